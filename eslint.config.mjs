@@ -1,0 +1,100 @@
+import js from "@eslint/js";
+import { createTypeScriptImportResolver } from "eslint-import-resolver-typescript";
+import { importX } from "eslint-plugin-import-x";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+/** In `src/`, a folder imports only from those before it. */
+const LAYERS = [
+  "math",
+  "kernels",
+  "raster",
+  "formats",
+  "terrain",
+  "ground",
+  "meshing",
+  "jobs",
+  "world",
+  "streaming",
+];
+
+/** The folders that decide what the ground is. Their results must be the same bits on every engine. */
+const DETERMINISTIC = LAYERS.filter((layer) => layer !== "jobs" && layer !== "streaming");
+
+/** ECMAScript lets each engine approximate these in its own way. */
+const INEXACT_MATH =
+  "acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp expm1 hypot log log10 log1p log2 pow sin sinh tan tanh";
+
+const forbidImports = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
+const noDemo = { regex: "(^|/)demo/", message: "Nothing imports the demo." };
+const engineFree = {
+  regex: "^@babylonjs/|^node:|(^|/)plugin/|^babylon-worldstream",
+  message: "The core knows no engine and no platform.",
+};
+
+const layering = LAYERS.map((layer, index) => ({
+  files: [`src/${layer}/**`],
+  rules: forbidImports(noDemo, engineFree, {
+    regex: `^(\\.\\./)+(${[...LAYERS.slice(index + 1), "core\\.js", "worker\\.js"].join("|")})(/|$)`,
+    message: `src/${layer} may import only from the folders before it: ${LAYERS.slice(0, index).join(", ")}.`,
+  }),
+}));
+
+const inexact = "It differs between engines, and the ground must not.";
+const determinism = {
+  files: DETERMINISTIC.map((layer) => `src/${layer}/**`),
+  rules: {
+    "no-restricted-properties": [
+      "error",
+      ...["Math", "Mathf"].flatMap((object) =>
+        [...INEXACT_MATH.split(" "), "random"].map((property) => ({ object, property, message: inexact })),
+      ),
+    ],
+    "no-restricted-globals": ["error", "Date", "performance", "crypto", "Intl"],
+    "no-restricted-syntax": [
+      "error",
+      {
+        selector: ":matches(BinaryExpression[operator='**'], AssignmentExpression[operator='**='])",
+        message: inexact,
+      },
+      { selector: "Identifier[name=/^relaxed_/]", message: inexact },
+    ],
+  },
+};
+
+export default typescript.config(
+  { ignores: ["**/dist/", "**/*.generated.ts", ".cache/", "test-results/"] },
+  js.configs.recommended,
+  { files: ["**/*.{js,mjs}"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.ts"], extends: [typescript.configs.strict] },
+  {
+    files: ["{src,plugin,demo}/**/*.ts"],
+    ignores: ["**/*.as.ts"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/parsers": { "@typescript-eslint/parser": [".ts"] },
+      "import-x/resolver-next": [createTypeScriptImportResolver()],
+    },
+    rules: { "import-x/no-cycle": ["error", { ignoreExternal: true }], eqeqeq: "error" },
+  },
+  { files: ["src/*.ts"], rules: forbidImports(noDemo, engineFree) },
+  ...layering,
+  determinism,
+  {
+    files: ["plugin/**"],
+    rules: forbidImports(noDemo, {
+      regex: "^@babylonjs/(core$|havok)",
+      message: "Import Babylon's modules one by one, and the pure one where there is one.",
+    }),
+  },
+  {
+    files: ["demo/**/*.ts"],
+    rules: forbidImports({
+      regex: "(^|/)(src|plugin)/",
+      message: "The demo imports the public entries only.",
+    }),
+  },
+);

@@ -1,0 +1,92 @@
+/** PNG heightmaps, decoded by fast-png. Never through a canvas: it has 8 bits, and browsers add noise to it. */
+import { decode, type DecodedPng } from "fast-png";
+import { messageOf, WorldError } from "../math/errors.js";
+import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
+import { HEIGHT_ENCODINGS, type HeightEncoding } from "./encodings.js";
+
+const HEADER_BYTES = 33;
+
+/** Refuses what it can from the header, before anything is inflated. */
+function checkHeader(file: Uint8Array, name: string): void {
+  if (file.length < HEADER_BYTES) {
+    throw new WorldError("invalid-file", `${name} is cut short: it ends after ${file.length} bytes.`);
+  }
+  const header = new DataView(file.buffer, file.byteOffset, HEADER_BYTES);
+  const [width, height] = [header.getUint32(16), header.getUint32(20)];
+  if (width * height > MAX_HEIGHTMAP_SAMPLES) {
+    throw new WorldError(
+      "limit-exceeded",
+      `${name} is ${width} × ${height}, more than the limit of 8193 × 8193 samples. Scale it down or split it.`,
+    );
+  }
+  const [depth, isInterlaced] = [header.getUint8(24), header.getUint8(28) === 1];
+  if (depth < 8 && isInterlaced) {
+    throw new WorldError(
+      "invalid-file",
+      `${name} is an interlaced ${depth}-bit PNG, which cannot be read. Save it without interlacing, or with 8 or 16 bits.`,
+    );
+  }
+}
+
+function decodePng(file: Uint8Array, name: string): DecodedPng {
+  try {
+    return decode(file, { checkCrc: true });
+  } catch (cause) {
+    throw new WorldError("invalid-file", `${name} is a damaged or cut-short PNG (${messageOf(cause)}).`, {
+      cause,
+    });
+  }
+}
+
+/** Reads one channel of one pixel, through bit packing and the palette. */
+function channelReader(
+  png: DecodedPng,
+  name: string,
+): (column: number, row: number, channel: number) => number {
+  const { data, width, depth, channels, palette } = png;
+  const rowBytes = Math.ceil((width * depth) / 8);
+  const stored = (column: number, row: number, channel: number): number => {
+    if (depth >= 8) return data[(row * width + column) * channels + channel];
+    const bit = column * depth;
+    return (data[row * rowBytes + (bit >> 3)] >> (8 - depth - (bit & 7))) & ((1 << depth) - 1);
+  };
+  if (!isIndexed(png) || !palette) return stored;
+
+  return (column, row, channel) => {
+    const index = stored(column, row, 0);
+    if (index < palette.length) return palette[index][channel];
+    throw new WorldError("invalid-file", `${name} uses colour ${index} of a palette of ${palette.length}.`);
+  };
+}
+
+/** A true-colour file may carry a palette too, as a hint for small displays. */
+function isIndexed({ palette, channels }: DecodedPng): boolean {
+  return palette !== undefined && channels === 1;
+}
+
+export function readPng(file: Uint8Array, name: string, encoding?: HeightEncoding): Heightmap {
+  checkHeader(file, name);
+  const png = decodePng(file, name);
+  const { width, height } = png;
+  const depth = isIndexed(png) ? 8 : png.depth;
+  const isColour = isIndexed(png) || png.channels >= 3;
+  if (encoding && (depth !== 8 || !isColour)) {
+    throw new WorldError(
+      "invalid-file",
+      `${name} must be an 8-bit colour PNG to hold ${encoding} heights, but it is ${depth}-bit ` +
+        `${isColour ? "colour" : "grey"}. Leave the encoding out to read it as a plain heightmap.`,
+    );
+  }
+
+  const read = channelReader(png, name);
+  const toMetres = encoding && HEIGHT_ENCODINGS[encoding];
+  const white = (1 << depth) - 1;
+  const data = new Float32Array(width * height);
+  for (let row = 0, index = 0; row < height; row++) {
+    for (let column = 0; column < width; column++, index++) {
+      const first = read(column, row, 0);
+      data[index] = toMetres ? toMetres(first, read(column, row, 1), read(column, row, 2)) : first / white;
+    }
+  }
+  return { width, height, data, unit: encoding ? "metres" : "normalized" };
+}

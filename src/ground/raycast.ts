@@ -1,0 +1,114 @@
+/** Rays against the lattice's triangles. Grids are walked as in Amanatides and Woo, "A Fast Voxel Traversal Algorithm" (1987). */
+import { clamp, MAX_HEIGHT, type Vec3 } from "../math/geometry.js";
+import { heightInCell, normalInCell, pastDiagonal } from "./cell.js";
+import { PATCH_CELLS, type Ground } from "./ground.js";
+
+export interface Ray {
+  readonly origin: Vec3;
+  /** Of unit length. */
+  readonly direction: Vec3;
+}
+
+export interface RayHit {
+  readonly point: Vec3;
+  readonly normal: Vec3;
+  readonly distance: number;
+}
+
+/** A stretch of a ray, in metres from its origin. */
+interface Stretch {
+  readonly from: number;
+  readonly to: number;
+}
+
+type SquareVisitor = (x: number, z: number, stretch: Stretch) => RayHit | null;
+
+function exitDistance(square: number, size: number, origin: number, direction: number): number {
+  return direction === 0 ? Infinity : ((square + (direction > 0 ? 1 : 0)) * size - origin) / direction;
+}
+
+/** Visits the squares of a grid under a stretch of the ray, in order, until one gives a hit. */
+function walk(
+  { origin, direction }: Ray,
+  stretch: Stretch,
+  size: number,
+  visit: SquareVisitor,
+): RayHit | null {
+  let { from } = stretch;
+  let x = Math.floor((origin.x + direction.x * from) / size);
+  let z = Math.floor((origin.z + direction.z * from) / size);
+  for (;;) {
+    const exitX = exitDistance(x, size, origin.x, direction.x);
+    const exitZ = exitDistance(z, size, origin.z, direction.z);
+    const to = clamp(Math.min(exitX, exitZ), from, stretch.to);
+    const hit = visit(x, z, { from, to });
+    if (hit || to >= stretch.to) return hit;
+    if (exitX < exitZ) x += Math.sign(direction.x);
+    else z += Math.sign(direction.z);
+    from = to;
+  }
+}
+
+/**
+ * The ray's clearance is linear on each side of the cell's diagonal, so a hit is where it changes sign.
+ * Unlike a test of each triangle, this leaves no gap along their edges.
+ */
+function hitCell(
+  ground: Ground,
+  { origin, direction }: Ray,
+  x: number,
+  z: number,
+  stretch: Stretch,
+): RayHit | null {
+  const { cellSize } = ground;
+  const corners = ground.cornersOf(x, z);
+  const u = (distance: number): number => (origin.x + direction.x * distance) / cellSize - x;
+  const v = (distance: number): number => (origin.z + direction.z * distance) / cellSize - z;
+  const clearance = (distance: number): number =>
+    origin.y + direction.y * distance - heightInCell(corners, u(distance), v(distance));
+
+  const hitBetween = (from: number, to: number): RayHit | null => {
+    const [before, after] = [clearance(from), clearance(to)];
+    if (after > 0) return null;
+    const distance = before <= 0 ? from : from + ((to - from) * before) / (before - after);
+    const middle = (from + to) / 2;
+    return {
+      point: {
+        x: origin.x + direction.x * distance,
+        y: origin.y + direction.y * distance,
+        z: origin.z + direction.z * distance,
+      },
+      normal: normalInCell(corners, u(middle), v(middle), cellSize),
+      distance,
+    };
+  };
+
+  const { from, to } = stretch;
+  const [entering, leaving] = [pastDiagonal(u(from), v(from)), pastDiagonal(u(to), v(to))];
+  if (entering * leaving >= 0) return hitBetween(from, to);
+  const diagonal = from + ((to - from) * entering) / (entering - leaving);
+  return hitBetween(from, diagonal) ?? hitBetween(diagonal, to);
+}
+
+/** The first point of ground within a finite `range`. From inside the ground, that is the origin. */
+export function castRay(ground: Ground, ray: Ray, range: number): RayHit | null {
+  const { origin, direction } = ray;
+  const { ceiling } = ground.terrain;
+  if (origin.y > ceiling && direction.y >= 0) return null;
+  if (origin.y < ground.heightAt(origin.x, origin.z)) {
+    return { point: origin, normal: ground.normalAt(origin.x, origin.z), distance: 0 };
+  }
+
+  // Only the stretch between the highest and the lowest possible ground can hit.
+  const distanceTo = (height: number): number => (height - origin.y) / direction.y;
+  const from = origin.y > ceiling ? distanceTo(ceiling) : 0;
+  const to =
+    direction.y === 0 ? range : Math.min(range, distanceTo(direction.y > 0 ? ceiling : -MAX_HEIGHT - 1));
+  if (from > to) return null;
+
+  return walk(ray, { from, to }, PATCH_CELLS * ground.cellSize, (patchX, patchZ, stretch) => {
+    const lowest = origin.y + direction.y * (direction.y > 0 ? stretch.from : stretch.to);
+    if (lowest > ground.highestInPatch(patchX, patchZ)) return null;
+    return walk(ray, stretch, ground.cellSize, (x, z, inCell) => hitCell(ground, ray, x, z, inCell));
+  });
+}

@@ -1,0 +1,35 @@
+/** What the streamer needs from whatever runs its jobs. */
+import type { Chunk } from "../meshing/chunk.js";
+import type { ChunkAddress } from "../meshing/chunk-layout.js";
+
+export interface Job {
+  /** Never reused, so a result that nobody waits for any more is recognised and dropped. */
+  readonly ticket: number;
+  readonly address: ChunkAddress;
+}
+
+export type JobOutcome =
+  | { readonly status: "done"; readonly ticket: number; readonly chunk: Chunk }
+  | { readonly status: "failed"; readonly ticket: number; readonly reason: string };
+
+/** How an executor reaches the streamer. */
+export interface ExecutorHost {
+  settle(outcome: JobOutcome): void;
+  warn(message: string): void;
+  /** Runs work that arrives between frames, so that its time is charged to the next one. */
+  receive(work: () => void): void;
+}
+
+export interface Executor {
+  /** How many more jobs it takes now. Few are queued here, so that the streamer can reorder the rest. */
+  readonly freeSlots: number;
+  /** Workers that are running. */
+  readonly workers: number;
+  /** Whether `step` has main-thread work to do. */
+  readonly hasStep: boolean;
+  step(): void;
+  submit(job: Job): void;
+  /** A job that has already started may still be settled. */
+  cancel(ticket: number): void;
+  dispose(): void;
+}

@@ -1,0 +1,33 @@
+/** Node's worker threads, reached without an import that a browser's bundler would trip over. */
+
+export interface NodePort {
+  postMessage(message: unknown, transfer?: ArrayBuffer[]): void;
+  on(event: string, listener: (value: unknown) => void): unknown;
+}
+
+/** The part of a `node:worker_threads` Worker that the pool uses. */
+export interface NodeWorker extends NodePort {
+  terminate(): unknown;
+  unref(): void;
+}
+
+interface NodeThreads {
+  readonly Worker: new (source: string, options: { eval: true; execArgv: string[] }) => NodeWorker;
+  readonly parentPort: NodePort | null;
+}
+
+interface NodeModules {
+  "node:worker_threads": NodeThreads;
+  "node:os": { availableParallelism(): number };
+}
+
+/** Undefined outside Node. */
+export function nodeModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name] | undefined {
+  const { process } = globalThis as { process?: { getBuiltinModule?(name: Name): NodeModules[Name] } };
+  return process?.getBuiltinModule?.(name);
+}
+
+/** In Node, keeps a timer from holding the process open. */
+export function unrefTimer(timer: unknown): void {
+  (timer as { unref?(): void }).unref?.();
+}

@@ -1,0 +1,67 @@
+/** One way to start and talk to a browser's workers and Node's. */
+import { messageOf } from "../math/errors.js";
+import { nodeModule, type NodeWorker } from "./node-threads.js";
+import type { Reply, Request } from "./protocol.js";
+import { WORKER_SOURCE } from "./worker-source.generated.js";
+
+/** The part of a browser's Worker that the pool uses. */
+export interface BrowserWorker {
+  postMessage(message: unknown): void;
+  addEventListener(type: string, listener: (event: object) => void): void;
+  terminate(): void;
+}
+
+export type AnyWorker = BrowserWorker | NodeWorker;
+
+export interface WorkerLink {
+  send(request: Request): void;
+  close(): void;
+}
+
+interface WorkerListener {
+  /** A browser decodes a message when it is first read, so reading is left to the listener's clock. */
+  onReply(read: () => Reply): void;
+  onDeath(reason: string): void;
+}
+
+const MAX_DEFAULT_WORKERS = 4;
+
+/** Leaves a core to the game. */
+export function defaultWorkerCount(): number {
+  const { navigator } = globalThis as { navigator?: { hardwareConcurrency?: number } };
+  const cores = navigator?.hardwareConcurrency ?? nodeModule("node:os")?.availableParallelism() ?? 2;
+  return Math.max(1, Math.min(cores - 1, MAX_DEFAULT_WORKERS));
+}
+
+let sourceUrl: string | undefined;
+
+export function createEmbeddedWorker(): AnyWorker {
+  const threads = typeof Worker === "undefined" && nodeModule("node:worker_threads");
+  // The host's flags, such as a loader or a debugger, are not meant for this worker.
+  if (threads) return new threads.Worker(WORKER_SOURCE, { eval: true, execArgv: [] });
+  sourceUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+  return new Worker(sourceUrl, { name: "worldstream" });
+}
+
+export function linkWorker(worker: AnyWorker, listener: WorkerListener): WorkerLink {
+  const unreadable = (): void => listener.onDeath("it sent a message that could not be read");
+  if ("addEventListener" in worker) {
+    worker.addEventListener("message", (event) =>
+      listener.onReply(() => (event as MessageEvent<Reply>).data),
+    );
+    worker.addEventListener("messageerror", unreadable);
+    worker.addEventListener("error", (event) => {
+      const error = event as Partial<ErrorEvent>;
+      error.preventDefault?.();
+      listener.onDeath(error.message || "its script was blocked or could not be loaded");
+    });
+  } else {
+    worker.on("message", (reply) => listener.onReply(() => reply as Reply));
+    worker.on("messageerror", unreadable);
+    worker.on("error", (error) => listener.onDeath(messageOf(error)));
+    worker.on("exit", (code) => listener.onDeath(`it exited with code ${String(code)}`));
+    // Whoever awaits the stream keeps the process alive; the workers never do.
+    worker.unref();
+  }
+  return { send: (request) => worker.postMessage(request), close: () => void worker.terminate() };
+}

@@ -1,0 +1,75 @@
+/** Loads the embedded WebAssembly and turns arrays into the byte offsets that it takes. */
+import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../math/geometry.js";
+import type { Grid, Kernels } from "./types.js";
+import { WASM_BASE64 } from "./wasm.generated.js";
+
+type KernelName = Exclude<keyof Kernels, "simd" | "allocate">;
+type WasmExports = Record<KernelName, (...values: number[]) => void> & { memory: WebAssembly.Memory };
+
+/** The module's own tables lie in its first page. Its memory never grows, so views of it stay valid. */
+const FIRST_FREE_BYTE = 65536;
+
+function bytesOf({ stride, rows }: Grid): number {
+  return stride * rows * 4;
+}
+
+/** Rejects where WebAssembly or its SIMD instructions are missing or forbidden. */
+export async function createSimdKernels(): Promise<Kernels> {
+  const binary = Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0));
+  const { instance } = await WebAssembly.instantiate(binary);
+  const wasm = instance.exports as WasmExports;
+  let freeByte = FIRST_FREE_BYTE;
+
+  return {
+    simd: true,
+    allocate(bytes) {
+      const byteOffset = freeByte;
+      freeByte += Math.ceil(bytes / 64) * 64;
+      return { buffer: wasm.memory.buffer, byteOffset };
+    },
+    addOctave(grid, octave, { target, ridgeWeight, warp }) {
+      wasm.addOctave(
+        target.byteOffset,
+        ridgeWeight.byteOffset,
+        warp ? warp.x.byteOffset : 0,
+        warp ? warp.z.byteOffset : 0,
+        grid.xs.byteOffset,
+        grid.zs.byteOffset,
+        grid.stride,
+        grid.rows,
+        octave.style,
+        octave.seedX,
+        octave.seedZ,
+        octave.frequency,
+        octave.shiftX,
+        octave.shiftZ,
+        octave.amplitude,
+      );
+    },
+    addWeighted(grid, target, values, weights) {
+      wasm.addWeighted(target.byteOffset, values.byteOffset, weights.byteOffset, bytesOf(grid));
+    },
+    multiplyByRamp(grid, target, values, { from, perUnit }) {
+      wasm.multiplyByRamp(target.byteOffset, values.byteOffset, bytesOf(grid), from, perUnit);
+    },
+    snapHeights(grid, heights) {
+      wasm.snapHeights(heights.byteOffset, bytesOf(grid), MAX_HEIGHT, HEIGHT_STEPS_PER_METRE);
+    },
+    measureSlopes(grid, target, { here, east, north, length }) {
+      wasm.measureSlopes(
+        target.byteOffset,
+        here.byteOffset,
+        east.byteOffset,
+        north.byteOffset,
+        bytesOf(grid),
+        length,
+      );
+    },
+    packNormals(grid, target, heights, spacing) {
+      wasm.packNormals(target.byteOffset, heights.byteOffset, grid.stride * 4, bytesOf(grid), spacing);
+    },
+    packWeight(grid, target, channel, { cover, uncovered }) {
+      wasm.packWeight(target.byteOffset, cover.byteOffset, uncovered.byteOffset, bytesOf(grid), channel);
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import { addOctave } from "./noise.js";
+import * as surface from "./surface.js";
+import type { Kernels } from "./types.js";
+
+/** The kernels in plain TypeScript: the tests' oracle, and the fallback where WebAssembly is unavailable. */
+export function createTwinKernels(): Kernels {
+  return {
+    simd: false,
+    allocate: (bytes) => ({ buffer: new ArrayBuffer(bytes), byteOffset: 0 }),
+    addOctave,
+    ...surface,
+  };
+}

@@ -1,0 +1,85 @@
+/** What the SIMD kernels and their twins have in common. Both give the same bits. */
+
+/** One value per sample of the current grid, row-major, in the memory of the kernels that made it. */
+export type Plane = Float32Array;
+
+/** Four bytes per sample, red lowest. */
+export type TexelPlane = Uint32Array;
+
+/** The most columns or rows, and the most samples, that one kernel call takes. */
+export const MAX_AXIS = 256;
+export const MAX_SAMPLES = 132 * 132;
+
+/** Samples at every pair of an x and a z, in metres. `stride` columns are computed: a multiple of four. */
+export interface Grid {
+  readonly xs: Float64Array;
+  readonly zs: Float64Array;
+  readonly stride: number;
+  readonly rows: number;
+}
+
+/** In the order of the numbers that the kernels know them by. */
+export const NOISE_STYLES = ["plain", "ridged", "billow", "cellular"] as const;
+export type NoiseStyle = (typeof NOISE_STYLES)[number];
+
+export interface Octave {
+  /** An index into `NOISE_STYLES`. */
+  readonly style: number;
+  readonly seedX: number;
+  readonly seedZ: number;
+  /** Noise cells per metre. */
+  readonly frequency: number;
+  /** In noise cells; keeps the octaves' lattices apart. */
+  readonly shiftX: number;
+  readonly shiftZ: number;
+  readonly amplitude: number;
+}
+
+export interface NoisePlanes {
+  readonly target: Plane;
+  /** Ridged noise carries each octave's weight to the next one here. */
+  readonly ridgeWeight: Plane;
+  /** How far each sample is moved before the noise is read, in metres. */
+  readonly warp: { readonly x: Plane; readonly z: Plane } | null;
+}
+
+/** A smooth step from 0 at `from` to 1 at `from + 1 / perUnit`. */
+export interface Ramp {
+  readonly from: number;
+  readonly perUnit: number;
+}
+
+/** Heights at each sample, and one stencil length further along x and along z. */
+export interface SlopeStencil {
+  readonly here: Plane;
+  readonly east: Plane;
+  readonly north: Plane;
+  readonly length: number;
+}
+
+export interface WeightPlanes {
+  /** How much of the uncovered share this material takes. */
+  readonly cover: Plane;
+  /** The share that no material has taken yet; lowered in place. */
+  readonly uncovered: Plane;
+}
+
+export interface Kernels {
+  readonly simd: boolean;
+  /** Zeroed memory that the kernels can reach. It is never freed. */
+  allocate(bytes: number): { buffer: ArrayBufferLike; byteOffset: number };
+  /** Adds one octave of noise to `planes.target`. */
+  addOctave(grid: Grid, octave: Octave, planes: NoisePlanes): void;
+  /** `target += values * weights`. */
+  addWeighted(grid: Grid, target: Plane, values: Plane, weights: Plane): void;
+  /** `target *= ramp(values)`. */
+  multiplyByRamp(grid: Grid, target: Plane, values: Plane, ramp: Ramp): void;
+  /** Rounds to the nearest 1/1024 m and clamps to the range of heights. */
+  snapHeights(grid: Grid, heights: Plane): void;
+  /** The angle from the horizontal, in radians. */
+  measureSlopes(grid: Grid, target: Plane, stencil: SlopeStencil): void;
+  /** Normals of all rows but the first and the last, as bytes; texel 0 belongs to column 1 of row 1. */
+  packNormals(grid: Grid, target: TexelPlane, heights: Plane, spacing: number): void;
+  /** Adds a material's weight to one byte of each texel. Rounding is carried over, so weights sum to 255. */
+  packWeight(grid: Grid, target: TexelPlane, channel: number, planes: WeightPlanes): void;
+}

@@ -1,0 +1,125 @@
+import { createSimdKernels } from "./simd.js";
+import { createTwinKernels } from "./twins.js";
+import { MAX_AXIS, MAX_SAMPLES, type Grid, type Kernels, type Plane, type TexelPlane } from "./types.js";
+
+/** `packNormals` reads one sample past the grid. */
+const PLANE_LENGTH = MAX_SAMPLES + 4;
+
+/** Evenly spaced samples, row-major from (x, z). */
+export interface SampleGrid {
+  readonly x: number;
+  readonly z: number;
+  readonly columns: number;
+  readonly rows: number;
+  readonly spacing: number;
+}
+
+/**
+ * The kernels, the grid that they are working on, and their scratch planes. All worlds on a thread share one,
+ * so nothing in it lasts beyond the synchronous call that put it there.
+ */
+export class Workspace implements Grid {
+  readonly kernels: Kernels;
+  readonly xs: Float64Array;
+  readonly zs: Float64Array;
+  columns = 0;
+  rows = 0;
+  stride = 0;
+
+  readonly height: Plane;
+  readonly east: Plane;
+  readonly north: Plane;
+  readonly slope: Plane;
+  readonly layer: Plane;
+  readonly ridgeWeight: Plane;
+  readonly warp: { readonly x: Plane; readonly z: Plane };
+  readonly mask: Plane;
+  readonly maskInput: Plane;
+  readonly uncovered: Plane;
+  readonly texels: TexelPlane;
+
+  constructor(kernels: Kernels) {
+    const axis = (): Float64Array => {
+      const { buffer, byteOffset } = kernels.allocate(MAX_AXIS * 8);
+      return new Float64Array(buffer, byteOffset, MAX_AXIS);
+    };
+    const plane = (): Plane => {
+      const { buffer, byteOffset } = kernels.allocate(PLANE_LENGTH * 4);
+      return new Float32Array(buffer, byteOffset, PLANE_LENGTH);
+    };
+    this.kernels = kernels;
+    this.xs = axis();
+    this.zs = axis();
+    this.height = plane();
+    this.east = plane();
+    this.north = plane();
+    this.slope = plane();
+    this.layer = plane();
+    this.ridgeWeight = plane();
+    this.warp = { x: plane(), z: plane() };
+    this.mask = plane();
+    this.maskInput = plane();
+    this.uncovered = plane();
+    const { buffer, byteOffset } = plane();
+    this.texels = new Uint32Array(buffer, byteOffset, PLANE_LENGTH);
+  }
+
+  /** Samples in a plane, the padding of each row included. */
+  get count(): number {
+    return this.stride * this.rows;
+  }
+
+  /** Starts work on the first entries of `xs` and `zs`, which the caller has written. */
+  useAxes(columns: number, rows: number): void {
+    this.columns = columns;
+    this.rows = rows;
+    this.stride = (columns + 3) & ~3;
+    for (let column = columns; column < this.stride; column++) this.xs[column] = this.xs[columns - 1];
+  }
+
+  useGrid({ x, z, columns, rows, spacing }: SampleGrid): void {
+    for (let column = 0; column < columns; column++) this.xs[column] = x + column * spacing;
+    for (let row = 0; row < rows; row++) this.zs[row] = z + row * spacing;
+    this.useAxes(columns, rows);
+  }
+
+  /** Moves the grid. On the lattice this is exact, and so can be undone. */
+  shift(dx: number, dz: number): void {
+    for (let column = 0; column < this.stride; column++) this.xs[column] += dx;
+    for (let row = 0; row < this.rows; row++) this.zs[row] += dz;
+  }
+
+  fill(plane: Plane | TexelPlane, value: number): void {
+    plane.fill(value, 0, this.count);
+  }
+
+  /** Copies the first `columns` of each row to `into`, from `start` on, with rows `stride` apart. */
+  copyOut<Values extends Plane | TexelPlane>(
+    plane: Values,
+    into: Values,
+    { start, stride, columns = this.columns, rows = this.rows }: CopyTarget,
+  ): void {
+    for (let row = 0; row < rows; row++) {
+      into.set(plane.subarray(row * this.stride, row * this.stride + columns), start + row * stride);
+    }
+  }
+}
+
+interface CopyTarget {
+  readonly start: number;
+  readonly stride: number;
+  readonly columns?: number;
+  readonly rows?: number;
+}
+
+let sharedSimd: Promise<Workspace> | undefined;
+let sharedTwin: Workspace | undefined;
+
+/** This thread's workspace: on SIMD kernels where they load, else on their twins. */
+export async function loadWorkspace(): Promise<Workspace> {
+  try {
+    return await (sharedSimd ??= createSimdKernels().then((kernels) => new Workspace(kernels)));
+  } catch {
+    return (sharedTwin ??= new Workspace(createTwinKernels()));
+  }
+}

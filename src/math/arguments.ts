@@ -1,0 +1,43 @@
+/** Checks for arguments at the public edge. Each returns the value that it was given, or a copy. */
+import { describe, WorldError } from "./errors.js";
+import { MAX_COORDINATE, type Vec3 } from "./geometry.js";
+
+export function invalidArgument(name: string, expected: string, value: unknown): WorldError {
+  return new WorldError("invalid-argument", `${name} must be ${expected}, got ${describe(value)}.`);
+}
+
+export function checkNumber(name: string, value: unknown, min: number, max: number): number {
+  if (typeof value === "number" && value >= min && value <= max) return value;
+  const range = max === Infinity ? `of ${min} or more` : `from ${min} to ${max}`;
+  throw invalidArgument(name, `a number ${range}`, value);
+}
+
+export function checkInteger(name: string, value: unknown, min: number, max = Infinity): number {
+  if (typeof value === "number" && Number.isInteger(value) && value >= min && value <= max) return value;
+  const range = max === Infinity ? `of ${min} or more` : `from ${min} to ${max}`;
+  throw invalidArgument(name, `a whole number ${range}`, value);
+}
+
+export function checkFinite(name: string, value: unknown): number {
+  if (typeof value === "number" && Number.isFinite(value)) return value;
+  throw invalidArgument(name, "a finite number", value);
+}
+
+export function checkCoordinate(name: string, value: unknown): number {
+  const coordinate = checkFinite(name, value);
+  if (Math.abs(coordinate) <= MAX_COORDINATE) return coordinate;
+  throw new WorldError(
+    "limit-exceeded",
+    `${name} must lie within ${MAX_COORDINATE} m of the origin, got ${coordinate}.`,
+  );
+}
+
+export function checkObject<T>(name: string, value: T, expected = "an object"): T & object {
+  if (typeof value === "object" && value !== null) return value;
+  throw invalidArgument(name, expected, value);
+}
+
+export function checkVector(name: string, value: Vec3, checkPart = checkCoordinate): Vec3 {
+  const { x, y, z } = checkObject(name, value, "an object with x, y and z");
+  return { x: checkPart(`${name}.x`, x), y: checkPart(`${name}.y`, y), z: checkPart(`${name}.z`, z) };
+}

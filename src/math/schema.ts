@@ -1,0 +1,106 @@
+/** Schema parts whose messages finish the sentence "<path> …", and the parser that puts the path in front. */
+import * as v from "valibot";
+import { describe, WorldError, type WorldErrorCode } from "./errors.js";
+import { MAX_COORDINATE } from "./geometry.js";
+
+function mustBe(expected: string): (issue: { input: unknown }) => string {
+  return ({ input }) =>
+    input === undefined
+      ? `is missing: it must be ${expected}.`
+      : `must be ${expected}, got ${describe(input)}.`;
+}
+
+function quoted(names: readonly string[]): string {
+  return names.map((name) => JSON.stringify(name)).join(", ");
+}
+
+export function numberIn(
+  min: number,
+  max: number,
+  expected = `a number from ${min} to ${max}`,
+): v.GenericSchema<number> {
+  const message = mustBe(expected);
+  return v.pipe(v.number(message), v.minValue(min, message), v.maxValue(max, message));
+}
+
+export function integerIn(min: number, max: number): v.GenericSchema<number> {
+  const message = mustBe(`a whole number from ${min} to ${max}`);
+  return v.pipe(v.number(message), v.integer(message), v.minValue(min, message), v.maxValue(max, message));
+}
+
+export function finiteNumber(): v.GenericSchema<number> {
+  const message = mustBe("a finite number");
+  return v.pipe(v.number(message), v.finite(message));
+}
+
+export function coordinate(): v.GenericSchema<number> {
+  return numberIn(-MAX_COORDINATE, MAX_COORDINATE);
+}
+
+export function name(): v.GenericSchema<string> {
+  const message = mustBe("a text of 1 to 256 characters");
+  return v.pipe(v.string(message), v.minLength(1, message), v.maxLength(256, message));
+}
+
+export function hexColor(): v.GenericSchema<string> {
+  const message = mustBe('a colour such as "#5a7d3a"');
+  return v.pipe(v.string(message), v.regex(/^#[0-9a-f]{6}$/i, message));
+}
+
+export function oneOf<const Options extends readonly string[]>(
+  options: Options,
+): v.GenericSchema<Options[number]> {
+  return v.picklist(options, mustBe(`one of ${quoted(options)}`));
+}
+
+/** The length is checked first, so that a huge list is refused without being read. */
+export function listOf<Item extends v.GenericSchema>(
+  item: Item,
+  min: number,
+  max: number,
+): v.GenericSchema<v.InferInput<Item>[], v.InferOutput<Item>[]> {
+  const fits = (input: unknown): boolean =>
+    Array.isArray(input) && input.length >= min && input.length <= max;
+  return v.pipe(
+    v.custom<v.InferInput<Item>[]>(fits, mustBe(`a list of ${min} to ${max} items`)),
+    v.array(item),
+  );
+}
+
+/** An object with these keys and no others. */
+export function fields<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === "never") return `is not a known key. Known keys: ${quoted(Object.keys(entries))}.`;
+    return issue.expected === "Object" ? mustBe("an object")(issue) : "is missing.";
+  });
+}
+
+/** One of several objects, told apart by the text under `key`. */
+export function kinds<const Key extends string, const Options extends v.VariantOptions<Key>>(
+  key: Key,
+  options: Options,
+): v.VariantSchema<Key, Options, v.ErrorMessage<v.VariantIssue>> {
+  return v.variant(key, options, (issue) => {
+    const names = issue.expected.replace(/[()]/g, "").replaceAll(" |", ",");
+    return mustBe(issue.expected === "Object" ? "an object" : `one of ${names}`)(issue);
+  });
+}
+
+/** Returns a checked copy with its defaults filled in, or throws for the first fault. */
+export function parse<Schema extends v.GenericSchema>(
+  schema: Schema,
+  input: unknown,
+  subject: { code: WorldErrorCode; name: string },
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, input, { abortEarly: true });
+  if (result.success) return result.output;
+
+  const [issue] = result.issues;
+  const steps = (issue.path ?? []).map(({ key }) =>
+    typeof key === "number" ? `[${key}]` : `.${String(key)}`,
+  );
+  const path = steps.join("").replace(/^\./, "");
+  throw new WorldError(subject.code, `${path || subject.name} ${issue.message}`);
+}

@@ -1,0 +1,61 @@
+/** The heights behind a chunk, and the splat map made from them. Both are made a few rows at a time. */
+import type { Terrain } from "../terrain/terrain.js";
+import { SPLAT_SIDE } from "./chunk-layout.js";
+
+/** One sample per texel, and one more past each border so that neighbours' normals match. */
+export const SAMPLE_SIDE = SPLAT_SIDE + 2;
+/** Rows are padded as the workspace pads them, so a band of rows is copied in one piece. */
+export const SAMPLE_STRIDE = (SAMPLE_SIDE + 3) & ~3;
+
+export interface ChunkSamples {
+  /** The chunk's corner, in metres. */
+  readonly x: number;
+  readonly z: number;
+  /** Metres between texels. */
+  readonly spacing: number;
+  readonly heights: Float32Array;
+}
+
+/** Where the height under a texel lies in `ChunkSamples.heights`. */
+export function sampleIndex(column: number, row: number): number {
+  return (row + 1) * SAMPLE_STRIDE + column + 1;
+}
+
+export function* fillHeights(terrain: Terrain, samples: ChunkSamples, rowsPerStep: number): Generator<void> {
+  const { workspace } = terrain;
+  const { x, z, spacing, heights } = samples;
+  for (let row = 0; row < SAMPLE_SIDE; row += rowsPerStep) {
+    const rows = Math.min(rowsPerStep, SAMPLE_SIDE - row);
+    workspace.useGrid({ x: x - spacing, z: z + (row - 1) * spacing, columns: SAMPLE_SIDE, rows, spacing });
+    heights.set(terrain.generateHeights().subarray(0, workspace.count), row * SAMPLE_STRIDE);
+    yield;
+  }
+}
+
+/** Fills the bands that `Chunk.splat` describes. */
+export function* fillSplatMap(
+  terrain: Terrain,
+  { samples, splat }: { samples: ChunkSamples; splat: Uint32Array },
+  rowsPerStep: number,
+): Generator<void> {
+  const { workspace } = terrain;
+  const { x, z, spacing, heights } = samples;
+  for (let row = 0; row < SPLAT_SIDE; row += rowsPerStep) {
+    const rows = Math.min(rowsPerStep, SPLAT_SIDE - row);
+    const copyToBand = (band: number): void => {
+      const start = (band * SPLAT_SIDE + row) * SPLAT_SIDE;
+      workspace.copyOut(workspace.texels, splat, { start, stride: SPLAT_SIDE, columns: SPLAT_SIDE, rows });
+    };
+
+    workspace.useAxes(SAMPLE_SIDE, rows + 2);
+    workspace.height.set(heights.subarray(sampleIndex(-1, row - 1), sampleIndex(-1, row + rows + 1)));
+    workspace.kernels.packNormals(workspace, workspace.texels, workspace.height, spacing);
+    copyToBand(0);
+
+    // Both grids are padded to the same stride, so the heights only have to start one row and one column later.
+    workspace.height.copyWithin(0, sampleIndex(0, 0), sampleIndex(0, rows));
+    workspace.useGrid({ x, z: z + row * spacing, columns: SPLAT_SIDE, rows, spacing });
+    terrain.weighMaterials((group) => copyToBand(1 + group));
+    yield;
+  }
+}

@@ -1,0 +1,148 @@
+import { heightInCell, type CellCorners } from "../ground/cell.js";
+import type { Vec3 } from "../math/geometry.js";
+import type { Terrain } from "../terrain/terrain.js";
+import {
+  CHUNK_CELLS,
+  CHUNK_SIDE,
+  CHUNK_VERTICES,
+  chunkKey,
+  chunkSize,
+  SPLAT_SIDE,
+  type ChunkAddress,
+} from "./chunk-layout.js";
+import {
+  fillHeights,
+  fillSplatMap,
+  SAMPLE_SIDE,
+  SAMPLE_STRIDE,
+  sampleIndex,
+  type ChunkSamples,
+} from "./chunk-samples.js";
+import { hangSkirt } from "./skirt.js";
+
+/** A square of drawn ground. Its triangles are those of `createChunkTopology`. Its arrays share one buffer. */
+export interface Chunk extends ChunkAddress {
+  readonly kind: "chunk";
+  readonly key: string;
+  /** Where its local (0, 0, 0) lies in the world: the corner with the least x and z, at a height near its own. */
+  readonly origin: Vec3;
+  /** Its side in metres. */
+  readonly size: number;
+  /** The lowest and highest local y of its vertices, the skirt's included. */
+  readonly minY: number;
+  readonly maxY: number;
+  /** How far its triangles may lie from the full-resolution ground, in metres. */
+  readonly error: number;
+  /** Local x, y and z of each vertex. */
+  readonly positions: Float32Array;
+  /** Four bytes per vertex: x, y and z of its normal, times 127, and one unused. */
+  readonly normals: Int8Array;
+  /**
+   * An RGBA image, 129 wide, of square bands one after another; rows run along z. The first band holds normals as
+   * `128 + 127 * n`. Each further band holds the weights of four materials, and all weights sum to 255.
+   */
+  readonly splat: Uint8Array;
+}
+
+/** Turns a normal's bytes from `128 + n` into signed ones. */
+const TO_SIGNED = 0x808080;
+
+/** The largest height by which the texels' samples differ from the triangles that skip them. */
+function measureError({ heights }: ChunkSamples): number {
+  const corners: CellCorners = { h00: 0, h10: 0, h01: 0, h11: 0 };
+  let error = 0;
+  for (let row = 0; row < CHUNK_CELLS; row++) {
+    for (let column = 0, at = sampleIndex(0, 2 * row); column < CHUNK_CELLS; column++, at += 2) {
+      corners.h00 = heights[at];
+      corners.h10 = heights[at + 2];
+      corners.h01 = heights[at + 2 * SAMPLE_STRIDE];
+      corners.h11 = heights[at + 2 * SAMPLE_STRIDE + 2];
+      const alongX = Math.abs(heights[at + 1] - heightInCell(corners, 0.5, 0));
+      const alongZ = Math.abs(heights[at + SAMPLE_STRIDE] - heightInCell(corners, 0, 0.5));
+      const middle = Math.abs(heights[at + SAMPLE_STRIDE + 1] - heightInCell(corners, 0.5, 0.5));
+      if (alongX > error) error = alongX;
+      if (alongZ > error) error = alongZ;
+      if (middle > error) error = middle;
+    }
+  }
+  return error;
+}
+
+interface ChunkBuffers {
+  readonly positions: Float32Array;
+  readonly normals: Uint32Array;
+  readonly splat: Uint32Array;
+}
+
+function allocate(bands: number): ChunkBuffers {
+  const texels = SPLAT_SIDE * SPLAT_SIDE * bands;
+  const buffer = new ArrayBuffer(CHUNK_VERTICES * 16 + texels * 4);
+  return {
+    positions: new Float32Array(buffer, 0, CHUNK_VERTICES * 3),
+    normals: new Uint32Array(buffer, CHUNK_VERTICES * 12, CHUNK_VERTICES),
+    splat: new Uint32Array(buffer, CHUNK_VERTICES * 16, texels),
+  };
+}
+
+function fillGrid(
+  samples: ChunkSamples,
+  originY: number,
+  buffers: ChunkBuffers,
+): { minY: number; maxY: number } {
+  const { heights, spacing } = samples;
+  const { positions, normals, splat } = buffers;
+  let minY = Infinity;
+  let maxY = -Infinity;
+  for (let row = 0, vertex = 0; row < CHUNK_SIDE; row++) {
+    for (let column = 0; column < CHUNK_SIDE; column++, vertex++) {
+      const y = heights[sampleIndex(2 * column, 2 * row)] - originY;
+      positions[vertex * 3] = 2 * column * spacing;
+      positions[vertex * 3 + 1] = y;
+      positions[vertex * 3 + 2] = 2 * row * spacing;
+      normals[vertex] = splat[2 * (row * SPLAT_SIDE + column)] ^ TO_SIGNED;
+      if (y < minY) minY = y;
+      if (y > maxY) maxY = y;
+    }
+  }
+  return { minY, maxY };
+}
+
+/** Builds a chunk, pausing after every `rowsPerStep` rows of samples. The pauses never change the result. */
+export function* buildChunk(
+  terrain: Terrain,
+  address: ChunkAddress,
+  rowsPerStep = SAMPLE_SIDE,
+): Generator<void, Chunk> {
+  const { level } = address;
+  const size = chunkSize(level, terrain.cellSize);
+  const [x, z, spacing] = [address.x * size, address.z * size, size / (SPLAT_SIDE - 1)];
+  const samples = { x, z, spacing, heights: new Float32Array(SAMPLE_SIDE * SAMPLE_STRIDE) };
+  yield* fillHeights(terrain, samples, rowsPerStep);
+
+  const buffers = allocate(1 + terrain.weightGroups);
+  const { positions, normals, splat } = buffers;
+  yield* fillSplatMap(terrain, { samples, splat }, rowsPerStep);
+
+  const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
+  const { minY, maxY } = fillGrid(samples, originY, buffers);
+  const skirtDepth = hangSkirt(samples, positions, normals);
+  // The texels of level 1 lie on every lattice point, so nothing hides between them.
+  const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
+  const hidden = level > 1 ? terrain.hiddenDetail(area, spacing) : 0;
+
+  return {
+    kind: "chunk",
+    key: chunkKey(address),
+    level,
+    x: address.x,
+    z: address.z,
+    origin: { x, y: originY, z },
+    size,
+    minY: minY - skirtDepth,
+    maxY,
+    error: level === 0 ? 0 : measureError(samples) + hidden,
+    positions,
+    normals: new Int8Array(normals.buffer, normals.byteOffset, normals.byteLength),
+    splat: new Uint8Array(splat.buffer, splat.byteOffset, splat.byteLength),
+  };
+}

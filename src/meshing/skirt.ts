@@ -1,0 +1,41 @@
+/** The strip that hangs from a chunk's rim and closes the gap to a neighbour of another level. */
+import { CHUNK_SIDE, GRID_VERTICES, RIM_VERTICES, rimVertex } from "./chunk-layout.js";
+import { sampleIndex, type ChunkSamples } from "./chunk-samples.js";
+
+function sampleUnder(vertex: number): number {
+  return sampleIndex(2 * (vertex % CHUNK_SIDE), 2 * Math.floor(vertex / CHUNK_SIDE));
+}
+
+/**
+ * The most that a neighbour's edge lies below this chunk's. Neighbours differ by one level at most: a coarser one
+ * skips every other vertex of the rim, and a finer one has its vertices under our texels. So this is exact.
+ */
+function deepestGap({ heights }: ChunkSamples): number {
+  let gap = 0;
+  for (let place = 0; place < RIM_VERTICES; place++) {
+    const here = sampleUnder(rimVertex(place));
+    const next = sampleUnder(rimVertex(place + 1));
+    gap = Math.max(gap, (heights[here] + heights[next]) / 2 - heights[(here + next) / 2]);
+    if (place % 2 === 1) {
+      const previous = sampleUnder(rimVertex(place - 1));
+      gap = Math.max(gap, heights[here] - (heights[previous] + heights[next]) / 2);
+    }
+  }
+  return gap;
+}
+
+/** Writes the skirt's vertices after the grid's, and returns its depth. */
+export function hangSkirt(samples: ChunkSamples, positions: Float32Array, normals: Uint32Array): number {
+  // The margin covers the single pixels that rounding opens between any two meshes.
+  const margin = 2 * samples.spacing;
+  const depth = deepestGap(samples) + margin;
+  for (let place = 0; place < RIM_VERTICES; place++) {
+    const top = rimVertex(place);
+    const hem = GRID_VERTICES + place;
+    positions[hem * 3] = positions[top * 3];
+    positions[hem * 3 + 1] = positions[top * 3 + 1] - depth;
+    positions[hem * 3 + 2] = positions[top * 3 + 2];
+    normals[hem] = normals[top];
+  }
+  return depth;
+}

@@ -1,0 +1,14 @@
+/** A grid of heights, as a file holds it. */
+export interface Heightmap {
+  readonly width: number;
+  readonly height: number;
+  /** Row-major, rows in the file's order; NaN where the file has no data. */
+  readonly data: Float32Array;
+  /** "metres": the RGB encodings. "normalized": plain PNG, divided by the type's maximum. "stored": as stored. */
+  readonly unit: "metres" | "normalized" | "stored";
+  /** Metres between samples, where the file says. */
+  readonly spacing?: { readonly x: number; readonly z: number };
+}
+
+/** The most samples in a heightmap: a square of 8193, or any other shape of that size. */
+export const MAX_HEIGHTMAP_SAMPLES = 8193 * 8193;

@@ -1,0 +1,178 @@
+/** Solid ground: reference-counted tiles at full resolution, independent of what is drawn. */
+import type { Area } from "../math/geometry.js";
+import { buildCollider, COLLIDER_CELLS, colliderKey } from "../meshing/collider.js";
+import type { Terrain } from "../terrain/terrain.js";
+import type { Task } from "./frame-budget.js";
+import type { SceneSink } from "./scene-sink.js";
+
+/** A holder keeps a tile until it is this share of a tile past needing it. */
+const SLACK = 0.25;
+
+interface Tile {
+  readonly key: string;
+  readonly x: number;
+  readonly z: number;
+  holders: number;
+  /** Lower is built first: squared tiles from the middle of the hold that first asked for it. */
+  readonly rank: number;
+}
+
+/** Tile indices, with the max edges included. Empty where a max is below its min. */
+type TileRange = Area;
+
+const NO_TILES: TileRange = { minX: 0, minZ: 0, maxX: -1, maxZ: -1 };
+
+/** The tiles that one source or body keeps. Change it through `ColliderTiles` alone. */
+export class ColliderHold {
+  range = NO_TILES;
+}
+
+function isInRange(x: number, z: number, range: TileRange): boolean {
+  return x >= range.minX && x <= range.maxX && z >= range.minZ && z <= range.maxZ;
+}
+
+function forEachTile(range: TileRange, except: TileRange, visit: (x: number, z: number) => void): void {
+  for (let z = range.minZ; z <= range.maxZ; z++) {
+    for (let x = range.minX; x <= range.maxX; x++) if (!isInRange(x, z, except)) visit(x, z);
+  }
+}
+
+export class ColliderTiles implements Task {
+  /** A tile's side in metres. */
+  readonly size: number;
+  /** Tiles that were built outside the budget, because a physics step could not wait. */
+  urgentBuilds = 0;
+  readonly #terrain: Terrain;
+  readonly #sink: SceneSink;
+  readonly #tiles = new Map<string, Tile>();
+  /** Held, and not in the scene. */
+  readonly #missing = new Set<Tile>();
+  /** In the scene, and not held. */
+  readonly #unwanted = new Set<Tile>();
+  #isEnabled = false;
+
+  constructor(terrain: Terrain, sink: SceneSink) {
+    this.size = COLLIDER_CELLS * terrain.cellSize;
+    this.#terrain = terrain;
+    this.#sink = sink;
+  }
+
+  get built(): number {
+    return this.#tiles.size - this.#missing.size;
+  }
+
+  get pending(): number {
+    return this.#isEnabled ? this.#missing.size + this.#unwanted.size : 0;
+  }
+
+  get isEnabled(): boolean {
+    return this.#isEnabled;
+  }
+
+  /** Turning it off takes every tile out of the scene at once. Holds are remembered. */
+  set isEnabled(isEnabled: boolean) {
+    this.#isEnabled = isEnabled;
+    if (!isEnabled) this.#remove([...this.#tiles.values()].filter((tile) => !this.#missing.has(tile)));
+  }
+
+  get hasStep(): boolean {
+    return this.pending > 0;
+  }
+
+  step(): void {
+    // Removal is cheap, and going first keeps a fast source from leaving a trail.
+    const [unwanted] = this.#unwanted;
+    if (unwanted) return this.#remove([unwanted]);
+    let [nearest] = this.#missing;
+    for (const tile of this.#missing) if (tile.rank < nearest.rank) nearest = tile;
+    this.#build(nearest);
+  }
+
+  /** Makes a hold cover an area, edges included, and lets go of what lies well outside it. */
+  hold(hold: ColliderHold, area: Area): void {
+    const { range } = hold;
+    const lower = (edge: number, held: number): number => {
+      const needed = Math.floor(edge / this.size);
+      return range !== NO_TILES && held === Math.floor(edge / this.size - SLACK) ? held : needed;
+    };
+    const upper = (edge: number, held: number): number => {
+      const needed = Math.floor(edge / this.size);
+      return range !== NO_TILES && held === Math.floor(edge / this.size + SLACK) ? held : needed;
+    };
+    const minX = lower(area.minX, range.minX);
+    const minZ = lower(area.minZ, range.minZ);
+    const maxX = upper(area.maxX, range.maxX);
+    const maxZ = upper(area.maxZ, range.maxZ);
+    if (minX === range.minX && minZ === range.minZ && maxX === range.maxX && maxZ === range.maxZ) return;
+    this.#move(hold, { minX, minZ, maxX, maxZ });
+  }
+
+  release(hold: ColliderHold): void {
+    if (hold.range !== NO_TILES) this.#move(hold, NO_TILES);
+  }
+
+  /** Builds the held tiles under an area now, whatever the budget says. */
+  buildNow(area: Area): void {
+    if (!this.#isEnabled || this.#missing.size === 0) return;
+    const index = (edge: number): number => Math.floor(edge / this.size);
+    const range = {
+      minX: index(area.minX),
+      minZ: index(area.minZ),
+      maxX: index(area.maxX),
+      maxZ: index(area.maxZ),
+    };
+    forEachTile(range, NO_TILES, (x, z) => {
+      const tile = this.#tiles.get(colliderKey(x, z));
+      if (!tile || !this.#missing.has(tile)) return;
+      this.urgentBuilds++;
+      this.#build(tile);
+    });
+  }
+
+  /** How many of a hold's tiles are still to be built. */
+  missingFrom({ range }: ColliderHold): number {
+    let count = 0;
+    if (this.#isEnabled) for (const { x, z } of this.#missing) if (isInRange(x, z, range)) count++;
+    return count;
+  }
+
+  #move(hold: ColliderHold, range: TileRange): void {
+    forEachTile(range, hold.range, (x, z) => {
+      const key = colliderKey(x, z);
+      let tile = this.#tiles.get(key);
+      if (!tile) {
+        const [dx, dz] = [x - (range.minX + range.maxX) / 2, z - (range.minZ + range.maxZ) / 2];
+        tile = { key, x, z, holders: 0, rank: dx * dx + dz * dz };
+        this.#tiles.set(key, tile);
+        this.#missing.add(tile);
+      }
+      tile.holders++;
+      this.#unwanted.delete(tile);
+    });
+    forEachTile(hold.range, range, (x, z) => {
+      const tile = this.#tiles.get(colliderKey(x, z));
+      if (!tile || --tile.holders > 0) return;
+      if (this.#missing.delete(tile)) this.#tiles.delete(tile.key);
+      else this.#unwanted.add(tile);
+    });
+    hold.range = range;
+  }
+
+  #build(tile: Tile): void {
+    const transaction = this.#sink.begin();
+    transaction.add(buildCollider(this.#terrain, tile.x, tile.z));
+    this.#missing.delete(tile);
+    transaction.commit();
+  }
+
+  #remove(tiles: readonly Tile[]): void {
+    if (tiles.length === 0) return;
+    const transaction = this.#sink.begin();
+    for (const tile of tiles) {
+      transaction.remove(tile.key);
+      if (this.#unwanted.delete(tile)) this.#tiles.delete(tile.key);
+      else this.#missing.add(tile);
+    }
+    transaction.commit();
+  }
+}

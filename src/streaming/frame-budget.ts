@@ -1,0 +1,91 @@
+/** Main-thread work that comes in small steps. */
+export interface Task {
+  readonly hasStep: boolean;
+  step(): void;
+}
+
+interface TaskRecord {
+  readonly task: Task;
+  /** Follows dear steps quickly and cheap ones slowly, so it lies near the top of their range. */
+  expectedMs: number;
+  /** Frames in a row in which it had work and did none. */
+  starvedFrames: number;
+}
+
+/** Steps are planned to end here, which leaves room for one that runs long. */
+const PLANNED_SHARE = 0.85;
+const FIRST_GUESS_MS = 0.1;
+const MAX_STARVED_FRAMES = 3;
+
+/** Shares one allowance of milliseconds between tasks, and charges it for what happens between frames. */
+export class FrameBudget {
+  limitMs: number;
+  /** All time charged to the last frame. */
+  frameMs = 0;
+  /** Frames that took longer than the limit. */
+  overruns = 0;
+  readonly #clock: () => number;
+  readonly #records: TaskRecord[] = [];
+  #chargedMs = 0;
+  #chargingSince: number | undefined;
+
+  /** `clock` gives milliseconds. */
+  constructor(limitMs: number, clock: () => number) {
+    this.limitMs = limitMs;
+    this.#clock = clock;
+  }
+
+  /** Earlier tasks go first. */
+  addTasks(...tasks: Task[]): void {
+    for (const task of tasks) this.#records.push({ task, expectedMs: FIRST_GUESS_MS, starvedFrames: 0 });
+  }
+
+  get isCharging(): boolean {
+    return this.#chargingSince !== undefined;
+  }
+
+  /** Runs work and charges its time to the present frame. Calls may nest. */
+  charge(work: () => void): void {
+    if (this.isCharging) return work();
+    const start = (this.#chargingSince = this.#clock());
+    try {
+      work();
+    } finally {
+      this.#chargedMs += this.#clock() - start;
+      this.#chargingSince = undefined;
+    }
+  }
+
+  /** Steps the tasks until they are done or the time is spent. Call it inside `charge`. */
+  runTasks(): void {
+    // However small the budget, every task moves on: one that has been starved takes a step, whatever it costs.
+    let hungriest: TaskRecord | undefined;
+    for (const record of this.#records) {
+      record.starvedFrames = record.task.hasStep ? record.starvedFrames + 1 : 0;
+      if (record.starvedFrames > (hungriest?.starvedFrames ?? MAX_STARVED_FRAMES)) hungriest = record;
+    }
+
+    const deadline = (this.#chargingSince ?? this.#clock()) + this.limitMs * PLANNED_SHARE - this.#chargedMs;
+    let now = this.#clock();
+    for (let record = hungriest ?? this.#next(deadline - now); record; record = this.#next(deadline - now)) {
+      record.starvedFrames = 0;
+      const start = now;
+      record.task.step();
+      now = this.#clock();
+      // A pause for garbage collection says little about the next step, so its pull is capped.
+      const sampleMs = Math.min(now - start, 2 * record.expectedMs + FIRST_GUESS_MS);
+      record.expectedMs += (sampleMs - record.expectedMs) * (sampleMs > record.expectedMs ? 0.5 : 0.1);
+    }
+  }
+
+  endFrame(): void {
+    this.frameMs = this.#chargedMs;
+    if (this.frameMs > this.limitMs) this.overruns++;
+    this.#chargedMs = 0;
+  }
+
+  #next(leftMs: number): TaskRecord | undefined {
+    for (const record of this.#records) if (record.expectedMs <= leftMs && record.task.hasStep) return record;
+    return undefined;
+  }
+}

@@ -1,0 +1,132 @@
+import type { Chunk } from "../meshing/chunk.js";
+import type { ChunkLoader } from "./chunk-loader.js";
+import type { Change } from "./plan.js";
+import type { QuadNode, Quadtree } from "./quadtree.js";
+import type { SceneSink, SinkTransaction } from "./scene-sink.js";
+
+interface Installation {
+  readonly change: Change;
+  readonly chunks: readonly Chunk[];
+  readonly transaction: SinkTransaction;
+  prepared: number;
+}
+
+/** The nodes whose chunks a change takes out of the scene. */
+function leaving({ kind, node }: Change): readonly QuadNode[] {
+  return kind === "merge" ? node.children : [node];
+}
+
+/** Carries out changes whose chunks are loaded: one chunk prepared per step, then all swapped in at once. */
+export class Installer {
+  /** Chunks in the scene. */
+  chunks = 0;
+  readonly #tree: Quadtree;
+  readonly #sink: SceneSink;
+  readonly #loader: ChunkLoader;
+  readonly #onFinish: () => void;
+  #changes: Change[] = [];
+  #current: Installation | undefined;
+  /** False once a search has found nothing to start, until something happens that could alter that. */
+  #mayStart = false;
+  #isWaitingForSink = false;
+
+  constructor(parts: { tree: Quadtree; sink: SceneSink; loader: ChunkLoader }, onFinish: () => void) {
+    this.#tree = parts.tree;
+    this.#sink = parts.sink;
+    this.#loader = parts.loader;
+    this.#onFinish = onFinish;
+  }
+
+  /** The changes that have not been started, most urgent first. */
+  get waiting(): readonly Change[] {
+    return this.#changes;
+  }
+
+  get pendingChanges(): number {
+    return this.#changes.length + (this.#current ? 1 : 0);
+  }
+
+  get hasStep(): boolean {
+    return this.#current ? !this.#isWaitingForSink : this.#mayStart;
+  }
+
+  follow(changes: readonly Change[]): void {
+    const current = this.#current?.change;
+    this.#changes = changes.filter(({ kind, node }) => kind !== current?.kind || node !== current.node);
+    this.wake();
+  }
+
+  /** Call when a chunk has been loaded or a frame begins. */
+  wake(): void {
+    this.#mayStart = this.#changes.length > 0;
+    this.#isWaitingForSink = false;
+  }
+
+  step(): void {
+    const current = (this.#current ??= this.#start());
+    if (!current) {
+      this.#mayStart = false;
+    } else if (current.prepared < current.chunks.length) {
+      current.transaction.add(current.chunks[current.prepared++]);
+    } else if (!this.#isPossible(current.change)) {
+      this.abort();
+      this.#onFinish();
+    } else if (current.transaction.canCommit()) {
+      this.#commit(current);
+    } else {
+      this.#isWaitingForSink = true;
+    }
+  }
+
+  abort(): void {
+    this.#current?.transaction.abort();
+    this.#current = undefined;
+  }
+
+  #isPossible({ kind, node }: Change): boolean {
+    switch (kind) {
+      case "show":
+        return node.isLeaf && !node.shown;
+      case "hide":
+        return node.shown !== undefined;
+      case "split":
+        return node.shown !== undefined && this.#tree.canSplit(node);
+      case "merge":
+        return this.#tree.canMerge(node);
+      case "measure":
+        return false;
+    }
+  }
+
+  #start(): Installation | undefined {
+    const isLoaded = (node: QuadNode): boolean => this.#loader.has(node);
+    const index = this.#changes.findIndex(
+      (change) => change.needs.every(isLoaded) && this.#isPossible(change),
+    );
+    if (index < 0) return undefined;
+    const [change] = this.#changes.splice(index, 1);
+    const chunks = change.needs.flatMap((node) => this.#loader.take(node) ?? []);
+    return { change, chunks, transaction: this.#sink.begin(), prepared: 0 };
+  }
+
+  #commit({ change, chunks, transaction }: Installation): void {
+    for (const node of leaving(change)) {
+      if (!node.shown) continue;
+      transaction.remove(node.key);
+      this.#loader.giveBack(node.shown);
+      node.shown = undefined;
+      this.chunks--;
+    }
+    if (change.kind === "split") change.node.isSplit = true;
+    if (change.kind === "merge") change.node.merge();
+    change.needs.forEach((node, index) => {
+      node.shown = chunks[index];
+      node.learnFrom(chunks[index]);
+      this.chunks++;
+    });
+    this.#current = undefined;
+    this.#onFinish();
+    // Last, because it calls the game's listeners, which may throw or dispose the stream.
+    transaction.commit();
+  }
+}

@@ -1,0 +1,39 @@
+import type { Piece, SceneSink, SinkTransaction } from "./scene-sink.js";
+
+/** A scene that is only a map: for tests and tools, and the shortest example of a sink. */
+export class MemorySink implements SceneSink {
+  readonly isUntidy = false;
+  readonly #pieces = new Map<string, Piece>();
+
+  /** What is in the scene, by key. */
+  get pieces(): ReadonlyMap<string, Piece> {
+    return this.#pieces;
+  }
+
+  begin(): SinkTransaction {
+    const added: Piece[] = [];
+    const removed: string[] = [];
+    return {
+      add: (piece) => void added.push(piece),
+      remove: (key) => void removed.push(key),
+      canCommit: () => true,
+      commit: () => {
+        for (const key of removed) this.#pieces.delete(key);
+        for (const piece of added) this.#pieces.set(piece.key, piece);
+      },
+      abort: () => void added.splice(0),
+    };
+  }
+
+  isReady(): boolean {
+    return true;
+  }
+
+  tidy(): void {
+    // A removed piece is left to the garbage collector.
+  }
+
+  dispose(): void {
+    this.#pieces.clear();
+  }
+}

@@ -1,0 +1,105 @@
+import type { ChunkScheduler } from "./chunk-scheduler.js";
+import { ColliderHold, type ColliderTiles } from "./collider-tiles.js";
+import type { Anchor } from "./demand.js";
+import type { Source } from "./source.js";
+
+/** A place that wants ground, and the colliders held for it. */
+interface Place {
+  readonly anchor: Anchor | undefined;
+  readonly hold: ColliderHold;
+}
+
+/** Copies of sources that stay where those stood, until they are released. */
+export interface Pin {
+  isReady(): boolean;
+  release(): void;
+}
+
+/** The sources of one stream, and the places that `whenReady` has pinned. */
+export class SourceSet {
+  readonly #sources = new Set<Source>();
+  readonly #pinned = new Set<Place>();
+  readonly #chunks: ChunkScheduler;
+  readonly #colliders: ColliderTiles;
+
+  constructor(chunks: ChunkScheduler, colliders: ColliderTiles) {
+    this.#chunks = chunks;
+    this.#colliders = colliders;
+  }
+
+  get all(): Source[] {
+    return [...this.#sources];
+  }
+
+  /** Those that want ground drawn. */
+  get anchors(): Anchor[] {
+    return [...this.#sources, ...this.#pinned].flatMap(({ anchor }) => (anchor?.viewRadius ? [anchor] : []));
+  }
+
+  has(source: Source): boolean {
+    return this.#sources.has(source);
+  }
+
+  add(source: Source): void {
+    this.#sources.add(source);
+  }
+
+  remove(source: Source): void {
+    if (this.#sources.delete(source)) this.#leave(source);
+  }
+
+  refresh(): void {
+    for (const source of this.#sources) {
+      if (source.refresh()) this.#chunks.invalidate();
+      // Reading a source may have removed it.
+      const area = this.#sources.has(source) ? source.solidArea : undefined;
+      if (area) this.#colliders.hold(source.hold, area);
+      else this.#colliders.release(source.hold);
+    }
+  }
+
+  pin(sources: readonly Source[]): Pin {
+    const places = sources.map(({ anchor, solidArea }): Place => {
+      const hold = new ColliderHold();
+      if (solidArea) this.#colliders.hold(hold, solidArea);
+      return { anchor: anchor && { ...anchor, aheadX: anchor.x, aheadZ: anchor.z, isAwaited: true }, hold };
+    });
+    for (const place of places) this.#pinned.add(place);
+    this.#chunks.invalidate();
+
+    // Pinned ground stays, so each place is checked only until it is ready.
+    let readyPlaces = 0;
+    return {
+      isReady: () => {
+        while (readyPlaces < places.length && this.#readiness([places[readyPlaces]]) === 1) readyPlaces++;
+        return readyPlaces === places.length;
+      },
+      release: () => {
+        for (const place of places) if (this.#pinned.delete(place)) this.#leave(place);
+      },
+    };
+  }
+
+  /** From 0 to 1: for the pinned places while somebody waits, else for the sources where they are. */
+  get readiness(): number {
+    return this.#readiness(this.#pinned.size > 0 ? this.#pinned : this.#sources);
+  }
+
+  #readiness(places: Iterable<Place>): number {
+    let done = 0;
+    let missing = 0;
+    for (const { anchor, hold } of places) {
+      missing += this.#colliders.missingFrom(hold);
+      if (!anchor?.viewRadius) continue;
+      const chunks = this.#chunks.readinessOf(anchor);
+      done += chunks.done;
+      missing += chunks.missing;
+    }
+    return missing === 0 ? 1 : done / (done + missing);
+  }
+
+  #leave({ hold }: Place): void {
+    this.#colliders.release(hold);
+    this.#chunks.invalidate();
+  }
+}

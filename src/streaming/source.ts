@@ -1,0 +1,151 @@
+import { checkNumber } from "../math/arguments.js";
+import { WorldError } from "../math/errors.js";
+import { isInWorld, type Area, type Vec3 } from "../math/geometry.js";
+import { ColliderHold } from "./collider-tiles.js";
+import type { Anchor, SourceView } from "./demand.js";
+
+export const MAX_VIEW_DISTANCE = 100_000;
+const DEFAULT_COLLIDER_RADIUS = 32;
+const MAX_COLLIDER_RADIUS_TILES = 64;
+
+/** A source that is not a camera is given the detail of a 1080p view, and no direction. */
+const DEFAULT_VIEW: SourceView = { focalLengthPx: 1280, frustum: [] };
+
+/** A source's motion in one frame, times this, is where it is heading. */
+const LEAD_FRAMES = 20;
+const MAX_LEAD = 32;
+/** A new plan is made when a source has drifted this far. */
+const DRIFT = 1;
+
+/** A place where the world is needed. */
+export interface WorldSource {
+  /** How far ground is drawn for this source. Default: the view distance; 0 asks for colliders only. */
+  viewRadius: number;
+  /** How far ground is solid for this source. Default 32. */
+  colliderRadius: number;
+  whenReady(): Promise<void>;
+  dispose(): void;
+}
+
+export interface SourceOptions {
+  viewRadius?: number;
+  colliderRadius?: number;
+}
+
+/** Where a source is now. */
+export interface SourceReading {
+  readonly position: Vec3;
+  readonly view?: SourceView;
+}
+
+/** Called once a frame. It returns nothing while the source is nowhere; the result is not kept past the frame. */
+export type SourceReader = () => SourceReading | undefined;
+
+/** What a source needs from its streamer. */
+export interface SourceOwner {
+  viewDistance(): number;
+  readonly colliderTileSize: number;
+  whenReady(source: Source): Promise<void>;
+  remove(source: Source): void;
+  report(error: WorldError): void;
+}
+
+export class Source implements WorldSource {
+  readonly hold = new ColliderHold();
+  /** The source as the plans see it. Undefined while it is nowhere. */
+  anchor: Anchor | undefined;
+  readonly #read: SourceReader;
+  readonly #owner: SourceOwner;
+  #viewRadius: number | undefined;
+  #colliderRadius = DEFAULT_COLLIDER_RADIUS;
+  #x = NaN;
+  #z = NaN;
+  #isLost = false;
+
+  constructor(read: SourceReader, options: SourceOptions, owner: SourceOwner) {
+    this.#read = read;
+    this.#owner = owner;
+    if (options.viewRadius !== undefined) this.viewRadius = options.viewRadius;
+    if (options.colliderRadius !== undefined) this.colliderRadius = options.colliderRadius;
+  }
+
+  get viewRadius(): number {
+    return this.#viewRadius ?? this.#owner.viewDistance();
+  }
+
+  set viewRadius(radius: number) {
+    this.#viewRadius = checkNumber("viewRadius", radius, 0, MAX_VIEW_DISTANCE);
+  }
+
+  get colliderRadius(): number {
+    return this.#colliderRadius;
+  }
+
+  set colliderRadius(radius: number) {
+    const limit = MAX_COLLIDER_RADIUS_TILES * this.#owner.colliderTileSize;
+    this.#colliderRadius = checkNumber("colliderRadius", radius, 0, limit);
+  }
+
+  /** Where it wants colliders, if anywhere. */
+  get solidArea(): Area | undefined {
+    const radius = this.#colliderRadius;
+    if (!this.anchor || radius === 0) return undefined;
+    return { minX: this.#x - radius, minZ: this.#z - radius, maxX: this.#x + radius, maxZ: this.#z + radius };
+  }
+
+  whenReady(): Promise<void> {
+    return this.#owner.whenReady(this);
+  }
+
+  dispose(): void {
+    this.#owner.remove(this);
+  }
+
+  /** Reads the source. Returns whether the chunks should be planned again. */
+  refresh(): boolean {
+    const before = this.anchor;
+    const reading = this.#read();
+    if (!reading) {
+      this.anchor = undefined;
+      return before !== undefined;
+    }
+    if (!this.#isUsable(reading.position)) return false;
+
+    const { x, y, z } = reading.position;
+    const { focalLengthPx, frustum } = reading.view ?? DEFAULT_VIEW;
+    const { viewRadius } = this;
+    const lead = leadFor(x - this.#x, z - this.#z);
+    const aheadX = lead > 0 ? x + (x - this.#x) * lead : x;
+    const aheadZ = lead > 0 ? z + (z - this.#z) * lead : z;
+    this.#x = x;
+    this.#z = z;
+
+    const isSame =
+      before?.viewRadius === viewRadius &&
+      before.focalLengthPx === focalLengthPx &&
+      before.frustum === frustum &&
+      Math.max(Math.abs(before.x - x), Math.abs(before.y - y), Math.abs(before.z - z)) < DRIFT &&
+      Math.max(Math.abs(before.aheadX - aheadX), Math.abs(before.aheadZ - aheadZ)) < DRIFT;
+    if (isSame) return false;
+    this.anchor = { x, y, z, aheadX, aheadZ, viewRadius, focalLengthPx, frustum, isAwaited: false };
+    return viewRadius > 0 || (before?.viewRadius ?? 0) > 0;
+  }
+
+  /** A source that is flung to NaN keeps its ground where it was, and is reported once. */
+  #isUsable(position: Vec3): boolean {
+    const wasLost = this.#isLost;
+    this.#isLost = !isInWorld(position);
+    if (this.#isLost && !wasLost) {
+      const { x, y, z } = position;
+      const message = `A source's position must be finite and within 1e9 m of the origin, got (${x}, ${y}, ${z}).`;
+      this.#owner.report(new WorldError("invalid-argument", `${message} It stays where it last was.`));
+    }
+    return !this.#isLost;
+  }
+}
+
+/** By how many frames' motion to look ahead. A first reading or a teleport has no heading. */
+function leadFor(dx: number, dz: number): number {
+  const moved = Math.sqrt(dx * dx + dz * dz);
+  return moved > 0 && moved < MAX_LEAD ? Math.min(LEAD_FRAMES, MAX_LEAD / moved) : 0;
+}

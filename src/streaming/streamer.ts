@@ -1,0 +1,308 @@
+import type { Executor, ExecutorHost } from "../jobs/executor.js";
+import { InlineExecutor } from "../jobs/inline-executor.js";
+import { createEmbeddedWorker, defaultWorkerCount, type AnyWorker } from "../jobs/worker-link.js";
+import { WorkerPool } from "../jobs/worker-pool.js";
+import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
+import { WorldError } from "../math/errors.js";
+import type { Terrain } from "../terrain/terrain.js";
+import { groundOf, type World } from "../world/world.js";
+import { ChunkScheduler } from "./chunk-scheduler.js";
+import { ColliderTiles } from "./collider-tiles.js";
+import { FrameBudget } from "./frame-budget.js";
+import type { SceneSink } from "./scene-sink.js";
+import {
+  MAX_VIEW_DISTANCE,
+  Source,
+  type SourceOptions,
+  type SourceReader,
+  type WorldSource,
+} from "./source.js";
+import { SourceSet } from "./source-set.js";
+import { Waits } from "./waits.js";
+
+const MAX_WORKERS = 64;
+/** What `progress` shows while only the shaders are missing. */
+const ALMOST_READY = 0.99;
+
+/** The settings that every kind of stream has. */
+export interface StreamSettings {
+  /** Default 4000. */
+  viewDistance?: number;
+  /** Main-thread milliseconds per frame. Default 2. */
+  frameBudgetMs?: number;
+  /** In pixels, at the worst point of a chunk. Default 4. */
+  maxScreenError?: number;
+  /** Default: by core count. 0 runs jobs on the main thread, inside the budget. */
+  workers?: number;
+  /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. */
+  createWorker?: () => AnyWorker;
+}
+
+export interface StreamerOptions extends StreamSettings {
+  /** Whether sources ask the sink for colliders. Default true. */
+  colliders?: boolean;
+  /** Called before the sources are read. Its time counts against the budget. */
+  onFrameStart?(): void;
+  /** Called after a frame's last transaction. Its time counts against the budget. */
+  onFrameEnd?(): void;
+  onError?(error: WorldError): void;
+  /** Default: `console.warn`. */
+  onWarning?(message: string): void;
+  /** Milliseconds. Default: `performance.now`. */
+  clock?(): number;
+  /** Runs the jobs, in place of workers. With `clock`, this lets a test replay a stream exactly. */
+  createExecutor?(host: ExecutorHost): Executor;
+}
+
+/** Diagnostics. */
+export interface StreamStats {
+  /** Chunks in the scene, in view or not. */
+  readonly chunks: number;
+  /** Changes to chunks and colliders that are known and not yet made. 0 when the stream is idle. */
+  readonly pendingJobs: number;
+  /** Chunks being built now. */
+  readonly runningJobs: number;
+  readonly colliders: number;
+  /** All main-thread time that the stream took for the last frame: physics hooks and worker messages too. */
+  readonly frameMs: number;
+  /** Frames so far that took longer than the budget. */
+  readonly overruns: number;
+  /** Colliders so far that a physics step could not wait for, and that were built outside the budget. */
+  readonly urgentColliders: number;
+  /** Workers that are running. They start when the first chunk is needed. */
+  readonly workers: number;
+  /** Whether the WebAssembly kernels are in use, rather than their slower twins. */
+  readonly simd: boolean;
+}
+
+/** What the Babylon adapter's physics guards need beyond the public members. */
+export interface StreamerParts {
+  readonly budget: FrameBudget;
+  readonly colliders: ColliderTiles;
+}
+
+const partsByStreamer = new WeakMap<Streamer, StreamerParts>();
+
+export function partsOf(streamer: Streamer): StreamerParts {
+  return partsByStreamer.get(streamer) as StreamerParts;
+}
+
+function createExecutor(terrain: Terrain, host: ExecutorHost, options: StreamerOptions): Executor {
+  if (options.createExecutor) return options.createExecutor(host);
+  const size = checkInteger("workers", options.workers ?? defaultWorkerCount(), 0, MAX_WORKERS);
+  const createWorker: unknown = options.createWorker ?? createEmbeddedWorker;
+  if (typeof createWorker !== "function") throw invalidArgument("createWorker", "a function", createWorker);
+  if (size === 0) return new InlineExecutor(terrain, host);
+  return new WorkerPool(terrain, host, { size, createWorker: createWorker as () => AnyWorker });
+}
+
+/** Streams a world into any `SceneSink`, which it then owns. `WorldStream` is this with Babylon attached. */
+export class Streamer {
+  readonly #options: StreamerOptions;
+  readonly #sink: SceneSink;
+  readonly #simd: boolean;
+  readonly #budget: FrameBudget;
+  readonly #executor: Executor;
+  readonly #chunks: ChunkScheduler;
+  readonly #colliders: ColliderTiles;
+  readonly #sources: SourceSet;
+  readonly #waits = new Waits(() => this.#runFrame());
+  #viewDistance = 4000;
+  #maxScreenError = 4;
+  #progress = 0;
+  #hasStarted = false;
+  #isDisposed = false;
+
+  constructor(world: World, sink: SceneSink, options: StreamerOptions = {}) {
+    const { terrain } = groundOf(world);
+    this.#options = checkObject("options", options);
+    this.#sink = checkObject("sink", sink, "a SceneSink");
+    this.#simd = terrain.workspace.kernels.simd;
+    this.#budget = new FrameBudget(2, () => options.clock?.() ?? performance.now());
+    const host: ExecutorHost = {
+      settle: (outcome) => this.#chunks.settle(outcome),
+      warn: (message) => this.#warn(message),
+      receive: (work) => {
+        this.#budget.charge(work);
+        this.#waits.drive();
+      },
+    };
+    this.#executor = createExecutor(terrain, host, options);
+    this.#chunks = new ChunkScheduler({
+      cellSize: terrain.cellSize,
+      sink,
+      executor: this.#executor,
+      anchors: () => this.#sources.anchors,
+      maxScreenError: () => this.#maxScreenError,
+      onFailure: (error) => {
+        this.#waits.rejectAll(error);
+        options.onError?.(error);
+      },
+    });
+    this.#colliders = new ColliderTiles(terrain, sink);
+    this.#colliders.isEnabled = options.colliders ?? true;
+    this.#sources = new SourceSet(this.#chunks, this.#colliders);
+    const tidying = {
+      get hasStep(): boolean {
+        return sink.isUntidy;
+      },
+      step: () => sink.tidy(),
+    };
+    this.#budget.addTasks(this.#colliders, ...this.#chunks.tasks, tidying);
+    partsByStreamer.set(this, { budget: this.#budget, colliders: this.#colliders });
+
+    this.viewDistance = options.viewDistance ?? this.viewDistance;
+    this.frameBudgetMs = options.frameBudgetMs ?? this.frameBudgetMs;
+    this.maxScreenError = options.maxScreenError ?? this.maxScreenError;
+    if (!this.#simd) {
+      this.#warn(
+        "WebAssembly with SIMD is unavailable, so the same terrain is generated more slowly in JavaScript. " +
+          "Under a content-security policy, allow `script-src 'wasm-unsafe-eval'`.",
+      );
+    }
+  }
+
+  get viewDistance(): number {
+    return this.#viewDistance;
+  }
+
+  set viewDistance(distance: number) {
+    this.#viewDistance = checkNumber("viewDistance", distance, 0, MAX_VIEW_DISTANCE);
+  }
+
+  get frameBudgetMs(): number {
+    return this.#budget.limitMs;
+  }
+
+  set frameBudgetMs(milliseconds: number) {
+    this.#budget.limitMs = checkNumber("frameBudgetMs", milliseconds, 0.01, Infinity);
+  }
+
+  get maxScreenError(): number {
+    return this.#maxScreenError;
+  }
+
+  set maxScreenError(pixels: number) {
+    this.#maxScreenError = checkNumber("maxScreenError", pixels, 0.5, 1e6);
+    this.#chunks.invalidate();
+  }
+
+  /** 0 to 1, toward `whenReady`. It never falls on the way there. */
+  get progress(): number {
+    if (!this.#hasStarted || this.#isDisposed) return this.#progress;
+    const ground = this.#sources.readiness;
+    const now = ground === 1 && this.#sink.isReady() ? 1 : Math.min(ground, ALMOST_READY);
+    return (this.#progress = this.#progress === 1 ? now : Math.max(this.#progress, now));
+  }
+
+  get stats(): StreamStats {
+    return {
+      chunks: this.#chunks.chunks,
+      pendingJobs: this.#pendingJobs,
+      runningJobs: this.#chunks.runningJobs,
+      colliders: this.#colliders.built,
+      frameMs: this.#budget.frameMs,
+      overruns: this.#budget.overruns,
+      urgentColliders: this.#colliders.urgentBuilds,
+      workers: this.#executor.workers,
+      simd: this.#simd,
+    };
+  }
+
+  get isDisposed(): boolean {
+    return this.#isDisposed;
+  }
+
+  addSource(read: SourceReader, options: SourceOptions = {}): WorldSource {
+    if (this.#isDisposed) throw disposedError();
+    const source = new Source(read, checkObject("options", options), {
+      viewDistance: () => this.#viewDistance,
+      colliderTileSize: this.#colliders.size,
+      whenReady: (only) => this.#whenReady(only),
+      remove: (gone) => this.#sources.remove(gone),
+      report: (error) => this.#options.onError?.(error),
+    });
+    this.#sources.add(source);
+    return source;
+  }
+
+  /** One frame's work. */
+  update(): void {
+    this.#waits.noteGameFrame();
+    this.#runFrame();
+  }
+
+  /** Ground is shown and solid around every source, where it stands at the call. Needs no calls to `update`. */
+  whenReady(): Promise<void> {
+    return this.#whenReady();
+  }
+
+  /** No work is left. Settles as `whenReady` does. */
+  async whenIdle(): Promise<void> {
+    this.#beginWait();
+    return this.#waits.add({ isMet: () => this.#pendingJobs === 0 && this.#sink.isReady() });
+  }
+
+  dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    this.#waits.rejectAll(disposedError());
+    for (const source of this.#sources.all) source.dispose();
+    this.#executor.dispose();
+    this.#colliders.isEnabled = false;
+    this.#chunks.dispose();
+    this.#sink.dispose();
+  }
+
+  get #pendingJobs(): number {
+    if (this.#isDisposed) return 0;
+    return this.#chunks.pendingChanges + this.#colliders.pending + (this.#sink.isUntidy ? 1 : 0);
+  }
+
+  async #whenReady(only?: Source): Promise<void> {
+    this.#beginWait();
+    if (only && !this.#sources.has(only)) throw new WorldError("disposed", "The source has been disposed.");
+    const pin = this.#sources.pin(only ? [only] : this.#sources.all);
+    return this.#waits.add({
+      isMet: () => pin.isReady() && this.#sink.isReady(),
+      onEnd: () => pin.release(),
+    });
+  }
+
+  #beginWait(): void {
+    if (this.#isDisposed) throw disposedError();
+    this.#budget.charge(() => this.#readSources());
+    this.#chunks.retryFailures();
+  }
+
+  #readSources(): void {
+    this.#hasStarted = true;
+    this.#options.onFrameStart?.();
+    this.#sources.refresh();
+  }
+
+  #runFrame(): void {
+    // A listener that the stream has called may call back into it.
+    if (this.#isDisposed || this.#budget.isCharging) return;
+    try {
+      this.#budget.charge(() => {
+        this.#chunks.beginFrame();
+        this.#readSources();
+        this.#budget.runTasks();
+        this.#options.onFrameEnd?.();
+        this.#waits.check();
+      });
+    } finally {
+      this.#budget.endFrame();
+    }
+  }
+
+  #warn(message: string): void {
+    if (this.#options.onWarning) this.#options.onWarning(message);
+    else console.warn(message);
+  }
+}
+
+export function disposedError(): WorldError {
+  return new WorldError("disposed", "The stream has been disposed. Create a new one.");
+}

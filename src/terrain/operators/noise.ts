@@ -1,0 +1,50 @@
+/** The `noise` layer: fractal noise in one of four styles, optionally warped and masked. */
+import * as v from "valibot";
+import { NOISE_STYLES } from "../../kernels/types.js";
+import { fields, name, numberIn, oneOf } from "../../math/schema.js";
+import { disturbanceSchema, Fractal, fractalEntries } from "../fractal.js";
+import type { Layer, LayerContext } from "../layer.js";
+import { compileMasks, layerMasksSchema } from "../masks.js";
+
+export const noiseSchema = fields({
+  op: v.literal("noise"),
+  ...fractalEntries(4),
+  style: v.optional(oneOf(NOISE_STYLES), "plain"),
+  /** Each octave's amplitude over that of the one before. */
+  gain: v.optional(numberIn(0, 1), 0.5),
+  /** Each octave's frequency over that of the one before. */
+  lacunarity: v.optional(numberIn(1.1, 8), 2),
+  /** Pushes positions sideways by this noise before the layer is read. */
+  warp: v.optional(disturbanceSchema),
+  /** Where the layer applies. A height mask reads the layers before this one. */
+  where: v.optional(layerMasksSchema),
+  /** Names the random stream. Without it the style and the wavelength do, so the order of layers never matters. */
+  name: v.optional(name()),
+});
+
+export function compileNoise(layer: v.InferOutput<typeof noiseSchema>, { seed }: LayerContext): Layer {
+  const stream = `noise/${layer.name ?? `${layer.style}/${layer.wavelength}`}`;
+  const noise = new Fractal(layer, seed, stream);
+  const warp = layer.warp && {
+    x: new Fractal(layer.warp, seed, `${stream}/warp/x`),
+    z: new Fractal(layer.warp, seed, `${stream}/warp/z`),
+  };
+  const writeMask = layer.where && compileMasks(layer.where, seed, stream);
+
+  return {
+    maxRise: noise.reach(),
+    apply(workspace, heights) {
+      warp?.x.writeTo(workspace, workspace.warp.x);
+      warp?.z.writeTo(workspace, workspace.warp.z);
+      const warpPlanes = warp ? workspace.warp : null;
+      if (writeMask) {
+        writeMask(workspace, heights);
+        noise.writeTo(workspace, workspace.layer, warpPlanes);
+        workspace.kernels.addWeighted(workspace, heights, workspace.layer, workspace.mask);
+      } else {
+        noise.addTo(workspace, heights, warpPlanes);
+      }
+    },
+    hiddenDetail: (_area, spacing) => noise.reach(spacing),
+  };
+}

@@ -1,0 +1,70 @@
+/** The schema of a whole world definition. */
+import * as v from "valibot";
+import { describe, WorldError } from "../math/errors.js";
+import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
+import { fields, finiteNumber, listOf, numberIn, parse } from "../math/schema.js";
+import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
+import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
+
+const MAX_LAYERS = 256;
+
+/** Plain JSON. An unknown key or a bad value is refused with its path, e.g. `terrain[1].wavelength`. */
+export interface WorldDefinition {
+  /** Any finite number. */
+  seed: number;
+  /** Metres between height samples, from 1/16 to 64. Default 0.5. Rounded to a multiple of 1/1024. */
+  cellSize?: number;
+  /** Applied in order. An empty list is flat ground at y = 0. */
+  terrain: TerrainLayer[];
+  /** Up to eight; each covers those before it. Default: one material named "soil". */
+  materials?: MaterialDefinition[];
+}
+
+/** A definition with its defaults filled in. */
+export interface ResolvedDefinition extends WorldDefinition {
+  cellSize: number;
+  terrain: ResolvedLayer[];
+  materials: ResolvedMaterial[];
+}
+
+const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = fields({
+  seed: finiteNumber(),
+  cellSize: v.optional(
+    v.pipe(
+      numberIn(1 / 16, 64),
+      v.transform((size) => Math.round(size * HEIGHT_STEPS_PER_METRE) / HEIGHT_STEPS_PER_METRE),
+    ),
+    0.5,
+  ),
+  terrain: listOf(layerSchema, 0, MAX_LAYERS),
+  materials: v.optional(materialsSchema, [{ name: "soil" }]),
+});
+
+function checkMaterials(materials: readonly ResolvedMaterial[]): void {
+  if (materials[0].where) {
+    throw new WorldError(
+      "invalid-definition",
+      "materials[0].where must be left out: the first material lies under all others. Put one without a rule first.",
+    );
+  }
+  materials.forEach(({ name }, index) => {
+    const first = materials.findIndex((other) => other.name === name);
+    if (first === index) return;
+    throw new WorldError(
+      "invalid-definition",
+      `materials[${index}].name must be unique, but materials[${first}] is also named ${describe(name)}.`,
+    );
+  });
+}
+
+function deepFreeze<T>(value: T): T {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
+}
+
+/** Returns a frozen copy with its defaults filled in. */
+export function resolveDefinition(input: unknown): ResolvedDefinition {
+  const definition = parse(definitionSchema, input, { code: "invalid-definition", name: "The definition" });
+  checkMaterials(definition.materials);
+  return deepFreeze(definition);
+}

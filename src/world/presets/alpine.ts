@@ -1,0 +1,64 @@
+import type { WorldDefinition } from "../definition.js";
+
+/** The peaks fade in with distance from the origin, so every seed starts on a valley floor. */
+export function alpine(): Omit<WorldDefinition, "seed"> {
+  return {
+    terrain: [
+      { op: "noise", name: "valleys", wavelength: 3000, amplitude: 90, octaves: 3, gain: 0.45 },
+      {
+        op: "noise",
+        name: "peaks",
+        style: "ridged",
+        wavelength: 3000,
+        amplitude: 780,
+        octaves: 9,
+        gain: 0.45,
+        lacunarity: 2.05,
+        warp: { wavelength: 1500, amplitude: 380 },
+        where: [{ by: "distance", from: 20, to: 2000, jitter: { wavelength: 1400, amplitude: 12 } }],
+      },
+      {
+        op: "noise",
+        name: "moraines",
+        wavelength: 190,
+        amplitude: 9,
+        octaves: 3,
+        gain: 0.4,
+        lacunarity: 2.2,
+      },
+      { op: "noise", name: "rubble", wavelength: 12, amplitude: 0.3, octaves: 3, gain: 0.4, lacunarity: 2.3 },
+    ],
+    materials: [
+      { name: "grass", color: "#4f6d33" },
+      {
+        name: "pasture",
+        color: "#7b8446",
+        where: [{ by: "height", from: 40, to: 360, jitter: { wavelength: 160, amplitude: 220, octaves: 5 } }],
+      },
+      {
+        name: "scree",
+        color: "#8c8577",
+        where: [
+          { by: "height", from: 380, to: 520, jitter: { wavelength: 220, amplitude: 140, octaves: 4 } },
+        ],
+      },
+      {
+        name: "rock",
+        color: "#64625f",
+        roughness: 0.85,
+        where: [
+          { by: "slope", from: 0.62, to: 0.76, jitter: { wavelength: 12, amplitude: 0.1, octaves: 3 } },
+        ],
+      },
+      {
+        name: "snow",
+        color: "#eef2f7",
+        roughness: 0.7,
+        where: [
+          { by: "height", from: 620, to: 690, jitter: { wavelength: 260, amplitude: 150, octaves: 4 } },
+          { by: "slope", from: 0.88, to: 0.72 },
+        ],
+      },
+    ],
+  };
+}

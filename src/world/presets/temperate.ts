@@ -1,0 +1,84 @@
+import type { WorldDefinition } from "../definition.js";
+
+/** Everything steep fades in with distance from the origin, so every seed starts on a meadow. */
+export function temperate(): Omit<WorldDefinition, "seed"> {
+  return {
+    terrain: [
+      { op: "noise", name: "lowlands", wavelength: 2200, amplitude: 70, octaves: 3, gain: 0.45 },
+      {
+        op: "noise",
+        name: "hills",
+        style: "ridged",
+        wavelength: 1700,
+        amplitude: 190,
+        octaves: 6,
+        gain: 0.44,
+        lacunarity: 2.1,
+        warp: { wavelength: 900, amplitude: 260 },
+        where: [
+          { by: "distance", from: 40, to: 1100 },
+          { by: "noise", wavelength: 3200, from: -0.55, to: 0.35 },
+        ],
+      },
+      {
+        op: "noise",
+        name: "knolls",
+        wavelength: 240,
+        amplitude: 15,
+        octaves: 3,
+        gain: 0.38,
+        lacunarity: 2.2,
+      },
+      {
+        op: "noise",
+        name: "crags",
+        style: "ridged",
+        wavelength: 90,
+        amplitude: 13,
+        octaves: 4,
+        gain: 0.42,
+        lacunarity: 2.2,
+        warp: { wavelength: 70, amplitude: 22 },
+        where: [
+          { by: "distance", from: 30, to: 140 },
+          { by: "noise", wavelength: 420, from: 0.05, to: 0.5 },
+        ],
+      },
+      {
+        op: "noise",
+        name: "tussocks",
+        wavelength: 14,
+        amplitude: 0.3,
+        octaves: 3,
+        gain: 0.4,
+        lacunarity: 2.3,
+      },
+    ],
+    materials: [
+      { name: "grass", color: "#55742f" },
+      {
+        name: "meadow",
+        color: "#7e8f40",
+        where: [{ by: "noise", wavelength: 190, octaves: 5, from: -0.25, to: 0.6 }],
+      },
+      {
+        name: "heath",
+        color: "#6a6a3c",
+        where: [{ by: "height", from: 110, to: 230, jitter: { wavelength: 150, amplitude: 70, octaves: 4 } }],
+      },
+      {
+        name: "soil",
+        color: "#75623f",
+        where: [
+          { by: "slope", from: 0.5, to: 0.66, jitter: { wavelength: 18, amplitude: 0.12, octaves: 3 } },
+        ],
+      },
+      {
+        name: "rock",
+        color: "#7f7b72",
+        roughness: 0.85,
+        where: [{ by: "slope", from: 0.6, to: 0.7, jitter: { wavelength: 9, amplitude: 0.1, octaves: 3 } }],
+      },
+    ],
+  };
+}
