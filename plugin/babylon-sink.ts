@@ -1,0 +1,116 @@
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js";
+import type { ChunkMesh } from "./chunk-mesh.js";
+import type { MeshPool } from "./mesh-pool.js";
+import type { GroundBodies, PreparedCollider } from "./physics/ground-bodies.js";
+import { ShaderGate } from "./shader-gate.js";
+
+export interface MeshEvent {
+  mesh: AbstractMesh;
+  kind: "terrain" | "foliage" | "water";
+}
+
+interface Changes {
+  readonly meshes: Map<string, ChunkMesh>;
+  readonly colliders: PreparedCollider[];
+  readonly removed: string[];
+}
+
+/** Chunks become pooled meshes, and colliders Havok bodies. */
+export class BabylonSink implements SceneSink {
+  readonly onMeshAdded = new Observable<MeshEvent>();
+  readonly onMeshRemoved = new Observable<MeshEvent>();
+  readonly #pool: MeshPool;
+  readonly #bodies: GroundBodies;
+  readonly #gate = new ShaderGate();
+  readonly #shown = new Map<string, ChunkMesh>();
+  readonly #open = new Set<Changes>();
+  #meshList: readonly ChunkMesh[] | undefined;
+
+  constructor(pool: MeshPool, bodies: GroundBodies) {
+    this.#pool = pool;
+    this.#bodies = bodies;
+  }
+
+  /** A new array whenever its content changes. */
+  get meshes(): readonly ChunkMesh[] {
+    return (this.#meshList ??= [...this.#shown.values()]);
+  }
+
+  get isUntidy(): boolean {
+    return this.#pool.hasSurplus;
+  }
+
+  begin(): SinkTransaction {
+    const changes: Changes = { meshes: new Map(), colliders: [], removed: [] };
+    this.#open.add(changes);
+    return {
+      add: (piece) => {
+        if (piece.kind === "collider") return void changes.colliders.push(this.#bodies.prepare(piece));
+        const mesh = this.#pool.take(piece);
+        changes.meshes.set(piece.key, mesh);
+        this.#gate.isOpenFor(mesh);
+      },
+      remove: (key) => void changes.removed.push(key),
+      // While the shader is rebuilt, say for a new light, Babylon draws old meshes with the old one and skips new
+      // meshes. Before it is first ready nothing is drawn, so there is no hole to avoid.
+      canCommit: () =>
+        !this.#gate.hasOpened || [...changes.meshes.values()].every((mesh) => this.#gate.isOpenFor(mesh)),
+      commit: () => this.#commit(changes),
+      abort: () => this.#abort(changes),
+    };
+  }
+
+  isReady(): boolean {
+    const [mesh] = this.#shown.values();
+    return !mesh || this.#gate.isOpenFor(mesh);
+  }
+
+  tidy(): void {
+    this.#pool.disposeSpare();
+  }
+
+  dispose(): void {
+    for (const changes of this.#open) this.#abort(changes);
+    try {
+      this.#commit({ meshes: new Map(), colliders: [], removed: [...this.#shown.keys()] });
+    } finally {
+      this.#bodies.removeAll();
+      this.#pool.dispose();
+      this.onMeshAdded.clear();
+      this.onMeshRemoved.clear();
+    }
+  }
+
+  #commit(changes: Changes): void {
+    this.#open.delete(changes);
+    const hidden: ChunkMesh[] = [];
+    for (const key of changes.removed) {
+      const mesh = this.#shown.get(key);
+      if (mesh) {
+        this.#shown.delete(key);
+        this.#pool.giveBack(mesh);
+        hidden.push(mesh);
+      } else {
+        this.#bodies.remove(key);
+      }
+    }
+    for (const collider of changes.colliders) this.#bodies.add(collider);
+    for (const [key, mesh] of changes.meshes) {
+      mesh.setEnabled(true);
+      this.#shown.set(key, mesh);
+    }
+    if (hidden.length + changes.meshes.size > 0) this.#meshList = undefined;
+
+    // Listeners come last, and see the scene whole.
+    for (const mesh of hidden) this.onMeshRemoved.notifyObservers({ mesh, kind: "terrain" });
+    for (const mesh of changes.meshes.values()) this.onMeshAdded.notifyObservers({ mesh, kind: "terrain" });
+  }
+
+  #abort(changes: Changes): void {
+    if (!this.#open.delete(changes)) return;
+    for (const mesh of changes.meshes.values()) this.#pool.giveBack(mesh);
+    for (const { shape } of changes.colliders) shape.dispose();
+  }
+}

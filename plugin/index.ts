@@ -1,0 +1,8 @@
+/** `babylon-worldstream`: the core, and all that touches Babylon. */
+export * from "../src/core.js";
+export type { MeshEvent } from "./babylon-sink.js";
+export type { GroundPhysics } from "./physics/ground-bodies.js";
+export type { ShadowOptions } from "./shadows.js";
+export type { SourceTarget } from "./sources.js";
+export { toVector3 } from "./to-vector3.js";
+export { WorldStream, type WorldStreamOptions } from "./world-stream.js";

@@ -1,0 +1,207 @@
+/** Keeps ground under every moving body, and brings back any that Havok lets through. */
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import { firstTouch, nearestAir, type Escape } from "../../src/ground/escape.js";
+import type { Ground } from "../../src/ground/ground.js";
+import { clamp, isInWorld, lengthOf, type Area, type Mutable, type Vec3 } from "../../src/math/geometry.js";
+import { ColliderHold, type ColliderTiles } from "../../src/streaming/collider-tiles.js";
+import type { GroundBodies } from "./ground-bodies.js";
+import { forEachHandle, HavokInternals, type BodyHandle, type TransformSlot } from "./havok-internals.js";
+import { measureShape, NO_EXTENT, type ShapeExtent } from "./shape-extent.js";
+
+/** Room for what a step's collisions add to a body's motion. */
+const MARGIN = 1;
+/** Tiles are asked for this long before a body can reach them, so that they are built inside the budget. */
+const LEAD_SECONDS = 0.25;
+/** A body this far above the ground, plus its fall in that time, holds no tile. */
+const LEAD_HEIGHT = 8;
+/** Bounds the tiles that one body asks for. Anything faster is still stopped after the step. */
+const MAX_REACH = 128;
+/** A body that the game moves is expected to go on as in the last step, unless that was a teleport. */
+const MAX_STRIDE = 8;
+
+const BODY_ORIGIN: Vec3 = { x: 0, y: 0, z: 0 };
+
+class Watch implements TransformSlot {
+  region: TransformSlot["region"];
+  byteOffset = 0;
+  readonly hold = new ColliderHold();
+  /** The shape's centre before the latest step. */
+  readonly start: Mutable<Vec3> = { x: NaN, y: NaN, z: NaN };
+  shape: PhysicsShape | null = null;
+  extent: ShapeExtent = NO_EXTENT;
+  seenInStep = 0;
+  movedInStep = 0;
+  rescuedInStep = -Infinity;
+
+  constructor(
+    readonly body: PhysicsBody,
+    readonly handle: BodyHandle,
+    readonly index: number | undefined,
+  ) {}
+}
+
+export interface GuardParts {
+  readonly ground: Ground;
+  readonly colliders: ColliderTiles;
+  readonly bodies: GroundBodies;
+}
+
+function sweep(from: Vec3, velocity: Vec3, seconds: number, radius: number): Area {
+  const dx = clamp(velocity.x * seconds, -MAX_REACH, MAX_REACH);
+  const dz = clamp(velocity.z * seconds, -MAX_REACH, MAX_REACH);
+  return {
+    minX: from.x + Math.min(dx, 0) - radius,
+    minZ: from.z + Math.min(dz, 0) - radius,
+    maxX: from.x + Math.max(dx, 0) + radius,
+    maxZ: from.z + Math.max(dz, 0) + radius,
+  };
+}
+
+function distanceBetween(a: Vec3, b: Vec3): number {
+  return lengthOf(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+export class BodyGuard {
+  readonly #plugin: HavokPlugin;
+  readonly #havok: HavokInternals;
+  readonly #parts: GuardParts;
+  readonly #watches = new Map<BodyHandle, Watch>();
+  readonly #center: Mutable<Vec3> = { x: 0, y: 0, z: 0 };
+  readonly #velocity = new Vector3();
+  #step = 0;
+  #seconds = 0;
+
+  constructor(plugin: HavokPlugin, parts: GuardParts) {
+    this.#plugin = plugin;
+    this.#havok = new HavokInternals(plugin);
+    this.#parts = parts;
+  }
+
+  /** Builds, over budget if need be, every tile that the coming step can touch. */
+  beforeStep(delta: number, bodies: readonly PhysicsBody[]): void {
+    this.#step++;
+    this.#seconds = this.#havok.stepLength(delta);
+    this.#havok.forgetBuffer();
+    for (const body of bodies) {
+      if (!body.shape || this.#parts.bodies.has(body)) continue;
+      // The step would do this first thing. Doing it now shows where the body will really start.
+      if (body.getPrestepType() === PhysicsPrestepType.TELEPORT) {
+        this.#plugin.setPhysicsBodyTransformation(body, body.transformNode);
+      }
+      forEachHandle(body, this.#watch);
+    }
+    for (const watch of this.#watches.values()) if (watch.seenInStep !== this.#step) this.#forget(watch);
+  }
+
+  afterStep(): void {
+    this.#havok.forgetBuffer();
+    for (const watch of this.#watches.values()) {
+      // A collision callback may have disposed it.
+      if (!watch.body.isDisposed && watch.handle.hpBodyId) this.#checkMotion(watch);
+    }
+  }
+
+  dispose(): void {
+    for (const watch of this.#watches.values()) this.#forget(watch);
+  }
+
+  #forget(watch: Watch): void {
+    this.#parts.colliders.release(watch.hold);
+    this.#watches.delete(watch.handle);
+  }
+
+  readonly #watch = (body: PhysicsBody, handle: BodyHandle, index?: number): void => {
+    let watch = this.#watches.get(handle);
+    if (!watch) this.#watches.set(handle, (watch = new Watch(body, handle, index)));
+    watch.seenInStep = this.#step;
+    if (body.shape && watch.shape !== body.shape) {
+      watch.shape = body.shape;
+      watch.extent = measureShape(body.shape);
+      watch.start.x = NaN;
+    }
+
+    this.#havok.transformPoint(handle, watch, watch.extent.center, this.#center);
+    const stride = distanceBetween(this.#center, watch.start);
+    // A sleeper keeps the tiles that it has.
+    if (stride === 0) return;
+    watch.movedInStep = this.#step;
+    Object.assign(watch.start, this.#center);
+    this.#holdGround(watch, stride < MAX_STRIDE ? stride : 0);
+  };
+
+  #holdGround({ body, index, hold, start, extent }: Watch, stride: number): void {
+    const { ground, colliders } = this.#parts;
+    const motion = body.getMotionType(index);
+    const velocity = this.#velocity;
+    body.getLinearVelocityToRef(velocity, index);
+    if (motion === PhysicsMotionType.STATIC || !isInWorld(start) || !isInWorld(velocity)) {
+      return colliders.release(hold);
+    }
+
+    // A character is an animated body that is moved between steps, and has no velocity of its own.
+    const slack = motion === PhysicsMotionType.ANIMATED ? 2 * stride : 0;
+    const radius = Math.min(extent.outerRadius, MAX_REACH) + MARGIN + slack;
+    const lead = Math.max(LEAD_SECONDS, this.#seconds);
+    const fall = Math.min(velocity.y, 0);
+    const touched = sweep(start, velocity, this.#seconds, radius);
+    if (!ground.mayReach(touched, start.y - radius + fall * lead - LEAD_HEIGHT))
+      return colliders.release(hold);
+
+    colliders.hold(hold, sweep(start, velocity, lead, radius + MARGIN));
+    if (colliders.pending === 0 || !ground.mayReach(touched, start.y - radius + fall * this.#seconds)) return;
+    colliders.buildNow(touched);
+    this.#havok.forgetBuffer();
+  }
+
+  #checkMotion(watch: Watch): void {
+    const { body, index, start, extent } = watch;
+    const { ground, bodies } = this.#parts;
+    const end = this.#center;
+    this.#havok.transformPoint(watch.handle, watch, extent.center, end);
+    const distance = distanceBetween(start, end);
+    if ((distance === 0 && watch.movedInStep !== this.#step) || !isInWorld(end)) return;
+
+    const isFast = distance > extent.innerRadius && extent.allowedDepth < distance && isInWorld(start);
+    const touch = isFast ? this.#findTouch(watch, end, distance) : undefined;
+    const escape = touch ?? nearestAir(ground, end, extent.outerRadius, extent.allowedDepth);
+    if (!escape || body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
+    if (!body.shape || !bodies.stops(body.shape)) return;
+
+    // Put back at the surface with its speed, a body collides in the next step as usual, events and bounce included.
+    const getsSecondTry = touch !== undefined && watch.rescuedInStep < this.#step - 1;
+    this.#moveCenter(watch, escape.position);
+    if (!getsSecondTry) this.#stopAgainst(watch, escape.normal);
+    watch.rescuedInStep = this.#step;
+  }
+
+  #findTouch({ body, index, start, extent }: Watch, end: Vec3, distance: number): Escape | undefined {
+    // A collision callback may have moved the body. That is a teleport, and crosses no ground.
+    body.getLinearVelocityToRef(this.#velocity, index);
+    if (distance > MAX_STRIDE + 2 * this.#velocity.length() * this.#seconds) return undefined;
+    return firstTouch(this.#parts.ground, start, end, extent.innerRadius);
+  }
+
+  #moveCenter(watch: Watch, to: Vec3): void {
+    const from = this.#center;
+    const origin = { x: 0, y: 0, z: 0 };
+    this.#havok.transformPoint(watch.handle, watch, BODY_ORIGIN, origin);
+    this.#havok.setPosition(watch.handle, {
+      x: origin.x + to.x - from.x,
+      y: origin.y + to.y - from.y,
+      z: origin.z + to.z - from.z,
+    });
+    watch.start.x = NaN;
+    if (!watch.body.disableSync) this.#plugin.sync(watch.body);
+  }
+
+  #stopAgainst({ body, index }: Watch, { x, y, z }: Vec3): void {
+    const velocity = this.#velocity;
+    body.getLinearVelocityToRef(velocity, index);
+    const inward = Math.min(velocity.x * x + velocity.y * y + velocity.z * z, 0);
+    body.setLinearVelocity(velocity.addInPlaceFromFloats(-inward * x, -inward * y, -inward * z), index);
+  }
+}

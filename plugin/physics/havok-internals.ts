@@ -1,0 +1,88 @@
+/** Every private name of Babylon's Havok plugin, and every raw Havok call, that this package uses. */
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import type { Mutable, Vec3 } from "../../src/math/geometry.js";
+
+type Id = readonly [bigint];
+
+/** One Havok body. A `PhysicsBody` on thin instances has many. */
+export interface BodyHandle {
+  readonly hpBodyId: Id;
+  readonly worldRegion: { readonly world: Id; readonly floatingOrigin: Vec3 };
+}
+
+interface PluginInternals {
+  readonly _useDeltaForWorldStep: boolean;
+  readonly _disableWorldRegions: boolean;
+  readonly _hknp: {
+    readonly HEAPF32: Float32Array;
+    HP_World_GetBodyBuffer(world: Id): [unknown, number];
+    HP_Body_GetWorldTransformOffset(body: Id): [unknown, number];
+    HP_Body_SetPosition(body: Id, position: number[]): unknown;
+  };
+}
+
+/** Where a handle's transform was last found. */
+export interface TransformSlot {
+  region: BodyHandle["worldRegion"] | undefined;
+  byteOffset: number;
+}
+
+export function forEachHandle(
+  body: PhysicsBody,
+  visit: (body: PhysicsBody, handle: BodyHandle, index?: number) => void,
+): void {
+  const instances = body._pluginDataInstances as BodyHandle[];
+  if (instances.length > 0) instances.forEach((handle, index) => visit(body, handle, index));
+  else if (body._pluginData) visit(body, body._pluginData as BodyHandle);
+}
+
+export class HavokInternals {
+  readonly #plugin: HavokPlugin;
+  readonly #internals: PluginInternals;
+  #bufferWorld: Id | undefined;
+  #buffer = 0;
+
+  constructor(plugin: HavokPlugin) {
+    this.#plugin = plugin;
+    this.#internals = plugin as unknown as PluginInternals;
+  }
+
+  get allowsWorldRegions(): boolean {
+    return !this.#internals._disableWorldRegions;
+  }
+
+  /** The seconds that a step will simulate when it is asked for `delta`. */
+  stepLength(delta: number): number {
+    return this.#internals._useDeltaForWorldStep ? delta : this.#plugin.getTimeStep();
+  }
+
+  /** Havok moves its table of transforms when bodies are added. Call this before each run of reads. */
+  forgetBuffer(): void {
+    this.#bufferWorld = undefined;
+  }
+
+  /** Where a body-local point is now. It reads Havok's memory: a call per body would cost twenty times as much. */
+  transformPoint(handle: BodyHandle, slot: TransformSlot, local: Vec3, into: Mutable<Vec3>): void {
+    const havok = this.#internals._hknp;
+    const { world, floatingOrigin: origin } = handle.worldRegion;
+    if (slot.region !== handle.worldRegion) {
+      slot.region = handle.worldRegion;
+      slot.byteOffset = havok.HP_Body_GetWorldTransformOffset(handle.hpBodyId)[1];
+    }
+    if (world !== this.#bufferWorld) {
+      this.#bufferWorld = world;
+      this.#buffer = havok.HP_World_GetBodyBuffer(world)[1];
+    }
+    const m = havok.HEAPF32;
+    const at = (this.#buffer + slot.byteOffset) / 4;
+    into.x = m[at] * local.x + m[at + 4] * local.y + m[at + 8] * local.z + m[at + 12] + origin.x;
+    into.y = m[at + 1] * local.x + m[at + 5] * local.y + m[at + 9] * local.z + m[at + 13] + origin.y;
+    into.z = m[at + 2] * local.x + m[at + 6] * local.y + m[at + 10] * local.z + m[at + 14] + origin.z;
+  }
+
+  setPosition({ hpBodyId, worldRegion }: BodyHandle, { x, y, z }: Vec3): void {
+    const origin = worldRegion.floatingOrigin;
+    this.#internals._hknp.HP_Body_SetPosition(hpBodyId, [x - origin.x, y - origin.y, z - origin.z]);
+  }
+}

@@ -1,0 +1,108 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
+import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import { nearestAir } from "../../src/ground/escape.js";
+import { isInWorld } from "../../src/math/geometry.js";
+import type { FrameBudget } from "../../src/streaming/frame-budget.js";
+import { toVector3 } from "../to-vector3.js";
+import { BodyGuard, type GuardParts } from "./body-guard.js";
+import { HavokInternals } from "./havok-internals.js";
+import { hookSteps } from "./step-hooks.js";
+
+export interface LinkParts extends GuardParts {
+  readonly scene: Scene;
+  readonly budget: FrameBudget;
+  /** Runs one frame of the stream. */
+  update(): void;
+  warn(message: string): void;
+}
+
+/** Follows a scene's physics engine as it comes and goes, and runs the guards around its steps. */
+export class PhysicsLink {
+  readonly #parts: LinkParts;
+  readonly #frameObserver: { remove(): void };
+  #plugin: unknown;
+  #detach: (() => void) | undefined;
+  /** Whether the game has run a frame, or begun one, since the last physics step outside a frame. */
+  #hasGameFrame = false;
+  #isRendering = false;
+
+  constructor(parts: LinkParts) {
+    this.#parts = parts;
+    // This comes before the frame's physics step, so physics that was enabled just now is guarded from its first.
+    this.#frameObserver = parts.scene.onBeforeAnimationsObservable.add(() => {
+      this.#isRendering = true;
+      parts.budget.charge(() => this.onFrame());
+    });
+    this.onFrame();
+  }
+
+  onFrame(): void {
+    // The method itself is missing until the game imports Babylon's physics.
+    const plugin =
+      (this.#parts.scene as Partial<Scene>).getPhysicsEngine?.()?.getPhysicsPlugin() ?? undefined;
+    if (plugin === this.#plugin) return;
+    this.#detach?.();
+    this.#plugin = plugin;
+    if (plugin?.name === "HavokPlugin") this.#attach(plugin as HavokPlugin);
+    else if (plugin)
+      this.#parts.warn(`The ground is solid only with Havok, and this scene uses ${plugin.name}.`);
+  }
+
+  noteGameFrame(): void {
+    this.#hasGameFrame = true;
+    this.#isRendering = false;
+  }
+
+  /** Havok's ground is a skin: a character whose middle is under it would fall for ever. */
+  liftCharacter(character: PhysicsCharacterController): void {
+    const position = character.getPosition();
+    if (!this.#detach || !isInWorld(position)) return;
+    const escape = nearestAir(this.#parts.ground, position, character.footOffset + character.keepDistance);
+    if (!escape || !this.#parts.bodies.stops(character.shape)) return;
+    character.setPosition(toVector3(escape.position));
+    const { x, y, z } = character.getVelocity();
+    character.setVelocity(new Vector3(x, Math.max(y, 0), z));
+  }
+
+  dispose(): void {
+    this.#frameObserver.remove();
+    this.#detach?.();
+  }
+
+  #attach(plugin: HavokPlugin): void {
+    const { scene, budget, colliders } = this.#parts;
+    if (scene.floatingOriginMode && new HavokInternals(plugin).allowsWorldRegions) {
+      this.#parts.warn(
+        "Large-world rendering makes Havok split the world into regions that do not collide with each other: " +
+          "beyond the first, characters fall and rays miss. " +
+          "Create the plugin with `new HavokPlugin(true, havok, { disableWorldRegions: true })`.",
+      );
+    }
+
+    const guard = new BodyGuard(plugin, this.#parts);
+    const unhook = hookSteps(plugin, {
+      beforeStep: (delta, bodies) => {
+        this.#updateIfUndriven();
+        if (this.#detach) budget.charge(() => guard.beforeStep(delta, bodies));
+      },
+      afterStep: () => budget.charge(() => guard.afterStep()),
+      beforeDispose: () => this.#detach?.(),
+    });
+    colliders.isEnabled = true;
+    this.#detach = () => {
+      this.#detach = undefined;
+      unhook();
+      guard.dispose();
+      colliders.isEnabled = false;
+    };
+  }
+
+  /** A server may step physics and do nothing else. Each such step is then a frame. */
+  #updateIfUndriven(): void {
+    if (this.#isRendering) return;
+    if (!this.#hasGameFrame) this.#parts.update();
+    this.#hasGameFrame = false;
+  }
+}

@@ -1,0 +1,46 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { WorldError } from "../src/math/errors.js";
+import type { ChunkMesh } from "./chunk-mesh.js";
+
+/** A shader also waits for the game's own textures, such as the environment's, which may never come. */
+const PATIENCE_MS = 30_000;
+
+/** Knows whether meshes can be drawn, and makes sure that nobody waits for that for ever. */
+export class ShaderGate {
+  /** Whether any mesh has been drawable yet. */
+  hasOpened = false;
+  #closedSince: number | undefined;
+  #hasWarned = false;
+
+  /** Starts compiling if need be. Throws if the shader cannot be compiled. */
+  isOpenFor(mesh: ChunkMesh): boolean {
+    if (prepareToDraw(mesh)) {
+      this.hasOpened = true;
+      this.#closedSince = undefined;
+      return true;
+    }
+    if (performance.now() - (this.#closedSince ??= performance.now()) < PATIENCE_MS) return false;
+    if (!this.#hasWarned) {
+      Logger.Warn(
+        "worldstream: the terrain's shader is not ready after 30 s. Is a texture of the scene still loading?",
+      );
+    }
+    return (this.#hasWarned = true);
+  }
+}
+
+/** Babylon keeps a mesh's shader per render pass. Choosing it for the camera's pass now spares the frame that work. */
+function prepareToDraw(mesh: ChunkMesh): boolean {
+  const engine = mesh.getEngine();
+  const pass = engine.currentRenderPassId;
+  engine.currentRenderPassId = mesh.getScene().activeCamera?.renderPassId ?? pass;
+  try {
+    if (mesh.isReady(true)) return true;
+    const effect = mesh.subMeshes[0]?.effect;
+    const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
+    if (error) throw new WorldError("job-failed", `The terrain's shader did not compile: ${error}`);
+    return false;
+  } finally {
+    engine.currentRenderPassId = pass;
+  }
+}

@@ -1,0 +1,122 @@
+import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
+import type { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
+import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
+import { Plane } from "@babylonjs/core/Maths/math.plane.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
+import { distanceToArea, type Vec3 } from "../src/math/geometry.js";
+import type { FrameBudget } from "../src/streaming/frame-budget.js";
+import { ChunkMesh } from "./chunk-mesh.js";
+
+export interface ShadowOptions {
+  /**
+   * Only ground within this many metres of the active camera casts. Default: all of it with cascades, and 64 without,
+   * because a single map is stretched over all its casters.
+   */
+  distance?: number;
+}
+
+const SINGLE_MAP_DISTANCE = 64;
+/** The casters are chosen again when the camera has moved this far. */
+const DRIFT = 4;
+
+function isCascaded(generator: ShadowGenerator): generator is CascadedShadowGenerator {
+  return "getCascadeTransformMatrix" in generator;
+}
+
+function distanceTo(mesh: AbstractMesh, { x, z }: Vec3): number {
+  const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;
+  return distanceToArea(x, z, { minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z });
+}
+
+/** Keeps the ground in one generator's render list, and culls it per pass, which Babylon does not do for shadows. */
+export class ShadowCasters {
+  readonly #generator: ShadowGenerator;
+  readonly #distance: number;
+  readonly #budget: FrameBudget;
+  readonly #planes = Array.from({ length: 6 }, () => new Plane(0, 0, 0, 0));
+  /** The generator replaces its map when it is resized or its cascades change. */
+  #map: RenderTargetTexture | null = null;
+  #gamesFilter: RenderTargetTexture["getCustomRenderList"] = null;
+  #listed = new Set<AbstractMesh>();
+  #chosenFrom: readonly AbstractMesh[] | undefined;
+  #chosenAt: Vec3 = { x: 0, y: 0, z: 0 };
+
+  constructor(generator: ShadowGenerator, options: ShadowOptions, budget: FrameBudget) {
+    if (typeof checkObject("generator", generator, "a ShadowGenerator").getShadowMap !== "function") {
+      throw invalidArgument("generator", "a ShadowGenerator", generator);
+    }
+    const { distance = isCascaded(generator) ? Infinity : SINGLE_MAP_DISTANCE } = checkObject(
+      "options",
+      options,
+    );
+    this.#generator = generator;
+    this.#distance = checkNumber("options.distance", distance, 0, Infinity);
+    this.#budget = budget;
+  }
+
+  /** `meshes` must be a new array whenever its content has changed. */
+  update(meshes: readonly AbstractMesh[]): void {
+    const map = this.#generator.getShadowMap();
+    if (map !== this.#map) this.#attach(map);
+    if (!map?.renderList) return;
+
+    const eye = map.getScene()?.activeCamera?.globalPosition ?? this.#chosenAt;
+    const hasMoved = Math.abs(eye.x - this.#chosenAt.x) + Math.abs(eye.z - this.#chosenAt.z) > DRIFT;
+    const isLimited = this.#distance < Infinity;
+    if (meshes === this.#chosenFrom && !(isLimited && hasMoved)) return;
+    this.#chosenFrom = meshes;
+    this.#chosenAt = { x: eye.x, y: eye.y, z: eye.z };
+    this.#list(isLimited ? meshes.filter((mesh) => distanceTo(mesh, eye) <= this.#distance) : meshes);
+  }
+
+  dispose(): void {
+    this.#list([]);
+    this.#attach(null);
+  }
+
+  /** Changes the list in place, and leaves the game's own casters alone. */
+  #list(meshes: readonly AbstractMesh[]): void {
+    const list = this.#generator.getShadowMap()?.renderList;
+    if (!list) return;
+    const wanted = new Set(meshes);
+    for (const mesh of meshes) if (!this.#listed.delete(mesh)) list.push(mesh);
+    for (const mesh of this.#listed) {
+      const index = list.indexOf(mesh);
+      if (index >= 0) list.splice(index, 1);
+    }
+    this.#listed = wanted;
+  }
+
+  #attach(map: RenderTargetTexture | null): void {
+    if (this.#map?.getCustomRenderList === this.#filter) this.#map.getCustomRenderList = this.#gamesFilter;
+    this.#map = map;
+    this.#chosenFrom = undefined;
+    if (!map) return;
+    this.#listed = new Set(map.renderList?.filter((mesh) => this.#listed.has(mesh)));
+    this.#gamesFilter = map.getCustomRenderList;
+    if (!map.isCube) map.getCustomRenderList = this.#filter;
+  }
+
+  readonly #filter = (
+    pass: number,
+    all: readonly AbstractMesh[] | null,
+    length: number,
+  ): AbstractMesh[] | null => {
+    let casters = this.#gamesFilter?.(pass, all, length) ?? all?.slice(0, length) ?? null;
+    this.#budget.charge(() => {
+      const generator = this.#generator;
+      const transform = isCascaded(generator)
+        ? generator.getCascadeTransformMatrix(pass)
+        : generator.getTransformMatrix();
+      if (!transform || !casters) return;
+      Frustum.GetPlanesToRef(transform, this.#planes);
+      // Ground between the light and the near plane still casts, so that plane is made to pass everything.
+      this.#planes[0].normal.setAll(0);
+      this.#planes[0].d = 1;
+      casters = casters.filter((mesh) => !(mesh instanceof ChunkMesh) || mesh.isInFrustum(this.#planes));
+    });
+    return casters;
+  };
+}

@@ -1,0 +1,86 @@
+/** Reads Babylon's cameras, nodes and characters as the core's sources. */
+import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
+import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
+import { Matrix } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
+import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import { checkObject, checkVector } from "../src/math/arguments.js";
+import type { Vec3 } from "../src/math/geometry.js";
+import type { SourceView } from "../src/streaming/demand.js";
+import type { SourceReader, WorldSource } from "../src/streaming/source.js";
+import type { Streamer } from "../src/streaming/streamer.js";
+
+/** A Vec3 is a fixed point; the others are followed. */
+export type SourceTarget = Camera | TransformNode | PhysicsCharacterController | Vec3 | (() => Vec3);
+
+/** An orthographic camera has no focal length. It gets the detail of a perspective one with this projection scale. */
+const DEFAULT_PROJECTION_SCALE = 2.4;
+
+/** By its methods, so that games without physics do not bundle the class. */
+export function isCharacter(target: SourceTarget): target is PhysicsCharacterController {
+  return typeof target === "object" && "checkSupport" in target && "getPosition" in target;
+}
+
+function readCamera(camera: Camera): SourceReader {
+  const transform = new Matrix();
+  const lastTransform = new Matrix();
+  let view: SourceView | undefined;
+  return () => {
+    if (camera.isDisposed()) return undefined;
+    const projection = camera.getProjectionMatrix();
+    // This also brings `globalPosition` up to date.
+    camera.getViewMatrix().multiplyToRef(projection, transform);
+    const scale =
+      camera.mode === Camera.PERSPECTIVE_CAMERA ? Math.abs(projection.m[5]) : DEFAULT_PROJECTION_SCALE;
+    const focalLengthPx =
+      (scale * camera.viewport.height * camera.getEngine().getRenderHeight(true)) / 2 || 0;
+    if (view?.focalLengthPx !== focalLengthPx || !transform.equals(lastTransform)) {
+      view = { focalLengthPx, frustum: Frustum.GetPlanes(transform) };
+      lastTransform.copyFrom(transform);
+    }
+    return { position: camera.globalPosition, view };
+  };
+}
+
+function readNode(node: TransformNode): SourceReader {
+  return () => {
+    if (node.isDisposed()) return undefined;
+    // Babylon caches world matrices per rendered frame, and a server renders none.
+    node.computeWorldMatrix(true);
+    return { position: node.parent ? node.absolutePosition : node.position };
+  };
+}
+
+export function createReader(target: SourceTarget): SourceReader {
+  if (typeof target === "function") return () => ({ position: checkObject("A source's position", target()) });
+  checkObject("target", target, "a camera, a node, a character controller, a point or a function");
+  if (target instanceof Camera) return readCamera(target);
+  if (target instanceof TransformNode) return readNode(target);
+  if (isCharacter(target)) return () => ({ position: target.getPosition() });
+  const reading = { position: checkVector("target", target) };
+  return () => reading;
+}
+
+/** Keeps one source on each of a scene's active cameras. */
+export class ActiveCameraSources {
+  readonly #scene: Scene;
+  readonly #sources = new Map<Camera, WorldSource>();
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  follow(streamer: Streamer): void {
+    const { activeCamera, activeCameras } = this.#scene;
+    const cameras = activeCameras?.length ? activeCameras : activeCamera ? [activeCamera] : [];
+    for (const [camera, source] of this.#sources) {
+      if (cameras.includes(camera)) continue;
+      source.dispose();
+      this.#sources.delete(camera);
+    }
+    for (const camera of cameras) {
+      if (!this.#sources.has(camera)) this.#sources.set(camera, streamer.addSource(readCamera(camera)));
+    }
+  }
+}

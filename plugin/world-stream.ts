@@ -1,0 +1,208 @@
+import type { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import { checkObject, invalidArgument } from "../src/math/arguments.js";
+import { WorldError } from "../src/math/errors.js";
+import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
+import {
+  disposedError,
+  partsOf,
+  Streamer,
+  type StreamSettings,
+  type StreamStats,
+} from "../src/streaming/streamer.js";
+import { groundOf, type World } from "../src/world/world.js";
+import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
+import { MeshPool } from "./mesh-pool.js";
+import { GroundBodies, type GroundPhysics } from "./physics/ground-bodies.js";
+import { PhysicsLink } from "./physics/physics-link.js";
+import { ShadowCasters, type ShadowOptions } from "./shadows.js";
+import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
+
+export interface WorldStreamOptions extends StreamSettings {
+  /** Default true. */
+  followActiveCamera?: boolean;
+  /** Default: on whenever the scene has physics, even if that is enabled later. */
+  physics?: boolean | GroundPhysics;
+}
+
+function warn(message: string): void {
+  Logger.Warn(`worldstream: ${message}`);
+}
+
+/** Updates itself on each `scene.render()` and physics step. Several streams may share a world. */
+export class WorldStream {
+  readonly world: World;
+  readonly onMeshAddedObservable: Observable<MeshEvent>;
+  readonly onMeshRemovedObservable: Observable<MeshEvent>;
+  /** With no listener, errors go to Babylon's log. */
+  readonly onErrorObservable = new Observable<WorldError>();
+  readonly #streamer: Streamer;
+  readonly #pool: MeshPool;
+  readonly #sink: BabylonSink;
+  readonly #bodies: GroundBodies;
+  readonly #physics: PhysicsLink | undefined;
+  readonly #shadows = new Map<ShadowGenerator, ShadowCasters>();
+  readonly #sceneObservers: { remove(): void }[];
+
+  constructor(scene: Scene, world: World, options: WorldStreamOptions = {}) {
+    if (!checkObject("scene", scene, "a Babylon Scene").onBeforeRenderObservable) {
+      throw invalidArgument("scene", "a Babylon Scene", scene);
+    }
+    if (scene.isDisposed) throw new WorldError("disposed", "The scene has been disposed.");
+    const ground = groundOf(world);
+    const { followActiveCamera = true, physics = true } = checkObject("options", options);
+    const cameras = followActiveCamera ? new ActiveCameraSources(scene) : undefined;
+
+    this.world = world;
+    this.#pool = new MeshPool(scene, world.definition.materials);
+    this.#bodies = new GroundBodies(scene, typeof physics === "boolean" ? {} : physics);
+    this.#sink = new BabylonSink(this.#pool, this.#bodies);
+    this.onMeshAddedObservable = this.#sink.onMeshAdded;
+    this.onMeshRemovedObservable = this.#sink.onMeshRemoved;
+    this.#streamer = new Streamer(world, this.#sink, {
+      ...options,
+      colliders: false,
+      onFrameStart: () => {
+        this.#physics?.onFrame();
+        cameras?.follow(this.#streamer);
+      },
+      onFrameEnd: () => {
+        for (const casters of this.#shadows.values()) casters.update(this.#sink.meshes);
+      },
+      onError: (error) => this.#report(error),
+      onWarning: warn,
+    });
+    if (physics) {
+      const parts = { ...partsOf(this.#streamer), scene, ground, bodies: this.#bodies };
+      this.#physics = new PhysicsLink({ ...parts, update: () => this.#streamer.update(), warn });
+    }
+    this.#sceneObservers = [
+      scene.onBeforeRenderObservable.add(() => this.update()),
+      scene.onDisposeObservable.add(() => this.dispose()),
+    ];
+  }
+
+  get viewDistance(): number {
+    return this.#streamer.viewDistance;
+  }
+
+  set viewDistance(distance: number) {
+    this.#streamer.viewDistance = distance;
+  }
+
+  get frameBudgetMs(): number {
+    return this.#streamer.frameBudgetMs;
+  }
+
+  set frameBudgetMs(milliseconds: number) {
+    this.#streamer.frameBudgetMs = milliseconds;
+  }
+
+  get maxScreenError(): number {
+    return this.#streamer.maxScreenError;
+  }
+
+  set maxScreenError(pixels: number) {
+    this.#streamer.maxScreenError = pixels;
+  }
+
+  /** 0 to 1, toward `whenReady`. */
+  get progress(): number {
+    return this.#streamer.progress;
+  }
+
+  get stats(): StreamStats {
+    return this.#streamer.stats;
+  }
+
+  /** The ground meshes now shown. They are pooled: hold one only until it is announced as removed. */
+  get terrainMeshes(): readonly AbstractMesh[] {
+    return this.#sink.meshes;
+  }
+
+  /** The material that all ground shares. Its colour and roughness multiply those of the world's materials. */
+  get material(): PBRMaterial {
+    if (this.isDisposed) throw disposedError();
+    return this.#pool.look.material;
+  }
+
+  /** Tints each chunk by its level of detail. */
+  get showLodColors(): boolean {
+    return !this.isDisposed && this.#pool.look.plugin.showsLevels;
+  }
+
+  set showLodColors(isShown: boolean) {
+    if (!this.isDisposed) this.#pool.look.plugin.showsLevels = isShown;
+  }
+
+  get isDisposed(): boolean {
+    return this.#streamer.isDisposed;
+  }
+
+  /** A Vec3 is a fixed point; the others are followed. A character controller is also lifted out when buried. */
+  addSource(target: SourceTarget, options?: SourceOptions): WorldSource {
+    const read = createReader(target);
+    return this.#streamer.addSource(() => {
+      if (isCharacter(target)) this.#physics?.liftCharacter(target);
+      return read();
+    }, options);
+  }
+
+  /** Makes the ground cast shadows in this generator. It receives them from every generator anyway. */
+  addShadowGenerator(generator: ShadowGenerator, options: ShadowOptions = {}): { dispose(): void } {
+    if (this.isDisposed) throw disposedError();
+    const casters = new ShadowCasters(generator, options, partsOf(this.#streamer).budget);
+    this.#shadows.get(generator)?.dispose();
+    this.#shadows.set(generator, casters);
+    casters.update(this.#sink.meshes);
+    return {
+      dispose: () => {
+        if (this.#shadows.get(generator) === casters) this.#shadows.delete(generator);
+        casters.dispose();
+      },
+    };
+  }
+
+  isGround(body: PhysicsBody): boolean {
+    return this.#bodies.has(body);
+  }
+
+  /** One frame's work, for a server that never renders. */
+  update(): void {
+    this.#physics?.noteGameFrame();
+    this.#streamer.update();
+  }
+
+  /**
+   * Ground is shown and solid around every source, where it stands at the call, and shaders are compiled.
+   * Needs no render loop, and never hangs: it rejects with "job-failed" or "disposed".
+   */
+  whenReady(): Promise<void> {
+    return this.#streamer.whenReady();
+  }
+
+  /** No work is left. Settles as `whenReady` does. */
+  whenIdle(): Promise<void> {
+    return this.#streamer.whenIdle();
+  }
+
+  /** Safe to repeat, and runs when the scene is disposed. */
+  dispose(): void {
+    for (const observer of this.#sceneObservers.splice(0)) observer.remove();
+    for (const casters of this.#shadows.values()) casters.dispose();
+    this.#shadows.clear();
+    this.#physics?.dispose();
+    this.onErrorObservable.clear();
+    this.#streamer.dispose();
+  }
+
+  #report(error: WorldError): void {
+    if (this.onErrorObservable.hasObservers()) this.onErrorObservable.notifyObservers(error);
+    else Logger.Error(`worldstream: ${error.message}`);
+  }
+}
