@@ -1,0 +1,33 @@
+/** The worlds that the demo can show. */
+import { presets, World, type WorldDefinition, type WorldOptions } from "babylon-worldstream";
+import badlands from "../assets/badlands.json";
+
+export interface Spawn {
+  readonly x: number;
+  readonly z: number;
+  readonly yaw: number;
+  readonly pitch?: number;
+}
+
+export interface Landscape {
+  readonly world: World;
+  readonly spawn: Spawn;
+  readonly viewDistance: number;
+}
+
+export const DEFINITIONS = {
+  ...presets,
+  // TypeScript widens a JSON file's texts, so it cannot tell that they name operators.
+  badlands: ({ seed }: { seed: number }) => ({ ...badlands, seed }) as WorldDefinition,
+};
+
+export type LandscapeName = keyof typeof DEFINITIONS;
+
+export async function createLandscape(
+  name: LandscapeName,
+  seed: number,
+  options: WorldOptions,
+): Promise<Landscape> {
+  const world = await World.create(DEFINITIONS[name]({ seed }), options);
+  return { world, spawn: { x: 0, z: 0, yaw: 0 }, viewDistance: 4000 };
+}

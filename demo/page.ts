@@ -1,0 +1,40 @@
+/** The page's own elements. */
+
+export function element<Type extends HTMLElement>(id: string, type: new () => Type): Type {
+  const found = document.getElementById(id);
+  if (found instanceof type) return found;
+  throw new Error(`The page has no ${type.name} with the id "${id}".`);
+}
+
+/** Shows what went wrong, or with no argument hides it again. */
+export function showError(error?: unknown): void {
+  const message = element("message", HTMLElement);
+  message.hidden = error === undefined;
+  message.textContent = error instanceof Error ? error.message : String(error);
+}
+
+/** From 0 to 1; undefined hides the loading screen. */
+export function showProgress(fraction: number | undefined): void {
+  element("loading", HTMLElement).hidden = fraction === undefined;
+  element("progress", HTMLProgressElement).value = fraction ?? 0;
+}
+
+export function onFileDropped(take: (file: File) => void): void {
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    const file = event.dataTransfer?.files[0];
+    if (file) take(file);
+  });
+}
+
+export function chooseFile(take: (file: File) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept: "image/png" });
+  input.addEventListener("change", () => input.files?.[0] && take(input.files[0]));
+  input.click();
+}

@@ -1,0 +1,105 @@
+import { Pane, type FolderApi } from "tweakpane";
+import {
+  createMapLandscape,
+  guessEncoding,
+  guessSettings,
+  readMap,
+  type DroppedMap,
+  type MapSettings,
+} from "./dropped-map.js";
+import { createLandscape, DEFINITIONS, type LandscapeName } from "./landscapes.js";
+import { chooseFile, element } from "./page.js";
+import type { Sandbox } from "./sandbox.js";
+
+const metres = (value: number): string => `${value.toFixed(0)} m`;
+
+/** The controls, and which world they ask for. */
+export class Panel {
+  readonly #sandbox: Sandbox;
+  readonly #pane = new Pane({ container: element("panel", HTMLElement), title: "World" });
+  readonly #choice: { name: LandscapeName; seed: number };
+  readonly #map: MapSettings = { encoding: "plain", size: 2000, height: 250, climate: "green" };
+  readonly #mapFolder: FolderApi;
+  #dropped: { file: File; read: DroppedMap } | undefined;
+  /** Tweakpane reports the values that `refresh` puts into it as changes. */
+  #isRefreshing = false;
+
+  constructor(sandbox: Sandbox, choice: { name: LandscapeName; seed: number }) {
+    this.#sandbox = sandbox;
+    this.#choice = choice;
+    const on = (action: () => unknown) => (event: { last: boolean }) => {
+      if (event.last && !this.#isRefreshing) action();
+    };
+
+    const names = Object.fromEntries(Object.keys(DEFINITIONS).map((name) => [name, name]));
+    const showChoice = on(() => this.showChoice());
+    this.#pane.addBinding(choice, "name", { label: "landscape", options: names }).on("change", showChoice);
+    this.#pane.addBinding(choice, "seed", { step: 1 }).on("change", showChoice);
+    this.#pane
+      .addButton({ title: "Open a heightmap…" })
+      .on("click", () => chooseFile((file) => void this.showFile(file)));
+
+    const map = (this.#mapFolder = this.#pane.addFolder({ title: "Heightmap", hidden: true }));
+    const encodings = { "plain grey": "plain", "Terrain-RGB": "terrain-rgb", Terrarium: "terrarium" };
+    const reread = on(() => this.#dropped && this.showFile(this.#dropped.file, this.#map.encoding));
+    const rebuild = on(() => this.#showMap());
+    map.addBinding(this.#map, "encoding", { options: encodings }).on("change", reread);
+    map
+      .addBinding(this.#map, "size", { min: 100, max: 60_000, step: 1, format: metres })
+      .on("change", rebuild);
+    map.addBinding(this.#map, "height", { min: 0, max: 9000, step: 1, format: metres }).on("change", rebuild);
+    map.addBinding(this.#map, "climate", { options: { green: "green", arid: "arid" } }).on("change", rebuild);
+    map.addButton({ title: "Back to the landscape" }).on("click", () => void this.showChoice());
+
+    const view = this.#pane.addFolder({ title: "View" });
+    view.addBinding(sandbox.view, "viewDistance", {
+      label: "distance",
+      min: 200,
+      max: 20_000,
+      step: 50,
+      format: metres,
+    });
+    view.addBinding(sandbox.view, "maxScreenError", { label: "error, px", min: 2, max: 24, step: 0.5 });
+    view.addBinding(sandbox.view, "frameBudgetMs", { label: "budget, ms", min: 0.3, max: 8, step: 0.1 });
+    view.addBinding(sandbox.view, "showLodColors", { label: "LOD colours" });
+    view.addBinding(sandbox.player, "isFlying", { label: "fly" });
+    view.on("change", () => sandbox.applyView());
+  }
+
+  /** Call after changing a setting from outside the panel. */
+  refresh(): void {
+    this.#isRefreshing = true;
+    this.#pane.refresh();
+    this.#isRefreshing = false;
+  }
+
+  async showChoice(): Promise<void> {
+    this.#mapFolder.hidden = true;
+    await this.#sandbox.show((options) => createLandscape(this.#choice.name, this.#choice.seed, options));
+    this.refresh();
+  }
+
+  async showFile(file: File, chosen?: MapSettings["encoding"]): Promise<void> {
+    await this.#sandbox.show(async (options) => {
+      const encoding = chosen ?? guessEncoding(file.name);
+      // A grey image may well have "terrarium" in its name, so a wrong guess is no reason to refuse it.
+      const read = await readMap(file, encoding).catch((error: unknown) => {
+        if (chosen || encoding === "plain") throw error;
+        return readMap(file, "plain");
+      });
+      this.#dropped = { file, read };
+      Object.assign(this.#map, guessSettings(read, file.name));
+      this.#map.encoding = read.map.unit === "metres" ? encoding : "plain";
+      this.#mapFolder.title = file.name;
+      this.#mapFolder.hidden = false;
+      return createMapLandscape(read, this.#map, options);
+    });
+    this.refresh();
+  }
+
+  async #showMap(): Promise<void> {
+    const dropped = this.#dropped;
+    if (dropped) await this.#sandbox.show((options) => createMapLandscape(dropped.read, this.#map, options));
+    this.refresh();
+  }
+}

@@ -1,0 +1,103 @@
+import { CharacterSupportedState, PhysicsCharacterController, Quaternion, Vector3 } from "@babylonjs/core";
+import type { World } from "babylon-worldstream";
+import type { Input } from "./input.js";
+import type { Spawn } from "./landscapes.js";
+import type { Stage } from "./stage.js";
+
+const HEIGHT = 1.8;
+const EYE_ABOVE_CENTER = 0.75;
+const SPEEDS = { walk: 5, run: 11, fly: 60, boost: 250, jump: 6 };
+/** Twice the real thing, which feels floaty at a game's speeds. */
+const FALL = new Vector3(0, -19.6, 0);
+const DOWN = Vector3.Down();
+const RADIANS_PER_PIXEL = 0.0022;
+
+/** A Havok character controller with the camera for eyes. */
+export class Player {
+  readonly character: PhysicsCharacterController;
+  isFlying = false;
+  readonly #stage: Stage;
+  readonly #input: Input;
+  #isJumping = false;
+
+  constructor(stage: Stage, input: Input) {
+    this.#stage = stage;
+    this.#input = input;
+    const capsule = { capsuleHeight: HEIGHT, capsuleRadius: 0.4 };
+    this.character = new PhysicsCharacterController(Vector3.Zero(), capsule, stage.scene);
+    this.character.maxSlopeCosine = Math.cos(0.9);
+    this.character.characterMass = 80;
+  }
+
+  spawn(world: World, { x, z, yaw, pitch = 0 }: Spawn): void {
+    this.character.setPosition(new Vector3(x, world.heightAt(x, z) + HEIGHT / 2 + 0.15, z));
+    this.character.setVelocity(Vector3.Zero());
+    this.#stage.camera.rotation.set(pitch, yaw, 0);
+    this.#moveEyes();
+  }
+
+  look(dxPx: number, dyPx: number): void {
+    const { rotation } = this.#stage.camera;
+    rotation.y += dxPx * RADIANS_PER_PIXEL;
+    rotation.x = Math.max(-1.55, Math.min(1.55, rotation.x + dyPx * RADIANS_PER_PIXEL));
+  }
+
+  step(world: World, seconds: number): void {
+    if (this.isFlying) this.#fly(world, seconds);
+    else this.#walk(seconds);
+    this.#moveEyes();
+  }
+
+  /** Where the keys point, as a unit vector or zero. */
+  #heading(pitch: number): Vector3 {
+    const right = this.#input.axis(["KeyA", "ArrowLeft"], ["KeyD", "ArrowRight"]);
+    const forward = this.#input.axis(["KeyS", "ArrowDown"], ["KeyW", "ArrowUp"]);
+    const facing = Quaternion.FromEulerAngles(pitch, this.#stage.camera.rotation.y, 0);
+    return new Vector3(right, 0, forward).normalize().applyRotationQuaternionInPlace(facing);
+  }
+
+  get #isHurrying(): boolean {
+    return this.#input.isHeld("ShiftLeft", "ShiftRight");
+  }
+
+  #fly(world: World, seconds: number): void {
+    const heading = this.#heading(this.#stage.camera.rotation.x);
+    heading.y += this.#input.axis(["KeyC"], ["Space"]);
+    const stride = heading.scale((this.#isHurrying ? SPEEDS.boost : SPEEDS.fly) * seconds);
+    const position = this.character.getPosition().add(stride);
+    position.y = Math.max(position.y, world.heightAt(position.x, position.z) + HEIGHT);
+    this.character.setPosition(position);
+    this.character.setVelocity(Vector3.Zero());
+  }
+
+  #walk(seconds: number): void {
+    const { character } = this;
+    const support = character.checkSupport(seconds, DOWN);
+    const wanted = this.#heading(0).scale(this.#isHurrying ? SPEEDS.run : SPEEDS.walk);
+    const velocity = character.getVelocity().clone();
+    this.#isJumping &&= velocity.y > 0;
+    const isStanding = support.supportedState === CharacterSupportedState.SUPPORTED && !this.#isJumping;
+
+    const grip = 1 - Math.exp(-(isStanding ? 14 : 1.5) * seconds);
+    velocity.x += (wanted.x - velocity.x) * grip;
+    velocity.z += (wanted.z - velocity.z) * grip;
+    if (!isStanding) {
+      velocity.y += FALL.y * seconds;
+    } else if (this.#input.isHeld("Space")) {
+      velocity.y = Math.max(velocity.y, 0) + SPEEDS.jump;
+      this.#isJumping = true;
+    } else {
+      // Follow the slope, so that walking downhill is not a series of hops.
+      const normal = support.averageSurfaceNormal;
+      velocity.y = -(velocity.x * normal.x + velocity.z * normal.z) / Math.max(normal.y, 0.5);
+    }
+    character.setVelocity(velocity);
+    character.integrate(seconds, support, FALL);
+  }
+
+  #moveEyes(): void {
+    this.#stage.camera.position
+      .copyFrom(this.character.getPosition())
+      .addInPlaceFromFloats(0, EYE_ABOVE_CENTER, 0);
+  }
+}

@@ -1,0 +1,92 @@
+import { WorldStream, type WorldOptions } from "babylon-worldstream";
+import { Crates } from "./crates.js";
+import type { Input } from "./input.js";
+import type { Landscape } from "./landscapes.js";
+import { Overlay } from "./overlay.js";
+import { showError, showProgress } from "./page.js";
+import { Player } from "./player.js";
+import type { Stage } from "./stage.js";
+
+/** What the panel can change while a world is shown. */
+export interface ViewSettings {
+  viewDistance: number;
+  maxScreenError: number;
+  frameBudgetMs: number;
+  showLodColors: boolean;
+}
+
+const LOADING_BUDGET_MS = 12;
+const MAX_STEP_SECONDS = 0.1;
+
+/** One world at a time, with a player in it. */
+export class Sandbox {
+  readonly stage: Stage;
+  readonly player: Player;
+  readonly crates: Crates;
+  readonly view: ViewSettings = {
+    viewDistance: 4000,
+    maxScreenError: 4,
+    frameBudgetMs: 2,
+    showLodColors: false,
+  };
+  stream: WorldStream | undefined;
+  readonly #overlay = new Overlay();
+  #loading: AbortController | undefined;
+
+  constructor(stage: Stage, input: Input) {
+    this.stage = stage;
+    this.player = new Player(stage, input);
+    this.crates = new Crates(stage);
+    stage.scene.onAfterPhysicsObservable.add(() => {
+      const seconds = Math.min(stage.scene.deltaTime / 1000, MAX_STEP_SECONDS);
+      if (this.stream && seconds > 0) this.player.step(this.stream.world, seconds);
+    });
+  }
+
+  /** Replaces the world. If the new one is refused, the old one stays and the reason is shown. */
+  async show(create: (options: WorldOptions) => Promise<Landscape>): Promise<void> {
+    this.#loading?.abort();
+    const { signal } = (this.#loading = new AbortController());
+    showError();
+    showProgress(0);
+    try {
+      const landscape = await create({ signal });
+      signal.throwIfAborted();
+      await this.#enter(landscape).whenReady();
+    } catch (error) {
+      if (!signal.aborted) showError(error);
+    }
+    if (signal.aborted) return;
+    this.#loading = undefined;
+    this.applyView();
+    showProgress(undefined);
+  }
+
+  applyView(): void {
+    this.stage.setViewDistance(this.view.viewDistance);
+    if (this.stream) Object.assign(this.stream, this.view);
+  }
+
+  /** Nothing is drawn behind the loading screen: `whenReady` needs no render loop. */
+  frame(): void {
+    const { stream, stage } = this;
+    if (this.#loading) return showProgress(stream?.progress ?? 0);
+    stage.scene.render();
+    if (stream) this.#overlay.update(stream, (mesh) => stage.camera.isInFrustum(mesh));
+  }
+
+  #enter({ world, spawn, viewDistance }: Landscape): WorldStream {
+    this.stream?.dispose();
+    this.crates.clear();
+    this.player.spawn(world, spawn);
+
+    const stream = (this.stream = new WorldStream(this.stage.scene, world));
+    stream.addSource(this.player.character, { viewRadius: 0 });
+    stream.addShadowGenerator(this.stage.shadows);
+    stream.onErrorObservable.add(showError);
+    this.view.viewDistance = viewDistance;
+    this.applyView();
+    stream.frameBudgetMs = LOADING_BUDGET_MS;
+    return stream;
+  }
+}

@@ -1,0 +1,92 @@
+/** The engine, the scene, its physics and its light: all that a game has before it adds the world. */
+import {
+  CascadedShadowGenerator,
+  Color3,
+  DirectionalLight,
+  Engine,
+  FreeCamera,
+  HavokPlugin,
+  HemisphericLight,
+  ImageProcessingConfiguration,
+  Scene,
+  ShadowGenerator,
+  Vector3,
+  WebGPUEngine,
+  type AbstractEngine,
+} from "@babylonjs/core";
+import createHavok from "@babylonjs/havok";
+import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
+import { createSky, HAZE } from "./sky.js";
+
+export const GRAVITY = new Vector3(0, -9.81, 0);
+const SUNLIGHT = new Vector3(0.78, -0.5, 0.2).normalize();
+
+export interface Stage {
+  readonly scene: Scene;
+  readonly camera: FreeCamera;
+  readonly shadows: CascadedShadowGenerator;
+  /** Thickens the haze so that the ground's edge is never seen. */
+  setViewDistance(distance: number): void;
+}
+
+async function createEngine(canvas: HTMLCanvasElement, wantsWebGpu: boolean): Promise<AbstractEngine> {
+  if (!wantsWebGpu || !(await WebGPUEngine.IsSupportedAsync)) return new Engine(canvas, true);
+  const engine = new WebGPUEngine(canvas, { antialias: true });
+  await engine.initAsync();
+  return engine;
+}
+
+function createSun(scene: Scene): CascadedShadowGenerator {
+  const sun = new DirectionalLight("sun", SUNLIGHT, scene);
+  sun.diffuse = new Color3(1, 0.93, 0.8);
+  sun.intensity = 4.2;
+  const skylight = new HemisphericLight("skylight", Vector3.Up(), scene);
+  skylight.diffuse = new Color3(0.62, 0.76, 1);
+  skylight.groundColor = new Color3(0.3, 0.28, 0.2);
+  skylight.specular = Color3.Black();
+  skylight.intensity = 0.62;
+
+  const shadows = new CascadedShadowGenerator(2048, sun);
+  shadows.numCascades = 4;
+  shadows.lambda = 0.985;
+  shadows.stabilizeCascades = true;
+  shadows.usePercentageCloserFiltering = true;
+  shadows.filteringQuality = ShadowGenerator.QUALITY_MEDIUM;
+  shadows.bias = 0.002;
+  shadows.normalBias = 0.02;
+  shadows.shadowMaxZ = 2500;
+  return shadows;
+}
+
+export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolean): Promise<Stage> {
+  const [engine, havok] = await Promise.all([
+    createEngine(canvas, wantsWebGpu),
+    createHavok({ locateFile: () => havokUrl }),
+  ]);
+  addEventListener("resize", () => engine.resize());
+
+  const scene = new Scene(engine);
+  scene.skipPointerDownPicking = scene.skipPointerUpPicking = true;
+  scene.enablePhysics(GRAVITY, new HavokPlugin(true, havok));
+  scene.fogMode = Scene.FOGMODE_EXP2;
+  scene.fogColor = HAZE;
+  scene.imageProcessingConfiguration.toneMappingEnabled = true;
+  scene.imageProcessingConfiguration.toneMappingType =
+    ImageProcessingConfiguration.TONEMAPPING_KHR_PBR_NEUTRAL;
+
+  const camera = new FreeCamera("eyes", Vector3.Zero(), scene);
+  camera.fov = 0.95;
+  camera.minZ = 0.25;
+  const sky = createSky(scene, SUNLIGHT.negate());
+
+  return {
+    scene,
+    camera,
+    shadows: createSun(scene),
+    setViewDistance(distance) {
+      camera.maxZ = distance * 1.6;
+      sky.scaling.setAll(distance * 1.5);
+      scene.fogDensity = 1.15 / distance;
+    },
+  };
+}
