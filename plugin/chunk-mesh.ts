@@ -12,15 +12,21 @@ import { SPLAT_SIDE, type ChunkTopology } from "../src/meshing/chunk-layout.js";
 export const SPLAT_UV = "splatUv";
 
 /**
- * An ordinary Babylon mesh that shows one chunk after another. Buffers are always replaced whole, with arrays that
- * are never written again, so Babylon can restore them after a lost context.
+ * An ordinary Babylon mesh that shows one chunk after another. Its arrays always hold what was uploaded last, and are
+ * uploaded whole, so Babylon can restore them after a lost context.
  */
 export class ChunkMesh extends Mesh {
   readonly splatMap: RawTexture;
+  readonly #positions: Float32Array;
+  readonly #normals: Int8Array;
+  readonly #splat: Uint8Array;
 
   /** It starts out disabled. */
   constructor(chunk: Chunk, topology: ChunkTopology, material: Material) {
     super(chunk.key, material.getScene());
+    this.#positions = chunk.positions.slice();
+    this.#normals = chunk.normals.slice();
+    this.#splat = chunk.splat.slice();
     this.setEnabled(false);
     this.material = material;
     this.receiveShadows = true;
@@ -29,9 +35,9 @@ export class ChunkMesh extends Mesh {
     // The default, a bounding sphere, is a poor fit for something so flat.
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
 
-    this.setVerticesData(VertexBuffer.PositionKind, chunk.positions, true);
+    this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true);
     this.setVerticesBuffer(
-      new VertexBuffer(this.getEngine(), chunk.normals, VertexBuffer.NormalKind, {
+      new VertexBuffer(this.getEngine(), this.#normals, VertexBuffer.NormalKind, {
         updatable: true,
         size: 3,
         stride: 4,
@@ -46,7 +52,7 @@ export class ChunkMesh extends Mesh {
     const rows = chunk.splat.length / 4 / SPLAT_SIDE;
     const sampling = Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
     this.splatMap = RawTexture.CreateRGBATexture(
-      chunk.splat,
+      this.#splat,
       SPLAT_SIDE,
       rows,
       this.getScene(),
@@ -61,9 +67,12 @@ export class ChunkMesh extends Mesh {
   }
 
   refill(chunk: Chunk): void {
-    this.geometry?.updateVerticesData(VertexBuffer.PositionKind, chunk.positions);
-    this.getVertexBuffer(VertexBuffer.NormalKind)?.update(chunk.normals);
-    this.splatMap.update(chunk.splat);
+    this.#positions.set(chunk.positions);
+    this.#normals.set(chunk.normals);
+    this.#splat.set(chunk.splat);
+    this.geometry?.updateVerticesData(VertexBuffer.PositionKind, this.#positions);
+    this.getVertexBuffer(VertexBuffer.NormalKind)?.update(this.#normals);
+    this.splatMap.update(this.#splat);
     // This also drops the triangles that Babylon's own collisions have cached.
     this.subMeshes[0].refreshBoundingInfo();
     this.#place(chunk);

@@ -7,7 +7,7 @@ import { createTerrainMaterial, type TerrainMaterial } from "./material/terrain-
 import { registerBabylonParts } from "./register.js";
 
 /** Refilling a mesh costs a third of making one. This many spares ride out the ebb and flow of a flight. */
-const MAX_SPARES = 48;
+const MAX_SPARES = 96;
 
 /** Owns the terrain's material and its spare meshes. It makes nothing until a chunk is shown, so a server pays nothing. */
 export class MeshPool {

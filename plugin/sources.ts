@@ -24,20 +24,25 @@ export function isCharacter(target: SourceTarget): target is PhysicsCharacterCon
 
 function readCamera(camera: Camera): SourceReader {
   const transform = new Matrix();
-  const lastTransform = new Matrix();
+  let [viewFlag, projectionFlag] = [-1, -1];
   let view: SourceView | undefined;
   return () => {
     if (camera.isDisposed()) return undefined;
     const projection = camera.getProjectionMatrix();
     // This also brings `globalPosition` up to date.
-    camera.getViewMatrix().multiplyToRef(projection, transform);
+    const viewMatrix = camera.getViewMatrix();
     const scale =
       camera.mode === Camera.PERSPECTIVE_CAMERA ? Math.abs(projection.m[5]) : DEFAULT_PROJECTION_SCALE;
     const focalLengthPx =
       (scale * camera.viewport.height * camera.getEngine().getRenderHeight(true)) / 2 || 0;
-    if (view?.focalLengthPx !== focalLengthPx || !transform.equals(lastTransform)) {
+    if (
+      view?.focalLengthPx !== focalLengthPx ||
+      viewFlag !== viewMatrix.updateFlag ||
+      projectionFlag !== projection.updateFlag
+    ) {
+      viewMatrix.multiplyToRef(projection, transform);
       view = { focalLengthPx, frustum: Frustum.GetPlanes(transform) };
-      lastTransform.copyFrom(transform);
+      [viewFlag, projectionFlag] = [viewMatrix.updateFlag, projection.updateFlag];
     }
     return { position: camera.globalPosition, view };
   };

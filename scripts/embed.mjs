@@ -8,7 +8,7 @@ import asc from "assemblyscript/asc";
 import { rollup } from "rollup";
 
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
-/** 1 MB: a page for the kernels' tables, and room for the workspace's planes. */
+/** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
 const MEMORY_PAGES = "16";
 
 function writeModule(path, name, text) {

@@ -11,6 +11,7 @@ import { ColliderHold, type ColliderTiles } from "../../src/streaming/collider-t
 import type { GroundBodies } from "./ground-bodies.js";
 import { forEachHandle, HavokInternals, type BodyHandle, type TransformSlot } from "./havok-internals.js";
 import { measureShape, NO_EXTENT, type ShapeExtent } from "./shape-extent.js";
+import { TriggerShield } from "./trigger-shield.js";
 
 /** Room for what a step's collisions add to a body's motion. */
 const MARGIN = 1;
@@ -48,6 +49,7 @@ export interface GuardParts {
   readonly ground: Ground;
   readonly colliders: ColliderTiles;
   readonly bodies: GroundBodies;
+  readonly warn: (message: string) => void;
 }
 
 function sweep(from: Vec3, velocity: Vec3, seconds: number, radius: number): Area {
@@ -69,6 +71,7 @@ export class BodyGuard {
   readonly #plugin: HavokPlugin;
   readonly #havok: HavokInternals;
   readonly #parts: GuardParts;
+  readonly #shield: TriggerShield;
   readonly #watches = new Map<BodyHandle, Watch>();
   readonly #center: Mutable<Vec3> = { x: 0, y: 0, z: 0 };
   readonly #velocity = new Vector3();
@@ -79,6 +82,7 @@ export class BodyGuard {
     this.#plugin = plugin;
     this.#havok = new HavokInternals(plugin);
     this.#parts = parts;
+    this.#shield = new TriggerShield(this.#havok, parts.bodies, parts.warn);
   }
 
   /** Builds, over budget if need be, every tile that the coming step can touch. */
@@ -88,16 +92,20 @@ export class BodyGuard {
     this.#havok.forgetBuffer();
     for (const body of bodies) {
       if (!body.shape || this.#parts.bodies.has(body)) continue;
-      // The step would do this first thing. Doing it now shows where the body will really start.
-      if (body.getPrestepType() === PhysicsPrestepType.TELEPORT) {
+      // The step would do this first thing. Doing it now shows where the body will really start, and its speed.
+      if (body.getPrestepType() !== PhysicsPrestepType.DISABLED) {
         this.#plugin.setPhysicsBodyTransformation(body, body.transformNode);
       }
       forEachHandle(body, this.#watch);
     }
-    for (const watch of this.#watches.values()) if (watch.seenInStep !== this.#step) this.#forget(watch);
+    for (const watch of this.#watches.values()) {
+      if (watch.seenInStep !== this.#step) this.#forget(watch);
+      else if (watch.shape && this.#shield.hasTrigger(watch.shape)) this.#shield.raise(watch, this.#seconds);
+    }
   }
 
   afterStep(): void {
+    this.#shield.lower();
     this.#havok.forgetBuffer();
     for (const watch of this.#watches.values()) {
       // A collision callback may have disposed it.
@@ -106,6 +114,7 @@ export class BodyGuard {
   }
 
   dispose(): void {
+    this.#shield.lower();
     for (const watch of this.#watches.values()) this.#forget(watch);
   }
 
@@ -169,7 +178,7 @@ export class BodyGuard {
     const touch = isFast ? this.#findTouch(watch, end, distance) : undefined;
     const escape = touch ?? nearestAir(ground, end, extent.outerRadius, extent.allowedDepth);
     if (!escape || body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
-    if (!body.shape || !bodies.stops(body.shape)) return;
+    if (!body.shape || !bodies.filtersMatch(body.shape) || this.#shield.isAllTrigger(body.shape)) return;
 
     // Put back at the surface with its speed, a body collides in the next step as usual, events and bounce included.
     const getsSecondTry = touch !== undefined && watch.rescuedInStep < this.#step - 1;

@@ -22,6 +22,7 @@ export interface GroundPhysics {
 export interface PreparedCollider {
   readonly key: string;
   readonly center: Vec3;
+  readonly size: number;
   readonly shape: PhysicsShape;
 }
 
@@ -31,11 +32,12 @@ function checkMask(name: string, mask = -1): number {
 
 /** One static Havok body with a heightfield for each collider tile. */
 export class GroundBodies {
+  /** The filter groups that the ground belongs to. */
+  readonly membership: number;
   readonly #scene: Scene;
   readonly #material: { friction: number; restitution: number };
-  readonly #membership: number;
   readonly #collidesWith: number;
-  readonly #tiles = new Map<string, { body: PhysicsBody; shape: PhysicsShape }>();
+  readonly #tiles = new Map<string, PreparedCollider & { body: PhysicsBody }>();
   readonly #bodies = new WeakSet<PhysicsBody>();
   #flipped = new Float32Array(0);
 
@@ -46,7 +48,7 @@ export class GroundBodies {
       friction: checkNumber("physics.friction", friction, 0, 1e6),
       restitution: checkNumber("physics.restitution", restitution, 0, 1),
     };
-    this.#membership = checkMask("filterMembershipMask", options.filterMembershipMask);
+    this.membership = checkMask("filterMembershipMask", options.filterMembershipMask);
     this.#collidesWith = checkMask("filterCollideMask", options.filterCollideMask);
   }
 
@@ -54,10 +56,21 @@ export class GroundBodies {
     return this.#bodies.has(body);
   }
 
-  /** False for a shape that the game has made pass through the ground. */
-  stops(shape: PhysicsShape): boolean {
-    const isMet = (shape.filterMembershipMask & this.#collidesWith) !== 0;
-    return isMet && (shape.filterCollideMask & this.#membership) !== 0 && !shape.isTrigger;
+  /** False for a shape whose filters let it pass through the ground. */
+  filtersMatch(shape: PhysicsShape): boolean {
+    return (
+      (shape.filterMembershipMask & this.#collidesWith) !== 0 &&
+      (shape.filterCollideMask & this.membership) !== 0
+    );
+  }
+
+  /** The tiles within `reach` of a point, along either horizontal axis. */
+  near({ x, z }: Vec3, reach: number): PhysicsBody[] {
+    const bodies: PhysicsBody[] = [];
+    for (const { center, size, body } of this.#tiles.values()) {
+      if (Math.max(Math.abs(center.x - x), Math.abs(center.z - z)) <= size / 2 + reach) bodies.push(body);
+    }
+    return bodies;
   }
 
   prepare({ key, center, size, side, heights }: Collider): PreparedCollider {
@@ -68,12 +81,13 @@ export class GroundBodies {
     }
     const shape = new PhysicsShapeHeightField(size, size, side, side, this.#flipped, this.#scene);
     shape.material = this.#material;
-    shape.filterMembershipMask = this.#membership;
+    shape.filterMembershipMask = this.membership;
     shape.filterCollideMask = this.#collidesWith;
-    return { key, center, shape };
+    return { key, center, size, shape };
   }
 
-  add({ key, center, shape }: PreparedCollider): void {
+  add(collider: PreparedCollider): void {
+    const { key, center, shape } = collider;
     const node = new TransformNode(key, this.#scene);
     node.doNotSerialize = true;
     node.position.set(center.x, center.y, center.z);
@@ -81,7 +95,7 @@ export class GroundBodies {
     const body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, this.#scene);
     body.shape = shape;
     this.#bodies.add(body);
-    this.#tiles.set(key, { body, shape });
+    this.#tiles.set(key, { ...collider, body });
   }
 
   remove(key: string): void {

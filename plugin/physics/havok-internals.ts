@@ -1,9 +1,12 @@
 /** Every private name of Babylon's Havok plugin, and every raw Havok call, that this package uses. */
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Mutable, Vec3 } from "../../src/math/geometry.js";
 
 type Id = readonly [bigint];
+
+const NO_BODY: Id = [0n];
 
 /** One Havok body. A `PhysicsBody` on thin instances has many. */
 export interface BodyHandle {
@@ -14,11 +17,19 @@ export interface BodyHandle {
 interface PluginInternals {
   readonly _useDeltaForWorldStep: boolean;
   readonly _disableWorldRegions: boolean;
+  readonly _shapes: ReadonlyMap<bigint, PhysicsShape>;
   readonly _hknp: {
     readonly HEAPF32: Float32Array;
     HP_World_GetBodyBuffer(world: Id): [unknown, number];
     HP_Body_GetWorldTransformOffset(body: Id): [unknown, number];
     HP_Body_SetPosition(body: Id, position: number[]): unknown;
+    HP_Shape_GetChildShape(container: Id, index: number): [unknown, Id];
+    HP_Constraint_Create(): [unknown, Id];
+    HP_Constraint_SetParentBody(constraint: Id, body: Id): unknown;
+    HP_Constraint_SetChildBody(constraint: Id, body: Id): unknown;
+    HP_Constraint_SetCollisionsEnabled(constraint: Id, isEnabled: boolean): unknown;
+    HP_Constraint_SetEnabled(constraint: Id, isEnabled: boolean): unknown;
+    HP_Constraint_Release(constraint: Id): unknown;
   };
 }
 
@@ -79,6 +90,31 @@ export class HavokInternals {
     into.x = m[at] * local.x + m[at + 4] * local.y + m[at + 8] * local.z + m[at + 12] + origin.x;
     into.y = m[at + 1] * local.x + m[at + 5] * local.y + m[at + 9] * local.z + m[at + 13] + origin.y;
     into.z = m[at + 2] * local.x + m[at + 6] * local.y + m[at + 10] * local.z + m[at + 14] + origin.z;
+  }
+
+  /** Leaves out children that the game has disposed. */
+  childrenOf(container: PhysicsShape): PhysicsShape[] {
+    const { _hknp: havok, _shapes: shapes } = this.#internals;
+    return Array.from({ length: container.getNumChildren() }, (_, index) =>
+      shapes.get(havok.HP_Shape_GetChildShape(container._pluginData as Id, index)[1][0]),
+    ).filter((child) => child !== undefined);
+  }
+
+  /** Keeps two bodies from colliding, by a joint that holds no axis. Returns the function that undoes it. */
+  ignorePair(a: BodyHandle, b: BodyHandle): () => void {
+    const havok = this.#internals._hknp;
+    const [, joint] = havok.HP_Constraint_Create();
+    havok.HP_Constraint_SetParentBody(joint, a.hpBodyId);
+    havok.HP_Constraint_SetChildBody(joint, b.hpBodyId);
+    havok.HP_Constraint_SetCollisionsEnabled(joint, false);
+    havok.HP_Constraint_SetEnabled(joint, true);
+    return () => {
+      havok.HP_Constraint_SetEnabled(joint, false);
+      // A joint that still names its bodies is never freed.
+      havok.HP_Constraint_SetParentBody(joint, NO_BODY);
+      havok.HP_Constraint_SetChildBody(joint, NO_BODY);
+      havok.HP_Constraint_Release(joint);
+    };
   }
 
   setPosition({ hpBodyId, worldRegion }: BodyHandle, { x, y, z }: Vec3): void {

@@ -15,7 +15,6 @@ export interface LinkParts extends GuardParts {
   readonly budget: FrameBudget;
   /** Runs one frame of the stream. */
   update(): void;
-  warn(message: string): void;
 }
 
 /** Follows a scene's physics engine as it comes and goes, and runs the guards around its steps. */
@@ -60,7 +59,7 @@ export class PhysicsLink {
     const position = character.getPosition();
     if (!this.#detach || !isInWorld(position)) return;
     const escape = nearestAir(this.#parts.ground, position, character.footOffset + character.keepDistance);
-    if (!escape || !this.#parts.bodies.stops(character.shape)) return;
+    if (!escape || !this.#parts.bodies.filtersMatch(character.shape)) return;
     character.setPosition(toVector3(escape.position));
     const { x, y, z } = character.getVelocity();
     character.setVelocity(new Vector3(x, Math.max(y, 0), z));

@@ -1,37 +1,15 @@
 /** PNG heightmaps, decoded by fast-png. Never through a canvas: it has 8 bits, and browsers add noise to it. */
 import { decode, type DecodedPng } from "fast-png";
 import { messageOf, WorldError } from "../math/errors.js";
-import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
+import type { Heightmap } from "../raster/heightmap.js";
 import { HEIGHT_ENCODINGS, type HeightEncoding } from "./encodings.js";
-
-const HEADER_BYTES = 33;
-
-/** Refuses what it can from the header, before anything is inflated. */
-function checkHeader(file: Uint8Array, name: string): void {
-  if (file.length < HEADER_BYTES) {
-    throw new WorldError("invalid-file", `${name} is cut short: it ends after ${file.length} bytes.`);
-  }
-  const header = new DataView(file.buffer, file.byteOffset, HEADER_BYTES);
-  const [width, height] = [header.getUint32(16), header.getUint32(20)];
-  if (width * height > MAX_HEIGHTMAP_SAMPLES) {
-    throw new WorldError(
-      "limit-exceeded",
-      `${name} is ${width} × ${height}, more than the limit of 8193 × 8193 samples. Scale it down or split it.`,
-    );
-  }
-  const [depth, isInterlaced] = [header.getUint8(24), header.getUint8(28) === 1];
-  if (depth < 8 && isInterlaced) {
-    throw new WorldError(
-      "invalid-file",
-      `${name} is an interlaced ${depth}-bit PNG, which cannot be read. Save it without interlacing, or with 8 or 16 bits.`,
-    );
-  }
-}
+import { checkAndStripPng } from "./png-container.js";
 
 function decodePng(file: Uint8Array, name: string): DecodedPng {
   try {
-    return decode(file, { checkCrc: true });
+    return decode(checkAndStripPng(file, name), { checkCrc: true });
   } catch (cause) {
+    if (cause instanceof WorldError) throw cause;
     throw new WorldError("invalid-file", `${name} is a damaged or cut-short PNG (${messageOf(cause)}).`, {
       cause,
     });
@@ -65,7 +43,6 @@ function isIndexed({ palette, channels }: DecodedPng): boolean {
 }
 
 export function readPng(file: Uint8Array, name: string, encoding?: HeightEncoding): Heightmap {
-  checkHeader(file, name);
   const png = decodePng(file, name);
   const { width, height } = png;
   const depth = isIndexed(png) ? 8 : png.depth;

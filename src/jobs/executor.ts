@@ -6,6 +6,8 @@ export interface Job {
   /** Never reused, so a result that nobody waits for any more is recognised and dropped. */
   readonly ticket: number;
   readonly address: ChunkAddress;
+  /** The buffer of a chunk that is done with, for the job to build in. It now belongs to the executor. */
+  readonly spare?: ArrayBuffer;
 }
 
 export type JobOutcome =

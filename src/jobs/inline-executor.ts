@@ -28,9 +28,9 @@ export class InlineExecutor implements Executor {
     return this.#jobs.size > 0;
   }
 
-  submit({ ticket, address }: Job): void {
-    const rows = this.#terrain.workspace.kernels.simd ? SIMD_ROWS : TWIN_ROWS;
-    this.#jobs.set(ticket, buildChunk(this.#terrain, address, rows));
+  submit({ ticket, address, spare }: Job): void {
+    const rowsPerStep = this.#terrain.workspace.kernels.simd ? SIMD_ROWS : TWIN_ROWS;
+    this.#jobs.set(ticket, buildChunk(this.#terrain, address, { rowsPerStep, spare }));
   }
 
   step(): void {

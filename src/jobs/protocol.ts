@@ -1,4 +1,4 @@
-/** The messages between a pool and its workers. Nothing is shared: arrays are copied in and transferred out. */
+/** The messages between a pool and its workers. Nothing is shared: the recipe is copied, and chunks' buffers are transferred. */
 import type { TerrainRecipe } from "../terrain/terrain.js";
 import type { Job, JobOutcome } from "./executor.js";
 

@@ -6,7 +6,7 @@ import { WORKER_SOURCE } from "./worker-source.generated.js";
 
 /** The part of a browser's Worker that the pool uses. */
 export interface BrowserWorker {
-  postMessage(message: unknown): void;
+  postMessage(message: unknown, transfer: ArrayBuffer[]): void;
   addEventListener(type: string, listener: (event: object) => void): void;
   terminate(): void;
 }
@@ -14,7 +14,7 @@ export interface BrowserWorker {
 export type AnyWorker = BrowserWorker | NodeWorker;
 
 export interface WorkerLink {
-  send(request: Request): void;
+  send(request: Request, transfer?: ArrayBuffer[]): void;
   close(): void;
 }
 
@@ -63,5 +63,8 @@ export function linkWorker(worker: AnyWorker, listener: WorkerListener): WorkerL
     // Whoever awaits the stream keeps the process alive; the workers never do.
     worker.unref();
   }
-  return { send: (request) => worker.postMessage(request), close: () => void worker.terminate() };
+  return {
+    send: (request, transfer = []) => worker.postMessage(request, transfer),
+    close: () => void worker.terminate(),
+  };
 }

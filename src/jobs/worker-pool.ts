@@ -116,9 +116,9 @@ export class WorkerPool implements Executor {
         if (member.isReady && member.jobs.length < (idlest?.jobs.length ?? JOBS_PER_WORKER)) idlest = member;
       }
       if (!idlest) return;
-      const [job] = this.#queue.splice(0, 1);
+      const [{ spare, ...job }] = this.#queue.splice(0, 1);
       idlest.jobs.push(job);
-      idlest.link.send({ type: "job", ...job });
+      idlest.link.send({ type: "job", ...job, spare }, spare && [spare]);
     }
   }
 

@@ -8,7 +8,7 @@ export type TexelPlane = Uint32Array;
 
 /** The most columns or rows, and the most samples, that one kernel call takes. */
 export const MAX_AXIS = 256;
-export const MAX_SAMPLES = 132 * 132;
+export const MAX_SAMPLES = 136 * 136;
 
 /** Samples at every pair of an x and a z, in metres. `stride` columns are computed: a multiple of four. */
 export interface Grid {

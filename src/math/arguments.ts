@@ -33,7 +33,7 @@ export function checkCoordinate(name: string, value: unknown): number {
 }
 
 export function checkObject<T>(name: string, value: T, expected = "an object"): T & object {
-  if (typeof value === "object" && value !== null) return value;
+  if (typeof value === "object" && value !== null && !(value instanceof Promise)) return value;
   throw invalidArgument(name, expected, value);
 }
 

@@ -1,9 +1,13 @@
 /** The heights behind a chunk, and the splat map made from them. Both are made a few rows at a time. */
-import type { Terrain } from "../terrain/terrain.js";
+import { SLOPE_STENCIL_CELLS, type Terrain } from "../terrain/terrain.js";
+import type { Plane } from "../kernels/types.js";
 import { SPLAT_SIDE } from "./chunk-layout.js";
 
-/** One sample per texel, and one more past each border so that neighbours' normals match. */
-export const SAMPLE_SIDE = SPLAT_SIDE + 2;
+/**
+ * One sample per texel. One more before the first lets neighbours' normals match, and those after the last reach
+ * as far as the slope stencil does in the finest chunks, whose texels are half a cell.
+ */
+export const SAMPLE_SIDE = 1 + SPLAT_SIDE + 2 * SLOPE_STENCIL_CELLS;
 /** Rows are padded as the workspace pads them, so a band of rows is copied in one piece. */
 export const SAMPLE_STRIDE = (SAMPLE_SIDE + 3) & ~3;
 
@@ -40,6 +44,7 @@ export function* fillSplatMap(
 ): Generator<void> {
   const { workspace } = terrain;
   const { x, z, spacing, heights } = samples;
+  const stencilTexels = (SLOPE_STENCIL_CELLS * terrain.cellSize) / spacing;
   for (let row = 0; row < SPLAT_SIDE; row += rowsPerStep) {
     const rows = Math.min(rowsPerStep, SPLAT_SIDE - row);
     const copyToBand = (band: number): void => {
@@ -47,15 +52,22 @@ export function* fillSplatMap(
       workspace.copyOut(workspace.texels, splat, { start, stride: SPLAT_SIDE, columns: SPLAT_SIDE, rows });
     };
 
+    const load = (plane: Plane, start: number): void =>
+      plane.set(heights.subarray(start, start + workspace.count));
+
     workspace.useAxes(SAMPLE_SIDE, rows + 2);
-    workspace.height.set(heights.subarray(sampleIndex(-1, row - 1), sampleIndex(-1, row + rows + 1)));
+    load(workspace.height, sampleIndex(-1, row - 1));
     workspace.kernels.packNormals(workspace, workspace.texels, workspace.height, spacing);
     copyToBand(0);
 
-    // Both grids are padded to the same stride, so the heights only have to start one row and one column later.
-    workspace.height.copyWithin(0, sampleIndex(0, 0), sampleIndex(0, rows));
-    workspace.useGrid({ x, z: z + row * spacing, columns: SPLAT_SIDE, rows, spacing });
-    terrain.weighMaterials((group) => copyToBand(1 + group));
+    // The grid is wider than the band, so that its rows line up with those of the samples.
+    workspace.useGrid({ x, z: z + row * spacing, columns: SAMPLE_SIDE, rows, spacing });
+    load(workspace.height, sampleIndex(0, row));
+    const loadStencil = (): void => {
+      load(workspace.east, sampleIndex(stencilTexels, row));
+      load(workspace.north, sampleIndex(0, row + stencilTexels));
+    };
+    terrain.weighMaterials((group) => copyToBand(1 + group), stencilTexels >= 1 ? loadStencil : undefined);
     yield;
   }
 }

@@ -1,4 +1,4 @@
-import { heightInCell, type CellCorners } from "../ground/cell.js";
+import { heightInCell, normalInCell, type CellCorners } from "../ground/cell.js";
 import type { Vec3 } from "../math/geometry.js";
 import type { Terrain } from "../terrain/terrain.js";
 import {
@@ -28,7 +28,7 @@ export interface Chunk extends ChunkAddress {
   readonly origin: Vec3;
   /** Its side in metres. */
   readonly size: number;
-  /** The lowest and highest local y of its vertices, the skirt's included. */
+  /** Bounds on the local y of its vertices, the skirt's included. */
   readonly minY: number;
   readonly maxY: number;
   /** How far its triangles may lie from the full-resolution ground, in metres. */
@@ -47,8 +47,8 @@ export interface Chunk extends ChunkAddress {
 /** Turns a normal's bytes from `128 + n` into signed ones. */
 const TO_SIGNED = 0x808080;
 
-/** The largest height by which the texels' samples differ from the triangles that skip them. */
-function measureError({ heights }: ChunkSamples): number {
+/** How far the texels' samples lie from the triangles that skip them, measured square to each cell's slope. */
+function measureError({ heights, spacing }: ChunkSamples): number {
   const corners: CellCorners = { h00: 0, h10: 0, h01: 0, h11: 0 };
   let error = 0;
   for (let row = 0; row < CHUNK_CELLS; row++) {
@@ -60,9 +60,12 @@ function measureError({ heights }: ChunkSamples): number {
       const alongX = Math.abs(heights[at + 1] - heightInCell(corners, 0.5, 0));
       const alongZ = Math.abs(heights[at + SAMPLE_STRIDE] - heightInCell(corners, 0, 0.5));
       const middle = Math.abs(heights[at + SAMPLE_STRIDE + 1] - heightInCell(corners, 0.5, 0.5));
-      if (alongX > error) error = alongX;
-      if (alongZ > error) error = alongZ;
-      if (middle > error) error = middle;
+      if (alongX <= error && alongZ <= error && middle <= error) continue;
+      const upright = Math.max(
+        normalInCell(corners, 0, 0, 2 * spacing).y,
+        normalInCell(corners, 1, 1, 2 * spacing).y,
+      );
+      error = Math.max(error, Math.max(alongX, alongZ, middle) * upright);
     }
   }
   return error;
@@ -72,16 +75,25 @@ interface ChunkBuffers {
   readonly positions: Float32Array;
   readonly normals: Uint32Array;
   readonly splat: Uint32Array;
+  /** Scratch for `ChunkSamples`. */
+  readonly heights: Float32Array;
 }
 
-function allocate(bands: number): ChunkBuffers {
+function allocate(bands: number, spare: ArrayBuffer | undefined): ChunkBuffers {
   const texels = SPLAT_SIDE * SPLAT_SIDE * bands;
-  const buffer = new ArrayBuffer(CHUNK_VERTICES * 16 + texels * 4);
+  const samplesAt = CHUNK_VERTICES * 16 + texels * 4;
+  const buffer = spare ?? new ArrayBuffer(samplesAt + SAMPLE_SIDE * SAMPLE_STRIDE * 4);
   return {
     positions: new Float32Array(buffer, 0, CHUNK_VERTICES * 3),
     normals: new Uint32Array(buffer, CHUNK_VERTICES * 12, CHUNK_VERTICES),
     splat: new Uint32Array(buffer, CHUNK_VERTICES * 16, texels),
+    heights: new Float32Array(buffer, samplesAt),
   };
+}
+
+/** The one buffer behind a chunk's arrays. */
+export function bufferOf(chunk: Chunk): ArrayBuffer {
+  return chunk.positions.buffer as ArrayBuffer;
 }
 
 function fillGrid(
@@ -107,20 +119,26 @@ function fillGrid(
   return { minY, maxY };
 }
 
-/** Builds a chunk, pausing after every `rowsPerStep` rows of samples. The pauses never change the result. */
+export interface BuildOptions {
+  /** Rows of samples between pauses. The pauses never change the result. */
+  readonly rowsPerStep?: number;
+  /** The buffer of an earlier chunk of this terrain, to build in. */
+  readonly spare?: ArrayBuffer;
+}
+
 export function* buildChunk(
   terrain: Terrain,
   address: ChunkAddress,
-  rowsPerStep = SAMPLE_SIDE,
+  options: BuildOptions = {},
 ): Generator<void, Chunk> {
+  const { rowsPerStep = SAMPLE_SIDE, spare } = options;
   const { level } = address;
   const size = chunkSize(level, terrain.cellSize);
   const [x, z, spacing] = [address.x * size, address.z * size, size / (SPLAT_SIDE - 1)];
-  const samples = { x, z, spacing, heights: new Float32Array(SAMPLE_SIDE * SAMPLE_STRIDE) };
+  const buffers = allocate(1 + terrain.weightGroups, spare);
+  const { positions, normals, splat, heights } = buffers;
+  const samples = { x, z, spacing, heights };
   yield* fillHeights(terrain, samples, rowsPerStep);
-
-  const buffers = allocate(1 + terrain.weightGroups);
-  const { positions, normals, splat } = buffers;
   yield* fillSplatMap(terrain, { samples, splat }, rowsPerStep);
 
   const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
@@ -145,4 +163,12 @@ export function* buildChunk(
     normals: new Int8Array(normals.buffer, normals.byteOffset, normals.byteLength),
     splat: new Uint8Array(splat.buffer, splat.byteOffset, splat.byteLength),
   };
+}
+
+/** Builds a chunk without pausing. */
+export function buildChunkNow(terrain: Terrain, address: ChunkAddress, options?: BuildOptions): Chunk {
+  const job = buildChunk(terrain, address, options);
+  let progress = job.next();
+  while (!progress.done) progress = job.next();
+  return progress.value;
 }

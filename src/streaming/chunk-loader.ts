@@ -1,15 +1,17 @@
 import type { Executor, JobOutcome } from "../jobs/executor.js";
 import { BoundedCache } from "../math/bounded-cache.js";
 import { WorldError } from "../math/errors.js";
-import type { Chunk } from "../meshing/chunk.js";
+import { bufferOf, type Chunk } from "../meshing/chunk.js";
 import type { Change } from "./plan.js";
 import type { QuadNode } from "./quadtree.js";
 
 const MAX_ATTEMPTS = 3;
 /** Only this many of the most urgent chunks are built ahead of the scene. */
 const LOOKAHEAD = 64;
-/** Chunks that wait for their turn, and those that left the scene lately: about 34 MB at most. */
-const CACHED_CHUNKS = 128;
+/** Chunks that wait for their turn, or whose change was called off: about 33 MB at most. */
+const CACHED_CHUNKS = 96;
+/** Fresh buffers at this rate would make the engine collect all its garbage about once a second, which is a hitch. */
+const MAX_SPARES = 64;
 
 export interface LoaderEvents {
   /** A node's error became known, or its chunk was given up on. Either changes the plan. */
@@ -23,6 +25,7 @@ export class ChunkLoader {
   readonly #events: LoaderEvents;
   readonly #cache = new BoundedCache<string, Chunk>(CACHED_CHUNKS);
   readonly #running = new Map<number, QuadNode>();
+  readonly #spares: ArrayBuffer[] = [];
   #failures = new WeakMap<QuadNode, number>();
   /** Least urgent first, so that the next is popped. */
   #waiting: QuadNode[] = [];
@@ -47,7 +50,8 @@ export class ChunkLoader {
     if (!node) return;
     const ticket = this.#nextTicket++;
     this.#running.set(ticket, node);
-    this.#executor.submit({ ticket, address: { level: node.level, x: node.x, z: node.z } });
+    const address = { level: node.level, x: node.x, z: node.z };
+    this.#executor.submit({ ticket, address, spare: this.#spares.pop() });
   }
 
   /** Replaces the queue, and cancels the jobs that no change needs any more. */
@@ -77,7 +81,7 @@ export class ChunkLoader {
 
   settle(outcome: JobOutcome): void {
     const node = this.#running.get(outcome.ticket);
-    if (!node) return;
+    if (!node) return outcome.status === "done" ? this.recycle(outcome.chunk) : undefined;
     this.#running.delete(outcome.ticket);
     if (outcome.status === "done") {
       this.#cache.set(node.key, outcome.chunk);
@@ -111,9 +115,9 @@ export class ChunkLoader {
     return chunk;
   }
 
-  /** Keeps a chunk that left the scene, in case the source turns back. */
-  giveBack(chunk: Chunk): void {
-    this.#cache.set(chunk.key, chunk);
+  /** Takes back a chunk's buffer, once nothing reads its arrays any more. */
+  recycle(chunk: Chunk): void {
+    if (this.#spares.length < MAX_SPARES) this.#spares.push(bufferOf(chunk));
   }
 
   hasFailed(node: QuadNode): boolean {
@@ -128,6 +132,7 @@ export class ChunkLoader {
     this.#waiting = [];
     this.#running.clear();
     this.#cache.clear();
+    this.#spares.length = 0;
   }
 
   #learn(node: QuadNode, chunk: Chunk): void {

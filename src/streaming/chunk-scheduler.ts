@@ -8,6 +8,9 @@ import { measureReadiness, planChanges, type Plan } from "./plan.js";
 import { Quadtree, type QuadNode } from "./quadtree.js";
 import type { SceneSink } from "./scene-sink.js";
 
+/** While the last plan still has work to give, a new one is made only every so many frames. */
+const BUSY_PLAN_INTERVAL = 4;
+
 export interface SchedulerParts {
   readonly cellSize: number;
   readonly sink: SceneSink;
@@ -25,7 +28,7 @@ export class ChunkScheduler implements Task {
   readonly #installer: Installer;
   #planning: Generator<void, Plan> | undefined;
   #isStale = false;
-  #hasPlannedThisFrame = false;
+  #framesSincePlan = Infinity;
 
   constructor(parts: SchedulerParts) {
     this.#parts = parts;
@@ -58,14 +61,15 @@ export class ChunkScheduler implements Task {
   }
 
   get hasStep(): boolean {
-    return this.#planning !== undefined || (this.#isStale && !this.#hasPlannedThisFrame);
+    const interval = this.#installer.pendingChanges > 0 ? BUSY_PLAN_INTERVAL : 1;
+    return this.#planning !== undefined || (this.#isStale && this.#framesSincePlan >= interval);
   }
 
   /** One step of planning. */
   step(): void {
     if (!this.#planning) {
       this.#isStale = false;
-      this.#hasPlannedThisFrame = true;
+      this.#framesSincePlan = 0;
       this.#planning = planChanges({
         tree: this.#tree,
         anchors: this.#parts.anchors(),
@@ -82,7 +86,7 @@ export class ChunkScheduler implements Task {
   }
 
   beginFrame(): void {
-    this.#hasPlannedThisFrame = false;
+    this.#framesSincePlan++;
     this.#installer.wake();
   }
 

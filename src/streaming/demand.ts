@@ -28,14 +28,14 @@ export interface Anchor extends Vec3, SourceView {
 }
 
 /** Full resolution is promised within 16 m. The margin covers a source's drift between two plans. */
-const FULL_DETAIL_RADIUS = 16 + 2;
+const FULL_DETAIL_RADIUS = 16 + 6;
 /** What it takes to undo a split lies this far beyond what it took to make it, so that nothing thrashes. */
 const FULL_DETAIL_SLACK = 8;
 const MERGE_URGE = 0.75;
 /** No chunk's side is more than this share of the view radius, so that the ground ends about where it should. */
 const LARGEST_SHARE = 0.6;
-/** Flat ground has no error, but its splat map still blurs. A texel counts as an error of this share of its size. */
-const TEXEL_ERROR_SHARE = 1 / 3;
+/** Flat ground has no error, but its splat map still blurs. So a texel's size counts as an error too. */
+const TEXELS_PER_SIDE = SPLAT_SIDE - 1;
 /** No error splits a chunk that is further away than this many of its sides. It bounds memory under a zoomed camera. */
 const FURTHEST_SPLIT = 5;
 /** `whenReady` lets ground be this many times coarser than it will end up. */
@@ -127,7 +127,7 @@ export class Demand {
       const urge = this.#urgeOf(node, anchor, ahead);
       const isInView = isInFrustum(node, anchor.frustum);
       let tier: number = isInView ? TIER.inView : TIER.rest;
-      if (!node.shown) tier = isInView ? TIER.missingInView : TIER.missing;
+      if (!node.isShown) tier = isInView ? TIER.missingInView : TIER.missing;
       else if (this.isNear || (anchor.isAwaited && urge > READY_URGE)) tier = TIER.near;
       best = Math.max(best, tier + urge / (urge + 1));
     }
@@ -137,7 +137,7 @@ export class Demand {
   #urgeOf(node: QuadNode, anchor: Anchor, horizontal: number): number {
     const vertical = distanceToSpan(anchor.y, node.minY, node.maxY);
     const distance = Math.max(Math.sqrt(horizontal * horizontal + vertical * vertical), 1);
-    const error = Math.max(node.error ?? 0, (node.size / (SPLAT_SIDE - 1)) * TEXEL_ERROR_SHARE);
+    const error = Math.max(node.error ?? 0, node.size / TEXELS_PER_SIDE);
     return (
       Math.min((error * anchor.focalLengthPx) / this.#maxScreenError, FURTHEST_SPLIT * node.size) / distance
     );

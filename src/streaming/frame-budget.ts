@@ -60,10 +60,13 @@ export class FrameBudget {
   runTasks(): void {
     // However small the budget, every task moves on: one that has been starved takes a step, whatever it costs.
     let hungriest: TaskRecord | undefined;
+    let hasWork = false;
     for (const record of this.#records) {
       record.starvedFrames = record.task.hasStep ? record.starvedFrames + 1 : 0;
       if (record.starvedFrames > (hungriest?.starvedFrames ?? MAX_STARVED_FRAMES)) hungriest = record;
+      hasWork ||= record.starvedFrames > 0;
     }
+    if (!hasWork) return;
 
     const deadline = (this.#chargingSince ?? this.#clock()) + this.limitMs * PLANNED_SHARE - this.#chargedMs;
     let now = this.#clock();

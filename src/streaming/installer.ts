@@ -67,7 +67,9 @@ export class Installer {
     if (!current) {
       this.#mayStart = false;
     } else if (current.prepared < current.chunks.length) {
-      current.transaction.add(current.chunks[current.prepared++]);
+      const chunk = current.chunks[current.prepared++];
+      current.transaction.add(chunk);
+      this.#loader.recycle(chunk);
     } else if (!this.#isPossible(current.change)) {
       this.abort();
       this.#onFinish();
@@ -86,11 +88,11 @@ export class Installer {
   #isPossible({ kind, node }: Change): boolean {
     switch (kind) {
       case "show":
-        return node.isLeaf && !node.shown;
+        return node.isLeaf && !node.isShown;
       case "hide":
-        return node.shown !== undefined;
+        return node.isShown;
       case "split":
-        return node.shown !== undefined && this.#tree.canSplit(node);
+        return node.isShown && this.#tree.canSplit(node);
       case "merge":
         return this.#tree.canMerge(node);
       case "measure":
@@ -111,16 +113,15 @@ export class Installer {
 
   #commit({ change, chunks, transaction }: Installation): void {
     for (const node of leaving(change)) {
-      if (!node.shown) continue;
+      if (!node.isShown) continue;
       transaction.remove(node.key);
-      this.#loader.giveBack(node.shown);
-      node.shown = undefined;
+      node.isShown = false;
       this.chunks--;
     }
     if (change.kind === "split") change.node.isSplit = true;
     if (change.kind === "merge") change.node.merge();
     change.needs.forEach((node, index) => {
-      node.shown = chunks[index];
+      node.isShown = true;
       node.learnFrom(chunks[index]);
       this.chunks++;
     });

@@ -1,5 +1,15 @@
 import type { Piece, SceneSink, SinkTransaction } from "./scene-sink.js";
 
+function copyOf(piece: Piece): Piece {
+  if (piece.kind === "collider") return { ...piece, heights: piece.heights.slice() };
+  return {
+    ...piece,
+    positions: piece.positions.slice(),
+    normals: piece.normals.slice(),
+    splat: piece.splat.slice(),
+  };
+}
+
 /** A scene that is only a map: for tests and tools, and the shortest example of a sink. */
 export class MemorySink implements SceneSink {
   readonly isUntidy = false;
@@ -14,7 +24,7 @@ export class MemorySink implements SceneSink {
     const added: Piece[] = [];
     const removed: string[] = [];
     return {
-      add: (piece) => void added.push(piece),
+      add: (piece) => void added.push(copyOf(piece)),
       remove: (key) => void removed.push(key),
       canCommit: () => true,
       commit: () => {

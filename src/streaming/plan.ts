@@ -83,7 +83,7 @@ class Planner {
 
   #visitLeaf(node: QuadNode, anchors: readonly Anchor[]): void {
     const demand = this.#demand.assess(node, anchors);
-    if (node.shown) {
+    if (node.isShown) {
       if (!demand.isKept) this.#add("hide", node, [], TIER.cleanUp);
       else if (demand.wantsSplit && node.level > 0) this.#requestSplit(node, demand.priority(node, anchors));
     } else if (demand.isOversize) {
@@ -124,11 +124,11 @@ class Planner {
     let change = earlier?.change;
     if (change) {
       change.priority = priority;
-    } else if (node.shown && isPossible) {
+    } else if (node.isShown && isPossible) {
       const needs = node.children.filter((child) => this.#demand.assess(child, anchors).isKept);
       change = this.#add("split", node, needs, priority);
       isPossible = change !== undefined;
-    } else if (!node.shown && tree.canSplit(node)) {
+    } else if (!node.isShown && tree.canSplit(node)) {
       node.isSplit = this.#isProvisional = true;
     }
     this.#splits.set(node, { priority, change, isPossible });
@@ -140,7 +140,7 @@ class Planner {
     if (this.#held.has(node) || !tree.canMerge(node)) return;
 
     const demand = this.#demand.assess(node, anchors);
-    if (node.children.every((child) => !child.shown)) {
+    if (node.children.every((child) => !child.isShown)) {
       if (demand.isInRange) return;
       node.merge();
       this.#isProvisional = true;
@@ -174,7 +174,7 @@ export function measureReadiness(
     if (!demand.assess(node, anchors).isInRange) continue;
     if (node.isSplit) nodes.push(...node.children);
     else if (demand.isNear) missing += 12 * node.level;
-    else if (!node.shown || demand.isTooCoarse) missing += 4;
+    else if (!node.isShown || demand.isTooCoarse) missing += 4;
     else done++;
   }
   return { done, missing };

@@ -30,8 +30,8 @@ export class QuadNode implements ChunkAddress, Area {
   error: number | undefined;
 
   isSplit = false;
-  /** The chunk that the scene shows for this leaf. A leaf without one is vacant. */
-  shown: Chunk | undefined;
+  /** Whether its chunk is in the scene. A leaf whose chunk is not is vacant. */
+  isShown = false;
   #children: readonly QuadNode[] | undefined;
 
   constructor(address: ChunkAddress, size: number, parent?: QuadNode) {

@@ -1,7 +1,7 @@
 import type { Chunk } from "../meshing/chunk.js";
 import type { Collider } from "../meshing/collider.js";
 
-/** Something that a sink puts into a scene. Its arrays are never changed, so the sink may keep them. */
+/** Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps. */
 export type Piece = Chunk | Collider;
 
 /**

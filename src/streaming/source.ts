@@ -15,7 +15,7 @@ const DEFAULT_VIEW: SourceView = { focalLengthPx: 1280, frustum: [] };
 const LEAD_FRAMES = 20;
 const MAX_LEAD = 32;
 /** A new plan is made when a source has drifted this far. */
-const DRIFT = 1;
+const DRIFT = 4;
 
 /** A place where the world is needed. */
 export interface WorldSource {
@@ -123,10 +123,13 @@ export class Source implements WorldSource {
     const isSame =
       before?.viewRadius === viewRadius &&
       before.focalLengthPx === focalLengthPx &&
-      before.frustum === frustum &&
       Math.max(Math.abs(before.x - x), Math.abs(before.y - y), Math.abs(before.z - z)) < DRIFT &&
       Math.max(Math.abs(before.aheadX - aheadX), Math.abs(before.aheadZ - aheadZ)) < DRIFT;
-    if (isSame) return false;
+    if (isSame) {
+      // Turning changes only the order of work, and whatever work is under way leads to a new plan anyway.
+      if (before.frustum !== frustum) this.anchor = { ...before, frustum };
+      return false;
+    }
     this.anchor = { x, y, z, aheadX, aheadZ, viewRadius, focalLengthPx, frustum, isAwaited: false };
     return viewRadius > 0 || (before?.viewRadius ?? 0) > 0;
   }

@@ -30,7 +30,7 @@ export interface StreamSettings {
   viewDistance?: number;
   /** Main-thread milliseconds per frame. Default 2. */
   frameBudgetMs?: number;
-  /** In pixels, at the worst point of a chunk. Default 4. */
+  /** In pixels, at the worst point of a chunk. Default 8. */
   maxScreenError?: number;
   /** Default: by core count. 0 runs jobs on the main thread, inside the budget. */
   workers?: number;
@@ -108,7 +108,7 @@ export class Streamer {
   readonly #sources: SourceSet;
   readonly #waits = new Waits(() => this.#runFrame());
   #viewDistance = 4000;
-  #maxScreenError = 4;
+  #maxScreenError = 8;
   #progress = 0;
   #hasStarted = false;
   #isDisposed = false;

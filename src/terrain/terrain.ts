@@ -6,8 +6,8 @@ import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
 import { compileLayer, type ResolvedLayer } from "./operators/index.js";
 
-/** Slope rules measure over this many metres, rounded to whole cells, at every level of detail. */
-const SLOPE_STENCIL = 1;
+/** Slope rules measure over this many cells of the lattice, at every level of detail. */
+export const SLOPE_STENCIL_CELLS = 2;
 
 /** All that decides the generated ground. Plain data: each worker is sent it once. */
 export interface TerrainRecipe {
@@ -27,7 +27,6 @@ export class Terrain {
   readonly ceiling: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
-  readonly #stencil: number;
 
   constructor(recipe: TerrainRecipe, workspace: Workspace) {
     const { seed, cellSize, maps } = recipe;
@@ -38,7 +37,6 @@ export class Terrain {
       compileLayer(layer, { seed, maps, path: `terrain[${index}]` }),
     );
     this.#rules = new MaterialRules(recipe.materials, seed);
-    this.#stencil = Math.max(1, Math.round(SLOPE_STENCIL / cellSize)) * cellSize;
     // The extra metre covers rounding.
     this.ceiling = Math.min(
       MAX_HEIGHT,
@@ -59,22 +57,17 @@ export class Terrain {
     return into;
   }
 
-  /** Needs the grid's heights in `workspace.height`. `take` is as in `MaterialRules.weigh`. */
-  weighMaterials(take: (group: number) => void): void {
+  /**
+   * Needs the grid's heights in `workspace.height`. `take` is as in `MaterialRules.weigh`. A caller that already has
+   * the heights one stencil further east and north passes `fillStencil`, which puts them into those two planes.
+   */
+  weighMaterials(take: (group: number) => void, fillStencil = (): void => this.#generateStencil()): void {
     const { workspace } = this;
     if (this.#rules.needsSlope) {
-      const length = this.#stencil;
-      workspace.shift(length, 0);
-      const east = this.generateHeights(workspace.east);
-      workspace.shift(-length, length);
-      const north = this.generateHeights(workspace.north);
-      workspace.shift(0, -length);
-      workspace.kernels.measureSlopes(workspace, workspace.slope, {
-        here: workspace.height,
-        east,
-        north,
-        length,
-      });
+      fillStencil();
+      const { height: here, east, north, slope } = workspace;
+      const length = SLOPE_STENCIL_CELLS * this.cellSize;
+      workspace.kernels.measureSlopes(workspace, slope, { here, east, north, length });
     }
     this.#rules.weigh(workspace, take);
   }
@@ -82,5 +75,15 @@ export class Terrain {
   /** How tall a feature can hide in `area` between samples that lie `spacing` apart. */
   hiddenDetail(area: Area, spacing: number): number {
     return this.#layers.reduce((sum, layer) => sum + layer.hiddenDetail(area, spacing), 0);
+  }
+
+  #generateStencil(): void {
+    const { workspace } = this;
+    const length = SLOPE_STENCIL_CELLS * this.cellSize;
+    workspace.shift(length, 0);
+    this.generateHeights(workspace.east);
+    workspace.shift(-length, length);
+    this.generateHeights(workspace.north);
+    workspace.shift(0, -length);
   }
 }

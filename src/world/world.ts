@@ -114,7 +114,7 @@ export class World {
   }
 
   /**
-   * Ground only. The direction need not be of unit length. Default range 10 km; a ray goes 100 km at most.
+   * Ground only. The direction need not be of unit length. Default range 10 km; a ray crosses 100 km of ground at most.
    * From inside rock: a hit at distance 0.
    */
   raycast(origin: Vec3, direction: Vec3, maxDistance = DEFAULT_RAY_RANGE): GroundHit | null {
@@ -123,7 +123,11 @@ export class World {
       direction: toUnit(checkVector("direction", direction, checkFinite)),
     };
     const range = checkNumber("maxDistance", checkFinite("maxDistance", maxDistance), 0, Infinity);
-    const hit = castRay(this.#ground, ray, Math.min(range, MAX_RAY_RANGE));
+    const hit = castRay(
+      this.#ground,
+      ray,
+      Math.min(range, MAX_RAY_RANGE / lengthOf(ray.direction.x, 0, ray.direction.z)),
+    );
     return hit && { ...hit, material: this.#ground.materialAt(hit.point.x, hit.point.z) };
   }
 

@@ -1,0 +1,87 @@
+/** A flight at 60 frames a second, with real workers and Havok. It runs in Node and in a page. */
+
+const FRAME_MS = 1000 / 60;
+const SPEED = 60;
+const ALTITUDE = 40;
+
+export function percentile(values, share) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return sorted[Math.min(Math.floor(share * sorted.length), sorted.length - 1)];
+}
+
+async function runFrames(count, frame) {
+  let due = performance.now();
+  for (let index = 0; index < count; index++) {
+    frame(index);
+    due = Math.max(due + FRAME_MS, performance.now());
+    await new Promise((resume) => setTimeout(resume, due - performance.now()));
+  }
+}
+
+/** Buffers and textures are uploaded, but nothing is drawn: a software rasteriser would take both cores. */
+export async function measureFlight(
+  { BABYLON, World, WorldStream, presets },
+  { engine, havok, seconds, options },
+) {
+  const scene = new BABYLON.Scene(engine);
+  scene.enablePhysics(undefined, new BABYLON.HavokPlugin(false, havok));
+  new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
+  const camera = new BABYLON.FreeCamera("camera", BABYLON.Vector3.Zero(), scene);
+  const world = await World.create(presets.alpine({ seed: 7 }));
+  const flyTo = (distance) => {
+    const [x, z] = [distance * 0.8, 300 * Math.sin(distance / 400)];
+    camera.position.set(x, world.heightAt(x, z) + ALTITUDE, z);
+    camera.rotation.set(0.1, Math.atan2(0.8, 0.75 * Math.cos(distance / 400)), 0);
+    return Math.hypot(0.8, 0.75 * Math.cos(distance / 400));
+  };
+  let distance = 1000;
+  flyTo(distance);
+
+  const started = performance.now();
+  const stream = new WorldStream(scene, world, options);
+  await stream.whenReady();
+  const readyMs = performance.now() - started;
+  await stream.whenIdle();
+
+  const tick = () => {
+    scene.getPhysicsEngine()._step(FRAME_MS / 1000);
+    stream.update();
+    engine.flushFramebuffer?.();
+    return stream.stats;
+  };
+  const [flyingMs, stillMs, drawn, resident] = [[], [], [], []];
+  let coarseFrames = 0;
+  await runFrames(seconds * 60, (frame) => {
+    distance += SPEED / 60 / flyTo(distance);
+    const stats = tick();
+    flyingMs.push(stats.frameMs);
+    if (frame % 10 !== 0) return;
+    const frustum = BABYLON.Frustum.GetPlanes(camera.getViewMatrix().multiply(camera.getProjectionMatrix()));
+    drawn.push(stream.terrainMeshes.filter((mesh) => mesh.isInFrustum(frustum)).length);
+    resident.push(stats.chunks);
+    const isUnder = ({ position, metadata }) =>
+      [camera.position.x - position.x, camera.position.z - position.z].every(
+        (at) => at >= 0 && at < metadata.size,
+      );
+    if (stream.terrainMeshes.find(isUnder)?.metadata.level !== 0) coarseFrames++;
+  });
+  await stream.whenIdle();
+  await runFrames(300, () => stillMs.push(tick().frameMs));
+
+  const result = {
+    readyMs,
+    budgetMs: stream.frameBudgetMs,
+    p50Ms: percentile(flyingMs, 0.5),
+    p99Ms: percentile(flyingMs, 0.99),
+    worstMs: Math.max(...flyingMs),
+    overBudgetShare: flyingMs.filter((ms) => ms > stream.frameBudgetMs).length / flyingMs.length,
+    stillMs: percentile(stillMs, 0.5),
+    stillP99Ms: percentile(stillMs, 0.99),
+    drawnMedian: percentile(drawn, 0.5),
+    drawnMost: Math.max(...drawn),
+    residentMost: Math.max(...resident),
+    coarseShare: coarseFrames / drawn.length,
+  };
+  scene.dispose();
+  return result;
+}

@@ -1,0 +1,62 @@
+import { CLIFFS } from "../support/worlds.js";
+import { expect, openTestPage, test } from "./fixtures.js";
+
+/** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. */
+async function fly({ definition, frames, hasSkirts = true, ...settings }) {
+  const { World, WorldStream, createStage } = globalThis.kit;
+  const { scene, camera, draw } = await createStage(settings);
+  const world = await World.create(definition);
+  const flyTo = (frame) => {
+    camera.position.set(-400 + frame * 23, 190, 150 * Math.sin(frame / 7));
+    camera.rotation.set(settings.rightHanded ? -0.62 : 0.62, frame * 0.45, 0);
+  };
+  flyTo(0);
+  // A coarse setting puts many borders between levels close to the camera.
+  const stream = new WorldStream(scene, world, { viewDistance: 2500, maxScreenError: 12, frameBudgetMs: 6 });
+  if (!hasSkirts)
+    stream.onMeshAddedObservable.add(({ mesh }) => (mesh.subMeshes[0].indexCount = 64 * 64 * 6));
+  await stream.whenReady();
+
+  const result = { magenta: 0, swaps: 0, busyFrames: 0, levels: new Set() };
+  stream.onMeshRemovedObservable.add(() => result.swaps++);
+  for (let frame = 0; frame < frames; frame++) {
+    flyTo(frame);
+    const pixels = draw();
+    for (let at = 0; at < pixels.length; at += 4) {
+      if (pixels[at + 3] < 255 || Math.min(pixels[at], pixels[at + 2]) > pixels[at + 1] + 60)
+        result.magenta++;
+    }
+    if (stream.stats.pendingJobs > 0) result.busyFrames++;
+    for (const mesh of stream.terrainMeshes)
+      if (camera.isInFrustum(mesh)) result.levels.add(mesh.metadata.level);
+    // Frames that are not drawn, in which the stream moves on.
+    for (let tick = 0; tick < 3; tick++)
+      await new Promise((resume) => setTimeout(() => resume(stream.update()), 5));
+  }
+  return { ...result, levels: result.levels.size, isWebGpu: scene.getEngine().isWebGPU };
+}
+
+for (const backend of ["WebGL2", "WebGPU"]) {
+  for (const [rightHanded, frames] of [
+    [false, 40],
+    [true, 12],
+  ]) {
+    test(`no frame of a flight over cliffs shows the background: ${backend}, ${rightHanded ? "right" : "left"}-handed`, async ({
+      page,
+    }) => {
+      await openTestPage(page);
+      const flight = await page.evaluate(fly, { definition: CLIFFS, backend, rightHanded, frames });
+      expect(flight).toMatchObject({ magenta: 0, isWebGpu: backend === "WebGPU" });
+      expect(flight.swaps).toBeGreaterThan(frames / 2);
+      expect(flight.busyFrames).toBeGreaterThan(frames / 4);
+      expect(flight.levels).toBeGreaterThan(2);
+    });
+  }
+}
+
+test("the same flight does show the background once the skirts are cut off", async ({ page }) => {
+  await openTestPage(page);
+  expect(
+    (await page.evaluate(fly, { definition: CLIFFS, frames: 8, hasSkirts: false })).magenta,
+  ).toBeGreaterThan(20);
+});

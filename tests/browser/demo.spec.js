@@ -1,0 +1,121 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { writePng } from "../support/write-png.js";
+import { expect, test } from "./fixtures.js";
+
+test.use({ viewport: { width: 640, height: 360 } });
+
+/** The demo's own loop is stopped. `tick` runs fixed steps of the game without drawing them. */
+async function openDemo(page) {
+  await page.goto(process.env.DEMO_URL);
+  await page.waitForFunction(() => globalThis.sandbox);
+  await page.evaluate(() => {
+    const { sandbox } = globalThis;
+    const { scene } = sandbox.stage;
+    scene.getEngine().stopRenderLoop();
+    scene.useConstantAnimationDeltaTime = true;
+    globalThis.tick = async (count) => {
+      let leastClearance = Infinity;
+      for (let step = 0; step < count; step++) {
+        scene.animate();
+        sandbox.stream.update();
+        const { x, y, z } = sandbox.player.character.getPosition();
+        leastClearance = Math.min(leastClearance, y - sandbox.stream.world.heightAt(x, z));
+        if (step % 10 === 0) await new Promise((resume) => setTimeout(resume));
+      }
+      const { x, y, z } = sandbox.player.character.getPosition();
+      return { x, y, z, leastClearance, clearance: y - sandbox.stream.world.heightAt(x, z) };
+    };
+  });
+  await expect(page.locator("#loading")).toBeHidden();
+}
+
+const tick = (page, count) => page.evaluate((steps) => globalThis.tick(steps), count);
+
+async function hold(page, key, ticks) {
+  await page.keyboard.down(key);
+  const end = await tick(page, ticks);
+  await page.keyboard.up(key);
+  return end;
+}
+
+async function expectToWalk(page) {
+  const start = await tick(page, 30);
+  const end = await hold(page, "KeyS", 240);
+  expect(Math.hypot(end.x - start.x, end.z - start.z)).toBeGreaterThan(12);
+  expect(end.leastClearance).toBeGreaterThan(0.8);
+  expect(end.clearance).toBeLessThan(1.3);
+}
+
+async function drop(page, name, bytes) {
+  await page.evaluate(
+    ([name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    [name, [...bytes]],
+  );
+  await expect(page.locator("#loading")).toBeHidden();
+}
+
+const control = (page, label) =>
+  page.locator(".tp-lblv", { has: page.getByText(label, { exact: true }) }).locator("input, select");
+const heightAt = (page, x, z) =>
+  page.evaluate((point) => globalThis.sandbox.stream.world.heightAt(...point), [x, z]);
+
+test("the player walks, jumps, throws a crate and flies, on SIMD kernels in workers", async ({ page }) => {
+  await openDemo(page);
+  await expectToWalk(page);
+  await hold(page, "Space", 2);
+  expect((await tick(page, 15)).clearance).toBeGreaterThan(1.5);
+
+  await page.keyboard.press("KeyE");
+  await tick(page, 300);
+  const crate = await page.evaluate(() => globalThis.sandbox.crates.thrown[0].position.asArray());
+  expect(crate[1] - (await heightAt(page, crate[0], crate[2]))).toBeCloseTo(0.45, 0);
+
+  await page.keyboard.press("KeyF");
+  expect((await hold(page, "Space", 60)).clearance).toBeGreaterThan(50);
+  await page.keyboard.press("KeyL");
+  expect(await page.evaluate(() => globalThis.sandbox.stream.showLodColors)).toBe(true);
+  await page.evaluate(() => globalThis.sandbox.frame());
+  await expect(page.locator("#figures")).toContainText(/SIMD, workers: [1-9]/);
+});
+
+test("a dropped heightmap becomes the world, and a bad file leaves it standing", async ({ page }) => {
+  await openDemo(page);
+  // A Terrarium ramp that climbs 4 m with each column, from 1,000 m.
+  const row = Array.from({ length: 33 }, (_, column) => 33768 + 4 * column).flatMap((value) => [
+    value >> 8,
+    value & 255,
+    0,
+  ]);
+  await drop(
+    page,
+    "ramp_<b>terrarium.png",
+    writePng({ width: 33, height: 33, colorType: 2, rows: Array(33).fill(row) }),
+  );
+  await expect(page.getByText("ramp_<b>terrarium.png")).toBeVisible();
+  await expect(control(page, "encoding")).toHaveValue("Terrarium");
+  expect(Math.abs((await heightAt(page, 800, 0)) - (await heightAt(page, -800, 0)) - 128)).toBeLessThan(6);
+  await expectToWalk(page);
+
+  await control(page, "height").fill("400");
+  await control(page, "height").press("Enter");
+  await expect.poll(() => heightAt(page, 800, 0)).toBeGreaterThan(390);
+  await expect(page.locator("#loading")).toBeHidden();
+
+  await drop(page, "holiday.png", Buffer.from([0xff, 0xd8, 0xff, 0xe0]));
+  await expect(page.getByRole("alert")).toHaveText("holiday.png must be a PNG file, but it is a JPEG.");
+  expect(await heightAt(page, 800, 0)).toBeGreaterThan(390);
+});
+
+test("the Grand Canyon can be walked", async ({ page }) => {
+  test.skip(!process.env.HEIGHTMAP_SAMPLES, "HEIGHTMAP_SAMPLES does not name a folder of real heightmaps.");
+  const name = "terrarium_grand_canyon.png";
+  await openDemo(page);
+  await drop(page, name, readFileSync(join(process.env.HEIGHTMAP_SAMPLES, name)));
+  await expect(control(page, "height")).toHaveValue("1774 m");
+  await expectToWalk(page);
+});

@@ -1,0 +1,209 @@
+import { FLAT, ROUGH } from "../support/worlds.js";
+import { expect, openTestPage, test } from "./fixtures.js";
+
+/** Runs in the page: a stage with a stream, and ways to read its picture. */
+function installStudio() {
+  const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
+  globalThis.openStudio = async (definition, settings, worldOptions) => {
+    const stage = await createStage(settings);
+    const { scene, camera, width, height } = stage;
+    const stream = new WorldStream(scene, await World.create(definition, worldOptions), {
+      viewDistance: 300,
+      frameBudgetMs: 20,
+    });
+    const settle = async () => {
+      await stream.whenIdle();
+      stage.draw();
+      await scene.whenReadyAsync(true);
+      return stage.draw();
+    };
+    /** The mean colour of a few pixels around where a point of the world is drawn. */
+    const colorAt = (pixels, x, y, z) => {
+      const transform = camera.getViewMatrix().multiply(camera.getProjectionMatrix());
+      const clip = BABYLON.Vector3.TransformCoordinates(new BABYLON.Vector3(x, y, z), transform);
+      const centre = Math.round(((1 - clip.y) * height) / 2) * width + Math.round(((1 + clip.x) * width) / 2);
+      const around = [-2, 0, 2].flatMap((row) => [-2, 0, 2].map((column) => centre + row * width + column));
+      return [0, 1, 2].map(
+        (channel) => around.reduce((sum, at) => sum + pixels[at * 4 + channel], 0) / around.length,
+      );
+    };
+    const lookDownFrom = (x, y, z) => {
+      camera.position.set(x, y, z);
+      camera.rotation.set(1.5, 0, 0);
+    };
+    return { ...stage, BABYLON, stream, settle, colorAt, lookDownFrom };
+  };
+  globalThis.meanDifference = (a, b) =>
+    a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
+}
+
+test.beforeEach(async ({ page }) => {
+  await openTestPage(page);
+  await page.evaluate(installStudio);
+});
+
+const spot = (name, color, x, z) => ({ name, color, where: [{ by: "distance", x, z, from: 9, to: 7 }] });
+const SPOTS = [
+  ["#c00000", -40, 15],
+  ["#00c000", -10, -20],
+  ["#0000c0", 10, 20],
+  ["#c0c000", 45, -12],
+  ["#00c0c0", 20, -5],
+];
+
+for (const backend of ["WebGL2", "WebGPU"]) {
+  test.describe(backend, () => {
+    test("draws each material's colour where its rule puts it", async ({ page }) => {
+      const materials = [
+        { name: "base", color: "#101010" },
+        ...SPOTS.map(([color, x, z]) => spot(color, color, x, z)),
+      ];
+      const colors = await page.evaluate(
+        async ([definition, backend, spots]) => {
+          const studio = await globalThis.openStudio(definition, { backend });
+          studio.lookDownFrom(0, 80, -5);
+          const pixels = await studio.settle();
+          return [...spots, [0, -30, -15]].map(([, x, z]) => studio.colorAt(pixels, x, 0, z));
+        },
+        [{ ...FLAT, materials }, backend, SPOTS],
+      );
+      const asHex = (color) => `#${color.map((channel) => (channel > 100 ? "c0" : "00")).join("")}`;
+      expect(colors.map(asHex)).toEqual([...SPOTS.map(([color]) => color), "#000000"]);
+    });
+
+    test("takes fog", async ({ page }) => {
+      const [clear, foggy] = await page.evaluate(
+        async ([definition, backend]) => {
+          const { scene, BABYLON, ...studio } = await globalThis.openStudio(definition, { backend });
+          studio.lookDownFrom(0, 80, 0);
+          const before = studio.colorAt(await studio.settle(), 0, 0, 0);
+          Object.assign(scene, {
+            fogMode: BABYLON.Scene.FOGMODE_EXP,
+            fogDensity: 0.1,
+            fogColor: BABYLON.Color3.Blue(),
+          });
+          return [before, studio.colorAt(await studio.settle(), 0, 0, 0)];
+        },
+        [FLAT, backend],
+      );
+      expect(clear[1]).toBeGreaterThan(clear[2] + 20);
+      expect(foggy.map((channel) => Math.round(channel / 255))).toEqual([0, 0, 1]);
+    });
+
+    for (const kind of ["ShadowGenerator", "CascadedShadowGenerator"]) {
+      test(`casts and receives shadows with a ${kind}`, async ({ page }) => {
+        const area = { minX: -30, minZ: -10, maxX: -20, maxZ: 10 };
+        const brightness = await page.evaluate(
+          async ([definition, backend, kind]) => {
+            const block = { width: 2, height: 2, data: new Float32Array(4).fill(20), unit: "metres" };
+            const { BABYLON, ...studio } = await globalThis.openStudio(
+              definition,
+              { backend },
+              { heightmaps: { block } },
+            );
+            studio.lookDownFrom(0, 70, -5);
+            studio.camera.maxZ = 300;
+            studio.sun.position = studio.sun.direction.scale(-200);
+            const generator = Object.assign(new BABYLON[kind](512, studio.sun), { bias: 0.005 });
+            generator.addShadowCaster(BABYLON.CreateBox("crate", { size: 8 }, studio.scene));
+            generator.getShadowMap().renderList[0].position.set(20, 10, -12);
+            const read = (pixels) =>
+              [
+                [-8, 4],
+                [32, -8.5],
+                [20, 15],
+              ].map(([x, z]) => studio.colorAt(pixels, x, 0, z)[1]);
+
+            const casting = studio.stream.addShadowGenerator(generator);
+            const withGround = read(await studio.settle());
+            casting.dispose();
+            return { withGround, withoutGround: read(await studio.settle()) };
+          },
+          [{ seed: 1, terrain: [{ op: "heightmap", source: "block", area, falloff: 1 }] }, backend, kind],
+        );
+        // Behind the block of ground, behind the crate, and in the open.
+        const inShade = (greens) => greens.map((green) => green < 0.75 * greens[2]);
+        expect(inShade(brightness.withGround)).toEqual([true, true, false]);
+        expect(inShade(brightness.withoutGround)).toEqual([false, true, false]);
+      });
+    }
+
+    test("draws the ground in the first frame after whenReady", async ({ page }) => {
+      const color = await page.evaluate(
+        async ([definition, backend]) => {
+          const studio = await globalThis.openStudio(definition, { backend });
+          studio.lookDownFrom(0, 30, 0);
+          await studio.stream.whenReady();
+          return studio.colorAt(studio.draw(), 0, 0, 0);
+        },
+        [FLAT, backend],
+      );
+      expect(color[1]).toBeGreaterThan(Math.max(color[0], color[2]));
+    });
+
+    test("with large-world rendering, draws the same picture 8,000 km out", async ({ page }) => {
+      const { far, moved } = await page.evaluate(
+        async ([definition, backend]) => {
+          const studio = await globalThis.openStudio(definition, {
+            backend,
+            engineOptions: { useLargeWorldRendering: true },
+          });
+          const pictureAt = (x) => {
+            studio.lookDownFrom(x + 0.3, 1.7, -x + 0.2);
+            return studio.settle();
+          };
+          // The shader's grain repeats every 4096 m, and flat ground has nothing else to tell places apart.
+          const home = await pictureAt(0);
+          const { meanDifference } = globalThis;
+          return {
+            far: meanDifference(home, await pictureAt(4096 * 2000)),
+            moved: meanDifference(home, await pictureAt(4096 * 2000 + 0.25)),
+          };
+        },
+        [FLAT, backend],
+      );
+      expect(far).toBeLessThan(0.3);
+      expect(moved).toBeGreaterThan(2);
+    });
+  });
+}
+
+test("WebGL2 and WebGPU draw the same picture, LOD colours too", async ({ page }) => {
+  const differences = await page.evaluate(async (definition) => {
+    const pictures = [];
+    for (const backend of ["WebGL2", "WebGPU"]) {
+      const studio = await globalThis.openStudio(definition, { backend });
+      studio.camera.rotation.x = 0.5;
+      pictures.push(await studio.settle());
+      studio.stream.showLodColors = true;
+      pictures.push(await studio.settle());
+      studio.engine.dispose();
+    }
+    return [
+      [0, 2],
+      [1, 3],
+      [0, 1],
+    ].map(([a, b]) => globalThis.meanDifference(pictures[a], pictures[b]));
+  }, ROUGH);
+  expect(Math.max(differences[0], differences[1])).toBeLessThan(1);
+  expect(differences[2]).toBeGreaterThan(10);
+});
+
+test("pooled meshes come back the same after a lost context", async ({ page, log }) => {
+  const difference = await page.evaluate(async (definition) => {
+    const studio = await globalThis.openStudio(definition, {});
+    await studio.settle();
+    studio.lookDownFrom(900, 90, 0);
+    const before = await studio.settle();
+
+    const { engine } = studio;
+    const context = engine.getRenderingCanvas().getContext("webgl2").getExtension("WEBGL_lose_context");
+    engine.onContextLostObservable.addOnce(() => setTimeout(() => context.restoreContext()));
+    context.loseContext();
+    await new Promise((restored) => engine.onContextRestoredObservable.addOnce(restored));
+    await studio.settle();
+    return globalThis.meanDifference(before, await studio.settle());
+  }, ROUGH);
+  expect(difference).toBeLessThan(0.5);
+  log.warnings = log.warnings.filter((warning) => !/context/i.test(warning));
+});

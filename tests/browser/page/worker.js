@@ -1,0 +1,3 @@
+import { serveJobs } from "babylon-worldstream/worker";
+
+serveJobs();

@@ -1,0 +1,41 @@
+/** Hashes of a world's bits, computed the same way in Node and in a page. */
+
+/** FNV-1a. */
+export function hashBytes(...arrays) {
+  let hash = 0x811c9dc5;
+  for (const { buffer, byteOffset, byteLength } of arrays) {
+    for (const byte of new Uint8Array(buffer, byteOffset, byteLength))
+      hash = Math.imul(hash ^ byte, 0x01000193);
+  }
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
+export function hashChunk({ origin, error, positions, normals, splat }) {
+  return hashBytes(Float64Array.of(origin.x, origin.y, origin.z, error), positions, normals, splat);
+}
+
+/** `heights` comes from queries, near and far. `chunks` comes from streaming with the given options. */
+export async function fingerprint({ World, Streamer, MemorySink }, definition, options = {}) {
+  const world = await World.create(definition);
+  const heights = hashBytes(
+    world.sampleHeights({ x: -3000, z: -2000, columns: 97, rows: 61, spacing: 64 }),
+    world.sampleHeights({ x: 1e7 + 0.3, z: -4321.7, columns: 40, rows: 40, spacing: 1.1 }),
+  );
+
+  const sink = new MemorySink();
+  const streamer = new Streamer(world, sink, {
+    viewDistance: 100,
+    frameBudgetMs: 20,
+    colliders: false,
+    ...options,
+  });
+  streamer.addSource(() => ({ position: { x: -1500, y: 9000, z: 1210 } }));
+  await streamer.whenIdle();
+  const keys = [...sink.pieces.keys()].sort();
+  const chunks = hashBytes(
+    new TextEncoder().encode(keys.map((key) => hashChunk(sink.pieces.get(key))).join()),
+  );
+  const { workers, simd } = streamer.stats;
+  streamer.dispose();
+  return { heights, chunks, workers, simd };
+}

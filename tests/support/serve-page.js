@@ -1,0 +1,29 @@
+/** Builds the test page against `dist/` and serves it on loopback. */
+import { build, preview } from "vite";
+
+/** `?csp=…` becomes the page's content-security policy. `?isolated` gives it precise timers. */
+function headersFromQuery(request, response, next) {
+  const query = new URL(request.url, "http://127.0.0.1").searchParams;
+  if (query.has("csp")) response.setHeader("Content-Security-Policy", query.get("csp"));
+  if (query.has("isolated")) {
+    response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
+    response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
+  }
+  next();
+}
+
+export async function servePage() {
+  const config = {
+    configFile: false,
+    root: "tests/browser/page",
+    logLevel: "error",
+    build: { outDir: "../../../.cache/test-page", emptyOutDir: true, minify: false },
+    preview: { host: "127.0.0.1", port: 0 },
+    plugins: [
+      { name: "headers", configurePreviewServer: (server) => void server.middlewares.use(headersFromQuery) },
+    ],
+  };
+  await build(config);
+  const server = await preview(config);
+  return { url: server.resolvedUrls.local[0], close: () => server.close() };
+}

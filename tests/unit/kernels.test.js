@@ -1,0 +1,103 @@
+import fc from "fast-check";
+import { beforeAll, describe, expect, it } from "vitest";
+import { presets } from "../../src/core.ts";
+import { createSimdKernels } from "../../src/kernels/simd.ts";
+import { createTwinKernels } from "../../src/kernels/twins.ts";
+import { NOISE_STYLES } from "../../src/kernels/types.ts";
+import { Workspace } from "../../src/kernels/workspace.ts";
+import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { Terrain } from "../../src/terrain/terrain.ts";
+import { resolveDefinition } from "../../src/world/definition.ts";
+import { hashChunk } from "../support/fingerprint.js";
+
+let simd;
+const twin = new Workspace(createTwinKernels());
+beforeAll(async () => void (simd = new Workspace(await createSimdKernels())));
+
+const terrainOn = (workspace, definition) =>
+  new Terrain({ ...resolveDefinition(definition), maps: new Map() }, workspace);
+const between = (min, max) =>
+  fc.integer({ min: 0, max: 1e6 }).map((share) => min + ((max - min) * share) / 1e6);
+const wavelength = between(-3, 13).map((exponent) => 2 ** exponent);
+const fractal = { wavelength, amplitude: between(-300, 300), octaves: fc.integer({ min: 1, max: 8 }) };
+const jitter = fc.option(fc.record(fractal), { nil: undefined });
+const mask = fc.oneof(
+  fc.record({
+    by: fc.constantFrom("height", "distance"),
+    from: between(-99, 99),
+    to: between(-99, 99),
+    jitter,
+  }),
+  fc.record({ by: fc.constant("noise"), wavelength, from: between(-1, 1), to: between(-1, 1) }),
+);
+const slopeMask = fc.record({ by: fc.constant("slope"), from: between(0, 1.5), to: between(0, 1.5) });
+const layer = fc.record({
+  op: fc.constant("noise"),
+  ...fractal,
+  style: fc.constantFrom(...NOISE_STYLES),
+  gain: between(0, 1),
+  lacunarity: between(1.1, 4),
+  warp: jitter,
+  where: fc.option(fc.array(mask, { minLength: 1, maxLength: 2 }), { nil: undefined }),
+});
+const definition = fc.record({
+  seed: fc.integer(),
+  terrain: fc.array(layer, { minLength: 1, maxLength: 3 }),
+  materials: fc
+    .array(fc.array(fc.oneof(mask, slopeMask), { minLength: 1, maxLength: 2 }), { maxLength: 7 })
+    .map((rules) => [{ name: "base" }, ...rules.map((where, index) => ({ name: `m${index}`, where }))]),
+});
+const coordinate = fc.oneof(fc.integer({ min: -200, max: 200 }), fc.integer({ min: -9e8, max: 9e8 }));
+const grid = fc.record({
+  x: coordinate,
+  z: coordinate,
+  columns: fc.integer({ min: 1, max: 23 }),
+  rows: fc.integer({ min: 1, max: 23 }),
+  spacing: fc.constantFrom(0.25, 0.5, 8, 1024),
+});
+
+function bitsOf(workspace, world, samples) {
+  const terrain = terrainOn(workspace, world);
+  workspace.useGrid(samples);
+  const bits = [...new Uint32Array(terrain.generateHeights().slice(0, workspace.count).buffer)];
+  terrain.weighMaterials(() => bits.push(...workspace.texels.subarray(0, workspace.count)));
+  return bits;
+}
+
+describe("SIMD kernels and their twins", () => {
+  it("give the same bits for any definition, anywhere", () => {
+    const agree = (world, samples) =>
+      void expect(bitsOf(simd, world, samples)).toEqual(bitsOf(twin, world, samples));
+    fc.assert(fc.property(definition, grid, agree), { numRuns: 400 });
+  });
+
+  it("give the same bits under the strongest warp of the finest noise", () => {
+    const warp = { wavelength: 50, amplitude: 16384, octaves: 16 };
+    const world = { seed: 3, terrain: [{ op: "noise", wavelength: 0.125, amplitude: 9, warp }] };
+    const samples = { x: -40, z: 7, columns: 64, rows: 64, spacing: 3 };
+    expect(bitsOf(simd, world, samples)).toEqual(bitsOf(twin, world, samples));
+  });
+
+  it.each(Object.keys(presets))("build the same %s chunks", (name) => {
+    for (const address of [
+      { level: 0, x: -41, z: 37 },
+      { level: 5, x: 1, z: -2 },
+    ]) {
+      const [fast, plain] = [simd, twin].map((workspace) =>
+        buildChunkNow(terrainOn(workspace, presets[name]()), address),
+      );
+      expect(hashChunk(fast)).toBe(hashChunk(plain));
+    }
+  });
+
+  it("measure slopes as Math.atan does", () => {
+    const { height: here, east, north, slope } = simd;
+    simd.useAxes(200, 1);
+    for (let index = 0; index < 200; index++)
+      [here[index], east[index], north[index]] = [5, 5 + 0.002 * index ** 2, 4.9];
+    simd.kernels.measureSlopes(simd, slope, { here, east, north, length: 2 });
+    for (let index = 0; index < 200; index++) {
+      expect(slope[index]).toBeCloseTo(Math.atan(Math.hypot(east[index] - 5, 0.1) / 2), 4);
+    }
+  });
+});

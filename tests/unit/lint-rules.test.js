@@ -1,0 +1,27 @@
+import { ESLint } from "eslint";
+import { describe, expect, it } from "vitest";
+
+const eslint = new ESLint();
+
+describe("the linter", () => {
+  it.each([
+    ["src/terrain/fractal.ts", 'export * from "../world/world.js";', "no-restricted-imports"],
+    ["src/terrain/operators/noise.ts", 'export * from "../../ground/cell.js";', "no-restricted-imports"],
+    ["src/streaming/plan.ts", 'export { Scene } from "@babylonjs/core/scene.js";', "no-restricted-imports"],
+    ["plugin/sources.ts", 'export * from "../demo/sky.js";', "no-restricted-imports"],
+    ["demo/sky.ts", 'export * from "../src/core.js";', "no-restricted-imports"],
+    [
+      "src/math/errors.ts",
+      'import { checkFinite } from "./arguments.js"; export { checkFinite };',
+      "import-x/no-cycle",
+    ],
+    ["src/terrain/fractal.ts", "export const a = Math.sin(1);", "no-restricted-properties"],
+    ["src/ground/cell.ts", "export const a = Math.random();", "no-restricted-properties"],
+    ["src/ground/cell.ts", "export const a = Date.now();", "no-restricted-globals"],
+    ["src/raster/cubic.ts", "export const a = 2 ** 0.5;", "no-restricted-syntax"],
+    ["src/kernels/noise.as.ts", "export const a = f32x4.relaxed_madd(1, 2, 3);", "no-restricted-syntax"],
+  ])("refuses in %s: %s", async (filePath, code, rule) => {
+    const [{ messages }] = await eslint.lintText(code, { filePath });
+    expect(messages.map(({ ruleId }) => ruleId)).toContain(rule);
+  });
+});

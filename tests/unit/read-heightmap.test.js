@@ -1,0 +1,162 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { PNG } from "pngjs";
+import { describe, expect, it } from "vitest";
+import { readHeightmap, WorldError } from "../../src/core.ts";
+import { expectRefusal } from "../support/refusal.js";
+import { writePng } from "../support/write-png.js";
+
+const CHANNELS = { 0: 1, 2: 3, 4: 2, 6: 4 };
+
+/** Encoded by pngjs, which shares no code with our decoder and picks row filters of its own. */
+function encode(width, height, colorType, bitDepth, values) {
+  const data = Buffer.from((bitDepth === 16 ? Uint16Array : Uint8Array).from(values).buffer);
+  const options = { colorType, inputColorType: colorType, bitDepth, inputHasAlpha: colorType >= 4 };
+  return PNG.sync.write({ width, height, data }, options);
+}
+
+describe("readHeightmap", () => {
+  it("gives the first channel of any 8-bit or 16-bit PNG exactly", async () => {
+    const side = fc.integer({ min: 1, max: 9 });
+    const numbers = fc.array(fc.nat(65535), { minLength: 324, maxLength: 324 });
+    const roundTrips = async (width, height, colorType, depth, random) => {
+      const white = 2 ** depth - 1;
+      const values = random.slice(0, width * height * CHANNELS[colorType]).map((value) => value & white);
+      const first = values.filter((_, index) => index % CHANNELS[colorType] === 0);
+      const data = Float32Array.from(first, (value) => value / white);
+      expect(await readHeightmap(encode(width, height, colorType, depth, values))).toEqual({
+        width,
+        height,
+        data,
+        unit: "normalized",
+      });
+    };
+    await fc.assert(
+      fc.asyncProperty(side, side, fc.constantFrom(0, 2, 4, 6), fc.constantFrom(8, 16), numbers, roundTrips),
+    );
+  });
+
+  it.each([
+    ["terrain-rgb", [1, 134, 160, 2, 224, 72, 0, 0, 0], [0, 8848.8, -10000]],
+    ["terrarium", [128, 0, 0, 137, 219, 68, 127, 255, 128], [0, 2523.265625, -0.5]],
+  ])("decodes %s to metres", async (encoding, bytes, metres) => {
+    const map = await readHeightmap(encode(3, 1, 2, 8, bytes), { encoding });
+    expect(map).toMatchObject({ unit: "metres", data: Float32Array.from(metres) });
+  });
+
+  it("reads what PNG optimisers write: palettes and packed bits", async () => {
+    const extra = { PLTE: [255, 0, 0, 51, 0, 0, 128, 10, 64] };
+    const indexed = writePng({
+      width: 3,
+      height: 2,
+      depth: 2,
+      colorType: 3,
+      extra,
+      rows: [[0b00_01_10_00], [0b10_00_01_00]],
+    });
+    expect((await readHeightmap(indexed)).data).toEqual(
+      Float32Array.of(1, 0.2, 128 / 255, 128 / 255, 1, 0.2),
+    );
+    expect((await readHeightmap(indexed, { encoding: "terrarium" })).data[2]).toBe(10.25);
+    const grey = writePng({ width: 3, height: 1, depth: 4, rows: [[0x0f, 0x30]] });
+    expect((await readHeightmap(grey)).data).toEqual(Float32Array.of(0, 1, 0.2));
+  });
+
+  it("ignores what editors add: gamma, text, transparency, colour profiles and bytes after the end", async () => {
+    const extra = {
+      gAMA: [0, 0, 177, 143],
+      tEXt: Buffer.from("Software\0x"),
+      tRNS: [0, 51],
+      iCCP: Buffer.from("p\0\0junk"),
+    };
+    const file = Buffer.concat([
+      writePng({ width: 2, height: 1, extra, rows: [[51, 255]] }),
+      Buffer.from("\r\n"),
+    ]);
+    expect((await readHeightmap(file)).data).toEqual(Float32Array.of(0.2, 1));
+  });
+
+  it("reads a file from the middle of a larger buffer", async () => {
+    const file = encode(2, 1, 0, 16, [1, 65535]);
+    const padded = new Uint8Array([9, 9, 9, ...file, 9]);
+    expect((await readHeightmap(padded.subarray(3, -1))).data).toEqual(Float32Array.of(1 / 65535, 1));
+  });
+
+  it("refuses every truncation, and never misreads a flipped bit", async () => {
+    const file = encode(
+      4,
+      3,
+      0,
+      16,
+      Array.from({ length: 12 }, (_, index) => index * 5003),
+    );
+    for (let length = 0; length < file.length; length++) {
+      await expectRefusal(
+        () => readHeightmap(file.subarray(0, length), { name: "a.png" }),
+        "invalid-file",
+        /^a\.png /,
+      );
+    }
+    for (let bit = 0; bit < file.length * 8; bit++) {
+      const damaged = Uint8Array.from(file);
+      damaged[bit >> 3] ^= 1 << (bit & 7);
+      await expect(readHeightmap(damaged)).rejects.toBeInstanceOf(WorldError);
+    }
+  });
+
+  it.each([
+    [Buffer.from("<!doctype html><title>404</title>"), {}, "invalid-file", "an HTML or XML page"],
+    [Buffer.from([0xff, 0xd8, 0xff, 0xe0]), {}, "invalid-file", "it is a JPEG"],
+    [writePng({ width: 100_000, height: 100_000, rows: [] }), {}, "limit-exceeded", "100000 × 100000"],
+    [writePng({ width: 2, height: 3, rows: [[1, 2]] }), {}, "invalid-file", "cut-short"],
+    [
+      writePng({ width: 2, height: 2, rows: [[1, 2], [3, 4], Array(1e6).fill(0)] }),
+      {},
+      "invalid-file",
+      "more pixels than",
+    ],
+    [writePng({ width: 2, height: 2, rows: [[1, 2], [3]] }), {}, "invalid-file", "fewer pixels than"],
+    [
+      writePng({ width: 1, height: 1, depth: 4, interlaced: true, rows: [[0]] }),
+      {},
+      "invalid-file",
+      "without interlacing",
+    ],
+    [writePng({ width: 0, height: 3, rows: [] }), {}, "invalid-file", "0 × 3"],
+    [
+      writePng({ width: 1, height: 1, rows: [[7]] }),
+      { encoding: "terrarium" },
+      "invalid-file",
+      "it is 8-bit grey",
+    ],
+    [
+      writePng({ width: 1, height: 1, rows: [[7]] }),
+      { encoding: "mapbox" },
+      "invalid-argument",
+      "options.encoding must be",
+    ],
+    ["hills.png", {}, "invalid-argument", "bytes must be a Uint8Array"],
+  ])("says what is wrong with a bad file: %#", (bytes, options, code, message) =>
+    expectRefusal(() => readHeightmap(bytes, options), code, message),
+  );
+});
+
+/** HEIGHTMAP_SAMPLES names a folder of real files, with an `expected.json` of values from other decoders. */
+const folder = process.env.HEIGHTMAP_SAMPLES;
+
+describe.skipIf(!folder)("readHeightmap on real files", () => {
+  const listed = folder ? JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")) : [];
+  const isReadable = ({ format }) => format.startsWith("PNG") && !/PNG [124]-bit.*interlaced/.test(format);
+  it.each(listed.filter(isReadable))("reads $file", async (expected) => {
+    const { file, encoding, width, height, divideBy, mean, pixels } = expected;
+    const map = await readHeightmap(readFileSync(join(folder, file)), { encoding });
+    expect([map.width, map.height]).toEqual([width, height]);
+    for (const { col, row, value } of pixels)
+      expect(map.data[row * width + col] * divideBy).toBeCloseTo(value, 2);
+    expect((map.data.reduce((sum, value) => sum + value, 0) / map.data.length) * divideBy).toBeCloseTo(
+      mean,
+      2,
+    );
+  });
+});
