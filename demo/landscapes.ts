@@ -29,5 +29,5 @@ export async function createLandscape(
   options: WorldOptions,
 ): Promise<Landscape> {
   const world = await World.create(DEFINITIONS[name]({ seed }), options);
-  return { world, spawn: { x: 0, z: 0, yaw: 0 }, viewDistance: 4000 };
+  return { world, spawn: { x: 0, z: 0, yaw: 0.55, pitch: -0.03 }, viewDistance: 8000 };
 }

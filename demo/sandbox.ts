@@ -25,7 +25,7 @@ export class Sandbox {
   readonly crates: Crates;
   readonly view: ViewSettings = {
     viewDistance: 4000,
-    maxScreenError: 8,
+    maxScreenError: 5,
     frameBudgetMs: 2,
     showLodColors: false,
   };

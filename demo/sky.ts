@@ -2,7 +2,7 @@
 import { Color3, CreateSphere, Mesh, PBRMaterial, Vector3, VertexBuffer, type Scene } from "@babylonjs/core";
 
 /** The horizon's colour, which the fog shares. */
-export const HAZE = new Color3(0.76, 0.84, 0.92);
+export const HAZE = new Color3(0.7, 0.8, 0.92);
 const ZENITH = new Color3(0.24, 0.47, 0.84);
 const GLOW = new Color3(1, 0.96, 0.86);
 
@@ -13,7 +13,7 @@ function colorToward(direction: Vector3, toSun: Vector3): Color3 {
   return Color3.Lerp(blue, GLOW, glow).toLinearSpace();
 }
 
-/** Unlit PBR goes through the same tone mapping as the fogged ground, so the two meet without a line. */
+/** Unlit PBR goes through the same image processing as the fogged ground, so the two meet without a line. */
 function createGlowing(scene: Scene, brightness: number): PBRMaterial {
   const material = new PBRMaterial("sky", scene);
   material.unlit = true;

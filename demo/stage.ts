@@ -7,7 +7,6 @@ import {
   FreeCamera,
   HavokPlugin,
   HemisphericLight,
-  ImageProcessingConfiguration,
   Scene,
   ShadowGenerator,
   Vector3,
@@ -19,7 +18,7 @@ import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import { createSky, HAZE } from "./sky.js";
 
 export const GRAVITY = new Vector3(0, -9.81, 0);
-const SUNLIGHT = new Vector3(0.78, -0.5, 0.2).normalize();
+const SUNLIGHT = new Vector3(0.85, -0.42, -0.2).normalize();
 
 export interface Stage {
   readonly scene: Scene;
@@ -39,12 +38,12 @@ async function createEngine(canvas: HTMLCanvasElement, wantsWebGpu: boolean): Pr
 function createSun(scene: Scene): CascadedShadowGenerator {
   const sun = new DirectionalLight("sun", SUNLIGHT, scene);
   sun.diffuse = new Color3(1, 0.93, 0.8);
-  sun.intensity = 4.2;
+  sun.intensity = 3.6;
   const skylight = new HemisphericLight("skylight", Vector3.Up(), scene);
   skylight.diffuse = new Color3(0.62, 0.76, 1);
   skylight.groundColor = new Color3(0.3, 0.28, 0.2);
   skylight.specular = Color3.Black();
-  skylight.intensity = 0.62;
+  skylight.intensity = 0.55;
 
   const shadows = new CascadedShadowGenerator(2048, sun);
   shadows.numCascades = 4;
@@ -70,9 +69,7 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
   scene.enablePhysics(GRAVITY, new HavokPlugin(true, havok));
   scene.fogMode = Scene.FOGMODE_EXP2;
   scene.fogColor = HAZE;
-  scene.imageProcessingConfiguration.toneMappingEnabled = true;
-  scene.imageProcessingConfiguration.toneMappingType =
-    ImageProcessingConfiguration.TONEMAPPING_KHR_PBR_NEUTRAL;
+  scene.imageProcessingConfiguration.contrast = 1.12;
 
   const camera = new FreeCamera("eyes", Vector3.Zero(), scene);
   camera.fov = 0.95;
@@ -86,7 +83,7 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
     setViewDistance(distance) {
       camera.maxZ = distance * 1.6;
       sky.scaling.setAll(distance * 1.5);
-      scene.fogDensity = 1.15 / distance;
+      scene.fogDensity = 1.1 / distance;
     },
   };
 }

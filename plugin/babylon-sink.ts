@@ -4,7 +4,7 @@ import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js"
 import type { ChunkMesh } from "./chunk-mesh.js";
 import type { MeshPool } from "./mesh-pool.js";
 import type { GroundBodies, PreparedCollider } from "./physics/ground-bodies.js";
-import { ShaderGate } from "./shader-gate.js";
+import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
 
 export interface MeshEvent {
   mesh: AbstractMesh;
@@ -64,7 +64,9 @@ export class BabylonSink implements SceneSink {
 
   isReady(): boolean {
     const [mesh] = this.#shown.values();
-    return !mesh || this.#gate.isOpenFor(mesh);
+    if (!mesh || this.#gate.isOpenFor(mesh)) return true;
+    throwIfShaderFailed(mesh);
+    return false;
   }
 
   tidy(): void {

@@ -12,9 +12,9 @@ export class ShaderGate {
   #closedSince: number | undefined;
   #hasWarned = false;
 
-  /** Starts compiling if need be. Throws if the shader cannot be compiled. */
+  /** Starts compiling if need be. */
   isOpenFor(mesh: ChunkMesh): boolean {
-    if (prepareToDraw(mesh)) {
+    if (inCameraPass(mesh, () => mesh.isReady(true))) {
       this.hasOpened = true;
       this.#closedSince = undefined;
       return true;
@@ -30,17 +30,19 @@ export class ShaderGate {
 }
 
 /** Babylon keeps a mesh's shader per render pass. Choosing it for the camera's pass now spares the frame that work. */
-function prepareToDraw(mesh: ChunkMesh): boolean {
+function inCameraPass<Result>(mesh: ChunkMesh, action: () => Result): Result {
   const engine = mesh.getEngine();
   const pass = engine.currentRenderPassId;
   engine.currentRenderPassId = mesh.getScene().activeCamera?.renderPassId ?? pass;
   try {
-    if (mesh.isReady(true)) return true;
-    const effect = mesh.subMeshes[0]?.effect;
-    const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
-    if (error) throw new WorldError("job-failed", `The terrain's shader did not compile: ${error}`);
-    return false;
+    return action();
   } finally {
     engine.currentRenderPassId = pass;
   }
+}
+
+export function throwIfShaderFailed(mesh: ChunkMesh): void {
+  const effect = inCameraPass(mesh, () => mesh.subMeshes[0]?.effect);
+  const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
+  if (error) throw new WorldError("job-failed", `The terrain's shader did not compile: ${error}`);
 }

@@ -28,6 +28,8 @@ function readCamera(camera: Camera): SourceReader {
   let view: SourceView | undefined;
   return () => {
     if (camera.isDisposed()) return undefined;
+    // Babylon caches a parent's world matrix until the next render.
+    camera.parent?.computeWorldMatrix(true);
     const projection = camera.getProjectionMatrix();
     // This also brings `globalPosition` up to date.
     const viewMatrix = camera.getViewMatrix();
@@ -58,7 +60,7 @@ function readNode(node: TransformNode): SourceReader {
 }
 
 export function createReader(target: SourceTarget): SourceReader {
-  if (typeof target === "function") return () => ({ position: checkObject("A source's position", target()) });
+  if (typeof target === "function") return () => ({ position: target() });
   checkObject("target", target, "a camera, a node, a character controller, a point or a function");
   if (target instanceof Camera) return readCamera(target);
   if (target instanceof TransformNode) return readNode(target);

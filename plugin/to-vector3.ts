@@ -1,7 +1,9 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { checkObject } from "../src/math/arguments.js";
 import type { Vec3 } from "../src/math/geometry.js";
 
 /** A query's result as a Babylon vector. */
 export function toVector3(value: Vec3, into: Vector3 = new Vector3()): Vector3 {
-  return into.set(value.x, value.y, value.z);
+  const { x, y, z } = checkObject("value", value, "an object with x, y and z");
+  return into.set(x, y, z);
 }

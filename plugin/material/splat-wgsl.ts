@@ -25,7 +25,7 @@ fn splatBand(band: f32) -> vec4f {
 #else
   let bands = 2.0;
 #endif
-  let uv = (saturate(fragmentInputs.vSplat.xy) * ${SPLAT_SIDE - 1}.0 + 0.5) / ${SPLAT_SIDE}.0;
+  let uv = (clamp(fragmentInputs.vSplat.xy, vec2f(0.0), vec2f(1.0)) * ${SPLAT_SIDE - 1}.0 + 0.5) / ${SPLAT_SIDE}.0;
   return textureSample(splatMap, splatMapSampler, vec2f(uv.x, (uv.y + band) / bands));
 }
 

@@ -2,15 +2,20 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import { firstTouch, nearestAir, type Escape } from "../../src/ground/escape.js";
 import type { Ground } from "../../src/ground/ground.js";
 import { clamp, isInWorld, lengthOf, type Area, type Mutable, type Vec3 } from "../../src/math/geometry.js";
 import { ColliderHold, type ColliderTiles } from "../../src/streaming/collider-tiles.js";
+import { BodyShape } from "./body-shape.js";
 import type { GroundBodies } from "./ground-bodies.js";
-import { forEachHandle, HavokInternals, type BodyHandle, type TransformSlot } from "./havok-internals.js";
-import { measureShape, NO_EXTENT, type ShapeExtent } from "./shape-extent.js";
+import {
+  forEachHandle,
+  HavokInternals,
+  isHandleOf,
+  type BodyHandle,
+  type TransformSlot,
+} from "./havok-internals.js";
 import { TriggerShield } from "./trigger-shield.js";
 
 /** Room for what a step's collisions add to a body's motion. */
@@ -32,8 +37,6 @@ class Watch implements TransformSlot {
   readonly hold = new ColliderHold();
   /** The shape's centre before the latest step. */
   readonly start: Mutable<Vec3> = { x: NaN, y: NaN, z: NaN };
-  shape: PhysicsShape | null = null;
-  extent: ShapeExtent = NO_EXTENT;
   seenInStep = 0;
   movedInStep = 0;
   rescuedInStep = -Infinity;
@@ -42,6 +45,7 @@ class Watch implements TransformSlot {
     readonly body: PhysicsBody,
     readonly handle: BodyHandle,
     readonly index: number | undefined,
+    public shape: BodyShape,
   ) {}
 }
 
@@ -77,6 +81,7 @@ export class BodyGuard {
   readonly #velocity = new Vector3();
   #step = 0;
   #seconds = 0;
+  #areContainersStale = false;
 
   constructor(plugin: HavokPlugin, parts: GuardParts) {
     this.#plugin = plugin;
@@ -98,18 +103,25 @@ export class BodyGuard {
       }
       forEachHandle(body, this.#watch);
     }
+    this.#areContainersStale = false;
     for (const watch of this.#watches.values()) {
       if (watch.seenInStep !== this.#step) this.#forget(watch);
-      else if (watch.shape && this.#shield.hasTrigger(watch.shape)) this.#shield.raise(watch, this.#seconds);
+      else if (watch.shape.hasTrigger) this.#shield.raise(watch, this.#seconds);
     }
   }
 
-  afterStep(): void {
+  beforeCallbacks(): void {
     this.#shield.lower();
+  }
+
+  onShapesChanged(): void {
+    this.#areContainersStale = true;
+  }
+
+  afterStep(): void {
     this.#havok.forgetBuffer();
     for (const watch of this.#watches.values()) {
-      // A collision callback may have disposed it.
-      if (!watch.body.isDisposed && watch.handle.hpBodyId) this.#checkMotion(watch);
+      if (isHandleOf(watch.body, watch.handle, watch.index)) this.#checkMotion(watch);
     }
   }
 
@@ -124,16 +136,19 @@ export class BodyGuard {
   }
 
   readonly #watch = (body: PhysicsBody, handle: BodyHandle, index?: number): void => {
+    const source = body.shape;
+    if (!source) return;
     let watch = this.#watches.get(handle);
-    if (!watch) this.#watches.set(handle, (watch = new Watch(body, handle, index)));
-    watch.seenInStep = this.#step;
-    if (body.shape && watch.shape !== body.shape) {
-      watch.shape = body.shape;
-      watch.extent = measureShape(body.shape);
+    if (!watch) {
+      watch = new Watch(body, handle, index, new BodyShape(body, source, this.#havok));
+      this.#watches.set(handle, watch);
+    } else if (watch.shape.source !== source || (this.#areContainersStale && watch.shape.isContainer)) {
+      watch.shape = new BodyShape(body, source, this.#havok);
       watch.start.x = NaN;
     }
+    watch.seenInStep = this.#step;
 
-    this.#havok.transformPoint(handle, watch, watch.extent.center, this.#center);
+    this.#havok.transformPoint(handle, watch, watch.shape.center, this.#center);
     const stride = distanceBetween(this.#center, watch.start);
     // A sleeper keeps the tiles that it has.
     if (stride === 0) return;
@@ -142,7 +157,7 @@ export class BodyGuard {
     this.#holdGround(watch, stride < MAX_STRIDE ? stride : 0);
   };
 
-  #holdGround({ body, index, hold, start, extent }: Watch, stride: number): void {
+  #holdGround({ body, index, hold, start, shape }: Watch, stride: number): void {
     const { ground, colliders } = this.#parts;
     const motion = body.getMotionType(index);
     const velocity = this.#velocity;
@@ -153,7 +168,7 @@ export class BodyGuard {
 
     // A character is an animated body that is moved between steps, and has no velocity of its own.
     const slack = motion === PhysicsMotionType.ANIMATED ? 2 * stride : 0;
-    const radius = Math.min(extent.outerRadius, MAX_REACH) + MARGIN + slack;
+    const radius = Math.min(shape.outerRadius, MAX_REACH) + MARGIN + slack;
     const lead = Math.max(LEAD_SECONDS, this.#seconds);
     const fall = Math.min(velocity.y, 0);
     const touched = sweep(start, velocity, this.#seconds, radius);
@@ -167,18 +182,18 @@ export class BodyGuard {
   }
 
   #checkMotion(watch: Watch): void {
-    const { body, index, start, extent } = watch;
+    const { body, index, start, shape } = watch;
     const { ground, bodies } = this.#parts;
     const end = this.#center;
-    this.#havok.transformPoint(watch.handle, watch, extent.center, end);
+    this.#havok.transformPoint(watch.handle, watch, shape.center, end);
     const distance = distanceBetween(start, end);
     if ((distance === 0 && watch.movedInStep !== this.#step) || !isInWorld(end)) return;
 
-    const isFast = distance > extent.innerRadius && extent.allowedDepth < distance && isInWorld(start);
+    const isFast = distance > shape.innerRadius && shape.allowedDepth < distance && isInWorld(start);
     const touch = isFast ? this.#findTouch(watch, end, distance) : undefined;
-    const escape = touch ?? nearestAir(ground, end, extent.outerRadius, extent.allowedDepth);
+    const escape = touch ?? nearestAir(ground, end, shape.outerRadius, shape.allowedDepth);
     if (!escape || body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
-    if (!body.shape || !bodies.filtersMatch(body.shape) || this.#shield.isAllTrigger(body.shape)) return;
+    if (body.shape !== shape.source || shape.isAllTrigger || !bodies.filtersMatch(shape.live)) return;
 
     // Put back at the surface with its speed, a body collides in the next step as usual, events and bounce included.
     const getsSecondTry = touch !== undefined && watch.rescuedInStep < this.#step - 1;
@@ -187,11 +202,11 @@ export class BodyGuard {
     watch.rescuedInStep = this.#step;
   }
 
-  #findTouch({ body, index, start, extent }: Watch, end: Vec3, distance: number): Escape | undefined {
+  #findTouch({ body, index, start, shape }: Watch, end: Vec3, distance: number): Escape | undefined {
     // A collision callback may have moved the body. That is a teleport, and crosses no ground.
     body.getLinearVelocityToRef(this.#velocity, index);
     if (distance > MAX_STRIDE + 2 * this.#velocity.length() * this.#seconds) return undefined;
-    return firstTouch(this.#parts.ground, start, end, extent.innerRadius);
+    return firstTouch(this.#parts.ground, start, end, shape.innerRadius);
   }
 
   #moveCenter(watch: Watch, to: Vec3): void {

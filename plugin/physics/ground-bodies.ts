@@ -6,6 +6,7 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkInteger, checkNumber, checkObject } from "../../src/math/arguments.js";
 import type { Vec3 } from "../../src/math/geometry.js";
 import type { Collider } from "../../src/meshing/collider.js";
+import { isShapeDisposed } from "./havok-internals.js";
 
 /** How the ground behaves in Havok. */
 export interface GroundPhysics {
@@ -58,6 +59,7 @@ export class GroundBodies {
 
   /** False for a shape whose filters let it pass through the ground. */
   filtersMatch(shape: PhysicsShape): boolean {
+    if (isShapeDisposed(shape)) return false;
     return (
       (shape.filterMembershipMask & this.#collidesWith) !== 0 &&
       (shape.filterCollideMask & this.membership) !== 0

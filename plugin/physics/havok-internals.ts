@@ -1,4 +1,5 @@
 /** Every private name of Babylon's Havok plugin, and every raw Havok call, that this package uses. */
+import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
@@ -18,6 +19,7 @@ interface PluginInternals {
   readonly _useDeltaForWorldStep: boolean;
   readonly _disableWorldRegions: boolean;
   readonly _shapes: ReadonlyMap<bigint, PhysicsShape>;
+  _notifyCollisions(world: Id): void;
   readonly _hknp: {
     readonly HEAPF32: Float32Array;
     HP_World_GetBodyBuffer(world: Id): [unknown, number];
@@ -46,6 +48,25 @@ export function forEachHandle(
   const instances = body._pluginDataInstances as BodyHandle[];
   if (instances.length > 0) instances.forEach((handle, index) => visit(body, handle, index));
   else if (body._pluginData) visit(body, body._pluginData as BodyHandle);
+}
+
+/** False once the body or the thin instance has been removed, which a collision callback may do in mid-step. */
+export function isHandleOf(body: PhysicsBody, handle: BodyHandle, index: number | undefined): boolean {
+  return (index === undefined ? body._pluginData : body._pluginDataInstances[index]) === handle;
+}
+
+export function isShapeDisposed(shape: PhysicsShape): boolean {
+  return shape._pluginData === undefined;
+}
+
+/** Collisions are reported before triggers, so this runs ahead of every callback of a step. */
+export function runBeforeCallbacks(plugin: HavokPlugin, action: () => void): void {
+  const internals = plugin as unknown as PluginInternals;
+  const notifyCollisions = internals._notifyCollisions.bind(plugin);
+  internals._notifyCollisions = (world) => {
+    action();
+    notifyCollisions(world);
+  };
 }
 
 export class HavokInternals {
@@ -92,12 +113,19 @@ export class HavokInternals {
     into.z = m[at + 2] * local.x + m[at + 6] * local.y + m[at + 10] * local.z + m[at + 14] + origin.z;
   }
 
-  /** Leaves out children that the game has disposed. */
-  childrenOf(container: PhysicsShape): PhysicsShape[] {
+  /** A second wrapper for the body's shape, which works even if the game's has been disposed. It is never disposed. */
+  liveShapeOf(body: PhysicsBody): PhysicsShape | null {
+    return this.#plugin.getShape(body);
+  }
+
+  /** The shapes inside a container, however deep, but for those that the game has disposed. */
+  partsOf(container: PhysicsShape): PhysicsShape[] {
     const { _hknp: havok, _shapes: shapes } = this.#internals;
     return Array.from({ length: container.getNumChildren() }, (_, index) =>
       shapes.get(havok.HP_Shape_GetChildShape(container._pluginData as Id, index)[1][0]),
-    ).filter((child) => child !== undefined);
+    ).flatMap((child) =>
+      child?.type === PhysicsShapeType.CONTAINER && !child.isTrigger ? this.partsOf(child) : (child ?? []),
+    );
   }
 
   /** Keeps two bodies from colliding, by a joint that holds no axis. Returns the function that undoes it. */

@@ -8,7 +8,10 @@ import type { FrameBudget } from "../../src/streaming/frame-budget.js";
 import { toVector3 } from "../to-vector3.js";
 import { BodyGuard, type GuardParts } from "./body-guard.js";
 import { HavokInternals } from "./havok-internals.js";
-import { hookSteps } from "./step-hooks.js";
+import { hookSteps, onPhysicsEnabled } from "./step-hooks.js";
+
+/** After this long without a render or an `update()`, the game is taken to run no frames of its own. */
+const UNDRIVEN_MS = 250;
 
 export interface LinkParts extends GuardParts {
   readonly scene: Scene;
@@ -21,19 +24,19 @@ export interface LinkParts extends GuardParts {
 export class PhysicsLink {
   readonly #parts: LinkParts;
   readonly #frameObserver: { remove(): void };
+  readonly #stopListening: () => void;
   #plugin: unknown;
   #detach: (() => void) | undefined;
-  /** Whether the game has run a frame, or begun one, since the last physics step outside a frame. */
-  #hasGameFrame = false;
-  #isRendering = false;
+  #gameFrameAt = -Infinity;
 
   constructor(parts: LinkParts) {
     this.#parts = parts;
-    // This comes before the frame's physics step, so physics that was enabled just now is guarded from its first.
+    // This comes before a rendered frame's physics steps.
     this.#frameObserver = parts.scene.onBeforeAnimationsObservable.add(() => {
-      this.#isRendering = true;
-      parts.budget.charge(() => this.onFrame());
+      this.noteGameFrame();
+      this.onFrame();
     });
+    this.#stopListening = onPhysicsEnabled(parts.scene, () => this.onFrame());
     this.onFrame();
   }
 
@@ -50,8 +53,7 @@ export class PhysicsLink {
   }
 
   noteGameFrame(): void {
-    this.#hasGameFrame = true;
-    this.#isRendering = false;
+    this.#gameFrameAt = performance.now();
   }
 
   /** Havok's ground is a skin: a character whose middle is under it would fall for ever. */
@@ -67,6 +69,7 @@ export class PhysicsLink {
 
   dispose(): void {
     this.#frameObserver.remove();
+    this.#stopListening();
     this.#detach?.();
   }
 
@@ -83,9 +86,12 @@ export class PhysicsLink {
     const guard = new BodyGuard(plugin, this.#parts);
     const unhook = hookSteps(plugin, {
       beforeStep: (delta, bodies) => {
-        this.#updateIfUndriven();
+        // A server may step physics and do nothing else. Each such step is then a frame.
+        if (performance.now() - this.#gameFrameAt > UNDRIVEN_MS) this.#parts.update();
         if (this.#detach) budget.charge(() => guard.beforeStep(delta, bodies));
       },
+      beforeCallbacks: () => guard.beforeCallbacks(),
+      onShapesChanged: () => guard.onShapesChanged(),
       afterStep: () => budget.charge(() => guard.afterStep()),
       beforeDispose: () => this.#detach?.(),
     });
@@ -96,12 +102,5 @@ export class PhysicsLink {
       guard.dispose();
       colliders.isEnabled = false;
     };
-  }
-
-  /** A server may step physics and do nothing else. Each such step is then a frame. */
-  #updateIfUndriven(): void {
-    if (this.#isRendering) return;
-    if (!this.#hasGameFrame) this.#parts.update();
-    this.#hasGameFrame = false;
   }
 }

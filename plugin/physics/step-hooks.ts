@@ -1,32 +1,46 @@
 /**
  * Hooks around Havok's step. The scene's physics observables would not do: a server that steps the engine itself
  * never fires them, and a game's own listener may spawn or move a body after ours has run.
+ * Each object is wrapped once, for all streams. The wrappers stay, because the game may have wrapped them in turn.
  */
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import { runBeforeCallbacks } from "./havok-internals.js";
 
 export interface StepHooks {
   beforeStep(delta: number, bodies: readonly PhysicsBody[]): void;
-  /** Collision callbacks have all run by now. */
+  /** Havok has stepped, and the game's collision and trigger callbacks are about to run. */
+  beforeCallbacks(): void;
   afterStep(): void;
+  /** Some container has gained or lost a child. */
+  onShapesChanged(): void;
   /** The last moment at which the plugin's bodies can be disposed. */
   beforeDispose(): void;
 }
 
 const hooksByPlugin = new WeakMap<HavokPlugin, Set<StepHooks>>();
+const listenersByScene = new WeakMap<Scene, Set<() => void>>();
 
-/** Wraps the plugin once, for all streams. The wrappers stay, because the game may have wrapped them in turn. */
-function hooksOf(plugin: HavokPlugin): Set<StepHooks> {
-  const known = hooksByPlugin.get(plugin);
-  if (known) return known;
-
+function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
   const all = new Set<StepHooks>();
   const executeStep = plugin.executeStep.bind(plugin);
+  const addChild = plugin.addChild.bind(plugin);
+  const removeChild = plugin.removeChild.bind(plugin);
   const dispose = plugin.dispose.bind(plugin);
   plugin.executeStep = (delta, bodies) => {
     for (const hooks of all) hooks.beforeStep(delta, bodies);
     executeStep(delta, bodies);
     for (const hooks of all) hooks.afterStep();
+  };
+  runBeforeCallbacks(plugin, () => all.forEach((hooks) => hooks.beforeCallbacks()));
+  plugin.addChild = (...child) => {
+    addChild(...child);
+    for (const hooks of all) hooks.onShapesChanged();
+  };
+  plugin.removeChild = (...child) => {
+    removeChild(...child);
+    for (const hooks of all) hooks.onShapesChanged();
   };
   plugin.dispose = () => {
     for (const hooks of all) hooks.beforeDispose();
@@ -36,8 +50,28 @@ function hooksOf(plugin: HavokPlugin): Set<StepHooks> {
   return all;
 }
 
+function wrapScene(scene: Scene): Set<() => void> {
+  const all = new Set<() => void>();
+  // The method is missing until the game imports Babylon's physics. Then the next frame finds the engine instead.
+  const enablePhysics = (scene as Partial<Scene>).enablePhysics?.bind(scene);
+  if (!enablePhysics) return all;
+  scene.enablePhysics = (...settings) => {
+    const isEnabled = enablePhysics(...settings);
+    for (const listener of all) listener();
+    return isEnabled;
+  };
+  listenersByScene.set(scene, all);
+  return all;
+}
+
 /** Returns the function that takes the hooks off again. */
 export function hookSteps(plugin: HavokPlugin, hooks: StepHooks): () => void {
-  const all = hooksOf(plugin).add(hooks);
+  const all = (hooksByPlugin.get(plugin) ?? wrapPlugin(plugin)).add(hooks);
   return () => void all.delete(hooks);
+}
+
+/** Returns the function that unsubscribes. */
+export function onPhysicsEnabled(scene: Scene, listener: () => void): () => void {
+  const all = (listenersByScene.get(scene) ?? wrapScene(scene)).add(listener);
+  return () => void all.delete(listener);
 }

@@ -3,10 +3,10 @@
  * so a game's sensors work as usual among its own bodies and simply do not see the ground.
  */
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { PhysicsMotionType, PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { isInWorld, type Vec3 } from "../../src/math/geometry.js";
+import type { BodyShape } from "./body-shape.js";
 import type { GroundBodies } from "./ground-bodies.js";
 import { forEachHandle, type BodyHandle, type HavokInternals } from "./havok-internals.js";
 
@@ -19,14 +19,13 @@ export interface ShieldedBody {
   readonly handle: BodyHandle;
   readonly index: number | undefined;
   readonly start: Vec3;
-  readonly extent: { readonly outerRadius: number };
+  readonly shape: BodyShape;
 }
 
 export class TriggerShield {
   readonly #havok: HavokInternals;
   readonly #ground: GroundBodies;
   readonly #warn: (message: string) => void;
-  readonly #leaves = new WeakMap<PhysicsShape, { children: number; leaves: PhysicsShape[] }>();
   readonly #undo: (() => void)[] = [];
   readonly #velocity = new Vector3();
   #hasWarned = false;
@@ -37,39 +36,28 @@ export class TriggerShield {
     this.#warn = warn;
   }
 
-  /** Whether every part of a shape is a trigger, so that it has nothing to stand on. */
-  isAllTrigger(shape: PhysicsShape): boolean {
-    if (shape.isTrigger || shape.type !== PhysicsShapeType.CONTAINER) return shape.isTrigger;
-    return this.#leavesOf(shape).every((leaf) => leaf.isTrigger);
-  }
-
-  hasTrigger(shape: PhysicsShape): boolean {
-    if (shape.isTrigger || shape.type !== PhysicsShapeType.CONTAINER) return shape.isTrigger;
-    return this.#leavesOf(shape).some((leaf) => leaf.isTrigger);
-  }
-
   /** Call before a step, once its tiles are built, for each body whose shape has a trigger. */
-  raise({ body, handle, index, start, extent }: ShieldedBody, seconds: number): void {
-    if (!body.shape || body.getMotionType(index) === PhysicsMotionType.STATIC || !isInWorld(start)) return;
-    if (!this.isAllTrigger(body.shape)) return this.#filterParts(body.shape);
+  raise({ body, handle, index, start, shape }: ShieldedBody, seconds: number): void {
+    if (body.getMotionType(index) === PhysicsMotionType.STATIC || !isInWorld(start)) return;
+    if (!shape.isAllTrigger) return this.#filterParts(shape);
 
     body.getLinearVelocityToRef(this.#velocity, index);
-    const reach = 2 * extent.outerRadius + (this.#velocity.length() + FLING_SPEED) * seconds + MARGIN;
+    const reach = 2 * shape.outerRadius + (this.#velocity.length() + FLING_SPEED) * seconds + MARGIN;
     for (const tile of this.#ground.near(start, reach)) {
       forEachHandle(tile, (_, tileHandle) => this.#undo.push(this.#havok.ignorePair(tileHandle, handle)));
     }
   }
 
-  /** Call after the step, so that nothing refers to a body that is disposed later. */
+  /** Call before the step's callbacks: releasing a joint whose body they have disposed would crash Havok. */
   lower(): void {
     while (this.#undo.length > 0) this.#undo.pop()?.();
   }
 
   /** The solid parts of the same body must still meet the ground, which leaves only the trigger's own filter. */
-  #filterParts(shape: PhysicsShape): void {
-    for (const leaf of this.#leavesOf(shape)) {
-      if (!leaf.isTrigger || !this.#ground.filtersMatch(leaf)) continue;
-      leaf.filterCollideMask &= ~this.#ground.membership;
+  #filterParts(shape: BodyShape): void {
+    for (const part of shape.parts) {
+      if (!part.isTrigger || !this.#ground.filtersMatch(part)) continue;
+      part.filterCollideMask &= ~this.#ground.membership;
       if (this.#hasWarned) continue;
       this.#hasWarned = true;
       this.#warn(
@@ -78,18 +66,5 @@ export class TriggerShield {
           "Give the ground a group of its own with `physics: { filterMembershipMask }`, or the trigger a body of its own.",
       );
     }
-  }
-
-  #leavesOf(container: PhysicsShape): PhysicsShape[] {
-    const children = container.getNumChildren();
-    const known = this.#leaves.get(container);
-    if (known?.children === children) return known.leaves;
-    const leaves = this.#havok
-      .childrenOf(container)
-      .flatMap((child) =>
-        child.type === PhysicsShapeType.CONTAINER && !child.isTrigger ? this.#leavesOf(child) : child,
-      );
-    this.#leaves.set(container, { children, leaves });
-    return leaves;
   }
 }

@@ -14,6 +14,8 @@ interface TaskRecord {
 
 /** Steps are planned to end here, which leaves room for one that runs long. */
 const PLANNED_SHARE = 0.85;
+/** Tasks get this much even when the physics guards have spent the rest, or a busy scene would stop streaming. */
+const RESERVED_SHARE = 0.25;
 const FIRST_GUESS_MS = 0.1;
 const MAX_STARVED_FRAMES = 3;
 
@@ -68,8 +70,9 @@ export class FrameBudget {
     }
     if (!hasWork) return;
 
-    const deadline = (this.#chargingSince ?? this.#clock()) + this.limitMs * PLANNED_SHARE - this.#chargedMs;
     let now = this.#clock();
+    const planned = (this.#chargingSince ?? now) + this.limitMs * PLANNED_SHARE - this.#chargedMs;
+    const deadline = Math.max(planned, now + this.limitMs * RESERVED_SHARE);
     for (let record = hungriest ?? this.#next(deadline - now); record; record = this.#next(deadline - now)) {
       record.starvedFrames = 0;
       const start = now;

@@ -36,6 +36,10 @@ export class SourceSet {
     return [...this.#sources, ...this.#pinned].flatMap(({ anchor }) => (anchor?.viewRadius ? [anchor] : []));
   }
 
+  get hasPins(): boolean {
+    return this.#pinned.size > 0;
+  }
+
   has(source: Source): boolean {
     return this.#sources.has(source);
   }

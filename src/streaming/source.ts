@@ -1,6 +1,6 @@
-import { checkNumber } from "../math/arguments.js";
-import { WorldError } from "../math/errors.js";
-import { isInWorld, type Area, type Vec3 } from "../math/geometry.js";
+import { checkNumber, checkVector } from "../math/arguments.js";
+import { messageOf, WorldError } from "../math/errors.js";
+import type { Area, Vec3 } from "../math/geometry.js";
 import { ColliderHold } from "./collider-tiles.js";
 import type { Anchor, SourceView } from "./demand.js";
 
@@ -104,12 +104,19 @@ export class Source implements WorldSource {
   /** Reads the source. Returns whether the chunks should be planned again. */
   refresh(): boolean {
     const before = this.anchor;
-    const reading = this.#read();
+    let reading: SourceReading | undefined;
+    try {
+      reading = this.#read();
+      if (reading) checkVector("position", reading.position);
+    } catch (cause) {
+      this.#reportLost(cause);
+      return false;
+    }
+    this.#isLost = false;
     if (!reading) {
       this.anchor = undefined;
       return before !== undefined;
     }
-    if (!this.#isUsable(reading.position)) return false;
 
     const { x, y, z } = reading.position;
     const { focalLengthPx, frustum } = reading.view ?? DEFAULT_VIEW;
@@ -134,16 +141,12 @@ export class Source implements WorldSource {
     return viewRadius > 0 || (before?.viewRadius ?? 0) > 0;
   }
 
-  /** A source that is flung to NaN keeps its ground where it was, and is reported once. */
-  #isUsable(position: Vec3): boolean {
-    const wasLost = this.#isLost;
-    this.#isLost = !isInWorld(position);
-    if (this.#isLost && !wasLost) {
-      const { x, y, z } = position;
-      const message = `A source's position must be finite and within 1e9 m of the origin, got (${x}, ${y}, ${z}).`;
-      this.#owner.report(new WorldError("invalid-argument", `${message} It stays where it last was.`));
-    }
-    return !this.#isLost;
+  /** A source that throws, or is flung to NaN, keeps its ground where it was and is reported once. */
+  #reportLost(cause: unknown): void {
+    if (this.#isLost) return;
+    this.#isLost = true;
+    const message = `A source could not be read, so it stays where it last was: ${messageOf(cause)}`;
+    this.#owner.report(new WorldError("invalid-argument", message, { cause }));
   }
 }
 

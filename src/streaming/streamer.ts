@@ -191,7 +191,7 @@ export class Streamer {
   get progress(): number {
     if (!this.#hasStarted || this.#isDisposed) return this.#progress;
     const ground = this.#sources.readiness;
-    const now = ground === 1 && this.#sink.isReady() ? 1 : Math.min(ground, ALMOST_READY);
+    const now = ground === 1 && this.#isDrawable ? 1 : Math.min(ground, ALMOST_READY);
     return (this.#progress = this.#progress === 1 ? now : Math.max(this.#progress, now));
   }
 
@@ -259,9 +259,19 @@ export class Streamer {
     return this.#chunks.pendingChanges + this.#colliders.pending + (this.#sink.isUntidy ? 1 : 0);
   }
 
+  /** A sink's failure is for `whenReady` to report. */
+  get #isDrawable(): boolean {
+    try {
+      return this.#sink.isReady();
+    } catch {
+      return false;
+    }
+  }
+
   async #whenReady(only?: Source): Promise<void> {
     this.#beginWait();
     if (only && !this.#sources.has(only)) throw new WorldError("disposed", "The source has been disposed.");
+    if (!this.#sources.hasPins) this.#progress = 0;
     const pin = this.#sources.pin(only ? [only] : this.#sources.all);
     return this.#waits.add({
       isMet: () => pin.isReady() && this.#sink.isReady(),
@@ -272,6 +282,8 @@ export class Streamer {
   #beginWait(): void {
     if (this.#isDisposed) throw disposedError();
     this.#budget.charge(() => this.#readSources());
+    // A source's error may have reached a listener that disposed the stream.
+    if (this.#isDisposed) throw disposedError();
     this.#chunks.retryFailures();
   }
 

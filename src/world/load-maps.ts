@@ -11,7 +11,17 @@ export interface WorldOptions {
   /** Makes `World.create` reject with the signal's reason. */
   signal?: AbortSignal;
   /** Rises to 1. */
-  onProgress?(fraction: number): void;
+  onProgress?: (fraction: number) => void;
+}
+
+export function checkWorldOptions(options: WorldOptions): WorldOptions {
+  const { signal, onProgress } = checkObject("options", options);
+  if (signal && typeof signal.throwIfAborted !== "function") {
+    throw invalidArgument("options.signal", "an AbortSignal, such as `controller.signal`", signal);
+  }
+  if (onProgress && typeof onProgress !== "function")
+    throw invalidArgument("options.onProgress", "a function", onProgress);
+  return options;
 }
 
 function checkMap(name: string, map: Heightmap): void {

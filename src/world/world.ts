@@ -15,7 +15,7 @@ import { WorldError } from "../math/errors.js";
 import { lengthOf, type Vec3 } from "../math/geometry.js";
 import { Terrain } from "../terrain/terrain.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
-import { loadMaps, type WorldOptions } from "./load-maps.js";
+import { checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
 const DEFAULT_RAY_RANGE = 10_000;
@@ -80,7 +80,7 @@ export class World {
 
   /** Checks the definition and loads all that the ground needs. */
   static async create(definition: WorldDefinition, options: WorldOptions = {}): Promise<World> {
-    checkObject("options", options).signal?.throwIfAborted();
+    checkWorldOptions(options).signal?.throwIfAborted();
     const resolved = resolveDefinition(definition);
     const [maps, workspace] = await Promise.all([loadMaps(resolved, options), loadWorkspace()]);
     options.signal?.throwIfAborted();

@@ -1,5 +1,6 @@
 import {
   CreateBox,
+  Mesh,
   Matrix,
   PhysicsAggregate,
   PhysicsShapeBox,
@@ -155,6 +156,22 @@ describe("a body does not fall through", () => {
     }
   });
 
+  it("when a server enables physics after the stream, and only ever steps it", async () => {
+    const stage = await createStage(ROUGH, { physics: false });
+    stage.enablePhysics();
+    expectToLand(stage, [stage.addBody(stage.above(200, 3, 0.9), box(stage.scene))]);
+  });
+
+  it("when it is a clone whose template has been disposed, shape and all", async () => {
+    const stage = await createStage(FLAT);
+    const template = CreateBox("template", {}, stage.scene);
+    template.position.y = -5;
+    new PhysicsAggregate(template, PhysicsShapeType.BOX, { mass: 1 }, stage.scene);
+    const clone = template.clone();
+    template.dispose();
+    expectToLand(stage, [clone.physicsBody]);
+  });
+
   it("with sub-steps, or steps as long as Babylon allows", async () => {
     const stage = await createStage(ROUGH, { camera: true, stream: STARVED });
     stage.scene.getPhysicsEngine().setSubTimeStep(4);
@@ -202,6 +219,44 @@ describe("the guards", () => {
       expect.closeTo(-2.5, 1),
       expect.closeTo(0, 1),
     ]);
+  });
+
+  it("leave alone a wedge that rests with the middle of its bounds under the ground", async () => {
+    const stage = await createStage(FLAT);
+    const wedge = new Mesh("wedge", stage.scene);
+    wedge.setVerticesData("position", [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1]);
+    wedge.setIndices([0, 1, 2, 0, 2, 3, 0, 3, 1, 1, 3, 2]);
+    wedge.position.y = 0.6;
+    wedge.rotationQuaternion = Quaternion.FromUnitVectorsToRef(
+      Vector3.One().normalize(),
+      Vector3.Down(),
+      new Quaternion(),
+    );
+    new PhysicsAggregate(wedge, PhysicsShapeType.CONVEX_HULL, { mass: 1 }, stage.scene);
+    stage.step(120, () => expect(wedge.position.y).toBeCloseTo(1 / Math.sqrt(3), 1));
+  });
+
+  it("survive a collision callback that removes a thin instance", async () => {
+    const stage = await createStage(FLAT);
+    stage.engine.getCaps().instancedArrays = true;
+    const mesh = CreateBox("crates", { size: 1 }, stage.scene);
+    for (const [x, y] of [
+      [0, 0.6],
+      [9, -40],
+    ])
+      mesh.thinInstanceAdd(Matrix.Translation(x, y, 5));
+    const { body } = new PhysicsAggregate(mesh, PhysicsShapeType.BOX, { mass: 1 }, stage.scene);
+    body.setCollisionCallbackEnabled(true);
+    stage.scene
+      .getPhysicsEngine()
+      .getPhysicsPlugin()
+      .onCollisionObservable.add(() => {
+        mesh.thinInstanceCount = 1;
+        body.updateBodyInstances();
+      });
+    body.setLinearVelocity(new Vector3(90, 0, 0), 1);
+    stage.step(60);
+    expect(body.numInstances).toBe(1);
   });
 
   it("let through what the game filters out or makes a trigger", async () => {

@@ -68,6 +68,29 @@ describe("a moving trigger", () => {
     },
   );
 
+  it("can be disposed by its own callback", async () => {
+    const stage = await createSolidStage();
+    const { onTriggerCollisionObservable } = stage.scene.getPhysicsEngine().getPhysicsPlugin();
+    const bullets = [0, 9, 18].map((x) => {
+      stage.addBall(new Vector3(x, 0.5, 0));
+      return stage.addBody(new Vector3(x, 2, 0), sphere(stage.scene, 0.2, true));
+    });
+    onTriggerCollisionObservable.add(() => bullets.forEach((bullet) => bullet.transformNode.dispose()));
+    stage.step(60);
+    expect(bullets.every((bullet) => bullet.isDisposed)).toBe(true);
+  });
+
+  it("can replace a part of a container", async () => {
+    const stage = await createSolidStage();
+    const shape = container(stage.scene, sphere(stage.scene, 0.5, false));
+    const body = stage.addBody(new Vector3(0, 1, 0), shape);
+    stage.step(2);
+    shape.removeChild(0);
+    shape.addChild(sphere(stage.scene, 0.5, true));
+    stage.step(60);
+    expect(body.transformNode.position.y).toBeLessThan(-2);
+  });
+
   it("can be made of a body that is asleep on the ground", async () => {
     const stage = await createSolidStage();
     const ball = stage.addBall(new Vector3(3, 0.5, 3));

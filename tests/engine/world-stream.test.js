@@ -8,8 +8,8 @@ import {
   TransformNode,
   Vector3,
 } from "@babylonjs/core";
-import { describe, expect, it, vi } from "vitest";
-import { toVector3, WorldStream } from "../../plugin/index.ts";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { toVector3, World, WorldStream } from "../../plugin/index.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { captureWarnings, createStage } from "../support/stage.js";
 import { FLAT, ROUGH } from "../support/worlds.js";
@@ -95,6 +95,47 @@ describe("WorldStream", () => {
     node.dispose();
     await stream.whenIdle();
     expect(levelAt(stream, 2000, 0)).toBeUndefined();
+  });
+
+  it("waits for where a camera's parent has just been put", async () => {
+    const { stream, scene, camera } = await createStage(FLAT, { camera: true });
+    camera.parent = new TransformNode("player", scene);
+    await stream.whenReady();
+    camera.parent.position.x = 5000;
+    const ready = stream.whenReady();
+    expect(stream.progress).toBe(0);
+    await ready;
+    expect(levelAt(stream, 5000, 0)).toBe(0);
+  });
+
+  it("reports a source that throws once, and streams on for the others", async () => {
+    const stage = await createStage(FLAT, { camera: true });
+    const errors = [];
+    stage.stream.onErrorObservable.add((error) => errors.push(error.message));
+    stage.stream.addSource(() => JSON.parse("{"));
+    stage.stream.addSource(() => undefined);
+    stage.step(5);
+    await stage.stream.whenReady();
+    expect(errors).toEqual([expect.stringContaining("JSON"), expect.stringContaining("got undefined")]);
+    expect(levelAt(stage.stream, 0, 0)).toBe(0);
+
+    stage.stream.onErrorObservable.add(() => stage.stream.dispose());
+    stage.stream.addSource(() => ({ x: NaN, y: 0, z: 0 }));
+    await expectRefusal(() => stage.stream.whenReady(), "disposed", "disposed");
+  });
+
+  it("gives a frame's sub-steps one budget between them", async () => {
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => vi.useRealTimers());
+    const stage = await createStage(FLAT);
+    const read = vi.fn(() => Vector3.Zero());
+    stage.stream.addSource(read, { viewRadius: 0 });
+    stage.stream.update();
+    stage.step(4);
+    expect(read).toHaveBeenCalledTimes(1);
+    vi.advanceTimersByTime(1000);
+    stage.step(4);
+    expect(read).toHaveBeenCalledTimes(5);
   });
 
   it("makes no mesh, material or worker on a server that asks for colliders only", async () => {
@@ -252,6 +293,15 @@ describe("WorldStream", () => {
     ],
     [({ stream }) => (stream.frameBudgetMs = NaN), "frameBudgetMs must be"],
     [({ stream }) => stream.addSource({ x: 0, z: 0 }), "target.y must be a finite number"],
+    [() => toVector3(null), "value must be an object with x, y and z, got null."],
+    [
+      ({ world }) => World.create(world.definition, { signal: new AbortController() }),
+      "options.signal must be",
+    ],
+    [
+      ({ world }) => World.create(world.definition, { onProgress: 1 }),
+      "options.onProgress must be a function",
+    ],
     [({ stream }) => stream.addSource(undefined), "target must be a camera"],
     [
       ({ stream }) => stream.addSource(Vector3.Zero(), { colliderRadius: 1e6 }),

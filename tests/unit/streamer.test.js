@@ -278,6 +278,20 @@ describe("the frame budget", () => {
     expect([run.chunkAt(0, 0).level, run.colliders().length]).toEqual([0, 9]);
   });
 
+  it("leaves streaming a share when other work has spent all of it", async () => {
+    const framesToLoad = [];
+    for (const busyMs of [0, 3]) {
+      const run = await simulate(FLAT, {
+        viewDistance: 500,
+        addMs: 0.1,
+        onFrameStart: () => (run.nowMs += busyMs),
+      });
+      run.addSource(0, 0, 0);
+      framesToLoad.push(run.settle());
+    }
+    expect(framesToLoad[1]).toBeLessThan(4 * framesToLoad[0]);
+  });
+
   it("is charged for messages that arrive between frames", async () => {
     const run = await simulate(FLAT);
     run.executor.host.receive(() => (run.nowMs += 0.7));

@@ -9,13 +9,13 @@ export function alpine(): Omit<WorldDefinition, "seed"> {
         op: "noise",
         name: "peaks",
         style: "ridged",
-        wavelength: 3000,
-        amplitude: 780,
+        wavelength: 3600,
+        amplitude: 680,
         octaves: 9,
         gain: 0.45,
         lacunarity: 2.05,
         warp: { wavelength: 1500, amplitude: 380 },
-        where: [{ by: "distance", from: 20, to: 2000, jitter: { wavelength: 1400, amplitude: 12 } }],
+        where: [{ by: "distance", from: 20, to: 2200 }],
       },
       {
         op: "noise",
@@ -29,7 +29,7 @@ export function alpine(): Omit<WorldDefinition, "seed"> {
       { op: "noise", name: "rubble", wavelength: 12, amplitude: 0.3, octaves: 3, gain: 0.4, lacunarity: 2.3 },
     ],
     materials: [
-      { name: "grass", color: "#4f6d33" },
+      { name: "grass", color: "#556e3a" },
       {
         name: "pasture",
         color: "#7b8446",
@@ -39,12 +39,12 @@ export function alpine(): Omit<WorldDefinition, "seed"> {
         name: "scree",
         color: "#8c8577",
         where: [
-          { by: "height", from: 380, to: 520, jitter: { wavelength: 220, amplitude: 140, octaves: 4 } },
+          { by: "height", from: 340, to: 460, jitter: { wavelength: 220, amplitude: 140, octaves: 4 } },
         ],
       },
       {
         name: "rock",
-        color: "#64625f",
+        color: "#716e6a",
         roughness: 0.85,
         where: [
           { by: "slope", from: 0.62, to: 0.76, jitter: { wavelength: 12, amplitude: 0.1, octaves: 3 } },
@@ -52,10 +52,10 @@ export function alpine(): Omit<WorldDefinition, "seed"> {
       },
       {
         name: "snow",
-        color: "#eef2f7",
+        color: "#e2e7ee",
         roughness: 0.7,
         where: [
-          { by: "height", from: 620, to: 690, jitter: { wavelength: 260, amplitude: 150, octaves: 4 } },
+          { by: "height", from: 560, to: 620, jitter: { wavelength: 260, amplitude: 150, octaves: 4 } },
           { by: "slope", from: 0.88, to: 0.72 },
         ],
       },

@@ -35,13 +35,13 @@ export function temperate(): Omit<WorldDefinition, "seed"> {
         style: "ridged",
         wavelength: 90,
         amplitude: 13,
-        octaves: 4,
-        gain: 0.42,
+        octaves: 5,
+        gain: 0.45,
         lacunarity: 2.2,
         warp: { wavelength: 70, amplitude: 22 },
         where: [
-          { by: "distance", from: 30, to: 140 },
-          { by: "noise", wavelength: 420, from: 0.05, to: 0.5 },
+          { by: "distance", from: 15, to: 90 },
+          { by: "noise", wavelength: 340, from: -0.1, to: 0.45 },
         ],
       },
       {
@@ -55,11 +55,11 @@ export function temperate(): Omit<WorldDefinition, "seed"> {
       },
     ],
     materials: [
-      { name: "grass", color: "#55742f" },
+      { name: "grass", color: "#5b7437" },
       {
         name: "meadow",
-        color: "#7e8f40",
-        where: [{ by: "noise", wavelength: 190, octaves: 5, from: -0.25, to: 0.6 }],
+        color: "#8c924c",
+        where: [{ by: "noise", wavelength: 130, octaves: 7, from: -0.3, to: 0.55 }],
       },
       {
         name: "heath",
@@ -68,14 +68,14 @@ export function temperate(): Omit<WorldDefinition, "seed"> {
       },
       {
         name: "soil",
-        color: "#75623f",
+        color: "#6f6647",
         where: [
           { by: "slope", from: 0.5, to: 0.66, jitter: { wavelength: 18, amplitude: 0.12, octaves: 3 } },
         ],
       },
       {
         name: "rock",
-        color: "#7f7b72",
+        color: "#86837c",
         roughness: 0.85,
         where: [{ by: "slope", from: 0.6, to: 0.7, jitter: { wavelength: 9, amplitude: 0.1, octaves: 3 } }],
       },

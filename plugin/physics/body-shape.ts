@@ -1,0 +1,58 @@
+import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import type { Vec3 } from "../../src/math/geometry.js";
+import type { HavokInternals } from "./havok-internals.js";
+
+const NO_PARTS: readonly PhysicsShape[] = [];
+
+/** What the guards know about one body's shape. */
+export class BodyShape {
+  /** The game's own object. It may be disposed while bodies, clones above all, still use its shape. */
+  readonly source: PhysicsShape;
+  /** The same shape, safe to ask for as long as the body has it. */
+  readonly live: PhysicsShape;
+  /** A point well inside it, in the body's space. The body's origin may lie anywhere, even outside the shape. */
+  readonly center: Vec3 = { x: 0, y: 0, z: 0 };
+  /** A ball of this radius around the centre holds it. */
+  readonly outerRadius: number = 0;
+  /** About half its least width. */
+  readonly innerRadius: number = 0;
+  /** How far its centre may rightly lie under the ground: an arch can stand astride a ridge. */
+  readonly allowedDepth: number = 0;
+  /** The shapes inside a container, however deep. */
+  readonly parts = NO_PARTS;
+
+  constructor(body: PhysicsBody, source: PhysicsShape, havok: HavokInternals) {
+    this.source = source;
+    this.live = havok.liveShapeOf(body) ?? source;
+    if (this.isContainer) this.parts = havok.partsOf(this.live);
+
+    const { center: middle, extendSize: half } = this.live.getBoundingBox();
+    // An empty container has its bounds inside out.
+    if (!(half.x >= 0 && Number.isFinite(half.length()))) return;
+    // The middle of a hull's bounds may lie outside the hull, as in a wedge.
+    const isHull = source.type === PhysicsShapeType.CONVEX_HULL;
+    const center = (isHull && body.computeMassProperties().centerOfMass) || middle;
+    this.center = { x: center.x, y: center.y, z: center.z };
+    this.outerRadius =
+      source.type === PhysicsShapeType.SPHERE ? half.x : half.length() + center.subtract(middle).length();
+    this.innerRadius = Math.min(half.x, half.y, half.z) * (isHull ? 0.5 : 1);
+    if (this.isContainer || source.type === PhysicsShapeType.MESH) {
+      this.allowedDepth = this.outerRadius;
+    }
+  }
+
+  get isContainer(): boolean {
+    return this.source.type === PhysicsShapeType.CONTAINER;
+  }
+
+  get hasTrigger(): boolean {
+    return this.source.isTrigger || (this.parts.length > 0 && this.parts.some((part) => part.isTrigger));
+  }
+
+  /** Then it has nothing to stand on. */
+  get isAllTrigger(): boolean {
+    return this.source.isTrigger || (this.parts.length > 0 && this.parts.every((part) => part.isTrigger));
+  }
+}
