@@ -65,18 +65,18 @@ function materialsFor({ climate, height }: MapSettings): MaterialDefinition[] {
 
   if (climate === "green") {
     return [
-      { name: "grass", color: "#55742f" },
-      { name: "meadow", color: "#7e8f40", where: [above(0.15, 0.5)] },
-      { name: "soil", color: "#75623f", where: [slope(0.5, 0.66)] },
+      { name: "grass", color: "#5b7437" },
+      { name: "meadow", color: "#8c924c", where: [above(0.15, 0.5)] },
+      { name: "soil", color: "#6f6647", where: [slope(0.5, 0.66)] },
       { name: "rock", color: "#7f7b72", where: [slope(0.6, 0.72)] },
     ];
   }
   return [
     { name: "schist", color: "#5e4c44" },
     { name: "shale", color: "#94805c", where: [above(0.17)] },
-    { name: "red limestone", color: "#9e5638", where: [above(0.33)] },
-    { name: "sandstone", color: "#b67a4e", where: [above(0.46)] },
-    { name: "red shale", color: "#96492f", where: [above(0.57)] },
+    { name: "red limestone", color: "#96634a", where: [above(0.33)] },
+    { name: "sandstone", color: "#ab8160", where: [above(0.46)] },
+    { name: "red shale", color: "#8f5a45", where: [above(0.57)] },
     { name: "cap rock", color: "#c4aa80", where: [above(0.68)] },
     { name: "dust", color: "#a88660", where: [slope(0.42, 0.16)] },
     {
@@ -124,12 +124,12 @@ export async function createMapLandscape(
       seed: 1,
       terrain: [
         { op: "heightmap", source: "dropped", area, scale, offset: -min * scale },
-        { op: "noise", wavelength, amplitude: wavelength * 0.04, octaves: 6, gain: 0.45, lacunarity: 2.1 },
+        { op: "noise", wavelength, amplitude: wavelength * 0.06, octaves: 7, gain: 0.45, lacunarity: 2.1 },
       ],
       materials: materialsFor(settings),
     },
     { ...options, heightmaps: { dropped: map } },
   );
-  const viewDistance = Math.min(Math.max(settings.size * 1.25, 4000), 20_000);
+  const viewDistance = Math.min(Math.max(settings.size * 2, 4000), 30_000);
   return { world, spawn: findViewpoint(world, halfX, halfZ), viewDistance };
 }

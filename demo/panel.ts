@@ -55,7 +55,7 @@ export class Panel {
     view.addBinding(sandbox.view, "viewDistance", {
       label: "distance",
       min: 200,
-      max: 20_000,
+      max: 30_000,
       step: 50,
       format: metres,
     });

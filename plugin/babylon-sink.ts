@@ -45,18 +45,23 @@ export class BabylonSink implements SceneSink {
   begin(): SinkTransaction {
     const changes: Changes = { meshes: new Map(), colliders: [], removed: [] };
     this.#open.add(changes);
+    const unprimed: ChunkMesh[] = [];
     return {
       add: (piece) => {
         if (piece.kind === "collider") return void changes.colliders.push(this.#bodies.prepare(piece));
         const mesh = this.#pool.take(piece);
         changes.meshes.set(piece.key, mesh);
-        this.#gate.isOpenFor(mesh);
+        unprimed.push(mesh);
       },
       remove: (key) => void changes.removed.push(key),
-      // While the shader is rebuilt, say for a new light, Babylon draws old meshes with the old one and skips new
-      // meshes. Before it is first ready nothing is drawn, so there is no hole to avoid.
-      canCommit: () =>
-        !this.#gate.hasOpened || [...changes.meshes.values()].every((mesh) => this.#gate.isOpenFor(mesh)),
+      advance: () => {
+        if (unprimed.length === 0) return "ready";
+        // While the shader is rebuilt, say for a new light, Babylon draws old meshes with the old one and skips new
+        // meshes. Before it is first ready nothing is drawn, so there is no hole to avoid.
+        if (!this.#gate.isOpenFor(unprimed[0]) && this.#gate.hasOpened) return "waiting";
+        unprimed.shift();
+        return "working";
+      },
       commit: () => this.#commit(changes),
       abort: () => this.#abort(changes),
     };

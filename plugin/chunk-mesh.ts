@@ -32,6 +32,9 @@ export class ChunkMesh extends Mesh {
     this.receiveShadows = true;
     this.checkCollisions = true;
     this.doNotSerialize = true;
+    // A scene's performance priority may have turned these around.
+    this.isPickable = true;
+    this.alwaysSelectAsActiveMesh = false;
     // The default, a bounding sphere, is a poor fit for something so flat.
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
 

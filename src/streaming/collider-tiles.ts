@@ -49,6 +49,7 @@ export class ColliderTiles implements Task {
   readonly #missing = new Set<Tile>();
   /** In the scene, and not held. */
   readonly #unwanted = new Set<Tile>();
+  #building: { readonly tile: Tile; readonly steps: Generator<void> } | undefined;
   #isEnabled = false;
 
   constructor(terrain: Terrain, sink: SceneSink) {
@@ -72,7 +73,9 @@ export class ColliderTiles implements Task {
   /** Turning it off takes every tile out of the scene at once. Holds are remembered. */
   set isEnabled(isEnabled: boolean) {
     this.#isEnabled = isEnabled;
-    if (!isEnabled) this.#remove([...this.#tiles.values()].filter((tile) => !this.#missing.has(tile)));
+    if (isEnabled) return;
+    this.#stopBuilding();
+    this.#remove([...this.#tiles.values()].filter((tile) => !this.#missing.has(tile)));
   }
 
   get hasStep(): boolean {
@@ -83,9 +86,12 @@ export class ColliderTiles implements Task {
     // Removal is cheap, and going first keeps a fast source from leaving a trail.
     const [unwanted] = this.#unwanted;
     if (unwanted) return this.#remove([unwanted]);
-    let [nearest] = this.#missing;
-    for (const tile of this.#missing) if (tile.rank < nearest.rank) nearest = tile;
-    this.#build(nearest);
+    if (!this.#building) {
+      let [nearest] = this.#missing;
+      for (const tile of this.#missing) if (tile.rank < nearest.rank) nearest = tile;
+      this.#building = { tile: nearest, steps: this.#build(nearest) };
+    }
+    if (this.#building.steps.next().done) this.#building = undefined;
   }
 
   /** Makes a hold cover an area, edges included, and lets go of what lies well outside it. */
@@ -125,7 +131,8 @@ export class ColliderTiles implements Task {
       const tile = this.#tiles.get(colliderKey(x, z));
       if (!tile || !this.#missing.has(tile)) return;
       this.urgentBuilds++;
-      this.#build(tile);
+      if (this.#building?.tile === tile) this.#stopBuilding();
+      Array.from(this.#build(tile));
     });
   }
 
@@ -152,17 +159,31 @@ export class ColliderTiles implements Task {
     forEachTile(hold.range, range, (x, z) => {
       const tile = this.#tiles.get(colliderKey(x, z));
       if (!tile || --tile.holders > 0) return;
+      if (this.#building?.tile === tile) this.#stopBuilding();
       if (this.#missing.delete(tile)) this.#tiles.delete(tile.key);
       else this.#unwanted.add(tile);
     });
     hold.range = range;
   }
 
-  #build(tile: Tile): void {
+  /** In three steps, which together would take most of a frame's budget. */
+  *#build(tile: Tile): Generator<void> {
+    const collider = buildCollider(this.#terrain, tile.x, tile.z);
+    yield;
     const transaction = this.#sink.begin();
-    transaction.add(buildCollider(this.#terrain, tile.x, tile.z));
-    this.#missing.delete(tile);
-    transaction.commit();
+    try {
+      transaction.add(collider);
+      yield;
+      this.#missing.delete(tile);
+      transaction.commit();
+    } finally {
+      if (this.#missing.has(tile)) transaction.abort();
+    }
+  }
+
+  #stopBuilding(): void {
+    this.#building?.steps.return(undefined);
+    this.#building = undefined;
   }
 
   #remove(tiles: readonly Tile[]): void {

@@ -73,10 +73,10 @@ export class Installer {
     } else if (!this.#isPossible(current.change)) {
       this.abort();
       this.#onFinish();
-    } else if (current.transaction.canCommit()) {
-      this.#commit(current);
     } else {
-      this.#isWaitingForSink = true;
+      const state = current.transaction.advance();
+      this.#isWaitingForSink = state === "waiting";
+      if (state === "ready") this.#commit(current);
     }
   }
 

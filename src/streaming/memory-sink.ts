@@ -26,7 +26,7 @@ export class MemorySink implements SceneSink {
     return {
       add: (piece) => void added.push(copyOf(piece)),
       remove: (key) => void removed.push(key),
-      canCommit: () => true,
+      advance: () => "ready",
       commit: () => {
         for (const key of removed) this.#pieces.delete(key);
         for (const piece of added) this.#pieces.set(piece.key, piece);

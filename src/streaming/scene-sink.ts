@@ -9,12 +9,15 @@ export type Piece = Chunk | Collider;
  * however many frames pass. Once it is committed or aborted, it is not used again.
  */
 export interface SinkTransaction {
-  /** Prepares a piece whose key is not in the scene. This is where the slow work belongs. */
+  /** Prepares a piece whose key is not in the scene. Slow work belongs here and in `advance`. */
   add(piece: Piece): void;
   /** Marks a piece that is in the scene for removal. */
   remove(key: string): void;
-  /** False while a prepared piece could not be drawn yet. Asked once a frame; it must turn true in the end. */
-  canCommit(): boolean;
+  /**
+   * One more small step of preparing. "working" asks to be called again; "waiting" asks for the same in a later
+   * frame. It must say "ready" in the end. Transactions of colliders alone are committed without it.
+   */
+  advance(): "ready" | "working" | "waiting";
   /** Makes every change at once, quickly. */
   commit(): void;
   /** Frees what was prepared and leaves the scene as it was. */

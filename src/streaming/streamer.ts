@@ -50,7 +50,7 @@ export interface StreamerOptions extends StreamSettings {
   onWarning?(message: string): void;
   /** Milliseconds. Default: `performance.now`. */
   clock?(): number;
-  /** Runs the jobs, in place of workers. With `clock`, this lets a test replay a stream exactly. */
+  /** @internal Runs the jobs, in place of workers. With `clock`, this lets a test replay a stream exactly. */
   createExecutor?(host: ExecutorHost): Executor;
 }
 

@@ -78,7 +78,7 @@ describe.each(Object.entries(SUBJECTS))("%s", (_, create) => {
     const transaction = apply(sink, [chunk(0, -1, 0), collider(-1, 0)]);
     passFrame();
     expect([drawnAt(-9, 3), solidAt(-9, 3)]).toEqual([[], []]);
-    await expect.poll(() => transaction.canCommit()).toBe(true);
+    await expect.poll(() => transaction.advance()).toBe("ready");
     transaction.commit();
     expect([drawnAt(-9, 3), solidAt(-9, 3)]).toEqual([ground(-9, 3), ground(-9, 3)]);
     await expect.poll(() => sink.isReady(), { timeout: 20_000 }).toBe(true);

@@ -1,0 +1,47 @@
+import { describe, expect, it } from "vitest";
+import * as core from "../../src/core.ts";
+import { fingerprint } from "../support/fingerprint.js";
+
+const { presets, World } = core;
+
+/** Saves will lie on this ground. Different bits need a new version of the preset or the operator. */
+const GOLDEN = {
+  temperate: { heights: "TH", chunks: "TC" },
+  alpine: { heights: "AH", chunks: "AC" },
+};
+
+describe.each(Object.keys(presets))("the %s preset", (name) => {
+  it("keeps its bits", async () => {
+    expect(await fingerprint(core, presets[name]({ seed: 7 }), { workers: 0 })).toMatchObject(GOLDEN[name]);
+  });
+
+  it("starts on ground of under 30°, whatever the seed and the cell size", async () => {
+    let leastUpright = 1;
+    for (let seed = 0; seed < 2000; seed++) {
+      const world = await World.create(presets[name]({ seed, cellSize: [0.25, 0.5, 2][seed % 3] }));
+      for (const at of [0, -0.1]) leastUpright = Math.min(leastUpright, world.normalAt(at, at).y);
+    }
+    expect(Math.acos(leastUpright)).toBeLessThan(Math.PI / 6);
+  });
+
+  it("has relief, and shows every one of its materials, within 4 km", async () => {
+    const world = await World.create(presets[name]({ seed: 7 }));
+    const heights = world.sampleHeights({ x: -4000, z: -4000, columns: 50, rows: 50, spacing: 160 });
+    expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(name === "alpine" ? 900 : 200);
+    const pointOf = (index) => ({
+      x: (index % 50) * 160 - 4000,
+      y: 0,
+      z: Math.floor(index / 50) * 160 - 4000,
+    });
+    const seen = new Set(Array.from(heights, (_, index) => world.materialAt(pointOf(index))));
+    expect(seen).toEqual(new Set(world.definition.materials.map((material) => material.name)));
+  });
+
+  it("is plain JSON, and fresh each time", () => {
+    const first = presets[name]({ seed: 3, cellSize: 1 });
+    expect(JSON.parse(JSON.stringify(first))).toEqual(first);
+    expect(first).toMatchObject({ seed: 3, cellSize: 1 });
+    first.terrain.length = 0;
+    expect(presets[name]().terrain.length).toBeGreaterThan(0);
+  });
+});
