@@ -18,10 +18,7 @@ export const strictPolicy: WorldStreamOptions = {
 };
 export const hills: WorldDefinition = { seed: 1, terrain: [{ op: "noise", wavelength: 300, amplitude: 20 }] };
 // @ts-expect-error The declarations must be precise enough to catch this.
-export const misspelt: WorldDefinition = {
-  seed: 1,
-  terrain: [{ op: "noise", wavelenght: 300, amplitude: 20 }],
-};
+hills.terrain.push({ op: "noise", wavelenght: 300, amplitude: 20 });
 
 const scene = new Scene(new NullEngine());
 new FreeCamera("camera", Vector3.Zero(), scene);

@@ -1,18 +1,23 @@
 import { describe, expect, it } from "vitest";
-import * as core from "../../src/core.ts";
-import { fingerprint } from "../support/fingerprint.js";
-
-const { presets, World } = core;
+import { presets, World } from "../../src/core.ts";
+import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { groundOf } from "../../src/world/world.ts";
+import { hashBytes } from "../support/fingerprint.js";
 
 /** Saves will lie on this ground. Different bits need a new version of the preset or the operator. */
 const GOLDEN = {
-  temperate: { heights: "TH", chunks: "TC" },
-  alpine: { heights: "AH", chunks: "AC" },
+  temperate: { heights: "db83ed73", weights: "85ebadb6" },
+  alpine: { heights: "235c2f44", weights: "25bbde4a" },
 };
 
 describe.each(Object.keys(presets))("the %s preset", (name) => {
   it("keeps its bits", async () => {
-    expect(await fingerprint(core, presets[name]({ seed: 7 }), { workers: 0 })).toMatchObject(GOLDEN[name]);
+    const world = await World.create(presets[name]({ seed: 7 }));
+    const heights = hashBytes(
+      world.sampleHeights({ x: -3000, z: -2000, columns: 97, rows: 61, spacing: 64 }),
+    );
+    const { splat } = buildChunkNow(groundOf(world).terrain, { level: 7, x: 0, z: -1 });
+    expect({ heights, weights: hashBytes(splat.subarray(129 * 129 * 4)) }).toEqual(GOLDEN[name]);
   });
 
   it("starts on ground of under 30°, whatever the seed and the cell size", async () => {
