@@ -11,8 +11,6 @@ import { createLandscape, DEFINITIONS, type LandscapeName } from "./landscapes.j
 import { chooseFile, element } from "./page.js";
 import type { Sandbox } from "./sandbox.js";
 
-const metres = (value: number): string => `${value.toFixed(0)} m`;
-
 /** The controls, and which world they ask for. */
 export class Panel {
   readonly #sandbox: Sandbox;
@@ -45,19 +43,20 @@ export class Panel {
     const rebuild = on(() => this.#showMap());
     map.addBinding(this.#map, "encoding", { options: encodings }).on("change", reread);
     map
-      .addBinding(this.#map, "size", { min: 100, max: 60_000, step: 1, format: metres })
+      .addBinding(this.#map, "size", { label: "size, m", min: 100, max: 60_000, step: 1 })
       .on("change", rebuild);
-    map.addBinding(this.#map, "height", { min: 0, max: 9000, step: 1, format: metres }).on("change", rebuild);
+    map
+      .addBinding(this.#map, "height", { label: "height, m", min: 0, max: 9000, step: 1 })
+      .on("change", rebuild);
     map.addBinding(this.#map, "climate", { options: { green: "green", arid: "arid" } }).on("change", rebuild);
     map.addButton({ title: "Back to the landscape" }).on("click", () => void this.showChoice());
 
     const view = this.#pane.addFolder({ title: "View" });
     view.addBinding(sandbox.view, "viewDistance", {
-      label: "distance",
+      label: "distance, m",
       min: 200,
       max: 30_000,
       step: 50,
-      format: metres,
     });
     view.addBinding(sandbox.view, "maxScreenError", { label: "error, px", min: 2, max: 24, step: 0.5 });
     view.addBinding(sandbox.view, "frameBudgetMs", { label: "budget, ms", min: 0.3, max: 8, step: 0.1 });

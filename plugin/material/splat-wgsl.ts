@@ -47,9 +47,9 @@ geometricNormalW = normalize(splatBand(0.0).xyz - 128.0 / 255.0);
 var splatShares = geometricNormalW * geometricNormalW;
 splatShares = normalize(splatShares * splatShares);
 let splatAt = fragmentInputs.vPositionW + uniforms.splatOrigin.xyz;
-let splatNoise = splatMottle(splatAt, splatShares, 1291.0)
-  + 0.7 * splatMottle(splatAt, splatShares, 131.0)
-  + 0.5 * splatMottle(splatAt, splatShares, 11.0);
+var splatNoise = 0.5 * splatMottle(splatAt, splatShares, 11.0);
+splatNoise += 0.7 * splatMottle(splatAt + 9.0 * splatNoise.w, splatShares, 131.0);
+splatNoise += splatMottle(splatAt + 1.2 * splatNoise.w, splatShares, 1291.0);
 
 normalW = normalize(geometricNormalW - splatNoise.xyz * (0.9 - 0.65 * geometricNormalW.y));
 surfaceAlbedo *= splatLayer.rgb * max(1.0 + splatNoise.w * 0.75 * (1.0 - 0.85 * splatLayer.g), 0.2);

@@ -101,8 +101,8 @@ test("a dropped heightmap becomes the world, and a bad file leaves it standing",
   expect(Math.abs((await heightAt(page, 800, 0)) - (await heightAt(page, -800, 0)) - 128)).toBeLessThan(6);
   await expectToWalk(page);
 
-  await control(page, "height").fill("400");
-  await control(page, "height").press("Enter");
+  await control(page, "height, m").fill("400");
+  await control(page, "height, m").press("Enter");
   await expect.poll(() => heightAt(page, 800, 0)).toBeGreaterThan(390);
   await expect(page.locator("#loading")).toBeHidden();
 
@@ -116,6 +116,6 @@ test("the Grand Canyon can be walked", async ({ page }) => {
   const name = "terrarium_grand_canyon.png";
   await openDemo(page);
   await drop(page, name, readFileSync(join(process.env.HEIGHTMAP_SAMPLES, name)));
-  await expect(control(page, "height")).toHaveValue("1774 m");
+  await expect(control(page, "height, m")).toHaveValue("1774");
   await expectToWalk(page);
 });
