@@ -45,16 +45,22 @@ export class BabylonSink implements SceneSink {
   begin(): SinkTransaction {
     const changes: Changes = { meshes: new Map(), colliders: [], removed: [] };
     this.#open.add(changes);
+    const uploads: Generator<void>[] = [];
     const unprimed: ChunkMesh[] = [];
     return {
       add: (piece) => {
         if (piece.kind === "collider") return void changes.colliders.push(this.#bodies.prepare(piece));
         const mesh = this.#pool.take(piece);
         changes.meshes.set(piece.key, mesh);
+        uploads.push(mesh.load(piece));
         unprimed.push(mesh);
       },
       remove: (key) => void changes.removed.push(key),
       advance: () => {
+        if (uploads.length > 0) {
+          if (uploads[0].next().done) uploads.shift();
+          return "working";
+        }
         if (unprimed.length === 0) return "ready";
         // While the shader is rebuilt, say for a new light, Babylon draws old meshes with the old one and skips new
         // meshes. Before it is first ready nothing is drawn, so there is no hole to avoid.
@@ -62,7 +68,10 @@ export class BabylonSink implements SceneSink {
         unprimed.shift();
         return "working";
       },
-      commit: () => this.#commit(changes),
+      commit: () => {
+        for (const steps of uploads) Array.from(steps);
+        this.#commit(changes);
+      },
       abort: () => this.#abort(changes),
     };
   }

@@ -16,17 +16,19 @@ export const SPLAT_UV = "splatUv";
  * uploaded whole, so Babylon can restore them after a lost context.
  */
 export class ChunkMesh extends Mesh {
-  readonly splatMap: RawTexture;
+  splatMap: RawTexture | undefined;
+  readonly #topology: ChunkTopology;
   readonly #positions: Float32Array;
   readonly #normals: Int8Array;
   readonly #splat: Uint8Array;
 
-  /** It starts out disabled. */
-  constructor(chunk: Chunk, topology: ChunkTopology, material: Material) {
-    super(chunk.key, material.getScene());
-    this.#positions = chunk.positions.slice();
-    this.#normals = chunk.normals.slice();
-    this.#splat = chunk.splat.slice();
+  /** It starts out disabled and empty, with room for chunks like `model`. */
+  constructor(model: Chunk, topology: ChunkTopology, material: Material) {
+    super(model.key, material.getScene());
+    this.#topology = topology;
+    this.#positions = new Float32Array(model.positions.length);
+    this.#normals = new Int8Array(model.normals.length);
+    this.#splat = new Uint8Array(model.splat.length);
     this.setEnabled(false);
     this.material = material;
     this.receiveShadows = true;
@@ -37,24 +39,61 @@ export class ChunkMesh extends Mesh {
     this.alwaysSelectAsActiveMesh = false;
     // The default, a bounding sphere, is a poor fit for something so flat.
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
+    this.onDisposeObservable.add(() => this.splatMap?.dispose());
+  }
 
+  /** Copies a chunk at once. The mesh holds it when the steps that this returns have been run to their end. */
+  load(chunk: Chunk): Generator<void> {
+    this.#positions.set(chunk.positions);
+    this.#normals.set(chunk.normals);
+    this.#splat.set(chunk.splat);
+    return this.#upload(chunk);
+  }
+
+  /** A pick with a predicate of its own would otherwise hit pooled meshes, which hold ground that is gone. */
+  override intersects(...query: Parameters<Mesh["intersects"]>): PickingInfo {
+    return this.isEnabled() ? super.intersects(...query) : new PickingInfo();
+  }
+
+  /** For a new mesh, all of this in one go would take most of a frame's budget. */
+  *#upload(chunk: Chunk): Generator<void> {
+    if (this.getTotalIndices() > 0) {
+      this.geometry?.updateVerticesData(VertexBuffer.PositionKind, this.#positions);
+      this.getVertexBuffer(VertexBuffer.NormalKind)?.update(this.#normals);
+      // This also drops the triangles that Babylon's own collisions have cached.
+      this.subMeshes[0].refreshBoundingInfo();
+    } else {
+      yield* this.#createGeometry();
+    }
+    this.#place(chunk);
+    yield;
+    if (this.splatMap) this.splatMap.update(this.#splat);
+    else this.splatMap = this.#createSplatMap();
+  }
+
+  *#createGeometry(): Generator<void> {
     this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true);
+    yield;
+    const layout = {
+      updatable: true,
+      size: 3,
+      stride: 4,
+      useBytes: true,
+      type: VertexBuffer.BYTE,
+      normalized: true,
+    };
     this.setVerticesBuffer(
-      new VertexBuffer(this.getEngine(), this.#normals, VertexBuffer.NormalKind, {
-        updatable: true,
-        size: 3,
-        stride: 4,
-        useBytes: true,
-        type: VertexBuffer.BYTE,
-        normalized: true,
-      }),
+      new VertexBuffer(this.getEngine(), this.#normals, VertexBuffer.NormalKind, layout),
     );
-    this.setVerticesData(SPLAT_UV, topology.uvs, false, 2);
-    this.setIndices(topology.indices);
+    this.setVerticesData(SPLAT_UV, this.#topology.uvs, false, 2);
+    yield;
+    this.setIndices(this.#topology.indices);
+  }
 
-    const rows = chunk.splat.length / 4 / SPLAT_SIDE;
+  #createSplatMap(): RawTexture {
+    const rows = this.#splat.length / 4 / SPLAT_SIDE;
     const sampling = Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
-    this.splatMap = RawTexture.CreateRGBATexture(
+    const texture = RawTexture.CreateRGBATexture(
       this.#splat,
       SPLAT_SIDE,
       rows,
@@ -63,27 +102,9 @@ export class ChunkMesh extends Mesh {
       false,
       sampling,
     );
-    this.splatMap.name = "terrain splat map";
-    this.splatMap.anisotropicFilteringLevel = 1;
-    this.onDisposeObservable.add(() => this.splatMap.dispose());
-    this.#place(chunk);
-  }
-
-  refill(chunk: Chunk): void {
-    this.#positions.set(chunk.positions);
-    this.#normals.set(chunk.normals);
-    this.#splat.set(chunk.splat);
-    this.geometry?.updateVerticesData(VertexBuffer.PositionKind, this.#positions);
-    this.getVertexBuffer(VertexBuffer.NormalKind)?.update(this.#normals);
-    this.splatMap.update(this.#splat);
-    // This also drops the triangles that Babylon's own collisions have cached.
-    this.subMeshes[0].refreshBoundingInfo();
-    this.#place(chunk);
-  }
-
-  /** A pick with a predicate of its own would otherwise hit pooled meshes, which hold ground that is gone. */
-  override intersects(...query: Parameters<Mesh["intersects"]>): PickingInfo {
-    return this.isEnabled() ? super.intersects(...query) : new PickingInfo();
+    texture.name = "terrain splat map";
+    texture.anisotropicFilteringLevel = 1;
+    return texture;
   }
 
   #place({ key, level, origin, size, minY, maxY }: Chunk): void {

@@ -31,12 +31,11 @@ export class MeshPool {
     return this.#spares.length > MAX_SPARES;
   }
 
-  /** A disabled mesh that holds the chunk. */
+  /** A disabled mesh with room for the chunk. */
   take(chunk: Chunk): ChunkMesh {
     let spare = this.#spares.pop();
     // A game that clears its scene disposes our meshes with its own.
     while (spare?.isDisposed()) spare = this.#spares.pop();
-    spare?.refill(chunk);
     return spare ?? new ChunkMesh(chunk, (this.#topology ??= createChunkTopology()), this.look.material);
   }
 

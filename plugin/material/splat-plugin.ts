@@ -99,7 +99,7 @@ export class SplatPlugin extends MaterialPluginBase {
     subMesh: SubMesh,
   ): void {
     const mesh = subMesh.getMesh();
-    if (mesh instanceof ChunkMesh) uniforms.setTexture("splatMap", mesh.splatMap);
+    if (mesh instanceof ChunkMesh) uniforms.setTexture("splatMap", mesh.splatMap ?? null);
   }
 
   /** The base constructor calls this to learn the hooks' names, so it must not touch this class's fields. */
