@@ -3,7 +3,7 @@ import { expect, openTestPage, test } from "./fixtures.js";
 
 /** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. */
 async function fly({ definition, frames, hasSkirts = true, ...settings }) {
-  const { World, WorldStream, createStage } = globalThis.kit;
+  const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
   const { scene, camera, draw } = await createStage(settings);
   const world = await World.create(definition);
   const flyTo = (frame) => {
@@ -21,6 +21,8 @@ async function fly({ definition, frames, hasSkirts = true, ...settings }) {
   stream.onMeshRemovedObservable.add(() => result.swaps++);
   for (let frame = 0; frame < frames; frame++) {
     flyTo(frame);
+    // A new light means a new shader, in mid-flight.
+    if (frame === 6) new BABYLON.PointLight("lamp", camera.position, scene);
     const pixels = draw();
     for (let at = 0; at < pixels.length; at += 4) {
       if (pixels[at + 3] < 255 || Math.min(pixels[at], pixels[at + 2]) > pixels[at + 1] + 60)

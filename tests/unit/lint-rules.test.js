@@ -1,7 +1,9 @@
 import { ESLint } from "eslint";
 import { describe, expect, it } from "vitest";
 
-const eslint = new ESLint();
+// Where CI is set, the parser would otherwise read each file from the disk rather than take the text given here.
+const parserOptions = { disallowAutomaticSingleRunInference: true };
+const eslint = new ESLint({ overrideConfig: { languageOptions: { parserOptions } } });
 
 describe("the linter", () => {
   it.each([
