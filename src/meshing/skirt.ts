@@ -1,6 +1,9 @@
 /** The strip that hangs from a chunk's rim and closes the gap to a neighbour of another level. */
-import { CHUNK_SIDE, GRID_VERTICES, RIM_VERTICES, rimVertex } from "./chunk-layout.js";
+import { CHUNK_CELLS, CHUNK_SIDE, GRID_VERTICES, RIM_VERTICES, rimVertex } from "./chunk-layout.js";
 import { sampleIndex, type ChunkSamples } from "./chunk-samples.js";
+
+/** In cells. The hem leans out under the neighbour: an upright skirt covers nothing for a camera right over the border. */
+const FLARE = 1 / 16;
 
 function sampleUnder(vertex: number): number {
   return sampleIndex(2 * (vertex % CHUNK_SIDE), 2 * Math.floor(vertex / CHUNK_SIDE));
@@ -26,15 +29,18 @@ function deepestGap({ heights }: ChunkSamples): number {
 
 /** Writes the skirt's vertices after the grid's, and returns its depth. */
 export function hangSkirt(samples: ChunkSamples, positions: Float32Array, normals: Uint32Array): number {
-  // The margin covers the single pixels that rounding opens between any two meshes.
-  const margin = 2 * samples.spacing;
-  const depth = deepestGap(samples) + margin;
+  // The extra cell covers the single pixels that rounding opens between any two meshes.
+  const cell = 2 * samples.spacing;
+  const depth = deepestGap(samples) + cell;
+  const size = CHUNK_CELLS * cell;
+  const flared = (along: number): number =>
+    along + cell * FLARE * (along === 0 ? -1 : along === size ? 1 : 0);
   for (let place = 0; place < RIM_VERTICES; place++) {
     const top = rimVertex(place);
     const hem = GRID_VERTICES + place;
-    positions[hem * 3] = positions[top * 3];
+    positions[hem * 3] = flared(positions[top * 3]);
     positions[hem * 3 + 1] = positions[top * 3 + 1] - depth;
-    positions[hem * 3 + 2] = positions[top * 3 + 2];
+    positions[hem * 3 + 2] = flared(positions[top * 3 + 2]);
     normals[hem] = normals[top];
   }
   return depth;

@@ -4,10 +4,12 @@ import { expect, openTestPage, test } from "./fixtures.js";
 /** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. */
 async function fly({ definition, frames, hasSkirts = true, ...settings }) {
   const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
-  const { scene, camera, draw } = await createStage(settings);
+  const { scene, camera, draw, width, height } = await createStage(settings);
   const world = await World.create(definition);
   const flyTo = (frame) => {
-    camera.position.set(-400 + frame * 23, 190, 150 * Math.sin(frame / 7));
+    // Every other frame is taken from right over a border, where an upright skirt would be seen edge-on.
+    const x = -400 + frame * 23;
+    camera.position.set(frame % 2 ? 64 * Math.round(x / 64) : x, 190, 150 * Math.sin(frame / 7));
     camera.rotation.set(settings.rightHanded ? -0.62 : 0.62, frame * 0.45, 0);
   };
   flyTo(0);
@@ -17,16 +19,34 @@ async function fly({ definition, frames, hasSkirts = true, ...settings }) {
     stream.onMeshAddedObservable.add(({ mesh }) => (mesh.subMeshes[0].indexCount = 64 * 64 * 6));
   await stream.whenReady();
 
-  const result = { magenta: 0, swaps: 0, busyFrames: 0, levels: new Set() };
+  // The software rasteriser loses about one pixel in four million to triangles that are nearly edge-on, in the middle
+  // of a mesh whose vertices are shared. No geometry can prevent that, so those are told apart from cracks.
+  const isInsideOneMesh = (x, y) => {
+    const picks = [
+      [0.4, 0.4],
+      [0.6, 0.4],
+      [0.4, 0.6],
+      [0.6, 0.6],
+    ].map(([dx, dy]) => scene.pick(x + dx, y + dy));
+    return picks.every(
+      ({ hit, pickedMesh, faceId }) => hit && pickedMesh === picks[0].pickedMesh && faceId < 64 * 64 * 2,
+    );
+  };
+
+  const result = { magenta: 0, droppedSlivers: 0, swaps: 0, busyFrames: 0, levels: new Set() };
   stream.onMeshRemovedObservable.add(() => result.swaps++);
   for (let frame = 0; frame < frames; frame++) {
     flyTo(frame);
     // A new light means a new shader, in mid-flight.
     if (frame === 6) new BABYLON.PointLight("lamp", camera.position, scene);
     const pixels = draw();
-    for (let at = 0; at < pixels.length; at += 4) {
-      if (pixels[at + 3] < 255 || Math.min(pixels[at], pixels[at + 2]) > pixels[at + 1] + 60)
-        result.magenta++;
+    const isMagenta = (at) =>
+      pixels[at * 4 + 3] < 255 || Math.min(pixels[at * 4], pixels[at * 4 + 2]) > pixels[at * 4 + 1] + 60;
+    for (let at = 0; at < width * height; at++) {
+      if (!isMagenta(at)) continue;
+      const isLone = ![at - 1, at + 1, at - width, at + width].some(isMagenta);
+      if (isLone && isInsideOneMesh(at % width, Math.floor(at / width))) result.droppedSlivers++;
+      else result.magenta++;
     }
     if (stream.stats.pendingJobs > 0) result.busyFrames++;
     for (const mesh of stream.terrainMeshes)
@@ -49,6 +69,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       await openTestPage(page);
       const flight = await page.evaluate(fly, { definition: CLIFFS, backend, rightHanded, frames });
       expect(flight).toMatchObject({ magenta: 0, isWebGpu: backend === "WebGPU" });
+      expect(flight.droppedSlivers).toBeLessThan(8);
       expect(flight.swaps).toBeGreaterThan(frames / 2);
       expect(flight.busyFrames).toBeGreaterThan(frames / 4);
       expect(flight.levels).toBeGreaterThan(2);

@@ -94,6 +94,14 @@ describe("a chunk", () => {
     }
   });
 
+  it("has a hem that lies just outside its border all the way round", async () => {
+    const chunk = build(await World.create(ROUGH), 1, 0, 0);
+    for (let hem = 65 * 65; hem < chunk.positions.length / 3; hem++) {
+      const { x, z } = vertexOf(chunk, hem);
+      expect(Math.max(Math.abs(x - 32), Math.abs(z - 32))).toBe(32 + 1 / 16);
+    }
+  });
+
   it("counts in its error what lies between its samples", async () => {
     const fineNoise = await World.create({
       seed: 1,
