@@ -3,7 +3,7 @@ import typescript from "@rollup/plugin-typescript";
 import { dts } from "rollup-plugin-dts";
 
 const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
-const external = /^(@babylonjs\/|valibot$|fast-png$|fflate$)/;
+const external = /^(@babylonjs\/|valibot$|fast-png$|fflate$|flatbush$|idb-keyval$)/;
 const tsconfig = "tsconfig.build.json";
 
 rmSync("dist", { recursive: true, force: true });

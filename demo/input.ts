@@ -2,10 +2,17 @@
 
 export interface Actions {
   look(dxPx: number, dyPx: number): void;
-  click(): void;
+  press(): void;
+  release(): void;
+  cancel(): void;
+  /** 1 or -1 for each notch of the wheel. */
+  scroll(notches: number): void;
   /** By `KeyboardEvent.code`; called once per press. */
   readonly keys: Readonly<Record<string, (() => void) | undefined>>;
 }
+
+/** Works the tool as the mouse button does, also where the pointer cannot be locked. */
+const USE_KEY = "KeyQ";
 
 export class Input {
   readonly #held = new Set<string>();
@@ -14,18 +21,29 @@ export class Input {
     const isLocked = (): boolean => document.pointerLockElement === canvas;
     addEventListener("keydown", (event) => {
       const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-      if (isTyping || event.ctrlKey || event.metaKey) return;
+      if (isTyping || ((event.ctrlKey || event.metaKey) && event.code !== "KeyZ" && event.code !== "KeyY"))
+        return;
+      if (event.code === USE_KEY && !event.repeat) actions.press();
       if (!event.repeat) actions.keys[event.code]?.();
       this.#held.add(event.code);
     });
-    addEventListener("keyup", (event) => this.#held.delete(event.code));
-    addEventListener("blur", () => this.#held.clear());
-    canvas.addEventListener("pointerdown", () => {
+    addEventListener("keyup", (event) => {
+      this.#held.delete(event.code);
+      if (event.code === USE_KEY) actions.release();
+    });
+    addEventListener("blur", () => {
+      this.#held.clear();
+      actions.release();
+    });
+    canvas.addEventListener("pointerdown", (event) => {
       canvas.focus();
-      if (isLocked()) actions.click();
+      if (isLocked()) actions[event.button === 0 ? "press" : "cancel"]();
       // Where the pointer cannot be locked, dragging still looks around.
       else Promise.resolve(canvas.requestPointerLock()).catch(() => undefined);
     });
+    addEventListener("pointerup", () => actions.release());
+    addEventListener("pointercancel", () => actions.cancel());
+    canvas.addEventListener("wheel", (event) => actions.scroll(-Math.sign(event.deltaY)), { passive: true });
     canvas.addEventListener("pointermove", (event) => {
       if (isLocked() || event.buttons > 0) actions.look(event.movementX, event.movementY);
     });

@@ -1,6 +1,7 @@
 /** The worlds that the demo can show. */
 import { presets, World, type WorldDefinition, type WorldOptions } from "babylon-worldstream";
 import badlands from "../assets/badlands.json";
+import valley from "../assets/valley.json";
 
 export interface Spawn {
   readonly x: number;
@@ -13,9 +14,13 @@ export interface Landscape {
   readonly world: World;
   readonly spawn: Spawn;
   readonly viewDistance: number;
+  /** Where its edits are kept in the browser. */
+  readonly slot?: string;
 }
 
 export const DEFINITIONS = {
+  // Its caves are placed for its own seed.
+  valley: () => valley as WorldDefinition,
   ...presets,
   // TypeScript widens a JSON file's texts, so it cannot tell that they name operators.
   badlands: ({ seed }: { seed: number }) => ({ ...badlands, seed }) as WorldDefinition,
@@ -29,5 +34,8 @@ export async function createLandscape(
   options: WorldOptions,
 ): Promise<Landscape> {
   const world = await World.create(DEFINITIONS[name]({ seed }), options);
-  return { world, spawn: { x: 0, z: 0, yaw: 0.55, pitch: -0.03 }, viewDistance: 8000 };
+  const slot = `${name} ${world.definition.seed}`;
+  if (name === "valley")
+    return { world, slot, spawn: { x: 3, z: 0, yaw: -0.2, pitch: -0.08 }, viewDistance: 3000 };
+  return { world, slot, spawn: { x: 0, z: 0, yaw: 0.55, pitch: -0.03 }, viewDistance: 8000 };
 }

@@ -5,6 +5,7 @@ import { element, onFileDropped, showError } from "./page.js";
 import { Panel } from "./panel.js";
 import { Sandbox } from "./sandbox.js";
 import { createStage } from "./stage.js";
+import { TOOLS } from "./tools.js";
 
 async function start(): Promise<void> {
   const query = new URLSearchParams(location.search);
@@ -15,16 +16,26 @@ async function start(): Promise<void> {
   const input = new Input();
   const sandbox = new Sandbox(await createStage(canvas, query.has("webgpu")), input);
   const panel = new Panel(sandbox, {
-    name: Object.hasOwn(DEFINITIONS, name) ? (name as LandscapeName) : "temperate",
+    name: Object.hasOwn(DEFINITIONS, name) ? (name as LandscapeName) : "valley",
     seed: Number.isFinite(seed) ? seed : 7,
   });
   // For the browser's console, and for tests.
   Object.assign(globalThis, { sandbox });
 
+  const { tools } = sandbox;
   input.listen(canvas, {
     look: (dxPx, dyPx) => sandbox.player.look(dxPx, dyPx),
-    click: () => sandbox.crates.throwOne(),
+    press: () => tools.press(),
+    release: () => tools.release(),
+    cancel: () => tools.cancel(),
+    scroll: (notches) => {
+      tools.resize(1.15 ** notches);
+      panel.refresh();
+    },
     keys: {
+      ...Object.fromEntries(TOOLS.map((tool, index) => [`Digit${index + 1}`, () => tools.choose(tool)])),
+      KeyZ: () => tools.undo(),
+      KeyY: () => tools.redo(),
       KeyE: () => sandbox.crates.throwOne(),
       KeyF: () => {
         sandbox.player.isFlying = !sandbox.player.isFlying;
@@ -37,7 +48,7 @@ async function start(): Promise<void> {
       },
     },
   });
-  onFileDropped((file) => void panel.showFile(file));
+  onFileDropped((file) => void (/\.wsv$/i.test(file.name) ? panel.loadGround(file) : panel.showFile(file)));
   sandbox.stage.scene.getEngine().runRenderLoop(() => sandbox.frame());
   await panel.showChoice();
 }

@@ -13,6 +13,13 @@ export function showError(error?: unknown): void {
   message.textContent = error instanceof Error ? error.message : String(error);
 }
 
+/** A few words that fade by themselves. */
+export function showNotice(text: string): void {
+  const notice = element("notice", HTMLElement);
+  notice.textContent = text;
+  notice.animate({ opacity: [1, 1, 0] }, 1800);
+}
+
 /** From 0 to 1; undefined hides the loading screen. */
 export function showProgress(fraction: number | undefined): void {
   element("loading", HTMLElement).hidden = fraction === undefined;
@@ -33,8 +40,8 @@ export function onFileDropped(take: (file: File) => void): void {
   });
 }
 
-export function chooseFile(take: (file: File) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: "image/png" });
+export function chooseFile(accept: string, take: (file: File) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
   input.addEventListener("change", () => input.files?.[0] && take(input.files[0]));
   input.click();
 }

@@ -8,8 +8,10 @@ import {
   type MapSettings,
 } from "./dropped-map.js";
 import { createLandscape, DEFINITIONS, type LandscapeName } from "./landscapes.js";
-import { chooseFile, element } from "./page.js";
+import { chooseFile, element, showError } from "./page.js";
 import type { Sandbox } from "./sandbox.js";
+import { downloadSave, loadSave } from "./saves.js";
+import { RADIUS_RANGE } from "./tools.js";
 
 /** The controls, and which world they ask for. */
 export class Panel {
@@ -18,6 +20,8 @@ export class Panel {
   readonly #choice: { name: LandscapeName; seed: number };
   readonly #map: MapSettings = { encoding: "plain", size: 2000, height: 250, climate: "green" };
   readonly #mapFolder: FolderApi;
+  readonly #toolFolder: FolderApi;
+  #materialList: { readonly of: unknown; dispose(): void } | undefined;
   #dropped: { file: File; read: DroppedMap } | undefined;
   /** Tweakpane reports the values that `refresh` puts into it as changes. */
   #isRefreshing = false;
@@ -35,7 +39,7 @@ export class Panel {
     this.#pane.addBinding(choice, "seed", { step: 1 }).on("change", showChoice);
     this.#pane
       .addButton({ title: "Open a heightmap…" })
-      .on("click", () => chooseFile((file) => void this.showFile(file)));
+      .on("click", () => chooseFile("image/png", (file) => void this.showFile(file)));
 
     const map = (this.#mapFolder = this.#pane.addFolder({ title: "Heightmap", hidden: true }));
     const encodings = { "plain grey": "plain", "Terrain-RGB": "terrain-rgb", Terrarium: "terrarium" };
@@ -51,7 +55,26 @@ export class Panel {
     map.addBinding(this.#map, "climate", { options: { green: "green", arid: "arid" } }).on("change", rebuild);
     map.addButton({ title: "Back to the landscape" }).on("click", () => void this.showChoice());
 
-    const view = this.#pane.addFolder({ title: "View" });
+    const { tools } = sandbox;
+    const digging = (this.#toolFolder = this.#pane.addFolder({ title: "Digging" }));
+    digging.addBinding(tools.settings, "radius", {
+      label: "radius, m",
+      ...RADIUS_RANGE,
+      format: (radius: number) => radius.toFixed(1),
+    });
+    digging.addBinding(tools.settings, "feelsHardness", { label: "hardness" });
+    digging.on("change", () => tools.apply());
+    const actions = {
+      Undo: () => tools.undo(),
+      Redo: () => tools.redo(),
+      "Save to a file": () => sandbox.stream && downloadSave(sandbox.stream.world).catch(showError),
+      "Load a file…": () => chooseFile(".wsv", (file) => void this.loadGround(file)),
+      "Reset the ground": () => sandbox.resetGround(),
+    };
+    for (const [title, action] of Object.entries(actions))
+      digging.addButton({ title }).on("click", () => void action());
+
+    const view = this.#pane.addFolder({ title: "View", expanded: false });
     view.addBinding(sandbox.view, "viewDistance", {
       label: "distance, m",
       min: 200,
@@ -68,6 +91,7 @@ export class Panel {
   /** Call after changing a setting from outside the panel. */
   refresh(): void {
     this.#isRefreshing = true;
+    this.#listMaterials();
     this.#pane.refresh();
     this.#isRefreshing = false;
   }
@@ -94,6 +118,21 @@ export class Panel {
       return createMapLandscape(read, this.#map, options);
     });
     this.refresh();
+  }
+
+  async loadGround(file: File): Promise<void> {
+    if (this.#sandbox.stream) await loadSave(this.#sandbox.stream.world, file).catch(showError);
+  }
+
+  #listMaterials(): void {
+    const materials = this.#sandbox.stream?.world.definition.materials;
+    if (!materials || materials === this.#materialList?.of) return;
+    this.#materialList?.dispose();
+    const options = materials
+      .filter(({ unbreakable }) => !unbreakable)
+      .map(({ name }) => ({ text: name, value: name }));
+    const list = this.#toolFolder.addBinding(this.#sandbox.tools.settings, "material", { options, index: 1 });
+    this.#materialList = { of: materials, dispose: () => list.dispose() };
   }
 
   async #showMap(): Promise<void> {

@@ -65,7 +65,7 @@ export class Player {
     heading.y += this.#input.axis(["KeyC"], ["Space"]);
     const stride = heading.scale((this.#isHurrying ? SPEEDS.boost : SPEEDS.fly) * seconds);
     const position = this.character.getPosition().add(stride);
-    position.y = Math.max(position.y, world.heightAt(position.x, position.z) + HEIGHT);
+    position.y = Math.max(position.y, world.heightAt(position.x, position.z, position.y) + HEIGHT);
     this.character.setPosition(position);
     this.character.setVelocity(Vector3.Zero());
   }

@@ -5,7 +5,9 @@ import type { Landscape } from "./landscapes.js";
 import { Overlay } from "./overlay.js";
 import { showError, showProgress } from "./page.js";
 import { Player } from "./player.js";
+import { Saves } from "./saves.js";
 import type { Stage } from "./stage.js";
+import { Tools } from "./tools.js";
 
 /** What the panel can change while a world is shown. */
 export interface ViewSettings {
@@ -23,6 +25,7 @@ export class Sandbox {
   readonly stage: Stage;
   readonly player: Player;
   readonly crates: Crates;
+  readonly tools: Tools;
   readonly view: ViewSettings = {
     viewDistance: 4000,
     maxScreenError: 5,
@@ -31,12 +34,15 @@ export class Sandbox {
   };
   stream: WorldStream | undefined;
   readonly #overlay = new Overlay();
+  readonly #saves = new Saves();
+  #untouched: { restore(): void } | undefined;
   #loading: AbortController | undefined;
 
   constructor(stage: Stage, input: Input) {
     this.stage = stage;
     this.player = new Player(stage, input);
     this.crates = new Crates(stage);
+    this.tools = new Tools(stage);
     stage.scene.onAfterPhysicsObservable.add(() => {
       const seconds = Math.min(stage.scene.deltaTime / 1000, MAX_STEP_SECONDS);
       if (this.stream && seconds > 0) this.player.step(this.stream.world, seconds);
@@ -52,6 +58,10 @@ export class Sandbox {
     try {
       const landscape = await create({ signal });
       signal.throwIfAborted();
+      this.tools.release();
+      this.#untouched = landscape.world.checkpoint();
+      await this.#saves.open(landscape.world, landscape.slot);
+      signal.throwIfAborted();
       await this.#enter(landscape).whenReady();
     } catch (error) {
       if (!signal.aborted) showError(error);
@@ -60,6 +70,11 @@ export class Sandbox {
     this.#loading = undefined;
     this.applyView();
     showProgress(undefined);
+  }
+
+  /** Takes back every edit. */
+  resetGround(): void {
+    this.#untouched?.restore();
   }
 
   applyView(): void {
@@ -84,6 +99,7 @@ export class Sandbox {
     stream.addSource(this.player.character, { viewRadius: 0 });
     stream.addShadowGenerator(this.stage.shadows);
     stream.onErrorObservable.add(showError);
+    this.tools.attach(stream);
     this.view.viewDistance = viewDistance;
     this.applyView();
     stream.frameBudgetMs = LOADING_BUDGET_MS;

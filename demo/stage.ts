@@ -7,6 +7,7 @@ import {
   FreeCamera,
   HavokPlugin,
   HemisphericLight,
+  PointLight,
   Scene,
   ShadowGenerator,
   Vector3,
@@ -73,7 +74,13 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
 
   const camera = new FreeCamera("eyes", Vector3.Zero(), scene);
   camera.fov = 0.95;
-  camera.minZ = 0.25;
+  camera.minZ = 0.15;
+  // A lamp on the player's helmet, for caves.
+  const lamp = new PointLight("lamp", new Vector3(0.3, 0.2, 0), scene);
+  lamp.parent = camera;
+  lamp.diffuse = new Color3(1, 0.85, 0.65);
+  lamp.specular = Color3.Black();
+  lamp.intensity = 6;
   const sky = createSky(scene, SUNLIGHT.negate());
 
   return {

@@ -49,7 +49,12 @@ export class BabylonSink implements SceneSink {
     const unprimed: ChunkMesh[] = [];
     return {
       add: (piece) => {
-        if (piece.kind === "collider") return void changes.colliders.push(this.#bodies.prepare(piece));
+        if (piece.kind !== "chunk") {
+          const collider = this.#bodies.prepare(piece);
+          if (collider) changes.colliders.push(collider);
+          else changes.removed.push(piece.key);
+          return;
+        }
         const mesh = this.#pool.take(piece);
         changes.meshes.set(piece.key, mesh);
         uploads.push(mesh.load(piece));
@@ -102,14 +107,14 @@ export class BabylonSink implements SceneSink {
   #commit(changes: Changes): void {
     this.#open.delete(changes);
     const hidden: ChunkMesh[] = [];
-    for (const key of changes.removed) {
+    for (const key of [...changes.removed, ...changes.meshes.keys()]) {
       const mesh = this.#shown.get(key);
       if (mesh) {
         this.#shown.delete(key);
         this.#pool.giveBack(mesh);
         hidden.push(mesh);
       } else {
-        this.#bodies.remove(key);
+        this.#bodies.remove(key, changes.colliders.length > 0);
       }
     }
     for (const collider of changes.colliders) this.#bodies.add(collider);
@@ -127,6 +132,6 @@ export class BabylonSink implements SceneSink {
   #abort(changes: Changes): void {
     if (!this.#open.delete(changes)) return;
     for (const mesh of changes.meshes.values()) this.#pool.giveBack(mesh);
-    for (const { shape } of changes.colliders) shape.dispose();
+    for (const collider of changes.colliders) this.#bodies.discard(collider);
   }
 }

@@ -1,4 +1,4 @@
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
+import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
@@ -6,10 +6,17 @@ import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Chunk } from "../src/meshing/chunk.js";
-import { SPLAT_SIDE, type ChunkTopology } from "../src/meshing/chunk-layout.js";
+import { CHUNK_VERTICES, chunkTopology, GRID_INDICES, SPLAT_SIDE } from "../src/meshing/chunk-layout.js";
+import type { ChunkVolume } from "../src/meshing/mesh-writer.js";
 
 /** The vertex attribute that holds `ChunkTopology.uvs`. */
 export const SPLAT_UV = "splatUv";
+/** The two that hold `ChunkVolume.weights`. Every chunk has them, so that the first dig needs no new shader. */
+export const SPLAT_WEIGHTS = ["splatLow", "splatHigh"];
+
+let noWeights: Uint8Array | undefined;
+
+type Layout = Pick<ChunkVolume, "indices" | "uvs" | "weights">;
 
 /**
  * An ordinary Babylon mesh that shows one chunk after another. Its arrays always hold what was uploaded last, and are
@@ -17,17 +24,16 @@ export const SPLAT_UV = "splatUv";
  */
 export class ChunkMesh extends Mesh {
   splatMap: RawTexture | undefined;
-  readonly #topology: ChunkTopology;
-  readonly #positions: Float32Array;
-  readonly #normals: Int8Array;
+  /** A mesh shows chunks with a volume, or chunks without. */
+  readonly hasVolume: boolean;
+  #positions = new Float32Array(0);
+  #normals = new Int8Array(0);
   readonly #splat: Uint8Array;
 
   /** It starts out disabled and empty, with room for chunks like `model`. */
-  constructor(model: Chunk, topology: ChunkTopology, material: Material) {
+  constructor(model: Chunk, material: Material) {
     super(model.key, material.getScene());
-    this.#topology = topology;
-    this.#positions = new Float32Array(model.positions.length);
-    this.#normals = new Int8Array(model.normals.length);
+    this.hasVolume = model.volume !== undefined;
     this.#splat = new Uint8Array(model.splat.length);
     this.setEnabled(false);
     this.material = material;
@@ -44,10 +50,19 @@ export class ChunkMesh extends Mesh {
 
   /** Copies a chunk at once. The mesh holds it when the steps that this returns have been run to their end. */
   load(chunk: Chunk): Generator<void> {
-    this.#positions.set(chunk.positions);
-    this.#normals.set(chunk.normals);
-    this.#splat.set(chunk.splat);
-    return this.#upload(chunk);
+    const { positions, normals, splat, volume } = chunk;
+    this.#splat.set(splat);
+    if (!volume && this.getTotalIndices() > 0) {
+      this.#positions.set(positions);
+      this.#normals.set(normals);
+      return this.#upload(chunk);
+    }
+    this.#positions = positions.slice();
+    this.#normals = normals.slice();
+    const layout = volume
+      ? { indices: volume.indices.slice(), uvs: volume.uvs.slice(), weights: volume.weights.slice() }
+      : { ...chunkTopology(), weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)) };
+    return this.#upload(chunk, layout);
   }
 
   /** A pick with a predicate of its own would otherwise hit pooled meshes, which hold ground that is gone. */
@@ -56,14 +71,14 @@ export class ChunkMesh extends Mesh {
   }
 
   /** For a new mesh, all of this in one go would take most of a frame's budget. */
-  *#upload(chunk: Chunk): Generator<void> {
-    if (this.getTotalIndices() > 0) {
+  *#upload(chunk: Chunk, layout?: Layout): Generator<void> {
+    if (!layout) {
       this.geometry?.updateVerticesData(VertexBuffer.PositionKind, this.#positions);
       this.getVertexBuffer(VertexBuffer.NormalKind)?.update(this.#normals);
       // This also drops the triangles that Babylon's own collisions have cached.
       this.subMeshes[0].refreshBoundingInfo();
     } else {
-      yield* this.#createGeometry();
+      yield* this.#createGeometry(layout);
     }
     this.#place(chunk);
     yield;
@@ -71,7 +86,7 @@ export class ChunkMesh extends Mesh {
     else this.splatMap = this.#createSplatMap();
   }
 
-  *#createGeometry(): Generator<void> {
+  *#createGeometry({ indices, uvs, weights }: Layout): Generator<void> {
     this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true);
     yield;
     const layout = {
@@ -85,9 +100,24 @@ export class ChunkMesh extends Mesh {
     this.setVerticesBuffer(
       new VertexBuffer(this.getEngine(), this.#normals, VertexBuffer.NormalKind, layout),
     );
-    this.setVerticesData(SPLAT_UV, this.#topology.uvs, false, 2);
+    this.setVerticesData(SPLAT_UV, uvs, false, 2);
     yield;
-    this.setIndices(this.#topology.indices);
+    const buffer = new Buffer(this.getEngine(), weights, false, 8, false, false, true);
+    SPLAT_WEIGHTS.forEach((kind, half) => {
+      const part = {
+        ...layout,
+        updatable: false,
+        size: 4,
+        stride: 8,
+        offset: 4 * half,
+        type: VertexBuffer.UNSIGNED_BYTE,
+      };
+      this.setVerticesBuffer(
+        new VertexBuffer(this.getEngine(), buffer, kind, { ...part, takeBufferOwnership: true }),
+      );
+    });
+    yield;
+    this.setIndices(indices);
   }
 
   #createSplatMap(): RawTexture {
@@ -107,9 +137,9 @@ export class ChunkMesh extends Mesh {
     return texture;
   }
 
-  #place({ key, level, origin, size, minY, maxY }: Chunk): void {
+  #place({ key, level, origin, size, minY, maxY, volume }: Chunk): void {
     this.name = key;
-    this.metadata = { level, size };
+    this.metadata = { level, size, skirtStart: volume?.skirtStart ?? GRID_INDICES };
     this.position.set(origin.x, origin.y, origin.z);
     this.freezeWorldMatrix();
     this.getBoundingInfo().reConstruct(

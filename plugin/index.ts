@@ -2,6 +2,18 @@
 export * from "../src/core.js";
 export type { MeshEvent } from "./babylon-sink.js";
 export type { GroundPhysics } from "./physics/ground-bodies.js";
+export {
+  DigSession,
+  type DigSessionOptions,
+  type DigSettings,
+  type DigTool,
+} from "./sessions/dig-session.js";
+export {
+  ImpactSession,
+  type Impact,
+  type ImpactBodyOptions,
+  type ImpactSessionOptions,
+} from "./sessions/impact-session.js";
 export type { ShadowOptions } from "./shadows.js";
 export type { SourceTarget } from "./sources.js";
 export { toVector3 } from "./to-vector3.js";

@@ -1,6 +1,5 @@
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { Chunk } from "../src/meshing/chunk.js";
-import { createChunkTopology, type ChunkTopology } from "../src/meshing/chunk-layout.js";
 import type { ResolvedMaterial } from "../src/terrain/materials.js";
 import { ChunkMesh } from "./chunk-mesh.js";
 import { createTerrainMaterial, type TerrainMaterial } from "./material/terrain-material.js";
@@ -8,14 +7,16 @@ import { registerBabylonParts } from "./register.js";
 
 /** Refilling a mesh costs a third of making one. This many spares ride out the ebb and flow of a flight. */
 const MAX_SPARES = 96;
+/** Meshes for volumes get new buffers with each chunk, so spares save less. */
+const MAX_VOLUME_SPARES = 12;
 
 /** Owns the terrain's material and its spare meshes. It makes nothing until a chunk is shown, so a server pays nothing. */
 export class MeshPool {
   readonly #scene: Scene;
   readonly #materials: readonly ResolvedMaterial[];
   readonly #spares: ChunkMesh[] = [];
+  readonly #volumeSpares: ChunkMesh[] = [];
   #look: TerrainMaterial | undefined;
-  #topology: ChunkTopology | undefined;
 
   constructor(scene: Scene, materials: readonly ResolvedMaterial[]) {
     this.#scene = scene;
@@ -28,28 +29,29 @@ export class MeshPool {
   }
 
   get hasSurplus(): boolean {
-    return this.#spares.length > MAX_SPARES;
+    return this.#spares.length > MAX_SPARES || this.#volumeSpares.length > MAX_VOLUME_SPARES;
   }
 
   /** A disabled mesh with room for the chunk. */
   take(chunk: Chunk): ChunkMesh {
-    let spare = this.#spares.pop();
+    const spares = chunk.volume ? this.#volumeSpares : this.#spares;
+    let spare = spares.pop();
     // A game that clears its scene disposes our meshes with its own.
-    while (spare?.isDisposed()) spare = this.#spares.pop();
-    return spare ?? new ChunkMesh(chunk, (this.#topology ??= createChunkTopology()), this.look.material);
+    while (spare?.isDisposed()) spare = spares.pop();
+    return spare ?? new ChunkMesh(chunk, this.look.material);
   }
 
   giveBack(mesh: ChunkMesh): void {
     mesh.setEnabled(false);
-    this.#spares.push(mesh);
+    (mesh.hasVolume ? this.#volumeSpares : this.#spares).push(mesh);
   }
 
   disposeSpare(): void {
-    this.#spares.pop()?.dispose();
+    (this.#spares.length > MAX_SPARES ? this.#spares : this.#volumeSpares).pop()?.dispose();
   }
 
   dispose(): void {
-    for (const mesh of this.#spares.splice(0)) mesh.dispose();
+    for (const mesh of [...this.#spares.splice(0), ...this.#volumeSpares.splice(0)]) mesh.dispose();
     this.#look?.dispose();
     this.#look = undefined;
   }

@@ -12,6 +12,7 @@ import {
   disposedError,
   partsOf,
   Streamer,
+  type StreamerParts,
   type StreamSettings,
   type StreamStats,
 } from "../src/streaming/streamer.js";
@@ -30,17 +31,26 @@ export interface WorldStreamOptions extends StreamSettings {
   physics?: boolean | GroundPhysics;
 }
 
+const streamers = new WeakMap<WorldStream, Streamer>();
+
+/** For the benchmarks, which time each task apart. */
+export function partsOfStream(stream: WorldStream): StreamerParts {
+  return partsOf(streamers.get(stream) as Streamer);
+}
+
 function warn(message: string): void {
   Logger.Warn(`worldstream: ${message}`);
 }
 
 /** Updates itself on each `scene.render()` and physics step. Several streams may share a world. */
 export class WorldStream {
+  readonly scene: Scene;
   readonly world: World;
   readonly onMeshAddedObservable: Observable<MeshEvent>;
   readonly onMeshRemovedObservable: Observable<MeshEvent>;
   /** With no listener, errors go to Babylon's log. */
   readonly onErrorObservable = new Observable<WorldError>();
+  readonly onDisposeObservable = new Observable<WorldStream>();
   readonly #streamer: Streamer;
   readonly #pool: MeshPool;
   readonly #sink: BabylonSink;
@@ -54,10 +64,11 @@ export class WorldStream {
       throw invalidArgument("scene", "a Babylon Scene", scene);
     }
     if (scene.isDisposed) throw new WorldError("disposed", "The scene has been disposed.");
-    const ground = groundOf(world);
+    groundOf(world);
     const { followActiveCamera = true, physics = true } = checkObject("options", options);
     const cameras = followActiveCamera ? new ActiveCameraSources(scene) : undefined;
 
+    this.scene = scene;
     this.world = world;
     this.#pool = new MeshPool(scene, world.definition.materials);
     this.#bodies = new GroundBodies(scene, typeof physics === "boolean" ? {} : physics);
@@ -77,8 +88,14 @@ export class WorldStream {
       onError: (error) => this.#report(error),
       onWarning: warn,
     });
+    streamers.set(this, this.#streamer);
     if (physics) {
-      const parts = { ...partsOf(this.#streamer), scene, ground, bodies: this.#bodies };
+      const parts = {
+        ...partsOf(this.#streamer),
+        scene,
+        ground: () => groundOf(world),
+        bodies: this.#bodies,
+      };
       this.#physics = new PhysicsLink({ ...parts, update: () => this.#streamer.update(), warn });
     }
     this.#sceneObservers = [
@@ -198,11 +215,23 @@ export class WorldStream {
     this.#shadows.clear();
     this.#physics?.dispose();
     this.onErrorObservable.clear();
-    this.#streamer.dispose();
+    try {
+      this.#streamer.dispose();
+    } finally {
+      this.onDisposeObservable.notifyObservers(this);
+      this.onDisposeObservable.clear();
+    }
   }
 
   #report(error: WorldError): void {
     if (this.onErrorObservable.hasObservers()) this.onErrorObservable.notifyObservers(error);
     else Logger.Error(`worldstream: ${error.message}`);
   }
+}
+
+/** For what is built on a stream. */
+export function checkStream(stream: WorldStream): WorldStream {
+  if (!(stream instanceof WorldStream)) throw invalidArgument("stream", "a WorldStream", stream);
+  if (stream.isDisposed) throw disposedError();
+  return stream;
 }

@@ -6,14 +6,22 @@ export const SPLAT_GLSL = {
   vertex: {
     CUSTOM_VERTEX_DEFINITIONS: `
 attribute vec2 splatUv;
-varying vec3 vSplat;`,
+attribute vec4 splatLow;
+attribute vec4 splatHigh;
+varying vec3 vSplat;
+varying vec4 vSplatLow;
+varying vec4 vSplatHigh;`,
     // z over x is the chunk's side, which tells its level.
     CUSTOM_VERTEX_MAIN_END: `
-vSplat = vec3(splatUv, position.x);`,
+vSplat = vec3(splatUv, position.x);
+vSplatLow = splatLow;
+vSplatHigh = splatHigh;`,
   },
   fragment: {
     CUSTOM_FRAGMENT_DEFINITIONS: `
 varying vec3 vSplat;
+varying vec4 vSplatLow;
+varying vec4 vSplatHigh;
 uniform sampler2D splatMap;
 uniform sampler2D splatGrain;
 float splatRoughness;
@@ -38,11 +46,15 @@ vec4 splatMottle(vec3 position, vec3 shares, float repeats) {
   return vec4(y.g + z.g, x.b + z.b, x.g + y.b, x.r + y.r + z.r);
 }`,
     CUSTOM_FRAGMENT_BEFORE_LIGHTS: `
-vec4 splatLayer = mat4(splatLayers[0], splatLayers[1], splatLayers[2], splatLayers[3]) * splatBand(1.0);
+// A cut face brings its own weights and normal. The map, which is seen from above, supplies the rest.
+vec4 splatLow = clamp(vSplatLow, 0.0, 1.0);
+vec4 splatHigh = clamp(vSplatHigh, 0.0, 1.0);
+float splatMapped = max(1.0 - dot(splatLow + splatHigh, vec4(1.0)), 0.0);
+vec4 splatLayer = mat4(splatLayers[0], splatLayers[1], splatLayers[2], splatLayers[3]) * (splatLow + splatMapped * splatBand(1.0));
 #ifdef SPLAT_SECOND_GROUP
-splatLayer += mat4(splatLayers[4], splatLayers[5], splatLayers[6], splatLayers[7]) * splatBand(2.0);
+splatLayer += mat4(splatLayers[4], splatLayers[5], splatLayers[6], splatLayers[7]) * (splatHigh + splatMapped * splatBand(2.0));
 #endif
-geometricNormalW = normalize(splatBand(0.0).xyz - 128.0 / 255.0);
+geometricNormalW = normalize(mix(normalize(vNormalW), normalize(splatBand(0.0).xyz - 128.0 / 255.0), splatMapped));
 
 vec3 splatShares = geometricNormalW * geometricNormalW;
 splatShares = normalize(splatShares * splatShares);
@@ -52,7 +64,7 @@ vec4 splatNoise = 0.5 * splatMottle(splatAt, splatShares, 11.0);
 splatNoise += 0.7 * splatMottle(splatAt + 9.0 * splatNoise.w, splatShares, 131.0);
 splatNoise += splatMottle(splatAt + 1.2 * splatNoise.w, splatShares, 1291.0);
 
-normalW = normalize(geometricNormalW - splatNoise.xyz * (0.9 - 0.65 * geometricNormalW.y));
+normalW = normalize(geometricNormalW - splatNoise.xyz * (0.9 - 0.65 * max(geometricNormalW.y, 0.0)));
 surfaceAlbedo *= splatLayer.rgb * max(1.0 + splatNoise.w * 0.75 * (1.0 - 0.85 * splatLayer.g), 0.2);
 splatRoughness = splatLayer.a;
 #ifdef SPLAT_LEVELS

@@ -10,7 +10,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { MATERIALS_PER_TEXEL, MAX_MATERIALS, type ResolvedMaterial } from "../../src/terrain/materials.js";
-import { ChunkMesh, SPLAT_UV } from "../chunk-mesh.js";
+import { ChunkMesh, SPLAT_UV, SPLAT_WEIGHTS } from "../chunk-mesh.js";
 import { GRAIN_PERIOD } from "./grain.js";
 import { SPLAT_GLSL } from "./splat-glsl.js";
 import { SPLAT_WGSL } from "./splat-wgsl.js";
@@ -65,7 +65,7 @@ export class SplatPlugin extends MaterialPluginBase {
   }
 
   override getAttributes(attributes: string[]): void {
-    attributes.push(SPLAT_UV);
+    attributes.push(SPLAT_UV, ...SPLAT_WEIGHTS);
   }
 
   override getSamplers(samplers: string[]): void {

@@ -6,13 +6,21 @@ export const SPLAT_WGSL = {
   vertex: {
     CUSTOM_VERTEX_DEFINITIONS: `
 attribute splatUv: vec2f;
-varying vSplat: vec3f;`,
+attribute splatLow: vec4f;
+attribute splatHigh: vec4f;
+varying vSplat: vec3f;
+varying vSplatLow: vec4f;
+varying vSplatHigh: vec4f;`,
     CUSTOM_VERTEX_MAIN_END: `
-vertexOutputs.vSplat = vec3f(vertexInputs.splatUv, positionUpdated.x);`,
+vertexOutputs.vSplat = vec3f(vertexInputs.splatUv, positionUpdated.x);
+vertexOutputs.vSplatLow = vertexInputs.splatLow;
+vertexOutputs.vSplatHigh = vertexInputs.splatHigh;`,
   },
   fragment: {
     CUSTOM_FRAGMENT_DEFINITIONS: `
 varying vSplat: vec3f;
+varying vSplatLow: vec4f;
+varying vSplatHigh: vec4f;
 var splatMapSampler: sampler;
 var splatMap: texture_2d<f32>;
 var splatGrainSampler: sampler;
@@ -38,11 +46,14 @@ fn splatMottle(position: vec3f, shares: vec3f, repeats: f32) -> vec4f {
 }`,
     CUSTOM_FRAGMENT_BEFORE_LIGHTS: `
 let splatAll = uniforms.splatLayers;
-var splatLayer = mat4x4f(splatAll[0], splatAll[1], splatAll[2], splatAll[3]) * splatBand(1.0);
+let splatLow = saturate(fragmentInputs.vSplatLow);
+let splatHigh = saturate(fragmentInputs.vSplatHigh);
+let splatMapped = max(1.0 - dot(splatLow + splatHigh, vec4f(1.0)), 0.0);
+var splatLayer = mat4x4f(splatAll[0], splatAll[1], splatAll[2], splatAll[3]) * (splatLow + splatMapped * splatBand(1.0));
 #ifdef SPLAT_SECOND_GROUP
-splatLayer += mat4x4f(splatAll[4], splatAll[5], splatAll[6], splatAll[7]) * splatBand(2.0);
+splatLayer += mat4x4f(splatAll[4], splatAll[5], splatAll[6], splatAll[7]) * (splatHigh + splatMapped * splatBand(2.0));
 #endif
-geometricNormalW = normalize(splatBand(0.0).xyz - 128.0 / 255.0);
+geometricNormalW = normalize(mix(normalize(fragmentInputs.vNormalW), normalize(splatBand(0.0).xyz - 128.0 / 255.0), splatMapped));
 
 var splatShares = geometricNormalW * geometricNormalW;
 splatShares = normalize(splatShares * splatShares);
@@ -51,7 +62,7 @@ var splatNoise = 0.5 * splatMottle(splatAt, splatShares, 11.0);
 splatNoise += 0.7 * splatMottle(splatAt + 9.0 * splatNoise.w, splatShares, 131.0);
 splatNoise += splatMottle(splatAt + 1.2 * splatNoise.w, splatShares, 1291.0);
 
-normalW = normalize(geometricNormalW - splatNoise.xyz * (0.9 - 0.65 * geometricNormalW.y));
+normalW = normalize(geometricNormalW - splatNoise.xyz * (0.9 - 0.65 * max(geometricNormalW.y, 0.0)));
 surfaceAlbedo *= splatLayer.rgb * max(1.0 + splatNoise.w * 0.75 * (1.0 - 0.85 * splatLayer.g), 0.2);
 splatRoughness = splatLayer.a;
 #ifdef SPLAT_LEVELS

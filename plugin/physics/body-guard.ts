@@ -5,7 +5,14 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import { firstTouch, nearestAir, type Escape } from "../../src/ground/escape.js";
 import type { Ground } from "../../src/ground/ground.js";
-import { clamp, isInWorld, lengthOf, type Area, type Mutable, type Vec3 } from "../../src/math/geometry.js";
+import {
+  clamp,
+  distanceBetween,
+  isInWorld,
+  type Area,
+  type Mutable,
+  type Vec3,
+} from "../../src/math/geometry.js";
 import { ColliderHold, type ColliderTiles } from "../../src/streaming/collider-tiles.js";
 import { BodyShape } from "./body-shape.js";
 import type { GroundBodies } from "./ground-bodies.js";
@@ -50,7 +57,7 @@ class Watch implements TransformSlot {
 }
 
 export interface GuardParts {
-  readonly ground: Ground;
+  readonly ground: () => Ground;
   readonly colliders: ColliderTiles;
   readonly bodies: GroundBodies;
   readonly warn: (message: string) => void;
@@ -67,10 +74,6 @@ function sweep(from: Vec3, velocity: Vec3, seconds: number, radius: number): Are
   };
 }
 
-function distanceBetween(a: Vec3, b: Vec3): number {
-  return lengthOf(a.x - b.x, a.y - b.y, a.z - b.z);
-}
-
 export class BodyGuard {
   readonly #plugin: HavokPlugin;
   readonly #havok: HavokInternals;
@@ -79,6 +82,8 @@ export class BodyGuard {
   readonly #watches = new Map<BodyHandle, Watch>();
   readonly #center: Mutable<Vec3> = { x: 0, y: 0, z: 0 };
   readonly #velocity = new Vector3();
+  /** The ground that sleepers were last checked against. */
+  #checked: Ground | undefined;
   #step = 0;
   #seconds = 0;
   #areContainersStale = false;
@@ -120,8 +125,9 @@ export class BodyGuard {
 
   afterStep(): void {
     this.#havok.forgetBuffer();
+    const isEdited = this.#checked !== (this.#checked = this.#parts.ground());
     for (const watch of this.#watches.values()) {
-      if (isHandleOf(watch.body, watch.handle, watch.index)) this.#checkMotion(watch);
+      if (isHandleOf(watch.body, watch.handle, watch.index)) this.#checkMotion(watch, isEdited);
     }
   }
 
@@ -158,7 +164,8 @@ export class BodyGuard {
   };
 
   #holdGround({ body, index, hold, start, shape }: Watch, stride: number): void {
-    const { ground, colliders } = this.#parts;
+    const { colliders } = this.#parts;
+    const ground = this.#parts.ground();
     const motion = body.getMotionType(index);
     const velocity = this.#velocity;
     body.getLinearVelocityToRef(velocity, index);
@@ -181,17 +188,19 @@ export class BodyGuard {
     this.#havok.forgetBuffer();
   }
 
-  #checkMotion(watch: Watch): void {
+  #checkMotion(watch: Watch, isEdited: boolean): void {
     const { body, index, start, shape } = watch;
-    const { ground, bodies } = this.#parts;
+    const { bodies } = this.#parts;
     const end = this.#center;
     this.#havok.transformPoint(watch.handle, watch, shape.center, end);
     const distance = distanceBetween(start, end);
-    if ((distance === 0 && watch.movedInStep !== this.#step) || !isInWorld(end)) return;
+    const isStill = distance === 0 && watch.movedInStep !== this.#step;
+    if ((isStill && !isEdited) || !isInWorld(end)) return;
+    if (isStill && body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
 
     const isFast = distance > shape.innerRadius && shape.allowedDepth < distance && isInWorld(start);
     const touch = isFast ? this.#findTouch(watch, end, distance) : undefined;
-    const escape = touch ?? nearestAir(ground, end, shape.outerRadius, shape.allowedDepth);
+    const escape = touch ?? nearestAir(this.#parts.ground(), end, shape.room, shape.allowedDepth);
     if (!escape || body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
     if (body.shape !== shape.source || shape.isAllTrigger || !bodies.filtersMatch(shape.live)) return;
 
@@ -206,7 +215,7 @@ export class BodyGuard {
     // A collision callback may have moved the body. That is a teleport, and crosses no ground.
     body.getLinearVelocityToRef(this.#velocity, index);
     if (distance > MAX_STRIDE + 2 * this.#velocity.length() * this.#seconds) return undefined;
-    return firstTouch(this.#parts.ground, start, end, shape.innerRadius);
+    return firstTouch(this.#parts.ground(), start, end, shape.innerRadius);
   }
 
   #moveCenter(watch: Watch, to: Vec3): void {

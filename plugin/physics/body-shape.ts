@@ -1,6 +1,7 @@
 import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import type { Room } from "../../src/ground/escape.js";
 import type { Vec3 } from "../../src/math/geometry.js";
 import type { HavokInternals } from "./havok-internals.js";
 
@@ -20,6 +21,7 @@ export class BodyShape {
   readonly innerRadius: number = 0;
   /** How far its centre may rightly lie under the ground: an arch can stand astride a ridge. */
   readonly allowedDepth: number = 0;
+  readonly room: Room = { lift: 0, height: 0, width: 0 };
   /** The shapes inside a container, however deep. */
   readonly parts = NO_PARTS;
 
@@ -38,6 +40,7 @@ export class BodyShape {
     this.outerRadius =
       source.type === PhysicsShapeType.SPHERE ? half.x : half.length() + center.subtract(middle).length();
     this.innerRadius = Math.min(half.x, half.y, half.z) * (isHull ? 0.5 : 1);
+    this.room = { lift: this.outerRadius, height: this.innerRadius, width: this.innerRadius };
     if (this.isContainer || source.type === PhysicsShapeType.MESH) {
       this.allowedDepth = this.outerRadius;
     }

@@ -1,16 +1,21 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import { PhysicsShapeHeightField, type PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import {
+  PhysicsShapeHeightField,
+  PhysicsShapeSphere,
+  type PhysicsShape,
+} from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkInteger, checkNumber, checkObject } from "../../src/math/arguments.js";
 import type { Vec3 } from "../../src/math/geometry.js";
-import type { Collider } from "../../src/meshing/collider.js";
-import { isShapeDisposed } from "./havok-internals.js";
+import type { Collider, MeshCollider } from "../../src/meshing/collider.js";
+import { createMeshShape, isShapeDisposed, refreshBounds } from "./havok-internals.js";
 
 /** How the ground behaves in Havok. */
 export interface GroundPhysics {
-  /** Default 0.8. Havok uses the lower of two bodies' values. */
+  /** For all ground. Default: each material's own. Havok uses the lower of two bodies' values. */
   friction?: number;
   /** Default 0. Havok uses the higher of two bodies' values. */
   restitution?: number;
@@ -23,32 +28,48 @@ export interface GroundPhysics {
 export interface PreparedCollider {
   readonly key: string;
   readonly center: Vec3;
-  readonly size: number;
+  /** A heightfield's side in metres; undefined for a mesh. */
+  readonly size: number | undefined;
   readonly shape: PhysicsShape;
+  /** Its own, with no shape yet, or that of the piece which it replaces. */
+  readonly body: PhysicsBody;
 }
+
+/** A character loses its footing for a frame if the body that it last touched is gone, so that lives on this many steps. */
+const RETIRED_STEPS = 2;
+const MAX_RETIRED = 256;
+const DISPOSALS_PER_STEP = 8;
 
 function checkMask(name: string, mask = -1): number {
   return checkInteger(`physics.${name}`, mask, -0x80000000, 0xffffffff) >>> 0;
 }
 
-/** One static Havok body with a heightfield for each collider tile. */
+function disposeBody(body: PhysicsBody): void {
+  body.dispose();
+  body.transformNode.dispose();
+}
+
+/** One static Havok body for each piece of solid ground. */
 export class GroundBodies {
   /** The filter groups that the ground belongs to. */
   readonly membership: number;
   readonly #scene: Scene;
-  readonly #material: { friction: number; restitution: number };
+  readonly #friction: number | undefined;
+  readonly #restitution: number;
   readonly #collidesWith: number;
-  readonly #tiles = new Map<string, PreparedCollider & { body: PhysicsBody }>();
+  readonly #pieces = new Map<string, PreparedCollider>();
   readonly #bodies = new WeakSet<PhysicsBody>();
+  readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
+  /** The shape of retired bodies, which nothing collides with. */
+  #nothing: PhysicsShape | undefined;
+  #step = 0;
   #flipped = new Float32Array(0);
 
   constructor(scene: Scene, options: GroundPhysics) {
-    const { friction = 0.8, restitution = 0 } = checkObject("physics", options, "true, false or an object");
+    const { friction, restitution = 0 } = checkObject("physics", options, "true, false or an object");
     this.#scene = scene;
-    this.#material = {
-      friction: checkNumber("physics.friction", friction, 0, 1e6),
-      restitution: checkNumber("physics.restitution", restitution, 0, 1),
-    };
+    this.#friction = friction === undefined ? undefined : checkNumber("physics.friction", friction, 0, 1e6);
+    this.#restitution = checkNumber("physics.restitution", restitution, 0, 1);
     this.membership = checkMask("filterMembershipMask", options.filterMembershipMask);
     this.#collidesWith = checkMask("filterCollideMask", options.filterCollideMask);
   }
@@ -66,51 +87,99 @@ export class GroundBodies {
     );
   }
 
-  /** The tiles within `reach` of a point, along either horizontal axis. */
+  /** The heightfields within `reach` of a point, along either horizontal axis. */
   near({ x, z }: Vec3, reach: number): PhysicsBody[] {
     const bodies: PhysicsBody[] = [];
-    for (const { center, size, body } of this.#tiles.values()) {
-      if (Math.max(Math.abs(center.x - x), Math.abs(center.z - z)) <= size / 2 + reach) bodies.push(body);
+    for (const { center, size, body } of this.#pieces.values()) {
+      if (size && Math.max(Math.abs(center.x - x), Math.abs(center.z - z)) <= size / 2 + reach)
+        bodies.push(body);
     }
     return bodies;
   }
 
-  prepare({ key, center, size, side, heights }: Collider): PreparedCollider {
-    // Babylon wants the row with the largest z first.
-    if (this.#flipped.length !== heights.length) this.#flipped = new Float32Array(heights.length);
-    for (let row = 0; row < side; row++) {
-      this.#flipped.set(heights.subarray(row * side, (row + 1) * side), (side - 1 - row) * side);
-    }
-    const shape = new PhysicsShapeHeightField(size, size, side, side, this.#flipped, this.#scene);
-    shape.material = this.#material;
+  /** Undefined for a mesh so small that Havok welds it away. */
+  prepare(piece: Collider | MeshCollider): PreparedCollider | undefined {
+    const { key, center } = piece;
+    const shape =
+      piece.kind === "collider" ? this.#createHeightfield(piece) : createMeshShape(this.#scene, piece);
+    if (!shape) return undefined;
+    shape.material = { friction: this.#friction ?? piece.friction, restitution: this.#restitution };
     shape.filterMembershipMask = this.membership;
     shape.filterCollideMask = this.#collidesWith;
-    return { key, center, size, shape };
+    const body = this.#pieces.get(key)?.body ?? this.#createBody(key, center);
+    return { key, center, size: piece.kind === "collider" ? piece.size : undefined, shape, body };
   }
 
+  discard({ key, shape, body }: PreparedCollider): void {
+    if (this.#pieces.get(key)?.body !== body) disposeBody(body);
+    shape.dispose();
+  }
+
+  /** A piece that is replaced keeps its body. */
   add(collider: PreparedCollider): void {
-    const { key, center, shape } = collider;
+    collider.body.shape = collider.shape;
+    refreshBounds(collider.body);
+    // A body does not free its shape.
+    this.#pieces.get(collider.key)?.shape.dispose();
+    this.#pieces.set(collider.key, collider);
+  }
+
+  /** `isReplaced` says that other pieces take its place. */
+  remove(key: string, isReplaced = false): void {
+    const piece = this.#pieces.get(key);
+    if (!piece) return;
+    this.#pieces.delete(key);
+    if (isReplaced && this.#retired.length < MAX_RETIRED) {
+      piece.body.shape = this.#nothing ??= this.#createNothing();
+      this.#retired.push({ body: piece.body, step: this.#step });
+    } else {
+      disposeBody(piece.body);
+    }
+    piece.shape.dispose();
+  }
+
+  afterStep(): void {
+    this.#step++;
+    let count = 0;
+    while (count < DISPOSALS_PER_STEP && this.#retired[count]?.step + RETIRED_STEPS < this.#step) count++;
+    if (count > 0) this.#disposeRetired(count);
+  }
+
+  removeAll(): void {
+    for (const key of this.#pieces.keys()) this.remove(key);
+    this.#disposeRetired(Infinity);
+  }
+
+  #disposeRetired(count: number): void {
+    for (const { body } of this.#retired.splice(0, count)) disposeBody(body);
+    if (this.#retired.length > 0) return;
+    this.#nothing?.dispose();
+    this.#nothing = undefined;
+  }
+
+  #createBody(key: string, center: Vec3): PhysicsBody {
     const node = new TransformNode(key, this.#scene);
     node.doNotSerialize = true;
     node.position.set(center.x, center.y, center.z);
     node.freezeWorldMatrix();
     const body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, this.#scene);
-    body.shape = shape;
+    body.disableSync = true;
     this.#bodies.add(body);
-    this.#tiles.set(key, { ...collider, body });
+    return body;
   }
 
-  remove(key: string): void {
-    const tile = this.#tiles.get(key);
-    if (!tile) return;
-    this.#tiles.delete(key);
-    tile.body.dispose();
-    tile.body.transformNode.dispose();
-    // A body does not free its shape.
-    tile.shape.dispose();
+  #createHeightfield({ size, side, heights }: Collider): PhysicsShape {
+    // Babylon wants the row with the largest z first.
+    if (this.#flipped.length < heights.length) this.#flipped = new Float32Array(heights.length);
+    for (let row = 0; row < side; row++) {
+      this.#flipped.set(heights.subarray(row * side, (row + 1) * side), (side - 1 - row) * side);
+    }
+    return new PhysicsShapeHeightField(size, size, side, side, this.#flipped, this.#scene);
   }
 
-  removeAll(): void {
-    for (const key of this.#tiles.keys()) this.remove(key);
+  #createNothing(): PhysicsShape {
+    const shape = new PhysicsShapeSphere(Vector3.Zero(), 0.001, this.#scene);
+    shape.filterMembershipMask = shape.filterCollideMask = 0;
+    return shape;
   }
 }

@@ -1,9 +1,11 @@
 /** Every private name of Babylon's Havok plugin, and every raw Havok call, that this package uses. */
 import { PhysicsShapeType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { Mutable, Vec3 } from "../../src/math/geometry.js";
+import type { MeshCollider } from "../../src/meshing/collider.js";
 
 type Id = readonly [bigint];
 
@@ -18,10 +20,20 @@ export interface BodyHandle {
 interface PluginInternals {
   readonly _useDeltaForWorldStep: boolean;
   readonly _disableWorldRegions: boolean;
-  readonly _shapes: ReadonlyMap<bigint, PhysicsShape>;
+  readonly _shapes: Map<bigint, PhysicsShape>;
   _notifyCollisions(world: Id): void;
   readonly _hknp: {
     readonly HEAPF32: Float32Array;
+    _malloc(bytes: number): number;
+    _free(address: number): void;
+    HP_Shape_CreateMesh(
+      positions: number,
+      vertices: number,
+      indices: number,
+      triangles: number,
+    ): [unknown, Id];
+    HP_World_RemoveBody(world: Id, body: Id): unknown;
+    HP_World_AddBody(world: Id, body: Id, startsAsleep: boolean): unknown;
     HP_World_GetBodyBuffer(world: Id): [unknown, number];
     HP_Body_GetWorldTransformOffset(body: Id): [unknown, number];
     HP_Body_SetPosition(body: Id, position: number[]): unknown;
@@ -57,6 +69,40 @@ export function isHandleOf(body: PhysicsBody, handle: BodyHandle, index: number 
 
 export function isShapeDisposed(shape: PhysicsShape): boolean {
   return shape._pluginData === undefined;
+}
+
+function internalsOf(scene: Scene): PluginInternals {
+  return scene.getPhysicsEngine()?.getPhysicsPlugin() as unknown as PluginInternals;
+}
+
+/** After a body's shape is swapped, rays and characters go by its old bounds until the next step. This renews them now. */
+export function refreshBounds(body: PhysicsBody): void {
+  const havok = internalsOf(body.transformNode.getScene())._hknp;
+  const handle = body._pluginData as BodyHandle & { worldTransformOffset: number };
+  havok.HP_World_RemoveBody(handle.worldRegion.world, handle.hpBodyId);
+  havok.HP_World_AddBody(handle.worldRegion.world, handle.hpBodyId, false);
+  handle.worldTransformOffset = havok.HP_Body_GetWorldTransformOffset(handle.hpBodyId)[1];
+}
+
+/** `PhysicsShapeMesh` wants a `Mesh`, and allocates for each vertex. Undefined if Havok finds no triangle worth keeping. */
+export function createMeshShape(
+  scene: Scene,
+  { positions, indices }: MeshCollider,
+): PhysicsShape | undefined {
+  const { _hknp: havok, _shapes: shapes } = internalsOf(scene);
+  const address = havok._malloc(4 * (positions.length + indices.length));
+  const indicesAt = address + positions.byteLength;
+  havok.HEAPF32.set(positions, address / 4);
+  // Havok winds its triangles the other way round.
+  const triangles = new Int32Array(havok.HEAPF32.buffer, indicesAt, indices.length);
+  triangles.set(indices);
+  triangles.reverse();
+  const [, id] = havok.HP_Shape_CreateMesh(address, positions.length / 3, indicesAt, indices.length / 3);
+  havok._free(address);
+  if (id[0] === 0n) return undefined;
+  const shape = new PhysicsShape({ pluginData: id }, scene);
+  shapes.set(id[0], shape);
+  return shape;
 }
 
 /** Collisions are reported before triggers, so this runs ahead of every callback of a step. */

@@ -13,6 +13,9 @@ import { hookSteps, onPhysicsEnabled } from "./step-hooks.js";
 /** After this long without a render or an `update()`, the game is taken to run no frames of its own. */
 const UNDRIVEN_MS = 250;
 
+/** A character works its own way out of ground that is less than this share of its half height deep. */
+const SINKING = 0.2;
+
 export interface LinkParts extends GuardParts {
   readonly scene: Scene;
   readonly budget: FrameBudget;
@@ -56,15 +59,22 @@ export class PhysicsLink {
     this.#gameFrameAt = performance.now();
   }
 
-  /** Havok's ground is a skin: a character whose middle is under it would fall for ever. */
+  /** Havok's ground is a skin: a character whose middle is under it would fall for ever, and one with its feet or head in it sticks. */
   liftCharacter(character: PhysicsCharacterController): void {
     const position = character.getPosition();
     if (!this.#detach || !isInWorld(position)) return;
-    const escape = nearestAir(this.#parts.ground, position, character.footOffset + character.keepDistance);
+    const ground = this.#parts.ground();
+    const { footOffset, keepDistance } = character;
+    const { x, y, z } = position;
+    const toEnd = footOffset * (1 - SINKING);
+    const buriedY = [y, y - toEnd, y + toEnd].find((y) => ground.isSolid({ x, y, z }));
+    if (buriedY === undefined) return;
+    const room = { lift: footOffset + keepDistance, height: footOffset, width: footOffset / 2 };
+    const escape = nearestAir(ground, { x, y: buriedY, z }, room);
     if (!escape || !this.#parts.bodies.filtersMatch(character.shape)) return;
     character.setPosition(toVector3(escape.position));
-    const { x, y, z } = character.getVelocity();
-    character.setVelocity(new Vector3(x, Math.max(y, 0), z));
+    const velocity = character.getVelocity();
+    character.setVelocity(new Vector3(velocity.x, Math.max(velocity.y, 0), velocity.z));
   }
 
   dispose(): void {
@@ -92,7 +102,11 @@ export class PhysicsLink {
       },
       beforeCallbacks: () => guard.beforeCallbacks(),
       onShapesChanged: () => guard.onShapesChanged(),
-      afterStep: () => budget.charge(() => guard.afterStep()),
+      afterStep: () =>
+        budget.charge(() => {
+          guard.afterStep();
+          this.#parts.bodies.afterStep();
+        }),
       beforeDispose: () => this.#detach?.(),
     });
     colliders.isEnabled = true;
@@ -101,6 +115,7 @@ export class PhysicsLink {
       unhook();
       guard.dispose();
       colliders.isEnabled = false;
+      this.#parts.bodies.removeAll();
     };
   }
 }

@@ -11,10 +11,10 @@ import { runBeforeCallbacks } from "./havok-internals.js";
 export interface StepHooks {
   beforeStep(delta: number, bodies: readonly PhysicsBody[]): void;
   /** Havok has stepped, and the game's collision and trigger callbacks are about to run. */
-  beforeCallbacks(): void;
+  beforeCallbacks?(): void;
   afterStep(): void;
   /** Some container has gained or lost a child. */
-  onShapesChanged(): void;
+  onShapesChanged?(): void;
   /** The last moment at which the plugin's bodies can be disposed. */
   beforeDispose(): void;
 }
@@ -33,14 +33,14 @@ function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
     executeStep(delta, bodies);
     for (const hooks of all) hooks.afterStep();
   };
-  runBeforeCallbacks(plugin, () => all.forEach((hooks) => hooks.beforeCallbacks()));
+  runBeforeCallbacks(plugin, () => all.forEach((hooks) => hooks.beforeCallbacks?.()));
   plugin.addChild = (...child) => {
     addChild(...child);
-    for (const hooks of all) hooks.onShapesChanged();
+    for (const hooks of all) hooks.onShapesChanged?.();
   };
   plugin.removeChild = (...child) => {
     removeChild(...child);
-    for (const hooks of all) hooks.onShapesChanged();
+    for (const hooks of all) hooks.onShapesChanged?.();
   };
   plugin.dispose = () => {
     for (const hooks of all) hooks.beforeDispose();

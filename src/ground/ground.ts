@@ -1,87 +1,168 @@
-import { BoundedCache } from "../math/bounded-cache.js";
-import type { Area, Vec3 } from "../math/geometry.js";
-import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
+import { growArea, type Area, type Vec3 } from "../math/geometry.js";
+import { GridCache } from "../math/grid-cache.js";
 import type { Terrain } from "../terrain/terrain.js";
+import { Block } from "./block.js";
+import { BRICK_SIDE, columnIndex } from "./brick.js";
 import { heightInCell, normalInCell, type CellCorners } from "./cell.js";
+import { EditTree, type GridRange } from "./edit-tree.js";
+import { GeneratedGround, PATCH_CELLS } from "./generated-ground.js";
+import { ON_GRID, Site, type Floor } from "./site.js";
+import type { Stack } from "./stack.js";
+import { SurfaceMaterials } from "./surface-materials.js";
 
-/** Queries generate a patch at a time. 16 samples a side fill the SIMD lanes, and are cheap enough for a lone query. */
-export const PATCH_CELLS = 15;
-const PATCH_SIDE = PATCH_CELLS + 1;
-/** About 5 MB, and more than a ray of the default range crosses. */
-const CACHED_PATCHES = 4096;
+/** About 10 MB where all of them are dug. */
+const CACHED_SITES = 1024;
 
-interface Patch {
-  readonly x: number;
-  readonly z: number;
-  readonly heights: Float32Array;
-  readonly highest: number;
+/** What all states of one world's ground have in common. */
+interface Shared {
+  readonly generated: GeneratedGround;
+  readonly surfaceMaterials: SurfaceMaterials;
+  readonly sites: GridCache<Site>;
+  /** The last answer of `siteAt`. */
+  latest?: {
+    readonly edits: EditTree;
+    readonly x: number;
+    readonly z: number;
+    readonly site: Site | undefined;
+  };
 }
 
-/** Point queries on the triangles of the lattice. Arguments are trusted. */
+/** The generated terrain with one state of edits. It never changes: an edit makes another. Arguments are trusted. */
 export class Ground {
   readonly terrain: Terrain;
+  readonly generated: GeneratedGround;
+  readonly edits: EditTree;
   readonly cellSize: number;
-  readonly #patches = new BoundedCache<number, Patch>(CACHED_PATCHES);
+  /** No ground is higher. */
+  readonly ceiling: number;
+  readonly #shared: Shared;
+  readonly #isAllPlain: boolean;
   readonly #corners: CellCorners = { h00: 0, h10: 0, h01: 0, h11: 0 };
-  #latest: Patch | undefined;
+  readonly #floor: Floor = { y: 0, triangle: ON_GRID, isAbove: false };
 
-  constructor(terrain: Terrain) {
+  private constructor(shared: Shared, edits: EditTree) {
+    const { terrain } = shared.generated;
     this.terrain = terrain;
+    this.generated = shared.generated;
+    this.edits = edits;
     this.cellSize = terrain.cellSize;
+    const { rise, endY } = edits.summary;
+    this.ceiling = Math.max(
+      terrain.ceiling + rise,
+      this.#topOf(endY),
+      terrain.volumes.ceiling + this.cellSize,
+    );
+    this.#shared = shared;
+    this.#isAllPlain = edits.isEmpty && terrain.volumes.isEmpty;
   }
 
-  /** The result is reused by the next call. */
+  /** With no edits. */
+  static of(terrain: Terrain): Ground {
+    const generated = GeneratedGround.of(terrain);
+    const sites = new GridCache<Site>(CACHED_SITES);
+    return new Ground(
+      { generated, surfaceMaterials: new SurfaceMaterials(generated), sites },
+      new EditTree(),
+    );
+  }
+
+  with(edits: EditTree): Ground {
+    return edits === this.edits ? this : new Ground(this.#shared, edits);
+  }
+
+  /** Edits over the definition's volumes. */
+  stackAt(x: number, z: number): Stack {
+    return this.edits.stackAt(x, z).over(this.generated.stackAt(x, z));
+  }
+
+  /** Takes a range of lattice columns. */
+  blockOf(range: GridRange): Block {
+    return new Block(range, this.cellSize, this.generated.heightsIn(range), (x, z) => this.stackAt(x, z));
+  }
+
+  /** Whether the ground in an area is sure to be generated heights and no more. */
+  isPlainIn(area: Area): boolean {
+    if (this.#isAllPlain) return true;
+    return !this.edits.summaryIn(this.#stacksUnder(area)) && this.#volumesTopIn(area) === -Infinity;
+  }
+
+  /** Undefined where the cells of that stack are generated heights and no more. */
+  siteAt(x: number, z: number): Site | undefined {
+    if (this.#isAllPlain) return undefined;
+    let { latest } = this.#shared;
+    if (latest?.edits !== this.edits || latest.x !== x || latest.z !== z) {
+      latest = this.#shared.latest = { edits: this.edits, x, z, site: this.#findSite(x, z) };
+    }
+    return latest.site;
+  }
+
+  /** Of the height surface. The result is reused by the next call. */
   cornersOf(cellX: number, cellZ: number): CellCorners {
-    const { x, z, heights } = this.#patch(Math.floor(cellX / PATCH_CELLS), Math.floor(cellZ / PATCH_CELLS));
-    const index = (cellZ - z * PATCH_CELLS) * PATCH_SIDE + (cellX - x * PATCH_CELLS);
-    const corners = this.#corners;
-    corners.h00 = heights[index];
-    corners.h10 = heights[index + 1];
-    corners.h01 = heights[index + PATCH_SIDE];
-    corners.h11 = heights[index + PATCH_SIDE + 1];
-    return corners;
+    const site = this.#siteOfCell(cellX, cellZ);
+    if (site) return site.cornersOf(columnIndex(cellX, cellZ));
+    this.generated.readCorners(cellX, cellZ, this.#corners);
+    return this.#corners;
   }
 
-  heightAt(x: number, z: number): number {
+  /** The first floor at or under `y`; from inside rock, the floor next above. The result is reused by the next call. */
+  floorAt(x: number, z: number, y = Infinity): Floor {
+    const floor = this.#floor;
     const cellX = Math.floor(x / this.cellSize);
     const cellZ = Math.floor(z / this.cellSize);
-    return heightInCell(this.cornersOf(cellX, cellZ), x / this.cellSize - cellX, z / this.cellSize - cellZ);
+    const u = x / this.cellSize - cellX;
+    const v = z / this.cellSize - cellZ;
+    const site = this.#siteOfCell(cellX, cellZ);
+    if (site) {
+      site.findFloor(columnIndex(cellX, cellZ), u, v, y, floor);
+    } else {
+      this.generated.readCorners(cellX, cellZ, this.#corners);
+      floor.y = heightInCell(this.#corners, u, v);
+      floor.triangle = ON_GRID;
+      floor.isAbove = floor.y > y;
+    }
+    return floor;
   }
 
-  normalAt(x: number, z: number): Vec3 {
+  heightAt(x: number, z: number, belowY?: number): number {
+    return this.floorAt(x, z, belowY).y;
+  }
+
+  normalAt(x: number, z: number, belowY?: number): Vec3 {
     const { cellSize } = this;
     const cellX = Math.floor(x / cellSize);
     const cellZ = Math.floor(z / cellSize);
+    const { triangle } = this.floorAt(x, z, belowY);
+    const site = this.#siteOfCell(cellX, cellZ);
+    if (site && triangle !== ON_GRID) return site.normalOf(triangle);
     return normalInCell(this.cornersOf(cellX, cellZ), x / cellSize - cellX, z / cellSize - cellZ, cellSize);
   }
 
-  /** The name of the material with the most weight at the nearest lattice point. */
-  materialAt(x: number, z: number): string {
-    const { terrain, cellSize } = this;
-    const snap = (value: number): number => Math.round(value / cellSize) * cellSize;
-    terrain.workspace.useGrid({ x: snap(x), z: snap(z), columns: 1, rows: 1, spacing: cellSize });
-    terrain.generateHeights();
+  isSolid({ x, y, z }: Vec3): boolean {
+    return y < this.ceiling && this.floorAt(x, z, y).isAbove;
+  }
 
-    let heaviest = 0;
-    let mostWeight = 0;
-    terrain.weighMaterials((group) => {
-      for (let channel = 0; channel < MATERIALS_PER_TEXEL; channel++) {
-        const weight = (terrain.workspace.texels[0] >>> (channel * 8)) & 0xff;
-        if (weight <= mostWeight) continue;
-        mostWeight = weight;
-        heaviest = group * MATERIALS_PER_TEXEL + channel;
-      }
-    });
-    return terrain.recipe.materials[heaviest].name;
+  /** The material that the surface rules give the most weight at a lattice column. */
+  surfaceMaterialAt(x: number, z: number): number {
+    return this.#shared.surfaceMaterials.at(this.edits, x, z);
   }
 
   highestInPatch(patchX: number, patchZ: number): number {
-    return this.#patch(patchX, patchZ).highest;
+    const highest = this.generated.highestInPatch(patchX, patchZ);
+    if (this.#isAllPlain) return highest;
+    const size = PATCH_CELLS * this.cellSize;
+    const area = {
+      minX: patchX * size,
+      minZ: patchZ * size,
+      maxX: (patchX + 1) * size,
+      maxZ: (patchZ + 1) * size,
+    };
+    const { rise = 0, endY = -Infinity } = this.edits.summaryIn(this.#stacksUnder(area)) ?? {};
+    return Math.max(highest + rise, this.#topOf(endY), this.#volumesTopIn(area));
   }
 
   /** Whether the ground may reach `height` in `area`. It errs toward yes, by up to a patch. */
   mayReach(area: Area, height: number): boolean {
-    if (height > this.terrain.ceiling) return false;
+    if (height > this.ceiling) return false;
     const size = PATCH_CELLS * this.cellSize;
     for (let z = Math.floor(area.minZ / size); z * size <= area.maxZ; z++) {
       for (let x = Math.floor(area.minX / size); x * size <= area.maxX; x++) {
@@ -91,32 +172,56 @@ export class Ground {
     return false;
   }
 
-  #patch(x: number, z: number): Patch {
-    if (this.#latest?.x === x && this.#latest.z === z) return this.#latest;
-    // The key is a small integer, which maps look up fastest. Patches far apart may share one.
-    const key = ((x & 0x7fff) << 15) | (z & 0x7fff);
-    let patch = this.#patches.get(key);
-    if (patch?.x !== x || patch.z !== z) {
-      patch = this.#generatePatch(x, z);
-      this.#patches.set(key, patch);
-    }
-    return (this.#latest = patch);
+  /** Just above all that bricks under `endY` can make solid. */
+  #topOf(endY: number): number {
+    return (endY * BRICK_SIDE + 1) * this.cellSize;
   }
 
-  #generatePatch(x: number, z: number): Patch {
-    const { terrain, cellSize } = this;
-    const size = PATCH_CELLS * cellSize;
-    terrain.workspace.useGrid({
-      x: x * size,
-      z: z * size,
-      columns: PATCH_SIDE,
-      rows: PATCH_SIDE,
-      spacing: cellSize,
-    });
-    const heights = terrain.generateHeights().slice(0, PATCH_SIDE * PATCH_SIDE);
-    let highest = -Infinity;
-    for (let index = 0; index < heights.length; index++)
-      if (heights[index] > highest) highest = heights[index];
-    return { x, z, heights, highest };
+  /** Those that hold a corner of any cell in the area. */
+  #stacksUnder({ minX, minZ, maxX, maxZ }: Area): GridRange {
+    const stackOf = (cell: number): number => Math.floor(cell / BRICK_SIDE);
+    const { cellSize } = this;
+    return {
+      minX: stackOf(minX / cellSize),
+      minZ: stackOf(minZ / cellSize),
+      maxX: stackOf(maxX / cellSize + 1),
+      maxZ: stackOf(maxZ / cellSize + 1),
+    };
+  }
+
+  #volumesTopIn(area: Area): number {
+    const margin = 4 * this.cellSize;
+    return this.terrain.volumes.spanIn(growArea(area, margin)).maxY + margin;
+  }
+
+  #siteOfCell(cellX: number, cellZ: number): Site | undefined {
+    return this.siteAt(Math.floor(cellX / BRICK_SIDE), Math.floor(cellZ / BRICK_SIDE));
+  }
+
+  #findSite(x: number, z: number): Site | undefined {
+    const { edits, cellSize } = this;
+    const sources = [
+      edits.stackAt(x, z),
+      edits.stackAt(x + 1, z),
+      edits.stackAt(x, z + 1),
+      edits.stackAt(x + 1, z + 1),
+    ];
+    const cached = this.#shared.sites.get(x, z);
+    if (cached?.sources.every((stack, index) => stack === sources[index])) return cached;
+
+    const range = {
+      minX: x * BRICK_SIDE,
+      minZ: z * BRICK_SIDE,
+      maxX: (x + 1) * BRICK_SIDE,
+      maxZ: (z + 1) * BRICK_SIDE,
+    };
+    const area = {
+      minX: range.minX * cellSize,
+      minZ: range.minZ * cellSize,
+      maxX: range.maxX * cellSize,
+      maxZ: range.maxZ * cellSize,
+    };
+    if (sources.every((stack) => stack.isEmpty) && this.#volumesTopIn(area) === -Infinity) return undefined;
+    return this.#shared.sites.add(new Site(this.blockOf(range), sources));
   }
 }

@@ -1,7 +1,9 @@
 /** Rays against the lattice's triangles. Grids are walked as in Amanatides and Woo, "A Fast Voxel Traversal Algorithm" (1987). */
-import { clamp, MAX_HEIGHT, type Vec3 } from "../math/geometry.js";
+import { along, clamp, MAX_HEIGHT, type Vec3 } from "../math/geometry.js";
+import { BRICK_SIDE, columnIndex } from "./brick.js";
 import { heightInCell, normalInCell, pastDiagonal } from "./cell.js";
-import { PATCH_CELLS, type Ground } from "./ground.js";
+import { PATCH_CELLS } from "./generated-ground.js";
+import type { Ground } from "./ground.js";
 
 export interface Ray {
   readonly origin: Vec3;
@@ -20,6 +22,9 @@ interface Stretch {
   readonly from: number;
   readonly to: number;
 }
+
+/** In metres. */
+const ROUNDING = 1e-6;
 
 type SquareVisitor = (x: number, z: number, stretch: Stretch) => RayHit | null;
 
@@ -53,11 +58,10 @@ function walk(
  * The ray's clearance is linear on each side of the cell's diagonal, so a hit is where it changes sign.
  * Unlike a test of each triangle, this leaves no gap along their edges.
  */
-function hitCell(
+function hitGrid(
   ground: Ground,
   { origin, direction }: Ray,
-  x: number,
-  z: number,
+  { x, z, isHollow }: { x: number; z: number; isHollow: boolean },
   stretch: Stretch,
 ): RayHit | null {
   const { cellSize } = ground;
@@ -69,15 +73,12 @@ function hitCell(
 
   const hitBetween = (from: number, to: number): RayHit | null => {
     const [before, after] = [clearance(from), clearance(to)];
-    if (after > 0) return null;
+    // Over a cave, a ray may rightly run under the height surface.
+    if (after > 0 || (isHollow && before < -ROUNDING)) return null;
     const distance = before <= 0 ? from : from + ((to - from) * before) / (before - after);
     const middle = (from + to) / 2;
     return {
-      point: {
-        x: origin.x + direction.x * distance,
-        y: origin.y + direction.y * distance,
-        z: origin.z + direction.z * distance,
-      },
+      point: along(origin, direction, distance),
       normal: normalInCell(corners, u(middle), v(middle), cellSize),
       distance,
     };
@@ -90,25 +91,41 @@ function hitCell(
   return hitBetween(from, diagonal) ?? hitBetween(diagonal, to);
 }
 
+function hitColumn(ground: Ground, ray: Ray, x: number, z: number, stretch: Stretch): RayHit | null {
+  const site = ground.siteAt(Math.floor(x / BRICK_SIDE), Math.floor(z / BRICK_SIDE));
+  const column = columnIndex(x, z);
+  if (!site || site.isPlain(column)) return hitGrid(ground, ray, { x, z, isHollow: false }, stretch);
+
+  const onGrid = site.opened[column] ? null : hitGrid(ground, ray, { x, z, isHollow: true }, stretch);
+  const found = site.intersect(column, ray.origin, ray.direction);
+  if (!found || found.distance > (onGrid?.distance ?? stretch.to + ROUNDING)) return onGrid;
+  const distance = Math.max(found.distance, 0);
+  return {
+    point: along(ray.origin, ray.direction, distance),
+    normal: site.normalOf(found.triangle),
+    distance,
+  };
+}
+
 /** The first point of ground within a finite `range`. From inside the ground, that is the origin. */
 export function castRay(ground: Ground, ray: Ray, range: number): RayHit | null {
   const { origin, direction } = ray;
-  const { ceiling } = ground.terrain;
+  const { ceiling } = ground;
   if (origin.y > ceiling && direction.y >= 0) return null;
-  if (origin.y < ground.heightAt(origin.x, origin.z)) {
-    return { point: origin, normal: ground.normalAt(origin.x, origin.z), distance: 0 };
+  if (ground.isSolid(origin)) {
+    return { point: origin, normal: ground.normalAt(origin.x, origin.z, origin.y), distance: 0 };
   }
 
   // Only the stretch between the highest and the lowest possible ground can hit.
   const distanceTo = (height: number): number => (height - origin.y) / direction.y;
   const from = origin.y > ceiling ? distanceTo(ceiling) : 0;
   const to =
-    direction.y === 0 ? range : Math.min(range, distanceTo(direction.y > 0 ? ceiling : -MAX_HEIGHT - 1));
+    direction.y === 0 ? range : Math.min(range, distanceTo(direction.y > 0 ? ceiling : -2 * MAX_HEIGHT));
   if (from > to) return null;
 
   return walk(ray, { from, to }, PATCH_CELLS * ground.cellSize, (patchX, patchZ, stretch) => {
     const lowest = origin.y + direction.y * (direction.y > 0 ? stretch.from : stretch.to);
     if (lowest > ground.highestInPatch(patchX, patchZ)) return null;
-    return walk(ray, stretch, ground.cellSize, (x, z, inCell) => hitCell(ground, ray, x, z, inCell));
+    return walk(ray, stretch, ground.cellSize, (x, z, inCell) => hitColumn(ground, ray, x, z, inCell));
   });
 }

@@ -2,6 +2,8 @@
 import type { SampleGrid } from "../kernels/workspace.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { heightInCell, type CellCorners } from "./cell.js";
+import type { GridRange } from "./edit-tree.js";
+import type { Ground } from "./ground.js";
 
 /** A block's plane stays within a processor's first-level cache. */
 const BLOCK_COLUMNS = 128;
@@ -9,6 +11,7 @@ const BLOCK_ROWS = 64;
 
 /** Off the lattice each sample needs two lattice lines on each axis. */
 const LOOSE_BLOCK = 64;
+const EDITED_BLOCK = 8;
 
 /** For each sample on one axis: its first lattice line among those generated, and its fraction of the cell. */
 interface AxisCells {
@@ -17,7 +20,8 @@ interface AxisCells {
   readonly fraction: Float64Array;
 }
 
-function sampleOnLattice(terrain: Terrain, grid: SampleGrid, into: Float32Array): void {
+/** Generated heights alone. */
+export function sampleOnLattice(terrain: Terrain, grid: SampleGrid, into: Float32Array): void {
   const { workspace } = terrain;
   const { spacing } = grid;
   for (let row = 0; row < grid.rows; row += BLOCK_ROWS) {
@@ -83,8 +87,37 @@ function sampleOffLattice(terrain: Terrain, grid: SampleGrid, into: Float32Array
   }
 }
 
+/** Halves a part of the grid until it is plain, or small enough to ask for each sample. */
+function resampleEdited(ground: Ground, grid: SampleGrid, part: GridRange, into: Float32Array): void {
+  const { x, z, spacing } = grid;
+  const { minX, minZ, maxX, maxZ } = part;
+  const area = {
+    minX: x + minX * spacing,
+    minZ: z + minZ * spacing,
+    maxX: x + maxX * spacing,
+    maxZ: z + maxZ * spacing,
+  };
+  if (ground.isPlainIn(area)) return;
+  if (maxX - minX >= Math.max(maxZ - minZ, EDITED_BLOCK)) {
+    const middle = (minX + maxX) >> 1;
+    resampleEdited(ground, grid, { ...part, maxX: middle }, into);
+    resampleEdited(ground, grid, { ...part, minX: middle + 1 }, into);
+  } else if (maxZ - minZ >= EDITED_BLOCK) {
+    const middle = (minZ + maxZ) >> 1;
+    resampleEdited(ground, grid, { ...part, maxZ: middle }, into);
+    resampleEdited(ground, grid, { ...part, minZ: middle + 1 }, into);
+  } else {
+    for (let row = minZ; row <= maxZ; row++) {
+      for (let column = minX; column <= maxX; column++) {
+        into[row * grid.columns + column] = ground.heightAt(x + column * spacing, z + row * spacing);
+      }
+    }
+  }
+}
+
 /** Fills `into` with what `heightAt` gives at each sample, rounded to float32. */
-export function sampleHeights(terrain: Terrain, grid: SampleGrid, into: Float32Array): void {
-  const isOnLattice = [grid.x, grid.z, grid.spacing].every((value) => value % terrain.cellSize === 0);
-  (isOnLattice ? sampleOnLattice : sampleOffLattice)(terrain, grid, into);
+export function sampleHeights(ground: Ground, grid: SampleGrid, into: Float32Array): void {
+  const isOnLattice = [grid.x, grid.z, grid.spacing].every((value) => value % ground.cellSize === 0);
+  (isOnLattice ? sampleOnLattice : sampleOffLattice)(ground.terrain, grid, into);
+  resampleEdited(ground, grid, { minX: 0, minZ: 0, maxX: grid.columns - 1, maxZ: grid.rows - 1 }, into);
 }

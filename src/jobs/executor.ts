@@ -1,6 +1,7 @@
 /** What the streamer needs from whatever runs its jobs. */
 import type { Chunk } from "../meshing/chunk.js";
 import type { ChunkAddress } from "../meshing/chunk-layout.js";
+import type { Snapshot } from "../meshing/snapshot.js";
 
 export interface Job {
   /** Never reused, so a result that nobody waits for any more is recognised and dropped. */
@@ -8,6 +9,10 @@ export interface Job {
   readonly address: ChunkAddress;
   /** The buffer of a chunk that is done with, for the job to build in. It now belongs to the executor. */
   readonly spare?: ArrayBuffer;
+  /** The edits under the chunk. It is copied to a worker, so that the job can be given to another if that one dies. */
+  readonly snapshot?: Snapshot;
+  /** It shows an edit: it goes ahead of the others, and is taken even with no free slot. */
+  readonly isUrgent?: boolean;
 }
 
 export type JobOutcome =
@@ -34,4 +39,10 @@ export interface Executor {
   /** A job that has already started may still be settled. */
   cancel(ticket: number): void;
   dispose(): void;
+}
+
+/** Urgent entries go first, in the order in which they came. */
+export function enqueue<Entry extends Pick<Job, "isUrgent">>(queue: Entry[], entry: Entry): void {
+  const place = entry.isUrgent ? queue.findIndex(({ isUrgent }) => !isUrgent) : -1;
+  queue.splice(place < 0 ? queue.length : place, 0, entry);
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../math/errors.js";
 import { buildChunk, type Chunk } from "../meshing/chunk.js";
 import type { Terrain } from "../terrain/terrain.js";
-import type { Executor, ExecutorHost, Job } from "./executor.js";
+import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
 
 const SLOTS = 4;
 /** Rows of samples per step: about a tenth of a millisecond of a preset on either kind of kernel. */
@@ -13,7 +13,7 @@ export class InlineExecutor implements Executor {
   readonly workers = 0;
   readonly #terrain: Terrain;
   readonly #host: ExecutorHost;
-  readonly #jobs = new Map<number, Generator<void, Chunk>>();
+  #jobs: (Pick<Job, "ticket" | "isUrgent"> & { readonly steps: Generator<void, Chunk> })[] = [];
 
   constructor(terrain: Terrain, host: ExecutorHost) {
     this.#terrain = terrain;
@@ -21,38 +21,42 @@ export class InlineExecutor implements Executor {
   }
 
   get freeSlots(): number {
-    return SLOTS - this.#jobs.size;
+    return SLOTS - this.#jobs.length;
   }
 
   get hasStep(): boolean {
-    return this.#jobs.size > 0;
+    return this.#jobs.length > 0;
   }
 
-  submit({ ticket, address, spare }: Job): void {
+  submit({ ticket, address, spare, snapshot, isUrgent }: Job): void {
     const rowsPerStep = this.#terrain.workspace.kernels.simd ? SIMD_ROWS : TWIN_ROWS;
-    this.#jobs.set(ticket, buildChunk(this.#terrain, address, { rowsPerStep, spare }));
+    enqueue(this.#jobs, {
+      ticket,
+      isUrgent,
+      steps: buildChunk(this.#terrain, address, { rowsPerStep, spare, snapshot }),
+    });
   }
 
   step(): void {
-    const [[ticket, job]] = this.#jobs;
+    const [{ ticket, steps }] = this.#jobs;
     let progress: IteratorResult<void, Chunk>;
     try {
-      progress = job.next();
+      progress = steps.next();
     } catch (error) {
-      this.#jobs.delete(ticket);
+      this.cancel(ticket);
       this.#host.settle({ status: "failed", ticket, reason: messageOf(error) });
       return;
     }
     if (!progress.done) return;
-    this.#jobs.delete(ticket);
+    this.cancel(ticket);
     this.#host.settle({ status: "done", ticket, chunk: progress.value });
   }
 
   cancel(ticket: number): void {
-    this.#jobs.delete(ticket);
+    this.#jobs = this.#jobs.filter((job) => job.ticket !== ticket);
   }
 
   dispose(): void {
-    this.#jobs.clear();
+    this.#jobs = [];
   }
 }

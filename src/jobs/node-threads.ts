@@ -1,4 +1,4 @@
-/** Node's worker threads, reached without an import that a browser's bundler would trip over. */
+/** Node's worker threads and files, reached without an import that a browser's bundler would trip over. */
 
 export interface NodePort {
   postMessage(message: unknown, transfer?: ArrayBuffer[]): void;
@@ -16,7 +16,21 @@ interface NodeThreads {
   readonly parentPort: NodePort | null;
 }
 
+/** The part of `node:fs/promises` that saves use. */
+export interface NodeFiles {
+  open(
+    path: string,
+    flags: string,
+  ): Promise<{ writeFile(bytes: Uint8Array): Promise<void>; sync(): Promise<void>; close(): Promise<void> }>;
+  readFile(path: string): Promise<Uint8Array>;
+  rename(from: string, to: string): Promise<void>;
+  rm(path: string, options: { force: true }): Promise<void>;
+  mkdir(path: string, options: { recursive: true }): Promise<unknown>;
+}
+
 interface NodeModules {
+  "node:fs/promises": NodeFiles;
+  "node:path": { resolve(path: string): string; dirname(path: string): string };
   "node:worker_threads": NodeThreads;
   "node:os": { availableParallelism(): number };
 }

@@ -1,7 +1,7 @@
 /** The worker's side of the protocol. */
 import { loadWorkspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../math/errors.js";
-import { bufferOf, buildChunkNow } from "../meshing/chunk.js";
+import { buildChunkNow, transferablesOf } from "../meshing/chunk.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { Job } from "./executor.js";
 import { nodeModule } from "./node-threads.js";
@@ -32,10 +32,10 @@ function connectToPool(receive: (request: Request) => void): Send {
   return (reply, transfer) => port.postMessage(reply, transfer);
 }
 
-function runJob(terrain: Terrain, { ticket, address, spare }: Job, send: Send): void {
+function runJob(terrain: Terrain, { ticket, address, spare, snapshot }: Job, send: Send): void {
   try {
-    const chunk = buildChunkNow(terrain, address, { spare });
-    send({ status: "done", ticket, chunk }, [bufferOf(chunk)]);
+    const chunk = buildChunkNow(terrain, address, { spare, snapshot });
+    send({ status: "done", ticket, chunk }, transferablesOf(chunk));
   } catch (error) {
     send({ status: "failed", ticket, reason: messageOf(error) });
   }

@@ -1,6 +1,6 @@
 import { messageOf } from "../math/errors.js";
 import type { Terrain } from "../terrain/terrain.js";
-import type { Executor, ExecutorHost, Job } from "./executor.js";
+import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
 import { InlineExecutor } from "./inline-executor.js";
 import { unrefTimer } from "./node-threads.js";
 import type { Reply } from "./protocol.js";
@@ -69,7 +69,7 @@ export class WorkerPool implements Executor {
 
   submit(job: Job): void {
     if (this.#fallback) return this.#fallback.submit(job);
-    this.#queue.push(job);
+    enqueue(this.#queue, job);
     this.#assign();
   }
 

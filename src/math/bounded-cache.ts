@@ -30,6 +30,10 @@ export class BoundedCache<Key, Value> {
     this.#entries.delete(oldest);
   }
 
+  values(): Value[] {
+    return [...this.#entries.values()];
+  }
+
   delete(key: Key): void {
     this.#entries.delete(key);
   }

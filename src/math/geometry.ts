@@ -13,6 +13,12 @@ export interface Area {
   readonly maxZ: number;
 }
 
+/** Includes all its faces. */
+export interface Box {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
 export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 /** Heights are whole multiples of 1/1024 m, which float32 holds exactly up to this many metres. */
@@ -21,6 +27,9 @@ export const HEIGHT_STEPS_PER_METRE = 1024;
 
 /** How far from the origin the world can be asked about, in metres. */
 export const MAX_COORDINATE = 1e9;
+
+/** How far from the origin volumes and edits may lie. At the smallest cell size, lattice coordinates still fit 31 bits. */
+export const MAX_VOLUME_COORDINATE = 5e7;
 
 export function clamp(value: number, min: number, max: number): number {
   return value < min ? min : value > max ? max : value;
@@ -46,4 +55,51 @@ export function lengthOf(x: number, y: number, z: number): number {
 /** Whether every coordinate is a number that the world can be asked about. */
 export function isInWorld({ x, y, z }: Vec3): boolean {
   return Math.abs(x) <= MAX_COORDINATE && Math.abs(y) <= MAX_COORDINATE && Math.abs(z) <= MAX_COORDINATE;
+}
+
+export function distanceBetween(a: Vec3, b: Vec3): number {
+  return lengthOf(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+export function along({ x, y, z }: Vec3, direction: Vec3, distance: number): Vec3 {
+  return { x: x + direction.x * distance, y: y + direction.y * distance, z: z + direction.z * distance };
+}
+
+export function joinBoxes(a: Box, b: Box): Box {
+  return {
+    min: { x: Math.min(a.min.x, b.min.x), y: Math.min(a.min.y, b.min.y), z: Math.min(a.min.z, b.min.z) },
+    max: { x: Math.max(a.max.x, b.max.x), y: Math.max(a.max.y, b.max.y), z: Math.max(a.max.z, b.max.z) },
+  };
+}
+
+export function growBox({ min, max }: Box, margin: number): Box {
+  return {
+    min: { x: min.x - margin, y: min.y - margin, z: min.z - margin },
+    max: { x: max.x + margin, y: max.y + margin, z: max.z + margin },
+  };
+}
+
+export function growArea({ minX, minZ, maxX, maxZ }: Area, margin: number): Area {
+  return { minX: minX - margin, minZ: minZ - margin, maxX: maxX + margin, maxZ: maxZ + margin };
+}
+
+/** Whether two areas share a point, taking both to include their max edges. */
+export function touches(a: Area, b: Area): boolean {
+  return a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;
+}
+
+/** Scales by the largest part first, so that huge and tiny directions neither overflow nor vanish. Zero gives NaN. */
+export function toUnit(direction: Vec3): Vec3 {
+  const largest = Math.max(Math.abs(direction.x), Math.abs(direction.y), Math.abs(direction.z));
+  const [x, y, z] = [direction.x / largest, direction.y / largest, direction.z / largest];
+  const length = lengthOf(x, y, z);
+  return { x: x / length, y: y / length, z: z / length };
+}
+
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return { x: a.y * b.z - a.z * b.y, y: a.z * b.x - a.x * b.z, z: a.x * b.y - a.y * b.x };
+}
+
+export function dot(a: Vec3, b: Vec3): number {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
 }

@@ -1,7 +1,7 @@
 /** Schema parts whose messages finish the sentence "<path> …", and the parser that puts the path in front. */
 import * as v from "valibot";
 import { describe, WorldError, type WorldErrorCode } from "./errors.js";
-import { MAX_COORDINATE } from "./geometry.js";
+import { MAX_COORDINATE, type Vec3 } from "./geometry.js";
 
 function mustBe(expected: string): (issue: { input: unknown }) => string {
   return ({ input }) =>
@@ -10,7 +10,7 @@ function mustBe(expected: string): (issue: { input: unknown }) => string {
       : `must be ${expected}, got ${describe(input)}.`;
 }
 
-function quoted(names: readonly string[]): string {
+export function quoted(names: readonly string[]): string {
   return names.map((name) => JSON.stringify(name)).join(", ");
 }
 
@@ -77,6 +77,33 @@ export function fields<const Entries extends v.ObjectEntries>(
   });
 }
 
+/** Reads these keys of any object, so that Babylon's classes fit, and copies them. */
+export function partsOf<Key extends string>(
+  entries: Record<Key, v.GenericSchema<number>>,
+): v.GenericSchema<Readonly<Record<Key, number>>> {
+  const keys = Object.keys(entries) as Key[];
+  return v.pipe(
+    v.custom<Record<Key, number>>(
+      (input) => typeof input === "object" && input !== null && !Array.isArray(input),
+      mustBe(`an object with ${keys.join(", ")}`),
+    ),
+    v.transform((input) => Object.fromEntries<unknown>(keys.map((key) => [key, input[key]]))),
+    fields(entries as v.ObjectEntries),
+  ) as v.GenericSchema as v.GenericSchema<Record<Key, number>>;
+}
+
+export function vector(across: v.GenericSchema<number>, up = across): v.GenericSchema<Vec3> {
+  return partsOf({ x: across, y: up, z: across });
+}
+
+export function flag(): v.GenericSchema<boolean> {
+  return v.boolean(mustBe("true or false"));
+}
+
+export function positiveNumber(): v.GenericSchema<number> {
+  return numberIn(Number.MIN_VALUE, Number.MAX_VALUE, "a number above 0");
+}
+
 /** One of several objects, told apart by the text under `key`. */
 export function kinds<const Key extends string, const Options extends v.VariantOptions<Key>>(
   key: Key,
@@ -92,7 +119,7 @@ export function kinds<const Key extends string, const Options extends v.VariantO
 export function parse<Schema extends v.GenericSchema>(
   schema: Schema,
   input: unknown,
-  subject: { code: WorldErrorCode; name: string },
+  subject: { code: WorldErrorCode; name: string; prefix?: string },
 ): v.InferOutput<Schema> {
   const result = v.safeParse(schema, input, { abortEarly: true });
   if (result.success) return result.output;
@@ -101,6 +128,6 @@ export function parse<Schema extends v.GenericSchema>(
   const steps = (issue.path ?? []).map(({ key }) =>
     typeof key === "number" ? `[${key}]` : `.${String(key)}`,
   );
-  const path = steps.join("").replace(/^\./, "");
+  const path = [subject.prefix, ...steps].join("").replace(/^\./, "");
   throw new WorldError(subject.code, `${path || subject.name} ${issue.message}`);
 }

@@ -6,6 +6,8 @@ export const CHUNK_CELLS = 64;
 export const CHUNK_SIDE = CHUNK_CELLS + 1;
 export const GRID_VERTICES = CHUNK_SIDE * CHUNK_SIDE;
 
+export const GRID_INDICES = 6 * CHUNK_CELLS * CHUNK_CELLS;
+
 /** The skirt has one vertex under each vertex of the rim, and follows the grid's vertices in the buffers. */
 export const RIM_VERTICES = 4 * CHUNK_CELLS;
 export const CHUNK_VERTICES = GRID_VERTICES + RIM_VERTICES;
@@ -72,4 +74,11 @@ export function createChunkTopology(): ChunkTopology {
     uvs[vertex * 2 + 1] = Math.floor(onGrid / CHUNK_SIDE) / CHUNK_CELLS;
   }
   return { indices: Uint16Array.from(indices), uvs };
+}
+
+let sharedTopology: ChunkTopology | undefined;
+
+/** This thread's copy, which must not be changed. */
+export function chunkTopology(): ChunkTopology {
+  return (sharedTopology ??= createChunkTopology());
 }

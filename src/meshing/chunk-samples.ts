@@ -36,10 +36,10 @@ export function* fillHeights(terrain: Terrain, samples: ChunkSamples, rowsPerSte
   }
 }
 
-/** Fills the bands that `Chunk.splat` describes. */
+/** Fills the bands that `Chunk.splat` describes. `lifts` is how much of each height is sculpted. */
 export function* fillSplatMap(
   terrain: Terrain,
-  { samples, splat }: { samples: ChunkSamples; splat: Uint32Array },
+  { samples, splat, lifts }: { samples: ChunkSamples; splat: Uint32Array; lifts: Float32Array | undefined },
   rowsPerStep: number,
 ): Generator<void> {
   const { workspace } = terrain;
@@ -67,7 +67,18 @@ export function* fillSplatMap(
       load(workspace.east, sampleIndex(stencilTexels, row));
       load(workspace.north, sampleIndex(0, row + stencilTexels));
     };
-    terrain.weighMaterials((group) => copyToBand(1 + group), stencilTexels >= 1 ? loadStencil : undefined);
+    // In a far chunk the stencil ends between texels, and sculpting is read along the line to the next.
+    const generateStencil = (): void => {
+      terrain.generateStencil();
+      for (let index = 0, at = sampleIndex(0, row); lifts && index < workspace.count; index++, at++) {
+        workspace.east[index] += lifts[at] + (lifts[at + 1] - lifts[at]) * stencilTexels;
+        workspace.north[index] += lifts[at] + (lifts[at + SAMPLE_STRIDE] - lifts[at]) * stencilTexels;
+      }
+    };
+    terrain.weighMaterials(
+      (group) => copyToBand(1 + group),
+      stencilTexels >= 1 ? loadStencil : generateStencil,
+    );
     yield;
   }
 }

@@ -1,6 +1,9 @@
 import { heightInCell, normalInCell, type CellCorners } from "../ground/cell.js";
 import type { Vec3 } from "../math/geometry.js";
+import { finish } from "../math/steps.js";
 import type { Terrain } from "../terrain/terrain.js";
+import { assembleBlock } from "./chunk-block.js";
+import { applyLifts, paintSplatMap, spreadOffsets } from "./chunk-edits.js";
 import {
   CHUNK_CELLS,
   CHUNK_SIDE,
@@ -18,9 +21,12 @@ import {
   sampleIndex,
   type ChunkSamples,
 } from "./chunk-samples.js";
+import { MeshWriter, type ChunkVolume } from "./mesh-writer.js";
 import { hangSkirt } from "./skirt.js";
+import type { Snapshot } from "./snapshot.js";
+import { meshVolume } from "./volume-mesh.js";
 
-/** A square of drawn ground. Its triangles are those of `createChunkTopology`. Its arrays share one buffer. */
+/** A square of drawn ground. Its triangles are those of `createChunkTopology`, unless it has a `volume`. */
 export interface Chunk extends ChunkAddress {
   readonly kind: "chunk";
   readonly key: string;
@@ -42,6 +48,7 @@ export interface Chunk extends ChunkAddress {
    * `128 + 127 * n`. Each further band holds the weights of four materials, and all weights sum to 255.
    */
   readonly splat: Uint8Array;
+  readonly volume?: ChunkVolume;
 }
 
 /** Turns a normal's bytes from `128 + n` into signed ones. */
@@ -91,9 +98,13 @@ function allocate(bands: number, spare: ArrayBuffer | undefined): ChunkBuffers {
   };
 }
 
-/** The one buffer behind a chunk's arrays. */
+/** The buffer that every chunk has, and that another can be built in. */
 export function bufferOf(chunk: Chunk): ArrayBuffer {
-  return chunk.positions.buffer as ArrayBuffer;
+  return chunk.splat.buffer as ArrayBuffer;
+}
+
+export function transferablesOf(chunk: Chunk): ArrayBuffer[] {
+  return chunk.volume ? [bufferOf(chunk), chunk.positions.buffer as ArrayBuffer] : [bufferOf(chunk)];
 }
 
 function fillGrid(
@@ -124,6 +135,39 @@ export interface BuildOptions {
   readonly rowsPerStep?: number;
   /** The buffer of an earlier chunk of this terrain, to build in. */
   readonly spare?: ArrayBuffer;
+  readonly snapshot?: Snapshot;
+}
+
+function asBytes({ buffer, byteOffset, byteLength }: Uint32Array): Int8Array {
+  return new Int8Array(buffer, byteOffset, byteLength);
+}
+
+/** A feature under two cells can vanish, so that is its error, unless all that is there is smaller still. */
+function* addVolumes(
+  terrain: Terrain,
+  chunk: Chunk,
+  skirtDepth: number,
+  snapshot?: Snapshot,
+): Generator<void, Chunk> {
+  const assembled = yield* assembleBlock(terrain, chunk, snapshot);
+  if (!assembled) return chunk;
+  const { block, tallest } = assembled;
+  const error = chunk.level === 0 ? 0 : Math.max(chunk.error, Math.min(2 * block.cellSize, tallest));
+
+  const words = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint32Array =>
+    new Uint32Array(buffer, byteOffset, byteLength / 4);
+  const grid = {
+    originY: chunk.origin.y,
+    positions: chunk.positions,
+    normals: words(chunk.normals),
+    splat: words(chunk.splat),
+  };
+  const writer = new MeshWriter(terrain, block, grid);
+  const skirtStart = yield* meshVolume(writer, assembled, skirtDepth / block.cellSize);
+  if (skirtStart === undefined) return { ...chunk, error };
+  const { positions, normals, volume } = writer.finish(skirtStart);
+  const [minY, maxY] = [Math.min(chunk.minY, writer.minY), Math.max(chunk.maxY, writer.maxY)];
+  return { ...chunk, error, minY, maxY, positions, normals: asBytes(normals), volume };
 }
 
 export function* buildChunk(
@@ -131,7 +175,7 @@ export function* buildChunk(
   address: ChunkAddress,
   options: BuildOptions = {},
 ): Generator<void, Chunk> {
-  const { rowsPerStep = SAMPLE_SIDE, spare } = options;
+  const { rowsPerStep = SAMPLE_SIDE, spare, snapshot } = options;
   const { level } = address;
   const size = chunkSize(level, terrain.cellSize);
   const [x, z, spacing] = [address.x * size, address.z * size, size / (SPLAT_SIDE - 1)];
@@ -139,16 +183,21 @@ export function* buildChunk(
   const { positions, normals, splat, heights } = buffers;
   const samples = { x, z, spacing, heights };
   yield* fillHeights(terrain, samples, rowsPerStep);
-  yield* fillSplatMap(terrain, { samples, splat }, rowsPerStep);
+  const lifts = snapshot?.offsets && spreadOffsets(snapshot.offsets, level);
+  if (lifts) applyLifts(samples, lifts, level);
+  yield* fillSplatMap(terrain, { samples, splat, lifts }, rowsPerStep);
+  const splatBytes = new Uint8Array(splat.buffer, splat.byteOffset, splat.byteLength);
+  if (snapshot) yield* paintSplatMap(terrain, { samples, splat: splatBytes, level }, snapshot);
 
   const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
   const { minY, maxY } = fillGrid(samples, originY, buffers);
   const skirtDepth = hangSkirt(samples, positions, normals);
   // The texels of level 1 lie on every lattice point, so nothing hides between them.
   const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
-  const hidden = level > 1 ? terrain.hiddenDetail(area, spacing) : 0;
+  const hidden =
+    level > 1 ? terrain.hiddenDetail(area, spacing) + Math.min(snapshot?.relief ?? 0, 2 * spacing) : 0;
 
-  return {
+  const chunk: Chunk = {
     kind: "chunk",
     key: chunkKey(address),
     level,
@@ -160,15 +209,13 @@ export function* buildChunk(
     maxY,
     error: level === 0 ? 0 : measureError(samples) + hidden,
     positions,
-    normals: new Int8Array(normals.buffer, normals.byteOffset, normals.byteLength),
-    splat: new Uint8Array(splat.buffer, splat.byteOffset, splat.byteLength),
+    normals: asBytes(normals),
+    splat: splatBytes,
   };
+  return yield* addVolumes(terrain, chunk, skirtDepth, snapshot);
 }
 
 /** Builds a chunk without pausing. */
 export function buildChunkNow(terrain: Terrain, address: ChunkAddress, options?: BuildOptions): Chunk {
-  const job = buildChunk(terrain, address, options);
-  let progress = job.next();
-  while (!progress.done) progress = job.next();
-  return progress.value;
+  return finish(buildChunk(terrain, address, options));
 }

@@ -5,6 +5,11 @@ import { sampleIndex, type ChunkSamples } from "./chunk-samples.js";
 /** In cells. The hem leans out under the neighbour: an upright skirt covers nothing for a camera right over the border. */
 const FLARE = 1 / 16;
 
+/** Where a hem lies along one axis, under a place on the rim of a chunk with this side and cell. */
+export function flare(along: number, size: number, cell: number): number {
+  return along + cell * FLARE * (along === 0 ? -1 : along === size ? 1 : 0);
+}
+
 function sampleUnder(vertex: number): number {
   return sampleIndex(2 * (vertex % CHUNK_SIDE), 2 * Math.floor(vertex / CHUNK_SIDE));
 }
@@ -33,14 +38,12 @@ export function hangSkirt(samples: ChunkSamples, positions: Float32Array, normal
   const cell = 2 * samples.spacing;
   const depth = deepestGap(samples) + cell;
   const size = CHUNK_CELLS * cell;
-  const flared = (along: number): number =>
-    along + cell * FLARE * (along === 0 ? -1 : along === size ? 1 : 0);
   for (let place = 0; place < RIM_VERTICES; place++) {
     const top = rimVertex(place);
     const hem = GRID_VERTICES + place;
-    positions[hem * 3] = flared(positions[top * 3]);
+    positions[hem * 3] = flare(positions[top * 3], size, cell);
     positions[hem * 3 + 1] = positions[top * 3 + 1] - depth;
-    positions[hem * 3 + 2] = flared(positions[top * 3 + 2]);
+    positions[hem * 3 + 2] = flare(positions[top * 3 + 2], size, cell);
     normals[hem] = normals[top];
   }
   return depth;

@@ -1,4 +1,5 @@
 /** A heightmap's own copy of its samples, with what level of detail must know about them. */
+import { Digest } from "../math/digest.js";
 import { WorldError } from "../math/errors.js";
 import type { Heightmap } from "./heightmap.js";
 
@@ -12,6 +13,8 @@ export interface SurveyedMap {
   readonly data: Float32Array;
   readonly min: number;
   readonly max: number;
+  /** Of its size and samples. A save holds it, to know its ground again. */
+  readonly fingerprint: string;
   /** For steps of 1, 2, 4… samples, and for each block of 64²: the most that skipping every other one loses. */
   readonly detail: readonly Float32Array[];
 }
@@ -55,6 +58,7 @@ export function* surveyMap(map: Heightmap, name: string): Generator<number, Surv
     detail.push(new Float32Array(Math.ceil(width / BLOCK) * Math.ceil(height / BLOCK)));
   }
 
+  const digest = new Digest();
   let min = Infinity;
   let max = -Infinity;
   const rowsPerStep = Math.ceil(SAMPLES_PER_STEP / width);
@@ -70,12 +74,13 @@ export function* surveyMap(map: Heightmap, name: string): Generator<number, Surv
       if (value < min) min = value;
       if (value > max) max = value;
     }
+    digest.addArray(data.subarray(row * width, (row + 1) * width));
     for (let level = 0; level < detail.length && row % (1 << level) === 0; level++) {
       surveyRow(copy, row, 1 << level, detail[level]);
     }
     if ((row + 1) % rowsPerStep === 0) yield row / height;
   }
-  return { width, height, data, min, max, detail };
+  return { width, height, data, min, max, fingerprint: digest.toString(), detail };
 }
 
 /** How much of a part of the map can hide between readings that lie `step` samples apart. */

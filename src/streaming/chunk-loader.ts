@@ -1,7 +1,10 @@
+import type { EditTree } from "../ground/edit-tree.js";
 import type { Executor, JobOutcome } from "../jobs/executor.js";
 import { BoundedCache } from "../math/bounded-cache.js";
 import { WorldError } from "../math/errors.js";
 import { bufferOf, type Chunk } from "../meshing/chunk.js";
+import type { ChunkAddress } from "../meshing/chunk-layout.js";
+import { takeSnapshot, type Snapshot } from "../meshing/snapshot.js";
 import type { Change } from "./plan.js";
 import type { QuadNode } from "./quadtree.js";
 
@@ -14,6 +17,8 @@ const CACHED_CHUNKS = 96;
 const MAX_SPARES = 64;
 
 export interface LoaderEvents {
+  /** The edits that jobs are to be built from. */
+  edits(): EditTree;
   /** A node's error became known, or its chunk was given up on. Either changes the plan. */
   onNews(): void;
   onFailure(error: WorldError): void;
@@ -29,6 +34,12 @@ export class ChunkLoader {
   #failures = new WeakMap<QuadNode, number>();
   /** Least urgent first, so that the next is popped. */
   #waiting: QuadNode[] = [];
+  /** Shown nodes that edits have changed, until their jobs end, and then their new chunks. */
+  readonly #rushing = new Set<QuadNode>();
+  readonly #rushed = new Map<QuadNode, Chunk>();
+  /** The rushing nodes that have no job yet. */
+  #urgent: QuadNode[] = [];
+  #packing: { readonly node: QuadNode; readonly steps: Generator<void, Snapshot | undefined> } | undefined;
   #nextTicket = 1;
 
   constructor(executor: Executor, events: LoaderEvents) {
@@ -41,23 +52,60 @@ export class ChunkLoader {
   }
 
   get hasStep(): boolean {
-    return this.#waiting.length > 0 && this.#executor.freeSlots > 0;
+    return this.#urgent.length > 0 || (this.#waiting.length > 0 && this.#executor.freeSlots > 0);
   }
 
-  /** Submits the most urgent job. */
+  /** Submits the most urgent job, or packs some more of its edits. */
   step(): void {
-    const node = this.#waiting.pop();
+    const isUrgent = this.#urgent.length > 0;
+    const node = isUrgent ? this.#urgent[0] : this.#waiting.at(-1);
     if (!node) return;
+    if (this.#packing?.node !== node)
+      this.#packing = { node, steps: takeSnapshot(this.#events.edits(), node) };
+    const { done, value: snapshot } = this.#packing.steps.next();
+    if (!done) return;
+
+    this.#packing = undefined;
+    if (isUrgent) this.#urgent.shift();
+    else this.#waiting.pop();
     const ticket = this.#nextTicket++;
     this.#running.set(ticket, node);
     const address = { level: node.level, x: node.x, z: node.z };
-    this.#executor.submit({ ticket, address, spare: this.#spares.pop() });
+    this.#executor.submit({ ticket, address, spare: this.#spares.pop(), snapshot, isUrgent });
+  }
+
+  /** Builds a shown node's chunk again, ahead of all else. */
+  rush(node: QuadNode): void {
+    this.#failures.delete(node);
+    this.#rushing.add(node);
+    this.#urgent.push(node);
+  }
+
+  isRushing(node: QuadNode): boolean {
+    return this.#rushing.has(node);
+  }
+
+  /** Nothing if its jobs failed. */
+  takeRushed(node: QuadNode): Chunk | undefined {
+    const chunk = this.#rushed.get(node);
+    this.#rushed.delete(node);
+    return chunk;
+  }
+
+  /** Drops the chunks and jobs that edits have made stale. `follow` asks for them again. */
+  forget(isStale: (address: ChunkAddress) => boolean): void {
+    this.#packing = undefined;
+    for (const chunk of this.#cache.values().filter(isStale)) {
+      this.#cache.delete(chunk.key);
+      this.recycle(chunk);
+    }
+    for (const [ticket, node] of this.#running) if (isStale(node)) this.#cancel(ticket);
   }
 
   /** Replaces the queue, and cancels the jobs that no change needs any more. */
   follow(changes: readonly Change[]): void {
     const unclaimed = new Map<QuadNode, number>();
-    for (const [ticket, node] of this.#running) unclaimed.set(node, ticket);
+    for (const [ticket, node] of this.#running) if (!this.#rushing.has(node)) unclaimed.set(node, ticket);
 
     const waiting: QuadNode[] = [];
     let ahead = 0;
@@ -66,17 +114,14 @@ export class ChunkLoader {
       if (!isDue && unclaimed.size === 0) break;
       ahead += needs.length;
       for (const node of needs) {
-        if (unclaimed.delete(node) || !isDue) continue;
+        if (node.isShown || unclaimed.delete(node) || !isDue) continue;
         const chunk = this.#cache.get(node.key);
         if (chunk) this.#learn(node, chunk);
         else waiting.push(node);
       }
     }
     this.#waiting = waiting.reverse();
-    for (const ticket of unclaimed.values()) {
-      this.#running.delete(ticket);
-      this.#executor.cancel(ticket);
-    }
+    for (const ticket of unclaimed.values()) this.#cancel(ticket);
   }
 
   settle(outcome: JobOutcome): void {
@@ -84,6 +129,7 @@ export class ChunkLoader {
     if (!node) return outcome.status === "done" ? this.recycle(outcome.chunk) : undefined;
     this.#running.delete(outcome.ticket);
     if (outcome.status === "done") {
+      if (this.#rushing.delete(node)) return void this.#rushed.set(node, outcome.chunk);
       this.#cache.set(node.key, outcome.chunk);
       this.#learn(node, outcome.chunk);
       return;
@@ -91,9 +137,10 @@ export class ChunkLoader {
 
     this.#failures.set(node, (this.#failures.get(node) ?? 0) + 1);
     if (!this.hasFailed(node)) {
-      this.#waiting.push(node);
+      (this.#rushing.has(node) ? this.#urgent : this.#waiting).push(node);
       return;
     }
+    this.#rushing.delete(node);
     this.#events.onNews();
     this.#events.onFailure(
       new WorldError(
@@ -130,9 +177,18 @@ export class ChunkLoader {
 
   dispose(): void {
     this.#waiting = [];
+    this.#urgent = [];
+    this.#packing = undefined;
+    this.#rushing.clear();
+    this.#rushed.clear();
     this.#running.clear();
     this.#cache.clear();
     this.#spares.length = 0;
+  }
+
+  #cancel(ticket: number): void {
+    this.#running.delete(ticket);
+    this.#executor.cancel(ticket);
   }
 
   #learn(node: QuadNode, chunk: Chunk): void {

@@ -1,3 +1,4 @@
+import type { Ground } from "../ground/ground.js";
 import type { Executor, JobOutcome } from "../jobs/executor.js";
 import type { WorldError } from "../math/errors.js";
 import { ChunkLoader } from "./chunk-loader.js";
@@ -6,15 +7,16 @@ import type { Task } from "./frame-budget.js";
 import { Installer } from "./installer.js";
 import { measureReadiness, planChanges, type Plan } from "./plan.js";
 import { Quadtree, type QuadNode } from "./quadtree.js";
+import { Refresher } from "./refresher.js";
 import type { SceneSink } from "./scene-sink.js";
 
 /** While the last plan still has work to give, a new one is made only every so many frames. */
 const BUSY_PLAN_INTERVAL = 4;
 
 export interface SchedulerParts {
-  readonly cellSize: number;
   readonly sink: SceneSink;
   readonly executor: Executor;
+  ground(): Ground;
   anchors(): readonly Anchor[];
   maxScreenError(): number;
   onFailure(error: WorldError): void;
@@ -26,25 +28,41 @@ export class ChunkScheduler implements Task {
   readonly #tree: Quadtree;
   readonly #loader: ChunkLoader;
   readonly #installer: Installer;
+  readonly #refresher: Refresher;
   #planning: Generator<void, Plan> | undefined;
   #isStale = false;
   #framesSincePlan = Infinity;
 
   constructor(parts: SchedulerParts) {
     this.#parts = parts;
-    this.#tree = new Quadtree(parts.cellSize);
+    this.#tree = new Quadtree(parts.ground().cellSize);
     this.#loader = new ChunkLoader(parts.executor, {
+      edits: () => this.#refresher.ground.edits,
       onNews: () => this.invalidate(),
       onFailure: (error) => parts.onFailure(error),
     });
-    this.#installer = new Installer({ tree: this.#tree, sink: parts.sink, loader: this.#loader }, () =>
-      this.invalidate(),
+    const shared = { tree: this.#tree, sink: parts.sink, loader: this.#loader };
+    const onNews = (): void => this.invalidate();
+    this.#installer = new Installer(
+      { ...shared, isLocked: (node) => this.#refresher.isLocked(node) },
+      onNews,
     );
+    this.#refresher = new Refresher({
+      ...shared,
+      installer: this.#installer,
+      ground: () => parts.ground(),
+      onNews,
+    });
   }
 
-  /** In their order: planning, submitting jobs, installing results, and the executor's own main-thread work. */
-  get tasks(): Task[] {
-    return [this, this.#loader, this.#installer, this.#parts.executor];
+  /** Showing edits and submitting jobs. These go first, so that workers are busy while the main thread does the rest. */
+  get firstTasks(): Task[] {
+    return [this.#refresher.rounds, this.#loader];
+  }
+
+  /** In their order: planning, installing results, and the executor's own main-thread work. */
+  get laterTasks(): Task[] {
+    return [this, this.#installer, this.#parts.executor];
   }
 
   get chunks(): number {
@@ -55,9 +73,13 @@ export class ChunkScheduler implements Task {
     return this.#loader.runningJobs;
   }
 
-  /** A plan that is due counts as one. */
+  /** A plan that is due counts as one, and so do the edits that are not shown yet. */
   get pendingChanges(): number {
-    return this.#installer.pendingChanges + (this.#isStale || this.#planning ? 1 : 0);
+    return (
+      this.#installer.pendingChanges +
+      (this.#isStale || this.#planning ? 1 : 0) +
+      Number(this.#refresher.rounds.isPending)
+    );
   }
 
   get hasStep(): boolean {
@@ -87,6 +109,7 @@ export class ChunkScheduler implements Task {
 
   beginFrame(): void {
     this.#framesSincePlan++;
+    this.#refresher.beginFrame();
     this.#installer.wake();
   }
 
@@ -97,6 +120,7 @@ export class ChunkScheduler implements Task {
 
   settle(outcome: JobOutcome): void {
     this.#loader.settle(outcome);
+    this.#refresher.rounds.wake();
     this.#installer.wake();
     // A worker should not wait for the next frame to get its next job.
     if (this.#loader.hasStep) this.#loader.step();
@@ -104,7 +128,13 @@ export class ChunkScheduler implements Task {
 
   retryFailures(): void {
     this.#loader.forgetFailures();
+    this.#refresher.retryFailures();
     this.invalidate();
+  }
+
+  /** Returns a test of whether the edits made so far are shown. */
+  markEdits(): () => boolean {
+    return this.#refresher.rounds.mark();
   }
 
   readinessOf(anchor: Anchor): { done: number; missing: number } {
@@ -114,6 +144,7 @@ export class ChunkScheduler implements Task {
   dispose(): void {
     this.#planning = undefined;
     this.#isStale = false;
+    this.#refresher.dispose();
     this.#installer.abort();
     this.#installer.follow([]);
     this.#installer.chunks = 0;

@@ -1,12 +1,14 @@
 /** Solid ground: reference-counted tiles at full resolution, independent of what is drawn. */
+import type { Ground } from "../ground/ground.js";
 import type { Area } from "../math/geometry.js";
-import { buildCollider, COLLIDER_CELLS, colliderKey } from "../meshing/collider.js";
-import type { Terrain } from "../terrain/terrain.js";
+import { COLLIDER_CELLS, keysOf, layOutTile, type TileLayout } from "../meshing/collider-tile.js";
 import type { Task } from "./frame-budget.js";
-import type { SceneSink } from "./scene-sink.js";
+import { Rounds, type Round } from "./rounds.js";
+import type { SceneSink, SinkTransaction } from "./scene-sink.js";
 
 /** A holder keeps a tile until it is this share of a tile past needing it. */
 const SLACK = 0.25;
+const TILES_PER_STEP = 32;
 
 interface Tile {
   readonly key: string;
@@ -15,6 +17,12 @@ interface Tile {
   holders: number;
   /** Lower is built first: squared tiles from the middle of the hold that first asked for it. */
   readonly rank: number;
+  /** While it is in the scene. */
+  layout?: TileLayout | undefined;
+}
+
+function tileKey(x: number, z: number): string {
+  return `${x}/${z}`;
 }
 
 /** Tile indices, with the max edges included. Empty where a max is below its min. */
@@ -42,7 +50,14 @@ export class ColliderTiles implements Task {
   readonly size: number;
   /** Tiles that were built outside the budget, because a physics step could not wait. */
   urgentBuilds = 0;
-  readonly #terrain: Terrain;
+  /** Brings the tiles in the scene up to date with the edits. It is a task of its own. */
+  readonly refreshes = new Rounds(
+    () => this.#isEnabled && this.#ground() !== this.#checked,
+    () => this.#refresh(),
+  );
+  readonly #ground: () => Ground;
+  /** No tile in the scene is older than this. */
+  #checked: Ground | undefined;
   readonly #sink: SceneSink;
   readonly #tiles = new Map<string, Tile>();
   /** Held, and not in the scene. */
@@ -52,9 +67,10 @@ export class ColliderTiles implements Task {
   #building: { readonly tile: Tile; readonly steps: Generator<void> } | undefined;
   #isEnabled = false;
 
-  constructor(terrain: Terrain, sink: SceneSink) {
-    this.size = COLLIDER_CELLS * terrain.cellSize;
-    this.#terrain = terrain;
+  constructor(ground: () => Ground, sink: SceneSink) {
+    this.size = COLLIDER_CELLS * ground().cellSize;
+    this.#ground = ground;
+    this.#checked = ground();
     this.#sink = sink;
   }
 
@@ -75,17 +91,23 @@ export class ColliderTiles implements Task {
     this.#isEnabled = isEnabled;
     if (isEnabled) return;
     this.#stopBuilding();
+    this.refreshes.abort();
     this.#remove([...this.#tiles.values()].filter((tile) => !this.#missing.has(tile)));
   }
 
   get hasStep(): boolean {
-    return this.pending > 0;
+    return this.#isEnabled && (this.#missing.size > 0 || this.#canRemove);
+  }
+
+  /** A refresh may have a transaction open over any tile. */
+  get #canRemove(): boolean {
+    return this.#unwanted.size > 0 && !this.refreshes.isRunning;
   }
 
   step(): void {
     // Removal is cheap, and going first keeps a fast source from leaving a trail.
     const [unwanted] = this.#unwanted;
-    if (unwanted) return this.#remove([unwanted]);
+    if (this.#canRemove) return this.#remove([unwanted]);
     if (!this.#building) {
       let [nearest] = this.#missing;
       for (const tile of this.#missing) if (tile.rank < nearest.rank) nearest = tile;
@@ -128,7 +150,7 @@ export class ColliderTiles implements Task {
       maxZ: index(area.maxZ),
     };
     forEachTile(range, NO_TILES, (x, z) => {
-      const tile = this.#tiles.get(colliderKey(x, z));
+      const tile = this.#tiles.get(tileKey(x, z));
       if (!tile || !this.#missing.has(tile)) return;
       this.urgentBuilds++;
       if (this.#building?.tile === tile) this.#stopBuilding();
@@ -145,7 +167,7 @@ export class ColliderTiles implements Task {
 
   #move(hold: ColliderHold, range: TileRange): void {
     forEachTile(range, hold.range, (x, z) => {
-      const key = colliderKey(x, z);
+      const key = tileKey(x, z);
       let tile = this.#tiles.get(key);
       if (!tile) {
         const [dx, dz] = [x - (range.minX + range.maxX) / 2, z - (range.minZ + range.maxZ) / 2];
@@ -157,7 +179,7 @@ export class ColliderTiles implements Task {
       this.#unwanted.delete(tile);
     });
     forEachTile(hold.range, range, (x, z) => {
-      const tile = this.#tiles.get(colliderKey(x, z));
+      const tile = this.#tiles.get(tileKey(x, z));
       if (!tile || --tile.holders > 0) return;
       if (this.#building?.tile === tile) this.#stopBuilding();
       if (this.#missing.delete(tile)) this.#tiles.delete(tile.key);
@@ -166,18 +188,56 @@ export class ColliderTiles implements Task {
     hold.range = range;
   }
 
-  /** In three steps, which together would take most of a frame's budget. */
+  /** Making a piece and preparing it are a step each. */
+  *#prepare(transaction: SinkTransaction, ground: Ground, tile: Tile): Generator<undefined, TileLayout> {
+    const steps = layOutTile(ground, tile, tile.layout);
+    let progress = steps.next();
+    for (; !progress.done; progress = steps.next()) {
+      yield;
+      if (!progress.value) continue;
+      transaction.add(progress.value);
+      yield;
+    }
+    const layout = progress.value;
+    if (tile.layout && tile.layout.plots !== layout.plots) {
+      const kept = new Set(keysOf(layout));
+      for (const key of keysOf(tile.layout)) if (!kept.has(key)) transaction.remove(key);
+    }
+    return layout;
+  }
+
   *#build(tile: Tile): Generator<void> {
-    const collider = buildCollider(this.#terrain, tile.x, tile.z);
-    yield;
     const transaction = this.#sink.begin();
     try {
-      transaction.add(collider);
-      yield;
+      tile.layout = yield* this.#prepare(transaction, this.#ground(), tile);
+      if (tile.layout.ground !== this.#ground()) this.#checked = undefined;
       this.#missing.delete(tile);
       transaction.commit();
     } finally {
       if (this.#missing.has(tile)) transaction.abort();
+    }
+  }
+
+  *#refresh(): Round {
+    // Edits that keep coming must not keep tiles from being removed.
+    this.#remove([...this.#unwanted]);
+    const ground = (this.#checked = this.#ground());
+    const layouts = new Map<Tile, TileLayout>();
+    const transaction = this.#sink.begin();
+    let isCommitted = false;
+    try {
+      for (const tile of [...this.#tiles.values()].filter(({ layout }) => layout)) {
+        layouts.set(tile, yield* this.#prepare(transaction, ground, tile));
+        if (layouts.size % TILES_PER_STEP === 0) yield;
+      }
+      for (const [tile, layout] of layouts) tile.layout = layout;
+      isCommitted = true;
+      transaction.commit();
+    } finally {
+      if (!isCommitted) {
+        this.#checked = undefined;
+        transaction.abort();
+      }
     }
   }
 
@@ -190,7 +250,8 @@ export class ColliderTiles implements Task {
     if (tiles.length === 0) return;
     const transaction = this.#sink.begin();
     for (const tile of tiles) {
-      transaction.remove(tile.key);
+      for (const key of tile.layout ? keysOf(tile.layout) : []) transaction.remove(key);
+      tile.layout = undefined;
       if (this.#unwanted.delete(tile)) this.#tiles.delete(tile.key);
       else this.#missing.add(tile);
     }

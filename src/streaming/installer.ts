@@ -23,6 +23,7 @@ export class Installer {
   readonly #tree: Quadtree;
   readonly #sink: SceneSink;
   readonly #loader: ChunkLoader;
+  readonly #isLocked: (node: QuadNode) => boolean;
   readonly #onFinish: () => void;
   #changes: Change[] = [];
   #current: Installation | undefined;
@@ -30,7 +31,11 @@ export class Installer {
   #mayStart = false;
   #isWaitingForSink = false;
 
-  constructor(parts: { tree: Quadtree; sink: SceneSink; loader: ChunkLoader }, onFinish: () => void) {
+  constructor(
+    parts: { tree: Quadtree; sink: SceneSink; loader: ChunkLoader; isLocked: (node: QuadNode) => boolean },
+    onFinish: () => void,
+  ) {
+    this.#isLocked = parts.isLocked;
     this.#tree = parts.tree;
     this.#sink = parts.sink;
     this.#loader = parts.loader;
@@ -48,6 +53,18 @@ export class Installer {
 
   get hasStep(): boolean {
     return this.#current ? !this.#isWaitingForSink : this.#mayStart;
+  }
+
+  /** Whether the change that is under way is at such a node. */
+  isInstalling(isAt: (node: QuadNode) => boolean): boolean {
+    return this.#current !== undefined && isAt(this.#current.change.node);
+  }
+
+  /** Whether any change to the scene, under way or waiting, is at such a node. */
+  hasChangeAt(isAt: (node: QuadNode) => boolean): boolean {
+    return (
+      this.isInstalling(isAt) || this.#changes.some(({ kind, node }) => kind !== "measure" && isAt(node))
+    );
   }
 
   follow(changes: readonly Change[]): void {
@@ -103,7 +120,7 @@ export class Installer {
   #start(): Installation | undefined {
     const isLoaded = (node: QuadNode): boolean => this.#loader.has(node);
     const index = this.#changes.findIndex(
-      (change) => change.needs.every(isLoaded) && this.#isPossible(change),
+      (change) => change.needs.every(isLoaded) && !this.#isLocked(change.node) && this.#isPossible(change),
     );
     if (index < 0) return undefined;
     const [change] = this.#changes.splice(index, 1);

@@ -2,11 +2,15 @@ import type { Piece, SceneSink, SinkTransaction } from "./scene-sink.js";
 
 function copyOf(piece: Piece): Piece {
   if (piece.kind === "collider") return { ...piece, heights: piece.heights.slice() };
+  if (piece.kind === "mesh-collider")
+    return { ...piece, positions: piece.positions.slice(), indices: piece.indices.slice() };
+  const { positions, normals, splat, volume } = piece;
+  const copy = { ...piece, positions: positions.slice(), normals: normals.slice(), splat: splat.slice() };
+  if (!volume) return copy;
+  const { indices, uvs, weights } = volume;
   return {
-    ...piece,
-    positions: piece.positions.slice(),
-    normals: piece.normals.slice(),
-    splat: piece.splat.slice(),
+    ...copy,
+    volume: { ...volume, indices: indices.slice(), uvs: uvs.slice(), weights: weights.slice() },
   };
 }
 

@@ -1,21 +1,22 @@
 import type { Chunk } from "../meshing/chunk.js";
-import type { Collider } from "../meshing/collider.js";
+import type { Collider, MeshCollider } from "../meshing/collider.js";
 
 /** Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps. */
-export type Piece = Chunk | Collider;
+export type Piece = Chunk | Collider | MeshCollider;
 
 /**
  * A set of changes that appear together. Until `commit`, nothing of it can be seen, picked or collided with,
  * however many frames pass. Once it is committed or aborted, it is not used again.
  */
 export interface SinkTransaction {
-  /** Prepares a piece whose key is not in the scene. Slow work belongs here and in `advance`. */
+  /** Prepares a piece. It replaces the one with its key, if there is one. Slow work belongs here and in `advance`. */
   add(piece: Piece): void;
   /** Marks a piece that is in the scene for removal. */
   remove(key: string): void;
   /**
    * One more small step of preparing. "working" asks to be called again; "waiting" asks for the same in a later
-   * frame. It must say "ready" in the end. Transactions of colliders alone are committed without it.
+   * frame. It must say "ready" in the end, and more pieces may be added after that. Transactions of colliders alone are
+   * committed without it.
    */
   advance(): "ready" | "working" | "waiting";
   /** Makes every change at once, quickly. */

@@ -73,10 +73,11 @@ export class SourceSet {
 
     // Pinned ground stays, so each place is checked only until it is ready.
     let readyPlaces = 0;
+    const edits = [this.#chunks.markEdits(), this.#colliders.refreshes.mark()];
     return {
       isReady: () => {
         while (readyPlaces < places.length && this.#readiness([places[readyPlaces]]) === 1) readyPlaces++;
-        return readyPlaces === places.length;
+        return readyPlaces === places.length && edits.every((areShown) => areShown());
       },
       release: () => {
         for (const place of places) if (this.#pinned.delete(place)) this.#leave(place);

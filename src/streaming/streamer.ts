@@ -75,10 +75,11 @@ export interface StreamStats {
   readonly simd: boolean;
 }
 
-/** What the Babylon adapter's physics guards need beyond the public members. */
+/** What the Babylon adapter's physics guards, and the benchmarks, need beyond the public members. */
 export interface StreamerParts {
   readonly budget: FrameBudget;
   readonly colliders: ColliderTiles;
+  readonly chunks: ChunkScheduler;
 }
 
 const partsByStreamer = new WeakMap<Streamer, StreamerParts>();
@@ -129,7 +130,7 @@ export class Streamer {
     };
     this.#executor = createExecutor(terrain, host, options);
     this.#chunks = new ChunkScheduler({
-      cellSize: terrain.cellSize,
+      ground: () => groundOf(world),
       sink,
       executor: this.#executor,
       anchors: () => this.#sources.anchors,
@@ -139,7 +140,7 @@ export class Streamer {
         options.onError?.(error);
       },
     });
-    this.#colliders = new ColliderTiles(terrain, sink);
+    this.#colliders = new ColliderTiles(() => groundOf(world), sink);
     this.#colliders.isEnabled = options.colliders ?? true;
     this.#sources = new SourceSet(this.#chunks, this.#colliders);
     const tidying = {
@@ -148,8 +149,9 @@ export class Streamer {
       },
       step: () => sink.tidy(),
     };
-    this.#budget.addTasks(this.#colliders, ...this.#chunks.tasks, tidying);
-    partsByStreamer.set(this, { budget: this.#budget, colliders: this.#colliders });
+    const { firstTasks, laterTasks } = this.#chunks;
+    this.#budget.addTasks(...firstTasks, this.#colliders.refreshes, this.#colliders, ...laterTasks, tidying);
+    partsByStreamer.set(this, { budget: this.#budget, colliders: this.#colliders, chunks: this.#chunks });
 
     this.viewDistance = options.viewDistance ?? this.viewDistance;
     this.frameBudgetMs = options.frameBudgetMs ?? this.frameBudgetMs;
@@ -256,7 +258,8 @@ export class Streamer {
 
   get #pendingJobs(): number {
     if (this.#isDisposed) return 0;
-    return this.#chunks.pendingChanges + this.#colliders.pending + (this.#sink.isUntidy ? 1 : 0);
+    const colliders = this.#colliders.pending + Number(this.#colliders.refreshes.isPending);
+    return this.#chunks.pendingChanges + colliders + (this.#sink.isUntidy ? 1 : 0);
   }
 
   /** A sink's failure is for `whenReady` to report. */

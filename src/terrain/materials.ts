@@ -1,7 +1,8 @@
 /** Materials, and the rules that spread them. Each one covers those before it where its masks allow. */
 import * as v from "valibot";
 import type { Workspace } from "../kernels/workspace.js";
-import { fields, hexColor, listOf, name, numberIn } from "../math/schema.js";
+import { describe, WorldError, type WorldErrorCode } from "../math/errors.js";
+import { fields, flag, hexColor, listOf, name, numberIn, quoted } from "../math/schema.js";
 import { compileMasks, materialMasksSchema, type MaskWriter } from "./masks.js";
 
 export const MAX_MATERIALS = 8;
@@ -12,6 +13,12 @@ const materialSchema = fields({
   /** sRGB. */
   color: v.optional(hexColor(), "#6b7f45"),
   roughness: v.optional(numberIn(0, 1), 0.95),
+  /** How much work and energy it takes to break, beside soil at 1. */
+  hardness: v.optional(numberIn(0.001, 1e6), 1),
+  /** No edit removes or repaints it. */
+  unbreakable: v.optional(flag(), false),
+  /** Of its colliders. */
+  friction: v.optional(numberIn(0, 100), 0.8),
   /** Where it covers the materials before it. The first material lies under all others and has no rule. */
   where: v.optional(materialMasksSchema),
 });
@@ -21,6 +28,22 @@ export type MaterialDefinition = v.InferInput<typeof materialSchema>;
 export type ResolvedMaterial = v.InferOutput<typeof materialSchema>;
 
 export const materialsSchema = listOf(materialSchema, 1, MAX_MATERIALS);
+
+/** `path` says where the name was found, for the error. */
+export function materialIndex(
+  materials: readonly ResolvedMaterial[],
+  wanted: string,
+  path: string,
+  code: WorldErrorCode,
+): number {
+  const index = materials.findIndex(({ name }) => name === wanted);
+  if (index >= 0) return index;
+  const names = quoted(materials.map(({ name }) => name));
+  throw new WorldError(
+    code,
+    `${path} must be one of the world's materials (${names}), got ${describe(wanted)}.`,
+  );
+}
 
 export class MaterialRules {
   readonly needsSlope: boolean;

@@ -2,19 +2,24 @@ import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { MAX_HEIGHT, type Area } from "../math/geometry.js";
 import type { SurveyedMap } from "../raster/survey.js";
+import { Geology, type ResolvedRule } from "./geology.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
 import { compileLayer, type ResolvedLayer } from "./operators/index.js";
+import { Volumes, type ResolvedVolume } from "./volumes.js";
+import type { Zones } from "./zones.js";
 
 /** Slope rules measure over this many cells of the lattice, at every level of detail. */
 export const SLOPE_STENCIL_CELLS = 2;
 
 /** All that decides the generated ground. Plain data: each worker is sent it once. */
-export interface TerrainRecipe {
+export interface TerrainRecipe extends Zones {
   readonly seed: number;
   readonly cellSize: number;
   readonly terrain: readonly ResolvedLayer[];
   readonly materials: readonly ResolvedMaterial[];
+  readonly underground: readonly ResolvedRule[];
+  readonly volumes: readonly ResolvedVolume[];
   readonly maps: ReadonlyMap<string, SurveyedMap>;
 }
 
@@ -23,7 +28,9 @@ export class Terrain {
   readonly recipe: TerrainRecipe;
   readonly workspace: Workspace;
   readonly cellSize: number;
-  /** No ground is higher. */
+  readonly geology: Geology;
+  readonly volumes: Volumes;
+  /** No generated height is higher. */
   readonly ceiling: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
@@ -37,6 +44,8 @@ export class Terrain {
       compileLayer(layer, { seed, maps, path: `terrain[${index}]` }),
     );
     this.#rules = new MaterialRules(recipe.materials, seed);
+    this.geology = new Geology(recipe);
+    this.volumes = new Volumes(recipe);
     // The extra metre covers rounding.
     this.ceiling = Math.min(
       MAX_HEIGHT,
@@ -61,7 +70,7 @@ export class Terrain {
    * Needs the grid's heights in `workspace.height`. `take` is as in `MaterialRules.weigh`. A caller that already has
    * the heights one stencil further east and north passes `fillStencil`, which puts them into those two planes.
    */
-  weighMaterials(take: (group: number) => void, fillStencil = (): void => this.#generateStencil()): void {
+  weighMaterials(take: (group: number) => void, fillStencil = (): void => this.generateStencil()): void {
     const { workspace } = this;
     if (this.#rules.needsSlope) {
       fillStencil();
@@ -77,7 +86,8 @@ export class Terrain {
     return this.#layers.reduce((sum, layer) => sum + layer.hiddenDetail(area, spacing), 0);
   }
 
-  #generateStencil(): void {
+  /** Writes the generated heights one stencil east and north of the grid to those two planes. */
+  generateStencil(): void {
     const { workspace } = this;
     const length = SLOPE_STENCIL_CELLS * this.cellSize;
     workspace.shift(length, 0);

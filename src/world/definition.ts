@@ -2,9 +2,13 @@
 import * as v from "valibot";
 import { describe, WorldError } from "../math/errors.js";
 import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
+import type { Vec2 } from "../math/polygon.js";
 import { fields, finiteNumber, listOf, numberIn, parse } from "../math/schema.js";
+import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
 import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
 import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
+import { volumesSchema, type ResolvedVolume, type Volume } from "../terrain/volumes.js";
+import { polygonsSchema } from "../terrain/zones.js";
 
 const MAX_LAYERS = 256;
 
@@ -18,6 +22,14 @@ export interface WorldDefinition {
   terrain: TerrainLayer[];
   /** Up to eight; each covers those before it. Default: one material named "soil". */
   materials?: MaterialDefinition[];
+  /** What lies under the surface; each rule covers those before it. Default: the surface's material, all the way down. */
+  underground?: UndergroundRule[];
+  /** Caves and rocks, applied in order. */
+  volumes?: Volume[];
+  /** Edits reach only into these polygons. Default: everywhere. */
+  editable?: Vec2[][];
+  /** Edits never reach into these polygons. */
+  protected?: Vec2[][];
 }
 
 /** A definition with its defaults filled in. */
@@ -25,6 +37,8 @@ export interface ResolvedDefinition extends WorldDefinition {
   cellSize: number;
   terrain: ResolvedLayer[];
   materials: ResolvedMaterial[];
+  underground: ResolvedRule[];
+  volumes: ResolvedVolume[];
 }
 
 const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = fields({
@@ -38,6 +52,10 @@ const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = f
   ),
   terrain: listOf(layerSchema, 0, MAX_LAYERS),
   materials: v.optional(materialsSchema, [{ name: "soil" }]),
+  underground: v.optional(undergroundSchema, []),
+  volumes: v.optional(volumesSchema, []),
+  editable: v.optional(polygonsSchema),
+  protected: v.optional(polygonsSchema),
 });
 
 function checkMaterials(materials: readonly ResolvedMaterial[]): void {

@@ -1,5 +1,5 @@
 /** Checks and surveys the heightmaps that a definition names. */
-import { checkInteger, checkObject, invalidArgument } from "../math/arguments.js";
+import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
 import { describe, WorldError } from "../math/errors.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
 import { surveyMap, type SurveyedMap } from "../raster/survey.js";
@@ -8,6 +8,8 @@ import type { ResolvedDefinition } from "./definition.js";
 export interface WorldOptions {
   /** What `heightmap` layers name as `source`. The world keeps its own copy. */
   heightmaps?: Record<string, Heightmap>;
+  /** Oldest steps are dropped past this. Default 16 MB; 0 turns undo off. */
+  undoBytes?: number;
   /** Makes `World.create` reject with the signal's reason. */
   signal?: AbortSignal;
   /** Rises to 1. */
@@ -15,7 +17,8 @@ export interface WorldOptions {
 }
 
 export function checkWorldOptions(options: WorldOptions): WorldOptions {
-  const { signal, onProgress } = checkObject("options", options);
+  const { signal, onProgress, undoBytes = 0 } = checkObject("options", options);
+  checkNumber("options.undoBytes", undoBytes, 0, Infinity);
   if (signal && typeof signal.throwIfAborted !== "function") {
     throw invalidArgument("options.signal", "an AbortSignal, such as `controller.signal`", signal);
   }

@@ -1,49 +1,38 @@
+import type { Brush, Edit } from "../ground/edit.js";
 import { Ground } from "../ground/ground.js";
-import { castRay } from "../ground/raycast.js";
+import { materialAt } from "../ground/materials.js";
 import { sampleHeights } from "../ground/sample-heights.js";
 import { loadWorkspace, type SampleGrid } from "../kernels/workspace.js";
 import {
   checkCoordinate,
   checkFinite,
   checkInteger,
-  checkNumber,
   checkObject,
   checkVector,
   invalidArgument,
 } from "../math/arguments.js";
+import { Digest } from "../math/digest.js";
 import { WorldError } from "../math/errors.js";
-import { lengthOf, type Vec3 } from "../math/geometry.js";
+import type { Vec3 } from "../math/geometry.js";
 import { Terrain } from "../terrain/terrain.js";
+import type { EditResult, WorldChange } from "./changes.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
+import { Editor, type EditOptions } from "./editor.js";
 import { checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
+import { raycastGround, type GroundHit } from "./raycast.js";
+import { fingerprintsOf, readSave, SHAPING_KEYS, writeSave, type LoadOptions } from "./saves/save.js";
+import type { Stroke } from "./stroke.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
-const DEFAULT_RAY_RANGE = 10_000;
-const MAX_RAY_RANGE = 100_000;
+const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
 
-export interface GroundHit {
-  readonly point: Vec3;
-  readonly normal: Vec3;
-  readonly distance: number;
-  readonly material: string;
-}
+const editors = new WeakMap<World, Editor>();
 
-const grounds = new WeakMap<World, Ground>();
-
-/** The unchecked queries behind a world, for the rest of this package. */
+/** The unchecked queries behind a world as it is now, for the rest of this package. */
 export function groundOf(world: World): Ground {
-  const ground = grounds.get(world);
-  if (!ground) throw invalidArgument("world", "a World, from `await World.create(…)`", world);
-  return ground;
-}
-
-/** Scales by the largest part first, so that huge and tiny directions neither overflow nor vanish. */
-function toUnit(direction: Vec3): Vec3 {
-  const largest = Math.max(Math.abs(direction.x), Math.abs(direction.y), Math.abs(direction.z));
-  if (largest === 0) throw new WorldError("invalid-argument", "direction must have a length, got (0, 0, 0).");
-  const [x, y, z] = [direction.x / largest, direction.y / largest, direction.z / largest];
-  const length = lengthOf(x, y, z);
-  return { x: x / length, y: y / length, z: z / length };
+  const editor = editors.get(world);
+  if (!editor) throw invalidArgument("world", "a World, from `await World.create(…)`", world);
+  return editor.ground;
 }
 
 function checkColumn(x: number, z: number, belowY: number | undefined): void {
@@ -66,16 +55,25 @@ function checkGrid(grid: SampleGrid): SampleGrid {
   return { x, z, columns, rows, spacing };
 }
 
-/** Queries are synchronous and work anywhere, streamed in or not. A world needs no disposal. */
+/** Queries are synchronous, see every edit at once, and work anywhere, streamed in or not. A world needs no disposal. */
 export class World {
   /** Resolved, with defaults filled in. */
   readonly definition: Readonly<ResolvedDefinition>;
-  readonly #ground: Ground;
+  readonly #editor: Editor;
+  /** Of the ground under the edits. */
+  readonly #fingerprint: Digest;
+  /** Loads end in the order in which they were asked for. */
+  #loading: Promise<unknown> = Promise.resolve();
 
-  private constructor(definition: ResolvedDefinition, ground: Ground) {
+  private constructor(definition: ResolvedDefinition, editor: Editor) {
+    const shaping = [
+      SHAPING_KEYS.map((key) => definition[key]),
+      fingerprintsOf(editor.ground.terrain.recipe),
+    ];
     this.definition = definition;
-    this.#ground = ground;
-    grounds.set(this, ground);
+    this.#editor = editor;
+    this.#fingerprint = new Digest().addText(JSON.stringify(shaping));
+    editors.set(this, editor);
   }
 
   /** Checks the definition and loads all that the ground needs. */
@@ -84,51 +82,53 @@ export class World {
     const resolved = resolveDefinition(definition);
     const [maps, workspace] = await Promise.all([loadMaps(resolved, options), loadWorkspace()]);
     options.signal?.throwIfAborted();
-    const world = new World(resolved, new Ground(new Terrain({ ...resolved, maps }, workspace)));
+    const ground = Ground.of(new Terrain({ ...resolved, maps }, workspace));
+    const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));
     options.onProgress?.(1);
     return world;
+  }
+
+  /** Rises with every change. */
+  get revision(): number {
+    return this.#editor.revision;
+  }
+
+  get canUndo(): boolean {
+    return this.#editor.history.canUndo;
+  }
+
+  get canRedo(): boolean {
+    return this.#editor.history.canRedo;
   }
 
   /** The topmost ground, or the first floor at or under `belowY`; from inside rock, the floor next above. */
   heightAt(x: number, z: number, belowY?: number): number {
     checkColumn(x, z, belowY);
-    return this.#ground.heightAt(x, z);
+    return this.#editor.ground.heightAt(x, z, belowY);
   }
 
   /** The unit normal of the triangle that `heightAt` finds. */
   normalAt(x: number, z: number, belowY?: number): Vec3 {
     checkColumn(x, z, belowY);
-    return this.#ground.normalAt(x, z);
+    return this.#editor.ground.normalAt(x, z, belowY);
   }
 
-  /** The surface itself is not solid. */
+  /** A floor itself is not solid. */
   isSolid(point: Vec3): boolean {
-    const { x, y, z } = checkVector("point", point);
-    return y < this.#ground.heightAt(x, z);
+    return this.#editor.ground.isSolid(checkVector("point", point));
   }
 
   /** In air, the material of the floor below. */
   materialAt(point: Vec3): string {
-    const { x, z } = checkVector("point", point);
-    return this.#ground.materialAt(x, z);
+    return this.definition.materials[materialAt(this.#editor.ground, checkVector("point", point))].name;
   }
 
   /**
    * Ground only. The direction need not be of unit length. Default range 10 km; a ray crosses 100 km of ground at most.
    * From inside rock: a hit at distance 0.
    */
-  raycast(origin: Vec3, direction: Vec3, maxDistance = DEFAULT_RAY_RANGE): GroundHit | null {
-    const ray = {
-      origin: checkVector("origin", origin),
-      direction: toUnit(checkVector("direction", direction, checkFinite)),
-    };
-    const range = checkNumber("maxDistance", checkFinite("maxDistance", maxDistance), 0, Infinity);
-    const hit = castRay(
-      this.#ground,
-      ray,
-      Math.min(range, MAX_RAY_RANGE / lengthOf(ray.direction.x, 0, ray.direction.z)),
-    );
-    return hit && { ...hit, material: this.#ground.materialAt(hit.point.x, hit.point.z) };
+  raycast(origin: Vec3, direction: Vec3, maxDistance?: number): GroundHit | null {
+    return raycastGround(this.#editor.ground, origin, direction, maxDistance);
   }
 
   /** Row-major topmost heights at (x + column * spacing, z + row * spacing). Fastest on the lattice. */
@@ -140,7 +140,67 @@ export class World {
     if (into && into.length < count) throw invalidArgument("into.length", `at least ${count}`, into.length);
 
     const heights = into ?? new Float32Array(count);
-    if (count > 0) sampleHeights(this.#ground.terrain, checked, heights);
+    if (count > 0) sampleHeights(this.#editor.ground, checked, heights);
     return heights;
+  }
+
+  /** A list is one undo step: all of it applies or none. */
+  edit(edit: Edit | readonly Edit[], options: EditOptions = {}): EditResult {
+    return this.#editor.edit(edit, options);
+  }
+
+  /** Starts a drag. A world has one open stroke at a time: beginning another commits it, and a load cancels it. */
+  beginStroke(brush: Brush, options: EditOptions = {}): Stroke {
+    return this.#editor.beginStroke(brush, options);
+  }
+
+  /** False where there is nothing to undo. */
+  undo(): boolean {
+    return this.#editor.step("undo");
+  }
+
+  redo(): boolean {
+    return this.#editor.step("redo");
+  }
+
+  /** For client prediction and level resets. It can be restored any number of times. Streams rebuild only the net difference. */
+  checkpoint(): { restore(): void } {
+    const { edits } = this.#editor.committed;
+    return { restore: () => this.#editor.restore(edits) };
+  }
+
+  /** Of the present state, not of the history, and without an open stroke. Cheap enough to compare every tick. */
+  checksum(): string {
+    return new Digest().add(this.#fingerprint).add(this.#editor.committed.edits.digest).toString();
+  }
+
+  /** The state at the moment of the call, without an open stroke. */
+  save(): Promise<Uint8Array> {
+    return writeSave(this.#editor.committed, this.definition, this.revision);
+  }
+
+  /**
+   * Replaces the edits and empties the history; on any error the world stays as it was. A save made on different ground is
+   * refused unless told otherwise. Changes to looks never block a load.
+   */
+  async load(bytes: Uint8Array, options: LoadOptions = {}): Promise<void> {
+    const { onDifferentGround = "refuse" } = checkObject("options", options);
+    if (!["refuse", "keep-edits"].includes(onDifferentGround)) {
+      throw invalidArgument("options.onDifferentGround", '"refuse" or "keep-edits"', onDifferentGround);
+    }
+    const reading = readSave(this.#editor.committed, bytes, onDifferentGround === "keep-edits");
+    const earlier = this.#loading;
+    const loading = Promise.all([reading, earlier]).then(([{ edits, revision }]) =>
+      this.#editor.load(edits, revision),
+    );
+    this.#loading = Promise.allSettled([earlier, loading]).then(() => undefined);
+    return loading;
+  }
+
+  /** Returns the function that unsubscribes. */
+  on(event: "change", listener: (change: WorldChange) => void): () => void {
+    if ((event as string) !== "change") throw invalidArgument("event", '"change"', event);
+    if (typeof listener !== "function") throw invalidArgument("listener", "a function", listener);
+    return this.#editor.listeners.add(listener);
   }
 }

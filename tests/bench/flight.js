@@ -9,7 +9,7 @@ export function percentile(values, share) {
   return sorted[Math.min(Math.floor(share * sorted.length), sorted.length - 1)];
 }
 
-async function runFrames(count, frame) {
+export async function runFrames(count, frame) {
   let due = performance.now();
   for (let index = 0; index < count; index++) {
     frame(index);

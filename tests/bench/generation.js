@@ -15,7 +15,7 @@ const LAYER = { wavelength: 256, amplitude: 40, octaves: 6 };
 const WARP = { wavelength: 128, amplitude: 30, octaves: 2 };
 
 /** Median nanoseconds per call for each contender. Each call gets a number that no earlier one had. */
-function race(contenders, callsPerRound) {
+export function race(contenders, callsPerRound) {
   const times = contenders.map(() => []);
   let fresh = 0;
   for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {

@@ -1,24 +1,64 @@
-/** `npm run bench`, or `npm run bench -- generation`, `node` or `chromium` for one part. Nothing is asserted. */
+/** `npm run bench`, or `npm run bench -- generation`, `editing`, `dig`, `dig-chromium`, `node` or `chromium` for some parts. Nothing is asserted. */
 import { cpus } from "node:os";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
 import * as worldstream from "../../plugin/index.ts";
+import { partsOfStream } from "../../plugin/world-stream.ts";
 import { CHROMIUM_FLAGS, ensureChromium } from "../../scripts/chromium.mjs";
 import { loadHavok } from "../support/havok.js";
 import { servePage } from "../support/serve-page.js";
+import { BRUSHES, measureDigging } from "./dig-session.js";
+import { measureEditing } from "./editing.js";
 import { measureFlight } from "./flight.js";
 import { measureGeneration } from "./generation.js";
 
 const FLIGHT_SECONDS = 30;
+const DIG_SECONDS = 30;
 const figure = (value) => Number(value.toPrecision(3));
+
+const row = (oursNs, peerNs) => ({
+  "ours, ns": figure(oursNs),
+  "peer, ns": figure(peerNs),
+  ratio: figure(peerNs / oursNs),
+});
+const spread = (values) => values.map(figure).join(" / ");
+
+async function reportEditing() {
+  const { edit, meshing, chunkMs, growth } = await measureEditing();
+  console.table({
+    "world.edit, 2.5 m, beside CSG2": row(edit.oursNs, edit.peerNs),
+    [`33³ block (${meshing.oursTriangles} triangles), beside three's (${meshing.peerTriangles})`]: row(
+      meshing.oursNs,
+      meshing.peerNs,
+    ),
+  });
+  console.table({
+    "meshing a chunk in a worker, ms, P50 / P95 / P99": {
+      small: spread(chunkMs.small),
+      large: spread(chunkMs.large),
+    },
+  });
+  const after = (count) => ({
+    "edit, ms": figure(growth.editMs[count]),
+    ...Object.fromEntries(
+      Object.entries(growth.marks[count] ?? {}).map(([name, value]) => [name, figure(value)]),
+    ),
+  });
+  console.table({ "100 edits": after(100), "1,000": after(1000), "10,000": after(10_000) });
+}
+
+function describeDigging({ edit, install, collider, stream, frames, budgetMs }) {
+  return {
+    "edit, ms": spread(edit),
+    "install, ms": spread(install),
+    "collider, ms": spread(collider),
+    "stream, × budget": spread(stream.map((ms) => ms / budgetMs)),
+    "frames to show": spread(frames),
+  };
+}
 
 async function reportGeneration() {
   const { plain, warped, chunk, queries } = await measureGeneration();
-  const row = (oursNs, peerNs) => ({
-    "ours, ns": figure(oursNs),
-    "peer, ns": figure(peerNs),
-    ratio: figure(peerNs / oursNs),
-  });
   console.table({
     "six octaves, per sample": row(plain.oursNs, plain.peerNs),
     "the same, warped": row(warped.oursNs, warped.peerNs),
@@ -51,50 +91,66 @@ function describeFlight(flight) {
   };
 }
 
-async function flyInNode(options) {
+async function inNode(measure, settings) {
   const engine = new BABYLON.NullEngine({ renderWidth: 1920, renderHeight: 1080 });
-  const setting = { engine, havok: await loadHavok(), seconds: FLIGHT_SECONDS, options };
-  const flight = await measureFlight({ BABYLON, ...worldstream }, setting);
+  const result = await measure(
+    { BABYLON, ...worldstream, partsOfStream },
+    { engine, havok: await loadHavok(), ...settings },
+  );
   engine.dispose();
-  return flight;
+  return result;
 }
 
-async function flyInChromium(url, backend) {
+async function inChromium(measure, backend, settings) {
+  const server = await servePage();
   const browser = await chromium.launch({ executablePath: ensureChromium(), args: CHROMIUM_FLAGS });
   try {
     const page = await browser.newPage();
-    await page.goto(`${url}?isolated`);
+    await page.goto(`${server.url}?isolated`);
     return await page.evaluate(
-      async ([backend, seconds]) => {
+      async ([measure, backend, settings]) => {
         const { kit } = globalThis;
         const { engine } = await kit.createStage({ backend, width: 1920, height: 1080 });
-        return kit.measureFlight(kit, { engine, havok: await kit.loadHavok(), seconds });
+        return (await kit.loadBench())[measure]({ engine, havok: await kit.loadHavok(), ...settings });
       },
-      [backend, FLIGHT_SECONDS],
+      [measure, backend, settings],
     );
   } finally {
     await browser.close();
+    await server.close();
   }
 }
 
-const parts = process.argv.length > 2 ? process.argv.slice(2) : ["generation", "node", "chromium"];
+function printByPlace(results, describe) {
+  const table = {};
+  for (const [place, result] of Object.entries(results)) {
+    for (const [measure, value] of Object.entries(describe(result))) (table[measure] ??= {})[place] = value;
+  }
+  if (Object.keys(table).length > 0) console.table(table);
+}
+
+const wants = (part) => process.argv.length <= 2 || process.argv.includes(part);
 BABYLON.Logger.LogLevels = BABYLON.Logger.WarningLogLevel | BABYLON.Logger.ErrorLogLevel;
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
-if (parts.includes("generation")) await reportGeneration();
+if (wants("generation")) await reportGeneration();
+if (wants("editing")) await reportEditing();
+
+const digs = {};
+for (const [name, brush] of Object.entries(BRUSHES)) {
+  const settings = { seconds: DIG_SECONDS, brush };
+  if (wants("dig")) digs[`Node, ${name}`] = await inNode(measureDigging, settings);
+  if (wants("dig-chromium")) digs[`WebGL2, ${name}`] = await inChromium("measureDigging", "WebGL2", settings);
+}
+printByPlace(digs, describeDigging);
 
 const flights = {};
-if (parts.includes("node")) {
-  flights["Node"] = await flyInNode({});
-  flights["Node, workers: 0"] = await flyInNode({ workers: 0 });
+const seconds = FLIGHT_SECONDS;
+if (wants("node")) {
+  flights["Node"] = await inNode(measureFlight, { seconds, options: {} });
+  flights["Node, workers: 0"] = await inNode(measureFlight, { seconds, options: { workers: 0 } });
 }
-if (parts.includes("chromium")) {
-  const server = await servePage();
-  for (const backend of ["WebGL2", "WebGPU"]) flights[backend] = await flyInChromium(server.url, backend);
-  await server.close();
+if (wants("chromium")) {
+  for (const backend of ["WebGL2", "WebGPU"])
+    flights[backend] = await inChromium("measureFlight", backend, { seconds });
 }
-const table = {};
-for (const [place, flight] of Object.entries(flights)) {
-  for (const [measure, value] of Object.entries(describeFlight(flight)))
-    (table[measure] ??= {})[place] = value;
-}
-if (Object.keys(table).length > 0) console.table(table);
+printByPlace(flights, describeFlight);

@@ -3,7 +3,7 @@ import { HavokPlugin, Quaternion, Vector3 } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
 import { forEachHandle, HavokInternals } from "../../plugin/physics/havok-internals.ts";
 import { GroundBodies } from "../../plugin/physics/ground-bodies.ts";
-import { buildCollider } from "../../src/meshing/collider.ts";
+import { buildHeightfield } from "../../src/meshing/collider.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { createStage } from "../support/stage.js";
 import { FLAT, ROUGH, seededRandom } from "../support/worlds.js";
@@ -51,7 +51,7 @@ describe("Havok", () => {
   it("lets fast and buried balls through a heightfield when nothing guards them", async () => {
     const stage = await createStage(ROUGH, { stream: false });
     const bodies = new GroundBodies(stage.scene, {});
-    bodies.add(bodies.prepare(buildCollider(groundOf(stage.world).terrain, 0, 0)));
+    bodies.add(bodies.prepare(buildHeightfield(groundOf(stage.world), { x: 0, z: 0, side: 8 }, 0.8)));
     const random = seededRandom(1);
     const shots = Array.from({ length: 100 }, (_, index) => {
       const ball = stage.addBall(stage.above(10 + (index % 10), 10 + index / 10, 1 + 4 * random()), 0.05);

@@ -6,14 +6,14 @@ import { MeshPool } from "../../plugin/mesh-pool.ts";
 import { GroundBodies } from "../../plugin/physics/ground-bodies.ts";
 import { MemorySink, World } from "../../src/core.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
-import { buildCollider } from "../../src/meshing/collider.ts";
+import { buildHeightfield } from "../../src/meshing/collider.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { createStage } from "../support/stage.js";
 import { ROUGH } from "../support/worlds.js";
 
 const world = await World.create(ROUGH);
 const chunk = (level, x, z) => buildChunkNow(groundOf(world).terrain, { level, x, z });
-const collider = (x, z) => buildCollider(groundOf(world).terrain, x, z);
+const collider = (x, z) => buildHeightfield(groundOf(world), { x: 8 * x, z: 8 * z, side: 8 }, 0.8);
 const quarters = () => [chunk(0, 0, 0), chunk(0, 1, 0), chunk(0, 0, 1), chunk(0, 1, 1)];
 
 /** `drawnAt` and `solidAt` list every height found over a lattice point. `leftovers` counts what is still allocated. */

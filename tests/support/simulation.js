@@ -34,11 +34,11 @@ class ManualExecutor {
     this.queue = [];
   }
 
-  finish({ ticket, address, spare }) {
+  finish({ ticket, address, spare, snapshot }) {
     const reason = this.sabotage(address);
     const outcome = reason
       ? { status: "failed", ticket, reason }
-      : { status: "done", ticket, chunk: buildChunkNow(this.terrain, address, { spare }) };
+      : { status: "done", ticket, chunk: buildChunkNow(this.terrain, address, { spare, snapshot }) };
     this.host.receive(() => this.host.settle(outcome));
   }
 }

@@ -36,15 +36,20 @@ describe("the built package", () => {
     expect(printed).toEqual({
       added: [],
       core: [
+        "Autosave",
         "MemorySink",
         "Streamer",
         "World",
         "WorldError",
+        "browserStore",
         "createChunkTopology",
+        "fileStore",
+        "normalizeEdit",
         "presets",
         "readHeightmap",
+        "readSaveInfo",
       ],
-      mainOnly: ["WorldStream", "toVector3"],
+      mainOnly: ["DigSession", "ImpactSession", "WorldStream", "toVector3"],
       worker: ["serveJobs"],
     });
   });

@@ -29,17 +29,18 @@ describe.each(Object.keys(presets))("the %s preset", (name) => {
     expect(Math.acos(leastUpright)).toBeLessThan(Math.PI / 6);
   });
 
-  it("has relief, and shows every one of its materials, within 4 km", async () => {
+  it("has relief, and shows every one of its surface materials, within 4 km", async () => {
     const world = await World.create(presets[name]({ seed: 7 }));
     const heights = world.sampleHeights({ x: -4000, z: -4000, columns: 50, rows: 50, spacing: 160 });
     expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(name === "alpine" ? 900 : 200);
     const pointOf = (index) => ({
       x: (index % 50) * 160 - 4000,
-      y: 0,
+      y: 9000,
       z: Math.floor(index / 50) * 160 - 4000,
     });
     const seen = new Set(Array.from(heights, (_, index) => world.materialAt(pointOf(index))));
-    expect(seen).toEqual(new Set(world.definition.materials.map((material) => material.name)));
+    const onSurface = world.definition.materials.filter(({ where }, index) => where || index === 0);
+    expect(seen).toEqual(new Set(onSurface.map((material) => material.name)));
   });
 
   it("is plain JSON, and fresh each time", () => {

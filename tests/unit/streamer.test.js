@@ -308,7 +308,7 @@ describe("whenReady", () => {
     let atHome;
     void run.streamer
       .whenReady()
-      .then(() => (atHome = [run.chunkAt(0, 0).level, run.sink.pieces.has("collider 0/0")]));
+      .then(() => (atHome = [run.chunkAt(0, 0).level, run.sink.pieces.has("collider 0/0+8")]));
     const progress = [];
     for (let frame = 1; !atHome && frame < 2000; frame++) {
       progress.push(run.streamer.progress);

@@ -4,6 +4,7 @@ import { MAX_AXIS, type Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { describe, WorldError } from "../../math/errors.js";
 import { clamp, distanceToSpan, MAX_COORDINATE, MAX_HEIGHT, type Area } from "../../math/geometry.js";
+import { smoothStep } from "../../math/portable.js";
 import { coordinate, fields, finiteNumber, name, numberIn } from "../../math/schema.js";
 import { interpolateCubic } from "../../raster/cubic.js";
 import { hiddenDetail, type SurveyedMap } from "../../raster/survey.js";
@@ -144,8 +145,7 @@ class MapLayer implements Layer {
 
   #weightAt(distanceOutside: number): number {
     if (distanceOutside === 0) return 1;
-    const t = Math.max(1 - distanceOutside / this.#falloff, 0);
-    return t * t * (3 - 2 * t);
+    return smoothStep(1 - distanceOutside / this.#falloff);
   }
 
   /** One of the map's rows at the grid's columns; NaN past the map's edge. */

@@ -46,6 +46,7 @@ export function alpine(): Omit<WorldDefinition, "seed"> {
         name: "rock",
         color: "#716e6a",
         roughness: 0.85,
+        hardness: 4,
         where: [
           { by: "slope", from: 0.62, to: 0.76, jitter: { wavelength: 12, amplitude: 0.1, octaves: 3 } },
         ],
@@ -59,6 +60,11 @@ export function alpine(): Omit<WorldDefinition, "seed"> {
           { by: "slope", from: 0.88, to: 0.72 },
         ],
       },
+      { name: "scorch", color: "#463b30" },
+    ],
+    underground: [
+      { material: "scree", depth: 0.15 },
+      { material: "rock", depth: 1.5 },
     ],
   };
 }

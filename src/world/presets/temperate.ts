@@ -77,8 +77,14 @@ export function temperate(): Omit<WorldDefinition, "seed"> {
         name: "rock",
         color: "#86837c",
         roughness: 0.85,
+        hardness: 4,
         where: [{ by: "slope", from: 0.6, to: 0.7, jitter: { wavelength: 9, amplitude: 0.1, octaves: 3 } }],
       },
+      { name: "scorch", color: "#463b30" },
+    ],
+    underground: [
+      { material: "soil", depth: 0.15 },
+      { material: "rock", depth: 3 },
     ],
   };
 }

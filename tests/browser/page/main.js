@@ -4,7 +4,6 @@ import createHavok from "@babylonjs/havok";
 import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import * as worldstream from "babylon-worldstream";
 import { fingerprint } from "../../support/fingerprint.js";
-import { measureFlight } from "../../bench/flight.js";
 
 async function createEngine(backend, canvas, options) {
   if (backend === "WebGL2")
@@ -50,7 +49,7 @@ Object.assign(globalThis, {
     ...worldstream,
     createStage,
     fingerprint,
-    measureFlight,
+    loadBench: () => import("../../bench/in-page.js"),
     loadHavok: () => createHavok({ locateFile: () => havokUrl }),
     createOwnWorker: () => new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
   },

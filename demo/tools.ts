@@ -1,0 +1,114 @@
+import { DigSession, type DigTool, type WorldStream } from "babylon-worldstream";
+import { Cannon } from "./cannon.js";
+import { element } from "./page.js";
+import type { Stage } from "./stage.js";
+
+/** In the order of the number keys. */
+export const TOOLS = ["dig", "fill", "paint", "raise", "lower", "flatten", "smooth", "cannon"] as const;
+export type ToolName = DigTool | "cannon";
+
+export const RADIUS_RANGE = { min: 0.5, max: 12 };
+const REACH = 120;
+/** How far one bite wears into soil, as a share of the radius, when hardness counts. */
+const WORK_SHARE = 1.5;
+
+/** What the player holds, and the bar that shows it. */
+export class Tools {
+  readonly settings = { tool: "dig" as ToolName, radius: 1.5, material: "soil", feelsHardness: false };
+  readonly cannon: Cannon;
+  #session: DigSession | undefined;
+  readonly #buttons: HTMLButtonElement[];
+  readonly #haul = new Map<string, number>();
+
+  constructor(stage: Stage) {
+    this.cannon = new Cannon(stage);
+    this.#buttons = TOOLS.map((tool, index) => {
+      const button = Object.assign(document.createElement("button"), {
+        type: "button",
+        textContent: `${index + 1} ${tool}`,
+      });
+      button.addEventListener("click", () => {
+        this.choose(tool);
+        // Space is for jumping.
+        button.blur();
+      });
+      return button;
+    });
+    element("tools", HTMLElement).replaceChildren(...this.#buttons);
+  }
+
+  /** The sessions end with their stream. */
+  attach(stream: WorldStream): void {
+    const session = (this.#session = new DigSession(stream, {
+      aim: "crosshair",
+      button: null,
+      reach: REACH,
+      rate: 5,
+    }));
+    session.onEditObservable.add(({ removed }) => this.#collect(removed));
+    this.cannon.attach(stream);
+    const names = stream.world.definition.materials.map(({ name }) => name);
+    if (!names.includes(this.settings.material)) this.settings.material = names[0];
+    this.#haul.clear();
+    this.#collect({});
+    this.apply();
+  }
+
+  choose(tool: ToolName): void {
+    this.release();
+    this.settings.tool = tool;
+    this.apply();
+  }
+
+  /** Call after changing `settings`. */
+  apply(): void {
+    const { tool, radius, material, feelsHardness } = this.settings;
+    this.#buttons.forEach((button, index) => (button.ariaPressed = String(TOOLS[index] === tool)));
+    if (!this.#session) return;
+    this.#session.isEnabled = tool !== "cannon";
+    if (tool !== "cannon") this.#session.tool = tool;
+    Object.assign(this.#session, {
+      radius,
+      material,
+      amount: radius / 2,
+      work: feelsHardness ? WORK_SHARE * radius : undefined,
+    });
+  }
+
+  resize(factor: number): void {
+    this.settings.radius = Math.min(
+      Math.max(this.settings.radius * factor, RADIUS_RANGE.min),
+      RADIUS_RANGE.max,
+    );
+    this.apply();
+  }
+
+  press(): void {
+    if (this.settings.tool === "cannon") this.cannon.fire();
+    else this.#session?.press();
+  }
+
+  release(): void {
+    this.#session?.release();
+  }
+
+  cancel(): void {
+    this.#session?.cancel();
+  }
+
+  undo(): void {
+    this.#session?.undo();
+  }
+
+  redo(): void {
+    this.#session?.redo();
+  }
+
+  #collect(removed: Readonly<Record<string, number>>): void {
+    for (const [name, amount] of Object.entries(removed))
+      this.#haul.set(name, (this.#haul.get(name) ?? 0) + amount);
+    const haul = element("haul", HTMLElement);
+    haul.hidden = this.#haul.size === 0;
+    haul.textContent = `Dug: ${[...this.#haul].map(([name, amount]) => `${amount.toFixed(1)} m³ ${name}`).join(" · ")}`;
+  }
+}

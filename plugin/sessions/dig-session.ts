@@ -1,0 +1,266 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import { parseBrush, type Brush } from "../../src/ground/edit.js";
+import { checkBrush, isHeightBrush } from "../../src/ground/edit-limits.js";
+import {
+  checkFinite,
+  checkInteger,
+  checkNumber,
+  checkObject,
+  invalidArgument,
+} from "../../src/math/arguments.js";
+import { WorldError } from "../../src/math/errors.js";
+import { distanceBetween } from "../../src/math/geometry.js";
+import type { EditResult } from "../../src/world/changes.js";
+import type { GroundHit } from "../../src/world/raycast.js";
+import { groundOf } from "../../src/world/world.js";
+import { checkStream, type WorldStream } from "../world-stream.js";
+import { rayThrough, type AimRay, type ScreenPoint } from "./aim.js";
+import { Bites } from "./bites.js";
+import { BrushRing } from "./brush-ring.js";
+import { Drag, type Gesture } from "./drag.js";
+import { listenToPointer } from "./pointer-input.js";
+
+export type DigTool = Brush["op"];
+
+/** Each is also a property of the session. A change applies from the next press. */
+export interface DigSettings {
+  /** Default "dig". "flatten" levels to the height at which it is pressed. */
+  tool: DigTool;
+  /** Default: four cells. */
+  radius: number;
+  /** Bites per second of "dig" and "fill" while they are held. With 0 they are dragged, as the other tools are. Default 4. */
+  rate: number;
+  /** How far from the camera it works. Default 100. */
+  reach: number;
+  /** For "fill" and "paint". */
+  material: string | undefined;
+  /** How far "raise" and "lower" move the ground. Default 1. */
+  amount: number;
+  /** As in the "dig" edit. */
+  work: number | undefined;
+  only: readonly string[] | undefined;
+  /** Default "pointer". Under a locked pointer it is always the crosshair: the middle of the view. */
+  aim: "pointer" | "crosshair";
+  /** The pointer button that works the tool, or null to call `press` and `release` yourself. Default 0. */
+  button: number | null;
+  /** Default: the scene's active camera. */
+  camera: Camera | undefined;
+  /** Given to the world with each edit. */
+  tag: unknown;
+}
+
+export type DigSessionOptions = Partial<DigSettings>;
+
+/** In one frame, a crosshair's camera that moves or turns further than this has been put somewhere else. */
+const JUMP_DISTANCE = 2;
+const JUMP_TURN = 0.25;
+
+/** A digging and sculpting tool for a mouse, a finger or a crosshair. */
+export class DigSession implements DigSettings {
+  tool: DigTool = "dig";
+  radius: number;
+  rate = 4;
+  reach = 100;
+  material: string | undefined = undefined;
+  amount = 1;
+  work: number | undefined = undefined;
+  only: readonly string[] | undefined = undefined;
+  aim: "pointer" | "crosshair" = "pointer";
+  button: number | null = 0;
+  camera: Camera | undefined = undefined;
+  tag: unknown = undefined;
+  /** While false it shows no ring and takes no press. Turning it off ends a press as `release` does. */
+  isEnabled = true;
+  /** Each bite and each finished drag, whether or not it changed anything. */
+  readonly onEditObservable = new Observable<EditResult>();
+  readonly #stream: WorldStream;
+  readonly #ring: BrushRing;
+  readonly #undo: (() => void)[];
+  #pointer: ScreenPoint | undefined;
+  #target: GroundHit | null = null;
+  #isPressed = false;
+  #gesture: Gesture | undefined;
+  #last: { camera: Camera; ray: AimRay; pointer: ScreenPoint | undefined } | undefined;
+
+  constructor(stream: WorldStream, options: DigSessionOptions = {}) {
+    const { scene, world } = (this.#stream = checkStream(stream));
+    this.radius = 4 * world.definition.cellSize;
+    for (const [key, value] of Object.entries(checkObject("options", options))) {
+      if (!Object.hasOwn(this, key))
+        throw invalidArgument("Each key of options", "a setting of DigSession", key);
+      if (value !== undefined) Object.assign(this, { [key]: value });
+    }
+    this.#brushAt(0);
+
+    this.#ring = new BrushRing(scene);
+    const observers = [
+      scene.onBeforeRenderObservable.add(
+        () =>
+          this.update((scene.useConstantAnimationDeltaTime ? 16 : scene.getEngine().getDeltaTime()) / 1000),
+        undefined,
+        // Ahead of the stream, so that it starts on an edit in the same frame.
+        true,
+      ),
+      stream.onDisposeObservable.add(() => this.dispose()),
+    ];
+    const stopListening = listenToPointer(scene, {
+      point: (at) => (this.#pointer = at),
+      press: (button) => button === this.button && this.#pressOnGround(),
+      release: () => this.release(),
+      cancel: () => this.cancel(),
+      isExclusive: () => !this.#usesCrosshair,
+    });
+    this.#undo = [stopListening, ...observers.map((observer) => () => observer.remove())];
+  }
+
+  /** The ground that it points at, within reach. */
+  get target(): GroundHit | null {
+    return this.#target;
+  }
+
+  /** The preview. Its material is the game's to restyle, and `isVisible` hides it. */
+  get ring(): Mesh {
+    return this.#ring.mesh;
+  }
+
+  get isPressed(): boolean {
+    return this.#isPressed;
+  }
+
+  /** For input of the game's own: where the pointer is, as shares of the canvas from its top left. */
+  pointAt(x: number, y: number): void {
+    this.#pointer = { x: checkFinite("x", x), y: checkFinite("y", y) };
+  }
+
+  /** Starts the tool. It throws, and stays released, if the settings make no valid brush. */
+  press(): void {
+    if (this.#undo.length === 0) throw new WorldError("disposed", "The session has been disposed.");
+    if (this.#isPressed || !this.isEnabled) return;
+    this.#brushAt(0);
+    this.#isPressed = true;
+    this.update(0);
+  }
+
+  /** Keeps what the press has made. */
+  release(): void {
+    if (this.#isPressed && this.isEnabled) this.update(0);
+    this.#end()?.commit();
+  }
+
+  /** Takes back what the press has made. */
+  cancel(): void {
+    this.#end()?.cancel();
+  }
+
+  /** In the middle of a press, it cancels that instead. */
+  undo(): boolean {
+    if (!this.#gesture) return this.#stream.world.undo();
+    this.cancel();
+    return true;
+  }
+
+  redo(): boolean {
+    return !this.#gesture && this.#stream.world.redo();
+  }
+
+  /** Aims, and works if it is pressed. Each `scene.render()` calls it. */
+  update(seconds: number): void {
+    if (!this.isEnabled) this.release();
+    if (this.#gesture?.isOpen === false) this.#end();
+    const { scene, world } = this.#stream;
+    const camera = this.camera ?? scene.cameraToUseForPointers ?? scene.activeCamera;
+    const pointer = this.#usesCrosshair ? undefined : this.#pointer;
+    const ray =
+      this.isEnabled && camera && (pointer || this.#usesCrosshair) ? rayThrough(camera, pointer) : undefined;
+    this.#target = ray ? this.#aimAt(ray) : null;
+
+    if (camera && ray && this.#isPressed) {
+      const isNew = !this.#gesture;
+      this.#gesture ??= this.#target ? this.#begin(this.#target) : undefined;
+      this.#gesture?.advance(ray, isNew ? 0 : seconds, this.#hasJumped(camera, ray));
+    }
+    this.#last = camera && ray ? { camera, ray, pointer } : undefined;
+    const isFlat = isHeightBrush({ op: this.tool } as Brush);
+    if (!this.ring.isDisposed()) this.#ring.update(groundOf(world), this.#target, this.radius, isFlat);
+  }
+
+  /** Keeps what a press has made. Safe to repeat, and runs when the stream is disposed. */
+  dispose(): void {
+    for (const undo of this.#undo.splice(0)) undo();
+    this.#ring.mesh.dispose();
+    this.#end()?.commit();
+    this.onEditObservable.clear();
+  }
+
+  get #usesCrosshair(): boolean {
+    return this.aim === "crosshair" || this.#stream.scene.getEngine().isPointerLock;
+  }
+
+  #aimAt(ray: AimRay): GroundHit | null {
+    return this.#gesture
+      ? this.#gesture.aim(ray)
+      : this.#stream.world.raycast(ray.origin, ray.direction, this.reach);
+  }
+
+  /** A press on the sky is left to the camera. */
+  #pressOnGround(): boolean {
+    this.update(0);
+    if (this.#target || this.#usesCrosshair) this.press();
+    return this.#isPressed;
+  }
+
+  #hasJumped(camera: Camera, ray: AimRay): boolean {
+    const last = this.#last;
+    if (last?.camera !== camera) return true;
+    if (!last.pointer) {
+      return (
+        distanceBetween(last.ray.origin, ray.origin) > JUMP_DISTANCE ||
+        distanceBetween(last.ray.direction, ray.direction) > JUMP_TURN
+      );
+    }
+    // A pointer may move as fast as it likes. What counts is how far the camera alone has moved the ground under it.
+    const [was, is] = [this.#aimAt(last.ray), this.#aimAt(rayThrough(camera, last.pointer))];
+    return !was || !is || distanceBetween(was.point, is.point) > this.radius;
+  }
+
+  /** Also checks the settings that are no part of a brush. */
+  #brushAt(height: number): Brush {
+    const { tool: op, radius, material, amount, work, only } = this;
+    const { terrain } = groundOf(this.#stream.world);
+    checkNumber("rate", this.rate, 0, 1000);
+    checkNumber("reach", this.reach, 0, 100_000);
+    if (this.button !== null) checkInteger("button", this.button, 0, 5);
+    if (!["pointer", "crosshair"].includes(this.aim))
+      throw invalidArgument("aim", '"pointer" or "crosshair"', this.aim);
+    const extras: Record<DigTool, object> = {
+      dig: { work, only },
+      fill: { material },
+      paint: { material: material ?? terrain.recipe.materials[terrain.geology.looseMaterial].name },
+      raise: { amount },
+      lower: { amount },
+      flatten: { height },
+      smooth: {},
+    };
+    const brush = parseBrush({ op, radius, ...extras[op] });
+    checkBrush(terrain, "brush", brush);
+    return brush;
+  }
+
+  #begin({ point }: GroundHit): Gesture {
+    const brush = this.#brushAt(point.y);
+    const onEdit = (result: EditResult): void => void this.onEditObservable.notifyObservers(result);
+    const parts = { world: this.#stream.world, brush, reach: this.reach, tag: this.tag, onEdit };
+    return this.rate > 0 && (brush.op === "dig" || brush.op === "fill")
+      ? new Bites(parts, this.rate)
+      : new Drag(parts);
+  }
+
+  #end(): Gesture | undefined {
+    const gesture = this.#gesture;
+    this.#gesture = undefined;
+    this.#isPressed = false;
+    return gesture;
+  }
+}

@@ -1,0 +1,208 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import type { IPhysicsCollisionEvent } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import { craterRadius } from "../../src/ground/brushes/impact.js";
+import { MAX_VOLUME_RADIUS } from "../../src/ground/edit-limits.js";
+import { checkNumber, checkObject, invalidArgument } from "../../src/math/arguments.js";
+import { WorldError } from "../../src/math/errors.js";
+import { along, dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
+import { materialIndex } from "../../src/terrain/materials.js";
+import type { EditResult } from "../../src/world/changes.js";
+import { groundOf } from "../../src/world/world.js";
+import { hookSteps } from "../physics/step-hooks.js";
+import { checkStream, type WorldStream } from "../world-stream.js";
+
+export interface ImpactSessionOptions {
+  /** Slower blows, measured square to the ground, are ignored. Default 5. */
+  minSpeed?: number;
+  /** So are those with fewer joules. Default 0. */
+  minEnergy?: number;
+  /** Default: 16 cells. */
+  maxRadius?: number;
+  /** Blows past this rate are still reported, and dig nothing. Default 10. */
+  maxPerSecond?: number;
+  /** The material that lines a crater, or null for none. Default: "scorch", where the world has it. */
+  scorch?: string | null;
+  /** Given to the world with each edit. */
+  tag?: unknown;
+}
+
+export interface ImpactBodyOptions {
+  /** Joules added to those of its motion, as for a shell that explodes. Default 0. */
+  energy?: number;
+}
+
+export interface Impact {
+  readonly body: PhysicsBody;
+  /** Which of the body's thin instances it was; 0 without them. */
+  readonly instanceIndex: number;
+  readonly point: Vec3;
+  readonly normal: Vec3;
+  readonly material: string;
+  /** Square to the ground. */
+  readonly speed: number;
+  readonly energy: number;
+  /** Of the crater; 0 where there is none. */
+  readonly radius: number;
+  /** Null where the blow was too weak for this ground, or past the rate limit. */
+  readonly result: EditResult | null;
+}
+
+/** One blow brings several contacts, over a few steps. A body makes no second crater within this many seconds. */
+const RECOVERY = 0.2;
+/** The ground is looked for from this far over a contact, and as far under it. */
+const CONTACT_SLACK = 0.3;
+
+interface Tracked {
+  readonly energy: number;
+  /** Of each instance, before the present step. */
+  readonly velocities: Vector3[];
+  readonly struckAt: number[];
+  stop(): void;
+}
+
+type Blow = Omit<Impact, "radius" | "result"> & { readonly velocity: Vec3 };
+
+/** Turns the collisions of chosen bodies with the ground into craters. */
+export class ImpactSession {
+  /** Fires after the physics step, so a listener may dispose the body. */
+  readonly onImpactObservable = new Observable<Impact>();
+  readonly #stream: WorldStream;
+  readonly #settings: Required<Omit<ImpactSessionOptions, "scorch">> & { scorch: string | undefined };
+  readonly #tracked = new Map<PhysicsBody, Tracked>();
+  readonly #blows: Blow[] = [];
+  readonly #disposal: { remove(): void };
+  #hooked: { readonly plugin: HavokPlugin; readonly unhook: () => void } | undefined;
+  #seconds = 0;
+  /** Craters that may be made now. */
+  #allowance: number;
+  #isDisposed = false;
+
+  constructor(stream: WorldStream, options: ImpactSessionOptions = {}) {
+    const { cellSize, materials } = checkStream(stream).world.definition;
+    const {
+      minSpeed = 5,
+      minEnergy = 0,
+      maxRadius = 16 * cellSize,
+      maxPerSecond = 10,
+      tag,
+    } = checkObject("options", options);
+    const { scorch = materials.find(({ name }) => name === "scorch")?.name ?? null } = options;
+    if (scorch !== null) materialIndex(materials, scorch, "options.scorch", "invalid-argument");
+    this.#stream = stream;
+    this.#settings = {
+      minSpeed: checkNumber("options.minSpeed", minSpeed, 0.5, Infinity),
+      minEnergy: checkNumber("options.minEnergy", minEnergy, 0, Infinity),
+      maxRadius: checkNumber("options.maxRadius", maxRadius, cellSize, MAX_VOLUME_RADIUS * cellSize),
+      maxPerSecond: checkNumber("options.maxPerSecond", maxPerSecond, 0, 1e6),
+      scorch: scorch ?? undefined,
+      tag,
+    };
+    this.#allowance = Math.ceil(maxPerSecond);
+    this.#disposal = stream.onDisposeObservable.add(() => this.dispose());
+  }
+
+  /** Turns the body's collision callbacks on. A body that is disposed is forgotten. */
+  add(body: PhysicsBody, options: ImpactBodyOptions = {}): void {
+    if (this.#isDisposed) throw new WorldError("disposed", "The session has been disposed.");
+    if (
+      typeof checkObject("body", body, "a PhysicsBody").getCollisionObservable !== "function" ||
+      body.isDisposed
+    ) {
+      throw invalidArgument(
+        "body",
+        "a PhysicsBody that is not disposed, such as an aggregate's `body`",
+        body,
+      );
+    }
+    const energy = checkNumber("options.energy", checkObject("options", options).energy ?? 0, 0, 1e300);
+    this.remove(body);
+    this.#hook(this.#stream.scene.getPhysicsEngine()?.getPhysicsPlugin() as HavokPlugin);
+    body.setCollisionCallbackEnabled(true);
+    const observer = body.getCollisionObservable().add((event) => this.#onCollision(body, event));
+    this.#tracked.set(body, { energy, velocities: [], struckAt: [], stop: () => observer.remove() });
+  }
+
+  remove(body: PhysicsBody): void {
+    this.#tracked.get(body)?.stop();
+    this.#tracked.delete(body);
+  }
+
+  /** Safe to repeat, and runs when the stream is disposed. */
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#disposal.remove();
+    this.#unhook();
+    this.onImpactObservable.clear();
+  }
+
+  #hook(plugin: HavokPlugin): void {
+    if (this.#hooked?.plugin === plugin) return;
+    this.#unhook();
+    const unhook = hookSteps(plugin, {
+      beforeStep: (seconds) => this.#beforeStep(seconds),
+      afterStep: () => {
+        for (let blow = this.#blows.shift(); blow; blow = this.#blows.shift()) this.#strike(blow);
+      },
+      beforeDispose: () => this.#unhook(),
+    });
+    this.#hooked = { plugin, unhook };
+  }
+
+  #unhook(): void {
+    for (const body of this.#tracked.keys()) this.remove(body);
+    this.#blows.length = 0;
+    this.#hooked?.unhook();
+    this.#hooked = undefined;
+  }
+
+  /** By the time that a collision is reported, Havok has already stopped the body. */
+  #beforeStep(seconds: number): void {
+    const { maxPerSecond } = this.#settings;
+    this.#seconds += seconds;
+    this.#allowance = Math.min(this.#allowance + seconds * maxPerSecond, Math.ceil(maxPerSecond));
+    for (const [body, { velocities }] of this.#tracked) {
+      if (body.isDisposed) this.remove(body);
+      for (let index = 0; !body.isDisposed && index < Math.max(body.numInstances, 1); index++) {
+        body.getLinearVelocityToRef((velocities[index] ??= new Vector3()), index);
+      }
+    }
+  }
+
+  #onCollision(body: PhysicsBody, event: IPhysicsCollisionEvent): void {
+    const { collider, collidedAgainst, point, normal, impulse, distance } = event;
+    const [other, index] =
+      collider === body ? [collidedAgainst, event.colliderIndex] : [collider, event.collidedAgainstIndex];
+    const tracked = this.#tracked.get(body);
+    const velocity = tracked?.velocities[index];
+    if (!tracked || !velocity || !point || !normal || !(impulse > 0) || !this.#stream.isGround(other)) return;
+    if (body.isDisposed || this.#seconds < tracked.struckAt[index] + RECOVERY || !isInWorld(point)) return;
+
+    const speed = Math.abs(dot(velocity, normal));
+    const energy = ((body.getMassProperties(index).mass ?? 0) * speed * speed) / 2 + tracked.energy;
+    if (speed < this.#settings.minSpeed || energy < this.#settings.minEnergy) return;
+    // A fast body's contact is found ahead of time, while its side of it is still in the air.
+    const inward = along({ x: 0, y: 0, z: 0 }, normal, Math.sign(dot(velocity, normal)));
+    const slack = CONTACT_SLACK + Math.abs(distance);
+    const hit = this.#stream.world.raycast(along(point, inward, -slack), inward, 2 * slack);
+    if (!hit) return;
+    tracked.struckAt[index] = this.#seconds;
+    const { x, y, z } = velocity;
+    const place = { point: hit.point, normal: hit.normal, material: hit.material };
+    this.#blows.push({ body, instanceIndex: index, ...place, speed, energy, velocity: { x, y, z } });
+  }
+
+  #strike({ velocity, ...blow }: Blow): void {
+    const { world } = this.#stream;
+    const { maxRadius, scorch, tag } = this.#settings;
+    const radius = Math.min(craterRadius(groundOf(world), blow.point, blow.energy), maxRadius);
+    let result: EditResult | null = null;
+    if (radius >= world.definition.cellSize && this.#allowance >= 1) {
+      this.#allowance--;
+      result = world.edit({ op: "impact", center: blow.point, direction: velocity, radius, scorch }, { tag });
+    }
+    this.onImpactObservable.notifyObservers({ ...blow, radius: result?.changed ? radius : 0, result });
+  }
+}

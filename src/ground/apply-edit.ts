@@ -1,0 +1,120 @@
+/** The table of brushes: from a checked edit to the ground that it leaves. */
+import { growArea, type Vec3 } from "../math/geometry.js";
+import { distanceToSegment } from "../math/polygon.js";
+import { smoothStep } from "../math/portable.js";
+import { Capsule, NO_ROTATION, RoundedBox, type Solid } from "../math/solids.js";
+import { dig } from "./brushes/dig.js";
+import { fill } from "./brushes/fill.js";
+import { craterRadius, strike } from "./brushes/impact.js";
+import { paint } from "./brushes/paint.js";
+import { Sculpture, type Shaping } from "./brushes/sculpt.js";
+import { smoothing } from "./brushes/smooth.js";
+import type { Brush, Edit, HeightBrush, VolumeBrush } from "./edit.js";
+import { checkSize, falloffOf, isHeightBrush, MAX_VOLUME_RADIUS, sweptLength } from "./edit-limits.js";
+import type { Ground } from "./ground.js";
+
+/** A sweep is made in pieces of about this many cells, so that a long diagonal one does not read a whole square. */
+const PIECE_CELLS = 32;
+
+function indexOf({ terrain }: Ground, material: string): number {
+  return terrain.recipe.materials.findIndex(({ name }) => name === material);
+}
+
+function applySolid(start: Ground, ground: Ground, brush: VolumeBrush, solid: Solid): Ground {
+  switch (brush.op) {
+    case "dig":
+      return dig(start, ground, solid, {
+        only: brush.only?.map((name) => indexOf(start, name)),
+        work: brush.work,
+      });
+    case "fill":
+      return fill(
+        ground,
+        solid,
+        brush.material ? indexOf(start, brush.material) : start.terrain.geology.looseMaterial,
+      );
+    case "paint":
+      return paint(ground, solid, indexOf(start, brush.material));
+  }
+}
+
+function shapingOf(start: Ground, brush: HeightBrush): Shaping {
+  switch (brush.op) {
+    case "raise":
+      return { targetsIn: () => (_x, _z, height) => height + brush.amount };
+    case "lower":
+      return { targetsIn: () => (_x, _z, height) => height - brush.amount };
+    case "flatten":
+      return { targetsIn: () => () => brush.height, levels: true };
+    case "smooth":
+      return smoothing(start, brush.radius);
+  }
+}
+
+/** A brush that is swept along straight lines. Passing over the same place again changes nothing. */
+export class Sweep {
+  /** With all that has been swept so far. */
+  ground: Ground;
+  readonly #brush: Brush;
+  readonly #pass: (from: Vec3, to: Vec3) => Ground;
+
+  constructor(start: Ground, brush: Brush) {
+    this.ground = start;
+    this.#brush = brush;
+    if (!isHeightBrush(brush)) {
+      this.#pass = (from, to) => applySolid(start, this.ground, brush, new Capsule(from, to, brush.radius));
+      return;
+    }
+
+    const sculpture = new Sculpture(start, shapingOf(start, brush));
+    // Every corner of a cell within the radius is flattened, so that the cell is.
+    const full = brush.radius + (brush.op === "flatten" ? Math.SQRT2 * start.cellSize : 0) + 1e-9;
+    const falloff = falloffOf(brush);
+    this.#pass = (from, to) => {
+      const [minX, maxX] = [Math.min(from.x, to.x), Math.max(from.x, to.x)];
+      const [minZ, maxZ] = [Math.min(from.z, to.z), Math.max(from.z, to.z)];
+      return sculpture.pass(this.ground, growArea({ minX, minZ, maxX, maxZ }, full + falloff), (x, z) => {
+        const beyond = distanceToSegment(x, z, from, to) - full;
+        return beyond <= 0 ? 1 : smoothStep(1 - beyond / falloff);
+      });
+    };
+  }
+
+  along(from: Vec3, to: Vec3): this {
+    const brush = this.#brush;
+    const length = sweptLength(from, to, isHeightBrush(brush));
+    const pieces = Math.ceil(length / Math.max(PIECE_CELLS * this.ground.cellSize, brush.radius)) || 1;
+    const pointAt = (piece: number): Vec3 => {
+      const at = (axis: keyof Vec3): number => from[axis] + ((to[axis] - from[axis]) * piece) / pieces;
+      return piece === pieces ? to : { x: at("x"), y: at("y"), z: at("z") };
+    };
+    for (let piece = 0; piece < pieces; piece++) this.ground = this.#pass(pointAt(piece), pointAt(piece + 1));
+    return this;
+  }
+
+  alongPaths(paths: readonly (readonly Vec3[])[]): this {
+    for (const points of paths)
+      points.forEach((point, index) => this.along(points[Math.max(index - 1, 0)], point));
+    return this;
+  }
+}
+
+/** Only a crater's size is still to be checked, since it depends on the ground. `path` names the edit for that. */
+export function applyEdit(ground: Ground, edit: Edit, path: string): Ground {
+  if (edit.op === "stroke") return new Sweep(ground, edit.brush).alongPaths(edit.paths).ground;
+  const { center } = edit;
+  if (edit.op === "impact") {
+    const radius = "radius" in edit ? edit.radius : craterRadius(ground, center, edit.energy);
+    if ("energy" in edit && radius < ground.cellSize) return ground;
+    checkSize(ground.terrain, `The radius that ${path}.energy gives`, radius, 1, MAX_VOLUME_RADIUS);
+    const scorch = edit.scorch === undefined ? undefined : indexOf(ground, edit.scorch);
+    return strike(ground, { center, radius, direction: edit.direction, scorch });
+  }
+  if (isHeightBrush(edit) || edit.shape?.type !== "box") {
+    const to = "shape" in edit && edit.shape?.type === "capsule" ? edit.shape.to : center;
+    return new Sweep(ground, edit).along(center, to).ground;
+  }
+  const side = 2 * edit.radius;
+  const { size = { x: side, y: side, z: side }, rotation = NO_ROTATION } = edit.shape;
+  return applySolid(ground, ground, edit, new RoundedBox(center, size, rotation));
+}

@@ -1,0 +1,32 @@
+import type { Vec3 } from "../../math/geometry.js";
+import type { Solid } from "../../math/solids.js";
+import { BAND_CELLS, BRICK_SAMPLES, CARVE, FILL, fillSample, MATERIAL } from "../brick.js";
+import { Draft } from "../draft.js";
+import type { Ground } from "../ground.js";
+import { columnsUnder, forEachBrick, levelsAround } from "./footprint.js";
+
+/** Adds a solid to the ground. What was solid already keeps its material. */
+export function fill(ground: Ground, solid: Solid, material: number): Ground {
+  const draft = new Draft(ground, columnsUnder(solid, ground.cellSize, 1));
+  const { block } = draft;
+  const pour = (corner: Vec3, steps: Int8Array): void => {
+    const brick = draft.brickAt(corner.x, corner.y, corner.z);
+    for (let at = 0; at < BRICK_SAMPLES;) {
+      const level = block.levelAt(corner.x + ((at >> 3) & 7), corner.z + (at >> 6));
+      for (let y = corner.y; y < corner.y + 8; y++, at++) {
+        if (steps[at] < 0 && (brick[CARVE + at] < 0 || (brick[FILL + at] >= 0 && y > level))) {
+          brick[MATERIAL + at] = material + 1;
+        }
+        fillSample(brick, at, steps[at]);
+      }
+    }
+    draft.finishBrick(corner.x, corner.y, corner.z);
+  };
+  forEachBrick(ground, solid, pour, (corner) => {
+    const { lowest } = levelsAround(block, corner);
+    const stack = block.stackAt(corner.x, corner.z);
+    // Deep in rock that was never carved there is nothing to fill.
+    return (y) => y + 7 > lowest - BAND_CELLS || stack.brickAt(y >> 3) !== undefined;
+  });
+  return draft.finish(true);
+}

@@ -1,0 +1,104 @@
+/** Where two states of the ground differ. Each place is read from the stacks' contents, so a loaded save compares too. */
+import { joinBoxes, type Box } from "../math/geometry.js";
+import { BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, EMPTY_BRICK, MATERIAL, wordsOf } from "./brick.js";
+import type { GridRange } from "./edit-tree.js";
+import type { Ground } from "./ground.js";
+import { NO_STACK, spanOf, type Stack } from "./stack.js";
+
+/** The columns of one stack that differ, in lattice coordinates. */
+export interface Difference extends GridRange {
+  /** The samples that differ. `minY` is above `maxY` where no brick does. */
+  readonly minY: number;
+  readonly maxY: number;
+  readonly isSculpted: boolean;
+  /** A cover or a sample's material differs. */
+  readonly isPainted: boolean;
+}
+
+function compare(ground: Ground, ours: Stack, theirs: Stack): Difference | undefined {
+  const { x, z } = ours === NO_STACK ? theirs : ours;
+  // A bit for each x, and for each z, at which something differs.
+  let [xs, zs, minY, maxY] = [0, 0, Infinity, -Infinity];
+  const differs = (a: ArrayLike<number> | undefined, b: ArrayLike<number> | undefined): boolean => {
+    let isDifferent = false;
+    for (let column = 0; a !== b && column < BRICK_COLUMNS; column++) {
+      if ((a?.[column] ?? 0) === (b?.[column] ?? 0)) continue;
+      xs |= 1 << (column & 7);
+      zs |= 1 << (column >> 3);
+      isDifferent = true;
+    }
+    return isDifferent;
+  };
+  const isSculpted = differs(ours.offsets, theirs.offsets);
+  let isPainted = differs(ours.cover, theirs.cover);
+
+  const { firstY, length } = spanOf(ours, theirs);
+  for (let y = firstY; y < firstY + length; y++) {
+    const [a, b] = [ours.brickAt(y), theirs.brickAt(y)];
+    if (a === b) continue;
+    const generated = (a && b) ?? ground.generated.stackAt(x, z).brickAt(y) ?? EMPTY_BRICK;
+    const [left, right] = [wordsOf(a ?? generated), wordsOf(b ?? generated)];
+    let halves = 0;
+    for (let index = 0; index < left.length; index++) {
+      if (left[index] === right[index]) continue;
+      const column = (index % (BRICK_SAMPLES / 4)) >> 1;
+      xs |= 1 << (column & 7);
+      zs |= 1 << (column >> 3);
+      halves |= 1 << (index & 1);
+      isPainted ||= index >= MATERIAL / 4;
+    }
+    if (halves === 0) continue;
+    minY = Math.min(minY, y * BRICK_SIDE + (halves & 1 ? 0 : 4));
+    maxY = y * BRICK_SIDE + (halves & 2 ? 7 : 3);
+  }
+  if (xs === 0) return undefined;
+
+  const first = (bits: number): number => 31 - Math.clz32(bits & -bits);
+  const last = (bits: number): number => 31 - Math.clz32(bits);
+  return {
+    minX: x * BRICK_SIDE + first(xs),
+    minZ: z * BRICK_SIDE + first(zs),
+    maxX: x * BRICK_SIDE + last(xs),
+    maxZ: z * BRICK_SIDE + last(zs),
+    minY,
+    maxY,
+    isSculpted,
+    isPainted,
+  };
+}
+
+const STACKS_PER_STEP = 32;
+
+/** `within` counts stacks. */
+export function* findDifferences(
+  a: Ground,
+  b: Ground,
+  within?: GridRange,
+): Generator<undefined, Difference[]> {
+  const differences: Difference[] = [];
+  let compared = 0;
+  for (const [ours, theirs] of a.edits.differencesFrom(b.edits, within)) {
+    const difference = compare(a, ours, theirs);
+    if (difference) differences.push(difference);
+    if (++compared % STACKS_PER_STEP === 0) yield;
+  }
+  return differences;
+}
+
+/** Joins differences into one box of samples for each square of `side` columns, after widening them by `before`. */
+export function groupDifferences(differences: readonly Difference[], side: number, before: number): Box[] {
+  const boxes = new Map<string, Box>();
+  for (const { minX, minY, minZ, maxX, maxY, maxZ } of differences) {
+    for (let z = Math.floor((minZ - before) / side) * side; z <= maxZ; z += side) {
+      for (let x = Math.floor((minX - before) / side) * side; x <= maxX; x += side) {
+        const box = {
+          min: { x: Math.max(minX - before, x), y: minY - before, z: Math.max(minZ - before, z) },
+          max: { x: Math.min(maxX, x + side - 1), y: maxY, z: Math.min(maxZ, z + side - 1) },
+        };
+        const key = `${x} ${z}`;
+        boxes.set(key, joinBoxes(box, boxes.get(key) ?? box));
+      }
+    }
+  }
+  return [...boxes.values()];
+}

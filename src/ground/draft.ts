@@ -1,0 +1,90 @@
+import type { Block } from "./block.js";
+import { BRICK_COLUMNS, columnIndex, EMPTY_BRICK, isSameBrick, seal, type Brick } from "./brick.js";
+import type { GridRange } from "./edit-tree.js";
+import type { Ground } from "./ground.js";
+import { spanOf, Stack } from "./stack.js";
+
+interface StackDraft {
+  readonly x: number;
+  readonly z: number;
+  readonly bricks: Map<number, Brick>;
+  offsets?: Int32Array;
+  cover?: Uint8Array;
+}
+
+/** Changes to a range of columns, made on copies. Its block goes on showing the ground as it was. */
+export class Draft {
+  readonly ground: Ground;
+  readonly block: Block;
+  readonly #stacks: (StackDraft | undefined)[] = [];
+
+  constructor(ground: Ground, range: GridRange) {
+    this.ground = ground;
+    this.block = ground.blockOf(range);
+  }
+
+  /** The copy of the brick that holds a sample. */
+  brickAt(x: number, y: number, z: number): Brick {
+    const { bricks } = this.#stackAt(x, z);
+    let brick = bricks.get(y >> 3);
+    if (!brick) bricks.set(y >> 3, (brick = this.block.brickAt(x, y, z).slice()));
+    return brick;
+  }
+
+  /** Seals a brick at once, so that the inside of a large edit is never held as many copies. */
+  finishBrick(x: number, y: number, z: number): void {
+    this.#stackAt(x, z).bricks.set(y >> 3, seal(this.brickAt(x, y, z)));
+  }
+
+  setOffset(x: number, z: number, steps: number): void {
+    const stack = this.#stackAt(x, z);
+    stack.offsets ??= this.block.stackAt(x, z).offsets?.slice() ?? new Int32Array(BRICK_COLUMNS);
+    stack.offsets[columnIndex(x, z)] = steps;
+  }
+
+  setCover(x: number, z: number, cover: number): void {
+    const stack = this.#stackAt(x, z);
+    if (!stack.cover && cover === this.block.coverAt(x, z)) return;
+    stack.cover ??= this.block.stackAt(x, z).cover?.slice() ?? new Uint8Array(BRICK_COLUMNS);
+    stack.cover[columnIndex(x, z)] = cover;
+  }
+
+  /** The ground with the changes. `isSealed` says that every brick has been through `finishBrick`. */
+  finish(isSealed = false): Ground {
+    const { ground } = this;
+    const stacks = this.#stacks.flatMap((stack) => (stack && this.#settle(stack, isSealed)) ?? []);
+    return ground.with(ground.edits.with(stacks));
+  }
+
+  #stackAt(x: number, z: number): StackDraft {
+    return (this.#stacks[this.block.stackIndexOf(x, z)] ??= { x: x >> 3, z: z >> 3, bricks: new Map() });
+  }
+
+  /** Keeps what is unchanged as it was, and drops a brick that has come back to what the definition gives. */
+  #settle(draft: StackDraft, isSealed: boolean): Stack | undefined {
+    const { x, z } = draft;
+    const old = this.ground.edits.stackAt(x, z);
+    const generated = this.ground.generated.stackAt(x, z);
+    const changed = new Map<number, Brick | undefined>();
+    let { firstY, length } = spanOf(old, old);
+    for (const [y, brick] of draft.bricks) {
+      const natural = generated.brickAt(y) ?? EMPTY_BRICK;
+      if (isSameBrick(brick, old.brickAt(y) ?? natural)) continue;
+      changed.set(y, isSameBrick(brick, natural) ? undefined : isSealed ? brick : seal(brick));
+      const endY = length > 0 ? Math.max(firstY + length, y + 1) : y + 1;
+      firstY = length > 0 ? Math.min(firstY, y) : y;
+      length = endY - firstY;
+    }
+    if (changed.size === 0 && !draft.offsets && !draft.cover) return undefined;
+
+    const bricks: (Brick | undefined)[] = [];
+    for (let y = firstY; y < firstY + length; y++)
+      bricks.push(changed.has(y) ? changed.get(y) : old.brickAt(y));
+    return new Stack(x, z, {
+      offsets: draft.offsets ?? old.offsets,
+      cover: draft.cover ?? old.cover,
+      firstY,
+      bricks,
+    });
+  }
+}

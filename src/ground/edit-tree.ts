@@ -1,0 +1,170 @@
+/**
+ * The edited stacks of a world, in a tree of 4 × 4 branches that never changes. An edit copies only the paths that it
+ * touches, so an old state costs a pointer, and two states are compared without reading what they share.
+ */
+import { Digest } from "../math/digest.js";
+import type { Area } from "../math/geometry.js";
+import { NO_STACK, Stack } from "./stack.js";
+
+/** Whole numbers, with the max edges included. */
+export type GridRange = Area;
+
+/** Stacks count from -2²⁷ to 2²⁷ - 1 on each axis. */
+export const STACK_LIMIT = 1 << 27;
+const TOP_SHIFT = 26;
+const EVERYWHERE: GridRange = {
+  minX: -STACK_LIMIT,
+  minZ: -STACK_LIMIT,
+  maxX: STACK_LIMIT,
+  maxZ: STACK_LIMIT,
+};
+
+type TreeNode = Branch | Stack;
+
+class Branch {
+  readonly children: readonly (TreeNode | undefined)[];
+  readonly rise: number = 0;
+  readonly endY: number = -Infinity;
+  #digest: Digest | undefined;
+
+  constructor(children: readonly (TreeNode | undefined)[]) {
+    this.children = children;
+    for (const child of children) {
+      if (!child) continue;
+      this.rise = Math.max(this.rise, child.rise);
+      this.endY = Math.max(this.endY, child.endY);
+    }
+  }
+
+  get digest(): Digest {
+    if (this.#digest) return this.#digest;
+    const digest = new Digest();
+    for (const child of this.children) if (child) digest.add(child.digest);
+    return (this.#digest = digest);
+  }
+}
+
+function slotOf(x: number, z: number, shift: number): number {
+  return ((((z + STACK_LIMIT) >> shift) & 3) << 2) | (((x + STACK_LIMIT) >> shift) & 3);
+}
+
+function insert(branch: Branch | undefined, shift: number, stacks: readonly Stack[]): Branch | undefined {
+  const children = branch ? [...branch.children] : new Array<TreeNode | undefined>(16).fill(undefined);
+  const groups: Stack[][] = [];
+  for (const stack of stacks) (groups[slotOf(stack.x, stack.z, shift)] ??= []).push(stack);
+  groups.forEach((group, slot) => {
+    const last = group[group.length - 1];
+    if (shift > 0) children[slot] = insert(children[slot] as Branch | undefined, shift - 2, group);
+    else children[slot] = last.isEmpty ? undefined : last;
+  });
+  return children.some(Boolean) ? new Branch(children) : undefined;
+}
+
+/** Told of a pair of nodes that differ. Returns whether to go on into their children. */
+type PairVisitor = (ours: TreeNode | undefined, theirs: TreeNode | undefined, isWithin: boolean) => boolean;
+
+function walk(
+  ours: Branch | undefined,
+  theirs: Branch | undefined,
+  range: GridRange,
+  visit: PairVisitor,
+): void {
+  const descend = (
+    a: Branch | undefined,
+    b: Branch | undefined,
+    x: number,
+    z: number,
+    size: number,
+  ): void => {
+    const lastColumn = Math.min(Math.floor((range.maxX - x) / size), 3);
+    const lastRow = Math.min(Math.floor((range.maxZ - z) / size), 3);
+    for (let row = Math.max(Math.floor((range.minZ - z) / size), 0); row <= lastRow; row++) {
+      for (let column = Math.max(Math.floor((range.minX - x) / size), 0); column <= lastColumn; column++) {
+        const left = a?.children[row * 4 + column];
+        const right = b?.children[row * 4 + column];
+        if (left === right) continue;
+        const minX = x + column * size;
+        const minZ = z + row * size;
+        const isWithin =
+          minX >= range.minX &&
+          minZ >= range.minZ &&
+          minX + size - 1 <= range.maxX &&
+          minZ + size - 1 <= range.maxZ;
+        if (visit(left, right, isWithin) && size > 1) {
+          descend(left as Branch | undefined, right as Branch | undefined, minX, minZ, size / 4);
+        }
+      }
+    }
+  };
+  if (ours !== theirs) descend(ours, theirs, -STACK_LIMIT, -STACK_LIMIT, 1 << TOP_SHIFT);
+}
+
+/** Bounds on how high edits reach. */
+export interface EditSummary {
+  /** In metres above the generated heights. */
+  readonly rise: number;
+  /** In bricks. */
+  readonly endY: number;
+}
+
+export class EditTree {
+  readonly #root: Branch | undefined;
+
+  constructor(root?: Branch) {
+    this.#root = root;
+  }
+
+  get isEmpty(): boolean {
+    return !this.#root;
+  }
+
+  get summary(): EditSummary {
+    return this.#root ?? NO_STACK;
+  }
+
+  get digest(): Digest {
+    return this.#root?.digest ?? new Digest();
+  }
+
+  stackAt(x: number, z: number): Stack {
+    if (!(x >= -STACK_LIMIT && x < STACK_LIMIT && z >= -STACK_LIMIT && z < STACK_LIMIT)) return NO_STACK;
+    let node: TreeNode | undefined = this.#root;
+    for (let shift = TOP_SHIFT; node && shift >= 0; shift -= 2)
+      node = (node as Branch).children[slotOf(x, z, shift)];
+    return (node as Stack | undefined) ?? NO_STACK;
+  }
+
+  /** A tree with these stacks in place of those at their coordinates. */
+  with(stacks: readonly Stack[]): EditTree {
+    return stacks.length > 0 ? new EditTree(insert(this.#root, TOP_SHIFT, stacks)) : this;
+  }
+
+  stacksIn(range = EVERYWHERE): Stack[] {
+    return this.differencesFrom(new EditTree(), range).map(([ours]) => ours);
+  }
+
+  /** Undefined where nothing is edited. */
+  summaryIn(range: GridRange): EditSummary | undefined {
+    let summary: EditSummary | undefined;
+    walk(this.#root, undefined, range, (node, _, isWithin) => {
+      if (!node || !isWithin) return true;
+      summary = {
+        rise: Math.max(node.rise, summary?.rise ?? 0),
+        endY: Math.max(node.endY, summary?.endY ?? -Infinity),
+      };
+      return false;
+    });
+    return summary;
+  }
+
+  /** Pairs of our stack and theirs, where they are not one object. They may still be equal. */
+  differencesFrom(other: EditTree, range = EVERYWHERE): [ours: Stack, theirs: Stack][] {
+    const pairs: [Stack, Stack][] = [];
+    walk(this.#root, other.#root, range, (ours, theirs) => {
+      if ((ours ?? theirs) instanceof Stack)
+        pairs.push([(ours ?? NO_STACK) as Stack, (theirs ?? NO_STACK) as Stack]);
+      return true;
+    });
+    return pairs;
+  }
+}

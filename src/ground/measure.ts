@@ -1,0 +1,206 @@
+/**
+ * How much of each material lies in one state of the ground and not in another. Each solid sample counts as a cell's
+ * volume, and each edge that the surface crosses corrects that by how far from its middle it does so. Weighting the
+ * correction by the square of the normal along the edge makes the three axes share it, for a box as for a ball.
+ */
+import { growArea, growBox, joinBoxes, type Box } from "../math/geometry.js";
+import { finish } from "../math/steps.js";
+import { lowestBit, WORD_CELLS, type Block } from "./block.js";
+import { findDifferences, groupDifferences } from "./difference.js";
+import type { Ground } from "./ground.js";
+import { materialOfSample, naturalMaterial } from "./materials.js";
+
+const WORD_MASK = (1 << WORD_CELLS) - 1;
+const GROUP_SIDE = 64;
+/** A sculpted column's materials are read at no more than this many heights. */
+const MAX_SLICES = 8;
+
+export interface Measurement {
+  /** In metres. Null where no surface has moved and no material has changed. */
+  readonly bounds: Box | null;
+  /** Cubic metres, by the index of the material. */
+  readonly removed: readonly number[];
+  readonly added: readonly number[];
+}
+
+/** One state of the ground, and what it has that the other lacks, in cells. */
+class Side {
+  readonly ground: Ground;
+  readonly amounts: Float64Array;
+  block!: Block;
+  /** Of the edge that was read last: how much of it is solid, and by how much that corrects the count of samples. */
+  solidShare = 0;
+  correction = 0;
+
+  constructor(ground: Ground) {
+    this.ground = ground;
+    this.amounts = new Float64Array(ground.terrain.recipe.materials.length);
+  }
+
+  credit(x: number, y: number, z: number, amount: number): void {
+    this.amounts[materialOfSample(this.ground, this.block, x, y, z)] += amount;
+  }
+
+  /** `ends` has a bit for each solid end. Sculpted columns are measured along the vertical alone. */
+  readEdge(
+    x: number,
+    y: number,
+    z: number,
+    dx: number,
+    dy: number,
+    dz: number,
+    ends: number,
+    isSculpted: boolean,
+  ): void {
+    const { block } = this;
+    this.correction = 0;
+    this.solidShare = ends === 0 ? 0 : 1;
+    if (ends === 0 || ends === 3) return;
+    const t = (this.solidShare =
+      ends === 1
+        ? block.crossing(x, y, z, x + dx, y + dy, z + dz)
+        : block.crossing(x + dx, y + dy, z + dz, x, y, z));
+    let weight = isSculpted ? dy : block.squareness * block.squareness;
+    if (block.squareness < 0 && !isSculpted) {
+      const alongX = block.slopeAt(x, z, "x");
+      const alongZ = block.slopeAt(x, z, "z");
+      weight = (dx * alongX * alongX + dy + dz * alongZ * alongZ) / (alongX * alongX + 1 + alongZ * alongZ);
+    }
+    this.correction = weight * (t - 0.5);
+  }
+}
+
+class Survey {
+  hasMoved = false;
+  /** The lowest and highest level of the height surface among the columns that were read last. */
+  lowest = Infinity;
+  highest = -Infinity;
+
+  constructor(
+    readonly before: Side,
+    readonly after: Side,
+  ) {}
+
+  readBox({ min, max }: Box): void {
+    const { before, after } = this;
+    const range = growArea({ minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z }, 1);
+    before.block = before.ground.blockOf(range);
+    after.block = after.ground.blockOf(range);
+    [this.lowest, this.highest] = [Infinity, -Infinity];
+    for (let z = min.z; z <= max.z; z++) {
+      for (let x = min.x; x <= max.x; x++) {
+        const was = before.block.levelAt(x, z);
+        const is = after.block.levelAt(x, z);
+        const low = Math.min(was, is);
+        const high = Math.max(was, is);
+        if (was !== is || before.block.coverAt(x, z) !== after.block.coverAt(x, z)) {
+          this.lowest = Math.min(this.lowest, low);
+          this.highest = Math.max(this.highest, high);
+          this.hasMoved = true;
+        }
+        if (before.block.stackAt(x, z).bricks.length + after.block.stackAt(x, z).bricks.length === 0) {
+          if (was !== is) this.#readSlices(was > is ? before : after, x, z, low, high);
+        } else if (was === is) {
+          this.#readSamples(x, z, min.y, max.y, false);
+        } else {
+          this.#readSamples(x, z, Math.min(min.y, Math.floor(low)), Math.max(max.y, Math.floor(high)), true);
+        }
+      }
+    }
+  }
+
+  #readSlices({ ground, block, amounts }: Side, x: number, z: number, low: number, high: number): void {
+    const slices = Math.min(Math.ceil(high - low), MAX_SLICES);
+    const thickness = (high - low) / slices;
+    for (let slice = 0.5; slice < slices; slice++) {
+      amounts[naturalMaterial(ground, block, x, (low + slice * thickness) * ground.cellSize, z)] += thickness;
+    }
+  }
+
+  #readSamples(x: number, z: number, minY: number, maxY: number, isSculpted: boolean): void {
+    const { before, after } = this;
+    for (let brickY = Math.floor(minY / 8); brickY * 8 <= maxY; brickY += 3) {
+      const was = before.block.signs(x, brickY, z);
+      const is = after.block.signs(x, brickY, z);
+      for (let flips = (was ^ is) & WORD_MASK; flips !== 0; flips &= flips - 1) {
+        const bit = lowestBit(flips);
+        ((was >> bit) & 1 ? before : after).credit(x, brickY * 8 + bit, z, 1);
+        this.hasMoved = true;
+      }
+
+      for (let axis = 0; axis < 3; axis++) {
+        const dx = axis & 1;
+        const dz = axis >> 1;
+        const wasNext = axis === 0 ? was >> 1 : before.block.signs(x + dx, brickY, z + dz);
+        const isNext = axis === 0 ? is >> 1 : after.block.signs(x + dx, brickY, z + dz);
+        for (let edges = ((was ^ wasNext) | (is ^ isNext)) & WORD_MASK; edges !== 0; edges &= edges - 1) {
+          const bit = lowestBit(edges);
+          const wereSolid = ((was >> bit) & 1) | (((wasNext >> bit) & 1) << 1);
+          const areSolid = ((is >> bit) & 1) | (((isNext >> bit) & 1) << 1);
+          this.#readEdge(x, brickY * 8 + bit, z, axis, wereSolid, areSolid, isSculpted);
+        }
+      }
+    }
+  }
+
+  /** The correction goes to the sample that came or went, or else to the solid end. */
+  #readEdge(
+    x: number,
+    y: number,
+    z: number,
+    axis: number,
+    wereSolid: number,
+    areSolid: number,
+    isSculpted: boolean,
+  ): void {
+    const { before, after } = this;
+    const dx = axis & 1;
+    const dz = axis >> 1;
+    const dy = 1 - dx - dz;
+    before.readEdge(x, y, z, dx, dy, dz, wereSolid, isSculpted);
+    after.readEdge(x, y, z, dx, dy, dz, areSolid, isSculpted);
+    if (wereSolid === areSolid && before.solidShare === after.solidShare) return;
+    this.hasMoved = true;
+
+    const isLoss =
+      wereSolid === areSolid ? after.solidShare < before.solidShare : (wereSolid & ~areSolid) !== 0;
+    const ends = (isLoss ? wereSolid & ~areSolid : areSolid & ~wereSolid) || wereSolid;
+    const step = ends & 1 ? 0 : 1;
+    const gain = after.correction - before.correction;
+    if (gain !== 0)
+      (isLoss ? before : after).credit(x + step * dx, y + step * dy, z + step * dz, isLoss ? -gain : gain);
+  }
+}
+
+export function measureChange(before: Ground, after: Ground): Measurement {
+  const { cellSize } = before;
+  const differences = finish(findDifferences(before, after));
+  const survey = new Survey(new Side(before), new Side(after));
+  let samples: Box | undefined;
+  for (const box of groupDifferences(differences, GROUP_SIDE, 1)) {
+    survey.readBox(box);
+    const { min, max } = box;
+    const read = {
+      min: { x: min.x + 1, y: Math.min(min.y + 1, survey.lowest), z: min.z + 1 },
+      max: { x: max.x, y: Math.max(max.y, survey.highest), z: max.z },
+    };
+    samples = joinBoxes(read, samples ?? read);
+  }
+
+  const isChanged = survey.hasMoved || differences.some(({ isPainted }) => isPainted);
+  const toMetres = ({ x, y, z }: Box["min"]): Box["min"] => ({
+    x: x * cellSize,
+    y: y * cellSize,
+    z: z * cellSize,
+  });
+  const toCubicMetres = ({ amounts }: Side): number[] =>
+    Array.from(amounts, (cells) => Math.max(cells, 0) * cellSize * cellSize * cellSize);
+  return {
+    bounds:
+      samples && isChanged
+        ? growBox({ min: toMetres(samples.min), max: toMetres(samples.max) }, cellSize)
+        : null,
+    removed: toCubicMetres(survey.before),
+    added: toCubicMetres(survey.after),
+  };
+}

@@ -1,0 +1,117 @@
+/** Turns solids into bricks. */
+import type { Noise3 } from "../math/noise3.js";
+import type { Solid } from "../math/solids.js";
+import type { Terrain } from "../terrain/terrain.js";
+import type { Area, Vec3 } from "../math/geometry.js";
+import {
+  BAND_CELLS,
+  BRICK_COLUMNS,
+  BRICK_SAMPLES,
+  BRICK_SIDE,
+  carveSample,
+  EMPTY_BRICK,
+  fillSample,
+  INSIDE,
+  MATERIAL,
+  OUTSIDE,
+  PLANE_LIFT,
+  seal,
+  toSteps,
+  type Brick,
+} from "./brick.js";
+import { Stack } from "./stack.js";
+
+/** From the middle of a brick, or of one of its columns, to its furthest sample, in cells. */
+const BRICK_REACH = 6.1;
+const COLUMN_REACH = 3.5;
+
+/**
+ * Round numbers put samples right on a surface, where the last bit of a distance would decide. Every solid is this many
+ * metres larger, just over `PLANE_LIFT`, which puts them inside and gives a box on the lattice sharp edges.
+ */
+const SWELL = 0.0007;
+
+/** The bricks that a solid can change along one axis. */
+export function brickSpan(
+  { bounds }: Solid,
+  axis: keyof Vec3,
+  cellSize: number,
+): [first: number, last: number] {
+  return [
+    Math.floor(bounds.min[axis] / cellSize - BAND_CELLS) >> 3,
+    Math.ceil(bounds.max[axis] / cellSize + BAND_CELLS) >> 3,
+  ];
+}
+
+/** Writes the solid's distance at each sample of a brick. Returns false, and may write nothing, where it has no effect. */
+export function rasterize(
+  { solid, roughness }: { solid: Solid; roughness?: Noise3 },
+  brick: Vec3,
+  cellSize: number,
+  steps: Int8Array,
+): boolean {
+  const band = BAND_CELLS * cellSize + (roughness?.reach ?? 0);
+  const firstX = brick.x * BRICK_SIDE * cellSize;
+  const firstY = brick.y * BRICK_SIDE * cellSize + PLANE_LIFT;
+  const firstZ = brick.z * BRICK_SIDE * cellSize;
+  const half = COLUMN_REACH * cellSize;
+  const middle = solid.distance(firstX + half, firstY + half, firstZ + half);
+  if (Math.abs(middle) > band + BRICK_REACH * cellSize) {
+    if (middle < 0) steps.fill(INSIDE);
+    return middle < 0;
+  }
+
+  let least = OUTSIDE;
+  for (let column = 0; column < BRICK_COLUMNS; column++) {
+    const x = firstX + (column & 7) * cellSize;
+    const z = firstZ + (column >> 3) * cellSize;
+    const atMiddle = solid.distance(x, firstY + half, z);
+    const isFar = Math.abs(atMiddle) > band + half;
+    for (let layer = 0; layer < BRICK_SIDE; layer++) {
+      const y = firstY + layer * cellSize;
+      let distance = isFar ? atMiddle : solid.distance(x, y, z);
+      if (roughness && Math.abs(distance) < band) distance += roughness.at(x, y, z);
+      const value = toSteps((distance - SWELL) / cellSize);
+      steps[column * BRICK_SIDE + layer] = value;
+      if (value < least) least = value;
+    }
+  }
+  return least < OUTSIDE;
+}
+
+/** Where a volume must reach to change the stack at (x, z) of a lattice. */
+function stackArea(x: number, z: number, cellSize: number): Area {
+  const [before, after] = [-BAND_CELLS, BRICK_SIDE - 1 + BAND_CELLS];
+  return {
+    minX: (x * BRICK_SIDE + before) * cellSize,
+    minZ: (z * BRICK_SIDE + before) * cellSize,
+    maxX: (x * BRICK_SIDE + after) * cellSize,
+    maxZ: (z * BRICK_SIDE + after) * cellSize,
+  };
+}
+
+const steps = /* @__PURE__ */ new Int8Array(BRICK_SAMPLES);
+
+/** The definition's caves and rocks, as the fields that edits start from. A coarser `cellSize` serves far chunks. */
+export function generateStack({ volumes }: Terrain, x: number, z: number, cellSize: number): Stack {
+  const masses = volumes.massesIn(stackArea(x, z, cellSize));
+  const spans = masses.map(({ solid }) => brickSpan(solid, "y", cellSize));
+  const firstY = Math.min(...spans.map(([first]) => first));
+  const bricks: (Brick | undefined)[] = [];
+  masses.forEach((mass, index) => {
+    for (let [y] = spans[index]; y <= spans[index][1]; y++) {
+      if (!rasterize(mass, { x, y, z }, cellSize, steps)) continue;
+      const brick = (bricks[y - firstY] ?? EMPTY_BRICK).slice();
+      for (let at = 0; at < BRICK_SAMPLES; at++) {
+        if (mass.material === undefined) {
+          carveSample(brick, at, steps[at]);
+        } else {
+          fillSample(brick, at, steps[at]);
+          if (steps[at] < 0) brick[MATERIAL + at] = mass.material + 1;
+        }
+      }
+      bricks[y - firstY] = seal(brick);
+    }
+  });
+  return new Stack(x, z, { firstY, bricks: Array.from(bricks) });
+}

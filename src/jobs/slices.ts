@@ -1,0 +1,26 @@
+/** Long work on the main thread, outside any stream's budget. */
+
+const SLICE_MS = 2;
+
+/** Unlike a timer, a message is neither delayed by 4 ms nor slowed in a hidden tab, where saving matters most. */
+function nextTask(): Promise<void> {
+  return new Promise((resume) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resume();
+    };
+    port2.postMessage(0);
+  });
+}
+
+/** Runs steps to their end, and lets other tasks and frames in between slices of them. */
+export async function finishInSlices<Result>(steps: Generator<void, Result>): Promise<Result> {
+  for (let deadline = performance.now() + SLICE_MS; ;) {
+    const progress = steps.next();
+    if (progress.done) return progress.value;
+    if (performance.now() < deadline) continue;
+    await nextTask();
+    deadline = performance.now() + SLICE_MS;
+  }
+}

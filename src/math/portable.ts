@@ -1,0 +1,25 @@
+/** Functions that `Math` leaves to each engine, in operations that give the same bits on all of them. */
+
+/** By its Taylor series, after the angle is brought within a half turn of zero. */
+export function sine(angle: number): number {
+  const x = angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
+  let sum = 1;
+  for (let power = 27; power > 1; power -= 2) sum = 1 - (sum * x * x) / (power * (power - 1));
+  return x * sum;
+}
+
+export function cosine(angle: number): number {
+  return sine(angle + Math.PI / 2);
+}
+
+/** Of a finite value that is 0 or more. Each pair of square roots takes a quarter of the error in the exponent along. */
+export function cubeRoot(value: number): number {
+  let root = 1;
+  for (let round = 0; round < 32; round++) root = Math.sqrt(Math.sqrt(root) * Math.sqrt(value));
+  return root;
+}
+
+/** 0 up to 0, 1 from 1 on, and level at both ends. */
+export function smoothStep(value: number): number {
+  return value <= 0 ? 0 : value >= 1 ? 1 : value * value * (3 - 2 * value);
+}

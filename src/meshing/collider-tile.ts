@@ -1,0 +1,143 @@
+/**
+ * A tile of solid ground. Untouched, it is one heightfield. Around volumes, and where friction varies, it is a quadtree of
+ * heightfields down to 8² cells, with meshes for the rest. Only the pieces that an edit changed are made again.
+ */
+import { BRICK_SIDE } from "../ground/brick.js";
+import { findDifferences, type Difference } from "../ground/difference.js";
+import type { GridRange } from "../ground/edit-tree.js";
+import type { Ground } from "../ground/ground.js";
+import { Digest } from "../math/digest.js";
+import { touches } from "../math/geometry.js";
+import {
+  buildHeightfield,
+  buildMeshes,
+  frictionAt,
+  heightfieldKey,
+  type Collider,
+  type MeshCollider,
+  type Square,
+} from "./collider.js";
+
+/** Cells along a tile's side. */
+export const COLLIDER_CELLS = 64;
+const TILE_STACKS = COLLIDER_CELLS / BRICK_SIDE;
+
+/** What 8² cells of a tile hold. */
+interface Plot {
+  /** Of its height surface. Undefined where no heightfield can show that. */
+  readonly friction: number | undefined;
+  /** A fingerprint of each mesh, by key. */
+  readonly meshes: ReadonlyMap<string, string>;
+}
+
+/** The pieces of a tile that are in the scene. */
+export interface TileLayout {
+  readonly ground: Ground;
+  readonly plots: readonly Plot[];
+  /** The friction of each heightfield, by key. */
+  readonly heightfields: ReadonlyMap<string, number>;
+}
+
+const NO_MESHES: Plot["meshes"] = /* @__PURE__ */ new Map();
+
+export function keysOf({ plots, heightfields }: TileLayout): string[] {
+  return [...heightfields.keys(), ...plots.flatMap(({ meshes }) => [...meshes.keys()])];
+}
+
+function columnsOf({ x, z, side }: Square): GridRange {
+  return {
+    minX: x * BRICK_SIDE,
+    minZ: z * BRICK_SIDE,
+    maxX: (x + side) * BRICK_SIDE,
+    maxZ: (z + side) * BRICK_SIDE,
+  };
+}
+
+function* surveyPlot(
+  ground: Ground,
+  x: number,
+  z: number,
+  old: Plot | undefined,
+): Generator<MeshCollider | undefined, Plot> {
+  if (!ground.terrain.volumes.isEmpty) {
+    // Each of these may have to be generated, which is a step's worth.
+    for (let corner = 0; corner < 4; corner++)
+      if (ground.generated.stackAt(x + (corner & 1), z + (corner >> 1)).bricks.length) yield;
+  }
+  const site = ground.siteAt(x, z);
+  const [cellX, cellZ] = [(x + 0.5) * BRICK_SIDE, (z + 0.5) * BRICK_SIDE];
+  const middle = () => ({
+    x: cellX * ground.cellSize,
+    y: ground.cornersOf(cellX, cellZ).h00,
+    z: cellZ * ground.cellSize,
+  });
+  const friction = site?.opened.includes(1) ? undefined : frictionAt(ground, middle);
+  if (!site?.indices.length) return { friction, meshes: NO_MESHES };
+
+  yield;
+  const meshes = new Map<string, string>();
+  for (const piece of buildMeshes(ground, site)) {
+    const fingerprint = `${piece.friction} ${piece.indices.length} ${new Digest().addArray(piece.positions).toString()}`;
+    meshes.set(piece.key, fingerprint);
+    if (old?.meshes.get(piece.key) !== fingerprint) yield piece;
+  }
+  return { friction, meshes };
+}
+
+/** The largest squares whose plots are all heightfields of one friction. */
+function* findHeightfields(
+  tile: Square,
+  plots: readonly Plot[],
+  square = tile,
+): Generator<[Square, friction: number]> {
+  const { x, z, side } = square;
+  const frictionOf = (column: number, row: number): number | undefined =>
+    plots[(z - tile.z + row) * TILE_STACKS + x - tile.x + column].friction;
+  const friction = frictionOf(0, 0);
+  let isWhole = friction !== undefined;
+  for (let at = 1; isWhole && at < side * side; at++)
+    isWhole = frictionOf(at % side, Math.floor(at / side)) === friction;
+  if (isWhole && friction !== undefined) yield [square, friction];
+  const half = side / 2;
+  for (let quarter = 0; !isWhole && side > 1 && quarter < 4; quarter++) {
+    yield* findHeightfields(tile, plots, {
+      x: x + (quarter & 1) * half,
+      z: z + (quarter >> 1) * half,
+      side: half,
+    });
+  }
+}
+
+/** Yields each piece that is new or differs from the old layout's, and pauses in between. `x` and `z` count tiles. */
+export function* layOutTile(
+  ground: Ground,
+  { x, z }: { x: number; z: number },
+  old?: TileLayout,
+): Generator<Collider | MeshCollider | undefined, TileLayout> {
+  const tile = { x: x * TILE_STACKS, z: z * TILE_STACKS, side: TILE_STACKS };
+  const stacks = { minX: tile.x, minZ: tile.z, maxX: tile.x + TILE_STACKS, maxZ: tile.z + TILE_STACKS };
+  const differences = old ? yield* findDifferences(old.ground, ground, stacks) : [];
+  if (old && differences.length === 0) return { ...old, ground };
+  const changesIn = (square: Square): Difference[] =>
+    differences.filter((changed) => touches(changed, columnsOf(square)));
+
+  const plots: Plot[] = [];
+  for (let at = 0; at < TILE_STACKS * TILE_STACKS; at++) {
+    const square = { x: tile.x + (at % TILE_STACKS), z: tile.z + Math.floor(at / TILE_STACKS), side: 1 };
+    const plot = old?.plots[at];
+    plots.push(
+      plot && changesIn(square).length === 0 ? plot : yield* surveyPlot(ground, square.x, square.z, plot),
+    );
+    if (at % 16 === 15 && !old) yield;
+  }
+
+  const heightfields = new Map<string, number>();
+  for (const [square, friction] of findHeightfields(tile, plots)) {
+    const key = heightfieldKey(square);
+    heightfields.set(key, friction);
+    const isSame =
+      old?.heightfields.get(key) === friction && !changesIn(square).some(({ isSculpted }) => isSculpted);
+    if (!isSame) yield buildHeightfield(ground, square, friction);
+  }
+  return { ground, plots, heightfields };
+}

@@ -1,0 +1,133 @@
+/** What lies under the surface: subsoil, strata, veins and bedrock. Each rule covers those before it. */
+import * as v from "valibot";
+import { MAX_HEIGHT } from "../math/geometry.js";
+import { streamKey } from "../math/hash.js";
+import { Noise3 } from "../math/noise3.js";
+import { fields, listOf, name, numberIn } from "../math/schema.js";
+import { disturbanceSchema } from "./fractal.js";
+import { materialIndex, type ResolvedMaterial } from "./materials.js";
+
+const MAX_RULES = 32;
+const length = numberIn(1 / 64, MAX_HEIGHT);
+
+const ruleSchema = fields({
+  material: name(),
+  /** It starts this far under the generated surface. */
+  depth: v.optional(numberIn(0, 2 * MAX_HEIGHT), 0),
+  /** It lies under this height only. */
+  below: v.optional(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
+  /** Level bands: one from each multiple of `period` upward. */
+  strata: v.optional(fields({ period: length, thickness: length })),
+  /** Winding seams, about `wavelength` apart. */
+  veins: v.optional(fields({ wavelength: length, thickness: length })),
+  /** Noise, in metres, that bends `below` and the strata. */
+  jitter: v.optional(disturbanceSchema),
+});
+
+/** One entry of a definition's `underground`. */
+export type UndergroundRule = v.InferInput<typeof ruleSchema>;
+export type ResolvedRule = v.InferOutput<typeof ruleSchema>;
+
+export const undergroundSchema = listOf(ruleSchema, 0, MAX_RULES);
+
+/** Stands for whichever material the surface rules give. */
+export const TOPSOIL = -1;
+
+class Rule {
+  readonly material: number;
+  readonly depth: number;
+  /** None of it is higher. */
+  readonly ceiling: number;
+  readonly #below: number;
+  readonly #strata: ResolvedRule["strata"];
+  readonly #jitter: Noise3 | undefined;
+  /** A vein runs where two noises are both near zero. */
+  readonly #veins: readonly Noise3[] | undefined;
+
+  constructor(rule: ResolvedRule, material: number, seed: number) {
+    const { veins, jitter, below = Infinity } = rule;
+    const key = (part: string): number => streamKey(seed, `underground/${rule.material}/${part}`);
+    this.material = material;
+    this.depth = rule.depth;
+    this.#below = below;
+    this.#strata = rule.strata;
+    this.#jitter = jitter && new Noise3(jitter, key("jitter"));
+    this.#veins =
+      veins &&
+      ["a", "b"].map(
+        (part) =>
+          new Noise3(
+            { wavelength: veins.wavelength, amplitude: (2 * veins.wavelength) / veins.thickness, octaves: 1 },
+            key(`veins/${part}`),
+          ),
+      );
+    this.ceiling = below + (this.#jitter?.reach ?? 0);
+  }
+
+  holds(x: number, y: number, z: number): boolean {
+    if (y >= this.ceiling) return false;
+    const level = y + (this.#jitter?.at(x, y, z) ?? 0);
+    if (level >= this.#below) return false;
+    const strata = this.#strata;
+    if (strata && level - Math.floor(level / strata.period) * strata.period >= strata.thickness) return false;
+    if (!this.#veins) return true;
+    const across = this.#veins[0].at(x, y, z);
+    if (Math.abs(across) >= 1) return false;
+    const up = this.#veins[1].at(x, y, z);
+    return across * across + up * up < 1;
+  }
+}
+
+/** Where a column's surface is now, where it was generated, and what has been painted on it. */
+export interface ColumnTop {
+  height: number;
+  generated: number;
+  /** A material's index plus one, or 0. */
+  cover: number;
+}
+
+export class Geology {
+  /** What a fill is made of, unless it says otherwise. */
+  readonly looseMaterial: number;
+  /** No rule puts anything unbreakable higher. */
+  readonly unbreakableCeiling: number;
+  readonly #rules: readonly Rule[];
+  /** The first plain layer, which raised ground is made of under its topsoil. */
+  readonly #subsoil: Rule | undefined;
+  readonly #cellSize: number;
+
+  constructor(recipe: {
+    seed: number;
+    cellSize: number;
+    materials: readonly ResolvedMaterial[];
+    underground: readonly ResolvedRule[];
+  }) {
+    const { materials, underground } = recipe;
+    const rules = underground.map((rule, index) => {
+      const path = `underground[${index}].material`;
+      return new Rule(rule, materialIndex(materials, rule.material, path, "invalid-definition"), recipe.seed);
+    });
+    const isHard = ({ material }: Rule): boolean => materials[material].unbreakable;
+    this.#subsoil = rules.find((rule, index) => {
+      const { below, strata, veins } = underground[index];
+      return !isHard(rule) && (below ?? strata ?? veins) === undefined;
+    });
+    this.looseMaterial = this.#subsoil?.material ?? 0;
+    this.unbreakableCeiling = materials.some(
+      ({ unbreakable, where }, index) => unbreakable && (where || !index),
+    )
+      ? Infinity
+      : Math.max(...rules.filter(isHard).map(({ ceiling }) => ceiling));
+    this.#rules = rules.reverse();
+    this.#cellSize = recipe.cellSize;
+  }
+
+  /** The material at a point that no brush has given one, or `TOPSOIL`. */
+  materialAt(x: number, y: number, z: number, { height, generated, cover }: ColumnTop): number {
+    if (cover > 0 && y > height - this.#cellSize) return cover - 1;
+    for (const rule of this.#rules) {
+      if (generated - y > rule.depth && rule.holds(x, y, z)) return rule.material;
+    }
+    return this.#subsoil && height - y > this.#subsoil.depth ? this.#subsoil.material : TOPSOIL;
+  }
+}

@@ -1,0 +1,199 @@
+/** Caves and rocks that the definition places. Each is applied over those before it. */
+import Flatbush from "flatbush";
+import * as v from "valibot";
+import {
+  growBox,
+  MAX_HEIGHT,
+  MAX_VOLUME_COORDINATE,
+  type Area,
+  type Box,
+  type Vec3,
+} from "../math/geometry.js";
+import { streamKey } from "../math/hash.js";
+import { Noise3 } from "../math/noise3.js";
+import { cosine, sine } from "../math/portable.js";
+import { fields, kinds, listOf, name, numberIn, vector } from "../math/schema.js";
+import { Capsule, Ellipsoid, RoundedBox, unionOf, type Rotation, type Solid } from "../math/solids.js";
+import { fractalEntries } from "./fractal.js";
+import { materialIndex, type ResolvedMaterial } from "./materials.js";
+
+const MAX_VOLUMES = 4096;
+const MAX_TUNNEL_POINTS = 1024;
+const MAX_SIZE = 1024;
+const ARCH_SEGMENTS = 12;
+
+const point = vector(
+  numberIn(-MAX_VOLUME_COORDINATE, MAX_VOLUME_COORDINATE),
+  numberIn(-MAX_HEIGHT, MAX_HEIGHT),
+);
+const radius = numberIn(1 / 16, MAX_SIZE / 2);
+const placement = {
+  center: point,
+  /** Its full width, height and depth. */
+  size: vector(numberIn(1 / 8, MAX_SIZE)),
+  /** Turns it about the vertical, as a mesh's `rotation.y` does. */
+  yaw: v.optional(numberIn(-100, 100), 0),
+};
+/** Moves the walls in and out. Default: in proportion to the volume's thickness. */
+const noise = v.optional(fields({ ...fractalEntries(3), amplitude: numberIn(0, 64) }));
+/** Default: the material named "rock", or else the first. */
+const material = v.optional(name());
+
+const volumeSchema = kinds("op", [
+  fields({ op: v.literal("tunnel"), points: listOf(point, 2, MAX_TUNNEL_POINTS), radius, noise }),
+  fields({ op: v.literal("chamber"), ...placement, noise }),
+  fields({
+    op: v.literal("rock"),
+    ...placement,
+    /** 0 leaves its edges sharp; 1 rounds them as far as its least side allows. */
+    rounding: v.optional(numberIn(0, 1), 0.6),
+    material,
+    noise,
+  }),
+  fields({
+    op: v.literal("arch"),
+    from: point,
+    to: point,
+    /** Of the middle of its span, above the line between its feet. */
+    height: numberIn(0, MAX_SIZE),
+    radius,
+    material,
+    noise,
+  }),
+]);
+
+/** One entry of a definition's `volumes`. */
+export type Volume = v.InferInput<typeof volumeSchema>;
+export type ResolvedVolume = v.InferOutput<typeof volumeSchema>;
+
+export const volumesSchema = listOf(volumeSchema, 0, MAX_VOLUMES);
+
+/** A volume, or as much of it as comes near some area. */
+export interface Mass {
+  readonly solid: Solid;
+  /** Added to the solid's distance. */
+  readonly roughness: Noise3;
+  /** Undefined for a cave. */
+  readonly material: number | undefined;
+}
+
+interface Part {
+  readonly solid: Solid;
+  /** Of all that it changes, noise included. */
+  readonly reach: Box;
+  readonly owner: Omit<Mass, "solid">;
+}
+
+function yawed(yaw: number): Rotation {
+  return { x: 0, y: sine(yaw / 2), z: 0, w: cosine(yaw / 2) };
+}
+
+function thicknessOf(volume: ResolvedVolume): number {
+  return "size" in volume ? Math.min(volume.size.x, volume.size.y, volume.size.z) : 2 * volume.radius;
+}
+
+function solidsOf(volume: ResolvedVolume): Solid[] {
+  switch (volume.op) {
+    case "tunnel":
+      return volume.points.slice(1).map((to, index) => new Capsule(volume.points[index], to, volume.radius));
+    case "chamber":
+      return [new Ellipsoid(volume.center, volume.size, yawed(volume.yaw))];
+    case "rock": {
+      const rounding = (volume.rounding * thicknessOf(volume)) / 2;
+      return [new RoundedBox(volume.center, volume.size, yawed(volume.yaw), rounding)];
+    }
+    case "arch": {
+      const { from, to, height } = volume;
+      const pointAt = (step: number): Vec3 => {
+        const angle = (Math.PI * step) / ARCH_SEGMENTS;
+        const along = (axis: keyof Vec3): number =>
+          from[axis] + ((to[axis] - from[axis]) * (1 - cosine(angle))) / 2;
+        return { x: along("x"), y: along("y") + height * sine(angle), z: along("z") };
+      };
+      // It thickens toward its feet.
+      const radiusAt = (step: number): number =>
+        volume.radius * (1.6 - 0.6 * sine((Math.PI * (step + 0.5)) / ARCH_SEGMENTS));
+      return Array.from(
+        { length: ARCH_SEGMENTS },
+        (_, step) => new Capsule(pointAt(step), pointAt(step + 1), radiusAt(step)),
+      );
+    }
+  }
+}
+
+export class Volumes {
+  /** No rock is higher. */
+  readonly ceiling: number = -Infinity;
+  readonly #parts: Part[] = [];
+  readonly #index: Flatbush | undefined;
+
+  constructor(recipe: {
+    seed: number;
+    materials: readonly ResolvedMaterial[];
+    volumes: readonly ResolvedVolume[];
+  }) {
+    const { materials } = recipe;
+    const rock = (materials.find(({ name }) => name === "rock") ?? materials[0]).name;
+    for (const [index, volume] of recipe.volumes.entries()) {
+      const thickness = Math.min(thicknessOf(volume), 64);
+      const shape = volume.noise ?? { wavelength: thickness * 0.8, amplitude: thickness * 0.1, octaves: 3 };
+      const owner = {
+        roughness: new Noise3(shape, streamKey(recipe.seed, `volume/${volume.op}`)),
+        material:
+          volume.op === "rock" || volume.op === "arch"
+            ? materialIndex(
+                materials,
+                volume.material ?? rock,
+                `volumes[${index}].material`,
+                "invalid-definition",
+              )
+            : undefined,
+      };
+      // An ellipsoid's distance is squeezed along its longer axes, so its noise reaches further there.
+      const stretch =
+        volume.op === "chamber"
+          ? Math.max(volume.size.x, volume.size.y, volume.size.z) / thicknessOf(volume)
+          : 1;
+      for (const solid of solidsOf(volume)) {
+        const reach = growBox(solid.bounds, Math.min(owner.roughness.reach * stretch, MAX_SIZE));
+        this.#parts.push({ solid, reach, owner });
+        if (owner.material !== undefined) this.ceiling = Math.max(this.ceiling, reach.max.y);
+      }
+    }
+    if (this.#parts.length === 0) return;
+    this.#index = new Flatbush(this.#parts.length);
+    for (const { min, max } of this.#parts.map(({ reach }) => reach))
+      this.#index.add(min.x, min.z, max.x, max.z);
+    this.#index.finish();
+  }
+
+  get isEmpty(): boolean {
+    return !this.#index;
+  }
+
+  /** The heights between which volumes may lie in an area. `minY` is above `maxY` where there are none. */
+  spanIn(area: Area): { minY: number; maxY: number } {
+    let minY = Infinity;
+    let maxY = -Infinity;
+    for (const { reach } of this.#partsIn(area)) {
+      minY = Math.min(minY, reach.min.y);
+      maxY = Math.max(maxY, reach.max.y);
+    }
+    return { minY, maxY };
+  }
+
+  /** In the definition's order. Each solid's bounds take in its noise. */
+  massesIn(area: Area): Mass[] {
+    const partsByOwner = new Map<Part["owner"], Solid[]>();
+    for (const { solid, reach, owner } of this.#partsIn(area)) {
+      const part = { bounds: reach, distance: solid.distance.bind(solid) };
+      partsByOwner.set(owner, [...(partsByOwner.get(owner) ?? []), part]);
+    }
+    return [...partsByOwner].map(([owner, parts]) => ({ ...owner, solid: unionOf(parts) }));
+  }
+
+  #partsIn({ minX, minZ, maxX, maxZ }: Area): Part[] {
+    const found = this.#index?.search(minX, minZ, maxX, maxZ) ?? [];
+    return found.sort((a, b) => a - b).map((index) => this.#parts[index]);
+  }
+}

@@ -1,0 +1,46 @@
+/** Where the ground may be edited. */
+import { distanceToPolygon, type Vec2 } from "../math/polygon.js";
+import { coordinate, fields, listOf } from "../math/schema.js";
+import type { Area } from "../math/geometry.js";
+
+const MAX_POLYGONS = 1024;
+const MAX_CORNERS = 1024;
+
+/** Past this many cells from any border, a brush acts in full. */
+const CLEAR = 8;
+/** A column moves the four cells around it, which reach √2 cells from it. */
+const MARGIN_CELLS = 1.5;
+
+export const polygonsSchema = listOf(
+  listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS),
+  0,
+  MAX_POLYGONS,
+);
+
+export interface Zones {
+  /** Default: everywhere. */
+  readonly editable?: readonly (readonly Vec2[])[];
+  readonly protected?: readonly (readonly Vec2[])[];
+}
+
+/** How many cells a lattice column lies inside the ground that may change; below zero it must stay as it is. */
+export type Clearance = (column: number, row: number) => number;
+
+/** For columns within `area`, which is in metres. Undefined where no border comes near. */
+export function clearanceIn(zones: Zones, area: Area, cellSize: number): Clearance | undefined {
+  const [x, z] = [(area.minX + area.maxX) / 2, (area.minZ + area.maxZ) / 2];
+  const reach = (area.maxX - area.minX + area.maxZ - area.minZ) / 2 + CLEAR * cellSize;
+  const isNear = (polygon: readonly Vec2[]): boolean => distanceToPolygon(x, z, polygon) < reach;
+  const editable = zones.editable?.filter(isNear);
+  const guarded = zones.protected?.filter(isNear) ?? [];
+  if (!editable && guarded.length === 0) return undefined;
+
+  return (column, row) => {
+    let inside = editable ? -Infinity : Infinity;
+    for (const polygon of editable ?? [])
+      inside = Math.max(inside, -distanceToPolygon(column * cellSize, row * cellSize, polygon));
+    for (const polygon of guarded)
+      inside = Math.min(inside, distanceToPolygon(column * cellSize, row * cellSize, polygon));
+    return inside / cellSize - MARGIN_CELLS;
+  };
+}

@@ -1,0 +1,138 @@
+import { applyEdit } from "../ground/apply-edit.js";
+import { parseBrush, parseEdit, type Edit } from "../ground/edit.js";
+import { checkBrush, checkEdit } from "../ground/edit-limits.js";
+import type { EditTree } from "../ground/edit-tree.js";
+import type { Ground } from "../ground/ground.js";
+import { measureChange, type Measurement } from "../ground/measure.js";
+import { checkObject } from "../math/arguments.js";
+import { WorldError } from "../math/errors.js";
+import { lazyResult, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
+import { History } from "./history.js";
+import { OpenStroke, type Stroke } from "./stroke.js";
+
+const MAX_LISTED_EDITS = 65536;
+
+export interface EditOptions {
+  /** Passed on in the `change` event, say to tell local edits from those that came over the network. */
+  tag?: unknown;
+  /** Makes this edit part of the last undo step, as for a tool that bites again while its button is held. */
+  joinUndo?: boolean;
+}
+
+/** The present state of a world's ground, and every way to another. Each either happens whole or throws before it starts. */
+export class Editor {
+  readonly listeners = new Listeners();
+  readonly history: History;
+  revision = 0;
+  /** Without the open stroke. */
+  committed: Ground;
+  #stroke: OpenStroke | undefined;
+
+  constructor(ground: Ground, undoBytes: number) {
+    this.committed = ground;
+    this.history = new History(undoBytes);
+  }
+
+  /** With the open stroke. */
+  get ground(): Ground {
+    return this.#stroke?.ground ?? this.committed;
+  }
+
+  edit(input: unknown, options: EditOptions): EditResult {
+    checkObject("options", options);
+    const list: unknown[] = Array.isArray(input) ? input : [input];
+    if (list.length > MAX_LISTED_EDITS) {
+      throw new WorldError(
+        "limit-exceeded",
+        `A list holds at most ${MAX_LISTED_EDITS} edits, got ${list.length}.`,
+      );
+    }
+    const pathOf = (index: number): string => (list === input ? `edits[${index}]` : "edit");
+    const edits = Array.from(list, (edit, index) => parseEdit(edit, pathOf(index)));
+    edits.forEach((edit, index) => checkEdit(this.committed.terrain, pathOf(index), edit));
+
+    let ground = this.committed;
+    const measurements = edits.flatMap((edit, index) => {
+      const next = applyEdit(ground, edit, pathOf(index));
+      const measurement = measureChange(ground, next);
+      if (!measurement.bounds) return [];
+      ground = next;
+      return [measurement];
+    });
+    return this.#record(ground, measurements, edits, options);
+  }
+
+  /** A stroke that is still open is committed first. */
+  beginStroke(input: unknown, options: EditOptions): Stroke {
+    checkObject("options", options);
+    const brush = parseBrush(input);
+    checkBrush(this.committed.terrain, "brush", brush);
+    while (this.#stroke) this.#stroke.commit();
+    return (this.#stroke = new OpenStroke(this.committed, brush, {
+      close: (made) => {
+        this.#stroke = undefined;
+        const measurement = made && measureChange(this.committed, made.ground);
+        if (!made || !measurement?.bounds) return resultOf(this.committed, []);
+        return this.#record(made.ground, [measurement], [made.edit], options);
+      },
+    }));
+  }
+
+  step(cause: "undo" | "redo"): boolean {
+    const edits = this.history[cause]();
+    if (edits) this.#jump(edits, cause);
+    return edits !== undefined;
+  }
+
+  restore(edits: EditTree): void {
+    if (edits === this.committed.edits) return;
+    this.history.rewindTo(edits);
+    if (!this.#isSame(edits)) return this.#jump(edits, "restore");
+    this.#moveTo(this.committed.with(edits));
+  }
+
+  load(edits: EditTree, revision: number): void {
+    this.#stroke?.cancel();
+    this.history.rewindTo(undefined);
+    this.revision = Math.max(this.revision, revision - 1);
+    this.#jump(edits, "load");
+  }
+
+  #isSame(edits: EditTree): boolean {
+    return edits.digest.toString() === this.committed.edits.digest.toString();
+  }
+
+  #record(
+    ground: Ground,
+    measurements: Measurement[],
+    edits: Edit[],
+    { tag, joinUndo = false }: EditOptions,
+  ): EditResult {
+    const result = resultOf(ground, measurements);
+    if (!result.changed) return result;
+    this.history.record(this.committed.edits, ground.edits, joinUndo);
+    this.#moveTo(ground);
+    this.listeners.tell({
+      ...result,
+      cause: "edit",
+      edits,
+      revision: ++this.revision,
+      ...(tag !== undefined && { tag }),
+    });
+    return result;
+  }
+
+  #jump(edits: EditTree, cause: WorldChange["cause"]): void {
+    const before = this.committed;
+    const after = before.with(edits);
+    const changed = cause !== "load" || !this.#isSame(edits);
+    const result = lazyResult(changed, () => resultOf(after, [measureChange(before, after)]));
+    this.#moveTo(after);
+    this.listeners.tell(Object.assign(result, { cause, edits: [], revision: ++this.revision }));
+  }
+
+  #moveTo(ground: Ground): void {
+    this.committed = ground;
+    this.#stroke?.rebase(ground);
+  }
+}

@@ -1,0 +1,71 @@
+import type { EditTree } from "../ground/edit-tree.js";
+
+/** The branches that one more state of the tree holds, roughly. */
+const PATH_BYTES = 3000;
+
+interface Step {
+  readonly before: EditTree;
+  readonly after: EditTree;
+  readonly bytes: number;
+}
+
+function stepBetween(before: EditTree, after: EditTree): Step {
+  const bytes = before
+    .differencesFrom(after)
+    .reduce((sum, [was, is]) => sum + Math.max(was.bytesBeside(is), is.bytesBeside(was)), PATH_BYTES);
+  return { before, after, bytes };
+}
+
+/** Undo and redo. A step is the state on each side of it, which share all that it did not change. */
+export class History {
+  readonly #limitBytes: number;
+  #steps: Step[] = [];
+  /** How many of the steps have been made and not undone. */
+  #done = 0;
+  #bytes = 0;
+
+  constructor(limitBytes: number) {
+    this.#limitBytes = limitBytes;
+  }
+
+  get canUndo(): boolean {
+    return this.#done > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#done < this.#steps.length;
+  }
+
+  /** With `joins`, it lengthens the last step. The newest step is kept whatever its size, unless undo is off. */
+  record(before: EditTree, after: EditTree, joins: boolean): void {
+    if (this.#limitBytes === 0) return;
+    const joined = joins && !this.canRedo ? this.#steps.at(-1) : undefined;
+    this.#keep(this.#done - (joined ? 1 : 0));
+    const step = stepBetween(joined?.before ?? before, after);
+    this.#steps.push(step);
+    this.#bytes += step.bytes;
+    while (this.#bytes > this.#limitBytes && this.#steps.length > 1)
+      this.#bytes -= this.#steps.shift()?.bytes ?? 0;
+    this.#done = this.#steps.length;
+  }
+
+  undo(): EditTree | undefined {
+    return this.canUndo ? this.#steps[--this.#done].before : undefined;
+  }
+
+  redo(): EditTree | undefined {
+    return this.canRedo ? this.#steps[this.#done++].after : undefined;
+  }
+
+  /** Keeps the steps that led to a state, and forgets the rest. */
+  rewindTo(state: EditTree | undefined): void {
+    let count = this.#steps.length;
+    while (count > 0 && this.#steps[count - 1].after !== state) count--;
+    this.#keep(count);
+  }
+
+  #keep(count: number): void {
+    for (const { bytes } of this.#steps.splice(count)) this.#bytes -= bytes;
+    this.#done = count;
+  }
+}

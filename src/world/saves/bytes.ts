@@ -1,0 +1,77 @@
+/** Little-endian bytes and variable-length whole numbers. */
+import { WorldError } from "../../math/errors.js";
+
+export function corruptSave(reason: string, cause?: unknown): WorldError {
+  return new WorldError("corrupt-save", `The save is damaged: ${reason}. Load another copy of it.`, {
+    cause,
+  });
+}
+
+export class ByteWriter {
+  length = 0;
+  #bytes = new Uint8Array(4096);
+
+  byte(value: number): void {
+    if (this.length === this.#bytes.length) {
+      const larger = new Uint8Array(2 * this.length);
+      larger.set(this.#bytes);
+      this.#bytes = larger;
+    }
+    this.#bytes[this.length++] = value;
+  }
+
+  /** Zigzag, then seven bits to a byte, lowest first, with the top bit set on all but the last. */
+  integer(value: number): void {
+    let bits = ((value << 1) ^ (value >> 31)) >>> 0;
+    for (; bits > 0x7f; bits >>>= 7) this.byte(bits | 0x80);
+    this.byte(bits);
+  }
+
+  /** Hands over what has been written, and starts again. */
+  take(): Uint8Array {
+    const bytes = this.#bytes.slice(0, this.length);
+    this.length = 0;
+    return bytes;
+  }
+}
+
+export class ByteReader {
+  readonly #bytes: Uint8Array;
+  #at = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+  }
+
+  get isAtEnd(): boolean {
+    return this.#at === this.#bytes.length;
+  }
+
+  byte(): number {
+    if (this.isAtEnd) throw corruptSave("its ground ends too early");
+    return this.#bytes[this.#at++];
+  }
+
+  integer(): number {
+    let bits = 0;
+    for (let shift = 0; shift < 35; shift += 7) {
+      const byte = this.byte();
+      bits |= (byte & 0x7f) << shift;
+      if (byte < 0x80) return (bits >>> 1) ^ -(bits & 1);
+    }
+    throw corruptSave("a number in it is too long");
+  }
+}
+
+let crcTable: Int32Array | undefined;
+
+/** The CRC-32 of ZIP and PNG. fflate keeps its own to itself. */
+export function crc32(bytes: Uint8Array): number {
+  crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => {
+    for (let bit = 0; bit < 8; bit++) byte = (byte >>> 1) ^ (byte & 1 ? 0xedb88320 : 0);
+    return byte;
+  });
+  let crc = -1;
+  for (let at = 0; at < bytes.length; at++) crc = (crc >>> 8) ^ crcTable[(crc ^ bytes[at]) & 0xff];
+  return ~crc >>> 0;
+}

@@ -1,0 +1,147 @@
+/** Saving and loading, in slices that leave the game its frames. */
+import { Deflate } from "fflate";
+import { EditTree } from "../../ground/edit-tree.js";
+import type { Ground } from "../../ground/ground.js";
+import { NO_STACK, type Stack } from "../../ground/stack.js";
+import { describe, messageOf, WorldError } from "../../math/errors.js";
+import { finishInSlices } from "../../jobs/slices.js";
+import type { TerrainRecipe } from "../../terrain/terrain.js";
+import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../definition.js";
+import { ByteReader, ByteWriter, corruptSave } from "./bytes.js";
+import { checkGroundSize, inflate, pack, unpack, type Description, type Packed } from "./container.js";
+import { readStack, writeStack, type Palette } from "./stack-codec.js";
+
+const DEFLATE_BYTES = 16384;
+const STACKS_PER_INSERT = 256;
+
+/** The parts of a definition that decide the shape of the ground under the edits. */
+export const SHAPING_KEYS = ["cellSize", "seed", "terrain", "volumes"] as const;
+
+export interface LoadOptions {
+  /** Default "refuse". "keep-edits" lays the edits over this world's ground, at the same places. */
+  onDifferentGround?: "refuse" | "keep-edits";
+}
+
+export interface SaveInfo {
+  formatVersion: number;
+  revision: number;
+  definition: WorldDefinition;
+}
+
+export function fingerprintsOf({ maps }: TerrainRecipe): [source: string, fingerprint: string][] {
+  return [...maps].map(([source, map]) => [source, map.fingerprint]);
+}
+
+function* encode({ edits, generated }: Ground): Generator<void, Packed> {
+  const parts: Uint8Array[] = [];
+  const deflate = new Deflate({ level: 6, mem: 4 }, (part) => parts.push(part));
+  const writer = new ByteWriter();
+  let length = 0;
+  let previous = NO_STACK;
+  const flush = (isLast: boolean): void => {
+    checkGroundSize((length += writer.length));
+    deflate.push(writer.take(), isLast);
+  };
+  for (const stack of edits.stacksIn()) {
+    writeStack(writer, stack, previous, generated);
+    previous = stack;
+    if (writer.length >= DEFLATE_BYTES) flush(false);
+    yield;
+  }
+  flush(true);
+  return { parts, length };
+}
+
+export async function writeSave(
+  ground: Ground,
+  definition: ResolvedDefinition,
+  revision: number,
+): Promise<Uint8Array> {
+  const description = { revision, definition, heightmaps: fingerprintsOf(ground.terrain.recipe) };
+  return pack(description, await finishInSlices(encode(ground)));
+}
+
+function definitionOf({ definition }: Description): ResolvedDefinition {
+  try {
+    return resolveDefinition(definition);
+  } catch (cause) {
+    throw new WorldError(
+      "newer-save",
+      `The save's definition is not one that this release knows (${messageOf(cause)}) Update babylon-worldstream.`,
+      { cause },
+    );
+  }
+}
+
+/** So that a game can find a save's seed before it creates the world. */
+export function readSaveInfo(bytes: Uint8Array): SaveInfo {
+  const { formatVersion, description } = unpack(bytes);
+  return { formatVersion, revision: description.revision, definition: definitionOf(description) };
+}
+
+function differentGround(what: string, canKeep = true): WorldError {
+  const orKeep = canKeep ? ', or load it with { onDifferentGround: "keep-edits" }' : "";
+  return new WorldError(
+    "different-ground",
+    `The save was made on different ground: ${what}. Create the world from readSaveInfo(bytes).definition${orKeep}.`,
+  );
+}
+
+function checkGround(
+  recipe: TerrainRecipe,
+  saved: ResolvedDefinition,
+  heightmaps: unknown,
+  keepsEdits: boolean,
+): void {
+  if (saved.cellSize !== recipe.cellSize) {
+    throw differentGround(`its cellSize is ${saved.cellSize} and this world's is ${recipe.cellSize}`, false);
+  }
+  if (keepsEdits) return;
+  const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
+  const key = SHAPING_KEYS.find((key) => differs(saved[key], recipe[key]));
+  if (key === "seed") throw differentGround(`its seed is ${saved.seed} and this world's is ${recipe.seed}`);
+  if (key) throw differentGround(`its definition differs in "${key}"`);
+  if (differs(heightmaps, fingerprintsOf(recipe))) throw differentGround("a heightmap holds other samples");
+}
+
+/** Materials are matched by name, so a game may reorder them and add others. */
+function paletteFor({ materials }: TerrainRecipe, saved: ResolvedDefinition, keepsEdits: boolean): Palette {
+  const ours = saved.materials.map(
+    ({ name }) => materials.findIndex((material) => material.name === name) + 1,
+  );
+  return (stored) => {
+    if (stored === 0) return 0;
+    if (stored > ours.length) throw corruptSave("it uses a material that it does not define");
+    if (ours[stored - 1] > 0 || keepsEdits) return ours[stored - 1];
+    throw differentGround(
+      `it uses the material ${describe(saved.materials[stored - 1].name)}, which this world lacks`,
+    );
+  };
+}
+
+function* decode({ generated }: Ground, packed: Packed, palette: Palette): Generator<void, EditTree> {
+  const reader = new ByteReader(yield* inflate(packed));
+  const stacks: Stack[] = [];
+  let edits = new EditTree();
+  for (let previous = NO_STACK; !reader.isAtEnd;) {
+    previous = readStack(reader, previous, generated, palette);
+    if (stacks.push(previous) === STACKS_PER_INSERT) edits = edits.with(stacks.splice(0));
+    // The world asks for it as soon as the load ends, and each stack keeps its own.
+    void previous.digest;
+    yield;
+  }
+  return edits.with(stacks);
+}
+
+export async function readSave(
+  ground: Ground,
+  bytes: Uint8Array,
+  keepsEdits: boolean,
+): Promise<{ edits: EditTree; revision: number }> {
+  const { description, ground: packed } = unpack(bytes);
+  const { recipe } = ground.terrain;
+  const saved = definitionOf(description);
+  checkGround(recipe, saved, description.heightmaps, keepsEdits);
+  const edits = await finishInSlices(decode(ground, packed, paletteFor(recipe, saved, keepsEdits)));
+  return { edits, revision: description.revision };
+}

@@ -1,0 +1,113 @@
+import { Sweep } from "../ground/apply-edit.js";
+import { MAX_STROKE_POINTS, type Brush, type Edit } from "../ground/edit.js";
+import { checkPoint, checkSweep, isHeightBrush, sweptLength } from "../ground/edit-limits.js";
+import type { Ground } from "../ground/ground.js";
+import { checkFinite, checkVector } from "../math/arguments.js";
+import { WorldError } from "../math/errors.js";
+import type { Vec3 } from "../math/geometry.js";
+import type { EditResult } from "./changes.js";
+import { raycastGround, type GroundHit } from "./raycast.js";
+
+/** A drag of one brush. Queries and streams show it as it grows; it becomes one edit and one undo step when it is committed. */
+export interface Stroke {
+  /** False once it has been committed or cancelled. Its methods then change nothing. */
+  readonly isOpen: boolean;
+  /** Sweeps the brush from the last point to this one. The first point is a dab. */
+  lineTo(point: Vec3): void;
+  /** Lifts the brush, and puts it down here. */
+  moveTo(point: Vec3): void;
+  /** As `world.raycast`, without this stroke. Aim with it, or the brush chases the ground that it moves. */
+  raycast(origin: Vec3, direction: Vec3, maxDistance?: number): GroundHit | null;
+  commit(): EditResult;
+  cancel(): void;
+}
+
+export interface StrokeOwner {
+  /** Closes the stroke, and keeps what it made if there is anything. */
+  close(made?: { ground: Ground; edit: Edit }): EditResult;
+}
+
+export class OpenStroke implements Stroke {
+  readonly #brush: Brush;
+  readonly #owner: StrokeOwner;
+  readonly #paths: Vec3[][] = [];
+  #start: Ground;
+  #sweep: Sweep;
+  #points = 0;
+  #length = 0;
+  #ending: EditResult | undefined;
+
+  constructor(start: Ground, brush: Brush, owner: StrokeOwner) {
+    this.#brush = brush;
+    this.#owner = owner;
+    this.#start = start;
+    this.#sweep = new Sweep(start, brush);
+  }
+
+  get isOpen(): boolean {
+    return !this.#ending;
+  }
+
+  get ground(): Ground {
+    return this.#sweep.ground;
+  }
+
+  lineTo(point: Vec3): void {
+    this.#add(point, this.#paths.at(-1));
+  }
+
+  moveTo(point: Vec3): void {
+    this.#add(point, undefined);
+  }
+
+  raycast(origin: Vec3, direction: Vec3, maxDistance?: number): GroundHit | null {
+    return raycastGround(this.#start, origin, direction, maxDistance);
+  }
+
+  commit(): EditResult {
+    return this.#close({
+      ground: this.ground,
+      edit: { op: "stroke", brush: this.#brush, paths: this.#paths },
+    });
+  }
+
+  cancel(): void {
+    this.#close();
+  }
+
+  /** Makes it again over ground that something else has changed. */
+  rebase(start: Ground): void {
+    this.#start = start;
+    this.#sweep = new Sweep(start, this.#brush).alongPaths(this.#paths);
+  }
+
+  #close(made?: { ground: Ground; edit: Edit }): EditResult {
+    if (this.#ending) return this.#ending;
+    this.#ending = { changed: false, bounds: null, removed: {}, added: {} };
+    return (this.#ending = this.#owner.close(made));
+  }
+
+  #add(input: Vec3, path: Vec3[] | undefined): void {
+    const isFlat = isHeightBrush(this.#brush);
+    const { x, y, z } = checkVector("point", input, checkFinite);
+    // Adding zero turns -0, which JSON cannot store, into 0.
+    const point = { x: x + 0, y: y + 0, z: z + 0 };
+    checkPoint("point", point, isFlat);
+    const last = path?.at(-1);
+    const stride = last ? sweptLength(last, point, isFlat) : 0;
+    if (this.#ending || (last && stride === 0)) return;
+    checkSweep(this.#start.terrain, "a stroke", this.#length + stride);
+    if (this.#points === MAX_STROKE_POINTS) {
+      throw new WorldError(
+        "limit-exceeded",
+        `A stroke holds at most ${MAX_STROKE_POINTS} points. Commit it, and begin another.`,
+      );
+    }
+
+    this.#sweep.along(last ?? point, point);
+    this.#points++;
+    this.#length += stride;
+    if (path) path.push(point);
+    else this.#paths.push([point]);
+  }
+}

@@ -1,0 +1,78 @@
+/** Digging on the valley at 60 frames a second, with real workers and Havok. It runs in Node and in a page. */
+import valley from "../../assets/valley.json";
+import { percentile, runFrames } from "./flight.js";
+
+export const BRUSHES = {
+  small: { radius: 0.75, everySeconds: 0.34 },
+  large: { radius: 2.5, everySeconds: 0.12 },
+};
+
+/** Digs and fills take turns, each at a new place, as they wander over the meadow, the hill and the cave's mouth. */
+export function benchEdit(world, count, radius) {
+  const [x, z] = [14 * Math.sin(count * 0.37), 20 + 13 * Math.sin(count * 0.23 + 1)];
+  return { op: count % 2 ? "fill" : "dig", center: { x, y: world.heightAt(x, z), z }, radius };
+}
+
+const spread = (values) => [0.5, 0.95, 0.99].map((share) => percentile(values, share));
+
+/** Charges a method's time to an account. */
+function timed(owner, method, account) {
+  const run = owner[method].bind(owner);
+  owner[method] = (...parameters) => {
+    const start = performance.now();
+    const result = run(...parameters);
+    account.ms += performance.now() - start;
+    return result;
+  };
+}
+
+export async function measureDigging(
+  { BABYLON, World, WorldStream, partsOfStream },
+  { engine, havok, seconds, brush, options },
+) {
+  const scene = new BABYLON.Scene(engine);
+  scene.enablePhysics(undefined, new BABYLON.HavokPlugin(false, havok));
+  new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
+  new BABYLON.FreeCamera("camera", new BABYLON.Vector3(0, 6, 18), scene);
+  const world = await World.create(valley);
+  const stream = new WorldStream(scene, world, options);
+  await stream.whenIdle();
+
+  const { budget, colliders, chunks } = partsOfStream(stream);
+  const accounts = { install: { ms: 0 }, collider: { ms: 0 } };
+  for (const task of chunks.firstTasks) timed(task, "step", accounts.install);
+  timed(colliders.refreshes, "step", accounts.collider);
+
+  const times = { edit: [], install: [], collider: [], stream: [], frames: [] };
+  const interval = Math.round(brush.everySeconds * 60);
+  const warmUp = 120;
+  let waiting = [];
+  await runFrames(warmUp + seconds * 60, (frame) => {
+    const record = (name, value) => frame >= warmUp && value > 0 && times[name].push(value);
+    if (frame % interval === 0) {
+      const edit = benchEdit(world, frame / interval, brush.radius);
+      const start = performance.now();
+      const { changed } = world.edit(edit);
+      record("edit", performance.now() - start);
+      if (changed) waiting.push({ frame, areShown: [chunks.markEdits(), colliders.refreshes.mark()] });
+    }
+    scene.getPhysicsEngine()._step(1 / 60);
+    stream.update();
+    engine.flushFramebuffer?.();
+    if (waiting.length > 0) record("stream", stream.stats.frameMs);
+    for (const [name, account] of Object.entries(accounts)) {
+      record(name, account.ms);
+      account.ms = 0;
+    }
+    // An edit that shows in the frame in which it was made counts as one.
+    waiting = waiting.filter(
+      (edit) => !edit.areShown.every((test) => test()) || void record("frames", frame - edit.frame + 1),
+    );
+  });
+  const result = {
+    budgetMs: budget.limitMs,
+    ...Object.fromEntries(Object.entries(times).map(([name, values]) => [name, spread(values)])),
+  };
+  scene.dispose();
+  return result;
+}

@@ -1,0 +1,11 @@
+/** The benchmarks that also run in a page. They use the source, because they reach into the stream. */
+import * as BABYLON from "@babylonjs/core";
+import * as worldstream from "../../plugin/index.ts";
+import { partsOfStream } from "../../plugin/world-stream.ts";
+import * as digging from "./dig-session.js";
+import * as flight from "./flight.js";
+
+const kit = { BABYLON, ...worldstream, partsOfStream };
+
+export const measureFlight = (settings) => flight.measureFlight(kit, settings);
+export const measureDigging = (settings) => digging.measureDigging(kit, settings);

@@ -1,0 +1,163 @@
+/** How a stream follows edits, on the replayable scheduler. */
+import { describe, expect, it } from "vitest";
+import { at, CAVERNOUS, chunkOf, LAYERED, trianglesOf, volumeUnder } from "../support/edits.js";
+import { randomEdit } from "../support/random-edit.js";
+import { simulate } from "../support/simulation.js";
+import { FLAT, seededRandom } from "../support/worlds.js";
+
+const dig = (x, z, radius = 1.5) => ({ op: "dig", center: at(x, 0, z), radius });
+const bytesOf = ({ positions, heights }) => Buffer.from((positions ?? heights).buffer);
+const solidPieces = (run) => new Map([...run.sink.pieces].filter(([, { kind }]) => kind !== "chunk"));
+
+async function settled(definition, settings) {
+  const run = await simulate(definition, { viewDistance: 150, colliders: true, ...settings });
+  run.reading = run.addSource(0, 2, 0);
+  run.settle();
+  /** The keys of the pieces that an action makes the stream put into the scene. */
+  run.rebuiltBy = async (action) => {
+    const before = new Map(run.sink.pieces);
+    await action();
+    run.settle();
+    return [...run.sink.pieces].flatMap(([key, piece]) => (before.get(key) === piece ? [] : key)).sort();
+  };
+  return run;
+}
+
+/** Skirts are left out: one may be longer than it need be, after a change just out of the chunk's reach. */
+function expectUpToDate(run) {
+  const looksOf = (chunk) =>
+    [Buffer.from(chunk.splat).toString("base64"), volumeUnder(trianglesOf(chunk)).toFixed(2)].join();
+  const stale = run
+    .chunks()
+    .filter((chunk) => looksOf(chunk) !== looksOf(chunkOf(run.world, chunk.level, chunk.x, chunk.z)));
+  expect(stale.map(({ key }) => key)).toEqual([]);
+}
+
+describe("an edit", () => {
+  it("rebuilds only the chunks and collider pieces that it changes", async () => {
+    const run = await settled(FLAT);
+    const rebuiltBy = (edit) => run.rebuiltBy(() => run.world.edit(edit));
+    const chunks = (keys) => keys.filter((key) => key.startsWith("chunk"));
+    expect(chunks(await rebuiltBy(dig(10, 10)))).toEqual(["chunk 0/0/0"]);
+    expect(chunks(await rebuiltBy(dig(2.5, 20)))).toEqual(["chunk 0/-1/0", "chunk 0/0/0"]);
+    expect(await rebuiltBy(dig(10, 10, 1.7))).toEqual(["chunk 0/0/0", "collider 2/-1/2#0"]);
+    expect(await rebuiltBy({ ...dig(-16, -16), op: "paint", material: "soil" })).toEqual(["chunk 0/-1/-1"]);
+    expect(await rebuiltBy({ ...dig(16, -16), op: "raise", amount: 1 })).toEqual([
+      "chunk 0/0/-1",
+      "collider 0/-8+8",
+    ]);
+    expect(await rebuiltBy({ ...dig(16, -16), center: at(18, -30, -18), radius: 1 })).toEqual([
+      "chunk 0/0/-1",
+      "collider 4/-8/-5#0",
+    ]);
+    expect(await rebuiltBy(dig(9000, 0))).toEqual([]);
+  });
+
+  it("that is rolled back and made again, or loaded again, rebuilds only the difference", async () => {
+    const run = await settled(FLAT);
+    const { world } = run;
+    const start = world.checkpoint();
+    await run.rebuiltBy(() => world.edit([dig(10, 10), dig(-10, 10)]));
+    const bytes = await world.save();
+    expect(await run.rebuiltBy(() => (start.restore(), world.edit([dig(-10, 10), dig(10, 10)])))).toEqual([]);
+    await run.rebuiltBy(() => world.edit(dig(10, -10)));
+    for (const action of [() => world.undo(), () => world.redo(), () => world.load(bytes)]) {
+      expect((await run.rebuiltBy(action)).filter((key) => key.startsWith("chunk"))).toEqual([
+        "chunk 0/0/-1",
+      ]);
+    }
+    expect(solidPieces(run).has("collider 0/-8+8")).toBe(true);
+  });
+
+  it("on a corner leaves the old ground shown and solid, and then swaps four chunks at once", async () => {
+    const counts = new Set();
+    const run = await settled(FLAT, {
+      jobsPerFrame: 1,
+      addMs: 1,
+      onCommit: (run) => counts.add(run.chunks().filter(({ volume }) => volume).length),
+    });
+    const [shown, solid] = [run.chunks().length, [...solidPieces(run).keys()]];
+    run.world.edit(dig(0, 0));
+    run.frame();
+    run.frame();
+    expect([run.chunks().length, [...solidPieces(run).keys()]]).toEqual([shown, solid]);
+    run.settle();
+    expect([...counts]).toEqual([0, 4]);
+    const meshes = [...solidPieces(run).values()].filter(({ kind }) => kind === "mesh-collider");
+    expect(new Set(meshes.map(({ center }) => `${Math.sign(center.x)} ${Math.sign(center.z)}`)).size).toBe(4);
+  });
+
+  it("far away refines the ground until its crater shows", async () => {
+    const run = await settled(FLAT, { viewDistance: 2000 });
+    await run.rebuiltBy(() => run.world.edit(dig(700, 300, 8)));
+    const { origin, positions } = run.chunkAt(700, 300);
+    expect(origin.y + Math.min(...positions.filter((_, index) => index % 3 === 1))).toBeLessThan(-6);
+  });
+});
+
+describe("with an edit in every frame and slow jobs", () => {
+  it("the picture keeps up, and detail still comes to a moving source", async () => {
+    const run = await settled(FLAT, { jobsPerFrame: 1, addMs: 0.5 });
+    let [lastSwap, longestWait, lastChunk] = [0, 0];
+    for (let frame = 0; frame < 260; frame++) {
+      run.reading.position = at(Math.min(frame * 3, 200), 2, 0);
+      run.world.edit({
+        op: frame % 2 ? "raise" : "lower",
+        center: at(208, 0, 16),
+        radius: 2,
+        amount: 1 + frame / 99,
+      });
+      run.frame();
+      const chunk = run.chunkAt(208, 16);
+      if (chunk !== lastChunk || !chunk) [lastSwap, lastChunk] = [frame, chunk];
+      longestWait = Math.max(longestWait, frame - lastSwap);
+    }
+    expect(run.chunkAt(208, 16).level).toBe(0);
+    expect(longestWait).toBeLessThan(20);
+  });
+
+  it("it ends on the chunks and colliders that a fresh stream builds, whatever the order of jobs", async () => {
+    const random = seededRandom(2);
+    const run = await settled(CAVERNOUS, {
+      jobsPerFrame: 2,
+      addMs: 0.3,
+      pick: (queue) => Math.floor(random() * queue.length),
+    });
+    for (let frame = 0; frame < 150; frame++) {
+      run.reading.position = at(140 * Math.sin(frame / 17), 2, 0);
+      if (random() < 0.1) run.world.undo();
+      else run.world.edit(randomEdit(run.world, random, 40));
+      run.frame();
+    }
+    run.reading.position = at(5, 2, 5);
+    run.settle();
+    expectUpToDate(run);
+
+    const fresh = await settled(CAVERNOUS);
+    await fresh.world.load(await run.world.save());
+    fresh.reading.position = at(900, 0, 0);
+    fresh.settle();
+    fresh.reading.position = at(5, 2, 5);
+    fresh.settle();
+    const near = (of) =>
+      [...solidPieces(of)].filter(([, { center }]) => Math.max(Math.abs(center.x), Math.abs(center.z)) < 32);
+    const described = (of) =>
+      Object.fromEntries(near(of).map(([key, piece]) => [key, bytesOf(piece).toString("base64")]));
+    expect(described(run)).toEqual(described(fresh));
+    const triangles = near(run).flatMap(([, { indices }]) => (indices ? indices.length / 3 : []));
+    expect(Math.max(...triangles)).toBeLessThanOrEqual(256);
+  });
+});
+
+describe("a job that fails for an edit", () => {
+  it("is reported, leaves the old chunk standing, and is tried again on request", async () => {
+    const run = await settled(LAYERED);
+    run.executor.sabotage = () => "out of memory";
+    await run.rebuiltBy(() => run.world.edit(dig(8, 8)));
+    expect(run.errors.map(({ code }) => code)).toEqual(["job-failed"]);
+    expect(run.chunkAt(8, 8).volume).toBeUndefined();
+    run.executor.sabotage = () => undefined;
+    await run.rebuiltBy(() => void run.streamer.whenIdle());
+    expectUpToDate(run);
+  });
+});
