@@ -26,8 +26,8 @@ export class ChunkMesh extends Mesh {
   splatMap: RawTexture | undefined;
   /** A mesh shows chunks with a volume, or chunks without. */
   readonly hasVolume: boolean;
-  #positions = new Float32Array(0);
-  #normals = new Int8Array(0);
+  #positions: Float32Array = new Float32Array(0);
+  #normals: Int8Array = new Int8Array(0);
   readonly #splat: Uint8Array;
 
   /** It starts out disabled and empty, with room for chunks like `model`. */
@@ -57,11 +57,12 @@ export class ChunkMesh extends Mesh {
       this.#normals.set(normals);
       return this.#upload(chunk);
     }
-    this.#positions = positions.slice();
-    this.#normals = normals.slice();
-    const layout = volume
-      ? { indices: volume.indices.slice(), uvs: volume.uvs.slice(), weights: volume.weights.slice() }
-      : { ...chunkTopology(), weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)) };
+    this.#positions = volume ? positions : positions.slice();
+    this.#normals = volume ? normals : normals.slice();
+    const layout = volume ?? {
+      ...chunkTopology(),
+      weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)),
+    };
     return this.#upload(chunk, layout);
   }
 
@@ -87,7 +88,7 @@ export class ChunkMesh extends Mesh {
   }
 
   *#createGeometry({ indices, uvs, weights }: Layout): Generator<void> {
-    this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true);
+    this.#keepingSubMesh(() => this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true));
     yield;
     const layout = {
       updatable: true,
@@ -117,7 +118,23 @@ export class ChunkMesh extends Mesh {
       );
     });
     yield;
-    this.setIndices(indices);
+    this.#keepingSubMesh(() => this.setIndices(indices));
+  }
+
+  /** Babylon answers a new size with a new submesh, whose shader must be chosen again for every pass. That costs more than the upload. */
+  #keepingSubMesh(resize: () => void): void {
+    const kept = this.subMeshes?.at(0);
+    // Outside that mode, WebGPU records a submesh's buffers in a bundle.
+    if (!kept || !this.getEngine().compatibilityMode) return resize();
+    this.subMeshes = [];
+    resize();
+    this.releaseSubMeshes();
+    this.subMeshes = [kept];
+    kept.verticesCount = this.getTotalVertices();
+    kept.indexCount = this.getTotalIndices();
+    // These drop the triangles that collisions have cached, and the lines that wireframes have.
+    kept.refreshBoundingInfo();
+    kept._rebuild();
   }
 
   #createSplatMap(): RawTexture {

@@ -11,7 +11,7 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkInteger, checkNumber, checkObject } from "../../src/math/arguments.js";
 import type { Vec3 } from "../../src/math/geometry.js";
 import type { Collider, MeshCollider } from "../../src/meshing/collider.js";
-import { createMeshShape, isShapeDisposed, refreshBounds } from "./havok-internals.js";
+import { createMeshShape, isShapeDisposed, swapShape } from "./havok-internals.js";
 
 /** How the ground behaves in Havok. */
 export interface GroundPhysics {
@@ -117,8 +117,7 @@ export class GroundBodies {
 
   /** A piece that is replaced keeps its body. */
   add(collider: PreparedCollider): void {
-    collider.body.shape = collider.shape;
-    refreshBounds(collider.body);
+    swapShape(collider.body, collider.shape);
     // A body does not free its shape.
     this.#pieces.get(collider.key)?.shape.dispose();
     this.#pieces.set(collider.key, collider);
@@ -130,7 +129,7 @@ export class GroundBodies {
     if (!piece) return;
     this.#pieces.delete(key);
     if (isReplaced && this.#retired.length < MAX_RETIRED) {
-      piece.body.shape = this.#nothing ??= this.#createNothing();
+      swapShape(piece.body, (this.#nothing ??= this.#createNothing()));
       this.#retired.push({ body: piece.body, step: this.#step });
     } else {
       disposeBody(piece.body);

@@ -32,6 +32,7 @@ interface PluginInternals {
       indices: number,
       triangles: number,
     ): [unknown, Id];
+    HP_Body_SetShape(body: Id, shape: Id): unknown;
     HP_World_RemoveBody(world: Id, body: Id): unknown;
     HP_World_AddBody(world: Id, body: Id, startsAsleep: boolean): unknown;
     HP_World_GetBodyBuffer(world: Id): [unknown, number];
@@ -75,11 +76,16 @@ function internalsOf(scene: Scene): PluginInternals {
   return scene.getPhysicsEngine()?.getPhysicsPlugin() as unknown as PluginInternals;
 }
 
-/** After a body's shape is swapped, rays and characters go by its old bounds until the next step. This renews them now. */
-export function refreshBounds(body: PhysicsBody): void {
+/**
+ * Gives a static body another shape. Babylon's setter would also work out a mass, and until the next step it would leave
+ * rays and characters going by the old bounds; putting the body back into its world renews those.
+ */
+export function swapShape(body: PhysicsBody, shape: PhysicsShape): void {
   const havok = internalsOf(body.transformNode.getScene())._hknp;
   const handle = body._pluginData as BodyHandle & { worldTransformOffset: number };
   havok.HP_World_RemoveBody(handle.worldRegion.world, handle.hpBodyId);
+  havok.HP_Body_SetShape(handle.hpBodyId, shape._pluginData as Id);
+  (body as unknown as { _shape: PhysicsShape })._shape = shape;
   havok.HP_World_AddBody(handle.worldRegion.world, handle.hpBodyId, false);
   handle.worldTransformOffset = havok.HP_Body_GetWorldTransformOffset(handle.hpBodyId)[1];
 }

@@ -18,6 +18,13 @@ import type { Stack } from "./stack.js";
 
 /** The cells of a column that one word of signs covers: three bricks, and a spare one for the top corners. */
 export const WORD_CELLS = 24;
+export const WORD_MASK = (1 << WORD_CELLS) - 1;
+
+/** The bits from `first` to `last`, cut to one word's cells. */
+export function bitsBetween(first: number, last: number): number {
+  if (last < 0 || first >= WORD_CELLS) return 0;
+  return (WORD_MASK >> Math.max(WORD_CELLS - 1 - last, 0)) & (-1 << Math.max(first, 0));
+}
 
 /** The steps to the six samples that share an edge with one. */
 export const NEIGHBOURS: readonly Vec3[] = [
@@ -31,8 +38,19 @@ export const NEIGHBOURS: readonly Vec3[] = [
 
 /** The signs of 32 samples from `firstY` up, for a height surface at `level`. */
 export function signsUnder(level: number, firstY: number): number {
-  const count = Math.ceil(level) - firstY;
+  const count = (Math.ceil(level) | 0) - firstY;
   return count <= 0 ? 0 : count >= 32 ? -1 : ~(-1 << count);
+}
+
+function writeLevels(heights: Float64Array, cellSize: number, levels: Float64Array): void {
+  for (let at = 0; at < heights.length; at++) levels[at] = (heights[at] - PLANE_LIFT) / cellSize;
+}
+
+function applySigns(signs: number, brick: Brick, column: number, layer: number): number {
+  return (
+    (signs | ((brick[FILL_SIGNS + column] & 0xff) << (8 * layer))) &
+    ~((brick[CARVE_SIGNS + column] & 0xff) << (8 * layer))
+  );
 }
 
 export function lowestBit(bits: number): number {
@@ -45,6 +63,9 @@ export function lowestBit(bits: number): number {
  */
 export class Block {
   readonly range: GridRange;
+  /** The range's corner again. Engines keep an area's fields as doubles, and hot loops want whole numbers. */
+  readonly minX: number;
+  readonly minZ: number;
   readonly cellSize: number;
   readonly columns: number;
   readonly generated: Float32Array;
@@ -53,23 +74,32 @@ export class Block {
   /** The same heights as y coordinates of the lattice. None is a whole number. */
   readonly levels: Float64Array;
   readonly stacks: Stack[] = [];
+  /** Its bricks hold the samples from the first of these up to the second. They are equal where it has none. */
+  readonly footY: number;
+  readonly topY: number;
   /** After `crossing`: how squarely the edge met the field that it crossed, from 0 to 1, or -1 for the height surface. */
   squareness = 0;
+  /** For each stack, a brick for every layer from `footY` to `topY`. */
+  readonly #bricks: Brick[] = [];
+  readonly #layers: number;
   readonly #stackX: number;
   readonly #stackZ: number;
   readonly #stackColumns: number;
   readonly #top: ColumnTop = { height: 0, generated: 0, cover: 0 };
 
+  /** `generated` may be a block over the same range, whose heights are then shared as far as they are the same. */
   constructor(
     range: GridRange,
     cellSize: number,
-    generated: Float32Array,
+    generated: Float32Array | Block,
     stackAt: (x: number, z: number) => Stack,
   ) {
     this.range = range;
     this.cellSize = cellSize;
-    this.columns = range.maxX - range.minX + 1;
-    this.generated = generated;
+    this.columns = (range.maxX - range.minX + 1) | 0;
+    this.generated = generated instanceof Block ? generated.generated : generated;
+    this.minX = range.minX | 0;
+    this.minZ = range.minZ | 0;
     this.#stackX = range.minX >> 3;
     this.#stackZ = range.minZ >> 3;
     this.#stackColumns = (range.maxX >> 3) - this.#stackX + 1;
@@ -77,22 +107,47 @@ export class Block {
       for (let x = this.#stackX; x <= range.maxX >> 3; x++) this.stacks.push(stackAt(x, z));
     }
 
-    const both = new Float64Array(2 * generated.length);
-    const heights = (this.heights = both.subarray(0, generated.length));
-    const levels = (this.levels = both.subarray(generated.length));
-    for (let z = range.minZ, index = 0; z <= range.maxZ; z++) {
-      for (let x = range.minX; x <= range.maxX; x++, index++) {
-        const { offsets } = this.stackAt(x, z);
-        heights[index] =
-          generated[index] + (offsets ? offsets[columnIndex(x, z)] / HEIGHT_STEPS_PER_METRE : 0);
-        levels[index] = (heights[index] - PLANE_LIFT) / cellSize;
-      }
+    const withBricks = this.stacks.filter(({ bricks }) => bricks.length > 0);
+    const firstY = withBricks.reduce(
+      (least, stack) => Math.min(least, stack.firstY),
+      withBricks[0]?.firstY ?? 0,
+    );
+    const endY = withBricks.reduce(
+      (most, stack) => Math.max(most, stack.firstY + stack.bricks.length),
+      firstY,
+    );
+    this.footY = (firstY * 8) | 0;
+    this.topY = (endY * 8) | 0;
+    this.#layers = (endY - firstY) | 0;
+    for (const stack of this.stacks) {
+      for (let y = firstY; y < endY; y++) this.#bricks.push(stack.brickAt(y) ?? EMPTY_BRICK);
     }
+
+    if (
+      generated instanceof Block &&
+      this.stacks.every(({ offsets }, at) => offsets === generated.stacks[at].offsets)
+    ) {
+      this.heights = generated.heights;
+      this.levels = generated.levels;
+    } else {
+      const both = new Float64Array(2 * this.generated.length);
+      this.heights = both.subarray(0, this.generated.length);
+      this.levels = both.subarray(this.generated.length);
+      this.heights.set(this.generated);
+      this.#sculpt();
+      writeLevels(this.heights, cellSize, this.levels);
+    }
+  }
+
+  /** The columns of cells whose corners it holds. */
+  get cells(): GridRange {
+    const { minX, minZ, maxX, maxZ } = this.range;
+    return { minX, minZ, maxX: maxX - 1, maxZ: maxZ - 1 };
   }
 
   /** Into `generated`, `heights` and `levels`. */
   indexOf(x: number, z: number): number {
-    return (z - this.range.minZ) * this.columns + x - this.range.minX;
+    return (z - this.minZ) * this.columns + x - this.minX;
   }
 
   /** Into `stacks`. */
@@ -105,7 +160,10 @@ export class Block {
   }
 
   brickAt(x: number, y: number, z: number): Brick {
-    return this.stackAt(x, z).brickAt(y >> 3) ?? EMPTY_BRICK;
+    const layer = (y - this.footY) >> 3;
+    return layer >= 0 && layer < this.#layers
+      ? this.#bricks[this.stackIndexOf(x, z) * this.#layers + layer]
+      : EMPTY_BRICK;
   }
 
   levelAt(x: number, z: number): number {
@@ -138,18 +196,32 @@ export class Block {
 
   /** A bit for each solid sample among the 32 from the foot of a brick upward. */
   signs(x: number, brickY: number, z: number): number {
-    const { firstY, bricks } = this.stackAt(x, z);
-    const column = columnIndex(x, z);
     let signs = signsUnder(this.levelAt(x, z), brickY * 8);
-    const end = Math.min(brickY + 4, firstY + bricks.length);
-    for (let y = Math.max(brickY, firstY); y < end; y++) {
-      const brick = bricks[y - firstY];
-      if (!brick) continue;
-      const shift = (y - brickY) * 8;
-      signs =
-        (signs | ((brick[FILL_SIGNS + column] & 0xff) << shift)) &
-        ~((brick[CARVE_SIGNS + column] & 0xff) << shift);
+    for (let layer = 0; layer < 4; layer++) {
+      signs = applySigns(signs, this.brickAt(x, (brickY + layer) * 8, z), columnIndex(x, z), layer);
     }
+    return signs;
+  }
+
+  /** `signs` for each column of a range, laid out as `levels` is. */
+  readSigns(brickY: number, range = this.range): Int32Array {
+    const { levels } = this;
+    const signs = new Int32Array(levels.length);
+    this.#forEachStack(range, (firstX, firstZ, lastX, lastZ) => {
+      for (let z = firstZ; z <= lastZ; z++) {
+        for (let x = firstX, at = this.indexOf(x, z); x <= lastX; x++, at++)
+          signs[at] = signsUnder(levels[at], brickY * 8);
+      }
+      for (let layer = 0; layer < 4; layer++) {
+        const brick = this.brickAt(firstX, (brickY + layer) * 8, firstZ);
+        if (brick === EMPTY_BRICK) continue;
+        for (let z = firstZ; z <= lastZ; z++) {
+          for (let x = firstX, at = this.indexOf(x, z); x <= lastX; x++, at++) {
+            signs[at] = applySigns(signs[at], brick, columnIndex(x, z), layer);
+          }
+        }
+      }
+    });
     return signs;
   }
 
@@ -187,5 +259,27 @@ export class Block {
     const index = this.indexOf(x, z);
     const stride = axis === "x" ? 1 : this.columns;
     return (this.levels[index + stride] - this.levels[index - stride]) / 2;
+  }
+
+  /** Visits the part of a range that lies in each stack. */
+  #forEachStack(
+    range: GridRange,
+    visit: (firstX: number, firstZ: number, lastX: number, lastZ: number) => void,
+  ): void {
+    for (let z = range.minZ | 0; z <= range.maxZ; z = (z | 7) + 1) {
+      for (let x = range.minX | 0; x <= range.maxX; x = (x | 7) + 1) {
+        visit(x, z, Math.min(x | 7, range.maxX | 0), Math.min(z | 7, range.maxZ | 0));
+      }
+    }
+  }
+
+  #sculpt(): void {
+    this.#forEachStack(this.range, (firstX, firstZ, lastX, lastZ) => {
+      const { offsets } = this.stackAt(firstX, firstZ);
+      for (let z = firstZ; offsets && z <= lastZ; z++) {
+        for (let x = firstX; x <= lastX; x++)
+          this.heights[this.indexOf(x, z)] += offsets[columnIndex(x, z)] / HEIGHT_STEPS_PER_METRE;
+      }
+    });
   }
 }

@@ -15,7 +15,9 @@ export const MATERIAL = 2 * BRICK_SAMPLES;
 /** Sealing adds a byte per column and field, with a bit for each sample that lies inside. */
 export const FILL_SIGNS = 3 * BRICK_SAMPLES;
 export const CARVE_SIGNS = FILL_SIGNS + BRICK_COLUMNS;
-export const BRICK_BYTES = CARVE_SIGNS + BRICK_COLUMNS;
+/** It also adds a bit for each material that a sample has been given. */
+const GIVEN = CARVE_SIGNS + BRICK_COLUMNS;
+export const BRICK_BYTES = GIVEN + 4;
 
 /** A stored `q` means a distance of `q + ½` of these steps, so none is zero. */
 export const STEPS_PER_CELL = 64;
@@ -80,6 +82,20 @@ function signsOf(word: number): number {
   return (Math.imul((word >>> 7) & 0x01010101, 0x01020408) >>> 24) & 15;
 }
 
+export function holdsMaterial(brick: Brick, material: number): boolean {
+  return ((brick[GIVEN + (material >> 3)] >> (material & 7)) & 1) === 1;
+}
+
+function noteMaterials(brick: Brick, words: Int32Array): void {
+  let bits = 0;
+  for (let index = MATERIAL / 4, previous = 0; index < words.length; index++) {
+    if (words[index] === previous) continue;
+    previous = words[index];
+    for (let at = 4 * index; at < 4 * index + 4; at++) if (brick[at] > 0) bits |= 1 << (brick[at] - 1);
+  }
+  for (let byte = 0; byte < 4; byte++) brick[GIVEN + byte] = bits >> (8 * byte);
+}
+
 const uniformBricks = /* @__PURE__ */ new Map<number, Brick>();
 
 /** Writes the sign bytes. Bricks that are the same throughout are shared, so the inside of a large edit costs nothing. */
@@ -88,6 +104,7 @@ export function seal(brick: Brick): Brick {
   for (let column = 0; column < 2 * BRICK_COLUMNS; column++) {
     brick[FILL_SIGNS + column] = signsOf(words[2 * column]) | (signsOf(words[2 * column + 1]) << 4);
   }
+  noteMaterials(brick, words);
   let key = 0;
   for (let plane = FILL; plane <= MATERIAL; plane += BRICK_SAMPLES) {
     const value = brick[plane] & 0xff;

@@ -2,7 +2,7 @@
  * The triangles of marching cubes (Lorensen and Cline, 1987), derived rather than listed. Each face is cut by its own four
  * corners alone, always parting solid corners that meet only diagonally, so neighbouring cells agree and the surface closes.
  *
- * A corner's number is `y + 2x + 4z`. An edge's is three times that of its lower corner, plus its axis: 0 y, 1 x, 2 z.
+ * A corner's number is `y + 2x + 4z`. An edge's is that of its lower corner, plus eight times its axis: 0 y, 1 x, 2 z.
  */
 
 /** Each face's corners in order, all turning the same way as seen from outside. */
@@ -19,12 +19,12 @@ const FACES = [
 const IN_FACE_COST = 1000;
 
 function edgeBetween(a: number, b: number): number {
-  return 3 * Math.min(a, b) + ((a ^ b) >> 1);
+  return Math.min(a, b) + 8 * ((a ^ b) >> 1);
 }
 
 /** As y, x and z, in half cells. */
 function middleOf(edge: number): number[] {
-  return [0, 1, 2].map((axis) => (axis === edge % 3 ? 1 : 2 * ((Math.floor(edge / 3) >> axis) & 1)));
+  return [0, 1, 2].map((axis) => (axis === edge >> 3 ? 1 : 2 * ((edge >> axis) & 1)));
 }
 
 /** Short diagonals are cheap. Among equals, the one that the height grid uses wins. */
@@ -77,10 +77,21 @@ function trianglesOf(solid: number): number[] {
   return edges;
 }
 
-/** Cases are derived when first met, so that the first dig does not wait for all of them. */
-const derived: (Uint8Array | undefined)[] = /* @__PURE__ */ new Array<undefined>(256).fill(undefined);
+export const MAX_CASE_EDGES = 12;
+export const CASE_STRIDE = 32;
 
-/** Three edges for each triangle, wound as `CELL_TRIANGLES` are. `solid` has a bit for each solid corner. */
-export function cubeCase(solid: number): Uint8Array {
-  return (derived[solid] ??= Uint8Array.from(trianglesOf(solid)));
+/**
+ * A row for each set of solid corners: how many edges it crosses, how many corners its triangles have, those edges, and for
+ * each corner which of them it is. Triangles are wound as `CELL_TRIANGLES` are. A row is zeros until it is derived.
+ */
+export const cubeCases = /* @__PURE__ */ new Uint8Array(256 * CASE_STRIDE);
+
+/** Cases are derived when first met, so that the first dig does not wait for all of them. */
+export function deriveCase(solid: number): void {
+  const corners = trianglesOf(solid);
+  const edges = [...new Set(corners)];
+  cubeCases.set(
+    [edges.length, corners.length, ...edges, ...corners.map((edge) => edges.indexOf(edge))],
+    solid * CASE_STRIDE,
+  );
 }

@@ -18,9 +18,9 @@ export class Draft {
   readonly block: Block;
   readonly #stacks: (StackDraft | undefined)[] = [];
 
-  constructor(ground: Ground, range: GridRange) {
+  constructor(ground: Ground, place: GridRange | Block) {
     this.ground = ground;
-    this.block = ground.blockOf(range);
+    this.block = ground.blockOf(place);
   }
 
   /** The copy of the brick that holds a sample. */

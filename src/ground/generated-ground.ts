@@ -56,11 +56,12 @@ export class GeneratedGround {
       for (let patchX = Math.floor(minX / PATCH_CELLS); patchX * PATCH_CELLS <= maxX; patchX++) {
         const { heights } = this.#patch(patchX, patchZ);
         const [firstX, firstZ] = [patchX * PATCH_CELLS, patchZ * PATCH_CELLS];
-        const lastX = Math.min(firstX + PATCH_CELLS - 1, maxX);
+        const fromX = Math.max(firstX, minX);
+        const count = Math.min(firstX + PATCH_CELLS - 1, maxX) - fromX + 1;
         for (let z = Math.max(firstZ, minZ); z < firstZ + PATCH_CELLS && z <= maxZ; z++) {
-          for (let x = Math.max(firstX, minX); x <= lastX; x++) {
-            into[(z - minZ) * columns + x - minX] = heights[(z - firstZ) * PATCH_SIDE + x - firstX];
-          }
+          const from = ((z - firstZ) * PATCH_SIDE + fromX - firstX) | 0;
+          const to = ((z - minZ) * columns + fromX - minX) | 0;
+          for (let step = 0; step < count; step++) into[to + step] = heights[from + step];
         }
       }
     }

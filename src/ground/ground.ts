@@ -75,9 +75,11 @@ export class Ground {
     return this.edits.stackAt(x, z).over(this.generated.stackAt(x, z));
   }
 
-  /** Takes a range of lattice columns. */
-  blockOf(range: GridRange): Block {
-    return new Block(range, this.cellSize, this.generated.heightsIn(range), (x, z) => this.stackAt(x, z));
+  /** Takes a range of lattice columns, or a block of another state to cover the same ones as. */
+  blockOf(place: GridRange | Block): Block {
+    const stackAt = (x: number, z: number): Stack => this.stackAt(x, z);
+    if (place instanceof Block) return new Block(place.range, this.cellSize, place, stackAt);
+    return new Block(place, this.cellSize, this.generated.heightsIn(place), stackAt);
   }
 
   /** Whether the ground in an area is sure to be generated heights and no more. */

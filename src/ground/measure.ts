@@ -5,12 +5,13 @@
  */
 import { growArea, growBox, joinBoxes, type Box } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
-import { lowestBit, WORD_CELLS, type Block } from "./block.js";
+import { lowestBit, WORD_CELLS, WORD_MASK, type Block } from "./block.js";
+import { CARVE, FILL, sampleIndexInBrick } from "./brick.js";
 import { findDifferences, groupDifferences } from "./difference.js";
+import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
 import { materialOfSample, naturalMaterial } from "./materials.js";
 
-const WORD_MASK = (1 << WORD_CELLS) - 1;
 const GROUP_SIDE = 64;
 /** A sculpted column's materials are read at no more than this many heights. */
 const MAX_SLICES = 8;
@@ -28,6 +29,8 @@ class Side {
   readonly ground: Ground;
   readonly amounts: Float64Array;
   block!: Block;
+  /** Of the block, by the brick that each word starts at. */
+  readonly #signs = new Map<number, Int32Array>();
   /** Of the edge that was read last: how much of it is solid, and by how much that corrects the count of samples. */
   solidShare = 0;
   correction = 0;
@@ -35,6 +38,17 @@ class Side {
   constructor(ground: Ground) {
     this.ground = ground;
     this.amounts = new Float64Array(ground.terrain.recipe.materials.length);
+  }
+
+  enter(place: GridRange | Block): void {
+    this.block = this.ground.blockOf(place);
+    this.#signs.clear();
+  }
+
+  signsFrom(brickY: number): Int32Array {
+    let signs = this.#signs.get(brickY);
+    if (!signs) this.#signs.set(brickY, (signs = this.block.readSigns(brickY)));
+    return signs;
   }
 
   credit(x: number, y: number, z: number, amount: number): void {
@@ -75,6 +89,8 @@ class Survey {
   /** The lowest and highest level of the height surface among the columns that were read last. */
   lowest = Infinity;
   highest = -Infinity;
+  /** All columns of a box count their words of signs from this brick, and so share them. */
+  #firstY = 0;
 
   constructor(
     readonly before: Side,
@@ -84,11 +100,12 @@ class Survey {
   readBox({ min, max }: Box): void {
     const { before, after } = this;
     const range = growArea({ minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z }, 1);
-    before.block = before.ground.blockOf(range);
-    after.block = after.ground.blockOf(range);
+    this.#firstY = min.y <= max.y ? min.y >> 3 : 0;
+    before.enter(range);
+    after.enter(before.block);
     [this.lowest, this.highest] = [Infinity, -Infinity];
-    for (let z = min.z; z <= max.z; z++) {
-      for (let x = min.x; x <= max.x; x++) {
+    for (let z = min.z | 0; z <= max.z; z++) {
+      for (let x = min.x | 0; x <= max.x; x++) {
         const was = before.block.levelAt(x, z);
         const is = after.block.levelAt(x, z);
         const low = Math.min(was, is);
@@ -119,9 +136,16 @@ class Survey {
 
   #readSamples(x: number, z: number, minY: number, maxY: number, isSculpted: boolean): void {
     const { before, after } = this;
-    for (let brickY = Math.floor(minY / 8); brickY * 8 <= maxY; brickY += 3) {
-      const was = before.block.signs(x, brickY, z);
-      const is = after.block.signs(x, brickY, z);
+    const at = before.block.indexOf(x, z);
+    for (
+      let brickY = (this.#firstY + 3 * Math.floor((minY - this.#firstY * 8) / WORD_CELLS)) | 0;
+      brickY * 8 <= maxY;
+      brickY += 3
+    ) {
+      const wasSigns = before.signsFrom(brickY);
+      const isSigns = after.signsFrom(brickY);
+      const was = wasSigns[at];
+      const is = isSigns[at];
       for (let flips = (was ^ is) & WORD_MASK; flips !== 0; flips &= flips - 1) {
         const bit = lowestBit(flips);
         ((was >> bit) & 1 ? before : after).credit(x, brickY * 8 + bit, z, 1);
@@ -129,10 +153,9 @@ class Survey {
       }
 
       for (let axis = 0; axis < 3; axis++) {
-        const dx = axis & 1;
-        const dz = axis >> 1;
-        const wasNext = axis === 0 ? was >> 1 : before.block.signs(x + dx, brickY, z + dz);
-        const isNext = axis === 0 ? is >> 1 : after.block.signs(x + dx, brickY, z + dz);
+        const next = at + (axis === 1 ? 1 : before.block.columns);
+        const wasNext = axis === 0 ? was >> 1 : wasSigns[next];
+        const isNext = axis === 0 ? is >> 1 : isSigns[next];
         for (let edges = ((was ^ wasNext) | (is ^ isNext)) & WORD_MASK; edges !== 0; edges &= edges - 1) {
           const bit = lowestBit(edges);
           const wereSolid = ((was >> bit) & 1) | (((wasNext >> bit) & 1) << 1);
@@ -141,6 +164,13 @@ class Survey {
         }
       }
     }
+  }
+
+  #isSame(x: number, y: number, z: number): boolean {
+    const was = this.before.block.brickAt(x, y, z);
+    const is = this.after.block.brickAt(x, y, z);
+    const at = sampleIndexInBrick(x, y, z);
+    return was[FILL + at] === is[FILL + at] && was[CARVE + at] === is[CARVE + at];
   }
 
   /** The correction goes to the sample that came or went, or else to the solid end. */
@@ -157,6 +187,13 @@ class Survey {
     const dx = axis & 1;
     const dz = axis >> 1;
     const dy = 1 - dx - dz;
+    if (
+      wereSolid === areSolid &&
+      !isSculpted &&
+      this.#isSame(x, y, z) &&
+      this.#isSame(x + dx, y + dy, z + dz)
+    )
+      return;
     before.readEdge(x, y, z, dx, dy, dz, wereSolid, isSculpted);
     after.readEdge(x, y, z, dx, dy, dz, areSolid, isSculpted);
     if (wereSolid === areSolid && before.solidShare === after.solidShare) return;

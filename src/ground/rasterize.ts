@@ -1,6 +1,6 @@
 /** Turns solids into bricks. */
 import type { Noise3 } from "../math/noise3.js";
-import type { Solid } from "../math/solids.js";
+import { Capsule, type Solid } from "../math/solids.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Area, Vec3 } from "../math/geometry.js";
 import {
@@ -16,6 +16,7 @@ import {
   OUTSIDE,
   PLANE_LIFT,
   seal,
+  STEPS_PER_CELL,
   toSteps,
   type Brick,
 } from "./brick.js";
@@ -43,6 +44,51 @@ export function brickSpan(
   ];
 }
 
+/** Nearly every brush is one of these, and a call for each sample would take most of an edit's time. */
+function rasterizeCapsule(
+  { from, along, perSquare, radius }: Capsule,
+  first: Vec3,
+  cellSize: number,
+  steps: Int8Array,
+): boolean {
+  // In steps, from the capsule's start.
+  const scale = STEPS_PER_CELL / cellSize;
+  const [alongX, alongY, alongZ] = [along.x * scale, along.y * scale, along.z * scale];
+  const [firstX, firstY, firstZ] = [
+    (first.x - from.x) * scale,
+    (first.y - from.y) * scale,
+    (first.z - from.z) * scale,
+  ];
+  const perStepSquare = perSquare / (scale * scale);
+  const reach = (radius + SWELL) * scale;
+  const outer = (reach + OUTSIDE) * (reach + OUTSIDE);
+  const inner = Math.max(reach + INSIDE, 0) * Math.max(reach + INSIDE, 0);
+  let hasEffect = false;
+  for (let column = 0, at = 0; column < BRICK_COLUMNS; column++) {
+    const x = firstX + (column & 7) * STEPS_PER_CELL;
+    const z = firstZ + (column >> 3) * STEPS_PER_CELL;
+    const flatSquare = x * x + z * z;
+    for (let y = firstY, end = at + BRICK_SIDE; at < end; at++, y += STEPS_PER_CELL) {
+      let square = flatSquare + y * y;
+      if (perStepSquare > 0) {
+        const t = Math.min(Math.max((x * alongX + y * alongY + z * alongZ) * perStepSquare, 0), 1);
+        const dx = x - t * alongX;
+        const dy = y - t * alongY;
+        const dz = z - t * alongZ;
+        square = dx * dx + dy * dy + dz * dz;
+      }
+      if (square >= outer) {
+        steps[at] = OUTSIDE;
+      } else {
+        // Adding and taking `INSIDE` makes the truncation round down.
+        steps[at] = square < inner ? INSIDE : ((Math.sqrt(square) - reach - INSIDE) | 0) + INSIDE;
+        hasEffect = true;
+      }
+    }
+  }
+  return hasEffect;
+}
+
 /** Writes the solid's distance at each sample of a brick. Returns false, and may write nothing, where it has no effect. */
 export function rasterize(
   { solid, roughness }: { solid: Solid; roughness?: Noise3 },
@@ -60,6 +106,9 @@ export function rasterize(
     if (middle < 0) steps.fill(INSIDE);
     return middle < 0;
   }
+
+  if (solid instanceof Capsule && !roughness)
+    return rasterizeCapsule(solid, { x: firstX, y: firstY, z: firstZ }, cellSize, steps);
 
   let least = OUTSIDE;
   for (let column = 0; column < BRICK_COLUMNS; column++) {

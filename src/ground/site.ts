@@ -1,7 +1,7 @@
 import { cross, dot, lengthOf, type Vec3 } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
 import type { Block } from "./block.js";
-import { BRICK_SIDE, PLANE_LIFT } from "./brick.js";
+import { PLANE_LIFT } from "./brick.js";
 import { heightInCell, type CellCorners } from "./cell.js";
 import { Marcher } from "./march.js";
 import type { Stack } from "./stack.js";
@@ -25,7 +25,7 @@ const EDGE_SLACK = 1e-9;
 
 let marcher: Marcher | undefined;
 
-/** The triangles of 8² columns of cells that edits or volumes come near, kept for queries and colliders. */
+/** The triangles of 8² columns of cells that edits or volumes come near, kept for queries. */
 export class Site {
   /** Counts stacks from the origin. */
   readonly x: number;
@@ -44,7 +44,7 @@ export class Site {
   constructor(block: Block, sources: readonly Stack[]) {
     const { minX, minZ } = block.range;
     marcher ??= new Marcher();
-    finish(marcher.march(block, { minX, minZ, maxX: minX + BRICK_SIDE - 1, maxZ: minZ + BRICK_SIDE - 1 }));
+    finish(marcher.march(block, block.cells));
     const { surface } = marcher;
     this.x = minX >> 3;
     this.z = minZ >> 3;

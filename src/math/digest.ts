@@ -2,14 +2,15 @@ import { mixHash } from "./hash.js";
 
 /** A 64-bit fingerprint that tells accidents apart. It is no defence against forgery. */
 export class Digest {
-  #low = 0x243f6a88;
-  #high = 0x13198a2e;
+  /** In an array, where engines keep all 32 bits of a number without boxing it. */
+  readonly #lanes = Int32Array.of(0x243f6a88, 0x13198a2e);
 
   addWord(word: number): this {
-    const low = Math.imul(this.#low ^ word, 0x9e3779b1);
-    const high = Math.imul(this.#high + word, 0x85ebca6b);
-    this.#low = ((low << 13) | (low >>> 19)) ^ this.#high;
-    this.#high = (high << 17) | (high >>> 15);
+    const lanes = this.#lanes;
+    const low = Math.imul(lanes[0] ^ word, 0x9e3779b1);
+    const high = Math.imul(lanes[1] + word, 0x85ebca6b);
+    lanes[0] = ((low << 13) | (low >>> 19)) ^ lanes[1];
+    lanes[1] = (high << 17) | (high >>> 15);
     return this;
   }
 
@@ -26,12 +27,17 @@ export class Digest {
   }
 
   add(other: Digest): this {
-    return this.addWord(other.#low).addWord(other.#high);
+    return this.addWord(other.#lanes[0]).addWord(other.#lanes[1]);
+  }
+
+  equals(other: Digest): boolean {
+    return this.#lanes.every((lane, index) => lane === other.#lanes[index]);
   }
 
   /** Sixteen hexadecimal digits. */
   toString(): string {
-    const halves = [mixHash(this.#low, this.#high), mixHash(~this.#high, this.#low)];
+    const [low, high] = this.#lanes;
+    const halves = [mixHash(low, high), mixHash(~high, low)];
     return halves.map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
   }
 }

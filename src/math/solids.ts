@@ -16,28 +16,29 @@ export const NO_ROTATION: Rotation = { x: 0, y: 0, z: 0, w: 1 };
 /** With both ends in one place, it is a sphere. */
 export class Capsule implements Solid {
   readonly bounds: Box;
-  readonly #from: Vec3;
-  readonly #along: Vec3;
-  readonly #perSquare: number;
-  readonly #radius: number;
+  readonly from: Vec3;
+  readonly along: Vec3;
+  /** One over the square of its length, or 0 for a sphere. */
+  readonly perSquare: number;
+  readonly radius: number;
 
   constructor(from: Vec3, to: Vec3, radius: number) {
     const along = { x: to.x - from.x, y: to.y - from.y, z: to.z - from.z };
     const square = along.x * along.x + along.y * along.y + along.z * along.z;
     this.bounds = growBox(joinBoxes({ min: from, max: from }, { min: to, max: to }), radius);
-    this.#from = { x: from.x, y: from.y, z: from.z };
-    this.#along = along;
-    this.#perSquare = square > 1e-18 ? 1 / square : 0;
-    this.#radius = radius;
+    this.from = { x: from.x, y: from.y, z: from.z };
+    this.along = along;
+    this.perSquare = square > 1e-18 ? 1 / square : 0;
+    this.radius = radius;
   }
 
   distance(x: number, y: number, z: number): number {
-    const along = this.#along;
-    const dx = x - this.#from.x;
-    const dy = y - this.#from.y;
-    const dz = z - this.#from.z;
-    const t = clamp((dx * along.x + dy * along.y + dz * along.z) * this.#perSquare, 0, 1);
-    return lengthOf(dx - t * along.x, dy - t * along.y, dz - t * along.z) - this.#radius;
+    const along = this.along;
+    const dx = x - this.from.x;
+    const dy = y - this.from.y;
+    const dz = z - this.from.z;
+    const t = clamp((dx * along.x + dy * along.y + dz * along.z) * this.perSquare, 0, 1);
+    return lengthOf(dx - t * along.x, dy - t * along.y, dz - t * along.z) - this.radius;
   }
 }
 

@@ -3,7 +3,6 @@
  * squares. Whatever a neighbour of another level makes of the same place, its air then looks onto this wall, and no part
  * of the wall lies in this chunk's air.
  */
-import type { Vec3 } from "../math/geometry.js";
 import type { ChunkBlock, Extent } from "./chunk-block.js";
 import { CHUNK_CELLS, CHUNK_SIDE, rimVertex } from "./chunk-layout.js";
 import { packNormal, type MeshWriter } from "./mesh-writer.js";
@@ -41,42 +40,50 @@ export function addCap(writer: MeshWriter, place: number, extent: Extent, depth:
   const levels = [left, right].map(({ x, z }) => block.levelAt(firstX + x, firstZ + z));
   const foot = Math.min(extent.minY - OVERSHOOT, Math.floor(Math.min(...levels) - depth));
   const top = Math.max(extent.maxY + OVERSHOOT, Math.ceil(Math.max(...levels)));
-  const isSolid = ({ x, z }: { x: number; z: number }, y: number): boolean =>
-    block.isSolid(firstX + x, y, firstZ + z);
-  const addSample = ({ x, y, z }: Vec3, normal: number): number => {
-    const lean = (along: number): number => (y === foot ? flare(along, CHUNK_CELLS, 1) : along);
-    const vertex = writer.addVertex(lean(x), y, lean(z), normal);
-    if (Math.abs(y - block.levelAt(firstX + x, firstZ + z)) > OVERSHOOT)
-      writer.dress(firstX + x, y, firstZ + z);
+
+  // A square's corners run from the top left, down, across and up again. `low` and `high` are its foot and its top.
+  const xOf = (corner: number): number => (corner & 2 ? right : left).x;
+  const zOf = (corner: number): number => (corner & 2 ? right : left).z;
+  const addCorner = (corner: number, y: number, normal: number): number => {
+    const [x, z] = [xOf(corner), zOf(corner)];
+    const isHem = y === foot;
+    const vertex = writer.addVertex(
+      isHem ? flare(x, CHUNK_CELLS, 1) : x,
+      y,
+      isHem ? flare(z, CHUNK_CELLS, 1) : z,
+      normal,
+    );
+    if (Math.abs(y - levels[(corner >> 1) & 1]) > OVERSHOOT) writer.dress(firstX + x, y, firstZ + z);
     return vertex;
   };
-  const square = (from: number, to: number): Vec3[] => [
-    { ...left, y: to },
-    { ...left, y: from },
-    { ...right, y: from },
-    { ...right, y: to },
-  ];
+  const addSquare = (low: number, high: number, solid: number): void => {
+    const yOf = (corner: number): number => ((corner + 1) & 2 ? low : high);
+    const isSolid = (corner: number): boolean => ((solid >> (corner & 3)) & 1) === 1;
+    const addCrossing = (from: number, to: number): number =>
+      writer.addCrossing(xOf(from), yOf(from), zOf(from), xOf(to), yOf(to), zOf(to));
+    if (solid === 15) writer.addFan([0, 1, 2, 3].map((corner) => addCorner(corner, yOf(corner), UP)));
+    for (let first = 1; first <= 4; first++) {
+      if (!isSolid(first) || isSolid(first - 1)) continue;
+      const outline = [addCrossing(first, first - 1)];
+      let corner = first;
+      for (; isSolid(corner); corner++)
+        outline.push(addCorner(corner, yOf(corner), writer.normalOf(outline[0])));
+      outline.push(addCrossing(corner - 1, corner));
+      writer.addFan(outline);
+    }
+  };
 
   let solidFrom = foot;
-  let below = 2;
+  let below = 0b0110;
   for (let y = foot; y < top; y++) {
-    const above = Number(isSolid(left, y + 1)) + Number(isSolid(right, y + 1));
-    const solidCorners = below + above;
-    below = above;
-    if (solidCorners === 4) continue;
-    if (solidFrom < y) writer.addFan(square(solidFrom, y).map((corner) => addSample(corner, UP)));
+    const above =
+      Number(block.isSolid(firstX + left.x, y + 1, firstZ + left.z)) +
+      8 * Number(block.isSolid(firstX + right.x, y + 1, firstZ + right.z));
+    const solid = below | above;
+    below = ((above & 1) << 1) | ((above & 8) >> 1);
+    if (solid === 15) continue;
+    if (solidFrom < y) addSquare(solidFrom, y, 15);
     solidFrom = y + 1;
-    if (solidCorners === 0) continue;
-
-    const corners = square(y, y + 1);
-    const corner = (at: number): Vec3 => corners[at & 3];
-    const isIn = (at: number): boolean => isSolid(corner(at), corner(at).y);
-    for (let first = 1; first <= 4; first++) {
-      if (!isIn(first) || isIn(first - 1)) continue;
-      const outline = [writer.addCrossing(corner(first), corner(first - 1))];
-      let at = first;
-      for (; isIn(at); at++) outline.push(addSample(corner(at), writer.normalOf(outline[0])));
-      writer.addFan([...outline, writer.addCrossing(corner(at - 1), corner(at))]);
-    }
+    if (solid !== 0) addSquare(y, y + 1, solid);
   }
 }

@@ -21,7 +21,7 @@ import {
   sampleIndex,
   type ChunkSamples,
 } from "./chunk-samples.js";
-import { MeshWriter, type ChunkVolume } from "./mesh-writer.js";
+import type { ChunkVolume } from "./mesh-writer.js";
 import { hangSkirt } from "./skirt.js";
 import type { Snapshot } from "./snapshot.js";
 import { meshVolume } from "./volume-mesh.js";
@@ -162,11 +162,10 @@ function* addVolumes(
     normals: words(chunk.normals),
     splat: words(chunk.splat),
   };
-  const writer = new MeshWriter(terrain, block, grid);
-  const skirtStart = yield* meshVolume(writer, assembled, skirtDepth / block.cellSize);
-  if (skirtStart === undefined) return { ...chunk, error };
-  const { positions, normals, volume } = writer.finish(skirtStart);
-  const [minY, maxY] = [Math.min(chunk.minY, writer.minY), Math.max(chunk.maxY, writer.maxY)];
+  const mesh = yield* meshVolume(terrain, assembled, grid, skirtDepth);
+  if (!mesh) return { ...chunk, error };
+  const { positions, normals, volume } = mesh;
+  const [minY, maxY] = [Math.min(chunk.minY, mesh.minY), Math.max(chunk.maxY, mesh.maxY)];
   return { ...chunk, error, minY, maxY, positions, normals: asBytes(normals), volume };
 }
 

@@ -6,17 +6,19 @@ import { BRICK_SIDE } from "../ground/brick.js";
 import { findDifferences, type Difference } from "../ground/difference.js";
 import type { GridRange } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
+import { ALL_LAYERS, type Layers } from "../ground/march.js";
+import { surveyColumns } from "../ground/opened-columns.js";
 import { Digest } from "../math/digest.js";
 import { touches } from "../math/geometry.js";
 import {
   buildHeightfield,
-  buildMeshes,
   frictionAt,
   heightfieldKey,
   type Collider,
   type MeshCollider,
   type Square,
 } from "./collider.js";
+import { buildMeshes } from "./collider-meshes.js";
 
 /** Cells along a tile's side. */
 export const COLLIDER_CELLS = 64;
@@ -26,8 +28,9 @@ const TILE_STACKS = COLLIDER_CELLS / BRICK_SIDE;
 interface Plot {
   /** Of its height surface. Undefined where no heightfield can show that. */
   readonly friction: number | undefined;
-  /** A fingerprint of each mesh, by key. */
-  readonly meshes: ReadonlyMap<string, string>;
+  readonly opened?: Uint8Array;
+  /** By key. */
+  readonly meshes: ReadonlyMap<string, { readonly layer: number; readonly fingerprint: Digest }>;
 }
 
 /** The pieces of a tile that are in the scene. */
@@ -53,35 +56,55 @@ function columnsOf({ x, z, side }: Square): GridRange {
   };
 }
 
+/** Only the layers that the changes touch are marched again, unless they have opened a column or moved the height surface. */
+function layersToMarch(old: Plot | undefined, opened: Uint8Array, changes: readonly Difference[]): Layers {
+  if (!old?.opened?.every((was, column) => was === opened[column])) return ALL_LAYERS;
+  if (changes.some(({ isSculpted, isPainted, minY }) => isSculpted || (isPainted && minY === Infinity)))
+    return ALL_LAYERS;
+  return [
+    (Math.min(...changes.map(({ minY }) => minY)) - 1) >> 3,
+    Math.max(...changes.map(({ maxY }) => maxY)) >> 3,
+  ];
+}
+
 function* surveyPlot(
   ground: Ground,
-  x: number,
-  z: number,
+  square: Square,
   old: Plot | undefined,
+  changes: readonly Difference[],
 ): Generator<MeshCollider | undefined, Plot> {
-  if (!ground.terrain.volumes.isEmpty) {
-    // Each of these may have to be generated, which is a step's worth.
-    for (let corner = 0; corner < 4; corner++)
-      if (ground.generated.stackAt(x + (corner & 1), z + (corner >> 1)).bricks.length) yield;
+  const { x, z } = square;
+  let hasBricks = false;
+  for (let corner = 0; corner < 4; corner++) {
+    if (ground.stackAt(x + (corner & 1), z + (corner >> 1)).bricks.length === 0) continue;
+    hasBricks = true;
+    // The definition's volumes may just have been generated, which is a step's worth.
+    if (!old) yield;
   }
-  const site = ground.siteAt(x, z);
   const [cellX, cellZ] = [(x + 0.5) * BRICK_SIDE, (z + 0.5) * BRICK_SIDE];
   const middle = () => ({
     x: cellX * ground.cellSize,
     y: ground.cornersOf(cellX, cellZ).h00,
     z: cellZ * ground.cellSize,
   });
-  const friction = site?.opened.includes(1) ? undefined : frictionAt(ground, middle);
-  if (!site?.indices.length) return { friction, meshes: NO_MESHES };
+  if (!hasBricks) return { friction: frictionAt(ground, middle), meshes: NO_MESHES };
 
-  yield;
-  const meshes = new Map<string, string>();
-  for (const piece of buildMeshes(ground, site)) {
-    const fingerprint = `${piece.friction} ${piece.indices.length} ${new Digest().addArray(piece.positions).toString()}`;
-    meshes.set(piece.key, fingerprint);
-    if (old?.meshes.get(piece.key) !== fingerprint) yield piece;
+  const block = ground.blockOf(columnsOf(square));
+  const columns = surveyColumns(block, block.cells);
+  const { opened } = columns;
+  const layers = layersToMarch(old, opened, changes);
+  const meshes = new Map(
+    [...(old?.meshes ?? [])].filter(([, { layer }]) => layer < layers[0] || layer > layers[1]),
+  );
+  for (const [layer, piece] of buildMeshes(ground, block, columns, layers)) {
+    const fingerprint = new Digest()
+      .addArray(piece.positions)
+      .addWord(piece.indices.length)
+      .addWord(piece.friction * 1e6);
+    meshes.set(piece.key, { layer, fingerprint });
+    yield old?.meshes.get(piece.key)?.fingerprint.equals(fingerprint) ? undefined : piece;
   }
-  return { friction, meshes };
+  return { friction: opened.includes(1) ? undefined : frictionAt(ground, middle), opened, meshes };
 }
 
 /** The largest squares whose plots are all heightfields of one friction. */
@@ -125,9 +148,8 @@ export function* layOutTile(
   for (let at = 0; at < TILE_STACKS * TILE_STACKS; at++) {
     const square = { x: tile.x + (at % TILE_STACKS), z: tile.z + Math.floor(at / TILE_STACKS), side: 1 };
     const plot = old?.plots[at];
-    plots.push(
-      plot && changesIn(square).length === 0 ? plot : yield* surveyPlot(ground, square.x, square.z, plot),
-    );
+    const changes = changesIn(square);
+    plots.push(plot && changes.length === 0 ? plot : yield* surveyPlot(ground, square, plot, changes));
     if (at % 16 === 15 && !old) yield;
   }
 

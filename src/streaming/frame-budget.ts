@@ -14,6 +14,8 @@ interface TaskRecord {
 
 /** Steps are planned to end here, which leaves room for one that runs long. */
 const PLANNED_SHARE = 0.85;
+/** While solid ground lags behind the edits they are planned to end here instead, since bodies then stand on air. */
+const LAGGING_SHARE = 1.25;
 /** Tasks get this much even when the physics guards have spent the rest, or a busy scene would stop streaming. */
 const RESERVED_SHARE = 0.25;
 const FIRST_GUESS_MS = 0.1;
@@ -59,7 +61,7 @@ export class FrameBudget {
   }
 
   /** Steps the tasks until they are done or the time is spent. Call it inside `charge`. */
-  runTasks(): void {
+  runTasks(isLagging = false): void {
     // However small the budget, every task moves on: one that has been starved takes a step, whatever it costs.
     let hungriest: TaskRecord | undefined;
     let hasWork = false;
@@ -71,7 +73,10 @@ export class FrameBudget {
     if (!hasWork) return;
 
     let now = this.#clock();
-    const planned = (this.#chargingSince ?? now) + this.limitMs * PLANNED_SHARE - this.#chargedMs;
+    const planned =
+      (this.#chargingSince ?? now) +
+      this.limitMs * (isLagging ? LAGGING_SHARE : PLANNED_SHARE) -
+      this.#chargedMs;
     const deadline = Math.max(planned, now + this.limitMs * RESERVED_SHARE);
     for (let record = hungriest ?? this.#next(deadline - now); record; record = this.#next(deadline - now)) {
       record.starvedFrames = 0;

@@ -2,16 +2,9 @@ import type { Piece, SceneSink, SinkTransaction } from "./scene-sink.js";
 
 function copyOf(piece: Piece): Piece {
   if (piece.kind === "collider") return { ...piece, heights: piece.heights.slice() };
-  if (piece.kind === "mesh-collider")
-    return { ...piece, positions: piece.positions.slice(), indices: piece.indices.slice() };
-  const { positions, normals, splat, volume } = piece;
-  const copy = { ...piece, positions: positions.slice(), normals: normals.slice(), splat: splat.slice() };
-  if (!volume) return copy;
-  const { indices, uvs, weights } = volume;
-  return {
-    ...copy,
-    volume: { ...volume, indices: indices.slice(), uvs: uvs.slice(), weights: weights.slice() },
-  };
+  const positions = piece.positions.slice();
+  if (piece.kind === "mesh-collider") return { ...piece, positions, indices: piece.indices.slice() };
+  return { ...piece, positions, normals: piece.normals.slice(), splat: piece.splat.slice() };
 }
 
 /** A scene that is only a map: for tests and tools, and the shortest example of a sink. */

@@ -44,7 +44,6 @@ export class Refresher {
   #locked = new Set<QuadNode>();
   #heldUp = new Set<QuadNode>();
   #setbacks = 0;
-  #frames = 0;
   /** Shown as they were, because their jobs failed. */
   readonly #failed = new Set<QuadNode>();
   #retries = false;
@@ -64,8 +63,7 @@ export class Refresher {
   }
 
   beginFrame(): void {
-    this.#frames++;
-    this.rounds.wake();
+    this.rounds.beginFrame();
   }
 
   retryFailures(): void {
@@ -80,8 +78,9 @@ export class Refresher {
   *#refresh(): Round {
     const { installer, loader, sink } = this.#parts;
     if (this.#setbacks >= MAX_SETBACKS) {
-      const until = this.#frames + GRACE_FRAMES;
-      while (this.#frames < until && installer.hasChangeAt((node) => this.#heldUp.has(node))) yield WAIT;
+      const until = this.rounds.busyFrames + GRACE_FRAMES;
+      while (this.rounds.busyFrames < until && installer.hasChangeAt((node) => this.#heldUp.has(node)))
+        yield WAIT;
       this.#setbacks = 0;
     }
 

@@ -10,6 +10,8 @@ export type Round = Generator<typeof WAIT | undefined, void>;
  * so neighbours change together, and edits that keep coming cannot keep anything from being shown.
  */
 export class Rounds implements Task {
+  /** Frames in a row that began with a round pending. */
+  busyFrames = 0;
   readonly #isDue: () => boolean;
   readonly #begin: () => Round;
   #round: Round | undefined;
@@ -48,6 +50,11 @@ export class Rounds implements Task {
         this.#ended++;
       }
     }
+  }
+
+  beginFrame(): void {
+    this.busyFrames = this.isPending ? this.busyFrames + 1 : 0;
+    this.wake();
   }
 
   wake(): void {

@@ -1,7 +1,10 @@
 import type { Chunk } from "../meshing/chunk.js";
 import type { Collider, MeshCollider } from "../meshing/collider.js";
 
-/** Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps. */
+/**
+ * Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps.
+ * Only the geometry of a chunk with a `volume` is the sink's own from then on.
+ */
 export type Piece = Chunk | Collider | MeshCollider;
 
 /**

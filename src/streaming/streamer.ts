@@ -21,6 +21,7 @@ import { SourceSet } from "./source-set.js";
 import { Waits } from "./waits.js";
 
 const MAX_WORKERS = 64;
+const MAX_COLLIDER_LAG_FRAMES = 6;
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
 
@@ -303,7 +304,9 @@ export class Streamer {
       this.#budget.charge(() => {
         this.#chunks.beginFrame();
         this.#readSources();
-        this.#budget.runTasks();
+        const { refreshes } = this.#colliders;
+        refreshes.beginFrame();
+        this.#budget.runTasks(refreshes.isRunning && refreshes.busyFrames > MAX_COLLIDER_LAG_FRAMES);
         this.#options.onFrameEnd?.();
         this.#waits.check();
       });

@@ -99,7 +99,7 @@ export class Editor {
   }
 
   #isSame(edits: EditTree): boolean {
-    return edits.digest.toString() === this.committed.edits.digest.toString();
+    return edits.digest.equals(this.committed.edits.digest);
   }
 
   #record(

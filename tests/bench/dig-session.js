@@ -7,10 +7,11 @@ export const BRUSHES = {
   large: { radius: 2.5, everySeconds: 0.12 },
 };
 
-/** Digs and fills take turns, each at a new place, as they wander over the meadow, the hill and the cave's mouth. */
-export function benchEdit(world, count, radius) {
-  const [x, z] = [14 * Math.sin(count * 0.37), 20 + 13 * Math.sin(count * 0.23 + 1)];
-  return { op: count % 2 ? "fill" : "dig", center: { x, y: world.heightAt(x, z), z }, radius };
+/** A dig and then a fill at each of a row of places, which wanders over the meadow, the hill and the cave's mouth. */
+export function benchEdit(untouched, count, { radius }) {
+  const place = count >> 1;
+  const [x, z] = [14 * Math.sin(place * 0.37), 20 + 13 * Math.sin(place * 0.23 - 1)];
+  return { op: count % 2 ? "fill" : "dig", center: { x, y: untouched.heightAt(x, z), z }, radius };
 }
 
 const spread = (values) => [0.5, 0.95, 0.99].map((share) => percentile(values, share));
@@ -34,7 +35,7 @@ export async function measureDigging(
   scene.enablePhysics(undefined, new BABYLON.HavokPlugin(false, havok));
   new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
   new BABYLON.FreeCamera("camera", new BABYLON.Vector3(0, 6, 18), scene);
-  const world = await World.create(valley);
+  const [world, untouched] = [await World.create(valley), await World.create(valley)];
   const stream = new WorldStream(scene, world, options);
   await stream.whenIdle();
 
@@ -50,7 +51,7 @@ export async function measureDigging(
   await runFrames(warmUp + seconds * 60, (frame) => {
     const record = (name, value) => frame >= warmUp && value > 0 && times[name].push(value);
     if (frame % interval === 0) {
-      const edit = benchEdit(world, frame / interval, brush.radius);
+      const edit = benchEdit(untouched, frame / interval, brush);
       const start = performance.now();
       const { changed } = world.edit(edit);
       record("edit", performance.now() - start);

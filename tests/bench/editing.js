@@ -23,6 +23,8 @@ import { benchEdit, BRUSHES } from "./dig-session.js";
 import { percentile } from "./flight.js";
 import { race } from "./generation.js";
 
+const untouched = await World.create(valley);
+
 function msOf(action) {
   const start = performance.now();
   action();
@@ -83,7 +85,7 @@ async function raceEdits() {
 
   const [ours, peer] = [[], []];
   for (let count = 0; count < 300; count++) {
-    const edit = benchEdit(world, count, 2.5);
+    const edit = benchEdit(untouched, count, BRUSHES.large);
     ours.push(msOf(() => world.edit(edit)));
     if (count % 5 > 0) continue;
     sphere.position.set(3 * Math.sin(count), 0.5, 10 + 3 * Math.cos(count));
@@ -136,12 +138,12 @@ async function raceMeshing() {
 }
 
 /** What a worker does for each chunk that an edit changes. */
-async function timeChunks({ radius }) {
+async function timeChunks(brush) {
   const world = await World.create(valley);
   const times = [];
   let spare;
   for (let count = 0; count < 200; count++) {
-    const edit = benchEdit(world, count, radius);
+    const edit = benchEdit(untouched, count, brush);
     world.edit(edit);
     const { terrain, edits } = groundOf(world);
     const address = { level: 0, x: Math.floor(edit.center.x / 16), z: Math.floor(edit.center.z / 16) };
@@ -154,11 +156,10 @@ async function timeChunks({ radius }) {
 /** The same patch of ground is edited over and over. Memory is what the edited state holds, without undo. */
 async function measureGrowth() {
   const world = await World.create(valley, { undoBytes: 0 });
-  const untouched = await World.create(valley);
   const times = [];
   const marks = {};
   for (let count = 1; count <= 10_050; count++) {
-    const edit = benchEdit(untouched, count, 2.5);
+    const edit = benchEdit(untouched, count, BRUSHES.large);
     times.push(msOf(() => world.edit(edit)));
     if (count !== 1000 && count !== 10_000) continue;
     const stacks = groundOf(world).edits.stacksIn();

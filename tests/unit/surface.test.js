@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { cubeCase } from "../../src/ground/cube-cases.ts";
+import { CASE_STRIDE, cubeCases, deriveCase } from "../../src/ground/cube-cases.ts";
 import {
   areaVector,
   at,
@@ -52,10 +52,13 @@ describe("the cases of marching cubes", () => {
   it("use exactly the edges that the surface crosses", () => {
     for (let solid = 0; solid < 256; solid++) {
       const crossed = Array.from({ length: 24 }, (_, edge) => edge).filter((edge) => {
-        const [corner, step] = [Math.floor(edge / 3), 1 << (edge % 3)];
+        const [corner, step] = [edge & 7, 1 << (edge >> 3)];
         return !(corner & step) && ((solid >> corner) & 1) !== ((solid >> (corner + step)) & 1);
       });
-      expect([...new Set(cubeCase(solid))].sort((a, b) => a - b)).toEqual(crossed);
+      deriveCase(solid);
+      const [edges, corners, ...row] = cubeCases.subarray(solid * CASE_STRIDE, (solid + 1) * CASE_STRIDE);
+      expect(row.slice(0, edges).sort((a, b) => a - b)).toEqual(crossed);
+      expect(edges + corners).toBeLessThanOrEqual(row.length);
     }
   });
 });

@@ -65,7 +65,7 @@ export function dig(start: Ground, ground: Ground, solid: Solid, { only, work }:
     maxX: Math.max(reach.max.x, bricks.maxX),
     maxZ: Math.max(reach.max.z, bricks.maxZ),
   });
-  const block = start === ground ? draft.block : start.blockOf(draft.block.range);
+  const block = start === ground ? draft.block : start.blockOf(draft.block);
   const resistance = new Resistance(start, block, only);
   const wear =
     work === undefined
@@ -95,5 +95,5 @@ export function dig(start: Ground, ground: Ground, solid: Solid, { only, work }:
   });
 
   const dug = draft.finish(true);
-  return dug === ground ? ground : dropIslands(dug, resistance, samplesAround(solid, cellSize, 1));
+  return dug === ground ? ground : dropIslands(dug, resistance, samplesAround(solid, cellSize, 2));
 }

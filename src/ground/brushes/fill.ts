@@ -1,6 +1,6 @@
 import type { Vec3 } from "../../math/geometry.js";
 import type { Solid } from "../../math/solids.js";
-import { BAND_CELLS, BRICK_SAMPLES, CARVE, FILL, fillSample, MATERIAL } from "../brick.js";
+import { BAND_CELLS, BRICK_SAMPLES, CARVE, FILL, fillSample, MATERIAL, OUTSIDE } from "../brick.js";
 import { Draft } from "../draft.js";
 import type { Ground } from "../ground.js";
 import { columnsUnder, forEachBrick, levelsAround } from "./footprint.js";
@@ -11,9 +11,12 @@ export function fill(ground: Ground, solid: Solid, material: number): Ground {
   const { block } = draft;
   const pour = (corner: Vec3, steps: Int8Array): void => {
     const brick = draft.brickAt(corner.x, corner.y, corner.z);
+    const first = block.indexOf(corner.x, corner.z) | 0;
     for (let at = 0; at < BRICK_SAMPLES;) {
-      const level = block.levelAt(corner.x + ((at >> 3) & 7), corner.z + (at >> 6));
-      for (let y = corner.y; y < corner.y + 8; y++, at++) {
+      const level = block.levels[first + (at >> 6) * block.columns + ((at >> 3) & 7)] - corner.y;
+      for (let y = 0; y < 8; y++, at++) {
+        if (steps[at] === OUTSIDE) continue;
+
         if (steps[at] < 0 && (brick[CARVE + at] < 0 || (brick[FILL + at] >= 0 && y > level))) {
           brick[MATERIAL + at] = material + 1;
         }

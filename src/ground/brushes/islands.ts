@@ -1,6 +1,6 @@
 /** Specks that a dig cuts loose would hang in the air, too small to aim at and large enough to trip over. */
-import type { Box, Vec3 } from "../../math/geometry.js";
-import { lowestBit, NEIGHBOURS, type Block } from "../block.js";
+import { growArea, type Box, type Vec3 } from "../../math/geometry.js";
+import { lowestBit, type Block } from "../block.js";
 import { carveSample, sampleIndexInBrick } from "../brick.js";
 import { Draft } from "../draft.js";
 import type { Ground } from "../ground.js";
@@ -9,18 +9,46 @@ import type { Resistance } from "./resistance.js";
 
 export const MAX_ISLAND_SAMPLES = 8;
 
-/** The solid samples joined to the first, or nothing if they are too many. */
-function findIsland(block: Block, first: Vec3): Vec3[] | undefined {
-  const island = [first];
-  for (const sample of island) {
-    for (const step of NEIGHBOURS) {
-      const [x, y, z] = [sample.x + step.x, sample.y + step.y, sample.z + step.z];
-      if (!block.isSolid(x, y, z) || island.some((other) => other.x === x && other.y === y && other.z === z))
-        continue;
-      if (island.push({ x, y, z }) > MAX_ISLAND_SAMPLES) return undefined;
+/** x, y and z of each sample. */
+const found = /* @__PURE__ */ new Int32Array(3 * MAX_ISLAND_SAMPLES);
+
+function isFound(x: number, y: number, z: number, end: number): boolean {
+  for (let at = 0; at < end; at += 3)
+    if (found[at] === x && found[at + 1] === y && found[at + 2] === z) return true;
+  return false;
+}
+
+/** The solid samples joined to one, or nothing if they are too many. */
+function findIsland(block: Block, firstX: number, firstY: number, firstZ: number): Vec3[] | undefined {
+  [found[0], found[1], found[2]] = [firstX, firstY, firstZ];
+  let end = 3;
+  for (let at = 0; at < end; at += 3) {
+    for (let side = 0; side < 6; side++) {
+      const step = (side & 1) * 2 - 1;
+      const x = found[at] + (side >> 1 === 1 ? step : 0);
+      const y = found[at + 1] + (side >> 1 === 0 ? step : 0);
+      const z = found[at + 2] + (side >> 1 === 2 ? step : 0);
+      if (!block.isSolid(x, y, z) || isFound(x, y, z, end)) continue;
+      if (end === found.length) return undefined;
+      found[end++] = x;
+      found[end++] = y;
+      found[end++] = z;
     }
   }
-  return island;
+  return Array.from({ length: end / 3 }, (_, index) => ({
+    x: found[3 * index],
+    y: found[3 * index + 1],
+    z: found[3 * index + 2],
+  }));
+}
+
+/** The solid samples that are in no upright run too long for an island. Only the middle 16 bits can be told. */
+function inShortRuns(signs: number): number {
+  let feet = signs;
+  for (let step = 1; step <= MAX_ISLAND_SAMPLES; step++) feet &= signs >>> step;
+  let long = feet;
+  for (let step = 1; step <= MAX_ISLAND_SAMPLES; step++) long |= feet << step;
+  return signs & ~long & 0xffff00;
 }
 
 /**
@@ -29,26 +57,23 @@ function findIsland(block: Block, first: Vec3): Vec3[] | undefined {
  */
 export function dropIslands(ground: Ground, resistance: Resistance, { min, max }: Box): Ground {
   const before = resistance.block;
-  const draft = new Draft(ground, before.range);
+  const draft = new Draft(ground, before);
   const { block } = draft;
   const clearance = clearanceOver(ground, before.range);
-  const isCutLoose = ({ x, y, z }: Vec3): boolean =>
-    NEIGHBOURS.some((step) => {
-      const next = [x + step.x, y + step.y, z + step.z] as const;
-      return before.isSolid(...next) && !block.isSolid(...next);
-    });
+  const range = growArea({ minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z }, 1);
   const mustStay = ({ x, y, z }: Vec3): boolean => resistance.holds(x, y, z) || (clearance?.(x, z) ?? 0) < 0;
 
-  for (let z = min.z; z <= max.z; z++) {
-    for (let x = min.x; x <= max.x; x++) {
-      for (let brickY = (min.y - MAX_ISLAND_SAMPLES) >> 3; brickY <= max.y >> 3; brickY += 2) {
-        // Only a short run of solid samples, with air below and above it, can be part of an island.
-        const signs = block.signs(x, brickY - 1, z);
-        for (let feet = signs & ~(signs << 1) & 0xffff00; feet !== 0; feet &= feet - 1) {
-          const bit = lowestBit(feet);
-          if (((signs >>> bit) & 0x1ff) === 0x1ff) continue;
-          const island = findIsland(block, { x, y: (brickY - 1) * 8 + bit, z });
-          if (!island?.some(isCutLoose) || island.some(mustStay)) continue;
+  for (let brickY = (min.y >> 3) - 1; (brickY + 1) * 8 <= max.y; brickY += 2) {
+    const [was, is] = [before.readSigns(brickY, range), block.readSigns(brickY, range)];
+    const lostAt = (at: number): number => was[at] & ~is[at];
+    for (let z = min.z | 0; z <= max.z; z++) {
+      for (let x = min.x | 0, at = block.indexOf(x, z); x <= max.x; x++, at++) {
+        const beside =
+          lostAt(at - 1) | lostAt(at + 1) | lostAt(at - block.columns) | lostAt(at + block.columns);
+        const cut = is[at] & (beside | (lostAt(at) << 1) | (lostAt(at) >>> 1));
+        for (let suspects = cut && cut & inShortRuns(is[at]); suspects !== 0; suspects &= suspects - 1) {
+          const island = findIsland(block, x, brickY * 8 + lowestBit(suspects), z);
+          if (!island || island.some(mustStay)) continue;
           for (const { x, y, z } of island)
             carveSample(draft.brickAt(x, y, z), sampleIndexInBrick(x, y, z), -1);
         }

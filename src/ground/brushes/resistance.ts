@@ -1,5 +1,5 @@
 import { NEIGHBOURS, type Block } from "../block.js";
-import { BRICK_SAMPLES, MATERIAL } from "../brick.js";
+import { holdsMaterial } from "../brick.js";
 import type { Ground } from "../ground.js";
 import { materialOfSample } from "../materials.js";
 
@@ -47,8 +47,7 @@ export class Resistance {
       for (const { bricks, firstY, cover } of this.block.stacks) {
         if (cover?.includes(material + 1)) highest = Infinity;
         bricks.forEach((brick, index) => {
-          const at = brick?.indexOf(material + 1, MATERIAL) ?? -1;
-          if (at >= 0 && at < MATERIAL + BRICK_SAMPLES) highest = Math.max(highest, (firstY + index + 1) * 8);
+          if (brick && holdsMaterial(brick, material)) highest = Math.max(highest, (firstY + index + 1) * 8);
         });
       }
     });

@@ -72,7 +72,7 @@ export class Sculpture {
   #passTile(ground: Ground, tile: GridRange, strengthAt: (x: number, z: number) => number): Ground {
     const { cellSize } = ground;
     const draft = new Draft(ground, tile);
-    const block = this.#start === ground ? draft.block : this.#start.blockOf(tile);
+    const block = this.#start === ground ? draft.block : this.#start.blockOf(draft.block);
     const resistance = new Resistance(this.#start, block);
     const clearance = clearanceOver(ground, growArea(tile, 1));
     const targetAt = this.#shaping.targetsIn(tile);
