@@ -34,7 +34,7 @@ export class Sandbox {
   };
   stream: WorldStream | undefined;
   readonly #overlay = new Overlay();
-  readonly #saves = new Saves();
+  readonly saves = new Saves();
   #untouched: { restore(): void } | undefined;
   #loading: AbortController | undefined;
 
@@ -60,7 +60,7 @@ export class Sandbox {
       signal.throwIfAborted();
       this.tools.release();
       this.#untouched = landscape.world.checkpoint();
-      await this.#saves.open(landscape.world, landscape.slot);
+      await this.saves.open(landscape.world, landscape.slot);
       signal.throwIfAborted();
       await this.#enter(landscape).whenReady();
     } catch (error) {

@@ -5,6 +5,10 @@ import { showError, showNotice } from "./page.js";
 export class Saves {
   #autosave: Autosave | undefined;
 
+  get isSaved(): boolean {
+    return this.#autosave?.isSaved ?? false;
+  }
+
   /** A slot that cannot be loaded is reported and left alone, and the world is played without it. */
   async open(world: World, slot: string | undefined): Promise<void> {
     await this.close();

@@ -46,8 +46,8 @@ fn splatMottle(position: vec3f, shares: vec3f, repeats: f32) -> vec4f {
 }`,
     CUSTOM_FRAGMENT_BEFORE_LIGHTS: `
 let splatAll = uniforms.splatLayers;
-let splatLow = saturate(fragmentInputs.vSplatLow);
-let splatHigh = saturate(fragmentInputs.vSplatHigh);
+let splatLow = clamp(fragmentInputs.vSplatLow, vec4f(0.0), vec4f(1.0));
+let splatHigh = clamp(fragmentInputs.vSplatHigh, vec4f(0.0), vec4f(1.0));
 let splatMapped = max(1.0 - dot(splatLow + splatHigh, vec4f(1.0)), 0.0);
 var splatLayer = mat4x4f(splatAll[0], splatAll[1], splatAll[2], splatAll[3]) * (splatLow + splatMapped * splatBand(1.0));
 #ifdef SPLAT_SECOND_GROUP

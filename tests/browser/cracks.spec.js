@@ -16,7 +16,7 @@ async function fly({ definition, frames, hasSkirts = true, ...settings }) {
   // A coarse setting puts many borders between levels close to the camera.
   const stream = new WorldStream(scene, world, { viewDistance: 2500, maxScreenError: 12, frameBudgetMs: 6 });
   if (!hasSkirts)
-    stream.onMeshAddedObservable.add(({ mesh }) => (mesh.subMeshes[0].indexCount = 64 * 64 * 6));
+    stream.onMeshAddedObservable.add(({ mesh }) => (mesh.subMeshes[0].indexCount = mesh.metadata.skirtStart));
   await stream.whenReady();
 
   // The software rasteriser loses about one pixel in four million to triangles that are nearly edge-on, in the middle

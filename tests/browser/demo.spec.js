@@ -6,8 +6,8 @@ import { expect, test } from "./fixtures.js";
 test.use({ viewport: { width: 640, height: 360 } });
 
 /** The demo's own loop is stopped. `tick` runs fixed steps of the game without drawing them. */
-async function openDemo(page) {
-  await page.goto(process.env.DEMO_URL);
+async function openDemo(page, landscape = "temperate") {
+  await page.goto(`${process.env.DEMO_URL}?landscape=${landscape}`);
   await page.waitForFunction(() => globalThis.sandbox);
   await page.evaluate(() => {
     const { sandbox } = globalThis;
@@ -118,4 +118,80 @@ test("the Grand Canyon can be walked", async ({ page }) => {
   await drop(page, name, readFileSync(join(process.env.HEIGHTMAP_SAMPLES, name)));
   await expect(control(page, "height, m")).toHaveValue("1774");
   await expectToWalk(page);
+});
+
+test("the player walks into the cave, digs out the far side, shells the hill, and finds it all after a reload", async ({
+  page,
+}) => {
+  await openDemo(page, "valley");
+  const face = (x, z, pitch = 0) =>
+    page.evaluate(
+      ([x, z, pitch]) => {
+        const { position, rotation } = globalThis.sandbox.stage.camera;
+        rotation.set(pitch, Math.atan2(x - position.x, z - position.z), 0);
+      },
+      [x, z, pitch],
+    );
+  const walkTo = async (x, z) => {
+    let place = await tick(page, 1);
+    for (let legs = 0; legs < 80 && place.z < z - 1; legs++) {
+      await face(x, z);
+      place = await hold(page, "KeyW", 15);
+    }
+    return place;
+  };
+  const state = () =>
+    page.evaluate(() => [
+      globalThis.sandbox.stream.world.checksum(),
+      globalThis.sandbox.stream.world.revision,
+    ]);
+
+  for (const [x, z] of [
+    [0, 22],
+    [0, 33],
+    [2.5, 41],
+    [0, 50],
+  ])
+    await walkTo(x, z);
+  const inChamber = await walkTo(0, 58);
+  expect([inChamber.z > 56, inChamber.clearance < -10]).toEqual([true, true]);
+
+  await page.mouse.move(320, 100);
+  for (let notch = 0; notch < 3; notch++) await page.mouse.wheel(0, -100);
+  await expect(control(page, "radius, m")).toHaveValue("2.3");
+  let place = inChamber;
+  for (let bites = 0; bites < 40 && place.z < 77; bites++) {
+    await face(0, 99);
+    await page.keyboard.press("KeyQ");
+    await tick(page, 10);
+    place = await hold(page, "KeyW", 24);
+  }
+  expect(place.z).toBeGreaterThan(77);
+  expect(place.clearance).toBeGreaterThan(0.8);
+
+  const [, dug] = await state();
+  await hold(page, "KeyW", 90);
+  await face(7, 50, -0.4);
+  await page.keyboard.press("Digit8");
+  await page.keyboard.press("KeyQ");
+  await tick(page, 90);
+  const shelled = await state();
+  expect(shelled[1]).toBe(dug + 1);
+  await page.keyboard.press("KeyZ");
+  expect((await state())[0]).not.toBe(shelled[0]);
+  await page.keyboard.press("KeyY");
+  const left = await state();
+  expect(left[0]).toBe(shelled[0]);
+
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Save to a file" }).click();
+  const file = readFileSync(await (await download).path());
+  await expect.poll(() => page.evaluate(() => globalThis.sandbox.saves.isSaved)).toBe(true);
+  await openDemo(page, "valley");
+  expect(await state()).toEqual(left);
+
+  await page.getByRole("button", { name: "Reset the ground" }).click();
+  expect((await state())[0]).not.toBe(left[0]);
+  await drop(page, "ground.wsv", file);
+  await expect.poll(async () => (await state())[0]).toBe(left[0]);
 });

@@ -117,6 +117,28 @@ describe.each(Object.entries(SUBJECTS))("%s", (_, create) => {
     ]);
   });
 
+  it("replaces the piece that has the same key, and not before it commits", async () => {
+    const { sink, drawnAt, solidAt, leftovers } = await create();
+    apply(sink, [chunk(0, 0, 0), collider(0, 0)]).commit();
+    const raised = () => {
+      const [drawn, solid] = [chunk(0, 0, 0), collider(0, 0)];
+      const positions = drawn.positions.map((value, index) => value + (index % 3 === 1 ? 5 : 0));
+      return [
+        { ...drawn, positions, maxY: drawn.maxY + 5 },
+        { ...solid, heights: solid.heights.map((y) => y + 5) },
+      ];
+    };
+    apply(sink, raised()).abort();
+    const transaction = apply(sink, raised());
+    expect([drawnAt(3, 7), solidAt(3, 7)]).toEqual([ground(3, 7), ground(3, 7)]);
+    transaction.commit();
+    expect([drawnAt(3, 7), solidAt(3, 7)]).toEqual(
+      Array(2).fill([expect.closeTo(world.heightAt(3, 7) + 5, 3)]),
+    );
+    sink.dispose();
+    expect(leftovers()).toBe(0);
+  });
+
   it("keeps open transactions apart", async () => {
     const { sink, drawnAt } = await create();
     const first = apply(sink, [chunk(0, 0, 0)]);

@@ -32,6 +32,41 @@ export const CLIFFS = {
   ],
 };
 
+export const at = (x, y, z) => ({ x, y, z });
+
+/** Flat ground over layers: half a metre of grass, soil down to 3 m, rock, and bedrock from 12 m. */
+export const LAYERED = {
+  seed: 3,
+  cellSize: 0.25,
+  terrain: [],
+  materials: [
+    { name: "grass", color: "#00ff00" },
+    { name: "soil", color: "#ff0000" },
+    { name: "rock", color: "#0000ff", hardness: 4 },
+    { name: "bedrock", color: "#202020", unbreakable: true },
+    { name: "sand", color: "#ffff00" },
+    { name: "scorch", color: "#000000" },
+  ],
+  underground: [
+    { material: "soil", depth: 0.5 },
+    { material: "rock", depth: 3 },
+    { material: "bedrock", below: -12 },
+  ],
+};
+
+/** Rough hills with every kind of volume around the origin, where four chunks and four tiles meet. */
+export const CAVERNOUS = {
+  ...ROUGH,
+  materials: LAYERED.materials,
+  underground: LAYERED.underground.slice(0, 2),
+  volumes: [
+    { op: "tunnel", points: [at(-14, 4, -9), at(-2, -4, 1), at(13, -5, 6)], radius: 2 },
+    { op: "chamber", center: at(6, -8, -7), size: at(11, 5, 8), yaw: 0.5 },
+    { op: "rock", center: at(-7, 5, 9), size: at(7, 5, 4), yaw: 1 },
+    { op: "arch", from: at(3, 0, 10), to: at(14, 0, 12), height: 9, radius: 1 },
+  ],
+};
+
 export function mapOf(width, height, valueAt) {
   const data = Float32Array.from({ length: width * height }, (_, index) =>
     valueAt(index % width, Math.floor(index / width)),

@@ -57,7 +57,7 @@ export class Autosave {
     this.#savedRevision = loadedRevision;
     this.#unsubscribe = world.on("change", this.#schedule);
     this.#page?.addEventListener("visibilitychange", this.#saveNow);
-    if (world.revision !== (loadedRevision ?? 0)) this.#schedule();
+    if (!this.isSaved) this.#schedule();
   }
 
   /** If the stored save is refused, this rejects as `world.load` does, and the save is left alone. */
@@ -87,6 +87,11 @@ export class Autosave {
     return new Autosave(world, store, { ...options, delayMs }, loadedRevision);
   }
 
+  /** Whether the store holds every change so far. */
+  get isSaved(): boolean {
+    return this.#world.revision === (this.#savedRevision ?? 0);
+  }
+
   /** Saves now, unless the store has this state already. It rejects if that fails. */
   flush(): Promise<void> {
     if (this.#isDisposed)
@@ -100,8 +105,8 @@ export class Autosave {
   /** Stops watching the world. Changes that are still waiting are saved, and the promise settles as `flush` does. */
   async dispose(): Promise<void> {
     if (this.#isDisposed) return;
-    const isWaiting = this.#world.revision !== (this.#savedRevision ?? 0);
-    const last = isWaiting ? this.flush() : this.#writing.catch(() => undefined);
+    clearTimeout(this.#timer);
+    const last = this.isSaved ? this.#writing.catch(() => undefined) : this.flush();
     this.#isDisposed = true;
     this.#unsubscribe();
     this.#page?.removeEventListener("visibilitychange", this.#saveNow);
@@ -113,7 +118,7 @@ export class Autosave {
   };
 
   readonly #saveNow = (): void => {
-    if (this.#world.revision === (this.#savedRevision ?? 0)) return void (this.#timer = undefined);
+    if (this.isSaved) return void (this.#timer = undefined);
     this.flush().catch((error: WorldError) => {
       if (this.#options.onError) this.#options.onError(error);
       else console.error(error);
