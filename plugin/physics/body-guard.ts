@@ -3,12 +3,14 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
-import { firstTouch, nearestAir, type Escape } from "../../src/ground/escape.js";
+import { firstTouch, nearestAir, shiftClear, type Escape } from "../../src/ground/escape.js";
 import type { Ground } from "../../src/ground/ground.js";
 import {
+  along,
   clamp,
   distanceBetween,
   isInWorld,
+  toUnit,
   type Area,
   type Mutable,
   type Vec3,
@@ -82,8 +84,8 @@ export class BodyGuard {
   readonly #watches = new Map<BodyHandle, Watch>();
   readonly #center: Mutable<Vec3> = { x: 0, y: 0, z: 0 };
   readonly #velocity = new Vector3();
-  /** The ground that sleepers were last checked against. */
-  #checked: Ground | undefined;
+  /** What bodies stood on in the step before. While that is not the ground of now, sleepers are checked too. */
+  #earlier: Ground;
   #step = 0;
   #seconds = 0;
   #areContainersStale = false;
@@ -92,6 +94,7 @@ export class BodyGuard {
     this.#plugin = plugin;
     this.#havok = new HavokInternals(plugin);
     this.#parts = parts;
+    this.#earlier = parts.ground();
     this.#shield = new TriggerShield(this.#havok, parts.bodies, parts.warn);
   }
 
@@ -125,10 +128,11 @@ export class BodyGuard {
 
   afterStep(): void {
     this.#havok.forgetBuffer();
-    const isEdited = this.#checked !== (this.#checked = this.#parts.ground());
+    const isEdited = this.#earlier !== this.#parts.ground();
     for (const watch of this.#watches.values()) {
       if (isHandleOf(watch.body, watch.handle, watch.index)) this.#checkMotion(watch, isEdited);
     }
+    this.#earlier = this.#parts.colliders.solid;
   }
 
   dispose(): void {
@@ -200,7 +204,11 @@ export class BodyGuard {
 
     const isFast = distance > shape.innerRadius && shape.allowedDepth < distance && isInWorld(start);
     const touch = isFast ? this.#findTouch(watch, end, distance) : undefined;
-    const escape = touch ?? nearestAir(this.#parts.ground(), end, shape.room, shape.allowedDepth);
+    const buried = { allowedDepth: shape.allowedDepth, earlier: this.#earlier };
+    const escape =
+      touch ??
+      nearestAir(this.#parts.ground(), end, shape.room, buried) ??
+      (isEdited ? this.#findShift(watch, end) : undefined);
     if (!escape || body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
     if (body.shape !== shape.source || shape.isAllTrigger || !bodies.filtersMatch(shape.live)) return;
 
@@ -216,6 +224,21 @@ export class BodyGuard {
     body.getLinearVelocityToRef(this.#velocity, index);
     if (distance > MAX_STRIDE + 2 * this.#velocity.length() * this.#seconds) return undefined;
     return firstTouch(this.#parts.ground(), start, end, shape.innerRadius);
+  }
+
+  /** Havok would fling a body that new ground has grown deep into, or pin it. */
+  #findShift(watch: Watch, center: Vec3): Escape | undefined {
+    const ground = this.#parts.ground();
+    const { outerRadius } = watch.shape;
+    if (watch.body.getMotionType(watch.index) !== PhysicsMotionType.DYNAMIC) return undefined;
+    if (!ground.mayDifferFrom(this.#earlier, sweep(center, BODY_ORIGIN, 0, outerRadius))) return undefined;
+    const points = watch.shape.probes.map((local) => {
+      const point = { x: 0, y: 0, z: 0 };
+      this.#havok.transformPoint(watch.handle, watch, local, point);
+      return point;
+    });
+    const shift = shiftClear(ground, this.#earlier, points, 2 * outerRadius + MARGIN);
+    return shift && { position: along(center, shift, 1), normal: toUnit(shift) };
   }
 
   #moveCenter(watch: Watch, to: Vec3): void {

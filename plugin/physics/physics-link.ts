@@ -70,7 +70,7 @@ export class PhysicsLink {
     const buriedY = [y, y - toEnd, y + toEnd].find((y) => ground.isSolid({ x, y, z }));
     if (buriedY === undefined) return;
     const room = { lift: footOffset + keepDistance, height: footOffset, width: footOffset / 2 };
-    const escape = nearestAir(ground, { x, y: buriedY, z }, room);
+    const escape = nearestAir(ground, { x, y: buriedY, z }, room, { earlier: this.#parts.colliders.solid });
     if (!escape || !this.#parts.bodies.filtersMatch(character.shape)) return;
     character.setPosition(toVector3(escape.position));
     const velocity = character.getVelocity();

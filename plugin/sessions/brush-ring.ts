@@ -51,6 +51,11 @@ export class BrushRing {
 
     const mesh = (this.mesh = new Mesh("brush ring", scene));
     mesh.setVerticesData(VertexBuffer.PositionKind, this.#positions, true);
+    // Unlit or not, the material wants normals.
+    mesh.setVerticesData(
+      VertexBuffer.NormalKind,
+      this.#positions.map((_, at) => Number(at % 3 === 1)),
+    );
     mesh.setIndices(
       Array.from({ length: SEGMENTS }, (_, segment) =>
         [0, 1, 2, 1, 3, 2].map((step) => (2 * segment + step) % (2 * SEGMENTS)),

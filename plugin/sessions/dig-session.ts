@@ -53,9 +53,12 @@ export interface DigSettings {
 
 export type DigSessionOptions = Partial<DigSettings>;
 
+type Press = Pick<DigSettings, "rate" | "reach" | "tag"> & { readonly brush: Brush };
+
 /** In one frame, a crosshair's camera that moves or turns further than this has been put somewhere else. */
 const JUMP_DISTANCE = 2;
 const JUMP_TURN = 0.25;
+const MAX_REACH = 100_000;
 
 /** A digging and sculpting tool for a mouse, a finger or a crosshair. */
 export class DigSession implements DigSettings {
@@ -80,7 +83,8 @@ export class DigSession implements DigSettings {
   readonly #undo: (() => void)[];
   #pointer: ScreenPoint | undefined;
   #target: GroundHit | null = null;
-  #isPressed = false;
+  /** The settings as they were when it was pressed. */
+  #press: Press | undefined;
   #gesture: Gesture | undefined;
   #last: { camera: Camera; ray: AimRay; pointer: ScreenPoint | undefined } | undefined;
 
@@ -92,7 +96,7 @@ export class DigSession implements DigSettings {
         throw invalidArgument("Each key of options", "a setting of DigSession", key);
       if (value !== undefined) Object.assign(this, { [key]: value });
     }
-    this.#brushAt(0);
+    this.#checkedBrush();
 
     this.#ring = new BrushRing(scene);
     const observers = [
@@ -112,7 +116,8 @@ export class DigSession implements DigSettings {
       cancel: () => this.cancel(),
       isExclusive: () => !this.#usesCrosshair,
     });
-    this.#undo = [stopListening, ...observers.map((observer) => () => observer.remove())];
+    const stopWatching = world.on("change", ({ cause }) => cause === "load" && this.#end()?.commit());
+    this.#undo = [stopListening, stopWatching, ...observers.map((observer) => () => observer.remove())];
   }
 
   /** The ground that it points at, within reach. */
@@ -126,7 +131,7 @@ export class DigSession implements DigSettings {
   }
 
   get isPressed(): boolean {
-    return this.#isPressed;
+    return this.#press !== undefined;
   }
 
   /** For input of the game's own: where the pointer is, as shares of the canvas from its top left. */
@@ -137,15 +142,14 @@ export class DigSession implements DigSettings {
   /** Starts the tool. It throws, and stays released, if the settings make no valid brush. */
   press(): void {
     if (this.#undo.length === 0) throw new WorldError("disposed", "The session has been disposed.");
-    if (this.#isPressed || !this.isEnabled) return;
-    this.#brushAt(0);
-    this.#isPressed = true;
+    if (this.#press || !this.isEnabled) return;
+    this.#press = { brush: this.#checkedBrush(), rate: this.rate, reach: this.reach, tag: this.tag };
     this.update(0);
   }
 
   /** Keeps what the press has made. */
   release(): void {
-    if (this.#isPressed && this.isEnabled) this.update(0);
+    if (this.#press && this.isEnabled) this.update(0);
     this.#end()?.commit();
   }
 
@@ -156,9 +160,7 @@ export class DigSession implements DigSettings {
 
   /** In the middle of a press, it cancels that instead. */
   undo(): boolean {
-    if (!this.#gesture) return this.#stream.world.undo();
-    this.cancel();
-    return true;
+    return this.#end()?.cancel() === true || this.#stream.world.undo();
   }
 
   redo(): boolean {
@@ -168,7 +170,7 @@ export class DigSession implements DigSettings {
   /** Aims, and works if it is pressed. Each `scene.render()` calls it. */
   update(seconds: number): void {
     if (!this.isEnabled) this.release();
-    if (this.#gesture?.isOpen === false) this.#end();
+    if (this.#gesture?.isOpen === false) this.#end()?.commit();
     const { scene, world } = this.#stream;
     const camera = this.camera ?? scene.cameraToUseForPointers ?? scene.activeCamera;
     const pointer = this.#usesCrosshair ? undefined : this.#pointer;
@@ -176,9 +178,9 @@ export class DigSession implements DigSettings {
       this.isEnabled && camera && (pointer || this.#usesCrosshair) ? rayThrough(camera, pointer) : undefined;
     this.#target = ray ? this.#aimAt(ray) : null;
 
-    if (camera && ray && this.#isPressed) {
+    if (camera && ray && this.#press) {
       const isNew = !this.#gesture;
-      this.#gesture ??= this.#target ? this.#begin(this.#target) : undefined;
+      this.#gesture ??= this.#target ? this.#begin(this.#target, this.#press) : undefined;
       this.#gesture?.advance(ray, isNew ? 0 : seconds, this.#hasJumped(camera, ray));
     }
     this.#last = camera && ray ? { camera, ray, pointer } : undefined;
@@ -198,17 +200,19 @@ export class DigSession implements DigSettings {
     return this.aim === "crosshair" || this.#stream.scene.getEngine().isPointerLock;
   }
 
+  /** A bad reach is for `press` to report, not for every frame. */
   #aimAt(ray: AimRay): GroundHit | null {
+    const reach = this.#press?.reach ?? this.reach;
     return this.#gesture
       ? this.#gesture.aim(ray)
-      : this.#stream.world.raycast(ray.origin, ray.direction, this.reach);
+      : this.#stream.world.raycast(ray.origin, ray.direction, reach > 0 ? Math.min(reach, MAX_REACH) : 0);
   }
 
   /** A press on the sky is left to the camera. */
   #pressOnGround(): boolean {
     this.update(0);
     if (this.#target || this.#usesCrosshair) this.press();
-    return this.#isPressed;
+    return this.isPressed;
   }
 
   #hasJumped(camera: Camera, ray: AimRay): boolean {
@@ -222,15 +226,15 @@ export class DigSession implements DigSettings {
     }
     // A pointer may move as fast as it likes. What counts is how far the camera alone has moved the ground under it.
     const [was, is] = [this.#aimAt(last.ray), this.#aimAt(rayThrough(camera, last.pointer))];
-    return !was || !is || distanceBetween(was.point, is.point) > this.radius;
+    return !was || !is || distanceBetween(was.point, is.point) > Math.max(this.radius, JUMP_DISTANCE);
   }
 
   /** Also checks the settings that are no part of a brush. */
-  #brushAt(height: number): Brush {
+  #checkedBrush(): Brush {
     const { tool: op, radius, material, amount, work, only } = this;
     const { terrain } = groundOf(this.#stream.world);
     checkNumber("rate", this.rate, 0, 1000);
-    checkNumber("reach", this.reach, 0, 100_000);
+    checkNumber("reach", this.reach, 0, MAX_REACH);
     if (this.button !== null) checkInteger("button", this.button, 0, 5);
     if (!["pointer", "crosshair"].includes(this.aim))
       throw invalidArgument("aim", '"pointer" or "crosshair"', this.aim);
@@ -240,7 +244,7 @@ export class DigSession implements DigSettings {
       paint: { material: material ?? terrain.recipe.materials[terrain.geology.looseMaterial].name },
       raise: { amount },
       lower: { amount },
-      flatten: { height },
+      flatten: { height: 0 },
       smooth: {},
     };
     const brush = parseBrush({ op, radius, ...extras[op] });
@@ -248,19 +252,17 @@ export class DigSession implements DigSettings {
     return brush;
   }
 
-  #begin({ point }: GroundHit): Gesture {
-    const brush = this.#brushAt(point.y);
+  #begin({ point }: GroundHit, { rate, ...press }: Press): Gesture {
+    const brush = press.brush.op === "flatten" ? { ...press.brush, height: point.y } : press.brush;
     const onEdit = (result: EditResult): void => void this.onEditObservable.notifyObservers(result);
-    const parts = { world: this.#stream.world, brush, reach: this.reach, tag: this.tag, onEdit };
-    return this.rate > 0 && (brush.op === "dig" || brush.op === "fill")
-      ? new Bites(parts, this.rate)
-      : new Drag(parts);
+    const parts = { ...press, world: this.#stream.world, brush, onEdit };
+    return rate > 0 && (brush.op === "dig" || brush.op === "fill") ? new Bites(parts, rate) : new Drag(parts);
   }
 
   #end(): Gesture | undefined {
     const gesture = this.#gesture;
     this.#gesture = undefined;
-    this.#isPressed = false;
+    this.#press = undefined;
     return gesture;
   }
 }

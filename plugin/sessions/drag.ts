@@ -21,7 +21,8 @@ export interface Gesture {
   /** `isJump` says that the ray did not get here by moving. */
   advance(ray: AimRay, seconds: number, isJump: boolean): void;
   commit(): void;
-  cancel(): void;
+  /** Returns whether it took anything back. */
+  cancel(): boolean;
 }
 
 export interface GestureParts {
@@ -62,8 +63,9 @@ export class Drag implements Gesture {
     this.#parts.onEdit(this.#stroke.commit());
   }
 
-  cancel(): void {
+  cancel(): boolean {
     this.#stroke.cancel();
+    return true;
   }
 
   #follow(from: AimRay, to: AimRay, halvings: number): void {

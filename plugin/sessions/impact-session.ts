@@ -7,7 +7,7 @@ import { craterRadius } from "../../src/ground/brushes/impact.js";
 import { MAX_VOLUME_RADIUS } from "../../src/ground/edit-limits.js";
 import { checkNumber, checkObject, invalidArgument } from "../../src/math/arguments.js";
 import { WorldError } from "../../src/math/errors.js";
-import { along, dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
+import { along, distanceBetween, dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
 import { materialIndex } from "../../src/terrain/materials.js";
 import type { EditResult } from "../../src/world/changes.js";
 import { groundOf } from "../../src/world/world.js";
@@ -30,7 +30,7 @@ export interface ImpactSessionOptions {
 }
 
 export interface ImpactBodyOptions {
-  /** Joules added to those of its motion, as for a shell that explodes. Default 0. */
+  /** Joules added to those of its first blow, as for a shell that explodes. Default 0. */
   energy?: number;
 }
 
@@ -59,7 +59,8 @@ interface Tracked {
   readonly energy: number;
   /** Of each instance, before the present step. */
   readonly velocities: Vector3[];
-  readonly struckAt: number[];
+  /** Each instance's latest blow. */
+  readonly blows: ({ readonly seconds: number; readonly point: Vec3 } | undefined)[];
   stop(): void;
 }
 
@@ -122,7 +123,7 @@ export class ImpactSession {
     this.#hook(this.#stream.scene.getPhysicsEngine()?.getPhysicsPlugin() as HavokPlugin);
     body.setCollisionCallbackEnabled(true);
     const observer = body.getCollisionObservable().add((event) => this.#onCollision(body, event));
-    this.#tracked.set(body, { energy, velocities: [], struckAt: [], stop: () => observer.remove() });
+    this.#tracked.set(body, { energy, velocities: [], blows: [], stop: () => observer.remove() });
   }
 
   remove(body: PhysicsBody): void {
@@ -178,20 +179,34 @@ export class ImpactSession {
     const tracked = this.#tracked.get(body);
     const velocity = tracked?.velocities[index];
     if (!tracked || !velocity || !point || !normal || !(impulse > 0) || !this.#stream.isGround(other)) return;
-    if (body.isDisposed || this.#seconds < tracked.struckAt[index] + RECOVERY || !isInWorld(point)) return;
+    const last = tracked.blows[index];
+    if (body.isDisposed || (last && this.#seconds < last.seconds + RECOVERY) || !isInWorld(point)) return;
 
     const speed = Math.abs(dot(velocity, normal));
-    const energy = ((body.getMassProperties(index).mass ?? 0) * speed * speed) / 2 + tracked.energy;
-    if (speed < this.#settings.minSpeed || energy < this.#settings.minEnergy) return;
+    const energy =
+      ((body.getMassProperties(index).mass ?? 0) * speed * speed) / 2 + (last ? 0 : tracked.energy);
+    const { minSpeed, minEnergy } = this.#settings;
+    if (
+      speed * speed - (last ? this.#fallSquare(last.point, point) : 0) < minSpeed * minSpeed ||
+      energy < minEnergy
+    )
+      return;
     // A fast body's contact is found ahead of time, while its side of it is still in the air.
     const inward = along({ x: 0, y: 0, z: 0 }, normal, Math.sign(dot(velocity, normal)));
     const slack = CONTACT_SLACK + Math.abs(distance);
     const hit = this.#stream.world.raycast(along(point, inward, -slack), inward, 2 * slack);
     if (!hit) return;
-    tracked.struckAt[index] = this.#seconds;
+    tracked.blows[index] = { seconds: this.#seconds, point: hit.point };
     const { x, y, z } = velocity;
     const place = { point: hit.point, normal: hit.normal, material: hit.material };
     this.#blows.push({ body, instanceIndex: index, ...place, speed, energy, velocity: { x, y, z } });
+  }
+
+  /** The square of the speed that falling into its own crater gave a body. Counting that, a heavy one would drill for ever. */
+  #fallSquare(crater: Vec3, point: Vec3): number {
+    if (distanceBetween(crater, point) > 1.2 * this.#settings.maxRadius) return 0;
+    const gravity = this.#stream.scene.getPhysicsEngine()?.gravity.length() ?? 0;
+    return 2 * gravity * Math.max(crater.y - point.y, 0);
   }
 
   #strike({ velocity, ...blow }: Blow): void {

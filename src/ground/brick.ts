@@ -65,6 +65,12 @@ export function fillSample(brick: Brick, at: number, steps: number): void {
   if (~steps > brick[CARVE + at]) brick[CARVE + at] = ~steps;
 }
 
+/** `steps` is the distance to what is taken away, and below zero. */
+export function unfillSample(brick: Brick, at: number, steps: number): void {
+  if (~steps > brick[FILL + at]) brick[FILL + at] = ~steps;
+  brick[MATERIAL + at] = 0;
+}
+
 /** The three planes, four samples at a time. */
 export function wordsOf(brick: Brick): Int32Array {
   return new Int32Array(brick.buffer, brick.byteOffset, FILL_SIGNS / 4);

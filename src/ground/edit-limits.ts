@@ -8,7 +8,11 @@ import type { Brush, Edit, HeightBrush } from "./edit.js";
 /** In cells. */
 export const MAX_VOLUME_RADIUS = 128;
 const MAX_HEIGHT_RADIUS = 1024;
-export const MAX_SWEEP = 16384;
+const MAX_SWEEP = 16384;
+/** In samples: about four of the largest spheres. */
+const MAX_EFFORT = 1 << 26;
+/** Sculpting a column takes about as long as this many samples. */
+const COLUMN_EFFORT = 4;
 
 export function isHeightBrush(brush: Brush): brush is HeightBrush {
   return brush.op !== "dig" && brush.op !== "fill" && brush.op !== "paint";
@@ -52,8 +56,38 @@ export function sweptLength(from: Vec3, to: Vec3, isFlat: boolean): number {
   return distanceBetween(from, isFlat ? { ...to, y: from.y } : to);
 }
 
-export function checkSweep(terrain: Terrain, path: string, length: number): void {
-  checkSize(terrain, `The length of ${path}`, length, 0, MAX_SWEEP);
+/** The size of one edit so far. Each dab and each line counts, or many small ones could hold a server up for hours. */
+export class Effort {
+  readonly #terrain: Terrain;
+  readonly #brush: Brush;
+  readonly #path: string;
+  #length = 0;
+  #samples = 0;
+
+  constructor(terrain: Terrain, brush: Brush, path: string) {
+    this.#terrain = terrain;
+    this.#brush = brush;
+    this.#path = path;
+  }
+
+  /** Throws, and adds nothing, if the line is too much. */
+  add(from: Vec3, to: Vec3): void {
+    const brush = this.#brush;
+    const { cellSize } = this.#terrain;
+    const isFlat = isHeightBrush(brush);
+    const length = sweptLength(from, to, isFlat);
+    checkSize(this.#terrain, `The length of ${this.#path}`, this.#length + length, 0, MAX_SWEEP);
+    const width = (2 * (brush.radius + (isFlat ? falloffOf(brush) : 0))) / cellSize + 4;
+    const samples = this.#samples + width * (width + length / cellSize) * (isFlat ? COLUMN_EFFORT : width);
+    if (samples > MAX_EFFORT) {
+      throw new WorldError(
+        "limit-exceeded",
+        `The brush of ${this.#path} would pass over more than ${MAX_EFFORT} samples. Use fewer points, a smaller brush, or several edits.`,
+      );
+    }
+    this.#length += length;
+    this.#samples = samples;
+  }
 }
 
 function checkMaterial({ recipe }: Terrain, path: string, name: string | undefined): void {
@@ -89,14 +123,14 @@ export function checkEdit(terrain: Terrain, path: string, edit: Edit): void {
   if (edit.op === "stroke") {
     checkBrush(terrain, `${path}.brush`, edit.brush);
     const isFlat = isHeightBrush(edit.brush);
-    let length = 0;
+    const effort = new Effort(terrain, edit.brush, `${path}.paths`);
     edit.paths.forEach((points, pathIndex) =>
       points.forEach((point, index) => {
         checkPoint(`${path}.paths[${pathIndex}][${index}]`, point, isFlat);
-        if (index > 0) length += sweptLength(points[index - 1], point, isFlat);
+        effort.add(points[Math.max(index - 1, 0)], point);
       }),
     );
-    return checkSweep(terrain, `${path}.paths`, length);
+    return;
   }
 
   checkPoint(`${path}.center`, edit.center, edit.op !== "impact" && isHeightBrush(edit));
@@ -108,7 +142,7 @@ export function checkEdit(terrain: Terrain, path: string, edit: Edit): void {
   const shape = "shape" in edit ? edit.shape : undefined;
   if (shape?.type === "capsule") {
     checkPoint(`${path}.shape.to`, shape.to, false);
-    checkSweep(terrain, `${path}.shape`, distanceBetween(edit.center, shape.to));
+    new Effort(terrain, edit, `${path}.shape`).add(edit.center, shape.to);
   } else if (shape?.size) {
     for (const axis of ["x", "y", "z"] as const) {
       checkSize(terrain, `${path}.shape.size.${axis}`, shape.size[axis], 2, 2 * MAX_VOLUME_RADIUS);

@@ -9,6 +9,9 @@ const UP: Vec3 = { x: 0, y: 1, z: 0 };
 /** Each ring of the search is this much wider than the last. */
 const RING_GROWTH = 1.2;
 
+const SHIFT_STEPS = 6;
+const SHIFT_MARGIN = 0.05;
+
 export interface Escape {
   readonly position: Vec3;
   /** Of the ground there. */
@@ -70,9 +73,14 @@ function surfaceFrom(ground: Ground, point: Vec3, clearance: number): Escape {
 
 /**
  * For a point deeper than `allowedDepth` in the ground: the nearest place with room for it. Always going up would put a
- * caver on top of the mountain.
+ * caver on top of the mountain. If the point was in the air in `earlier` ground, the way out crosses none of that ground.
  */
-export function nearestAir(ground: Ground, point: Vec3, room: Room, allowedDepth = 0): Escape | undefined {
+export function nearestAir(
+  ground: Ground,
+  point: Vec3,
+  room: Room,
+  { allowedDepth = 0, earlier = ground }: { allowedDepth?: number; earlier?: Ground } = {},
+): Escape | undefined {
   if (!ground.isSolid(point)) return undefined;
   const { x, y, z } = point;
   const floorY = ground.heightAt(x, z, y);
@@ -82,8 +90,11 @@ export function nearestAir(ground: Ground, point: Vec3, room: Room, allowedDepth
   const around = { minX: x - depth, minZ: z - depth, maxX: x + depth, maxZ: z + depth };
   if (ground.isPlainIn(around)) return surfaceFrom(ground, point, room.lift);
 
+  const wasFree = !earlier.isSolid(point);
+  const isOpen = (direction: Vec3, reach: number): boolean =>
+    !wasFree || !castRay(earlier, { origin: point, direction }, reach);
   const above = findRoom(ground, { x, y: floorY, z }, room);
-  const furthest = above ? floorY - y : depth + room.height;
+  const furthest = above && isOpen(UP, floorY - y) ? floorY - y : depth + room.height;
   for (
     let reach = ground.cellSize;
     reach < furthest;
@@ -93,10 +104,35 @@ export function nearestAir(ground: Ground, point: Vec3, room: Room, allowedDepth
       const probe = along(point, direction, reach);
       if (reach <= allowedDepth && !ground.isSolid(probe)) return undefined;
       const escape = findRoom(ground, probe, room);
-      if (escape) return escape;
+      if (escape && isOpen(direction, reach)) return escape;
     }
   }
   return above ?? surfaceFrom(ground, point, room.lift);
+}
+
+/**
+ * For a body that the ground has grown into, since `earlier`, at some of these points: the shift that frees all of them.
+ * It is upward if that will do, and no longer than `reach`.
+ */
+export function shiftClear(
+  ground: Ground,
+  earlier: Ground,
+  points: readonly Vec3[],
+  reach: number,
+): Vec3 | undefined {
+  const buried = points.filter((point) => ground.isSolid(point));
+  if (buried.every((point) => earlier.isSolid(point))) return undefined;
+  const frees = (direction: Vec3, distance: number): boolean =>
+    [...buried, ...points].every((point) => !ground.isSolid(along(point, direction, distance)));
+  const shift = (direction: Vec3, distance: number): Vec3 => along({ x: 0, y: 0, z: 0 }, direction, distance);
+
+  const lift = Math.max(...buried.map(({ x, y, z }) => ground.heightAt(x, z, y) - y)) + SHIFT_MARGIN;
+  if (lift <= reach && frees(UP, lift)) return shift(UP, lift);
+  for (let step = 1; step <= SHIFT_STEPS; step++) {
+    const distance = (reach * step * step) / (SHIFT_STEPS * SHIFT_STEPS);
+    for (const direction of directions()) if (frees(direction, distance)) return shift(direction, distance);
+  }
+  return undefined;
 }
 
 /** For a ball that moved in a line from the air into the ground, or through it: where it touches instead. */

@@ -88,6 +88,11 @@ export class Ground {
     return !this.edits.summaryIn(this.#stacksUnder(area)) && this.#volumesTopIn(area) === -Infinity;
   }
 
+  /** Whether edits may have made the two differ in an area. */
+  mayDifferFrom(other: Ground, area: Area): boolean {
+    return this.edits.differencesFrom(other.edits, this.#stacksUnder(area)).length > 0;
+  }
+
   /** Undefined where the cells of that stack are generated heights and no more. */
   siteAt(x: number, z: number): Site | undefined {
     if (this.#isAllPlain) return undefined;

@@ -148,7 +148,17 @@ class Survey {
       const is = isSigns[at];
       for (let flips = (was ^ is) & WORD_MASK; flips !== 0; flips &= flips - 1) {
         const bit = lowestBit(flips);
-        ((was >> bit) & 1 ? before : after).credit(x, brickY * 8 + bit, z, 1);
+        const side = (was >> bit) & 1 ? before : after;
+        const y = brickY * 8 + bit;
+        // The height surface parts a fill from the ground under it more finely than their samples do.
+        const above = y - side.block.levels[at];
+        const acrossY = above > 0 ? y - 1 : y + 1;
+        const isShared =
+          Math.abs(above) < 0.5 &&
+          side.block.isSolid(x, acrossY, z) &&
+          !(side === before ? after : before).block.isSolid(x, acrossY, z);
+        if (isShared) side.credit(x, acrossY, z, 0.5 - Math.abs(above));
+        side.credit(x, y, z, isShared ? 0.5 + Math.abs(above) : 1);
         this.hasMoved = true;
       }
 

@@ -22,6 +22,7 @@ export interface NodeFiles {
     path: string,
     flags: string,
   ): Promise<{ writeFile(bytes: Uint8Array): Promise<void>; sync(): Promise<void>; close(): Promise<void> }>;
+  readdir(path: string): Promise<string[]>;
   readFile(path: string): Promise<Uint8Array>;
   rename(from: string, to: string): Promise<void>;
   rm(path: string, options: { force: true }): Promise<void>;
@@ -30,7 +31,13 @@ export interface NodeFiles {
 
 interface NodeModules {
   "node:fs/promises": NodeFiles;
-  "node:path": { resolve(path: string): string; dirname(path: string): string };
+  "node:path": {
+    resolve(path: string): string;
+    dirname(path: string): string;
+    basename(path: string): string;
+    join(...parts: string[]): string;
+  };
+  "node:crypto": { randomUUID(): string };
   "node:worker_threads": NodeThreads;
   "node:os": { availableParallelism(): number };
 }

@@ -56,6 +56,8 @@ export class ColliderTiles implements Task {
     () => this.#refresh(),
   );
   readonly #ground: () => Ground;
+  /** The ground that the colliders have caught up with. */
+  solid: Ground;
   /** No tile in the scene is older than this. */
   #checked: Ground | undefined;
   readonly #sink: SceneSink;
@@ -70,7 +72,7 @@ export class ColliderTiles implements Task {
   constructor(ground: () => Ground, sink: SceneSink) {
     this.size = COLLIDER_CELLS * ground().cellSize;
     this.#ground = ground;
-    this.#checked = ground();
+    this.#checked = this.solid = ground();
     this.#sink = sink;
   }
 
@@ -231,6 +233,7 @@ export class ColliderTiles implements Task {
         if (layouts.size % TILES_PER_STEP === 0) yield;
       }
       for (const [tile, layout] of layouts) tile.layout = layout;
+      this.solid = ground;
       isCommitted = true;
       transaction.commit();
     } finally {

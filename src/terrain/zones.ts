@@ -1,5 +1,6 @@
 /** Where the ground may be edited. */
 import { distanceToPolygon, type Vec2 } from "../math/polygon.js";
+import { cosine, sine } from "../math/portable.js";
 import { coordinate, fields, listOf } from "../math/schema.js";
 import type { Area } from "../math/geometry.js";
 
@@ -10,6 +11,10 @@ const MAX_CORNERS = 1024;
 const CLEAR = 8;
 /** A column moves the four cells around it, which reach √2 cells from it. */
 const MARGIN_CELLS = 1.5;
+
+/** With that margin, and the band of the fields, more clearance than this changes nothing. */
+const FULL_CELLS = 4.5;
+const RING_PROBES = 16;
 
 export const polygonsSchema = listOf(
   listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS),
@@ -26,6 +31,28 @@ export interface Zones {
 /** How many cells a lattice column lies inside the ground that may change; below zero it must stay as it is. */
 export type Clearance = (column: number, row: number) => number;
 
+/** Where polygons meet, each one's own border is no border. So rings are tried, from what one alone allows outward. */
+function reachInUnion(
+  polygons: readonly (readonly Vec2[])[],
+  x: number,
+  z: number,
+  alone: number,
+  cellSize: number,
+): number {
+  const isCovered = (radius: number): boolean => {
+    for (let probe = 0; probe < RING_PROBES; probe++) {
+      const angle = (2 * Math.PI * probe) / RING_PROBES;
+      const [probeX, probeZ] = [x + radius * cosine(angle), z + radius * sine(angle)];
+      if (polygons.every((polygon) => distanceToPolygon(probeX, probeZ, polygon) > 1e-9)) return false;
+    }
+    return true;
+  };
+  let reach = alone;
+  // The step beyond what is granted covers a corner that pokes in between two probes.
+  while (reach < FULL_CELLS * cellSize && isCovered(reach + cellSize)) reach += cellSize / 2;
+  return reach;
+}
+
 /** For columns within `area`, which is in metres. Undefined where no border comes near. */
 export function clearanceIn(zones: Zones, area: Area, cellSize: number): Clearance | undefined {
   const [x, z] = [(area.minX + area.maxX) / 2, (area.minZ + area.maxZ) / 2];
@@ -39,6 +66,8 @@ export function clearanceIn(zones: Zones, area: Area, cellSize: number): Clearan
     let inside = editable ? -Infinity : Infinity;
     for (const polygon of editable ?? [])
       inside = Math.max(inside, -distanceToPolygon(column * cellSize, row * cellSize, polygon));
+    if (editable && editable.length > 1 && inside > -1e-9)
+      inside = reachInUnion(editable, column * cellSize, row * cellSize, inside, cellSize);
     for (const polygon of guarded)
       inside = Math.min(inside, distanceToPolygon(column * cellSize, row * cellSize, polygon));
     return inside / cellSize - MARGIN_CELLS;

@@ -19,6 +19,16 @@ export interface EditOptions {
   joinUndo?: boolean;
 }
 
+/** Lowering the ground beside something unbreakable can steepen its side within a cell. That yields none of it. */
+function measureEdit(before: Ground, after: Ground): Measurement {
+  const measurement = measureChange(before, after);
+  const { materials } = before.terrain.recipe;
+  return {
+    ...measurement,
+    removed: measurement.removed.map((amount, index) => (materials[index].unbreakable ? 0 : amount)),
+  };
+}
+
 /** The present state of a world's ground, and every way to another. Each either happens whole or throws before it starts. */
 export class Editor {
   readonly listeners = new Listeners();
@@ -54,7 +64,7 @@ export class Editor {
     let ground = this.committed;
     const measurements = edits.flatMap((edit, index) => {
       const next = applyEdit(ground, edit, pathOf(index));
-      const measurement = measureChange(ground, next);
+      const measurement = measureEdit(ground, next);
       if (!measurement.bounds) return [];
       ground = next;
       return [measurement];
@@ -71,7 +81,7 @@ export class Editor {
     return (this.#stroke = new OpenStroke(this.committed, brush, {
       close: (made) => {
         this.#stroke = undefined;
-        const measurement = made && measureChange(this.committed, made.ground);
+        const measurement = made && measureEdit(this.committed, made.ground);
         if (!made || !measurement?.bounds) return resultOf(this.committed, []);
         return this.#record(made.ground, [measurement], [made.edit], options);
       },
@@ -84,18 +94,29 @@ export class Editor {
     return edits !== undefined;
   }
 
-  restore(edits: EditTree): void {
-    if (edits === this.committed.edits) return;
-    this.history.rewindTo(edits);
-    if (!this.#isSame(edits)) return this.#jump(edits, "restore");
-    this.#moveTo(this.committed.with(edits));
+  checkpoint(): { restore(): void } {
+    const { edits } = this.committed;
+    const rewindHistory = this.history.mark();
+    return {
+      restore: () => {
+        if (edits === this.committed.edits) return;
+        rewindHistory();
+        if (this.#isSame(edits)) this.#moveTo(this.committed.with(edits));
+        else this.#jump(edits, "restore");
+      },
+    };
   }
 
   load(edits: EditTree, revision: number): void {
     this.#stroke?.cancel();
-    this.history.rewindTo(undefined);
+    this.history.clear();
     this.revision = Math.max(this.revision, revision - 1);
-    this.#jump(edits, "load");
+    try {
+      this.#jump(edits, "load");
+    } catch (error) {
+      // It came from a listener. The load has happened, and a rejection would say that it had not.
+      console.error(error);
+    }
   }
 
   #isSame(edits: EditTree): boolean {

@@ -41,12 +41,7 @@ export class History {
     if (this.#limitBytes === 0) return;
     const joined = joins && !this.canRedo ? this.#steps.at(-1) : undefined;
     this.#keep(this.#done - (joined ? 1 : 0));
-    const step = stepBetween(joined?.before ?? before, after);
-    this.#steps.push(step);
-    this.#bytes += step.bytes;
-    while (this.#bytes > this.#limitBytes && this.#steps.length > 1)
-      this.#bytes -= this.#steps.shift()?.bytes ?? 0;
-    this.#done = this.#steps.length;
+    this.#push(stepBetween(joined?.before ?? before, after));
   }
 
   undo(): EditTree | undefined {
@@ -57,11 +52,28 @@ export class History {
     return this.canRedo ? this.#steps[this.#done++].after : undefined;
   }
 
-  /** Keeps the steps that led to a state, and forgets the rest. */
-  rewindTo(state: EditTree | undefined): void {
-    let count = this.#steps.length;
-    while (count > 0 && this.#steps[count - 1].after !== state) count--;
-    this.#keep(count);
+  /** Returns the function that keeps the steps which led here, as far as they are still held, and forgets the rest. */
+  mark(): () => void {
+    const last = this.canUndo ? this.#steps[this.#done - 1] : undefined;
+    return () => {
+      // It is found by its start, since later edits may have been joined to it.
+      let index = this.#steps.length - 1;
+      while (index >= 0 && this.#steps[index].before !== last?.before) index--;
+      this.#keep(Math.max(index, 0));
+      if (last && index >= 0) this.#push(last);
+    };
+  }
+
+  clear(): void {
+    this.#keep(0);
+  }
+
+  #push(step: Step): void {
+    this.#steps.push(step);
+    this.#bytes += step.bytes;
+    while (this.#bytes > this.#limitBytes && this.#steps.length > 1)
+      this.#bytes -= this.#steps.shift()?.bytes ?? 0;
+    this.#done = this.#steps.length;
   }
 
   #keep(count: number): void {

@@ -1,6 +1,6 @@
 import { Sweep } from "../ground/apply-edit.js";
 import { MAX_STROKE_POINTS, type Brush, type Edit } from "../ground/edit.js";
-import { checkPoint, checkSweep, isHeightBrush, sweptLength } from "../ground/edit-limits.js";
+import { checkPoint, Effort, isHeightBrush, sweptLength } from "../ground/edit-limits.js";
 import type { Ground } from "../ground/ground.js";
 import { checkFinite, checkVector } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
@@ -31,15 +31,16 @@ export class OpenStroke implements Stroke {
   readonly #brush: Brush;
   readonly #owner: StrokeOwner;
   readonly #paths: Vec3[][] = [];
+  readonly #effort: Effort;
   #start: Ground;
   #sweep: Sweep;
   #points = 0;
-  #length = 0;
   #ending: EditResult | undefined;
 
   constructor(start: Ground, brush: Brush, owner: StrokeOwner) {
     this.#brush = brush;
     this.#owner = owner;
+    this.#effort = new Effort(start.terrain, brush, "a stroke");
     this.#start = start;
     this.#sweep = new Sweep(start, brush);
   }
@@ -94,9 +95,7 @@ export class OpenStroke implements Stroke {
     const point = { x: x + 0, y: y + 0, z: z + 0 };
     checkPoint("point", point, isFlat);
     const last = path?.at(-1);
-    const stride = last ? sweptLength(last, point, isFlat) : 0;
-    if (this.#ending || (last && stride === 0)) return;
-    checkSweep(this.#start.terrain, "a stroke", this.#length + stride);
+    if (this.#ending || (last && sweptLength(last, point, isFlat) === 0)) return;
     if (this.#points === MAX_STROKE_POINTS) {
       throw new WorldError(
         "limit-exceeded",
@@ -104,9 +103,9 @@ export class OpenStroke implements Stroke {
       );
     }
 
+    this.#effort.add(last ?? point, point);
     this.#sweep.along(last ?? point, point);
     this.#points++;
-    this.#length += stride;
     if (path) path.push(point);
     else this.#paths.push([point]);
   }

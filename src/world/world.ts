@@ -165,8 +165,7 @@ export class World {
 
   /** For client prediction and level resets. It can be restored any number of times. Streams rebuild only the net difference. */
   checkpoint(): { restore(): void } {
-    const { edits } = this.#editor.committed;
-    return { restore: () => this.#editor.restore(edits) };
+    return this.#editor.checkpoint();
   }
 
   /** Of the present state, not of the history, and without an open stroke. Cheap enough to compare every tick. */

@@ -121,6 +121,30 @@ describe("a sleeping crate", () => {
   });
 });
 
+describe("a long body that is buried at one end", () => {
+  it.each([
+    [[4, 1, 2], { op: "raise", center: at(4.2, 0, 2), radius: 1.2, amount: 2 }],
+    [[6, 0.2, 1], { op: "fill", center: at(4, 0, 2), radius: 1.5 }],
+    [[2, 2, 2], { op: "raise", center: at(2, 0, 2), radius: 9, amount: 0.7 }],
+  ])("is neither flung nor pinned: %j", async (size, edit) => {
+    const { world, scene, play, addBody } = await ready(FLAT);
+    const body = addBody(
+      new Vector3(2, size[1] / 2, 2),
+      new PhysicsShapeBox(Vector3.Zero(), Quaternion.Identity(), new Vector3(...size), scene),
+    );
+    play(200);
+    world.edit(edit);
+    play(240, () => expect(body.getLinearVelocity().length()).toBeLessThan(6.5));
+    const end = new Vector3(size[0] / 2 - 0.1, 0, 0).applyRotationQuaternion(
+      body.transformNode.rotationQuaternion,
+    );
+    expect(world.isSolid(end.add(positionOf(body)))).toBe(false);
+    expect(Math.hypot(positionOf(body).x - 2, positionOf(body).z - 2)).toBeLessThan(
+      edit.radius > 5 ? 0.2 : 4,
+    );
+  });
+});
+
 describe("a character", () => {
   async function standing(position, edits = []) {
     const stage = await ready(FLAT);
@@ -153,6 +177,14 @@ describe("a character", () => {
     world.edit({ op: "raise", center: at(5, 0, 5), radius: 9, amount });
     play(60, () => walk(character));
     expect(character.getPosition().y - amount).toSatisfy((y) => y > 0.85 && y < 1.05);
+  });
+
+  it("is lifted by a raise, and not dropped into a tunnel that is nearer", async () => {
+    const under = { ...tunnel, center: at(-25, -4, 0), shape: { type: "capsule", to: at(25, -4, 0) } };
+    const { world, play, walk, character } = await standing(new Vector3(0, 1, 0), under);
+    world.edit({ op: "raise", center: at(0, 0, 0), radius: 20, amount: 7 });
+    play(30, () => walk(character));
+    expect(character.getPosition().y).toBeCloseTo(8, 0);
   });
 
   it("walled in underground is put back in its tunnel", async () => {

@@ -149,6 +149,30 @@ describe("a DigSession", () => {
     expect([world.heightAt(0, 25), world.heightAt(0, session.target.point.z)]).toEqual([0, 1]);
   });
 
+  it("stops a held fill short of the camera, and ends a press at a load", async () => {
+    const { session, world, camera, step } = await digging({ tool: "fill", aim: "crosshair", rate: 30 });
+    const empty = await world.save();
+    session.press();
+    step(90);
+    expect([world.heightAt(0, 0) > 17, world.isSolid(camera.position)]).toEqual([true, false]);
+    await world.load(empty);
+    step(10);
+    expect([session.isPressed, world.heightAt(0, 0)]).toEqual([false, 0]);
+  });
+
+  it("keeps the settings that it was pressed with, and can be cancelled from a listener", async () => {
+    const { session, world, camera, step } = await digging({ aim: "crosshair", reach: 30 });
+    camera.position.y = 99;
+    session.press();
+    Object.assign(session, { radius: 0.01, reach: -1 });
+    camera.position.y = 20;
+    step(2);
+    expect(world.heightAt(0, 0)).toBeCloseTo(-2, 1);
+    world.on("change", ({ cause }) => cause === "edit" && session.cancel());
+    step(30);
+    expect([world.heightAt(0, 0), session.isPressed]).toEqual([0, false]);
+  });
+
   it("refuses bad settings by name, and ends with its stream", async () => {
     const { session, stream, scene, world } = await digging({ tool: "raise", aim: "crosshair" });
     await expectRefusal(
@@ -212,6 +236,16 @@ describe("an ImpactSession", () => {
     step(300);
     expect([impacts, world.revision]).toEqual([[], 0]);
   });
+
+  it.each([[11_000], [10, { energy: 150_000 }]])(
+    "lets a ball of %i kg come to rest in its own crater",
+    async (...ball) => {
+      const { drop, step, impacts } = await shelling();
+      drop(0, 14, ...ball);
+      step(600);
+      expect(impacts.length).toSatisfy((count) => count >= 1 && count <= 2);
+    },
+  );
 
   it("keeps to its thresholds, its largest radius and its rate, and still reports what it does not dig", async () => {
     const { drop, step, impacts } = await shelling({

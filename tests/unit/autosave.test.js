@@ -56,9 +56,25 @@ describe("an autosave", () => {
     };
     const autosave = await Autosave.open(world, { read: async () => undefined, write }, { delayMs: 1e6 });
     world.edit(dig(0));
-    await Promise.all([autosave.flush(), autosave.flush(), autosave.flush(), autosave.dispose()]);
+    await Promise.all([autosave.flush(), autosave.flush(), autosave.flush()]);
+    await autosave.dispose();
     expect(written).toHaveLength(2);
     expect(written[1]).toEqual(await world.save());
+  });
+
+  it("saves, when disposed, the state of that moment, and two stores on one file take turns", async () => {
+    const path = join(newFolder(), "ground.wsv");
+    const { world, autosave } = await reopen(path);
+    const start = world.checkpoint();
+    world.edit(dig(0));
+    const [checksum, ending] = [world.checksum(), Promise.all([autosave.flush(), autosave.dispose()])];
+    start.restore();
+    await ending;
+    expect((await reopen(path)).world.checksum()).toBe(checksum);
+
+    const [large, small] = [new Uint8Array(1 << 22).fill(1), new Uint8Array(9)];
+    await Promise.all([fileStore(path).write(large), fileStore(path).write(small)]);
+    expect([...(await fileStore(path).read())]).toEqual([...small]);
   });
 
   it("leaves a save that it cannot load as it is", async () => {
@@ -97,6 +113,8 @@ describe.skipIf(process.platform === "win32")("a save file", () => {
       await once(child, "exit");
       expect((await reopen(path)).world.heightAt(0, 0)).toBeLessThan(-2.9);
     }
+    await fileStore(path).write(new Uint8Array(1));
+    expect(readdirSync(join(path, ".."))).toEqual(["ground.wsv"]);
   });
 
   it("that outgrows the space it has is reported, and the last one stays", async () => {

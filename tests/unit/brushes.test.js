@@ -118,6 +118,21 @@ describe("dig and fill", () => {
     expect(Object.keys(world.edit({ ...dig, op: "fill" }).added)).toEqual(["soil"]);
   });
 
+  it.each([0, 0.1, 0.2])(
+    "give back as much of a fill as went in, on ground %f m high, and no more",
+    async (height) => {
+      const world = await create(LAYERED);
+      world.edit({ op: "flatten", center: at(0, 0, 0), radius: 9, height });
+      const { added } = world.edit({ op: "fill", center: at(0, height, 0), radius: 1.25, material: "sand" });
+      for (const only of [undefined, ["sand"]]) {
+        const { removed } = world.edit({ op: "dig", center: at(0, 0, 0), radius: 3, only });
+        if (only) expect(world.heightAt(0.1, 0.1)).toSatisfy((y) => y > height - 0.001 && y < height + 0.13);
+        else expect(Math.abs(removed.sand / added.sand - 1)).toBeLessThan(0.05);
+        world.undo();
+      }
+    },
+  );
+
   it("change nothing in open air or in solid rock, however near the surface", async () => {
     const world = await create(LAYERED);
     for (const gap of [0.01, 0.3, 40]) {
@@ -208,6 +223,34 @@ describe("what resists", () => {
     expect(world.materialAt(at(0, -12.3, 0))).toBe("bedrock");
     expect(world.edit({ op: "dig", center, radius: 2 }).changed).toBe(false);
     expect(world.edit({ op: "impact", center: at(0, -12.3, 0), energy: 1e9 }).changed).toBe(false);
+  });
+
+  it("an unbreakable boulder keeps its shape under flatten, and ground raised over it can be lowered again", async () => {
+    const world = await create(LAYERED);
+    world.edit({ op: "fill", center: at(0, 1.5, 0), radius: 3, material: "bedrock" });
+    const outline = () =>
+      Array.from(
+        { length: 20 },
+        (_, step) => world.raycast(at(9, 0.5 + step / 6, 0.3), at(-1, 0, 0)).distance,
+      );
+    const [before, top] = [outline(), world.heightAt(0, 0)];
+    world.edit({ op: "flatten", center: at(0, 0, 0), radius: 6, height: 0 });
+    expect(outline()).toEqual(before);
+    for (const op of ["raise", "lower"]) world.edit({ op, center: at(0, 0, 0), radius: 1, amount: 4 });
+    expect(world.heightAt(0, 0)).toSatisfy((y) => y > top - 0.01 && y < top + 0.26);
+  });
+
+  it("editable polygons that meet are one", async () => {
+    const square = (minX) =>
+      [
+        [0, -9],
+        [9, -9],
+        [9, 9],
+        [0, 9],
+      ].map(([x, z]) => ({ x: minX + x, z }));
+    const [split, open] = [await create({ ...FLAT, editable: [square(-9), square(0)] }), await create(FLAT)];
+    for (const world of [split, open]) world.edit({ op: "dig", center: at(0, 0, 7), radius: 6 });
+    expect([split.heightAt(0, 5), split.heightAt(0, 9)]).toEqual([open.heightAt(0, 5), 0]);
   });
 
   it("`only` takes the named materials, and does not shave the others", async () => {

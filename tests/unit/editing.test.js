@@ -84,6 +84,11 @@ describe("world.edit", () => {
       "limit-exceeded",
       "The radius that edits[1].energy gives",
     ],
+    [
+      { op: "stroke", brush: { op: "dig", radius: 30 }, paths: Array(99).fill([at(0, 0, 0)]) },
+      "limit-exceeded",
+      "would pass over more than",
+    ],
     [dig(1e9), "limit-exceeded", "edits[1].center.x must be at most"],
   ])("refuses %j, and the rest of its list with it", async (edit, code, message) => {
     const world = await create(LAYERED);
@@ -216,6 +221,7 @@ describe("undo", () => {
     const first = world.checksum();
     world.edit(dig(0));
     const checkpoint = world.checkpoint();
+    world.edit(dig(18), { joinUndo: true });
     world.edit(dig(9));
     checkpoint.restore();
     expect([world.canRedo, world.undo(), world.checksum(), world.undo()]).toEqual([

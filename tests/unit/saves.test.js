@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { crc32, deflateRawSync, inflateRawSync } from "node:zlib";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { readSaveInfo, World } from "../../src/core.ts";
 import { at, CAVERNOUS, create, editAtRandom, LAYERED } from "../support/edits.js";
 import { expectRefusal } from "../support/refusal.js";
@@ -128,6 +128,15 @@ describe("a save", () => {
       await loading;
       expect(world.heightAt(0, 0)).toBeCloseTo(-2, 1);
     }
+  });
+
+  it("has loaded, and says so, though a listener throws", async () => {
+    const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+    onTestFinished(() => logged.mockRestore());
+    const world = await create(FLAT);
+    world.on("change", () => JSON.parse("{"));
+    await world.load(await savedDig());
+    expect([world.heightAt(0, 0) < 0, logged.mock.calls]).toEqual([true, [[expect.any(SyntaxError)]]]);
   });
 
   it("that was asked for last is the one that stays, though an earlier one takes longer", async () => {

@@ -5,6 +5,7 @@ import {
   BRICK_SAMPLES,
   CARVE,
   carveSample,
+  unfillSample,
   EMPTY_BRICK,
   FILL_SIGNS,
   BRICK_COLUMNS,
@@ -84,6 +85,11 @@ export function dig(start: Ground, ground: Ground, solid: Solid, { only, work }:
         const z = corner.z + (at >> 6);
         if (wear) value = Math.max(value, wear.limitAt(x, y, z));
         if (resistance.guards(x, y, z)) continue;
+        if (mayResist && value < 0 && y > block.levelAt(x, z) && resistance.borders(x, y, z)) {
+          // Carving would cut into what the fill stands on. Taking the fill back lays that bare as it was.
+          unfillSample(brick, at, value);
+          continue;
+        }
       }
       carveSample(brick, at, value);
     }

@@ -35,7 +35,10 @@ export class Resistance {
   /** The air beside such a sample must stay as it is too, or carving it would shave the surface between the two. */
   guards(x: number, y: number, z: number): boolean {
     if (y > this.ceiling + 1) return false;
-    if (this.block.isSolid(x, y, z)) return this.holds(x, y, z);
+    return this.block.isSolid(x, y, z) ? this.holds(x, y, z) : this.borders(x, y, z);
+  }
+
+  borders(x: number, y: number, z: number): boolean {
     return NEIGHBOURS.some((step) => this.holds(x + step.x, y + step.y, z + step.z));
   }
 

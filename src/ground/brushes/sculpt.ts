@@ -71,7 +71,7 @@ export class Sculpture {
 
   #passTile(ground: Ground, tile: GridRange, strengthAt: (x: number, z: number) => number): Ground {
     const { cellSize } = ground;
-    const draft = new Draft(ground, tile);
+    const draft = new Draft(ground, growArea(tile, 1));
     const block = this.#start === ground ? draft.block : this.#start.blockOf(draft.block);
     const resistance = new Resistance(this.#start, block);
     const clearance = clearanceOver(ground, growArea(tile, 1));
@@ -132,7 +132,8 @@ function reshape(
   const { generated, cover } = block.topAt(x, z);
   const offset = toHeightSteps(height - generated);
   const underY = Math.floor((generated + offset / HEIGHT_STEPS_PER_METRE - PLANE_LIFT) / block.cellSize);
-  const given = block.givenMaterial(x, Math.min(underY, top.solidY), z);
+  const skinY = Math.min(underY, top.solidY);
+  const given = resistance.holds(x, skinY, z) ? -1 : block.givenMaterial(x, skinY, z);
   const keepsSkin = top.isHeightSurface && height > top.height - block.cellSize;
   draft.setOffset(x, z, offset);
   draft.setCover(
@@ -154,6 +155,7 @@ function reshape(
       const material = y > Math.min(top.solidY, underY) ? 0 : brick[MATERIAL + at];
       if (brick[FILL + at] === OUTSIDE && brick[CARVE + at] === carve && brick[MATERIAL + at] === material)
         continue;
+      if (resistance.guards(x, y, z)) continue;
       const copy = draft.brickAt(x, y, z);
       copy[FILL + at] = OUTSIDE;
       copy[CARVE + at] = carve;

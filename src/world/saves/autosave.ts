@@ -42,7 +42,8 @@ export class Autosave {
   #savedRevision: number | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #writing: Promise<void> = Promise.resolve();
-  #isDisposed = false;
+  /** The revision at which it was disposed. */
+  #lastRevision = Infinity;
 
   private constructor(
     world: World,
@@ -94,20 +95,29 @@ export class Autosave {
 
   /** Saves now, unless the store has this state already. It rejects if that fails. */
   flush(): Promise<void> {
-    if (this.#isDisposed)
+    if (this.#lastRevision < Infinity)
       return Promise.reject(new WorldError("disposed", "The autosave has been disposed."));
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    const write = (): Promise<void> => this.#write();
-    return (this.#writing = this.#writing.then(write, write));
+    return this.#enqueue(
+      () => this.#world.revision,
+      () => this.#world.save(),
+    );
   }
 
   /** Stops watching the world. Changes that are still waiting are saved, and the promise settles as `flush` does. */
   async dispose(): Promise<void> {
-    if (this.#isDisposed) return;
+    if (this.#lastRevision < Infinity) return;
     clearTimeout(this.#timer);
-    const last = this.isSaved ? this.#writing.catch(() => undefined) : this.flush();
-    this.#isDisposed = true;
+    // The state of this moment: the game may go on to reset its world.
+    const { revision } = this.#world;
+    const saving = this.isSaved ? undefined : this.#world.save();
+    void saving?.catch(() => undefined);
+    const last = saving
+      ? this.#enqueue(
+          () => revision,
+          () => saving,
+        )
+      : this.#writing.catch(() => undefined);
+    this.#lastRevision = revision;
     this.#unsubscribe();
     this.#page?.removeEventListener("visibilitychange", this.#saveNow);
     await last;
@@ -125,11 +135,17 @@ export class Autosave {
     });
   };
 
-  async #write(): Promise<void> {
-    const { revision } = this.#world;
-    if (revision === this.#savedRevision) return;
+  #enqueue(revision: () => number, save: () => Promise<Uint8Array>): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const write = (): Promise<void> => this.#write(revision(), save);
+    return (this.#writing = this.#writing.then(write, write));
+  }
+
+  async #write(revision: number, save: () => Promise<Uint8Array>): Promise<void> {
+    if (revision === this.#savedRevision || revision > this.#lastRevision) return;
     try {
-      await this.#store.write(await this.#world.save());
+      await this.#store.write(await save());
     } catch (error) {
       throw storeFailure("written", error);
     }

@@ -12,6 +12,8 @@ export interface SaveStore {
   clear(): Promise<void>;
 }
 
+const DRAFT_ENDING = /^[0-9a-f-]{36}\.tmp$/;
+
 function checkName(name: string, value: unknown): void {
   if (typeof value !== "string" || value === "")
     throw invalidArgument(name, "a text that is not empty", value);
@@ -44,17 +46,42 @@ async function flush(files: NodeFiles, path: string, bytes?: Uint8Array): Promis
   }
 }
 
-/** A file, in Node. It is written beside its place as `<path>.tmp`, flushed to the disk, and then renamed. */
+/** The latest write to each path, for as long as it runs. */
+const writesByPath = /* @__PURE__ */ new Map<string, Promise<void>>();
+
+function inTurn(path: string, action: () => Promise<void>): Promise<void> {
+  const write = (writesByPath.get(path) ?? Promise.resolve()).then(action, action).finally(() => {
+    if (writesByPath.get(path) === write) writesByPath.delete(path);
+  });
+  writesByPath.set(path, write);
+  return write;
+}
+
+/** A file, in Node. Each save is written beside it under a name of its own, flushed to the disk, and then renamed. */
 export function fileStore(path: string): SaveStore {
   checkName("path", path);
-  const [files, paths] = [nodeModule("node:fs/promises"), nodeModule("node:path")];
-  if (!files || !paths)
+  const [files, paths, ids] = [
+    nodeModule("node:fs/promises"),
+    nodeModule("node:path"),
+    nodeModule("node:crypto"),
+  ];
+  if (!files || !paths || !ids)
     throw new WorldError("invalid-argument", "fileStore needs Node. In a browser, use browserStore.");
   const target = paths.resolve(path);
-  const [draft, folder] = [`${target}.tmp`, paths.dirname(target)];
+  const [folder, prefix] = [paths.dirname(target), `${paths.basename(target)}.`];
+  let isSwept = false;
 
+  const removeCrashedDrafts = async (): Promise<void> => {
+    for (const name of await files.readdir(folder)) {
+      if (name.startsWith(prefix) && DRAFT_ENDING.test(name.slice(prefix.length)))
+        await files.rm(paths.join(folder, name), { force: true });
+    }
+  };
   const replace = async (bytes: Uint8Array): Promise<void> => {
     await files.mkdir(folder, { recursive: true });
+    if (!isSwept) await removeCrashedDrafts().catch(() => undefined);
+    isSwept = true;
+    const draft = `${target}.${ids.randomUUID()}.tmp`;
     try {
       await flush(files, draft, bytes);
       await files.rename(draft, target);
@@ -65,16 +92,16 @@ export function fileStore(path: string): SaveStore {
     // This makes the rename itself last. Windows cannot flush a folder.
     await flush(files, folder).catch(() => undefined);
   };
-  let latest: Promise<unknown> = Promise.resolve();
-  const inTurn = (action: () => Promise<void>): Promise<void> => (latest = latest.then(action, action));
 
   return {
-    read: () =>
-      files.readFile(target).catch((error: unknown) => {
+    async read() {
+      await writesByPath.get(target)?.catch(() => undefined);
+      return files.readFile(target).catch((error: unknown) => {
         if ((error as { code?: string }).code === "ENOENT") return undefined;
         throw error;
-      }),
-    write: (bytes) => inTurn(() => replace(bytes)),
-    clear: () => inTurn(() => files.rm(target, { force: true })),
+      });
+    },
+    write: (bytes) => inTurn(target, () => replace(bytes)),
+    clear: () => inTurn(target, () => files.rm(target, { force: true })),
   };
 }
