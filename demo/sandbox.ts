@@ -86,6 +86,8 @@ export class Sandbox {
   frame(): void {
     const { stream, stage } = this;
     if (this.#loading) return showProgress(stream?.progress ?? 0);
+    const { x, y, z } = stage.camera.position;
+    stage.adjustEyes((stream?.world.heightAt(x, z) ?? y) > y, stage.scene.getEngine().getDeltaTime() / 1000);
     stage.scene.render();
     if (stream) this.#overlay.update(stream, (mesh) => stage.camera.isInFrustum(mesh));
   }

@@ -25,6 +25,8 @@ export interface Stage {
   readonly scene: Scene;
   readonly camera: FreeCamera;
   readonly shadows: CascadedShadowGenerator;
+  /** Eyes adjust: under a roof the skylight fades and the helmet lamp comes up. */
+  adjustEyes(isUnderRoof: boolean, seconds: number): void;
   /** Thickens the haze so that the ground's edge is never seen. */
   setViewDistance(distance: number): void;
 }
@@ -40,11 +42,6 @@ function createSun(scene: Scene): CascadedShadowGenerator {
   const sun = new DirectionalLight("sun", SUNLIGHT, scene);
   sun.diffuse = new Color3(1, 0.93, 0.8);
   sun.intensity = 3.6;
-  const skylight = new HemisphericLight("skylight", Vector3.Up(), scene);
-  skylight.diffuse = new Color3(0.62, 0.76, 1);
-  skylight.groundColor = new Color3(0.3, 0.28, 0.2);
-  skylight.specular = Color3.Black();
-  skylight.intensity = 0.55;
 
   const shadows = new CascadedShadowGenerator(2048, sun);
   shadows.numCascades = 4;
@@ -75,18 +72,26 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
   const camera = new FreeCamera("eyes", Vector3.Zero(), scene);
   camera.fov = 0.95;
   camera.minZ = 0.15;
-  // A lamp on the player's helmet, for caves.
-  const lamp = new PointLight("lamp", new Vector3(0.3, 0.2, 0), scene);
+  const skylight = new HemisphericLight("skylight", Vector3.Up(), scene);
+  skylight.diffuse = new Color3(0.62, 0.76, 1);
+  skylight.groundColor = new Color3(0.3, 0.28, 0.2);
+  skylight.specular = Color3.Black();
+  let shelter = 0;
+  const lamp = new PointLight("lamp", new Vector3(0.5, 0.3, -1.5), scene);
   lamp.parent = camera;
   lamp.diffuse = new Color3(1, 0.85, 0.65);
   lamp.specular = Color3.Black();
-  lamp.intensity = 6;
   const sky = createSky(scene, SUNLIGHT.negate());
 
   return {
     scene,
     camera,
     shadows: createSun(scene),
+    adjustEyes(isUnderRoof, seconds) {
+      shelter += (Number(isUnderRoof) - shelter) * Math.min(2 * seconds, 1);
+      skylight.intensity = 0.55 - 0.43 * shelter;
+      lamp.intensity = 70 * shelter;
+    },
     setViewDistance(distance) {
       camera.maxZ = distance * 1.6;
       sky.scaling.setAll(distance * 1.5);

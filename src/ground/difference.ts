@@ -11,7 +11,9 @@ export interface Difference extends GridRange {
   readonly minY: number;
   readonly maxY: number;
   readonly isSculpted: boolean;
-  /** A cover or a sample's material differs. */
+  /** The paint on the height surface differs. */
+  readonly isCovered: boolean;
+  /** A sample's material does. */
   readonly isPainted: boolean;
 }
 
@@ -30,7 +32,8 @@ function compare(ground: Ground, ours: Stack, theirs: Stack): Difference | undef
     return isDifferent;
   };
   const isSculpted = differs(ours.offsets, theirs.offsets);
-  let isPainted = differs(ours.cover, theirs.cover);
+  const isCovered = differs(ours.cover, theirs.cover);
+  let isPainted = false;
 
   const { firstY, length } = spanOf(ours, theirs);
   for (let y = firstY; y < firstY + length; y++) {
@@ -63,6 +66,7 @@ function compare(ground: Ground, ours: Stack, theirs: Stack): Difference | undef
     minY,
     maxY,
     isSculpted,
+    isCovered,
     isPainted,
   };
 }

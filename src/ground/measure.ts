@@ -3,11 +3,11 @@
  * volume, and each edge that the surface crosses corrects that by how far from its middle it does so. Weighting the
  * correction by the square of the normal along the edge makes the three axes share it, for a box as for a ball.
  */
-import { growArea, growBox, joinBoxes, type Box } from "../math/geometry.js";
+import { growArea, growBox, joinBoxes, type Box, type Vec3 } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
 import { lowestBit, WORD_CELLS, WORD_MASK, type Block } from "./block.js";
 import { CARVE, FILL, sampleIndexInBrick } from "./brick.js";
-import { findDifferences, groupDifferences } from "./difference.js";
+import { findDifferences, groupDifferences, type Difference } from "./difference.js";
 import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
 import { materialOfSample, naturalMaterial } from "./materials.js";
@@ -16,12 +16,17 @@ const GROUP_SIDE = 64;
 /** A sculpted column's materials are read at no more than this many heights. */
 const MAX_SLICES = 8;
 
+/** Cubic metres, by the index of the material. */
+export interface Amounts {
+  readonly removed: readonly number[];
+  readonly added: readonly number[];
+}
+
 export interface Measurement {
   /** In metres. Null where no surface has moved and no material has changed. */
   readonly bounds: Box | null;
-  /** Cubic metres, by the index of the material. */
-  readonly removed: readonly number[];
-  readonly added: readonly number[];
+  /** This may take as long as the edit did, so it is left until somebody asks. */
+  amounts(): Amounts;
 }
 
 /** One state of the ground, and what it has that the other lacks, in cells. */
@@ -219,35 +224,76 @@ class Survey {
   }
 }
 
-export function measureChange(before: Ground, after: Ground): Measurement {
-  const { cellSize } = before;
-  const differences = finish(findDifferences(before, after));
-  const survey = new Survey(new Side(before), new Side(after));
-  let samples: Box | undefined;
-  for (const box of groupDifferences(differences, GROUP_SIDE, 1)) {
-    survey.readBox(box);
-    const { min, max } = box;
-    const read = {
-      min: { x: min.x + 1, y: Math.min(min.y + 1, survey.lowest), z: min.z + 1 },
-      max: { x: max.x, y: Math.max(max.y, survey.highest), z: max.z },
-    };
-    samples = joinBoxes(read, samples ?? read);
+/** Whether a sample has turned from solid to air or back, where no height differs. It stops at the first. */
+function hasFlipped(
+  before: Ground,
+  after: Ground,
+  { minX, minY, minZ, maxX, maxY, maxZ }: Difference,
+): boolean {
+  const was = before.blockOf({ minX, minZ, maxX, maxZ });
+  const is = after.blockOf(was);
+  for (let brickY = minY >> 3; brickY * 8 <= maxY; brickY += 4) {
+    const signs = is.readSigns(brickY);
+    if (was.readSigns(brickY).some((bits, at) => bits !== signs[at])) return true;
   }
+  return false;
+}
 
-  const isChanged = survey.hasMoved || differences.some(({ isPainted }) => isPainted);
-  const toMetres = ({ x, y, z }: Box["min"]): Box["min"] => ({
-    x: x * cellSize,
-    y: y * cellSize,
-    z: z * cellSize,
+/** The samples that differ, in a box that `groupDifferences` has widened by one, and those between two levels. */
+function samplesIn({ min, max }: Box, lowest = Infinity, highest = -Infinity): Box {
+  return {
+    min: { x: min.x + 1, y: Math.min(min.y + 1, lowest), z: min.z + 1 },
+    max: { x: max.x, y: Math.max(max.y, highest), z: max.z },
+  };
+}
+
+function boundsOf(samples: readonly Box[], cellSize: number): Box {
+  const { min, max } = growBox(samples.reduce(joinBoxes), 1);
+  const toMetres = ({ x, y, z }: Vec3): Vec3 => ({ x: x * cellSize, y: y * cellSize, z: z * cellSize });
+  return { min: toMetres(min), max: toMetres(max) };
+}
+
+function surveyAll(
+  before: Ground,
+  after: Ground,
+  boxes: readonly Box[],
+): Amounts & { samples: Box[]; hasMoved: boolean } {
+  const { cellSize } = before;
+  const survey = new Survey(new Side(before), new Side(after));
+  const samples = boxes.map((box) => {
+    survey.readBox(box);
+    return samplesIn(box, survey.lowest, survey.highest);
   });
   const toCubicMetres = ({ amounts }: Side): number[] =>
     Array.from(amounts, (cells) => Math.max(cells, 0) * cellSize * cellSize * cellSize);
   return {
-    bounds:
-      samples && isChanged
-        ? growBox({ min: toMetres(samples.min), max: toMetres(samples.max) }, cellSize)
-        : null,
+    samples,
+    hasMoved: survey.hasMoved,
     removed: toCubicMetres(survey.before),
     added: toCubicMetres(survey.after),
+  };
+}
+
+export function measureChange(before: Ground, after: Ground): Measurement {
+  const differences = finish(findDifferences(before, after));
+  const boxes = groupDifferences(differences, GROUP_SIDE, 1);
+  const isPainted = differences.some((difference) => difference.isPainted);
+  // Most edits change bricks alone, and plainly do change the ground. Then the differences are all that the bounds need.
+  const isPlain =
+    differences.every(({ isSculpted, isCovered }) => !isSculpted && !isCovered) &&
+    (isPainted || differences.some((difference) => hasFlipped(before, after, difference)));
+  if (isPlain) {
+    return {
+      bounds: boundsOf(
+        boxes.map((box) => samplesIn(box)),
+        before.cellSize,
+      ),
+      amounts: () => surveyAll(before, after, boxes),
+    };
+  }
+  const survey = surveyAll(before, after, boxes);
+  return {
+    bounds: survey.hasMoved || isPainted ? boundsOf(survey.samples, before.cellSize) : null,
+    amounts: () => survey,
   };
 }

@@ -59,8 +59,7 @@ function columnsOf({ x, z, side }: Square): GridRange {
 /** Only the layers that the changes touch are marched again, unless they have opened a column or moved the height surface. */
 function layersToMarch(old: Plot | undefined, opened: Uint8Array, changes: readonly Difference[]): Layers {
   if (!old?.opened?.every((was, column) => was === opened[column])) return ALL_LAYERS;
-  if (changes.some(({ isSculpted, isPainted, minY }) => isSculpted || (isPainted && minY === Infinity)))
-    return ALL_LAYERS;
+  if (changes.some(({ isSculpted, isCovered }) => isSculpted || isCovered)) return ALL_LAYERS;
   return [
     (Math.min(...changes.map(({ minY }) => minY)) - 1) >> 3,
     Math.max(...changes.map(({ maxY }) => maxY)) >> 3,

@@ -24,40 +24,57 @@ export interface WorldChange extends EditResult {
 /** Less than this is rounding, in cubic metres. */
 const TRACE = 1e-9;
 
-/** Adds up what was measured. */
-export function resultOf({ terrain }: Ground, measurements: readonly Measurement[]): EditResult {
-  const boxes = measurements.flatMap(({ bounds }) => bounds ?? []);
-  const total = (side: "removed" | "added"): Record<string, number> =>
-    Object.fromEntries(
-      terrain.recipe.materials
-        .map(
-          ({ name }, index) => [name, measurements.reduce((sum, one) => sum + one[side][index], 0)] as const,
-        )
-        .filter(([, amount]) => amount > TRACE),
-    );
-  return {
-    changed: boxes.length > 0,
-    bounds: boxes.length > 0 ? boxes.reduce(joinBoxes) : null,
-    removed: total("removed"),
-    added: total("added"),
+function once<Value>(compute: (() => Value) | undefined): () => Value {
+  let value: Value;
+  return () => {
+    if (compute) value = compute();
+    // Letting go of it lets go of the old ground.
+    compute = undefined;
+    return value;
   };
 }
 
-/** Measures only if somebody asks: a load may differ everywhere, and most listeners only want to know that it happened. */
-export function lazyResult(changed: boolean, measure: () => EditResult): EditResult {
-  let result: EditResult | undefined;
+/**
+ * Adds up what is measured, when it is first read: a peer that replays edits reads no amounts, and a load may differ
+ * everywhere. `isEdit` leaves out unbreakable materials, whose side an edit can steepen within a cell but never yields.
+ */
+export function resultOf(
+  { terrain }: Ground,
+  changed: boolean,
+  measure: () => readonly Measurement[],
+  isEdit = true,
+): EditResult {
+  const measurements = once(measure);
+  const amounts = once(() => measurements().map((measurement) => measurement.amounts()));
+  const totalOf = (side: "removed" | "added"): Record<string, number> =>
+    Object.fromEntries(
+      terrain.recipe.materials.flatMap(({ name, unbreakable }, index) => {
+        const amount = amounts().reduce((sum, one) => sum + one[side][index], 0);
+        return amount > TRACE && !(isEdit && unbreakable && side === "removed") ? [[name, amount]] : [];
+      }),
+    );
+  const [removed, added] = [once(() => totalOf("removed")), once(() => totalOf("added"))];
+  const bounds = once(() => {
+    const boxes = measurements().flatMap((measurement) => measurement.bounds ?? []);
+    return boxes.length > 0 ? boxes.reduce(joinBoxes) : null;
+  });
   return {
     changed,
     get bounds() {
-      return (result ??= measure()).bounds;
+      return bounds();
     },
     get removed() {
-      return (result ??= measure()).removed;
+      return removed();
     },
     get added() {
-      return (result ??= measure()).added;
+      return added();
     },
   };
+}
+
+/** Copies the result's getters, not their values. */
+export function changeOf(result: EditResult, rest: Omit<WorldChange, keyof EditResult>): WorldChange {
+  return Object.defineProperties({ ...rest }, Object.getOwnPropertyDescriptors(result)) as WorldChange;
 }
 
 export class Listeners {

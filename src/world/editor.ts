@@ -6,11 +6,13 @@ import type { Ground } from "../ground/ground.js";
 import { measureChange, type Measurement } from "../ground/measure.js";
 import { checkObject } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
-import { lazyResult, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
+import { changeOf, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
 import { History } from "./history.js";
 import { OpenStroke, type Stroke } from "./stroke.js";
 
 const MAX_LISTED_EDITS = 65536;
+/** A longer list is measured as it goes, or its result would keep every state on the way alive. */
+const MAX_UNMEASURED_EDITS = 32;
 
 export interface EditOptions {
   /** Passed on in the `change` event, say to tell local edits from those that came over the network. */
@@ -19,14 +21,9 @@ export interface EditOptions {
   joinUndo?: boolean;
 }
 
-/** Lowering the ground beside something unbreakable can steepen its side within a cell. That yields none of it. */
-function measureEdit(before: Ground, after: Ground): Measurement {
-  const measurement = measureChange(before, after);
-  const { materials } = before.terrain.recipe;
-  return {
-    ...measurement,
-    removed: measurement.removed.map((amount, index) => (materials[index].unbreakable ? 0 : amount)),
-  };
+/** Made out here, so that it keeps nothing else alive. */
+function constant<Value>(value: Value): () => Value {
+  return () => value;
 }
 
 /** The present state of a world's ground, and every way to another. Each either happens whole or throws before it starts. */
@@ -64,10 +61,12 @@ export class Editor {
     let ground = this.committed;
     const measurements = edits.flatMap((edit, index) => {
       const next = applyEdit(ground, edit, pathOf(index));
-      const measurement = measureEdit(ground, next);
+      const measurement = measureChange(ground, next);
       if (!measurement.bounds) return [];
       ground = next;
-      return [measurement];
+      if (index < MAX_UNMEASURED_EDITS) return [measurement];
+      const amounts = measurement.amounts();
+      return [{ bounds: measurement.bounds, amounts: constant(amounts) }];
     });
     return this.#record(ground, measurements, edits, options);
   }
@@ -81,8 +80,8 @@ export class Editor {
     return (this.#stroke = new OpenStroke(this.committed, brush, {
       close: (made) => {
         this.#stroke = undefined;
-        const measurement = made && measureEdit(this.committed, made.ground);
-        if (!made || !measurement?.bounds) return resultOf(this.committed, []);
+        const measurement = made && measureChange(this.committed, made.ground);
+        if (!made || !measurement?.bounds) return resultOf(this.committed, false, () => []);
         return this.#record(made.ground, [measurement], [made.edit], options);
       },
     }));
@@ -129,17 +128,18 @@ export class Editor {
     edits: Edit[],
     { tag, joinUndo = false }: EditOptions,
   ): EditResult {
-    const result = resultOf(ground, measurements);
+    const result = resultOf(ground, measurements.length > 0, () => measurements);
     if (!result.changed) return result;
     this.history.record(this.committed.edits, ground.edits, joinUndo);
     this.#moveTo(ground);
-    this.listeners.tell({
-      ...result,
-      cause: "edit",
-      edits,
-      revision: ++this.revision,
-      ...(tag !== undefined && { tag }),
-    });
+    this.listeners.tell(
+      changeOf(result, {
+        cause: "edit",
+        edits,
+        revision: ++this.revision,
+        ...(tag !== undefined && { tag }),
+      }),
+    );
     return result;
   }
 
@@ -147,9 +147,9 @@ export class Editor {
     const before = this.committed;
     const after = before.with(edits);
     const changed = cause !== "load" || !this.#isSame(edits);
-    const result = lazyResult(changed, () => resultOf(after, [measureChange(before, after)]));
+    const result = resultOf(after, changed, () => [measureChange(before, after)], false);
     this.#moveTo(after);
-    this.listeners.tell(Object.assign(result, { cause, edits: [], revision: ++this.revision }));
+    this.listeners.tell(changeOf(result, { cause, edits: [], revision: ++this.revision }));
   }
 
   #moveTo(ground: Ground): void {

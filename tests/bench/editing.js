@@ -83,10 +83,12 @@ async function raceEdits() {
   const sphere = CreateSphere("brush", { diameter: 5, segments: 12 }, scene);
   sphere.removeVerticesData("uv");
 
-  const [ours, peer] = [[], []];
+  const [ours, measured, peer] = [[], [], []];
   for (let count = 0; count < 300; count++) {
     const edit = benchEdit(untouched, count, BRUSHES.large);
-    ours.push(msOf(() => world.edit(edit)));
+    let result;
+    ours.push(msOf(() => (result = world.edit(edit))));
+    measured.push(ours.at(-1) + msOf(() => result.removed));
     if (count % 5 > 0) continue;
     sphere.position.set(3 * Math.sin(count), 0.5, 10 + 3 * Math.cos(count));
     const made = [];
@@ -100,16 +102,22 @@ async function raceEdits() {
     for (const part of made) part.dispose();
   }
   scene.getEngine().dispose();
-  return { oursNs: 1e6 * percentile(ours.slice(50), 0.5), peerNs: 1e6 * percentile(peer.slice(10), 0.5) };
+  return {
+    oursNs: 1e6 * percentile(ours.slice(50), 0.5),
+    measuredNs: 1e6 * percentile(measured.slice(50), 0.5),
+    peerNs: 1e6 * percentile(peer.slice(10), 0.5),
+  };
 }
 
-/** Both mesh the same 33³ samples, of overlapping fills and digs. Three's addon skips a rim of cells, so its field is 35³. */
-async function raceMeshing() {
+const BALL = [{ op: "fill", center: { x: 16.3, y: 112.2, z: 16.1 }, radius: 10 }];
+const TANGLE = Array.from({ length: 12 }, (_, count) => {
+  const [x, y, z] = [0, 2, 4].map((phase) => 16 + 5 * Math.sin(count * 2.1 + phase * count));
+  return { op: count < 8 ? "fill" : "dig", center: { x, y: y + 96, z }, radius: count < 8 ? 8.5 : 5.5 };
+});
+
+/** Both mesh the same 33³ samples. Three's addon skips a rim of cells, so its field is 35³. */
+async function raceMeshing(balls) {
   const world = await World.create({ seed: 1, cellSize: 1, terrain: [] });
-  const balls = Array.from({ length: 12 }, (_, count) => {
-    const [x, y, z] = [0, 2, 4].map((phase) => 16 + 5 * Math.sin(count * 2.1 + phase * count));
-    return { op: count < 8 ? "fill" : "dig", center: { x, y: y + 96, z }, radius: count < 8 ? 8.5 : 5.5 };
-  });
   world.edit(balls);
   const ground = groundOf(world);
   const marcher = new Marcher();
@@ -178,7 +186,7 @@ async function measureGrowth() {
 export async function measureEditing() {
   return {
     edit: await raceEdits(),
-    meshing: await raceMeshing(),
+    meshing: [await raceMeshing(BALL), await raceMeshing(TANGLE)],
     chunkMs: { small: await timeChunks(BRUSHES.small), large: await timeChunks(BRUSHES.large) },
     growth: await measureGrowth(),
   };

@@ -27,9 +27,12 @@ async function reportEditing() {
   const { edit, meshing, chunkMs, growth } = await measureEditing();
   console.table({
     "world.edit, 2.5 m, beside CSG2": row(edit.oursNs, edit.peerNs),
-    [`33³ block (${meshing.oursTriangles} triangles), beside three's (${meshing.peerTriangles})`]: row(
-      meshing.oursNs,
-      meshing.peerNs,
+    "the same, and reading its amounts": row(edit.measuredNs, edit.peerNs),
+    ...Object.fromEntries(
+      meshing.map((one) => [
+        `33³ block (${one.oursTriangles} triangles), beside three's (${one.peerTriangles})`,
+        row(one.oursNs, one.peerNs),
+      ]),
     ),
   });
   console.table({
