@@ -6,12 +6,12 @@ import { messageOf, WorldError } from "../../math/errors.js";
 import { finish } from "../../math/steps.js";
 import { corruptSave, crc32 } from "./bytes.js";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 const MAGIC = [0x89, 0x57, 0x53, 0x56];
 const HEADER_BYTES = 24;
 const CRC_BYTES = 4;
 const MAX_DESCRIPTION_BYTES = 1 << 26;
-export const MAX_GROUND_BYTES = 1 << 29;
+const MAX_GROUND_BYTES = 1 << 29;
 /** Deflate packs at most 1,032 to 1, so one slice never makes more than about 4 MB. */
 const SLICE_BYTES = 4096;
 
