@@ -193,7 +193,13 @@ test("pooled meshes come back the same after a lost context", async ({ page, log
   const difference = await page.evaluate(async (definition) => {
     const studio = await globalThis.openStudio(definition, {});
     await studio.settle();
-    studio.lookDownFrom(900, 90, 0);
+    // By the third dig, meshes with volumes have been refilled too.
+    for (const radius of [9, 14, 19]) {
+      const { world } = studio.stream;
+      world.edit({ op: "dig", center: { x: 900, y: world.heightAt(900, 0) + radius / 2, z: 0 }, radius });
+      studio.lookDownFrom(900, 90, 0);
+      await studio.settle();
+    }
     const before = await studio.settle();
 
     const { engine } = studio;

@@ -4,7 +4,7 @@ import { buildChunkNow } from "../../src/meshing/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { tiltedPlane } from "../support/worlds.js";
 
-const at = (x, z) => ({ x, y: 0, z });
+const at = (x, z) => ({ x, y: 9000, z });
 const weightsAt = ({ splat }, column, row) =>
   Array.from(
     { length: splat.length / 129 ** 2 - 4 },
