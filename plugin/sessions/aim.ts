@@ -1,5 +1,6 @@
 /** Rays from a camera, in doubles, so that they hold far from the origin. */
 import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
+import type { Ray } from "../../src/ground/raycast.js";
 import { along, toUnit, type Vec3 } from "../../src/math/geometry.js";
 
 /** A place on the canvas, as shares of its width and height from the top left. */
@@ -8,14 +9,8 @@ export interface ScreenPoint {
   readonly y: number;
 }
 
-export interface AimRay {
-  readonly origin: Vec3;
-  /** Of unit length. */
-  readonly direction: Vec3;
-}
-
 /** With no point, through the middle of the camera's view. */
-export function rayThrough(camera: Camera, point?: ScreenPoint): AimRay {
+export function rayThrough(camera: Camera, point?: ScreenPoint): Ray {
   const { viewport } = camera;
   const across = point ? (2 * (point.x - viewport.x)) / viewport.width - 1 : 0;
   const upward = point ? (2 * (1 - point.y - viewport.y)) / viewport.height - 1 : 0;
@@ -39,7 +34,7 @@ export function rayThrough(camera: Camera, point?: ScreenPoint): AimRay {
   };
 }
 
-export function rayBetween(a: AimRay, b: AimRay): AimRay {
+export function rayBetween(a: Ray, b: Ray): Ray {
   const middle = (from: Vec3, to: Vec3): Vec3 => ({
     x: (from.x + to.x) / 2,
     y: (from.y + to.y) / 2,

@@ -1,5 +1,5 @@
+import type { Ray } from "../../src/ground/raycast.js";
 import type { GroundHit } from "../../src/world/raycast.js";
-import type { AimRay } from "./aim.js";
 import type { Gesture, GestureParts } from "./drag.js";
 
 /** After a long frame, no more than this many bites are made up for. */
@@ -22,11 +22,11 @@ export class Bites implements Gesture {
     this.#rate = rate;
   }
 
-  aim({ origin, direction }: AimRay): GroundHit | null {
+  aim({ origin, direction }: Ray): GroundHit | null {
     return this.#parts.world.raycast(origin, direction, this.#parts.reach);
   }
 
-  advance(ray: AimRay, seconds: number): void {
+  advance(ray: Ray, seconds: number): void {
     const { brush } = this.#parts;
     this.#due = Math.min(this.#due + seconds * this.#rate, MAX_BITES_PER_FRAME);
     while (this.isOpen && this.#due >= 1) {

@@ -3,6 +3,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import { parseBrush, type Brush } from "../../src/ground/edit.js";
 import { checkBrush, isHeightBrush } from "../../src/ground/edit-limits.js";
+import type { Ray } from "../../src/ground/raycast.js";
 import {
   checkFinite,
   checkInteger,
@@ -16,7 +17,7 @@ import type { EditResult } from "../../src/world/changes.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import { groundOf } from "../../src/world/world.js";
 import { checkStream, type WorldStream } from "../world-stream.js";
-import { rayThrough, type AimRay, type ScreenPoint } from "./aim.js";
+import { rayThrough, type ScreenPoint } from "./aim.js";
 import { Bites } from "./bites.js";
 import { BrushRing } from "./brush-ring.js";
 import { Drag, type Gesture } from "./drag.js";
@@ -86,7 +87,7 @@ export class DigSession implements DigSettings {
   /** The settings as they were when it was pressed. */
   #press: Press | undefined;
   #gesture: Gesture | undefined;
-  #last: { camera: Camera; ray: AimRay; pointer: ScreenPoint | undefined } | undefined;
+  #last: { camera: Camera; ray: Ray; pointer: ScreenPoint | undefined } | undefined;
 
   constructor(stream: WorldStream, options: DigSessionOptions = {}) {
     const { scene, world } = (this.#stream = checkStream(stream));
@@ -201,7 +202,7 @@ export class DigSession implements DigSettings {
   }
 
   /** A bad reach is for `press` to report, not for every frame. */
-  #aimAt(ray: AimRay): GroundHit | null {
+  #aimAt(ray: Ray): GroundHit | null {
     const reach = this.#press?.reach ?? this.reach;
     return this.#gesture
       ? this.#gesture.aim(ray)
@@ -215,7 +216,7 @@ export class DigSession implements DigSettings {
     return this.isPressed;
   }
 
-  #hasJumped(camera: Camera, ray: AimRay): boolean {
+  #hasJumped(camera: Camera, ray: Ray): boolean {
     const last = this.#last;
     if (last?.camera !== camera) return true;
     if (!last.pointer) {

@@ -1,3 +1,4 @@
+import type { Ray } from "../../src/ground/raycast.js";
 import { WorldError } from "../../src/math/errors.js";
 import { distanceBetween, type Vec3 } from "../../src/math/geometry.js";
 import type { Brush } from "../../src/ground/edit.js";
@@ -5,7 +6,7 @@ import type { EditResult } from "../../src/world/changes.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import type { Stroke } from "../../src/world/stroke.js";
 import type { World } from "../../src/world/world.js";
-import { rayBetween, type AimRay } from "./aim.js";
+import { rayBetween } from "./aim.js";
 
 /** A pointer's move is halved this often at most. What is still apart then lies on both sides of a ridge. */
 const MAX_HALVINGS = 8;
@@ -17,9 +18,9 @@ const TREMOR = 0.01;
 export interface Gesture {
   /** False once something else has ended it. */
   readonly isOpen: boolean;
-  aim(ray: AimRay): GroundHit | null;
+  aim(ray: Ray): GroundHit | null;
   /** `isJump` says that the ray did not get here by moving. */
-  advance(ray: AimRay, seconds: number, isJump: boolean): void;
+  advance(ray: Ray, seconds: number, isJump: boolean): void;
   commit(): void;
   /** Returns whether it took anything back. */
   cancel(): boolean;
@@ -37,7 +38,7 @@ export interface GestureParts {
 export class Drag implements Gesture {
   readonly #parts: GestureParts;
   #stroke: Stroke;
-  #lastRay: AimRay | undefined;
+  #lastRay: Ray | undefined;
   #lastPoint: Vec3 | undefined;
 
   constructor(parts: GestureParts) {
@@ -49,11 +50,11 @@ export class Drag implements Gesture {
     return this.#stroke.isOpen;
   }
 
-  aim({ origin, direction }: AimRay): GroundHit | null {
+  aim({ origin, direction }: Ray): GroundHit | null {
     return this.#stroke.raycast(origin, direction, this.#parts.reach);
   }
 
-  advance(ray: AimRay, _seconds: number, isJump: boolean): void {
+  advance(ray: Ray, _seconds: number, isJump: boolean): void {
     if (isJump) this.#lastPoint = undefined;
     this.#follow(this.#lastRay ?? ray, ray, MAX_HALVINGS);
     this.#lastRay = ray;
@@ -68,7 +69,7 @@ export class Drag implements Gesture {
     return true;
   }
 
-  #follow(from: AimRay, to: AimRay, halvings: number): void {
+  #follow(from: Ray, to: Ray, halvings: number): void {
     const { radius } = this.#parts.brush;
     const hit = this.aim(to);
     // From inside rock there is nothing to see, and nothing to aim at.

@@ -1,5 +1,6 @@
 /** Where two states of the ground differ. Each place is read from the stacks' contents, so a loaded save compares too. */
 import { joinBoxes, type Box } from "../math/geometry.js";
+import { lowestBit } from "./block.js";
 import { BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, EMPTY_BRICK, MATERIAL, wordsOf } from "./brick.js";
 import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
@@ -56,13 +57,12 @@ function compare(ground: Ground, ours: Stack, theirs: Stack): Difference | undef
   }
   if (xs === 0) return undefined;
 
-  const first = (bits: number): number => 31 - Math.clz32(bits & -bits);
-  const last = (bits: number): number => 31 - Math.clz32(bits);
+  const highestBit = (bits: number): number => 31 - Math.clz32(bits);
   return {
-    minX: x * BRICK_SIDE + first(xs),
-    minZ: z * BRICK_SIDE + first(zs),
-    maxX: x * BRICK_SIDE + last(xs),
-    maxZ: z * BRICK_SIDE + last(zs),
+    minX: x * BRICK_SIDE + lowestBit(xs),
+    minZ: z * BRICK_SIDE + lowestBit(zs),
+    maxX: x * BRICK_SIDE + highestBit(xs),
+    maxZ: z * BRICK_SIDE + highestBit(zs),
     minY,
     maxY,
     isSculpted,

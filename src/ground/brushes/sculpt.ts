@@ -4,7 +4,16 @@
  */
 import { clamp, growArea, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT, type Area } from "../../math/geometry.js";
 import type { Block } from "../block.js";
-import { BRICK_SIDE, CARVE, FILL, MATERIAL, OUTSIDE, PLANE_LIFT, sampleIndexInBrick } from "../brick.js";
+import {
+  BRICK_SIDE,
+  CARVE,
+  columnIndex,
+  FILL,
+  MATERIAL,
+  OUTSIDE,
+  PLANE_LIFT,
+  sampleIndexInBrick,
+} from "../brick.js";
 import { Draft } from "../draft.js";
 import type { GridRange } from "../edit-tree.js";
 import type { Ground } from "../ground.js";
@@ -84,7 +93,7 @@ export class Sculpture {
         if (strength > 0 && clearance) strength = Math.fround(Math.min(strength, clearance(x, z)));
         if (strength <= 0) continue;
         strengths ??= this.#strengthsOf(x >> 3, z >> 3);
-        const column = (z & 7) * BRICK_SIDE + (x & 7);
+        const column = columnIndex(x, z);
         if (strength <= strengths[column]) continue;
         strengths[column] = strength;
 
@@ -152,7 +161,7 @@ function reshape(
       const at = sampleIndexInBrick(x, y, z);
       if (y >= top.openY && brick[FILL + at] !== OUTSIDE && !clearsAll) continue;
       const carve = y > top.solidY || (levels && y >= underY) ? OUTSIDE : brick[CARVE + at];
-      const material = y > Math.min(top.solidY, underY) ? 0 : brick[MATERIAL + at];
+      const material = y > skinY ? 0 : brick[MATERIAL + at];
       if (brick[FILL + at] === OUTSIDE && brick[CARVE + at] === carve && brick[MATERIAL + at] === material)
         continue;
       if (resistance.guards(x, y, z)) continue;
