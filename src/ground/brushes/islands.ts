@@ -52,7 +52,7 @@ function inShortRuns(signs: number): number {
 }
 
 /**
- * Drops the islands that have lost a neighbour since `resistance`'s ground. `samples` holds all that was dug, and lies more
+ * Drops the islands that have lost a neighbour since `resistance`'s ground. The box holds all that was dug, and lies more
  * than an island's length inside that block.
  */
 export function dropIslands(ground: Ground, resistance: Resistance, { min, max }: Box): Ground {
