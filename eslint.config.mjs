@@ -10,8 +10,10 @@ const LAYERS = [
   "kernels",
   "raster",
   "formats",
+  "recipes",
   "terrain",
   "ground",
+  "scatter",
   "meshing",
   "jobs",
   "world",
@@ -19,7 +21,7 @@ const LAYERS = [
 ];
 
 /** The folders that decide what the ground is. Their results must be the same bits on every engine. */
-const DETERMINISTIC = LAYERS.filter((layer) => layer !== "jobs" && layer !== "streaming");
+const DETERMINISTIC = LAYERS.filter((layer) => !["recipes", "jobs", "streaming"].includes(layer));
 
 /** ECMAScript lets each engine approximate these in its own way. */
 const INEXACT_MATH =

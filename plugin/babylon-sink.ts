@@ -2,6 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js";
 import type { ChunkMesh } from "./chunk-mesh.js";
+import type { FoliageSink } from "./foliage/foliage-sink.js";
 import type { MeshPool } from "./mesh-pool.js";
 import type { GroundBodies, PreparedCollider } from "./physics/ground-bodies.js";
 import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
@@ -23,12 +24,14 @@ export class BabylonSink implements SceneSink {
   readonly onMeshRemoved = new Observable<MeshEvent>();
   readonly #pool: MeshPool;
   readonly #bodies: GroundBodies;
+  readonly #foliage: FoliageSink;
   readonly #gate = new ShaderGate();
   readonly #shown = new Map<string, ChunkMesh>();
   readonly #open = new Set<Changes>();
   #meshList: readonly ChunkMesh[] | undefined;
 
-  constructor(pool: MeshPool, bodies: GroundBodies) {
+  constructor(pool: MeshPool, bodies: GroundBodies, foliage: FoliageSink) {
+    this.#foliage = foliage;
     this.#pool = pool;
     this.#bodies = bodies;
   }
@@ -39,7 +42,7 @@ export class BabylonSink implements SceneSink {
   }
 
   get isUntidy(): boolean {
-    return this.#pool.hasSurplus;
+    return this.#pool.hasSurplus || this.#foliage.isUntidy;
   }
 
   begin(): SinkTransaction {
@@ -47,8 +50,10 @@ export class BabylonSink implements SceneSink {
     this.#open.add(changes);
     const uploads: Generator<void>[] = [];
     const unprimed: ChunkMesh[] = [];
+    let plants: SinkTransaction | undefined;
     return {
       add: (piece) => {
+        if (piece.kind === "foliage") return (plants ??= this.#foliage.begin()).add(piece);
         if (piece.kind !== "chunk") {
           const collider = this.#bodies.prepare(piece);
           if (collider) changes.colliders.push(collider);
@@ -60,13 +65,16 @@ export class BabylonSink implements SceneSink {
         uploads.push(mesh.load(piece));
         unprimed.push(mesh);
       },
-      remove: (key) => void changes.removed.push(key),
+      remove: (key) => {
+        if (key.startsWith("foliage ")) (plants ??= this.#foliage.begin()).remove(key);
+        else changes.removed.push(key);
+      },
       advance: () => {
         if (uploads.length > 0) {
           if (uploads[0].next().done) uploads.shift();
           return "working";
         }
-        if (unprimed.length === 0) return "ready";
+        if (unprimed.length === 0) return plants?.advance() ?? "ready";
         // While the shader is rebuilt, say for a new light, Babylon draws old meshes with the old one and skips new
         // meshes. Before it is first ready nothing is drawn, so there is no hole to avoid.
         if (!this.#gate.isOpenFor(unprimed[0]) && this.#gate.hasOpened) return "waiting";
@@ -76,25 +84,31 @@ export class BabylonSink implements SceneSink {
       commit: () => {
         for (const steps of uploads) Array.from(steps);
         this.#commit(changes);
+        plants?.commit();
       },
-      abort: () => this.#abort(changes),
+      abort: () => {
+        this.#abort(changes);
+        plants?.abort();
+      },
     };
   }
 
   isReady(): boolean {
     const [mesh] = this.#shown.values();
-    if (!mesh || this.#gate.isOpenFor(mesh)) return true;
+    if (!mesh || this.#gate.isOpenFor(mesh)) return this.#foliage.isReady();
     throwIfShaderFailed(mesh);
     return false;
   }
 
   tidy(): void {
-    this.#pool.disposeSpare();
+    if (this.#pool.hasSurplus) this.#pool.disposeSpare();
+    else this.#foliage.tidy();
   }
 
   dispose(): void {
     for (const changes of this.#open) this.#abort(changes);
     try {
+      this.#foliage.dispose();
       this.#commit({ meshes: new Map(), colliders: [], removed: [...this.#shown.keys()] });
     } finally {
       this.#bodies.removeAll();

@@ -1,9 +1,14 @@
-import type { Scene } from "@babylonjs/core/scene.pure.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { Chunk } from "../src/meshing/chunk.js";
-import type { ResolvedMaterial } from "../src/terrain/materials.js";
 import { ChunkMesh } from "./chunk-mesh.js";
+import type { LookParts } from "./look.js";
 import { createTerrainMaterial, type TerrainMaterial } from "./material/terrain-material.js";
 import { registerBabylonParts } from "./register.js";
+
+export type OwnMaterials = Record<
+  string,
+  { albedoTexture?: BaseTexture; bumpTexture?: BaseTexture; tileSize?: number }
+>;
 
 /** Refilling a mesh costs a third of making one. This many spares ride out the ebb and flow of a flight. */
 const MAX_SPARES = 96;
@@ -12,20 +17,24 @@ const MAX_VOLUME_SPARES = 12;
 
 /** Owns the terrain's material and its spare meshes. It makes nothing until a chunk is shown, so a server pays nothing. */
 export class MeshPool {
-  readonly #scene: Scene;
-  readonly #materials: readonly ResolvedMaterial[];
+  readonly #parts: LookParts;
+  readonly hasStep: boolean = false;
   readonly #spares: ChunkMesh[] = [];
   readonly #volumeSpares: ChunkMesh[] = [];
   #look: TerrainMaterial | undefined;
 
-  constructor(scene: Scene, materials: readonly ResolvedMaterial[]) {
-    this.#scene = scene;
-    this.#materials = materials;
+  constructor(
+    parts: LookParts,
+    readonly own: OwnMaterials,
+  ) {
+    this.#parts = parts;
   }
 
+  step(): void {}
+
   get look(): TerrainMaterial {
-    if (!this.#look) registerBabylonParts(this.#scene.getEngine());
-    return (this.#look ??= createTerrainMaterial(this.#scene, this.#materials));
+    if (!this.#look) registerBabylonParts(this.#parts.scene.getEngine());
+    return (this.#look ??= createTerrainMaterial(this.#parts.scene, this.#parts.definition.materials));
   }
 
   get hasSurplus(): boolean {

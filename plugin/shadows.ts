@@ -57,7 +57,8 @@ export class ShadowCasters {
   }
 
   /** `meshes` must be a new array whenever its content has changed. */
-  update(meshes: readonly AbstractMesh[]): void {
+  update(meshes: readonly AbstractMesh[], plants: readonly AbstractMesh[]): void {
+    void plants;
     const map = this.#generator.getShadowMap();
     if (map !== this.#map) this.#attach(map);
     if (!map?.renderList) return;

@@ -5,8 +5,10 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { checkObject, invalidArgument } from "../src/math/arguments.js";
+import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
 import { WorldError } from "../src/math/errors.js";
+import type { Vec2 } from "../src/math/polygon.js";
+import { foliageRanges } from "../src/streaming/foliage-cell.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
 import {
   disposedError,
@@ -18,7 +20,9 @@ import {
 } from "../src/streaming/streamer.js";
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
-import { MeshPool } from "./mesh-pool.js";
+import { FoliageSink, type OwnAssets } from "./foliage/foliage-sink.js";
+import type { LookParts, LookSettings } from "./look.js";
+import { MeshPool, type OwnMaterials } from "./mesh-pool.js";
 import { GroundBodies, type GroundPhysics } from "./physics/ground-bodies.js";
 import { PhysicsLink } from "./physics/physics-link.js";
 import { ShadowCasters, type ShadowOptions } from "./shadows.js";
@@ -29,6 +33,10 @@ export interface WorldStreamOptions extends StreamSettings {
   followActiveCamera?: boolean;
   /** Default: on whenever the scene has physics, even if that is enabled later. */
   physics?: boolean | GroundPhysics;
+  /** The game's own models, by the asset names of the definition. Never disposed by the stream. */
+  assets?: OwnAssets;
+  /** The game's own textures, by the material names of the definition. Never disposed by the stream. */
+  materials?: OwnMaterials;
 }
 
 const streamers = new WeakMap<WorldStream, Streamer>();
@@ -53,7 +61,9 @@ export class WorldStream {
   readonly onDisposeObservable = new Observable<WorldStream>();
   readonly #streamer: Streamer;
   readonly #pool: MeshPool;
+  readonly #foliage: FoliageSink;
   readonly #sink: BabylonSink;
+  readonly #look: LookSettings = { wetness: 0, snowCover: 0, detailDistance: 160, wind: { x: 3, z: 1.5 } };
   readonly #bodies: GroundBodies;
   readonly #physics: PhysicsLink | undefined;
   readonly #shadows = new Map<ShadowGenerator, ShadowCasters>();
@@ -65,14 +75,36 @@ export class WorldStream {
     }
     if (scene.isDisposed) throw new WorldError("disposed", "The scene has been disposed.");
     groundOf(world);
-    const { followActiveCamera = true, physics = true } = checkObject("options", options);
+    const {
+      followActiveCamera = true,
+      physics = true,
+      assets = {},
+      materials = {},
+    } = checkObject("options", options);
     const cameras = followActiveCamera ? new ActiveCameraSources(scene) : undefined;
 
     this.scene = scene;
     this.world = world;
-    this.#pool = new MeshPool(scene, world.definition.materials);
+    const look: LookParts = {
+      scene,
+      definition: world.definition,
+      settings: this.#look,
+      runErrand: (request) => partsOf(this.#streamer).errands.add(request),
+      report: (error) => this.#report(error),
+      warn,
+    };
+    this.#pool = new MeshPool(look, materials);
+    this.#foliage = new FoliageSink({
+      ...look,
+      models: [],
+      assets,
+      ranges: () => foliageRanges(1, this.viewDistance),
+      viewpoints: () => partsOf(this.#streamer).sources.anchors,
+      onMeshAdded: (mesh) => this.onMeshAddedObservable.notifyObservers({ mesh, kind: "foliage" }),
+      onMeshRemoved: (mesh) => this.onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),
+    });
     this.#bodies = new GroundBodies(scene, typeof physics === "boolean" ? {} : physics);
-    this.#sink = new BabylonSink(this.#pool, this.#bodies);
+    this.#sink = new BabylonSink(this.#pool, this.#bodies, this.#foliage);
     this.onMeshAddedObservable = this.#sink.onMeshAdded;
     this.onMeshRemovedObservable = this.#sink.onMeshRemoved;
     this.#streamer = new Streamer(world, this.#sink, {
@@ -83,12 +115,15 @@ export class WorldStream {
         cameras?.follow(this.#streamer);
       },
       onFrameEnd: () => {
-        for (const casters of this.#shadows.values()) casters.update(this.#sink.meshes);
+        this.#foliage.onFrame();
+        for (const casters of this.#shadows.values())
+          casters.update(this.#sink.meshes, this.#foliage.casters);
       },
       onError: (error) => this.#report(error),
       onWarning: warn,
     });
     streamers.set(this, this.#streamer);
+    partsOf(this.#streamer).budget.addTasks(this.#pool, this.#foliage);
     if (physics) {
       const parts = {
         ...partsOf(this.#streamer),
@@ -126,6 +161,46 @@ export class WorldStream {
 
   set maxScreenError(pixels: number) {
     this.#streamer.maxScreenError = pixels;
+  }
+
+  /** 0 to 1: how dark and glossy rain has made the ground. */
+  get wetness(): number {
+    return this.#look.wetness;
+  }
+
+  set wetness(share: number) {
+    this.#look.wetness = checkNumber("wetness", share, 0, 1);
+  }
+
+  /** 0 to 1: how much of what faces the sky is under snow. */
+  get snowCover(): number {
+    return this.#look.snowCover;
+  }
+
+  set snowCover(share: number) {
+    this.#look.snowCover = checkNumber("snowCover", share, 0, 1);
+  }
+
+  /** Metres at which the ground's textures have faded to the cheap far path. */
+  get detailDistance(): number {
+    return this.#look.detailDistance;
+  }
+
+  set detailDistance(distance: number) {
+    this.#look.detailDistance = checkNumber("detailDistance", distance, 0, 10_000);
+  }
+
+  /** Metres a second. */
+  get wind(): Vec2 {
+    return this.#look.wind;
+  }
+
+  set wind(velocity: Vec2) {
+    const { x, z } = checkObject("wind", velocity, "an object with x and z");
+    this.#look.wind = Object.freeze({
+      x: checkNumber("wind.x", x, -50, 50),
+      z: checkNumber("wind.z", z, -50, 50),
+    });
   }
 
   /** 0 to 1, toward `whenReady`. */
@@ -176,7 +251,7 @@ export class WorldStream {
     const casters = new ShadowCasters(generator, options, partsOf(this.#streamer).budget);
     this.#shadows.get(generator)?.dispose();
     this.#shadows.set(generator, casters);
-    casters.update(this.#sink.meshes);
+    casters.update(this.#sink.meshes, this.#foliage.casters);
     return {
       dispose: () => {
         if (this.#shadows.get(generator) === casters) this.#shadows.delete(generator);

@@ -1,22 +1,17 @@
 /** What the streamer needs from whatever runs its jobs. */
-import type { Chunk } from "../meshing/chunk.js";
-import type { ChunkAddress } from "../meshing/chunk-layout.js";
-import type { Snapshot } from "../meshing/snapshot.js";
+import type { Work } from "./work.js";
 
-export interface Job {
+export interface Job extends Work {
   /** Never reused, so a result that nobody waits for any more is recognised and dropped. */
   readonly ticket: number;
-  readonly address: ChunkAddress;
   /** The buffer of a chunk that is done with, for the job to build in. It now belongs to the executor. */
   readonly spare?: ArrayBuffer;
-  /** The edits under the chunk. It is copied to a worker, so that the job can be given to another if that one dies. */
-  readonly snapshot?: Snapshot;
   /** It shows an edit: it goes ahead of the others, and is taken even with no free slot. */
   readonly isUrgent?: boolean;
 }
 
 export type JobOutcome =
-  | { readonly status: "done"; readonly ticket: number; readonly chunk: Chunk }
+  | { readonly status: "done"; readonly ticket: number; readonly result: unknown }
   | { readonly status: "failed"; readonly ticket: number; readonly reason: string };
 
 /** How an executor reaches the streamer. */

@@ -1,7 +1,7 @@
 import { messageOf } from "../math/errors.js";
-import { buildChunk, type Chunk } from "../meshing/chunk.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
+import { startWork } from "./work.js";
 
 const SLOTS = 4;
 /** Rows of samples per step: about a tenth of a millisecond of a preset on either kind of kernel. */
@@ -13,7 +13,7 @@ export class InlineExecutor implements Executor {
   readonly workers = 0;
   readonly #terrain: Terrain;
   readonly #host: ExecutorHost;
-  #jobs: (Pick<Job, "ticket" | "isUrgent"> & { readonly steps: Generator<void, Chunk> })[] = [];
+  #jobs: (Pick<Job, "ticket" | "isUrgent"> & { readonly steps: Generator<void, unknown> })[] = [];
 
   constructor(terrain: Terrain, host: ExecutorHost) {
     this.#terrain = terrain;
@@ -28,18 +28,19 @@ export class InlineExecutor implements Executor {
     return this.#jobs.length > 0;
   }
 
-  submit({ ticket, address, spare, snapshot, isUrgent }: Job): void {
+  submit(job: Job): void {
+    const { ticket, spare, isUrgent } = job;
     const rowsPerStep = this.#terrain.workspace.kernels.simd ? SIMD_ROWS : TWIN_ROWS;
     enqueue(this.#jobs, {
       ticket,
       isUrgent,
-      steps: buildChunk(this.#terrain, address, { rowsPerStep, spare, snapshot }),
+      steps: startWork(job, { terrain: this.#terrain, rowsPerStep, spare }),
     });
   }
 
   step(): void {
     const [{ ticket, steps }] = this.#jobs;
-    let progress: IteratorResult<void, Chunk>;
+    let progress: IteratorResult<void, unknown>;
     try {
       progress = steps.next();
     } catch (error) {
@@ -49,7 +50,7 @@ export class InlineExecutor implements Executor {
     }
     if (!progress.done) return;
     this.cancel(ticket);
-    this.#host.settle({ status: "done", ticket, chunk: progress.value });
+    this.#host.settle({ status: "done", ticket, result: progress.value });
   }
 
   cancel(ticket: number): void {

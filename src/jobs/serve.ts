@@ -1,11 +1,12 @@
 /** The worker's side of the protocol. */
 import { loadWorkspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../math/errors.js";
-import { buildChunkNow, transferablesOf } from "../meshing/chunk.js";
+import { finish } from "../math/steps.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { Job } from "./executor.js";
 import { nodeModule } from "./node-threads.js";
 import type { Reply, Request } from "./protocol.js";
+import { buffersOf, startWork } from "./work.js";
 
 type Send = (reply: Reply, transfer?: ArrayBuffer[]) => void;
 
@@ -32,10 +33,11 @@ function connectToPool(receive: (request: Request) => void): Send {
   return (reply, transfer) => port.postMessage(reply, transfer);
 }
 
-function runJob(terrain: Terrain, { ticket, address, spare, snapshot }: Job, send: Send): void {
+function runJob(terrain: Terrain, job: Job, send: Send): void {
+  const { ticket, spare } = job;
   try {
-    const chunk = buildChunkNow(terrain, address, { spare, snapshot });
-    send({ status: "done", ticket, chunk }, transferablesOf(chunk));
+    const result = finish(startWork(job, { terrain, spare }));
+    send({ status: "done", ticket, result }, [...buffersOf(result)]);
   } catch (error) {
     send({ status: "failed", ticket, reason: messageOf(error) });
   }

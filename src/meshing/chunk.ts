@@ -103,10 +103,6 @@ export function bufferOf(chunk: Chunk): ArrayBuffer {
   return chunk.splat.buffer as ArrayBuffer;
 }
 
-export function transferablesOf(chunk: Chunk): ArrayBuffer[] {
-  return chunk.volume ? [bufferOf(chunk), chunk.positions.buffer as ArrayBuffer] : [bufferOf(chunk)];
-}
-
 function fillGrid(
   samples: ChunkSamples,
   originY: number,

@@ -1,14 +1,14 @@
 import type { EditTree } from "../ground/edit-tree.js";
 import type { Executor, JobOutcome } from "../jobs/executor.js";
 import { BoundedCache } from "../math/bounded-cache.js";
-import { WorldError } from "../math/errors.js";
+import type { WorldError } from "../math/errors.js";
 import { bufferOf, type Chunk } from "../meshing/chunk.js";
 import type { ChunkAddress } from "../meshing/chunk-layout.js";
 import { takeSnapshot, type Snapshot } from "../meshing/snapshot.js";
+import { jobFailure, MAX_ATTEMPTS } from "./errands.js";
 import type { Change } from "./plan.js";
 import type { QuadNode } from "./quadtree.js";
 
-const MAX_ATTEMPTS = 3;
 /** Only this many of the most urgent chunks are built ahead of the scene. */
 const LOOKAHEAD = 64;
 /** Chunks that wait for their turn, or whose change was called off: about 33 MB at most. */
@@ -71,7 +71,13 @@ export class ChunkLoader {
     const ticket = this.#nextTicket++;
     this.#running.set(ticket, node);
     const address = { level: node.level, x: node.x, z: node.z };
-    this.#executor.submit({ ticket, address, spare: this.#spares.pop(), snapshot, isUrgent });
+    this.#executor.submit({
+      ticket,
+      kind: "chunk",
+      input: { address, snapshot },
+      spare: this.#spares.pop(),
+      isUrgent,
+    });
   }
 
   /** Builds a shown node's chunk again, ahead of all else. */
@@ -126,15 +132,16 @@ export class ChunkLoader {
 
   settle(outcome: JobOutcome): void {
     const node = this.#running.get(outcome.ticket);
-    if (!node) return outcome.status === "done" ? this.recycle(outcome.chunk) : undefined;
+    if (!node) return outcome.status === "done" ? this.recycle(outcome.result as Chunk) : undefined;
     this.#running.delete(outcome.ticket);
-    if (outcome.status === "done") {
-      if (this.#rushing.delete(node)) return void this.#rushed.set(node, outcome.chunk);
-      this.#cache.set(node.key, outcome.chunk);
-      this.#learn(node, outcome.chunk);
-      return;
-    }
+    if (outcome.status === "failed") return this.#fail(node, outcome.reason);
+    const chunk = outcome.result as Chunk;
+    if (this.#rushing.delete(node)) return void this.#rushed.set(node, chunk);
+    this.#cache.set(node.key, chunk);
+    this.#learn(node, chunk);
+  }
 
+  #fail(node: QuadNode, reason: string): void {
     this.#failures.set(node, (this.#failures.get(node) ?? 0) + 1);
     if (!this.hasFailed(node)) {
       (this.#rushing.has(node) ? this.#urgent : this.#waiting).push(node);
@@ -142,13 +149,7 @@ export class ChunkLoader {
     }
     this.#rushing.delete(node);
     this.#events.onNews();
-    this.#events.onFailure(
-      new WorldError(
-        "job-failed",
-        `The ${node.size} m chunk at x ${node.minX}, z ${node.minZ} failed ${MAX_ATTEMPTS} times: ${outcome.reason}. ` +
-          "Call whenReady() or whenIdle() to try again.",
-      ),
-    );
+    this.#events.onFailure(jobFailure(`The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`, reason));
   }
 
   has(node: QuadNode): boolean {

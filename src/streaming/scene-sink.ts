@@ -1,11 +1,12 @@
 import type { Chunk } from "../meshing/chunk.js";
 import type { Collider, MeshCollider } from "../meshing/collider.js";
+import type { FoliageCell } from "./foliage-cell.js";
 
 /**
  * Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps.
  * Only the geometry of a chunk with a `volume` is the sink's own from then on.
  */
-export type Piece = Chunk | Collider | MeshCollider;
+export type Piece = Chunk | Collider | MeshCollider | FoliageCell;
 
 /**
  * A set of changes that appear together. Until `commit`, nothing of it can be seen, picked or collided with,

@@ -8,6 +8,7 @@ import type { Terrain } from "../terrain/terrain.js";
 import { groundOf, type World } from "../world/world.js";
 import { ChunkScheduler } from "./chunk-scheduler.js";
 import { ColliderTiles } from "./collider-tiles.js";
+import { Errands } from "./errands.js";
 import { FrameBudget } from "./frame-budget.js";
 import type { SceneSink } from "./scene-sink.js";
 import {
@@ -81,6 +82,8 @@ export interface StreamerParts {
   readonly budget: FrameBudget;
   readonly colliders: ColliderTiles;
   readonly chunks: ChunkScheduler;
+  readonly errands: Errands;
+  readonly sources: SourceSet;
 }
 
 const partsByStreamer = new WeakMap<Streamer, StreamerParts>();
@@ -106,6 +109,7 @@ export class Streamer {
   readonly #budget: FrameBudget;
   readonly #executor: Executor;
   readonly #chunks: ChunkScheduler;
+  readonly #errands: Errands;
   readonly #colliders: ColliderTiles;
   readonly #sources: SourceSet;
   readonly #waits = new Waits(() => this.#runFrame());
@@ -122,7 +126,7 @@ export class Streamer {
     this.#simd = terrain.workspace.kernels.simd;
     this.#budget = new FrameBudget(2, () => options.clock?.() ?? performance.now());
     const host: ExecutorHost = {
-      settle: (outcome) => this.#chunks.settle(outcome),
+      settle: (outcome) => (outcome.ticket < 0 ? this.#errands : this.#chunks).settle(outcome),
       warn: (message) => this.#warn(message),
       receive: (work) => {
         this.#budget.charge(work);
@@ -130,16 +134,18 @@ export class Streamer {
       },
     };
     this.#executor = createExecutor(terrain, host, options);
+    const onFailure = (error: WorldError): void => {
+      this.#waits.rejectAll(error);
+      options.onError?.(error);
+    };
+    this.#errands = new Errands(this.#executor, onFailure);
     this.#chunks = new ChunkScheduler({
       ground: () => groundOf(world),
       sink,
       executor: this.#executor,
       anchors: () => this.#sources.anchors,
       maxScreenError: () => this.#maxScreenError,
-      onFailure: (error) => {
-        this.#waits.rejectAll(error);
-        options.onError?.(error);
-      },
+      onFailure,
     });
     this.#colliders = new ColliderTiles(() => groundOf(world), sink);
     this.#colliders.isEnabled = options.colliders ?? true;
@@ -151,8 +157,21 @@ export class Streamer {
       step: () => sink.tidy(),
     };
     const { firstTasks, laterTasks } = this.#chunks;
-    this.#budget.addTasks(...firstTasks, this.#colliders.refreshes, this.#colliders, ...laterTasks, tidying);
-    partsByStreamer.set(this, { budget: this.#budget, colliders: this.#colliders, chunks: this.#chunks });
+    this.#budget.addTasks(
+      ...firstTasks,
+      this.#errands,
+      this.#colliders.refreshes,
+      this.#colliders,
+      ...laterTasks,
+      tidying,
+    );
+    partsByStreamer.set(this, {
+      budget: this.#budget,
+      colliders: this.#colliders,
+      chunks: this.#chunks,
+      errands: this.#errands,
+      sources: this.#sources,
+    });
 
     this.viewDistance = options.viewDistance ?? this.viewDistance;
     this.frameBudgetMs = options.frameBudgetMs ?? this.frameBudgetMs;
@@ -254,13 +273,14 @@ export class Streamer {
     this.#executor.dispose();
     this.#colliders.isEnabled = false;
     this.#chunks.dispose();
+    this.#errands.dispose();
     this.#sink.dispose();
   }
 
   get #pendingJobs(): number {
     if (this.#isDisposed) return 0;
     const colliders = this.#colliders.pending + Number(this.#colliders.refreshes.isPending);
-    return this.#chunks.pendingChanges + colliders + (this.#sink.isUntidy ? 1 : 0);
+    return this.#chunks.pendingChanges + this.#errands.pending + colliders + (this.#sink.isUntidy ? 1 : 0);
   }
 
   /** A sink's failure is for `whenReady` to report. */
@@ -289,6 +309,7 @@ export class Streamer {
     // A source's error may have reached a listener that disposed the stream.
     if (this.#isDisposed) throw disposedError();
     this.#chunks.retryFailures();
+    this.#errands.retryFailures();
   }
 
   #readSources(): void {

@@ -1,6 +1,7 @@
 /** A streamer on a made-up clock and an executor that the test steps, so that every run is the same. */
 import { MemorySink, Streamer, World } from "../../src/core.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { startWork } from "../../src/jobs/work.ts";
+import { finish } from "../../src/math/steps.ts";
 import { groundOf } from "../../src/world/world.ts";
 
 class ManualExecutor {
@@ -20,7 +21,8 @@ class ManualExecutor {
     return this.slots - this.queue.length;
   }
 
-  submit(job) {
+  submit(given) {
+    const job = { ...given, ...given.input };
     this.queue.push(job);
     this.submitted.push(job);
   }
@@ -34,11 +36,12 @@ class ManualExecutor {
     this.queue = [];
   }
 
-  finish({ ticket, address, spare, snapshot }) {
-    const reason = this.sabotage(address);
+  finish(job) {
+    const { ticket, address, spare } = job;
+    const reason = this.sabotage(address, job);
     const outcome = reason
       ? { status: "failed", ticket, reason }
-      : { status: "done", ticket, chunk: buildChunkNow(this.terrain, address, { spare, snapshot }) };
+      : { status: "done", ticket, result: finish(startWork(job, { terrain: this.terrain, spare })) };
     this.host.receive(() => this.host.settle(outcome));
   }
 }

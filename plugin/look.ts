@@ -1,0 +1,29 @@
+/** What the ground's material and the foliage are given by their stream. */
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import type { WorldError } from "../src/math/errors.js";
+import type { Vec2 } from "../src/math/polygon.js";
+import type { JobKind } from "../src/jobs/work.js";
+import type { ErrandRequest } from "../src/streaming/errands.js";
+import type { ResolvedDefinition } from "../src/world/definition.js";
+
+/** Checked by the stream, and read at every draw. No change to them compiles a shader. */
+export interface LookSettings {
+  /** 0 to 1. */
+  wetness: number;
+  /** 0 to 1. */
+  snowCover: number;
+  /** The ground's textures have faded to the cheap far path at this many metres. */
+  detailDistance: number;
+  /** Metres a second. */
+  wind: Vec2;
+}
+
+export interface LookParts {
+  readonly scene: Scene;
+  readonly definition: ResolvedDefinition;
+  readonly settings: Readonly<LookSettings>;
+  /** Runs a job in a worker. Returns the function that calls it off. */
+  runErrand<Kind extends JobKind>(request: ErrandRequest<Kind>): () => void;
+  report(error: WorldError): void;
+  warn(message: string): void;
+}

@@ -1,0 +1,51 @@
+/** The table of all that a job can be. */
+import { buildChunk } from "../meshing/chunk.js";
+import type { ChunkAddress } from "../meshing/chunk-layout.js";
+import type { Snapshot } from "../meshing/snapshot.js";
+import { IMPOSTOR_JOBS } from "../recipes/impostor-jobs.js";
+import { PLANT_JOBS } from "../recipes/plant-jobs.js";
+import { TEXTURE_JOBS } from "../recipes/texture-jobs.js";
+import type { Terrain } from "../terrain/terrain.js";
+
+export interface Workbench {
+  readonly terrain: Terrain;
+  /** Rows of samples between pauses. Default: all of them. */
+  readonly rowsPerStep?: number;
+  /** The buffer of a chunk that is done with. */
+  readonly spare?: ArrayBuffer;
+}
+
+/** Each pauses often enough to run inside a frame budget, and returns arrays that nothing else holds. */
+const JOBS = {
+  chunk: (
+    { address, snapshot }: { address: ChunkAddress; snapshot?: Snapshot },
+    { terrain, rowsPerStep, spare }: Workbench,
+  ) => buildChunk(terrain, address, { rowsPerStep, spare, snapshot }),
+  ...TEXTURE_JOBS,
+  ...PLANT_JOBS,
+  ...IMPOSTOR_JOBS,
+};
+
+export type JobKind = keyof typeof JOBS;
+export type InputOf<Kind extends JobKind> = Parameters<(typeof JOBS)[Kind]>[0];
+export type ResultOf<Kind extends JobKind> =
+  ReturnType<(typeof JOBS)[Kind]> extends Generator<void, infer Result> ? Result : never;
+
+/** The input is copied to a worker, so that the job can be given to another if that one dies. */
+export interface Work {
+  readonly kind: JobKind;
+  readonly input: unknown;
+}
+
+export function startWork({ kind, input }: Work, bench: Workbench): Generator<void, unknown> {
+  const start = JOBS[kind] as (input: unknown, bench: Workbench) => Generator<void, unknown>;
+  return start(input, bench);
+}
+
+/** The buffers behind all typed arrays in a result. */
+export function buffersOf(result: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
+  if (ArrayBuffer.isView(result)) found.add(result.buffer as ArrayBuffer);
+  else if (typeof result === "object" && result !== null)
+    for (const part of Object.values(result)) buffersOf(part, found);
+  return found;
+}

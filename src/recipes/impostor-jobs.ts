@@ -1,0 +1,1 @@
+export const IMPOSTOR_JOBS = {};

@@ -1,0 +1,1 @@
+export const TEXTURE_JOBS = {};

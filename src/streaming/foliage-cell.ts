@@ -1,0 +1,62 @@
+/** The plants that a sink is given, and how far each is meant to be seen. */
+import type { Vec3 } from "../math/geometry.js";
+import type { Asset } from "../scatter/assets.js";
+
+/**
+ * Floats per instance: x, y and z of its root from the cell's origin, and its scale; its rotation as x, y, z and w; a linear
+ * red, green and blue that multiply its colour; and its model's index plus its rank, which is under 1.
+ */
+export const INSTANCE_FLOATS = 12;
+
+/** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
+export interface FoliageModel {
+  readonly asset: Asset;
+  /** An index into `asset.shapes`; 0 for an asset without any. */
+  readonly variant: number;
+}
+
+/** A square of plants. A piece with the key of one in the scene is that square with other roots or other plants. */
+export interface FoliageCell {
+  readonly kind: "foliage";
+  /** Starts with "foliage ". */
+  readonly key: string;
+  /**
+   * "near": the trees and props that may be drawn as meshes. "far": trees again, for impostors. "cover": grass and the like.
+   * Far and cover cells each hold one band of ranks, and those of different bands overlap. Empty cells are sent too.
+   */
+  readonly tier: "near" | "far" | "cover";
+  /** The corner with the least x and z, at a height near its own. */
+  readonly origin: Vec3;
+  readonly size: number;
+  /** Bounds on the local y of its roots. */
+  readonly minY: number;
+  readonly maxY: number;
+  /** Sorted by model and then by rank; in a far cell, by rank alone. */
+  readonly instances: Float32Array;
+}
+
+/** A plant of rank r is seen up to `full / √r`, and none beyond `last`. Distances are horizontal. */
+export interface Thinning {
+  readonly full: number;
+  readonly last: number;
+}
+
+export interface FoliageRanges {
+  /** Trees are meshes up to here, and no prop is seen further. Near cells reach at least `NEAR_MARGIN` beyond it. */
+  readonly near: number;
+  readonly far: Thinning;
+  readonly cover: Thinning;
+}
+
+export const NEAR_CELL_SIZE = 64;
+export const NEAR_MARGIN = 24;
+
+/** `scale` is the stream's `foliageDistance`. */
+export function foliageRanges(scale: number, viewDistance: number): FoliageRanges {
+  const within = (distance: number): number => Math.min(distance * scale, viewDistance);
+  return {
+    near: within(110),
+    far: { full: within(1100), last: within(6000) },
+    cover: { full: within(24), last: within(110) },
+  };
+}
