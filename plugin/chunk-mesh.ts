@@ -24,6 +24,7 @@ type Layout = Pick<ChunkVolume, "indices" | "uvs" | "weights">;
  */
 export class ChunkMesh extends Mesh {
   splatMap: RawTexture | undefined;
+  palette: readonly number[] = [];
   /** A mesh shows chunks with a volume, or chunks without. */
   readonly hasVolume: boolean;
   #positions: Float32Array = new Float32Array(0);
@@ -52,6 +53,7 @@ export class ChunkMesh extends Mesh {
   load(chunk: Chunk): Generator<void> {
     const { positions, normals, splat, volume } = chunk;
     this.#splat.set(splat);
+    this.palette = chunk.palette;
     if (!volume && this.getTotalIndices() > 0) {
       this.#positions.set(positions);
       this.#normals.set(normals);

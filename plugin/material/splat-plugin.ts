@@ -10,6 +10,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { MATERIALS_PER_TEXEL, MAX_MATERIALS, type ResolvedMaterial } from "../../src/terrain/materials.js";
+import { PALETTE_SIZE } from "../../src/meshing/palette.js";
 import { ChunkMesh, SPLAT_UV, SPLAT_WEIGHTS } from "../chunk-mesh.js";
 import { GRAIN_PERIOD } from "./grain.js";
 import { SPLAT_GLSL } from "./splat-glsl.js";
@@ -75,10 +76,10 @@ export class SplatPlugin extends MaterialPluginBase {
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
     return {
       ubo: [
-        { name: "splatLayers", size: 4, type: "vec4", arraySize: MAX_MATERIALS },
+        { name: "splatLayers", size: 4, type: "vec4", arraySize: PALETTE_SIZE },
         { name: "splatOrigin", size: 4, type: "vec4" },
       ],
-      fragment: `uniform vec4 splatLayers[${MAX_MATERIALS}];\nuniform vec4 splatOrigin;`,
+      fragment: `uniform vec4 splatLayers[${PALETTE_SIZE}];\nuniform vec4 splatOrigin;`,
     };
   }
 
@@ -87,7 +88,6 @@ export class SplatPlugin extends MaterialPluginBase {
     // With large-world rendering the shader's positions are relative to the eye. This puts the grain back in place.
     const { x, y, z } = scene.floatingOriginOffset;
     uniforms.updateFloat4("splatOrigin", x % GRAIN_PERIOD, y % GRAIN_PERIOD, z % GRAIN_PERIOD, 0);
-    uniforms.updateFloatArray("splatLayers", this.#layers);
     uniforms.setTexture("splatGrain", this.#grain);
   }
 
@@ -99,7 +99,14 @@ export class SplatPlugin extends MaterialPluginBase {
     subMesh: SubMesh,
   ): void {
     const mesh = subMesh.getMesh();
-    if (mesh instanceof ChunkMesh) uniforms.setTexture("splatMap", mesh.splatMap ?? null);
+    if (!(mesh instanceof ChunkMesh)) return;
+    uniforms.setTexture("splatMap", mesh.splatMap ?? null);
+    const layers = new Float32Array(PALETTE_SIZE * 4);
+    mesh.palette.forEach((index, slot) =>
+      layers.set(this.#layers.subarray(4 * index, 4 * index + 4), 4 * slot),
+    );
+    uniforms.updateFloatArray("splatLayers", layers);
+    uniforms.update();
   }
 
   /** The base constructor calls this to learn the hooks' names, so it must not touch this class's fields. */

@@ -22,6 +22,7 @@ import {
   type ChunkSamples,
 } from "./chunk-samples.js";
 import type { ChunkVolume } from "./mesh-writer.js";
+import { narrowToPalette, PALETTE_GROUPS } from "./palette.js";
 import { hangSkirt } from "./skirt.js";
 import type { Snapshot } from "./snapshot.js";
 import { meshVolume } from "./volume-mesh.js";
@@ -41,13 +42,15 @@ export interface Chunk extends ChunkAddress {
   readonly error: number;
   /** Local x, y and z of each vertex. */
   readonly positions: Float32Array;
-  /** Four bytes per vertex: x, y and z of its normal, times 127, and one unused. */
+  /** Four bytes per vertex: x, y and z of its normal, and how much of the sky the ground hides from it, all times 127. */
   readonly normals: Int8Array;
   /**
    * An RGBA image, 129 wide, of square bands one after another; rows run along z. The first band holds normals as
-   * `128 + 127 * n`. Each further band holds the weights of four materials, and all weights sum to 255.
+   * `128 + 127 * n`. One or two further bands hold four weights each, in the order of `palette`. All weights sum to 255.
    */
   readonly splat: Uint8Array;
+  /** The eight or fewer materials that it blends, as indices into the definition's. In a world with no more, all of them. */
+  readonly palette: readonly number[];
   readonly volume?: ChunkVolume;
 }
 
@@ -96,6 +99,15 @@ function allocate(bands: number, spare: ArrayBuffer | undefined): ChunkBuffers {
     splat: new Uint32Array(buffer, CHUNK_VERTICES * 16, texels),
     heights: new Float32Array(buffer, samplesAt),
   };
+}
+
+let idleWideMap: Uint32Array | undefined;
+
+/** A splat map with room for all of a world's materials. A paused job keeps its own. */
+function takeWideMap(bands: number): Uint32Array {
+  const [idle, length] = [idleWideMap, SPLAT_SIDE * SPLAT_SIDE * bands];
+  idleWideMap = undefined;
+  return idle?.length === length ? idle : new Uint32Array(length);
 }
 
 /** The buffer that every chunk has, and that another can be built in. */
@@ -174,8 +186,10 @@ export function* buildChunk(
   const { level } = address;
   const size = chunkSize(level, terrain.cellSize);
   const [x, z, spacing] = [address.x * size, address.z * size, size / (SPLAT_SIDE - 1)];
-  const buffers = allocate(1 + terrain.weightGroups, spare);
-  const { positions, normals, splat, heights } = buffers;
+  const buffers = allocate(1 + Math.min(terrain.weightGroups, PALETTE_GROUPS), spare);
+  const { positions, normals, heights } = buffers;
+  const isWide = terrain.weightGroups > PALETTE_GROUPS;
+  const splat = isWide ? takeWideMap(1 + terrain.weightGroups) : buffers.splat;
   const samples = { x, z, spacing, heights };
   yield* fillHeights(terrain, samples, rowsPerStep);
   const lifts = snapshot?.offsets && spreadOffsets(snapshot.offsets, level);
@@ -185,7 +199,7 @@ export function* buildChunk(
   if (snapshot) yield* paintSplatMap(terrain, { samples, splat: splatBytes, level }, snapshot);
 
   const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
-  const { minY, maxY } = fillGrid(samples, originY, buffers);
+  const { minY, maxY } = fillGrid(samples, originY, { ...buffers, splat });
   const skirtDepth = hangSkirt(samples, positions, normals);
   // The texels of level 1 lie on every lattice point, so nothing hides between them.
   const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
@@ -206,8 +220,13 @@ export function* buildChunk(
     positions,
     normals: asBytes(normals),
     splat: splatBytes,
+    palette: terrain.recipe.materials.map((_, index) => index),
   };
-  return yield* addVolumes(terrain, chunk, skirtDepth, snapshot);
+  const whole = yield* addVolumes(terrain, chunk, skirtDepth, snapshot);
+  if (!isWide) return whole;
+  const narrowed = yield* narrowToPalette(terrain.recipe.materials, whole, buffers.splat);
+  idleWideMap = splat;
+  return { ...whole, ...narrowed };
 }
 
 /** Builds a chunk without pausing. */

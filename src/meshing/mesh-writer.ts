@@ -12,6 +12,7 @@ import {
   GRID_INDICES,
   SPLAT_SIDE,
 } from "./chunk-layout.js";
+import { PALETTE_GROUPS } from "./palette.js";
 import { CHUNK_MARGIN } from "./snapshot.js";
 
 /** How a chunk with caves, rocks or digs differs from the others. Its first vertices are the usual ones. */
@@ -22,7 +23,7 @@ export interface ChunkVolume {
   readonly skirtStart: number;
   readonly uvs: Float32Array;
   /**
-   * Eight bytes per vertex, one for each material. They sum to 255 on a face that the splat map cannot show, which is also
+   * Eight bytes per vertex, in the order of the chunk's palette. They sum to 255 on a face that the splat map cannot show, which is also
    * lit by its vertices' normals, and to 0 elsewhere.
    */
   readonly weights: Uint8Array;
@@ -82,6 +83,8 @@ export class MeshWriter {
   indexCount = 0;
   readonly #terrain: Terrain;
   readonly #scratch: MeshScratch;
+  /** Words of weights per vertex. More than two are narrowed to a palette later. */
+  readonly #groups: number;
   /** The vertices on the chunk's border. A skirt that shares them shows no seam where it peeks through. */
   readonly #onBorder = new Map<number, number>();
   #added = 0;
@@ -91,6 +94,7 @@ export class MeshWriter {
     this.block = block;
     this.grid = grid;
     this.#scratch = scratch;
+    this.#groups = Math.max(terrain.weightGroups, PALETTE_GROUPS);
     this.firstX = block.minX + CHUNK_MARGIN;
     this.firstZ = block.minZ + CHUNK_MARGIN;
   }
@@ -102,14 +106,15 @@ export class MeshWriter {
     if (added === scratch.normals.length) {
       scratch.positions = grown(scratch.positions);
       scratch.normals = grown(scratch.normals);
-      scratch.weights = grown(scratch.weights);
     }
+    const groups = this.#groups;
+    if (groups * (added + 1) > scratch.weights.length) scratch.weights = grown(scratch.weights);
     const { cellSize } = this.block;
     scratch.positions[3 * added] = x * cellSize;
     scratch.positions[3 * added + 1] = y * cellSize + PLANE_LIFT - this.grid.originY;
     scratch.positions[3 * added + 2] = z * cellSize;
     scratch.normals[added] = normal;
-    scratch.weights[2 * added] = scratch.weights[2 * added + 1] = 0;
+    for (let group = 0; group < groups; group++) scratch.weights[groups * added + group] = 0;
     if (x === 0 || z === 0 || x === CHUNK_CELLS || z === CHUNK_CELLS)
       this.#onBorder.set(edgeKey(x, y, z), CHUNK_VERTICES + added);
     return CHUNK_VERTICES + added;
@@ -148,13 +153,13 @@ export class MeshWriter {
       );
     }
     if (material !== TOPSOIL) {
-      weights[2 * last + Math.floor(material / MATERIALS_PER_TEXEL)] =
+      weights[this.#groups * last + Math.floor(material / MATERIALS_PER_TEXEL)] =
         0xff << (8 * (material % MATERIALS_PER_TEXEL));
       return;
     }
     const texel = 2 * ((z - this.firstZ) * SPLAT_SIDE + x - this.firstX);
     for (let group = 0; group < this.#terrain.weightGroups; group++) {
-      weights[2 * last + group] = this.grid.splat[(1 + group) * SPLAT_SIDE * SPLAT_SIDE + texel];
+      weights[this.#groups * last + group] = this.grid.splat[(1 + group) * SPLAT_SIDE * SPLAT_SIDE + texel];
     }
   }
 
@@ -179,25 +184,25 @@ export class MeshWriter {
     const added = this.#added;
     const count = CHUNK_VERTICES + added;
     const Indices = count > 0xffff ? Uint32Array : Uint16Array;
+    const indicesAt = (24 + 4 * this.#groups) * count;
     // WebGPU uploads whole words.
-    const buffer = new ArrayBuffer(32 * count + ((this.indexCount * Indices.BYTES_PER_ELEMENT + 3) & ~3));
+    const buffer = new ArrayBuffer(indicesAt + ((this.indexCount * Indices.BYTES_PER_ELEMENT + 3) & ~3));
     const positions = new Float32Array(buffer, 0, 3 * count);
     const normals = new Uint32Array(buffer, 12 * count, count);
     const uvs = new Float32Array(buffer, 16 * count, 2 * count);
-    const indices = new Indices(buffer, 32 * count, this.indexCount);
+    const indices = new Indices(buffer, indicesAt, this.indexCount);
     positions.set(this.grid.positions);
     positions.set(scratch.positions.subarray(0, 3 * added), 3 * CHUNK_VERTICES);
     normals.set(this.grid.normals);
     normals.set(scratch.normals.subarray(0, added), CHUNK_VERTICES);
-    new Int32Array(buffer, 24 * count, 2 * count).set(
-      scratch.weights.subarray(0, 2 * added),
-      2 * CHUNK_VERTICES,
-    );
+    const groups = this.#groups;
+    const words = new Int32Array(buffer, 24 * count, groups * count);
+    words.set(scratch.weights.subarray(0, groups * added), groups * CHUNK_VERTICES);
     indices.set(scratch.indices.subarray(0, this.indexCount));
     uvs.set(chunkTopology().uvs);
 
     const { minY, maxY } = mapVertices(positions, uvs, CHUNK_CELLS * this.block.cellSize);
-    const weights = new Uint8Array(buffer, 24 * count, 8 * count);
+    const weights = new Uint8Array(buffer, 24 * count, words.byteLength);
     return { positions, normals, minY, maxY, volume: { indices, skirtStart, uvs, weights } };
   }
 }

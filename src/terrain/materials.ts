@@ -2,17 +2,28 @@
 import * as v from "valibot";
 import type { Workspace } from "../kernels/workspace.js";
 import { describe, WorldError, type WorldErrorCode } from "../math/errors.js";
-import { fields, flag, hexColor, listOf, name, numberIn, quoted } from "../math/schema.js";
+import { fields, flag, hexColor, listOf, name, numberIn, oneOf, quoted } from "../math/schema.js";
+import { GROUND_TEXTURES } from "../recipes/textures/names.js";
 import { compileMasks, materialMasksSchema, type MaskWriter } from "./masks.js";
 
-export const MAX_MATERIALS = 8;
+export const MAX_MATERIALS = 32;
 export const MATERIALS_PER_TEXEL = 4;
+export const MIN_TILE_SIZE = 0.05;
+export const MAX_TILE_SIZE = 1024;
 
 const materialSchema = fields({
   name: name(),
-  /** sRGB. */
+  /** sRGB. The mean of its texture. */
   color: v.optional(hexColor(), "#6b7f45"),
+  /** What it fades to with distance, as a forest's floor does to its canopy. Default: no change. */
+  farColor: v.optional(hexColor()),
   roughness: v.optional(numberIn(0, 1), 0.95),
+  /** The recipe of its texture. Default: by its name, or else by its hardness and colour. */
+  texture: v.optional(oneOf(GROUND_TEXTURES)),
+  /** Metres after which its texture repeats. Default: the recipe's own. */
+  tileSize: v.optional(numberIn(MIN_TILE_SIZE, MAX_TILE_SIZE)),
+  /** How strongly level bands of colour show on its steep faces. Default: 0.4 for rock, else 0. */
+  strata: v.optional(numberIn(0, 1)),
   /** How much work and energy it takes to break, beside soil at 1. */
   hardness: v.optional(numberIn(0.001, 1e6), 1),
   /** No edit removes or repaints it. */

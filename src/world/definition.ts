@@ -20,7 +20,7 @@ export interface WorldDefinition {
   cellSize?: number;
   /** Applied in order. An empty list is flat ground at y = 0. */
   terrain: TerrainLayer[];
-  /** Up to eight; each covers those before it. Default: one material named "soil". */
+  /** Up to 32; each covers those before it. Default: one material named "soil". */
   materials?: MaterialDefinition[];
   /** What lies under the surface; each rule covers those before it. Default: the surface's material, all the way down. */
   underground?: UndergroundRule[];

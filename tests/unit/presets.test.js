@@ -6,8 +6,8 @@ import { hashBytes } from "../support/fingerprint.js";
 
 /** Saves will lie on this ground. Different bits need a new version of the preset or the operator. */
 const GOLDEN = {
-  temperate: { heights: "db83ed73", weights: "85ebadb6" },
-  alpine: { heights: "235c2f44", weights: "25bbde4a" },
+  temperate: { heights: "db83ed73", weights: "6b864aa8" },
+  alpine: { heights: "235c2f44", weights: "c04d13f6" },
 };
 
 describe.each(Object.keys(presets))("the %s preset", (name) => {

@@ -36,6 +36,16 @@ export function alpine(): Omit<WorldDefinition, "seed"> {
         where: [{ by: "height", from: 40, to: 360, jitter: { wavelength: 160, amplitude: 220, octaves: 5 } }],
       },
       {
+        name: "forest",
+        color: "#52452e",
+        farColor: "#283c24",
+        where: [
+          { by: "noise", wavelength: 520, octaves: 6, from: -0.12, to: -0.04 },
+          { by: "distance", from: 52, to: 76, jitter: { wavelength: 40, amplitude: 12 } },
+          { by: "height", from: 330, to: 290, jitter: { wavelength: 140, amplitude: 70, octaves: 4 } },
+        ],
+      },
+      {
         name: "scree",
         color: "#8c8577",
         where: [

@@ -67,6 +67,16 @@ export function temperate(): Omit<WorldDefinition, "seed"> {
         where: [{ by: "height", from: 110, to: 230, jitter: { wavelength: 150, amplitude: 70, octaves: 4 } }],
       },
       {
+        name: "forest",
+        color: "#54492d",
+        farColor: "#2f4422",
+        where: [
+          { by: "noise", wavelength: 480, octaves: 6, from: -0.02, to: 0.06 },
+          { by: "distance", from: 52, to: 76, jitter: { wavelength: 40, amplitude: 12 } },
+          { by: "height", from: 250, to: 220, jitter: { wavelength: 120, amplitude: 50, octaves: 3 } },
+        ],
+      },
+      {
         name: "soil",
         color: "#6f6647",
         where: [
