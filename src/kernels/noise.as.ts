@@ -7,10 +7,11 @@ const CELLULAR = 3;
 const STEP_X: i32 = 0x9e3779b1;
 const STEP_Z: i32 = 0x85ebca77;
 
-// Per column: its noise cell's hash, and its fraction of that cell.
+// Per column: its noise cell's hash, and after those its fraction of that cell. Scattered samples have the same along z.
 const AXIS_BYTES = 256 * 4;
-const COLUMN_HASH = memory.data(AXIS_BYTES, 16);
-const COLUMN_FRACTION = memory.data(AXIS_BYTES, 16);
+const COLUMN_HASH = memory.data(AXIS_BYTES * 2, 16);
+const COLUMN_FRACTION = COLUMN_HASH + AXIS_BYTES;
+const SCATTERED_HASH = memory.data(AXIS_BYTES * 2, 16);
 
 // Per column: the pull along and across one line of noise cells' corners. Two lines bound a row.
 const LINE_A = memory.data(AXIS_BYTES * 2, 16);
@@ -123,12 +124,29 @@ function advance(hash: v128, cells: v128, step: v128): v128 {
   return i32x4.add(hash, i32x4.mul(i32x4.sub(f32x4.add(cells, wholeBias), wholeBias), step));
 }
 
-function locateColumns(xs: usize, rowBytes: usize, frequency: f64, shift: f64, seed: i32): void {
-  for (let at: usize = 0; at < rowBytes; at += 4) {
-    const x = load<f64>(xs + at * 2) * frequency + shift;
-    const cell = floor(x);
-    store<i32>(COLUMN_HASH + at, wrap(cell) * STEP_X + seed);
-    store<f32>(COLUMN_FRACTION + at, f32(x - cell));
+function locate(
+  into: usize,
+  axis: usize,
+  rowBytes: usize,
+  frequency: f64,
+  shift: f64,
+  step: i32,
+  seed: i32,
+): void {
+  const frequencies = f64x2.splat(frequency);
+  const shifts = f64x2.splat(shift);
+  // As in `wrap`.
+  const bias = f64x2.splat(6755399441055744.0);
+  for (let at: usize = 0; at < rowBytes; at += 16) {
+    const low = f64x2.add(f64x2.mul(v128.load(axis + at * 2), frequencies), shifts);
+    const high = f64x2.add(f64x2.mul(v128.load(axis + at * 2, 16), frequencies), shifts);
+    const lowCells = f64x2.floor(low);
+    const highCells = f64x2.floor(high);
+    const cells = i32x4.shuffle(f64x2.add(lowCells, bias), f64x2.add(highCells, bias), 0, 2, 4, 6);
+    const lowFractions = f32x4.demote_f64x2_zero(f64x2.sub(low, lowCells));
+    const highFractions = f32x4.demote_f64x2_zero(f64x2.sub(high, highCells));
+    v128.store(into + at, i32x4.add(i32x4.mul(cells, i32x4.splat(step)), i32x4.splat(seed)));
+    v128.store(into + at, i32x4.shuffle(lowFractions, highFractions, 0, 1, 4, 5), AXIS_BYTES);
   }
 }
 
@@ -164,6 +182,7 @@ export function addOctave(
   zs: usize,
   stride: i32,
   rows: i32,
+  isScattered: bool,
   style: i32,
   seedX: i32,
   seedZ: i32,
@@ -175,7 +194,8 @@ export function addOctave(
   const rowBytes = usize(stride * 4);
   const amplitudes = f32x4.splat(amplitude);
   const frequencies = f32x4.splat(f32(frequency));
-  locateColumns(xs, rowBytes, frequency, shiftX, seedX);
+  locate(COLUMN_HASH, xs, rowBytes, frequency, shiftX, STEP_X, seedX);
+  if (isScattered) locate(SCATTERED_HASH, zs, rowBytes, frequency, shiftZ, STEP_Z, seedZ);
 
   let near = LINE_A;
   let far = LINE_B;
@@ -189,12 +209,16 @@ export function addOctave(
     const targetRow = target + start;
     const weightRow = ridgeWeight + start;
 
-    if (warpX != 0 || style == CELLULAR) {
+    if (warpX != 0 || style == CELLULAR || isScattered) {
       for (let at: usize = 0; at < rowBytes; at += 16) {
         let hashX = v128.load(COLUMN_HASH + at);
         let hashZ = i32x4.splat(rowHash);
         let u = v128.load(COLUMN_FRACTION + at);
         let v = rowV;
+        if (isScattered) {
+          hashZ = v128.load(SCATTERED_HASH + at);
+          v = v128.load(SCATTERED_HASH + at, AXIS_BYTES);
+        }
         if (warpX != 0) {
           u = f32x4.add(u, f32x4.mul(v128.load(warpX + start + at), frequencies));
           v = f32x4.add(v, f32x4.mul(v128.load(warpZ + start + at), frequencies));

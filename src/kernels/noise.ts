@@ -60,16 +60,17 @@ function cellularNoise(hashX: number, hashZ: number, u: number, v: number): numb
   return f(2 * f(Math.sqrt(nearest)) - 1);
 }
 
-export function addOctave({ xs, zs, stride, rows }: Grid, octave: Octave, planes: NoisePlanes): void {
+export function addOctave(grid: Grid, octave: Octave, planes: NoisePlanes): void {
+  const { xs, zs, stride, rows, isScattered } = grid;
   const { style, frequency } = octave;
   const { target, ridgeWeight, warp } = planes;
   const amplitude = f(octave.amplitude);
 
   for (let row = 0, index = 0; row < rows; row++) {
-    const z = zs[row] * frequency + octave.shiftZ;
     for (let column = 0; column < stride; column++, index++) {
       // Cell and fraction come from the world position in doubles, so they never depend on the grid.
       const x = xs[column] * frequency + octave.shiftX;
+      const z = zs[isScattered ? column : row] * frequency + octave.shiftZ;
       let cellX = Math.floor(x);
       let cellZ = Math.floor(z);
       let u = f(x - cellX);

@@ -37,6 +37,7 @@ export async function createSimdKernels(): Promise<Kernels> {
         grid.zs.byteOffset,
         grid.stride,
         grid.rows,
+        Number(grid.isScattered),
         octave.style,
         octave.seedX,
         octave.seedZ,

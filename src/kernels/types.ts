@@ -16,6 +16,8 @@ export interface Grid {
   readonly zs: Float64Array;
   readonly stride: number;
   readonly rows: number;
+  /** There is one row, and each of its samples has a z of its own. A sample's result is the same as on a grid. */
+  readonly isScattered: boolean;
 }
 
 /** In the order of the numbers that the kernels know them by. */

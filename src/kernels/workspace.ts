@@ -25,11 +25,13 @@ export class Workspace implements Grid {
   columns = 0;
   rows = 0;
   stride = 0;
+  isScattered = false;
 
   readonly height: Plane;
   readonly east: Plane;
   readonly north: Plane;
   readonly slope: Plane;
+  readonly curvature: Plane;
   readonly layer: Plane;
   readonly ridgeWeight: Plane;
   readonly warp: { readonly x: Plane; readonly z: Plane };
@@ -54,6 +56,7 @@ export class Workspace implements Grid {
     this.east = plane();
     this.north = plane();
     this.slope = plane();
+    this.curvature = plane();
     this.layer = plane();
     this.ridgeWeight = plane();
     this.warp = { x: plane(), z: plane() };
@@ -73,8 +76,16 @@ export class Workspace implements Grid {
   useAxes(columns: number, rows: number): void {
     this.columns = columns;
     this.rows = rows;
+    this.isScattered = false;
     this.stride = (columns + 3) & ~3;
     for (let column = columns; column < this.stride; column++) this.xs[column] = this.xs[columns - 1];
+  }
+
+  /** Starts work on that many unrelated points, whose places the caller has written to `xs` and `zs`. */
+  usePoints(count: number): void {
+    this.useAxes(count, 1);
+    this.isScattered = true;
+    this.zs.fill(this.zs[count - 1], count, this.stride);
   }
 
   useGrid({ x, z, columns, rows, spacing }: SampleGrid): void {
@@ -86,7 +97,7 @@ export class Workspace implements Grid {
   /** Moves the grid. On the lattice this is exact, and so can be undone. */
   shift(dx: number, dz: number): void {
     for (let column = 0; column < this.stride; column++) this.xs[column] += dx;
-    for (let row = 0; row < this.rows; row++) this.zs[row] += dz;
+    for (let at = (this.isScattered ? this.stride : this.rows) - 1; at >= 0; at--) this.zs[at] += dz;
   }
 
   fill(plane: Plane | TexelPlane, value: number): void {

@@ -1,3 +1,5 @@
+import type { Area } from "./geometry.js";
+
 /** A place on the map. */
 export interface Vec2 {
   readonly x: number;
@@ -28,4 +30,9 @@ export function distanceToPolygon(x: number, z: number, corners: readonly Vec2[]
     from = to;
   }
   return isInside ? -nearest : nearest;
+}
+
+export function boundsOf(corners: readonly Vec2[]): Area {
+  const [xs, zs] = [corners.map(({ x }) => x), corners.map(({ z }) => z)];
+  return { minX: Math.min(...xs), minZ: Math.min(...zs), maxX: Math.max(...xs), maxZ: Math.max(...zs) };
 }

@@ -23,3 +23,15 @@ export function cubeRoot(value: number): number {
 export function smoothStep(value: number): number {
   return value <= 0 ? 0 : value >= 1 ? 1 : value * value * (3 - 2 * value);
 }
+
+/** The linear red, green and blue of a colour such as "#5a7d3a". The power of 2.4 is a square times a fifth root of it. */
+export function linearColor(hex: string): number[] {
+  return [1, 3, 5].map((at) => {
+    const encoded = parseInt(hex.slice(at, at + 2), 16) / 255;
+    if (encoded <= 0.04045) return encoded / 12.92;
+    const square = ((encoded + 0.055) / 1.055) * ((encoded + 0.055) / 1.055);
+    let root = 1;
+    for (let round = 0; round < 16; round++) root = (4 * root + square / (root * root * root * root)) / 5;
+    return square * root;
+  });
+}

@@ -2,10 +2,15 @@
 import * as v from "valibot";
 import type { Plane, Ramp } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { coordinate, fields, kinds, listOf, numberIn } from "../math/schema.js";
+import { distanceToArea } from "../math/geometry.js";
+import { boundsOf, distanceToPolygon } from "../math/polygon.js";
+import { coordinate, fields, kinds, listOf, name, numberIn } from "../math/schema.js";
 import { disturbanceSchema, Fractal } from "./fractal.js";
 
 const MAX_MASKS = 8;
+const MAX_CORNERS = 256;
+
+export const cornersSchema = listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS);
 
 function rampEntries(bound: v.GenericSchema<number>) {
   return {
@@ -33,33 +38,56 @@ const noiseMask = fields({
   by: v.literal("noise"),
   wavelength: disturbanceSchema.entries.wavelength,
   octaves: disturbanceSchema.entries.octaves,
+  /** Masks with one name and wavelength share a pattern. */
+  name: v.optional(name()),
   ...rampEntries(numberIn(-2, 2)),
 });
+const curvatureMask = fields({ by: v.literal("curvature"), ...rampEntries(numberIn(-100, 100)) });
+const polygonMask = fields({
+  by: v.literal("polygon"),
+  points: cornersSchema,
+  ...rampEntries(coordinate()),
+  from: v.optional(coordinate(), 0),
+  to: v.optional(coordinate(), 0),
+});
 
-/** Layers cannot ask for the slope, which is only known once all of them have been added. */
-export const layerMasksSchema = listOf(kinds("by", [heightMask, distanceMask, noiseMask]), 1, MAX_MASKS);
+/** Layers cannot ask for the slope or the curvature, which are only known once all of them have been added. */
+export const layerMasksSchema = listOf(
+  kinds("by", [heightMask, distanceMask, noiseMask, polygonMask]),
+  1,
+  MAX_MASKS,
+);
 export const materialMasksSchema = listOf(
-  kinds("by", [heightMask, slopeMask, distanceMask, noiseMask]),
+  kinds("by", [heightMask, slopeMask, curvatureMask, distanceMask, noiseMask, polygonMask]),
   1,
   MAX_MASKS,
 );
 
 /** One condition of a `where` list. */
 export type Mask = v.InferInput<typeof materialMasksSchema>[number];
-type ResolvedMask = v.InferOutput<typeof materialMasksSchema>[number];
+export type ResolvedMask = v.InferOutput<typeof materialMasksSchema>[number];
 
 /** Steep enough to be a step, and still finite in float32 after any height is multiplied by it. */
 const HARD_EDGE = 1e9;
 
-function writeDistances(workspace: Workspace, x: number, z: number): void {
-  const { xs, zs, stride, rows, maskInput } = workspace;
+function writeMeasure(workspace: Workspace, measure: (x: number, z: number) => number): Plane {
+  const { xs, zs, stride, rows, isScattered, maskInput } = workspace;
   for (let row = 0, index = 0; row < rows; row++) {
-    const dz = zs[row] - z;
-    for (let column = 0; column < stride; column++, index++) {
-      const dx = xs[column] - x;
-      maskInput[index] = Math.sqrt(dx * dx + dz * dz);
-    }
+    for (let column = 0; column < stride; column++, index++)
+      maskInput[index] = measure(xs[column], zs[isScattered ? column : row]);
   }
+  return maskInput;
+}
+
+/** How far inside the polygon a sample lies. Far outside, where the mask is level, the distance to its bounds will do. */
+function measurePolygon({ points, from, to, jitter }: v.InferOutput<typeof polygonMask>) {
+  const bounds = boundsOf(points);
+  const reach = Math.max(-from, -to, 0) + 2 * Math.abs(jitter?.amplitude ?? 0);
+  const depthAt = (x: number, z: number): number => {
+    const outside = distanceToArea(x, z, bounds);
+    return outside > reach ? -outside : -distanceToPolygon(x, z, points);
+  };
+  return (workspace: Workspace): Plane => writeMeasure(workspace, depthAt);
 }
 
 /** Returns the function that finds, or writes, the plane that holds a mask's measure. */
@@ -73,13 +101,18 @@ function compileMeasure(
       return (_workspace, heights) => heights;
     case "slope":
       return (workspace) => workspace.slope;
+    case "curvature":
+      return (workspace) => workspace.curvature;
     case "distance":
-      return (workspace) => {
-        writeDistances(workspace, mask.x, mask.z);
-        return workspace.maskInput;
-      };
+      return (workspace) =>
+        writeMeasure(workspace, (x, z) =>
+          Math.sqrt((x - mask.x) * (x - mask.x) + (z - mask.z) * (z - mask.z)),
+        );
+    case "polygon":
+      return measurePolygon(mask);
     case "noise": {
-      const noise = new Fractal({ ...mask, amplitude: 1 }, seed, `${stream}/${mask.wavelength}`);
+      const pattern = mask.name === undefined ? stream : `mask/${mask.name}`;
+      const noise = new Fractal({ ...mask, amplitude: 1 }, seed, `${pattern}/${mask.wavelength}`);
       return (workspace) => {
         noise.writeTo(workspace, workspace.maskInput);
         return workspace.maskInput;
@@ -88,7 +121,7 @@ function compileMeasure(
   }
 }
 
-/** Writes the product of the masks to `workspace.mask`. Slope masks read `workspace.slope`. */
+/** Writes the product of the masks to `workspace.mask`. Slope and curvature masks read the planes of those names. */
 export type MaskWriter = (workspace: Workspace, heights: Plane) => void;
 
 export function compileMasks(masks: readonly ResolvedMask[], seed: number, owner: string): MaskWriter {

@@ -11,6 +11,8 @@ import type { Zones } from "./zones.js";
 
 /** Slope rules measure over this many cells of the lattice, at every level of detail. */
 export const SLOPE_STENCIL_CELLS = 2;
+/** Curvature is measured this far to each side, rounded up to whole cells. */
+const CURVATURE_REACH = 4;
 
 /** All that decides the generated ground. Plain data: each worker is sent it once. */
 export interface TerrainRecipe extends Zones {
@@ -34,6 +36,7 @@ export class Terrain {
   readonly ceiling: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
+  readonly #needsCurvature: boolean;
 
   constructor(recipe: TerrainRecipe, workspace: Workspace) {
     const { seed, cellSize, maps } = recipe;
@@ -44,6 +47,7 @@ export class Terrain {
       compileLayer(layer, { seed, maps, path: `terrain[${index}]` }),
     );
     this.#rules = new MaterialRules(recipe.materials, seed);
+    this.#needsCurvature = recipe.materials.some(({ where }) => where?.some(({ by }) => by === "curvature"));
     this.geology = new Geology(recipe);
     this.volumes = new Volumes(recipe);
     // The extra metre covers rounding.
@@ -71,14 +75,40 @@ export class Terrain {
    * the heights one stencil further east and north passes `fillStencil`, which puts them into those two planes.
    */
   weighMaterials(take: (group: number) => void, fillStencil = (): void => this.generateStencil()): void {
-    const { workspace } = this;
     if (this.#rules.needsSlope) {
       fillStencil();
-      const { height: here, east, north, slope } = workspace;
-      const length = SLOPE_STENCIL_CELLS * this.cellSize;
-      workspace.kernels.measureSlopes(workspace, slope, { here, east, north, length });
+      this.measureSlopes();
     }
-    this.#rules.weigh(workspace, take);
+    if (this.#needsCurvature) this.measureCurvature();
+    this.#rules.weigh(this.workspace, take);
+  }
+
+  /** From the workspace's `height`, `east` and `north` to its `slope`. */
+  measureSlopes(): void {
+    const { workspace } = this;
+    const { height: here, east, north, slope } = workspace;
+    const length = SLOPE_STENCIL_CELLS * this.cellSize;
+    workspace.kernels.measureSlopes(workspace, slope, { here, east, north, length });
+  }
+
+  /** Of the generated ground, in 1/m: above 0 on a crest, below it in a hollow. It overwrites `east`. */
+  measureCurvature(): void {
+    const { workspace } = this;
+    const { curvature, east, count } = workspace;
+    const reach = Math.ceil(CURVATURE_REACH / this.cellSize) * this.cellSize;
+    const centres = this.generateHeights(east).slice(0, count);
+    workspace.fill(curvature, 0);
+    for (const [dx, dz] of [
+      [reach, 0],
+      [-reach, 0],
+      [0, reach],
+      [0, -reach],
+    ]) {
+      workspace.shift(dx, dz);
+      this.generateHeights(east);
+      workspace.shift(-dx, -dz);
+      for (let at = 0; at < count; at++) curvature[at] += (centres[at] - east[at]) / (reach * reach);
+    }
   }
 
   /** How tall a feature can hide in `area` between samples that lie `spacing` apart. */

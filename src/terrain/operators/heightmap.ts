@@ -1,6 +1,6 @@
 /** The `heightmap` layer: a grid of samples stretched over an area, smooth between them. */
 import * as v from "valibot";
-import { MAX_AXIS, type Plane } from "../../kernels/types.js";
+import { MAX_AXIS, type Grid, type Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { describe, WorldError } from "../../math/errors.js";
 import { clamp, distanceToSpan, MAX_COORDINATE, MAX_HEIGHT, type Area } from "../../math/geometry.js";
@@ -81,7 +81,15 @@ class MapLayer implements Layer {
     }
   }
 
-  apply({ xs, zs, stride, rows }: Workspace, heights: Plane): void {
+  apply(workspace: Workspace, heights: Plane): void {
+    if (!workspace.isScattered) return this.#applyToGrid(workspace, heights);
+    for (let at = 0; at < workspace.stride; at++) {
+      const point = { xs: workspace.xs.subarray(at), zs: workspace.zs.subarray(at), stride: 1, rows: 1 };
+      this.#applyToGrid(point, heights.subarray(at));
+    }
+  }
+
+  #applyToGrid({ xs, zs, stride, rows }: Omit<Grid, "isScattered">, heights: Plane): void {
     const { area, scale, offset } = this.#layer;
     const { columnAt, columnWeight, lineRows } = this.#scratch;
     let touches = false;
