@@ -1,0 +1,166 @@
+/** Broadleaf trees and bushes: clusters of leaves in uneven boughs, and limbs that grow out to reach them. */
+import { MeshBuilder, varyColor, type Recipe, type Specimen } from "./builder.js";
+import { addCard, type Foliage } from "./cards.js";
+import { colonise } from "./colonise.js";
+import { REGIONS, type Region } from "./regions.js";
+import { add, anyDirection, clamp, cross, distance, dot, GOLDEN_ANGLE, lerp, ORIGIN } from "./vector.js";
+import { swing, toward, unit, UP, vector, type Vector } from "./vector.js";
+import { addWood } from "./wood.js";
+
+interface Crown {
+  readonly centre: Vector;
+  /** Its half width, and its half height. */
+  readonly spread: number;
+  readonly rise: number;
+}
+
+interface Cluster {
+  readonly centre: Vector;
+  readonly radius: number;
+  /** Away from the crown and from the bough. */
+  readonly outward: Vector;
+  readonly color: Vector;
+}
+
+/** Falls off toward the middle of the crown and toward its underside. */
+function lightIn({ centre, spread, rise }: Crown, { x, y, z }: Vector): number {
+  const height = (y - centre.y) / rise;
+  const depth = Math.sqrt((x * x + z * z) / (spread * spread) + height * height);
+  return clamp(0.3 + 0.7 * depth + 0.16 * height, 0.4, 1.12);
+}
+
+/** Shades a cluster as a ball that is part of a greater one. */
+function foliageOf(crown: Crown, { centre, radius, outward, color }: Cluster, region: Region): Foliage {
+  const lean = add(outward, UP, 0.55);
+  return {
+    region,
+    shade(point) {
+      const offset = add(point, centre, -1);
+      const light = lightIn(crown, point) * (1 + (0.13 * dot(offset, lean)) / radius);
+      return { normal: add(lean, offset, 0.55 / radius), color, light, leaf: 1 };
+    },
+  };
+}
+
+/** Sprays that fan out from the twig's end, with their faces more or less to the sky. */
+function addSprays(mesh: MeshBuilder, { random }: Specimen, crown: Crown, cluster: Cluster, count: number) {
+  const { centre, radius, outward } = cluster;
+  const foliage = foliageOf(crown, cluster, REGIONS.leafSpray);
+  const turn = random(0, 7);
+  for (let index = 0; index < count; index++) {
+    const fan = swing(outward, Math.acos(1 - (1.6 * (index + 0.5)) / count), turn + index * GOLDEN_ANGLE);
+    const heading = unit(vector(fan.x, 0.8 * fan.y - 0.1, fan.z));
+    const face = add(add(anyDirection(random), UP, 0.6), outward, 0.6);
+    const length = radius * random(1.1, 1.4);
+    const root = add(centre, heading, -0.15 * radius);
+    addCard(
+      mesh,
+      foliage,
+      root,
+      add(root, heading, length),
+      add(ORIGIN, unit(cross(heading, face)), length / 2),
+    );
+  }
+}
+
+/** Pictures of the whole cluster, at right angles to each other. The fewer there are, the larger each must be. */
+function addClumps(
+  mesh: MeshBuilder,
+  { random }: Specimen,
+  crown: Crown,
+  cluster: Cluster,
+  count: 1 | 2 | 3,
+) {
+  const foliage = foliageOf(crown, cluster, REGIONS.leafClump);
+  const half = cluster.radius * (count === 1 ? 1.5 : count === 2 ? 1.25 : 1.12);
+  const centre = add(cluster.centre, cluster.outward, (count === 1 ? 0 : 0.12) * cluster.radius);
+  let face = unit(add(anyDirection(random), cluster.outward, 0.6));
+  let along = unit(cross(face, anyDirection(random)));
+  for (let index = 0; index < count; index++) {
+    const side = cross(face, along);
+    addCard(mesh, foliage, add(centre, along, -half), add(centre, along, half), add(ORIGIN, side, half));
+    [face, along] = [along, side];
+  }
+}
+
+/** A point on the crown's skin. Indices from 0 to `count` spiral down from its top to the height `lowest`. */
+function onCrown(
+  { spread, rise }: Crown,
+  index: number,
+  count: number,
+  lowest: number,
+  turn: number,
+): Vector {
+  const { x, y, z } = swing(UP, Math.acos(lerp(1, lowest, index / (count - 1))), turn + index * GOLDEN_ANGLE);
+  return vector(x * spread, y * rise, z * spread);
+}
+
+const BOUGHS = 14;
+const CLUSTERS_PER_BOUGH = 6;
+
+export const broadleaf: Recipe = function* (specimen) {
+  const { random, girth, upright } = specimen;
+  const bole = Math.max(random(0.17, 0.24), upright);
+  const rise = (1 - bole) * 0.52;
+  const crown = { centre: vector(0, 1 - rise, 0), spread: random(0.33, 0.41), rise };
+  const clusters: Cluster[] = [];
+  for (let index = 0; index < BOUGHS; index++) {
+    const reach = onCrown(crown, index, BOUGHS, -0.72, random(-0.4, 0.4));
+    const bough = add(
+      add(crown.centre, reach, index ? random(0.58, 0.88) : 0.72),
+      anyDirection(random),
+      0.03,
+    );
+    const color = varyColor(specimen.color, random, 0.13);
+    const size = random(0.085, 0.13);
+    for (let member = 0; member < CLUSTERS_PER_BOUGH; member++) {
+      const offset = swing(UP, random(0.5, 2.2), member * GOLDEN_ANGLE + index);
+      const centre = add(bough, vector(offset.x, 0.75 * offset.y, offset.z), size * random(0.6, 1.15));
+      const outward = unit(add(toward(crown.centre, centre), offset, 0.5));
+      clusters.push({ centre, radius: random(0.062, 0.086), outward, color: varyColor(color, random, 0.07) });
+    }
+    yield;
+  }
+
+  const targets = clusters.map(({ centre }) => centre);
+  const wood = {
+    limbs: yield* colonise(targets, { bole, step: 0.042, girth }, random),
+    bark: REGIONS.furrowedBark,
+    lightAt: (point: Vector) => lerp(0.6, 1, clamp(distance(point, crown.centre) / rise)),
+  };
+  const [near, middle, far] = [new MeshBuilder(), new MeshBuilder(), new MeshBuilder()];
+  for (const cluster of clusters) {
+    addSprays(near, specimen, crown, cluster, 9);
+    addClumps(middle, specimen, crown, cluster, 3);
+    addClumps(far, specimen, crown, cluster, 1);
+    yield;
+  }
+  yield* addWood(near, specimen, wood, { triangles: 1700, sides: 12, tolerance: 0.005 });
+  yield* addWood(middle, specimen, wood, { triangles: 390, sides: 6, tolerance: 0.016 });
+  yield* addWood(far, specimen, wood, { triangles: 52, sides: 4, tolerance: 0.05 });
+  return [near, middle, far];
+};
+
+const BUSH_CLUSTERS = 15;
+
+export const bush: Recipe = function* (specimen) {
+  const { random } = specimen;
+  const crown = { centre: vector(0, 0.25, 0), spread: random(0.72, 0.9), rise: 0.72 };
+  const [near, far] = [new MeshBuilder(), new MeshBuilder()];
+  const targets: Vector[] = [];
+  for (let index = 0; index < BUSH_CLUSTERS; index++) {
+    const reach = onCrown(crown, index, BUSH_CLUSTERS, -0.15, random(-0.4, 0.4));
+    const centre = add(crown.centre, reach, random(0.42, 0.72));
+    const color = varyColor(specimen.color, random, 0.13);
+    const cluster = { centre, radius: random(0.3, 0.4), outward: unit(reach), color };
+    addSprays(near, specimen, crown, cluster, 8);
+    addClumps(far, specimen, crown, cluster, 2);
+    targets.push(centre);
+    yield;
+  }
+  const girth = 0.025;
+  const limbs = yield* colonise(targets, { bole: 0.04, step: 0.14, girth }, random);
+  const wood = { limbs, bark: REGIONS.scalyBark, lightAt: () => 0.6 };
+  yield* addWood(near, { ...specimen, girth }, wood, { triangles: 60, sides: 3, tolerance: 0.08 });
+  return [near, far];
+};
