@@ -9,14 +9,14 @@ import type { Chunk } from "../src/meshing/chunk.js";
 import { CHUNK_VERTICES, chunkTopology, GRID_INDICES, SPLAT_SIDE } from "../src/meshing/chunk-layout.js";
 import type { ChunkVolume } from "../src/meshing/mesh-writer.js";
 
-/** The vertex attribute that holds `ChunkTopology.uvs`. */
-export const SPLAT_UV = "splatUv";
+/** The vertex attribute that reads all four bytes of `Chunk.normals`, for the last. */
+export const SPLAT_SHELTER = "splatShelter";
 /** The two that hold `ChunkVolume.weights`. Every chunk has them, so that the first dig needs no new shader. */
 export const SPLAT_WEIGHTS = ["splatLow", "splatHigh"];
 
 let noWeights: Uint8Array | undefined;
 
-type Layout = Pick<ChunkVolume, "indices" | "uvs" | "weights">;
+type Layout = Pick<ChunkVolume, "indices" | "weights">;
 
 /**
  * An ordinary Babylon mesh that shows one chunk after another. Its arrays always hold what was uploaded last, and are
@@ -25,6 +25,10 @@ type Layout = Pick<ChunkVolume, "indices" | "uvs" | "weights">;
 export class ChunkMesh extends Mesh {
   splatMap: RawTexture | undefined;
   palette: readonly number[] = [];
+  /** In metres. */
+  side = 1;
+  /** The textures of its material. */
+  readonly textures: { readonly isComplete: boolean };
   /** A mesh shows chunks with a volume, or chunks without. */
   readonly hasVolume: boolean;
   #positions: Float32Array = new Float32Array(0);
@@ -32,8 +36,9 @@ export class ChunkMesh extends Mesh {
   readonly #splat: Uint8Array;
 
   /** It starts out disabled and empty, with room for chunks like `model`. */
-  constructor(model: Chunk, material: Material) {
+  constructor(model: Chunk, { material, textures }: { material: Material; textures: ChunkMesh["textures"] }) {
     super(model.key, material.getScene());
+    this.textures = textures;
     this.hasVolume = model.volume !== undefined;
     this.#splat = new Uint8Array(model.splat.length);
     this.setEnabled(false);
@@ -89,21 +94,25 @@ export class ChunkMesh extends Mesh {
     else this.splatMap = this.#createSplatMap();
   }
 
-  *#createGeometry({ indices, uvs, weights }: Layout): Generator<void> {
+  *#createGeometry({ indices, weights }: Layout): Generator<void> {
     this.#keepingSubMesh(() => this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true));
     yield;
     const layout = {
       updatable: true,
-      size: 3,
       stride: 4,
       useBytes: true,
       type: VertexBuffer.BYTE,
       normalized: true,
     };
-    this.setVerticesBuffer(
-      new VertexBuffer(this.getEngine(), this.#normals, VertexBuffer.NormalKind, layout),
-    );
-    this.setVerticesData(SPLAT_UV, uvs, false, 2);
+    const normals = new Buffer(this.getEngine(), this.#normals, true, 4, false, false, true);
+    for (const [kind, size] of [
+      [VertexBuffer.NormalKind, 3],
+      [SPLAT_SHELTER, 4],
+    ] as const) {
+      this.setVerticesBuffer(
+        new VertexBuffer(this.getEngine(), normals, kind, { ...layout, size, takeBufferOwnership: true }),
+      );
+    }
     yield;
     const buffer = new Buffer(this.getEngine(), weights, false, 8, false, false, true);
     SPLAT_WEIGHTS.forEach((kind, half) => {
@@ -158,6 +167,7 @@ export class ChunkMesh extends Mesh {
 
   #place({ key, level, origin, size, minY, maxY, volume }: Chunk): void {
     this.name = key;
+    this.side = size;
     this.metadata = { level, size, skirtStart: volume?.skirtStart ?? GRID_INDICES };
     this.position.set(origin.x, origin.y, origin.z);
     this.freezeWorldMatrix();

@@ -1,14 +1,11 @@
-import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { Chunk } from "../src/meshing/chunk.js";
 import { ChunkMesh } from "./chunk-mesh.js";
 import type { LookParts } from "./look.js";
+import { checkOwnMaterials, type OwnMaterials } from "./material/own-materials.js";
 import { createTerrainMaterial, type TerrainMaterial } from "./material/terrain-material.js";
 import { registerBabylonParts } from "./register.js";
 
-export type OwnMaterials = Record<
-  string,
-  { albedoTexture?: BaseTexture; bumpTexture?: BaseTexture; tileSize?: number }
->;
+export type { OwnMaterials };
 
 /** Refilling a mesh costs a third of making one. This many spares ride out the ebb and flow of a flight. */
 const MAX_SPARES = 96;
@@ -18,23 +15,28 @@ const MAX_VOLUME_SPARES = 12;
 /** Owns the terrain's material and its spare meshes. It makes nothing until a chunk is shown, so a server pays nothing. */
 export class MeshPool {
   readonly #parts: LookParts;
-  readonly hasStep: boolean = false;
+  readonly #own: OwnMaterials;
   readonly #spares: ChunkMesh[] = [];
   readonly #volumeSpares: ChunkMesh[] = [];
   #look: TerrainMaterial | undefined;
 
-  constructor(
-    parts: LookParts,
-    readonly own: OwnMaterials,
-  ) {
+  constructor(parts: LookParts, own: OwnMaterials) {
     this.#parts = parts;
+    this.#own = checkOwnMaterials(own, parts.definition.materials);
   }
 
-  step(): void {}
+  /** Its steps upload the ground's textures. */
+  get hasStep(): boolean {
+    return this.#look?.textures.hasStep ?? false;
+  }
+
+  step(): void {
+    this.#look?.textures.step();
+  }
 
   get look(): TerrainMaterial {
     if (!this.#look) registerBabylonParts(this.#parts.scene.getEngine());
-    return (this.#look ??= createTerrainMaterial(this.#parts.scene, this.#parts.definition.materials));
+    return (this.#look ??= createTerrainMaterial(this.#parts, this.#own));
   }
 
   get hasSurplus(): boolean {
@@ -47,7 +49,7 @@ export class MeshPool {
     let spare = spares.pop();
     // A game that clears its scene disposes our meshes with its own.
     while (spare?.isDisposed()) spare = spares.pop();
-    return spare ?? new ChunkMesh(chunk, this.look.material);
+    return spare ?? new ChunkMesh(chunk, this.look);
   }
 
   giveBack(mesh: ChunkMesh): void {

@@ -14,7 +14,7 @@ export class ShaderGate {
 
   /** Starts compiling if need be. */
   isOpenFor(mesh: ChunkMesh): boolean {
-    if (inCameraPass(mesh, () => mesh.isReady(true))) {
+    if (inCameraPass(mesh, () => mesh.isReady(true)) && mesh.textures.isComplete) {
       this.hasOpened = true;
       this.#closedSince = undefined;
       return true;

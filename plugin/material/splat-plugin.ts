@@ -3,36 +3,40 @@ import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.
 import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.pure.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
-import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { MATERIALS_PER_TEXEL, MAX_MATERIALS, type ResolvedMaterial } from "../../src/terrain/materials.js";
-import { PALETTE_SIZE } from "../../src/meshing/palette.js";
-import { ChunkMesh, SPLAT_UV, SPLAT_WEIGHTS } from "../chunk-mesh.js";
-import { GRAIN_PERIOD } from "./grain.js";
-import { SPLAT_GLSL } from "./splat-glsl.js";
-import { SPLAT_WGSL } from "./splat-wgsl.js";
+import { MATERIALS_PER_TEXEL } from "../../src/terrain/materials.js";
+import { ChunkMesh, SPLAT_SHELTER, SPLAT_WEIGHTS } from "../chunk-mesh.js";
+import type { LookParts } from "../look.js";
+import type { GroundTextures } from "./ground-textures.js";
+import { fragmentHooks, vertexHooks } from "./splat-hooks.js";
+import { VARIATION_PERIOD } from "./variation.js";
 
 const DEFINES = { SPLAT: false, SPLAT_SECOND_GROUP: false, SPLAT_LEVELS: false };
+const SAMPLERS = ["splatMap", "splatMottle", "splatAlbedos", "splatSurfaces"];
+/** The shader divides by the detail distance. */
+const LEAST_DETAIL_DISTANCE = 1e-3;
 
-/** Takes a PBR material's colour, roughness and normal from the splat map of the chunk being drawn. */
+/** By stage and language. Babylon asks for all of them once for each hook. */
+const hookCache = new Map<string, Record<string, string>>();
+
+/** To within half a period of 0, where float32 still tells millimetres apart. */
+function wrap(coordinate: number): number {
+  return coordinate - VARIATION_PERIOD * Math.floor(coordinate / VARIATION_PERIOD + 0.5);
+}
+
+/** Takes a PBR material's colour, roughness, normal and occlusion from the chunk being drawn. */
 export class SplatPlugin extends MaterialPluginBase {
-  /** Linear red, green and blue, then roughness, for each material. */
-  readonly #layers = new Float32Array(MAX_MATERIALS * 4);
-  readonly #hasSecondGroup: boolean;
-  readonly #grain: BaseTexture;
+  readonly #parts: LookParts;
+  readonly #textures: GroundTextures;
   #showsLevels = false;
 
-  constructor(material: PBRMaterial, materials: readonly ResolvedMaterial[], grain: BaseTexture) {
+  constructor(material: PBRMaterial, parts: LookParts, textures: GroundTextures) {
     super(material, "TerrainSplat", 200, DEFINES);
-    materials.forEach(({ color, roughness }, index) => {
-      this.#layers.set([...Color3.FromHexString(color).toLinearSpace().asArray(), roughness], index * 4);
-    });
-    this.#hasSecondGroup = materials.length > MATERIALS_PER_TEXEL;
-    this.#grain = grain;
+    this.#parts = parts;
+    this.#textures = textures;
     this.doNotSerialize = true;
     // For `hardBindForSubMesh`. It is read when the plugin is enabled.
     this.registerForExtraEvents = true;
@@ -60,59 +64,60 @@ export class SplatPlugin extends MaterialPluginBase {
   override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
     Object.assign(defines, {
       SPLAT: mesh instanceof ChunkMesh,
-      SPLAT_SECOND_GROUP: this.#hasSecondGroup,
+      SPLAT_SECOND_GROUP: this.#parts.definition.materials.length > MATERIALS_PER_TEXEL,
       SPLAT_LEVELS: this.#showsLevels,
     });
   }
 
   override getAttributes(attributes: string[]): void {
-    attributes.push(SPLAT_UV, ...SPLAT_WEIGHTS);
+    attributes.push(SPLAT_SHELTER, ...SPLAT_WEIGHTS);
   }
 
   override getSamplers(samplers: string[]): void {
-    samplers.push("splatMap", "splatGrain");
+    samplers.push(...SAMPLERS);
   }
 
+  /** They change from draw to draw, so they lie outside the material's uniform buffer. */
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
-    return {
-      ubo: [
-        { name: "splatLayers", size: 4, type: "vec4", arraySize: PALETTE_SIZE },
-        { name: "splatOrigin", size: 4, type: "vec4" },
-      ],
-      fragment: `uniform vec4 splatLayers[${PALETTE_SIZE}];\nuniform vec4 splatOrigin;`,
-    };
+    return { externalUniforms: ["splatOrigin", "splatWeather", "splatCragLayer", "splatSlots"] };
   }
 
-  /** Called only when the material changes between draws. */
-  override bindForSubMesh(uniforms: UniformBuffer, scene: Scene): void {
-    // With large-world rendering the shader's positions are relative to the eye. This puts the grain back in place.
-    const { x, y, z } = scene.floatingOriginOffset;
-    uniforms.updateFloat4("splatOrigin", x % GRAIN_PERIOD, y % GRAIN_PERIOD, z % GRAIN_PERIOD, 0);
-    uniforms.setTexture("splatGrain", this.#grain);
-  }
-
-  /** Called for every draw. */
+  /** Called for every draw, even when the material is frozen. */
   override hardBindForSubMesh(
-    uniforms: UniformBuffer,
+    _uniforms: UniformBuffer,
     _scene: Scene,
     _engine: AbstractEngine,
     subMesh: SubMesh,
   ): void {
     const mesh = subMesh.getMesh();
-    if (!(mesh instanceof ChunkMesh)) return;
-    uniforms.setTexture("splatMap", mesh.splatMap ?? null);
-    const layers = new Float32Array(PALETTE_SIZE * 4);
-    mesh.palette.forEach((index, slot) =>
-      layers.set(this.#layers.subarray(4 * index, 4 * index + 4), 4 * slot),
-    );
-    uniforms.updateFloatArray("splatLayers", layers);
-    uniforms.update();
+    const { effect } = subMesh;
+    if (!effect || !(mesh instanceof ChunkMesh)) return;
+    const { wetness, snowCover, detailDistance } = this.#parts.settings;
+    const { mottle, albedos, surfaces, cragLayer, hasLayers } = this.#textures;
+    const reach = Math.max(hasLayers ? detailDistance : 0, LEAST_DETAIL_DISTANCE);
+    const { x, y, z } = mesh.position;
+    effect.setFloat4("splatOrigin", wrap(x), wrap(y), wrap(z), mesh.side);
+    effect.setFloat4("splatWeather", wetness, snowCover, reach, Number(hasLayers));
+    effect.setFloat("splatCragLayer", cragLayer);
+    effect.setFloatArray4("splatSlots", this.#textures.slotsFor(mesh.palette));
+    effect.setTexture("splatMap", mesh.splatMap ?? null);
+    effect.setTexture("splatMottle", mottle ?? null);
+    effect.setTexture("splatAlbedos", albedos ?? null);
+    effect.setTexture("splatSurfaces", surfaces ?? null);
   }
 
   /** The base constructor calls this to learn the hooks' names, so it must not touch this class's fields. */
   override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> {
-    const code = language === ShaderLanguage.WGSL ? SPLAT_WGSL : SPLAT_GLSL;
-    const hooks = Object.entries(shaderType === "vertex" ? code.vertex : code.fragment);
-    return Object.fromEntries(hooks.map(([hook, text]) => [hook, `#ifdef SPLAT\n${text}\n#endif`]));
+    const isWgsl = language === ShaderLanguage.WGSL;
+    const key = `${shaderType} ${isWgsl}`;
+    let hooks = hookCache.get(key);
+    if (!hooks) {
+      const guarded = Object.entries((shaderType === "vertex" ? vertexHooks : fragmentHooks)(isWgsl)).map(
+        ([hook, text]) =>
+          [hook, `\n#ifdef SPLAT\n${text}\n#endif\n${hook.startsWith("!") ? "$0" : ""}`] as const,
+      );
+      hookCache.set(key, (hooks = Object.fromEntries(guarded)));
+    }
+    return hooks;
   }
 }

@@ -1,31 +1,31 @@
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
-import type { Scene } from "@babylonjs/core/scene.pure.js";
-import type { ResolvedMaterial } from "../../src/terrain/materials.js";
-import { createGrainTexture } from "./grain.js";
+import type { LookParts } from "../look.js";
+import { GroundTextures } from "./ground-textures.js";
+import type { OwnMaterials } from "./own-materials.js";
 import { SplatPlugin } from "./splat-plugin.js";
 
 export interface TerrainMaterial {
   readonly material: PBRMaterial;
   readonly plugin: SplatPlugin;
+  readonly textures: GroundTextures;
   dispose(): void;
 }
 
-export function createTerrainMaterial(scene: Scene, materials: readonly ResolvedMaterial[]): TerrainMaterial {
-  const material = new PBRMaterial("terrain", scene);
+export function createTerrainMaterial(parts: LookParts, own: OwnMaterials): TerrainMaterial {
+  const material = new PBRMaterial("terrain", parts.scene);
   material.metallic = 0;
   material.roughness = 1;
-  // Earth and grass shade their own glints; at full strength they look wet against the sun.
-  material.metallicF0Factor = 0.2;
   // The normals that matter are per pixel.
   material.forceIrradianceInFragment = true;
   material.doNotSerialize = true;
 
-  const grain = createGrainTexture(scene);
+  const textures = new GroundTextures(parts, own);
   return {
     material,
-    plugin: new SplatPlugin(material, materials, grain),
+    plugin: new SplatPlugin(material, parts, textures),
+    textures,
     dispose() {
-      grain.dispose();
+      textures.dispose();
       material.dispose();
     },
   };

@@ -13,6 +13,7 @@ import {
   SPLAT_SIDE,
 } from "./chunk-layout.js";
 import { PALETTE_GROUPS } from "./palette.js";
+import { Shelter } from "./shelter.js";
 import { CHUNK_MARGIN } from "./snapshot.js";
 
 /** How a chunk with caves, rocks or digs differs from the others. Its first vertices are the usual ones. */
@@ -83,6 +84,7 @@ export class MeshWriter {
   indexCount = 0;
   readonly #terrain: Terrain;
   readonly #scratch: MeshScratch;
+  readonly #shelter: Shelter;
   /** Words of weights per vertex. More than two are narrowed to a palette later. */
   readonly #groups: number;
   /** The vertices on the chunk's border. A skirt that shares them shows no seam where it peeks through. */
@@ -94,6 +96,7 @@ export class MeshWriter {
     this.block = block;
     this.grid = grid;
     this.#scratch = scratch;
+    this.#shelter = new Shelter(block);
     this.#groups = Math.max(terrain.weightGroups, PALETTE_GROUPS);
     this.firstX = block.minX + CHUNK_MARGIN;
     this.firstZ = block.minZ + CHUNK_MARGIN;
@@ -138,11 +141,17 @@ export class MeshWriter {
     return vertex;
   }
 
-  /** Gives the last vertex the material of the ground there. It takes the solid sample that the vertex belongs to. */
+  /** Gives the last vertex the material and the shelter of the ground there. It takes the solid sample that the vertex belongs to. */
   dress(x: number, y: number, z: number): void {
     const { block } = this;
-    const { positions, weights } = this.#scratch;
+    const { positions, normals, weights } = this.#scratch;
     const last = this.#added - 1;
+    const shelter = this.#shelter.at(
+      this.firstX + positions[3 * last] / block.cellSize,
+      (this.grid.originY + positions[3 * last + 1]) / block.cellSize,
+      this.firstZ + positions[3 * last + 2] / block.cellSize,
+    );
+    normals[last] = (normals[last] & 0xffffff) | (Math.round(127 * shelter) << 24);
     let material = block.givenMaterial(x, y, z);
     if (material < 0) {
       material = this.#terrain.geology.materialAt(

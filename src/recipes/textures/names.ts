@@ -2,3 +2,7 @@
 
 export const GROUND_TEXTURES = ["grass", "soil", "rock", "sand", "snow", "gravel", "litter"] as const;
 export type GroundTexture = (typeof GROUND_TEXTURES)[number];
+
+/** Texels along the side of a recipe's layer, and of the noise that the shader reads. */
+export const LAYER_SIDE = 512;
+export const MOTTLE_SIDE = 256;

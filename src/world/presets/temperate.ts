@@ -68,7 +68,7 @@ export function temperate(): Omit<WorldDefinition, "seed"> {
       },
       {
         name: "forest",
-        color: "#54492d",
+        color: "#504a2d",
         farColor: "#2f4422",
         where: [
           { by: "noise", wavelength: 480, octaves: 6, from: -0.02, to: 0.06 },

@@ -1,0 +1,132 @@
+/** Where the ground's code joins Babylon's PBR shader, in both languages. */
+import { SPLAT_SIDE } from "../../src/meshing/chunk-layout.js";
+import { toGlsl, withoutComments } from "./dialect.js";
+import { SLOT_VECTORS } from "./looks.js";
+import { splatFunctions } from "./splat-shader.js";
+
+/** With cascaded shadows and a prepass, these are all that WebGPU has left. */
+const VARYINGS = ["vSplat", "vSplatLow", "vSplatHigh"];
+
+function declare(isWgsl: boolean, qualifier: string, type: string, names: readonly string[]): string {
+  const lines = names.map((name) => `${qualifier} ${name}: ${type};`).join("\n");
+  return isWgsl ? lines : toGlsl(lines);
+}
+
+function declareInputs(isWgsl: boolean): string {
+  const texture = (name: string, isArray: boolean): string =>
+    isWgsl
+      ? `var ${name}Sampler: sampler;\nvar ${name}: texture_2d${isArray ? "_array" : ""}<f32>;`
+      : `uniform highp sampler2D${isArray ? "Array" : ""} ${name};`;
+  return [
+    declare(isWgsl, "varying", "vec4f", VARYINGS),
+    declare(isWgsl, "uniform", "vec4f", ["splatOrigin", "splatWeather"]),
+    declare(isWgsl, "uniform", "f32", ["splatCragLayer"]),
+    isWgsl
+      ? `uniform splatSlots: array<vec4f, ${SLOT_VECTORS}>;`
+      : `uniform vec4 splatSlots[${SLOT_VECTORS}];`,
+    ...["splatMap", "splatMottle"].map((name) => texture(name, false)),
+    ...["splatAlbedos", "splatSurfaces"].map((name) => texture(name, true)),
+  ].join("\n");
+}
+
+function translate(isWgsl: boolean, source: string): string {
+  const spelled = source
+    .replace(/READ\((\w+)/g, isWgsl ? "textureSampleGrad($1, $1Sampler" : "textureGrad($1")
+    .replace(
+      /READ_LAYER\((\w+), uv, layer/g,
+      isWgsl ? "textureSampleGrad($1, $1Sampler, uv, i32(layer)" : "textureGrad($1, vec3(uv, layer)",
+    );
+  return isWgsl ? withoutComments(spelled) : toGlsl(spelled);
+}
+
+export function vertexHooks(isWgsl: boolean): Record<string, string> {
+  return {
+    CUSTOM_VERTEX_DEFINITIONS: [
+      declare(isWgsl, "attribute", "vec4f", ["splatShelter", "splatLow", "splatHigh"]),
+      declare(isWgsl, "varying", "vec4f", VARYINGS),
+    ].join("\n"),
+    CUSTOM_VERTEX_MAIN_END: translate(
+      isWgsl,
+      `
+vertexOutputs.vSplat = vec4f(positionUpdated, vertexInputs.splatShelter.w);
+vertexOutputs.vSplatLow = vertexInputs.splatLow;
+vertexOutputs.vSplatHigh = vertexInputs.splatHigh;`,
+    ),
+  };
+}
+
+const definitions = (): string => `
+var<private> splatRoughness: f32;
+${splatFunctions()}
+
+fn splatBand(band: f32) -> vec4f {
+#ifdef SPLAT_SECOND_GROUP
+  let bands: f32 = 3.0;
+#else
+  let bands: f32 = 2.0;
+#endif
+  // A skirt, or with multisampling a pixel's centre, may lie outside the chunk, and must not reach into the next band.
+  let within: vec2f = clamp(fragmentInputs.vSplat.xz / uniforms.splatOrigin.w, vec2f(0.0), vec2f(1.0));
+  let uv: vec2f = (within * ${SPLAT_SIDE - 1}.0 + vec2f(0.5)) / ${SPLAT_SIDE}.0;
+  return READ(splatMap, vec2f(uv.x, (uv.y + band) / bands), vec2f(0.0), vec2f(0.0));
+}`;
+
+const BEFORE_LIGHTS = `
+// A cut face brings its own weights and normal. The map, which is seen from above, supplies the rest.
+var splatLow: vec4f = clamp(fragmentInputs.vSplatLow, vec4f(0.0), vec4f(1.0));
+var splatHigh: vec4f = clamp(fragmentInputs.vSplatHigh, vec4f(0.0), vec4f(1.0));
+let splatMapped: f32 = max(1.0 - dot(splatLow + splatHigh, vec4f(1.0)), 0.0);
+splatLow += splatMapped * splatBand(1.0);
+#ifdef SPLAT_SECOND_GROUP
+splatHigh += splatMapped * splatBand(2.0);
+#endif
+geometricNormalW = normalize(mix(normalize(fragmentInputs.vNormalW), normalize(splatBand(0.0).xyz - vec3f(128.0 / 255.0)), splatMapped));
+
+let splatShelter: f32 = clamp(fragmentInputs.vSplat.w, 0.0, 1.0);
+let splatRange: f32 = length(scene.vEyePosition.xyz - fragmentInputs.vPositionW);
+let splatGround: SplatGround = splatGroundAt(fragmentInputs.vSplat.xyz, geometricNormalW, splatLow, splatHigh, splatShelter, splatRange);
+normalW = splatGround.normal;
+surfaceAlbedo *= min(splatGround.color, vec3f(1.0));
+splatRoughness = splatGround.roughness;
+#ifdef SPLAT_LEVELS
+surfaceAlbedo = mix(surfaceAlbedo, vec3f(0.3) + 0.3 * cos(vec3f(log2(uniforms.splatOrigin.w) * 2.4) + vec3f(0.0, 2.1, 4.2)), 0.7);
+#endif
+
+// How much of the sky's light and of the sun's arrives. Lamps are never dimmed.
+let splatSky: f32 = splatGround.openness * mix(0.03, 1.0, (1.0 - splatShelter) * (1.0 - splatShelter));
+let splatSun: f32 = mix(splatGround.openness, 1.0, 0.6) * (1.0 - smoothstep(0.5, 0.9, splatShelter));
+var splatLight: f32 = 1.0;`;
+
+/** `$1` is the light's number. */
+const PER_LIGHT = `
+#if defined(DIRLIGHT$1)
+splatLight = splatSun;
+#elif defined(HEMILIGHT$1)
+splatLight = splatSky;
+#else
+splatLight = 1.0;
+#endif`;
+
+const AFTER_LIGHTS = `
+finalAmbient *= splatSky;
+#ifndef UNLIT
+#ifdef REFLECTION
+finalIrradiance *= splatSky;
+finalRadianceScaled *= splatSky * splatGround.gloss;
+#endif
+#ifdef SPECULARTERM
+finalSpecularScaled *= splatGround.gloss;
+#endif
+#endif`;
+
+/** A name that starts with "!" is a pattern. The code goes before each match. */
+export function fragmentHooks(isWgsl: boolean): Record<string, string> {
+  return {
+    CUSTOM_FRAGMENT_DEFINITIONS: `${declareInputs(isWgsl)}\n${translate(isWgsl, definitions())}`,
+    CUSTOM_FRAGMENT_BEFORE_LIGHTS: translate(isWgsl, BEFORE_LIGHTS),
+    CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS: "metallicRoughness.g *= splatRoughness;",
+    "!#define CUSTOM_LIGHT(\\d+)_COLOR": PER_LIGHT,
+    "!aggShadow\\+=shadow;": "shadow *= splatLight;",
+    CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: AFTER_LIGHTS,
+  };
+}
