@@ -2,6 +2,7 @@
 export * from "../src/core.js";
 export type { MeshEvent } from "./babylon-sink.js";
 export type { GroundPhysics } from "./physics/ground-bodies.js";
+export type { QualityLevel } from "./quality.js";
 export {
   DigSession,
   type DigSessionOptions,

@@ -8,16 +8,13 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
 import { WorldError } from "../src/math/errors.js";
 import type { Vec2 } from "../src/math/polygon.js";
-import { foliageRanges } from "../src/streaming/foliage-cell.js";
+import { quoted } from "../src/math/schema.js";
+import type { ScatterItem } from "../src/scatter/items.js";
+import { Scatter } from "../src/scatter/scatter.js";
+import { modelsOf } from "../src/streaming/foliage/grids.js";
+import type { StreamSettings, StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
-import {
-  disposedError,
-  partsOf,
-  Streamer,
-  type StreamerParts,
-  type StreamSettings,
-  type StreamStats,
-} from "../src/streaming/streamer.js";
+import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/streaming/streamer.js";
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
 import { FoliageSink, type OwnAssets } from "./foliage/foliage-sink.js";
@@ -25,10 +22,17 @@ import type { LookParts, LookSettings } from "./look.js";
 import { MeshPool, type OwnMaterials } from "./mesh-pool.js";
 import { GroundBodies, type GroundPhysics } from "./physics/ground-bodies.js";
 import { PhysicsLink } from "./physics/physics-link.js";
+import { Quality, type QualityLevel } from "./quality.js";
 import { ShadowCasters, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
 
 export interface WorldStreamOptions extends StreamSettings {
+  /** Default "medium". It gives `maxScreenError`, `foliageDensity`, `foliageDistance` and `detailDistance` their defaults. */
+  quality?: QualityLevel;
+  /** Metres at which the ground's textures have faded to the cheap far path. */
+  detailDistance?: number;
+  /** Frames a second that the stream lowers its quality to hold. Default 0: it does not. */
+  targetFrameRate?: number;
   /** Default true. */
   followActiveCamera?: boolean;
   /** Default: on whenever the scene has physics, even if that is enabled later. */
@@ -50,6 +54,18 @@ function warn(message: string): void {
   Logger.Warn(`worldstream: ${message}`);
 }
 
+function checkAssetNames(assets: OwnAssets, { plan }: Scatter): string[] {
+  const known = plan.assets.map(({ name }) => name);
+  const names = Object.keys(checkObject("assets", assets));
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return names;
+  throw invalidArgument(
+    "Each key of assets",
+    `one of the world's assets (${quoted(known) || "it has none"})`,
+    unknown,
+  );
+}
+
 /** Updates itself on each `scene.render()` and physics step. Several streams may share a world. */
 export class WorldStream {
   readonly scene: Scene;
@@ -58,8 +74,13 @@ export class WorldStream {
   readonly onMeshRemovedObservable: Observable<MeshEvent>;
   /** With no listener, errors go to Babylon's log. */
   readonly onErrorObservable = new Observable<WorldError>();
+  /** An item that has no recipe and no model has come within its layer's `range` of a source. */
+  readonly onScatterEnterObservable = new Observable<ScatterItem>();
+  /** Such an item is out of range again, or gone. */
+  readonly onScatterLeaveObservable = new Observable<ScatterItem>();
   readonly onDisposeObservable = new Observable<WorldStream>();
   readonly #streamer: Streamer;
+  readonly #quality: Quality;
   readonly #pool: MeshPool;
   readonly #foliage: FoliageSink;
   readonly #sink: BabylonSink;
@@ -74,17 +95,19 @@ export class WorldStream {
       throw invalidArgument("scene", "a Babylon Scene", scene);
     }
     if (scene.isDisposed) throw new WorldError("disposed", "The scene has been disposed.");
-    groundOf(world);
+    const scatter = Scatter.of(groundOf(world).terrain);
     const {
       followActiveCamera = true,
       physics = true,
       assets = {},
       materials = {},
     } = checkObject("options", options);
+    const ownAssets = checkAssetNames(assets, scatter);
     const cameras = followActiveCamera ? new ActiveCameraSources(scene) : undefined;
 
     this.scene = scene;
     this.world = world;
+    this.#quality = new Quality(options);
     const look: LookParts = {
       scene,
       definition: world.definition,
@@ -96,9 +119,9 @@ export class WorldStream {
     this.#pool = new MeshPool(look, materials);
     this.#foliage = new FoliageSink({
       ...look,
-      models: [],
+      models: modelsOf(scatter, ownAssets),
       assets,
-      ranges: () => foliageRanges(1, this.viewDistance),
+      ranges: () => this.#streamer.foliageRanges,
       viewpoints: () => partsOf(this.#streamer).sources.anchors,
       onMeshAdded: (mesh) => this.onMeshAddedObservable.notifyObservers({ mesh, kind: "foliage" }),
       onMeshRemoved: (mesh) => this.onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),
@@ -110,6 +133,9 @@ export class WorldStream {
     this.#streamer = new Streamer(world, this.#sink, {
       ...options,
       colliders: false,
+      ownAssets,
+      onScatterEnter: (item) => this.onScatterEnterObservable.notifyObservers(item),
+      onScatterLeave: (item) => this.onScatterLeaveObservable.notifyObservers(item),
       onFrameStart: () => {
         this.#physics?.onFrame();
         cameras?.follow(this.#streamer);
@@ -123,6 +149,10 @@ export class WorldStream {
       onWarning: warn,
     });
     streamers.set(this, this.#streamer);
+    this.#quality.follow(({ detailDistance, ...settings }) => {
+      this.#look.detailDistance = detailDistance;
+      Object.assign(this.#streamer, settings);
+    });
     partsOf(this.#streamer).budget.addTasks(this.#pool, this.#foliage);
     if (physics) {
       const parts = {
@@ -134,7 +164,10 @@ export class WorldStream {
       this.#physics = new PhysicsLink({ ...parts, update: () => this.#streamer.update(), warn });
     }
     this.#sceneObservers = [
-      scene.onBeforeRenderObservable.add(() => this.update()),
+      scene.onBeforeRenderObservable.add(() => {
+        this.#quality.onFrame();
+        this.update();
+      }),
       scene.onDisposeObservable.add(() => this.dispose()),
     ];
   }
@@ -156,11 +189,49 @@ export class WorldStream {
   }
 
   get maxScreenError(): number {
-    return this.#streamer.maxScreenError;
+    return this.#quality.chosen.maxScreenError;
   }
 
   set maxScreenError(pixels: number) {
-    this.#streamer.maxScreenError = pixels;
+    this.#quality.set("maxScreenError", pixels);
+  }
+
+  get foliageDensity(): number {
+    return this.#quality.chosen.foliageDensity;
+  }
+
+  set foliageDensity(share: number) {
+    this.#quality.set("foliageDensity", share);
+  }
+
+  get foliageDistance(): number {
+    return this.#quality.chosen.foliageDistance;
+  }
+
+  set foliageDistance(scale: number) {
+    this.#quality.set("foliageDistance", scale);
+  }
+
+  /** Sets four settings at once. It reads "custom" while they match no level. */
+  get quality(): QualityLevel | "custom" {
+    return this.#quality.level;
+  }
+
+  set quality(level: QualityLevel | "custom") {
+    this.#quality.level = level;
+  }
+
+  get targetFrameRate(): number {
+    return this.#quality.targetFrameRate;
+  }
+
+  set targetFrameRate(framesPerSecond: number) {
+    this.#quality.targetFrameRate = framesPerSecond;
+  }
+
+  /** How much of the chosen quality is in force: 1, or down to 0 while `targetFrameRate` is missed. */
+  get qualityShare(): number {
+    return this.#quality.share;
   }
 
   /** 0 to 1: how dark and glossy rain has made the ground. */
@@ -183,11 +254,11 @@ export class WorldStream {
 
   /** Metres at which the ground's textures have faded to the cheap far path. */
   get detailDistance(): number {
-    return this.#look.detailDistance;
+    return this.#quality.chosen.detailDistance;
   }
 
   set detailDistance(distance: number) {
-    this.#look.detailDistance = checkNumber("detailDistance", distance, 0, 10_000);
+    this.#quality.set("detailDistance", distance);
   }
 
   /** Metres a second. */
@@ -261,7 +332,12 @@ export class WorldStream {
   }
 
   isGround(body: PhysicsBody): boolean {
-    return this.#bodies.has(body);
+    return this.#bodies.has(body) && !this.#bodies.itemOf(body);
+  }
+
+  /** The tree, boulder or other item that a body is the collider of. */
+  scatterItemOf(body: PhysicsBody): ScatterItem | null {
+    return this.#bodies.itemOf(body) ?? null;
   }
 
   /** One frame's work, for a server that never renders. */
@@ -295,6 +371,8 @@ export class WorldStream {
     } finally {
       this.onDisposeObservable.notifyObservers(this);
       this.onDisposeObservable.clear();
+      this.onScatterEnterObservable.clear();
+      this.onScatterLeaveObservable.clear();
     }
   }
 

@@ -12,10 +12,14 @@ export type { MaterialDefinition } from "./terrain/materials.js";
 export type { TerrainLayer } from "./terrain/operators/index.js";
 export type { Volume } from "./terrain/volumes.js";
 export { normalizeEdit, type Brush, type BrushShape, type Edit } from "./ground/edit.js";
+export type { AssetDefinition } from "./scatter/assets.js";
+export type { ScatterItem } from "./scatter/items.js";
+export type { PointNode, ScatterLayer, Subgraph } from "./scatter/layers.js";
 export type { Chunk } from "./meshing/chunk.js";
 export { createChunkTopology, type ChunkTopology } from "./meshing/chunk-layout.js";
 export type { Collider, MeshCollider } from "./meshing/collider.js";
 export type { ChunkVolume } from "./meshing/mesh-writer.js";
+export type { PlantCollider } from "./meshing/plant-colliders.js";
 export type { ResolvedDefinition, WorldDefinition } from "./world/definition.js";
 export type { WorldOptions } from "./world/load-maps.js";
 export { presets, type PresetOptions } from "./world/presets/index.js";
@@ -25,15 +29,14 @@ export type { GroundHit } from "./world/raycast.js";
 export { Autosave, type AutosaveOptions } from "./world/saves/autosave.js";
 export { readSaveInfo, type LoadOptions, type SaveInfo } from "./world/saves/save.js";
 export { browserStore, fileStore, type SaveStore } from "./world/saves/stores.js";
+export { PointGraph, type PointGraphDefinition } from "./world/point-graph.js";
+export type { NodeReport, PointSet } from "./world/scatter-queries.js";
 export type { Stroke } from "./world/stroke.js";
 export { World } from "./world/world.js";
 export type { SourceView } from "./streaming/demand.js";
+export type { FoliageCell, FoliageModel, FoliageRanges } from "./streaming/foliage-cell.js";
 export { MemorySink } from "./streaming/memory-sink.js";
 export type { Piece, SceneSink, SinkTransaction } from "./streaming/scene-sink.js";
 export type { SourceOptions, SourceReading, WorldSource } from "./streaming/source.js";
-export {
-  Streamer,
-  type StreamerOptions,
-  type StreamSettings,
-  type StreamStats,
-} from "./streaming/streamer.js";
+export type { StreamSettings, StreamStats } from "./streaming/settings.js";
+export { Streamer, type StreamerOptions } from "./streaming/streamer.js";

@@ -15,7 +15,7 @@ import {
   type Mutable,
   type Vec3,
 } from "../../src/math/geometry.js";
-import { ColliderHold, type ColliderTiles } from "../../src/streaming/collider-tiles.js";
+import { ColliderHold, type Colliders } from "../../src/streaming/colliders.js";
 import { BodyShape } from "./body-shape.js";
 import type { GroundBodies } from "./ground-bodies.js";
 import {
@@ -60,7 +60,7 @@ class Watch implements TransformSlot {
 
 export interface GuardParts {
   readonly ground: () => Ground;
-  readonly colliders: ColliderTiles;
+  readonly colliders: Colliders;
   readonly bodies: GroundBodies;
   readonly warn: (message: string) => void;
 }
@@ -132,7 +132,7 @@ export class BodyGuard {
     for (const watch of this.#watches.values()) {
       if (isHandleOf(watch.body, watch.handle, watch.index)) this.#checkMotion(watch, isEdited);
     }
-    this.#earlier = this.#parts.colliders.solid;
+    this.#earlier = this.#parts.colliders.ground.solid;
   }
 
   dispose(): void {

@@ -1,8 +1,9 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import {
+  PhysicsShapeCapsule,
   PhysicsShapeHeightField,
   PhysicsShapeSphere,
   type PhysicsShape,
@@ -11,7 +12,9 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkInteger, checkNumber, checkObject } from "../../src/math/arguments.js";
 import type { Vec3 } from "../../src/math/geometry.js";
 import type { Collider, MeshCollider } from "../../src/meshing/collider.js";
-import { createMeshShape, isShapeDisposed, swapShape } from "./havok-internals.js";
+import type { PlantCollider } from "../../src/meshing/plant-colliders.js";
+import type { ScatterItem } from "../../src/scatter/items.js";
+import { createHullShape, createMeshShape, isShapeDisposed, swapShape } from "./havok-internals.js";
 
 /** How the ground behaves in Havok. */
 export interface GroundPhysics {
@@ -39,6 +42,9 @@ export interface PreparedCollider {
 const RETIRED_STEPS = 2;
 const MAX_RETIRED = 256;
 const DISPOSALS_PER_STEP = 8;
+const PLANT_FRICTION = 0.7;
+
+type SolidPiece = Collider | MeshCollider | PlantCollider;
 
 function checkMask(name: string, mask = -1): number {
   return checkInteger(`physics.${name}`, mask, -0x80000000, 0xffffffff) >>> 0;
@@ -49,7 +55,7 @@ function disposeBody(body: PhysicsBody): void {
   body.transformNode.dispose();
 }
 
-/** One static Havok body for each piece of solid ground. */
+/** One static Havok body for each piece of solid ground, and for each trunk and boulder on it. */
 export class GroundBodies {
   /** The filter groups that the ground belongs to. */
   readonly membership: number;
@@ -59,6 +65,7 @@ export class GroundBodies {
   readonly #collidesWith: number;
   readonly #pieces = new Map<string, PreparedCollider>();
   readonly #bodies = new WeakSet<PhysicsBody>();
+  readonly #items = new WeakMap<PhysicsBody, ScatterItem>();
   readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
   /** The shape of retired bodies, which nothing collides with. */
   #nothing: PhysicsShape | undefined;
@@ -76,6 +83,10 @@ export class GroundBodies {
 
   has(body: PhysicsBody): boolean {
     return this.#bodies.has(body);
+  }
+
+  itemOf(body: PhysicsBody): ScatterItem | undefined {
+    return this.#items.get(body);
   }
 
   /** False for a shape whose filters let it pass through the ground. */
@@ -98,15 +109,15 @@ export class GroundBodies {
   }
 
   /** Undefined for a mesh so small that Havok welds it away. */
-  prepare(piece: Collider | MeshCollider): PreparedCollider | undefined {
+  prepare(piece: SolidPiece): PreparedCollider | undefined {
     const { key, center } = piece;
-    const shape =
-      piece.kind === "collider" ? this.#createHeightfield(piece) : createMeshShape(this.#scene, piece);
+    const shape = this.#createShape(piece);
     if (!shape) return undefined;
-    shape.material = { friction: this.#friction ?? piece.friction, restitution: this.#restitution };
+    const friction = "friction" in piece ? piece.friction : PLANT_FRICTION;
+    shape.material = { friction: this.#friction ?? friction, restitution: this.#restitution };
     shape.filterMembershipMask = this.membership;
     shape.filterCollideMask = this.#collidesWith;
-    const body = this.#pieces.get(key)?.body ?? this.#createBody(key, center);
+    const body = this.#pieces.get(key)?.body ?? this.#createBody(piece);
     return { key, center, size: piece.kind === "collider" ? piece.size : undefined, shape, body };
   }
 
@@ -156,14 +167,33 @@ export class GroundBodies {
     this.#nothing = undefined;
   }
 
-  #createBody(key: string, center: Vec3): PhysicsBody {
+  #createShape(piece: SolidPiece): PhysicsShape | undefined {
+    if (piece.kind === "collider") return this.#createHeightfield(piece);
+    if (piece.kind === "mesh-collider") return createMeshShape(this.#scene, piece);
+    if (piece.shape.type === "hull") return createHullShape(this.#scene, piece.shape.points);
+    const { radius, height } = piece.shape;
+    const top = new Vector3(0, Math.max(height - radius, 0.01), 0);
+    return new PhysicsShapeCapsule(Vector3.Zero(), top, radius, this.#scene);
+  }
+
+  #createBody(piece: SolidPiece): PhysicsBody {
+    const { key, center } = piece;
+    const item = piece.kind === "plant-collider" ? piece.item : undefined;
     const node = new TransformNode(key, this.#scene);
     node.doNotSerialize = true;
     node.position.set(center.x, center.y, center.z);
+    if (item)
+      node.rotationQuaternion = new Quaternion(
+        item.rotation.x,
+        item.rotation.y,
+        item.rotation.z,
+        item.rotation.w,
+      );
     node.freezeWorldMatrix();
     const body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, this.#scene);
     body.disableSync = true;
     this.#bodies.add(body);
+    if (item) this.#items.set(body, item);
     return body;
   }
 

@@ -32,6 +32,7 @@ interface PluginInternals {
       indices: number,
       triangles: number,
     ): [unknown, Id];
+    HP_Shape_CreateConvexHull(positions: number, vertices: number): [unknown, Id];
     HP_Body_SetShape(body: Id, shape: Id): unknown;
     HP_World_RemoveBody(world: Id, body: Id): unknown;
     HP_World_AddBody(world: Id, body: Id, startsAsleep: boolean): unknown;
@@ -95,7 +96,7 @@ export function createMeshShape(
   scene: Scene,
   { positions, indices }: MeshCollider,
 ): PhysicsShape | undefined {
-  const { _hknp: havok, _shapes: shapes } = internalsOf(scene);
+  const havok = internalsOf(scene)._hknp;
   const address = havok._malloc(4 * (positions.length + indices.length));
   const indicesAt = address + positions.byteLength;
   havok.HEAPF32.set(positions, address / 4);
@@ -105,9 +106,23 @@ export function createMeshShape(
   triangles.reverse();
   const [, id] = havok.HP_Shape_CreateMesh(address, positions.length / 3, indicesAt, indices.length / 3);
   havok._free(address);
+  return wrapShape(scene, id);
+}
+
+/** `PhysicsShapeConvexHull` wants a `Mesh` too. */
+export function createHullShape(scene: Scene, points: Float32Array): PhysicsShape | undefined {
+  const havok = internalsOf(scene)._hknp;
+  const address = havok._malloc(points.byteLength);
+  havok.HEAPF32.set(points, address / 4);
+  const [, id] = havok.HP_Shape_CreateConvexHull(address, points.length / 3);
+  havok._free(address);
+  return wrapShape(scene, id);
+}
+
+function wrapShape(scene: Scene, id: Id): PhysicsShape | undefined {
   if (id[0] === 0n) return undefined;
   const shape = new PhysicsShape({ pluginData: id }, scene);
-  shapes.set(id[0], shape);
+  internalsOf(scene)._shapes.set(id[0], shape);
   return shape;
 }
 

@@ -70,7 +70,9 @@ export class PhysicsLink {
     const buriedY = [y, y - toEnd, y + toEnd].find((y) => ground.isSolid({ x, y, z }));
     if (buriedY === undefined) return;
     const room = { lift: footOffset + keepDistance, height: footOffset, width: footOffset / 2 };
-    const escape = nearestAir(ground, { x, y: buriedY, z }, room, { earlier: this.#parts.colliders.solid });
+    const escape = nearestAir(ground, { x, y: buriedY, z }, room, {
+      earlier: this.#parts.colliders.ground.solid,
+    });
     if (!escape || !this.#parts.bodies.filtersMatch(character.shape)) return;
     character.setPosition(toVector3(escape.position));
     const velocity = character.getVelocity();
@@ -109,12 +111,12 @@ export class PhysicsLink {
         }),
       beforeDispose: () => this.#detach?.(),
     });
-    colliders.isEnabled = true;
+    colliders.setEnabled(true);
     this.#detach = () => {
       this.#detach = undefined;
       unhook();
       guard.dispose();
-      colliders.isEnabled = false;
+      colliders.setEnabled(false);
       this.#parts.bodies.removeAll();
     };
   }

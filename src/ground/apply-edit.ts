@@ -9,7 +9,7 @@ import { craterRadius, strike } from "./brushes/impact.js";
 import { paint } from "./brushes/paint.js";
 import { Sculpture, type Shaping } from "./brushes/sculpt.js";
 import { smoothing } from "./brushes/smooth.js";
-import type { Brush, Edit, HeightBrush, VolumeBrush } from "./edit.js";
+import type { Brush, GroundEdit, HeightBrush, VolumeBrush } from "./edit.js";
 import { checkSize, falloffOf, isHeightBrush, MAX_VOLUME_RADIUS, sweptLength } from "./edit-limits.js";
 import type { Ground } from "./ground.js";
 
@@ -100,7 +100,7 @@ export class Sweep {
 }
 
 /** Only a crater's size is still to be checked, since it depends on the ground. `path` names the edit for that. */
-export function applyEdit(ground: Ground, edit: Edit, path: string): Ground {
+export function applyEdit(ground: Ground, edit: GroundEdit, path: string): Ground {
   if (edit.op === "stroke") return new Sweep(ground, edit.brush).alongPaths(edit.paths).ground;
   const { center } = edit;
   if (edit.op === "impact") {

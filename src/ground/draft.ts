@@ -83,6 +83,7 @@ export class Draft {
     return new Stack(x, z, {
       offsets: draft.offsets ?? old.offsets,
       cover: draft.cover ?? old.cover,
+      removed: old.removed,
       firstY,
       bricks,
     });

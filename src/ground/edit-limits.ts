@@ -120,6 +120,7 @@ export function checkBrush(terrain: Terrain, path: string, brush: Brush): void {
 }
 
 export function checkEdit(terrain: Terrain, path: string, edit: Edit): void {
+  if (edit.op === "removeScatter") return;
   if (edit.op === "stroke") {
     checkBrush(terrain, `${path}.brush`, edit.brush);
     const isFlat = isHeightBrush(edit.brush);

@@ -18,6 +18,7 @@ import type { Rotation } from "../math/solids.js";
 
 export const MAX_STROKE_POINTS = 16384;
 const MAX_NAMED_MATERIALS = 256;
+const MAX_ID_LENGTH = 16384;
 
 /** What a volume brush is, where it is not a sphere. */
 export type BrushShape =
@@ -45,7 +46,7 @@ export type HeightBrush = { radius: number; falloff?: number } & (
 /** A tool without a place. */
 export type Brush = VolumeBrush | HeightBrush;
 
-export type Edit =
+export type GroundEdit =
   | (VolumeBrush & { center: Vec3; shape?: BrushShape })
   | (HeightBrush & { center: Vec3 })
   /** A crater with a rim, of this radius or of `∛(energy / (5000 × hardness))`. `scorch` names a material to line it with. */
@@ -54,6 +55,8 @@ export type Edit =
     ))
   /** The brush, swept along each path. It works from the ground as it was at the start, and never adds up. */
   | { op: "stroke"; brush: Brush; paths: readonly (readonly Vec3[])[] };
+
+export type Edit = GroundEdit | { op: "removeScatter"; id: string };
 
 const point = vector(finiteNumber());
 const size = positiveNumber();
@@ -118,6 +121,7 @@ const editSchema = kinds("op", [
     ),
     scorch: v.optional(name()),
   }),
+  fields({ op: v.literal("removeScatter"), id: name(MAX_ID_LENGTH) }),
   fields({
     op: v.literal("stroke"),
     brush: brushSchema,

@@ -7,6 +7,8 @@ export interface StackParts {
   readonly offsets?: Int32Array | undefined;
   /** For each column, the material painted on the height surface: its index plus one, or 0. */
   readonly cover?: Uint8Array | undefined;
+  /** The sorted ids of the scatter items here that have been removed for good. */
+  readonly removed?: readonly string[] | undefined;
   /** Counts bricks up from y = 0. */
   readonly firstY?: number;
   readonly bricks?: readonly (Brick | undefined)[];
@@ -22,6 +24,7 @@ export class Stack implements StackParts {
   readonly z: number;
   readonly offsets: Int32Array | undefined;
   readonly cover: Uint8Array | undefined;
+  readonly removed: readonly string[] | undefined;
   readonly firstY: number;
   /** From `firstY` up. The first and the last are present. */
   readonly bricks: readonly (Brick | undefined)[];
@@ -32,7 +35,7 @@ export class Stack implements StackParts {
   #digest: Digest | undefined;
 
   /** Parts that say nothing are dropped, so that the same ground always makes the same stack. */
-  constructor(x: number, z: number, { offsets, cover, firstY = 0, bricks = [] }: StackParts = {}) {
+  constructor(x: number, z: number, { offsets, cover, removed, firstY = 0, bricks = [] }: StackParts = {}) {
     let [from, to] = [0, bricks.length];
     while (from < to && !bricks[from]) from++;
     while (from < to && !bricks[to - 1]) to--;
@@ -40,6 +43,7 @@ export class Stack implements StackParts {
     this.z = z;
     this.offsets = offsets?.some(Boolean) ? offsets : undefined;
     this.cover = cover?.some(Boolean) ? cover : undefined;
+    this.removed = removed?.length ? removed : undefined;
     this.firstY = from < to ? firstY + from : 0;
     this.bricks = bricks.slice(from, to);
     for (const offset of this.offsets ?? []) {
@@ -49,7 +53,7 @@ export class Stack implements StackParts {
   }
 
   get isEmpty(): boolean {
-    return !this.offsets && !this.cover && this.bricks.length === 0;
+    return !this.offsets && !this.cover && !this.removed && this.bricks.length === 0;
   }
 
   /** One past its last brick; -Infinity with none. */
@@ -64,6 +68,7 @@ export class Stack implements StackParts {
       if (part) digest.addArray(part);
       else digest.addWord(0);
     }
+    for (const id of this.removed ?? []) digest.addText(id);
     return (this.#digest = digest);
   }
 
@@ -89,6 +94,7 @@ export class Stack implements StackParts {
     let bytes = OVERHEAD_BYTES + 8 * this.bricks.length;
     if (this.offsets && this.offsets !== other.offsets) bytes += 4 * BRICK_COLUMNS + OVERHEAD_BYTES;
     if (this.cover && this.cover !== other.cover) bytes += BRICK_COLUMNS + OVERHEAD_BYTES;
+    if (this.removed && this.removed !== other.removed) bytes += 8 * this.removed.length + OVERHEAD_BYTES;
     this.bricks.forEach((brick, index) => {
       if (brick && brick !== other.brickAt(this.firstY + index)) bytes += BRICK_BYTES + OVERHEAD_BYTES;
     });

@@ -24,3 +24,9 @@ export async function finishInSlices<Result>(steps: Generator<void, Result>): Pr
     deadline = performance.now() + SLICE_MS;
   }
 }
+
+/** Returns the function that gives the milliseconds since it was last called, or since now. */
+export function startStopwatch(): () => number {
+  let last = performance.now();
+  return () => -last + (last = performance.now());
+}

@@ -1,6 +1,7 @@
 /** The table of all that a job can be. */
 import { buildChunk } from "../meshing/chunk.js";
 import type { ChunkAddress } from "../meshing/chunk-layout.js";
+import { growFoliage, type FoliageOrder } from "../meshing/foliage.js";
 import type { Snapshot } from "../meshing/snapshot.js";
 import { IMPOSTOR_JOBS } from "../recipes/impostor-jobs.js";
 import { PLANT_JOBS } from "../recipes/plant-jobs.js";
@@ -21,6 +22,7 @@ const JOBS = {
     { address, snapshot }: { address: ChunkAddress; snapshot?: Snapshot },
     { terrain, rowsPerStep, spare }: Workbench,
   ) => buildChunk(terrain, address, { rowsPerStep, spare, snapshot }),
+  foliage: (order: FoliageOrder, { terrain }: Workbench) => growFoliage(terrain, order),
   ...TEXTURE_JOBS,
   ...PLANT_JOBS,
   ...IMPOSTOR_JOBS,

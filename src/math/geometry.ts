@@ -72,6 +72,15 @@ export function joinBoxes(a: Box, b: Box): Box {
   };
 }
 
+export function joinAreas(a: Area, b: Area): Area {
+  return {
+    minX: Math.min(a.minX, b.minX),
+    minZ: Math.min(a.minZ, b.minZ),
+    maxX: Math.max(a.maxX, b.maxX),
+    maxZ: Math.max(a.maxZ, b.maxZ),
+  };
+}
+
 export function growBox({ min, max }: Box, margin: number): Box {
   return {
     min: { x: min.x - margin, y: min.y - margin, z: min.z - margin },

@@ -37,9 +37,9 @@ export function coordinate(): v.GenericSchema<number> {
   return numberIn(-MAX_COORDINATE, MAX_COORDINATE);
 }
 
-export function name(): v.GenericSchema<string> {
-  const message = mustBe("a text of 1 to 256 characters");
-  return v.pipe(v.string(message), v.minLength(1, message), v.maxLength(256, message));
+export function name(maxLength = 256): v.GenericSchema<string> {
+  const message = mustBe(`a text of 1 to ${maxLength} characters`);
+  return v.pipe(v.string(message), v.minLength(1, message), v.maxLength(maxLength, message));
 }
 
 export function hexColor(): v.GenericSchema<string> {
@@ -64,6 +64,20 @@ export function listOf<Item extends v.GenericSchema>(
   return v.pipe(
     v.custom<v.InferInput<Item>[]>(fits, mustBe(`a list of ${min} to ${max} items`)),
     v.array(item),
+  );
+}
+
+/** An object whose keys are the user's own names. */
+export function recordOf<Value extends v.GenericSchema>(
+  value: Value,
+  max: number,
+  expected: string,
+): v.GenericSchema<Record<string, v.InferInput<Value>>, Record<string, v.InferOutput<Value>>> {
+  const fits = (input: unknown): boolean =>
+    typeof input === "object" && input !== null && !Array.isArray(input) && Object.keys(input).length <= max;
+  return v.pipe(
+    v.custom<Record<string, v.InferInput<Value>>>(fits, mustBe(`${expected}, ${max} at most`)),
+    v.record(v.string(), value),
   );
 }
 

@@ -14,7 +14,7 @@ import type { SceneSink } from "./scene-sink.js";
 const BUSY_PLAN_INTERVAL = 4;
 
 export interface SchedulerParts {
-  readonly sink: SceneSink;
+  readonly sink: Pick<SceneSink, "begin">;
   readonly executor: Executor;
   ground(): Ground;
   anchors(): readonly Anchor[];
@@ -60,9 +60,14 @@ export class ChunkScheduler implements Task {
     return [this.#refresher.rounds, this.#loader];
   }
 
-  /** In their order: planning, installing results, and the executor's own main-thread work. */
+  /** Planning, and installing results. */
   get laterTasks(): Task[] {
-    return [this, this.#installer, this.#parts.executor];
+    return [this, this.#installer];
+  }
+
+  /** The state of the ground that every chunk in the scene shows. */
+  get shownGround(): Ground {
+    return this.#refresher.shown;
   }
 
   get chunks(): number {

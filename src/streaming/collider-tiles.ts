@@ -1,16 +1,24 @@
-/** Solid ground: reference-counted tiles at full resolution, independent of what is drawn. */
+/** Solid things: reference-counted tiles at full resolution, independent of what is drawn. */
 import type { Ground } from "../ground/ground.js";
 import type { Area } from "../math/geometry.js";
-import { COLLIDER_CELLS, keysOf, layOutTile, type TileLayout } from "../meshing/collider-tile.js";
 import type { Task } from "./frame-budget.js";
 import { Rounds, type Round } from "./rounds.js";
-import type { SceneSink, SinkTransaction } from "./scene-sink.js";
+import type { Piece, SceneSink, SinkTransaction } from "./scene-sink.js";
 
 /** A holder keeps a tile until it is this share of a tile past needing it. */
 const SLACK = 0.25;
 const TILES_PER_STEP = 32;
 
-interface Tile {
+/** What goes into a tile. A layout says which pieces it has, and for which ground. */
+export interface Tiler<Layout> {
+  /** Yields each piece that is new or differs from the old layout's, and pauses in between. */
+  layOut(ground: Ground, tile: { x: number; z: number }, old?: Layout): Generator<Piece | void, Layout>;
+  keysOf(layout: Layout): string[];
+  /** It may err toward no. */
+  hasSameKeys(a: Layout, b: Layout): boolean;
+}
+
+interface Tile<Layout> {
   readonly key: string;
   readonly x: number;
   readonly z: number;
@@ -18,7 +26,7 @@ interface Tile {
   /** Lower is built first: squared tiles from the middle of the hold that first asked for it. */
   readonly rank: number;
   /** While it is in the scene. */
-  layout?: TileLayout | undefined;
+  layout?: Layout | undefined;
 }
 
 function tileKey(x: number, z: number): string {
@@ -31,7 +39,7 @@ type TileRange = Area;
 const NO_TILES: TileRange = { minX: 0, minZ: 0, maxX: -1, maxZ: -1 };
 
 /** The tiles that one source or body keeps. Change it through `ColliderTiles` alone. */
-export class ColliderHold {
+export class TileHold {
   range = NO_TILES;
 }
 
@@ -45,7 +53,7 @@ function forEachTile(range: TileRange, except: TileRange, visit: (x: number, z: 
   }
 }
 
-export class ColliderTiles implements Task {
+export class ColliderTiles<Layout extends { readonly ground: Ground }> implements Task {
   /** A tile's side in metres. */
   readonly size: number;
   /** Tiles that were built outside the budget, because a physics step could not wait. */
@@ -61,16 +69,18 @@ export class ColliderTiles implements Task {
   /** No tile in the scene is older than this. */
   #checked: Ground | undefined;
   readonly #sink: SceneSink;
-  readonly #tiles = new Map<string, Tile>();
+  readonly #tiler: Tiler<Layout>;
+  readonly #tiles = new Map<string, Tile<Layout>>();
   /** Held, and not in the scene. */
-  readonly #missing = new Set<Tile>();
+  readonly #missing = new Set<Tile<Layout>>();
   /** In the scene, and not held. */
-  readonly #unwanted = new Set<Tile>();
-  #building: { readonly tile: Tile; readonly steps: Generator<void> } | undefined;
+  readonly #unwanted = new Set<Tile<Layout>>();
+  #building: { readonly tile: Tile<Layout>; readonly steps: Generator<void> } | undefined;
   #isEnabled = false;
 
-  constructor(ground: () => Ground, sink: SceneSink) {
-    this.size = COLLIDER_CELLS * ground().cellSize;
+  constructor(ground: () => Ground, sink: SceneSink, tiler: Tiler<Layout>, size: number) {
+    this.size = size;
+    this.#tiler = tiler;
     this.#ground = ground;
     this.#checked = this.solid = ground();
     this.#sink = sink;
@@ -119,7 +129,7 @@ export class ColliderTiles implements Task {
   }
 
   /** Makes a hold cover an area, edges included, and lets go of what lies well outside it. */
-  hold(hold: ColliderHold, area: Area): void {
+  hold(hold: TileHold, area: Area): void {
     const { range } = hold;
     const lower = (edge: number, held: number): number => {
       const needed = Math.floor(edge / this.size);
@@ -137,7 +147,7 @@ export class ColliderTiles implements Task {
     this.#move(hold, { minX, minZ, maxX, maxZ });
   }
 
-  release(hold: ColliderHold): void {
+  release(hold: TileHold): void {
     if (hold.range !== NO_TILES) this.#move(hold, NO_TILES);
   }
 
@@ -161,13 +171,13 @@ export class ColliderTiles implements Task {
   }
 
   /** How many of a hold's tiles are still to be built. */
-  missingFrom({ range }: ColliderHold): number {
+  missingFrom({ range }: TileHold): number {
     let count = 0;
     if (this.#isEnabled) for (const { x, z } of this.#missing) if (isInRange(x, z, range)) count++;
     return count;
   }
 
-  #move(hold: ColliderHold, range: TileRange): void {
+  #move(hold: TileHold, range: TileRange): void {
     forEachTile(range, hold.range, (x, z) => {
       const key = tileKey(x, z);
       let tile = this.#tiles.get(key);
@@ -191,8 +201,8 @@ export class ColliderTiles implements Task {
   }
 
   /** Making a piece and preparing it are a step each. */
-  *#prepare(transaction: SinkTransaction, ground: Ground, tile: Tile): Generator<undefined, TileLayout> {
-    const steps = layOutTile(ground, tile, tile.layout);
+  *#prepare(transaction: SinkTransaction, ground: Ground, tile: Tile<Layout>): Generator<void, Layout> {
+    const steps = this.#tiler.layOut(ground, tile, tile.layout);
     let progress = steps.next();
     for (; !progress.done; progress = steps.next()) {
       yield;
@@ -201,14 +211,14 @@ export class ColliderTiles implements Task {
       yield;
     }
     const layout = progress.value;
-    if (tile.layout && tile.layout.plots !== layout.plots) {
-      const kept = new Set(keysOf(layout));
-      for (const key of keysOf(tile.layout)) if (!kept.has(key)) transaction.remove(key);
+    if (tile.layout && !this.#tiler.hasSameKeys(tile.layout, layout)) {
+      const kept = new Set(this.#tiler.keysOf(layout));
+      for (const key of this.#tiler.keysOf(tile.layout)) if (!kept.has(key)) transaction.remove(key);
     }
     return layout;
   }
 
-  *#build(tile: Tile): Generator<void> {
+  *#build(tile: Tile<Layout>): Generator<void> {
     const transaction = this.#sink.begin();
     try {
       tile.layout = yield* this.#prepare(transaction, this.#ground(), tile);
@@ -224,7 +234,7 @@ export class ColliderTiles implements Task {
     // Edits that keep coming must not keep tiles from being removed.
     this.#remove([...this.#unwanted]);
     const ground = (this.#checked = this.#ground());
-    const layouts = new Map<Tile, TileLayout>();
+    const layouts = new Map<Tile<Layout>, Layout>();
     const transaction = this.#sink.begin();
     let isCommitted = false;
     try {
@@ -249,11 +259,11 @@ export class ColliderTiles implements Task {
     this.#building = undefined;
   }
 
-  #remove(tiles: readonly Tile[]): void {
+  #remove(tiles: readonly Tile<Layout>[]): void {
     if (tiles.length === 0) return;
     const transaction = this.#sink.begin();
     for (const tile of tiles) {
-      for (const key of tile.layout ? keysOf(tile.layout) : []) transaction.remove(key);
+      for (const key of tile.layout ? this.#tiler.keysOf(tile.layout) : []) transaction.remove(key);
       tile.layout = undefined;
       if (this.#unwanted.delete(tile)) this.#tiles.delete(tile.key);
       else this.#missing.add(tile);

@@ -41,10 +41,17 @@ export class Errands implements Task {
     return this.#waiting.size + this.#running.size;
   }
 
+  /** Whether one more would start at once. */
+  get hasRoom(): boolean {
+    return this.pending < this.#slots;
+  }
+
   get hasStep(): boolean {
-    return (
-      this.#waiting.size > 0 && this.#running.size < RUNNING_PER_WORKER * Math.max(this.#executor.workers, 1)
-    );
+    return this.#waiting.size > 0 && this.#running.size < this.#slots;
+  }
+
+  get #slots(): number {
+    return Math.max(RUNNING_PER_WORKER * this.#executor.workers, 1);
   }
 
   /** Returns the function that calls it off. One that keeps failing is reported, and the next wait tries it again. */

@@ -2,11 +2,7 @@
 import type { Vec3 } from "../math/geometry.js";
 import type { Asset } from "../scatter/assets.js";
 
-/**
- * Floats per instance: x, y and z of its root from the cell's origin, and its scale; its rotation as x, y, z and w; a linear
- * red, green and blue that multiply its colour; and its model's index plus its rank, which is under 1.
- */
-export const INSTANCE_FLOATS = 12;
+export { INSTANCE_FLOATS } from "../meshing/foliage.js";
 
 /** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
 export interface FoliageModel {
@@ -51,12 +47,12 @@ export interface FoliageRanges {
 export const NEAR_CELL_SIZE = 64;
 export const NEAR_MARGIN = 24;
 
-/** `scale` is the stream's `foliageDistance`. */
-export function foliageRanges(scale: number, viewDistance: number): FoliageRanges {
+/** `scale` is the stream's `foliageDistance`. A lower density draws what would be seen from further away. */
+export function foliageRanges(scale: number, viewDistance: number, density = 1): FoliageRanges {
   const within = (distance: number): number => Math.min(distance * scale, viewDistance);
   return {
     near: within(110),
-    far: { full: within(1100), last: within(6000) },
-    cover: { full: within(24), last: within(110) },
+    far: { full: within(900) * Math.sqrt(density), last: within(6000) },
+    cover: { full: within(24) * Math.sqrt(density), last: within(110) },
   };
 }

@@ -21,7 +21,7 @@ export class Installer {
   /** Chunks in the scene. */
   chunks = 0;
   readonly #tree: Quadtree;
-  readonly #sink: SceneSink;
+  readonly #sink: Pick<SceneSink, "begin">;
   readonly #loader: ChunkLoader;
   readonly #isLocked: (node: QuadNode) => boolean;
   readonly #onFinish: () => void;
@@ -32,7 +32,12 @@ export class Installer {
   #isWaitingForSink = false;
 
   constructor(
-    parts: { tree: Quadtree; sink: SceneSink; loader: ChunkLoader; isLocked: (node: QuadNode) => boolean },
+    parts: {
+      tree: Quadtree;
+      sink: Pick<SceneSink, "begin">;
+      loader: ChunkLoader;
+      isLocked: (node: QuadNode) => boolean;
+    },
     onFinish: () => void,
   ) {
     this.#isLocked = parts.isLocked;

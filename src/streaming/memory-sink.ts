@@ -2,6 +2,7 @@ import type { Piece, SceneSink, SinkTransaction } from "./scene-sink.js";
 
 function copyOf(piece: Piece): Piece {
   if (piece.kind === "collider") return { ...piece, heights: piece.heights.slice() };
+  if (piece.kind === "plant-collider") return piece;
   if (piece.kind === "foliage") return { ...piece, instances: piece.instances.slice() };
   const positions = piece.positions.slice();
   if (piece.kind === "mesh-collider") return { ...piece, positions, indices: piece.indices.slice() };

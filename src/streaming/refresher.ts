@@ -18,7 +18,7 @@ const GRACE_FRAMES = 12;
 
 export interface RefresherParts {
   readonly tree: Quadtree;
-  readonly sink: SceneSink;
+  readonly sink: Pick<SceneSink, "begin">;
   readonly loader: ChunkLoader;
   readonly installer: Installer;
   ground(): Ground;
@@ -37,6 +37,8 @@ export class Refresher {
     () => !this.#isDisposed && (this.#retries || this.#parts.ground().edits !== this.#ground.edits),
     () => this.#refresh(),
   );
+  /** The ground of the last round that has ended. */
+  shown: Ground;
   readonly #parts: RefresherParts;
   /** What new jobs are built from. Outside the present round's nodes, it is what every shown chunk was built from. */
   #ground: Ground;
@@ -51,7 +53,7 @@ export class Refresher {
 
   constructor(parts: RefresherParts) {
     this.#parts = parts;
-    this.#ground = parts.ground();
+    this.shown = this.#ground = parts.ground();
   }
 
   get ground(): Ground {
@@ -100,6 +102,7 @@ export class Refresher {
       if (transaction) yield* this.#prepare(transaction, nodes);
       const prepared = transaction;
       transaction = undefined;
+      this.shown = ground;
       this.#unlock();
       // Last, because it calls the game's listeners, which may throw or dispose the stream.
       prepared?.commit();

@@ -1,6 +1,8 @@
 import type { ChunkScheduler } from "./chunk-scheduler.js";
-import { ColliderHold, type ColliderTiles } from "./collider-tiles.js";
+import { ColliderHold, type Colliders } from "./colliders.js";
 import type { Anchor } from "./demand.js";
+import type { FoliageScheduler } from "./foliage/foliage-scheduler.js";
+import type { ScatterWatch } from "./scatter-watch.js";
 import type { Source } from "./source.js";
 
 /** A place that wants ground, and the colliders held for it. */
@@ -15,14 +17,26 @@ export interface Pin {
   release(): void;
 }
 
+/** All that follows the sources. */
+export interface Followers {
+  readonly chunks: ChunkScheduler;
+  readonly colliders: Colliders;
+  readonly foliage: FoliageScheduler | undefined;
+  readonly watch: ScatterWatch;
+}
+
 /** The sources of one stream, and the places that `whenReady` has pinned. */
 export class SourceSet {
   readonly #sources = new Set<Source>();
   readonly #pinned = new Set<Place>();
   readonly #chunks: ChunkScheduler;
-  readonly #colliders: ColliderTiles;
+  readonly #colliders: Colliders;
+  readonly #foliage: FoliageScheduler | undefined;
+  readonly #watch: ScatterWatch;
 
-  constructor(chunks: ChunkScheduler, colliders: ColliderTiles) {
+  constructor({ chunks, colliders, foliage, watch }: Followers) {
+    this.#foliage = foliage;
+    this.#watch = watch;
     this.#chunks = chunks;
     this.#colliders = colliders;
   }
@@ -34,6 +48,11 @@ export class SourceSet {
   /** Those that want ground drawn. */
   get anchors(): Anchor[] {
     return [...this.#sources, ...this.#pinned].flatMap(({ anchor }) => (anchor?.viewRadius ? [anchor] : []));
+  }
+
+  /** Of all sources that are somewhere. */
+  get places(): Anchor[] {
+    return this.all.flatMap(({ anchor }) => anchor ?? []);
   }
 
   get hasPins(): boolean {
@@ -54,7 +73,8 @@ export class SourceSet {
 
   refresh(): void {
     for (const source of this.#sources) {
-      if (source.refresh()) this.#chunks.invalidate();
+      const wantedPicture = Boolean(source.anchor?.viewRadius);
+      if (source.refresh()) this.#invalidate(wantedPicture || source.viewRadius > 0);
       // Reading a source may have removed it.
       const area = this.#sources.has(source) ? source.solidArea : undefined;
       if (area) this.#colliders.hold(source.hold, area);
@@ -69,15 +89,19 @@ export class SourceSet {
       return { anchor: anchor && { ...anchor, aheadX: anchor.x, aheadZ: anchor.z, isAwaited: true }, hold };
     });
     for (const place of places) this.#pinned.add(place);
-    this.#chunks.invalidate();
+    this.#invalidate();
 
     // Pinned ground stays, so each place is checked only until it is ready.
     let readyPlaces = 0;
-    const edits = [this.#chunks.markEdits(), this.#colliders.refreshes.mark()];
+    const edits = [this.#chunks.markEdits(), this.#colliders.markEdits(), this.#watch.rounds.mark()];
+    // Plants are ready once they stand on the ground as it was when that became ready.
+    let groundTime = Infinity;
     return {
       isReady: () => {
         while (readyPlaces < places.length && this.#readiness([places[readyPlaces]]) === 1) readyPlaces++;
-        return readyPlaces === places.length && edits.every((areShown) => areShown());
+        if (readyPlaces < places.length || !edits.every((areShown) => areShown())) return false;
+        if (groundTime === Infinity) groundTime = this.#foliage?.now ?? 0;
+        return groundTime < Infinity && this.#readiness(places, groundTime) === 1;
       },
       release: () => {
         for (const place of places) if (this.#pinned.delete(place)) this.#leave(place);
@@ -90,21 +114,30 @@ export class SourceSet {
     return this.#readiness(this.#pinned.size > 0 ? this.#pinned : this.#sources);
   }
 
-  #readiness(places: Iterable<Place>): number {
+  /** Plants count as ready if they show all changes up to `plantTime`, and without it as soon as they are shown. */
+  #readiness(places: Iterable<Place>, plantTime = -Infinity): number {
     let done = 0;
     let missing = 0;
     for (const { anchor, hold } of places) {
       missing += this.#colliders.missingFrom(hold);
       if (!anchor?.viewRadius) continue;
-      const chunks = this.#chunks.readinessOf(anchor);
-      done += chunks.done;
-      missing += chunks.missing;
+      for (const part of [this.#chunks.readinessOf(anchor), this.#foliage?.readinessOf(anchor, plantTime)]) {
+        done += part?.done ?? 0;
+        missing += part?.missing ?? 0;
+      }
     }
     return missing === 0 ? 1 : done / (done + missing);
   }
 
   #leave({ hold }: Place): void {
     this.#colliders.release(hold);
+    this.#invalidate();
+  }
+
+  #invalidate(changesPicture = true): void {
+    this.#watch.invalidate();
+    if (!changesPicture) return;
     this.#chunks.invalidate();
+    this.#foliage?.invalidate();
   }
 }

@@ -1,7 +1,7 @@
 import { checkNumber, checkVector } from "../math/arguments.js";
 import { messageOf, WorldError } from "../math/errors.js";
 import type { Area, Vec3 } from "../math/geometry.js";
-import { ColliderHold } from "./collider-tiles.js";
+import { ColliderHold } from "./colliders.js";
 import type { Anchor, SourceView } from "./demand.js";
 
 export const MAX_VIEW_DISTANCE = 100_000;
@@ -101,7 +101,7 @@ export class Source implements WorldSource {
     this.#owner.remove(this);
   }
 
-  /** Reads the source. Returns whether the chunks should be planned again. */
+  /** Reads the source. Returns whether it has moved or changed enough for a new plan. */
   refresh(): boolean {
     const before = this.anchor;
     let reading: SourceReading | undefined;
@@ -138,7 +138,7 @@ export class Source implements WorldSource {
       return false;
     }
     this.anchor = { x, y, z, aheadX, aheadZ, viewRadius, focalLengthPx, frustum, isAwaited: false };
-    return viewRadius > 0 || (before?.viewRadius ?? 0) > 0;
+    return true;
   }
 
   /** A source that throws, or is flung to NaN, keeps its ground where it was and is reported once. */

@@ -4,13 +4,20 @@ import { createEmbeddedWorker, defaultWorkerCount, type AnyWorker } from "../job
 import { WorkerPool } from "../jobs/worker-pool.js";
 import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
+import type { ScatterItem } from "../scatter/items.js";
+import { Scatter } from "../scatter/scatter.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { groundOf, type World } from "../world/world.js";
 import { ChunkScheduler } from "./chunk-scheduler.js";
-import { ColliderTiles } from "./collider-tiles.js";
+import { Colliders } from "./colliders.js";
 import { Errands } from "./errands.js";
+import { foliageRanges, type FoliageModel, type FoliageRanges } from "./foliage-cell.js";
+import { FoliageScheduler } from "./foliage/foliage-scheduler.js";
+import { modelsOf } from "./foliage/grids.js";
 import { FrameBudget } from "./frame-budget.js";
+import { ScatterWatch } from "./scatter-watch.js";
 import type { SceneSink } from "./scene-sink.js";
+import { SETTING_LIMITS, type StreamSettings, type StreamStats } from "./settings.js";
 import {
   MAX_VIEW_DISTANCE,
   Source,
@@ -26,23 +33,13 @@ const MAX_COLLIDER_LAG_FRAMES = 6;
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
 
-/** The settings that every kind of stream has. */
-export interface StreamSettings {
-  /** Default 4000. */
-  viewDistance?: number;
-  /** Main-thread milliseconds per frame. Default 2. */
-  frameBudgetMs?: number;
-  /** In pixels, at the worst point of a chunk. Default 8. */
-  maxScreenError?: number;
-  /** Default: by core count. 0 runs jobs on the main thread, inside the budget. */
-  workers?: number;
-  /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. */
-  createWorker?: () => AnyWorker;
-}
-
 export interface StreamerOptions extends StreamSettings {
   /** Whether sources ask the sink for colliders. Default true. */
   colliders?: boolean;
+  /** The assets without a recipe that the sink has models for. The others are announced instead. */
+  ownAssets?: readonly string[];
+  onScatterEnter?(item: ScatterItem): void;
+  onScatterLeave?(item: ScatterItem): void;
   /** Called before the sources are read. Its time counts against the budget. */
   onFrameStart?(): void;
   /** Called after a frame's last transaction. Its time counts against the budget. */
@@ -56,31 +53,10 @@ export interface StreamerOptions extends StreamSettings {
   createExecutor?(host: ExecutorHost): Executor;
 }
 
-/** Diagnostics. */
-export interface StreamStats {
-  /** Chunks in the scene, in view or not. */
-  readonly chunks: number;
-  /** Changes to chunks and colliders that are known and not yet made. 0 when the stream is idle. */
-  readonly pendingJobs: number;
-  /** Chunks being built now. */
-  readonly runningJobs: number;
-  readonly colliders: number;
-  /** All main-thread time that the stream took for the last frame: physics hooks and worker messages too. */
-  readonly frameMs: number;
-  /** Frames so far that took longer than the budget. */
-  readonly overruns: number;
-  /** Colliders so far that a physics step could not wait for, and that were built outside the budget. */
-  readonly urgentColliders: number;
-  /** Workers that are running. They start when the first chunk is needed. */
-  readonly workers: number;
-  /** Whether the WebAssembly kernels are in use, rather than their slower twins. */
-  readonly simd: boolean;
-}
-
 /** What the Babylon adapter's physics guards, and the benchmarks, need beyond the public members. */
 export interface StreamerParts {
   readonly budget: FrameBudget;
-  readonly colliders: ColliderTiles;
+  readonly colliders: Colliders;
   readonly chunks: ChunkScheduler;
   readonly errands: Errands;
   readonly sources: SourceSet;
@@ -103,6 +79,8 @@ function createExecutor(terrain: Terrain, host: ExecutorHost, options: StreamerO
 
 /** Streams a world into any `SceneSink`, which it then owns. `WorldStream` is this with Babylon attached. */
 export class Streamer {
+  /** What the instances of foliage cells refer to. */
+  readonly foliageModels: readonly FoliageModel[];
   readonly #options: StreamerOptions;
   readonly #sink: SceneSink;
   readonly #simd: boolean;
@@ -110,11 +88,16 @@ export class Streamer {
   readonly #executor: Executor;
   readonly #chunks: ChunkScheduler;
   readonly #errands: Errands;
-  readonly #colliders: ColliderTiles;
+  readonly #colliders: Colliders;
+  /** Undefined in a world without plants to draw. */
+  readonly #foliage: FoliageScheduler | undefined;
+  readonly #watch: ScatterWatch;
   readonly #sources: SourceSet;
   readonly #waits = new Waits(() => this.#runFrame());
   #viewDistance = 4000;
   #maxScreenError = 8;
+  #foliageDensity = 1;
+  #foliageDistance = 1;
   #progress = 0;
   #hasStarted = false;
   #isDisposed = false;
@@ -141,15 +124,40 @@ export class Streamer {
     this.#errands = new Errands(this.#executor, onFailure);
     this.#chunks = new ChunkScheduler({
       ground: () => groundOf(world),
-      sink,
+      sink: { begin: () => this.#foliage?.drawn.begin(sink) ?? sink.begin() },
       executor: this.#executor,
       anchors: () => this.#sources.anchors,
       maxScreenError: () => this.#maxScreenError,
       onFailure,
     });
-    this.#colliders = new ColliderTiles(() => groundOf(world), sink);
-    this.#colliders.isEnabled = options.colliders ?? true;
-    this.#sources = new SourceSet(this.#chunks, this.#colliders);
+    this.#colliders = new Colliders(() => groundOf(world), sink);
+    this.#colliders.setEnabled(options.colliders ?? true);
+    const models = (this.foliageModels = modelsOf(Scatter.of(terrain), options.ownAssets ?? []));
+    if (models.length > 0) {
+      this.#foliage = new FoliageScheduler({
+        sink,
+        models,
+        errands: this.#errands,
+        ground: () => this.#chunks.shownGround,
+        anchors: () => this.#sources.anchors,
+        ranges: () => this.foliageRanges,
+        density: () => this.#foliageDensity,
+        warn: (message) => this.#warn(message),
+      });
+    }
+    this.#watch = new ScatterWatch({
+      models,
+      ground: () => groundOf(world),
+      places: () => this.#sources.places,
+      onEnter: (item) => options.onScatterEnter?.(item),
+      onLeave: (item) => options.onScatterLeave?.(item),
+    });
+    this.#sources = new SourceSet({
+      chunks: this.#chunks,
+      colliders: this.#colliders,
+      foliage: this.#foliage,
+      watch: this.#watch,
+    });
     const tidying = {
       get hasStep(): boolean {
         return sink.isUntidy;
@@ -160,9 +168,11 @@ export class Streamer {
     this.#budget.addTasks(
       ...firstTasks,
       this.#errands,
-      this.#colliders.refreshes,
-      this.#colliders,
+      ...this.#colliders.tasks,
+      this.#watch.rounds,
       ...laterTasks,
+      ...(this.#foliage ? [this.#foliage, this.#foliage.seating] : []),
+      this.#executor,
       tidying,
     );
     partsByStreamer.set(this, {
@@ -176,6 +186,8 @@ export class Streamer {
     this.viewDistance = options.viewDistance ?? this.viewDistance;
     this.frameBudgetMs = options.frameBudgetMs ?? this.frameBudgetMs;
     this.maxScreenError = options.maxScreenError ?? this.maxScreenError;
+    this.foliageDensity = options.foliageDensity ?? this.foliageDensity;
+    this.foliageDistance = options.foliageDistance ?? this.foliageDistance;
     if (!this.#simd) {
       this.#warn(
         "WebAssembly with SIMD is unavailable, so the same terrain is generated more slowly in JavaScript. " +
@@ -190,6 +202,7 @@ export class Streamer {
 
   set viewDistance(distance: number) {
     this.#viewDistance = checkNumber("viewDistance", distance, 0, MAX_VIEW_DISTANCE);
+    this.#foliage?.invalidate();
   }
 
   get frameBudgetMs(): number {
@@ -205,8 +218,31 @@ export class Streamer {
   }
 
   set maxScreenError(pixels: number) {
-    this.#maxScreenError = checkNumber("maxScreenError", pixels, 0.5, 1e6);
+    this.#maxScreenError = checkNumber("maxScreenError", pixels, ...SETTING_LIMITS.maxScreenError);
     this.#chunks.invalidate();
+  }
+
+  get foliageDensity(): number {
+    return this.#foliageDensity;
+  }
+
+  set foliageDensity(share: number) {
+    this.#foliageDensity = checkNumber("foliageDensity", share, ...SETTING_LIMITS.foliageDensity);
+    this.#foliage?.invalidate();
+  }
+
+  get foliageDistance(): number {
+    return this.#foliageDistance;
+  }
+
+  set foliageDistance(scale: number) {
+    this.#foliageDistance = checkNumber("foliageDistance", scale, ...SETTING_LIMITS.foliageDistance);
+    this.#foliage?.invalidate();
+  }
+
+  /** How far a sink should draw the plants that it is given. */
+  get foliageRanges(): FoliageRanges {
+    return foliageRanges(this.#foliageDistance, this.#viewDistance, this.#foliageDensity);
   }
 
   /** 0 to 1, toward `whenReady`. It never falls on the way there. */
@@ -222,7 +258,8 @@ export class Streamer {
       chunks: this.#chunks.chunks,
       pendingJobs: this.#pendingJobs,
       runningJobs: this.#chunks.runningJobs,
-      colliders: this.#colliders.built,
+      colliders: this.#colliders.ground.built,
+      instances: this.#foliage?.instances ?? 0,
       frameMs: this.#budget.frameMs,
       overruns: this.#budget.overruns,
       urgentColliders: this.#colliders.urgentBuilds,
@@ -239,7 +276,7 @@ export class Streamer {
     if (this.#isDisposed) throw disposedError();
     const source = new Source(read, checkObject("options", options), {
       viewDistance: () => this.#viewDistance,
-      colliderTileSize: this.#colliders.size,
+      colliderTileSize: this.#colliders.ground.size,
       whenReady: (only) => this.#whenReady(only),
       remove: (gone) => this.#sources.remove(gone),
       report: (error) => this.#options.onError?.(error),
@@ -271,16 +308,24 @@ export class Streamer {
     this.#waits.rejectAll(disposedError());
     for (const source of this.#sources.all) source.dispose();
     this.#executor.dispose();
-    this.#colliders.isEnabled = false;
+    this.#colliders.setEnabled(false);
     this.#chunks.dispose();
     this.#errands.dispose();
-    this.#sink.dispose();
+    this.#foliage?.dispose();
+    try {
+      this.#sink.dispose();
+    } finally {
+      this.#watch.dispose();
+    }
   }
 
   get #pendingJobs(): number {
     if (this.#isDisposed) return 0;
-    const colliders = this.#colliders.pending + Number(this.#colliders.refreshes.isPending);
-    return this.#chunks.pendingChanges + this.#errands.pending + colliders + (this.#sink.isUntidy ? 1 : 0);
+    const colliders = this.#colliders.pending + Number(this.#colliders.isBehindEdits);
+    const plants = (this.#foliage?.pending ?? 0) + Number(this.#watch.rounds.isPending);
+    return (
+      this.#chunks.pendingChanges + this.#errands.pending + colliders + plants + (this.#sink.isUntidy ? 1 : 0)
+    );
   }
 
   /** A sink's failure is for `whenReady` to report. */
@@ -325,8 +370,9 @@ export class Streamer {
       this.#budget.charge(() => {
         this.#chunks.beginFrame();
         this.#readSources();
-        const { refreshes } = this.#colliders;
-        refreshes.beginFrame();
+        this.#colliders.beginFrame();
+        this.#foliage?.beginFrame();
+        const { refreshes } = this.#colliders.ground;
         this.#budget.runTasks(refreshes.isRunning && refreshes.busyFrames > MAX_COLLIDER_LAG_FRAMES);
         this.#options.onFrameEnd?.();
         this.#waits.check();

@@ -3,6 +3,8 @@ import type { Edit } from "../ground/edit.js";
 import type { Ground } from "../ground/ground.js";
 import type { Measurement } from "../ground/measure.js";
 import { joinBoxes, type Box } from "../math/geometry.js";
+import type { ScatterItem } from "../scatter/items.js";
+import { plantsLost } from "../scatter/uproot.js";
 
 export interface EditResult {
   /** An edit that changes nothing makes no undo step and no event. */
@@ -11,6 +13,8 @@ export interface EditResult {
   /** Cubic metres by material. Digging the same spot twice yields nothing; digging out a fill yields the fill's material. */
   readonly removed: Readonly<Record<string, number>>;
   readonly added: Readonly<Record<string, number>>;
+  /** The items that stood before and do not now, as they stood. */
+  readonly removedScatter: readonly ScatterItem[];
 }
 
 export interface WorldChange extends EditResult {
@@ -34,16 +38,23 @@ function once<Value>(compute: (() => Value) | undefined): () => Value {
   };
 }
 
+/** Made out here, so that nothing else keeps the two states alive. */
+function lossesBetween(before: Ground, after: Ground): () => ScatterItem[] {
+  return () => plantsLost(before, after);
+}
+
 /**
  * Adds up what is measured, when it is first read: a peer that replays edits reads no amounts, and a load may differ
  * everywhere. `isEdit` leaves out unbreakable materials, whose side an edit can steepen within a cell but never yields.
  */
 export function resultOf(
-  { terrain }: Ground,
+  [before, after]: readonly [Ground, Ground],
   changed: boolean,
   measure: () => readonly Measurement[],
   isEdit = true,
 ): EditResult {
+  const { terrain } = after;
+  const removedScatter = once(lossesBetween(before, after));
   const measurements = once(measure);
   const amounts = once(() => measurements().map((measurement) => measurement.amounts()));
   const totalOf = (side: "removed" | "added"): Record<string, number> =>
@@ -68,6 +79,9 @@ export function resultOf(
     },
     get added() {
       return added();
+    },
+    get removedScatter() {
+      return removedScatter();
     },
   };
 }

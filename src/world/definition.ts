@@ -4,6 +4,15 @@ import { describe, WorldError } from "../math/errors.js";
 import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
 import type { Vec2 } from "../math/polygon.js";
 import { fields, finiteNumber, listOf, numberIn, parse } from "../math/schema.js";
+import { assetsSchema, type AssetDefinition } from "../scatter/assets.js";
+import {
+  scatterSchema,
+  subgraphsSchema,
+  type ResolvedScatterLayer,
+  type ResolvedSubgraph,
+  type ScatterLayer,
+  type Subgraph,
+} from "../scatter/layers.js";
 import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
 import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
 import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
@@ -26,6 +35,12 @@ export interface WorldDefinition {
   underground?: UndergroundRule[];
   /** Caves and rocks, applied in order. */
   volumes?: Volume[];
+  /** Plants, rocks and the game's own things, in layers. */
+  scatter?: ScatterLayer[];
+  /** What those layers place. A recipe's name needs no entry. */
+  assets?: AssetDefinition[];
+  /** Lists of nodes that layers can call. */
+  subgraphs?: Subgraph[];
   /** Edits reach only into these polygons. Default: everywhere. */
   editable?: Vec2[][];
   /** Edits never reach into these polygons. */
@@ -39,6 +54,9 @@ export interface ResolvedDefinition extends WorldDefinition {
   materials: ResolvedMaterial[];
   underground: ResolvedRule[];
   volumes: ResolvedVolume[];
+  scatter: ResolvedScatterLayer[];
+  assets: AssetDefinition[];
+  subgraphs: ResolvedSubgraph[];
 }
 
 const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = fields({
@@ -54,6 +72,9 @@ const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = f
   materials: v.optional(materialsSchema, [{ name: "soil" }]),
   underground: v.optional(undergroundSchema, []),
   volumes: v.optional(volumesSchema, []),
+  scatter: v.optional(scatterSchema, []),
+  assets: v.optional(assetsSchema, []),
+  subgraphs: v.optional(subgraphsSchema, []),
   editable: v.optional(polygonsSchema),
   protected: v.optional(polygonsSchema),
 });
@@ -65,12 +86,15 @@ function checkMaterials(materials: readonly ResolvedMaterial[]): void {
       "materials[0].where must be left out: the first material lies under all others. Put one without a rule first.",
     );
   }
-  materials.forEach(({ name }, index) => {
-    const first = materials.findIndex((other) => other.name === name);
+}
+
+function checkUniqueNames(list: readonly { readonly name: string }[], key: string): void {
+  list.forEach(({ name }, index) => {
+    const first = list.findIndex((other) => other.name === name);
     if (first === index) return;
     throw new WorldError(
       "invalid-definition",
-      `materials[${index}].name must be unique, but materials[${first}] is also named ${describe(name)}.`,
+      `${key}[${index}].name must be unique, but ${key}[${first}] is also named ${describe(name)}.`,
     );
   });
 }
@@ -84,5 +108,7 @@ function deepFreeze<T>(value: T): T {
 export function resolveDefinition(input: unknown): ResolvedDefinition {
   const definition = parse(definitionSchema, input, { code: "invalid-definition", name: "The definition" });
   checkMaterials(definition.materials);
+  for (const key of ["materials", "assets", "scatter", "subgraphs"] as const)
+    checkUniqueNames(definition[key], key);
   return deepFreeze(definition);
 }

@@ -5,7 +5,8 @@ import type { EditTree } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
 import { measureChange, type Measurement } from "../ground/measure.js";
 import { checkObject } from "../math/arguments.js";
-import { WorldError } from "../math/errors.js";
+import { describe, WorldError } from "../math/errors.js";
+import { findPlant, noteRemoved, uproot } from "../scatter/uproot.js";
 import { changeOf, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
 import { History } from "./history.js";
 import { OpenStroke, type Stroke } from "./stroke.js";
@@ -24,6 +25,35 @@ export interface EditOptions {
 /** Made out here, so that it keeps nothing else alive. */
 function constant<Value>(value: Value): () => Value {
   return () => value;
+}
+
+interface Outcome {
+  readonly ground: Ground;
+  readonly measurement: Measurement;
+}
+
+/** Nothing where no surface has moved and no material has changed. */
+function outcomeOf(before: Ground, after: Ground): Outcome | undefined {
+  const measurement = measureChange(before, after);
+  return measurement.bounds ? { ground: uproot(before, after), measurement } : undefined;
+}
+
+function makeEdit(ground: Ground, edit: Edit, path: string): Outcome | undefined {
+  if (edit.op !== "removeScatter") return outcomeOf(ground, applyEdit(ground, edit, path));
+  const item = findPlant(ground, edit.id);
+  if (item === undefined) {
+    throw new WorldError(
+      "invalid-edit",
+      `${path}.id must be the id of one of this world's scatter items, as scatterIn gives it, got ${describe(edit.id)}.`,
+    );
+  }
+  if (!item) return undefined;
+  const nothing = ground.terrain.recipe.materials.map(() => 0);
+  const bounds = { min: item.position, max: item.position };
+  return {
+    ground: noteRemoved(ground, [item]),
+    measurement: { bounds, amounts: constant({ removed: nothing, added: nothing }) },
+  };
 }
 
 /** The present state of a world's ground, and every way to another. Each either happens whole or throws before it starts. */
@@ -60,10 +90,10 @@ export class Editor {
 
     let ground = this.committed;
     const measurements = edits.flatMap((edit, index) => {
-      const next = applyEdit(ground, edit, pathOf(index));
-      const measurement = measureChange(ground, next);
-      if (!measurement.bounds) return [];
-      ground = next;
+      const made = makeEdit(ground, edit, pathOf(index));
+      if (!made) return [];
+      const { measurement } = made;
+      ground = made.ground;
       if (index < MAX_UNMEASURED_EDITS) return [measurement];
       const amounts = measurement.amounts();
       return [{ bounds: measurement.bounds, amounts: constant(amounts) }];
@@ -80,9 +110,9 @@ export class Editor {
     return (this.#stroke = new OpenStroke(this.committed, brush, {
       close: (made) => {
         this.#stroke = undefined;
-        const measurement = made && measureChange(this.committed, made.ground);
-        if (!made || !measurement?.bounds) return resultOf(this.committed, false, () => []);
-        return this.#record(made.ground, [measurement], [made.edit], options);
+        const outcome = made && outcomeOf(this.committed, made.ground);
+        if (!made || !outcome) return this.#record(this.committed, [], [], options);
+        return this.#record(outcome.ground, [outcome.measurement], [made.edit], options);
       },
     }));
   }
@@ -128,7 +158,7 @@ export class Editor {
     edits: Edit[],
     { tag, joinUndo = false }: EditOptions,
   ): EditResult {
-    const result = resultOf(ground, measurements.length > 0, () => measurements);
+    const result = resultOf([this.committed, ground], measurements.length > 0, () => measurements);
     if (!result.changed) return result;
     this.history.record(this.committed.edits, ground.edits, joinUndo);
     this.#moveTo(ground);
@@ -147,7 +177,7 @@ export class Editor {
     const before = this.committed;
     const after = before.with(edits);
     const changed = cause !== "load" || !this.#isSame(edits);
-    const result = resultOf(after, changed, () => [measureChange(before, after)], false);
+    const result = resultOf([before, after], changed, () => [measureChange(before, after)], false);
     this.#moveTo(after);
     this.listeners.tell(changeOf(result, { cause, edits: [], revision: ++this.revision }));
   }

@@ -84,7 +84,7 @@ export class OpenStroke implements Stroke {
 
   #close(made?: { ground: Ground; edit: Edit }): EditResult {
     if (this.#ending) return this.#ending;
-    this.#ending = { changed: false, bounds: null, removed: {}, added: {} };
+    this.#ending = { changed: false, bounds: null, removed: {}, added: {}, removedScatter: [] };
     return (this.#ending = this.#owner.close(made));
   }
 

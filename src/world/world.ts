@@ -13,7 +13,11 @@ import {
 } from "../math/arguments.js";
 import { Digest } from "../math/digest.js";
 import { WorldError } from "../math/errors.js";
-import type { Vec3 } from "../math/geometry.js";
+import type { Area, Vec3 } from "../math/geometry.js";
+import type { ScatterItem } from "../scatter/items.js";
+import { planScatter } from "../scatter/planner.js";
+import type { ScatterRecipe } from "../scatter/scatter.js";
+import { findPlant } from "../scatter/uproot.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { EditResult, WorldChange } from "./changes.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
@@ -21,6 +25,7 @@ import { Editor, type EditOptions } from "./editor.js";
 import { checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
 import { fingerprintsOf, readSave, SHAPING_KEYS, writeSave, type LoadOptions } from "./saves/save.js";
+import { itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
@@ -80,9 +85,11 @@ export class World {
   static async create(definition: WorldDefinition, options: WorldOptions = {}): Promise<World> {
     checkWorldOptions(options).signal?.throwIfAborted();
     const resolved = resolveDefinition(definition);
+    const plan = planScatter(resolved);
     const [maps, workspace] = await Promise.all([loadMaps(resolved, options), loadWorkspace()]);
     options.signal?.throwIfAborted();
-    const ground = Ground.of(new Terrain({ ...resolved, maps }, workspace));
+    const recipe: ScatterRecipe = { ...resolved, maps, plan };
+    const ground = Ground.of(new Terrain(recipe, workspace));
     const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));
     options.onProgress?.(1);
     return world;
@@ -144,6 +151,22 @@ export class World {
     return heights;
   }
 
+  /** The items that stand in an area, of one layer or of all. Presets name their layers "trees", "rocks" and "grass". */
+  scatterIn(area: Area, layer?: string): ScatterItem[] {
+    return itemsIn(this.#editor.ground, area, layer);
+  }
+
+  /** The same as columns, with each node's count and time. */
+  pointsIn(area: Area, layer: string): PointSet {
+    return pointSetIn(this.#editor.ground, area, layer);
+  }
+
+  /** The item with that id, if it stands. */
+  scatterItem(id: string): ScatterItem | null {
+    if (typeof id !== "string") throw invalidArgument("id", "a text", id);
+    return findPlant(this.#editor.ground, id) ?? null;
+  }
+
   /** A list is one undo step: all of it applies or none. */
   edit(edit: Edit | readonly Edit[], options: EditOptions = {}): EditResult {
     return this.#editor.edit(edit, options);
@@ -180,7 +203,7 @@ export class World {
 
   /**
    * Replaces the edits and empties the history; on any error the world stays as it was. A save made on different ground is
-   * refused unless told otherwise. Changes to looks never block a load.
+   * refused unless told otherwise. Changes to scatter or looks never block a load.
    */
   async load(bytes: Uint8Array, options: LoadOptions = {}): Promise<void> {
     const { onDifferentGround = "refuse" } = checkObject("options", options);

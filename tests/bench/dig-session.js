@@ -42,7 +42,7 @@ export async function measureDigging(
   const { budget, colliders, chunks } = partsOfStream(stream);
   const accounts = { install: { ms: 0 }, collider: { ms: 0 } };
   for (const task of chunks.firstTasks) timed(task, "step", accounts.install);
-  timed(colliders.refreshes, "step", accounts.collider);
+  timed(colliders.ground.refreshes, "step", accounts.collider);
 
   const times = { edit: [], install: [], collider: [], stream: [], frames: [] };
   const interval = Math.round(brush.everySeconds * 60);
@@ -55,7 +55,7 @@ export async function measureDigging(
       const start = performance.now();
       const { changed } = world.edit(edit);
       record("edit", performance.now() - start);
-      if (changed) waiting.push({ frame, areShown: [chunks.markEdits(), colliders.refreshes.mark()] });
+      if (changed) waiting.push({ frame, areShown: [chunks.markEdits(), colliders.markEdits()] });
     }
     scene.getPhysicsEngine()._step(1 / 60);
     stream.update();

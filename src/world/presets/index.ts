@@ -1,6 +1,7 @@
 import { checkObject } from "../../math/arguments.js";
 import type { WorldDefinition } from "../definition.js";
 import { alpine } from "./alpine.js";
+import { alpinePlants, temperatePlants } from "./plants.js";
 import { temperate } from "./temperate.js";
 
 export interface PresetOptions {
@@ -22,7 +23,7 @@ function preset(
 /** Each returns a fresh definition, with dry ground of under 30° at the origin. */
 export const presets = {
   /** Rolling meadows between craggy hills. */
-  temperate: preset(temperate),
+  temperate: preset(() => ({ ...temperate(), ...temperatePlants() })),
   /** Snowy ridges around a green valley. */
-  alpine: preset(alpine),
+  alpine: preset(() => ({ ...alpine(), ...alpinePlants() })),
 };

@@ -27,6 +27,12 @@ export class ByteWriter {
     this.byte(bits);
   }
 
+  /** Its length, and then each UTF-16 code unit, as integers. */
+  text(value: string): void {
+    this.integer(value.length);
+    for (let at = 0; at < value.length; at++) this.integer(value.charCodeAt(at));
+  }
+
   /** Hands over what has been written, and starts again. */
   take(): Uint8Array {
     const bytes = this.#bytes.slice(0, this.length);
@@ -60,6 +66,12 @@ export class ByteReader {
       if (byte < 0x80) return (bits >>> 1) ^ -(bits & 1);
     }
     throw corruptSave("a number in it is too long");
+  }
+
+  text(): string {
+    let text = "";
+    for (let left = this.integer(); left > 0; left--) text += String.fromCharCode(this.integer());
+    return text;
   }
 }
 

@@ -19,6 +19,7 @@ import { corruptSave, type ByteReader, type ByteWriter } from "./bytes.js";
 
 const HAS_OFFSETS = 1;
 const HAS_COVER = 2;
+const HAS_REMOVED = 4;
 const MAX_OFFSET = 2 * MAX_HEIGHT * HEIGHT_STEPS_PER_METRE;
 /** Edits reach this many cells past the range of heights. */
 const OVERSHOOT_CELLS = 512;
@@ -71,14 +72,16 @@ export function writeStack(
   previous: Stack,
   generated: GeneratedGround,
 ): void {
-  const { x, z, offsets, cover, firstY, bricks } = stack;
+  const { x, z, offsets, cover, removed, firstY, bricks } = stack;
   writer.integer(x - previous.x);
   writer.integer(z - previous.z);
-  writer.byte((offsets ? HAS_OFFSETS : 0) | (cover ? HAS_COVER : 0));
+  writer.byte((offsets ? HAS_OFFSETS : 0) | (cover ? HAS_COVER : 0) | (removed ? HAS_REMOVED : 0));
   offsets?.forEach((offset, column) =>
     writer.integer(offset - predict(offsets, column, column, 1, BRICK_SIDE)),
   );
   cover?.forEach((material) => writer.byte(material));
+  if (removed) writer.integer(removed.length);
+  removed?.forEach((id) => writer.text(id));
 
   writer.integer(bricks.filter(Boolean).length);
   let previousY = 0;
@@ -118,7 +121,10 @@ export function readStack(
   palette: Palette,
 ): Stack {
   const [x, z, flags] = [previous.x + reader.integer(), previous.z + reader.integer(), reader.byte()];
-  if (Math.max(Math.abs(x), Math.abs(z)) >= STACK_LIMIT - 1 || flags > (HAS_OFFSETS | HAS_COVER)) {
+  if (
+    Math.max(Math.abs(x), Math.abs(z)) >= STACK_LIMIT - 1 ||
+    flags > (HAS_OFFSETS | HAS_COVER | HAS_REMOVED)
+  ) {
     throw corruptSave("a stack in it makes no sense");
   }
   const offsets = flags & HAS_OFFSETS ? new Int32Array(BRICK_COLUMNS) : undefined;
@@ -129,6 +135,8 @@ export function readStack(
   });
   const cover =
     flags & HAS_COVER ? Uint8Array.from({ length: BRICK_COLUMNS }, () => palette(reader.byte())) : undefined;
+  const removed: string[] = [];
+  for (let left = flags & HAS_REMOVED ? reader.integer() : 0; left > 0; left--) removed.push(reader.text());
 
   const bricks: (Brick | undefined)[] = [];
   const highestY = (MAX_HEIGHT / generated.terrain.cellSize + OVERSHOOT_CELLS) / BRICK_SIDE;
@@ -141,5 +149,5 @@ export function readStack(
     while (bricks.length < y - firstY) bricks.push(undefined);
     bricks.push(readBrick(reader, generated.stackAt(x, z).brickAt(y) ?? EMPTY_BRICK, palette));
   }
-  return new Stack(x, z, { offsets, cover, firstY, bricks });
+  return new Stack(x, z, { offsets, cover, removed, firstY, bricks });
 }

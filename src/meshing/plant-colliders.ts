@@ -1,0 +1,77 @@
+/** The trunks and boulders of a tile. */
+import type { Ground } from "../ground/ground.js";
+import type { Vec3 } from "../math/geometry.js";
+import { boulderHull } from "../recipes/plants/boulder.js";
+import type { PlantShape } from "../recipes/plants/shape.js";
+import type { Asset } from "../scatter/assets.js";
+import { standOf, type ScatterItem } from "../scatter/items.js";
+import { SAMPLER_CELL } from "../scatter/nodes/samplers.js";
+import type { ScatterPlan } from "../scatter/plan.js";
+import { isInArea } from "../scatter/points.js";
+import { stacksNear } from "../scatter/roots.js";
+import { Scatter, squareOf } from "../scatter/scatter.js";
+
+export const PLANT_TILE_SIZE = SAMPLER_CELL / 2;
+
+/** The solid part of a scatter item. Its shape is scaled, and is to be turned by the item's rotation. */
+export interface PlantCollider {
+  readonly kind: "plant-collider";
+  readonly key: string;
+  /** The item's root. */
+  readonly center: Vec3;
+  readonly item: ScatterItem;
+  readonly shape:
+    | /** Its axis runs from the root up to `height - radius`. */
+      { readonly type: "capsule"; readonly radius: number; readonly height: number }
+      /** x, y and z of each point. */
+    | { readonly type: "hull"; readonly points: Float32Array };
+}
+
+export interface PlantLayout {
+  readonly ground: Ground;
+  readonly keys: ReadonlySet<string>;
+}
+
+const hulls = /* @__PURE__ */ new WeakMap<PlantShape, Float32Array>();
+
+function shapeOf({ collider, shapes }: Asset, { scale, variant }: ScatterItem): PlantCollider["shape"] {
+  if (typeof collider === "object")
+    return { type: "capsule", radius: collider.radius * scale.x, height: collider.height * scale.y };
+  const hull = hulls.get(shapes[variant]) ?? boulderHull(shapes[variant]);
+  hulls.set(shapes[variant], hull);
+  return { type: "hull", points: hull.map((part) => part * scale.x) };
+}
+
+export function solidLayers({ layers, assets }: ScatterPlan): number[] {
+  return [...layers.keys()].filter((layer) => layers[layer].assets.some((asset) => assets[asset].collider));
+}
+
+/** Yields each collider that the old layout lacks, and pauses in between. `x` and `z` count tiles. */
+export function* layOutPlants(
+  ground: Ground,
+  { x, z }: { x: number; z: number },
+  old?: PlantLayout,
+): Generator<PlantCollider | void, PlantLayout> {
+  const area = squareOf(x, z, PLANT_TILE_SIZE);
+  if (old && ground.edits.differencesFrom(old.ground.edits, stacksNear(area, ground)).length === 0)
+    return { ...old, ground };
+
+  const scatter = Scatter.of(ground.terrain);
+  const keys = new Set<string>();
+  for (const layer of solidLayers(scatter.plan)) {
+    const stand = yield* standOf(scatter, layer, Math.floor(x / 2), Math.floor(z / 2));
+    const { x: xs, z: zs } = stand.points.columns;
+    for (let at = 0; at < xs.length; at++) {
+      const asset = stand.assetOf(at);
+      const y = asset.collider && isInArea(xs[at], zs[at], area) ? stand.rootOn(ground, at) : NaN;
+      if (Number.isNaN(y)) continue;
+      // One that sculpting has moved is another piece.
+      const key = `plant ${stand.idOf(at)} at ${y}`;
+      keys.add(key);
+      if (old?.keys.has(key)) continue;
+      const item = stand.itemOf(at, y);
+      yield { kind: "plant-collider", key, center: item.position, item, shape: shapeOf(asset, item) };
+    }
+  }
+  return { ground, keys };
+}

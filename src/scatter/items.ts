@@ -1,0 +1,111 @@
+/** Plants as the game sees them: one object each, on the ground as it is now. */
+import type { Ground } from "../ground/ground.js";
+import { lengthOf, type Vec3 } from "../math/geometry.js";
+import { cosine, sine } from "../math/portable.js";
+import type { Rotation } from "../math/solids.js";
+import type { Asset } from "./assets.js";
+import type { AttributeValue } from "./node.js";
+import { columnOf } from "./nodes/filters.js";
+import { chanceOf, type Points } from "./points.js";
+import { isEditedAt, rootOn, stackIndex } from "./roots.js";
+import { Scatter } from "./scatter.js";
+
+export interface ScatterItem {
+  readonly id: string;
+  readonly layer: string;
+  readonly asset: string;
+  /** Which of a recipe's specimens it is. */
+  readonly variant: number;
+  /** On the ground. Sinking a model's base is the renderer's business. */
+  readonly position: Vec3;
+  readonly rotation: Rotation;
+  readonly scale: Vec3;
+  /** Linear. It multiplies the asset's colour. */
+  readonly tint: { readonly r: number; readonly g: number; readonly b: number };
+  /** Those that its layer's graph gives it. */
+  readonly attributes: Readonly<Record<string, AttributeValue>>;
+}
+
+const VARIANT_STREAM = 1;
+
+/** A turn of `yaw` around y, and then the shortest one from y to (leanX, 1, leanZ). */
+function rotationOf(yaw: number, leanX: number, leanZ: number): Rotation {
+  const upright = 1 + lengthOf(leanX, 1, leanZ);
+  const length = lengthOf(leanX, upright, leanZ);
+  const [x, z, w] = [leanZ / length, -leanX / length, upright / length];
+  const [across, along] = [sine(yaw / 2), cosine(yaw / 2)];
+  return { x: x * along - z * across + 0, y: w * across + 0, z: z * along + x * across + 0, w: w * along };
+}
+
+/** One layer's plants in some area. */
+export class Stand {
+  readonly layer: number;
+  readonly points: Points;
+  readonly #scatter: Scatter;
+  readonly #columns: Record<string, Float64Array> = {};
+
+  constructor(scatter: Scatter, layer: number, points: Points) {
+    this.#scatter = scatter;
+    this.layer = layer;
+    this.points = points;
+  }
+
+  column(name: string): Float64Array {
+    return (this.#columns[name] ??= this.points.read(name));
+  }
+
+  assetOf(at: number): Asset {
+    return this.#scatter.plan.assets[this.column("asset")[at]];
+  }
+
+  variantOf(at: number): number {
+    return Math.floor(chanceOf(this.points.columns.key[at], VARIANT_STREAM) * this.assetOf(at).shapes.length);
+  }
+
+  rotationOf(at: number): Rotation {
+    return rotationOf(this.column("yaw")[at], this.column("leanX")[at], this.column("leanZ")[at]);
+  }
+
+  idOf(at: number): string {
+    return this.#scatter.idOf(this.layer, this.points, at);
+  }
+
+  /** NaN where it has been removed. */
+  rootOn(ground: Ground, at: number): number {
+    const [x, z] = [this.points.columns.x[at], this.points.columns.z[at]];
+    if (ground.edits.isEmpty || !isEditedAt(ground, x, z)) return this.column("height")[at];
+    const { removed } = ground.edits.stackAt(stackIndex(x, ground), stackIndex(z, ground));
+    return removed?.includes(this.idOf(at)) ? NaN : rootOn(ground, x, z, this.assetOf(at));
+  }
+
+  attributesOf(at: number): Record<string, AttributeValue> {
+    const { layers, texts } = this.#scatter.plan;
+    const entries = layers[this.layer].attributes.flatMap(([name, type]): [string, AttributeValue][] => {
+      const value = this.column(columnOf(name))[at];
+      if (Number.isNaN(value)) return [];
+      return [[name, type === "string" ? texts[value] : type === "boolean" ? value === 1 : value]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  itemOf(at: number, y: number): ScatterItem {
+    const { x, z } = this.points.columns;
+    const scale = this.column("scale")[at];
+    return {
+      id: this.idOf(at),
+      layer: this.#scatter.plan.layers[this.layer].name,
+      asset: this.assetOf(at).name,
+      variant: this.variantOf(at),
+      position: { x: x[at], y, z: z[at] },
+      rotation: this.rotationOf(at),
+      scale: { x: scale, y: scale, z: scale },
+      tint: { r: this.column("red")[at], g: this.column("green")[at], b: this.column("blue")[at] },
+      attributes: this.attributesOf(at),
+    };
+  }
+}
+
+/** A layer's plants in one square of `SAMPLER_CELL`. */
+export function* standOf(scatter: Scatter, layer: number, x: number, z: number): Generator<void, Stand> {
+  return new Stand(scatter, layer, yield* scatter.plantsOfTile(layer, x, z));
+}

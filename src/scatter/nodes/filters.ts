@@ -1,0 +1,121 @@
+/** Nodes that judge each point by the ground under it. */
+import * as v from "valibot";
+import { clamp } from "../../math/geometry.js";
+import { finiteNumber, listOf, name } from "../../math/schema.js";
+import { compileMasks, materialMasksSchema } from "../../terrain/masks.js";
+import { inputEntry, nodeOf, type NodeContext, type NodeRunner } from "../node.js";
+import { chanceOf, type Points } from "../points.js";
+import { readMask, weighMaterials, withMeasure } from "../survey.js";
+
+const MAX_NAMED_MATERIALS = 32;
+
+export const conditionEntries = {
+  where: v.optional(materialMasksSchema),
+  /** One of these must be the heaviest, and the condition grows with their lead. */
+  materials: v.optional(listOf(name(), 1, MAX_NAMED_MATERIALS)),
+};
+
+export const filterSchema = nodeOf("filter", { ...inputEntry, ...conditionEntries });
+export const densityNodeSchema = nodeOf("density", { ...inputEntry, ...conditionEntries });
+export const thinSchema = nodeOf("thin", inputEntry);
+
+const ends = listOf(finiteNumber(), 2, 2);
+export const remapSchema = nodeOf("remap", {
+  ...inputEntry,
+  attribute: v.optional(name(), "density"),
+  into: v.optional(name(), "density"),
+  from: v.optional(ends, [0, 1]),
+  to: ends,
+});
+
+type Conditions = Pick<v.InferOutput<typeof filterSchema>, "where" | "materials">;
+type Condition = (points: Points) => Generator<void, { points: Points; values: Float64Array }>;
+
+function materialCondition(names: readonly string[], { terrain }: NodeContext): Condition {
+  const isWanted = terrain.recipe.materials.map(({ name }) => names.includes(name));
+  return function* (points) {
+    const weights = yield* weighMaterials(terrain, points);
+    const values = points.map((point) => {
+      let [sum, heaviest, rival] = [0, 0, 0];
+      for (let material = 0; material < isWanted.length; material++) {
+        const weight = weights[point * isWanted.length + material];
+        if (isWanted[material]) [sum, heaviest] = [sum + weight, Math.max(heaviest, weight)];
+        else rival = Math.max(rival, weight);
+      }
+      return heaviest > rival ? Math.min((sum - rival) / 128, 1) : 0;
+    });
+    return { points, values };
+  };
+}
+
+/** Those that need no ground come first, so that the dear ones see fewer points. */
+function conditionsOf({ where = [], materials }: Conditions, context: NodeContext): Condition[] {
+  const { terrain, path } = context;
+  const masksOn = (needsGround: boolean): Condition[] =>
+    where
+      .filter(({ by }) => ["height", "slope", "curvature"].includes(by) === needsGround)
+      .map((mask) => {
+        const write = compileMasks([mask], terrain.recipe.seed, `scatter/${path}`);
+        return (points) => readMask(terrain, points, { by: mask.by, write });
+      });
+  return [...masksOn(false), ...(materials ? [materialCondition(materials, context)] : []), ...masksOn(true)];
+}
+
+/** A point stays with a chance of the conditions' product. */
+export function compileFilter(node: Conditions, context: NodeContext): NodeRunner {
+  const conditions = conditionsOf(node, context);
+  const stream = context.stream("chance");
+  return function* ([input]) {
+    let kept = input.with({ odds: input.map(() => 1) });
+    for (const condition of conditions) {
+      const { points, values } = yield* condition(kept);
+      const before = points.read("odds");
+      const odds = values.map((value, at) => value * before[at]);
+      kept = points.with({ odds }).filter((at) => chanceOf(points.columns.key[at], stream) < odds[at]);
+    }
+    return kept.with({ odds: undefined });
+  };
+}
+
+export function compileDensity(node: Conditions, context: NodeContext): NodeRunner {
+  const conditions = conditionsOf(node, context);
+  return function* ([input]) {
+    let weighed = input;
+    for (const condition of conditions) {
+      const { points, values } = yield* condition(weighed);
+      weighed = points.with({ density: points.read("density").map((density, at) => density * values[at]) });
+    }
+    return weighed;
+  };
+}
+
+export function compileThin(_: unknown, context: NodeContext): NodeRunner {
+  const stream = context.stream("chance");
+  return ([points]) => {
+    const density = points.read("density");
+    return points.filter((at) => chanceOf(points.columns.key[at], stream) < density[at]);
+  };
+}
+
+/** Numbers that every point has. `remap` may write the first two. */
+export const BUILT_IN_ATTRIBUTES = ["density", "scale", "height", "slope", "curvature"];
+
+/** The game's attributes are kept apart from our own columns. */
+export function columnOf(attribute: string): string {
+  return BUILT_IN_ATTRIBUTES.includes(attribute) ? attribute : `@${attribute}`;
+}
+
+export function compileRemap(node: v.InferOutput<typeof remapSchema>, { terrain }: NodeContext): NodeRunner {
+  const { attribute, into, from, to } = node;
+  return function* ([input]) {
+    const points = yield* withMeasure(terrain, input, attribute);
+    const before = points.read(columnOf(into));
+    const values = points.read(columnOf(attribute)).map((value, at) => {
+      // After a union, some points may lack the attribute.
+      if (Number.isNaN(value)) return before[at];
+      const share = from[0] === from[1] ? Number(value > from[0]) : (value - from[0]) / (from[1] - from[0]);
+      return to[0] + (to[1] - to[0]) * clamp(share, 0, 1);
+    });
+    return points.with({ [columnOf(into)]: values });
+  };
+}

@@ -1,0 +1,132 @@
+/** Point sets, as one array for each attribute. */
+import type { Area } from "../math/geometry.js";
+import { hashToUnit, mixHash } from "../math/hash.js";
+
+/** What names a point, and where it is. `origin` counts the graph's samplers and clusters; `key` hashes all of the name. */
+const IDENTITY = ["x", "z", "origin", "cellX", "cellZ", "ordinal", "key", "rank"] as const;
+
+/** Of a column that no node has written. Any other is NaN. */
+const DEFAULTS: Readonly<Record<string, number>> = {
+  density: 1,
+  scale: 1,
+  yaw: 0,
+  leanX: 0,
+  leanZ: 0,
+  red: 1,
+  green: 1,
+  blue: 1,
+};
+
+type Columns = Record<(typeof IDENTITY)[number], Float64Array> & Partial<Record<string, Float64Array>>;
+
+/** The points with a rank from `minRank` up to `maxRank` in an area. A rank is from 0 to 1, and a low one is seen from afar. */
+export interface Query {
+  readonly area: Area;
+  readonly minRank: number;
+  readonly maxRank: number;
+}
+
+export function keyOf(originKey: number, cellX: number, cellZ: number, ordinal: number): number {
+  return mixHash(mixHash(mixHash(originKey, cellX), cellZ) + Math.floor(ordinal / 0x100000000), ordinal);
+}
+
+/** A point's own random number from 0 to 1 in a stream. */
+export function chanceOf(key: number, stream: number): number {
+  return hashToUnit(mixHash(stream, key));
+}
+
+/** Nodes share columns, so none is written once it belongs to a set. */
+export class Points {
+  readonly count: number;
+  readonly columns: Readonly<Columns>;
+
+  constructor(columns: Columns) {
+    this.count = columns.x.length;
+    this.columns = columns;
+  }
+
+  static concat(sets: readonly Points[], dropped: readonly string[] = []): Points {
+    const count = sets.reduce((sum, set) => sum + set.count, 0);
+    const names = new Set(sets.flatMap(({ columns }) => Object.keys(columns)));
+    const columns: Partial<Columns> = {};
+    for (const name of names) {
+      if (dropped.includes(name)) continue;
+      const joined = (columns[name] = new Float64Array(count));
+      sets.reduce((at, set) => (joined.set(set.read(name), at), at + set.count), 0);
+    }
+    return new Points(columns as Columns);
+  }
+
+  read(name: string): Float64Array {
+    return this.columns[name] ?? new Float64Array(this.count).fill(DEFAULTS[name] ?? NaN);
+  }
+
+  with(columns: Partial<Columns>): Points {
+    return new Points({ ...this.columns, ...columns });
+  }
+
+  /** A new column, from each point's index. */
+  map(valueOf: (index: number) => number): Float64Array {
+    const values = new Float64Array(this.count);
+    for (let index = 0; index < values.length; index++) values[index] = valueOf(index);
+    return values;
+  }
+
+  pick(indices: ArrayLike<number>, dropped: readonly string[] = []): Points {
+    const columns: Partial<Columns> = {};
+    for (const [name, values] of Object.entries(this.columns)) {
+      if (!values || dropped.includes(name)) continue;
+      const picked = (columns[name] = new Float64Array(indices.length));
+      for (let at = 0; at < picked.length; at++) picked[at] = values[indices[at]];
+    }
+    return new Points(columns as Columns);
+  }
+
+  filter(keeps: (index: number) => boolean): Points {
+    const indices = new Int32Array(this.count);
+    let kept = 0;
+    for (let index = 0; index < this.count; index++) if (keeps(index)) indices[kept++] = index;
+    return kept === this.count ? this : this.pick(indices.subarray(0, kept));
+  }
+
+  within({ area, minRank, maxRank }: Query): Points {
+    const { x, z, rank } = this.columns;
+    return this.filter((at) => isInArea(x[at], z[at], area) && rank[at] >= minRank && rank[at] < maxRank);
+  }
+}
+
+export function isInArea(x: number, z: number, area: Area): boolean {
+  return x >= area.minX && x < area.maxX && z >= area.minZ && z < area.maxZ;
+}
+
+/** Where new points come from. */
+export interface Origin {
+  /** Its place in the plan's list of origins. */
+  readonly index: number;
+  readonly key: number;
+}
+
+/** Collects a sampler's points. */
+export class PointWriter {
+  readonly #origin: Origin;
+  readonly #rows: number[] = [];
+
+  constructor(origin: Origin) {
+    this.#origin = origin;
+  }
+
+  add(x: number, z: number, cell: { x: number; z: number }, ordinal: number, rank: number): void {
+    const { index, key } = this.#origin;
+    this.#rows.push(x, z, index, cell.x, cell.z, ordinal, keyOf(key, cell.x, cell.z, ordinal), rank);
+  }
+
+  finish(): Points {
+    const rows = this.#rows;
+    const columns = IDENTITY.map((name, column) => {
+      const values = new Float64Array(rows.length / IDENTITY.length);
+      for (let at = 0; at < values.length; at++) values[at] = rows[at * IDENTITY.length + column];
+      return [name, values];
+    });
+    return new Points(Object.fromEntries(columns) as Columns);
+  }
+}

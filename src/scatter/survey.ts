@@ -1,0 +1,135 @@
+/** The generated ground under points: the same bits as the lattice gives, without generating the lattice. */
+import { heightInCell, pastDiagonal } from "../ground/cell.js";
+import { MAX_AXIS } from "../kernels/types.js";
+import type { MaskWriter, ResolvedMask } from "../terrain/masks.js";
+import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
+import type { Terrain } from "../terrain/terrain.js";
+import type { Points } from "./points.js";
+
+/** The columns that depend on where a point stands. A node that moves points drops them. */
+export const SURVEYED = ["height", "riseX", "riseZ", "slope", "curvature"];
+
+/** One batch is about a tenth of a millisecond of a preset. */
+function* inBatches(
+  terrain: Terrain,
+  count: number,
+  measure: (first: number, size: number) => void,
+): Generator<void> {
+  const batch = terrain.workspace.kernels.simd ? MAX_AXIS / 2 : 8;
+  for (let first = 0; first < count; first += batch) {
+    measure(first, Math.min(batch, count - first));
+    yield;
+  }
+}
+
+function useNearestColumns(
+  { workspace, cellSize }: Terrain,
+  points: Points,
+  first: number,
+  size: number,
+): void {
+  const { x, z } = points.columns;
+  for (let at = 0; at < size; at++) {
+    workspace.xs[at] = Math.round(x[first + at] / cellSize) * cellSize;
+    workspace.zs[at] = Math.round(z[first + at] / cellSize) * cellSize;
+  }
+  workspace.usePoints(size);
+}
+
+/** Adds the height of the triangle under each point, and its rise per metre along x and z. */
+export function* withHeights(terrain: Terrain, points: Points): Generator<void, Points> {
+  if (points.columns.height) return points;
+  const { workspace, cellSize } = terrain;
+  const { x, z } = points.columns;
+  const [height, riseX, riseZ] = [0, 1, 2].map(() => new Float64Array(points.count));
+  const corners = { h00: 0, h10: 0, h01: 0, h11: 0 };
+  const fraction = (along: number): number => along / cellSize - Math.floor(along / cellSize);
+  yield* inBatches(terrain, points.count, (first, size) => {
+    const { xs, zs, east, north, height: square } = workspace;
+    for (let at = 0; at < size; at++) {
+      xs[at] = (Math.floor(x[first + at] / cellSize) + 1) * cellSize;
+      zs[at] = Math.floor(z[first + at] / cellSize) * cellSize;
+    }
+    workspace.usePoints(size);
+    terrain.generateHeights(east);
+    workspace.shift(-cellSize, cellSize);
+    terrain.generateHeights(north);
+    // Both triangles have those two corners. The third is the one at the right angle.
+    for (let at = 0; at < size; at++) {
+      if (pastDiagonal(fraction(x[first + at]), fraction(z[first + at])) > 0) xs[at] += cellSize;
+      else zs[at] -= cellSize;
+    }
+    terrain.generateHeights(square);
+    for (let at = 0, point = first; at < size; at++, point++) {
+      const [u, v] = [fraction(x[point]), fraction(z[point])];
+      corners.h00 = corners.h11 = square[at];
+      corners.h10 = east[at];
+      corners.h01 = north[at];
+      height[point] = heightInCell(corners, u, v);
+      const isSecond = pastDiagonal(u, v) > 0;
+      riseX[point] = (isSecond ? square[at] - north[at] : east[at] - square[at]) / cellSize;
+      riseZ[point] = (isSecond ? square[at] - east[at] : north[at] - square[at]) / cellSize;
+    }
+  });
+  return points.with({ height, riseX, riseZ });
+}
+
+/** Adds a measure as material rules see it at the nearest column of the lattice. */
+export function* withMeasure(terrain: Terrain, points: Points, name: string): Generator<void, Points> {
+  if (name === "height") return yield* withHeights(terrain, points);
+  if (points.columns[name] || (name !== "slope" && name !== "curvature")) return points;
+  const values = new Float64Array(points.count);
+  yield* inBatches(terrain, points.count, (first, size) => {
+    useNearestColumns(terrain, points, first, size);
+    if (name === "slope") {
+      terrain.generateHeights();
+      terrain.generateStencil();
+      terrain.measureSlopes();
+    } else {
+      terrain.measureCurvature();
+    }
+    values.set(terrain.workspace[name].subarray(0, size), first);
+  });
+  return points.with({ [name]: values });
+}
+
+/** The value of one mask at each point, and the points with the measure that it needed. */
+export function* readMask(
+  terrain: Terrain,
+  input: Points,
+  { by, write }: { by: ResolvedMask["by"]; write: MaskWriter },
+): Generator<void, { points: Points; values: Float64Array }> {
+  const { workspace } = terrain;
+  const points = yield* withMeasure(terrain, input, by);
+  const { x, z } = points.columns;
+  const values = new Float64Array(points.count);
+  yield* inBatches(terrain, points.count, (first, size) => {
+    const part = (column: Float64Array): Float64Array => column.subarray(first, first + size);
+    workspace.xs.set(part(x));
+    workspace.zs.set(part(z));
+    workspace.usePoints(size);
+    if (by === "height" || by === "slope" || by === "curvature") workspace[by].set(part(points.read(by)));
+    write(workspace, workspace.height);
+    values.set(workspace.mask.subarray(0, size), first);
+  });
+  return { points, values };
+}
+
+/** Each point's weights of all materials, which sum to 255, at the nearest column of the lattice. */
+export function* weighMaterials(terrain: Terrain, points: Points): Generator<void, Uint8Array> {
+  const { workspace } = terrain;
+  const stride = terrain.recipe.materials.length;
+  const weights = new Uint8Array(points.count * stride);
+  yield* inBatches(terrain, points.count, (first, size) => {
+    useNearestColumns(terrain, points, first, size);
+    terrain.generateHeights();
+    terrain.weighMaterials((group) => {
+      const firstMaterial = group * MATERIALS_PER_TEXEL;
+      for (let channel = 0; channel < MATERIALS_PER_TEXEL && firstMaterial + channel < stride; channel++) {
+        for (let at = 0; at < size; at++)
+          weights[(first + at) * stride + firstMaterial + channel] = workspace.texels[at] >>> (8 * channel);
+      }
+    });
+  });
+  return weights;
+}

@@ -1,0 +1,111 @@
+/** All that is solid around sources and bodies: the ground's tiles, and smaller ones for trunks and boulders. */
+import type { Ground } from "../ground/ground.js";
+import { clamp, growArea, type Area } from "../math/geometry.js";
+import { COLLIDER_CELLS, keysOf, layOutTile, type TileLayout } from "../meshing/collider-tile.js";
+import { layOutPlants, PLANT_TILE_SIZE, solidLayers, type PlantLayout } from "../meshing/plant-colliders.js";
+import { Scatter } from "../scatter/scatter.js";
+import { ColliderTiles, TileHold, type Tiler } from "./collider-tiles.js";
+import type { Task } from "./frame-budget.js";
+import type { SceneSink } from "./scene-sink.js";
+
+/** Each plant is a body, so they are solid no further than this from the middle of what a holder asks for. */
+const MAX_PLANT_REACH = 160;
+/** A plant may reach this far out of its tile. */
+const OVERHANG = 3;
+
+/** The tiles that one source or body keeps. Change it through `Colliders` alone. */
+export class ColliderHold {
+  readonly ground = new TileHold();
+  readonly plants = new TileHold();
+}
+
+const GROUND_TILER: Tiler<TileLayout> = {
+  layOut: layOutTile,
+  keysOf,
+  hasSameKeys: (a, b) => a.plots === b.plots,
+};
+
+const PLANT_TILER: Tiler<PlantLayout> = {
+  layOut: layOutPlants,
+  keysOf: ({ keys }) => [...keys],
+  hasSameKeys: (a, b) => a.keys === b.keys,
+};
+
+function plantsAround(area: Area): Area {
+  const [x, z] = [(area.minX + area.maxX) / 2, (area.minZ + area.maxZ) / 2];
+  const near = (edge: number, middle: number): number =>
+    clamp(edge, middle - MAX_PLANT_REACH, middle + MAX_PLANT_REACH);
+  const { minX, minZ, maxX, maxZ } = growArea(area, OVERHANG);
+  return { minX: near(minX, x), minZ: near(minZ, z), maxX: near(maxX, x), maxZ: near(maxZ, z) };
+}
+
+export class Colliders {
+  readonly ground: ColliderTiles<TileLayout>;
+  /** Undefined in a world without solid plants. */
+  readonly #plants: ColliderTiles<PlantLayout> | undefined;
+
+  constructor(ground: () => Ground, sink: SceneSink) {
+    const { cellSize, terrain } = ground();
+    this.ground = new ColliderTiles(ground, sink, GROUND_TILER, COLLIDER_CELLS * cellSize);
+    if (solidLayers(Scatter.of(terrain).plan).length > 0)
+      this.#plants = new ColliderTiles(ground, sink, PLANT_TILER, PLANT_TILE_SIZE);
+  }
+
+  /** In their order. */
+  get tasks(): Task[] {
+    const plants = this.#plants;
+    return plants
+      ? [plants.refreshes, this.ground.refreshes, this.ground, plants]
+      : [this.ground.refreshes, this.ground];
+  }
+
+  /** Tiles to be built or removed. */
+  get pending(): number {
+    return this.ground.pending + (this.#plants?.pending ?? 0);
+  }
+
+  get isBehindEdits(): boolean {
+    return this.ground.refreshes.isPending || (this.#plants?.refreshes.isPending ?? false);
+  }
+
+  get urgentBuilds(): number {
+    return this.ground.urgentBuilds + (this.#plants?.urgentBuilds ?? 0);
+  }
+
+  /** Turning it off takes every tile out of the scene at once. Holds are remembered. */
+  setEnabled(isEnabled: boolean): void {
+    this.ground.isEnabled = isEnabled;
+    if (this.#plants) this.#plants.isEnabled = isEnabled;
+  }
+
+  beginFrame(): void {
+    this.ground.refreshes.beginFrame();
+    this.#plants?.refreshes.beginFrame();
+  }
+
+  hold(hold: ColliderHold, area: Area): void {
+    this.ground.hold(hold.ground, area);
+    this.#plants?.hold(hold.plants, plantsAround(area));
+  }
+
+  release(hold: ColliderHold): void {
+    this.ground.release(hold.ground);
+    this.#plants?.release(hold.plants);
+  }
+
+  /** Builds the held tiles under an area now, whatever the budget says. */
+  buildNow(area: Area): void {
+    this.ground.buildNow(area);
+    this.#plants?.buildNow(plantsAround(area));
+  }
+
+  missingFrom(hold: ColliderHold): number {
+    return this.ground.missingFrom(hold.ground) + (this.#plants?.missingFrom(hold.plants) ?? 0);
+  }
+
+  /** Returns a test of whether the edits made so far are solid. */
+  markEdits(): () => boolean {
+    const [ground, plants] = [this.ground.refreshes.mark(), this.#plants?.refreshes.mark()];
+    return () => ground() && (plants?.() ?? true);
+  }
+}

@@ -1,0 +1,33 @@
+import { checkObject } from "../math/arguments.js";
+import type { Area } from "../math/geometry.js";
+import type { AssetDefinition } from "../scatter/assets.js";
+import type { PointNode, Subgraph } from "../scatter/layers.js";
+import type { PointSet } from "./scatter-queries.js";
+import { World } from "./world.js";
+
+export interface PointGraphDefinition {
+  seed: number;
+  nodes: PointNode[];
+  subgraphs?: Subgraph[];
+  assets?: AssetDefinition[];
+}
+
+const LAYER = "points";
+
+/** A point graph by itself, on flat ground. */
+export class PointGraph {
+  readonly #world: World;
+
+  private constructor(world: World) {
+    this.#world = world;
+  }
+
+  static async create(definition: PointGraphDefinition): Promise<PointGraph> {
+    const { nodes, ...rest } = checkObject("definition", definition);
+    return new PointGraph(await World.create({ terrain: [], ...rest, scatter: [{ name: LAYER, nodes }] }));
+  }
+
+  run(area: Area): PointSet {
+    return this.#world.pointsIn(area, LAYER);
+  }
+}

@@ -1,0 +1,117 @@
+/** What grows in the presets. Nothing solid stands near the origin, where a game is likely to start. */
+import type { ScatterLayer } from "../../scatter/layers.js";
+import type { Mask } from "../../terrain/masks.js";
+import type { WorldDefinition } from "../definition.js";
+
+type Plants = Pick<WorldDefinition, "assets" | "scatter">;
+
+const awayFromOrigin = (): Mask => ({ by: "distance", from: 16, to: 24 });
+const notSteep = (): Mask => ({ by: "slope", from: 0.62, to: 0.5 });
+
+function trees(inWoods: Record<string, number>, alone: string): ScatterLayer {
+  return {
+    name: "trees",
+    nodes: [
+      { op: "blueNoise", name: "sites", spacing: 4.8 },
+      { op: "filter", name: "woods", materials: ["forest"] },
+      { op: "asset", name: "wooded", asset: inWoods },
+      { op: "remap", input: "sites", to: [0, 0.025] },
+      { op: "thin" },
+      {
+        op: "filter",
+        name: "strays",
+        materials: ["grass"],
+        where: [awayFromOrigin(), { by: "noise", wavelength: 170, from: 0, to: 0.3 }],
+      },
+      { op: "asset", name: "lone", asset: alone },
+      { op: "union", inputs: ["wooded", "lone"] },
+      {
+        op: "vary",
+        rotation: [0, 6.28],
+        scale: [0.65, 1.25],
+        tilt: 0.05,
+        tint: ["#ffffff", "#fff0cc"],
+        brightness: [0.85, 1.3],
+      },
+    ],
+  };
+}
+
+function undergrowth(open: string[]): ScatterLayer[] {
+  return [
+    {
+      name: "rocks",
+      asset: "rock",
+      spacing: 4,
+      density: 0.004,
+      where: [awayFromOrigin(), notSteep(), { by: "noise", wavelength: 90, from: -0.1, to: 0.35 }],
+      avoid: { trees: 2.2 },
+      scale: [0.35, 1.5],
+      tilt: 0.2,
+      align: 1,
+      brightness: [0.8, 1.1],
+    },
+    {
+      name: "bushes",
+      asset: "bush",
+      spacing: 2.5,
+      density: 0.02,
+      materials: ["forest", "grass"],
+      where: [awayFromOrigin(), { by: "noise", wavelength: 60, from: 0.1, to: 0.45 }],
+      scale: [0.6, 1.5],
+      brightness: [0.85, 1.25],
+    },
+    {
+      name: "ferns",
+      asset: "fern",
+      density: 0.3,
+      materials: ["forest"],
+      where: [{ by: "noise", wavelength: 22, from: -0.2, to: 0.3 }],
+      scale: [0.7, 1.4],
+      align: 0.5,
+      brightness: [0.8, 1.2],
+    },
+    ...(["daisy", "buttercup"] as const).map((asset): ScatterLayer => ({
+      name: asset === "daisy" ? "daisies" : "buttercups",
+      asset,
+      density: 0.6,
+      materials: [...open],
+      where: [{ by: "noise", wavelength: 26, octaves: 3, from: 0.05, to: 0.5 }],
+      scale: [0.8, 1.25],
+      tilt: 0.2,
+    })),
+    {
+      name: "grass",
+      density: 4,
+      materials: [...open],
+      scale: [0.7, 1.25],
+      align: 0.9,
+      tint: ["#ffffff", "#fffae6"],
+      brightness: [0.94, 1.1],
+    },
+  ];
+}
+
+function flowers(): Plants["assets"] {
+  return [
+    { name: "daisy", recipe: "flower" },
+    { name: "buttercup", recipe: "flower", accent: "#e8c52e" },
+  ];
+}
+
+export function temperatePlants(): Plants {
+  return {
+    assets: flowers(),
+    scatter: [
+      trees({ broadleaf: 70, conifer: 28, dead: 2 }, "broadleaf"),
+      ...undergrowth(["grass", "meadow", "heath"]),
+    ],
+  };
+}
+
+export function alpinePlants(): Plants {
+  return {
+    assets: flowers(),
+    scatter: [trees({ conifer: 97, dead: 3 }, "conifer"), ...undergrowth(["grass", "pasture"])],
+  };
+}
