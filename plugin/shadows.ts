@@ -8,10 +8,12 @@ import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments
 import { distanceToArea, type Vec3 } from "../src/math/geometry.js";
 import type { FrameBudget } from "../src/streaming/frame-budget.js";
 import { ChunkMesh } from "./chunk-mesh.js";
+import { castsInCascade } from "./foliage/cascades.js";
+import { FoliageMesh } from "./foliage/foliage-mesh.js";
 
 export interface ShadowOptions {
   /**
-   * Only ground within this many metres of the active camera casts. Default: all of it with cascades, and 64 without,
+   * Only ground and plants within this many metres of the active camera cast. Default: all of them with cascades, and 64 without,
    * because a single map is stretched over all its casters.
    */
   distance?: number;
@@ -30,7 +32,7 @@ function distanceTo(mesh: AbstractMesh, { x, z }: Vec3): number {
   return distanceToArea(x, z, { minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z });
 }
 
-/** Keeps the ground in one generator's render list, and culls it per pass, which Babylon does not do for shadows. */
+/** Keeps the ground and the plants in one generator's render list, and culls them per pass, which Babylon does not do for shadows. */
 export class ShadowCasters {
   readonly #generator: ShadowGenerator;
   readonly #distance: number;
@@ -41,6 +43,7 @@ export class ShadowCasters {
   #gamesFilter: RenderTargetTexture["getCustomRenderList"] = null;
   #listed = new Set<AbstractMesh>();
   #chosenFrom: readonly AbstractMesh[] | undefined;
+  #chosenPlants: readonly AbstractMesh[] | undefined;
   #chosenAt: Vec3 = { x: 0, y: 0, z: 0 };
 
   constructor(generator: ShadowGenerator, options: ShadowOptions, budget: FrameBudget) {
@@ -56,9 +59,8 @@ export class ShadowCasters {
     this.#budget = budget;
   }
 
-  /** `meshes` must be a new array whenever its content has changed. */
+  /** Each list must be a new array whenever its content has changed. */
   update(meshes: readonly AbstractMesh[], plants: readonly AbstractMesh[]): void {
-    void plants;
     const map = this.#generator.getShadowMap();
     if (map !== this.#map) this.#attach(map);
     if (!map?.renderList) return;
@@ -66,15 +68,23 @@ export class ShadowCasters {
     const eye = map.getScene()?.activeCamera?.globalPosition ?? this.#chosenAt;
     const hasMoved = Math.abs(eye.x - this.#chosenAt.x) + Math.abs(eye.z - this.#chosenAt.z) > DRIFT;
     const isLimited = this.#distance < Infinity;
-    if (meshes === this.#chosenFrom && !(isLimited && hasMoved)) return;
+    if (meshes === this.#chosenFrom && plants === this.#chosenPlants && !(isLimited && hasMoved)) return;
     this.#chosenFrom = meshes;
+    this.#chosenPlants = plants;
     this.#chosenAt = { x: eye.x, y: eye.y, z: eye.z };
-    this.#list(isLimited ? meshes.filter((mesh) => distanceTo(mesh, eye) <= this.#distance) : meshes);
+    const ground = isLimited ? meshes.filter((mesh) => distanceTo(mesh, eye) <= this.#distance) : meshes;
+    this.#list([...ground, ...plants.filter((mesh) => this.#takes(mesh as FoliageMesh))]);
   }
 
   dispose(): void {
     this.#list([]);
     this.#attach(null);
+  }
+
+  /** A level of detail casts as a whole. Impostors' cells are so large that they would stretch a single map. */
+  #takes({ mould }: FoliageMesh): boolean {
+    if (mould.tier === "far") return this.#distance === Infinity && isCascaded(this.#generator);
+    return (mould.middle ?? 0) * mould.outlook.ranges.near < this.#distance;
   }
 
   /** Changes the list in place, and leaves the game's own casters alone. */
@@ -116,7 +126,13 @@ export class ShadowCasters {
       // Ground between the light and the near plane still casts, so that plane is made to pass everything.
       this.#planes[0].normal.setAll(0);
       this.#planes[0].d = 1;
-      casters = casters.filter((mesh) => !(mesh instanceof ChunkMesh) || mesh.isInFrustum(this.#planes));
+      casters = casters.filter((mesh) => {
+        if (!(mesh instanceof FoliageMesh))
+          return !(mesh instanceof ChunkMesh) || mesh.isInFrustum(this.#planes);
+        mesh.shadowPass = this.#map?.renderPassIds[pass] ?? -1;
+        if (mesh.casterCount === 0 || !mesh.isInFrustum(this.#planes)) return false;
+        return !isCascaded(generator) || castsInCascade(mesh, generator, pass);
+      });
     });
     return casters;
   };

@@ -1,1 +1,3 @@
-export const IMPOSTOR_JOBS = {};
+import { bakeImpostors } from "./impostor.js";
+
+export const IMPOSTOR_JOBS = { impostors: bakeImpostors };

@@ -1,0 +1,31 @@
+/** Which plants are worth drawing into which cascade. Their meshes lie round the camera, so frustums cull few of them. */
+import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { cascadeEndsOf } from "./babylon-internals.js";
+import type { FoliageMesh } from "./foliage-mesh.js";
+
+/** A plant lower than this many texels leaves a blot at best. */
+const LEAST_TEXELS = 4;
+/** Under a low sun, shadows are cut off at this many times a plant's height. */
+const LONGEST_SHADOW = 5;
+
+export function castsInCascade(
+  mesh: FoliageMesh,
+  generator: CascadedShadowGenerator,
+  cascade: number,
+): boolean {
+  const width =
+    (generator.getCascadeMaxExtents(cascade)?.x ?? 0) - (generator.getCascadeMinExtents(cascade)?.x ?? 0);
+  if (mesh.tallest < (LEAST_TEXELS * width) / generator.mapSize) return false;
+
+  const ends = cascadeEndsOf(generator);
+  const eye = mesh.getScene().activeCamera?.globalPosition;
+  if (!eye || !(ends[cascade] > 0)) return true;
+  const { x, y, z } = generator.getLight().direction;
+  const shadow = mesh.tallest * Math.min(Math.sqrt(x * x + z * z) / Math.abs(y), LONGEST_SHADOW);
+  // The cascade is a slice of the view, whose corners lie further off than its end.
+  const end = Math.sqrt(ends[cascade] ** 2 + (width / 2) ** 2);
+  if (mesh.nearest - shadow > end) return false;
+  const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
+  return cascade === 0 || Vector3.Distance(eye, centerWorld) + radiusWorld + shadow > ends[cascade - 1];
+}

@@ -1,0 +1,201 @@
+/**
+ * Draws impostors into a sun's shadow maps, facing the sun. It stands in for Babylon's `ShadowDepthWrapper`, which would
+ * compile a program for each mesh.
+ */
+import type { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { ShadowDepthWrapper } from "@babylonjs/core/Materials/shadowDepthWrapper.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
+import { MAX_EYES } from "./fades.js";
+import { IMPOSTOR_GLSL } from "./impostor-glsl.js";
+import { IMPOSTOR_WGSL } from "./impostor-wgsl.js";
+import { bindImpostors, type Impostors } from "./impostors.js";
+import { OUTLOOK_UNIFORMS, outlooks, type Uniforms } from "./outlook.js";
+import { FADES_GLSL } from "./plant-glsl.js";
+import { FADES_WGSL } from "./plant-wgsl.js";
+
+/** The quad is set back by this share of the crown's radius, or it would shade half of the quad that the camera sees. */
+const SET_BACK = 0.8;
+const VECTORS = [...OUTLOOK_UNIFORMS.slice(1).map(({ name }) => name), "plantAtlas", "plantSun"];
+const BABYLON_UNIFORMS = ["world", "viewProjection", "lightDataSM", "depthValuesSM", "biasAndScaleSM"];
+
+function glsl(models: number): { vertexSource: string; fragmentSource: string } {
+  return {
+    vertexSource: `
+attribute vec4 color;
+attribute vec4 world0;
+attribute vec4 world1;
+attribute vec4 world2;
+#include<__decl__shadowMapVertex>
+#include<shadowMapVertexExtraDeclaration>
+uniform vec4 plantEyes[${MAX_EYES}];
+uniform vec4 plantFrames[${models}];
+${VECTORS.map((name) => `uniform vec4 ${name};`).join("\n")}
+varying vec4 vPlant;
+${FADES_GLSL}
+${IMPOSTOR_GLSL.vertexDefinitions}
+void main(void) {
+vec4 worldPos;
+${IMPOSTOR_GLSL.place}
+worldPos.xyz -= plantToward * plantFrame.x * ${SET_BACK};
+gl_Position = viewProjection * worldPos;
+#include<shadowMapVertexMetric>
+}`,
+    fragmentSource: `
+#include<shadowMapFragmentExtraDeclaration>
+uniform vec4 plantAtlas;
+varying vec4 vPlant;
+${IMPOSTOR_GLSL.fragmentDefinitions}
+void main(void) {
+${IMPOSTOR_GLSL.read}
+#include<shadowMapFragment>
+}`,
+  };
+}
+
+function wgsl(models: number): { vertexSource: string; fragmentSource: string } {
+  return {
+    vertexSource: `
+attribute color: vec4f;
+attribute world0: vec4f;
+attribute world1: vec4f;
+attribute world2: vec4f;
+#include<sceneUboDeclaration>
+#include<meshUboDeclaration>
+#include<shadowMapVertexExtraDeclaration>
+uniform plantEyes: array<vec4f, ${MAX_EYES}>;
+uniform plantFrames: array<vec4f, ${models}>;
+${VECTORS.map((name) => `uniform ${name}: vec4f;`).join("\n")}
+varying vPlant: vec4f;
+${FADES_WGSL}
+${IMPOSTOR_WGSL.vertexDefinitions}
+@vertex
+fn main(input: VertexInputs) -> FragmentInputs {
+var worldPos: vec4f;
+${IMPOSTOR_WGSL.place}
+worldPos -= vec4f(plantToward * plantFrame.x * ${SET_BACK}, 0.0);
+vertexOutputs.position = scene.viewProjection * worldPos;
+#include<shadowMapVertexMetric>
+}`,
+    fragmentSource: `
+#include<shadowMapFragmentExtraDeclaration>
+uniform plantAtlas: vec4f;
+varying vPlant: vec4f;
+${IMPOSTOR_WGSL.fragmentDefinitions}
+@fragment
+fn main(input: FragmentInputs) -> FragmentOutputs {
+${IMPOSTOR_WGSL.read}
+#include<shadowMapFragment>
+}`,
+  };
+}
+
+type Wrapper = Pick<ShadowDepthWrapper, "standalone" | "isReadyForSubMesh" | "getEffect" | "dispose">;
+
+export class ImpostorShadows implements Wrapper {
+  readonly standalone = true;
+  readonly #material: Material;
+  readonly #impostors: Impostors;
+  /** By their defines. */
+  readonly #effects = new Map<string, Effect>();
+  /** By render pass. WebGPU keeps a draw's buffers in its wrapper. */
+  readonly #draws = new Map<SubMesh, Map<number, DrawWrapper>>();
+  #generator: ShadowGenerator | undefined;
+  #effect: Effect | undefined;
+  readonly #uniforms: Uniforms = {
+    updateFloat4: (name, x, y, z, w) => this.#effect?.setFloat4(name, x, y, z, w),
+    updateFloatArray: (name, values) => this.#effect?.setFloatArray4(name, values),
+    setTexture: (name, texture) => this.#effect?.setTexture(name, texture),
+  };
+
+  constructor(material: Material, impostors: Impostors) {
+    this.#material = material;
+    this.#impostors = impostors;
+    material.shadowDepthWrapper = this as unknown as ShadowDepthWrapper;
+  }
+
+  /** The generator has this bind the uniforms, just after it has asked for the effect. */
+  get baseMaterial(): this {
+    return this;
+  }
+
+  isReadyForSubMesh(
+    subMesh: SubMesh,
+    defines: string[],
+    _generator: ShadowGenerator,
+    _useInstances: boolean,
+    pass: number,
+  ): boolean {
+    const effect = this.#effectFor(defines.join("\n"));
+    const draw = this.#drawOf(subMesh, pass);
+    if (draw.effect !== effect) draw.setEffect(effect);
+    return effect.isReady();
+  }
+
+  getEffect(subMesh: SubMesh, generator: ShadowGenerator, pass: number): DrawWrapper {
+    const draw = this.#drawOf(subMesh, pass);
+    this.#generator = generator;
+    this.#effect = draw.effect ?? undefined;
+    return draw;
+  }
+
+  bindForSubMesh(_world: unknown, mesh: AbstractMesh): void {
+    const sunlight = this.#generator?.getLight().direction;
+    if (sunlight) this.#uniforms.updateFloat4("plantSun", -sunlight.x, -sunlight.y, -sunlight.z, 0);
+    outlooks.get(mesh)?.bind(this.#uniforms);
+    bindImpostors(this.#impostors, this.#uniforms);
+  }
+
+  /** Babylon calls this when a mesh gets new buffers. */
+  _invalidateVertexBuffers(subMesh: SubMesh): void {
+    for (const draw of this.#draws.get(subMesh)?.values() ?? []) draw.drawContext?.reset();
+  }
+
+  dispose(): void {
+    for (const subMesh of this.#draws.keys()) this.#forget(subMesh);
+    for (const effect of this.#effects.values()) effect.dispose();
+    this.#effects.clear();
+  }
+
+  #effectFor(defines: string): Effect {
+    let effect = this.#effects.get(defines);
+    if (effect) return effect;
+    const engine = this.#material.getScene().getEngine();
+    const models = this.#impostors.frames.length / 4;
+    const token = `impostorShadows${models}`;
+    const source = { ...(engine.isWebGPU ? wgsl : glsl)(models), vertexToken: token, fragmentToken: token };
+    const options = {
+      attributes: ["color", "world0", "world1", "world2"],
+      uniformsNames: [...BABYLON_UNIFORMS, ...VECTORS, "plantEyes", "plantFrames"],
+      uniformBuffersNames: ["Scene", "Mesh"],
+      samplers: ["plantColors"],
+      defines: `${defines}\n#define PLANT_SHADOW\n`,
+      fallbacks: null,
+      onCompiled: null,
+      onError: null,
+      shaderLanguage: engine.isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
+    };
+    this.#effects.set(defines, (effect = engine.createEffect(source, options, engine)));
+    return effect;
+  }
+
+  #drawOf(subMesh: SubMesh, pass: number): DrawWrapper {
+    let draws = this.#draws.get(subMesh);
+    if (!draws) {
+      this.#draws.set(subMesh, (draws = new Map<number, DrawWrapper>()));
+      subMesh.getMesh().onDisposeObservable.add(() => this.#forget(subMesh));
+    }
+    let draw = draws.get(pass);
+    if (!draw) draws.set(pass, (draw = new DrawWrapper(this.#material.getScene().getEngine())));
+    return draw;
+  }
+
+  #forget(subMesh: SubMesh): void {
+    for (const draw of this.#draws.get(subMesh)?.values() ?? []) draw.drawContext?.dispose();
+    this.#draws.delete(subMesh);
+  }
+}

@@ -1,0 +1,173 @@
+/** Gets a stream's models and impostors made, and owns their materials. */
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
+import type { InputOf, JobKind, ResultOf } from "../../src/jobs/work.js";
+import { describe, messageOf, WorldError } from "../../src/math/errors.js";
+import type { SurfaceImage } from "../../src/recipes/impostor-image.js";
+import type { Surface } from "../../src/recipes/impostor-raster.js";
+import type { ImpostorAtlas } from "../../src/recipes/impostor.js";
+import type { FoliageModel } from "../../src/streaming/foliage-cell.js";
+import type { LookParts } from "../look.js";
+import { registerBabylonParts } from "../register.js";
+import { ImpostorShadows } from "./impostor-shadows.js";
+import { ALPHA_CUTOFF, createImpostorMaterial, createPlantMaterial, createTexture } from "./materials.js";
+import { createModel, type Model } from "./model.js";
+import { readOwnModel, type OwnAssets } from "./own-models.js";
+import { readImage, surfaceOf, texturesOf } from "./own-surfaces.js";
+import { addPlantPlugin } from "./plant-plugin.js";
+
+export interface LibraryParts extends LookParts {
+  readonly models: readonly FoliageModel[];
+  readonly assets: OwnAssets;
+}
+
+/** Each step may name what the next one must wait for. */
+export type Steps<Result = void> = Generator<(() => boolean) | void, Result>;
+
+/** A game's texture may never come. */
+export const PATIENCE_MS = 30_000;
+/** The colour of a game's texture that cannot be read, unless its asset has one. */
+const LEAF_GREEN = "#4f7030";
+
+export class Library {
+  /** By the index that cells give. One that could not be read is missing. */
+  readonly models: (Model | undefined)[] = [];
+  /** Of impostors, if there are trees. */
+  far: { readonly material: Material } | undefined;
+  readonly #parts: LibraryParts;
+  readonly #cleanUps: (() => void)[] = [];
+
+  constructor(parts: LibraryParts) {
+    this.#parts = parts;
+  }
+
+  /** The bake is begun here, so that it runs while the meshes are made. What this returns waits for it. */
+  *loadModels(): Steps<Steps> {
+    const { scene, models, assets } = this.#parts;
+    registerBabylonParts(scene.getEngine());
+    const grown = models.map(({ asset, variant }) =>
+      Object.hasOwn(assets, asset.name) || variant >= asset.shapes.length
+        ? undefined
+        : this.#order("plant", asset.shapes[variant], `The model of the asset ${describe(asset.name)}`),
+    );
+    let atlas: SurfaceImage | undefined;
+    let material: Material | undefined;
+    if (grown.some(Boolean)) {
+      const { side, texels } = yield* this.#order("plantAtlas", undefined, "The plants' texture");
+      atlas = { width: side, height: side, texels };
+      const texture = this.#own(createTexture("plants", atlas, scene));
+      yield;
+      material = this.#own(createPlantMaterial(texture, scene));
+    }
+
+    const trees = new Map<number, Surface[]>();
+    const images = new Map<BaseTexture, SurfaceImage | undefined>();
+    for (const [index, { asset }] of models.entries()) {
+      const plant = grown[index] && (yield* grown[index]);
+      if (plant && material) {
+        this.models[index] = createModel(
+          asset,
+          plant.lods.map((lod) => [{ ...lod, material }]),
+        );
+        // The coarsest level is the one that an impostor must match.
+        const coarsest = {
+          ...plant.lods[plant.lods.length - 1],
+          image: atlas,
+          mask: atlas,
+          cutoff: ALPHA_CUTOFF,
+        };
+        if (asset.kind === "tree") trees.set(index, [coarsest]);
+      } else {
+        const model = (this.models[index] = yield* this.#readOwn(index));
+        if (model && asset.kind === "tree") trees.set(index, yield* this.#surfacesOf(model, images));
+      }
+      yield;
+    }
+    const baked =
+      trees.size > 0 ? this.#order("impostors", [...trees.values()], "The trees' impostors") : undefined;
+    return this.#finishImpostors(baked, [...trees.keys()]);
+  }
+
+  dispose(): void {
+    for (const cleanUp of this.#cleanUps.splice(0).reverse()) cleanUp();
+    this.models.length = 0;
+    this.far = undefined;
+  }
+
+  #own<Thing extends { dispose(): void }>(thing: Thing): Thing {
+    this.#cleanUps.push(() => thing.dispose());
+    return thing;
+  }
+
+  /** Starts a job at once, and returns the steps that wait for it. */
+  #order<Kind extends JobKind>(kind: Kind, input: InputOf<Kind>, subject: string): Steps<ResultOf<Kind>> {
+    const results: ResultOf<Kind>[] = [];
+    this.#cleanUps.push(
+      this.#parts.runErrand({ kind, input, subject, onDone: (result) => results.push(result) }),
+    );
+    return (function* () {
+      yield () => results.length > 0;
+      return results[0];
+    })();
+  }
+
+  *#readOwn(index: number): Steps<Model | undefined> {
+    const { asset } = this.#parts.models[index];
+    if (!Object.hasOwn(this.#parts.assets, asset.name)) return undefined;
+    const twin = this.models.find((model) => model?.asset === asset);
+    if (twin) return twin;
+    try {
+      const model = yield* readOwnModel(asset, this.#parts.assets[asset.name]);
+      for (const { material } of model.lods.flat()) addPlantPlugin(material);
+      return model;
+    } catch (cause) {
+      const message = `The model of the asset ${describe(asset.name)} could not be read: ${messageOf(cause)}`;
+      this.#parts.report(
+        cause instanceof WorldError ? cause : new WorldError("invalid-argument", message, { cause }),
+      );
+      return undefined;
+    }
+  }
+
+  *#surfacesOf({ asset, lods }: Model, images: Map<BaseTexture, SurfaceImage | undefined>): Steps<Surface[]> {
+    const parts = lods[lods.length - 1];
+    const deadline = performance.now() + PATIENCE_MS;
+    const isLate = (): boolean => performance.now() > deadline;
+    for (const texture of parts.flatMap(texturesOf)) {
+      if (images.has(texture)) continue;
+      yield () => texture.isReady() || texture.loadingError || isLate();
+      const keep = (image?: SurfaceImage): unknown => images.set(texture, image);
+      if (texture.isReady()) readImage(texture).then(keep, () => keep());
+      else keep();
+      yield () => images.has(texture) || isLate();
+      if (images.get(texture) || !this.#parts.scene.getEngine().getRenderingCanvas()) continue;
+      this.#parts.warn(
+        `The texture ${describe(texture.name)} of the asset ${describe(asset.name)} cannot be read back, ` +
+          "so its impostors take the asset's `color` and have no cut-outs. Is it compressed, or did it fail to load?",
+      );
+    }
+    const standIn = Color3.FromHexString(
+      asset.color === "#ffffff" ? LEAF_GREEN : asset.color,
+    ).toLinearSpace();
+    return parts.map((part) => surfaceOf(part, images, standIn));
+  }
+
+  *#finishImpostors(baked: Steps<ImpostorAtlas> | undefined, trees: readonly number[]): Steps {
+    if (!baked) return;
+    const { scene, models } = this.#parts;
+    const atlas = yield* baked;
+    const frames = new Float32Array(4 * models.length);
+    atlas.frames.forEach(({ radius, middle, halfHeight }, place) =>
+      frames.set([radius, middle, halfHeight, place], 4 * trees[place]),
+    );
+    const colors = this.#own(createTexture("impostor colours", { ...atlas, texels: atlas.colors }, scene));
+    yield;
+    const normals = this.#own(createTexture("impostor normals", { ...atlas, texels: atlas.normals }, scene));
+    yield;
+    const impostors = { colors, normals, frames, tileSide: atlas.tileSide };
+    const material = this.#own(createImpostorMaterial(impostors, scene));
+    this.#own(new ImpostorShadows(material, impostors));
+    this.far = { material };
+  }
+}

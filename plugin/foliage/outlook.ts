@@ -1,0 +1,114 @@
+/** What the shaders of one stream's plants are told: where the eyes are, how far they see, and the weather. */
+import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import type { Vec3 } from "../../src/math/geometry.js";
+import type { FoliageRanges } from "../../src/streaming/foliage-cell.js";
+import type { LookParts } from "../look.js";
+import { VARIATION_PERIOD } from "../material/variation.js";
+import { MAX_EYES, SLACK } from "./fades.js";
+
+export interface OutlookParts extends LookParts {
+  ranges(): FoliageRanges;
+  /** Where the sources that want a picture stand, for a scene without a camera. */
+  viewpoints(): readonly Vec3[];
+}
+
+export type Uniforms = Pick<UniformBuffer, "updateFloat4" | "updateFloatArray" | "setTexture">;
+
+/** A point round which meshes have been gathered, up to `range`. */
+export interface Centre extends Vec3 {
+  readonly range: number;
+}
+
+/** Gusts repeat after this many metres, which divide `VARIATION_PERIOD`. */
+export const GUST_PERIOD = 1024;
+/** Gusts outrun the air. */
+const GUST_SPEED = 1.6;
+/** Every swing's frequency is a multiple of 0.01 a second, in radians, so the clock can start again here. */
+const CLOCK_PERIOD = 200 * Math.PI;
+/** Plants lean half as far as they can in a wind of this speed. */
+const HALF_LEAN_SPEED = 7;
+const NOWHERE: Centre = { x: 1e12, y: 0, z: 0, range: 1 };
+
+export const OUTLOOK_UNIFORMS = [
+  { name: "plantEyes", arraySize: MAX_EYES },
+  ...["plantCamera", "plantThinning", "plantWind", "plantWeather", "plantOrigin"].map((name) => ({ name })),
+];
+
+/** The meshes that are plants. A shader's foliage code is off for all others. */
+export const outlooks = new WeakMap<AbstractMesh, Outlook>();
+
+export class Outlook {
+  /** The active cameras, or else the viewpoints. */
+  readonly eyes: Vector3[] = [];
+  ranges: FoliageRanges;
+  centres: readonly Centre[] = [];
+  readonly #parts: OutlookParts;
+  readonly #packedEyes = new Float32Array(4 * MAX_EYES);
+  #gustX = 0;
+  #gustZ = 0;
+  #clock = 0;
+  #frameId = -1;
+
+  constructor(parts: OutlookParts) {
+    this.#parts = parts;
+    this.ranges = parts.ranges();
+  }
+
+  refresh(): void {
+    const { scene, settings } = this.#parts;
+    this.ranges = this.#parts.ranges();
+    let count = 0;
+    if (scene.activeCameras?.length) {
+      for (const camera of scene.activeCameras) count = this.#note(camera.getWorldMatrix().m, count);
+    } else if (scene.activeCamera) {
+      count = this.#note(scene.activeCamera.getWorldMatrix().m, count);
+    } else {
+      for (const { x, y, z } of this.#parts.viewpoints()) (this.eyes[count++] ??= new Vector3()).set(x, y, z);
+    }
+    this.eyes.length = count;
+
+    if (this.#frameId === scene.getFrameId()) return;
+    this.#frameId = scene.getFrameId();
+    const seconds = Math.min(scene.getAnimationRatio() / 60, 0.25);
+    this.#clock = (this.#clock + seconds) % CLOCK_PERIOD;
+    this.#gustX = (this.#gustX + GUST_SPEED * settings.wind.x * seconds) % GUST_PERIOD;
+    this.#gustZ = (this.#gustZ + GUST_SPEED * settings.wind.z * seconds) % GUST_PERIOD;
+  }
+
+  bind(uniforms: Uniforms): void {
+    const { scene, settings } = this.#parts;
+    // With large-world rendering the shader's positions are relative to this.
+    const origin = scene.floatingOriginOffset;
+    for (let index = 0; index < MAX_EYES; index++) {
+      // An eye that has run ahead of its meshes is held back, so that they and the impostors still agree on who draws what.
+      const centre = this.centres.at(index) ?? NOWHERE;
+      const eye = this.eyes.at(index) ?? centre;
+      const x = eye.x - centre.x;
+      const y = eye.y - centre.y;
+      const z = eye.z - centre.z;
+      const share = SLACK / Math.max(Math.sqrt(x * x + y * y + z * z), SLACK);
+      this.#packedEyes[4 * index] = centre.x + x * share - origin.x;
+      this.#packedEyes[4 * index + 1] = centre.y + y * share - origin.y;
+      this.#packedEyes[4 * index + 2] = centre.z + z * share - origin.z;
+      this.#packedEyes[4 * index + 3] = centre.range;
+    }
+    uniforms.updateFloatArray("plantEyes", this.#packedEyes);
+
+    const camera = scene.activeCamera?.globalPosition ?? origin;
+    const { cover, far } = this.ranges;
+    const { wind, snowCover, wetness } = settings;
+    const lean = 1 / (Math.sqrt(wind.x ** 2 + wind.z ** 2) + HALF_LEAN_SPEED);
+    uniforms.updateFloat4("plantCamera", camera.x - origin.x, camera.y - origin.y, camera.z - origin.z, 0);
+    uniforms.updateFloat4("plantThinning", cover.full, cover.last, far.full, far.last);
+    uniforms.updateFloat4("plantWind", wind.x * lean, wind.z * lean, this.#gustX, this.#gustZ);
+    uniforms.updateFloat4("plantWeather", snowCover, wetness, this.#clock, 0);
+    uniforms.updateFloat4("plantOrigin", origin.x % VARIATION_PERIOD, origin.z % VARIATION_PERIOD, 0, 0);
+  }
+
+  #note(matrix: ArrayLike<number>, count: number): number {
+    (this.eyes[count] ??= new Vector3()).set(matrix[12], matrix[13], matrix[14]);
+    return count + 1;
+  }
+}

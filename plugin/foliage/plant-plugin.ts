@@ -1,0 +1,130 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.pure.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import { depthFormatOf } from "./babylon-internals.js";
+import { FoliageMesh } from "./foliage-mesh.js";
+import { bindImpostors, type Impostors } from "./impostors.js";
+import { OUTLOOK_UNIFORMS, outlooks } from "./outlook.js";
+import { PLANT_GLSL } from "./plant-glsl.js";
+import { PLANT_WGSL } from "./plant-wgsl.js";
+
+const NAME = "WorldstreamPlant";
+const DEFINES = {
+  PLANT: false,
+  PLANT_PBR: false,
+  PLANT_INSTANCES: false,
+  PLANT_IMPOSTORS: 0,
+  PLANT_DEPTH: 0,
+};
+/** Where Babylon's PBR shader takes the diffuse light of a lamp or a sun. Its colour is captured. */
+const DIFFUSE_LIGHT = String.raw`!info\.diffuse=computeDiffuseLighting\(preInfo,(\w+)\.rgb\);`;
+const LEAF_LIGHT = `$0
+#ifdef PLANT
+info.diffuse=plantLight(info.diffuse,preInfo.NdotLUnclamped,dot(preInfo.L,viewDirectionW),preInfo.attenuation*$1.rgb);
+#endif`;
+
+function isPbr(material: Material): boolean {
+  return /^PBR/.test(material.getClassName());
+}
+
+/** Whether its shader has the hooks that plants fade and sway by. */
+export function takesPlugin(material: Material): boolean {
+  return isPbr(material) || material.getClassName() === "StandardMaterial";
+}
+
+/** A material keeps its plugin for good, so a game's material gets one that belongs to no stream. */
+export function addPlantPlugin(material: Material, impostors?: Impostors): void {
+  if (takesPlugin(material) && !material.pluginManager?.getPlugin(NAME)) new PlantPlugin(material, impostors);
+}
+
+/** Fades, sways and lights plants. It leaves the game's own meshes as they were. */
+class PlantPlugin extends MaterialPluginBase {
+  readonly #impostors: Impostors | undefined;
+  readonly #isPbr: boolean;
+
+  constructor(material: Material, impostors?: Impostors) {
+    super(material, NAME, 210, DEFINES);
+    this.#impostors = impostors;
+    this.#isPbr = isPbr(material);
+    this.doNotSerialize = true;
+    this.registerForExtraEvents = true;
+    this._enable(true);
+  }
+
+  override getClassName(): string {
+    return "WorldstreamPlantPlugin";
+  }
+
+  override isCompatible(): boolean {
+    return true;
+  }
+
+  override prepareDefines(defines: MaterialDefines, scene: Scene, mesh: AbstractMesh): void {
+    const depth =
+      mesh instanceof FoliageMesh ? depthFormatOf(scene, scene.getEngine().currentRenderPassId) : 0;
+    // A depth map has one target, whatever the camera has while the shader is being made ready.
+    if (depth > 0) Object.assign(defines, { PREPASS: false, SCENE_MRT_COUNT: 0 });
+    Object.assign(defines, {
+      PLANT: outlooks.has(mesh),
+      PLANT_DEPTH: depth,
+      PLANT_PBR: this.#isPbr,
+      PLANT_INSTANCES: mesh instanceof FoliageMesh,
+      PLANT_IMPOSTORS: (this.#impostors?.frames.length ?? 0) / 4,
+    });
+  }
+
+  override getAttributes(attributes: string[], _scene: Scene, mesh: AbstractMesh): void {
+    if (!outlooks.has(mesh) || this.#impostors) return;
+    if (mesh instanceof FoliageMesh) attributes.push("plantTint", "plantBand");
+    attributes.push("plantSway");
+  }
+
+  override getSamplers(samplers: string[]): void {
+    if (this.#impostors) samplers.push("plantColors", "plantNormals");
+  }
+
+  override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
+    const all: { name: string; arraySize?: number }[] = [...OUTLOOK_UNIFORMS];
+    if (this.#impostors)
+      all.push({ name: "plantAtlas" }, { name: "plantFrames", arraySize: this.#impostors.frames.length / 4 });
+    const plain = all
+      .map(({ name, arraySize }) => `uniform vec4 ${name}${arraySize ? `[${arraySize}]` : ""};`)
+      .join("\n");
+    return {
+      ubo: all.map((uniform) => ({ ...uniform, size: 4, type: "vec4" })),
+      vertex: plain,
+      fragment: plain,
+      externalUniforms: ["depthValues"],
+    };
+  }
+
+  /** Called for every draw, since two streams may share a game's material. */
+  override hardBindForSubMesh(
+    uniforms: UniformBuffer,
+    _scene: Scene,
+    _engine: AbstractEngine,
+    subMesh: SubMesh,
+  ): void {
+    outlooks.get(subMesh.getMesh())?.bind(uniforms);
+  }
+
+  override bindForSubMesh(uniforms: UniformBuffer): void {
+    if (!this.#impostors) return;
+    bindImpostors(this.#impostors, uniforms);
+    uniforms.setTexture("plantNormals", this.#impostors.normals);
+  }
+
+  /** The base constructor calls this to learn the hooks' names, so it must not touch this class's fields. */
+  override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> {
+    const code = language === ShaderLanguage.WGSL ? PLANT_WGSL : PLANT_GLSL;
+    const hooks = Object.entries(shaderType === "vertex" ? code.vertex : code.fragment);
+    const guarded = Object.fromEntries(hooks.map(([hook, text]) => [hook, `#ifdef PLANT\n${text}\n#endif`]));
+    return shaderType === "vertex" ? guarded : { ...guarded, [DIFFUSE_LIGHT]: LEAF_LIGHT };
+  }
+}

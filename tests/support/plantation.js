@@ -1,0 +1,113 @@
+/** A foliage sink with cells of the test's own making, so that every plant stands where the test put it. */
+import { FoliageSink } from "../../plugin/foliage/foliage-sink.ts";
+import { startWork } from "../../src/jobs/work.ts";
+import { finish } from "../../src/math/steps.ts";
+import { resolveAsset } from "../../src/scatter/assets.ts";
+import { foliageRanges, NEAR_CELL_SIZE } from "../../src/streaming/foliage-cell.ts";
+
+const results = new Map();
+
+function runJob({ kind, input }) {
+  if (kind === "impostors") return finish(startWork({ kind, input }, {}));
+  const key = JSON.stringify([kind, input]);
+  if (!results.has(key)) results.set(key, finish(startWork({ kind, input }, {})));
+  return results.get(key);
+}
+
+/** A plant is `{ x, z, y, scale, yaw, tint, model, rank }`, in the world, and needs only the first two. */
+export function cellOf(tier, x, z, size, plants, band = 0) {
+  const inside = plants
+    .filter((plant) => plant.x >= x && plant.x < x + size && plant.z >= z && plant.z < z + size)
+    .map((plant) => ({ y: 0, scale: 1, yaw: 0, tint: [1, 1, 1], model: 0, rank: 0, ...plant }))
+    .sort((a, b) => (tier === "far" ? 0 : a.model - b.model) || a.rank - b.rank);
+  const instances = inside.flatMap((plant) => [
+    ...[plant.x - x, plant.y, plant.z - z, plant.scale],
+    ...[0, Math.sin(plant.yaw / 2), 0, Math.cos(plant.yaw / 2)],
+    ...[...plant.tint, plant.model + plant.rank],
+  ]);
+  const heights = inside.length > 0 ? inside.map(({ y }) => y) : [0];
+  return {
+    kind: "foliage",
+    key: `foliage ${tier} ${band} ${x} ${z}`,
+    tier,
+    origin: { x, y: 0, z },
+    size,
+    minY: Math.min(...heights),
+    maxY: Math.max(...heights),
+    instances: new Float32Array(instances),
+  };
+}
+
+/** All the cells of a grid that come within `reach` of `centre` along both axes. */
+export function cellsOf(
+  tier,
+  plants,
+  { size = NEAR_CELL_SIZE, reach = 256, centre = { x: 0, z: 0 }, band } = {},
+) {
+  const first = (value) => Math.floor((value - reach) / size) * size;
+  const cells = [];
+  for (let x = first(centre.x); x < centre.x + reach; x += size) {
+    for (let z = first(centre.z); z < centre.z + reach; z += size)
+      cells.push(cellOf(tier, x, z, size, plants, band));
+  }
+  return cells;
+}
+
+/** `definitions` are those of a world's `assets`. */
+export function createPlantation(scene, definitions, assets = {}) {
+  const models = definitions
+    .map((definition) => resolveAsset(definition, 1))
+    .flatMap((asset) =>
+      Array.from({ length: asset.shapes.length || 1 }, (_, variant) => ({ asset, variant })),
+    );
+  const plantation = {
+    models,
+    settings: { wetness: 0, snowCover: 0, detailDistance: 160, wind: { x: 0, z: 0 } },
+    ranges: foliageRanges(1, 4000),
+    viewpoints: [],
+    errands: new Set(),
+    announced: new Set(),
+    errors: [],
+    warnings: [],
+  };
+  const sink = new FoliageSink({
+    scene,
+    models,
+    assets,
+    settings: plantation.settings,
+    ranges: () => plantation.ranges,
+    viewpoints: () => plantation.viewpoints,
+    runErrand: (errand) => {
+      plantation.errands.add(errand);
+      return () => plantation.errands.delete(errand);
+    },
+    report: (error) => plantation.errors.push(error),
+    warn: (message) => plantation.warnings.push(message),
+    onMeshAdded: (mesh) => plantation.announced.add(mesh),
+    onMeshRemoved: (mesh) => plantation.announced.delete(mesh),
+  });
+
+  return Object.assign(plantation, {
+    sink,
+    send(cells, removedKeys = []) {
+      const transaction = sink.begin();
+      for (const cell of cells) transaction.add(cell);
+      for (const key of removedKeys) transaction.remove(key);
+      while (transaction.advance() === "working");
+      transaction.commit();
+    },
+    /** Runs frames of the stream, but draws none, until the sink is ready. */
+    async settle(afterFrame) {
+      for (;;) {
+        sink.onFrame();
+        while (sink.hasStep) sink.step();
+        sink.onFrame();
+        afterFrame?.();
+        if (sink.isReady()) return;
+        for (const errand of plantation.errands) errand.onDone(runJob(errand));
+        plantation.errands.clear();
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+    },
+  });
+}
