@@ -19,7 +19,7 @@ import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import { createSky, HAZE } from "./sky.js";
 
 export const GRAVITY = new Vector3(0, -9.81, 0);
-const SUNLIGHT = new Vector3(0.85, -0.42, -0.2).normalize();
+const SUNLIGHT = new Vector3(0.8, -0.56, -0.2).normalize();
 
 export interface Stage {
   readonly scene: Scene;
@@ -40,8 +40,8 @@ async function createEngine(canvas: HTMLCanvasElement, wantsWebGpu: boolean): Pr
 
 function createSun(scene: Scene): CascadedShadowGenerator {
   const sun = new DirectionalLight("sun", SUNLIGHT, scene);
-  sun.diffuse = new Color3(1, 0.93, 0.8);
-  sun.intensity = 3.6;
+  sun.diffuse = new Color3(1, 0.9, 0.72);
+  sun.intensity = 4.2;
 
   const shadows = new CascadedShadowGenerator(2048, sun);
   shadows.numCascades = 4;
@@ -67,14 +67,14 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
   scene.enablePhysics(GRAVITY, new HavokPlugin(true, havok));
   scene.fogMode = Scene.FOGMODE_EXP2;
   scene.fogColor = HAZE;
-  scene.imageProcessingConfiguration.contrast = 1.12;
+  scene.imageProcessingConfiguration.contrast = 1.1;
 
   const camera = new FreeCamera("eyes", Vector3.Zero(), scene);
   camera.fov = 0.95;
   camera.minZ = 0.15;
   const skylight = new HemisphericLight("skylight", Vector3.Up(), scene);
-  skylight.diffuse = new Color3(0.62, 0.76, 1);
-  skylight.groundColor = new Color3(0.3, 0.28, 0.2);
+  skylight.diffuse = new Color3(0.7, 0.81, 1);
+  skylight.groundColor = new Color3(0.46, 0.45, 0.3);
   skylight.specular = Color3.Black();
   let shelter = 0;
   const lamp = new PointLight("lamp", new Vector3(0.5, 0.3, -1.5), scene);
@@ -89,7 +89,7 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
     shadows: createSun(scene),
     adjustEyes(isUnderRoof, seconds) {
       shelter += (Number(isUnderRoof) - shelter) * Math.min(2 * seconds, 1);
-      skylight.intensity = 0.55 - 0.43 * shelter;
+      skylight.intensity = 0.72 - 0.6 * shelter;
       lamp.intensity = 70 * shelter;
     },
     setViewDistance(distance) {

@@ -1,37 +1,37 @@
 /** A rock's form, which its mesh and its collider share. It uses only arithmetic that is the same on every engine. */
+import { cosine, sine } from "../../math/portable.js";
 import type { PlantShape } from "./shape.js";
-import { add, anyDirection, createRandom, dot, ORIGIN, unit, UP, vector, type Vector } from "./vector.js";
+import { at, createRandom, dot, GOLDEN_ANGLE, unit, vector, type Vector } from "./vector.js";
 
-/** A point of the skin, for a rock of height 1, and the way the facet there faces. */
-export type Boulder = (direction: Vector) => { readonly point: Vector; readonly facing: Vector };
+/** The point of the skin that lies in a direction from the heart, for a rock about 1 high. */
+export type Boulder = (direction: Vector) => Vector;
 
-const FACETS = 22;
-/** The height of the point that directions start from. The rock goes on below the ground. */
-const HEART = 0.2;
+const FACETS = 14;
+/** The heart's height. The rock goes on below the ground. */
+const HEART = 0.14;
 
-/** An ellipsoid, cut by planes as frost splits stone. */
+/** An ellipsoid, cut by planes as frost splits stone. The first is a sloping top. */
 export function createBoulder(seed: number): Boulder {
   const random = createRandom(seed, "boulder");
-  const [width, depth] = [random(1, 1.2), random(0.78, 0.95)];
-  const facets = Array.from({ length: FACETS }, () => {
-    const normal = unit(add(anyDirection(random), UP, 0.2));
-    return { normal, offset: normal.y > 0.8 ? random(0.78, 0.85) : random(0.62, 0.88) };
+  const [width, depth] = [random(1.1, 1.35), random(0.85, 1)];
+  const facets = Array.from({ length: FACETS }, (_, index) => {
+    const turn = index * GOLDEN_ANGLE + random(-0.6, 0.6);
+    const rise = index === 0 ? random(2.5, 6) : index % 3 ? random(-0.3, 0.45) : random(0.6, 1.4);
+    return { normal: unit(vector(cosine(turn), rise, sine(turn))), offset: random(0.6, 0.95) };
   });
   return (direction) => {
-    let facing = unit(direction);
-    let reach = 1;
-    const ray = facing;
-    for (const { normal, offset } of facets) {
+    const ray = unit(direction);
+    let reach = 1.2;
+    for (let index = 0; index < FACETS; index++) {
+      const { normal, offset } = at(facets, index);
       const slope = dot(normal, ray);
-      if (slope * reach <= offset) continue;
-      reach = offset / slope;
-      facing = normal;
+      if (slope * reach > offset) reach = offset / slope;
     }
-    const { x, y, z } = add(ORIGIN, ray, reach);
-    return {
-      point: vector(x * width, y + HEART, z * depth),
-      facing: unit(vector(facing.x / width, facing.y, facing.z / depth)),
-    };
+    return vector(
+      ray.x * reach * width,
+      ray.y * reach * (ray.y < 0 ? 0.8 : 1) + HEART,
+      ray.z * reach * depth,
+    );
   };
 }
 
@@ -48,22 +48,36 @@ export function boulderHull({ height, seed }: PlantShape): Float32Array {
   const boulder = createBoulder(seed);
   const [columns, rows, layers] = BOULDER_CELLS;
   const points: Vector[] = [];
-  const directions: Vector[] = [];
   for (let x = 0; x <= columns; x++) {
     for (let y = 0; y <= rows; y++) {
       for (let z = 0; z <= layers; z += x % columns && y % rows ? layers : 1) {
-        const direction = vector(gridLine(x, columns), gridLine(y, rows), gridLine(z, layers));
-        points.push(boulder(direction).point);
-        if ((x + y + z) % 2 === 0) directions.push(direction);
+        points.push(boulder(vector(gridLine(x, columns), gridLine(y, rows), gridLine(z, layers))));
       }
     }
   }
-  const furthest = (direction: Vector) =>
-    points.reduce((best, point) => (dot(point, direction) > dot(best, direction) ? point : best));
-  const top = furthest(UP);
-  directions.sort((a, b) => b.y - a.y);
-  const corners = [...new Set([top, furthest(vector(0, -1, 0)), ...directions.map(furthest)])];
-  return Float32Array.from(
-    corners.slice(0, HULL_POINTS).flatMap(({ x, y, z }) => [x * height, (y * height) / top.y, z * height]),
-  );
+  const hull = new Float32Array(3 * HULL_POINTS);
+  let top = 0;
+  // The directions spiral down from straight up, and lie closest together above the ground.
+  for (let index = 0; index < HULL_POINTS; index++) {
+    const share = index / (HULL_POINTS - 1);
+    const rise = 1 - share - share * share * share;
+    const run = Math.sqrt(1 - rise * rise);
+    const turn = index * GOLDEN_ANGLE;
+    const { x, y, z } = takeFurthest(points, vector(run * cosine(turn), rise, run * sine(turn)));
+    top ||= y;
+    hull.set([x * height, (y * height) / top, z * height], 3 * index);
+  }
+  return hull;
+}
+
+function takeFurthest(points: Vector[], direction: Vector): Vector {
+  let furthest = 0;
+  let record = -Infinity;
+  for (let index = 0; index < points.length; index++) {
+    const reach = dot(at(points, index), direction);
+    if (reach <= record) continue;
+    furthest = index;
+    record = reach;
+  }
+  return at(points.splice(furthest, 1), 0);
 }

@@ -26,7 +26,7 @@ interface Cluster {
 function lightIn({ centre, spread, rise }: Crown, { x, y, z }: Vector): number {
   const height = (y - centre.y) / rise;
   const depth = Math.sqrt((x * x + z * z) / (spread * spread) + height * height);
-  return clamp(0.3 + 0.7 * depth + 0.16 * height, 0.4, 1.12);
+  return clamp(0.22 + 0.86 * depth + 0.14 * height, 0.4, 1.15);
 }
 
 /** Shades a cluster as a ball that is part of a greater one. */
@@ -36,7 +36,7 @@ function foliageOf(crown: Crown, { centre, radius, outward, color }: Cluster, re
     region,
     shade(point) {
       const offset = add(point, centre, -1);
-      const light = lightIn(crown, point) * (1 + (0.13 * dot(offset, lean)) / radius);
+      const light = lightIn(crown, point) * (1 + (0.2 * dot(offset, lean)) / radius);
       return { normal: add(lean, offset, 0.55 / radius), color, light, leaf: 1 };
     },
   };
@@ -45,13 +45,14 @@ function foliageOf(crown: Crown, { centre, radius, outward, color }: Cluster, re
 /** Sprays that fan out from the twig's end, with their faces more or less to the sky. */
 function addSprays(mesh: MeshBuilder, { random }: Specimen, crown: Crown, cluster: Cluster, count: number) {
   const { centre, radius, outward } = cluster;
-  const foliage = foliageOf(crown, cluster, REGIONS.leafSpray);
   const turn = random(0, 7);
   for (let index = 0; index < count; index++) {
     const fan = swing(outward, Math.acos(1 - (1.6 * (index + 0.5)) / count), turn + index * GOLDEN_ANGLE);
-    const heading = unit(vector(fan.x, 0.8 * fan.y - 0.1, fan.z));
+    const heading = unit(vector(fan.x, 0.8 * fan.y - 0.2, fan.z));
     const face = add(add(anyDirection(random), UP, 0.6), outward, 0.6);
-    const length = radius * random(1.1, 1.4);
+    const length = radius * random(1.1, 1.45);
+    const color = varyColor(cluster.color, random, 0.12);
+    const foliage = foliageOf(crown, { centre, radius, outward, color }, REGIONS.leafSpray);
     const root = add(centre, heading, -0.15 * radius);
     addCard(
       mesh,
@@ -72,7 +73,7 @@ function addClumps(
   count: 1 | 2 | 3,
 ) {
   const foliage = foliageOf(crown, cluster, REGIONS.leafClump);
-  const half = cluster.radius * (count === 1 ? 1.5 : count === 2 ? 1.25 : 1.12);
+  const half = cluster.radius * (count === 1 ? 1.5 : count === 2 ? 1.13 : 1.08);
   const centre = add(cluster.centre, cluster.outward, (count === 1 ? 0 : 0.12) * cluster.radius);
   let face = unit(add(anyDirection(random), cluster.outward, 0.6));
   let along = unit(cross(face, anyDirection(random)));
@@ -92,7 +93,9 @@ function onCrown(
   turn: number,
 ): Vector {
   const { x, y, z } = swing(UP, Math.acos(lerp(1, lowest, index / (count - 1))), turn + index * GOLDEN_ANGLE);
-  return vector(x * spread, y * rise, z * spread);
+  // A crown is fuller than a ball below its middle.
+  const width = spread * (y < 0 ? 1 - 0.4 * y : 1);
+  return vector(x * width, y * rise, z * width);
 }
 
 const BOUGHS = 14;
@@ -100,12 +103,12 @@ const CLUSTERS_PER_BOUGH = 6;
 
 export const broadleaf: Recipe = function* (specimen) {
   const { random, girth, upright } = specimen;
-  const bole = Math.max(random(0.17, 0.24), upright);
-  const rise = (1 - bole) * 0.52;
-  const crown = { centre: vector(0, 1 - rise, 0), spread: random(0.33, 0.41), rise };
+  const bole = Math.max(random(0.15, 0.22), upright);
+  const rise = (1 - bole) * 0.56;
+  const crown = { centre: vector(0, 1 - rise, 0), spread: random(0.31, 0.39), rise };
   const clusters: Cluster[] = [];
   for (let index = 0; index < BOUGHS; index++) {
-    const reach = onCrown(crown, index, BOUGHS, -0.72, random(-0.4, 0.4));
+    const reach = onCrown(crown, index, BOUGHS, -0.78, random(-0.4, 0.4));
     const bough = add(
       add(crown.centre, reach, index ? random(0.58, 0.88) : 0.72),
       anyDirection(random),

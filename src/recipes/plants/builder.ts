@@ -1,7 +1,7 @@
 /** Collects a mesh. Recipes work at a height of about 1, and the mesh is scaled when it is finished. */
 import { ATLAS_ALBEDO, ATLAS_SIDE, MARGIN, type Region } from "./regions.js";
 import type { PlantMesh, PlantShape } from "./shape.js";
-import { add, at, clamp, cross, dot, unit, vector, type Random, type Vector } from "./vector.js";
+import { clamp, dot, vector, type Random, type Vector } from "./vector.js";
 
 /** What a recipe grows from. Colours are linear, with red, green and blue as x, y and z. */
 export interface Specimen {
@@ -37,93 +37,102 @@ export function linearColor(hex: string): Vector {
 /** No two boughs are quite the same green. */
 export function varyColor({ x, y, z }: Vector, random: Random, amount: number): Vector {
   const gain = 1 + random(-amount, amount);
-  const warmth = random(-amount, amount);
+  const warmth = random(-0.6 * amount, amount);
   return vector(x * gain * (1 + warmth), y * gain, z * gain * (1 - warmth));
 }
+
+/** The finest conifer has under 7,000. */
+const MOST_VERTICES = 8192;
 
 export class MeshBuilder {
   /** The greatest height of a vertex. */
   top = 0;
-  private readonly points: Vector[] = [];
-  private readonly shadings: Shading[] = [];
-  private readonly uvs: number[] = [];
-  private readonly indices: number[] = [];
+  #count = 0;
+  readonly #positions = new Float32Array(3 * MOST_VERTICES);
+  readonly #normals = new Float32Array(3 * MOST_VERTICES);
+  readonly #uvs = new Float32Array(2 * MOST_VERTICES);
+  readonly #colors = new Float32Array(4 * MOST_VERTICES);
+  readonly #sway = new Float32Array(2 * MOST_VERTICES);
+  readonly #indices: number[] = [];
 
   get triangleCount(): number {
-    return this.indices.length / 3;
+    return this.#indices.length / 3;
   }
 
   /** `u` and `v` run from 0 to 1 over the region. Bark has no margin in `v`, which may go on. Gives the vertex's index. */
-  vertex(point: Vector, shading: Shading, region: Region, u: number, v: number): number {
+  vertex({ x, y, z }: Vector, shading: Shading, region: Region, u: number, v: number): number {
+    const { normal, color, light, leaf } = shading;
     const { left, top, width, height } = region;
-    this.uvs.push(
-      (left + MARGIN + u * (width - 2 * MARGIN)) / ATLAS_SIDE,
-      height === ATLAS_SIDE ? v : (top + MARGIN + v * (height - 2 * MARGIN)) / ATLAS_SIDE,
-    );
-    if (point.y > this.top) this.top = point.y;
-    this.shadings.push(shading);
-    return this.points.push(point) - 1;
+    const index = this.#count++;
+    const positions = this.#positions;
+    positions[3 * index] = x;
+    positions[3 * index + 1] = y;
+    positions[3 * index + 2] = z;
+    put(this.#normals, 3 * index, normal, 1 / Math.sqrt(dot(normal, normal)));
+    put(this.#colors, 4 * index, color, light / ATLAS_ALBEDO);
+    this.#colors[4 * index + 3] = 1;
+    this.#uvs[2 * index] = (left + MARGIN + u * (width - 2 * MARGIN)) / ATLAS_SIDE;
+    this.#uvs[2 * index + 1] =
+      height === ATLAS_SIDE ? v : (top + MARGIN + v * (height - 2 * MARGIN)) / ATLAS_SIDE;
+    // Bending depends on the place alone, so leaves stay on their twigs and the levels of detail move as one.
+    this.#sway[2 * index] = clamp(y * Math.sqrt(x * x + y * y + z * z));
+    this.#sway[2 * index + 1] = leaf;
+    if (y > this.top) this.top = y;
+    return index;
   }
 
-  /** In any order: the triangle is wound to face the way its normals point. */
+  /** In any order: it is wound to face the way its normals point. Babylon's front is toward (c - a) × (b - a). */
   triangle(a: number, b: number, c: number): void {
-    this.indices.push(a, b, c);
+    const positions = this.#positions;
+    const normals = this.#normals;
+    let facing = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const next = (axis + 1) % 3;
+      const last = (axis + 2) % 3;
+      const front =
+        span(positions, a, c, next) * span(positions, a, b, last) -
+        span(positions, a, c, last) * span(positions, a, b, next);
+      facing +=
+        front * ((normals[3 * a + axis] ?? 0) + (normals[3 * b + axis] ?? 0) + (normals[3 * c + axis] ?? 0));
+    }
+    this.#indices.push(a, facing < 0 ? c : b, facing < 0 ? b : c);
   }
 
   /** The corners are given in order around it. */
   quad(a: number, b: number, c: number, d: number): void {
-    this.indices.push(a, b, c, a, c, d);
+    this.triangle(a, b, c);
+    this.triangle(a, c, d);
   }
 
   /** `stretch` scales heights and `scale` the rest. `pliancy` is 0 for what wind does not bend. */
   *finish(scale: number, stretch: number, pliancy: number): Generator<void, PlantMesh> {
-    const count = this.points.length;
-    const mesh = {
-      positions: new Float32Array(3 * count),
-      normals: new Float32Array(3 * count),
-      uvs: new Float32Array(this.uvs),
-      colors: new Float32Array(4 * count).fill(1),
-      sway: new Float32Array(2 * count),
-      indices: new Uint16Array(this.indices),
-    };
+    const count = this.#count;
+    const positions = this.#positions.slice(0, 3 * count);
+    const sway = this.#sway.slice(0, 2 * count);
     for (let index = 0; index < count; index++) {
-      const { x, y, z } = at(this.points, index);
-      const { normal, color, light, leaf } = at(this.shadings, index);
-      const gain = light / ATLAS_ALBEDO;
-      put(mesh.positions, 3 * index, x * scale, y * stretch, z * scale);
-      const facing = unit(normal);
-      put(mesh.normals, 3 * index, facing.x, facing.y, facing.z);
-      put(mesh.colors, 4 * index, color.x * gain, color.y * gain, color.z * gain);
-      // Bending depends on the place alone, so leaves stay on their twigs and the levels of detail move as one.
-      mesh.sway[2 * index] = pliancy * clamp(y * Math.sqrt(x * x + y * y + z * z));
-      mesh.sway[2 * index + 1] = leaf;
-      if (index % 256 === 255) yield;
+      positions[3 * index] = (positions[3 * index] ?? 0) * scale;
+      positions[3 * index + 1] = (positions[3 * index + 1] ?? 0) * stretch;
+      positions[3 * index + 2] = (positions[3 * index + 2] ?? 0) * scale;
+      sway[2 * index] = (sway[2 * index] ?? 0) * pliancy;
+      if (index % 1024 === 0) yield;
     }
-    for (let first = 0; first < mesh.indices.length; first += 3) {
-      this.wind(mesh.indices, first);
-      if (first % 768 === 0) yield;
-    }
-    return mesh;
-  }
-
-  /** Babylon's front is the side that (c - a) × (b - a) points to. */
-  private wind(indices: Uint16Array, first: number): void {
-    const { points, shadings } = this;
-    const i = at(indices, first);
-    const j = at(indices, first + 1);
-    const k = at(indices, first + 2);
-    const a = at(points, i);
-    const ahead = add(at(points, k), a, -1);
-    const front = cross(ahead, add(at(points, j), a, -1));
-    const facing = dot(front, at(shadings, i).normal) + dot(front, at(shadings, j).normal);
-    if (facing + dot(front, at(shadings, k).normal) >= 0) return;
-    indices[first + 1] = k;
-    indices[first + 2] = j;
+    return {
+      positions,
+      normals: this.#normals.slice(0, 3 * count),
+      uvs: this.#uvs.slice(0, 2 * count),
+      colors: this.#colors.slice(0, 4 * count),
+      sway,
+      indices: new Uint16Array(this.#indices),
+    };
   }
 }
 
-function put(array: Float32Array, start: number, x: number, y: number, z: number): void {
-  array[start] = x;
-  array[start + 1] = y;
-  array[start + 2] = z;
+function span(positions: Float32Array, from: number, to: number, axis: number): number {
+  return (positions[3 * to + axis] ?? 0) - (positions[3 * from + axis] ?? 0);
+}
+
+function put(array: Float32Array, start: number, { x, y, z }: Vector, gain: number): void {
+  array[start] = x * gain;
+  array[start + 1] = y * gain;
+  array[start + 2] = z * gain;
 }

@@ -14,8 +14,8 @@ function addSprays(mesh: MeshBuilder, foliage: Foliage, bough: Frond, length: nu
     const share = lerp(0.08, 0.62, index / count);
     const root = pointAlong(spine, share);
     const ahead = directionAlong(spine, share);
-    const reach = halfWidth * lerp(1.1, 0.6, share) * random(0.8, 1.15);
-    const outward = add(add(ORIGIN, side, index % 2 ? 1 : -1), UP, -bough.droop * random(0.3, 1.7));
+    const reach = halfWidth * lerp(0.95, 0.6, share) * random(0.8, 1.15);
+    const outward = add(add(ORIGIN, side, index % 2 ? 1 : -1), UP, -bough.droop * random(0.1, 1.5));
     const heading = unit(add(outward, ahead, 1.1));
     const across = unit(add(cross(UP, heading), UP, random(-0.7, 0.7)));
     const spray = {
@@ -34,15 +34,15 @@ export const conifer: Recipe = function* (specimen) {
   const { random, girth, upright } = specimen;
   const form = { curveRes: 8, curve: 0, curveBack: 0, curveV: 0.12 };
   const trunk = growStem(vector(0, upright, 0), UP, 0.97 - upright, form, random);
-  const longest = random(0.19, 0.23);
+  const longest = random(0.2, 0.24);
   const boughs: Level = {
     branches: 97,
-    baseSize: random(0.06, 0.14),
+    baseSize: random(0.03, 0.13),
     crowding: 0.85,
     downAngle: (along) => lerp(1.85, 1.05, along * along),
     downAngleV: 0.14,
-    length: (along) => 0.03 + longest * (1 - along) ** 0.85 * Math.min(0.7 + 2.5 * along, 1),
-    lengthV: 0.22,
+    length: (along) => 0.022 + longest * (1 - along) ** 0.9 * Math.min(0.7 + 2.5 * along, 1),
+    lengthV: 0.27,
     curveRes: 4,
     curve: 0.25,
     curveBack: -0.75,
@@ -58,16 +58,16 @@ export const conifer: Recipe = function* (specimen) {
     const shade: Foliage["shade"] = (point) => {
       const out = vector((point.x - root.x) / length, 0, (point.z - root.z) / length);
       const reach = Math.sqrt(out.x * out.x + out.z * out.z);
-      const light = lerp(lerp(0.4, 0.8, along), 1.25, reach);
+      const light = lerp(lerp(0.3, 0.8, along), 1.4, reach);
       return { normal: add(out, UP, 0.5), color, light, leaf: 0.6 };
     };
     const side = unit(add(sideOf(directionAlong(stem, 0.5)), UP, random(-0.25, 0.25)));
-    const bough = { spine: stem, side, halfWidth: 0.012 + 0.3 * length, droop: random(0.6, 1) };
+    const bough = { spine: stem, side, halfWidth: 0.006 + 0.32 * length, droop: random(0.6, 1) };
     addSprays(near, { region: REGIONS.needleSpray, shade }, bough, length, random);
     const whole = { region: REGIONS.needleBough, shade };
-    addKite(middle, whole, { ...bough, halfWidth: 1.15 * bough.halfWidth }, 4);
-    addKite(middle, whole, { ...bough, side: UP, halfWidth: 0.5 * bough.halfWidth, droop: 0.3 }, 4);
-    addKite(far, whole, { ...bough, halfWidth: 1.3 * bough.halfWidth, droop: 1.1 * bough.droop }, 2);
+    addKite(middle, whole, { ...bough, halfWidth: 1.3 * bough.halfWidth }, 4);
+    addKite(middle, whole, { ...bough, side: UP, halfWidth: 0.65 * bough.halfWidth, droop: 0.3 }, 4);
+    addKite(far, whole, { ...bough, halfWidth: 1.5 * bough.halfWidth, droop: 1.1 * bough.droop }, 2);
     limbs.push(limbOf(stem.slice(0, 4), 0.014 * length, 0.8));
     yield;
   }

@@ -12,7 +12,7 @@ const RULES: Partial<Record<string, readonly string[]>> = {
   A: ["F[FA]/!FA", "F[FB]/F[FA]/!A", "[FA]/!F[B]/FA"],
   B: ["F[FB]/!FB", "FA", "F[B]/!FA", "F"],
 };
-const AXIOM = "F[FFA]/!F[FA]/[FB]/!FA";
+const AXIOM = "F[FFA]/!F[FFA]/[FB]/!F[FA]/FA";
 const GENERATIONS = 4;
 
 function derive(random: Random): string {
@@ -27,18 +27,18 @@ function derive(random: Random): string {
 }
 
 function* interpret(word: string, root: Joint, random: Random): Generator<void, Limb[]> {
-  let turtle = { ...root, heading: UP, step: 0.085 * (1 - root.point.y), roll: random(0, 7), limb: [root] };
+  let turtle = { ...root, heading: UP, step: 0.08 * (1 - root.point.y), roll: random(0, 7), limb: [root] };
   const stack: (typeof turtle)[] = [];
   const limbs = [turtle.limb];
   for (const symbol of word) {
     if (symbol === "F") {
-      turtle.heading = unit(add(add(turtle.heading, anyDirection(random), 0.3), UP, 0.14));
+      turtle.heading = unit(add(add(turtle.heading, anyDirection(random), 0.36), UP, 0.09));
       turtle.point = add(turtle.point, turtle.heading, turtle.step * random(0.7, 1.3));
-      turtle.radius *= 0.92;
+      turtle.radius *= 0.93;
       turtle.limb.push({ point: turtle.point, radius: turtle.radius });
     } else if (symbol === "!") {
-      turtle.radius *= 0.82;
-      turtle.step *= 0.93;
+      turtle.radius *= 0.85;
+      turtle.step *= 0.88;
     } else if (symbol === "/") {
       turtle.roll += GOLDEN_ANGLE;
     } else if (symbol === "[") {
@@ -46,7 +46,7 @@ function* interpret(word: string, root: Joint, random: Random): Generator<void, 
       const { point, step, roll } = turtle;
       const radius = turtle.radius * random(0.5, 0.7);
       const heading = swing(turtle.heading, random(0.7, 1.2), roll);
-      turtle = { point, radius, heading, step: step * 0.7, roll, limb: [{ point, radius }] };
+      turtle = { point, radius, heading, step: step * 0.8, roll, limb: [{ point, radius }] };
       limbs.push(turtle.limb);
     } else if (symbol === "]") {
       turtle = stack.pop() ?? turtle;

@@ -22,13 +22,13 @@ export const grass: Recipe = function* ({ shape, random, color, accent }) {
       shade: (_, along) => ({
         normal: add(UP, lean, 0.15 * along),
         color: between(color, tipColor, along),
-        light: lerp(0.84, 1.26, along),
+        light: lerp(0.74, 1.4, along),
         leaf: along,
       }),
     };
     const root = add(vector(0, -0.06, 0), level(turn), radius * lerp(0.3, 0.7, index / 5));
     const rise = vector(0, index ? random(0.8, 1.06) : 1.06, 0);
-    const tip = add(add(root, rise), lean, Math.min(radius, 1) * random(0.45, 0.8));
+    const tip = add(add(root, rise), lean, Math.min(radius, 1) * random(0.3, 0.7));
     const side = add(ORIGIN, sideOf(lean), 0.62 * radius * (index % 2 ? 1 : -1));
     // The twist fans the blades out.
     const tipSide = add(side, lean, 0.25 * radius * random(-1, 1));
@@ -56,12 +56,13 @@ export const flower: Recipe = function* ({ random, color, accent }) {
     const side = sideOf(outward);
     // The blooms face up and outward, so that they show both from above and from the side.
     const slope = add(vector(0, 0.7, 0), outward, -0.7);
-    const addBlooms = (mesh: MeshBuilder, half: number) =>
+    const addSprig = (mesh: MeshBuilder, size: number) => {
+      const half = 0.16 * size;
+      addCard(mesh, stalks, root, head, add(ORIGIN, side, 0.3 * size));
       addCard(mesh, blooms, add(head, slope, -half), add(head, slope, half), add(ORIGIN, side, half));
-    for (const mesh of index ? [near] : [near, far])
-      addCard(mesh, stalks, root, head, add(ORIGIN, side, 0.26));
-    addBlooms(near, 0.19);
-    if (index < 3) addBlooms(far, 0.24);
+    };
+    addSprig(near, 1);
+    if (index < 2) addSprig(far, 1.7);
   }
   yield;
   return [near, far];

@@ -1,51 +1,69 @@
+/** A boulder's meshes, with moss where rain lies and at its foot. */
 import { BOULDER_CELLS, createBoulder, gridLine, type Boulder } from "./boulder.js";
 import { MeshBuilder, type Recipe, type Specimen } from "./builder.js";
 import { REGIONS } from "./regions.js";
-import { add, at, between, clamp, lerp, unit, vector } from "./vector.js";
+import { add, at, between, clamp, cross, dot, lerp, toward, unit, vector, type Vector } from "./vector.js";
 
-function* buildRock(
-  { color, accent, shape }: Specimen,
-  boulder: Boulder,
-  cells: readonly number[],
-  swell: number,
-) {
+interface Corner {
+  readonly point: Vector;
+  readonly outward: Vector;
+  readonly u: number;
+  readonly v: number;
+}
+
+/** For each pair of the cube's faces, the axis through it and those of the picture, whose beds lie level on the walls. */
+const FACES = [
+  [0, 2, 1],
+  [1, 0, 2],
+  [2, 0, 1],
+] as const;
+
+/** Triangles on one cut share its plane, so flat shading shows the cuts, with chipped edges between them. */
+function addFacet(mesh: MeshBuilder, { color, accent, shape }: Specimen, a: Corner, b: Corner, c: Corner) {
+  const flat = unit(cross(toward(a.point, b.point), toward(a.point, c.point)));
+  const corner = ({ point, outward, u, v }: Corner) => {
+    const normal = unit(add(outward, flat, 2.5 * Math.sign(dot(flat, outward))));
+    const patch = Math.sin(4 * point.x + shape.seed) * Math.sin(5 * point.z + 3 * point.y);
+    const moss = 0.7 * clamp(0.7 * patch + 0.45 * normal.y - 0.1) + clamp(0.4 - 1.6 * point.y, 0, 0.3);
+    const light = lerp(0.62, 1.05, clamp(2 * point.y + 0.1));
+    return mesh.vertex(
+      point,
+      { normal, color: between(color, accent, moss), light, leaf: 0 },
+      REGIONS.stone,
+      u,
+      v,
+    );
+  };
+  mesh.triangle(corner(a), corner(b), corner(c));
+}
+
+function* buildRock(specimen: Specimen, boulder: Boulder, cells: readonly number[], swell: number) {
   const mesh = new MeshBuilder();
   for (let face = 0; face < 6; face++) {
-    // On the four walls the picture's rows are level, so its beds run round the rock.
-    const [axis, across, along] = at(
-      [
-        [0, 2, 1],
-        [1, 0, 2],
-        [2, 0, 1],
-      ] as const,
-      face % 3,
-    );
+    const [axis, across, along] = at(FACES, face % 3);
     const [columns, rows] = [at(cells, across), at(cells, along)];
+    const corners: Corner[] = [];
     for (let row = 0; row <= rows; row++) {
       for (let column = 0; column <= columns; column++) {
         const place: [number, number, number] = [0, 0, 0];
         place[axis] = face < 3 ? 1 : -1;
         place[across] = gridLine(column, columns);
         place[along] = gridLine(row, rows);
-        const direction = unit(vector(...place));
-        const { point, facing } = boulder(direction);
-        const patch = Math.sin(4 * point.x + shape.seed) * Math.sin(5 * point.z + 3 * point.y);
-        const moss = clamp(0.7 * patch + 0.45 * facing.y - 0.1) * 0.7 + clamp(0.4 - 1.6 * point.y, 0, 0.4);
-        const shading = {
-          normal: add(facing, direction, 0.2),
-          color: between(color, accent, clamp(moss)),
-          light:
-            lerp(0.62, 1.05, clamp(2 * point.y + 0.1)) * (1 + 0.12 * Math.sin(9 * facing.x + 7 * facing.z)),
-          leaf: 0,
-        };
-        const last = mesh.vertex(
-          add(point, direction, swell),
-          shading,
-          REGIONS.stone,
-          column / columns,
-          row / rows,
-        );
-        if (row && column) mesh.quad(last - columns - 2, last - columns - 1, last, last - 1);
+        const outward = unit(vector(...place));
+        corners.push({
+          point: add(boulder(vector(...place)), outward, swell),
+          outward,
+          u: column / columns,
+          v: row / rows,
+        });
+        if (row === 0 || column === 0) continue;
+        const back = (steps: number) => at(corners, corners.length - 1 - steps);
+        const [a, b, c, d] = [back(columns + 2), back(columns + 1), back(0), back(1)];
+        // The cell is split along the diagonal that makes a ridge, not a dent.
+        const normal = cross(toward(a.point, b.point), toward(a.point, c.point));
+        const isRidge = dot(normal, toward(a.point, d.point)) * dot(normal, outward) < 0;
+        addFacet(mesh, specimen, a, b, isRidge ? c : d);
+        addFacet(mesh, specimen, c, d, isRidge ? a : b);
       }
       yield;
     }

@@ -49,7 +49,7 @@ const midrib = ({ width, height }: Region, share: number): Shoot => ({
 
 function* leafyTwig(shoot: Shoot, size: number, tone: number, random: Random) {
   yield twig(shoot, size / 9);
-  const count = Math.ceil((3.1 * shoot.length) / size);
+  const count = Math.ceil((2.7 * shoot.length) / size);
   for (let index = 1; index <= count; index++) {
     const turn = index === count ? 0 : alternate(index) * random(0.5, 1.3);
     const stalk = sprout(shoot, index / count, turn, size * random(0.75, 1.15));
@@ -65,29 +65,29 @@ function* leafyTwig(shoot: Shoot, size: number, tone: number, random: Random) {
 
 export const leafSpray: Picture = function* (region, random) {
   const stem = midrib(region, 0.86);
-  yield twig(stem, 7);
+  yield twig(stem, 5);
   // What is painted first lies behind, in the shade of the rest.
-  for (const tone of [0.82, 1.08]) {
+  for (const tone of [0.8, 1.12]) {
     for (let index = 0; index < 8; index++) {
-      const share = 0.1 + 0.09 * index + random(0, 0.06);
-      const length = region.width * lerp(0.53, 0.2, share) * random(0.75, 1);
-      const side = sprout(stem, share, alternate(index) * random(0.55, 0.95), length);
-      yield* leafyTwig(sprout(side, random(0.3, 0.6), random(-1, 1), length * 0.45), 27, tone * 0.95, random);
-      yield* leafyTwig(side, 29, tone, random);
+      const share = 0.06 + 0.095 * index + random(0, 0.06);
+      const length = region.width * lerp(0.56, 0.27, share) * random(0.62, 1);
+      const side = sprout(stem, share, alternate(index) * random(0.5, 1), length);
+      yield* leafyTwig(sprout(side, random(0.3, 0.6), random(-1, 1), length * 0.45), 22, tone * 0.95, random);
+      yield* leafyTwig(side, 24, tone, random);
     }
   }
-  yield* leafyTwig(sprout(stem, 0.7, 0, stem.length * 0.3), 29, 1.12, random);
+  yield* leafyTwig(sprout(stem, 0.7, 0, stem.length * 0.3), 24, 1.12, random);
 };
 
 /** Many sprays seen from afar. */
 export const leafClump: Picture = function* ({ width }, random) {
-  const count = 120;
+  const count = 130;
   for (let index = 0; index < count; index++) {
     const angle = index * GOLDEN_ANGLE;
     const lobe = 0.29 + 0.05 * Math.sin(5 * angle) + 0.03 * Math.sin(3 * angle);
     const spoke = { x: width / 2, y: width / 2, angle, length: width * lobe };
-    const shoot = sprout(spoke, Math.sqrt(random()), random(-0.9, 0.9), width * random(0.08, 0.14));
-    yield* leafyTwig(shoot, 12, lerp(0.78, 1.14, index / count), random);
+    const shoot = sprout(spoke, random() ** 0.6, random(-1.3, 1.3), width * random(0.08, 0.14));
+    yield* leafyTwig(shoot, 10, lerp(0.78, 1.14, index / count), random);
   }
 };
 
@@ -106,7 +106,7 @@ function* needles(shoot: Shoot, size: number, tone: number, random: Random) {
   for (let index = 0; index < count; index++) {
     const share = index / count;
     const needle = sprout(shoot, share, alternate(index) * random(0.35, 0.95), size * random(0.8, 1.2));
-    yield blade(needle, 2.2, tone * random(0.85, 1.1) * (0.92 + 0.25 * share), 0.06 * share - 0.03);
+    yield blade(needle, 2.2, tone * random(0.82, 1.14) * (0.86 + 0.36 * share), 0.06 * share - 0.03);
   }
 }
 
@@ -126,7 +126,7 @@ function fir(
       const tone = random(0.9, 1.15);
       for (let reach = spacing, fork = 0; reach < side.length * 0.85; reach += spacing, fork++) {
         const length = Math.min((side.length - reach) * 0.6, spacing * 2.6) * random(0.7, 1.1);
-        yield* paint(sprout(side, reach / side.length, alternate(fork) * 0.7, length), tone * 0.94, random);
+        yield* paint(sprout(side, reach / side.length, alternate(fork) * 0.7, length), tone * 0.92, random);
       }
       yield* paint(side, tone, random);
     }
@@ -139,7 +139,7 @@ export const needleSpray: Picture = /* @__PURE__ */ fir(17, 13, (shoot, tone, ra
 );
 
 export const needleBough: Picture = /* @__PURE__ */ fir(24, 6, (shoot, tone, random) => [
-  leaf(shoot, 4.5, tone * random(0.85, 1.15), random(-0.03, 0.04)),
+  leaf(shoot, 6.5, tone * random(0.85, 1.15), random(-0.03, 0.04)),
 ]);
 
 export const palmFrond: Picture = function* (region, random) {
@@ -178,15 +178,15 @@ export const grass: Picture = function* ({ width, height }, random) {
     const length = height * lerp(0.3, 0.95, random() ** 1.5) * (1 - 0.45 * across ** 4);
     const shoot = { x: width * (0.5 + 0.42 * across), y: 0, angle: random(-0.22, 0.22), length };
     const curl = length * (random(-0.3, 0.3) - 0.15 * across ** 3);
-    const tone = lerp(0.88, 1.06, index / count) * random(0.93, 1.07);
+    const tone = lerp(0.84, 1.1, index / count) * random(0.88, 1.12);
     yield blade(shoot, random(4, 7.5), tone, random(-0.03, 0.05) + (index % 14 ? 0 : 0.1), curl);
   }
 };
 
 export const stalks: Picture = function* (region, random) {
   for (let index = 0; index < 5; index++) {
-    const stem = sprout(midrib(region, 0), 0, (index - 2) * 0.15, region.height * random(0.82, 0.92));
-    yield blade(stem, 3.4, 0.95, 0.02);
+    const stem = sprout(midrib(region, 0), 0, (index - 2) * 0.15, region.height * random(0.95, 1.05));
+    yield blade(stem, 4.5, 0.95, 0.02);
     for (let node = 0; node < 5; node++) {
       const shoot = sprout(stem, random(0.05, 0.7), alternate(node) * random(0.4, 0.8), random(16, 26));
       yield leaf(shoot, 5, random(0.85, 1.15), 0);
@@ -197,7 +197,7 @@ export const stalks: Picture = function* (region, random) {
 export const blooms: Picture = function* ({ width }, random) {
   for (let index = 0; index < 5; index++) {
     const spoke = { x: width / 2, y: width / 2, angle: index * GOLDEN_ANGLE, length: width * 0.34 };
-    const size = random(13, 17);
+    const size = random(14, 18);
     const heart = sprout(spoke, Math.sqrt((index + 0.3) / 4.3), 0, size);
     for (let petal = 0; petal < 11; petal++) {
       yield leaf(sprout(heart, 0, petal * 0.571, size), 6.5, random(0.98, 1.08), 0);

@@ -31,15 +31,15 @@ export function createNoise(random: Random): Noise {
 export const furrowedBark: Surface = (noise, x, y) => {
   const grain = noise(x, y, 2, 4);
   const flake = noise(x, y, 7, 8);
-  const ridge = noise(x + 1.8 * flake + grain, y, 6, 64);
-  const height = clamp(Math.abs(ridge) * 3.2);
-  return 0.62 + 0.46 * height + 0.1 * Math.sign(ridge) * (1 - height) + 0.1 * grain + 0.09 * flake;
+  const ridge = noise(x + 1.3 * flake + 0.7 * grain, y, 4, 32);
+  const height = clamp(Math.abs(ridge) * 2.6);
+  return 0.56 + 0.58 * height + 0.1 * Math.sign(ridge) * (1 - height) + 0.1 * grain + 0.09 * flake;
 };
 
 export const scalyBark: Surface = (noise, x, y) => {
   const grain = noise(x, y, 2, 2);
   const plate = noise(x + grain, y + 2 * grain, 5, 16);
-  return 0.7 + 0.34 * clamp(Math.abs(plate) * 5) + 0.12 * plate + 0.1 * grain;
+  return 0.6 + 0.48 * clamp(Math.abs(plate) * 4) + 0.12 * plate + 0.1 * grain;
 };
 
 /** The scars of fallen fronds. */
@@ -54,7 +54,7 @@ export const stone: Surface = (noise, x, y) => {
   const patch = noise(x + 7 * mottle, y - x / 3 + 3 * grain, 37, 32);
   const bed = noise(x, y + x / 4 + 12 * patch + 2 * mottle, 150, 32);
   // Each bed ends in a small ledge, which is dark below and bright above.
-  const ledge = clamp(1 - Math.abs(bed) * 14) * (bed < 0 ? -0.3 : 0.1) * clamp(0.6 + patch);
+  const ledge = clamp(1 - Math.abs(bed) * 9) * (bed < 0 ? -0.45 : 0.12) * clamp(0.6 + patch);
   const lichen = clamp((patch + 0.4 * mottle - 0.62) * 9) * 0.14;
-  return 0.99 + 0.07 * grain + 0.06 * mottle + 0.05 * patch + 0.06 * bed + ledge + lichen;
+  return 0.99 + 0.1 * grain + 0.07 * mottle + 0.05 * patch + 0.06 * bed + ledge + lichen;
 };

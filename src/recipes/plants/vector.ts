@@ -70,4 +70,6 @@ export function anyDirection(random: Random): Vector {
 }
 
 /** For indices that are known to be in range. */
-export const at = <Item>(items: ArrayLike<Item>, index: number) => items[index] as Item;
+export function at<Item>(items: ArrayLike<Item>, index: number): Item {
+  return items[index] as Item;
+}

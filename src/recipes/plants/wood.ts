@@ -59,11 +59,15 @@ function simplify(limb: Limb, tolerance: number, first = 0, last = limb.length -
 }
 
 /** Gives the trunk a flared foot, which goes deep enough to meet the ground on the low side of a steep slope. */
-function withFoot(trunk: Limb, { girth, upright }: Specimen): Limb {
+function withFoot(trunk: Limb, { girth, upright }: Specimen, isFlared: boolean): Limb {
   const chest = Math.min(0.6 * upright, 4 * girth);
   const joint = (y: number, flare: number) => ({ point: vector(0, y, 0), radius: girth * flare });
   const foot = [joint(-2.4 * girth, 2), joint(0, 1.5), joint(0.35 * chest, 1.14), joint(chest, 1)];
-  return [...foot, ...trunk.filter(({ point }) => point.y > 1.1 * chest)];
+  // Simplified, a flare would run up the whole trunk.
+  return [
+    ...(isFlared ? foot : [joint(-2.4 * girth, 1.25)]),
+    ...trunk.filter(({ point }) => point.y > 1.1 * chest),
+  ];
 }
 
 function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, sides: number): void {
@@ -81,6 +85,7 @@ function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, 
     v += distance(previous, point) * repeatsPerLength;
     const flare = clamp(radius / girth - 1, 0, 0.6);
     const light = wood.lightAt(point) * (1 - 0.35 * flare);
+    let last = 0;
     for (let step = 0; step < sides; step++) {
       const angle = (2 * Math.PI * step) / sides;
       const cos = Math.cos(angle);
@@ -91,7 +96,7 @@ function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, 
         side.z * cos + other.z * sin,
       );
       const buttress = sides > 8 && point.y < 4 * girth ? 0.42 * flare * Math.sin(5 * angle + 2 * sin) : 0;
-      const last = mesh.vertex(
+      last = mesh.vertex(
         add(point, normal, radius * (1 + buttress)),
         { normal, color, light: light * (1 + buttress), leaf: 0 },
         wood.bark,
@@ -99,8 +104,10 @@ function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, 
         // The shear keeps the two halves from looking like each other's mirror image.
         v + 0.03 * sin,
       );
-      const next = step + 1 < sides ? last + 1 : last + 1 - sides;
-      if (index > 0) mesh.quad(last - sides, next - sides, next, last);
+    }
+    for (let step = 0; index > 0 && step < sides; step++) {
+      const next = last - ((step + 1) % sides);
+      mesh.quad(last - step - sides, next - sides, next, last - step);
     }
   });
 }
@@ -109,7 +116,7 @@ export function* addWood(mesh: MeshBuilder, specimen: Specimen, wood: Wood, deta
   const [trunk = [], ...branches] = wood.limbs;
   branches.sort((a, b) => at(b, 0).radius - at(a, 0).radius);
   const limit = mesh.triangleCount + detail.triangles;
-  for (const limb of [withFoot(trunk, specimen), ...branches]) {
+  for (const limb of [withFoot(trunk, specimen, detail.sides > 4), ...branches]) {
     const thickness = Math.min(at(limb, 0).radius / specimen.girth, 1);
     const sides = Math.max(Math.round(detail.sides * thickness), 3);
     if (mesh.triangleCount + 2 * sides > limit) continue;
