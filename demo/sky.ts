@@ -12,8 +12,8 @@ import {
 } from "@babylonjs/core";
 
 /** The horizon's colour, which the fog shares. */
-export const HAZE = new Color3(0.72, 0.81, 0.92);
-const ZENITH = new Color3(0.24, 0.45, 0.8);
+export const HAZE = new Color3(0.68, 0.79, 0.92);
+const ZENITH = new Color3(0.25, 0.46, 0.78);
 const GLOW = new Color3(1.08, 1.04, 0.96);
 const CLOUD_SIDE = 512;
 

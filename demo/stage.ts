@@ -19,7 +19,7 @@ import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import { createSky, HAZE } from "./sky.js";
 
 export const GRAVITY = new Vector3(0, -9.81, 0);
-const SUNLIGHT = new Vector3(0.8, -0.56, -0.2).normalize();
+const SUNLIGHT = new Vector3(0.82, -0.5, -0.2).normalize();
 
 export interface Stage {
   readonly scene: Scene;
@@ -40,8 +40,8 @@ async function createEngine(canvas: HTMLCanvasElement, wantsWebGpu: boolean): Pr
 
 function createSun(scene: Scene): CascadedShadowGenerator {
   const sun = new DirectionalLight("sun", SUNLIGHT, scene);
-  sun.diffuse = new Color3(1, 0.9, 0.72);
-  sun.intensity = 4.2;
+  sun.diffuse = new Color3(1, 0.91, 0.75);
+  sun.intensity = 3.9;
 
   const shadows = new CascadedShadowGenerator(2048, sun);
   shadows.numCascades = 4;
@@ -73,7 +73,8 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
   camera.fov = 0.95;
   camera.minZ = 0.15;
   const skylight = new HemisphericLight("skylight", Vector3.Up(), scene);
-  skylight.diffuse = new Color3(0.7, 0.81, 1);
+  skylight.diffuse = new Color3(0.68, 0.81, 1);
+  // Light bounced off sunlit ground keeps the undersides of crowns from going black.
   skylight.groundColor = new Color3(0.46, 0.45, 0.3);
   skylight.specular = Color3.Black();
   let shelter = 0;
@@ -89,7 +90,7 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
     shadows: createSun(scene),
     adjustEyes(isUnderRoof, seconds) {
       shelter += (Number(isUnderRoof) - shelter) * Math.min(2 * seconds, 1);
-      skylight.intensity = 0.72 - 0.6 * shelter;
+      skylight.intensity = 0.66 - 0.54 * shelter;
       lamp.intensity = 70 * shelter;
     },
     setViewDistance(distance) {

@@ -81,27 +81,14 @@ export class MeshBuilder {
     return index;
   }
 
-  /** In any order: it is wound to face the way its normals point. Babylon's front is toward (c - a) × (b - a). */
+  /** In any order: it is wound to face the way its normals point. */
   triangle(a: number, b: number, c: number): void {
-    const positions = this.#positions;
-    const normals = this.#normals;
-    let facing = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const next = (axis + 1) % 3;
-      const last = (axis + 2) % 3;
-      const front =
-        span(positions, a, c, next) * span(positions, a, b, last) -
-        span(positions, a, c, last) * span(positions, a, b, next);
-      facing +=
-        front * ((normals[3 * a + axis] ?? 0) + (normals[3 * b + axis] ?? 0) + (normals[3 * c + axis] ?? 0));
-    }
-    this.#indices.push(a, facing < 0 ? c : b, facing < 0 ? b : c);
+    this.#indices.push(a, b, c);
   }
 
   /** The corners are given in order around it. */
   quad(a: number, b: number, c: number, d: number): void {
-    this.triangle(a, b, c);
-    this.triangle(a, c, d);
+    this.#indices.push(a, b, c, a, c, d);
   }
 
   /** `stretch` scales heights and `scale` the rest. `pliancy` is 0 for what wind does not bend. */
@@ -116,19 +103,41 @@ export class MeshBuilder {
       sway[2 * index] = (sway[2 * index] ?? 0) * pliancy;
       if (index % 1024 === 0) yield;
     }
+    const normals = this.#normals.slice(0, 3 * count);
+    const indices = new Uint16Array(this.#indices);
+    for (let first = 0; first < indices.length; first += 3) {
+      wind(indices, first, positions, normals);
+      if (first % 512 === 0) yield;
+    }
     return {
       positions,
-      normals: this.#normals.slice(0, 3 * count),
+      normals,
       uvs: this.#uvs.slice(0, 2 * count),
       colors: this.#colors.slice(0, 4 * count),
       sway,
-      indices: new Uint16Array(this.#indices),
+      indices,
     };
   }
 }
 
-function span(positions: Float32Array, from: number, to: number, axis: number): number {
-  return (positions[3 * to + axis] ?? 0) - (positions[3 * from + axis] ?? 0);
+/** Babylon's front is the side that (c - a) × (b - a) points to. */
+function wind(indices: Uint16Array, first: number, positions: Float32Array, normals: Float32Array): void {
+  const a = 3 * (indices[first] ?? 0);
+  const b = 3 * (indices[first + 1] ?? 0);
+  const c = 3 * (indices[first + 2] ?? 0);
+  let facing = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const next = (axis + 1) % 3;
+    const last = (axis + 2) % 3;
+    const normal = (normals[a + axis] ?? 0) + (normals[b + axis] ?? 0) + (normals[c + axis] ?? 0);
+    const s = positions[a + next] ?? 0;
+    const t = positions[a + last] ?? 0;
+    facing += normal * ((positions[c + next] ?? 0) - s) * ((positions[b + last] ?? 0) - t);
+    facing -= normal * ((positions[c + last] ?? 0) - t) * ((positions[b + next] ?? 0) - s);
+  }
+  if (facing >= 0) return;
+  indices[first + 1] = c / 3;
+  indices[first + 2] = b / 3;
 }
 
 function put(array: Float32Array, start: number, { x, y, z }: Vector, gain: number): void {

@@ -34,7 +34,7 @@ export const palm: Recipe = function* (specimen) {
     const foliage: Foliage = {
       region: REGIONS.palmFrond,
       shade(point, share) {
-        const light = lerp(0.7, 1.1, share) * lerp(0.85, 1.1, along);
+        const light = lerp(0.76, 1.3, share) * lerp(0.85, 1.1, along);
         return { normal: add(toward(heart, point), UP, 0.9), color, light, leaf: share };
       },
     };
