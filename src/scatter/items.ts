@@ -32,8 +32,11 @@ const VARIANT_STREAM = 1;
 function rotationOf(yaw: number, leanX: number, leanZ: number): Rotation {
   const upright = 1 + lengthOf(leanX, 1, leanZ);
   const length = lengthOf(leanX, upright, leanZ);
-  const [x, z, w] = [leanZ / length, -leanX / length, upright / length];
-  const [across, along] = [sine(yaw / 2), cosine(yaw / 2)];
+  const x = leanZ / length;
+  const z = -leanX / length;
+  const w = upright / length;
+  const across = sine(yaw / 2);
+  const along = cosine(yaw / 2);
   return { x: x * along - z * across + 0, y: w * across + 0, z: z * along + x * across + 0, w: w * along };
 }
 

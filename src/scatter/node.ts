@@ -59,6 +59,6 @@ export function spanOf(bound: v.GenericSchema<number>): v.GenericSchema<number[]
   );
 }
 
-export function between([least, most]: readonly number[], share: number): number {
-  return least + (most - least) * share;
+export function between(span: readonly number[], share: number): number {
+  return span[0] + (span[1] - span[0]) * share;
 }

@@ -1,4 +1,5 @@
 /** Point sets, as one array for each attribute. */
+import { grown } from "../ground/surface.js";
 import type { Area } from "../math/geometry.js";
 import { hashToUnit, mixHash } from "../math/hash.js";
 
@@ -91,7 +92,17 @@ export class Points {
 
   within({ area, minRank, maxRank }: Query): Points {
     const { x, z, rank } = this.columns;
-    return this.filter((at) => isInArea(x[at], z[at], area) && rank[at] >= minRank && rank[at] < maxRank);
+    const { minX, minZ, maxX, maxZ } = area;
+    const holds = (at: number): boolean =>
+      x[at] >= minX &&
+      x[at] < maxX &&
+      z[at] >= minZ &&
+      z[at] < maxZ &&
+      rank[at] >= minRank &&
+      rank[at] < maxRank;
+    // Nearly always all of them are, and finding that out allocates nothing.
+    for (let at = 0; at < this.count; at++) if (!holds(at)) return this.filter(holds);
+    return this;
   }
 }
 
@@ -109,24 +120,29 @@ export interface Origin {
 /** Collects a sampler's points. */
 export class PointWriter {
   readonly #origin: Origin;
-  readonly #rows: number[] = [];
+  #count = 0;
+  #columns = IDENTITY.map(() => new Float64Array(64));
 
   constructor(origin: Origin) {
     this.#origin = origin;
   }
 
   add(x: number, z: number, cell: { x: number; z: number }, ordinal: number, rank: number): void {
-    const { index, key } = this.#origin;
-    this.#rows.push(x, z, index, cell.x, cell.z, ordinal, keyOf(key, cell.x, cell.z, ordinal), rank);
+    const at = this.#count++;
+    if (at === this.#columns[0].length) this.#columns = this.#columns.map(grown);
+    const columns = this.#columns;
+    columns[0][at] = x;
+    columns[1][at] = z;
+    columns[2][at] = this.#origin.index;
+    columns[3][at] = cell.x;
+    columns[4][at] = cell.z;
+    columns[5][at] = ordinal;
+    columns[6][at] = keyOf(this.#origin.key, cell.x, cell.z, ordinal);
+    columns[7][at] = rank;
   }
 
   finish(): Points {
-    const rows = this.#rows;
-    const columns = IDENTITY.map((name, column) => {
-      const values = new Float64Array(rows.length / IDENTITY.length);
-      for (let at = 0; at < values.length; at++) values[at] = rows[at * IDENTITY.length + column];
-      return [name, values];
-    });
+    const columns = IDENTITY.map((name, column) => [name, this.#columns[column].subarray(0, this.#count)]);
     return new Points(Object.fromEntries(columns) as Columns);
   }
 }

@@ -79,7 +79,8 @@ export class Scatter {
   *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<void, Points> {
     const { output, assets } = this.plan.layers[layer];
     const points = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
-    const asset = points.read("asset").map((index) => (Number.isNaN(index) ? assets[0] : index));
+    const asset = points.read("asset").slice();
+    for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
     const ground = (this.#unedited ??= Ground.of(this.terrain));
     if (ground.isPlainIn(query.area)) return points.with({ asset });
 

@@ -61,7 +61,8 @@ export function* withHeights(terrain: Terrain, points: Points): Generator<void, 
     }
     terrain.generateHeights(square);
     for (let at = 0, point = first; at < size; at++, point++) {
-      const [u, v] = [fraction(x[point]), fraction(z[point])];
+      const u = fraction(x[point]);
+      const v = fraction(z[point]);
       corners.h00 = corners.h11 = square[at];
       corners.h10 = east[at];
       corners.h01 = north[at];

@@ -4,6 +4,7 @@
  * only throws for longer, so it adds points and moves none.
  */
 import * as v from "valibot";
+import { grown } from "../../ground/surface.js";
 import { growArea, type Area } from "../../math/geometry.js";
 import { hashToUnit, mixHash } from "../../math/hash.js";
 import { nodeOf, type NodeContext, type NodeRunner } from "../node.js";
@@ -15,6 +16,7 @@ import {
   POINTS_PER_STEP,
   SAMPLER_CELL,
   spacingSchema,
+  type Cell,
 } from "./samplers.js";
 
 /** Darts per disc of half the spacing. Past this, nearly all are wasted. */
@@ -40,48 +42,73 @@ export function dartsOf({ spacing, density = Infinity }: BlueNoise) {
   return { points, staying, throwing };
 }
 
-const [GONE, IN_DOUBT, STAYS] = [0, 1, 2];
+/** Flipping it sorts hashes as the fractions that they stand for. */
+const SIGN = 1 << 31;
+const GONE = 0;
+const IN_DOUBT = 1;
+const STAYS = 2;
+/** x, z and fate. */
+const DART_FLOATS = 3;
 
-/** The darts that stay or may stay, in buckets no smaller than the spacing. */
+/** The darts of an area that stay or may stay, in buckets no smaller than the spacing. */
 class Board {
-  readonly #area: Area;
-  /** Darts outside the area are unknown, so a dart outside this may have lost to one. */
-  readonly #sure: Area;
-  readonly #square: number;
+  readonly #minX: number;
+  readonly #minZ: number;
+  readonly #width: number;
+  readonly #depth: number;
+  readonly #spacing: number;
   readonly #perMetre: number;
   readonly #columns: number;
+  /** From a bucket to itself and its neighbours, the likeliest to hold a rival first. */
+  readonly #steps: Int32Array;
+  /** The last dart of each bucket, and the one before each dart. They count from 1. */
   readonly #heads: Int32Array;
-  /** x, z, fate, and where the next dart of the bucket starts. No dart starts at 0. */
-  readonly #darts: number[] = [0.5];
+  #links = new Int32Array(256);
+  #darts = new Float64Array(256 * DART_FLOATS);
+  #count = 0;
 
-  constructor(area: Area, spacing: number, dartsPerSquareMetre: number) {
-    this.#area = area;
-    this.#sure = growArea(area, -spacing);
-    this.#square = spacing * spacing;
+  constructor({ minX, minZ, maxX, maxZ }: Area, spacing: number, dartsPerSquareMetre: number) {
+    this.#minX = minX;
+    this.#minZ = minZ;
+    this.#width = maxX - minX;
+    this.#depth = maxZ - minZ;
+    this.#spacing = spacing;
     this.#perMetre = Math.min(0.999 / spacing, Math.sqrt(dartsPerSquareMetre));
-    this.#columns = Math.ceil((area.maxX - area.minX) * this.#perMetre) + 3;
-    this.#heads = new Int32Array(this.#columns * (Math.ceil((area.maxZ - area.minZ) * this.#perMetre) + 3));
+    const row = (this.#columns = Math.ceil(this.#width * this.#perMetre) + 3);
+    this.#steps = Int32Array.of(0, -1, 1, -row, row, -row - 1, 1 - row, row - 1, row + 1);
+    this.#heads = new Int32Array(row * (Math.ceil(this.#depth * this.#perMetre) + 3));
   }
 
+  /** A dart outside the area is unknown, so one near its edge may have lost to such a dart. */
   throw(x: number, z: number): number {
-    const [darts, heads, columns] = [this.#darts, this.#heads, this.#columns];
-    const corner =
-      (((z - this.#area.minZ) * this.#perMetre) | 0) * columns +
-      (((x - this.#area.minX) * this.#perMetre) | 0);
-    let fate = isInArea(x, z, this.#sure) ? STAYS : IN_DOUBT;
-    for (let row = corner; row <= corner + 2 * columns; row += columns) {
-      for (let bucket = row; bucket < row + 3; bucket++) {
-        for (let at = heads[bucket]; at !== 0; at = darts[at + 3] | 0) {
-          const dx = darts[at] - x;
-          const dz = darts[at + 1] - z;
-          if (dx * dx + dz * dz >= this.#square) continue;
-          if (darts[at + 2] === STAYS) return GONE;
-          fate = IN_DOUBT;
-        }
+    const across = x - this.#minX;
+    const down = z - this.#minZ;
+    if (across < 0 || down < 0 || across >= this.#width || down >= this.#depth) return GONE;
+    const darts = this.#darts;
+    const square = this.#spacing * this.#spacing;
+    const bucket = (((down * this.#perMetre) | 0) + 1) * this.#columns + ((across * this.#perMetre) | 0) + 1;
+    let fate = STAYS;
+    for (let step = 0; step < 9; step++) {
+      for (let dart = this.#heads[bucket + this.#steps[step]]; dart !== 0; dart = this.#links[dart]) {
+        const dx = darts[dart * DART_FLOATS] - x;
+        const dz = darts[dart * DART_FLOATS + 1] - z;
+        if (dx * dx + dz * dz >= square) continue;
+        if (darts[dart * DART_FLOATS + 2] === STAYS) return GONE;
+        fate = IN_DOUBT;
       }
     }
-    const own = corner + columns + 1;
-    heads[own] = darts.push(x, z, fate, heads[own]) - 4;
+    if (Math.min(across, down, this.#width - across, this.#depth - down) <= this.#spacing) fate = IN_DOUBT;
+
+    const dart = ++this.#count;
+    if (dart === this.#links.length) {
+      this.#links = grown(this.#links);
+      this.#darts = grown(darts);
+    }
+    this.#darts[dart * DART_FLOATS] = x;
+    this.#darts[dart * DART_FLOATS + 1] = z;
+    this.#darts[dart * DART_FLOATS + 2] = fate;
+    this.#links[dart] = this.#heads[bucket];
+    this.#heads[bucket] = dart;
     return fate;
   }
 }
@@ -99,31 +126,38 @@ function* throwDarts(
   const turns = throwing(points * maxRank) * CELL_AREA * (1 + 1e-9);
   const board = new Board(wide, node.spacing, turns / CELL_AREA);
   const writer = new PointWriter(context.origin);
-  const cells = [];
-  let work = 0;
+  const cells: Cell[] = [];
+  let visited = 0;
   for (const cell of cellsUnder(wide, SAMPLER_CELL, context.stream("places"))) {
     if (hashToUnit(cell.hash) < turns) cells.push(cell);
-    if (++work % POINTS_PER_STEP === 0) yield;
+    if (++visited % POINTS_PER_STEP === 0) yield;
   }
   // The sort is stable, so equal hashes keep an order that is the same for every area.
-  cells.sort((a, b) => (a.hash >>> 0) - (b.hash >>> 0));
+  cells.sort((a, b) => (a.hash ^ SIGN) - (b.hash ^ SIGN));
 
-  for (let ordinal = 0; ordinal < turns; ordinal++) {
-    for (let turn = 0; turn < cells.length; turn++) {
-      if (++work % POINTS_PER_STEP === 0) yield;
+  /** Dart n is thrown by cell n modulo their number. Returns whether all that fell in the area had a sure fate. */
+  const throwRun = (first: number, end: number): boolean => {
+    let ordinal = Math.floor(first / cells.length);
+    for (let dart = first, turn = first % cells.length; dart < end; dart++) {
       const cell = cells[turn];
-      const time = ordinal + hashToUnit(cell.hash);
-      if (time >= turns) break;
       const x = (cell.x + hashToUnit(mixHash(cell.hash, 2 * ordinal))) * SAMPLER_CELL;
-      if (x < wide.minX || x >= wide.maxX) continue;
       const z = (cell.z + hashToUnit(mixHash(cell.hash, 2 * ordinal + 1))) * SAMPLER_CELL;
-      if (z < wide.minZ || z >= wide.maxZ) continue;
       const fate = board.throw(x, z);
-      if (fate === GONE || !isInArea(x, z, area)) continue;
-      if (fate === IN_DOUBT) return undefined;
-      const rank = staying(time / CELL_AREA) / points;
-      if (rank >= minRank) writer.add(x, z, cell, ordinal, rank);
+      if (fate !== GONE && isInArea(x, z, area)) {
+        if (fate === IN_DOUBT) return false;
+        const rank = staying((ordinal + hashToUnit(cell.hash)) / CELL_AREA) / points;
+        if (rank >= minRank && rank < maxRank) writer.add(x, z, cell, ordinal, rank);
+      }
+      if (++turn < cells.length) continue;
+      turn = 0;
+      ordinal++;
     }
+    return true;
+  };
+  const darts = cells.reduce((sum, { hash }) => sum + Math.ceil(turns - hashToUnit(hash)), 0);
+  for (let first = 0; first < darts; first += POINTS_PER_STEP) {
+    if (!throwRun(first, Math.min(first + POINTS_PER_STEP, darts))) return undefined;
+    yield;
   }
   return writer.finish();
 }

@@ -54,7 +54,10 @@ export function weightsOf(asset: v.InferOutput<typeof assetChoiceSchema>): [name
 }
 
 function chances(points: Points, stream: number): Float64Array {
-  return points.columns.key.map((key) => chanceOf(key, stream));
+  const { key } = points.columns;
+  const values = new Float64Array(points.count);
+  for (let at = 0; at < values.length; at++) values[at] = chanceOf(key[at], stream);
+  return values;
 }
 
 export function compileAsset(
@@ -72,39 +75,46 @@ export function compileAsset(
   return ([points]) => points.with({ asset: chances(points, stream).map(choose) });
 }
 
+function multiply(values: Float64Array, span: readonly number[], shares: Float64Array): void {
+  for (let at = 0; at < values.length; at++) values[at] *= between(span, shares[at]);
+}
+
+function lean(
+  xs: Float64Array,
+  zs: Float64Array,
+  steepest: number,
+  shares: Float64Array,
+  headings: Float64Array,
+): void {
+  for (let at = 0; at < xs.length; at++) {
+    xs[at] += steepest * shares[at] * cosine(2 * Math.PI * headings[at]);
+    zs[at] += steepest * shares[at] * sine(2 * Math.PI * headings[at]);
+  }
+}
+
 /** Each adds to, or multiplies, what earlier nodes gave. */
 export function compileVary(node: v.InferOutput<typeof varySchema>, context: NodeContext): NodeRunner {
-  const { rotation, tilt, scale, brightness = [1, 1] } = node;
-  const [from, to] = (node.tint ?? ["#ffffff", "#ffffff"]).map(linearColor);
+  const { rotation, tilt, scale, brightness } = node;
+  const tint = node.tint?.map(linearColor);
   return function* ([points]) {
     const columns: Record<string, Float64Array> = {};
     const random = (name: string): Float64Array => chances(points, context.stream(name));
-    const change = (name: string, changed: (value: number, at: number) => number): void => {
-      columns[name] = points.read(name).map(changed);
-    };
+    const copyOf = (name: string): Float64Array => (columns[name] ??= points.read(name).slice());
     if (rotation) {
-      const turns = random("rotation");
-      change("yaw", (yaw, at) => yaw + between(rotation, turns[at]));
+      const [yaws, turns] = [copyOf("yaw"), random("rotation")];
+      for (let at = 0; at < points.count; at++) yaws[at] += between(rotation, turns[at]);
     }
-    if (scale) {
-      const sizes = random("scale");
-      change("scale", (size, at) => size * between(scale, sizes[at]));
-    }
+    if (scale) multiply(copyOf("scale"), scale, random("scale"));
     yield;
     if (tilt) {
-      const steepest = sine(tilt) / cosine(tilt);
-      const [leans, headings] = [random("tilt"), random("heading")];
-      change("leanX", (lean, at) => lean + steepest * leans[at] * cosine(2 * Math.PI * headings[at]));
-      change("leanZ", (lean, at) => lean + steepest * leans[at] * sine(2 * Math.PI * headings[at]));
+      lean(copyOf("leanX"), copyOf("leanZ"), sine(tilt) / cosine(tilt), random("tilt"), random("heading"));
       yield;
     }
-    if (node.tint || node.brightness) {
-      const [hues, lights] = [random("tint"), random("brightness")];
-      ["red", "green", "blue"].forEach((name, channel) => {
-        const ends = [from[channel], to[channel]];
-        change(name, (value, at) => value * between(ends, hues[at]) * between(brightness, lights[at]));
-      });
-    }
+    const [hues, lights] = [tint && random("tint"), brightness && random("brightness")];
+    ["red", "green", "blue"].forEach((name, channel) => {
+      if (tint && hues) multiply(copyOf(name), [tint[0][channel], tint[1][channel]], hues);
+      if (brightness && lights) multiply(copyOf(name), brightness, lights);
+    });
     return points.with(columns);
   };
 }
@@ -117,7 +127,9 @@ export function compileAlign(
     const points = yield* withHeights(terrain, input);
     const leanAlong = (axis: string): Float64Array => {
       const rises = points.read(`rise${axis}`);
-      return points.read(`lean${axis}`).map((lean, at) => lean - amount * rises[at]);
+      const leans = points.read(`lean${axis}`).slice();
+      for (let at = 0; at < leans.length; at++) leans[at] -= amount * rises[at];
+      return leans;
     };
     return points.with({ leanX: leanAlong("X"), leanZ: leanAlong("Z") });
   };

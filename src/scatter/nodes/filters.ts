@@ -31,19 +31,31 @@ export const remapSchema = nodeOf("remap", {
 type Conditions = Pick<v.InferOutput<typeof filterSchema>, "where" | "materials">;
 type Condition = (points: Points) => Generator<void, { points: Points; values: Float64Array }>;
 
+/** A lead of half of all weight counts in full. */
+function leadsOf(weights: Uint8Array, isWanted: readonly boolean[]): Float64Array {
+  const leads = new Float64Array(weights.length / isWanted.length);
+  for (let point = 0, at = 0; point < leads.length; point++) {
+    let sum = 0;
+    let heaviest = 0;
+    let rival = 0;
+    for (let material = 0; material < isWanted.length; material++, at++) {
+      if (!isWanted[material]) {
+        rival = Math.max(rival, weights[at]);
+        continue;
+      }
+      sum += weights[at];
+      heaviest = Math.max(heaviest, weights[at]);
+    }
+    if (heaviest > rival) leads[point] = Math.min((sum - rival) / 128, 1);
+  }
+  return leads;
+}
+
 function materialCondition(names: readonly string[], { terrain }: NodeContext): Condition {
   const isWanted = terrain.recipe.materials.map(({ name }) => names.includes(name));
   return function* (points) {
     const weights = yield* weighMaterials(terrain, points);
-    const values = points.map((point) => {
-      let [sum, heaviest, rival] = [0, 0, 0];
-      for (let material = 0; material < isWanted.length; material++) {
-        const weight = weights[point * isWanted.length + material];
-        if (isWanted[material]) [sum, heaviest] = [sum + weight, Math.max(heaviest, weight)];
-        else rival = Math.max(rival, weight);
-      }
-      return heaviest > rival ? Math.min((sum - rival) / 128, 1) : 0;
-    });
+    const values = leadsOf(weights, isWanted);
     return { points, values };
   };
 }
@@ -66,12 +78,12 @@ export function compileFilter(node: Conditions, context: NodeContext): NodeRunne
   const conditions = conditionsOf(node, context);
   const stream = context.stream("chance");
   return function* ([input]) {
-    let kept = input.with({ odds: input.map(() => 1) });
+    let kept = input;
     for (const condition of conditions) {
       const { points, values } = yield* condition(kept);
-      const before = points.read("odds");
-      const odds = values.map((value, at) => value * before[at]);
-      kept = points.with({ odds }).filter((at) => chanceOf(points.columns.key[at], stream) < odds[at]);
+      const { key, odds } = points.columns;
+      for (let at = 0; odds && at < values.length; at++) values[at] *= odds[at];
+      kept = points.with({ odds: values }).filter((at) => chanceOf(key[at], stream) < values[at]);
     }
     return kept.with({ odds: undefined });
   };

@@ -23,8 +23,43 @@ export const differenceSchema = nodeOf("difference", pairEntries);
 export const pruneSchema = nodeOf("prune", { ...inputEntry, distance: distanceSchema });
 export const layerNodeSchema = nodeOf("layer", { layer: name() });
 
-function idOf({ columns: { origin, cellX, cellZ, ordinal } }: Points, at: number): string {
-  return `${origin[at]} ${cellX[at]} ${cellZ[at]} ${ordinal[at]}`;
+/** Finds points by their ids. A point's key is a hash of its id. */
+class IdIndex {
+  readonly #points: Points;
+  readonly #slots: Int32Array;
+
+  /** It starts empty. */
+  constructor(points: Points) {
+    this.#points = points;
+    this.#slots = new Int32Array(4 << (31 - Math.clz32(points.count | 1))).fill(-1);
+  }
+
+  /** Returns whether the id is new. */
+  add(at: number): boolean {
+    const slot = this.#slotOf(this.#points, at);
+    if (this.#slots[slot] >= 0) return false;
+    this.#slots[slot] = at;
+    return true;
+  }
+
+  has(points: Points, at: number): boolean {
+    return this.#slots[this.#slotOf(points, at)] >= 0;
+  }
+
+  #slotOf({ columns: theirs }: Points, at: number): number {
+    const ours = this.#points.columns;
+    for (let probe = theirs.key[at]; ; probe++) {
+      const slot = probe & (this.#slots.length - 1);
+      const held = this.#slots[slot];
+      const isSame =
+        held < 0 ||
+        (ours.cellX[held] === theirs.cellX[at] &&
+          ours.cellZ[held] === theirs.cellZ[at] &&
+          ours.ordinal[held] === theirs.ordinal[at] &&
+          ours.origin[held] === theirs.origin[at]);
+      if (isSame) return slot;
+    }
+  }
 }
 
 /** Returns a test of whether any of `others` that `counts` lies nearer to a point than `distance`. */
@@ -54,9 +89,10 @@ function* filterInSteps(points: Points, keeps: (index: number) => boolean): Gene
 /** Of a point that comes through several inputs, the first one's counts. */
 export function compileUnion(): NodeRunner {
   return function* (inputs) {
-    const seen = new Set<string>();
     const all = Points.concat(inputs, SURVEYED);
-    return yield* filterInSteps(all, (at) => seen.size < seen.add(idOf(all, at)).size);
+    const seen = new IdIndex(all);
+    yield;
+    return all.filter((at) => seen.add(at));
   };
 }
 
@@ -66,8 +102,9 @@ export function compilePair(
   const keepsMatches = node.op === "intersection";
   return ([points, others]) => {
     if (node.distance === undefined) {
-      const ids = new Set(Array.from({ length: others.count }, (_, at) => idOf(others, at)));
-      return filterInSteps(points, (at) => ids.has(idOf(points, at)) === keepsMatches);
+      const ids = new IdIndex(others);
+      for (let at = 0; at < others.count; at++) ids.add(at);
+      return points.filter((at) => ids.has(points, at) === keepsMatches);
     }
     const isNear = searchIn(others, node.distance);
     return filterInSteps(points, (at) => isNear(points.columns.x[at], points.columns.z[at]) === keepsMatches);

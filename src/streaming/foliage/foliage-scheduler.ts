@@ -20,6 +20,10 @@ const DRIFT = 6;
 const KEEP = 0.3;
 /** Impostors are large uploads, so they follow changes of detail only every so many frames. */
 const FAR_SEATING_FRAMES = 15;
+/** `whenReady` waits for the plants within this distance, and for whatever else their cells hold. */
+const READY_REACH = 300;
+/** The priority of a cell that is no longer needed. That of the others is their distance. */
+const KEPT = 1e9;
 /** Edits further apart than this are followed one by one. */
 const EDIT_GROUP = 64;
 
@@ -112,10 +116,14 @@ export class FoliageScheduler implements Task {
   /** Counts the cells around an anchor that show all changes up to a time, and those that do not. */
   readinessOf(anchor: Anchor, time: number): { done: number; missing: number } {
     const readiness = { done: 0, missing: 0 };
-    this.#forEachWanted(anchor, 0, (grid, x, z) => {
-      const cell = this.#cells.get(PlantedCell.keyOf(grid, x, z));
-      readiness[cell && cell.staleSince > time ? "done" : "missing"]++;
-    });
+    this.#forEachWanted(
+      { ...anchor, viewRadius: Math.min(anchor.viewRadius, READY_REACH) },
+      0,
+      (grid, x, z) => {
+        const cell = this.#cells.get(PlantedCell.keyOf(grid, x, z));
+        readiness[cell && cell.staleSince > time ? "done" : "missing"]++;
+      },
+    );
     return readiness;
   }
 
@@ -137,7 +145,7 @@ export class FoliageScheduler implements Task {
   #forEachWanted(
     anchor: Anchor,
     margin: number,
-    visit: (grid: FoliageGrid, x: number, z: number, share: number) => void,
+    visit: (grid: FoliageGrid, x: number, z: number, distance: number) => void,
   ): void {
     const { models, warn } = this.#parts;
     const ranges = this.#parts.ranges();
@@ -147,7 +155,7 @@ export class FoliageScheduler implements Task {
       const around = growArea({ minX: anchor.x, minZ: anchor.z, maxX: anchor.x, maxZ: anchor.z }, reach);
       for (const [x, z] of needed > 0 ? squaresUnder(around, grid.size) : []) {
         const distance = distanceToArea(anchor.x, anchor.z, squareOf(x, z, grid.size));
-        if (distance < reach) visit(grid, x, z, distance / reach);
+        if (distance < reach) visit(grid, x, z, distance);
       }
     }
   }
@@ -162,9 +170,9 @@ export class FoliageScheduler implements Task {
     const anchors = this.#parts.anchors();
     for (const cell of this.#cells.values()) cell.priority = Infinity;
     for (const anchor of anchors) {
-      this.#forEachWanted(anchor, DRIFT, (grid, x, z, share) => {
+      this.#forEachWanted(anchor, DRIFT, (grid, x, z, distance) => {
         const cell = this.#cells.get(PlantedCell.keyOf(grid, x, z)) ?? this.#add(new PlantedCell(grid, x, z));
-        cell.priority = Math.min(cell.priority, share + (grid.tier === "far" ? 0.5 : 0));
+        cell.priority = Math.min(cell.priority, distance);
       });
     }
     const ranges = this.#parts.ranges();
@@ -172,7 +180,8 @@ export class FoliageScheduler implements Task {
       const reach = reachOf(cell.grid, ranges, density);
       const keeps = ({ x, z, viewRadius }: Anchor): boolean =>
         distanceToArea(x, z, cell.area) < Math.min(reach, viewRadius) + DRIFT + KEEP * cell.grid.size;
-      if (cell.priority === Infinity && reach > 0 && cell.isGrown && anchors.some(keeps)) cell.priority = 2;
+      if (cell.priority === Infinity && reach > 0 && cell.isGrown && anchors.some(keeps))
+        cell.priority = KEPT;
       if (cell.priority === Infinity) this.#drop(cell);
       else this.#unwanted.delete(cell);
     }
@@ -185,7 +194,7 @@ export class FoliageScheduler implements Task {
   }
 
   #drop(cell: PlantedCell): void {
-    if (cell === this.#seatingCell) return void (cell.priority = 2);
+    if (cell === this.#seatingCell) return void (cell.priority = KEPT);
     if (cell.shown !== undefined) return void this.#unwanted.add(cell);
     cell.callOff?.();
     this.#forget(cell);
@@ -278,7 +287,7 @@ export class FoliageScheduler implements Task {
       }
       cell.staleSince = this.#stale.has(cell) ? startedAt + 1 : Infinity;
       cell.seatedIn = this.#frame;
-      this.#needsPlan ||= cell.priority >= 2;
+      this.#needsPlan ||= cell.priority === KEPT;
       const prepared = transaction;
       transaction = this.#seatingCell = undefined;
       // Last, because it calls the game's listeners, which may throw or dispose the stream.
