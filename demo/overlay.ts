@@ -22,6 +22,7 @@ export class Overlay {
       "Worst frame": `${Math.max(...this.#history).toFixed(1)} of ${frameBudgetMs.toFixed(1)} ms`,
       Overruns: stats.overruns,
       Chunks: `${stream.terrainMeshes.filter(isInView).length} drawn of ${stats.chunks}`,
+      Plants: stats.instances.toLocaleString("en"),
       Queue: `${stats.pendingJobs} waiting, ${stats.runningJobs} building`,
       Colliders: `${stats.colliders} (${stats.urgentColliders} rushed)`,
       Kernels: `${stats.simd ? "SIMD" : "JavaScript"}, workers: ${stats.workers}`,

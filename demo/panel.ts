@@ -81,7 +81,13 @@ export class Panel {
       max: 30_000,
       step: 50,
     });
-    view.addBinding(sandbox.view, "maxScreenError", { label: "error, px", min: 2, max: 24, step: 0.5 });
+    view.addBinding(sandbox.view, "quality", { options: { low: "low", medium: "medium", high: "high" } });
+    view.addBinding(sandbox.view, "targetFrameRate", {
+      label: "hold fps",
+      options: { off: 0, "30": 30, "60": 60 },
+    });
+    view.addBinding(sandbox.view, "wetness", { min: 0, max: 1 });
+    view.addBinding(sandbox.view, "snowCover", { label: "snow", min: 0, max: 1 });
     view.addBinding(sandbox.view, "frameBudgetMs", { label: "budget, ms", min: 0.3, max: 8, step: 0.1 });
     view.addBinding(sandbox.view, "showLodColors", { label: "LOD colours" });
     view.addBinding(sandbox.player, "isFlying", { label: "fly" });

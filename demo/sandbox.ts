@@ -1,4 +1,4 @@
-import { WorldStream, type WorldOptions } from "babylon-worldstream";
+import { WorldStream, type QualityLevel, type WorldOptions } from "babylon-worldstream";
 import { Crates } from "./crates.js";
 import type { Input } from "./input.js";
 import type { Landscape } from "./landscapes.js";
@@ -7,12 +7,17 @@ import { showError, showProgress } from "./page.js";
 import { Player } from "./player.js";
 import { Saves } from "./saves.js";
 import type { Stage } from "./stage.js";
+import { Timber } from "./timber.js";
 import { Tools } from "./tools.js";
 
 /** What the panel can change while a world is shown. */
 export interface ViewSettings {
   viewDistance: number;
-  maxScreenError: number;
+  quality: QualityLevel;
+  /** 0 turns the governor off. */
+  targetFrameRate: number;
+  wetness: number;
+  snowCover: number;
   frameBudgetMs: number;
   showLodColors: boolean;
 }
@@ -25,10 +30,14 @@ export class Sandbox {
   readonly stage: Stage;
   readonly player: Player;
   readonly crates: Crates;
+  readonly timber: Timber;
   readonly tools: Tools;
   readonly view: ViewSettings = {
     viewDistance: 4000,
-    maxScreenError: 5,
+    quality: "medium",
+    targetFrameRate: 0,
+    wetness: 0,
+    snowCover: 0,
     frameBudgetMs: 2,
     showLodColors: false,
   };
@@ -42,6 +51,7 @@ export class Sandbox {
     this.stage = stage;
     this.player = new Player(stage, input);
     this.crates = new Crates(stage);
+    this.timber = new Timber(stage);
     this.tools = new Tools(stage);
     stage.scene.onAfterPhysicsObservable.add(() => {
       const seconds = Math.min(stage.scene.deltaTime / 1000, MAX_STEP_SECONDS);
@@ -102,6 +112,7 @@ export class Sandbox {
     stream.addShadowGenerator(this.stage.shadows);
     stream.onErrorObservable.add(showError);
     this.tools.attach(stream);
+    this.timber.attach(stream);
     this.view.viewDistance = viewDistance;
     this.applyView();
     stream.frameBudgetMs = LOADING_BUDGET_MS;

@@ -1,6 +1,8 @@
 import type { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
+import { Quaternion } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
@@ -26,6 +28,7 @@ import { PhysicsLink } from "./physics/physics-link.js";
 import { Quality, type QualityLevel } from "./quality.js";
 import { ShadowCasters, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
+import { toVector3 } from "./to-vector3.js";
 
 export interface WorldStreamOptions extends StreamSettings {
   /** Default "medium". It gives `maxScreenError`, `foliageDensity`, `foliageDistance` and `detailDistance` their defaults. */
@@ -340,6 +343,21 @@ export class WorldStream {
   /** The tree, boulder or other item that a body is the collider of. */
   scatterItemOf(body: PhysicsBody): ScatterItem | null {
     return this.#bodies.itemOf(body) ?? null;
+  }
+
+  /**
+   * An ordinary mesh that looks and stands as an item does, say to topple it. It is the caller's to dispose, but its material
+   * is not. Null for an item that is not drawn, and before the plants' models are made.
+   */
+  createScatterMesh(item: ScatterItem): Mesh | null {
+    if (this.isDisposed) throw disposedError();
+    const { asset, variant, position, rotation, scale } = checkObject("item", item, "a ScatterItem");
+    const mesh = this.#foliage.createMesh(asset, variant);
+    if (!mesh) return null;
+    toVector3(position, mesh.position);
+    toVector3(scale, mesh.scaling);
+    mesh.rotationQuaternion = new Quaternion(rotation.x, rotation.y, rotation.z, rotation.w);
+    return mesh;
   }
 
   /** One frame's work, for a server that never renders. */

@@ -1,5 +1,5 @@
 /** Whether a plant has ground to stand on. */
-import { BRICK_SIDE } from "../ground/brick.js";
+import { BRICK_SIDE, CARVE, FILL, PLANE_LIFT, sampleIndexInBrick } from "../ground/brick.js";
 import { heightInCell } from "../ground/cell.js";
 import type { GridRange } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
@@ -8,6 +8,8 @@ import type { Asset } from "./assets.js";
 
 /** In cells: a plant follows a dig or a fill this far down or up. */
 const GIVE = 0.25;
+/** Marching cubes bevel the rim of a dig. A plant that the brush itself has spared follows the bevel this far. */
+const BEVEL = 2;
 /** A plant needs open air over it, for half its height and at most this many metres. */
 const MAX_HEADROOM = 2;
 
@@ -18,7 +20,30 @@ export function rootOn(ground: Ground, x: number, z: number, asset: Asset): numb
   const surface = heightInCell(ground.cornersOf(cellX, cellZ), x / cellSize - cellX, z / cellSize - cellZ);
   const give = GIVE * cellSize;
   const { y } = ground.floorAt(x, z, surface + give + clamp(asset.height / 2, 0, MAX_HEADROOM));
-  return Math.abs(y - surface) <= give ? y : NaN;
+  const moved = Math.abs(y - surface);
+  return moved <= give || (moved <= BEVEL * cellSize && isOutsideFields(ground, x, surface, z)) ? y : NaN;
+}
+
+function isOutsideFields(ground: Ground, x: number, y: number, z: number): boolean {
+  const block = ground.siteAt(stackIndex(x, ground), stackIndex(z, ground))?.block;
+  const place = [x, y - PLANE_LIFT, z].map((along) => along / ground.cellSize);
+  return [FILL, CARVE].every((field) => {
+    let distance = 0;
+    for (let corner = 0; block && corner < 8; corner++) {
+      const [sampleX, sampleY, sampleZ] = place.map(
+        (along, axis) => Math.floor(along) + ((corner >> axis) & 1),
+      );
+      const weight = [sampleX, sampleY, sampleZ].reduce(
+        (share, at, axis) => share * (1 - Math.abs(at - place[axis])),
+        1,
+      );
+      distance +=
+        weight *
+        (block.brickAt(sampleX, sampleY, sampleZ)[field + sampleIndexInBrick(sampleX, sampleY, sampleZ)] +
+          0.5);
+    }
+    return distance >= 0;
+  });
 }
 
 export function stackIndex(along: number, { cellSize }: Ground): number {

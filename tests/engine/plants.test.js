@@ -1,0 +1,157 @@
+import { Vector3 } from "@babylonjs/core";
+import { describe, expect, it, vi } from "vitest";
+import { toVector3, WorldStream } from "../../plugin/index.ts";
+import { apart, byId, idsOf, ORCHARD, square } from "../support/groves.js";
+import { createStage } from "../support/stage.js";
+import { at, FLAT } from "../support/worlds.js";
+
+/** Trees at x and z of 20, 60 and so on. */
+const AVENUE = {
+  ...FLAT,
+  scatter: [
+    {
+      name: "trees",
+      nodes: [
+        { op: "grid", spacing: 40 },
+        { op: "asset", asset: "broadleaf" },
+      ],
+    },
+  ],
+};
+const SERVER = { viewRadius: 0 };
+
+const castAt = ({ scene }, { x, y, z }) =>
+  scene.getPhysicsEngine().raycast(new Vector3(x - 2.2, y + 0.2, z), new Vector3(x, y + 0.2, z));
+const solidItems = ({ scene, stream }) =>
+  scene
+    .getPhysicsEngine()
+    .getBodies()
+    .flatMap((body) => stream.scatterItemOf(body) ?? []);
+
+describe("trunks and boulders", () => {
+  it("stop a character, go with their tree, and come back with it", async () => {
+    const stage = await createStage(AVENUE);
+    const { world, stream } = stage;
+    const [tree] = world.scatterIn(square(0, 0, 40));
+    const character = stage.addCharacter(new Vector3(16, 1, 20));
+    stream.addSource(character, SERVER);
+    const walkEast = async () => {
+      await stream.whenReady();
+      character.setPosition(new Vector3(16, 1, 20));
+      stage.step(120, () => stage.walk(character, 3, 0));
+      return character.getPosition().x;
+    };
+    const stopped = await walkEast();
+    expect(20 - stopped).toBeGreaterThan(0.6);
+    expect(20 - stopped).toBeLessThan(1);
+    world.edit({ op: "removeScatter", id: tree.id });
+    expect(await walkEast()).toBeGreaterThan(21);
+    world.undo();
+    expect(await walkEast()).toBeCloseTo(stopped, 1);
+  });
+
+  it("lead from a physics hit to their item, are not ground, and follow edits", async () => {
+    const stage = await createStage(ORCHARD);
+    const { world, stream } = stage;
+    stream.addSource(at(0, 0, 0), SERVER);
+    await stream.whenReady();
+    const [trees, rocks] = ["trees", "rocks"].map((layer) => world.scatterIn(square(-30, -30, 60), layer));
+    expect(byId(solidItems(stage))).toEqual(expect.arrayContaining([...trees, ...rocks]));
+    for (const item of [trees[0], rocks[0]]) {
+      const { body } = castAt(stage, item.position);
+      expect([stream.scatterItemOf(body), stream.isGround(body)]).toEqual([item, false]);
+    }
+
+    world.edit({ op: "dig", center: trees[0].position, radius: 1 });
+    world.edit({ op: "raise", center: rocks[0].position, radius: 4, amount: 2 });
+    await stream.whenIdle();
+    expect(castAt(stage, trees[0].position).hasHit).toBe(false);
+    const raised = world.scatterItem(rocks[0].id);
+    expect(stream.scatterItemOf(castAt(stage, raised.position).body)).toEqual(raised);
+    stage.step(5);
+    expect(new Set(idsOf(solidItems(stage))).size).toBe(solidItems(stage).length);
+  });
+
+  it("are there for a ball far from any source, and are freed with it", async () => {
+    const stage = await createStage(AVENUE);
+    const ball = stage.addBall(new Vector3(4008, 1.5, 20), 0.3);
+    ball.setLinearVelocity(new Vector3(30, 1, 0));
+    const hits = [];
+    ball.setCollisionCallbackEnabled(true);
+    ball
+      .getCollisionObservable()
+      .add(({ collidedAgainst }) => hits.push(stage.stream.scatterItemOf(collidedAgainst)));
+    stage.step(40);
+    expect(hits[0].position).toEqual(at(4020, 0, 20));
+    ball.dispose();
+    stage.step();
+    await stage.stream.whenIdle();
+    stage.step(60);
+    expect([stage.scene.getPhysicsEngine().getBodies(), stage.scene.meshes]).toEqual([[], []]);
+  });
+
+  it("can be any asset's, also one that the game draws itself", async () => {
+    const assets = [{ name: "posts", collider: { radius: 0.5, height: 3 } }];
+    const stage = await createStage({
+      ...FLAT,
+      assets,
+      scatter: [{ name: "posts", spacing: 9, scale: [2, 2] }],
+    });
+    const entered = [];
+    stage.stream.onScatterEnterObservable.add((item) => entered.push(item));
+    stage.stream.addSource(at(0, 0, 0), SERVER);
+    await stage.stream.whenReady();
+    const { position } = entered.find((item) => apart(item.position, at(0, 0, 0)) < 20);
+    expect(
+      Vector3.Distance(
+        castAt(stage, position).hitPointWorld,
+        toVector3(position).add(new Vector3(-1, 0.2, 0)),
+      ),
+    ).toBeLessThan(0.01);
+  });
+});
+
+describe("a stream's settings", () => {
+  it("refuse an unknown asset, a bad level and a bad density by name", async () => {
+    const { scene, world } = await createStage(ORCHARD, { stream: false });
+    const refusalOf = (options) => () => new WorldStream(scene, world, options);
+    expect(refusalOf({ assets: { oak: {} } })).toThrow(/assets must be one of .*"broadleaf".*got "oak"/);
+    expect(refusalOf({ quality: "ultra" })).toThrow(/quality must be one of "low", "medium", "high"/);
+    expect(refusalOf({ foliageDensity: 2 })).toThrow(/foliageDensity must be a number from 0 to 1/);
+    expect(refusalOf({ targetFrameRate: NaN })).toThrow(/targetFrameRate/);
+  });
+
+  it("draw more with each level of quality, set at run time", async () => {
+    const options = { viewDistance: 400, frameBudgetMs: 50, quality: "low", detailDistance: 5 };
+    const { stream } = await createStage(ORCHARD, { camera: true, physics: false, stream: options });
+    expect([stream.quality, stream.maxScreenError, stream.detailDistance]).toEqual(["custom", 14, 5]);
+    const counts = [];
+    for (const level of ["low", "medium", "high"]) {
+      stream.quality = level;
+      await stream.whenIdle();
+      expect(stream.quality).toBe(level);
+      counts.push(stream.stats.instances);
+    }
+    expect(counts[0]).toBeLessThan(0.8 * counts[1]);
+    expect(counts[1]).toBeLessThan(0.8 * counts[2]);
+  });
+
+  it("are lowered under the game's own while it misses its frame rate", async () => {
+    const options = { viewDistance: 200, frameBudgetMs: Infinity, targetFrameRate: 60 };
+    const stage = await createStage(ORCHARD, { camera: true, physics: false, stream: options });
+    const { stream } = stage;
+    await stream.whenIdle();
+    const full = stream.stats.instances;
+    let nowMs = performance.now();
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => nowMs);
+    stage.step(100, () => (nowMs += 100));
+    clock.mockRestore();
+    stage.step();
+    await stream.whenIdle();
+    expect([stream.qualityShare, stream.quality]).toEqual([0, "medium"]);
+    expect(stream.stats.instances).toBeLessThan(full / 2);
+    stream.targetFrameRate = 0;
+    await stream.whenIdle();
+    expect(stream.stats.instances).toBe(full);
+  });
+});

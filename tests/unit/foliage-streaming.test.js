@@ -1,0 +1,243 @@
+import { describe, expect, it } from "vitest";
+import { heightInCell } from "../../src/ground/cell.ts";
+import { apart, byId, idsOf, ORCHARD, square, WOODED } from "../support/groves.js";
+import { simulate } from "../support/simulation.js";
+import { at, CLIFFS } from "../support/worlds.js";
+
+async function stream(definition, settings) {
+  const run = await simulate(definition, { viewDistance: 150, ...settings });
+  run.eye = run.addSource(0, run.world.heightAt(0, 0) + 2, 0);
+  run.cells = () => [...run.sink.pieces.values()].filter(({ kind }) => kind === "foliage");
+  run.plants = (tier) =>
+    run.cells().flatMap((cell) =>
+      Array.from({ length: cell.tier === tier ? cell.instances.length / 12 : 0 }, (_, index) => {
+        const [x, y, z, scale, ...rest] = cell.instances.subarray(12 * index, 12 * index + 12);
+        const { asset, variant } = run.streamer.foliageModels[Math.floor(rest[7])];
+        const position = at(cell.origin.x + x, cell.origin.y + y, cell.origin.z + z);
+        return {
+          position,
+          scale,
+          rotation: rest.slice(0, 4),
+          tint: rest.slice(4, 7),
+          rank: rest[7] % 1,
+          asset: asset.name,
+          variant,
+        };
+      }),
+    );
+  run.settle();
+  return run;
+}
+
+const NEARBY = square(-14, -14, 28);
+const isNearby = ({ position: { x, z } }) => Math.max(Math.abs(x), Math.abs(z)) < 14;
+const byPlace = (plants) => plants.toSorted((a, b) => a.position.x - b.position.x);
+
+function expectToShowTheWorld(run) {
+  const items = byPlace(run.world.scatterIn(NEARBY).filter(({ layer }) => layer !== "chests"));
+  const close = (value) => expect.closeTo(value, 3);
+  expect(byPlace([...run.plants("near"), ...run.plants("cover")].filter(isNearby))).toMatchObject(
+    items.map(({ asset, variant, scale, position: { x, y, z }, rotation }) => ({
+      asset,
+      variant,
+      scale: close(scale.x),
+      position: at(close(x), close(y), close(z)),
+      rotation: Object.values(rotation).map(close),
+    })),
+  );
+}
+
+function drawnHeight(run, { x, z }) {
+  const { origin, size, positions } = run.chunkAt(x, z);
+  const [u, v] = [((x - origin.x) / size) * 64, ((z - origin.z) / size) * 64];
+  const corner = (across, down) =>
+    origin.y + positions[3 * ((Math.floor(v) + down) * 65 + Math.floor(u) + across) + 1];
+  return heightInCell(
+    { h00: corner(0, 0), h10: corner(1, 0), h01: corner(0, 1), h11: corner(1, 1) },
+    u % 1,
+    v % 1,
+  );
+}
+
+describe("streamed foliage", () => {
+  it("is the world's own items, before an edit, after it and after its undo", async () => {
+    const run = await stream(WOODED);
+    expectToShowTheWorld(run);
+    const [first, second] = run.world.scatterIn(square(-10, -10, 20), "trees");
+    run.world.edit([
+      { op: "dig", center: first.position, radius: 3 },
+      { op: "removeScatter", id: second.id },
+      { op: "raise", center: at(7, 0, -7), radius: 3, amount: 1 },
+    ]);
+    run.settle();
+    expectToShowTheWorld(run);
+    expect(run.plants("far").filter(isNearby).length).toBe(run.world.scatterIn(NEARBY, "trees").length);
+    run.world.undo();
+    run.settle();
+    expectToShowTheWorld(run);
+  });
+
+  it("answers a dig with the cells over it alone, and without growing any again", async () => {
+    const run = await stream(WOODED);
+    const [before, jobs] = [new Set(run.cells()), run.executor.submitted.length];
+    const center = at(10, run.world.heightAt(10, 10), 10);
+    run.world.edit({ op: "dig", center, radius: 2 });
+    run.settle();
+    const changed = run.cells().filter((cell) => !before.has(cell));
+    expect(changed.length).toBeGreaterThan(0);
+    expect(changed.filter(({ origin }) => origin.x !== 0 || origin.z !== 0)).toEqual([]);
+    expect(run.executor.submitted.slice(jobs).filter(({ kind }) => kind !== "chunk")).toEqual([]);
+  });
+
+  it("stands far trees on the ground as it is drawn, within a pixel, also after a journey", async () => {
+    const run = await stream(
+      { ...CLIFFS, scatter: [{ name: "trees", asset: "palm", spacing: 25 }] },
+      { viewDistance: 1500, maxScreenError: 24 },
+    );
+    for (let x = 0; x <= 600; x += 10) {
+      run.eye.position = at(x, 150, 0);
+      run.frame();
+    }
+    run.settle();
+    const trees = run.plants("far").filter(({ position }) => apart(position, run.eye.position) > 200);
+    const pixelsOff = (heightOf) =>
+      Math.max(
+        ...trees.map(
+          ({ position }) =>
+            (1280 * Math.abs(position.y - heightOf(position))) / apart(position, run.eye.position),
+        ),
+      );
+    expect(trees.length).toBeGreaterThan(3000);
+    expect(pixelsOff((position) => drawnHeight(run, position))).toBeLessThan(1.5);
+    // The true ground would not do.
+    expect(pixelsOff(({ x, z }) => run.world.heightAt(x, z))).toBeGreaterThan(8);
+  });
+
+  it("tints grass toward the ground under it, and leaves it off a painted road", async () => {
+    const scatter = [{ name: "grass", density: 1 }];
+    const run = await stream({
+      ...ORCHARD,
+      assets: [{ name: "grass", recipe: "grass", color: "#ffffff" }],
+      scatter,
+    });
+    expect(new Set(run.plants("cover").map(({ tint }) => tint.join()))).toEqual(new Set(["0,1,0"]));
+    run.world.edit({ op: "paint", center: at(0, 0, 0), radius: 5, material: "sand" });
+    run.settle();
+    const nearest = Math.min(...run.plants("cover").map(({ position }) => apart(position, at(0, 0, 0))));
+    expect(nearest).toBeCloseTo(5, 0);
+  });
+
+  it("thins with foliageDensity, keeps what is solid nearby, and changes no collider", async () => {
+    const run = await stream(WOODED, { colliders: true });
+    const solid = () => [...run.sink.pieces.keys()].filter((key) => key.startsWith("plant ")).sort();
+    const counts = () => ["cover", "near"].map((tier) => run.plants(tier).filter(isNearby).length);
+    const [[grass, near], colliders] = [counts(), solid()];
+    run.streamer.foliageDensity = 0.4;
+    run.settle();
+    expect([counts()[0] / grass, counts()[1]]).toEqual([expect.closeTo(0.4, 1), near]);
+    expect(run.streamer.stats.instances).toBe(["near", "far", "cover"].flatMap(run.plants).length);
+    run.streamer.foliageDensity = 0;
+    run.settle();
+    expect([run.streamer.stats.instances, run.cells(), solid()]).toEqual([0, [], colliders]);
+    run.streamer.foliageDensity = 1;
+    run.settle();
+    expectToShowTheWorld(run);
+  });
+
+  it("holds no more after a long journey than after a short one, and nothing once its source is gone", async () => {
+    const run = await stream(ORCHARD, { jobsPerFrame: 3 });
+    const held = [];
+    for (let x = 0; x <= 1500; x += 6) {
+      run.eye.position = at(x, 2, x / 3);
+      run.frame();
+      held.push(run.cells().length);
+    }
+    expect(Math.max(...held.slice(125))).toBeLessThan(1.3 * Math.max(...held.slice(0, 125)));
+    run.eye.position = at(0, 2, 0);
+    run.settle();
+    expectToShowTheWorld(run);
+    run.eye.source.dispose();
+    run.settle();
+    expect([run.streamer.stats.instances, run.sink.pieces.size]).toEqual([0, 0]);
+  });
+
+  it("is there when whenReady resolves", async () => {
+    const run = await simulate(WOODED, { viewDistance: 150 });
+    run.addSource(0, 10, 0);
+    let isReady = false;
+    void run.streamer.whenReady().then(() => (isReady = true));
+    while (!isReady) await run.frame();
+    const near = [...run.sink.pieces.values()].filter(
+      ({ tier, origin }) => tier === "near" && origin.x === 0 && origin.z === 0,
+    );
+    const items = ["trees", "rocks"].flatMap((layer) => run.world.scatterIn(square(0, 0, 64), layer));
+    expect(near[0].instances.length / 12).toBe(items.length);
+  });
+
+  it("reports a cell that keeps failing, and tries it again on request", async () => {
+    const run = await simulate(WOODED, { viewDistance: 60 });
+    run.executor.sabotage = (_, { kind }) => kind === "foliage" && "out of memory";
+    run.addSource(0, 10, 0);
+    run.settle();
+    expect(run.errors[0]).toMatchObject({
+      code: "job-failed",
+      message: expect.stringMatching(/square of plants.*out of memory/),
+    });
+    run.executor.sabotage = () => undefined;
+    const idle = run.streamer.whenIdle();
+    run.settle();
+    await idle;
+    expect(run.streamer.stats.instances).toBeGreaterThan(1000);
+  });
+});
+
+describe("items that nothing draws", () => {
+  async function watch() {
+    const present = new Map();
+    const log = [];
+    const run = await simulate(WOODED, {
+      onScatterEnter: (item) =>
+        log.push([present.has(item.id), present.set(item.id, item)][0] ? "twice" : "enter"),
+      onScatterLeave: (item) => log.push(present.delete(item.id) ? "leave" : "unknown"),
+    });
+    const player = run.addSource(0, 0, 0, { viewRadius: 0 });
+    const within = (reach) => {
+      const { x, z } = player.position;
+      return run.world
+        .scatterIn(square(x - 99, z - 99, 200), "chests")
+        .filter(({ position }) => apart(position, { x, z }) <= reach);
+    };
+    run.settle();
+    return { run, player, present, log, within };
+  }
+
+  it("enter within their layer's range of any source, leave beyond it, and never twice", async () => {
+    const { run, player, present, log, within } = await watch();
+    expect(byId([...present.values()])).toEqual(byId(within(40)));
+    for (let x = 5; x < 300; x += 5) {
+      player.position = at(x, 0, -x / 2);
+      run.settle();
+      expect([...present.keys()]).toEqual(expect.arrayContaining(idsOf(within(40))));
+      expect(idsOf(within(52))).toEqual(expect.arrayContaining([...present.keys()]));
+    }
+    run.streamer.dispose();
+    expect([present.size, new Set(log)]).toEqual([0, new Set(["enter", "leave"])]);
+    expect(run.executor.submitted).toEqual([]);
+  });
+
+  it("do not flicker for a source that paces, and follow edits", async () => {
+    const { run, player, present, log, within } = await watch();
+    const pace = () => [5, 0].forEach((x) => ((player.position = at(x, 0, 0)), run.settle()));
+    pace();
+    const events = log.length;
+    pace();
+    expect(log.length).toBe(events);
+
+    const [chest] = within(30);
+    const heightAfter = (change) => (change(), run.settle(), present.get(chest.id)?.position.y);
+    expect(heightAfter(() => run.world.edit({ op: "removeScatter", id: chest.id }))).toBeUndefined();
+    expect(heightAfter(() => run.world.undo())).toBe(chest.position.y);
+    const raise = { op: "raise", center: chest.position, radius: 2, amount: 1 };
+    expect(heightAfter(() => run.world.edit(raise))).toBeCloseTo(chest.position.y + 1, 2);
+  });
+});
