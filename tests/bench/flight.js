@@ -2,7 +2,6 @@
 
 const FRAME_MS = 1000 / 60;
 const SPEED = 60;
-const ALTITUDE = 40;
 
 export function percentile(values, share) {
   const sorted = values.toSorted((a, b) => a - b);
@@ -21,26 +20,23 @@ export async function runFrames(count, frame) {
 /** Buffers and textures are uploaded, but nothing is drawn: a software rasteriser would take both cores. */
 export async function measureFlight(
   { BABYLON, World, WorldStream, presets },
-  { engine, havok, seconds, options },
+  { engine, havok, seconds, options, altitude = 40 },
 ) {
   const scene = new BABYLON.Scene(engine);
   scene.enablePhysics(undefined, new BABYLON.HavokPlugin(false, havok));
   new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
   const camera = new BABYLON.FreeCamera("camera", BABYLON.Vector3.Zero(), scene);
-  const world = await World.create(presets.alpine({ seed: 7 }));
+  const world = await World.create(presets.temperate({ seed: 7 }));
   const flyTo = (distance) => {
     const [x, z] = [distance * 0.8, 300 * Math.sin(distance / 400)];
-    camera.position.set(x, world.heightAt(x, z) + ALTITUDE, z);
+    camera.position.set(x, world.heightAt(x, z) + altitude, z);
     camera.rotation.set(0.1, Math.atan2(0.8, 0.75 * Math.cos(distance / 400)), 0);
     return Math.hypot(0.8, 0.75 * Math.cos(distance / 400));
   };
   let distance = 1000;
   flyTo(distance);
 
-  const started = performance.now();
   const stream = new WorldStream(scene, world, options);
-  await stream.whenReady();
-  const readyMs = performance.now() - started;
   await stream.whenIdle();
 
   const tick = () => {
@@ -49,7 +45,7 @@ export async function measureFlight(
     engine.flushFramebuffer?.();
     return stream.stats;
   };
-  const [flyingMs, stillMs, drawn, resident] = [[], [], [], []];
+  const [flyingMs, stillMs, drawn, resident, draws, triangles, instances] = [[], [], [], [], [], [], []];
   let coarseFrames = 0;
   await runFrames(seconds * 60, (frame) => {
     distance += SPEED / 60 / flyTo(distance);
@@ -59,6 +55,18 @@ export async function measureFlight(
     const frustum = BABYLON.Frustum.GetPlanes(camera.getViewMatrix().multiply(camera.getProjectionMatrix()));
     drawn.push(stream.terrainMeshes.filter((mesh) => mesh.isInFrustum(frustum)).length);
     resident.push(stats.chunks);
+    const submitted = scene.meshes.filter(
+      (mesh) => mesh.isEnabled() && mesh.isVisible && mesh.isInFrustum(frustum),
+    );
+    draws.push(submitted.reduce((sum, mesh) => sum + mesh.subMeshes.length, 0));
+    triangles.push(
+      submitted.reduce(
+        (sum, mesh) =>
+          sum + (mesh.getTotalIndices() / 3) * (mesh.forcedInstanceCount || mesh.thinInstanceCount || 1),
+        0,
+      ),
+    );
+    instances.push(stats.instances);
     const isUnder = ({ position, metadata }) =>
       [camera.position.x - position.x, camera.position.z - position.z].every(
         (at) => at >= 0 && at < metadata.size,
@@ -69,7 +77,6 @@ export async function measureFlight(
   await runFrames(300, () => stillMs.push(tick().frameMs));
 
   const result = {
-    readyMs,
     budgetMs: stream.frameBudgetMs,
     p50Ms: percentile(flyingMs, 0.5),
     p99Ms: percentile(flyingMs, 0.99),
@@ -79,6 +86,9 @@ export async function measureFlight(
     stillP99Ms: percentile(stillMs, 0.99),
     drawnMedian: percentile(drawn, 0.5),
     drawnMost: Math.max(...drawn),
+    draws: [percentile(draws, 0.5), Math.max(...draws)],
+    triangles: [percentile(triangles, 0.5), Math.max(...triangles)],
+    instances: [Math.min(...instances), percentile(instances, 0.5)],
     residentMost: Math.max(...resident),
     coarseShare: coarseFrames / drawn.length,
   };

@@ -4,8 +4,10 @@ import * as worldstream from "../../plugin/index.ts";
 import { partsOfStream } from "../../plugin/world-stream.ts";
 import * as digging from "./dig-session.js";
 import * as flight from "./flight.js";
+import * as loading from "./loading.js";
 
 const kit = { BABYLON, ...worldstream, partsOfStream };
 
 export const measureFlight = (settings) => flight.measureFlight(kit, settings);
+export const measureLoading = (settings) => loading.measureLoading(kit, settings);
 export const measureDigging = (settings) => digging.measureDigging(kit, settings);

@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- generation`, `editing`, `dig`, `dig-chromium`, `node` or `chromium` for some parts. Nothing is asserted. */
+/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `loading`, `editing`, `dig`, `dig-chromium`, `node` or `chromium` for some parts. Nothing is asserted. */
 import { cpus } from "node:os";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
@@ -7,10 +7,12 @@ import { partsOfStream } from "../../plugin/world-stream.ts";
 import { CHROMIUM_FLAGS, ensureChromium } from "../../scripts/chromium.mjs";
 import { loadHavok } from "../support/havok.js";
 import { servePage } from "../support/serve-page.js";
+import { measureBlueNoise } from "./blue-noise.js";
 import { BRUSHES, measureDigging } from "./dig-session.js";
 import { measureEditing } from "./editing.js";
 import { measureFlight } from "./flight.js";
 import { measureGeneration } from "./generation.js";
+import { measureLoading } from "./loading.js";
 
 const FLIGHT_SECONDS = 30;
 const DIG_SECONDS = 30;
@@ -80,7 +82,6 @@ async function reportGeneration() {
 function describeFlight(flight) {
   const { budgetMs } = flight;
   return {
-    "whenReady, ms": figure(flight.readyMs),
     "flying P50, × budget": figure(flight.p50Ms / budgetMs),
     "flying P99, × budget": figure(flight.p99Ms / budgetMs),
     "flying worst, ms": figure(flight.worstMs),
@@ -88,10 +89,29 @@ function describeFlight(flight) {
     "coarse underfoot, %": figure(100 * flight.coarseShare),
     "still P50, × budget": figure(flight.stillMs / budgetMs),
     "still P99, × budget": figure(flight.stillP99Ms / budgetMs),
-    "meshes drawn, median": flight.drawnMedian,
-    "meshes drawn, most": flight.drawnMost,
-    "meshes resident, most": flight.residentMost,
+    "chunks drawn, median / most": spread([flight.drawnMedian, flight.drawnMost]),
+    "chunks resident, most": flight.residentMost,
+    "draw calls, median / most": spread(flight.draws),
+    "triangles, median / most": spread(flight.triangles),
+    "instances, least / median": spread(flight.instances),
   };
+}
+
+function describeLoading({ firstMs, fullMs, bareMs, fullIdleMs, bareIdleMs }) {
+  return {
+    "first whenReady, ms": figure(firstMs),
+    "whenReady, full / bare, ms": spread([fullMs, bareMs]),
+    ratio: figure(fullMs / bareMs),
+    "whenIdle, full / bare, ms": spread([fullIdleMs, bareIdleMs]),
+  };
+}
+
+async function reportBlueNoise() {
+  const rows = (await measureBlueNoise()).map(({ tries, spacing, oursNs, peerNs }) => [
+    `blue noise, per point, beside ${tries} tries at a spacing of ${figure(spacing)}`,
+    row(oursNs, peerNs),
+  ]);
+  console.table(Object.fromEntries(rows));
 }
 
 async function inNode(measure, settings) {
@@ -136,6 +156,11 @@ const wants = (part) => process.argv.length <= 2 || process.argv.includes(part);
 BABYLON.Logger.LogLevels = BABYLON.Logger.WarningLogLevel | BABYLON.Logger.ErrorLogLevel;
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 if (wants("generation")) await reportGeneration();
+if (wants("scatter")) await reportBlueNoise();
+if (wants("loading")) {
+  const loads = { Node: await inNode(measureLoading), WebGL2: await inChromium("measureLoading", "WebGL2") };
+  printByPlace(loads, describeLoading);
+}
 if (wants("editing")) await reportEditing();
 
 const digs = {};
@@ -150,6 +175,7 @@ const flights = {};
 const seconds = FLIGHT_SECONDS;
 if (wants("node")) {
   flights["Node"] = await inNode(measureFlight, { seconds, options: {} });
+  flights["Node, 3 m up"] = await inNode(measureFlight, { seconds, options: {}, altitude: 3 });
   flights["Node, workers: 0"] = await inNode(measureFlight, { seconds, options: { workers: 0 } });
 }
 if (wants("chromium")) {

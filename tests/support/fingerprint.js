@@ -14,13 +14,20 @@ export function hashChunk({ origin, error, positions, normals, splat }) {
   return hashBytes(Float64Array.of(origin.x, origin.y, origin.z, error), positions, normals, splat);
 }
 
-/** `heights` comes from queries, near and far. `chunks` comes from streaming with the given options. */
+export function hashItems(items) {
+  const sorted = items.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  return hashBytes(new TextEncoder().encode(JSON.stringify(sorted)));
+}
+
+/** `heights` comes from queries, near and far. `items` does too. `chunks` comes from streaming with the given options. */
 export async function fingerprint({ World, Streamer, MemorySink }, definition, options = {}) {
   const world = await World.create(definition);
   const heights = hashBytes(
     world.sampleHeights({ x: -3000, z: -2000, columns: 97, rows: 61, spacing: 64 }),
     world.sampleHeights({ x: 1e7 + 0.3, z: -4321.7, columns: 40, rows: 40, spacing: 1.1 }),
   );
+
+  const items = hashItems(world.scatterIn({ minX: -1530, minZ: 1190, maxX: -1480, maxZ: 1240 }));
 
   const sink = new MemorySink();
   const streamer = new Streamer(world, sink, {
@@ -32,10 +39,10 @@ export async function fingerprint({ World, Streamer, MemorySink }, definition, o
   streamer.addSource(() => ({ position: { x: -1500, y: 9000, z: 1210 } }));
   await streamer.whenIdle();
   const keys = [...sink.pieces.keys()].sort();
-  const chunks = hashBytes(
-    new TextEncoder().encode(keys.map((key) => hashChunk(sink.pieces.get(key))).join()),
-  );
+  // Where far roots lie within a pixel depends on the order in which chunks came, so of plants only the number counts.
+  const hashOf = (piece) => (piece.kind === "chunk" ? hashChunk(piece) : piece.instances.length);
+  const chunks = hashBytes(new TextEncoder().encode(keys.map((key) => hashOf(sink.pieces.get(key))).join()));
   const { workers, simd } = streamer.stats;
   streamer.dispose();
-  return { heights, chunks, workers, simd };
+  return { heights, items, chunks, workers, simd };
 }

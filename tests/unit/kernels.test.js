@@ -71,6 +71,29 @@ describe("SIMD kernels and their twins", () => {
     fc.assert(fc.property(definition, grid, agree), { numRuns: 400 });
   });
 
+  it("give a lone point the bits that it has on a grid", () => {
+    const agree = (world, samples) => {
+      const terrain = terrainOn(simd, world);
+      simd.useGrid(samples);
+      const heights = terrain.generateHeights().slice();
+      const { stride } = simd;
+      const places = Array.from({ length: 23 }, (_, at) => [
+        (7 * at) % samples.columns,
+        (5 * at) % samples.rows,
+      ]);
+      for (const workspace of [simd, twin]) {
+        const lone = terrainOn(workspace, world);
+        workspace.xs.set(places.map(([column]) => samples.x + column * samples.spacing));
+        workspace.zs.set(places.map(([, row]) => samples.z + row * samples.spacing));
+        workspace.usePoints(places.length);
+        expect([...lone.generateHeights().subarray(0, 23)]).toEqual(
+          places.map(([column, row]) => heights[row * stride + column]),
+        );
+      }
+    };
+    fc.assert(fc.property(definition, grid, agree), { numRuns: 200 });
+  });
+
   it("give the same bits under the strongest warp of the finest noise", () => {
     const warp = { wavelength: 50, amplitude: 16384, octaves: 16 };
     const world = { seed: 3, terrain: [{ op: "noise", wavelength: 0.125, amplitude: 9, warp }] };

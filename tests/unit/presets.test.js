@@ -2,13 +2,17 @@ import { describe, expect, it } from "vitest";
 import { presets, World } from "../../src/core.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
-import { hashBytes } from "../support/fingerprint.js";
+import { hashBytes, hashItems } from "../support/fingerprint.js";
+import { square } from "../support/groves.js";
 
 /** Saves will lie on this ground. Different bits need a new version of the preset or the operator. */
 const GOLDEN = {
   temperate: { heights: "db83ed73", weights: "6b864aa8" },
   alpine: { heights: "235c2f44", weights: "c04d13f6" },
 };
+
+/** Saves name removed plants by their ids. */
+const GOLDEN_PLANTS = { temperate: "", alpine: "" };
 
 describe.each(Object.keys(presets))("the %s preset", (name) => {
   it("keeps its bits", async () => {
@@ -18,6 +22,19 @@ describe.each(Object.keys(presets))("the %s preset", (name) => {
     );
     const { splat } = buildChunkNow(groundOf(world).terrain, { level: 7, x: 0, z: -1 });
     expect({ heights, weights: hashBytes(splat.subarray(129 * 129 * 4)) }).toEqual(GOLDEN[name]);
+  });
+
+  it("keeps its plants, and has none that is solid near the origin", async () => {
+    const world = await World.create(presets[name]({ seed: 7 }));
+    const layers = ["trees", "rocks", "grass"].map((layer) =>
+      world.scatterIn(square(-100, -100, 200), layer),
+    );
+    expect(layers.map((items) => items.length > 5)).toEqual([true, true, true]);
+    expect(hashItems(world.scatterIn(square(-100, -100, 200)))).toBe(GOLDEN_PLANTS[name]);
+    for (let seed = 0; seed < 40; seed++) {
+      const other = await World.create(presets[name]({ seed }));
+      expect(["trees", "rocks"].flatMap((layer) => other.scatterIn(square(-11, -11, 22), layer))).toEqual([]);
+    }
   });
 
   it("starts on ground of under 30°, whatever the seed and the cell size", async () => {

@@ -82,12 +82,23 @@ function undergrowth(open: string[]): ScatterLayer[] {
     })),
     {
       name: "grass",
-      density: 4,
-      materials: [...open],
-      scale: [0.7, 1.25],
-      align: 0.9,
-      tint: ["#ffffff", "#fffae6"],
-      brightness: [0.94, 1.1],
+      nodes: [
+        { op: "mask", name: "tufts", density: 4, materials: [...open] },
+        {
+          op: "density",
+          name: "lushness",
+          where: [{ by: "noise", wavelength: 7, octaves: 3, from: -0.5, to: 0.55 }],
+        },
+        { op: "remap", into: "scale", to: [0.72, 1.3] },
+        {
+          op: "vary",
+          rotation: [0, 6.28],
+          scale: [0.8, 1.15],
+          tint: ["#ffffff", "#fffae6"],
+          brightness: [0.94, 1.1],
+        },
+        { op: "align", amount: 0.7 },
+      ],
     },
   ];
 }
