@@ -1,6 +1,6 @@
 /** The meshes of cover and far cells, which are pooled. Each draws the ranks that can be seen from where the eyes are. */
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { distanceToArea, type Area } from "../../src/math/geometry.js";
+import { distanceToArea, lengthOf, type Area } from "../../src/math/geometry.js";
 import { INSTANCE_FLOATS, type FoliageCell } from "../../src/streaming/foliage-cell.js";
 import { EVERYWHERE, MAX_COVER_GROWTH, MAX_TREE_GROWTH, rankSeenFrom, swayOf } from "./fades.js";
 import { FoliageMesh, type Mould } from "./foliage-mesh.js";
@@ -31,6 +31,8 @@ export interface Batch {
   readonly mesh: FoliageMesh;
   readonly pool: Pool;
   readonly area: Area;
+  /** The height of its highest root. */
+  readonly top: number;
   readonly count: number;
 }
 
@@ -128,9 +130,13 @@ export class Batches {
   /** Chooses how much of it is drawn. */
   thin(batch: Batch): void {
     const { eyes, ranges } = this.#outlook;
-    const { mesh, pool, area } = batch;
+    const { mesh, pool, area, top } = batch;
     let distance = Infinity;
-    for (const { x, z } of eyes) distance = Math.min(distance, distanceToArea(x, z, area));
+    for (const { x, y, z } of eyes) {
+      // Forests are seen from the air, and grass is not.
+      const above = pool === this.#far ? 0 : Math.max(y - top, 0);
+      distance = Math.min(distance, lengthOf(distanceToArea(x, z, area), above, 0));
+    }
     const thinning = pool === this.#far ? ranges.far : ranges.cover;
     mesh.forcedInstanceCount = mesh.casterCount = countBelow(batch, rankSeenFrom(distance, thinning));
     mesh.nearest = distance;
@@ -186,7 +192,7 @@ export class Batches {
     const spare = this.#takeSpare(pool, count);
     const mesh = spare ?? new FoliageMesh(pool.mould);
     const area = { minX: origin.x, minZ: origin.z, maxX: origin.x + size, maxZ: origin.z + size };
-    batches.push({ mesh, pool, area, count });
+    batches.push({ mesh, pool, area, top: origin.y + maxY, count });
     if (!spare) {
       this.#passes.add(mesh, false);
       yield;

@@ -8,8 +8,10 @@ export const MAX_EYES = 4;
 export const SLACK = 6;
 /** Two levels cross-fade over this share of their border's distance, to either side of it. */
 export const LOD_BLEND = 0.06;
-/** A mesh fades out over this last share of its range. */
+/** A tree's mesh gives way to its impostor over this last share of its range. */
 export const END_BLEND = 0.1;
+/** A prop shrinks into the ground over this last share of its range. */
+export const PROP_FADE = 0.25;
 /** A prop of this height is seen as far as the trees' meshes, and a smaller one less far. */
 export const TALL_PROP = 2.2;
 export const LEAST_PROP_SHARE = 0.3;

@@ -11,87 +11,51 @@ import type { ShadowDepthWrapper } from "@babylonjs/core/Materials/shadowDepthWr
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import { MAX_EYES } from "./fades.js";
-import { IMPOSTOR_GLSL } from "./impostor-glsl.js";
-import { IMPOSTOR_WGSL } from "./impostor-wgsl.js";
+import { IMPOSTOR_CODE } from "./impostor-code.js";
 import { bindImpostors, type Impostors } from "./impostors.js";
-import { OUTLOOK_UNIFORMS, outlooks, type Uniforms } from "./outlook.js";
-import { FADES_GLSL } from "./plant-glsl.js";
-import { FADES_WGSL } from "./plant-wgsl.js";
+import { OUTLOOK_VECTORS, outlooks, type Uniforms } from "./outlook.js";
+import { FADE_CODE } from "./plant-code.js";
+import { translate } from "./translate.js";
 
 /** The quad is set back by this share of the crown's radius, or it would shade half of the quad that the camera sees. */
 const SET_BACK = 0.8;
-const VECTORS = [...OUTLOOK_UNIFORMS.slice(1).map(({ name }) => name), "plantAtlas", "plantSun"];
+const ATTRIBUTES = ["color", "world0", "world1", "world2"];
+const VECTORS = [...OUTLOOK_VECTORS, "plantAtlas", "plantSun"];
 const BABYLON_UNIFORMS = ["world", "viewProjection", "lightDataSM", "depthValuesSM", "biasAndScaleSM"];
 
-function glsl(models: number): { vertexSource: string; fragmentSource: string } {
-  return {
-    vertexSource: `
-attribute vec4 color;
-attribute vec4 world0;
-attribute vec4 world1;
-attribute vec4 world2;
-#include<__decl__shadowMapVertex>
-#include<shadowMapVertexExtraDeclaration>
-uniform vec4 plantEyes[${MAX_EYES}];
-uniform vec4 plantFrames[${models}];
-${VECTORS.map((name) => `uniform vec4 ${name};`).join("\n")}
-varying vec4 vPlant;
-${FADES_GLSL}
-${IMPOSTOR_GLSL.vertexDefinitions}
-void main(void) {
-vec4 worldPos;
-${IMPOSTOR_GLSL.place}
-worldPos.xyz -= plantToward * plantFrame.x * ${SET_BACK};
-gl_Position = viewProjection * worldPos;
-#include<shadowMapVertexMetric>
-}`,
-    fragmentSource: `
-#include<shadowMapFragmentExtraDeclaration>
-uniform vec4 plantAtlas;
-varying vec4 vPlant;
-${IMPOSTOR_GLSL.fragmentDefinitions}
-void main(void) {
-${IMPOSTOR_GLSL.read}
-#include<shadowMapFragment>
-}`,
-  };
-}
-
-function wgsl(models: number): { vertexSource: string; fragmentSource: string } {
-  return {
-    vertexSource: `
-attribute color: vec4f;
-attribute world0: vec4f;
-attribute world1: vec4f;
-attribute world2: vec4f;
-#include<sceneUboDeclaration>
-#include<meshUboDeclaration>
+function sourcesFor(models: number, language: ShaderLanguage): { vertexSource: string; fragmentSource: string } {
+  const matrices =
+    language === ShaderLanguage.WGSL
+      ? "#include<sceneUboDeclaration>\n#include<meshUboDeclaration>"
+      : "#include<__decl__shadowMapVertex>";
+  const vertex = `
+${ATTRIBUTES.map((name) => `attribute ${name}: vec4f;`).join("\n")}
+${matrices}
 #include<shadowMapVertexExtraDeclaration>
 uniform plantEyes: array<vec4f, ${MAX_EYES}>;
 uniform plantFrames: array<vec4f, ${models}>;
 ${VECTORS.map((name) => `uniform ${name}: vec4f;`).join("\n")}
-varying vPlant: vec4f;
-${FADES_WGSL}
-${IMPOSTOR_WGSL.vertexDefinitions}
+${FADE_CODE}
+${IMPOSTOR_CODE.vertexDefinitions}
 @vertex
 fn main(input: VertexInputs) -> FragmentInputs {
 var worldPos: vec4f;
-${IMPOSTOR_WGSL.place}
+${IMPOSTOR_CODE.place}
 worldPos -= vec4f(plantToward * plantFrame.x * ${SET_BACK}, 0.0);
 vertexOutputs.position = scene.viewProjection * worldPos;
 #include<shadowMapVertexMetric>
-}`,
-    fragmentSource: `
+}`;
+  const fragment = `
 #include<shadowMapFragmentExtraDeclaration>
 uniform plantAtlas: vec4f;
 varying vPlant: vec4f;
-${IMPOSTOR_WGSL.fragmentDefinitions}
+${IMPOSTOR_CODE.fragmentDefinitions}
 @fragment
 fn main(input: FragmentInputs) -> FragmentOutputs {
-${IMPOSTOR_WGSL.read}
+${IMPOSTOR_CODE.read}
 #include<shadowMapFragment>
-}`,
-  };
+}`;
+  return { vertexSource: translate(vertex, language), fragmentSource: translate(fragment, language) };
 }
 
 type Wrapper = Pick<ShadowDepthWrapper, "standalone" | "isReadyForSubMesh" | "getEffect" | "dispose">;
@@ -167,9 +131,10 @@ export class ImpostorShadows implements Wrapper {
     const engine = this.#material.getScene().getEngine();
     const models = this.#impostors.frames.length / 4;
     const token = `impostorShadows${models}`;
-    const source = { ...(engine.isWebGPU ? wgsl : glsl)(models), vertexToken: token, fragmentToken: token };
+    const shaderLanguage = engine.isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL;
+    const source = { ...sourcesFor(models, shaderLanguage), vertexToken: token, fragmentToken: token };
     const options = {
-      attributes: ["color", "world0", "world1", "world2"],
+      attributes: [...ATTRIBUTES],
       uniformsNames: [...BABYLON_UNIFORMS, ...VECTORS, "plantEyes", "plantFrames"],
       uniformBuffersNames: ["Scene", "Mesh"],
       samplers: ["plantColors"],
@@ -177,7 +142,7 @@ export class ImpostorShadows implements Wrapper {
       fallbacks: null,
       onCompiled: null,
       onError: null,
-      shaderLanguage: engine.isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL,
+      shaderLanguage,
     };
     this.#effects.set(defines, (effect = engine.createEffect(source, options, engine)));
     return effect;

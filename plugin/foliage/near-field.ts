@@ -2,7 +2,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { distanceToArea, lengthOf, type Vec3 } from "../../src/math/geometry.js";
 import { INSTANCE_FLOATS, NEAR_CELL_SIZE, type FoliageCell } from "../../src/streaming/foliage-cell.js";
-import { bandsOf, LOD_BLEND, MAX_EYES, propShare, SLACK } from "./fades.js";
+import { bandsOf, LOD_BLEND, MAX_EYES, PROP_FADE, propShare, SLACK } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { interleave, MATRIX_LAYOUT } from "./geometry.js";
 import type { Model } from "./model.js";
@@ -193,10 +193,12 @@ export class NearField {
       }
       if (!isInRange) continue;
       const middle = (least + most) / 2;
+      // A shadow does not shrink with its prop, so it goes when the prop is half gone.
+      const casts = isTree || middle < 1 - PROP_FADE / 2;
       for (let index = 0; index < levels.length; index++) {
         const { inner, outer } = levels[index].band;
         if (least >= outer * (1 + LOD_BLEND) || most <= inner * (1 - LOD_BLEND)) continue;
-        levels[index].add(instances, at, shift, middle >= inner && middle < outer);
+        levels[index].add(instances, at, shift, casts && middle >= inner && middle < outer);
       }
     }
   }

@@ -3,7 +3,7 @@ import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Vec3 } from "../../src/math/geometry.js";
-import type { FoliageRanges } from "../../src/streaming/foliage-cell.js";
+import { foliageRanges, type FoliageRanges } from "../../src/streaming/foliage-cell.js";
 import type { LookParts } from "../look.js";
 import { VARIATION_PERIOD } from "../material/variation.js";
 import { MAX_EYES, SLACK } from "./fades.js";
@@ -31,10 +31,8 @@ const CLOCK_PERIOD = 200 * Math.PI;
 const HALF_LEAN_SPEED = 7;
 const NOWHERE: Centre = { x: 1e12, y: 0, z: 0, range: 1 };
 
-export const OUTLOOK_UNIFORMS = [
-  { name: "plantEyes", arraySize: MAX_EYES },
-  ...["plantCamera", "plantThinning", "plantWind", "plantWeather", "plantOrigin"].map((name) => ({ name })),
-];
+/** What `bind` sets, beside the array `plantEyes`. */
+export const OUTLOOK_VECTORS = ["plantCamera", "plantThinning", "plantWind", "plantWeather", "plantOrigin"];
 
 /** The meshes that are plants. A shader's foliage code is off for all others. */
 export const outlooks = new WeakMap<AbstractMesh, Outlook>();
@@ -42,7 +40,7 @@ export const outlooks = new WeakMap<AbstractMesh, Outlook>();
 export class Outlook {
   /** The active cameras, or else the viewpoints. */
   readonly eyes: Vector3[] = [];
-  ranges: FoliageRanges;
+  ranges = foliageRanges(1, 0);
   centres: readonly Centre[] = [];
   readonly #parts: OutlookParts;
   readonly #packedEyes = new Float32Array(4 * MAX_EYES);
@@ -53,7 +51,6 @@ export class Outlook {
 
   constructor(parts: OutlookParts) {
     this.#parts = parts;
-    this.ranges = parts.ranges();
   }
 
   refresh(): void {

@@ -2,17 +2,18 @@ import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
 import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.pure.js";
-import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { depthFormatOf } from "./babylon-internals.js";
+import { MAX_EYES } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { bindImpostors, type Impostors } from "./impostors.js";
-import { OUTLOOK_UNIFORMS, outlooks } from "./outlook.js";
-import { PLANT_GLSL } from "./plant-glsl.js";
-import { PLANT_WGSL } from "./plant-wgsl.js";
+import { OUTLOOK_VECTORS, outlooks } from "./outlook.js";
+import { PLANT_CODE } from "./plant-code.js";
+import { translate } from "./translate.js";
 
 const NAME = "WorldstreamPlant";
 const DEFINES = {
@@ -28,6 +29,15 @@ const LEAF_LIGHT = `$0
 #ifdef PLANT
 info.diffuse=plantLight(info.diffuse,preInfo.NdotLUnclamped,dot(preInfo.L,viewDirectionW),preInfo.attenuation*$1.rgb);
 #endif`;
+
+/** Babylon asks for all the code once for each hook of each shader. */
+const translated = new Map<string, Record<string, string>>();
+
+function codeFor(shaderType: string, language?: ShaderLanguage): Record<string, string> {
+  const hooks = Object.entries(shaderType === "vertex" ? PLANT_CODE.vertex : PLANT_CODE.fragment);
+  const code = Object.fromEntries(hooks.map(([hook, text]) => [hook, `#ifdef PLANT\n${translate(text, language)}\n#endif`]));
+  return shaderType === "vertex" ? code : { ...code, [DIFFUSE_LIGHT]: LEAF_LIGHT };
+}
 
 function isPbr(material: Material): boolean {
   return /^PBR/.test(material.getClassName());
@@ -90,7 +100,7 @@ class PlantPlugin extends MaterialPluginBase {
   }
 
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
-    const all: { name: string; arraySize?: number }[] = [...OUTLOOK_UNIFORMS];
+    const all: { name: string; arraySize?: number }[] = [{ name: "plantEyes", arraySize: MAX_EYES }, ...OUTLOOK_VECTORS.map((name) => ({ name }))];
     if (this.#impostors)
       all.push({ name: "plantAtlas" }, { name: "plantFrames", arraySize: this.#impostors.frames.length / 4 });
     const plain = all
@@ -122,9 +132,8 @@ class PlantPlugin extends MaterialPluginBase {
 
   /** The base constructor calls this to learn the hooks' names, so it must not touch this class's fields. */
   override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> {
-    const code = language === ShaderLanguage.WGSL ? PLANT_WGSL : PLANT_GLSL;
-    const hooks = Object.entries(shaderType === "vertex" ? code.vertex : code.fragment);
-    const guarded = Object.fromEntries(hooks.map(([hook, text]) => [hook, `#ifdef PLANT\n${text}\n#endif`]));
-    return shaderType === "vertex" ? guarded : { ...guarded, [DIFFUSE_LIGHT]: LEAF_LIGHT };
+    const key = `${shaderType} ${language}`;
+    if (!translated.has(key)) translated.set(key, codeFor(shaderType, language));
+    return translated.get(key) as Record<string, string>;
   }
 }

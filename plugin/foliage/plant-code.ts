@@ -1,0 +1,208 @@
+/** The plant plugin's shader code, by Babylon's hooks. */
+import { ALPHA_GAIN_PER_MIP } from "../../src/recipes/impostor-image.js";
+import { VARIATION_WGSL } from "../material/variation.js";
+import { DEPTH_FORMATS } from "./babylon-internals.js";
+import { END_BLEND, LEAST_PROP_SHARE, LOD_BLEND, MAX_COVER_GROWTH, MAX_EYES, PROP_FADE, ROLES, TALL_PROP } from "./fades.js";
+import { IMPOSTOR_CODE } from "./impostor-code.js";
+import { GUST_PERIOD } from "./outlook.js";
+
+/** The shadows of impostors fade by these too. */
+export const FADE_CODE = `
+// The least and greatest dither value that is drawn, and how much of a leaf it is. Varyings are scarce beside four cascades.
+varying vPlant: vec4f;
+
+// From the nearest eye, in ranges. The first is through space, and the second along the ground.
+fn plantDistances(root: vec3f) -> vec2f {
+  var least: vec2f = vec2f(1e5);
+  for (var eye: i32 = 0; eye < ${MAX_EYES}; eye++) {
+    let away: vec3f = root - uniforms.plantEyes[eye].xyz;
+    least = min(least, vec2f(length(away), length(away.xz)) / uniforms.plantEyes[eye].w);
+  }
+  return least;
+}
+
+fn plantEnded(away: f32) -> f32 {
+  return clamp((away - 1.0) / ${END_BLEND} + 1.0, 0.0, 1.0);
+}
+
+// What is left of a plant as it nears the distance at which its rank is thinned out.
+fn plantKept(away: f32, rank: f32, thinning: vec2f, fade: f32) -> f32 {
+  let reach: f32 = min(thinning.x * inverseSqrt(max(rank, 1e-6)), thinning.y);
+  return 1.0 - smoothstep(1.0 - fade, 1.0, away / max(reach, 1e-3));
+}`;
+
+const MESH_DEFINITIONS = `
+// WebGPU binds neighbouring attributes of one buffer together, so their order matters.
+#ifdef PLANT_INSTANCES
+attribute plantTint: vec4f;
+// Its level's inner and outer border, and its role.
+attribute plantBand: vec3f;
+#endif
+// Bend, leaf, the model's height, and its ground tint.
+attribute plantSway: vec4f;
+
+#ifdef PLANT_INSTANCES
+${VARIATION_WGSL}
+
+fn plantPast(away: f32, border: f32) -> f32 {
+  return clamp((away - border) / (abs(border) * ${2 * LOD_BLEND}) + 0.5, 0.0, 1.0);
+}
+
+// Gusts are waves that travel with the wind. Each plant swings in them at a pace that suits its height.
+fn plantBlown(rise: f32, at: vec2f, height: f32) -> vec3f {
+  let wind: vec4f = uniforms.plantWind;
+  let sway: vec4f = vertexInputs.plantSway;
+  let rank: f32 = vertexInputs.plantTint.a;
+  let clock: f32 = uniforms.plantWeather.z;
+  let wave: vec2f = (at - wind.zw) * ${(2 * Math.PI) / GUST_PERIOD};
+  var gust: f32 = sin(dot(wave, vec2f(29.0, 13.0)) + 1.6 * sin(dot(wave, vec2f(-11.0, 23.0))));
+  gust = 0.5 + 0.32 * gust + 0.18 * sin(dot(wave, vec2f(83.0, -101.0)) + 2.0 * gust);
+  let phase: f32 = clock * floor(300.0 * pow(sway.z, -0.35)) * 0.01 + 400.0 * rank;
+  var push: vec2f = wind.xy * (gust + (0.1 + 0.2 * gust) * sin(phase)) + vec2f(-wind.y, wind.x) * 0.12 * cos(phase + 1.0);
+  push *= sway.x * 0.42 * pow(height, 0.4);
+  var flutter: vec3f = sin(clock * vec3f(5.3, 6.7, 4.1) + dot(vertexInputs.position, vec3f(2.9, 2.3, 3.7)) + 90.0 * rank);
+  flutter *= sway.y * length(wind.xy) * (0.3 + gust) * clamp(0.08 * rise, 0.0, 0.09);
+  // What bends over comes down, as if it kept its length.
+  return vec3f(push.x, -0.4 * dot(push, push) / height, push.y) + flutter;
+}
+#endif`;
+
+const PLACE_MESH = `
+var plantDrawn: vec2f = vec2f(0.0, 1.0);
+#ifdef PLANT_INSTANCES
+let plantLevel: vec3f = vertexInputs.plantBand;
+let plantRoot: vec3f = finalWorld[3].xyz;
+let plantAt: vec2f = plantRoot.xz + uniforms.plantOrigin.xy;
+let plantHeight: f32 = max(vertexInputs.plantSway.z * length(finalWorld[1].xyz), 1e-3);
+var plantSize: vec3f = vec3f(1.0);
+var plantStir: f32 = 1.0;
+if (plantLevel.z > ${ROLES.cover}.0 - 0.5) {
+  let away: f32 = distance(plantRoot, uniforms.plantCamera.xyz);
+  plantStir = plantKept(away, vertexInputs.plantTint.a, uniforms.plantThinning.xy, 0.35);
+  plantStir *= 1.0 - smoothstep(0.15, 0.75, uniforms.plantWeather.x);
+  let width: f32 = sqrt(plantStir) * clamp(pow(away / max(uniforms.plantThinning.x, 1e-3), 0.6), 1.0, ${MAX_COVER_GROWTH});
+  plantSize = vec3f(width, plantStir, width);
+} else {
+  var away: vec2f = plantDistances(plantRoot);
+  if (plantLevel.z > ${ROLES.prop}.0 - 0.5) {
+    away = vec2f(away.x / clamp(plantHeight / ${TALL_PROP}, ${LEAST_PROP_SHARE}, 1.0), 0.0);
+    plantStir = 1.0 - smoothstep(${1 - PROP_FADE}, 1.0, away.x);
+    plantSize = vec3f(sqrt(plantStir), plantStir, sqrt(plantStir));
+  }
+  // Impostors stand still, so the wind dies down toward them.
+  plantStir *= 1.0 - smoothstep(0.6, 0.95, away.y);
+  plantDrawn = vec2f(max(plantPast(away.x, plantLevel.y), plantEnded(away.y)), plantPast(away.x, plantLevel.x));
+  if (plantDrawn.x >= plantDrawn.y) {
+    plantSize = vec3f(0.0);
+    plantStir = 0.0;
+  }
+}
+worldPos = finalWorld * vec4f(positionUpdated * plantSize, 1.0);
+worldPos += vec4f(plantStir * plantBlown(positionUpdated.y, plantAt, plantHeight), 0.0);
+
+#ifdef VERTEXCOLOR
+var plantColor: vec3f = vertexInputs.plantTint.rgb;
+if (vertexInputs.plantSway.w > 0.0) { plantColor *= mix(vec3f(1.0), groundVariation(plantAt), vertexInputs.plantSway.w); }
+#ifndef PLANT_PBR
+plantColor = pow(plantColor, vec3f(0.4545));
+#endif
+colorUpdated *= vec4f(plantColor, 1.0);
+#endif
+#endif
+vertexOutputs.vPlant = vec4f(plantDrawn, vertexInputs.plantSway.y, 0.0);`;
+
+const vertex = {
+  CUSTOM_VERTEX_DEFINITIONS: `${FADE_CODE}
+#if PLANT_IMPOSTORS > 0
+${IMPOSTOR_CODE.vertexDefinitions}
+#else
+${MESH_DEFINITIONS}
+#endif`,
+
+  CUSTOM_VERTEX_UPDATE_WORLDPOS: `
+#if PLANT_IMPOSTORS > 0
+${IMPOSTOR_CODE.place}
+${IMPOSTOR_CODE.dress}
+#else
+${PLACE_MESH}
+#endif
+vertexOutputs.vPositionW = worldPos.xyz;
+#if defined(PREPASS) && defined(PLANT_INSTANCES)
+#ifdef PREPASS_DEPTH
+vertexOutputs.vViewPos = (scene.view * worldPos).xyz;
+#endif
+#if defined(PREPASS_VELOCITY) || defined(PREPASS_VELOCITY_LINEAR)
+vertexOutputs.vCurrentPosition = scene.viewProjection * worldPos;
+vertexOutputs.vPreviousPosition = uniforms.previousViewProjection * worldPos;
+#endif
+#endif`,
+};
+
+const fragment = {
+  CUSTOM_FRAGMENT_DEFINITIONS: `
+varying vPlant: vec4f;
+var<private> plantLeaf: f32;
+#if PLANT_DEPTH > 0
+uniform depthValues: vec2f;
+#endif
+#if PLANT_IMPOSTORS > 0
+${IMPOSTOR_CODE.fragmentDefinitions}
+#endif
+
+// A mass of leaves is lit round its sides, and glows against the light.
+fn plantLight(direct: vec3f, facing: f32, backlit: f32, light: vec3f) -> vec3f {
+  let wrapped: f32 = max(facing + 0.6, 0.0) / 1.6 - max(facing, 0.0);
+  let through: f32 = (0.1 + 0.55 * pow(max(-backlit, 0.0), 3.0)) * clamp(0.8 - facing, 0.0, 1.0);
+  return direct + plantLeaf * light * (0.5 * wrapped + through * vec3f(1.1, 1.1, 0.6)) / 3.1416;
+}`,
+
+  CUSTOM_FRAGMENT_UPDATE_ALBEDO: `
+#if defined(ALBEDO) && defined(ALPHATEST)
+let plantTexels: vec2f = fragmentInputs.vAlbedoUV * vec2f(textureDimensions(albedoSampler));
+alpha *= 1.0 + ${ALPHA_GAIN_PER_MIP / 2} * log2(max(length(dpdx(plantTexels)) * length(dpdy(plantTexels)), 1.0));
+#endif`,
+
+  // The dither is that of Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014.
+  CUSTOM_FRAGMENT_BEFORE_LIGHTS: `
+plantLeaf = fragmentInputs.vPlant.z;
+#if PLANT_IMPOSTORS > 0
+${IMPOSTOR_CODE.read}
+${IMPOSTOR_CODE.shade}
+#endif
+let plantDither: f32 = 0.002 + 0.996 * fract(52.9829189 * fract(dot(fragmentInputs.position.xy, vec2f(0.06711056, 0.00583715))));
+if (plantDither < fragmentInputs.vPlant.x || plantDither >= fragmentInputs.vPlant.y) { discard; }
+let plantWet: f32 = uniforms.plantWeather.y;
+let plantSnow: f32 = smoothstep(0.0, 0.3, normalW.y - 1.0 + 0.95 * uniforms.plantWeather.x) * min(4.0 * uniforms.plantWeather.x, 0.9);
+plantLeaf *= 1.0 - plantSnow;
+#ifdef PLANT_PBR
+surfaceAlbedo = mix(surfaceAlbedo * (1.0 - 0.3 * plantWet), vec3f(0.8, 0.83, 0.87), plantSnow);
+#else
+baseColor = vec4f(mix(baseColor.rgb * (1.0 - 0.15 * plantWet), vec3f(0.9, 0.92, 0.94), plantSnow), baseColor.a);
+diffuseColor = mix(diffuseColor, vec3f(1.0), plantSnow);
+#endif`,
+
+  CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS: `
+metallicRoughness.g *= 1.0 - 0.45 * uniforms.plantWeather.y;`,
+
+  // What Babylon's depth renderer would write. The compiler drops the lighting that this makes useless.
+  CUSTOM_FRAGMENT_MAIN_END: `
+#if PLANT_DEPTH > 0
+var plantDepth: f32 = fragmentInputs.position.z;
+#if PLANT_DEPTH == ${DEPTH_FORMATS.linear}
+#ifndef IS_NDC_HALF_ZRANGE
+plantDepth = 2.0 * plantDepth - 1.0;
+#endif
+#ifdef USE_REVERSE_DEPTHBUFFER
+plantDepth = -plantDepth;
+#endif
+plantDepth = (plantDepth / fragmentInputs.position.w + uniforms.depthValues.x) / uniforms.depthValues.y;
+#elif PLANT_DEPTH == ${DEPTH_FORMATS.viewZ}
+plantDepth = 1.0 / fragmentInputs.position.w;
+#elif PLANT_DEPTH == ${DEPTH_FORMATS.negativeViewZ}
+plantDepth = -1.0 / fragmentInputs.position.w;
+#endif
+fragmentOutputs.color = vec4f(plantDepth, 0.0, 0.0, 1.0);
+#endif`,
+};
+
+export const PLANT_CODE = { vertex, fragment };
