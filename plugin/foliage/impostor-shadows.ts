@@ -23,7 +23,10 @@ const ATTRIBUTES = ["color", "world0", "world1", "world2"];
 const VECTORS = [...OUTLOOK_VECTORS, "plantAtlas", "plantSun"];
 const BABYLON_UNIFORMS = ["world", "viewProjection", "lightDataSM", "depthValuesSM", "biasAndScaleSM"];
 
-function sourcesFor(models: number, language: ShaderLanguage): { vertexSource: string; fragmentSource: string } {
+function sourcesFor(
+  models: number,
+  language: ShaderLanguage,
+): { vertexSource: string; fragmentSource: string } {
   const matrices =
     language === ShaderLanguage.WGSL
       ? "#include<sceneUboDeclaration>\n#include<meshUboDeclaration>"

@@ -18,6 +18,8 @@ export function createTexture(
   const sampling = Constants.TEXTURE_TRILINEAR_SAMPLINGMODE;
   const texture = RawTexture.CreateRGBATexture(texels, width, height, scene, true, false, sampling);
   texture.name = name;
+  // NullEngine alone leaves a raw texture unready for good, and with it every shader that reads it.
+  Object.assign(texture.getInternalTexture() ?? {}, { isReady: true });
   return texture;
 }
 

@@ -2,7 +2,16 @@
 import { ALPHA_GAIN_PER_MIP } from "../../src/recipes/impostor-image.js";
 import { VARIATION_WGSL } from "../material/variation.js";
 import { DEPTH_FORMATS } from "./babylon-internals.js";
-import { END_BLEND, LEAST_PROP_SHARE, LOD_BLEND, MAX_COVER_GROWTH, MAX_EYES, PROP_FADE, ROLES, TALL_PROP } from "./fades.js";
+import {
+  END_BLEND,
+  LEAST_PROP_SHARE,
+  LOD_BLEND,
+  MAX_COVER_GROWTH,
+  MAX_EYES,
+  PROP_FADE,
+  ROLES,
+  TALL_PROP,
+} from "./fades.js";
 import { IMPOSTOR_CODE } from "./impostor-code.js";
 import { GUST_PERIOD } from "./outlook.js";
 

@@ -35,7 +35,9 @@ const translated = new Map<string, Record<string, string>>();
 
 function codeFor(shaderType: string, language?: ShaderLanguage): Record<string, string> {
   const hooks = Object.entries(shaderType === "vertex" ? PLANT_CODE.vertex : PLANT_CODE.fragment);
-  const code = Object.fromEntries(hooks.map(([hook, text]) => [hook, `#ifdef PLANT\n${translate(text, language)}\n#endif`]));
+  const code = Object.fromEntries(
+    hooks.map(([hook, text]) => [hook, `#ifdef PLANT\n${translate(text, language)}\n#endif`]),
+  );
   return shaderType === "vertex" ? code : { ...code, [DIFFUSE_LIGHT]: LEAF_LIGHT };
 }
 
@@ -100,7 +102,10 @@ class PlantPlugin extends MaterialPluginBase {
   }
 
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
-    const all: { name: string; arraySize?: number }[] = [{ name: "plantEyes", arraySize: MAX_EYES }, ...OUTLOOK_VECTORS.map((name) => ({ name }))];
+    const all: { name: string; arraySize?: number }[] = [
+      { name: "plantEyes", arraySize: MAX_EYES },
+      ...OUTLOOK_VECTORS.map((name) => ({ name })),
+    ];
     if (this.#impostors)
       all.push({ name: "plantAtlas" }, { name: "plantFrames", arraySize: this.#impostors.frames.length / 4 });
     const plain = all

@@ -23,8 +23,10 @@ function ball([x, y, z], radius, options) {
     for (let segment = 0; segment <= segments; segment++) {
       const [tilt, turn] = [(Math.PI * ring) / rings, (2 * Math.PI * segment) / segments];
       const out = radius * Math.sin(tilt);
-      const at = points.push([x + out * Math.cos(turn), y + radius * Math.cos(tilt), z + out * Math.sin(turn)]) - 1;
-      if (ring > 0 && segment > 0) indices.push(at, at - 1, at - segments - 1, at - 1, at - segments - 2, at - segments - 1);
+      const at =
+        points.push([x + out * Math.cos(turn), y + radius * Math.cos(tilt), z + out * Math.sin(turn)]) - 1;
+      if (ring > 0 && segment > 0)
+        indices.push(at, at - 1, at - segments - 1, at - 1, at - segments - 2, at - segments - 1);
     }
   }
   const normalOf = (point) => point.map((value, axis) => (value - [x, y, z][axis]) / radius);
@@ -66,7 +68,10 @@ function texelsOf(atlas, model, azimuth, elevation) {
 const bake = (...models) => finish(bakeImpostors(models));
 const areaOf = (texels) => texels.reduce((sum, { area }) => sum + area, 0);
 const meanOf = (texels, name) => texels.reduce((sum, texel) => sum + texel[name], 0) / texels.length;
-const VIEWS = Array.from({ length: AZIMUTHS * ELEVATIONS }, (_, view) => [view % AZIMUTHS, Math.floor(view / AZIMUTHS)]);
+const VIEWS = Array.from({ length: AZIMUTHS * ELEVATIONS }, (_, view) => [
+  view % AZIMUTHS,
+  Math.floor(view / AZIMUTHS),
+]);
 
 describe("impostors", () => {
   it("show a ball from every side as a disc, with a ball's normals", () => {
@@ -74,10 +79,15 @@ describe("impostors", () => {
     for (const view of VIEWS) {
       const texels = texelsOf(atlas, 0, ...view);
       expect(areaOf(texels) / (4 * Math.PI)).toBeCloseTo(1, 1.7);
-      const errors = texels.map(({ right, up, normal }) => Math.hypot(normal[0] - right / 2, normal[1] - up / 2));
+      const errors = texels.map(({ right, up, normal }) =>
+        Math.hypot(normal[0] - right / 2, normal[1] - up / 2),
+      );
       expect(Math.max(...errors)).toBeLessThan(0.02);
       expect(Math.min(...texels.map(({ normal }) => normal[2]))).toBeGreaterThan(-0.1);
-      expect(texels[0]).toMatchObject({ color: [0.5, 0.2, 0.04].map((value) => expect.closeTo(value, 2)), leaf: 1 });
+      expect(texels[0]).toMatchObject({
+        color: [0.5, 0.2, 0.04].map((value) => expect.closeTo(value, 2)),
+        leaf: 1,
+      });
     }
   });
 
@@ -96,18 +106,24 @@ describe("impostors", () => {
     const side = 8;
     const texels = new Uint8Array(4 * side * side);
     // Only the quarter at the least u and v is there.
-    for (let row = 0; row < 4; row++) for (let column = 0; column < 4; column++) texels.set([255, 128, 0, 255], 4 * (row * side + column));
+    for (let row = 0; row < 4; row++)
+      for (let column = 0; column < 4; column++) texels.set([255, 128, 0, 255], 4 * (row * side + column));
     const image = { width: side, height: side, texels };
     const seen = texelsOf(bake([card({ image, mask: image })]), 0, 0, 0);
     expect(areaOf(seen)).toBeCloseTo(1, 1);
-    expect([meanOf(seen, "right"), meanOf(seen, "up")]).toEqual([expect.closeTo(-0.5, 1), expect.closeTo(-0.5, 1)]);
+    expect([meanOf(seen, "right"), meanOf(seen, "up")]).toEqual([
+      expect.closeTo(-0.5, 1),
+      expect.closeTo(-0.5, 1),
+    ]);
     expect(seen[0].color).toEqual([1, expect.closeTo(0.216, 2), 0]);
   });
 
   it("average a texture that is finer than their texels", () => {
     const side = 1024;
     const texels = Uint8Array.from({ length: 4 * side * side }, (_, at) => (at & 4 ? 200 : 100));
-    const greys = texelsOf(bake([card({ image: { width: side, height: side, texels } })]), 0, 0, 0).map(({ color }) => color[0]);
+    const greys = texelsOf(bake([card({ image: { width: side, height: side, texels } })]), 0, 0, 0).map(
+      ({ color }) => color[0],
+    );
     expect([...new Set(greys)]).toEqual([expect.closeTo((150 / 255) ** 2.2, 2)]);
   });
 
@@ -117,11 +133,16 @@ describe("impostors", () => {
     expect(towards).toEqual([-1, 1]);
   });
 
-  it.each([1, 10, 11, 43, 256])("of %i models fit the least texture size of WebGL2, each in its own tiles", (count) => {
-    const atlas = bake(...Array.from({ length: count }, (_, model) => [card({ color: [(model / 255) ** 2, 0, 0] })]));
-    expect(Math.max(atlas.width, atlas.height)).toBeLessThanOrEqual(2048);
-    expect(atlas.tileSide === 128).toBe(count <= 10);
-    const shade = (model) => Math.round(255 * Math.sqrt(texelsOf(atlas, model, 7, 2)[0].color[0]));
-    expect([shade(0), shade(count - 1)]).toEqual([0, count - 1]);
-  });
+  it.each([1, 10, 11, 43, 256])(
+    "of %i models fit the least texture size of WebGL2, each in its own tiles",
+    (count) => {
+      const atlas = bake(
+        ...Array.from({ length: count }, (_, model) => [card({ color: [(model / 255) ** 2, 0, 0] })]),
+      );
+      expect(Math.max(atlas.width, atlas.height)).toBeLessThanOrEqual(2048);
+      expect(atlas.tileSide === 128).toBe(count <= 10);
+      const shade = (model) => Math.round(255 * Math.sqrt(texelsOf(atlas, model, 7, 2)[0].color[0]));
+      expect([shade(0), shade(count - 1)]).toEqual([0, count - 1]);
+    },
+  );
 });
