@@ -139,6 +139,8 @@ export class WorldStream {
       ...options,
       colliders: false,
       ownAssets,
+      hearsScatter: () =>
+        this.onScatterEnterObservable.hasObservers() || this.onScatterLeaveObservable.hasObservers(),
       onScatterEnter: (item) => this.onScatterEnterObservable.notifyObservers(item),
       onScatterLeave: (item) => this.onScatterLeaveObservable.notifyObservers(item),
       onFrameStart: () => {

@@ -66,6 +66,8 @@ export class GroundBodies {
   readonly #pieces = new Map<string, PreparedCollider>();
   readonly #bodies = new WeakSet<PhysicsBody>();
   readonly #items = new WeakMap<PhysicsBody, ScatterItem>();
+  /** These are kept until all is removed. */
+  readonly #plantShapes = new Map<PlantCollider["shape"], PhysicsShape | undefined>();
   readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
   /** The shape of retired bodies, which nothing collides with. */
   #nothing: PhysicsShape | undefined;
@@ -111,26 +113,21 @@ export class GroundBodies {
   /** Undefined for a mesh so small that Havok welds it away. */
   prepare(piece: SolidPiece): PreparedCollider | undefined {
     const { key, center } = piece;
-    const shape = this.#createShape(piece);
+    const shape = this.#shapeOf(piece);
     if (!shape) return undefined;
-    const friction = "friction" in piece ? piece.friction : PLANT_FRICTION;
-    shape.material = { friction: this.#friction ?? friction, restitution: this.#restitution };
-    shape.filterMembershipMask = this.membership;
-    shape.filterCollideMask = this.#collidesWith;
     const body = this.#pieces.get(key)?.body ?? this.#createBody(piece);
     return { key, center, size: piece.kind === "collider" ? piece.size : undefined, shape, body };
   }
 
-  discard({ key, shape, body }: PreparedCollider): void {
-    if (this.#pieces.get(key)?.body !== body) disposeBody(body);
-    shape.dispose();
+  discard(collider: PreparedCollider): void {
+    if (this.#pieces.get(collider.key)?.body !== collider.body) disposeBody(collider.body);
+    this.#freeShape(collider);
   }
 
   /** A piece that is replaced keeps its body. */
   add(collider: PreparedCollider): void {
     swapShape(collider.body, collider.shape);
-    // A body does not free its shape.
-    this.#pieces.get(collider.key)?.shape.dispose();
+    this.#freeShape(this.#pieces.get(collider.key));
     this.#pieces.set(collider.key, collider);
   }
 
@@ -145,7 +142,7 @@ export class GroundBodies {
     } else {
       disposeBody(piece.body);
     }
-    piece.shape.dispose();
+    this.#freeShape(piece);
   }
 
   afterStep(): void {
@@ -158,6 +155,13 @@ export class GroundBodies {
   removeAll(): void {
     for (const key of this.#pieces.keys()) this.remove(key);
     this.#disposeRetired(Infinity);
+    for (const shape of this.#plantShapes.values()) shape?.dispose();
+    this.#plantShapes.clear();
+  }
+
+  /** A body does not free its shape. */
+  #freeShape(collider: PreparedCollider | undefined): void {
+    if (collider && !this.#items.has(collider.body)) collider.shape.dispose();
   }
 
   #disposeRetired(count: number): void {
@@ -167,13 +171,27 @@ export class GroundBodies {
     this.#nothing = undefined;
   }
 
-  #createShape(piece: SolidPiece): PhysicsShape | undefined {
-    if (piece.kind === "collider") return this.#createHeightfield(piece);
-    if (piece.kind === "mesh-collider") return createMeshShape(this.#scene, piece);
-    if (piece.shape.type === "hull") return createHullShape(this.#scene, piece.shape.points);
-    const { radius, height } = piece.shape;
-    const top = new Vector3(0, Math.max(height - radius, 0.01), 0);
-    return new PhysicsShapeCapsule(Vector3.Zero(), top, radius, this.#scene);
+  #shapeOf(piece: SolidPiece): PhysicsShape | undefined {
+    if (piece.kind === "collider") return this.#dress(this.#createHeightfield(piece), piece.friction);
+    if (piece.kind === "mesh-collider")
+      return this.#dress(createMeshShape(this.#scene, piece), piece.friction);
+    if (!this.#plantShapes.has(piece.shape))
+      this.#plantShapes.set(piece.shape, this.#dress(this.#createPlantShape(piece.shape), PLANT_FRICTION));
+    return this.#plantShapes.get(piece.shape);
+  }
+
+  #dress(shape: PhysicsShape | undefined, friction: number): PhysicsShape | undefined {
+    if (!shape) return undefined;
+    shape.material = { friction: this.#friction ?? friction, restitution: this.#restitution };
+    shape.filterMembershipMask = this.membership;
+    shape.filterCollideMask = this.#collidesWith;
+    return shape;
+  }
+
+  #createPlantShape(shape: PlantCollider["shape"]): PhysicsShape | undefined {
+    if (shape.type === "hull") return createHullShape(this.#scene, shape.points);
+    const top = new Vector3(0, Math.max(shape.height - shape.radius, 0.01), 0);
+    return new PhysicsShapeCapsule(Vector3.Zero(), top, shape.radius, this.#scene);
   }
 
   #createBody(piece: SolidPiece): PhysicsBody {

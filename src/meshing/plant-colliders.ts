@@ -2,7 +2,6 @@
 import type { Ground } from "../ground/ground.js";
 import type { Vec3 } from "../math/geometry.js";
 import { boulderHull } from "../recipes/plants/boulder.js";
-import type { PlantShape } from "../recipes/plants/shape.js";
 import type { Asset } from "../scatter/assets.js";
 import { standOf, type ScatterItem } from "../scatter/items.js";
 import { SAMPLER_CELL } from "../scatter/nodes/samplers.js";
@@ -13,7 +12,7 @@ import { Scatter, squareOf } from "../scatter/scatter.js";
 
 export const PLANT_TILE_SIZE = SAMPLER_CELL / 2;
 
-/** The solid part of a scatter item. Its shape is scaled, and is to be turned by the item's rotation. */
+/** The solid part of a scatter item. Its shape is scaled, is shared with like items, and is to be turned by the item's rotation. */
 export interface PlantCollider {
   readonly kind: "plant-collider";
   readonly key: string;
@@ -32,14 +31,26 @@ export interface PlantLayout {
   readonly keys: ReadonlySet<string>;
 }
 
-const hulls = /* @__PURE__ */ new WeakMap<PlantShape, Float32Array>();
+/** Multiplying by 2⁴⁷ + 1 and taking the excess off again leaves six bits, as in Veltkamp's splitting. */
+const SPLITTER = 140737488355329;
 
-function shapeOf({ collider, shapes }: Asset, { scale, variant }: ScatterItem): PlantCollider["shape"] {
-  if (typeof collider === "object")
-    return { type: "capsule", radius: collider.radius * scale.x, height: collider.height * scale.y };
-  const hull = hulls.get(shapes[variant]) ?? boulderHull(shapes[variant]);
-  hulls.set(shapes[variant], hull);
-  return { type: "hull", points: hull.map((part) => part * scale.x) };
+const shapesByAsset = /* @__PURE__ */ new WeakMap<Asset, Map<string, PlantCollider["shape"]>>();
+
+function createShape({ collider, shapes }: Asset, variant: number, scale: number): PlantCollider["shape"] {
+  return typeof collider === "object"
+    ? { type: "capsule", radius: collider.radius * scale, height: collider.height * scale }
+    : { type: "hull", points: boulderHull(shapes[variant]).map((part) => part * scale) };
+}
+
+/** A hull takes Havok most of a millisecond, so items whose scales are within 1.6% of a round one share a shape. */
+function shapeOf(asset: Asset, item: ScatterItem): PlantCollider["shape"] {
+  const split = item.scale.x * SPLITTER;
+  const scale = split - (split - item.scale.x);
+  const variant = asset.collider === "hull" ? item.variant : 0;
+  const shapes = shapesByAsset.get(asset) ?? new Map<string, PlantCollider["shape"]>();
+  const shape = shapes.get(`${variant} ${scale}`) ?? createShape(asset, variant, scale);
+  shapesByAsset.set(asset, shapes.set(`${variant} ${scale}`, shape));
+  return shape;
 }
 
 export function solidLayers({ layers, assets }: ScatterPlan): number[] {
@@ -51,7 +62,7 @@ export function* layOutPlants(
   ground: Ground,
   { x, z }: { x: number; z: number },
   old?: PlantLayout,
-): Generator<PlantCollider | void, PlantLayout> {
+): Generator<PlantCollider | undefined, PlantLayout> {
   const area = squareOf(x, z, PLANT_TILE_SIZE);
   if (old && ground.edits.differencesFrom(old.ground.edits, stacksNear(area, ground)).length === 0)
     return { ...old, ground };

@@ -58,7 +58,7 @@ export class Graph {
     return (this.#steps[output] ??= stepsTo(this.plan.nodes, output));
   }
 
-  *run(output: number, query: Query, onNode?: NodeListener): Generator<void, Points> {
+  *run(output: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
     const results: Points[] = [];
     for (const { node, margin, allRanks } of this.stepsTo(output)) {
       const planned = this.plan.nodes[node];

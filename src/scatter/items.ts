@@ -1,14 +1,16 @@
 /** Plants as the game sees them: one object each, on the ground as it is now. */
 import type { Ground } from "../ground/ground.js";
-import { lengthOf, type Vec3 } from "../math/geometry.js";
+import { lengthOf, type Area, type Vec3 } from "../math/geometry.js";
 import { cosine, sine } from "../math/portable.js";
 import type { Rotation } from "../math/solids.js";
+import { finish } from "../math/steps.js";
 import type { Asset } from "./assets.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
+import { SAMPLER_CELL } from "./nodes/samplers.js";
 import { chanceOf, type Points } from "./points.js";
 import { isEditedAt, rootOn, stackIndex } from "./roots.js";
-import { Scatter } from "./scatter.js";
+import { squaresUnder, type Scatter } from "./scatter.js";
 
 export interface ScatterItem {
   readonly id: string;
@@ -109,6 +111,13 @@ export class Stand {
 }
 
 /** A layer's plants in one square of `SAMPLER_CELL`. */
-export function* standOf(scatter: Scatter, layer: number, x: number, z: number): Generator<void, Stand> {
+export function* standOf(scatter: Scatter, layer: number, x: number, z: number): Generator<undefined, Stand> {
   return new Stand(scatter, layer, yield* scatter.plantsOfTile(layer, x, z));
+}
+
+/** Stands that together hold a layer's plants in an area, and perhaps more. Small areas come from the cache. */
+export function standsIn(scatter: Scatter, layer: number, area: Area): Stand[] {
+  if (Math.max(area.maxX - area.minX, area.maxZ - area.minZ) > SAMPLER_CELL)
+    return [new Stand(scatter, layer, finish(scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 })))];
+  return [...squaresUnder(area, SAMPLER_CELL)].map(([x, z]) => finish(standOf(scatter, layer, x, z)));
 }

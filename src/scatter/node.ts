@@ -29,7 +29,7 @@ export interface NodeContext {
  * Gives all of the query's points, and may give more. Each input has all that the node's `needs` ask for. A point's fate
  * depends on its surroundings alone, never on the query.
  */
-export type NodeRunner = (inputs: readonly Points[], query: Query) => Generator<void, Points> | Points;
+export type NodeRunner = (inputs: readonly Points[], query: Query) => Generator<undefined, Points> | Points;
 
 /** What a node needs of one input beyond its own query. */
 export interface Need {

@@ -100,7 +100,9 @@ class Planner {
     const node = this.nodes.length;
     if (operator.op === "grid" || operator.op === "jitter" || operator.op === "blueNoise") {
       const cellSize = operator.op === "grid" ? operator.spacing : SAMPLER_CELL;
-      flow.origins.add(this.origins.push({ name: path, node, parent: undefined, cellSize, reach: 0 }) - 1);
+      // Rounding may put a grid's point just outside its cell.
+      const reach = operator.op === "grid" ? cellSize / 1024 : 0;
+      flow.origins.add(this.origins.push({ name: path, node, parent: undefined, cellSize, reach }) - 1);
       flow.assets.add(undefined);
       if (operator.op === "grid") flow.density = 1 / (cellSize * cellSize);
       else flow.density = operator.op === "jitter" ? operator.density : dartsOf(operator).points;

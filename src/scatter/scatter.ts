@@ -76,7 +76,7 @@ export class Scatter {
   }
 
   /** Each has a `height` and an `asset`. Those that the definition's caves and rocks leave no ground for are left out. */
-  *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<void, Points> {
+  *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
     const { output, assets } = this.plan.layers[layer];
     const points = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
     const asset = points.read("asset").slice();
@@ -95,7 +95,7 @@ export class Scatter {
   }
 
   /** The same for a square of `SAMPLER_CELL`, and cached. */
-  *plantsOfTile(layer: number, x: number, z: number): Generator<void, Points> {
+  *plantsOfTile(layer: number, x: number, z: number): Generator<undefined, Points> {
     const cached = this.#tiles[layer].get(x, z);
     if (cached) return cached.plants;
     const plants = yield* this.plantsIn(layer, {

@@ -14,7 +14,7 @@ function* inBatches(
   terrain: Terrain,
   count: number,
   measure: (first: number, size: number) => void,
-): Generator<void> {
+): Generator<undefined> {
   const batch = terrain.workspace.kernels.simd ? MAX_AXIS / 2 : 8;
   for (let first = 0; first < count; first += batch) {
     measure(first, Math.min(batch, count - first));
@@ -37,7 +37,7 @@ function useNearestColumns(
 }
 
 /** Adds the height of the triangle under each point, and its rise per metre along x and z. */
-export function* withHeights(terrain: Terrain, points: Points): Generator<void, Points> {
+export function* withHeights(terrain: Terrain, points: Points): Generator<undefined, Points> {
   if (points.columns.height) return points;
   const { workspace, cellSize } = terrain;
   const { x, z } = points.columns;
@@ -76,7 +76,7 @@ export function* withHeights(terrain: Terrain, points: Points): Generator<void, 
 }
 
 /** Adds a measure as material rules see it at the nearest column of the lattice. */
-export function* withMeasure(terrain: Terrain, points: Points, name: string): Generator<void, Points> {
+export function* withMeasure(terrain: Terrain, points: Points, name: string): Generator<undefined, Points> {
   if (name === "height") return yield* withHeights(terrain, points);
   if (points.columns[name] || (name !== "slope" && name !== "curvature")) return points;
   const values = new Float64Array(points.count);
@@ -99,7 +99,7 @@ export function* readMask(
   terrain: Terrain,
   input: Points,
   { by, write }: { by: ResolvedMask["by"]; write: MaskWriter },
-): Generator<void, { points: Points; values: Float64Array }> {
+): Generator<undefined, { points: Points; values: Float64Array }> {
   const { workspace } = terrain;
   const points = yield* withMeasure(terrain, input, by);
   const { x, z } = points.columns;
@@ -117,7 +117,7 @@ export function* readMask(
 }
 
 /** Each point's weights of all materials, which sum to 255, at the nearest column of the lattice. */
-export function* weighMaterials(terrain: Terrain, points: Points): Generator<void, Uint8Array> {
+export function* weighMaterials(terrain: Terrain, points: Points): Generator<undefined, Uint8Array> {
   const { workspace } = terrain;
   const stride = terrain.recipe.materials.length;
   const weights = new Uint8Array(points.count * stride);

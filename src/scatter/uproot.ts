@@ -4,10 +4,10 @@
  */
 import type { Ground } from "../ground/ground.js";
 import { NO_STACK, Stack } from "../ground/stack.js";
-import { growArea, joinAreas, MAX_VOLUME_COORDINATE, type Area } from "../math/geometry.js";
+import { distanceToArea, growArea, joinAreas, MAX_COORDINATE, type Area } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
 import type { Asset } from "./assets.js";
-import { Stand, standOf, type ScatterItem } from "./items.js";
+import { standOf, standsIn, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import { isInArea } from "./points.js";
 import { reachOf, stackIndex } from "./roots.js";
@@ -95,14 +95,15 @@ export function findPlant(ground: Ground, id: string): ScatterItem | null | unde
   const name = scatter.parseId(id);
   if (!name) return undefined;
   const { cellSize, reach } = scatter.plan.origins[name.origin];
-  const area = growArea(squareOf(name.cellX, name.cellZ, cellSize), reach + cellSize / 1024);
-  if (Math.max(-area.minX, -area.minZ, area.maxX, area.maxZ) > MAX_VOLUME_COORDINATE) return null;
+  const area = growArea(squareOf(name.cellX, name.cellZ, cellSize), reach);
+  if (distanceToArea(0, 0, area) > 2 * MAX_COORDINATE) return null;
 
-  const points = finish(scatter.plantsIn(name.layer, { area, minRank: 0, maxRank: 1 }));
-  const stand = new Stand(scatter, name.layer, points);
-  const at = points.columns.ordinal.findIndex(
-    (ordinal, at) => ordinal === name.ordinal && stand.idOf(at) === id,
-  );
-  const y = at < 0 ? NaN : stand.rootOn(ground, at);
-  return Number.isNaN(y) ? null : stand.itemOf(at, y);
+  for (const stand of standsIn(scatter, name.layer, area)) {
+    const at = stand.points.columns.ordinal.findIndex(
+      (ordinal, at) => ordinal === name.ordinal && stand.idOf(at) === id,
+    );
+    const y = at < 0 ? NaN : stand.rootOn(ground, at);
+    if (!Number.isNaN(y)) return stand.itemOf(at, y);
+  }
+  return null;
 }

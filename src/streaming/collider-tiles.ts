@@ -12,7 +12,7 @@ const TILES_PER_STEP = 32;
 /** What goes into a tile. A layout says which pieces it has, and for which ground. */
 export interface Tiler<Layout> {
   /** Yields each piece that is new or differs from the old layout's, and pauses in between. */
-  layOut(ground: Ground, tile: { x: number; z: number }, old?: Layout): Generator<Piece | void, Layout>;
+  layOut(ground: Ground, tile: { x: number; z: number }, old?: Layout): Generator<Piece | undefined, Layout>;
   keysOf(layout: Layout): string[];
   /** It may err toward no. */
   hasSameKeys(a: Layout, b: Layout): boolean;
@@ -201,7 +201,7 @@ export class ColliderTiles<Layout extends { readonly ground: Ground }> implement
   }
 
   /** Making a piece and preparing it are a step each. */
-  *#prepare(transaction: SinkTransaction, ground: Ground, tile: Tile<Layout>): Generator<void, Layout> {
+  *#prepare(transaction: SinkTransaction, ground: Ground, tile: Tile<Layout>): Generator<undefined, Layout> {
     const steps = this.#tiler.layOut(ground, tile, tile.layout);
     let progress = steps.next();
     for (; !progress.done; progress = steps.next()) {

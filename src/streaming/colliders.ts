@@ -51,12 +51,14 @@ export class Colliders {
       this.#plants = new ColliderTiles(ground, sink, PLANT_TILER, PLANT_TILE_SIZE);
   }
 
-  /** In their order. */
-  get tasks(): Task[] {
-    const plants = this.#plants;
-    return plants
-      ? [plants.refreshes, this.ground.refreshes, this.ground, plants]
-      : [this.ground.refreshes, this.ground];
+  /** Following edits, and building ground. */
+  get firstTasks(): Task[] {
+    return [...(this.#plants ? [this.#plants.refreshes] : []), this.ground.refreshes, this.ground];
+  }
+
+  /** A body that is about to need a trunk has it built on the spot, so these can wait for the picture. */
+  get lastTasks(): Task[] {
+    return this.#plants ? [this.#plants] : [];
   }
 
   /** Tiles to be built or removed. */

@@ -3,7 +3,7 @@ import type { Task } from "./frame-budget.js";
 /** A round yields this to go on in a later frame, or when it is woken. */
 export const WAIT = "wait";
 
-export type Round = Generator<typeof WAIT | void, void>;
+export type Round = Generator<typeof WAIT | undefined, void>;
 
 /**
  * Catches up with the world's edits in rounds. Each takes the ground as it is when it starts and shows all of that at once,

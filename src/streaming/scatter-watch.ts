@@ -1,6 +1,7 @@
 import type { Ground } from "../ground/ground.js";
 import { distanceToArea, growArea } from "../math/geometry.js";
 import type { Vec2 } from "../math/polygon.js";
+import { dearestStep, MAX_POINTS, tooManyPoints } from "../scatter/graph.js";
 import { Stand, type ScatterItem } from "../scatter/items.js";
 import { SAMPLER_CELL } from "../scatter/nodes/samplers.js";
 import { Scatter, squareOf, squaresUnder } from "../scatter/scatter.js";
@@ -14,6 +15,14 @@ function leavingRange(range: number): number {
   return range * 1.1 + 8;
 }
 
+function checkRange({ plan, graph }: Scatter, layer: number): void {
+  const { name, range, output } = plan.layers[layer];
+  const dearest = dearestStep(plan.nodes, graph.stepsTo(output), squareOf(0, 0, 2 * leavingRange(range)));
+  if (dearest.points <= MAX_POINTS) return;
+  const wayOut = `Nothing draws the layer ${JSON.stringify(name)}, so its items are announced: lower its range or its density.`;
+  throw tooManyPoints(dearest, "around each source", wayOut);
+}
+
 interface WatchedTile {
   readonly stand: Stand;
   /** By their place in the stand. */
@@ -25,6 +34,8 @@ export interface WatchParts {
   ground(): Ground;
   /** Of all sources, whether they want a picture or not. */
   places(): readonly Vec2[];
+  /** Nothing is looked for until somebody listens. */
+  isHeard(): boolean;
   onEnter(item: ScatterItem): void;
   onLeave(item: ScatterItem): void;
 }
@@ -32,7 +43,10 @@ export interface WatchParts {
 /** Announces the items that nothing draws, as they come into range of a source and go out of it. */
 export class ScatterWatch {
   readonly rounds = new Rounds(
-    () => this.#layers.length > 0 && (this.#hasMoved || this.#ground !== this.#parts.ground()),
+    () =>
+      this.#layers.length > 0 &&
+      (this.#hasMoved || this.#ground !== this.#parts.ground()) &&
+      this.#parts.isHeard(),
     () => this.#review(),
   );
   readonly #parts: WatchParts;
@@ -52,6 +66,7 @@ export class ScatterWatch {
     this.#layers = [...layers.keys()].filter((layer) =>
       layers[layer].assets.some((asset) => this.#isHidden[asset]),
     );
+    for (const layer of this.#layers) checkRange(this.#scatter, layer);
   }
 
   invalidate(): void {

@@ -40,6 +40,8 @@ export interface StreamerOptions extends StreamSettings {
   ownAssets?: readonly string[];
   onScatterEnter?(item: ScatterItem): void;
   onScatterLeave?(item: ScatterItem): void;
+  /** @internal Whether anybody is behind those two. */
+  hearsScatter?(): boolean;
   /** Called before the sources are read. Its time counts against the budget. */
   onFrameStart?(): void;
   /** Called after a frame's last transaction. Its time counts against the budget. */
@@ -149,6 +151,8 @@ export class Streamer {
       models,
       ground: () => groundOf(world),
       places: () => this.#sources.places,
+      isHeard: () =>
+        options.hearsScatter?.() ?? (options.onScatterEnter ?? options.onScatterLeave) !== undefined,
       onEnter: (item) => options.onScatterEnter?.(item),
       onLeave: (item) => options.onScatterLeave?.(item),
     });
@@ -168,11 +172,12 @@ export class Streamer {
     this.#budget.addTasks(
       ...firstTasks,
       this.#errands,
-      ...this.#colliders.tasks,
+      ...this.#colliders.firstTasks,
       this.#watch.rounds,
       ...laterTasks,
       ...(this.#foliage ? [this.#foliage, this.#foliage.seating] : []),
       this.#executor,
+      ...this.#colliders.lastTasks,
       tidying,
     );
     partsByStreamer.set(this, {

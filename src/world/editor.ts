@@ -1,6 +1,6 @@
 import { applyEdit } from "../ground/apply-edit.js";
 import { parseBrush, parseEdit, type Edit } from "../ground/edit.js";
-import { checkBrush, checkEdit } from "../ground/edit-limits.js";
+import { checkBrush, checkEdit, checkPoint } from "../ground/edit-limits.js";
 import type { EditTree } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
 import { measureChange, type Measurement } from "../ground/measure.js";
@@ -48,6 +48,7 @@ function makeEdit(ground: Ground, edit: Edit, path: string): Outcome | undefined
     );
   }
   if (!item) return undefined;
+  checkPoint(`The position of the item ${path}.id`, item.position, true);
   const nothing = ground.terrain.recipe.materials.map(() => 0);
   const bounds = { min: item.position, max: item.position };
   return {

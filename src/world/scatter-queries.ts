@@ -6,11 +6,10 @@ import type { Area } from "../math/geometry.js";
 import { quoted } from "../math/schema.js";
 import { finish } from "../math/steps.js";
 import { dearestStep, MAX_POINTS, tooManyPoints, type NodeListener } from "../scatter/graph.js";
-import { Stand, standOf, type ScatterItem } from "../scatter/items.js";
+import { Stand, standsIn, type ScatterItem } from "../scatter/items.js";
 import type { AttributeValue } from "../scatter/node.js";
 import { columnOf } from "../scatter/nodes/filters.js";
-import { SAMPLER_CELL } from "../scatter/nodes/samplers.js";
-import { Scatter, squaresUnder } from "../scatter/scatter.js";
+import { Scatter } from "../scatter/scatter.js";
 import { isInArea } from "../scatter/points.js";
 
 /** What one node did in a run. */
@@ -69,10 +68,6 @@ function checkEffort({ plan, graph }: Scatter, layers: readonly number[], area: 
   throw tooManyPoints(dearest, "in this area", wayOut);
 }
 
-function standIn(scatter: Scatter, layer: number, area: Area, onNode?: NodeListener): Stand {
-  return new Stand(scatter, layer, finish(scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 }, onNode)));
-}
-
 export function itemsIn(ground: Ground, input: Area, name: string | undefined): ScatterItem[] {
   const scatter = Scatter.of(ground.terrain);
   const area = checkArea(input);
@@ -80,13 +75,7 @@ export function itemsIn(ground: Ground, input: Area, name: string | undefined): 
   if (area.minX === area.maxX || area.minZ === area.maxZ) return [];
   checkEffort(scatter, layers, area);
 
-  // A game asks for small areas again and again, and those come from the cache.
-  const isSmall = Math.max(area.maxX - area.minX, area.maxZ - area.minZ) <= SAMPLER_CELL;
-  const stands = layers.flatMap((layer) =>
-    isSmall
-      ? [...squaresUnder(area, SAMPLER_CELL)].map(([x, z]) => finish(standOf(scatter, layer, x, z)))
-      : standIn(scatter, layer, area),
-  );
+  const stands = layers.flatMap((layer) => standsIn(scatter, layer, area));
   const items: ScatterItem[] = [];
   for (const stand of stands) {
     const { x, z } = stand.points.columns;
@@ -106,8 +95,12 @@ export function pointSetIn(ground: Ground, input: Area, name: string): PointSet 
 
   const nodes: NodeReport[] = [];
   const lapMs = startStopwatch();
-  const natural = standIn(scatter, layer, area, ({ path, operator }, { count }) =>
-    nodes.push({ node: path, op: operator.op, count, ms: lapMs() }),
+  const report: NodeListener = ({ path, operator }, { count }) =>
+    nodes.push({ node: path, op: operator.op, count, ms: lapMs() });
+  const natural = new Stand(
+    scatter,
+    layer,
+    finish(scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 }, report)),
   );
   const root = natural.points.map((at) => natural.rootOn(ground, at));
   const points = natural.points.with({ root }).filter((at) => !Number.isNaN(root[at]));

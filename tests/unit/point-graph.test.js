@@ -377,7 +377,7 @@ describe("a change to a definition", () => {
   it("of one layer moves no other, and a change of density renames nothing", async () => {
     const before = await layersOf(() => {});
     const after = await layersOf(({ scatter, assets }) => {
-      scatter.find(({ name }) => name === "grass").density /= 3;
+      scatter.find(({ name }) => name === "grass").nodes[0].density /= 3;
       scatter.reverse().unshift({ name: "palms", asset: "palm", spacing: 3 });
       assets.reverse();
     });

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { presets, World } from "../../src/core.ts";
+import { MemorySink, presets, Streamer, World } from "../../src/core.ts";
 import { square, WOODED } from "../support/groves.js";
+import { expectRefusal } from "../support/refusal.js";
 import { FLAT } from "../support/worlds.js";
 
 const seeds = { op: "jitter", density: 1 };
@@ -11,8 +12,6 @@ const calling = (call, ...nodes) => ({
   ...graph({ op: "subgraph", name: "call", graph: "g", ...call }),
   subgraphs: [{ name: "g", parameters: { gap: 2 }, nodes }],
 });
-const refused = (code, message) =>
-  expect.objectContaining({ name: "WorldError", code, message: expect.stringMatching(message) });
 
 describe("a definition is refused, by the node's name,", () => {
   it.each([
@@ -101,13 +100,15 @@ describe("a definition is refused, by the node's name,", () => {
       /"hay" is cover/,
     ],
   ])("for %s", async (_, keys, message) => {
-    await expect(World.create({ ...FLAT, ...keys })).rejects.toEqual(refused("invalid-definition", message));
+    await expectRefusal(() => World.create({ ...FLAT, ...keys }), "invalid-definition", message);
   });
 
   it("when its clusters come to a billion points", async () => {
     const brood = { op: "cluster", count: [100, 100], radius: 1 };
-    await expect(World.create({ ...FLAT, ...graph(seeds, brood, brood, brood) })).rejects.toEqual(
-      refused("limit-exceeded", /"a\/cluster3" would handle about 1.0e\+9 points/),
+    await expectRefusal(
+      () => World.create({ ...FLAT, ...graph(seeds, brood, brood, brood) }),
+      "limit-exceeded",
+      /"a\/cluster3" would handle about 1.0e\+9 points/,
     );
   });
 
@@ -117,23 +118,38 @@ describe("a definition is refused, by the node's name,", () => {
       name: `g${level}`,
       nodes: level === 39 ? [seeds] : [call(level + 1), call(level + 1)],
     }));
-    await expect(World.create({ ...FLAT, ...graph(call(0)), subgraphs })).rejects.toEqual(
-      refused("limit-exceeded", /over 2048 nodes/),
+    await expectRefusal(
+      () => World.create({ ...FLAT, ...graph(call(0)), subgraphs }),
+      "limit-exceeded",
+      /over 2048 nodes/,
     );
   });
+});
+
+it("a stream is refused that would have to announce a billion items", async () => {
+  const world = await World.create({ ...FLAT, ...rule({ density: 13, range: 4000 }) });
+  await expectRefusal(
+    () => new Streamer(world, new MemorySink()),
+    "limit-exceeded",
+    /1.0e\+9 points around each source.*lower its range/,
+  );
 });
 
 describe("a query is refused", () => {
   it("for an area of a billion points, an unknown layer, or a bad area", async () => {
     const world = await World.create(presets.temperate());
-    expect(() => world.scatterIn(square(0, 0, 16_000), "grass")).toThrow(
-      refused("limit-exceeded", /1.0e\+9 points.*smaller area/),
+    await expectRefusal(
+      () => world.scatterIn(square(0, 0, 16_000), "grass"),
+      "limit-exceeded",
+      /1.0e\+9 points.*smaller area/,
     );
-    expect(() => world.scatterIn(square(0, 0, 1), "tree")).toThrow(
-      refused("invalid-argument", /"trees".*got "tree"/),
+    await expectRefusal(
+      () => world.scatterIn(square(0, 0, 1), "tree"),
+      "invalid-argument",
+      /"trees".*got "tree"/,
     );
-    expect(() => world.scatterIn(square(0, NaN, 1))).toThrow(refused("invalid-argument", /area.minZ/));
-    expect(() => world.scatterIn(square(0, 0, -1))).toThrow(refused("invalid-argument", /area.maxX/));
+    await expectRefusal(() => world.scatterIn(square(0, NaN, 1)), "invalid-argument", /area.minZ/);
+    await expectRefusal(() => world.scatterIn(square(0, 0, -1)), "invalid-argument", /area.maxX/);
     expect(world.scatterIn(square(0, 0, 0))).toEqual([]);
   });
 
@@ -141,8 +157,10 @@ describe("a query is refused", () => {
     const world = await World.create(WOODED);
     const [{ id }] = world.scatterIn(square(0, 0, 30), "trees");
     const edits = [id, "tree 12"].map((id) => ({ op: "removeScatter", id }));
-    expect(() => world.edit(edits)).toThrow(
-      refused("invalid-edit", /edits\[1\].id must be the id of .*"tree 12"/),
+    await expectRefusal(
+      () => world.edit(edits),
+      "invalid-edit",
+      /edits\[1\].id must be the id of .*"tree 12"/,
     );
     expect(world.scatterItem(id).id).toBe(id);
   });

@@ -119,7 +119,7 @@ function* throwDarts(
   context: NodeContext,
   { area, minRank, maxRank }: Query,
   margin: number,
-): Generator<void, Points | undefined> {
+): Generator<undefined, Points | undefined> {
   const { points, staying, throwing } = dartsOf(node);
   const wide = growArea(area, margin);
   // A little past the last rank, whatever the rounding.

@@ -29,7 +29,7 @@ export const remapSchema = nodeOf("remap", {
 });
 
 type Conditions = Pick<v.InferOutput<typeof filterSchema>, "where" | "materials">;
-type Condition = (points: Points) => Generator<void, { points: Points; values: Float64Array }>;
+type Condition = (points: Points) => Generator<undefined, { points: Points; values: Float64Array }>;
 
 /** A lead of half of all weight counts in full. */
 function leadsOf(weights: Uint8Array, isWanted: readonly boolean[]): Float64Array {

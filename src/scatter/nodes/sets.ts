@@ -77,7 +77,7 @@ function searchIn(others: Points, distance: number) {
     );
 }
 
-function* filterInSteps(points: Points, keeps: (index: number) => boolean): Generator<void, Points> {
+function* filterInSteps(points: Points, keeps: (index: number) => boolean): Generator<undefined, Points> {
   const kept: number[] = [];
   for (let at = 0; at < points.count; at++) {
     if (keeps(at)) kept.push(at);

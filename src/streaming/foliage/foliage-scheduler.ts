@@ -36,7 +36,7 @@ export interface FoliageSchedulerParts {
   anchors(): readonly Anchor[];
   ranges(): FoliageRanges;
   density(): number;
-  warn(message: string): void;
+  readonly warn: (message: string) => void;
 }
 
 function mostUrgent(
@@ -289,10 +289,11 @@ export class FoliageScheduler implements Task {
       cell.seatedIn = this.#frame;
       this.#needsPlan ||= cell.priority === KEPT;
       const prepared = transaction;
-      transaction = this.#seatingCell = undefined;
+      transaction = undefined;
       // Last, because it calls the game's listeners, which may throw or dispose the stream.
       prepared?.commit();
     } finally {
+      this.#seatingCell = undefined;
       transaction?.abort();
     }
   }

@@ -84,7 +84,7 @@ export class PlantedCell {
   }
 
   /** Catches up with the changes so far. Returns the piece to put into the scene, unless that has it already. */
-  *seat(bed: Bed): Generator<void, FoliageCell | undefined> {
+  *seat(bed: Bed): Generator<undefined, FoliageCell | undefined> {
     const grown = this.#grown as GrownFoliage;
     const [edited, redrawn] = [this.#edited, this.#redrawn];
     this.#edited = this.#redrawn = undefined;
@@ -103,7 +103,7 @@ export class PlantedCell {
     { instances, fingerprints, materials, originY }: GrownFoliage,
     bed: Bed,
     area: Area,
-  ): Generator<void> {
+  ): Generator<undefined> {
     const { ground, models } = bed;
     const stacks = stacksNear(this.area, ground);
     if (!ground.edits.summaryIn(stacks)) return void (this.#roots = this.#natural);
@@ -139,7 +139,7 @@ export class PlantedCell {
   }
 
   /** Returns whether any plant has moved, come or gone. */
-  *#followChunks({ instances, originY }: GrownFoliage, bed: Bed, area: Area): Generator<void, boolean> {
+  *#followChunks({ instances, originY }: GrownFoliage, bed: Bed, area: Area): Generator<undefined, boolean> {
     const { drawn, models, density } = bed;
     const { tier } = this.grid;
     const isFirst = this.shown === undefined;
@@ -169,7 +169,7 @@ export class PlantedCell {
     return hasMoved;
   }
 
-  *#pack({ instances, originY }: GrownFoliage, bed: Bed): Generator<void, FoliageCell> {
+  *#pack({ instances, originY }: GrownFoliage, bed: Bed): Generator<undefined, FoliageCell> {
     const packed = bed.scratch(instances.length);
     let [length, runStart, minY, maxY] = [0, 0, Infinity, -Infinity];
     const endRun = (end: number): void => {
