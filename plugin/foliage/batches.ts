@@ -10,6 +10,7 @@ import { joinParts, type Model } from "./model.js";
 import type { Outlook } from "./outlook.js";
 import type { Passes } from "./passes.js";
 import { takesPlugin } from "./plant-plugin.js";
+import { runsOf } from "./runs.js";
 
 /** This many spares of each kind ride out the ebb and flow of a flight. */
 const MAX_SPARES = 24;
@@ -118,10 +119,7 @@ export class Batches {
       if (this.#far && instances.length > 0) yield* this.#fill(this.#far, cell, instances, batches);
       return;
     }
-    for (let start = 0, end = 0; start < instances.length; start = end) {
-      const model = Math.floor(instances[start + 11]);
-      do end += INSTANCE_FLOATS;
-      while (end < instances.length && Math.floor(instances[end + 11]) === model);
+    for (const { model, start, end } of runsOf(instances)) {
       for (const pool of this.#cover[model] ?? [])
         yield* this.#fill(pool, cell, instances.subarray(start, end), batches);
     }

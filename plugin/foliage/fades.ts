@@ -41,9 +41,9 @@ export function bandsOf({ lods, asset }: Model): Band[] {
   }));
 }
 
-/** The share of the near range within which a prop is seen. */
-export function propShare(height: number): number {
-  return Math.min(Math.max(height / TALL_PROP, LEAST_PROP_SHARE), 1);
+/** The share of the near range within which a plant is drawn as a mesh. */
+export function rangeShare({ asset, height }: Model, scale: number): number {
+  return asset.kind === "tree" ? 1 : Math.min(Math.max((height * scale) / TALL_PROP, LEAST_PROP_SHARE), 1);
 }
 
 /** Plants of this rank and above cannot be seen from that distance. */

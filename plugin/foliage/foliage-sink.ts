@@ -1,5 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import { messageOf, WorldError } from "../../src/math/errors.js";
 import type { FoliageCell } from "../../src/streaming/foliage-cell.js";
 import type { Task } from "../../src/streaming/frame-budget.js";
 import type { SceneSink, SinkTransaction } from "../../src/streaming/scene-sink.js";
@@ -50,6 +51,7 @@ export class FoliageSink implements SceneSink, Task {
   #state: "unused" | "loading" | "loaded" | "disposed" = "unused";
   #loading: Steps | undefined;
   #awaited: (() => boolean) | void = undefined;
+  #failure: WorldError | undefined;
   #loneSample: Mesh | undefined;
   #casters: readonly AbstractMesh[] | undefined;
   /** Frames that have ended since the near meshes were gathered. */
@@ -80,10 +82,7 @@ export class FoliageSink implements SceneSink, Task {
   }
 
   step(): void {
-    if (this.#state === "loading") {
-      this.#awaited = (this.#loading ??= this.#load()).next().value;
-      return;
-    }
+    if (this.#state === "loading") return this.#continueLoading();
     const [entry] = this.#early;
     if (!entry) {
       if (this.#near.step()) this.#gatherAge = 0;
@@ -125,6 +124,7 @@ export class FoliageSink implements SceneSink, Task {
   }
 
   isReady(): boolean {
+    if (this.#failure) throw this.#failure;
     if (this.#state !== "loaded") return this.#state !== "loading";
     const areShadersReady = this.#passes.areReady();
     // An eye that never rests is never caught up with, so meshes gathered in this frame will do.
@@ -160,6 +160,20 @@ export class FoliageSink implements SceneSink, Task {
       this.#library.dispose();
       this.#loading = this.#casters = undefined;
       this.#spareArrays.length = 0;
+    }
+  }
+
+  #continueLoading(): void {
+    try {
+      this.#awaited = (this.#loading ??= this.#load()).next().value;
+    } catch (cause) {
+      // Once it has loaded, the error is that of a game's listener.
+      if (this.#state !== "loading") throw cause;
+      this.#awaited = () => false;
+      this.#failure = new WorldError("job-failed", `The plants could not be made: ${messageOf(cause)}`, {
+        cause,
+      });
+      this.#parts.report(this.#failure);
     }
   }
 

@@ -19,6 +19,8 @@ import { translate } from "./translate.js";
 
 /** The quad is set back by this share of the crown's radius, or it would shade half of the quad that the camera sees. */
 const SET_BACK = 0.8;
+/** Its depth is roughened by this share, or its shadow would end in a straight line on each quad that it crosses. */
+const RELIEF = 0.4;
 const ATTRIBUTES = ["color", "world0", "world1", "world2"];
 const VECTORS = [...OUTLOOK_VECTORS, "plantAtlas", "plantSun"];
 const BABYLON_UNIFORMS = ["world", "viewProjection", "lightDataSM", "depthValuesSM", "biasAndScaleSM"];
@@ -31,6 +33,8 @@ function sourcesFor(
     language === ShaderLanguage.WGSL
       ? "#include<sceneUboDeclaration>\n#include<meshUboDeclaration>"
       : "#include<__decl__shadowMapVertex>";
+  // GLSL cannot write to a varying, but can hide it.
+  const depth = language === ShaderLanguage.WGSL ? "fragmentInputs.zSM" : "float zSM";
   const vertex = `
 ${ATTRIBUTES.map((name) => `attribute ${name}: vec4f;`).join("\n")}
 ${matrices}
@@ -45,6 +49,7 @@ fn main(input: VertexInputs) -> FragmentInputs {
 var worldPos: vec4f;
 ${IMPOSTOR_CODE.place}
 worldPos -= vec4f(plantToward * plantFrame.x * ${SET_BACK}, 0.0);
+vertexOutputs.vPlant.z = (scene.viewProjection * vec4f(plantToward * plantFrame.x * ${RELIEF}, 0.0)).z;
 vertexOutputs.position = scene.viewProjection * worldPos;
 #include<shadowMapVertexMetric>
 }`;
@@ -56,6 +61,9 @@ ${IMPOSTOR_CODE.fragmentDefinitions}
 @fragment
 fn main(input: FragmentInputs) -> FragmentOutputs {
 ${IMPOSTOR_CODE.read}
+#if defined(SM_DEPTHCLAMP) && SM_DEPTHCLAMP == 1
+${depth} = fragmentInputs.zSM + fragmentInputs.vPlant.z * sin(40.0 * plantColor.g);
+#endif
 #include<shadowMapFragment>
 }`;
   return { vertexSource: translate(vertex, language), fragmentSource: translate(fragment, language) };

@@ -61,15 +61,13 @@ export class Library {
       material = this.#own(createPlantMaterial(texture, scene));
     }
 
-    const trees = new Map<number, Surface[]>();
+    const trees = new Map<Model, Surface[]>();
     const images = new Map<BaseTexture, SurfaceImage | undefined>();
     for (const [index, { asset }] of models.entries()) {
       const plant = grown[index] && (yield* grown[index]);
       if (plant && material) {
-        this.models[index] = createModel(
-          asset,
-          plant.lods.map((lod) => [{ ...lod, material }]),
-        );
+        const lods = plant.lods.map((lod) => [{ ...lod, material }]);
+        const model = (this.models[index] = createModel(asset, lods));
         // The coarsest level is the one that an impostor must match.
         const coarsest = {
           ...plant.lods[plant.lods.length - 1],
@@ -77,10 +75,11 @@ export class Library {
           mask: atlas,
           cutoff: ALPHA_CUTOFF,
         };
-        if (asset.kind === "tree") trees.set(index, [coarsest]);
+        if (asset.kind === "tree") trees.set(model, [coarsest]);
       } else {
         const model = (this.models[index] = yield* this.#readOwn(index));
-        if (model && asset.kind === "tree") trees.set(index, yield* this.#surfacesOf(model, images));
+        if (model && asset.kind === "tree" && !trees.has(model))
+          trees.set(model, yield* this.#surfacesOf(model, images));
       }
       yield;
     }
@@ -113,10 +112,9 @@ export class Library {
   }
 
   *#readOwn(index: number): Steps<Model | undefined> {
-    const { asset } = this.#parts.models[index];
+    const { asset, variant } = this.#parts.models[index];
     if (!Object.hasOwn(this.#parts.assets, asset.name)) return undefined;
-    const twin = this.models.find((model) => model?.asset === asset);
-    if (twin) return twin;
+    if (variant > 0) return this.models[index - variant];
     try {
       const model = yield* readOwnModel(asset, this.#parts.assets[asset.name]);
       for (const { material } of model.lods.flat()) addPlantPlugin(material);
@@ -153,14 +151,17 @@ export class Library {
     return parts.map((part) => surfaceOf(part, images, standIn));
   }
 
-  *#finishImpostors(baked: Steps<ImpostorAtlas> | undefined, trees: readonly number[]): Steps {
+  *#finishImpostors(baked: Steps<ImpostorAtlas> | undefined, trees: readonly Model[]): Steps {
     if (!baked) return;
     const { scene, models } = this.#parts;
     const atlas = yield* baked;
     const frames = new Float32Array(4 * models.length);
-    atlas.frames.forEach(({ radius, middle, halfHeight }, place) =>
-      frames.set([radius, middle, halfHeight, place], 4 * trees[place]),
-    );
+    this.models.forEach((model, index) => {
+      const place = trees.findIndex((tree) => tree === model);
+      if (place < 0) return;
+      const { radius, middle, halfHeight } = atlas.frames[place];
+      frames.set([radius, middle, halfHeight, place], 4 * index);
+    });
     const colors = this.#own(createTexture("impostor colours", { ...atlas, texels: atlas.colors }, scene));
     yield;
     const normals = this.#own(createTexture("impostor normals", { ...atlas, texels: atlas.normals }, scene));

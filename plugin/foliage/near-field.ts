@@ -2,13 +2,14 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { distanceToArea, lengthOf, type Vec3 } from "../../src/math/geometry.js";
 import { INSTANCE_FLOATS, NEAR_CELL_SIZE, type FoliageCell } from "../../src/streaming/foliage-cell.js";
-import { bandsOf, LOD_BLEND, MAX_EYES, PROP_FADE, propShare, SLACK } from "./fades.js";
+import { bandsOf, END_BLEND, LOD_BLEND, MAX_EYES, PROP_FADE, rangeShare, SLACK } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { interleave, MATRIX_LAYOUT } from "./geometry.js";
 import type { Model } from "./model.js";
 import { NearLevel } from "./near-level.js";
 import type { Centre, Outlook } from "./outlook.js";
 import { takesPlugin } from "./plant-plugin.js";
+import { runsOf, type Run } from "./runs.js";
 
 /** Plants are gathered again when an eye has moved this far, which leaves time before it runs out of `SLACK`. */
 const DRIFT = 4;
@@ -19,6 +20,8 @@ const LEAST_RANGE = 1e-3;
 interface Species {
   readonly model: Model;
   readonly levels: readonly NearLevel[];
+  /** Whether all its materials can fade. */
+  readonly fades: boolean;
 }
 
 function gridKey(x: number, z: number): number {
@@ -32,10 +35,11 @@ function distanceToCell({ x, z }: Vec3, minX: number, minZ: number): number {
 export class NearField {
   readonly meshes: FoliageMesh[] = [];
   readonly #outlook: Outlook;
-  readonly #cells = new Map<number, FoliageCell>();
+  readonly #plots = new Map<number, { cell: FoliageCell; runs: Run[] }>();
   readonly #species: (Species | undefined)[] = [];
   readonly #levels: NearLevel[] = [];
   readonly #origin = new Vector3();
+  readonly #shift = new Vector3();
   #gathering: Generator<void> | undefined;
   #gatheredRange = NaN;
   #haveCellsChanged = true;
@@ -55,8 +59,10 @@ export class NearField {
 
   /** Makes the meshes of one model, and yields each. */
   *addModel(index: number, model: Model): Generator<FoliageMesh> {
+    // The game's own model stands for every variant of its asset.
+    if ((this.#species[index] = this.#species.find((species) => species?.model === model))) return;
     const levels: NearLevel[] = [];
-    const share = model.asset.kind === "tree" ? 1 : propShare(model.height);
+    const share = rangeShare(model, 1);
     for (const [level, band] of bandsOf(model).entries()) {
       const meshes: FoliageMesh[] = [];
       for (const part of model.lods[level]) {
@@ -76,19 +82,26 @@ export class NearField {
       }
       levels.push(new NearLevel(model, band, meshes));
     }
-    this.#species[index] = { model, levels };
+    this.#species[index] = {
+      model,
+      levels,
+      fades: model.lods.flat().every(({ material }) => takesPlugin(material)),
+    };
     this.#levels.push(...levels);
   }
 
   /** The cell is this field's from now on. */
   add(cell: FoliageCell): void {
-    this.#cells.set(gridKey(cell.origin.x, cell.origin.z), cell);
+    this.#plots.set(gridKey(cell.origin.x, cell.origin.z), {
+      cell,
+      runs: runsOf(cell.instances, INSTANCES_PER_STEP),
+    });
     this.#noteChange(cell);
   }
 
   remove(cell: FoliageCell): void {
     const key = gridKey(cell.origin.x, cell.origin.z);
-    if (this.#cells.get(key) === cell) this.#cells.delete(key);
+    if (this.#plots.get(key)?.cell === cell) this.#plots.delete(key);
     this.#noteChange(cell);
   }
 
@@ -101,7 +114,7 @@ export class NearField {
 
   dispose(): void {
     for (const mesh of this.meshes.splice(0)) mesh.dispose();
-    this.#cells.clear();
+    this.#plots.clear();
     this.#gathering = undefined;
     this.#species.length = this.#levels.length = 0;
   }
@@ -131,7 +144,7 @@ export class NearField {
     const centre = { x, y, z, range };
     for (let minX = first(x); minX < x + reach; minX += NEAR_CELL_SIZE) {
       for (let minZ = first(z); minZ < z + reach; minZ += NEAR_CELL_SIZE) {
-        if (this.#cells.has(gridKey(minX, minZ))) continue;
+        if (this.#plots.has(gridKey(minX, minZ))) continue;
         centre.range = Math.min(centre.range, distanceToCell(centre, minX, minZ) - SLACK);
       }
     }
@@ -142,24 +155,28 @@ export class NearField {
   *#gather(): Generator<void> {
     const { eyes, ranges } = this.#outlook;
     const centres = eyes.slice(0, MAX_EYES).map((eye) => this.#centreAt(eye, ranges.near));
-    const cells = [...this.#cells.values()].filter(({ origin }) =>
-      centres.some((centre) => distanceToCell(centre, origin.x, origin.z) < centre.range + SLACK),
-    );
     // Plants that cross each other are drawn in the same order however their cells came.
-    cells.sort((a, b) => a.origin.x - b.origin.x || a.origin.z - b.origin.z);
+    const plots = [...this.#plots].sort(([a], [b]) => a - b);
     this.#haveCellsChanged = false;
     this.#gatheredRange = ranges.near;
-    if (eyes.length > 0) this.#origin.copyFrom(eyes[0]).floorToRef(this.#origin);
+    if (eyes.length > 0) eyes[0].floorToRef(this.#origin);
     for (const level of this.#levels) level.clear();
 
     let sorted = 0;
-    for (const cell of cells) {
-      for (let start = 0; start < cell.instances.length;) {
-        const end = Math.min(start + (INSTANCES_PER_STEP - sorted) * INSTANCE_FLOATS, cell.instances.length);
-        this.#sort(cell, start, end, centres);
-        sorted = (sorted + (end - start) / INSTANCE_FLOATS) % INSTANCES_PER_STEP;
-        start = end;
-        if (sorted === 0) yield;
+    for (const [, { cell, runs }] of plots) {
+      const { x, y, z } = cell.origin;
+      this.#shift.set(x, y, z).subtractInPlace(this.#origin);
+      let nearest = Infinity;
+      for (const centre of centres)
+        nearest = Math.min(nearest, (distanceToCell(centre, x, z) - SLACK) / centre.range);
+      for (const run of runs) {
+        const species = this.#species[run.model];
+        if (!species || nearest >= rangeShare(species.model, run.largest)) continue;
+        this.#sort(cell, run, species, centres);
+        sorted += (run.end - run.start) / INSTANCE_FLOATS;
+        if (sorted < INSTANCES_PER_STEP) continue;
+        sorted = 0;
+        yield;
       }
     }
     yield;
@@ -169,17 +186,19 @@ export class NearField {
   }
 
   /** Hands each plant to every level that may draw it while the eyes stay within `SLACK` of the centres. */
-  #sort({ origin, instances }: FoliageCell, start: number, end: number, centres: readonly Centre[]): void {
-    const shift = new Vector3(origin.x, origin.y, origin.z).subtractInPlace(this.#origin);
-    for (let at = start; at < end; at += INSTANCE_FLOATS) {
-      const species = this.#species[Math.floor(instances[at + 11])];
-      if (!species) continue;
-      const { model, levels } = species;
-      const isTree = model.asset.kind === "tree";
-      const share = isTree ? 1 : propShare(model.height * instances[at + 3]);
+  #sort(
+    { origin, instances }: FoliageCell,
+    run: Run,
+    { model, levels, fades }: Species,
+    centres: readonly Centre[],
+  ): void {
+    const isTree = model.asset.kind === "tree";
+    for (let at = run.start; at < run.end; at += INSTANCE_FLOATS) {
+      const share = rangeShare(model, instances[at + 3]);
+      // These are in ranges.
       let least = Infinity;
       let most = Infinity;
-      let isInRange = false;
+      let leastAlongGround = Infinity;
       for (let index = 0; index < centres.length; index++) {
         const centre = centres[index];
         const x = origin.x + instances[at] - centre.x;
@@ -187,18 +206,18 @@ export class NearField {
         const z = origin.z + instances[at + 2] - centre.z;
         const range = centre.range * share;
         const distance = Math.sqrt(x * x + y * y + z * z);
-        isInRange ||= (isTree ? Math.sqrt(x * x + z * z) : distance) - SLACK < range;
         least = Math.min(least, (distance - SLACK) / range);
         most = Math.min(most, (distance + SLACK) / range);
+        if (isTree) leastAlongGround = Math.min(leastAlongGround, (Math.sqrt(x * x + z * z) - SLACK) / range);
       }
-      if (!isInRange) continue;
+      if ((isTree ? leastAlongGround : least) >= 1) continue;
       const middle = (least + most) / 2;
-      // A shadow does not shrink with its prop, so it goes when the prop is half gone.
-      const casts = isTree || middle < 1 - PROP_FADE / 2;
+      // A mesh's shadow cannot fade. It goes when the impostor's has come, or when the prop is half gone.
+      const casts = !fades || (isTree ? leastAlongGround < 1 - END_BLEND : middle < 1 - PROP_FADE / 2);
       for (let index = 0; index < levels.length; index++) {
         const { inner, outer } = levels[index].band;
         if (least >= outer * (1 + LOD_BLEND) || most <= inner * (1 - LOD_BLEND)) continue;
-        levels[index].add(instances, at, shift, casts && middle >= inner && middle < outer);
+        levels[index].add(instances, at, this.#shift, casts && middle >= inner && middle < outer);
       }
     }
   }

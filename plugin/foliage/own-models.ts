@@ -1,6 +1,7 @@
 /** The game's own meshes as plants. They are read once, and never changed. */
 import type { AssetContainer } from "@babylonjs/core/assetContainer.js";
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.pure.js";
@@ -97,7 +98,15 @@ function canJoin(a: Part, b: Part): boolean {
 
 /** Whether the material cuts leaves out of its cards, or blends them. */
 export function isLeafy(material: Material): boolean {
-  return material.needAlphaTesting() || material.needAlphaBlending();
+  // A standard material may answer with null.
+  return Boolean(material.needAlphaTesting() || material.needAlphaBlending());
+}
+
+/** Which way the corners of a triangle run on its front, as `Surface` counts it. */
+export function frontOf(sideOrientation: number | undefined, scene: Scene): number {
+  return (sideOrientation === Constants.MATERIAL_ClockWiseSideOrientation) === scene.useRightHandedSystem
+    ? -1
+    : 1;
 }
 
 /** A model without leaves may be a rock or a hut, and stands still. */
@@ -124,7 +133,7 @@ function* partsOf(mesh: Mesh, matrix: Matrix): Generator<Part> {
   const normals = mesh.getVerticesData(VertexBuffer.NormalKind) ?? [];
   if (normals.length === 0) {
     VertexData.ComputeNormals(positions, allIndices, normals, {
-      useRightHandedSystem: mesh.sideOrientation === 0,
+      useRightHandedSystem: frontOf(mesh.sideOrientation, mesh.getScene()) > 0,
     });
   }
   const isMirrored = matrix.determinant() < 0;

@@ -5,7 +5,7 @@ import type { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import type { SurfaceImage } from "../../src/recipes/impostor-image.js";
 import type { Surface } from "../../src/recipes/impostor-raster.js";
 import type { Part } from "./model.js";
-import { isLeafy } from "./own-models.js";
+import { frontOf, isLeafy } from "./own-models.js";
 
 /** The names that Babylon's PBR and standard materials have for these. */
 interface Paint {
@@ -73,6 +73,7 @@ export function surfaceOf(
     at % 4 === 3 ? 1 : (value * factors[at % 4]) ** power * unknown[at % 4],
   );
 
+  const front = frontOf(material.sideOrientation ?? part.sideOrientation, material.getScene());
   const mapped = texture ?? maskTexture;
   const uvs = (mapped?.coordinatesIndex === 1 && part.extras?.[VertexBuffer.UV2Kind]) || part.uvs;
   const m = mapped?.getTextureMatrix().m;
@@ -88,6 +89,7 @@ export function surfaceOf(
     image,
     mask: isLeafy(material) && maskTexture ? images.get(maskTexture) : undefined,
     cutoff: paint.alphaCutOff ?? 0.4,
+    front: material.backFaceCulling ? (material.cullBackFaces ? front : -front) : undefined,
     isTwoSided: !material.backFaceCulling && (paint.twoSidedLighting ?? paint.doubleSided),
   };
 }

@@ -62,7 +62,7 @@ export class Passes {
       ]) {
         engine.currentRenderPassId = pass;
         // This asks the shadow generators that list the mesh too.
-        if (mesh.isReady(true)) continue;
+        if (mesh.isReady(true, mesh.hasThinInstances)) continue;
         isReady = false;
         const { effect } = mesh.subMeshes[0];
         const error = effect?.allFallbacksProcessed() && effect.getCompilationError();

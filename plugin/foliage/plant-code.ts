@@ -156,6 +156,11 @@ uniform depthValues: vec2f;
 #endif
 #if PLANT_IMPOSTORS > 0
 ${IMPOSTOR_CODE.fragmentDefinitions}
+
+// Under cascades a mesh shades itself and its impostor does not. This is about what the mesh keeps of the sun.
+fn plantUnshaded(facing: f32, backlit: f32) -> f32 {
+  return mix(0.28, 0.92, smoothstep(0.1, 0.55, facing - 0.12 * backlit)) * (0.7 + 0.3 * plantLeaf);
+}
 #endif
 
 // A mass of leaves is lit round its sides, and glows against the light.

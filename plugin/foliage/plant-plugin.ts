@@ -23,11 +23,17 @@ const DEFINES = {
   PLANT_IMPOSTORS: 0,
   PLANT_DEPTH: 0,
 };
-/** Where Babylon's PBR shader takes the diffuse light of a lamp or a sun. Its colour is captured. */
-const DIFFUSE_LIGHT = String.raw`!info\.diffuse=computeDiffuseLighting\(preInfo,(\w+)\.rgb\);`;
-const LEAF_LIGHT = `$0
+/** Where Babylon's PBR shader takes the diffuse light of a lamp or a sun. The light's number is captured. */
+const DIFFUSE_LIGHT = String.raw`!info\.diffuse=computeDiffuseLighting\(preInfo,diffuse(\d+)\.rgb\);`;
+const LEAF_LIGHT = `
+#if defined(PLANT) && defined(SHADOWCSM$1)
+#if PLANT_IMPOSTORS > 0
+preInfo.attenuation*=plantUnshaded(preInfo.NdotLUnclamped,dot(preInfo.L,viewDirectionW));
+#endif
+#endif
+$0
 #ifdef PLANT
-info.diffuse=plantLight(info.diffuse,preInfo.NdotLUnclamped,dot(preInfo.L,viewDirectionW),preInfo.attenuation*$1.rgb);
+info.diffuse=plantLight(info.diffuse,preInfo.NdotLUnclamped,dot(preInfo.L,viewDirectionW),preInfo.attenuation*diffuse$1.rgb);
 #endif`;
 
 /** Babylon asks for all the code once for each hook of each shader. */

@@ -10,6 +10,8 @@ export interface Surface extends Omit<PlantMesh, "indices"> {
   /** Where its alpha lies below `cutoff`, the surface has a hole. */
   readonly mask?: SurfaceImage;
   readonly cutoff: number;
+  /** Only triangles whose corners run this way are drawn: 1 is anticlockwise with x to the right, y up and z toward the viewer. */
+  readonly front?: number;
   /** Whether a normal that points away from the viewer is turned round, as two-sided lighting does. */
   readonly isTwoSided?: boolean;
 }
@@ -115,7 +117,7 @@ export class Raster {
     const area = bx * cy - cx * by;
     const lowest = Math.max(Math.ceil(ay + Math.min(0, by, cy)), 0);
     const highest = Math.min(Math.floor(ay + Math.max(0, by, cy)), side - 1);
-    if (!(Math.abs(area) > 1e-6) || lowest > highest) return;
+    if (!(Math.abs(area) > 1e-6) || lowest > highest || area * (surface.front ?? 0) < 0) return;
     const leftmost = Math.max(Math.ceil(ax + Math.min(0, bx, cx)), 0);
     const rightmost = Math.min(Math.floor(ax + Math.max(0, bx, cx)), side - 1);
 

@@ -133,6 +133,11 @@ describe("impostors", () => {
     expect(towards).toEqual([-1, 1]);
   });
 
+  it("leave out the back of a one-sided surface", () => {
+    const atlas = bake([card({ front: 1 })]);
+    expect([0, 4].map((azimuth) => Math.round(areaOf(texelsOf(atlas, 0, azimuth, 0))))).toEqual([4, 0]);
+  });
+
   it.each([1, 10, 11, 43, 256])(
     "of %i models fit the least texture size of WebGL2, each in its own tiles",
     (count) => {
