@@ -195,3 +195,28 @@ test("the player walks into the cave, digs out the far side, shells the hill, an
   await drop(page, "ground.wsv", file);
   await expect.poll(async () => (await state())[0]).toBe(left[0]);
 });
+
+test("a tree that loses its ground topples, and stands again on undo", async ({ page }) => {
+  await openDemo(page, "valley");
+  const id = await page.evaluate(async () => {
+    const { stream } = globalThis.sandbox;
+    const [tree] = stream.world.scatterIn({ minX: 14, minZ: -4, maxX: 24, maxZ: 10 }, "trees");
+    stream.world.edit({ op: "dig", center: tree.position, radius: 1.2 });
+    await stream.whenReady();
+    return tree.id;
+  });
+  const fallen = () =>
+    page.evaluate((id) => {
+      const { timber, stream } = globalThis.sandbox;
+      const mesh = timber.fallen.get(id);
+      mesh?.computeWorldMatrix(true);
+      const { x, y, z } = mesh?.position ?? { x: 0, y: 0, z: 0 };
+      return mesh && { upright: mesh.up.y, clearance: y - stream.world.heightAt(x, z) };
+    }, id);
+  expect((await fallen()).upright).toBeGreaterThan(0.99);
+  await tick(page, 600);
+  expect((await fallen()).upright).toBeLessThan(0.5);
+  expect((await fallen()).clearance).toBeGreaterThan(-0.3);
+  await page.keyboard.press("KeyZ");
+  expect(await fallen()).toBeUndefined();
+});
