@@ -3,19 +3,32 @@
 /** Texels between pauses, in a pass of a few operations each. */
 const TEXELS_PER_STEP = 8192;
 
-/** Gives numbers from 0 up to 1. */
-export type Random = () => number;
+/** White noise: a whole number from -128 to 127 for each index. */
+export function grainAt(index: number): number {
+  const mixed = Math.imul(index, 0x9e3779b1);
+  return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >> 24;
+}
 
 /** Xorshift (George Marsaglia, "Xorshift RNGs", 2003). */
-export function createRandom(seed: number): Random {
-  const state = Int32Array.of(Math.imul(seed, 0x9e3779b1) | 1);
-  return () => {
-    let bits = state[0];
+export class Dice {
+  readonly #state = new Int32Array(1);
+
+  constructor(seed: number) {
+    this.#state[0] = Math.imul(seed, 0x9e3779b1) | 1;
+  }
+
+  /** From 0 up to 1. */
+  roll(): number {
+    let bits = this.#state[0];
     bits ^= bits << 13;
     bits ^= bits >>> 17;
-    state[0] = bits ^= bits << 5;
+    this.#state[0] = bits ^= bits << 5;
     return (bits >>> 8) / 0x1000000;
-  };
+  }
+
+  between(least: number, most: number): number {
+    return least + (most - least) * this.roll();
+  }
 }
 
 /** Visits each row, with pauses. */
@@ -27,6 +40,10 @@ export function* eachRow(
     visit(row * side, (row + 1) * side, row);
     if (((row + 1) * side) % TEXELS_PER_STEP === 0) yield;
   }
+}
+
+function sideOf(field: Float32Array): number {
+  return Math.sqrt(field.length) | 0;
 }
 
 function doubleRow(source: Float32Array, side: number, row: number, target: Float32Array): void {
@@ -43,32 +60,40 @@ function doubleRow(source: Float32Array, side: number, row: number, target: Floa
   }
 }
 
-/** Twice the side, by corner cutting (George Chaikin, "An algorithm for high-speed curve generation", 1974). */
-export function* doubled(source: Float32Array): Generator<void, Float32Array> {
-  const side = Math.sqrt(source.length);
-  const target = new Float32Array(4 * source.length);
-  yield* eachRow(2 * side, (_start, _end, row) => doubleRow(source, side, row, target));
-  return target;
+/** Grows a field to a side, by corner cutting (George Chaikin, "An algorithm for high-speed curve generation", 1974). */
+export function* smoothedTo(field: Float32Array, wanted: number): Generator<void, Float32Array> {
+  for (let side = sideOf(field); side < wanted; side *= 2) {
+    const source = field;
+    const target = (field = new Float32Array(4 * source.length));
+    yield* eachRow(2 * side, (_start, _end, row) => doubleRow(source, side, row, target));
+  }
+  return field;
 }
 
-export function* halved(source: Float32Array): Generator<void, Float32Array> {
-  const side = Math.sqrt(source.length);
-  const target = new Float32Array(source.length / 4);
-  yield* eachRow(side / 2, (start, end, row) => {
-    for (let at = start, from = 2 * row * side; at < end; at++, from += 2)
-      target[at] = (source[from] + source[from + 1] + source[from + side] + source[from + side + 1]) / 4;
-  });
-  return target;
+function halveRow(source: Float32Array, side: number, row: number, target: Float32Array): void {
+  for (let at = row * (side >> 1), from = 2 * row * side; from < (2 * row + 1) * side; at++, from += 2)
+    target[at] = (source[from] + source[from + 1] + source[from + side] + source[from + side + 1]) / 4;
+}
+
+export function* shrunkTo(field: Float32Array, wanted: number): Generator<void, Float32Array> {
+  for (let side = sideOf(field); side > wanted; side >>= 1) {
+    const source = field;
+    const target = (field = new Float32Array(source.length >> 2));
+    yield* eachRow(side >> 1, (_start, _end, row) => halveRow(source, side, row, target));
+  }
+  return field;
 }
 
 /** The mean and the standard deviation, from a sample. */
 export function spreadOf(field: Float32Array): { mean: number; deviation: number } {
-  const stride = (field.length >> 13) * 2 + 1;
-  let [sum, squares, count] = [0, 0, 0];
-  for (let at = 0; at < field.length; at += stride, count++) {
+  const stride = (field.length >> 11) * 2 + 1;
+  let sum = 0;
+  let squares = 0;
+  for (let at = 0; at < field.length; at += stride) {
     sum += field[at];
     squares += field[at] * field[at];
   }
+  const count = Math.ceil(field.length / stride);
   const mean = sum / count;
   return { mean, deviation: Math.sqrt(Math.max(squares / count - mean * mean, 1e-20)) };
 }
@@ -81,28 +106,27 @@ export interface NoiseShape {
   readonly gain: number;
 }
 
-function addWhiteNoise(
-  field: Float32Array,
-  start: number,
-  end: number,
-  strength: number,
-  random: Random,
-): void {
-  for (let at = start; at < end; at++) field[at] += (random() - 0.5) * strength;
+function addGrain(field: Float32Array, start: number, end: number, strength: number, shift: number): void {
+  for (let at = start; at < end; at++) field[at] += grainAt(at + shift) * strength;
 }
 
-/** Fractal noise of mean 0 and deviation 1. Each octave is added at its own size, so all of them cost little more than one. */
-export function* createNoise(side: number, shape: NoiseShape, random: Random): Generator<void, Float32Array> {
+function rescale(field: Float32Array, start: number, end: number, mean: number, scale: number): void {
+  for (let at = start; at < end; at++) field[at] = (field[at] - mean) * scale;
+}
+
+/** Fractal noise of mean 0 and deviation about 1. Each octave is added at its own size, so all cost little more than the last. */
+export function* createNoise(side: number, shape: NoiseShape, dice: Dice): Generator<void, Float32Array> {
   let field: Float32Array = new Float32Array(shape.coarsest * shape.coarsest);
-  for (let cells = shape.coarsest, strength = 1; cells <= shape.finest; cells *= 2, strength *= shape.gain) {
-    if (cells > shape.coarsest) field = yield* doubled(field);
-    yield* eachRow(cells, (start, end) => addWhiteNoise(field, start, end, strength, random));
+  for (
+    let cells = shape.coarsest, strength = 0.01;
+    cells <= shape.finest;
+    cells *= 2, strength *= shape.gain
+  ) {
+    const shift = (dice.roll() * 0x1000000) | 0;
+    field = yield* smoothedTo(field, cells);
+    yield* eachRow(cells, (start, end) => addGrain(field, start, end, strength, shift));
   }
-  if (shape.finest < side) field = yield* doubled(field);
   const { mean, deviation } = spreadOf(field);
-  yield* eachRow(Math.sqrt(field.length), (start, end) => {
-    for (let at = start; at < end; at++) field[at] = (field[at] - mean) / deviation;
-  });
-  while (field.length < side * side) field = yield* doubled(field);
-  return field;
+  yield* eachRow(shape.finest, (start, end) => rescale(field, start, end, mean, 1.1 / deviation));
+  return yield* smoothedTo(field, side);
 }

@@ -1,6 +1,7 @@
 /** From a finished canvas to the bytes of a layer in the ground's texture arrays. */
-import { SIDE, type Canvas } from "./canvas.js";
-import { doubled, eachRow, halved, spreadOf } from "./field.js";
+import { clamp } from "../../math/geometry.js";
+import { SIDE, texelAt, type Canvas } from "./canvas.js";
+import { eachRow, shrunkTo, smoothedTo, spreadOf } from "./field.js";
 
 /** Two square RGBA images. */
 export interface GroundLayer {
@@ -19,64 +20,85 @@ export interface Finish {
   readonly polish: number;
 }
 
-/** Hollows are measured against the heights within about 2ⁿ texels. */
-const BLUR_LEVELS = 3;
-
-function* blurred(field: Float32Array): Generator<void, Float32Array> {
-  for (let level = 0; level < BLUR_LEVELS; level++) field = yield* halved(field);
-  for (let level = 0; level < BLUR_LEVELS; level++) field = yield* doubled(field);
-  return field;
-}
+/** Hollows are measured against the heights shrunk to this side. */
+const BLURRED_SIDE = 64;
+/** Dirt gathers in hollows, and edges wear pale, by this much. */
+const WEAR = 0.22;
+/** A prime, so that the texels sampled for the mean fall in step with no pattern. */
+const SAMPLE_STRIDE = 53;
 
 function toByte(value: number): number {
-  return value < 0 ? 0 : value > 255 ? 255 : (value + 0.5) | 0;
+  const whole = (value + 0.5) | 0;
+  return whole < 0 ? 0 : whole > 255 ? 255 : whole;
+}
+
+class Packer {
+  readonly albedo = new Int32Array(SIDE * SIDE);
+  readonly surface = new Int32Array(SIDE * SIDE);
+  readonly #canvas: Canvas;
+  readonly #finish: Finish;
+  /** The blurred heights, at half the side. */
+  readonly #around: Float32Array;
+  /** What red, green, blue and height are multiplied by, and the mean height. */
+  readonly #scales = new Float64Array(5);
+
+  constructor(canvas: Canvas, finish: Finish, around: Float32Array) {
+    this.#canvas = canvas;
+    this.#finish = finish;
+    this.#around = around;
+  }
+
+  *measure(): Generator<void> {
+    const { height, color } = this.#canvas;
+    const sums = new Float64Array(3);
+    yield* eachRow(SIDE, (start, end, row) => {
+      for (let at = Math.ceil(start / SAMPLE_STRIDE) * SAMPLE_STRIDE; at < end; at += SAMPLE_STRIDE) {
+        const rise = height[at] - this.#around[(row >> 1) * (SIDE >> 1) + ((at - start) >> 1)];
+        const shade = 1 + WEAR * clamp(rise / this.#finish.hollowDepth, -1, 1);
+        for (let part = 0; part < 3; part++) sums[part] += shade * ((color[at] >> (16 - 8 * part)) & 0xff);
+      }
+    });
+    const { mean, deviation } = spreadOf(height);
+    const samples = Math.ceil(height.length / SAMPLE_STRIDE);
+    this.#scales.set([...sums.map((sum) => (127.5 * samples) / sum), 52 / deviation, mean]);
+  }
+
+  packRow(row: number): void {
+    const { albedo, surface } = this;
+    const { height, color } = this.#canvas;
+    const { relief, hollowDepth, polish } = this.#finish;
+    const around = this.#around;
+    const scales = this.#scales;
+    const perDepth = 1 / hollowDepth;
+    for (let column = 0, at = row * SIDE; column < SIDE; column++, at++) {
+      const x = 0.5 * relief * (height[texelAt(column - 1, row)] - height[texelAt(column + 1, row)]);
+      const y = 0.5 * relief * (height[texelAt(column, row - 1)] - height[texelAt(column, row + 1)]);
+      const scale = 127 / Math.sqrt(x * x + y * y + 1);
+      const rise = (height[at] - around[(row >> 1) * (SIDE >> 1) + (column >> 1)]) * perDepth;
+      // These are `rise` cut to 0..1 and to -1..0, without a branch that the processor could not predict.
+      const above = 0.5 * (Math.abs(rise) - Math.abs(rise - 1) + 1);
+      const below = 0.5 * (Math.abs(rise + 1) - Math.abs(rise) - 1);
+      surface[at] =
+        (128.5 + x * scale) |
+        ((128.5 + y * scale) << 8) |
+        ((255.4 - 255 * polish * above) << 16) |
+        ((255.4 + 204 * below) << 24);
+      const shade = 1 + WEAR * (above + below);
+      albedo[at] =
+        toByte((color[at] >> 16) * shade * scales[0]) |
+        (toByte(((color[at] >> 8) & 0xff) * shade * scales[1]) << 8) |
+        (toByte((color[at] & 0xff) * shade * scales[2]) << 16) |
+        (toByte(127.5 + (height[at] - scales[4]) * scales[3]) << 24);
+    }
+  }
 }
 
 export function* packLayer(canvas: Canvas, finish: Finish): Generator<void, GroundLayer> {
-  const { height, color } = canvas;
-  const { relief, hollowDepth, polish } = finish;
-  const around = yield* blurred(height);
-  const albedo = new Uint32Array(SIDE * SIDE);
-  const surface = new Uint32Array(SIDE * SIDE);
-  const sums = new Float64Array(3);
-  const last = SIDE * SIDE - 1;
-
-  yield* eachRow(SIDE, (start, end) => {
-    let [red, green, blue] = [0, 0, 0];
-    for (let at = start; at < end; at++) {
-      const x =
-        0.5 * relief * (height[at === start ? end - 1 : at - 1] - height[at + 1 === end ? start : at + 1]);
-      const y = 0.5 * relief * (height[(at - SIDE) & last] - height[(at + SIDE) & last]);
-      const scale = 127 / Math.sqrt(x * x + y * y + 1);
-      const standing = Math.max(Math.min((height[at] - around[at]) / hollowDepth, 1), -1);
-      const open = standing < 0 ? 1 + 0.8 * standing : 1;
-      const rough = standing > 0 ? 1 - polish * standing : 1;
-      surface[at] =
-        (128.5 + x * scale) | ((128.5 + y * scale) << 8) | ((255 * rough) << 16) | ((255 * open) << 24);
-      // Dirt gathers in hollows, and edges wear pale.
-      const shade = 1 + 0.22 * standing;
-      red += color[3 * at] *= shade;
-      green += color[3 * at + 1] *= shade;
-      blue += color[3 * at + 2] *= shade;
-    }
-    sums[0] += red;
-    sums[1] += green;
-    sums[2] += blue;
-  });
-
-  const [red, green, blue] = sums.map((sum) => (127.5 * SIDE * SIDE) / sum);
-  const { mean, deviation } = spreadOf(height);
-  const perTexel = 52 / deviation;
-  yield* eachRow(SIDE, (start, end) => {
-    for (let at = start; at < end; at++) {
-      albedo[at] =
-        toByte(color[3 * at] * red) |
-        (toByte(color[3 * at + 1] * green) << 8) |
-        (toByte(color[3 * at + 2] * blue) << 16) |
-        (toByte(127.5 + (height[at] - mean) * perTexel) << 24);
-    }
-  });
-  return { albedo: new Uint8Array(albedo.buffer), surface: new Uint8Array(surface.buffer) };
+  const around = yield* smoothedTo(yield* shrunkTo(canvas.height, BLURRED_SIDE), SIDE >> 1);
+  const packer = new Packer(canvas, finish, around);
+  yield* packer.measure();
+  yield* eachRow(SIDE, (_start, _end, row) => packer.packRow(row));
+  return { albedo: new Uint8Array(packer.albedo.buffer), surface: new Uint8Array(packer.surface.buffer) };
 }
 
 /** The mean of each pair of bytes in two words, rounded down or up. */
@@ -88,7 +110,7 @@ function meanOfBytes(a: number, b: number, roundsUp: boolean): number {
 /** An RGBA image of twice the side, to share an array with a game's larger textures. */
 export function* enlarged(image: Uint8Array): Generator<void, Uint8Array> {
   const source = new Int32Array(image.buffer);
-  const side = Math.sqrt(source.length);
+  const side = Math.sqrt(source.length) | 0;
   const target = new Int32Array(4 * source.length);
   yield* eachRow(2 * side, (start, end, row) => {
     const [above, below] = [(row >> 1) * side, (((row + 1) >> 1) % side) * side];
