@@ -74,8 +74,8 @@ function materialsFor({ climate, height }: MapSettings): MaterialDefinition[] {
   return [
     { name: "schist", color: "#5e4c44" },
     { name: "shale", color: "#94805c", where: [above(0.17)] },
-    { name: "red limestone", color: "#96634a", where: [above(0.33)] },
-    { name: "sandstone", color: "#ab8160", where: [above(0.46)] },
+    { name: "red limestone", strata: 0.7, color: "#96634a", where: [above(0.33)] },
+    { name: "sandstone", strata: 0.7, color: "#ab8160", where: [above(0.46)] },
     { name: "red shale", color: "#8f5a45", where: [above(0.57)] },
     { name: "cap rock", color: "#c4aa80", where: [above(0.68)] },
     { name: "dust", color: "#a88660", where: [slope(0.42, 0.16)] },

@@ -1,6 +1,8 @@
 import { RegisterVertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
 import { RegisterEnginesExtensionsEngineRawTexture } from "@babylonjs/core/Engines/Extensions/engine.rawTexture.pure.js";
+import { RegisterEnginesExtensionsEngineReadTexture } from "@babylonjs/core/Engines/Extensions/engine.readTexture.pure.js";
+import { RegisterEnginesExtensionsEngineRenderTarget } from "@babylonjs/core/Engines/Extensions/engine.renderTarget.pure.js";
 import { RegisterPbrMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { RegisterTexture } from "@babylonjs/core/Materials/Textures/texture.pure.js";
 import { RegisterMesh } from "@babylonjs/core/Meshes/mesh.pure.js";
@@ -14,5 +16,8 @@ export function registerBabylonParts(engine: AbstractEngine): void {
   RegisterMesh();
   RegisterTexture();
   RegisterPbrMaterial();
-  if (!engine.isWebGPU) RegisterEnginesExtensionsEngineRawTexture();
+  if (engine.isWebGPU) return;
+  RegisterEnginesExtensionsEngineRawTexture();
+  RegisterEnginesExtensionsEngineRenderTarget();
+  RegisterEnginesExtensionsEngineReadTexture();
 }

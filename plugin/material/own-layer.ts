@@ -21,7 +21,10 @@ export interface OwnLayer extends GroundLayer {
   readonly hasOwnRoughness: boolean;
 }
 
-/** `given` says which of albedo, bump, roughness and occlusion there are. */
+/**
+ * `given` says which of albedo, bump, roughness and occlusion there are, and `powers` how each is decoded. `extra` holds which
+ * of a layer's two images this is, the same two facts for the height, and the spacing of the reads.
+ */
 const PACK = `
 fn packed(uv: vec2f) -> vec4f {
   if (uniforms.extra.x < 0.5) {
@@ -52,9 +55,12 @@ fn packed(uv: vec2f) -> vec4f {
 
 // Sixteen reads to a texel shrink a large texture smoothly, even if it has no mipmaps.
 fn averaged(uv: vec2f) -> vec4f {
+  if (uniforms.extra.w == 0.0) {
+    return packed(uv);
+  }
   var sum: vec4f = vec4f(0.0);
   for (var tap: i32 = 0; tap < 16; tap++) {
-    sum += packed(uv + (vec2f(f32(tap % 4), f32(tap / 4)) - vec2f(1.5)) / ${4 * OWN_SIDE}.0);
+    sum += packed(uv + (vec2f(f32(tap % 4), f32(tap / 4)) - vec2f(1.5)) * uniforms.extra.w);
   }
   return sum / 16.0;
 }`;
@@ -124,7 +130,8 @@ export class OwnLayerMaker {
     );
     const make = async (): Promise<OwnLayer | undefined> => {
       const loaded = { ...own };
-      for (const key of given.filter((key) => !own[key]?.isReady())) {
+      // One that has failed may be ready too, with Babylon's chequered stand-in.
+      for (const key of given.filter((key) => own[key]?.loadingError || !own[key]?.isReady())) {
         const cause = own[key]?.loadingError
           ? "failed to load"
           : `was disposed, or has not loaded after ${PATIENCE_MS / 1000} s`;
@@ -188,15 +195,32 @@ export class OwnLayerMaker {
 
     packer.onApplyObservable.addOnce(() => {
       const { albedoTexture, bumpTexture, roughnessTexture, occlusionTexture, heightTexture } = own;
-      const data = [bumpTexture, roughnessTexture, occlusionTexture];
-      const level = bumpTexture?.level ?? 1;
-      effect.setArray4(
+      // Babylon reads both of a normal map's axes the other way round in a left-handed scene.
+      const level = (bumpTexture?.level ?? 1) * (scene.useRightHandedSystem ? 1 : -1);
+      const has = (texture: BaseTexture | undefined): number => (texture ? 1 : 0);
+      effect.setFloat4(
         "given",
-        [albedoTexture, ...data].map((texture) => (texture ? 1 : 0)),
+        has(albedoTexture),
+        has(bumpTexture),
+        has(roughnessTexture),
+        has(occlusionTexture),
       );
-      effect.setArray4("powers", [albedoTexture?.gammaSpace ? 1.1 : 0.5, ...data.map(dataPower)]);
-      effect.setFloat4("extra", image, heightTexture ? 1 : 0, dataPower(heightTexture), 0);
-      effect.setFloat2("strength", level, own.invertNormalMapY ? level : -level);
+      const albedoPower = albedoTexture?.gammaSpace ? 1.1 : 0.5;
+      effect.setFloat4(
+        "powers",
+        albedoPower,
+        dataPower(bumpTexture),
+        dataPower(roughnessTexture),
+        dataPower(occlusionTexture),
+      );
+      const sides = TEXTURE_KEYS.flatMap((key) => Object.values<number>({ ...own[key]?.getSize() }));
+      const tapSpacing = Math.max(...sides) > OWN_SIDE ? 1 / (4 * OWN_SIDE) : 0;
+      effect.setFloat4("extra", image, has(heightTexture), dataPower(heightTexture), tapSpacing);
+      effect.setFloat2(
+        "strength",
+        own.invertNormalMapX ? -level : level,
+        own.invertNormalMapY ? -level : level,
+      );
       // WebGPU wants something in every binding.
       const any = TEXTURE_KEYS.map((key) => own[key]).find(Boolean);
       for (const key of TEXTURE_KEYS) effect.setTexture(key, own[key] ?? any ?? null);

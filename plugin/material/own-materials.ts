@@ -26,7 +26,8 @@ export interface OwnMaterial {
   tileSize?: number;
   /** Default true. Turn it off for a regular pattern, such as paving. */
   antiTiling?: boolean;
-  /** For a normal map whose green points the other way. Default false. */
+  /** As on a `PBRMaterial`. */
+  invertNormalMapX?: boolean;
   invertNormalMapY?: boolean;
 }
 
@@ -39,7 +40,7 @@ export const TEXTURE_KEYS = [
   "occlusionTexture",
   "heightTexture",
 ] as const;
-const FLAG_KEYS = ["antiTiling", "invertNormalMapY"] as const;
+const FLAG_KEYS = ["antiTiling", "invertNormalMapX", "invertNormalMapY"] as const;
 
 function checkOwnMaterial(path: string, given: OwnMaterial): OwnMaterial {
   const known: string[] = [...TEXTURE_KEYS, "tileSize", ...FLAG_KEYS];

@@ -4,23 +4,31 @@ import { toGlsl, withoutComments } from "./dialect.js";
 import { SLOT_VECTORS } from "./looks.js";
 import { splatFunctions } from "./splat-shader.js";
 
-/** With cascaded shadows and a prepass, these are all that WebGPU has left. */
-const VARYINGS = ["vSplat", "vSplatLow", "vSplatHigh"];
-
 function declare(isWgsl: boolean, qualifier: string, type: string, names: readonly string[]): string {
   const lines = names.map((name) => `${qualifier} ${name}: ${type};`).join("\n");
   return isWgsl ? lines : toGlsl(lines);
 }
 
+/** With fog, cascaded shadows and a prepass, WebGPU has two varyings left. The position then comes from Babylon's own. */
+function declareVaryings(isWgsl: boolean): string {
+  return `${declare(isWgsl, "varying", "vec4f", ["vSplatLow", "vSplatHigh"])}
+#ifndef PREPASS
+${declare(isWgsl, "varying", "vec3f", ["vSplatLocal"])}
+#endif`;
+}
+
+/**
+ * `splatOrigin` is the chunk's wrapped origin and its side; `splatCorner` that origin as `vPositionW` has it, and the rock's
+ * layer; `splatWeather` wetness, snow cover, the detail distance, and whether the layers are in.
+ */
 function declareInputs(isWgsl: boolean): string {
   const texture = (name: string, isArray: boolean): string =>
     isWgsl
       ? `var ${name}Sampler: sampler;\nvar ${name}: texture_2d${isArray ? "_array" : ""}<f32>;`
       : `uniform highp sampler2D${isArray ? "Array" : ""} ${name};`;
   return [
-    declare(isWgsl, "varying", "vec4f", VARYINGS),
-    declare(isWgsl, "uniform", "vec4f", ["splatOrigin", "splatWeather"]),
-    declare(isWgsl, "uniform", "f32", ["splatCragLayer"]),
+    declareVaryings(isWgsl),
+    declare(isWgsl, "uniform", "vec4f", ["splatOrigin", "splatCorner", "splatWeather"]),
     isWgsl
       ? `uniform splatSlots: array<vec4f, ${SLOT_VECTORS}>;`
       : `uniform vec4 splatSlots[${SLOT_VECTORS}];`,
@@ -43,14 +51,17 @@ export function vertexHooks(isWgsl: boolean): Record<string, string> {
   return {
     CUSTOM_VERTEX_DEFINITIONS: [
       declare(isWgsl, "attribute", "vec4f", ["splatShelter", "splatLow", "splatHigh"]),
-      declare(isWgsl, "varying", "vec4f", VARYINGS),
+      declareVaryings(isWgsl),
     ].join("\n"),
     CUSTOM_VERTEX_MAIN_END: translate(
       isWgsl,
       `
-vertexOutputs.vSplat = vec4f(positionUpdated, vertexInputs.splatShelter.w);
-vertexOutputs.vSplatLow = vertexInputs.splatLow;
-vertexOutputs.vSplatHigh = vertexInputs.splatHigh;`,
+#ifndef PREPASS
+vertexOutputs.vSplatLocal = positionUpdated;
+#endif
+// Only cut faces are sheltered, and their weights sum to one. So shelter travels as what the sum has beyond that.
+vertexOutputs.vSplatLow = vertexInputs.splatLow * (1.0 + vertexInputs.splatShelter.w);
+vertexOutputs.vSplatHigh = vertexInputs.splatHigh * (1.0 + vertexInputs.splatShelter.w);`,
     ),
   };
 }
@@ -59,32 +70,40 @@ const definitions = (): string => `
 var<private> splatRoughness: f32;
 ${splatFunctions()}
 
-fn splatBand(band: f32) -> vec4f {
+fn splatBand(local: vec3f, band: f32) -> vec4f {
 #ifdef SPLAT_SECOND_GROUP
   let bands: f32 = 3.0;
 #else
   let bands: f32 = 2.0;
 #endif
   // A skirt, or with multisampling a pixel's centre, may lie outside the chunk, and must not reach into the next band.
-  let within: vec2f = clamp(fragmentInputs.vSplat.xz / uniforms.splatOrigin.w, vec2f(0.0), vec2f(1.0));
+  let within: vec2f = clamp(local.xz / uniforms.splatOrigin.w, vec2f(0.0), vec2f(1.0));
   let uv: vec2f = (within * ${SPLAT_SIDE - 1}.0 + vec2f(0.5)) / ${SPLAT_SIDE}.0;
   return READ(splatMap, vec2f(uv.x, (uv.y + band) / bands), vec2f(0.0), vec2f(0.0));
 }`;
 
 const BEFORE_LIGHTS = `
-// A cut face brings its own weights and normal. The map, which is seen from above, supplies the rest.
-var splatLow: vec4f = clamp(fragmentInputs.vSplatLow, vec4f(0.0), vec4f(1.0));
-var splatHigh: vec4f = clamp(fragmentInputs.vSplatHigh, vec4f(0.0), vec4f(1.0));
-let splatMapped: f32 = max(1.0 - dot(splatLow + splatHigh, vec4f(1.0)), 0.0);
-splatLow += splatMapped * splatBand(1.0);
-#ifdef SPLAT_SECOND_GROUP
-splatHigh += splatMapped * splatBand(2.0);
+#ifdef PREPASS
+let splatLocal: vec3f = fragmentInputs.vPositionW - uniforms.splatCorner.xyz;
+#else
+let splatLocal: vec3f = fragmentInputs.vSplatLocal;
 #endif
-geometricNormalW = normalize(mix(normalize(fragmentInputs.vNormalW), normalize(splatBand(0.0).xyz - vec3f(128.0 / 255.0)), splatMapped));
+// A cut face brings its own weights and normal. The map, which is seen from above, supplies the rest.
+var splatLow: vec4f = max(fragmentInputs.vSplatLow, vec4f(0.0));
+var splatHigh: vec4f = max(fragmentInputs.vSplatHigh, vec4f(0.0));
+let splatCut: f32 = dot(splatLow + splatHigh, vec4f(1.0));
+let splatMapped: f32 = max(1.0 - splatCut, 0.0);
+splatLow /= max(splatCut, 1.0);
+splatHigh /= max(splatCut, 1.0);
+splatLow += splatMapped * splatBand(splatLocal, 1.0);
+#ifdef SPLAT_SECOND_GROUP
+splatHigh += splatMapped * splatBand(splatLocal, 2.0);
+#endif
+geometricNormalW = normalize(mix(normalize(fragmentInputs.vNormalW), normalize(splatBand(splatLocal, 0.0).xyz - vec3f(128.0 / 255.0)), splatMapped));
 
-let splatShelter: f32 = clamp(fragmentInputs.vSplat.w, 0.0, 1.0);
+let splatShelter: f32 = clamp(splatCut - 1.0, 0.0, 1.0);
 let splatRange: f32 = length(scene.vEyePosition.xyz - fragmentInputs.vPositionW);
-let splatGround: SplatGround = splatGroundAt(fragmentInputs.vSplat.xyz, geometricNormalW, splatLow, splatHigh, splatShelter, splatRange);
+let splatGround: SplatGround = splatGroundAt(splatLocal, geometricNormalW, splatLow, splatHigh, splatShelter, splatRange);
 normalW = splatGround.normal;
 surfaceAlbedo *= min(splatGround.color, vec3f(1.0));
 splatRoughness = splatGround.roughness;

@@ -79,13 +79,13 @@ export class SplatPlugin extends MaterialPluginBase {
 
   /** They change from draw to draw, so they lie outside the material's uniform buffer. */
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
-    return { externalUniforms: ["splatOrigin", "splatWeather", "splatCragLayer", "splatSlots"] };
+    return { externalUniforms: ["splatOrigin", "splatCorner", "splatWeather", "splatSlots"] };
   }
 
   /** Called for every draw, even when the material is frozen. */
   override hardBindForSubMesh(
     _uniforms: UniformBuffer,
-    _scene: Scene,
+    scene: Scene,
     _engine: AbstractEngine,
     subMesh: SubMesh,
   ): void {
@@ -98,7 +98,8 @@ export class SplatPlugin extends MaterialPluginBase {
     const { x, y, z } = mesh.position;
     effect.setFloat4("splatOrigin", wrap(x), wrap(y), wrap(z), mesh.side);
     effect.setFloat4("splatWeather", wetness, snowCover, reach, Number(hasLayers));
-    effect.setFloat("splatCragLayer", cragLayer);
+    const eye = scene.floatingOriginOffset;
+    effect.setFloat4("splatCorner", x - eye.x, y - eye.y, z - eye.z, cragLayer);
     effect.setFloatArray4("splatSlots", this.#textures.slotsFor(mesh.palette));
     effect.setTexture("splatMap", mesh.splatMap ?? null);
     effect.setTexture("splatMottle", mottle ?? null);

@@ -95,11 +95,14 @@ fn splatProject(place: SplatPlace, low: vec4f, high: vec4f, traits: vec4f, range
   let cragginess: f32 = smoothstep(0.02, 0.1, traits.x) * uniforms.splatWeather.w;
   let remoteness: f32 = smoothstep(350.0, 800.0, range);
   if (cragginess > 0.0 && remoteness < 1.0) {
-    crag = splatTileAt(splatScaled(place, 89.0, vec2f(0.0)), uniforms.splatCragLayer, 9.0 * broad.g);
+    crag = splatTileAt(splatScaled(place, 89.0, vec2f(0.0)), uniforms.splatCorner.w, 9.0 * broad.g);
   }
   if (cragginess > 0.0 && remoteness > 0.0) {
-    crag = splatBlend(crag, splatTileAt(splatScaled(place, 11.0, 0.05 * broad.gg), uniforms.splatCragLayer, drift), remoteness);
+    crag = splatBlend(crag, splatTileAt(splatScaled(place, 11.0, 0.05 * broad.gg), uniforms.splatCorner.w, drift), remoteness);
   }
+
+  // From close by its texels would show as smears.
+  let cragShare: f32 = cragginess * (1.0 - nearness * mix(0.85, 0.3, smoothstep(4.0, 30.0, range)));
 
   var sum: SplatView = SplatView(vec4f(0.0), vec4f(0.0));
   var total: f32 = 0.0;
@@ -128,7 +131,7 @@ fn splatProject(place: SplatPlace, low: vec4f, high: vec4f, traits: vec4f, range
       color = mix(color, ${weighed("far", "lowPart", "highPart")}.rgb / weight, farness);
     }
 
-    let rocky: f32 = own.x * cragginess * (1.0 - 0.45 * nearness);
+    let rocky: f32 = own.x * cragShare;
     let canopy: f32 = own.z * farness;
     var root: vec3f = mix(vec3f(1.0), 2.0 * crag.albedo.rgb * (0.6 + 0.44 * crag.surface.w), rocky);
     root *= vec3f(1.0) + own.w * (0.16 * broad.r + (0.24 + 0.5 * canopy) * fine.r) * mix(vec3f(1.0), vec3f(1.35, 0.9, 0.8), own.y);

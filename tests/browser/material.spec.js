@@ -1,48 +1,18 @@
 import { FLAT, ROUGH } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
-
-/** Runs in the page: a stage with a stream, and ways to read its picture. */
-function installStudio() {
-  const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
-  globalThis.openStudio = async (definition, settings, worldOptions) => {
-    const stage = await createStage(settings);
-    const { scene, camera, width, height } = stage;
-    const stream = new WorldStream(scene, await World.create(definition, worldOptions), {
-      viewDistance: 300,
-      frameBudgetMs: 20,
-    });
-    const settle = async () => {
-      await stream.whenIdle();
-      stage.draw();
-      await scene.whenReadyAsync(true);
-      return stage.draw();
-    };
-    /** The mean colour of a few pixels around where a point of the world is drawn. */
-    const colorAt = (pixels, x, y, z) => {
-      const transform = camera.getViewMatrix().multiply(camera.getProjectionMatrix());
-      const clip = BABYLON.Vector3.TransformCoordinates(new BABYLON.Vector3(x, y, z), transform);
-      const centre = Math.round(((1 - clip.y) * height) / 2) * width + Math.round(((1 + clip.x) * width) / 2);
-      const around = [-2, 0, 2].flatMap((row) => [-2, 0, 2].map((column) => centre + row * width + column));
-      return [0, 1, 2].map(
-        (channel) => around.reduce((sum, at) => sum + pixels[at * 4 + channel], 0) / around.length,
-      );
-    };
-    const lookDownFrom = (x, y, z) => {
-      camera.position.set(x, y, z);
-      camera.rotation.set(1.5, 0, 0);
-    };
-    return { ...stage, BABYLON, stream, settle, colorAt, lookDownFrom };
-  };
-  globalThis.meanDifference = (a, b) =>
-    a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;
-}
+import { installStudio } from "./studio.js";
 
 test.beforeEach(async ({ page }) => {
   await openTestPage(page);
   await page.evaluate(installStudio);
 });
 
-const spot = (name, color, x, z) => ({ name, color, where: [{ by: "distance", x, z, from: 9, to: 7 }] });
+const spot = (name, color, x, z) => ({
+  name,
+  color,
+  texture: "snow",
+  where: [{ by: "distance", x, z, from: 9, to: 7 }],
+});
 const SPOTS = [
   ["#c00000", -40, 15],
   ["#00c000", -10, -20],
@@ -51,12 +21,28 @@ const SPOTS = [
   ["#00c0c0", 20, -5],
 ];
 
+const CRAGS = {
+  ...ROUGH,
+  materials: [
+    { name: "grass" },
+    { name: "rock", color: "#86837c", where: [{ by: "slope", from: 0.5, to: 0.7 }] },
+  ],
+};
+
 for (const backend of ["WebGL2", "WebGPU"]) {
   test.describe(backend, () => {
-    test("draws each material's colour where its rule puts it", async ({ page }) => {
+    test("draws each material's colour where its rule puts it, in a world of 32", async ({ page }) => {
       const materials = [
         { name: "base", color: "#101010" },
-        ...SPOTS.map(([color, x, z]) => spot(color, color, x, z)),
+        ...SPOTS.flatMap(([color, x, z]) => [
+          ...[1, 2, 3, 4, 5].map((filler) => ({
+            name: `${color} ${filler}`,
+            color: "#ffffff",
+            texture: "snow",
+          })),
+          spot(color, color, x, z),
+        ]),
+        { name: "last", color: "#ffffff", texture: "snow" },
       ];
       const colors = await page.evaluate(
         async ([definition, backend, spots]) => {
@@ -141,8 +127,10 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(color[1]).toBeGreaterThan(Math.max(color[0], color[2]));
     });
 
-    test("with large-world rendering, draws the same picture 8,000 km out", async ({ page }) => {
-      const { far, moved } = await page.evaluate(
+    test("with large-world rendering, draws the same picture 8,000 km out, with no seam where positions wrap", async ({
+      page,
+    }) => {
+      const { far, moved, seam } = await page.evaluate(
         async ([definition, backend]) => {
           const studio = await globalThis.openStudio(definition, {
             backend,
@@ -152,10 +140,21 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             studio.lookDownFrom(x + 0.3, 1.7, -x + 0.2);
             return studio.settle();
           };
-          // The shader's grain repeats every 4096 m, and flat ground has nothing else to tell places apart.
+          // The shader's patterns repeat every 4096 m, and flat ground has nothing else to tell places apart.
           const home = await pictureAt(0);
           const { meanDifference } = globalThis;
+          // From this low a texel spans several pixels, and the wrap runs down the middle of the picture.
+          studio.camera.minZ = 0.05;
+          studio.lookDownFrom(4096 * 244 + 2048, 0.3, 7);
+          const close = await studio.settle();
+          const stepAt = (column) => {
+            const [left, right] = [column - 1, column].map((at) =>
+              close.filter((_, byte) => (byte >> 2) % 320 === at),
+            );
+            return meanDifference(left, right);
+          };
           return {
+            seam: stepAt(160) / Math.max(...[100, 130, 190, 220].map(stepAt)),
             far: meanDifference(home, await pictureAt(4096 * 2000)),
             moved: meanDifference(home, await pictureAt(4096 * 2000 + 0.25)),
           };
@@ -164,18 +163,19 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       );
       expect(far).toBeLessThan(0.3);
       expect(moved).toBeGreaterThan(2);
+      expect(seam).toBeLessThan(1.5);
     });
   });
 }
 
-test("WebGL2 and WebGPU draw the same picture, LOD colours too", async ({ page }) => {
+test("WebGL2 and WebGPU draw the same picture, in rain, snow and LOD colours too", async ({ page }) => {
   const differences = await page.evaluate(async (definition) => {
     const pictures = [];
     for (const backend of ["WebGL2", "WebGPU"]) {
       const studio = await globalThis.openStudio(definition, { backend });
       studio.camera.rotation.x = 0.5;
       pictures.push(await studio.settle());
-      studio.stream.showLodColors = true;
+      Object.assign(studio.stream, { showLodColors: true, wetness: 0.7, snowCover: 0.4 });
       pictures.push(await studio.settle());
       studio.engine.dispose();
     }
@@ -184,7 +184,7 @@ test("WebGL2 and WebGPU draw the same picture, LOD colours too", async ({ page }
       [1, 3],
       [0, 1],
     ].map(([a, b]) => globalThis.meanDifference(pictures[a], pictures[b]));
-  }, ROUGH);
+  }, CRAGS);
   expect(Math.max(differences[0], differences[1])).toBeLessThan(1);
   expect(differences[2]).toBeGreaterThan(10);
 });
@@ -209,7 +209,7 @@ test("pooled meshes come back the same after a lost context", async ({ page, log
     await new Promise((restored) => engine.onContextRestoredObservable.addOnce(restored));
     await studio.settle();
     return globalThis.meanDifference(before, await studio.settle());
-  }, ROUGH);
+  }, CRAGS);
   expect(difference).toBeLessThan(0.5);
   log.warnings = log.warnings.filter((warning) => !/context/i.test(warning));
 });

@@ -47,20 +47,29 @@ function sideOf(field: Float32Array): number {
 }
 
 function doubleRow(source: Float32Array, side: number, row: number, target: Float32Array): void {
-  const near = (row >> 1) * side;
-  const far = (((row >> 1) + (row & 1 ? 1 : -1)) & (side - 1)) * side;
-  let before = 0.75 * source[near + side - 1] + 0.25 * source[far + side - 1];
-  let here = 0.75 * source[near] + 0.25 * source[far];
-  for (let column = 1, at = 2 * row * side; column <= side; column++, at += 2) {
-    const after = 0.75 * source[near + (column & (side - 1))] + 0.25 * source[far + (column & (side - 1))];
-    target[at] = 0.75 * here + 0.25 * before;
-    target[at + 1] = 0.75 * here + 0.25 * after;
+  const last = side - 1;
+  const below = (((row >> 1) - 1) & last) * side;
+  const middle = (row >> 1) * side;
+  const above = (((row >> 1) + 1) & last) * side;
+  const ofBelow = row & 1 ? 0 : 0.125;
+  const ofAbove = row & 1 ? 0.5 : 0.125;
+  const ofMiddle = 1 - ofBelow - ofAbove;
+  let before = 0.5;
+  let here = 0.5;
+  for (let column = -1, at = 2 * row * side; column <= side; column++) {
+    const from = column & last;
+    const after =
+      ofBelow * source[below + from] + ofMiddle * source[middle + from] + ofAbove * source[above + from];
+    if (column > 0) {
+      target[at++] = 0.75 * here + 0.125 * (before + after);
+      target[at++] = 0.5 * (here + after);
+    }
     before = here;
     here = after;
   }
 }
 
-/** Grows a field to a side, by corner cutting (George Chaikin, "An algorithm for high-speed curve generation", 1974). */
+/** Grows a field to a side by cubic B-spline subdivision, which shows no trace of the lattice. Texel 0 stays where it is. */
 export function* smoothedTo(field: Float32Array, wanted: number): Generator<void, Float32Array> {
   for (let side = sideOf(field); side < wanted; side *= 2) {
     const source = field;
@@ -86,7 +95,7 @@ export function* shrunkTo(field: Float32Array, wanted: number): Generator<void, 
 
 /** The mean and the standard deviation, from a sample. */
 export function spreadOf(field: Float32Array): { mean: number; deviation: number } {
-  const stride = (field.length >> 11) * 2 + 1;
+  const stride = (field.length >> 15) * 2 + 1;
   let sum = 0;
   let squares = 0;
   for (let at = 0; at < field.length; at += stride) {
@@ -127,6 +136,6 @@ export function* createNoise(side: number, shape: NoiseShape, dice: Dice): Gener
     yield* eachRow(cells, (start, end) => addGrain(field, start, end, strength, shift));
   }
   const { mean, deviation } = spreadOf(field);
-  yield* eachRow(shape.finest, (start, end) => rescale(field, start, end, mean, 1.1 / deviation));
+  yield* eachRow(shape.finest, (start, end) => rescale(field, start, end, mean, 1.2 / deviation));
   return yield* smoothedTo(field, side);
 }

@@ -27,6 +27,12 @@ const WEAR = 0.22;
 /** A prime, so that the texels sampled for the mean fall in step with no pattern. */
 const SAMPLE_STRIDE = 53;
 
+/** The blurred heights are at half the side, and their first stands for the middle of the texels that it was shrunk from. */
+function blurredAt(column: number, row: number): number {
+  const shift = (SIDE / BLURRED_SIDE - 1) >> 1;
+  return (((row - shift) & (SIDE - 1)) >> 1) * (SIDE >> 1) + (((column - shift) & (SIDE - 1)) >> 1);
+}
+
 function toByte(value: number): number {
   const whole = (value + 0.5) | 0;
   return whole < 0 ? 0 : whole > 255 ? 255 : whole;
@@ -37,7 +43,6 @@ class Packer {
   readonly surface = new Int32Array(SIDE * SIDE);
   readonly #canvas: Canvas;
   readonly #finish: Finish;
-  /** The blurred heights, at half the side. */
   readonly #around: Float32Array;
   /** What red, green, blue and height are multiplied by, and the mean height. */
   readonly #scales = new Float64Array(5);
@@ -53,7 +58,7 @@ class Packer {
     const sums = new Float64Array(3);
     yield* eachRow(SIDE, (start, end, row) => {
       for (let at = Math.ceil(start / SAMPLE_STRIDE) * SAMPLE_STRIDE; at < end; at += SAMPLE_STRIDE) {
-        const rise = height[at] - this.#around[(row >> 1) * (SIDE >> 1) + ((at - start) >> 1)];
+        const rise = height[at] - this.#around[blurredAt(at - start, row)];
         const shade = 1 + WEAR * clamp(rise / this.#finish.hollowDepth, -1, 1);
         for (let part = 0; part < 3; part++) sums[part] += shade * ((color[at] >> (16 - 8 * part)) & 0xff);
       }
@@ -74,7 +79,7 @@ class Packer {
       const x = 0.5 * relief * (height[texelAt(column - 1, row)] - height[texelAt(column + 1, row)]);
       const y = 0.5 * relief * (height[texelAt(column, row - 1)] - height[texelAt(column, row + 1)]);
       const scale = 127 / Math.sqrt(x * x + y * y + 1);
-      const rise = (height[at] - around[(row >> 1) * (SIDE >> 1) + (column >> 1)]) * perDepth;
+      const rise = (height[at] - around[blurredAt(column, row)]) * perDepth;
       // These are `rise` cut to 0..1 and to -1..0, without a branch that the processor could not predict.
       const above = 0.5 * (Math.abs(rise) - Math.abs(rise - 1) + 1);
       const below = 0.5 * (Math.abs(rise + 1) - Math.abs(rise) - 1);

@@ -78,14 +78,14 @@ export function temperate(): Omit<WorldDefinition, "seed"> {
       },
       {
         name: "soil",
-        color: "#6f6647",
+        color: "#6a5d42",
         where: [
           { by: "slope", from: 0.5, to: 0.66, jitter: { wavelength: 18, amplitude: 0.12, octaves: 3 } },
         ],
       },
       {
         name: "rock",
-        color: "#86837c",
+        color: "#7a776f",
         roughness: 0.85,
         hardness: 4,
         where: [{ by: "slope", from: 0.6, to: 0.7, jitter: { wavelength: 9, amplitude: 0.1, octaves: 3 } }],
