@@ -19,3 +19,4 @@ export type { ShadowOptions } from "./shadows.js";
 export type { SourceTarget } from "./sources.js";
 export { toVector3 } from "./to-vector3.js";
 export { WorldStream, type WorldStreamOptions } from "./world-stream.js";
+export type { OwnMaterial } from "./material/own-materials.js";

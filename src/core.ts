@@ -40,3 +40,4 @@ export type { Piece, SceneSink, SinkTransaction } from "./streaming/scene-sink.j
 export type { SourceOptions, SourceReading, WorldSource } from "./streaming/source.js";
 export type { StreamSettings, StreamStats } from "./streaming/settings.js";
 export { Streamer, type StreamerOptions } from "./streaming/streamer.js";
+export type { GroundTexture } from "./recipes/textures/names.js";

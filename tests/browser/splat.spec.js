@@ -202,7 +202,6 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 
     test("lights a game's textures as a plain PBRMaterial does, whatever their size and format", async ({
       page,
-      log,
     }) => {
       const materials = ["large", "buffer", "linear", "compressed", "broken"].map((name, index) => ({
         name,
@@ -314,3 +313,40 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     });
   });
 }
+
+test("a game's height, occlusion and roughness maps each have their effect", async ({ page }) => {
+  // Half of each everywhere, but for patches of the last two.
+  const materials = [
+    { name: "low", color: "#a00000" },
+    { name: "high", color: "#00a000", where: [{ by: "height", from: -1, to: 1 }] },
+    { name: "hollow", color: "#00a000", where: patch(-12, 0) },
+    { name: "polished", color: "#00a000", where: patch(0, 0) },
+  ].map((material) => ({ ...material, texture: "snow" }));
+  const [blended, hollow, polished] = await page.evaluate(
+    async ([definition, settings]) => {
+      const streamOptions = ({ scene }) => {
+        const of = (...bytes) =>
+          globalThis.kit.BABYLON.RawTexture.CreateRGBATexture(Uint8Array.of(...bytes, 255), 1, 1, scene);
+        return {
+          materials: {
+            low: { heightTexture: of(0, 255, 255) },
+            high: { heightTexture: of(255, 0, 0) },
+            hollow: { occlusionTexture: of(0, 255, 255) },
+            polished: { roughnessTexture: of(255, 70, 255) },
+          },
+        };
+      };
+      const studio = await globalThis.openStudio(definition, { ...settings, streamOptions });
+      studio.sun.direction.set(0, -1, 0);
+      studio.sun.intensity = 1;
+      studio.lookDownFrom(0, 24, -0.5);
+      const pixels = await studio.settle();
+      return [12, -12, 0].map((x) => studio.colorAt(pixels, x, 0, 0));
+    },
+    [{ ...FLAT, materials }, SMALL],
+  );
+  expect(blended[0]).toBeLessThan(0.3 * blended[1]);
+  expect(hollow[1]).toBeLessThan(0.8 * blended[1]);
+  // The sun's glint is white.
+  expect(polished[2]).toBeGreaterThan(blended[2] + 40);
+});
