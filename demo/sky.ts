@@ -42,7 +42,7 @@ function createBillows(): (x: number, y: number) => number {
       state = (state * 48271) % 2147483647;
       return (smooth + coarse(x + nearX, y + nearY)) / 16 + roughness * (state / 2 ** 30 - 1);
     });
-    sample = (x, y) => grid[(y & (side - 1)) * side + (x & (side - 1))] ?? 0;
+    sample = (x, y) => grid[(y & (side - 1)) * side + (x & (side - 1))];
   }
   return sample;
 }

@@ -3,7 +3,7 @@ import { ATLAS_SIDE, MARGIN, REGIONS, type Region } from "./regions.js";
 import type { PlantImage } from "./shape.js";
 import * as strokes from "./strokes.js";
 import * as surfaces from "./surfaces.js";
-import { at, createRandom } from "./vector.js";
+import { createRandom } from "./vector.js";
 
 /** `ATLAS_ALBEDO` as an sRGB byte. */
 const GREY = 178;
@@ -64,7 +64,7 @@ function paintStroke(texels: Uint8ClampedArray, region: Region, stroke: strokes.
     for (let side = Math.ceil(Math.max(middle - half - 1, MARGIN + 1)); side < last; side++) {
       const index = corner + step * stride + side * sideStride;
       const alpha = Math.min(128 + 160 * (half - Math.abs(side - middle)), 255);
-      const under = at(texels, index + 3);
+      const under = texels[index + 3];
       if (alpha > under) texels[index + 3] = alpha;
       else if (alpha < 128) continue;
       // A leaf is folded along its midrib, so one half is the brighter.

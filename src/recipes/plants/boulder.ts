@@ -1,7 +1,7 @@
 /** A rock's form, which its mesh and its collider share. It uses only arithmetic that is the same on every engine. */
 import { cosine, sine } from "../../math/portable.js";
 import type { PlantShape } from "./shape.js";
-import { at, createRandom, dot, GOLDEN_ANGLE, unit, vector, type Vector } from "./vector.js";
+import { createRandom, dot, GOLDEN_ANGLE, unit, vector, type Vector } from "./vector.js";
 
 /** The point of the skin that lies in a direction from the heart, for a rock about 1 high. */
 export type Boulder = (direction: Vector) => Vector;
@@ -23,7 +23,7 @@ export function createBoulder(seed: number): Boulder {
     const ray = unit(direction);
     let reach = 1.2;
     for (let index = 0; index < FACETS; index++) {
-      const { normal, offset } = at(facets, index);
+      const { normal, offset } = facets[index];
       const slope = dot(normal, ray);
       if (slope * reach > offset) reach = offset / slope;
     }
@@ -74,10 +74,10 @@ function takeFurthest(points: Vector[], direction: Vector): Vector {
   let furthest = 0;
   let record = -Infinity;
   for (let index = 0; index < points.length; index++) {
-    const reach = dot(at(points, index), direction);
+    const reach = dot(points[index], direction);
     if (reach <= record) continue;
     furthest = index;
     record = reach;
   }
-  return at(points.splice(furthest, 1), 0);
+  return points.splice(furthest, 1)[0];
 }

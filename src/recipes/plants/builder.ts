@@ -97,10 +97,10 @@ export class MeshBuilder {
     const positions = this.#positions.slice(0, 3 * count);
     const sway = this.#sway.slice(0, 2 * count);
     for (let index = 0; index < count; index++) {
-      positions[3 * index] = (positions[3 * index] ?? 0) * scale;
-      positions[3 * index + 1] = (positions[3 * index + 1] ?? 0) * stretch;
-      positions[3 * index + 2] = (positions[3 * index + 2] ?? 0) * scale;
-      sway[2 * index] = (sway[2 * index] ?? 0) * pliancy;
+      positions[3 * index] *= scale;
+      positions[3 * index + 1] *= stretch;
+      positions[3 * index + 2] *= scale;
+      sway[2 * index] *= pliancy;
       if (index % 1024 === 0) yield;
     }
     const normals = this.#normals.slice(0, 3 * count);
@@ -122,18 +122,18 @@ export class MeshBuilder {
 
 /** Babylon's front is the side that (c - a) × (b - a) points to. */
 function wind(indices: Uint16Array, first: number, positions: Float32Array, normals: Float32Array): void {
-  const a = 3 * (indices[first] ?? 0);
-  const b = 3 * (indices[first + 1] ?? 0);
-  const c = 3 * (indices[first + 2] ?? 0);
+  const a = 3 * indices[first];
+  const b = 3 * indices[first + 1];
+  const c = 3 * indices[first + 2];
   let facing = 0;
   for (let axis = 0; axis < 3; axis++) {
     const next = (axis + 1) % 3;
     const last = (axis + 2) % 3;
-    const normal = (normals[a + axis] ?? 0) + (normals[b + axis] ?? 0) + (normals[c + axis] ?? 0);
-    const s = positions[a + next] ?? 0;
-    const t = positions[a + last] ?? 0;
-    facing += normal * ((positions[c + next] ?? 0) - s) * ((positions[b + last] ?? 0) - t);
-    facing -= normal * ((positions[c + last] ?? 0) - t) * ((positions[b + next] ?? 0) - s);
+    const normal = normals[a + axis] + normals[b + axis] + normals[c + axis];
+    const s = positions[a + next];
+    const t = positions[a + last];
+    facing += normal * (positions[c + next] - s) * (positions[b + last] - t);
+    facing -= normal * (positions[c + last] - t) * (positions[b + next] - s);
   }
   if (facing >= 0) return;
   indices[first + 1] = c / 3;

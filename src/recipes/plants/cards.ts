@@ -1,7 +1,7 @@
 /** The sheets that carry the atlas's cut-out pictures. */
 import type { MeshBuilder, Shading } from "./builder.js";
 import { KITE_WAIST, type Region } from "./regions.js";
-import { add, at, between, cross, toward, unit, type Vector } from "./vector.js";
+import { add, between, cross, toward, unit, type Vector } from "./vector.js";
 
 /** A picture, and how it takes light at each point. `along` is 0 at its root and 1 at its tip. */
 export interface Foliage {
@@ -23,7 +23,7 @@ export interface Frond {
 export function pointAlong(line: readonly Vector[], share: number): Vector {
   const place = share * (line.length - 1);
   const index = Math.min(Math.floor(place), line.length - 2);
-  return between(at(line, index), at(line, index + 1), place - index);
+  return between(line[index], line[index + 1], place - index);
 }
 
 export function directionAlong(line: readonly Vector[], share: number): Vector {

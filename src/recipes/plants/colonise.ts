@@ -1,5 +1,5 @@
 /** Runions, Lane and Prusinkiewicz, "Modeling Trees with a Space Colonization Algorithm" (2007). */
-import { add, anyDirection, at, distance, ORIGIN, toward, unit, UP, vector } from "./vector.js";
+import { add, anyDirection, distance, ORIGIN, toward, unit, UP, vector } from "./vector.js";
 import type { Random, Vector } from "./vector.js";
 import type { Joint, Limb } from "./wood.js";
 
@@ -30,20 +30,21 @@ function countTips(node: Node): number {
 }
 
 /** A limb follows its strongest child. Radii obey the pipe model: a limb's section is about the sum of its children's. */
-function traceLimbs(root: Node, girth: number): Limb[] {
+function* traceLimbs(root: Node, girth: number): Generator<void, Limb[]> {
   const tips = countTips(root);
   const limbs: Joint[][] = [];
-  const trace = (first: Node, fork?: Vector) => {
+  function* trace(first: Node, fork?: Vector): Generator<void, void> {
     const radiusOf = (node: Node) => girth * (node.tips / tips) ** 0.52;
     const limb = fork ? [{ point: fork, radius: radiusOf(first) }] : [];
     limbs.push(limb);
     for (let node: Node | undefined = first; node; node = node.children[0]) {
       node.children.sort((a, b) => b.tips - a.tips);
       limb.push({ point: node.point, radius: radiusOf(node) * (node.children.length ? 1 : 0.4) });
-      for (const child of node.children.slice(1)) trace(child, node.point);
+      for (const child of node.children.slice(1)) yield* trace(child, node.point);
     }
-  };
-  trace(root);
+    yield;
+  }
+  yield* trace(root);
   return limbs;
 }
 
@@ -75,7 +76,7 @@ export function* colonise(
     attractors = attractors.filter(({ isReached }) => !isReached);
     fresh = [...pulls].map(([node, directions]) => {
       // Pulls that cancel would make the same useless shoot for ever, so a node that has one already picks a side.
-      const lead = at(directions, 0);
+      const lead = directions[0];
       const agreeing = node.children.length
         ? directions.filter((pull) => distance(pull, lead) < 0.8)
         : directions;
@@ -93,5 +94,5 @@ export function* colonise(
     });
     yield;
   }
-  return traceLimbs({ ...fork, point: ORIGIN, children: [fork] }, girth);
+  return yield* traceLimbs({ ...fork, point: ORIGIN, children: [fork] }, girth);
 }

@@ -3,7 +3,7 @@ import { MeshBuilder, varyColor, type Recipe } from "./builder.js";
 import { addKite, directionAlong, pointAlong, type Foliage, type Frond } from "./cards.js";
 import { REGIONS } from "./regions.js";
 import { growChildren, growStem, limbOf, type Level } from "./stems.js";
-import { add, at, clamp, cross, lerp, ORIGIN, sideOf, unit, UP, vector, type Random } from "./vector.js";
+import { add, clamp, cross, lerp, ORIGIN, sideOf, unit, UP, vector, type Random } from "./vector.js";
 import { addWood } from "./wood.js";
 
 /** The sprays of a bough, which fill the kite that stands for it from afar. */
@@ -54,7 +54,7 @@ export const conifer: Recipe = function* (specimen) {
   const limbs = [limbOf(trunk, girth, 0.95)];
   for (const { stem, length, along } of growChildren(trunk, boughs, random)) {
     const color = varyColor(specimen.color, random, 0.12);
-    const root = at(stem, 0);
+    const root = stem[0];
     const shade: Foliage["shade"] = (point) => {
       const out = vector((point.x - root.x) / length, 0, (point.z - root.z) / length);
       const reach = Math.sqrt(out.x * out.x + out.z * out.z);

@@ -1,14 +1,14 @@
 /** A dead tree, from a stochastic L-system: Prusinkiewicz and Lindenmayer, "The Algorithmic Beauty of Plants" (1990). */
 import { MeshBuilder, type Recipe } from "./builder.js";
 import { REGIONS } from "./regions.js";
-import { add, anyDirection, at, GOLDEN_ANGLE, swing, unit, UP, vector, type Random } from "./vector.js";
+import { add, anyDirection, GOLDEN_ANGLE, swing, unit, UP, vector, type Random } from "./vector.js";
 import { addWood, type Joint, type Limb } from "./wood.js";
 
 /**
  * `F` grows a segment, `!` thins the limb and `/` rolls about it. Brackets hold a side limb. `A` is a bud that becomes
  * one of these, and `B` one that may have broken off.
  */
-const RULES: Partial<Record<string, readonly string[]>> = {
+const RULES: Record<string, readonly string[]> = {
   A: ["F[FA]/!FA", "F[FB]/F[FA]/!A", "[FA]/!F[B]/FA"],
   B: ["F[FB]/!FB", "FA", "F[B]/!FA", "F"],
 };
@@ -19,8 +19,8 @@ function derive(random: Random): string {
   let word = AXIOM;
   for (let generation = 0; generation < GENERATIONS; generation++) {
     word = word.replace(/[AB]/g, (bud) => {
-      const choices = RULES[bud] ?? [bud];
-      return at(choices, Math.floor(random(0, choices.length)));
+      const choices = RULES[bud];
+      return choices[Math.floor(random(0, choices.length))];
     });
   }
   return word;
@@ -56,10 +56,7 @@ function* interpret(word: string, root: Joint, random: Random): Generator<void, 
   // Each limb ends in a point, which closes its tube.
   return limbs
     .filter((limb) => limb.length > 1)
-    .map((limb) => [
-      ...limb.slice(0, -1),
-      { point: at(limb, limb.length - 1).point, radius: root.radius / 100 },
-    ]);
+    .map((limb) => [...limb.slice(0, -1), { point: limb[limb.length - 1].point, radius: root.radius / 100 }]);
 }
 
 export const dead: Recipe = function* (specimen) {

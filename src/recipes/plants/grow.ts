@@ -12,7 +12,7 @@ import {
   type PlantRecipe,
   type PlantShape,
 } from "./shape.js";
-import { at, createRandom } from "./vector.js";
+import { createRandom } from "./vector.js";
 
 const RECIPES: Record<PlantRecipe, Recipe> = {
   broadleaf,
@@ -40,7 +40,7 @@ export function* growPlant(shape: PlantShape): Generator<void, PlantModel> {
     upright: Math.min(UPRIGHT / height, 0.5),
   });
   // Only heights are fitted, so that the trunk keeps the girth of its collider.
-  const stretch = height / at(builders, 0).top;
+  const stretch = height / builders[0].top;
   const pliancy = recipe === "rock" ? 0 : recipe === "dead" ? 0.25 : 1;
   const lods: PlantMesh[] = [];
   for (const builder of builders) lods.push(yield* builder.finish(height, stretch, pliancy));

@@ -2,7 +2,7 @@
 import { BOULDER_CELLS, createBoulder, gridLine, type Boulder } from "./boulder.js";
 import { MeshBuilder, type Recipe, type Specimen } from "./builder.js";
 import { REGIONS } from "./regions.js";
-import { add, at, between, clamp, cross, dot, lerp, toward, unit, vector, type Vector } from "./vector.js";
+import { add, between, clamp, cross, dot, lerp, toward, unit, vector, type Vector } from "./vector.js";
 
 interface Corner {
   readonly point: Vector;
@@ -40,8 +40,8 @@ function addFacet(mesh: MeshBuilder, { color, accent, shape }: Specimen, a: Corn
 function* buildRock(specimen: Specimen, boulder: Boulder, cells: readonly number[], swell: number) {
   const mesh = new MeshBuilder();
   for (let face = 0; face < 6; face++) {
-    const [axis, across, along] = at(FACES, face % 3);
-    const [columns, rows] = [at(cells, across), at(cells, along)];
+    const [axis, across, along] = FACES[face % 3];
+    const [columns, rows] = [cells[across], cells[along]];
     const corners: Corner[] = [];
     for (let row = 0; row <= rows; row++) {
       for (let column = 0; column <= columns; column++) {
@@ -57,7 +57,7 @@ function* buildRock(specimen: Specimen, boulder: Boulder, cells: readonly number
           v: row / rows,
         });
         if (row === 0 || column === 0) continue;
-        const back = (steps: number) => at(corners, corners.length - 1 - steps);
+        const back = (steps: number) => corners[corners.length - 1 - steps];
         const [a, b, c, d] = [back(columns + 2), back(columns + 1), back(0), back(1)];
         // The cell is split along the diagonal that makes a ridge, not a dent.
         const normal = cross(toward(a.point, b.point), toward(a.point, c.point));

@@ -1,5 +1,5 @@
 /** The solid pictures of the atlas, as a tone for each texel. There is no normal map, so relief is painted in. */
-import { at, clamp, type Random } from "./vector.js";
+import { clamp, type Random } from "./vector.js";
 
 /** Barks repeat after this many rows. */
 export const BARK_PERIOD = 512;
@@ -21,8 +21,8 @@ export function createNoise(random: Random): Noise {
     const far = column + ((row + 1) & wrap) * 91 + width * 37;
     const across = (u - column) * (u - column) * (3 - 2 * (u - column));
     const along = (v - row) * (v - row) * (3 - 2 * (v - row));
-    const first = at(lattice, near & 1023) * (1 - across) + at(lattice, (near + 1) & 1023) * across;
-    const second = at(lattice, far & 1023) * (1 - across) + at(lattice, (far + 1) & 1023) * across;
+    const first = lattice[near & 1023] * (1 - across) + lattice[(near + 1) & 1023] * across;
+    const second = lattice[far & 1023] * (1 - across) + lattice[(far + 1) & 1023] * across;
     return first + (second - first) * along;
   };
 }

@@ -68,8 +68,3 @@ export function createRandom(seed: number, name: string): Random {
 export function anyDirection(random: Random): Vector {
   return unit(vector(random(-1, 1), random(-1, 1), random(-1, 1)));
 }
-
-/** For indices that are known to be in range. */
-export function at<Item>(items: ArrayLike<Item>, index: number): Item {
-  return items[index] as Item;
-}

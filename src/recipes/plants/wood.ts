@@ -1,19 +1,7 @@
 /** Turns limbs into tubes of bark. */
 import type { MeshBuilder, Specimen } from "./builder.js";
 import { ATLAS_SIDE, type Region } from "./regions.js";
-import {
-  add,
-  at,
-  between,
-  clamp,
-  cross,
-  distance,
-  dot,
-  toward,
-  unit,
-  vector,
-  type Vector,
-} from "./vector.js";
+import { add, between, clamp, cross, distance, dot, toward, unit, vector, type Vector } from "./vector.js";
 
 export interface Joint {
   readonly point: Vector;
@@ -40,12 +28,12 @@ export interface WoodDetail {
 
 /** Douglas and Peucker's line simplification (1973), in which a change of radius counts as a detour too. */
 function simplify(limb: Limb, tolerance: number, first = 0, last = limb.length - 1): Joint[] {
-  const from = at(limb, first);
-  const to = at(limb, last);
+  const from = limb[first];
+  const to = limb[last];
   let worst = 0;
   let worstError = tolerance;
   for (let index = first + 1; index < last; index++) {
-    const { point, radius } = at(limb, index);
+    const { point, radius } = limb[index];
     const behind = distance(from.point, point);
     const share = behind / (behind + distance(point, to.point));
     const swelling = Math.abs(from.radius + (to.radius - from.radius) * share - radius);
@@ -73,13 +61,12 @@ function withFoot(trunk: Limb, { girth, upright }: Specimen, isFlared: boolean):
 function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, sides: number): void {
   const { girth, accent: color } = specimen;
   // The bark goes half way round and comes back mirrored, so it has no seam.
-  const repeatsPerLength =
-    wood.bark.width / ATLAS_SIDE / (Math.PI * clamp(at(limb, 0).radius, girth / 3, girth));
+  const repeatsPerLength = wood.bark.width / ATLAS_SIDE / (Math.PI * clamp(limb[0].radius, girth / 3, girth));
   let side = vector(1, 0, 0.01);
-  let v = at(limb, 0).point.y * repeatsPerLength;
+  let v = limb[0].point.y * repeatsPerLength;
   limb.forEach(({ point, radius }, index) => {
-    const previous = (limb[index - 1] ?? at(limb, 0)).point;
-    const ahead = toward(previous, (limb[index + 1] ?? at(limb, index)).point);
+    const previous = limb[Math.max(index - 1, 0)].point;
+    const ahead = toward(previous, limb[Math.min(index + 1, limb.length - 1)].point);
     side = unit(add(side, ahead, -dot(side, ahead)));
     const other = cross(ahead, side);
     v += distance(previous, point) * repeatsPerLength;
@@ -113,11 +100,11 @@ function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, 
 }
 
 export function* addWood(mesh: MeshBuilder, specimen: Specimen, wood: Wood, detail: WoodDetail) {
-  const [trunk = [], ...branches] = wood.limbs;
-  branches.sort((a, b) => at(b, 0).radius - at(a, 0).radius);
+  const [trunk, ...branches] = wood.limbs;
+  branches.sort((a, b) => b[0].radius - a[0].radius);
   const limit = mesh.triangleCount + detail.triangles;
   for (const limb of [withFoot(trunk, specimen, detail.sides > 4), ...branches]) {
-    const thickness = Math.min(at(limb, 0).radius / specimen.girth, 1);
+    const thickness = Math.min(limb[0].radius / specimen.girth, 1);
     const sides = Math.max(Math.round(detail.sides * thickness), 3);
     if (mesh.triangleCount + 2 * sides > limit) continue;
     let joints = simplify(limb, detail.tolerance);
