@@ -55,7 +55,7 @@ function paintClouds(scene: Scene, toSun: Vector3): Texture {
   for (let y = 0, index = 0; y < CLOUD_SIDE; y++) {
     for (let x = 0; x < CLOUD_SIDE; x++, index += 4) {
       const depth = billows(x, y) - 0.12;
-      const shade = clamp(0.9 * billows(x + sunX, y + sunY) - 0.35 * depth - 0.22);
+      const shade = clamp(1.05 * billows(x + sunX, y + sunY) - 0.45 * depth - 0.18);
       texels[index] = 255 - 115 * shade;
       texels[index + 1] = 253 - 98 * shade;
       texels[index + 2] = 250 - 66 * shade;
@@ -91,11 +91,11 @@ function createClouds(scene: Scene, toSun: Vector3): Mesh {
   const clouds = CreateSphere("clouds", shape, scene);
   // The picture lies on a nearly level sheet overhead, so clouds crowd together and fade toward the horizon.
   setByDirection(clouds, VertexBuffer.UVKind, ({ x, y, z }) =>
-    [x, z].map((part) => (0.3 * part) / (y + 0.22)),
+    [x, z].map((part) => (0.38 * part) / (y + 0.22)),
   );
   setByDirection(clouds, VertexBuffer.ColorKind, ({ y }) => [1, 1, 1, ease(clamp(5 * y - 0.1))]);
   clouds.hasVertexAlpha = true;
-  const material = createGlowing(scene, 1.1);
+  const material = createGlowing(scene, 1.03);
   material.albedoTexture = paintClouds(scene, toSun);
   material.useAlphaFromAlbedoTexture = true;
   material.transparencyMode = PBRMaterial.PBRMATERIAL_ALPHABLEND;

@@ -42,6 +42,13 @@ function foliageOf(crown: Crown, { centre, radius, outward, color }: Cluster, re
   };
 }
 
+/** A square card whose two triangles lie in different planes, so that it is never seen as one long line. */
+function addTwistedCard(mesh: MeshBuilder, foliage: Foliage, root: Vector, tip: Vector, across: Vector) {
+  const side = add(ORIGIN, across, distance(root, tip) / 2);
+  const face = cross(side, toward(root, tip));
+  addCard(mesh, foliage, root, tip, add(side, face, -0.3), add(side, face, 0.3));
+}
+
 /** Sprays that fan out from the twig's end, with their faces more or less to the sky. */
 function addSprays(mesh: MeshBuilder, { random }: Specimen, crown: Crown, cluster: Cluster, count: number) {
   const { centre, radius, outward } = cluster;
@@ -50,17 +57,11 @@ function addSprays(mesh: MeshBuilder, { random }: Specimen, crown: Crown, cluste
     const fan = swing(outward, Math.acos(1 - (1.6 * (index + 0.5)) / count), turn + index * GOLDEN_ANGLE);
     const heading = unit(vector(fan.x, 0.8 * fan.y - 0.2, fan.z));
     const face = add(add(anyDirection(random), UP, 0.6), outward, 0.6);
-    const length = radius * random(1.1, 1.45);
+    const length = radius * random(0.85, 1.1);
     const color = varyColor(cluster.color, random, 0.12);
     const foliage = foliageOf(crown, { centre, radius, outward, color }, REGIONS.leafSpray);
-    const root = add(centre, heading, -0.15 * radius);
-    addCard(
-      mesh,
-      foliage,
-      root,
-      add(root, heading, length),
-      add(ORIGIN, unit(cross(heading, face)), length / 2),
-    );
+    const root = add(centre, add(fan, anyDirection(random)), radius * random(0.05, 0.28));
+    addTwistedCard(mesh, foliage, root, add(root, heading, length), unit(cross(heading, face)));
   }
 }
 
@@ -79,7 +80,7 @@ function addClumps(
   let along = unit(cross(face, anyDirection(random)));
   for (let index = 0; index < count; index++) {
     const side = cross(face, along);
-    addCard(mesh, foliage, add(centre, along, -half), add(centre, along, half), add(ORIGIN, side, half));
+    addTwistedCard(mesh, foliage, add(centre, along, -half), add(centre, along, half), side);
     [face, along] = [along, side];
   }
 }
@@ -133,12 +134,12 @@ export const broadleaf: Recipe = function* (specimen) {
   };
   const [near, middle, far] = [new MeshBuilder(), new MeshBuilder(), new MeshBuilder()];
   for (const cluster of clusters) {
-    addSprays(near, specimen, crown, cluster, 9);
+    addSprays(near, specimen, crown, cluster, 12);
     addClumps(middle, specimen, crown, cluster, 3);
     addClumps(far, specimen, crown, cluster, 1);
     yield;
   }
-  yield* addWood(near, specimen, wood, { triangles: 1700, sides: 12, tolerance: 0.005 });
+  yield* addWood(near, specimen, wood, { triangles: 1480, sides: 12, tolerance: 0.006 });
   yield* addWood(middle, specimen, wood, { triangles: 390, sides: 6, tolerance: 0.016 });
   yield* addWood(far, specimen, wood, { triangles: 52, sides: 4, tolerance: 0.05 });
   return [near, middle, far];
@@ -156,7 +157,8 @@ export const bush: Recipe = function* (specimen) {
     const centre = add(crown.centre, reach, random(0.42, 0.72));
     const color = varyColor(specimen.color, random, 0.13);
     const cluster = { centre, radius: random(0.3, 0.4), outward: unit(reach), color };
-    addSprays(near, specimen, crown, cluster, 8);
+    // With fewer sprays than a tree's cluster has, each must be larger.
+    addSprays(near, specimen, crown, { ...cluster, radius: 1.15 * cluster.radius }, 8);
     addClumps(far, specimen, crown, cluster, 2);
     targets.push(centre);
     yield;

@@ -43,7 +43,7 @@ export const flower: Recipe = function* ({ random, color, accent }) {
   const [near, far] = [new MeshBuilder(), new MeshBuilder()];
   const stalks: Foliage = {
     region: REGIONS.stalks,
-    shade: (_, along) => ({ normal: UP, color, light: lerp(0.75, 1.2, along), leaf: along }),
+    shade: (_, along) => ({ normal: UP, color, light: lerp(0.9, 1.3, along), leaf: along }),
   };
   const blooms: Foliage = {
     region: REGIONS.blooms,
@@ -51,13 +51,13 @@ export const flower: Recipe = function* ({ random, color, accent }) {
   };
   for (let index = 0; index < 6; index++) {
     const outward = level(index * GOLDEN_ANGLE + random(-0.3, 0.3));
-    const root = add(vector(0, -0.06, 0), outward, random(0.1, 0.3));
-    const head = add(add(root, outward, random(0.1, 0.3)), UP, index ? random(0.65, 0.95) : 0.95);
+    const root = add(vector(0, -0.06, 0), outward, index < 2 ? 0.25 : random(0.12, 0.45));
+    const head = add(add(root, outward, random(0.1, 0.3)), UP, index ? random(0.62, 0.95) : 0.95);
     const side = sideOf(outward);
     // The blooms face up and outward, so that they show both from above and from the side.
     const slope = add(vector(0, 0.7, 0), outward, -0.7);
     const addSprig = (mesh: MeshBuilder, size: number) => {
-      const half = 0.16 * size;
+      const half = 0.15 * size;
       addCard(mesh, stalks, root, head, add(ORIGIN, side, 0.3 * size));
       addCard(mesh, blooms, add(head, slope, -half), add(head, slope, half), add(ORIGIN, side, half));
     };

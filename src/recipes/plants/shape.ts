@@ -39,13 +39,13 @@ export interface RecipeDefaults extends Omit<PlantShape, "recipe" | "seed"> {
 }
 
 export const RECIPE_DEFAULTS: Record<PlantRecipe, RecipeDefaults> = {
-  broadleaf: { kind: "tree", height: 15, color: "#526f2e", accent: "#6b6052", variants: 3, girth: 0.02 },
-  conifer: { kind: "tree", height: 20, color: "#3d552c", accent: "#665445", variants: 2, girth: 0.013 },
+  broadleaf: { kind: "tree", height: 15, color: "#526f2e", accent: "#666052", variants: 3, girth: 0.02 },
+  conifer: { kind: "tree", height: 20, color: "#3d552c", accent: "#625445", variants: 2, girth: 0.013 },
   palm: { kind: "tree", height: 11, color: "#587a2e", accent: "#86735a", variants: 2, girth: 0.017 },
   dead: { kind: "tree", height: 9, color: "#7d7264", accent: "#7d7264", variants: 1, girth: 0.026 },
-  bush: { kind: "prop", height: 1.5, color: "#506c2e", accent: "#5d5043", variants: 2 },
-  fern: { kind: "prop", height: 0.7, color: "#54782f", accent: "#5d6a30", variants: 1 },
-  flower: { kind: "prop", height: 0.5, color: "#55782f", accent: "#f0e9d2", variants: 1 },
+  bush: { kind: "prop", height: 1.5, color: "#536a2c", accent: "#5d5043", variants: 2 },
+  fern: { kind: "prop", height: 0.7, color: "#5a762e", accent: "#5d6a30", variants: 1 },
+  flower: { kind: "prop", height: 0.5, color: "#667c36", accent: "#f0e9d2", variants: 1 },
   grass: { kind: "cover", height: 0.45, color: "#5b7437", accent: "#a39c58", variants: 1 },
   rock: { kind: "prop", height: 1.2, color: "#86837c", accent: "#5c6a3a", variants: 2 },
 };

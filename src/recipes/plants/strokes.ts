@@ -49,7 +49,7 @@ const midrib = ({ width, height }: Region, share: number): Shoot => ({
 
 function* leafyTwig(shoot: Shoot, size: number, tone: number, random: Random) {
   yield twig(shoot, size / 9);
-  const count = Math.ceil((2.7 * shoot.length) / size);
+  const count = Math.ceil((2.6 * shoot.length) / size);
   for (let index = 1; index <= count; index++) {
     const turn = index === count ? 0 : alternate(index) * random(0.5, 1.3);
     const stalk = sprout(shoot, index / count, turn, size * random(0.75, 1.15));
@@ -72,11 +72,11 @@ export const leafSpray: Picture = function* (region, random) {
       const share = 0.06 + 0.095 * index + random(0, 0.06);
       const length = region.width * lerp(0.56, 0.27, share) * random(0.62, 1);
       const side = sprout(stem, share, alternate(index) * random(0.5, 1), length);
-      yield* leafyTwig(sprout(side, random(0.3, 0.6), random(-1, 1), length * 0.45), 22, tone * 0.95, random);
-      yield* leafyTwig(side, 24, tone, random);
+      yield* leafyTwig(sprout(side, random(0.3, 0.6), random(-1, 1), length * 0.45), 27, tone * 0.95, random);
+      yield* leafyTwig(side, 29, tone, random);
     }
   }
-  yield* leafyTwig(sprout(stem, 0.7, 0, stem.length * 0.3), 24, 1.12, random);
+  yield* leafyTwig(sprout(stem, 0.7, 0, stem.length * 0.3), 29, 1.12, random);
 };
 
 /** Many sprays seen from afar. */
@@ -186,10 +186,15 @@ export const grass: Picture = function* ({ width, height }, random) {
 export const stalks: Picture = function* (region, random) {
   for (let index = 0; index < 5; index++) {
     const stem = sprout(midrib(region, 0), 0, (index - 2) * 0.15, region.height * random(0.95, 1.05));
-    yield blade(stem, 4.5, 0.95, 0.02);
-    for (let node = 0; node < 5; node++) {
-      const shoot = sprout(stem, random(0.05, 0.7), alternate(node) * random(0.4, 0.8), random(16, 26));
-      yield leaf(shoot, 5, random(0.85, 1.15), 0);
+    yield blade(stem, 3.8, 1.02, 0.02);
+    for (let node = 0; node < 3; node++) {
+      const shoot = sprout(
+        stem,
+        random(0.05, 0.55),
+        alternate(node + index) * random(0.4, 0.8),
+        random(16, 26),
+      );
+      yield leaf(shoot, 3.5, random(0.85, 1.15), 0);
     }
   }
 };
