@@ -37,7 +37,7 @@ export const conifer: Recipe = function* (specimen) {
   const longest = random(0.2, 0.24);
   const boughs: Level = {
     branches: 97,
-    baseSize: random(0.03, 0.13),
+    baseSize: random(0.08, 0.16),
     crowding: 0.85,
     downAngle: (along) => lerp(1.85, 1.05, along * along),
     downAngleV: 0.14,

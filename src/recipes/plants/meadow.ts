@@ -57,12 +57,12 @@ export const flower: Recipe = function* ({ random, color, accent }) {
     // The blooms face up and outward, so that they show both from above and from the side.
     const slope = add(vector(0, 0.7, 0), outward, -0.7);
     const addSprig = (mesh: MeshBuilder, size: number) => {
-      const half = 0.15 * size;
+      const half = 0.15 * Math.sqrt(size);
       addCard(mesh, stalks, root, head, add(ORIGIN, side, 0.3 * size));
       addCard(mesh, blooms, add(head, slope, -half), add(head, slope, half), add(ORIGIN, side, half));
     };
     addSprig(near, 1);
-    if (index < 2) addSprig(far, 1.7);
+    if (index < 2) addSprig(far, 3);
   }
   yield;
   return [near, far];

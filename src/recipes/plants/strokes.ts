@@ -101,12 +101,12 @@ function roomInKite({ width, height }: Region, share: number, turn: number): num
 }
 
 function* needles(shoot: Shoot, size: number, tone: number, random: Random) {
-  yield blade(shoot, size * 0.7, tone * 0.8, 0.04);
-  const count = Math.ceil((7 * shoot.length) / size);
+  yield blade(shoot, size * 0.35, tone * 0.75, 0.1);
+  const count = Math.ceil((4.2 * shoot.length) / size);
   for (let index = 0; index < count; index++) {
     const share = index / count;
-    const needle = sprout(shoot, share, alternate(index) * random(0.35, 0.95), size * random(0.8, 1.2));
-    yield blade(needle, 2.2, tone * random(0.82, 1.14) * (0.86 + 0.36 * share), 0.06 * share - 0.03);
+    const needle = sprout(shoot, share, alternate(index) * random(0.7, 0.95), size * random(0.8, 1.2));
+    yield blade(needle, 1.7, tone * random(0.8, 1.24) * (0.86 + 0.36 * share), 0.06 * share - 0.03);
   }
 }
 
@@ -134,8 +134,8 @@ function fir(
   };
 }
 
-export const needleSpray: Picture = /* @__PURE__ */ fir(17, 13, (shoot, tone, random) =>
-  needles(shoot, 7, tone, random),
+export const needleSpray: Picture = /* @__PURE__ */ fir(17, 15, (shoot, tone, random) =>
+  needles(shoot, 8, tone, random),
 );
 
 export const needleBough: Picture = /* @__PURE__ */ fir(24, 6, (shoot, tone, random) => [

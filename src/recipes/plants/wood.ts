@@ -61,6 +61,7 @@ function withFoot(trunk: Limb, { girth, upright }: Specimen, isFlared: boolean):
 function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, sides: number): void {
   const { girth, accent: color } = specimen;
   // The bark goes half way round and comes back mirrored, so it has no seam.
+  const fold = Math.floor(sides / 2);
   const repeatsPerLength = wood.bark.width / ATLAS_SIDE / (Math.PI * clamp(limb[0].radius, girth / 3, girth));
   let side = vector(1, 0, 0.01);
   let v = limb[0].point.y * repeatsPerLength;
@@ -87,7 +88,7 @@ function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, 
         add(point, normal, radius * (1 + buttress)),
         { normal, color, light: light * (1 + buttress), leaf: 0 },
         wood.bark,
-        Math.abs((2 * step) / sides - 1),
+        step <= fold ? step / fold : (sides - step) / (sides - fold),
         // The shear keeps the two halves from looking like each other's mirror image.
         v + 0.03 * sin,
       );
