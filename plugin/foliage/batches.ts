@@ -13,9 +13,12 @@ import { takesPlugin } from "./plant-plugin.js";
 import { runsOf } from "./runs.js";
 
 /** This many spares of each kind ride out the ebb and flow of a flight. */
-const MAX_SPARES = 24;
+const MAX_SPARES = 32;
 /** Cover is coarse in cells further off than this share of the distance at which it starts to thin. */
 const COARSE_SHARE = 0.6;
+
+/** Distances are rounded down to this many steps before thinning starts, so that most frames leave most meshes alone. */
+const DISTANCE_STEPS = 16;
 
 /** Meshes of one kind. */
 interface Pool {
@@ -35,6 +38,8 @@ export interface Batch {
   /** The height of its highest root. */
   readonly top: number;
   readonly count: number;
+  /** What it was last thinned for. */
+  rankLimit: number;
 }
 
 /** How many of a mesh's instances, which are sorted by it, have a rank below `limit`. */
@@ -43,7 +48,8 @@ function countBelow({ mesh, count }: Batch, limit: number): number {
   let low = 0;
   for (let high = count; low < high;) {
     const middle = (low + high) >> 1;
-    if (mesh.data[(middle + 1) * floats - 1] % 1 < limit) low = middle + 1;
+    const rank = mesh.data[(middle + 1) * floats - 1];
+    if (rank - Math.floor(rank) < limit) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -136,7 +142,12 @@ export class Batches {
       distance = Math.min(distance, lengthOf(distanceToArea(x, z, area), above, 0));
     }
     const thinning = pool === this.#far ? ranges.far : ranges.cover;
-    mesh.forcedInstanceCount = mesh.casterCount = countBelow(batch, rankSeenFrom(distance, thinning));
+    const step = Math.max(thinning.full / DISTANCE_STEPS, 1e-3);
+    if (distance < thinning.last) distance = Math.floor(distance / step) * step;
+    const rankLimit = rankSeenFrom(distance, thinning);
+    if (rankLimit === batch.rankLimit) return;
+    batch.rankLimit = rankLimit;
+    mesh.forcedInstanceCount = mesh.casterCount = countBelow(batch, rankLimit);
     mesh.nearest = distance;
 
     const subMesh = mesh.subMeshes?.at(0);
@@ -190,7 +201,7 @@ export class Batches {
     const spare = this.#takeSpare(pool, count);
     const mesh = spare ?? new FoliageMesh(pool.mould);
     const area = { minX: origin.x, minZ: origin.z, maxX: origin.x + size, maxZ: origin.z + size };
-    batches.push({ mesh, pool, area, top: origin.y + maxY, count });
+    batches.push({ mesh, pool, area, top: origin.y + maxY, count, rankLimit: NaN });
     if (!spare) {
       this.#passes.add(mesh, false);
       yield;

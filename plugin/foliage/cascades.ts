@@ -2,6 +2,7 @@
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { cascadeEndsOf } from "./babylon-internals.js";
+import { END_BLEND, SLACK } from "./fades.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
 
 /** A plant lower than this many texels leaves a blot at best. */
@@ -23,9 +24,12 @@ export function castsInCascade(
   if (!eye || !(ends[cascade] > 0)) return true;
   const { x, y, z } = generator.getLight().direction;
   const shadow = mesh.tallest * Math.min(Math.sqrt(x * x + z * z) / Math.abs(y), LONGEST_SHADOW);
-  // The cascade is a slice of the view, whose corners lie further off than its end.
-  const end = Math.sqrt(ends[cascade] ** 2 + (width / 2) ** 2);
-  if (mesh.nearest - shadow > end) return false;
+  // The cascade is a slice of the view, whose corners lie further off than its end. In the last one they are let go.
+  const isLast = cascade === generator.numCascades - 1;
+  const end = isLast ? ends[cascade] : Math.sqrt(ends[cascade] ** 2 + (width / 2) ** 2);
+  const { tier, outlook } = mesh.mould;
+  const meshesEnd = tier === "far" ? (1 - END_BLEND) * (outlook.centres.at(0)?.range ?? 0) - SLACK : 0;
+  if (Math.max(mesh.nearest, meshesEnd) - shadow > end) return false;
   const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
   return cascade === 0 || Vector3.Distance(eye, centerWorld) + radiusWorld + shadow > ends[cascade - 1];
 }

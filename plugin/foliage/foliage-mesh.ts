@@ -90,8 +90,10 @@ export class FoliageMesh extends Mesh {
 
   /** The bounds are relative to the origin. */
   place({ x, y, z }: Vec3, minimum: Vector3, maximum: Vector3): void {
-    this.position.set(x, y, z);
-    this.freezeWorldMatrix();
+    if (!this.isWorldMatrixFrozen || !this.position.equalsToFloats(x, y, z)) {
+      this.position.set(x, y, z);
+      this.freezeWorldMatrix();
+    }
     this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
   }
 

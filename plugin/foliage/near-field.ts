@@ -14,6 +14,8 @@ import { runsOf, type Run } from "./runs.js";
 /** Plants are gathered again when an eye has moved this far, which leaves time before it runs out of `SLACK`. */
 const DRIFT = 4;
 const INSTANCES_PER_STEP = 1500;
+/** The meshes move with the first eye in steps of this many metres, which keeps their instances exact far out. */
+const ORIGIN_STEP = 256;
 /** A range is divided by. */
 const LEAST_RANGE = 1e-3;
 
@@ -159,7 +161,11 @@ export class NearField {
     const plots = [...this.#plots].sort(([a], [b]) => a - b);
     this.#haveCellsChanged = false;
     this.#gatheredRange = ranges.near;
-    if (eyes.length > 0) eyes[0].floorToRef(this.#origin);
+    if (eyes.length > 0)
+      eyes[0]
+        .scaleToRef(1 / ORIGIN_STEP, this.#origin)
+        .floorToRef(this.#origin)
+        .scaleInPlace(ORIGIN_STEP);
     for (const level of this.#levels) level.clear();
 
     let sorted = 0;

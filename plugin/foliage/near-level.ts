@@ -68,8 +68,9 @@ export class NearLevel {
     const { asset, height, radius } = this.#model;
     const residents = this.#residents.count;
     if (residents + this.#guests.count === 0) {
-      this.#minimum.setAll(0);
-      this.#maximum.setAll(0);
+      // Shadow maps are fitted round the bounds of invisible casters too.
+      const { x, y, z } = centres.at(0) ?? origin;
+      this.#maximum.copyFrom(this.#minimum.set(x, y, z).subtractInPlace(origin));
     }
     const reach = radius * this.#largest + swayOf(height * this.#largest);
     this.#minimum.addInPlaceFromFloats(-reach, -reach, -reach);

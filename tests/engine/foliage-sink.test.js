@@ -273,7 +273,7 @@ describe("the foliage sink", () => {
       many.map(({ key }) => key),
     );
     while (sink.isUntidy) sink.tidy();
-    expect(scene.meshes.length).toBeLessThan(before + 30);
+    expect(scene.meshes.length).toBeLessThan(before + 40);
   });
 
   it("lets picks through, even with a predicate of their own", async () => {
