@@ -13,7 +13,6 @@ import type { Vec2 } from "../src/math/polygon.js";
 import { quoted } from "../src/math/schema.js";
 import type { ScatterItem } from "../src/scatter/items.js";
 import { Scatter } from "../src/scatter/scatter.js";
-import { foliageRanges } from "../src/streaming/foliage-cell.js";
 import { modelsOf } from "../src/streaming/foliage/grids.js";
 import type { StreamSettings, StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
@@ -125,8 +124,7 @@ export class WorldStream {
       ...look,
       models: modelsOf(scatter, ownAssets),
       assets,
-      // The sink asks once before the streamer exists.
-      ranges: () => (this.#streamer as Streamer | undefined)?.foliageRanges ?? foliageRanges(1, 0),
+      ranges: () => this.#streamer.foliageRanges,
       viewpoints: () => partsOf(this.#streamer).sources.anchors,
       onMeshAdded: (mesh) => this.onMeshAddedObservable.notifyObservers({ mesh, kind: "foliage" }),
       onMeshRemoved: (mesh) => this.onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),

@@ -5,7 +5,7 @@ import type { FoliageCell } from "../../src/streaming/foliage-cell.js";
 import type { Task } from "../../src/streaming/frame-budget.js";
 import type { SceneSink, SinkTransaction } from "../../src/streaming/scene-sink.js";
 import { Batches, type Batch } from "./batches.js";
-import { Library, type LibraryParts, type Steps } from "./library.js";
+import { Library, type Condition, type LibraryParts, type Steps } from "./library.js";
 import { createLoneMesh } from "./lone-mesh.js";
 import { NearField } from "./near-field.js";
 import { Outlook, type OutlookParts } from "./outlook.js";
@@ -50,7 +50,7 @@ export class FoliageSink implements SceneSink, Task {
   readonly #spareArrays: ArrayBufferLike[] = [];
   #state: "unused" | "loading" | "loaded" | "disposed" = "unused";
   #loading: Steps | undefined;
-  #awaited: (() => boolean) | void = undefined;
+  #awaited: Condition | undefined;
   #failure: WorldError | undefined;
   #loneSample: Mesh | undefined;
   #casters: readonly AbstractMesh[] | undefined;
@@ -165,7 +165,7 @@ export class FoliageSink implements SceneSink, Task {
 
   #continueLoading(): void {
     try {
-      this.#awaited = (this.#loading ??= this.#load()).next().value;
+      this.#awaited = (this.#loading ??= this.#load()).next().value ?? undefined;
     } catch (cause) {
       // Once it has loaded, the error is that of a game's listener.
       if (this.#state !== "loading") throw cause;

@@ -22,8 +22,10 @@ export interface LibraryParts extends LookParts {
   readonly assets: OwnAssets;
 }
 
+export type Condition = () => boolean;
+
 /** Each step may name what the next one must wait for. */
-export type Steps<Result = void> = Generator<(() => boolean) | void, Result>;
+export type Steps<Result = void> = Generator<Condition | undefined, Result>;
 
 /** A game's texture may never come. */
 export const PATIENCE_MS = 30_000;

@@ -52,7 +52,7 @@ function emptyError(name: string): WorldError {
 }
 
 /** Its root is the origin of a container, and the position of a mesh. */
-export function* readOwnModel(asset: Asset, own: Mesh | AssetContainer): Generator<void, Model> {
+export function* readOwnModel(asset: Asset, own: Mesh | AssetContainer): Generator<undefined, Model> {
   const root = own instanceof AbstractMesh ? own.computeWorldMatrix(true).getTranslation() : Vector3.Zero();
   const nodes = meshesOf(own).map((node) => {
     const source = node instanceof Mesh ? node : (node as InstancedMesh).sourceMesh;

@@ -3,9 +3,11 @@ import { buildChunk } from "../meshing/chunk.js";
 import type { ChunkAddress } from "../meshing/chunk-layout.js";
 import { growFoliage, type FoliageOrder } from "../meshing/foliage.js";
 import type { Snapshot } from "../meshing/snapshot.js";
-import { IMPOSTOR_JOBS } from "../recipes/impostor-jobs.js";
-import { PLANT_JOBS } from "../recipes/plant-jobs.js";
-import { TEXTURE_JOBS } from "../recipes/texture-jobs.js";
+import { bakeImpostors } from "../recipes/impostor.js";
+import { paintAtlas } from "../recipes/plants/atlas.js";
+import { growPlant } from "../recipes/plants/grow.js";
+import { bakeLayer } from "../recipes/textures/bake.js";
+import { bakeMottle } from "../recipes/textures/mottle.js";
 import type { Terrain } from "../terrain/terrain.js";
 
 export interface Workbench {
@@ -23,9 +25,11 @@ const JOBS = {
     { terrain, rowsPerStep, spare }: Workbench,
   ) => buildChunk(terrain, address, { rowsPerStep, spare, snapshot }),
   foliage: (order: FoliageOrder, { terrain }: Workbench) => growFoliage(terrain, order),
-  ...TEXTURE_JOBS,
-  ...PLANT_JOBS,
-  ...IMPOSTOR_JOBS,
+  groundLayer: bakeLayer,
+  groundMottle: bakeMottle,
+  plant: growPlant,
+  plantAtlas: paintAtlas,
+  impostors: bakeImpostors,
 };
 
 export type JobKind = keyof typeof JOBS;

@@ -24,13 +24,13 @@ test("Chromium generates the bits that Node does, on any number of workers", asy
     core.presets.alpine({ seed: 7 }),
     EVERY_STYLE,
   ]) {
-    const { heights, chunks } = await fingerprint(core, definition, { workers: 0 });
+    const { heights, items, chunks } = await fingerprint(core, definition, { workers: 0 });
     for (const workers of [0, 1, 3]) {
       const result = await page.evaluate(
         ([world, options]) => globalThis.kit.fingerprint(globalThis.kit, world, options),
         [definition, { workers }],
       );
-      expect(result).toMatchObject({ heights, chunks, simd: true });
+      expect(result).toMatchObject({ heights, items, chunks, simd: true });
       expect(result.workers > 0).toBe(workers > 0);
     }
   }

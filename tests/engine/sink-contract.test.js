@@ -8,6 +8,7 @@ import { MemorySink, World } from "../../src/core.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
 import { buildHeightfield } from "../../src/meshing/collider.ts";
 import { groundOf } from "../../src/world/world.ts";
+import { createPlantation } from "../support/plantation.js";
 import { createStage } from "../support/stage.js";
 import { ROUGH } from "../support/worlds.js";
 
@@ -50,8 +51,15 @@ const SUBJECTS = {
       havok.HP_GetStatistics()[1][0] +
       havok.HP_GetStatistics()[1][1];
     const before = allocated();
+    const look = {
+      scene,
+      definition: world.definition,
+      settings: { wetness: 0, snowCover: 0, detailDistance: 160, wind: { x: 0, z: 0 } },
+      runErrand: () => () => {},
+    };
+    const { sink: foliage } = createPlantation(scene, []);
     return {
-      sink: new BabylonSink(new MeshPool(scene, world.definition.materials), new GroundBodies(scene, {})),
+      sink: new BabylonSink(new MeshPool(look, {}), new GroundBodies(scene, {}), foliage),
       drawnAt: (x, z) =>
         scene
           .multiPickWithRay(new Ray(new Vector3(x, 99, z), Vector3.Down()), () => true)

@@ -110,7 +110,13 @@ describe("dig and fill", () => {
     expect(removed.soil / slab(0.5, 3)).toBeCloseTo(1, 1);
     expect(Math.abs(removed.rock - slab(3, 5))).toBeLessThan(slab(3, 3.14));
     for (const axis of "xyz") expect(bounds.min[axis]).toSatisfy((edge) => edge < -5 && edge > -7);
-    expect(world.edit(dig)).toEqual({ changed: false, bounds: null, removed: {}, added: {} });
+    expect(world.edit(dig)).toEqual({
+      changed: false,
+      bounds: null,
+      removed: {},
+      added: {},
+      removedScatter: [],
+    });
 
     const { added } = world.edit({ ...dig, op: "fill", radius: 3, material: "sand" });
     expect(world.materialAt(at(0, 9, 0))).toBe("sand");

@@ -38,6 +38,7 @@ describe("the built package", () => {
       core: [
         "Autosave",
         "MemorySink",
+        "PointGraph",
         "Streamer",
         "World",
         "WorldError",

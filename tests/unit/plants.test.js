@@ -2,7 +2,8 @@ import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { Color, Vector3 } from "three";
 import { ConvexHull } from "three/addons/math/ConvexHull.js";
 import { describe, expect, it } from "vitest";
-import { PLANT_JOBS } from "../../src/recipes/plant-jobs.ts";
+import { paintAtlas } from "../../src/recipes/plants/atlas.ts";
+import { growPlant } from "../../src/recipes/plants/grow.ts";
 import { boulderHull } from "../../src/recipes/plants/boulder.ts";
 import { REGIONS } from "../../src/recipes/plants/regions.ts";
 import { PLANT_RECIPES, RECIPE_DEFAULTS } from "../../src/recipes/plants/shape.ts";
@@ -23,8 +24,8 @@ function finish(job) {
 }
 
 const shapeOf = (recipe, changes) => ({ ...RECIPE_DEFAULTS[recipe], recipe, seed: 0, ...changes });
-const grow = (recipe, changes) => finish(PLANT_JOBS.plant(shapeOf(recipe, changes))).lods;
-const atlas = finish(PLANT_JOBS.plantAtlas());
+const grow = (recipe, changes) => finish(growPlant(shapeOf(recipe, changes))).lods;
+const atlas = finish(paintAtlas());
 const LINEAR = Array.from({ length: 256 }, (_, byte) => new Color(byte).b);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
@@ -306,6 +307,6 @@ describe("the plant atlas", () => {
   });
 
   it("is the same each time", () => {
-    expect(Buffer.from(finish(PLANT_JOBS.plantAtlas()).texels).equals(texels)).toBe(true);
+    expect(Buffer.from(finish(paintAtlas()).texels).equals(texels)).toBe(true);
   });
 });

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { finish } from "../../src/math/steps.ts";
-import { TEXTURE_JOBS } from "../../src/recipes/texture-jobs.ts";
+import { bakeLayer } from "../../src/recipes/textures/bake.ts";
+import { bakeMottle } from "../../src/recipes/textures/mottle.ts";
 import { GROUND_TEXTURES } from "../../src/recipes/textures/names.ts";
 
 const sideOf = (image) => Math.sqrt(image.length / 4);
@@ -38,7 +39,7 @@ function isSeamless(image) {
   );
 }
 
-const bake = (recipe, side = 512) => finish(TEXTURE_JOBS.groundLayer({ recipe, side }));
+const bake = (recipe, side = 512) => finish(bakeLayer({ recipe, side }));
 
 describe.each(GROUND_TEXTURES)("the %s recipe", (recipe) => {
   let baked;
@@ -96,7 +97,7 @@ it("a layer enlarged to sit beside a game's textures keeps its texels, and has n
 });
 
 it("the shader's noise has no seam, and no bias", () => {
-  const mottle = finish(TEXTURE_JOBS.groundMottle());
+  const mottle = finish(bakeMottle());
   expect(isSeamless(mottle)).toBe(true);
   for (const channel of [0, 1, 2, 3])
     expect(Math.abs(mean(channelOf(mottle, channel)) - 127.5)).toBeLessThan(1.5);

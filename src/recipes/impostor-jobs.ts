@@ -1,3 +1,0 @@
-import { bakeImpostors } from "./impostor.js";
-
-export const IMPOSTOR_JOBS = { impostors: bakeImpostors };
