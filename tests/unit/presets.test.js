@@ -12,7 +12,7 @@ const GOLDEN = {
 };
 
 /** Saves name removed plants by their ids. */
-const GOLDEN_PLANTS = { temperate: "", alpine: "" };
+const GOLDEN_PLANTS = { temperate: "401a6c77", alpine: "446ea5c5" };
 
 describe.each(Object.keys(presets))("the %s preset", (name) => {
   it("keeps its bits", async () => {
