@@ -18,5 +18,6 @@ export {
 export type { ShadowOptions } from "./shadows.js";
 export type { SourceTarget } from "./sources.js";
 export { toVector3 } from "./to-vector3.js";
-export { WorldStream, type WorldStreamOptions } from "./world-stream.js";
+export type { WorldStreamOptions } from "./stream-options.js";
+export { WorldStream } from "./world-stream.js";
 export type { OwnMaterial } from "./material/own-materials.js";

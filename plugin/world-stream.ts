@@ -10,41 +10,24 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
 import { WorldError } from "../src/math/errors.js";
 import type { Vec2 } from "../src/math/polygon.js";
-import { quoted } from "../src/math/schema.js";
 import type { ScatterItem } from "../src/scatter/items.js";
 import { Scatter } from "../src/scatter/scatter.js";
 import { modelsOf } from "../src/streaming/foliage/grids.js";
-import type { StreamSettings, StreamStats } from "../src/streaming/settings.js";
+import type { StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
 import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/streaming/streamer.js";
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
-import { FoliageSink, type OwnAssets } from "./foliage/foliage-sink.js";
+import { FoliageSink } from "./foliage/foliage-sink.js";
 import type { LookParts, LookSettings } from "./look.js";
-import { MeshPool, type OwnMaterials } from "./mesh-pool.js";
-import { GroundBodies, type GroundPhysics } from "./physics/ground-bodies.js";
+import { MeshPool } from "./mesh-pool.js";
+import { GroundBodies } from "./physics/ground-bodies.js";
 import { PhysicsLink } from "./physics/physics-link.js";
 import { Quality, type QualityLevel } from "./quality.js";
 import { ShadowCasters, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
+import { checkAssetNames, type WorldStreamOptions } from "./stream-options.js";
 import { toVector3 } from "./to-vector3.js";
-
-export interface WorldStreamOptions extends StreamSettings {
-  /** Default "medium". It gives `maxScreenError`, `foliageDensity`, `foliageDistance` and `detailDistance` their defaults. */
-  quality?: QualityLevel;
-  /** Metres at which the ground's textures have faded to the cheap far path. */
-  detailDistance?: number;
-  /** Frames a second that the stream lowers its quality to hold. Default 0: it does not. */
-  targetFrameRate?: number;
-  /** Default true. */
-  followActiveCamera?: boolean;
-  /** Default: on whenever the scene has physics, even if that is enabled later. */
-  physics?: boolean | GroundPhysics;
-  /** The game's own models, by the asset names of the definition. Never disposed by the stream. */
-  assets?: OwnAssets;
-  /** The game's own textures, by the material names of the definition. Never disposed by the stream. */
-  materials?: OwnMaterials;
-}
 
 const streamers = new WeakMap<WorldStream, Streamer>();
 
@@ -55,18 +38,6 @@ export function partsOfStream(stream: WorldStream): StreamerParts {
 
 function warn(message: string): void {
   Logger.Warn(`worldstream: ${message}`);
-}
-
-function checkAssetNames(assets: OwnAssets, { plan }: Scatter): string[] {
-  const known = plan.assets.map(({ name }) => name);
-  const names = Object.keys(checkObject("assets", assets));
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown === undefined) return names;
-  throw invalidArgument(
-    "Each key of assets",
-    `one of the world's assets (${quoted(known) || "it has none"})`,
-    unknown,
-  );
 }
 
 /** Updates itself on each `scene.render()` and physics step. Several streams may share a world. */

@@ -1,0 +1,37 @@
+import { checkObject, invalidArgument } from "../src/math/arguments.js";
+import { quoted } from "../src/math/schema.js";
+import type { Scatter } from "../src/scatter/scatter.js";
+import type { StreamSettings } from "../src/streaming/settings.js";
+import type { OwnAssets } from "./foliage/foliage-sink.js";
+import type { OwnMaterials } from "./mesh-pool.js";
+import type { GroundPhysics } from "./physics/ground-bodies.js";
+import type { QualityLevel } from "./quality.js";
+
+export interface WorldStreamOptions extends StreamSettings {
+  /** Default "medium". It gives `maxScreenError`, `foliageDensity`, `foliageDistance` and `detailDistance` their defaults. */
+  quality?: QualityLevel;
+  /** Metres at which the ground's textures have faded to the cheap far path. */
+  detailDistance?: number;
+  /** Frames a second that the stream lowers its quality to hold. Default 0: it does not. */
+  targetFrameRate?: number;
+  /** Default true. */
+  followActiveCamera?: boolean;
+  /** Default: on whenever the scene has physics, even if that is enabled later. */
+  physics?: boolean | GroundPhysics;
+  /** The game's own models, by the asset names of the definition. Never disposed by the stream. */
+  assets?: OwnAssets;
+  /** The game's own textures, by the material names of the definition. Never disposed by the stream. */
+  materials?: OwnMaterials;
+}
+
+export function checkAssetNames(assets: OwnAssets, { plan }: Scatter): string[] {
+  const known = plan.assets.map(({ name }) => name);
+  const names = Object.keys(checkObject("assets", assets));
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return names;
+  throw invalidArgument(
+    "Each key of assets",
+    `one of the world's assets (${quoted(known) || "it has none"})`,
+    unknown,
+  );
+}
