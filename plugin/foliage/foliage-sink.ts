@@ -51,6 +51,8 @@ export class FoliageSink implements SceneSink, Task {
   #state: "unused" | "loading" | "loaded" | "disposed" = "unused";
   #loading: Steps | undefined;
   #awaited: Condition | undefined;
+  /** Impostors are baked once there is a cell of them, which is after all that `whenReady` waits for. */
+  #wantsImpostors = false;
   #failure: WorldError | undefined;
   #loneSample: Mesh | undefined;
   #casters: readonly AbstractMesh[] | undefined;
@@ -73,7 +75,7 @@ export class FoliageSink implements SceneSink, Task {
   }
 
   get hasStep(): boolean {
-    if (this.#state === "loading") return this.#awaited?.() ?? true;
+    if (this.#canLoad) return true;
     return this.#state === "loaded" && (this.#early.size > 0 || this.#near.hasStep);
   }
 
@@ -82,7 +84,7 @@ export class FoliageSink implements SceneSink, Task {
   }
 
   step(): void {
-    if (this.#state === "loading") return this.#continueLoading();
+    if (this.#canLoad) return this.#continueLoading();
     const [entry] = this.#early;
     if (!entry) {
       if (this.#near.step()) this.#gatherAge = 0;
@@ -107,7 +109,11 @@ export class FoliageSink implements SceneSink, Task {
     return {
       add: (piece) => {
         if (piece.kind !== "foliage") return;
-        if (this.#state === "unused") this.#state = "loading";
+        if (this.#state === "unused") {
+          this.#state = "loading";
+          this.#loading = this.#load();
+        }
+        this.#wantsImpostors ||= piece.tier === "far";
         this.#release(changes.added.get(piece.key));
         changes.added.set(piece.key, this.#copy(piece));
       },
@@ -129,7 +135,7 @@ export class FoliageSink implements SceneSink, Task {
     const areShadersReady = this.#passes.areReady();
     // An eye that never rests is never caught up with, so meshes gathered in this frame will do.
     const isGathered = this.#gatherAge <= 1 ? this.#near.isCurrent : !this.#near.hasStep;
-    return areShadersReady && isGathered && this.#early.size === 0;
+    return areShadersReady && isGathered && this.#early.size === 0 && !this.#canLoad;
   }
 
   tidy(): void {
@@ -163,18 +169,26 @@ export class FoliageSink implements SceneSink, Task {
     }
   }
 
+  get #canLoad(): boolean {
+    return this.#loading !== undefined && (this.#awaited?.() ?? true);
+  }
+
   #continueLoading(): void {
+    const wasLoaded = this.#state === "loaded";
     try {
-      this.#awaited = (this.#loading ??= this.#load()).next().value ?? undefined;
+      const { done = true, value } = this.#loading?.next() ?? {};
+      this.#awaited = value ?? undefined;
+      if (done) this.#loading = undefined;
     } catch (cause) {
-      // Once it has loaded, the error is that of a game's listener.
-      if (this.#state !== "loading") throw cause;
-      this.#awaited = () => false;
+      this.#loading = undefined;
       this.#failure = new WorldError("job-failed", `The plants could not be made: ${messageOf(cause)}`, {
         cause,
       });
       this.#parts.report(this.#failure);
     }
+    // A listener's error is the game's own, and no failure to load.
+    if (wasLoaded || this.#state !== "loaded") return;
+    for (const mesh of [...this.#near.meshes]) this.#parts.onMeshAdded(mesh);
   }
 
   *#load(): Steps {
@@ -206,13 +220,13 @@ export class FoliageSink implements SceneSink, Task {
       yield;
       this.#passes.prime(this.#loneSample);
     }
-    yield* impostors;
     yield;
     this.#batches.addFar(this.#library);
     this.#state = "loaded";
     this.#casters = undefined;
     for (const mesh of this.#near.meshes) mesh.setEnabled(true);
-    for (const mesh of [...this.#near.meshes]) this.#parts.onMeshAdded(mesh);
+    yield () => this.#wantsImpostors;
+    yield* impostors;
   }
 
   #listCasters(): AbstractMesh[] {

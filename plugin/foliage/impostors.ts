@@ -2,10 +2,11 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { Uniforms } from "./outlook.js";
 
+/** The pictures are clear until they have been baked. */
 export interface Impostors {
-  readonly colors: BaseTexture;
-  readonly normals: BaseTexture;
-  readonly tileSide: number;
+  colors: BaseTexture;
+  normals: BaseTexture;
+  tileSide: number;
   /** For each of the stream's models: its frame's radius, middle and half height, and its place in the atlas. */
   readonly frames: Float32Array;
 }

@@ -6,11 +6,11 @@ import type { InputOf, JobKind, ResultOf } from "../../src/jobs/work.js";
 import { describe, messageOf, WorldError } from "../../src/math/errors.js";
 import type { SurfaceImage } from "../../src/recipes/impostor-image.js";
 import type { Surface } from "../../src/recipes/impostor-raster.js";
-import type { ImpostorAtlas } from "../../src/recipes/impostor.js";
 import type { FoliageModel } from "../../src/streaming/foliage-cell.js";
 import type { LookParts } from "../look.js";
 import { registerBabylonParts } from "../register.js";
 import { ImpostorShadows } from "./impostor-shadows.js";
+import type { Impostors } from "./impostors.js";
 import { ALPHA_CUTOFF, createImpostorMaterial, createPlantMaterial, createTexture } from "./materials.js";
 import { createModel, type Model } from "./model.js";
 import { readOwnModel, type OwnAssets } from "./own-models.js";
@@ -31,6 +31,7 @@ export type Steps<Result = void> = Generator<Condition | undefined, Result>;
 export const PATIENCE_MS = 30_000;
 /** The colour of a game's texture that cannot be read, unless its asset has one. */
 const LEAF_GREEN = "#4f7030";
+const CLEAR: SurfaceImage = { width: 1, height: 1, texels: new Uint8Array(4) };
 
 export class Library {
   /** By the index that cells give. One that could not be read is missing. */
@@ -44,7 +45,7 @@ export class Library {
     this.#parts = parts;
   }
 
-  /** The bake is begun here, so that it runs while the meshes are made. What this returns waits for it. */
+  /** Returns the steps that bake the impostors, whose shader can be compiled before that. */
   *loadModels(): Steps<Steps> {
     const { scene, models, assets } = this.#parts;
     registerBabylonParts(scene.getEngine());
@@ -85,9 +86,7 @@ export class Library {
       }
       yield;
     }
-    const baked =
-      trees.size > 0 ? this.#order("impostors", [...trees.values()], "The trees' impostors") : undefined;
-    return this.#finishImpostors(baked, [...trees.keys()]);
+    return this.#bake(trees, trees.size > 0 ? this.#createImpostors() : undefined);
   }
 
   dispose(): void {
@@ -153,24 +152,38 @@ export class Library {
     return parts.map((part) => surfaceOf(part, images, standIn));
   }
 
-  *#finishImpostors(baked: Steps<ImpostorAtlas> | undefined, trees: readonly Model[]): Steps {
-    if (!baked) return;
+  #createImpostors(): Impostors {
     const { scene, models } = this.#parts;
-    const atlas = yield* baked;
-    const frames = new Float32Array(4 * models.length);
-    this.models.forEach((model, index) => {
-      const place = trees.findIndex((tree) => tree === model);
-      if (place < 0) return;
-      const { radius, middle, halfHeight } = atlas.frames[place];
-      frames.set([radius, middle, halfHeight, place], 4 * index);
-    });
-    const colors = this.#own(createTexture("impostor colours", { ...atlas, texels: atlas.colors }, scene));
-    yield;
-    const normals = this.#own(createTexture("impostor normals", { ...atlas, texels: atlas.normals }, scene));
-    yield;
-    const impostors = { colors, normals, frames, tileSide: atlas.tileSide };
+    const clear = this.#own(createTexture("impostors to come", CLEAR, scene));
+    const impostors = {
+      colors: clear,
+      normals: clear,
+      frames: new Float32Array(4 * models.length),
+      tileSide: 1,
+    };
     const material = this.#own(createImpostorMaterial(impostors, scene));
     this.#own(new ImpostorShadows(material, impostors));
     this.far = { material };
+    return impostors;
+  }
+
+  *#bake(trees: ReadonlyMap<Model, Surface[]>, impostors: Impostors | undefined): Steps {
+    if (!impostors) return;
+    const atlas = yield* this.#order("impostors", [...trees.values()], "The trees' impostors");
+    const upload = (name: string, texels: Uint8Array): BaseTexture => {
+      const texture = this.#own(createTexture(name, { ...atlas, texels }, this.#parts.scene));
+      texture.anisotropicFilteringLevel = 1;
+      return texture;
+    };
+    const colors = upload("impostor colours", atlas.colors);
+    yield;
+    const normals = upload("impostor normals", atlas.normals);
+    Object.assign(impostors, { colors, normals, tileSide: atlas.tileSide });
+    this.models.forEach((model, index) => {
+      const place = [...trees.keys()].findIndex((tree) => tree === model);
+      if (place < 0) return;
+      const { radius, middle, halfHeight } = atlas.frames[place];
+      impostors.frames.set([radius, middle, halfHeight, place], 4 * index);
+    });
   }
 }

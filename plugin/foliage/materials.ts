@@ -48,7 +48,6 @@ export function createPlantMaterial(atlas: RawTexture, scene: Scene): PBRMateria
 }
 
 export function createImpostorMaterial(impostors: Impostors, scene: Scene): PBRMaterial {
-  impostors.colors.anisotropicFilteringLevel = impostors.normals.anisotropicFilteringLevel = 1;
   const material = createMaterial("impostors", scene);
   addPlantPlugin(material, impostors);
   return material;

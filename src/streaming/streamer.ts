@@ -144,6 +144,8 @@ export class Streamer {
         anchors: () => this.#sources.anchors,
         ranges: () => this.foliageRanges,
         density: () => this.#foliageDensity,
+        isGroundFirst: () =>
+          this.#sources.isGroundAwaited || (this.#chunks.runningJobs > 0 && this.#executor.workers === 0),
         warn: (message) => this.#warn(message),
       });
     }

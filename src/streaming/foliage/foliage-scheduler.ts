@@ -20,8 +20,10 @@ const DRIFT = 6;
 const KEEP = 0.3;
 /** Impostors are large uploads, so they follow changes of detail only every so many frames. */
 const FAR_SEATING_FRAMES = 15;
-/** `whenReady` waits for the plants within this distance, and for whatever else their cells hold. */
-const READY_REACH = 300;
+/** `whenReady` waits for the meshes and the cover within this distance. */
+const READY_REACH = 32;
+/** A far cell takes its turn as if it were this share of its side further off, so that what stands nearby comes first. */
+const FAR_DELAY = 1 / 16;
 /** The priority of a cell that is no longer needed. That of the others is their distance. */
 const KEPT = 1e9;
 /** Edits further apart than this are followed one by one. */
@@ -36,7 +38,13 @@ export interface FoliageSchedulerParts {
   anchors(): readonly Anchor[];
   ranges(): FoliageRanges;
   density(): number;
+  /** Whether jobs for plants would hold up ground that is needed more. Only awaited cells are ordered then. */
+  isGroundFirst(): boolean;
   readonly warn: (message: string) => void;
+}
+
+function isNeededForReady({ tier }: FoliageGrid, distance: number): boolean {
+  return tier !== "far" && distance < READY_REACH;
 }
 
 function mostUrgent(
@@ -88,14 +96,13 @@ export class FoliageScheduler implements Task {
   }
 
   get hasStep(): boolean {
-    return this.#isOutdated || this.#unwanted.size > 0 || this.#canOrder;
+    return this.#isOutdated || this.#unwanted.size > 0 || this.#nextToOrder() !== undefined;
   }
 
   step(): void {
     if (this.#ground !== this.#parts.ground()) this.#followEdits();
     else if (this.#needsPlan) this.#plan();
-    else if (this.#canOrder) this.#order();
-    else this.#removeOne();
+    else if (!this.#order()) this.#removeOne();
   }
 
   beginFrame(): void {
@@ -116,14 +123,12 @@ export class FoliageScheduler implements Task {
   /** Counts the cells around an anchor that show all changes up to a time, and those that do not. */
   readinessOf(anchor: Anchor, time: number): { done: number; missing: number } {
     const readiness = { done: 0, missing: 0 };
-    this.#forEachWanted(
-      { ...anchor, viewRadius: Math.min(anchor.viewRadius, READY_REACH) },
-      0,
-      (grid, x, z) => {
-        const cell = this.#cells.get(PlantedCell.keyOf(grid, x, z));
-        readiness[cell && cell.staleSince > time ? "done" : "missing"]++;
-      },
-    );
+    const nearby = { ...anchor, viewRadius: Math.min(anchor.viewRadius, READY_REACH) };
+    this.#forEachWanted(nearby, 0, (grid, x, z, distance) => {
+      if (!isNeededForReady(grid, distance)) return;
+      const cell = this.#cells.get(PlantedCell.keyOf(grid, x, z));
+      readiness[cell && cell.staleSince > time ? "done" : "missing"]++;
+    });
     return readiness;
   }
 
@@ -138,8 +143,10 @@ export class FoliageScheduler implements Task {
   }
 
   /** Orders wait here, where they can still be put in another order. */
-  get #canOrder(): boolean {
-    return this.#unordered.size > 0 && this.#parts.errands.hasRoom;
+  #nextToOrder(): PlantedCell | undefined {
+    if (this.#unordered.size === 0 || !this.#parts.errands.hasRoom) return undefined;
+    const awaited = mostUrgent(this.#unordered, (cell) => cell.isAwaited);
+    return awaited ?? (this.#parts.isGroundFirst() ? undefined : mostUrgent(this.#unordered));
   }
 
   #forEachWanted(
@@ -168,11 +175,15 @@ export class FoliageScheduler implements Task {
     this.#density = density;
 
     const anchors = this.#parts.anchors();
-    for (const cell of this.#cells.values()) cell.priority = Infinity;
+    for (const cell of this.#cells.values()) {
+      cell.priority = Infinity;
+      cell.isAwaited = false;
+    }
     for (const anchor of anchors) {
       this.#forEachWanted(anchor, DRIFT, (grid, x, z, distance) => {
         const cell = this.#cells.get(PlantedCell.keyOf(grid, x, z)) ?? this.#add(new PlantedCell(grid, x, z));
-        cell.priority = Math.min(cell.priority, distance);
+        cell.priority = Math.min(cell.priority, distance + (grid.tier === "far" ? FAR_DELAY * grid.size : 0));
+        cell.isAwaited ||= anchor.isAwaited && isNeededForReady(grid, distance);
       });
     }
     const ranges = this.#parts.ranges();
@@ -214,8 +225,10 @@ export class FoliageScheduler implements Task {
     transaction.commit();
   }
 
-  #order(): void {
-    const cell = mostUrgent(this.#unordered) as PlantedCell;
+  /** Says whether there was a cell to order. */
+  #order(): boolean {
+    const cell = this.#nextToOrder();
+    if (!cell) return false;
     const { area, grid } = cell;
     this.#unordered.delete(cell);
     cell.callOff = this.#parts.errands.add({
@@ -225,9 +238,10 @@ export class FoliageScheduler implements Task {
       onDone: (grown) => {
         cell.take(grown);
         this.#stale.add(cell);
-        if (this.#canOrder) this.#order();
+        this.#order();
       },
     });
+    return true;
   }
 
   #followEdits(): void {

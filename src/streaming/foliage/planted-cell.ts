@@ -35,7 +35,9 @@ export class PlantedCell {
   readonly key: string;
   readonly area: Area;
   /** Lower is more urgent. */
-  priority = 0;
+  priority = Infinity;
+  /** `whenReady` waits for it. */
+  isAwaited = false;
   /** How many of its plants are in the scene. Undefined while the cell is not. */
   shown: number | undefined;
   /** When the oldest change that it does not show yet happened. */
