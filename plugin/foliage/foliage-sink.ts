@@ -100,7 +100,7 @@ export class FoliageSink implements SceneSink, Task {
     this.#gatherAge++;
     this.#outlook.refresh();
     this.#passes.refresh();
-    for (const batch of this.#shown) this.#batches.thin(batch);
+    if (this.#outlook.hasChanged) for (const batch of this.#shown) this.#batches.thin(batch);
   }
 
   begin(): SinkTransaction {

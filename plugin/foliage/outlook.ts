@@ -1,9 +1,10 @@
 /** What the shaders of one stream's plants are told: where the eyes are, how far they see, and the weather. */
+import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Vec3 } from "../../src/math/geometry.js";
-import { foliageRanges, type FoliageRanges } from "../../src/streaming/foliage-cell.js";
+import { foliageRanges, type FoliageRanges, type Thinning } from "../../src/streaming/foliage-cell.js";
 import type { LookParts } from "../look.js";
 import { VARIATION_PERIOD } from "../material/variation.js";
 import { MAX_EYES, SLACK } from "./fades.js";
@@ -37,11 +38,17 @@ export const OUTLOOK_VECTORS = ["plantCamera", "plantThinning", "plantWind", "pl
 /** The meshes that are plants. A shader's foliage code is off for all others. */
 export const outlooks = new WeakMap<AbstractMesh, Outlook>();
 
+function isSame(a: Thinning, b: Thinning): boolean {
+  return a.full === b.full && a.last === b.last;
+}
+
 export class Outlook {
   /** The active cameras, or else the viewpoints. */
   readonly eyes: Vector3[] = [];
   ranges = foliageRanges(1, 0);
   centres: readonly Centre[] = [];
+  /** Whether the last `refresh` found other eyes or ranges. */
+  hasChanged = true;
   readonly #parts: OutlookParts;
   readonly #packedEyes = new Float32Array(4 * MAX_EYES);
   #gustX = 0;
@@ -55,15 +62,18 @@ export class Outlook {
 
   refresh(): void {
     const { scene, settings } = this.#parts;
-    this.ranges = this.#parts.ranges();
+    const ranges = this.#parts.ranges();
+    this.hasChanged = !isSame(ranges.cover, this.ranges.cover) || !isSame(ranges.far, this.ranges.far);
+    this.ranges = ranges;
     let count = 0;
     if (scene.activeCameras?.length) {
-      for (const camera of scene.activeCameras) count = this.#note(camera.getWorldMatrix().m, count);
+      for (const camera of scene.activeCameras) this.#noteCamera(count++, camera);
     } else if (scene.activeCamera) {
-      count = this.#note(scene.activeCamera.getWorldMatrix().m, count);
+      this.#noteCamera(count++, scene.activeCamera);
     } else {
-      for (const { x, y, z } of this.#parts.viewpoints()) (this.eyes[count++] ??= new Vector3()).set(x, y, z);
+      for (const { x, y, z } of this.#parts.viewpoints()) this.#note(count++, x, y, z);
     }
+    this.hasChanged ||= count !== this.eyes.length;
     this.eyes.length = count;
 
     if (this.#frameId === scene.getFrameId()) return;
@@ -104,8 +114,14 @@ export class Outlook {
     uniforms.updateFloat4("plantOrigin", origin.x % VARIATION_PERIOD, origin.z % VARIATION_PERIOD, 0, 0);
   }
 
-  #note(matrix: ArrayLike<number>, count: number): number {
-    (this.eyes[count] ??= new Vector3()).set(matrix[12], matrix[13], matrix[14]);
-    return count + 1;
+  #noteCamera(index: number, camera: Camera): void {
+    const { m } = camera.getWorldMatrix();
+    this.#note(index, m[12], m[13], m[14]);
+  }
+
+  #note(index: number, x: number, y: number, z: number): void {
+    if (this.eyes.at(index)?.equalsToFloats(x, y, z)) return;
+    (this.eyes[index] ??= new Vector3()).set(x, y, z);
+    this.hasChanged = true;
   }
 }

@@ -4,6 +4,7 @@ import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlug
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import {
   PhysicsShapeCapsule,
+  PhysicsShapeContainer,
   PhysicsShapeHeightField,
   PhysicsShapeSphere,
   type PhysicsShape,
@@ -14,6 +15,7 @@ import type { Vec3 } from "../../src/math/geometry.js";
 import type { Collider, MeshCollider } from "../../src/meshing/collider.js";
 import type { PlantCollider } from "../../src/meshing/plant-colliders.js";
 import type { ScatterItem } from "../../src/scatter/items.js";
+import { toVector3 } from "../to-vector3.js";
 import { createHullShape, createMeshShape, isShapeDisposed, swapShape } from "./havok-internals.js";
 
 /** How the ground behaves in Havok. */
@@ -66,8 +68,8 @@ export class GroundBodies {
   readonly #pieces = new Map<string, PreparedCollider>();
   readonly #bodies = new WeakSet<PhysicsBody>();
   readonly #items = new WeakMap<PhysicsBody, ScatterItem>();
-  /** These are kept until all is removed. */
-  readonly #plantShapes = new Map<PlantCollider["shape"], PhysicsShape | undefined>();
+  /** A hull takes Havok most of a millisecond, so boulders share these, which are kept until all is removed. */
+  readonly #hulls = new Map<Float32Array, PhysicsShape | undefined>();
   readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
   /** The shape of retired bodies, which nothing collides with. */
   #nothing: PhysicsShape | undefined;
@@ -121,13 +123,14 @@ export class GroundBodies {
 
   discard(collider: PreparedCollider): void {
     if (this.#pieces.get(collider.key)?.body !== collider.body) disposeBody(collider.body);
-    this.#freeShape(collider);
+    collider.shape.dispose();
   }
 
   /** A piece that is replaced keeps its body. */
   add(collider: PreparedCollider): void {
     swapShape(collider.body, collider.shape);
-    this.#freeShape(this.#pieces.get(collider.key));
+    // A body does not free its shape.
+    this.#pieces.get(collider.key)?.shape.dispose();
     this.#pieces.set(collider.key, collider);
   }
 
@@ -142,7 +145,7 @@ export class GroundBodies {
     } else {
       disposeBody(piece.body);
     }
-    this.#freeShape(piece);
+    piece.shape.dispose();
   }
 
   afterStep(): void {
@@ -155,13 +158,8 @@ export class GroundBodies {
   removeAll(): void {
     for (const key of this.#pieces.keys()) this.remove(key);
     this.#disposeRetired(Infinity);
-    for (const shape of this.#plantShapes.values()) shape?.dispose();
-    this.#plantShapes.clear();
-  }
-
-  /** A body does not free its shape. */
-  #freeShape(collider: PreparedCollider | undefined): void {
-    if (collider && !this.#items.has(collider.body)) collider.shape.dispose();
+    for (const shape of this.#hulls.values()) shape?.dispose();
+    this.#hulls.clear();
   }
 
   #disposeRetired(count: number): void {
@@ -175,9 +173,7 @@ export class GroundBodies {
     if (piece.kind === "collider") return this.#dress(this.#createHeightfield(piece), piece.friction);
     if (piece.kind === "mesh-collider")
       return this.#dress(createMeshShape(this.#scene, piece), piece.friction);
-    if (!this.#plantShapes.has(piece.shape))
-      this.#plantShapes.set(piece.shape, this.#dress(this.#createPlantShape(piece.shape), PLANT_FRICTION));
-    return this.#plantShapes.get(piece.shape);
+    return this.#dress(this.#createPlantShape(piece), PLANT_FRICTION);
   }
 
   #dress(shape: PhysicsShape | undefined, friction: number): PhysicsShape | undefined {
@@ -188,10 +184,18 @@ export class GroundBodies {
     return shape;
   }
 
-  #createPlantShape(shape: PlantCollider["shape"]): PhysicsShape | undefined {
-    if (shape.type === "hull") return createHullShape(this.#scene, shape.points);
-    const top = new Vector3(0, Math.max(shape.height - shape.radius, 0.01), 0);
-    return new PhysicsShapeCapsule(Vector3.Zero(), top, shape.radius, this.#scene);
+  #createPlantShape({ shape, item: { scale } }: PlantCollider): PhysicsShape | undefined {
+    if (shape.type === "capsule") {
+      const top = new Vector3(0, Math.max((shape.height - shape.radius) * scale.y, 0.01), 0);
+      return new PhysicsShapeCapsule(Vector3.Zero(), top, shape.radius * scale.x, this.#scene);
+    }
+    if (!this.#hulls.has(shape.points))
+      this.#hulls.set(shape.points, this.#dress(createHullShape(this.#scene, shape.points), PLANT_FRICTION));
+    const hull = this.#hulls.get(shape.points);
+    if (!hull) return undefined;
+    const scaled = new PhysicsShapeContainer(this.#scene);
+    scaled.addChild(hull, undefined, undefined, toVector3(scale));
+    return scaled;
   }
 
   #createBody(piece: SolidPiece): PhysicsBody {

@@ -4,7 +4,7 @@ import type { Work } from "./work.js";
 export interface Job extends Work {
   /** Never reused, so a result that nobody waits for any more is recognised and dropped. */
   readonly ticket: number;
-  /** The buffer of a chunk that is done with, for the job to build in. It now belongs to the executor. */
+  /** The buffer of an earlier result that is done with, for the job to build in. It now belongs to the executor. */
   readonly spare?: ArrayBuffer;
   /** It shows an edit: it goes ahead of the others, and is taken even with no free slot. */
   readonly isUrgent?: boolean;

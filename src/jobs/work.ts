@@ -14,7 +14,7 @@ export interface Workbench {
   readonly terrain: Terrain;
   /** Rows of samples between pauses. Default: all of them. */
   readonly rowsPerStep?: number;
-  /** The buffer of a chunk that is done with. */
+  /** The buffer of an earlier result that is done with. */
   readonly spare?: ArrayBuffer;
 }
 
@@ -24,7 +24,7 @@ const JOBS = {
     { address, snapshot }: { address: ChunkAddress; snapshot?: Snapshot },
     { terrain, rowsPerStep, spare }: Workbench,
   ) => buildChunk(terrain, address, { rowsPerStep, spare, snapshot }),
-  foliage: (order: FoliageOrder, { terrain }: Workbench) => growFoliage(terrain, order),
+  foliage: (order: FoliageOrder, { terrain, spare }: Workbench) => growFoliage(terrain, order, spare),
   groundLayer: bakeLayer,
   groundMottle: bakeMottle,
   plant: growPlant,

@@ -32,9 +32,12 @@ export interface FoliageOrder {
   readonly sortsByModel: boolean;
 }
 
+/** Its arrays share one buffer. */
 export interface GrownFoliage {
   readonly originY: number;
   readonly instances: Float32Array;
+  /** Their y once more, which stays when that of `instances` is changed. */
+  readonly roots: Float32Array;
   /** Of their ids. */
   readonly fingerprints: Int32Array;
   /** The heaviest material under each, where its asset is cover. */
@@ -94,7 +97,24 @@ function groundMatcher({ plan, terrain }: Scatter) {
   };
 }
 
-export function* growFoliage(terrain: Terrain, order: FoliageOrder): Generator<void, GrownFoliage> {
+function allocate(count: number, spare: ArrayBuffer | undefined): Omit<GrownFoliage, "originY"> {
+  const rootsAt = 4 * INSTANCE_FLOATS * count;
+  const bytes = rootsAt + 9 * count;
+  const buffer = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
+  return {
+    instances: new Float32Array(buffer, 0, INSTANCE_FLOATS * count),
+    roots: new Float32Array(buffer, rootsAt, count),
+    fingerprints: new Int32Array(buffer, rootsAt + 4 * count, count),
+    materials: new Uint8Array(buffer, rootsAt + 8 * count, count),
+  };
+}
+
+/** `spare` is the buffer of an earlier result, to build in if it is large enough. */
+export function* growFoliage(
+  terrain: Terrain,
+  order: FoliageOrder,
+  spare?: ArrayBuffer,
+): Generator<void, GrownFoliage> {
   const scatter = Scatter.of(terrain);
   const plantings: Planting[] = [];
   for (const { layer, share } of order.layers) plantings.push(yield* plant(scatter, order, layer, share));
@@ -119,9 +139,7 @@ export function* growFoliage(terrain: Terrain, order: FoliageOrder): Generator<v
   const places = new Int32Array(count);
   sorted.sort().forEach((key, place) => (places[key % MAX_INSTANCES] = place));
 
-  const instances = new Float32Array(count * INSTANCE_FLOATS);
-  const fingerprints = new Int32Array(count);
-  const materials = new Uint8Array(count);
+  const { instances, roots, fingerprints, materials } = allocate(count, spare);
   const matchGround = groundMatcher(scatter);
   number = 0;
   for (const { stand, weights } of plantings) {
@@ -135,7 +153,7 @@ export function* growFoliage(terrain: Terrain, order: FoliageOrder): Generator<v
       const start = place * INSTANCE_FLOATS;
       const turn = stand.rotationOf(at);
       instances[start] = x[at] - order.area.minX;
-      instances[start + 1] = y[at] - originY;
+      instances[start + 1] = roots[place] = y[at] - originY;
       instances[start + 2] = z[at] - order.area.minZ;
       instances[start + 3] = scale[at];
       instances[start + 4] = turn.x;
@@ -147,8 +165,8 @@ export function* growFoliage(terrain: Terrain, order: FoliageOrder): Generator<v
       instances[start + 10] = blue[at];
       instances[start + 11] = codes[number];
       fingerprints[place] = Scatter.fingerprint(stand.layer, key[at]);
-      if (weights) materials[place] = matchGround(weights, at, asset[at], instances, start + 8);
+      materials[place] = weights ? matchGround(weights, at, asset[at], instances, start + 8) : 0;
     }
   }
-  return { originY, instances, fingerprints, materials };
+  return { originY, instances, roots, fingerprints, materials };
 }

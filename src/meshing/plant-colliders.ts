@@ -12,7 +12,7 @@ import { Scatter, squareOf } from "../scatter/scatter.js";
 
 export const PLANT_TILE_SIZE = SAMPLER_CELL / 2;
 
-/** The solid part of a scatter item. Its shape is scaled, is shared with like items, and is to be turned by the item's rotation. */
+/** The solid part of a scatter item. Its shape is shared with like items, and is to be scaled and turned as the item is. */
 export interface PlantCollider {
   readonly kind: "plant-collider";
   readonly key: string;
@@ -31,26 +31,15 @@ export interface PlantLayout {
   readonly keys: ReadonlySet<string>;
 }
 
-/** Multiplying by 2⁴⁷ + 1 and taking the excess off again leaves six bits, as in Veltkamp's splitting. */
-const SPLITTER = 140737488355329;
+const shapesByAsset = /* @__PURE__ */ new WeakMap<Asset, PlantCollider["shape"][]>();
 
-const shapesByAsset = /* @__PURE__ */ new WeakMap<Asset, Map<string, PlantCollider["shape"]>>();
-
-function createShape({ collider, shapes }: Asset, variant: number, scale: number): PlantCollider["shape"] {
-  return typeof collider === "object"
-    ? { type: "capsule", radius: collider.radius * scale, height: collider.height * scale }
-    : { type: "hull", points: boulderHull(shapes[variant]).map((part) => part * scale) };
-}
-
-/** A hull takes Havok most of a millisecond, so items whose scales are within 1.6% of a round one share a shape. */
-function shapeOf(asset: Asset, item: ScatterItem): PlantCollider["shape"] {
-  const split = item.scale.x * SPLITTER;
-  const scale = split - (split - item.scale.x);
-  const variant = asset.collider === "hull" ? item.variant : 0;
-  const shapes = shapesByAsset.get(asset) ?? new Map<string, PlantCollider["shape"]>();
-  const shape = shapes.get(`${variant} ${scale}`) ?? createShape(asset, variant, scale);
-  shapesByAsset.set(asset, shapes.set(`${variant} ${scale}`, shape));
-  return shape;
+function shapeOf(asset: Asset, variant: number): PlantCollider["shape"] {
+  const shapes = shapesByAsset.get(asset) ?? [];
+  shapesByAsset.set(asset, shapes);
+  return (shapes[variant] ??=
+    typeof asset.collider === "object"
+      ? { type: "capsule", ...asset.collider }
+      : { type: "hull", points: boulderHull(asset.shapes[variant]) });
 }
 
 export function solidLayers({ layers, assets }: ScatterPlan): number[] {
@@ -81,7 +70,7 @@ export function* layOutPlants(
       keys.add(key);
       if (old?.keys.has(key)) continue;
       const item = stand.itemOf(at, y);
-      yield { kind: "plant-collider", key, center: item.position, item, shape: shapeOf(asset, item) };
+      yield { kind: "plant-collider", key, center: item.position, item, shape: shapeOf(asset, item.variant) };
     }
   }
   return { ground, keys };

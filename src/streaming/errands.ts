@@ -13,12 +13,15 @@ export interface ErrandRequest<Kind extends JobKind> {
   readonly input: InputOf<Kind>;
   /** For an error: "The texture of the material "rock"". */
   readonly subject: string;
+  /** The buffer of an earlier result, for the job to build in. */
+  readonly spare?: ArrayBuffer;
   onDone(result: ResultOf<Kind>): void;
 }
 
 interface Errand extends Work {
   readonly subject: string;
   onDone(result: unknown): void;
+  spare?: ArrayBuffer;
   failures: number;
 }
 
@@ -74,7 +77,8 @@ export class Errands implements Task {
     const ticket = this.#nextTicket--;
     this.#waiting.delete(errand);
     this.#running.set(ticket, errand);
-    this.#executor.submit({ ticket, kind: errand.kind, input: errand.input });
+    this.#executor.submit({ ticket, kind: errand.kind, input: errand.input, spare: errand.spare });
+    errand.spare = undefined;
   }
 
   settle(outcome: JobOutcome): void {

@@ -1,3 +1,4 @@
+import { distanceToArea } from "../../src/math/geometry.ts";
 import { describe, expect, it } from "vitest";
 import { heightInCell } from "../../src/ground/cell.ts";
 import { apart, byId, idsOf, ORCHARD, square, WOODED } from "../support/groves.js";
@@ -172,6 +173,24 @@ describe("streamed foliage", () => {
     );
     const items = ["trees", "rocks"].flatMap((layer) => run.world.scatterIn(square(0, 0, 64), layer));
     expect(near[0].instances.length / 12).toBe(items.length);
+  });
+
+  it("grows what stands nearest first, and the far forest only after the awaited ground", async () => {
+    const run = await simulate(WOODED, { viewDistance: 1500 });
+    const ordered = [];
+    run.executor.sabotage = (_, { kind, input }) => void (kind === "foliage" && ordered.push(input.area));
+    run.addSource(0, 10, 0);
+    let early;
+    void run.streamer.whenReady().then(() => (early = ordered.length));
+    while (early === undefined) await run.frame();
+    run.settle();
+    const distanceOf = (area) => distanceToArea(0, 0, area);
+    const isFar = ({ minX, maxX }) => maxX - minX >= 768;
+    const awaited = ordered.filter((area) => !isFar(area) && distanceOf(area) < 32);
+    expect(ordered.slice(0, awaited.length)).toEqual(awaited);
+    expect(early).toBeLessThan(ordered.length / 2);
+    const later = ordered.filter((area) => !isFar(area)).map(distanceOf);
+    expect(later).toEqual(later.toSorted((a, b) => a - b));
   });
 
   it("reports a cell that keeps failing, and tries it again on request", async () => {

@@ -5,6 +5,8 @@ import { CHUNK_CELLS, CHUNK_SIDE, chunkSize, GRID_VERTICES } from "../../meshing
 import { squareOf } from "../../scatter/scatter.js";
 import type { SceneSink, SinkTransaction } from "../scene-sink.js";
 
+const MAX_SPARES = 96;
+
 /** The height surface of a chunk in the scene. */
 export interface DrawnChunk extends Pick<Chunk, "key" | "level" | "x" | "z" | "size"> {
   readonly heights: Float32Array;
@@ -29,7 +31,7 @@ export class DrawnGround {
   readonly #byKey = new Map<string, DrawnChunk>();
   readonly #bySlot = new Map<number, DrawnChunk[]>();
   readonly #corners: CellCorners = { h00: 0, h10: 0, h01: 0, h11: 0 };
-  #spare: Float32Array | undefined;
+  readonly #spares: Float32Array[] = [];
   #topLevel = 0;
   #lastLevel = 0;
 
@@ -45,8 +47,7 @@ export class DrawnGround {
     const removed: string[] = [];
     return {
       add: (piece) => {
-        if (piece.kind === "chunk") added.push(copyOf(piece, this.#spare));
-        this.#spare = undefined;
+        if (piece.kind === "chunk") added.push(copyOf(piece, this.#spares.pop()));
         transaction.add(piece);
       },
       remove: (key) => {
@@ -111,7 +112,7 @@ export class DrawnGround {
     if (others.length > 0) this.#bySlot.set(slot, others);
     else this.#bySlot.delete(slot);
     this.#byKey.delete(key);
-    this.#spare = chunk.heights;
+    if (this.#spares.length < MAX_SPARES) this.#spares.push(chunk.heights);
     this.#onChange(squareOf(chunk.x, chunk.z, chunk.size));
   }
 }

@@ -28,6 +28,8 @@ const FAR_DELAY = 1 / 16;
 const KEPT = 1e9;
 /** Edits further apart than this are followed one by one. */
 const EDIT_GROUP = 64;
+/** Fresh buffers for the small cells of a flight would make the engine collect all its garbage every few seconds. */
+const MAX_SPARES = 48;
 
 export interface FoliageSchedulerParts {
   readonly sink: SceneSink;
@@ -74,6 +76,7 @@ export class FoliageScheduler implements Task {
   /** Grown, and not shown as they should be. */
   readonly #stale = new Set<PlantedCell>();
   readonly #unwanted = new Set<PlantedCell>();
+  readonly #spares: ArrayBuffer[] = [];
   #seatingCell: PlantedCell | undefined;
   #ground: Ground;
   #density: number;
@@ -135,6 +138,7 @@ export class FoliageScheduler implements Task {
   dispose(): void {
     this.seating.abort();
     for (const cells of [this.#cells, this.#unordered, this.#stale, this.#unwanted]) cells.clear();
+    this.#spares.length = 0;
     this.instances = 0;
   }
 
@@ -214,6 +218,8 @@ export class FoliageScheduler implements Task {
   #forget(cell: PlantedCell): void {
     this.#cells.delete(cell.key);
     for (const cells of [this.#unordered, this.#stale, this.#unwanted]) cells.delete(cell);
+    const { buffer, grid } = cell;
+    if (buffer && grid.tier !== "far" && this.#spares.length < MAX_SPARES) this.#spares.push(buffer);
   }
 
   #removeOne(): void {
@@ -234,6 +240,7 @@ export class FoliageScheduler implements Task {
     cell.callOff = this.#parts.errands.add({
       kind: "foliage",
       input: { ...grid.order, area },
+      spare: grid.tier === "far" ? undefined : this.#spares.pop(),
       subject: `The ${grid.size} m square of plants at x ${area.minX}, z ${area.minZ}`,
       onDone: (grown) => {
         cell.take(grown);

@@ -47,9 +47,8 @@ export class PlantedCell {
   callOff: (() => void) | undefined;
   /** The y of `instances` is the root that the scene has, or NaN for a plant that it lacks. */
   #grown: GrownFoliage | undefined;
-  /** Roots on the generated ground, and on the edited ground. */
-  #natural = new Float32Array(0);
-  #roots = new Float32Array(0);
+  /** On the edited ground. */
+  #roots: Float32Array = new Float32Array(0);
   #edited: Area | undefined;
   #redrawn: Area | undefined;
 
@@ -74,6 +73,12 @@ export class PlantedCell {
 
   take(grown: GrownFoliage): void {
     this.#grown = grown;
+    this.#roots = grown.roots;
+  }
+
+  /** For another cell to be grown in, once this one is done with. */
+  get buffer(): ArrayBuffer | undefined {
+    return this.#grown?.instances.buffer as ArrayBuffer | undefined;
   }
 
   /** Returns whether the change is in this cell. */
@@ -90,25 +95,19 @@ export class PlantedCell {
     const grown = this.#grown as GrownFoliage;
     const [edited, redrawn] = [this.#edited, this.#redrawn];
     this.#edited = this.#redrawn = undefined;
-    if (this.shown === undefined) {
-      this.#natural = new Float32Array(grown.fingerprints.length);
-      for (let at = 0; at < this.#natural.length; at++)
-        this.#natural[at] = grown.instances[at * INSTANCE_FLOATS + 1];
-      this.#roots = this.#natural;
-    }
     if (edited) yield* this.#followEdits(grown, bed, edited);
     const hasMoved = redrawn && (yield* this.#followChunks(grown, bed, redrawn));
     return hasMoved || this.shown === undefined ? yield* this.#pack(grown, bed) : undefined;
   }
 
   *#followEdits(
-    { instances, fingerprints, materials, originY }: GrownFoliage,
+    { instances, roots, fingerprints, materials, originY }: GrownFoliage,
     bed: Bed,
     area: Area,
   ): Generator<undefined> {
     const { ground, models } = bed;
     const stacks = stacksNear(this.area, ground);
-    if (!ground.edits.summaryIn(stacks)) return void (this.#roots = this.#natural);
+    if (!ground.edits.summaryIn(stacks)) return void (this.#roots = roots);
 
     const scatter = Scatter.of(ground.terrain);
     const removed = new Set<number>();
@@ -119,13 +118,13 @@ export class PlantedCell {
       if (name) removed.add(scatter.fingerprintOf(name));
     }
     const soils = this.grid.order.layers.flatMap(({ layer }) => scatter.plan.layers[layer].materials);
-    if (this.#roots === this.#natural) this.#roots = this.#natural.slice();
+    if (this.#roots === roots) this.#roots = roots.slice();
     for (let at = 0, work = 0; at < fingerprints.length; at++) {
       if (++work > WORK_PER_STEP) yield void (work = 0);
       const x = this.area.minX + instances[at * INSTANCE_FLOATS];
       const z = this.area.minZ + instances[at * INSTANCE_FLOATS + 2];
       if (x < area.minX || x > area.maxX || z < area.minZ || z > area.maxZ) continue;
-      this.#roots[at] = removed.has(fingerprints[at]) ? NaN : this.#natural[at];
+      this.#roots[at] = removed.has(fingerprints[at]) ? NaN : roots[at];
       work += 10;
       if (Number.isNaN(this.#roots[at]) || !isEditedAt(ground, x, z)) continue;
 
