@@ -25,6 +25,11 @@ export interface ViewSettings {
 const LOADING_BUDGET_MS = 12;
 const MAX_STEP_SECONDS = 0.1;
 
+/** Getting ready is a third of the way. The rest is counted in jobs, of which there are a few hundred. */
+function loadedShare({ progress, stats }: WorldStream): number {
+  return progress / 3 + (progress < 1 ? 0 : (2 / 3) * Math.max(1 - stats.pendingJobs / 300, 0));
+}
+
 /** One world at a time, with a player in it. */
 export class Sandbox {
   readonly stage: Stage;
@@ -72,7 +77,10 @@ export class Sandbox {
       this.#untouched = landscape.world.checkpoint();
       await this.saves.open(landscape.world, landscape.slot);
       signal.throwIfAborted();
-      await this.#enter(landscape).whenReady();
+      const stream = this.#enter(landscape);
+      await stream.whenReady();
+      // A game could start here, and have the far forests grow in while it runs.
+      await stream.whenIdle();
     } catch (error) {
       if (!signal.aborted) showError(error);
     }
@@ -92,10 +100,10 @@ export class Sandbox {
     if (this.stream) Object.assign(this.stream, this.view);
   }
 
-  /** Nothing is drawn behind the loading screen: `whenReady` needs no render loop. */
+  /** Nothing is drawn behind the loading screen: the waits need no render loop. */
   frame(): void {
     const { stream, stage } = this;
-    if (this.#loading) return showProgress(stream?.progress ?? 0);
+    if (this.#loading) return showProgress(stream ? loadedShare(stream) : 0);
     const { x, y, z } = stage.camera.position;
     stage.adjustEyes((stream?.world.heightAt(x, z) ?? y) > y, stage.scene.getEngine().getDeltaTime() / 1000);
     stage.scene.render();

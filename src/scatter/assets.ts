@@ -58,7 +58,7 @@ export function isRecipe(text: string): text is PlantRecipe {
 }
 
 export function resolveAsset(asset: AssetDefinition, seed: number): Asset {
-  const { name, recipe } = asset;
+  const { name, recipe = isRecipe(name) ? name : undefined } = asset;
   const defaults = recipe && RECIPE_DEFAULTS[recipe];
   const { kind = defaults?.kind ?? "tree", height = defaults?.height ?? OWN_HEIGHT } = asset;
   const { color = defaults?.color ?? "#ffffff", accent = defaults?.accent ?? color } = asset;

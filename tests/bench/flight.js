@@ -17,7 +17,7 @@ export async function runFrames(count, frame) {
   }
 }
 
-/** Buffers and textures are uploaded, but nothing is drawn: a software rasteriser would take both cores. */
+/** Two stretches of `seconds`. Buffers and textures are uploaded, but nothing is drawn: a software rasteriser would take both cores. */
 export async function measureFlight(
   { BABYLON, World, WorldStream, presets },
   { engine, havok, seconds, options, altitude = 40 },
@@ -47,7 +47,7 @@ export async function measureFlight(
   };
   const [flyingMs, stillMs, drawn, resident, draws, triangles, instances] = [[], [], [], [], [], [], []];
   let coarseFrames = 0;
-  await runFrames(seconds * 60, (frame) => {
+  await runFrames(2 * seconds * 60, (frame) => {
     distance += SPEED / 60 / flyTo(distance);
     const stats = tick();
     flyingMs.push(stats.frameMs);
@@ -79,7 +79,10 @@ export async function measureFlight(
   const result = {
     budgetMs: stream.frameBudgetMs,
     p50Ms: percentile(flyingMs, 0.5),
-    p99Ms: percentile(flyingMs, 0.99),
+    // At first the engine's compiler threads compete for the cores.
+    p99Ms: [0, 1].map((half) =>
+      percentile(flyingMs.slice(half * seconds * 60, (half + 1) * seconds * 60), 0.99),
+    ),
     worstMs: Math.max(...flyingMs),
     overBudgetShare: flyingMs.filter((ms) => ms > stream.frameBudgetMs).length / flyingMs.length,
     stillMs: percentile(stillMs, 0.5),

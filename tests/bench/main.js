@@ -83,7 +83,7 @@ function describeFlight(flight) {
   const { budgetMs } = flight;
   return {
     "flying P50, × budget": figure(flight.p50Ms / budgetMs),
-    "flying P99, × budget": figure(flight.p99Ms / budgetMs),
+    "flying P99, × budget, first / second half": spread(flight.p99Ms.map((ms) => ms / budgetMs)),
     "flying worst, ms": figure(flight.worstMs),
     "frames over budget, %": figure(100 * flight.overBudgetShare),
     "coarse underfoot, %": figure(100 * flight.coarseShare),

@@ -72,6 +72,28 @@ describe("trunks and boulders", () => {
     expect(new Set(idsOf(solidItems(stage))).size).toBe(solidItems(stage).length);
   });
 
+  it("are as large as their boulders, and keep to the stream's filters", async () => {
+    const stage = await createStage(
+      {
+        ...FLAT,
+        assets: [{ name: "rock", height: 1 }],
+        scatter: [{ name: "rock", spacing: 12, scale: [0.3, 2] }],
+      },
+      { stream: { physics: { filterMembershipMask: 2 } } },
+    );
+    stage.stream.addSource(at(0, 0, 0), SERVER);
+    await stage.stream.whenReady();
+    const rocks = stage.world.scatterIn(square(-30, -30, 60));
+    expect(rocks.length).toBeGreaterThan(10);
+    for (const { position, scale } of rocks) {
+      const [from, to] = [5, -1].map((y) => new Vector3(position.x, y, position.z));
+      const cast = (collideWith) => stage.scene.getPhysicsEngine().raycast(from, to, { collideWith });
+      expect(cast(2).hitPointWorld.y / scale.y).toBeGreaterThan(0.85);
+      expect(cast(2).hitPointWorld.y / scale.y).toBeLessThan(1.01);
+      expect(cast(1).hasHit).toBe(false);
+    }
+  });
+
   it("are there for a ball far from any source, and are freed with it", async () => {
     const stage = await createStage(AVENUE);
     const ball = stage.addBall(new Vector3(4008, 1.5, 20), 0.3);

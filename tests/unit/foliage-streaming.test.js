@@ -186,7 +186,7 @@ describe("streamed foliage", () => {
     run.settle();
     const distanceOf = (area) => distanceToArea(0, 0, area);
     const isFar = ({ minX, maxX }) => maxX - minX >= 768;
-    const awaited = ordered.filter((area) => !isFar(area) && distanceOf(area) < 32);
+    const awaited = ordered.filter((area) => !isFar(area) && distanceOf(area) < 24);
     expect(ordered.slice(0, awaited.length)).toEqual(awaited);
     expect(early).toBeLessThan(ordered.length / 2);
     const later = ordered.filter((area) => !isFar(area)).map(distanceOf);

@@ -21,7 +21,7 @@ const KEEP = 0.3;
 /** Impostors are large uploads, so they follow changes of detail only every so many frames. */
 const FAR_SEATING_FRAMES = 15;
 /** `whenReady` waits for the meshes and the cover within this distance. */
-const READY_REACH = 32;
+const READY_REACH = 24;
 /** A far cell takes its turn as if it were this share of its side further off, so that what stands nearby comes first. */
 const FAR_DELAY = 1 / 16;
 /** The priority of a cell that is no longer needed. That of the others is their distance. */
