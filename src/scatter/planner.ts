@@ -156,8 +156,7 @@ class Planner {
         `places the unknown asset ${describe(name)}. Add it to "assets", or use one of ${known}.`,
       );
     }
-    const recipe = isRecipe(name) ? name : undefined;
-    return this.assets.push(resolveAsset({ name, recipe }, this.#definition.seed)) - 1;
+    return this.assets.push(resolveAsset({ name }, this.#definition.seed)) - 1;
   }
 }
 
