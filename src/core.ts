@@ -4,10 +4,13 @@ export type { Area, Box, Vec3 } from "./math/geometry.js";
 export type { Vec2 } from "./math/polygon.js";
 export type { Rotation } from "./math/solids.js";
 export type { SampleGrid } from "./kernels/workspace.js";
+export type { Drainage, Lake } from "./raster/drainage.js";
+export type { Distribution, TerrainStatistics } from "./raster/statistics.js";
 export type { Heightmap } from "./raster/heightmap.js";
 export { readHeightmap, type ReadHeightmapOptions } from "./formats/read-heightmap.js";
 export type { UndergroundRule } from "./terrain/geology.js";
-export type { Mask } from "./terrain/masks.js";
+export type { Effect } from "./terrain/bake/effect-schema.js";
+export type { Mask, RasterMask } from "./terrain/mask-schema.js";
 export type { MaterialDefinition } from "./terrain/materials.js";
 export type { TerrainLayer } from "./terrain/operators/index.js";
 export type { Volume } from "./terrain/volumes.js";
@@ -21,6 +24,13 @@ export type { Collider, MeshCollider } from "./meshing/collider.js";
 export type { ChunkVolume } from "./meshing/mesh-writer.js";
 export type { PlantCollider } from "./meshing/plant-colliders.js";
 export type { ResolvedDefinition, WorldDefinition } from "./world/definition.js";
+export {
+  applyEffects,
+  createMask,
+  findDrainage,
+  measureTerrain,
+  type EffectOptions,
+} from "./world/heightmap-tools.js";
 export type { WorldOptions } from "./world/load-maps.js";
 export { presets, type PresetOptions } from "./world/presets/index.js";
 export type { EditResult, WorldChange } from "./world/changes.js";

@@ -2,11 +2,14 @@
 import { loadWorkspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../math/errors.js";
 import { finish } from "../math/steps.js";
+import { startBake, type BakeOrder } from "../terrain/bake/bake.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { Job } from "./executor.js";
 import { nodeModule } from "./node-threads.js";
 import type { Reply, Request } from "./protocol.js";
 import { buffersOf, startWork } from "./work.js";
+
+const PROGRESS_INTERVAL_MS = 50;
 
 type Send = (reply: Reply, transfer?: ArrayBuffer[]) => void;
 
@@ -43,11 +46,32 @@ function runJob(terrain: Terrain, job: Job, send: Send): void {
   }
 }
 
-/** Makes this worker serve a stream's jobs. Call it once, at the top of the file that `createWorker` starts. */
+async function serveBake(order: BakeOrder, send: Send): Promise<void> {
+  try {
+    const steps = startBake(order, await loadWorkspace());
+    let progress = steps.next();
+    for (let due = 0; !progress.done; progress = steps.next()) {
+      if (performance.now() < due) continue;
+      send({ status: "baking", fraction: progress.value });
+      due = performance.now() + PROGRESS_INTERVAL_MS;
+    }
+    send({ status: "baked", result: progress.value }, [...buffersOf(progress.value)]);
+  } catch (error) {
+    const isOurs = error instanceof WorldError;
+    send({
+      status: "refused",
+      code: isOurs ? error.code : "job-failed",
+      reason: isOurs ? error.message : `The bake failed: ${messageOf(error)}`,
+    });
+  }
+}
+
+/** Makes this worker serve a stream's jobs, or a bake. Call it once, at the top of the file that `createWorker` starts. */
 export function serveJobs(): void {
   let terrain: Terrain | undefined;
   const send: Send = connectToPool((request) => {
     if (request.type === "job" && terrain) runJob(terrain, request, send);
+    if (request.type === "bake") void serveBake(request.order, send);
     if (request.type !== "open") return;
     loadWorkspace()
       .then((workspace) => {

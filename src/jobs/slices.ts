@@ -14,13 +14,17 @@ function nextTask(): Promise<void> {
   });
 }
 
-/** Runs steps to their end, and lets other tasks and frames in between slices of them. */
-export async function finishInSlices<Result>(steps: Generator<void, Result>): Promise<Result> {
+/** Runs steps to their end, and lets other tasks and frames in between slices of them. `onPause` may throw to stop them. */
+export async function finishInSlices<Result, Pause>(
+  steps: Generator<Pause, Result>,
+  onPause?: (value: Pause) => void,
+): Promise<Result> {
   for (let deadline = performance.now() + SLICE_MS; ;) {
     const progress = steps.next();
     if (progress.done) return progress.value;
     if (performance.now() < deadline) continue;
     await nextTask();
+    onPause?.(progress.value);
     deadline = performance.now() + SLICE_MS;
   }
 }

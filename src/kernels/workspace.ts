@@ -32,6 +32,8 @@ export class Workspace implements Grid {
   readonly north: Plane;
   readonly slope: Plane;
   readonly curvature: Plane;
+  /** No kernel reads it. */
+  readonly aspect: Plane = new Float32Array(PLANE_LENGTH);
   readonly layer: Plane;
   readonly ridgeWeight: Plane;
   readonly warp: { readonly x: Plane; readonly z: Plane };

@@ -35,3 +35,36 @@ export function linearColor(hex: string): number[] {
     return square * root;
   });
 }
+
+/** Of an angle between -π/2 and π/2. */
+export function tangentOf(angle: number): number {
+  return sine(angle) / cosine(angle);
+}
+
+/** As `Math.atan2`, within 1e-8. The angle is halved twice, which leaves a short Taylor series. */
+export function angleOf(y: number, x: number): number {
+  const [across, along] = [Math.abs(y), Math.abs(x)];
+  let ratio = across === 0 ? 0 : Math.min(across, along) / Math.max(across, along);
+  ratio /= 1 + Math.sqrt(1 + ratio * ratio);
+  ratio /= 1 + Math.sqrt(1 + ratio * ratio);
+  const square = ratio * ratio;
+  let angle = 4 * ratio * (1 - square * (1 / 3 - square * (1 / 5 - square * (1 / 7 - square / 9))));
+  if (across > along) angle = Math.PI / 2 - angle;
+  if (x < 0) angle = Math.PI - angle;
+  return y < 0 ? -angle : angle;
+}
+
+/** Of a base and an exponent that are 0 or more. Each bit of the exponent's fraction, up to 24, is a square root. */
+export function power(base: number, exponent: number): number {
+  let result = 1;
+  let rest = exponent;
+  for (; rest >= 1; rest--) result *= base;
+  for (let bit = 0, root = base; bit < 24 && rest > 0; bit++) {
+    root = Math.sqrt(root);
+    rest *= 2;
+    if (rest < 1) continue;
+    result *= root;
+    rest--;
+  }
+  return result;
+}

@@ -6,6 +6,8 @@ import type { Heightmap } from "./heightmap.js";
 const BLOCK = 64;
 const SAMPLES_PER_STEP = 1 << 18;
 
+type Samples = Pick<Heightmap, "width" | "height" | "data">;
+
 /** Plain data, so that it can be sent to a worker. */
 export interface SurveyedMap {
   readonly width: number;
@@ -27,12 +29,7 @@ export interface SampleSpan {
   readonly lastRow: number;
 }
 
-function surveyRow(
-  { width, height, data }: Heightmap,
-  row: number,
-  step: number,
-  blocks: Float32Array,
-): void {
+function surveyRow({ width, height, data }: Samples, row: number, step: number, blocks: Float32Array): void {
   const firstBlock = Math.floor(row / BLOCK) * Math.ceil(width / BLOCK);
   const above = Math.max(row - step, 0) * width;
   const below = Math.min(row + step, height - 1) * width;
@@ -48,8 +45,18 @@ function surveyRow(
   }
 }
 
+export function checkFiniteSamples({ width, data }: Samples, name: string, first: number, end: number): void {
+  for (let at = first; at < end; at++) {
+    if (Number.isFinite(data[at])) continue;
+    throw new WorldError(
+      "invalid-argument",
+      `${name} must hold finite heights, got ${data[at]} at column ${at % width}, row ${Math.floor(at / width)}. Fill its gaps first.`,
+    );
+  }
+}
+
 /** Copies and measures a map, pausing with the fraction done. `name` is for errors. */
-export function* surveyMap(map: Heightmap, name: string): Generator<number, SurveyedMap> {
+export function* surveyMap(map: Samples, name: string): Generator<number, SurveyedMap> {
   const { width, height } = map;
   const data = map.data.slice();
   const copy = { ...map, data };
@@ -63,14 +70,9 @@ export function* surveyMap(map: Heightmap, name: string): Generator<number, Surv
   let max = -Infinity;
   const rowsPerStep = Math.ceil(SAMPLES_PER_STEP / width);
   for (let row = 0; row < height; row++) {
+    checkFiniteSamples(copy, name, row * width, (row + 1) * width);
     for (let column = 0; column < width; column++) {
       const value = data[row * width + column];
-      if (!Number.isFinite(value)) {
-        throw new WorldError(
-          "invalid-argument",
-          `${name} must hold finite heights, got ${value} at column ${column}, row ${row}. Fill its gaps first.`,
-        );
-      }
       if (value < min) min = value;
       if (value > max) max = value;
     }

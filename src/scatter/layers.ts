@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { WorldError } from "../math/errors.js";
 import { fields, kinds, listOf, name, numberIn, recordOf } from "../math/schema.js";
-import { cornersSchema } from "../terrain/masks.js";
+import { cornersSchema } from "../terrain/mask-schema.js";
 import { inputEntry, nodeOf } from "./node.js";
 import { assetChoiceSchema, varyEntries } from "./nodes/dressing.js";
 import { conditionEntries } from "./nodes/filters.js";

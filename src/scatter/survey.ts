@@ -1,13 +1,14 @@
 /** The generated ground under points: the same bits as the lattice gives, without generating the lattice. */
 import { heightInCell, pastDiagonal } from "../ground/cell.js";
 import { MAX_AXIS } from "../kernels/types.js";
-import type { MaskWriter, ResolvedMask } from "../terrain/masks.js";
+import type { ReliefMeasure } from "../raster/relief.js";
+import { isOfRelief, type MaskWriter } from "../terrain/masks.js";
 import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Points } from "./points.js";
 
 /** The columns that depend on where a point stands. A node that moves points drops them. */
-export const SURVEYED = ["height", "riseX", "riseZ", "slope", "curvature"];
+export const SURVEYED = ["height", "riseX", "riseZ", "slope", "aspect", "curvature"];
 
 /** One batch is about a tenth of a millisecond of a preset. */
 function* inBatches(
@@ -78,30 +79,36 @@ export function* withHeights(terrain: Terrain, points: Points): Generator<undefi
 /** Adds a measure as material rules see it at the nearest column of the lattice. */
 export function* withMeasure(terrain: Terrain, points: Points, name: string): Generator<undefined, Points> {
   if (name === "height") return yield* withHeights(terrain, points);
-  if (points.columns[name] || (name !== "slope" && name !== "curvature")) return points;
+  if (points.columns[name] || !isOfRelief(name)) return points;
   const values = new Float64Array(points.count);
   yield* inBatches(terrain, points.count, (first, size) => {
     useNearestColumns(terrain, points, first, size);
-    if (name === "slope") {
+    if (name === "curvature") {
+      terrain.measureCurvature();
+    } else {
       terrain.generateHeights();
       terrain.generateStencil();
-      terrain.measureSlopes();
-    } else {
-      terrain.measureCurvature();
+      if (name === "slope") terrain.measureSlopes();
+      else terrain.measureAspects();
     }
     values.set(terrain.workspace[name].subarray(0, size), first);
   });
   return points.with({ [name]: values });
 }
 
-/** The value of one mask at each point, and the points with the measure that it needed. */
-export function* readMask(
+export function isOfGround(by: string): by is "height" | ReliefMeasure {
+  return by === "height" || isOfRelief(by);
+}
+
+/** The value of masks at each point, and the points with the measures that those needed. */
+export function* readMasks(
   terrain: Terrain,
   input: Points,
-  { by, write }: { by: ResolvedMask["by"]; write: MaskWriter },
+  { measures, write }: { measures: readonly string[]; write: MaskWriter },
 ): Generator<undefined, { points: Points; values: Float64Array }> {
   const { workspace } = terrain;
-  const points = yield* withMeasure(terrain, input, by);
+  let points = input;
+  for (const by of measures) points = yield* withMeasure(terrain, points, by);
   const { x, z } = points.columns;
   const values = new Float64Array(points.count);
   yield* inBatches(terrain, points.count, (first, size) => {
@@ -109,7 +116,7 @@ export function* readMask(
     workspace.xs.set(part(x));
     workspace.zs.set(part(z));
     workspace.usePoints(size);
-    if (by === "height" || by === "slope" || by === "curvature") workspace[by].set(part(points.read(by)));
+    for (const by of measures) if (isOfGround(by)) workspace[by].set(part(points.read(by)));
     write(workspace, workspace.height);
     values.set(workspace.mask.subarray(0, size), first);
   });

@@ -1,22 +1,29 @@
 import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import type { Area } from "../math/geometry.js";
-import type { SurveyedMap } from "../raster/survey.js";
+import type { Sources } from "./placed-maps.js";
+
+/** Bounds on heights. */
+export interface Span {
+  readonly low: number;
+  readonly high: number;
+}
 
 /** What an operator is given to build a layer. */
-export interface LayerContext {
-  readonly seed: number;
-  readonly maps: ReadonlyMap<string, SurveyedMap>;
+export interface LayerContext extends Sources {
+  /** Of the layers before it. */
+  readonly below: Span;
+  readonly index: number;
   /** Where the layer stands in the definition, for errors: `terrain[1]`. */
   readonly path: string;
 }
 
 /** One entry of a definition's `terrain`, ready to run. */
 export interface Layer {
-  /** The most that it can raise the ground anywhere. */
-  readonly maxRise: number;
+  /** Of the ground that it leaves. */
+  readonly span: Span;
   /** Changes the heights of the workspace's grid. A sample's result depends on its position alone. */
   apply(workspace: Workspace, heights: Plane): void;
-  /** How tall a feature of this layer can hide in `area` between samples that lie `spacing` apart. */
-  hiddenDetail(area: Area, spacing: number): number;
+  /** How tall a feature can hide in `area` between samples that lie `spacing` apart, given that of the layers before it. */
+  hiddenDetail(area: Area, spacing: number, below: number): number;
 }

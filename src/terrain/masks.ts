@@ -1,71 +1,36 @@
-/** Masks say where a layer or a material applies. Each is a smooth step over one measure; a list multiplies. */
-import * as v from "valibot";
+/** Weighs a list of masks on the workspace's grid. */
 import type { Plane, Ramp } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { distanceToArea } from "../math/geometry.js";
+import { compileCurve } from "../math/curve.js";
+import { clamp, distanceToArea } from "../math/geometry.js";
 import { boundsOf, distanceToPolygon } from "../math/polygon.js";
-import { coordinate, fields, kinds, listOf, name, numberIn } from "../math/schema.js";
-import { disturbanceSchema, Fractal } from "./fractal.js";
+import type { ReliefMeasure } from "../raster/relief.js";
+import { Fractal } from "./fractal.js";
+import type { ResolvedMask } from "./mask-schema.js";
+import { findMap, readPlacedMap, type PlacedMap, type Sources } from "./placed-maps.js";
 
-const MAX_MASKS = 8;
-const MAX_CORNERS = 256;
+const BLENDS: Record<NonNullable<ResolvedMask["blend"]>, (before: number, own: number) => number> = {
+  multiply: (before, own) => before * own,
+  add: (before, own) => Math.min(before + own, 1),
+  subtract: (before, own) => Math.max(before - own, 0),
+  min: (before, own) => Math.min(before, own),
+  max: (before, own) => Math.max(before, own),
+};
 
-export const cornersSchema = listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS);
-
-function rampEntries(bound: v.GenericSchema<number>) {
-  return {
-    /** The mask is 0 here and on the far side from `to`. */
-    from: bound,
-    /** The mask is 1 here and beyond. It may be below `from`, or equal to it for a hard edge. */
-    to: bound,
-    /** Noise added to the measure, in the measure's unit, so that the edge wanders. */
-    jitter: v.optional(disturbanceSchema),
-  };
+export function blendMask(
+  into: Float32Array,
+  own: Float32Array,
+  count: number,
+  blend: ResolvedMask["blend"] = "multiply",
+): void {
+  const join = BLENDS[blend];
+  for (let at = 0; at < count; at++) into[at] = join(into[at], own[at]);
 }
 
-const heightMask = fields({ by: v.literal("height"), ...rampEntries(coordinate()) });
-const slopeMask = fields({
-  by: v.literal("slope"),
-  ...rampEntries(numberIn(0, Math.PI / 2, "an angle in radians, from 0 to π/2")),
-});
-const distanceMask = fields({
-  by: v.literal("distance"),
-  x: v.optional(coordinate(), 0),
-  z: v.optional(coordinate(), 0),
-  ...rampEntries(coordinate()),
-});
-const noiseMask = fields({
-  by: v.literal("noise"),
-  wavelength: disturbanceSchema.entries.wavelength,
-  octaves: disturbanceSchema.entries.octaves,
-  /** Masks with one name and wavelength share a pattern. */
-  name: v.optional(name()),
-  ...rampEntries(numberIn(-2, 2)),
-});
-const curvatureMask = fields({ by: v.literal("curvature"), ...rampEntries(numberIn(-100, 100)) });
-const polygonMask = fields({
-  by: v.literal("polygon"),
-  points: cornersSchema,
-  ...rampEntries(coordinate()),
-  from: v.optional(coordinate(), 0),
-  to: v.optional(coordinate(), 0),
-});
-
-/** Layers cannot ask for the slope or the curvature, which are only known once all of them have been added. */
-export const layerMasksSchema = listOf(
-  kinds("by", [heightMask, distanceMask, noiseMask, polygonMask]),
-  1,
-  MAX_MASKS,
-);
-export const materialMasksSchema = listOf(
-  kinds("by", [heightMask, slopeMask, curvatureMask, distanceMask, noiseMask, polygonMask]),
-  1,
-  MAX_MASKS,
-);
-
-/** One condition of a `where` list. */
-export type Mask = v.InferInput<typeof materialMasksSchema>[number];
-export type ResolvedMask = v.InferOutput<typeof materialMasksSchema>[number];
+/** Such a mask reads the workspace's plane of its name. */
+export function isOfRelief(by: string): by is ReliefMeasure {
+  return by === "slope" || by === "aspect" || by === "curvature";
+}
 
 /** Steep enough to be a step, and still finite in float32 after any height is multiplied by it. */
 const HARD_EDGE = 1e9;
@@ -80,7 +45,7 @@ function writeMeasure(workspace: Workspace, measure: (x: number, z: number) => n
 }
 
 /** How far inside the polygon a sample lies. Far outside, where the mask is level, the distance to its bounds will do. */
-function measurePolygon({ points, from, to, jitter }: v.InferOutput<typeof polygonMask>) {
+function measurePolygon({ points, from, to, jitter }: ResolvedMask & { by: "polygon" }) {
   const bounds = boundsOf(points);
   const reach = Math.max(-from, -to, 0) + 2 * Math.abs(jitter?.amplitude ?? 0);
   const depthAt = (x: number, z: number): number => {
@@ -90,10 +55,33 @@ function measurePolygon({ points, from, to, jitter }: v.InferOutput<typeof polyg
   return (workspace: Workspace): Plane => writeMeasure(workspace, depthAt);
 }
 
+/** The last map that covers a sample gives its measure, and 0 stands for none. */
+function measureMaps(maps: readonly PlacedMap[]) {
+  const valueAt = (x: number, z: number): number => {
+    for (let index = maps.length - 1; index >= 0; index--) {
+      const value = readPlacedMap(maps[index], x, z);
+      if (!Number.isNaN(value)) return value;
+    }
+    return 0;
+  };
+  return (workspace: Workspace): Plane => writeMeasure(workspace, valueAt);
+}
+
+/** The angle between the way that the ground faces and a direction. Level ground faces away from all. */
+function measureAspect({ aspect, maskInput, count }: Workspace, direction: number): Plane {
+  for (let at = 0; at < count; at++) {
+    const turn = aspect[at] - direction;
+    maskInput[at] = Number.isNaN(turn)
+      ? Math.PI
+      : Math.abs(turn - 2 * Math.PI * Math.round(turn / (2 * Math.PI)));
+  }
+  return maskInput;
+}
+
 /** Returns the function that finds, or writes, the plane that holds a mask's measure. */
 function compileMeasure(
   mask: ResolvedMask,
-  seed: number,
+  sources: Sources,
   stream: string,
 ): (workspace: Workspace, heights: Plane) => Plane {
   switch (mask.by) {
@@ -103,6 +91,12 @@ function compileMeasure(
       return (workspace) => workspace.slope;
     case "curvature":
       return (workspace) => workspace.curvature;
+    case "aspect":
+      return (workspace) => measureAspect(workspace, mask.direction);
+    case "image":
+      return measureMaps([{ ...findMap(sources, mask.source), area: mask.area }]);
+    case "flow":
+      return measureMaps([...sources.bakes.values()].map(({ flow }) => flow));
     case "distance":
       return (workspace) =>
         writeMeasure(workspace, (x, z) =>
@@ -112,7 +106,7 @@ function compileMeasure(
       return measurePolygon(mask);
     case "noise": {
       const pattern = mask.name === undefined ? stream : `mask/${mask.name}`;
-      const noise = new Fractal({ ...mask, amplitude: 1 }, seed, `${pattern}/${mask.wavelength}`);
+      const noise = new Fractal({ ...mask, amplitude: 1 }, sources.seed, `${pattern}/${mask.wavelength}`);
       return (workspace) => {
         noise.writeTo(workspace, workspace.maskInput);
         return workspace.maskInput;
@@ -121,28 +115,46 @@ function compileMeasure(
   }
 }
 
-/** Writes the product of the masks to `workspace.mask`. Slope and curvature masks read the planes of those names. */
+/** Returns the function that blends a mask, given its measure, into `workspace.mask`. */
+function compileStep({ from, to, curve }: ResolvedMask, blend: ResolvedMask["blend"] = "multiply") {
+  const ramp: Ramp = { from, perUnit: Math.abs(to - from) < 1 / HARD_EDGE ? HARD_EDGE : 1 / (to - from) };
+  const shape = curve && compileCurve(curve);
+  return (workspace: Workspace, values: Plane): void => {
+    const { kernels, mask, layer: own, count } = workspace;
+    if (!shape && blend === "multiply") return kernels.multiplyByRamp(workspace, mask, values, ramp);
+    if (shape) {
+      for (let at = 0; at < count; at++) own[at] = clamp(shape((values[at] - from) * ramp.perUnit), 0, 1);
+    } else {
+      workspace.fill(own, 1);
+      kernels.multiplyByRamp(workspace, own, values, ramp);
+    }
+    blendMask(mask, own, count, blend);
+  };
+}
+
+/** Writes the masks' blend to `workspace.mask`. It overwrites `workspace.layer`. */
 export type MaskWriter = (workspace: Workspace, heights: Plane) => void;
 
-export function compileMasks(masks: readonly ResolvedMask[], seed: number, owner: string): MaskWriter {
-  const steps = masks.map((mask) => {
+export function compileMasks(masks: readonly ResolvedMask[], sources: Sources, owner: string): MaskWriter {
+  const steps = masks.map((mask, index) => {
     const stream = `${owner}/mask/${mask.by}`;
-    const span = mask.to - mask.from;
-    const ramp: Ramp = { from: mask.from, perUnit: Math.abs(span) < 1 / HARD_EDGE ? HARD_EDGE : 1 / span };
-    const jitter = mask.jitter && new Fractal(mask.jitter, seed, `${stream}/jitter`);
-    return { measure: compileMeasure(mask, seed, stream), ramp, jitter };
+    return {
+      measure: compileMeasure(mask, sources, stream),
+      jitter: mask.jitter && new Fractal(mask.jitter, sources.seed, `${stream}/jitter`),
+      apply: compileStep(mask, index > 0 ? mask.blend : undefined),
+    };
   });
 
   return (workspace, heights) => {
     workspace.fill(workspace.mask, 1);
-    for (const { measure, ramp, jitter } of steps) {
+    for (const { measure, jitter, apply } of steps) {
       let values = measure(workspace, heights);
       if (jitter) {
         if (values !== workspace.maskInput) workspace.maskInput.set(values.subarray(0, workspace.count));
         values = workspace.maskInput;
         jitter.addTo(workspace, values);
       }
-      workspace.kernels.multiplyByRamp(workspace, workspace.mask, values, ramp);
+      apply(workspace, values);
     }
   };
 }

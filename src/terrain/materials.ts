@@ -4,7 +4,9 @@ import type { Workspace } from "../kernels/workspace.js";
 import { describe, WorldError, type WorldErrorCode } from "../math/errors.js";
 import { fields, flag, hexColor, listOf, name, numberIn, oneOf, quoted } from "../math/schema.js";
 import { GROUND_TEXTURES } from "../recipes/textures/names.js";
-import { compileMasks, materialMasksSchema, type MaskWriter } from "./masks.js";
+import { materialMasksSchema } from "./mask-schema.js";
+import { compileMasks, type MaskWriter } from "./masks.js";
+import type { Sources } from "./placed-maps.js";
 
 export const MAX_MATERIALS = 32;
 export const MATERIALS_PER_TEXEL = 4;
@@ -57,19 +59,22 @@ export function materialIndex(
 }
 
 export class MaterialRules {
-  readonly needsSlope: boolean;
+  /** What the rules' masks go by. */
+  readonly measures: ReadonlySet<string>;
   /** How many texels it takes to hold every material's weight. */
   readonly groups: number;
   readonly #masks: readonly (MaskWriter | undefined)[];
 
-  constructor(materials: readonly ResolvedMaterial[], seed: number) {
-    this.needsSlope = materials.some(({ where }) => where?.some((mask) => mask.by === "slope"));
+  constructor(materials: readonly ResolvedMaterial[], sources: Sources) {
+    this.measures = new Set(materials.flatMap(({ where = [] }) => where.map(({ by }) => by)));
     this.groups = Math.ceil(materials.length / MATERIALS_PER_TEXEL);
-    this.#masks = materials.map(({ name, where }) => where && compileMasks(where, seed, `material/${name}`));
+    this.#masks = materials.map(
+      ({ name, where }) => where && compileMasks(where, sources, `material/${name}`),
+    );
   }
 
   /**
-   * Weighs the materials from `workspace.height` and `workspace.slope`. Calls `take` for each group of four, with
+   * Weighs the materials from the workspace's heights and relief. Calls `take` for each group of four, with
    * their weights in `workspace.texels`. All groups together sum to 255.
    */
   weigh(workspace: Workspace, take: (group: number) => void): void {

@@ -1,11 +1,12 @@
 import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { MAX_HEIGHT, type Area } from "../math/geometry.js";
-import type { SurveyedMap } from "../raster/survey.js";
+import { aspectOf } from "../raster/relief.js";
 import { Geology, type ResolvedRule } from "./geology.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
-import { compileLayer, type ResolvedLayer } from "./operators/index.js";
+import { compileLayers, type ResolvedLayer } from "./operators/index.js";
+import type { Sources } from "./placed-maps.js";
 import { Volumes, type ResolvedVolume } from "./volumes.js";
 import type { Zones } from "./zones.js";
 
@@ -15,14 +16,12 @@ export const SLOPE_STENCIL_CELLS = 2;
 const CURVATURE_REACH = 4;
 
 /** All that decides the generated ground. Plain data: each worker is sent it once. */
-export interface TerrainRecipe extends Zones {
-  readonly seed: number;
+export interface TerrainRecipe extends Zones, Sources {
   readonly cellSize: number;
   readonly terrain: readonly ResolvedLayer[];
   readonly materials: readonly ResolvedMaterial[];
   readonly underground: readonly ResolvedRule[];
   readonly volumes: readonly ResolvedVolume[];
-  readonly maps: ReadonlyMap<string, SurveyedMap>;
 }
 
 /** Generated heights and material weights, for whichever grid the workspace is set to. */
@@ -36,25 +35,17 @@ export class Terrain {
   readonly ceiling: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
-  readonly #needsCurvature: boolean;
 
   constructor(recipe: TerrainRecipe, workspace: Workspace) {
-    const { seed, cellSize, maps } = recipe;
     this.recipe = recipe;
     this.workspace = workspace;
-    this.cellSize = cellSize;
-    this.#layers = recipe.terrain.map((layer, index) =>
-      compileLayer(layer, { seed, maps, path: `terrain[${index}]` }),
-    );
-    this.#rules = new MaterialRules(recipe.materials, seed);
-    this.#needsCurvature = recipe.materials.some(({ where }) => where?.some(({ by }) => by === "curvature"));
+    this.cellSize = recipe.cellSize;
+    this.#layers = compileLayers(recipe.terrain, recipe);
+    this.#rules = new MaterialRules(recipe.materials, recipe);
     this.geology = new Geology(recipe);
     this.volumes = new Volumes(recipe);
     // The extra metre covers rounding.
-    this.ceiling = Math.min(
-      MAX_HEIGHT,
-      this.#layers.reduce((sum, layer) => sum + layer.maxRise, 1),
-    );
+    this.ceiling = Math.min(MAX_HEIGHT, (this.#layers.at(-1)?.span.high ?? 0) + 1);
   }
 
   /** How many texels it takes to hold every material's weight. */
@@ -75,11 +66,11 @@ export class Terrain {
    * the heights one stencil further east and north passes `fillStencil`, which puts them into those two planes.
    */
   weighMaterials(take: (group: number) => void, fillStencil = (): void => this.generateStencil()): void {
-    if (this.#rules.needsSlope) {
-      fillStencil();
-      this.measureSlopes();
-    }
-    if (this.#needsCurvature) this.measureCurvature();
+    const { measures } = this.#rules;
+    if (measures.has("slope") || measures.has("aspect")) fillStencil();
+    if (measures.has("slope")) this.measureSlopes();
+    if (measures.has("aspect")) this.measureAspects();
+    if (measures.has("curvature")) this.measureCurvature();
     this.#rules.weigh(this.workspace, take);
   }
 
@@ -89,6 +80,12 @@ export class Terrain {
     const { height: here, east, north, slope } = workspace;
     const length = SLOPE_STENCIL_CELLS * this.cellSize;
     workspace.kernels.measureSlopes(workspace, slope, { here, east, north, length });
+  }
+
+  /** From the same three planes to its `aspect`. */
+  measureAspects(): void {
+    const { height, east, north, aspect, count } = this.workspace;
+    for (let at = 0; at < count; at++) aspect[at] = aspectOf(east[at] - height[at], north[at] - height[at]);
   }
 
   /** Of the generated ground, in 1/m: above 0 on a crest, below it in a hollow. It overwrites `east`. */
@@ -113,7 +110,7 @@ export class Terrain {
 
   /** How tall a feature can hide in `area` between samples that lie `spacing` apart. */
   hiddenDetail(area: Area, spacing: number): number {
-    return this.#layers.reduce((sum, layer) => sum + layer.hiddenDetail(area, spacing), 0);
+    return this.#layers.reduce((below, layer) => layer.hiddenDetail(area, spacing, below), 0);
   }
 
   /** Writes the generated heights one stencil east and north of the grid to those two planes. */

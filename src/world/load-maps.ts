@@ -1,33 +1,32 @@
 /** Checks and surveys the heightmaps that a definition names. */
+import type { BakeOptions } from "../jobs/run-bake.js";
 import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
 import { describe, WorldError } from "../math/errors.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
 import { surveyMap, type SurveyedMap } from "../raster/survey.js";
-import type { ResolvedDefinition } from "./definition.js";
+import { findAll } from "./references.js";
 
-export interface WorldOptions {
-  /** What `heightmap` layers name as `source`. The world keeps its own copy. */
+export interface WorldOptions extends BakeOptions {
+  /** What layers and masks name as `source`. The world keeps its own copy. */
   heightmaps?: Record<string, Heightmap>;
   /** Oldest steps are dropped past this. Default 16 MB; 0 turns undo off. */
   undoBytes?: number;
-  /** Makes `World.create` reject with the signal's reason. */
-  signal?: AbortSignal;
-  /** Rises to 1. */
-  onProgress?: (fraction: number) => void;
 }
 
-export function checkWorldOptions(options: WorldOptions): WorldOptions {
-  const { signal, onProgress, undoBytes = 0 } = checkObject("options", options);
+export function checkWorldOptions<Options extends WorldOptions>(options: Options): Options {
+  const { signal, undoBytes = 0 } = checkObject("options", options);
   checkNumber("options.undoBytes", undoBytes, 0, Infinity);
   if (signal && typeof signal.throwIfAborted !== "function") {
     throw invalidArgument("options.signal", "an AbortSignal, such as `controller.signal`", signal);
   }
-  if (onProgress && typeof onProgress !== "function")
-    throw invalidArgument("options.onProgress", "a function", onProgress);
+  for (const key of ["onProgress", "createWorker"] as const) {
+    if (options[key] && typeof options[key] !== "function")
+      throw invalidArgument(`options.${key}`, "a function", options[key]);
+  }
   return options;
 }
 
-function checkMap(name: string, map: Heightmap): void {
+export function checkMap(name: string, map: Heightmap): void {
   const { width, height, data } = checkObject(name, map, "a heightmap, as readHeightmap gives");
   const samples = checkInteger(`${name}.width`, width, 2) * checkInteger(`${name}.height`, height, 2);
   if (samples > MAX_HEIGHTMAP_SAMPLES) {
@@ -42,15 +41,20 @@ function checkMap(name: string, map: Heightmap): void {
   }
 }
 
-/** A map that is named but not given is left out here, and refused by its layer. */
-export async function loadMaps(
-  definition: ResolvedDefinition,
-  options: WorldOptions,
-): Promise<Map<string, SurveyedMap>> {
+/** Surveys the heightmaps that anything in `parts` names as its `source`. */
+export async function loadMaps(parts: object, options: WorldOptions): Promise<Map<string, SurveyedMap>> {
   const heightmaps = checkObject("options.heightmaps", options.heightmaps ?? {});
-  const named = definition.terrain.flatMap((layer) => (layer.op === "heightmap" ? [layer.source] : []));
-  const sources = [...new Set(named)].filter((source) => Object.hasOwn(heightmaps, source));
+  const named = [...findAll(parts, "source")];
+  for (const { path, value } of named) {
+    if (Object.hasOwn(heightmaps, value as string)) continue;
+    throw new WorldError(
+      "invalid-definition",
+      `${path}.source names the heightmap ${describe(value)}, which was not given. ` +
+        `Pass it in the options as { heightmaps: { ${describe(value)}: map } }.`,
+    );
+  }
 
+  const sources = [...new Set(named.map(({ value }) => value as string))];
   const maps = new Map<string, SurveyedMap>();
   for (const source of sources) {
     const name = `heightmaps[${describe(source)}]`;

@@ -14,21 +14,26 @@ import {
 import { Digest } from "../math/digest.js";
 import { WorldError } from "../math/errors.js";
 import type { Area, Vec3 } from "../math/geometry.js";
+import type { Heightmap } from "../raster/heightmap.js";
 import type { ScatterItem } from "../scatter/items.js";
 import { planScatter } from "../scatter/planner.js";
 import type { ScatterRecipe } from "../scatter/scatter.js";
 import { findPlant } from "../scatter/uproot.js";
 import { Terrain } from "../terrain/terrain.js";
+import { checkBakes, checkFlowMasks, runBakes } from "./bakes.js";
 import type { EditResult, WorldChange } from "./changes.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
 import { Editor, type EditOptions } from "./editor.js";
 import { checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
+import { partsWithMasks } from "./references.js";
 import { fingerprintsOf, readSave, SHAPING_KEYS, writeSave, type LoadOptions } from "./saves/save.js";
 import { itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
+/** Of the progress, in a world that has a bake. */
+const MAPS_SHARE = 0.05;
 const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
 
 const editors = new WeakMap<World, Editor>();
@@ -86,9 +91,17 @@ export class World {
     checkWorldOptions(options).signal?.throwIfAborted();
     const resolved = resolveDefinition(definition);
     const plan = planScatter(resolved);
-    const [maps, workspace] = await Promise.all([loadMaps(resolved, options), loadWorkspace()]);
+    const parts = partsWithMasks(resolved, plan);
+    checkFlowMasks(parts);
+    const mapsShare = checkBakes(resolved).length > 0 ? MAPS_SHARE : 1;
+    const between = (from: number, to: number): WorldOptions => ({
+      ...options,
+      onProgress: (fraction) => options.onProgress?.(from + (to - from) * fraction),
+    });
+    const [maps, workspace] = await Promise.all([loadMaps(parts, between(0, mapsShare)), loadWorkspace()]);
+    const bakes = await runBakes(resolved, maps, between(mapsShare, 1));
     options.signal?.throwIfAborted();
-    const recipe: ScatterRecipe = { ...resolved, maps, plan };
+    const recipe: ScatterRecipe = { ...resolved, maps, bakes, plan };
     const ground = Ground.of(new Terrain(recipe, workspace));
     const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));
     options.onProgress?.(1);
@@ -149,6 +162,14 @@ export class World {
     const heights = into ?? new Float32Array(count);
     if (count > 0) sampleHeights(this.#editor.ground, checked, heights);
     return heights;
+  }
+
+  /** The same as a heightmap in metres, whose row 0 lies at the greatest z. */
+  sampleHeightmap(grid: SampleGrid): Heightmap {
+    const data = this.sampleHeights(grid).reverse();
+    const { columns: width, rows: height, spacing } = grid;
+    for (let row = 0; row < height; row++) data.subarray(row * width, (row + 1) * width).reverse();
+    return { width, height, data, unit: "metres", spacing: { x: spacing, z: spacing } };
   }
 
   /** The items that stand in an area, of one layer or of all. Presets name their layers "trees", "rocks" and "grass". */

@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `loading`, `editing`, `dig`, `dig-chromium`, `node` or `chromium` for some parts. Nothing is asserted. */
+/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `loading`, `editing`, `dig`, `dig-chromium`, `node` or `chromium` for some parts. Nothing is asserted. */
 import { cpus } from "node:os";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
@@ -7,6 +7,7 @@ import { partsOfStream } from "../../plugin/world-stream.ts";
 import { CHROMIUM_FLAGS, ensureChromium } from "../../scripts/chromium.mjs";
 import { loadHavok } from "../support/havok.js";
 import { servePage } from "../support/serve-page.js";
+import { measureBaking, SIDES } from "./baking.js";
 import { measureBlueNoise } from "./blue-noise.js";
 import { BRUSHES, measureDigging } from "./dig-session.js";
 import { measureEditing } from "./editing.js";
@@ -114,6 +115,20 @@ async function reportBlueNoise() {
   console.table(Object.fromEntries(rows));
 }
 
+async function reportBaking() {
+  const { iterationMs, cancelMs } = await measureBaking();
+  const rows = Object.entries(iterationMs).map(([name, [small, large]]) => [
+    `an iteration of ${name} erosion`,
+    {
+      [`${SIDES[0]}², ms`]: figure(small),
+      [`${SIDES[1]}², ms`]: figure(large),
+      ratio: figure(large / small),
+    },
+  ]);
+  console.table(Object.fromEntries(rows));
+  console.table({ "from an abort to the rejection": { ms: figure(cancelMs) } });
+}
+
 async function inNode(measure, settings) {
   const engine = new BABYLON.NullEngine({ renderWidth: 1920, renderHeight: 1080 });
   const result = await measure(
@@ -157,6 +172,7 @@ BABYLON.Logger.LogLevels = BABYLON.Logger.WarningLogLevel | BABYLON.Logger.Error
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 if (wants("generation")) await reportGeneration();
 if (wants("scatter")) await reportBlueNoise();
+if (wants("baking")) await reportBaking();
 if (wants("loading")) {
   const loads = { Node: await inNode(measureLoading), WebGL2: await inChromium("measureLoading", "WebGL2") };
   printByPlace(loads, describeLoading);

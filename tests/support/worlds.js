@@ -93,3 +93,31 @@ export function seededRandom(seed) {
     return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
   };
 }
+
+/** A bake with every kind of erosion, between other layers, and a material and plants that go by its flow. */
+export const ERODED = {
+  seed: 3,
+  terrain: [
+    { op: "noise", wavelength: 500, amplitude: 160, octaves: 5 },
+    {
+      op: "bake",
+      area: { minX: -2000, minZ: 800, maxX: -1040, maxZ: 1600 },
+      spacing: 20,
+      falloff: 100,
+      effects: [
+        { op: "rivers" },
+        { op: "resample", spacing: 10 },
+        { op: "hydraulic", where: [{ by: "slope", from: 0.1, to: 0.3, grow: 20, soften: 30 }] },
+        { op: "thermal", angle: 0.5 },
+      ],
+    },
+    { op: "power", from: -80, to: 120, exponent: 1.3 },
+    { op: "terrace", step: 6, where: [{ by: "flow", from: 2000, to: 0 }] },
+  ],
+  materials: [
+    { name: "grass" },
+    { name: "gravel", where: [{ by: "flow", from: 1000, to: 4000 }] },
+    { name: "snow", where: [{ by: "aspect", direction: 1, from: 1, to: 0.5 }] },
+  ],
+  scatter: [{ name: "reeds", density: 0.1, where: [{ by: "flow", from: 0, to: 400 }] }],
+};

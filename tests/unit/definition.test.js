@@ -28,7 +28,7 @@ describe("a definition", () => {
       "terrain must be a list of 0 to 256 items, got a list of 1000000000.",
     ],
     [{ seed: 1, terrain: [null] }, "terrain[0] must be an object, got null."],
-    [withLayer({ op: "nosie" }), 'terrain[1].op must be one of "noise", "heightmap", got "nosie".'],
+    [withLayer({ op: "nosie" }), /terrain\[1\]\.op must be one of "noise", "heightmap", .*, got "nosie"\./],
     [
       withLayer({ wavelength: "300m" }),
       'terrain[1].wavelength must be a number from 0.125 to 10000000, got "300m".',

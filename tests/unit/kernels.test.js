@@ -15,7 +15,7 @@ const twin = new Workspace(createTwinKernels());
 beforeAll(async () => void (simd = new Workspace(await createSimdKernels())));
 
 const terrainOn = (workspace, definition) =>
-  new Terrain({ ...resolveDefinition(definition), maps: new Map() }, workspace);
+  new Terrain({ ...resolveDefinition(definition), maps: new Map(), bakes: new Map() }, workspace);
 const between = (min, max) =>
   fc.integer({ min: 0, max: 1e6 }).map((share) => min + ((max - min) * share) / 1e6);
 const wavelength = between(-3, 13).map((exponent) => 2 ** exponent);

@@ -2,10 +2,11 @@
 import * as v from "valibot";
 import { clamp } from "../../math/geometry.js";
 import { finiteNumber, listOf, name } from "../../math/schema.js";
-import { compileMasks, materialMasksSchema } from "../../terrain/masks.js";
+import { materialMasksSchema, type ResolvedMask } from "../../terrain/mask-schema.js";
+import { compileMasks } from "../../terrain/masks.js";
 import { inputEntry, nodeOf, type NodeContext, type NodeRunner } from "../node.js";
 import { chanceOf, type Points } from "../points.js";
-import { readMask, weighMaterials, withMeasure } from "../survey.js";
+import { isOfGround, readMasks, weighMaterials, withMeasure } from "../survey.js";
 
 const MAX_NAMED_MATERIALS = 32;
 
@@ -63,12 +64,15 @@ function materialCondition(names: readonly string[], { terrain }: NodeContext): 
 /** Those that need no ground come first, so that the dear ones see fewer points. */
 function conditionsOf({ where = [], materials }: Conditions, context: NodeContext): Condition[] {
   const { terrain, path } = context;
+  // Masks that only multiply can each drop points before the next is weighed.
+  const lists: ResolvedMask[][] = where.some(({ blend }) => blend) ? [where] : where.map((mask) => [mask]);
   const masksOn = (needsGround: boolean): Condition[] =>
-    where
-      .filter(({ by }) => ["height", "slope", "curvature"].includes(by) === needsGround)
-      .map((mask) => {
-        const write = compileMasks([mask], terrain.recipe.seed, `scatter/${path}`);
-        return (points) => readMask(terrain, points, { by: mask.by, write });
+    lists
+      .filter((masks) => masks.some(({ by }) => isOfGround(by)) === needsGround)
+      .map((masks) => {
+        const write = compileMasks(masks, terrain.recipe, `scatter/${path}`);
+        const measures = masks.map(({ by }) => by);
+        return (points) => readMasks(terrain, points, { measures, write });
       });
   return [...masksOn(false), ...(materials ? [materialCondition(materials, context)] : []), ...masksOn(true)];
 }

@@ -2,21 +2,14 @@
 import * as v from "valibot";
 import { MAX_AXIS, type Grid, type Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { describe, WorldError } from "../../math/errors.js";
+import { WorldError } from "../../math/errors.js";
 import { clamp, distanceToSpan, MAX_COORDINATE, MAX_HEIGHT, type Area } from "../../math/geometry.js";
 import { smoothStep } from "../../math/portable.js";
-import { coordinate, fields, finiteNumber, name, numberIn } from "../../math/schema.js";
+import { fields, finiteNumber, name, numberIn } from "../../math/schema.js";
 import { interpolateCubic } from "../../raster/cubic.js";
 import { hiddenDetail, type SurveyedMap } from "../../raster/survey.js";
-import type { Layer, LayerContext } from "../layer.js";
-
-const areaSchema = v.pipe(
-  fields({ minX: coordinate(), minZ: coordinate(), maxX: coordinate(), maxZ: coordinate() }),
-  v.check(
-    (area) => area.maxX > area.minX && area.maxZ > area.minZ,
-    ({ input }) => `must have maxX above minX and maxZ above minZ, got ${JSON.stringify(input)}.`,
-  ),
-);
+import type { Layer, LayerContext, Span } from "../layer.js";
+import { areaSchema, findMap } from "../placed-maps.js";
 
 export const heightmapSchema = fields({
   op: v.literal("heightmap"),
@@ -32,6 +25,11 @@ export const heightmapSchema = fields({
 
 type HeightmapLayer = v.InferOutput<typeof heightmapSchema>;
 
+interface Placing extends Omit<HeightmapLayer, "op" | "source"> {
+  /** The map takes the place of the ground below, and fades inside its area. Otherwise it is added, and fades outside. */
+  readonly replaces?: boolean;
+}
+
 /** Scratch: where the grid's columns fall on the map, and four of the map's rows read at those places. */
 interface Scratch {
   readonly columnAt: Float64Array;
@@ -40,19 +38,9 @@ interface Scratch {
   readonly lineRows: number[];
 }
 
-function findMap({ source }: HeightmapLayer, { maps, path }: LayerContext): SurveyedMap {
-  const map = maps.get(source);
-  if (map) return map;
-  throw new WorldError(
-    "invalid-definition",
-    `${path}.source names the heightmap ${describe(source)}, which was not given. ` +
-      `Pass it to World.create as { heightmaps: { ${describe(source)}: map } }.`,
-  );
-}
-
-class MapLayer implements Layer {
-  readonly maxRise: number;
-  readonly #layer: HeightmapLayer;
+export class MapLayer implements Layer {
+  readonly span: Span;
+  readonly #layer: Placing;
   readonly #map: SurveyedMap;
   readonly #falloff: number;
   readonly #tallest: number;
@@ -63,20 +51,25 @@ class MapLayer implements Layer {
     lineRows: [0, 0, 0, 0],
   };
 
-  constructor(layer: HeightmapLayer, context: LayerContext) {
+  constructor(layer: Placing, map: SurveyedMap, context: LayerContext) {
     const { area, scale, offset } = layer;
     this.#layer = layer;
-    this.#map = findMap(layer, context);
+    this.#map = map;
     this.#falloff = layer.falloff ?? Math.min(area.maxX - area.minX, area.maxZ - area.minZ) / 8;
 
     const ends = [offset + scale * this.#map.min, offset + scale * this.#map.max];
-    this.maxRise = Math.max(0, ...ends);
+    const { low, high } = context.below;
+    this.span = layer.replaces
+      ? { low: Math.min(low, ...ends), high: Math.max(high, ...ends) }
+      : { low: low + Math.min(0, ...ends), high: high + Math.max(0, ...ends) };
     this.#tallest = Math.max(...ends.map(Math.abs));
     if (this.#tallest > MAX_HEIGHT) {
       throw new WorldError(
         "invalid-definition",
         `${context.path} gives heights from ${ends.join(" to ")} m, but they must lie within ±${MAX_HEIGHT} m. ` +
-          "Check its scale and offset, and the encoding that the map was read with.",
+          (layer.replaces
+            ? "Check its effects."
+            : "Check its scale and offset, and the encoding that the map was read with."),
       );
     }
   }
@@ -90,19 +83,19 @@ class MapLayer implements Layer {
   }
 
   #applyToGrid({ xs, zs, stride, rows }: Omit<Grid, "isScattered">, heights: Plane): void {
-    const { area, scale, offset } = this.#layer;
+    const { area, scale, offset, replaces } = this.#layer;
     const { columnAt, columnWeight, lineRows } = this.#scratch;
     let touches = false;
     for (let column = 0; column < stride; column++) {
       columnAt[column] = clamp(this.#columnOf(xs[column]), 0, this.#map.width - 1);
-      columnWeight[column] = this.#weightAt(distanceToSpan(xs[column], area.minX, area.maxX));
+      columnWeight[column] = this.#weightAt(xs[column], area.minX, area.maxX);
       touches ||= columnWeight[column] > 0;
     }
     if (!touches) return;
 
     lineRows.fill(NaN);
     for (let row = 0; row < rows; row++) {
-      const rowWeight = this.#weightAt(distanceToSpan(zs[row], area.minZ, area.maxZ));
+      const rowWeight = this.#weightAt(zs[row], area.minZ, area.maxZ);
       if (rowWeight === 0) continue;
       const rowAt = clamp(this.#rowOf(zs[row]), 0, this.#map.height - 1);
       const mapRow = Math.min(Math.floor(rowAt), this.#map.height - 2);
@@ -118,16 +111,23 @@ class MapLayer implements Layer {
           after[column],
           rowAt - mapRow,
         );
-        heights[row * stride + column] += (offset + scale * sample) * columnWeight[column] * rowWeight;
+        const at = row * stride + column;
+        heights[at] +=
+          (replaces ? sample - heights[at] : offset + scale * sample) * columnWeight[column] * rowWeight;
       }
     }
   }
 
-  hiddenDetail(part: Area, spacing: number): number {
+  hiddenDetail(part: Area, spacing: number, below: number): number {
+    const own = this.#ownDetail(part, spacing);
+    return this.#layer.replaces ? Math.max(below, own) : below + own;
+  }
+
+  #ownDetail(part: Area, spacing: number): number {
     const { area, scale } = this.#layer;
     const gapX = Math.max(area.minX - part.maxX, part.minX - area.maxX);
     const gapZ = Math.max(area.minZ - part.maxZ, part.minZ - area.maxZ);
-    if (Math.max(gapX, gapZ) > this.#falloff) return 0;
+    if (Math.max(gapX, gapZ) > (this.#layer.replaces ? 0 : this.#falloff)) return 0;
 
     const [width, depth] = [area.maxX - area.minX, area.maxZ - area.minZ];
     if (Math.min(width, depth) < 2 * spacing) return this.#tallest;
@@ -151,9 +151,11 @@ class MapLayer implements Layer {
     return ((maxZ - z) * (this.#map.height - 1)) / (maxZ - minZ);
   }
 
-  #weightAt(distanceOutside: number): number {
-    if (distanceOutside === 0) return 1;
-    return smoothStep(1 - distanceOutside / this.#falloff);
+  #weightAt(place: number, min: number, max: number): number {
+    const outside = distanceToSpan(place, min, max);
+    if (!this.#layer.replaces) return outside === 0 ? 1 : smoothStep(1 - outside / this.#falloff);
+    const inside = Math.min(place - min, max - place);
+    return inside >= this.#falloff ? 1 : smoothStep(inside / this.#falloff);
   }
 
   /** One of the map's rows at the grid's columns; NaN past the map's edge. */
@@ -177,5 +179,5 @@ class MapLayer implements Layer {
 }
 
 export function compileHeightmap(layer: HeightmapLayer, context: LayerContext): Layer {
-  return new MapLayer(layer, context);
+  return new MapLayer(layer, findMap(context, layer.source), context);
 }

@@ -4,7 +4,8 @@ import { NOISE_STYLES } from "../../kernels/types.js";
 import { fields, name, numberIn, oneOf } from "../../math/schema.js";
 import { disturbanceSchema, Fractal, fractalEntries } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";
-import { compileMasks, layerMasksSchema } from "../masks.js";
+import { layerMasksSchema } from "../mask-schema.js";
+import { compileMasks } from "../masks.js";
 
 export const noiseSchema = fields({
   op: v.literal("noise"),
@@ -22,17 +23,18 @@ export const noiseSchema = fields({
   name: v.optional(name()),
 });
 
-export function compileNoise(layer: v.InferOutput<typeof noiseSchema>, { seed }: LayerContext): Layer {
+export function compileNoise(layer: v.InferOutput<typeof noiseSchema>, context: LayerContext): Layer {
+  const { seed, below } = context;
   const stream = `noise/${layer.name ?? `${layer.style}/${layer.wavelength}`}`;
   const noise = new Fractal(layer, seed, stream);
   const warp = layer.warp && {
     x: new Fractal(layer.warp, seed, `${stream}/warp/x`),
     z: new Fractal(layer.warp, seed, `${stream}/warp/z`),
   };
-  const writeMask = layer.where && compileMasks(layer.where, seed, stream);
+  const writeMask = layer.where && compileMasks(layer.where, context, stream);
 
   return {
-    maxRise: noise.reach(),
+    span: { low: below.low - noise.reach(), high: below.high + noise.reach() },
     apply(workspace, heights) {
       warp?.x.writeTo(workspace, workspace.warp.x);
       warp?.z.writeTo(workspace, workspace.warp.z);
@@ -45,6 +47,6 @@ export function compileNoise(layer: v.InferOutput<typeof noiseSchema>, { seed }:
         noise.addTo(workspace, heights, warpPlanes);
       }
     },
-    hiddenDetail: (_area, spacing) => noise.reach(spacing),
+    hiddenDetail: (_area, spacing, hidden) => hidden + noise.reach(spacing),
   };
 }

@@ -1,6 +1,6 @@
 /** What grows in the presets. Nothing solid stands near the origin, where a game is likely to start. */
 import type { ScatterLayer } from "../../scatter/layers.js";
-import type { Mask } from "../../terrain/masks.js";
+import type { Mask } from "../../terrain/mask-schema.js";
 import type { WorldDefinition } from "../definition.js";
 
 type Plants = Pick<WorldDefinition, "assets" | "scatter">;

@@ -7,6 +7,7 @@ import { describe, messageOf, WorldError } from "../../math/errors.js";
 import { finishInSlices } from "../../jobs/slices.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../definition.js";
+import { findAll } from "../references.js";
 import { ByteReader, ByteWriter, corruptSave } from "./bytes.js";
 import { checkGroundSize, inflate, pack, unpack, type Description, type Packed } from "./container.js";
 import { readStack, writeStack, type Palette } from "./stack-codec.js";
@@ -28,8 +29,12 @@ export interface SaveInfo {
   definition: WorldDefinition;
 }
 
-export function fingerprintsOf({ maps }: TerrainRecipe): [source: string, fingerprint: string][] {
-  return [...maps].map(([source, map]) => [source, map.fingerprint]);
+/** Of the heightmaps that shape the ground. One that is only a mask for materials or scatter may change. */
+export function fingerprintsOf({ maps, terrain }: TerrainRecipe): [source: string, fingerprint: string][] {
+  const shaping = new Set(Array.from(findAll(terrain, "source"), ({ value }) => value));
+  return [...maps]
+    .filter(([source]) => shaping.has(source))
+    .map(([source, map]) => [source, map.fingerprint]);
 }
 
 function* encode({ edits, generated }: Ground): Generator<void, Packed> {

@@ -1,0 +1,95 @@
+/** Runs one bake in a worker of its own, which is ended to cancel it. Where none starts, it runs in slices on this thread. */
+import { loadWorkspace } from "../kernels/workspace.js";
+import { messageOf, WorldError } from "../math/errors.js";
+import type { Baked, BakeKind, BakeOrder } from "../terrain/bake/bake.js";
+import type { BakeOutcome } from "./protocol.js";
+import { finishInSlices } from "./slices.js";
+import { createEmbeddedWorker, linkWorker, type AnyWorker, type WorkerLink } from "./worker-link.js";
+
+/** A browser does not report a worker that was closed, so silence is counted, in ticks that a paused page skips. */
+const TICK_MS = 1000;
+const SILENT_TICKS = 15;
+
+export interface BakeOptions {
+  /** Makes the call reject with the signal's reason. */
+  signal?: AbortSignal;
+  /** Rises to 1. */
+  onProgress?: (fraction: number) => void;
+  /** Starts a worker that calls `serveJobs()`, for a page whose policy forbids ours. */
+  createWorker?: () => AnyWorker;
+}
+
+type Outcome =
+  | BakeOutcome
+  | { readonly status: "lost"; readonly reason: string }
+  /** The game's signal or listener has ended it. */
+  | { readonly status: "thrown"; readonly error: unknown };
+
+function runInWorker(
+  order: BakeOrder,
+  { signal, onProgress, createWorker = createEmbeddedWorker }: BakeOptions,
+): Promise<Outcome> {
+  return new Promise((resolve) => {
+    let link: WorkerLink | undefined;
+    let silentTicks = 0;
+    let hasEnded = false;
+    // This timer also keeps Node alive, which the worker does not.
+    const watchdog = setInterval(() => {
+      if (++silentTicks > SILENT_TICKS) lose("it did not answer: does its file call serveJobs()?");
+    }, TICK_MS);
+    const end = (outcome: Outcome): void => {
+      hasEnded = true;
+      clearInterval(watchdog);
+      signal?.removeEventListener("abort", abort);
+      link?.close();
+      resolve(outcome);
+    };
+    const lose = (reason: string): void => end({ status: "lost", reason });
+    const abort = (): void => end({ status: "thrown", error: signal?.reason });
+    signal?.addEventListener("abort", abort);
+    try {
+      link = linkWorker(createWorker(), {
+        onDeath: lose,
+        onReply(read) {
+          const reply = read() as ReturnType<typeof read> | null;
+          silentTicks = 0;
+          if (reply?.status === "baked" || reply?.status === "refused") return end(reply);
+          try {
+            if (reply?.status === "baking" && !hasEnded) onProgress?.(reply.fraction);
+          } catch (error) {
+            end({ status: "thrown", error });
+          }
+        },
+      });
+      link.send({ type: "bake", order });
+    } catch (error) {
+      lose(messageOf(error));
+    }
+  });
+}
+
+export async function runBake<Kind extends BakeKind>(
+  order: BakeOrder<Kind>,
+  options: BakeOptions,
+): Promise<Baked<Kind>> {
+  const { signal } = options;
+  let done = 0;
+  // A bake that has lost its worker starts again, and its progress must not.
+  const onProgress = (fraction: number): void => options.onProgress?.((done = Math.max(done, fraction)));
+  signal?.throwIfAborted();
+  const outcome = await runInWorker(order, { ...options, onProgress });
+  if (outcome.status === "baked") return outcome.result as Baked<Kind>;
+  if (outcome.status === "thrown") throw outcome.error;
+  if (outcome.status === "refused") throw new WorldError(outcome.code, outcome.reason);
+
+  console.warn(
+    `A worker failed (${outcome.reason}), so the ground is baked on the main thread. ` +
+      "Under a content-security policy, allow `worker-src blob:` or pass `createWorker`.",
+  );
+  const [{ startBake }, workspace] = await Promise.all([import("../terrain/bake/bake.js"), loadWorkspace()]);
+  const result = await finishInSlices(startBake(order, workspace), (fraction) => {
+    signal?.throwIfAborted();
+    onProgress(fraction);
+  });
+  return result as Baked<Kind>;
+}

@@ -1,0 +1,42 @@
+/** A user's curve through points. It is smooth, never overshoots, and is level beyond its ends. */
+import * as v from "valibot";
+import { listOf } from "./schema.js";
+
+const MAX_POINTS = 64;
+
+export type Curve = readonly (readonly number[])[];
+
+/** Pairs of an input and an output. */
+export function curveSchema(value: v.GenericSchema<number>): v.GenericSchema<number[][]> {
+  return v.pipe(
+    listOf(listOf(value, 2, 2), 2, MAX_POINTS),
+    v.check(
+      (points) => points.every(([input], index) => index === 0 || input > points[index - 1][0]),
+      "must have pairs of an input and an output, in the order of their inputs, with no input twice.",
+    ),
+  );
+}
+
+/** Tangents are harmonic means, as in Fritsch and Butland, "A Method for Constructing Local Monotone Piecewise Cubic Interpolants" (1984). */
+export function compileCurve(points: Curve): (input: number) => number {
+  const [inputs, outputs] = [0, 1].map((part) => points.map((point) => point[part]));
+  const last = points.length - 1;
+  const slopes = inputs.slice(1).map((input, at) => (outputs[at + 1] - outputs[at]) / (input - inputs[at]));
+  const tangents = inputs.map((_, at) => {
+    const [before, after] = [slopes[Math.max(at - 1, 0)], slopes[Math.min(at, last - 1)]];
+    return before * after > 0 ? (2 * before * after) / (before + after) : 0;
+  });
+  return (input) => {
+    if (input <= inputs[0]) return outputs[0];
+    if (input >= inputs[last]) return outputs[last];
+    let at = 0;
+    while (inputs[at + 1] < input) at++;
+    const run = input - inputs[at];
+    const t = run / (inputs[at + 1] - inputs[at]);
+    const [leaving, arriving, slope] = [tangents[at], tangents[at + 1], slopes[at]];
+    return (
+      outputs[at] +
+      run * (leaving + t * (3 * slope - 2 * leaving - arriving + t * (leaving + arriving - 2 * slope)))
+    );
+  };
+}

@@ -1,0 +1,88 @@
+/** Streams and lakes, read off a flood. */
+import { finish } from "../math/steps.js";
+import { Flood, OUTLET } from "./flood.js";
+import type { Raster } from "./raster.js";
+
+export interface Lake {
+  /** The height of its surface. */
+  readonly level: number;
+  /** In square metres, metres at its deepest, and cubic metres. */
+  readonly area: number;
+  readonly depth: number;
+  readonly volume: number;
+  /** The sample of its shore over which it spills. */
+  readonly outlet: number;
+}
+
+/** Each array has one entry for each sample. */
+export interface Drainage {
+  /** The heights, with each depression raised to where it spills. */
+  readonly filled: Float32Array;
+  /** The sample that each drains to, or -1 on the border. */
+  readonly receivers: Int32Array;
+  /** The square metres that drain through it, its own included. */
+  readonly flow: Float32Array;
+  /** 1 on a stream's first stretch, and one more where two of one order meet. 0 off the streams. */
+  readonly streamOrder: Uint8Array;
+  /** An index into `lakes`, or -1 on land. */
+  readonly lakeIndices: Int32Array;
+  readonly lakes: readonly Lake[];
+}
+
+/** Strahler, "Quantitative Analysis of Watershed Geomorphology" (1957). */
+function orderStreams({ order, flow }: Flood, receivers: Int32Array, minFlow: number): Uint8Array {
+  const orders = new Uint8Array(order.length);
+  const isTied = new Uint8Array(order.length);
+  for (let index = order.length - 1; index >= 0; index--) {
+    const at = order[index];
+    if (flow[at] < minFlow) continue;
+    const own = (orders[at] = Math.max(orders[at] + isTied[at], 1));
+    const next = receivers[at];
+    if (next < 0 || own < orders[next]) continue;
+    isTied[next] = Number(own === orders[next]);
+    orders[next] = own;
+  }
+  return orders;
+}
+
+function findLakes(
+  { data, spacing }: Raster,
+  flood: Flood,
+  receivers: Int32Array,
+): Pick<Drainage, "lakes" | "lakeIndices"> {
+  const { filled, order, neighbours } = flood;
+  const lakeIndices = new Int32Array(data.length).fill(-1);
+  const lakes: Lake[] = [];
+  const isNewWater = (at: number): boolean => filled[at] > data[at] && lakeIndices[at] < 0;
+  // The flood comes into a lake over its outlet.
+  for (const first of order) {
+    if (!isNewWater(first)) continue;
+    const lake = { level: filled[first], area: 0, depth: 0, volume: 0, outlet: receivers[first] };
+    const open = [first];
+    lakeIndices[first] = lakes.length;
+    for (let at = open.pop(); at !== undefined; at = open.pop()) {
+      lake.area += spacing.x * spacing.z;
+      lake.depth = Math.max(lake.depth, lake.level - data[at]);
+      lake.volume += (lake.level - data[at]) * spacing.x * spacing.z;
+      for (const offset of neighbours.offsets) {
+        if (!isNewWater(at + offset)) continue;
+        lakeIndices[at + offset] = lakes.length;
+        open.push(at + offset);
+      }
+    }
+    lakes.push(lake);
+  }
+  return { lakes, lakeIndices };
+}
+
+/** A stream starts where `minFlow` square metres drain. */
+export function traceDrainage(raster: Raster, minFlow: number): Drainage {
+  const flood = new Flood(raster);
+  finish(flood.run());
+  const { filled, flow, ways, neighbours } = flood;
+  const receivers = flood.order.map((_, at) =>
+    ways[at] === OUTLET ? -1 : at + neighbours.offsets[ways[at]],
+  );
+  const streamOrder = orderStreams(flood, receivers, minFlow);
+  return { filled, receivers, flow, streamOrder, ...findLakes(raster, flood, receivers) };
+}

@@ -1,0 +1,158 @@
+/**
+ * Where water goes: Barnes, Lehman and Mulla, "Priority-Flood" (2014), and steepest descent on the filled ground, as in
+ * O'Callaghan and Mark, "The Extraction of Drainage Networks from Digital Elevation Data" (1984).
+ */
+import { hashToUnit, mixHash } from "../math/hash.js";
+import type { Progress } from "../math/steps.js";
+import { neighboursOf, SAMPLES_PER_STEP, type Raster } from "./raster.js";
+
+/** The way of a sample on the border, where water leaves. */
+export const OUTLET = 8;
+const UNREACHED = 9;
+
+/** The samples at the flood's edge, lowest first. */
+class Shore {
+  size = 0;
+  #levels = new Float32Array(1024);
+  #samples = new Int32Array(1024);
+
+  push(sample: number, level: number): void {
+    if (this.size === this.#levels.length) this.#enlarge();
+    const levels = this.#levels;
+    const samples = this.#samples;
+    let at = this.size++;
+    for (let parent = (at - 1) >> 1; at > 0 && levels[parent] > level; at = parent, parent = (at - 1) >> 1) {
+      levels[at] = levels[parent];
+      samples[at] = samples[parent];
+    }
+    levels[at] = level;
+    samples[at] = sample;
+  }
+
+  pop(): number {
+    const levels = this.#levels;
+    const samples = this.#samples;
+    const lowest = samples[0];
+    const size = --this.size;
+    const level = levels[size];
+    let at = 0;
+    for (let child = 1; child < size; at = child, child = 2 * at + 1) {
+      child += Number(levels[child + 1] < levels[child]);
+      if (levels[child] >= level) break;
+      levels[at] = levels[child];
+      samples[at] = samples[child];
+    }
+    levels[at] = level;
+    samples[at] = samples[size];
+    return lowest;
+  }
+
+  #enlarge(): void {
+    const [levels, samples] = [new Float32Array(2 * this.size), new Int32Array(2 * this.size)];
+    levels.set(this.#levels);
+    samples.set(this.#samples);
+    this.#levels = levels;
+    this.#samples = samples;
+  }
+}
+
+/** It can be run again after the raster's heights have changed. */
+export class Flood {
+  /** The heights, with each depression raised to where it spills. */
+  readonly filled: Float32Array;
+  /** The neighbour that each sample drains to, as `neighboursOf` numbers them, or `OUTLET`. */
+  readonly ways: Uint8Array;
+  /** Every sample comes after the one that it drains to. */
+  readonly order: Int32Array;
+  /** The square metres that drain through each sample, its own included. */
+  readonly flow: Float32Array;
+  readonly neighbours;
+  readonly #raster: Raster;
+  readonly #shore = new Shore();
+  /** `order` is known up to here. Its samples from `#spread` on have not passed the flood on yet. */
+  #ordered = 0;
+  #spread = 0;
+
+  constructor(raster: Raster) {
+    const { length } = raster.data;
+    this.#raster = raster;
+    this.neighbours = neighboursOf(raster);
+    this.filled = new Float32Array(length);
+    this.ways = new Uint8Array(length);
+    this.order = new Int32Array(length);
+    this.flow = new Float32Array(length);
+  }
+
+  /** With a `wander` key, water takes any way down by chance, the steeper the likelier, which hides the grid's directions. */
+  *run(wander?: number): Progress {
+    const { width, height, data, spacing } = this.#raster;
+    const { filled, ways, order, flow } = this;
+    filled.set(data);
+    ways.fill(UNREACHED);
+    this.#ordered = this.#spread = 0;
+    for (let row = 0; row < height; row++) {
+      const stride = row === 0 || row === height - 1 ? 1 : width - 1;
+      for (let at = row * width; at < (row + 1) * width; at += stride) {
+        ways[at] = OUTLET;
+        this.#shore.push(at, data[at]);
+      }
+    }
+    while (this.#spread < data.length) {
+      this.#rise(Math.min(this.#spread + SAMPLES_PER_STEP, data.length));
+      yield (0.7 * this.#spread) / data.length;
+    }
+    for (let first = 0; first < data.length; first += SAMPLES_PER_STEP) {
+      this.#descend(first, Math.min(first + SAMPLES_PER_STEP, data.length), wander);
+      yield 0.7 + (0.3 * first) / data.length;
+    }
+
+    // Whole samples are counted, which float32 does exactly.
+    const { offsets } = this.neighbours;
+    flow.fill(1);
+    for (let index = order.length - 1; index >= 0; index--) {
+      const at = order[index];
+      if (ways[at] !== OUTLET) flow[at + offsets[ways[at]]] += flow[at];
+      flow[at] *= spacing.x * spacing.z;
+    }
+  }
+
+  #rise(until: number): void {
+    const { filled, ways, order } = this;
+    const { offsets } = this.neighbours;
+    for (; this.#spread < until; this.#spread++) {
+      if (this.#spread === this.#ordered) order[this.#ordered++] = this.#shore.pop();
+      const at = order[this.#spread];
+      const level = filled[at];
+      for (let way = 0; way < 8; way++) {
+        // A step off one side lands on the other side's border, which is never unreached.
+        const next = at + offsets[way];
+        if (next < 0 || next >= ways.length || ways[next] !== UNREACHED) continue;
+        ways[next] = 7 - way;
+        if (filled[next] > level) {
+          this.#shore.push(next, filled[next]);
+        } else {
+          filled[next] = level;
+          order[this.#ordered++] = next;
+        }
+      }
+    }
+  }
+
+  /** Level samples keep the way by which the flood came, which is the shortest to their outlet. */
+  #descend(first: number, end: number, wander: number | undefined): void {
+    const { filled, ways } = this;
+    const { offsets, distances } = this.neighbours;
+    for (let at = first; at < end; at++) {
+      if (ways[at] === OUTLET) continue;
+      let luck = wander === undefined ? 0 : mixHash(wander, at);
+      let steepest = 0;
+      for (let way = 0; way < 8; way++) {
+        luck = Math.imul(luck, 0x2c9277b5);
+        const fall = ((filled[at] - filled[at + offsets[way]]) / distances[way]) * (1 + hashToUnit(luck));
+        if (fall <= steepest) continue;
+        steepest = fall;
+        ways[at] = way;
+      }
+    }
+  }
+}

@@ -1,0 +1,58 @@
+/** The whole-map jobs. They are done once, before there is a stream, so they are loaded only where they run. */
+import type { Workspace } from "../../kernels/workspace.js";
+import { asPart, type Progress } from "../../math/steps.js";
+import { sizeFor } from "../../raster/resample.js";
+import { surveyMap } from "../../raster/survey.js";
+import type { ResolvedRasterMask } from "../mask-schema.js";
+import type { BakeLayer } from "../operators/bake.js";
+import { compileLayers, type ResolvedLayer } from "../operators/index.js";
+import type { Bake, Sources } from "../placed-maps.js";
+import type { ResolvedEffect } from "./effect-schema.js";
+import { applyEffects, applyLayers } from "./effects.js";
+import { flowOf, weighSheet } from "./sheet-masks.js";
+import type { Bench, Sheet } from "./sheet.js";
+
+/** What comes before and after a bake's effects each counts for one part in this many. */
+const PARTS = 20;
+
+function* bakeLayer(
+  { below, layer }: { below: readonly ResolvedLayer[]; layer: BakeLayer },
+  bench: Bench,
+): Progress<Bake> {
+  const { area } = layer;
+  const path = `terrain[${below.length}]`;
+  const [extentX, extentZ] = [area.maxX - area.minX, area.maxZ - area.minZ];
+  const { width, height } = sizeFor(extentX, extentZ, layer.spacing);
+  const spacing = { x: extentX / (width - 1), z: extentZ / (height - 1) };
+  const ground = { width, height, spacing, area, data: new Float32Array(width * height) };
+  yield* asPart(applyLayers(ground, compileLayers(below, bench), bench), 0, PARTS);
+  const effects = applyEffects(ground, layer.effects, bench, `${path}.effects`);
+  const baked = yield* asPart(effects, 1 / (PARTS - 3), PARTS / (PARTS - 3));
+  const flow = yield* asPart(flowOf(baked), PARTS - 2, PARTS);
+  const heights = yield* asPart(surveyMap(baked, path), PARTS - 1, PARTS);
+  return { heights, flow: { area, width: baked.width, height: baked.height, data: flow } };
+}
+
+const BAKES = {
+  layer: bakeLayer,
+  effects: ({ sheet, effects }: { sheet: Sheet; effects: readonly ResolvedEffect[] }, bench: Bench) =>
+    applyEffects(sheet, effects, bench, "effects"),
+  mask: ({ sheet, where }: { sheet: Sheet; where: readonly ResolvedRasterMask[] }, bench: Bench) =>
+    weighSheet(sheet, where, bench, "mask"),
+};
+
+export type BakeKind = keyof typeof BAKES;
+export type Baked<Kind extends BakeKind> =
+  ReturnType<(typeof BAKES)[Kind]> extends Progress<infer Result> ? Result : never;
+
+/** Plain data, so that it can be sent to a worker. */
+export interface BakeOrder<Kind extends BakeKind = BakeKind> {
+  readonly kind: Kind;
+  readonly input: Parameters<(typeof BAKES)[Kind]>[0];
+  readonly sources: Sources;
+}
+
+export function startBake({ kind, input, sources }: BakeOrder, workspace: Workspace): Progress<unknown> {
+  const start = BAKES[kind] as (input: unknown, bench: Bench) => Progress<unknown>;
+  return start(input, { ...sources, workspace });
+}

@@ -1,0 +1,102 @@
+/** Masks say where something applies. Each is a smooth step over one measure, and a list is blended in order. */
+import * as v from "valibot";
+import { curveSchema } from "../math/curve.js";
+import { coordinate, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
+import { disturbanceSchema } from "./fractal.js";
+import { areaSchema } from "./placed-maps.js";
+
+const MAX_MASKS = 8;
+const MAX_CORNERS = 256;
+
+const MASK_BLENDS = ["multiply", "add", "subtract", "min", "max"] as const;
+export const cornersSchema = listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS);
+
+/** `more` are keys that every kind takes. */
+function maskKinds<const More extends v.ObjectEntries>(more: More) {
+  const ramp = (bound: v.GenericSchema<number>) => ({
+    /** The mask is 0 here and on the far side from `to`. */
+    from: bound,
+    /** The mask is 1 here and beyond. It may be below `from`, or equal to it for a hard edge. */
+    to: bound,
+    /** Noise added to the measure, in the measure's unit, so that the edge wanders. */
+    jitter: v.optional(disturbanceSchema),
+    /** Takes the place of the smooth step: its inputs run from 0 at `from` to 1 at `to`. */
+    curve: v.optional(curveSchema(numberIn(0, 1))),
+    /** How it joins the masks before it. Default "multiply". */
+    blend: v.optional(oneOf(MASK_BLENDS)),
+    ...more,
+  });
+  const angle = (most: number, text: string) => numberIn(0, most, `an angle in radians, from 0 to ${text}`);
+  const ofPlace = [
+    fields({ by: v.literal("height"), ...ramp(coordinate()) }),
+    fields({
+      by: v.literal("distance"),
+      x: v.optional(coordinate(), 0),
+      z: v.optional(coordinate(), 0),
+      ...ramp(coordinate()),
+    }),
+    fields({
+      by: v.literal("noise"),
+      wavelength: disturbanceSchema.entries.wavelength,
+      octaves: disturbanceSchema.entries.octaves,
+      /** Masks with one name and wavelength share a pattern. */
+      name: v.optional(name()),
+      ...ramp(numberIn(-2, 2)),
+    }),
+    fields({
+      by: v.literal("polygon"),
+      points: cornersSchema,
+      ...ramp(coordinate()),
+      from: v.optional(coordinate(), 0),
+      to: v.optional(coordinate(), 0),
+    }),
+    fields({
+      by: v.literal("image"),
+      /** A key of `heightmaps`. */
+      source: name(),
+      area: areaSchema,
+      ...ramp(coordinate()),
+      from: v.optional(coordinate(), 0),
+      to: v.optional(coordinate(), 1),
+    }),
+    fields({ by: v.literal("flow"), ...ramp(numberIn(0, 1e15)) }),
+  ] as const;
+  const ofRelief = [
+    fields({ by: v.literal("slope"), ...ramp(angle(Math.PI / 2, "π/2")) }),
+    fields({ by: v.literal("curvature"), ...ramp(numberIn(-100, 100)) }),
+    fields({
+      by: v.literal("aspect"),
+      /** 0 is toward +z, and π/2 toward +x. */
+      direction: numberIn(-2 * Math.PI, 2 * Math.PI, "an angle in radians, from -2π to 2π"),
+      ...ramp(angle(Math.PI, "π")),
+    }),
+  ] as const;
+  return { ofPlace, all: [...ofPlace, ...ofRelief] as const };
+}
+
+const pointwise = maskKinds({});
+
+/** Layers cannot ask for the slope, the aspect or the curvature, which are only known once all of them have been added. */
+export const layerMasksSchema = listOf(kinds("by", pointwise.ofPlace), 1, MAX_MASKS);
+export const materialMasksSchema = listOf(kinds("by", pointwise.all), 1, MAX_MASKS);
+/** On a raster a mask also knows its surroundings. */
+export const rasterMasksSchema = listOf(
+  kinds(
+    "by",
+    maskKinds({
+      /** Metres by which its edge moves outward, or inward if they are negative. */
+      grow: v.optional(coordinate()),
+      /** The radius of a blur, after that. */
+      soften: v.optional(numberIn(0, 1e9)),
+    }).all,
+  ),
+  1,
+  MAX_MASKS,
+);
+
+/** One condition of a `where` list. */
+export type Mask = v.InferInput<typeof materialMasksSchema>[number];
+export type ResolvedMask = v.InferOutput<typeof materialMasksSchema>[number];
+/** One condition of an effect's `where` list. */
+export type RasterMask = v.InferInput<typeof rasterMasksSchema>[number];
+export type ResolvedRasterMask = v.InferOutput<typeof rasterMasksSchema>[number];

@@ -1,0 +1,25 @@
+/** The `bake` layer: within an area, the ground so far is replaced by what whole-map effects have made of it. */
+import * as v from "valibot";
+import { MAX_COORDINATE } from "../../math/geometry.js";
+import { fields, numberIn } from "../../math/schema.js";
+import { effectsSchema } from "../bake/effect-schema.js";
+import type { Layer, LayerContext } from "../layer.js";
+import { areaSchema, type Bake } from "../placed-maps.js";
+import { MapLayer } from "./heightmap.js";
+
+export const bakeSchema = fields({
+  op: v.literal("bake"),
+  area: areaSchema,
+  /** The most metres between its samples. */
+  spacing: numberIn(1 / 16, 1e6),
+  /** Metres inside the area over which it fades to the ground outside. Default: an eighth of its shorter side. */
+  falloff: v.optional(numberIn(0, MAX_COORDINATE)),
+  effects: effectsSchema,
+});
+
+export type BakeLayer = v.InferOutput<typeof bakeSchema>;
+
+export function compileBake({ area, falloff }: BakeLayer, context: LayerContext): Layer {
+  const { heights } = context.bakes.get(context.index) as Bake;
+  return new MapLayer({ area, falloff, scale: 1, offset: 0, replaces: true }, heights, context);
+}

@@ -1,0 +1,145 @@
+/** Layers that give each height a new one. */
+import * as v from "valibot";
+import { compileCurve, curveSchema } from "../../math/curve.js";
+import { clamp, MAX_HEIGHT } from "../../math/geometry.js";
+import { power, smoothStep } from "../../math/portable.js";
+import { fields, name, numberIn, oneOf } from "../../math/schema.js";
+import type { Layer, LayerContext, Span } from "../layer.js";
+import { layerMasksSchema } from "../mask-schema.js";
+import { compileMasks } from "../masks.js";
+import { areaSchema, findMap, readPlacedMap } from "../placed-maps.js";
+
+const OPERATIONS = {
+  add: (height: number, operand: number) => height + operand,
+  subtract: (height: number, operand: number) => height - operand,
+  multiply: (height: number, operand: number) => height * operand,
+  min: (height: number, operand: number) => Math.min(height, operand),
+  max: (height: number, operand: number) => Math.max(height, operand),
+  set: (_: number, operand: number) => operand,
+};
+
+const level = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
+const shapeOf = <const Op extends string, const Entries extends v.ObjectEntries>(op: Op, entries: Entries) =>
+  fields({ op: v.literal(op), ...entries, where: v.optional(layerMasksSchema) });
+
+export const shapeSchemas = [
+  shapeOf("terrace", {
+    /** The height of a step. */
+    step: numberIn(0.01, MAX_HEIGHT),
+    /** The share of a step's width that is level. */
+    tread: v.optional(numberIn(0, 0.99), 0.6),
+    /** The height of one of the treads. */
+    offset: v.optional(level(), 0),
+  }),
+  shapeOf("ridges", {
+    /** Ground above this is folded down, which leaves a sharp crest along that contour. */
+    level: level(),
+    amount: v.optional(numberIn(0, 1), 1),
+  }),
+  shapeOf("contrast", { amount: numberIn(0, 100), level: v.optional(level(), 0) }),
+  shapeOf("power", { from: level(), to: level(), exponent: numberIn(0.1, 10) }),
+  shapeOf("curve", { points: curveSchema(level()) }),
+  shapeOf("arithmetic", {
+    operation: oneOf(Object.keys(OPERATIONS) as (keyof typeof OPERATIONS)[]),
+    value: v.optional(level(), 1),
+    /** A heightmap that `value` is multiplied by. Outside its area nothing changes. */
+    image: v.optional(fields({ source: name(), area: areaSchema })),
+  }),
+] as const;
+
+type ShapeLayer = v.InferOutput<(typeof shapeSchemas)[number]>;
+
+interface Shape {
+  heightAt(height: number, x: number, z: number): number;
+  /** Heights among which are the lowest and the highest that it makes of a span. */
+  extremes(below: Span): number[];
+}
+
+/** `turns` are the heights at which it changes between rising and falling. */
+function plain(heightAt: (height: number) => number, turns: readonly number[] = []): Shape {
+  return {
+    heightAt,
+    extremes: ({ low, high }) => [low, high, ...turns].map((at) => heightAt(clamp(at, low, high))),
+  };
+}
+
+function arithmetic(
+  { operation, value, image }: ShapeLayer & { op: "arithmetic" },
+  context: LayerContext,
+): Shape {
+  const operate = OPERATIONS[operation];
+  if (!image) return plain((height) => operate(height, value));
+  const map = { ...findMap(context, image.source), area: image.area };
+  return {
+    heightAt(height, x, z) {
+      const sample = readPlacedMap(map, x, z);
+      return Number.isNaN(sample) ? height : operate(height, value * sample);
+    },
+    extremes: ({ low, high }) =>
+      [low, high].flatMap((height) => [
+        height,
+        operate(height, value * map.min),
+        operate(height, value * map.max),
+      ]),
+  };
+}
+
+function createShape(layer: ShapeLayer, context: LayerContext): Shape {
+  switch (layer.op) {
+    case "terrace":
+      return plain((height) => {
+        const steps = (height - layer.offset) / layer.step;
+        const riser = (steps - Math.floor(steps) - layer.tread / 2) / (1 - layer.tread);
+        return layer.offset + layer.step * (Math.floor(steps) + smoothStep(riser));
+      });
+    case "ridges":
+      return plain((height) => height - 2 * layer.amount * Math.max(height - layer.level, 0), [layer.level]);
+    case "contrast":
+      return plain((height) => layer.level + layer.amount * (height - layer.level));
+    case "power":
+      return plain((height) => {
+        const share = (height - layer.from) / (layer.to - layer.from);
+        return share > 0 && share < 1
+          ? layer.from + (layer.to - layer.from) * power(share, layer.exponent)
+          : height;
+      });
+    case "curve":
+      return plain(
+        compileCurve(layer.points),
+        layer.points.map(([input]) => input),
+      );
+    case "arithmetic":
+      return arithmetic(layer, context);
+  }
+}
+
+export function compileShape(layer: ShapeLayer, context: LayerContext): Layer {
+  const shape = createShape(layer, context);
+  const writeMask = layer.where && compileMasks(layer.where, context, layer.op);
+  const spanOver = (below: Span): Span => {
+    const heights = [...shape.extremes(below), ...(writeMask ? [below.low, below.high] : [])];
+    const [low, high] = [Math.min(...heights), Math.max(...heights)].map((end) =>
+      clamp(end, -MAX_HEIGHT, MAX_HEIGHT),
+    );
+    return { low, high };
+  };
+  const span = spanOver(context.below);
+  const gain = (span.high - span.low) / (context.below.high - context.below.low || Infinity);
+
+  return {
+    span,
+    apply(workspace, heights) {
+      const { xs, zs, stride, rows, isScattered, mask } = workspace;
+      writeMask?.(workspace, heights);
+      for (let row = 0, at = 0; row < rows; row++) {
+        for (let column = 0; column < stride; column++, at++) {
+          const share = writeMask ? mask[at] : 1;
+          if (share === 0) continue;
+          const shaped = shape.heightAt(heights[at], xs[column], zs[isScattered ? column : row]);
+          heights[at] += share * (clamp(shaped, -MAX_HEIGHT, MAX_HEIGHT) - heights[at]);
+        }
+      }
+    },
+    hiddenDetail: (_area, _spacing, below) => below * gain,
+  };
+}

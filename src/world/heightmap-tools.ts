@@ -1,0 +1,115 @@
+/** Effects, masks, drainage and statistics on a plain heightmap, with no world. */
+import { runBake, type BakeOptions } from "../jobs/run-bake.js";
+import { checkFinite, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
+import type { Area } from "../math/geometry.js";
+import { parse } from "../math/schema.js";
+import { traceDrainage, type Drainage } from "../raster/drainage.js";
+import type { Heightmap } from "../raster/heightmap.js";
+import { measureRaster, type TerrainStatistics } from "../raster/statistics.js";
+import { checkFiniteSamples } from "../raster/survey.js";
+import { effectsSchema, type Effect } from "../terrain/bake/effect-schema.js";
+import type { Sheet } from "../terrain/bake/sheet.js";
+import { rasterMasksSchema, type RasterMask } from "../terrain/mask-schema.js";
+import { areaSchema, type Sources } from "../terrain/placed-maps.js";
+import { checkRasterSize, checkResampling } from "./bakes.js";
+import { checkMap, checkWorldOptions, loadMaps } from "./load-maps.js";
+
+const USUAL_WALKABLE_SLOPE = Math.PI / 6;
+const USUAL_MIN_FLOW = 100_000;
+
+export interface Placement {
+  /** Where the map's corner samples lie. Default: around the origin, at the map's own `spacing`. */
+  area?: Area;
+}
+
+export interface EffectOptions extends Placement, BakeOptions {
+  /** Default 1. */
+  seed?: number;
+  /** What effects and masks name as `source`. */
+  heightmaps?: Record<string, Heightmap>;
+}
+
+function areaOf({ width, height, spacing }: Heightmap, { area }: Placement): Area {
+  if (area)
+    return parse(areaSchema, area, {
+      code: "invalid-argument",
+      name: "options.area",
+      prefix: "options.area",
+    });
+  if (!spacing) throw invalidArgument("options.area", "given for a map without a spacing", area);
+  const maxX = (checkNumber("map.spacing.x", spacing.x, 1e-3, 1e5) * (width - 1)) / 2;
+  const maxZ = (checkNumber("map.spacing.z", spacing.z, 1e-3, 1e5) * (height - 1)) / 2;
+  return { minX: -maxX, minZ: -maxZ, maxX, maxZ };
+}
+
+/** It shares the map's samples. */
+function place(map: Heightmap, options: Placement): Sheet {
+  checkMap("map", map);
+  checkRasterSize(map, "The map", "Take it in parts.");
+  const { width, height, data } = map;
+  const area = areaOf(map, checkObject("options", options));
+  checkFiniteSamples(map, "map", 0, data.length);
+  return {
+    width,
+    height,
+    data,
+    area,
+    spacing: { x: (area.maxX - area.minX) / (width - 1), z: (area.maxZ - area.minZ) / (height - 1) },
+  };
+}
+
+async function sourcesFor(users: object, options: EffectOptions): Promise<Sources> {
+  const { seed = 1 } = checkWorldOptions(options);
+  checkFinite("options.seed", seed);
+  return { seed, maps: await loadMaps(users, { ...options, onProgress: undefined }), bakes: new Map() };
+}
+
+/** Returns a new map, in metres. The work is done in a worker. */
+export async function applyEffects(
+  map: Heightmap,
+  list: readonly Effect[],
+  options: EffectOptions = {},
+): Promise<Heightmap> {
+  const placed = place(map, options);
+  const effects = parse(effectsSchema, list, {
+    code: "invalid-argument",
+    name: "effects",
+    prefix: "effects",
+  });
+  checkResampling(placed.area, effects, "effects");
+  const input = { sheet: { ...placed, data: placed.data.slice() }, effects };
+  const sources = await sourcesFor({ effects }, options);
+  const { width, height, data, spacing } = await runBake({ kind: "effects", input, sources }, options);
+  options.onProgress?.(1);
+  return { width, height, data, spacing, unit: "metres" };
+}
+
+/** Returns the masks' value, from 0 to 1, at each of the map's samples. The work is done in a worker. */
+export async function createMask(
+  map: Heightmap,
+  list: readonly RasterMask[],
+  options: EffectOptions = {},
+): Promise<Heightmap> {
+  const placed = place(map, options);
+  const where = parse(rasterMasksSchema, list, { code: "invalid-argument", name: "where", prefix: "where" });
+  const input = { sheet: { ...placed, data: placed.data.slice() }, where };
+  const data = await runBake({ kind: "mask", input, sources: await sourcesFor({ where }, options) }, options);
+  options.onProgress?.(1);
+  return { width: placed.width, height: placed.height, data, spacing: placed.spacing, unit: "normalized" };
+}
+
+/** Where rain would go. A stream starts where `minFlow` square metres drain. */
+export function findDrainage(map: Heightmap, options: Placement & { minFlow?: number } = {}): Drainage {
+  const sheet = place(map, options);
+  return traceDrainage(sheet, checkNumber("options.minFlow", options.minFlow ?? USUAL_MIN_FLOW, 0, Infinity));
+}
+
+/** `walkableSlope` is in radians. */
+export function measureTerrain(
+  map: Heightmap,
+  options: Placement & { walkableSlope?: number } = {},
+): TerrainStatistics {
+  const sheet = place(map, options);
+  const { walkableSlope = USUAL_WALKABLE_SLOPE } = options;
+  return measureRaster(sheet, checkNumber("options.walkableSlope", walkableSlope, 0, Math.PI / 2));
+}
