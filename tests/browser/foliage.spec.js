@@ -85,7 +85,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           await stream.whenReady();
           let compiled = 0;
           engine.onBeforeShaderCompilationObservable.add(() => compiled++);
-          const first = garden.draw();
+          const first = await garden.settle();
           const tiers = garden.tiers();
           for (const z of [70, 900, 0]) {
             garden.look([0, 2, z], [0, 2, z + 10]);
