@@ -1,6 +1,7 @@
 /** The worlds that the demo can show. */
 import { presets, World, type WorldDefinition, type WorldOptions } from "babylon-worldstream";
 import badlands from "../assets/badlands.json";
+import highlands from "../assets/highlands.json";
 import valley from "../assets/valley.json";
 
 export interface Spawn {
@@ -24,6 +25,7 @@ export const DEFINITIONS = {
   ...presets,
   // TypeScript widens a JSON file's texts, so it cannot tell that they name operators.
   badlands: ({ seed }: { seed: number }) => ({ ...badlands, seed }) as WorldDefinition,
+  highlands: ({ seed }: { seed: number }) => ({ ...highlands, seed }) as WorldDefinition,
 };
 
 export type LandscapeName = keyof typeof DEFINITIONS;

@@ -9,7 +9,7 @@ import { rollup } from "rollup";
 
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
 /** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
-const MEMORY_PAGES = "18";
+const MEMORY_PAGES = "25";
 
 function writeModule(path, name, text) {
   return writeFile(path, `${NOTICE}export const ${name}: string = ${JSON.stringify(text)};\n`);
@@ -19,7 +19,7 @@ async function compileKernels() {
   let binary;
   const { error, stderr } = await asc.main(
     [
-      ["src/kernels/noise.as.ts", "src/kernels/surface.as.ts"],
+      ["src/kernels/noise.as.ts", "src/kernels/gullies.as.ts", "src/kernels/surface.as.ts"],
       [
         "--outFile",
         "kernels.wasm",

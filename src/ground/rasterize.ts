@@ -1,6 +1,5 @@
 /** Turns solids into bricks. */
-import type { Noise3 } from "../math/noise3.js";
-import { Capsule, type Solid } from "../math/solids.js";
+import { Capsule, type Roughness, type Solid } from "../math/solids.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Area, Vec3 } from "../math/geometry.js";
 import {
@@ -91,7 +90,7 @@ function rasterizeCapsule(
 
 /** Writes the solid's distance at each sample of a brick. Returns false, and may write nothing, where it has no effect. */
 export function rasterize(
-  { solid, roughness }: { solid: Solid; roughness?: Noise3 },
+  { solid, roughness }: { solid: Solid; roughness?: Roughness },
   brick: Vec3,
   cellSize: number,
   steps: Int8Array,

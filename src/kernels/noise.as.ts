@@ -1,14 +1,11 @@
 /** AssemblyScript. One octave of noise, four samples at a time. `noise.ts` is its twin and names the papers. */
+import { AXIS_BYTES, locate, STEP_X, STEP_Z } from "./cells.as";
 
 const RIDGED = 1;
 const BILLOW = 2;
 const CELLULAR = 3;
 
-const STEP_X: i32 = 0x9e3779b1;
-const STEP_Z: i32 = 0x85ebca77;
-
 // Per column: its noise cell's hash, and after those its fraction of that cell. Scattered samples have the same along z.
-const AXIS_BYTES = 256 * 4;
 const COLUMN_HASH = memory.data(AXIS_BYTES * 2, 16);
 const COLUMN_FRACTION = COLUMN_HASH + AXIS_BYTES;
 const SCATTERED_HASH = memory.data(AXIS_BYTES * 2, 16);
@@ -122,32 +119,6 @@ function wrap(whole: f64): i32 {
 /** The hash of the cell that lies a whole number of cells further on. */
 function advance(hash: v128, cells: v128, step: v128): v128 {
   return i32x4.add(hash, i32x4.mul(i32x4.sub(f32x4.add(cells, wholeBias), wholeBias), step));
-}
-
-function locate(
-  into: usize,
-  axis: usize,
-  rowBytes: usize,
-  frequency: f64,
-  shift: f64,
-  step: i32,
-  seed: i32,
-): void {
-  const frequencies = f64x2.splat(frequency);
-  const shifts = f64x2.splat(shift);
-  // As in `wrap`.
-  const bias = f64x2.splat(6755399441055744.0);
-  for (let at: usize = 0; at < rowBytes; at += 16) {
-    const low = f64x2.add(f64x2.mul(v128.load(axis + at * 2), frequencies), shifts);
-    const high = f64x2.add(f64x2.mul(v128.load(axis + at * 2, 16), frequencies), shifts);
-    const lowCells = f64x2.floor(low);
-    const highCells = f64x2.floor(high);
-    const cells = i32x4.shuffle(f64x2.add(lowCells, bias), f64x2.add(highCells, bias), 0, 2, 4, 6);
-    const lowFractions = f32x4.demote_f64x2_zero(f64x2.sub(low, lowCells));
-    const highFractions = f32x4.demote_f64x2_zero(f64x2.sub(high, highCells));
-    v128.store(into + at, i32x4.add(i32x4.mul(cells, i32x4.splat(step)), i32x4.splat(seed)));
-    v128.store(into + at, i32x4.shuffle(lowFractions, highFractions, 0, 1, 4, 5), AXIS_BYTES);
-  }
 }
 
 function fillLine(line: usize, rowBytes: usize, hash: i32): void {

@@ -11,10 +11,10 @@ const RIDGED = 1;
 const BILLOW = 2;
 const CELLULAR = 3;
 
-const STEP_X = 0x9e3779b1 | 0;
-const STEP_Z = 0x85ebca77 | 0;
+export const STEP_X = 0x9e3779b1 | 0;
+export const STEP_Z = 0x85ebca77 | 0;
 
-function hashCorner(hashX: number, hashZ: number): number {
+export function hashCorner(hashX: number, hashZ: number): number {
   const bits = hashX ^ hashZ;
   return Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);
 }

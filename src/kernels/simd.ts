@@ -47,6 +47,27 @@ export async function createSimdKernels(): Promise<Kernels> {
         octave.amplitude,
       );
     },
+    addGullies(grid, octave, { target, riseX, riseZ }) {
+      wasm.addGullies(
+        target.byteOffset,
+        riseX.byteOffset,
+        riseZ.byteOffset,
+        grid.xs.byteOffset,
+        grid.zs.byteOffset,
+        grid.stride,
+        grid.rows,
+        Number(grid.isScattered),
+        octave.seedX,
+        octave.seedZ,
+        octave.frequency,
+        octave.shiftX,
+        octave.shiftZ,
+        octave.amplitude,
+        octave.stripes,
+        octave.softSquare,
+        octave.push,
+      );
+    },
     addWeighted(grid, target, values, weights) {
       wasm.addWeighted(target.byteOffset, values.byteOffset, weights.byteOffset, bytesOf(grid));
     },

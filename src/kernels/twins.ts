@@ -1,3 +1,4 @@
+import { addGullies } from "./gullies.js";
 import { addOctave } from "./noise.js";
 import * as surface from "./surface.js";
 import type { Kernels } from "./types.js";
@@ -8,6 +9,7 @@ export function createTwinKernels(): Kernels {
     simd: false,
     allocate: (bytes) => ({ buffer: new ArrayBuffer(bytes), byteOffset: 0 }),
     addOctave,
+    addGullies,
     ...surface,
   };
 }

@@ -45,6 +45,22 @@ export interface NoisePlanes {
   readonly warp: { readonly x: Plane; readonly z: Plane } | null;
 }
 
+export interface GullyOctave extends Octave {
+  /** In a noise cell. */
+  readonly stripes: number;
+  /** The square of the rise per metre at which gullies have half their depth. */
+  readonly softSquare: number;
+  /** How much of its flanks it adds to the rises. */
+  readonly push: number;
+}
+
+export interface GullyPlanes {
+  readonly target: Plane;
+  /** Per metre. Each octave carries them on to the next. */
+  readonly riseX: Plane;
+  readonly riseZ: Plane;
+}
+
 /** A smooth step from 0 at `from` to 1 at `from + 1 / perUnit`. */
 export interface Ramp {
   readonly from: number;
@@ -72,6 +88,8 @@ export interface Kernels {
   allocate(bytes: number): { buffer: ArrayBufferLike; byteOffset: number };
   /** Adds one octave of noise to `planes.target`. */
   addOctave(grid: Grid, octave: Octave, planes: NoisePlanes): void;
+  /** Adds one octave of gullies to `planes.target`. */
+  addGullies(grid: Grid, octave: GullyOctave, planes: GullyPlanes): void;
   /** `target += values * weights`. */
   addWeighted(grid: Grid, target: Plane, values: Plane, weights: Plane): void;
   /** `target *= ramp(values)`. */

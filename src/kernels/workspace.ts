@@ -2,8 +2,9 @@ import { createSimdKernels } from "./simd.js";
 import { createTwinKernels } from "./twins.js";
 import { MAX_AXIS, MAX_SAMPLES, type Grid, type Kernels, type Plane, type TexelPlane } from "./types.js";
 
-/** `packNormals` reads one sample past the grid. */
-const PLANE_LENGTH = MAX_SAMPLES + 4;
+/** Layers of which each has planes or a workspace of its own. The kernels' memory has room for this many. */
+export const MAX_GULLY_LAYERS = 2;
+export const MAX_STAMP_LAYERS = 8;
 
 /** Evenly spaced samples, row-major from (x, z). */
 export interface SampleGrid {
@@ -33,7 +34,7 @@ export class Workspace implements Grid {
   readonly slope: Plane;
   readonly curvature: Plane;
   /** No kernel reads it. */
-  readonly aspect: Plane = new Float32Array(PLANE_LENGTH);
+  readonly aspect: Plane;
   readonly layer: Plane;
   readonly ridgeWeight: Plane;
   readonly warp: { readonly x: Plane; readonly z: Plane };
@@ -41,15 +42,19 @@ export class Workspace implements Grid {
   readonly maskInput: Plane;
   readonly uncovered: Plane;
   readonly texels: TexelPlane;
+  readonly rises: readonly { readonly x: Plane; readonly z: Plane }[];
+  #inner: Workspace | undefined;
 
-  constructor(kernels: Kernels) {
+  constructor(kernels: Kernels, samples = MAX_SAMPLES) {
+    // `packNormals` reads one sample past the grid.
+    const length = samples + 4;
     const axis = (): Float64Array => {
       const { buffer, byteOffset } = kernels.allocate(MAX_AXIS * 8);
       return new Float64Array(buffer, byteOffset, MAX_AXIS);
     };
     const plane = (): Plane => {
-      const { buffer, byteOffset } = kernels.allocate(PLANE_LENGTH * 4);
-      return new Float32Array(buffer, byteOffset, PLANE_LENGTH);
+      const { buffer, byteOffset } = kernels.allocate(length * 4);
+      return new Float32Array(buffer, byteOffset, length);
     };
     this.kernels = kernels;
     this.xs = axis();
@@ -66,7 +71,14 @@ export class Workspace implements Grid {
     this.maskInput = plane();
     this.uncovered = plane();
     const { buffer, byteOffset } = plane();
-    this.texels = new Uint32Array(buffer, byteOffset, PLANE_LENGTH);
+    this.texels = new Uint32Array(buffer, byteOffset, length);
+    this.aspect = new Float32Array(length);
+    this.rises = Array.from({ length: MAX_GULLY_LAYERS }, () => ({ x: plane(), z: plane() }));
+  }
+
+  /** For scattered points that are needed in the middle of work on this one. */
+  get inner(): Workspace {
+    return (this.#inner ??= new Workspace(this.kernels, MAX_AXIS));
   }
 
   /** Samples in a plane, the padding of each row included. */

@@ -26,3 +26,9 @@ export function streamKey(seed: number, name: string): number {
 export function hashToUnit(hash: number): number {
   return (hash >>> 0) / 0x100000000;
 }
+
+/** Returns the function that gives a key's fractions one after another. */
+export function createSequence(key: number): () => number {
+  let count = 0;
+  return () => hashToUnit(mixHash(key, count++));
+}

@@ -6,6 +6,13 @@ export interface Solid {
   distance(x: number, y: number, z: number): number;
 }
 
+/** What is added to a solid's distance. */
+export interface Roughness {
+  /** The most that it adds or takes away. */
+  readonly reach: number;
+  at(x: number, y: number, z: number): number;
+}
+
 /** Of any length but zero. Babylon's Quaternion fits. */
 export interface Rotation extends Vec3 {
   readonly w: number;

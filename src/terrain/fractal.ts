@@ -39,7 +39,7 @@ export interface FractalShape {
 }
 
 export class Fractal {
-  readonly #octaves: Octave[] = [];
+  readonly octaves: Octave[] = [];
   readonly #isRidged: boolean;
 
   constructor(shape: FractalShape, seed: number, stream: string) {
@@ -48,7 +48,7 @@ export class Fractal {
     let { wavelength, amplitude } = shape;
     for (let index = 0; index < shape.octaves && wavelength >= FINEST_WAVELENGTH; index++) {
       const octaveKey = mixHash(key, index);
-      this.#octaves.push({
+      this.octaves.push({
         style: NOISE_STYLES.indexOf(style),
         seedX: mixHash(octaveKey, 0),
         seedZ: mixHash(octaveKey, 1),
@@ -66,7 +66,7 @@ export class Fractal {
   /** The most that the octaves with a wavelength under `wavelength` can add or take away. */
   reach(wavelength = Infinity): number {
     let sum = 0;
-    for (const { frequency, amplitude } of this.#octaves) {
+    for (const { frequency, amplitude } of this.octaves) {
       if (1 / frequency < wavelength) sum += Math.abs(amplitude);
     }
     return sum;
@@ -75,7 +75,7 @@ export class Fractal {
   addTo(workspace: Workspace, target: Plane, warp: NoisePlanes["warp"] = null): void {
     const planes = { target, ridgeWeight: workspace.ridgeWeight, warp };
     if (this.#isRidged) workspace.fill(planes.ridgeWeight, 1);
-    for (const octave of this.#octaves) workspace.kernels.addOctave(workspace, octave, planes);
+    for (const octave of this.octaves) workspace.kernels.addOctave(workspace, octave, planes);
   }
 
   writeTo(workspace: Workspace, target: Plane, warp: NoisePlanes["warp"] = null): void {

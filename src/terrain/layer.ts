@@ -13,7 +13,11 @@ export interface Span {
 export interface LayerContext extends Sources {
   /** Of the layers before it. */
   readonly below: Span;
+  /** Writes the heights that those layers give. */
+  generateBelow(workspace: Workspace, into: Plane): void;
   readonly index: number;
+  /** How many of them have its operator. */
+  readonly ordinal: number;
   /** Where the layer stands in the definition, for errors: `terrain[1]`. */
   readonly path: string;
 }

@@ -59,6 +59,13 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
       from: v.optional(coordinate(), 0),
       to: v.optional(coordinate(), 1),
     }),
+    fields({
+      by: v.literal("region"),
+      kinds: listOf(name(), 1, 16),
+      ...ramp(numberIn(0, 1)),
+      from: v.optional(numberIn(0, 1), 0),
+      to: v.optional(numberIn(0, 1), 1),
+    }),
     fields({ by: v.literal("flow"), ...ramp(numberIn(0, 1e15)) }),
   ] as const;
   const ofRelief = [

@@ -2,12 +2,14 @@
 import type { Plane, Ramp } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { compileCurve } from "../math/curve.js";
+import { WorldError } from "../math/errors.js";
 import { clamp, distanceToArea } from "../math/geometry.js";
 import { boundsOf, distanceToPolygon } from "../math/polygon.js";
 import type { ReliefMeasure } from "../raster/relief.js";
 import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
 import { findMap, readPlacedMap, type PlacedMap, type Sources } from "./placed-maps.js";
+import { Regions } from "./regions.js";
 
 const BLENDS: Record<NonNullable<ResolvedMask["blend"]>, (before: number, own: number) => number> = {
   multiply: (before, own) => before * own,
@@ -95,6 +97,15 @@ function compileMeasure(
       return (workspace) => measureAspect(workspace, mask.direction);
     case "image":
       return measureMaps([{ ...findMap(sources, mask.source), area: mask.area }]);
+    case "region": {
+      if (!sources.regions)
+        throw new WorldError("invalid-definition", 'A region mask needs a "regions" layer.');
+      const shares = Regions.of(sources.regions, sources.seed).shares(mask.kinds);
+      return (workspace) => {
+        shares.writeTo(workspace, workspace.maskInput);
+        return workspace.maskInput;
+      };
+    }
     case "flow":
       return measureMaps([...sources.bakes.values()].map(({ flow }) => flow));
     case "distance":

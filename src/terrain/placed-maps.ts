@@ -4,6 +4,8 @@ import { describe, WorldError } from "../math/errors.js";
 import type { Area } from "../math/geometry.js";
 import { coordinate, fields } from "../math/schema.js";
 import type { SurveyedMap } from "../raster/survey.js";
+import type { RegionsLayer } from "./regions.js";
+import type { Stage } from "./stages.js";
 
 export const areaSchema = v.pipe(
   fields({ minX: coordinate(), minZ: coordinate(), maxX: coordinate(), maxZ: coordinate() }),
@@ -35,6 +37,9 @@ export interface Sources {
   readonly maps: ReadonlyMap<string, SurveyedMap>;
   /** By the index of their layer, in order. */
   readonly bakes: ReadonlyMap<number, Bake>;
+  /** The definition's `regions` layer. */
+  readonly regions?: RegionsLayer;
+  readonly stopAfter?: Stage;
 }
 
 export function findMap({ maps }: Sources, source: string): SurveyedMap {

@@ -5,8 +5,9 @@ import { aspectOf } from "../raster/relief.js";
 import { Geology, type ResolvedRule } from "./geology.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
-import { compileLayers, type ResolvedLayer } from "./operators/index.js";
+import { compileLayers, generateLayers, type ResolvedLayer } from "./operators/index.js";
 import type { Sources } from "./placed-maps.js";
+import { layersOf } from "./stages.js";
 import { Volumes, type ResolvedVolume } from "./volumes.js";
 import type { Zones } from "./zones.js";
 
@@ -40,10 +41,13 @@ export class Terrain {
     this.recipe = recipe;
     this.workspace = workspace;
     this.cellSize = recipe.cellSize;
-    this.#layers = compileLayers(recipe.terrain, recipe);
+    this.#layers = compileLayers(layersOf(recipe), recipe);
     this.#rules = new MaterialRules(recipe.materials, recipe);
     this.geology = new Geology(recipe);
-    this.volumes = new Volumes(recipe);
+    this.volumes = new Volumes(recipe, (x, z) => {
+      workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
+      return this.generateHeights()[0];
+    });
     // The extra metre covers rounding.
     this.ceiling = Math.min(MAX_HEIGHT, (this.#layers.at(-1)?.span.high ?? 0) + 1);
   }
@@ -55,8 +59,7 @@ export class Terrain {
 
   generateHeights(into: Plane = this.workspace.height): Plane {
     const { workspace } = this;
-    workspace.fill(into, 0);
-    for (const layer of this.#layers) layer.apply(workspace, into);
+    generateLayers(this.#layers, workspace, into);
     workspace.kernels.snapHeights(workspace, into);
     return into;
   }

@@ -9,11 +9,21 @@ import {
   type Box,
   type Vec3,
 } from "../math/geometry.js";
-import { streamKey } from "../math/hash.js";
+import { mixHash, streamKey } from "../math/hash.js";
 import { Noise3 } from "../math/noise3.js";
 import { cosine, sine } from "../math/portable.js";
 import { fields, kinds, listOf, name, numberIn, vector } from "../math/schema.js";
-import { Capsule, Ellipsoid, RoundedBox, unionOf, type Rotation, type Solid } from "../math/solids.js";
+import {
+  Capsule,
+  Ellipsoid,
+  RoundedBox,
+  unionOf,
+  type Rotation,
+  type Roughness,
+  type Solid,
+} from "../math/solids.js";
+import { cavesSchema, layOutCaves, type Caves, type CaveSystem } from "./caves/layout.js";
+import { capsulesOf, dripstonesOf, ellipsoidsOf, wallsOf } from "./caves/solids.js";
 import { fractalEntries } from "./fractal.js";
 import { materialIndex, type ResolvedMaterial } from "./materials.js";
 
@@ -60,19 +70,21 @@ const volumeSchema = kinds("op", [
     material,
     noise,
   }),
+  cavesSchema,
 ]);
 
 /** One entry of a definition's `volumes`. */
 export type Volume = v.InferInput<typeof volumeSchema>;
 export type ResolvedVolume = v.InferOutput<typeof volumeSchema>;
 
+type SingleVolume = Exclude<ResolvedVolume, Caves>;
+
 export const volumesSchema = listOf(volumeSchema, 0, MAX_VOLUMES);
 
 /** A volume, or as much of it as comes near some area. */
 export interface Mass {
   readonly solid: Solid;
-  /** Added to the solid's distance. */
-  readonly roughness: Noise3;
+  readonly roughness?: Roughness;
   /** Undefined for a cave. */
   readonly material: number | undefined;
 }
@@ -88,11 +100,11 @@ function yawed(yaw: number): Rotation {
   return { x: 0, y: sine(yaw / 2), z: 0, w: cosine(yaw / 2) };
 }
 
-function thicknessOf(volume: ResolvedVolume): number {
+function thicknessOf(volume: SingleVolume): number {
   return "size" in volume ? Math.min(volume.size.x, volume.size.y, volume.size.z) : 2 * volume.radius;
 }
 
-function solidsOf(volume: ResolvedVolume): Solid[] {
+function solidsOf(volume: SingleVolume): Solid[] {
   switch (volume.op) {
     case "tunnel":
       return volume.points.slice(1).map((to, index) => new Capsule(volume.points[index], to, volume.radius));
@@ -121,44 +133,43 @@ function solidsOf(volume: ResolvedVolume): Solid[] {
   }
 }
 
+/** An ellipsoid's distance is squeezed along its longer axes, so its noise reaches further there. */
+function stretchOf({ x, y, z }: Vec3): number {
+  return Math.max(x, y, z) / Math.min(x, y, z);
+}
+
+interface VolumeRecipe {
+  readonly seed: number;
+  readonly materials: readonly ResolvedMaterial[];
+  readonly volumes: readonly ResolvedVolume[];
+}
+
 export class Volumes {
   /** No rock is higher. */
-  readonly ceiling: number = -Infinity;
+  ceiling = -Infinity;
+  readonly caves: CaveSystem[] = [];
   readonly #parts: Part[] = [];
   readonly #index: Flatbush | undefined;
 
-  constructor(recipe: {
-    seed: number;
-    materials: readonly ResolvedMaterial[];
-    volumes: readonly ResolvedVolume[];
-  }) {
-    const { materials } = recipe;
+  /** `heightAt` gives the generated ground. */
+  constructor({ seed, materials, volumes }: VolumeRecipe, heightAt: (x: number, z: number) => number) {
     const rock = (materials.find(({ name }) => name === "rock") ?? materials[0]).name;
-    for (const [index, volume] of recipe.volumes.entries()) {
+    for (const [index, volume] of volumes.entries()) {
+      const name = ("material" in volume && volume.material) || rock;
+      const material = materialIndex(materials, name, `volumes[${index}].material`, "invalid-definition");
+      if (volume.op === "caves") {
+        const key = streamKey(seed, `caves/${volume.name ?? `${volume.entrance.x}/${volume.entrance.z}`}`);
+        this.#addCaves(volume, layOutCaves(volume, key, heightAt), material, key);
+        continue;
+      }
       const thickness = Math.min(thicknessOf(volume), 64);
       const shape = volume.noise ?? { wavelength: thickness * 0.8, amplitude: thickness * 0.1, octaves: 3 };
       const owner = {
-        roughness: new Noise3(shape, streamKey(recipe.seed, `volume/${volume.op}`)),
-        material:
-          volume.op === "rock" || volume.op === "arch"
-            ? materialIndex(
-                materials,
-                volume.material ?? rock,
-                `volumes[${index}].material`,
-                "invalid-definition",
-              )
-            : undefined,
+        roughness: new Noise3(shape, streamKey(seed, `volume/${volume.op}`)),
+        material: volume.op === "rock" || volume.op === "arch" ? material : undefined,
       };
-      // An ellipsoid's distance is squeezed along its longer axes, so its noise reaches further there.
-      const stretch =
-        volume.op === "chamber"
-          ? Math.max(volume.size.x, volume.size.y, volume.size.z) / thicknessOf(volume)
-          : 1;
-      for (const solid of solidsOf(volume)) {
-        const reach = growBox(solid.bounds, Math.min(owner.roughness.reach * stretch, MAX_SIZE));
-        this.#parts.push({ solid, reach, owner });
-        if (owner.material !== undefined) this.ceiling = Math.max(this.ceiling, reach.max.y);
-      }
+      for (const solid of solidsOf(volume))
+        this.#add(solid, owner, volume.op === "chamber" ? stretchOf(volume.size) : 1);
     }
     if (this.#parts.length === 0) return;
     this.#index = new Flatbush(this.#parts.length);
@@ -190,6 +201,24 @@ export class Volumes {
       partsByOwner.set(owner, [...(partsByOwner.get(owner) ?? []), part]);
     }
     return [...partsByOwner].map(([owner, parts]) => ({ ...owner, solid: unionOf(parts) }));
+  }
+
+  #add(solid: Solid, owner: Part["owner"], stretch = 1): void {
+    const reach = growBox(solid.bounds, Math.min((owner.roughness?.reach ?? 0) * stretch, MAX_SIZE));
+    this.#parts.push({ solid, reach, owner });
+    if (owner.material !== undefined) this.ceiling = Math.max(this.ceiling, reach.max.y);
+  }
+
+  #addCaves(caves: Caves, system: CaveSystem, material: number, key: number): void {
+    const hollow = { roughness: wallsOf(caves, system, mixHash(key, -2)), material: undefined };
+    const stone = { material };
+    this.caves.push(system);
+    for (const solid of capsulesOf(system)) this.#add(solid, hollow);
+    ellipsoidsOf(system).forEach((solid, index) =>
+      this.#add(solid, hollow, stretchOf(system.chambers[index].size)),
+    );
+    for (const solid of dripstonesOf(caves, system, hollow.roughness, mixHash(key, -3)))
+      this.#add(solid, stone);
   }
 
   #partsIn({ minX, minZ, maxX, maxZ }: Area): Part[] {

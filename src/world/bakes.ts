@@ -6,8 +6,8 @@ import { MAX_RASTER_SAMPLES } from "../raster/raster.js";
 import { sizeFor, type RasterSize } from "../raster/resample.js";
 import type { ResolvedEffect } from "../terrain/bake/effect-schema.js";
 import type { Bake, Sources } from "../terrain/placed-maps.js";
+import { layersOf } from "../terrain/stages.js";
 import type { ResolvedDefinition } from "./definition.js";
-import { findAll } from "./references.js";
 
 export function checkRasterSize({ width, height }: RasterSize, subject: string, wayOut: string): number {
   if (width * height <= MAX_RASTER_SAMPLES) return width * height;
@@ -32,22 +32,9 @@ export function checkResampling(area: Area, effects: readonly ResolvedEffect[], 
   );
 }
 
-export function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
-  const first = parts.terrain.findIndex(({ op }) => op === "bake");
-  for (const { path } of findAll(
-    first < 0 ? parts : { terrain: parts.terrain.slice(0, first) },
-    "by",
-    "flow",
-  ))
-    throw new WorldError(
-      "invalid-definition",
-      `${path} is a flow mask, which needs a "bake" layer before it.`,
-    );
-}
-
 /** Refuses a bake that is too large. Returns the most samples of each. */
 export function checkBakes(definition: ResolvedDefinition): number[] {
-  return definition.terrain.flatMap((layer, index) => {
+  return layersOf(definition).flatMap((layer, index) => {
     if (layer.op !== "bake") return [];
     const samples = checkSpacing(layer.area, layer.spacing, `terrain[${index}].spacing`);
     return Math.max(samples, ...checkResampling(layer.area, layer.effects, `terrain[${index}].effects`));
@@ -57,10 +44,10 @@ export function checkBakes(definition: ResolvedDefinition): number[] {
 /** One after another, since each reads those before it. */
 export async function runBakes(
   definition: ResolvedDefinition,
-  maps: Sources["maps"],
+  sources: Omit<Sources, "bakes">,
   options: BakeOptions,
 ): Promise<Map<number, Bake>> {
-  const { seed, terrain } = definition;
+  const terrain = layersOf(definition);
   const sizes = checkBakes(definition);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const bakes = new Map<number, Bake>();
@@ -72,7 +59,7 @@ export async function runBakes(
     const input = { below: terrain.slice(0, index), layer };
     bakes.set(
       index,
-      await runBake({ kind: "layer", input, sources: { seed, maps, bakes } }, { ...options, onProgress }),
+      await runBake({ kind: "layer", input, sources: { ...sources, bakes } }, { ...options, onProgress }),
     );
     done += size;
   }

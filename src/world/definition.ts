@@ -1,9 +1,10 @@
 /** The schema of a whole world definition. */
 import * as v from "valibot";
+import { MAX_GULLY_LAYERS, MAX_STAMP_LAYERS } from "../kernels/workspace.js";
 import { describe, WorldError } from "../math/errors.js";
 import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
 import type { Vec2 } from "../math/polygon.js";
-import { fields, finiteNumber, listOf, numberIn, parse } from "../math/schema.js";
+import { fields, finiteNumber, listOf, numberIn, oneOf, parse } from "../math/schema.js";
 import { assetsSchema, type AssetDefinition } from "../scatter/assets.js";
 import {
   scatterSchema,
@@ -16,10 +17,13 @@ import {
 import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
 import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
 import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
+import { checkStages, STAGES, type Stage } from "../terrain/stages.js";
 import { volumesSchema, type ResolvedVolume, type Volume } from "../terrain/volumes.js";
 import { polygonsSchema } from "../terrain/zones.js";
 
 const MAX_LAYERS = 256;
+/** Each is laid out on every thread, in a few milliseconds. */
+const MAX_CAVE_SYSTEMS = 128;
 
 /** Plain JSON. An unknown key or a bad value is refused with its path, e.g. `terrain[1].wavelength`. */
 export interface WorldDefinition {
@@ -29,6 +33,8 @@ export interface WorldDefinition {
   cellSize?: number;
   /** Applied in order. An empty list is flat ground at y = 0. */
   terrain: TerrainLayer[];
+  /** Leaves out the later stages of the terrain. */
+  stopAfter?: Stage;
   /** Up to 32; each covers those before it. Default: one material named "soil". */
   materials?: MaterialDefinition[];
   /** What lies under the surface; each rule covers those before it. Default: the surface's material, all the way down. */
@@ -69,6 +75,7 @@ const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = f
     0.5,
   ),
   terrain: listOf(layerSchema, 0, MAX_LAYERS),
+  stopAfter: v.optional(oneOf(STAGES)),
   materials: v.optional(materialsSchema, [{ name: "soil" }]),
   underground: v.optional(undergroundSchema, []),
   volumes: v.optional(volumesSchema, []),
@@ -86,6 +93,20 @@ function checkMaterials(materials: readonly ResolvedMaterial[]): void {
       "materials[0].where must be left out: the first material lies under all others. Put one without a rule first.",
     );
   }
+}
+
+function checkCount(
+  definition: ResolvedDefinition,
+  key: "terrain" | "volumes",
+  op: string,
+  most: number,
+): void {
+  const count = definition[key].filter((entry) => entry.op === op).length;
+  if (count > most)
+    throw new WorldError(
+      "limit-exceeded",
+      `${key} may have ${most} entries of the op ${describe(op)} at most, got ${count}.`,
+    );
 }
 
 function checkUniqueNames(list: readonly { readonly name: string }[], key: string): void {
@@ -107,6 +128,10 @@ function deepFreeze<T>(value: T): T {
 /** Returns a frozen copy with its defaults filled in. */
 export function resolveDefinition(input: unknown): ResolvedDefinition {
   const definition = parse(definitionSchema, input, { code: "invalid-definition", name: "The definition" });
+  checkStages(definition.terrain);
+  checkCount(definition, "terrain", "gullies", MAX_GULLY_LAYERS);
+  checkCount(definition, "terrain", "stamps", MAX_STAMP_LAYERS);
+  checkCount(definition, "volumes", "caves", MAX_CAVE_SYSTEMS);
   checkMaterials(definition.materials);
   for (const key of ["materials", "assets", "scatter", "subgraphs"] as const)
     checkUniqueNames(definition[key], key);

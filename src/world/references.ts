@@ -1,18 +1,23 @@
-/** Finds the parts of a checked definition that refer to something, wherever they are nested. */
+/** Finds and checks the parts of a definition that refer to something, wherever they are nested. */
+import { describe, WorldError } from "../math/errors.js";
+import { quoted } from "../math/schema.js";
 import type { ScatterPlan } from "../scatter/plan.js";
+import type { RegionsLayer } from "../terrain/regions.js";
 import type { ResolvedDefinition } from "./definition.js";
 
 export interface Reference {
   /** Such as `materials[2].where[0]`. */
   readonly path: string;
   readonly value: unknown;
+  /** The object that has the key. */
+  readonly owner: object;
 }
 
 /** Every object that has that key, with that value if one is given. */
 export function* findAll(part: unknown, key: string, wanted?: string, path = ""): Generator<Reference> {
   if (typeof part !== "object" || part === null) return;
   for (const [name, value] of Object.entries(part)) {
-    if (name === key && (wanted === undefined || value === wanted)) yield { path, value };
+    if (name === key && (wanted === undefined || value === wanted)) yield { path, value, owner: part };
     yield* findAll(
       value,
       key,
@@ -30,4 +35,31 @@ export function partsWithMasks({ terrain, materials }: ResolvedDefinition, { nod
     materials,
     scatter: Object.fromEntries(nodes.map(({ path, operator }) => [path, masksOf(operator)])),
   };
+}
+
+export function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
+  const first = parts.terrain.findIndex(({ op }) => op === "bake");
+  for (const { path } of findAll(
+    first < 0 ? parts : { terrain: parts.terrain.slice(0, first) },
+    "by",
+    "flow",
+  ))
+    throw new WorldError(
+      "invalid-definition",
+      `${path} is a flow mask, which needs a "bake" layer before it.`,
+    );
+}
+
+export function checkRegionNames(parts: object, regions: RegionsLayer | undefined): void {
+  const known = regions?.kinds.map(({ name }) => name) ?? [];
+  const check = (name: string, path: string): void => {
+    if (known.includes(name)) return;
+    const kinds = regions
+      ? `one of the kinds of region (${quoted(known)})`
+      : 'a kind of a "regions" layer, and there is none';
+    throw new WorldError("invalid-definition", `${path} must be ${kinds}, got ${describe(name)}.`);
+  };
+  if (regions?.origin !== undefined) check(regions.origin, "terrain[0].origin");
+  for (const { path, owner } of findAll(parts, "by", "region"))
+    (owner as { kinds: string[] }).kinds.forEach((name, index) => check(name, `${path}.kinds[${index}]`));
 }

@@ -19,14 +19,15 @@ import type { ScatterItem } from "../scatter/items.js";
 import { planScatter } from "../scatter/planner.js";
 import type { ScatterRecipe } from "../scatter/scatter.js";
 import { findPlant } from "../scatter/uproot.js";
+import type { CaveSystem } from "../terrain/caves/layout.js";
 import { Terrain } from "../terrain/terrain.js";
-import { checkBakes, checkFlowMasks, runBakes } from "./bakes.js";
+import { checkBakes, runBakes } from "./bakes.js";
 import type { EditResult, WorldChange } from "./changes.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
 import { Editor, type EditOptions } from "./editor.js";
 import { checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
-import { partsWithMasks } from "./references.js";
+import { checkFlowMasks, checkRegionNames, partsWithMasks } from "./references.js";
 import { fingerprintsOf, readSave, SHAPING_KEYS, writeSave, type LoadOptions } from "./saves/save.js";
 import { itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
@@ -77,7 +78,7 @@ export class World {
 
   private constructor(definition: ResolvedDefinition, editor: Editor) {
     const shaping = [
-      SHAPING_KEYS.map((key) => definition[key]),
+      SHAPING_KEYS.flatMap((key) => (definition[key] === undefined ? [] : [definition[key]])),
       fingerprintsOf(editor.ground.terrain.recipe),
     ];
     this.definition = definition;
@@ -92,16 +93,18 @@ export class World {
     const resolved = resolveDefinition(definition);
     const plan = planScatter(resolved);
     const parts = partsWithMasks(resolved, plan);
+    const regions = resolved.terrain.find((layer) => layer.op === "regions");
     checkFlowMasks(parts);
+    checkRegionNames(parts, regions);
     const mapsShare = checkBakes(resolved).length > 0 ? MAPS_SHARE : 1;
     const between = (from: number, to: number): WorldOptions => ({
       ...options,
       onProgress: (fraction) => options.onProgress?.(from + (to - from) * fraction),
     });
     const [maps, workspace] = await Promise.all([loadMaps(parts, between(0, mapsShare)), loadWorkspace()]);
-    const bakes = await runBakes(resolved, maps, between(mapsShare, 1));
+    const bakes = await runBakes(resolved, { seed: resolved.seed, maps, regions }, between(mapsShare, 1));
     options.signal?.throwIfAborted();
-    const recipe: ScatterRecipe = { ...resolved, maps, bakes, plan };
+    const recipe: ScatterRecipe = { ...resolved, maps, bakes, regions, plan };
     const ground = Ground.of(new Terrain(recipe, workspace));
     const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));
     options.onProgress?.(1);
@@ -111,6 +114,11 @@ export class World {
   /** Rises with every change. */
   get revision(): number {
     return this.#editor.revision;
+  }
+
+  /** The systems that the definition's `caves` volumes have grown, in their order. */
+  get caves(): CaveSystem[] {
+    return structuredClone(this.#editor.ground.terrain.volumes.caves);
   }
 
   get canUndo(): boolean {

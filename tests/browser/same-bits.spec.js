@@ -1,6 +1,6 @@
 import * as core from "babylon-worldstream/core";
 import { fingerprint } from "../support/fingerprint.js";
-import { CLIFFS, ERODED } from "../support/worlds.js";
+import { CLIFFS, ERODED, HIGHLANDS } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
 
 const EVERY_STYLE = {
@@ -24,6 +24,7 @@ test("Chromium generates the bits that Node does, on any number of workers", asy
     core.presets.alpine({ seed: 7 }),
     EVERY_STYLE,
     ERODED,
+    HIGHLANDS,
   ]) {
     const { heights, items, chunks } = await fingerprint(core, definition, { workers: 0 });
     for (const workers of [0, 1, 3]) {

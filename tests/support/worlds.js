@@ -1,4 +1,10 @@
 /** Definitions and maps that several tests share. */
+import { readFileSync } from "node:fs";
+
+/** Every stage, and a cave system. */
+export const HIGHLANDS = JSON.parse(
+  readFileSync(new URL("../../assets/highlands.json", import.meta.url), "utf8"),
+);
 
 /** Lopsided at every scale, so a mirror or a wrong diagonal shows. */
 export const ROUGH = {

@@ -9,13 +9,33 @@ import { buildChunkNow } from "../../src/meshing/chunk.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
 import { resolveDefinition } from "../../src/world/definition.ts";
 import { hashChunk } from "../support/fingerprint.js";
+import { HIGHLANDS } from "../support/worlds.js";
+
+const KNOLLS = {
+  op: "stamps",
+  spacing: 32,
+  attempts: 2,
+  prefer: ["top"],
+  warp: { wavelength: 9, amplitude: 2 },
+  choices: [
+    {
+      mode: "raise",
+      radius: [9, 25],
+      height: [2, 9],
+      children: { count: 2, choices: [{ radius: 8, height: 3 }] },
+    },
+  ],
+};
 
 let simd;
 const twin = new Workspace(createTwinKernels());
 beforeAll(async () => void (simd = new Workspace(await createSimdKernels())));
 
-const terrainOn = (workspace, definition) =>
-  new Terrain({ ...resolveDefinition(definition), maps: new Map(), bakes: new Map() }, workspace);
+function terrainOn(workspace, definition) {
+  const resolved = resolveDefinition(definition);
+  const regions = resolved.terrain.find(({ op }) => op === "regions");
+  return new Terrain({ ...resolved, regions, maps: new Map(), bakes: new Map() }, workspace);
+}
 const between = (min, max) =>
   fc.integer({ min: 0, max: 1e6 }).map((share) => min + ((max - min) * share) / 1e6);
 const wavelength = between(-3, 13).map((exponent) => 2 ** exponent);
@@ -40,9 +60,23 @@ const layer = fc.record({
   warp: jitter,
   where: fc.option(fc.array(mask, { minLength: 1, maxLength: 2 }), { nil: undefined }),
 });
+const gullies = fc.record({
+  op: fc.constant("gullies"),
+  wavelength: between(1, 900),
+  amplitude: between(0, 90),
+  octaves: fc.integer({ min: 1, max: 5 }),
+  slope: between(0.01, 1),
+  branching: between(0, 4),
+});
 const definition = fc.record({
   seed: fc.integer(),
-  terrain: fc.array(layer, { minLength: 1, maxLength: 3 }),
+  terrain: fc
+    .tuple(
+      fc.constantFrom([], [], [], [HIGHLANDS.terrain[0]]),
+      fc.array(layer, { minLength: 1, maxLength: 3 }),
+      fc.array(gullies, { maxLength: 2 }),
+    )
+    .map((lists) => lists.flat()),
   materials: fc
     .array(fc.array(fc.oneof(mask, slopeMask), { minLength: 1, maxLength: 2 }), { maxLength: 7 })
     .map((rules) => [{ name: "base" }, ...rules.map((where, index) => ({ name: `m${index}`, where }))]),
@@ -69,6 +103,24 @@ describe("SIMD kernels and their twins", () => {
     const agree = (world, samples) =>
       void expect(bitsOf(simd, world, samples)).toEqual(bitsOf(twin, world, samples));
     fc.assert(fc.property(definition, grid, agree), { numRuns: 400 });
+  });
+
+  it("give the same bits for stamps upon stamps, on a grid and at lone points", () => {
+    const world = {
+      seed: 8,
+      terrain: [...HIGHLANDS.terrain.slice(0, 4), KNOLLS, { ...KNOLLS, spacing: 50 }],
+    };
+    const samples = { x: -1700, z: 2000, columns: 16, rows: 16, spacing: 16 };
+    const bits = bitsOf(simd, world, samples);
+    expect(bitsOf(twin, world, samples)).toEqual(bits);
+    for (const count of [8, 256]) {
+      const indices = Array.from({ length: count }, (_, at) => (at * 37) % 256);
+      simd.xs.set(indices.map((index) => samples.x + 16 * (index % 16)));
+      simd.zs.set(indices.map((index) => samples.z + 16 * (index >> 4)));
+      simd.usePoints(count);
+      const lone = new Uint32Array(terrainOn(simd, world).generateHeights().slice(0, count).buffer);
+      expect([...lone]).toEqual(indices.map((index) => bits[index]));
+    }
   });
 
   it("give a lone point the bits that it has on a grid", () => {

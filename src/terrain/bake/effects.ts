@@ -1,5 +1,4 @@
 /** Runs effects on a raster. */
-import { MAX_HEIGHT } from "../../math/geometry.js";
 import { streamKey } from "../../math/hash.js";
 import { asPart, type Progress } from "../../math/steps.js";
 import { blur } from "../../raster/blur.js";
@@ -10,7 +9,7 @@ import { Flood } from "../../raster/flood.js";
 import { resample, sizeFor } from "../../raster/resample.js";
 import { unterrace } from "../../raster/unterrace.js";
 import type { Layer } from "../layer.js";
-import { compileLayer } from "../operators/index.js";
+import { compileLayers } from "../operators/index.js";
 import type { ResolvedEffect } from "./effect-schema.js";
 import { weighSheet } from "./sheet-masks.js";
 import { eachTile, type Bench, type Sheet } from "./sheet.js";
@@ -53,9 +52,8 @@ function change(
     case "fillDepressions":
       return fillDepressions(sheet);
     default: {
-      const context = { ...bench, path, index: -1, below: { low: -MAX_HEIGHT, high: MAX_HEIGHT } };
       const unmasked = { ...effect, where: undefined };
-      return applyLayers(sheet, [compileLayer(unmasked, context)], bench);
+      return applyLayers(sheet, compileLayers([unmasked], bench, path), bench);
     }
   }
 }

@@ -1,25 +1,56 @@
 /** The table of terrain operators. */
-import type * as v from "valibot";
-import { kinds } from "../../math/schema.js";
+import * as v from "valibot";
+import type { Plane } from "../../kernels/types.js";
+import type { Workspace } from "../../kernels/workspace.js";
+import { fields, kinds, oneOf } from "../../math/schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import type { Sources } from "../placed-maps.js";
+import { regionsSchema } from "../regions.js";
+import { LAYER_STAGES } from "../stages.js";
+import { stampsSchema } from "../stamps/schema.js";
 import { bakeSchema, compileBake } from "./bake.js";
+import { compileGullies, gulliesSchema } from "./gullies.js";
 import { compileHeightmap, heightmapSchema } from "./heightmap.js";
 import { compileNoise, noiseSchema } from "./noise.js";
+import { compileRegions } from "./regions.js";
 import { compileShape, shapeSchemas } from "./shapes.js";
+import { compileStamps } from "./stamps.js";
 
-export const layerSchema = kinds("op", [noiseSchema, heightmapSchema, ...shapeSchemas, bakeSchema]);
+const staged = <const Entries extends v.ObjectEntries>({ entries }: { entries: Entries }) =>
+  fields({ ...entries, stage: v.optional(oneOf(LAYER_STAGES)) });
+const [terrace, ridges, contrast, power, curve, arithmetic] = shapeSchemas;
+
+export const layerSchema = kinds("op", [
+  staged(noiseSchema),
+  staged(heightmapSchema),
+  regionsSchema,
+  staged(gulliesSchema),
+  staged(stampsSchema),
+  staged(terrace),
+  staged(ridges),
+  staged(contrast),
+  staged(power),
+  staged(curve),
+  staged(arithmetic),
+  staged(bakeSchema),
+]);
 
 /** One entry of a definition's `terrain`. */
 export type TerrainLayer = v.InferInput<typeof layerSchema>;
 export type ResolvedLayer = v.InferOutput<typeof layerSchema>;
 
-export function compileLayer(layer: ResolvedLayer, context: LayerContext): Layer {
+function compileLayer(layer: ResolvedLayer, context: LayerContext): Layer {
   switch (layer.op) {
     case "noise":
       return compileNoise(layer, context);
     case "heightmap":
       return compileHeightmap(layer, context);
+    case "regions":
+      return compileRegions(layer, context);
+    case "gullies":
+      return compileGullies(layer, context);
+    case "stamps":
+      return compileStamps(layer, context);
     case "bake":
       return compileBake(layer, context);
     default:
@@ -27,15 +58,26 @@ export function compileLayer(layer: ResolvedLayer, context: LayerContext): Layer
   }
 }
 
-/** Each sees only the bakes up to its own. */
-export function compileLayers(layers: readonly ResolvedLayer[], { seed, maps, bakes }: Sources): Layer[] {
+export function generateLayers(layers: readonly Layer[], workspace: Workspace, into: Plane): void {
+  workspace.fill(into, 0);
+  for (const layer of layers) layer.apply(workspace, into);
+}
+
+/** Each sees only the bakes up to its own. `path` is for errors, where the layers are not those of a definition. */
+export function compileLayers(layers: readonly ResolvedLayer[], sources: Sources, path?: string): Layer[] {
   const compiled: Layer[] = [];
   for (const [index, layer] of layers.entries()) {
-    const earlier = new Map([...bakes].filter(([baked]) => baked <= index));
-    const below = compiled.at(-1)?.span ?? { low: 0, high: 0 };
-    compiled.push(
-      compileLayer(layer, { seed, maps, bakes: earlier, below, index, path: `terrain[${index}]` }),
-    );
+    const earlier = [...compiled];
+    const context: LayerContext = {
+      ...sources,
+      bakes: new Map([...sources.bakes].filter(([baked]) => baked <= index)),
+      below: earlier.at(-1)?.span ?? { low: 0, high: 0 },
+      generateBelow: (workspace, into) => generateLayers(earlier, workspace, into),
+      index,
+      ordinal: layers.slice(0, index).filter(({ op }) => op === layer.op).length,
+      path: path ?? `terrain[${index}]`,
+    };
+    compiled.push(compileLayer(layer, context));
   }
   return compiled;
 }

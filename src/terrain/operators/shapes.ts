@@ -124,7 +124,8 @@ export function compileShape(layer: ShapeLayer, context: LayerContext): Layer {
     return { low, high };
   };
   const span = spanOver(context.below);
-  const gain = (span.high - span.low) / (context.below.high - context.below.low || Infinity);
+  // Spans are loose, so one that shrinks says little.
+  const gain = Math.max((span.high - span.low) / (context.below.high - context.below.low || Infinity), 1);
 
   return {
     span,

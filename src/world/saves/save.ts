@@ -16,7 +16,7 @@ const DEFLATE_BYTES = 16384;
 const STACKS_PER_INSERT = 256;
 
 /** The parts of a definition that decide the shape of the ground under the edits. */
-export const SHAPING_KEYS = ["cellSize", "seed", "terrain", "volumes"] as const;
+export const SHAPING_KEYS = ["cellSize", "seed", "terrain", "volumes", "stopAfter"] as const;
 
 export interface LoadOptions {
   /** Default "refuse". "keep-edits" lays the edits over this world's ground, at the same places. */

@@ -1,0 +1,70 @@
+/** The `gullies` layer: the look of erosion on endless ground. Ribs and beds run down the slope of the layers before it. */
+import * as v from "valibot";
+import type { GullyOctave } from "../../kernels/types.js";
+import { MAX_HEIGHT } from "../../math/geometry.js";
+import { tangentOf } from "../../math/portable.js";
+import { fields, integerIn, name, numberIn } from "../../math/schema.js";
+import { Fractal } from "../fractal.js";
+import type { Layer, LayerContext } from "../layer.js";
+import { layerMasksSchema } from "../mask-schema.js";
+import { compileMasks } from "../masks.js";
+
+/** In a noise cell. More make the gullies longer, and more alike. */
+const STRIPES = 1.25;
+
+export const gulliesSchema = fields({
+  op: v.literal("gullies"),
+  /** From one of the largest beds to the next. */
+  wavelength: numberIn(1, 1e5),
+  /** How far those cut, and their ribs rise. */
+  amplitude: numberIn(0, MAX_HEIGHT),
+  octaves: v.optional(integerIn(1, 8), 4),
+  gain: v.optional(numberIn(0, 1), 0.45),
+  /** The slope at which they have half their depth. */
+  slope: v.optional(numberIn(0.01, 1.5, "an angle in radians, from 0.01 to 1.5"), 0.2),
+  /** How far small gullies turn toward the large ones that they feed. */
+  branching: v.optional(numberIn(0, 4), 1),
+  where: v.optional(layerMasksSchema),
+  name: v.optional(name()),
+});
+
+export function compileGullies(layer: v.InferOutput<typeof gulliesSchema>, context: LayerContext): Layer {
+  const { below, ordinal } = context;
+  const stream = `gullies/${layer.name ?? layer.wavelength}`;
+  const fractal = new Fractal({ ...layer, wavelength: STRIPES * layer.wavelength }, context.seed, stream);
+  const soft = tangentOf(layer.slope);
+  const octaves = fractal.octaves.map((octave): GullyOctave => ({
+    ...octave,
+    stripes: STRIPES,
+    softSquare: soft * soft,
+    // A flank climbs twice the amplitude in half a stripe.
+    push: 4 * octave.amplitude * octave.frequency * layer.branching,
+  }));
+  const writeMask = layer.where && compileMasks(layer.where, context, stream);
+  // A power of two moves the lattice exactly.
+  let run = 1 / 8;
+  while (run < layer.wavelength / 8) run *= 2;
+
+  return {
+    span: { low: below.low - fractal.reach(), high: below.high + fractal.reach() },
+    apply(workspace, heights) {
+      const { kernels, layer: target, count } = workspace;
+      const { x: riseX, z: riseZ } = workspace.rises[ordinal];
+      workspace.shift(run, 0);
+      context.generateBelow(workspace, riseX);
+      workspace.shift(-run, run);
+      context.generateBelow(workspace, riseZ);
+      workspace.shift(0, -run);
+      for (let at = 0; at < count; at++) {
+        riseX[at] = (riseX[at] - heights[at]) / run;
+        riseZ[at] = (riseZ[at] - heights[at]) / run;
+      }
+      if (writeMask) writeMask(workspace, heights);
+      else workspace.fill(workspace.mask, 1);
+      workspace.fill(target, 0);
+      for (const octave of octaves) kernels.addGullies(workspace, octave, { target, riseX, riseZ });
+      kernels.addWeighted(workspace, heights, target, workspace.mask);
+    },
+    hiddenDetail: (_area, spacing, hidden) => hidden + fractal.reach(STRIPES * spacing),
+  };
+}

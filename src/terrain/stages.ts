@@ -1,0 +1,48 @@
+/** The stages of generation, from the broadest to the finest, and stopping after one. */
+import { describe, WorldError } from "../math/errors.js";
+
+/** The first three are those of the `regions` layer, which also adds to the fourth. */
+export const STAGES = ["regions", "groups", "borders", "support", "forms", "residual", "stamps"] as const;
+export const LAYER_STAGES = ["support", "forms", "residual", "stamps"] as const;
+export type Stage = (typeof STAGES)[number];
+
+interface Staged {
+  readonly op: string;
+  readonly stage?: Stage;
+}
+
+export function reaches(stopAfter: Stage | undefined, stage: Stage): boolean {
+  return STAGES.indexOf(stopAfter ?? "stamps") >= STAGES.indexOf(stage);
+}
+
+/** A layer that names none belongs to the stage of the one before it. */
+function stagesOf(layers: readonly Staged[]): Stage[] {
+  let last: Stage = "support";
+  return layers.map(({ op, stage }) =>
+    op === "regions" ? "regions" : (last = stage ?? (op === "stamps" ? "stamps" : last)),
+  );
+}
+
+export function checkStages(layers: readonly Staged[]): void {
+  stagesOf(layers).forEach((stage, index, stages) => {
+    if (index === 0 || (stage !== "regions" && reaches(stage, stages[index - 1]))) return;
+    throw new WorldError(
+      "invalid-definition",
+      stage === "regions"
+        ? `terrain[${index}] is a "regions" layer, which must be the first.`
+        : `terrain[${index}].stage must not come before that of the layer above it, ${describe(stages[index - 1])}, got ${describe(stage)}.`,
+    );
+  });
+}
+
+/** The layers that are generated. */
+export function layersOf<Layer extends Staged>({
+  terrain,
+  stopAfter,
+}: {
+  terrain: readonly Layer[];
+  stopAfter?: Stage;
+}): Layer[] {
+  const stages = stagesOf(terrain);
+  return terrain.filter((_, index) => reaches(stopAfter, stages[index]));
+}
