@@ -1,6 +1,7 @@
 /** Regions and their subregions: the cells of two jittered lattices, which overlap at their borders and blend by weight. */
 import * as v from "valibot";
 import { choose, drawFrom, endsOf, rangeOf } from "../math/choice.js";
+import { WorldError } from "../math/errors.js";
 import { MAX_HEIGHT } from "../math/geometry.js";
 import { WindowCache } from "../math/window-cache.js";
 import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
@@ -18,6 +19,8 @@ const JITTER = 0.7;
 const NARROW = 0.1;
 /** In regions: how far a massif or a basin reaches. */
 const SUPPORT_REACH = 0.8;
+/** It bounds the nodes under a far chunk. */
+const LEAST_SUBREGION = 100;
 const NODES_PER_SUBREGION = 10;
 /** Along each side. */
 const CACHED_SITES = 64;
@@ -27,7 +30,7 @@ const rise = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 export const regionsSchema = fields({
   op: v.literal("regions"),
   /** The mean width of a region. */
-  size: numberIn(200, 1e6),
+  size: numberIn(LEAST_SUBREGION, 1e6),
   /** Across a region. */
   subregions: v.optional(integerIn(1, 8), 3),
   /** The share of a subregion's width over which it blends with the next. */
@@ -155,6 +158,12 @@ export class Regions {
 
   private constructor(layer: RegionsLayer, seed: number) {
     const { size, kinds, origin } = layer;
+    if (size < LEAST_SUBREGION * layer.subregions) {
+      throw new WorldError(
+        "invalid-definition",
+        `terrain[0].size must be at least ${LEAST_SUBREGION} m for each of its ${layer.subregions} subregions, got ${size}.`,
+      );
+    }
     const keyOf = (stream: string): number => streamKey(seed, `regions/${stream}`);
     this.#layer = layer;
     this.#regions = new Lattice(size, keyOf("regions"), (x, z, hash) => {

@@ -9,6 +9,7 @@ import { percentile } from "./flight.js";
 
 const ROUNDS = 41;
 const WARM_UP_ROUNDS = 6;
+export const PRESET_LEVELS = [1, 4, 6];
 const SIDE = 256;
 const SPACING = 0.5;
 const LAYER = { wavelength: 256, amplitude: 40, octaves: 6 };
@@ -117,10 +118,15 @@ async function raceChunks() {
   };
 
   const ours = await chunksOf({ seed: 1, terrain: [{ op: "noise", ...LAYER }] }, 1);
-  const presetChunks = [await chunksOf(presets.alpine(), 1), await chunksOf(presets.alpine(), 4)];
-  const [oursNs, peerNs, , nearNs, farNs] = race([ours, peer, tidyUp, ...presetChunks], 8);
+  const [oursNs, peerNs] = race([ours, peer, tidyUp], 8);
+  const ofPresets = {};
+  for (const [name, preset] of Object.entries(presets)) {
+    const levels = await Promise.all(PRESET_LEVELS.map((level) => chunksOf(preset(), level)));
+    const [ownPeerNs, , ...times] = race([peer, tidyUp, ...levels], 2);
+    ofPresets[name] = { times, peerNs: (ownPeerNs * SAMPLE_SIDE ** 2) / 65 ** 2 };
+  }
   scene.getEngine().dispose();
-  return { oursNs, oursSamples: SAMPLE_SIDE ** 2, peerNs, peerSamples: 65 ** 2, nearNs, farNs };
+  return { oursNs, oursSamples: SAMPLE_SIDE ** 2, peerNs, peerSamples: 65 ** 2, ofPresets };
 }
 
 async function timeQueries() {

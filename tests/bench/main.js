@@ -12,7 +12,7 @@ import { measureBlueNoise } from "./blue-noise.js";
 import { BRUSHES, measureDigging } from "./dig-session.js";
 import { measureEditing } from "./editing.js";
 import { measureFlight } from "./flight.js";
-import { measureGeneration } from "./generation.js";
+import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { measureLoading } from "./loading.js";
 
 const FLIGHT_SECONDS = 30;
@@ -70,9 +70,14 @@ async function reportGeneration() {
     "the same, warped": row(warped.oursNs, warped.peerNs),
     "a chunk, per height sample": row(chunk.oursNs / chunk.oursSamples, chunk.peerNs / chunk.peerSamples),
     "a chunk, whole": row(chunk.oursNs, chunk.peerNs),
-    "a near alpine chunk, whole": row(chunk.nearNs, chunk.peerNs),
-    "a far alpine chunk, whole": row(chunk.farNs, chunk.peerNs),
   });
+  const ofPreset = ({ times, peerNs }) => ({
+    [`levels ${PRESET_LEVELS.join(" / ")}, ms`]: spread(times.map((ns) => ns / 1e6)),
+    "peer, as many samples, ms": figure(peerNs / 1e6),
+  });
+  console.table(
+    Object.fromEntries(Object.entries(chunk.ofPresets).map(([name, one]) => [name, ofPreset(one)])),
+  );
   console.table({
     "heightAt, cached ground": { ns: figure(queries.nearNs) },
     "heightAt, fresh ground": { ns: figure(queries.freshNs) },

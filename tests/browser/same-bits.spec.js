@@ -22,6 +22,7 @@ test("Chromium generates the bits that Node does, on any number of workers", asy
   for (const definition of [
     core.presets.temperate({ seed: 7 }),
     core.presets.alpine({ seed: 7 }),
+    core.presets.scorchedMoor({ seed: 7 }),
     EVERY_STYLE,
     ERODED,
     HIGHLANDS,
@@ -91,4 +92,21 @@ test("a worker that is terminated without a word is replaced", async ({ page }) 
     return { started, chunks };
   }, CLIFFS);
   expect([started, chunks]).toEqual([2, (await fingerprint(core, CLIFFS, { workers: 0 })).chunks]);
+});
+
+test("Chromium gives every stage of every preset the heights that Node does", async ({ page }) => {
+  await openTestPage(page);
+  const grid = { x: -3000, z: -2000, columns: 25, rows: 16, spacing: 256 };
+  for (const preset of Object.values(core.presets)) {
+    for (const stopAfter of ["regions", "groups", "borders", "support", "forms", "residual", "stamps"]) {
+      const definition = { ...preset({ seed: 7 }), stopAfter };
+      const heights = await page.evaluate(
+        async ([definition, grid]) => [
+          ...(await globalThis.kit.World.create(definition)).sampleHeights(grid),
+        ],
+        [definition, grid],
+      );
+      expect(heights).toEqual([...(await core.World.create(definition)).sampleHeights(grid)]);
+    }
+  }
 });

@@ -151,6 +151,11 @@ describe("regions", () => {
       "terrain[0].origin",
     );
     await expectRefusal(
+      () => World.create(regions(KINDS, { subregions: 7 })),
+      "invalid-definition",
+      "terrain[0].size",
+    );
+    await expectRefusal(
       () => World.create(regions([{ name: "a", height: [9, 1] }])),
       "invalid-definition",
       "kinds[0].height must have the lesser",

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { presets, World } from "../../src/core.ts";
+import { measureTerrain, presets, World } from "../../src/core.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { STAGES } from "../../src/terrain/stages.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes, hashItems } from "../support/fingerprint.js";
 import { square } from "../support/groves.js";
@@ -9,10 +11,40 @@ import { square } from "../support/groves.js";
 const GOLDEN = {
   temperate: { heights: "db83ed73", weights: "6b864aa8" },
   alpine: { heights: "235c2f44", weights: "c04d13f6" },
+  desert: { heights: "2106b6a3", weights: "121e537a" },
+  arctic: { heights: "1f26c4d6", weights: "a006dd2e" },
+  plains: { heights: "7e14e18e", weights: "d6c691fe" },
+  tundra: { heights: "d3626f52", weights: "ec087d4c" },
+  scorchedMoor: { heights: "34cbbb95", weights: "240c6534" },
+};
+
+const GOLDEN_STAGES = {
+  temperate: "2471fe75 2471fe75 2471fe75 236d6285 236d6285 236d6285 236d6285",
+  alpine: "2471fe75 2471fe75 2471fe75 c329ae90 c329ae90 c329ae90 c329ae90",
+  desert: "dff8cde0 993e8a61 ee579134 8fb102f5 1bb005d1 3bed1601 7c71a41d",
+  arctic: "e7512a79 327325d2 517d3a6b 2dab2812 6f19f524 3d246fb1 8de804e1",
+  plains: "9e3990d4 06c6d0bd dac2b714 84eb25c0 8e4ea2f2 24df6af3 e369b394",
+  tundra: "7f3ccc44 7eead28f 088e07b4 ea9d9a3d 68963f94 c900206b c9b23a7e",
+  scorchedMoor: "4ad318dd e224dc75 4a26754b 933d4185 8081efa0 f12f7315 a2519cb5",
 };
 
 /** Saves name removed plants by their ids. */
-const GOLDEN_PLANTS = { temperate: "401a6c77", alpine: "446ea5c5" };
+const GOLDEN_PLANTS = {
+  temperate: "401a6c77",
+  alpine: "446ea5c5",
+  desert: "3dcc5aa7",
+  arctic: "91cd09c7",
+  plains: "88eb443b",
+  tundra: "be243b9a",
+  scorchedMoor: "d1668f70",
+};
+
+/** The table in the manual: five pairs of bounds for each preset. */
+function statedRanges(name) {
+  const manual = readFileSync(new URL("../../docs/presets.md", import.meta.url), "utf8");
+  const row = manual.split("\n").find((line) => line.startsWith(`| \`${name}\``));
+  return Array.from(row.matchAll(/([\d.]+) to ([\d.]+)/g), ([, least, greatest]) => [+least, +greatest]);
+}
 
 describe.each(Object.keys(presets))("the %s preset", (name) => {
   it("keeps its bits", async () => {
@@ -24,10 +56,40 @@ describe.each(Object.keys(presets))("the %s preset", (name) => {
     expect({ heights, weights: hashBytes(splat.subarray(129 * 129 * 4)) }).toEqual(GOLDEN[name]);
   });
 
+  it("keeps the bits of each stage", async () => {
+    const grid = { x: -3000, z: -2000, columns: 49, rows: 31, spacing: 128 };
+    const hashes = [];
+    for (const stopAfter of STAGES)
+      hashes.push(
+        hashBytes((await World.create({ ...presets[name]({ seed: 7 }), stopAfter })).sampleHeights(grid)),
+      );
+    expect(hashes.join(" ")).toBe(GOLDEN_STAGES[name]);
+  });
+
+  it("keeps to its stated statistics over 20 seeds", async () => {
+    const ranges = statedRanges(name);
+    for (let seed = 0; seed < 20; seed++) {
+      const world = await World.create(presets[name]({ seed }));
+      const map = world.sampleHeightmap({ x: -4096, z: -4096, columns: 257, rows: 257, spacing: 32 });
+      const { heights, slopes, walkableShare, roughness } = measureTerrain(map);
+      const relief = heights.percentiles[99] - heights.percentiles[1];
+      [relief, (slopes.mean * 180) / Math.PI, 100 * walkableShare, roughness[64], roughness[256]].forEach(
+        (value, index) => {
+          expect(value).toBeGreaterThanOrEqual(ranges[index][0]);
+          expect(value).toBeLessThanOrEqual(ranges[index][1]);
+        },
+      );
+    }
+  });
+
   it("keeps its plants, and has none that is solid near the origin", async () => {
     const world = await World.create(presets[name]({ seed: 7 }));
+    const sideFor = (layer) =>
+      ["temperate", "alpine"].includes(name)
+        ? 200
+        : { trees: 2400, rocks: 1200, grass: name === "arctic" ? 1600 : 200 }[layer];
     const layers = ["trees", "rocks", "grass"].map((layer) =>
-      world.scatterIn(square(-100, -100, 200), layer),
+      world.scatterIn(square(-sideFor(layer) / 2, -sideFor(layer) / 2, sideFor(layer)), layer),
     );
     expect(layers.map((items) => items.length > 5)).toEqual([true, true, true]);
     expect(hashItems(world.scatterIn(square(-100, -100, 200)))).toBe(GOLDEN_PLANTS[name]);
@@ -39,23 +101,23 @@ describe.each(Object.keys(presets))("the %s preset", (name) => {
 
   it("starts on ground of under 30°, whatever the seed and the cell size", async () => {
     let leastUpright = 1;
-    for (let seed = 0; seed < 2000; seed++) {
+    // Where there are regions, the origin is the middle of a level one, and each world costs more.
+    const seeds = presets[name]().terrain[0].op === "regions" ? 400 : 2000;
+    for (let seed = 0; seed < seeds; seed++) {
       const world = await World.create(presets[name]({ seed, cellSize: [0.25, 0.5, 2][seed % 3] }));
       for (const at of [0, -0.1]) leastUpright = Math.min(leastUpright, world.normalAt(at, at).y);
     }
     expect(Math.acos(leastUpright)).toBeLessThan(Math.PI / 6);
   });
 
-  it("has relief, and shows every one of its surface materials, within 4 km", async () => {
+  it("shows every one of its surface materials, within 4 km", async () => {
     const world = await World.create(presets[name]({ seed: 7 }));
-    const heights = world.sampleHeights({ x: -4000, z: -4000, columns: 50, rows: 50, spacing: 160 });
-    expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(name === "alpine" ? 900 : 200);
     const pointOf = (index) => ({
       x: (index % 50) * 160 - 4000,
       y: 9000,
       z: Math.floor(index / 50) * 160 - 4000,
     });
-    const seen = new Set(Array.from(heights, (_, index) => world.materialAt(pointOf(index))));
+    const seen = new Set(Array.from({ length: 2500 }, (_, index) => world.materialAt(pointOf(index))));
     const onSurface = world.definition.materials.filter(({ where }, index) => where || index === 0);
     expect(seen).toEqual(new Set(onSurface.map((material) => material.name)));
   });

@@ -1,8 +1,14 @@
 import { checkObject } from "../../math/arguments.js";
 import type { WorldDefinition } from "../definition.js";
 import { alpine } from "./alpine.js";
+import { arctic } from "./arctic.js";
+import { desert } from "./desert.js";
+import type { Landscape } from "./parts.js";
+import { plains } from "./plains.js";
 import { alpinePlants, temperatePlants } from "./plants.js";
+import { scorchedMoor } from "./scorched-moor.js";
 import { temperate } from "./temperate.js";
+import { tundra } from "./tundra.js";
 
 export interface PresetOptions {
   /** Default 1. */
@@ -11,9 +17,7 @@ export interface PresetOptions {
   cellSize?: number;
 }
 
-function preset(
-  landscape: () => Omit<WorldDefinition, "seed">,
-): (options?: PresetOptions) => WorldDefinition {
+function preset(landscape: () => Landscape): (options?: PresetOptions) => WorldDefinition {
   return (options = {}) => {
     const { seed = 1, cellSize = 0.5 } = checkObject("options", options, "an object such as { seed: 7 }");
     return { seed, cellSize, ...landscape() };
@@ -26,4 +30,14 @@ export const presets = {
   temperate: preset(() => ({ ...temperate(), ...temperatePlants() })),
   /** Snowy ridges around a green valley. */
   alpine: preset(() => ({ ...alpine(), ...alpinePlants() })),
+  /** Long gentle rises, dunes, and sparse clusters of mesas. */
+  desert: preset(desert),
+  /** Broad, low-sloped ice with few outcrops. */
+  arctic: preset(arctic),
+  /** Quiet grassland with clustered knolls. */
+  plains: preset(plains),
+  /** Open to broken moor. */
+  tundra: preset(tundra),
+  /** Dark uplifts with broken edges. */
+  scorchedMoor: preset(scorchedMoor),
 };

@@ -1,12 +1,9 @@
-/** What grows in the presets. Nothing solid stands near the origin, where a game is likely to start. */
+/** What grows in the wooded presets. */
 import type { ScatterLayer } from "../../scatter/layers.js";
-import type { Mask } from "../../terrain/mask-schema.js";
 import type { WorldDefinition } from "../definition.js";
+import { awayFromOrigin, boulders } from "./parts.js";
 
 type Plants = Pick<WorldDefinition, "assets" | "scatter">;
-
-const awayFromOrigin = (): Mask => ({ by: "distance", from: 16, to: 24 });
-const notSteep = (): Mask => ({ by: "slope", from: 0.62, to: 0.5 });
 
 function trees(inWoods: Record<string, number>, alone: string): ScatterLayer {
   return {
@@ -39,18 +36,7 @@ function trees(inWoods: Record<string, number>, alone: string): ScatterLayer {
 
 function undergrowth(open: string[]): ScatterLayer[] {
   return [
-    {
-      name: "rocks",
-      asset: "rock",
-      spacing: 4,
-      density: 0.004,
-      where: [awayFromOrigin(), notSteep(), { by: "noise", wavelength: 90, from: -0.1, to: 0.35 }],
-      avoid: { trees: 2.2 },
-      scale: [0.35, 1.5],
-      tilt: 0.2,
-      align: 1,
-      brightness: [0.8, 1.1],
-    },
+    boulders(0.004, { by: "noise", wavelength: 90, from: -0.1, to: 0.35 }),
     {
       name: "bushes",
       asset: "bush",
