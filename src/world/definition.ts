@@ -22,8 +22,8 @@ import { volumesSchema, type ResolvedVolume, type Volume } from "../terrain/volu
 import { polygonsSchema } from "../terrain/zones.js";
 
 const MAX_LAYERS = 256;
-/** Each is laid out on every thread, in a few milliseconds. */
-const MAX_CAVE_SYSTEMS = 128;
+/** Of all cave systems together, since every thread lays them out when it starts. */
+const MAX_CAVE_LENGTH = 20_000;
 
 /** Plain JSON. An unknown key or a bad value is refused with its path, e.g. `terrain[1].wavelength`. */
 export interface WorldDefinition {
@@ -95,17 +95,21 @@ function checkMaterials(materials: readonly ResolvedMaterial[]): void {
   }
 }
 
-function checkCount(
-  definition: ResolvedDefinition,
-  key: "terrain" | "volumes",
-  op: string,
-  most: number,
-): void {
-  const count = definition[key].filter((entry) => entry.op === op).length;
+function checkCount(layers: readonly ResolvedLayer[], op: string, most: number): void {
+  const count = layers.filter((layer) => layer.op === op).length;
   if (count > most)
     throw new WorldError(
       "limit-exceeded",
-      `${key} may have ${most} entries of the op ${describe(op)} at most, got ${count}.`,
+      `terrain may have ${most} entries of the op ${describe(op)} at most, got ${count}.`,
+    );
+}
+
+function checkCaves(volumes: readonly ResolvedVolume[]): void {
+  const length = volumes.reduce((sum, volume) => sum + (volume.op === "caves" ? volume.length : 0), 0);
+  if (length > MAX_CAVE_LENGTH)
+    throw new WorldError(
+      "limit-exceeded",
+      `The lengths of the cave systems must add up to ${MAX_CAVE_LENGTH} m at most, got ${length}.`,
     );
 }
 
@@ -129,9 +133,9 @@ function deepFreeze<T>(value: T): T {
 export function resolveDefinition(input: unknown): ResolvedDefinition {
   const definition = parse(definitionSchema, input, { code: "invalid-definition", name: "The definition" });
   checkStages(definition.terrain);
-  checkCount(definition, "terrain", "gullies", MAX_GULLY_LAYERS);
-  checkCount(definition, "terrain", "stamps", MAX_STAMP_LAYERS);
-  checkCount(definition, "volumes", "caves", MAX_CAVE_SYSTEMS);
+  checkCount(definition.terrain, "gullies", MAX_GULLY_LAYERS);
+  checkCount(definition.terrain, "stamps", MAX_STAMP_LAYERS);
+  checkCaves(definition.volumes);
   checkMaterials(definition.materials);
   for (const key of ["materials", "assets", "scatter", "subgraphs"] as const)
     checkUniqueNames(definition[key], key);

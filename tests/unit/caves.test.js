@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
 import { hashBytes } from "../support/fingerprint.js";
+import { expectRefusal } from "../support/refusal.js";
 import { at } from "../support/worlds.js";
 
 const HILLS = [{ op: "noise", wavelength: 180, amplitude: 45, octaves: 3 }];
@@ -82,6 +83,11 @@ describe("cave systems", () => {
         });
       }
     }
+  });
+
+  it("are refused if they are too long together", async () => {
+    const volumes = Array(11).fill({ op: "caves", entrance: { x: 0, z: 0 }, length: 2000 });
+    await expectRefusal(() => World.create({ seed: 1, terrain: [], volumes }), "limit-exceeded", "got 22000");
   });
 
   it("have dripstones that all hang from the rock, or stand on it", async () => {

@@ -1,5 +1,5 @@
 /** The shapes of a cave system: its hollows, the ledges on their walls, and the dripstones in its chambers. */
-import type { Vec3 } from "../../math/geometry.js";
+import { growBox, type Box, type Vec3 } from "../../math/geometry.js";
 import { createSequence } from "../../math/hash.js";
 import { Noise3 } from "../../math/noise3.js";
 import { cosine, sine } from "../../math/portable.js";
@@ -11,6 +11,8 @@ const BED_THICKNESS = 1.7;
 /** A stalactite's width at its root over its length, and the share of them that have a stalagmite below. */
 const TAPER = 0.3;
 const PAIRED = 0.6;
+/** A root is sought this many times the walls' roughness deep. */
+const ROOT_STEPS = 4;
 
 /** An upright cone. No column of samples meets it in two pieces, so it leaves no speck in the air. */
 class Spike implements Solid {
@@ -60,6 +62,10 @@ export function ellipsoidsOf({ chambers }: CaveSystem): Solid[] {
   return chambers.map(({ center, size }) => new Ellipsoid(center, size, NO_ROTATION));
 }
 
+function overlaps(a: Box, b: Box): boolean {
+  return (["x", "y", "z"] as const).every((axis) => a.min[axis] <= b.max[axis] && b.min[axis] <= a.max[axis]);
+}
+
 /** Each is rooted in rock, behind the roughest wall, and none stands in a passage's way. */
 export function dripstonesOf(
   { stalactites }: Caves,
@@ -68,19 +74,22 @@ export function dripstonesOf(
   key: number,
 ): Solid[] {
   const random = createSequence(key);
-  const ways = unionOf(capsulesOf(system));
-  const hollows = unionOf([ways, ...ellipsoidsOf(system)]);
-  const spikes: Solid[] = [];
-  const grow = (x: number, z: number, wallY: number, length: number): void => {
-    let rootY = wallY;
-    for (let step = 0; step < 4 && hollows.distance(x, rootY, z) < walls.reach; step++)
-      rootY -= Math.sign(length) * walls.reach;
-    const heights = [0, 0.25, 0.5, 0.75, 1].map((share) => wallY + share * length);
-    const isInTheWay = heights.some((y) => ways.distance(x, y, z) < (TAPER / 2) * Math.abs(length));
-    if (!isInTheWay && hollows.distance(x, rootY, z) >= walls.reach)
-      spikes.push(new Spike({ x, y: wallY + length, z }, rootY));
-  };
-  for (const { center, size } of system.chambers) {
+  const [capsules, ellipsoids] = [capsulesOf(system), ellipsoidsOf(system)];
+  return system.chambers.flatMap(({ center, size }, index) => {
+    const around = growBox(ellipsoids[index].bounds, (ROOT_STEPS + 1) * walls.reach + (TAPER / 2) * size.y);
+    const isNear = ({ bounds }: Solid): boolean => overlaps(bounds, around);
+    const ways = unionOf(capsules.filter(isNear));
+    const hollows = unionOf([ways, ...ellipsoids.filter(isNear)]);
+    const spikes: Solid[] = [];
+    const grow = (x: number, z: number, wallY: number, length: number): void => {
+      let rootY = wallY;
+      for (let step = 0; step < ROOT_STEPS && hollows.distance(x, rootY, z) < walls.reach; step++)
+        rootY -= Math.sign(length) * walls.reach;
+      const heights = [0, 0.25, 0.5, 0.75, 1].map((share) => wallY + share * length);
+      const isInTheWay = heights.some((y) => ways.distance(x, y, z) < (TAPER / 2) * Math.abs(length));
+      if (!isInTheWay && hollows.distance(x, rootY, z) >= walls.reach)
+        spikes.push(new Spike({ x, y: wallY + length, z }, rootY));
+    };
     for (let count = 0; count < stalactites; count++) {
       const [angle, share] = [2 * Math.PI * random(), 0.2 + 0.6 * Math.sqrt(random())];
       const [x, z] = [
@@ -92,6 +101,6 @@ export function dripstonesOf(
       grow(x, z, center.y + half, -length);
       if (random() < PAIRED) grow(x, z, center.y - half, 0.7 * length);
     }
-  }
-  return spikes;
+    return spikes;
+  });
 }
