@@ -179,8 +179,9 @@ export class Library {
     yield;
     const normals = upload("impostor normals", atlas.normals);
     Object.assign(impostors, { colors, normals, tileSide: atlas.tileSide });
+    const baked = [...trees.keys()];
     this.models.forEach((model, index) => {
-      const place = [...trees.keys()].findIndex((tree) => tree === model);
+      const place = baked.findIndex((tree) => tree === model);
       if (place < 0) return;
       const { radius, middle, halfHeight } = atlas.frames[place];
       impostors.frames.set([radius, middle, halfHeight, place], 4 * index);

@@ -22,9 +22,12 @@ export function endsOf(range: Range): readonly number[] {
   return typeof range === "number" ? [range, range] : range;
 }
 
+export function between(span: readonly number[], share: number): number {
+  return span[0] + (span[1] - span[0]) * share;
+}
+
 export function drawFrom(range: Range, hash: number): number {
-  const [least, greatest] = endsOf(range);
-  return least + (greatest - least) * hashToUnit(hash);
+  return between(endsOf(range), hashToUnit(hash));
 }
 
 /** Each with a chance in proportion to its weight. */

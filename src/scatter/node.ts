@@ -58,7 +58,3 @@ export function spanOf(bound: v.GenericSchema<number>): v.GenericSchema<number[]
     v.check(([least, most]) => least <= most, "must have its smaller number first."),
   );
 }
-
-export function between(span: readonly number[], share: number): number {
-  return span[0] + (span[1] - span[0]) * share;
-}

@@ -1,5 +1,5 @@
 /** The little geometry and chance that the recipes share. */
-import { hashToUnit, mixHash, streamKey } from "../../math/hash.js";
+import { createSequence, streamKey } from "../../math/hash.js";
 
 export interface Vector {
   readonly x: number;
@@ -60,9 +60,8 @@ export const GOLDEN_ANGLE = 2.39996;
 export type Random = (low?: number, high?: number) => number;
 
 export function createRandom(seed: number, name: string): Random {
-  const key = streamKey(seed, name);
-  let drawn = 0;
-  return (low = 0, high = 1) => low + (high - low) * hashToUnit(mixHash(key, drawn++));
+  const next = createSequence(streamKey(seed, name));
+  return (low = 0, high = 1) => low + (high - low) * next();
 }
 
 export function anyDirection(random: Random): Vector {

@@ -1,9 +1,10 @@
 /** Nodes that say what stands on each point, and how. */
 import * as v from "valibot";
+import { between } from "../../math/choice.js";
 import { linearColor, cosine, sine } from "../../math/portable.js";
 import { finiteNumber, flag, hexColor, listOf, name, numberIn, recordOf } from "../../math/schema.js";
 import { MAX_ASSETS } from "../assets.js";
-import { between, inputEntry, nodeOf, spanOf, type NodeContext, type NodeRunner } from "../node.js";
+import { inputEntry, nodeOf, spanOf, type NodeContext, type NodeRunner } from "../node.js";
 import { chanceOf, type Points } from "../points.js";
 import { withHeights } from "../survey.js";
 import { columnOf } from "./filters.js";

@@ -1,7 +1,7 @@
-import type { WorldDefinition } from "../definition.js";
+import type { Landscape } from "./parts.js";
 
 /** The peaks fade in with distance from the origin, so every seed starts on a valley floor. */
-export function alpine(): Omit<WorldDefinition, "seed"> {
+export function alpine(): Landscape {
   return {
     terrain: [
       { op: "noise", name: "valleys", wavelength: 3000, amplitude: 90, octaves: 3, gain: 0.45 },

@@ -1,7 +1,7 @@
-import type { WorldDefinition } from "../definition.js";
+import type { Landscape } from "./parts.js";
 
 /** Everything steep fades in with distance from the origin, so every seed starts on a meadow. */
-export function temperate(): Omit<WorldDefinition, "seed"> {
+export function temperate(): Landscape {
   return {
     terrain: [
       { op: "noise", name: "lowlands", wavelength: 2200, amplitude: 70, octaves: 3, gain: 0.45 },
