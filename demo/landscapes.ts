@@ -2,6 +2,7 @@
 import { presets, World, type WorldDefinition, type WorldOptions } from "babylon-worldstream";
 import badlands from "../assets/badlands.json";
 import highlands from "../assets/highlands.json";
+import riverlands from "../assets/riverlands.json";
 import valley from "../assets/valley.json";
 
 export interface Spawn {
@@ -26,6 +27,7 @@ export const DEFINITIONS = {
   // TypeScript widens a JSON file's texts, so it cannot tell that they name operators.
   badlands: ({ seed }: { seed: number }) => ({ ...badlands, seed }) as WorldDefinition,
   highlands: ({ seed }: { seed: number }) => ({ ...highlands, seed }) as WorldDefinition,
+  riverlands: ({ seed }: { seed: number }) => ({ ...riverlands, seed }) as WorldDefinition,
 };
 
 export type LandscapeName = keyof typeof DEFINITIONS;

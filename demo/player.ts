@@ -6,7 +6,9 @@ import type { Stage } from "./stage.js";
 
 const HEIGHT = 1.8;
 const EYE_ABOVE_CENTER = 0.75;
-const SPEEDS = { walk: 5, run: 11, fly: 60, boost: 250, jump: 6 };
+const SPEEDS = { walk: 5, run: 11, fly: 60, boost: 250, jump: 6, swim: 2.5 };
+/** Of a swimmer's middle, which leaves the eyes above water. */
+const FLOATING_DEPTH = 0.35;
 /** Twice the real thing, which feels floaty at a game's speeds. */
 const FALL = new Vector3(0, -19.6, 0);
 const DOWN = Vector3.Down();
@@ -44,7 +46,7 @@ export class Player {
 
   step(world: World, seconds: number): void {
     if (this.isFlying) this.#fly(world, seconds);
-    else this.#walk(seconds);
+    else this.#walk(world, seconds);
     this.#moveEyes();
   }
 
@@ -70,18 +72,25 @@ export class Player {
     this.character.setVelocity(Vector3.Zero());
   }
 
-  #walk(seconds: number): void {
+  #walk(world: World, seconds: number): void {
     const { character } = this;
     const support = character.checkSupport(seconds, DOWN);
-    const wanted = this.#heading(0).scale(this.#isHurrying ? SPEEDS.run : SPEEDS.walk);
+    const { x, y, z } = character.getPosition();
+    const sunk = (world.waterLevelAt(x, z) ?? -Infinity) - (y + FLOATING_DEPTH);
+    const isSwimming = sunk > 0;
+    const pace = this.#isHurrying ? SPEEDS.run : SPEEDS.walk;
+    const wanted = this.#heading(0).scale(isSwimming ? pace / 2 : pace);
     const velocity = character.getVelocity().clone();
     this.#isJumping &&= velocity.y > 0;
     const isStanding = support.supportedState === CharacterSupportedState.SUPPORTED && !this.#isJumping;
 
-    const grip = 1 - Math.exp(-(isStanding ? 14 : 1.5) * seconds);
+    const grip = 1 - Math.exp(-(isStanding ? 14 : isSwimming ? 4 : 1.5) * seconds);
     velocity.x += (wanted.x - velocity.x) * grip;
     velocity.z += (wanted.z - velocity.z) * grip;
-    if (!isStanding) {
+    if (isSwimming) {
+      const rise = this.#input.isHeld("KeyC") ? -SPEEDS.swim : Math.min(4 * sunk, SPEEDS.swim);
+      velocity.y += (rise - velocity.y) * grip;
+    } else if (!isStanding) {
       velocity.y += FALL.y * seconds;
     } else if (this.#input.isHeld("Space")) {
       velocity.y = Math.max(velocity.y, 0) + SPEEDS.jump;

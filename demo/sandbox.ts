@@ -106,6 +106,8 @@ export class Sandbox {
     if (this.#loading) return showProgress(stream ? loadedShare(stream) : 0);
     const { x, y, z } = stage.camera.position;
     stage.adjustEyes((stream?.world.heightAt(x, z) ?? y) > y, stage.scene.getEngine().getDeltaTime() / 1000);
+    const isSubmerged = (stream?.world.waterLevelAt(x, z) ?? y) > y;
+    stage.setWater(isSubmerged ? stream?.world.definition.water : undefined);
     stage.scene.render();
     if (stream) this.#overlay.update(stream, (mesh) => stage.camera.isInFrustum(mesh));
   }

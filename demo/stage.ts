@@ -27,6 +27,8 @@ export interface Stage {
   readonly shadows: CascadedShadowGenerator;
   /** Eyes adjust: under a roof the skylight fades and the helmet lamp comes up. */
   adjustEyes(isUnderRoof: boolean, seconds: number): void;
+  /** Under water the haze closes in, and takes that colour. */
+  setWater(water: { shallowColor: string; clarity: number } | undefined): void;
   /** Thickens the haze so that the ground's edge is never seen. */
   setViewDistance(distance: number): void;
 }
@@ -78,6 +80,7 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
   skylight.groundColor = new Color3(0.46, 0.45, 0.3);
   skylight.specular = Color3.Black();
   let shelter = 0;
+  let hazeDensity = 0;
   const lamp = new PointLight("lamp", new Vector3(0.5, 0.3, -1.5), scene);
   lamp.parent = camera;
   lamp.diffuse = new Color3(1, 0.85, 0.65);
@@ -93,10 +96,16 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
       skylight.intensity = 0.66 - 0.54 * shelter;
       lamp.intensity = 70 * shelter;
     },
+    setWater(water) {
+      sky.setEnabled(!water);
+      scene.fogColor = water ? Color3.FromHexString(water.shallowColor).scale(0.7) : HAZE;
+      scene.clearColor = scene.fogColor.toColor4();
+      scene.fogDensity = water ? 0.2 / water.clarity : hazeDensity;
+    },
     setViewDistance(distance) {
       camera.maxZ = distance * 1.6;
       sky.scaling.setAll(distance * 1.5);
-      scene.fogDensity = 1.1 / distance;
+      scene.fogDensity = hazeDensity = 1.1 / distance;
     },
   };
 }

@@ -18,6 +18,11 @@ interface Changes {
   readonly removed: string[];
 }
 
+function eventsOf(mesh: ChunkMesh): MeshEvent[] {
+  const ground: MeshEvent = { mesh, kind: "terrain" };
+  return mesh.water ? [ground, { mesh: mesh.water, kind: "water" }] : [ground];
+}
+
 /** Chunks become pooled meshes, and colliders Havok bodies. */
 export class BabylonSink implements SceneSink {
   readonly onMeshAdded = new Observable<MeshEvent>();
@@ -77,7 +82,7 @@ export class BabylonSink implements SceneSink {
         if (unprimed.length === 0) return plants?.advance() ?? "ready";
         // While the shader is rebuilt, say for a new light, Babylon draws old meshes with the old one and skips new
         // meshes. Before it is first ready nothing is drawn, so there is no hole to avoid.
-        if (!this.#gate.isOpenFor(unprimed[0]) && this.#gate.hasOpened) return "waiting";
+        if (!this.#gate.isOpenFor(unprimed[0], unprimed[0].water) && this.#gate.hasOpened) return "waiting";
         unprimed.shift();
         return "working";
       },
@@ -95,8 +100,11 @@ export class BabylonSink implements SceneSink {
 
   isReady(): boolean {
     const [mesh] = this.#shown.values();
-    if (!mesh || this.#gate.isOpenFor(mesh)) return this.#foliage.isReady();
+    if (!mesh) return this.#foliage.isReady();
+    const water = this.#pool.water.isNeeded ? this.#pool.water.model : undefined;
+    if (this.#gate.isOpenFor(mesh, water)) return this.#foliage.isReady();
     throwIfShaderFailed(mesh);
+    if (water) throwIfShaderFailed(water);
     return false;
   }
 
@@ -120,13 +128,13 @@ export class BabylonSink implements SceneSink {
 
   #commit(changes: Changes): void {
     this.#open.delete(changes);
-    const hidden: ChunkMesh[] = [];
+    const hidden: MeshEvent[] = [];
     for (const key of [...changes.removed, ...changes.meshes.keys()]) {
       const mesh = this.#shown.get(key);
       if (mesh) {
         this.#shown.delete(key);
+        hidden.push(...eventsOf(mesh));
         this.#pool.giveBack(mesh);
-        hidden.push(mesh);
       } else {
         this.#bodies.remove(key, changes.colliders.length > 0);
       }
@@ -134,13 +142,15 @@ export class BabylonSink implements SceneSink {
     for (const collider of changes.colliders) this.#bodies.add(collider);
     for (const [key, mesh] of changes.meshes) {
       mesh.setEnabled(true);
+      mesh.water?.setEnabled(true);
       this.#shown.set(key, mesh);
     }
     if (hidden.length + changes.meshes.size > 0) this.#meshList = undefined;
 
     // Listeners come last, and see the scene whole.
-    for (const mesh of hidden) this.onMeshRemoved.notifyObservers({ mesh, kind: "terrain" });
-    for (const mesh of changes.meshes.values()) this.onMeshAdded.notifyObservers({ mesh, kind: "terrain" });
+    for (const event of hidden) this.onMeshRemoved.notifyObservers(event);
+    for (const event of [...changes.meshes.values()].flatMap(eventsOf))
+      this.onMeshAdded.notifyObservers(event);
   }
 
   #abort(changes: Changes): void {

@@ -8,6 +8,7 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Chunk } from "../src/meshing/chunk.js";
 import { CHUNK_VERTICES, chunkTopology, GRID_INDICES, SPLAT_SIDE } from "../src/meshing/chunk-layout.js";
 import type { ChunkVolume } from "../src/meshing/mesh-writer.js";
+import type { WaterMesh } from "./water/water-mesh.js";
 
 /** The vertex attribute that reads all four bytes of `Chunk.normals`, for the last. */
 export const SPLAT_SHELTER = "splatShelter";
@@ -24,6 +25,8 @@ type Layout = Pick<ChunkVolume, "indices" | "weights">;
  */
 export class ChunkMesh extends Mesh {
   splatMap: RawTexture | undefined;
+  /** The mesh of its water, which the pool lends it. */
+  water: WaterMesh | undefined;
   palette: readonly number[] = [];
   /** In metres. */
   side = 1;
@@ -92,6 +95,9 @@ export class ChunkMesh extends Mesh {
     yield;
     if (this.splatMap) this.splatMap.update(this.#splat);
     else this.splatMap = this.#createSplatMap();
+    if (!this.water || !chunk.water) return;
+    yield;
+    yield* this.water.load(chunk, chunk.water);
   }
 
   *#createGeometry({ indices, weights }: Layout): Generator<void> {

@@ -4,6 +4,7 @@ import type { LookParts } from "./look.js";
 import { checkOwnMaterials, type OwnMaterials } from "./material/own-materials.js";
 import { createTerrainMaterial, type TerrainMaterial } from "./material/terrain-material.js";
 import { registerBabylonParts } from "./register.js";
+import { WaterPool } from "./water/water-pool.js";
 
 export type { OwnMaterials };
 
@@ -14,6 +15,7 @@ const MAX_VOLUME_SPARES = 12;
 
 /** Owns the terrain's material and its spare meshes. It makes nothing until a chunk is shown, so a server pays nothing. */
 export class MeshPool {
+  readonly water: WaterPool;
   readonly #parts: LookParts;
   readonly #own: OwnMaterials;
   readonly #spares: ChunkMesh[] = [];
@@ -22,6 +24,7 @@ export class MeshPool {
 
   constructor(parts: LookParts, own: OwnMaterials) {
     this.#parts = parts;
+    this.water = new WaterPool(parts, () => this.look.textures);
     this.#own = checkOwnMaterials(own, parts.definition.materials);
   }
 
@@ -40,29 +43,39 @@ export class MeshPool {
   }
 
   get hasSurplus(): boolean {
-    return this.#spares.length > MAX_SPARES || this.#volumeSpares.length > MAX_VOLUME_SPARES;
+    return (
+      this.water.hasSurplus ||
+      this.#spares.length > MAX_SPARES ||
+      this.#volumeSpares.length > MAX_VOLUME_SPARES
+    );
   }
 
-  /** A disabled mesh with room for the chunk. */
+  /** A disabled mesh with room for the chunk, and another for its water. */
   take(chunk: Chunk): ChunkMesh {
     const spares = chunk.volume ? this.#volumeSpares : this.#spares;
     let spare = spares.pop();
     // A game that clears its scene disposes our meshes with its own.
     while (spare?.isDisposed()) spare = spares.pop();
-    return spare ?? new ChunkMesh(chunk, this.look);
+    const mesh = spare ?? new ChunkMesh(chunk, this.look);
+    if (chunk.water) mesh.water = this.water.take();
+    return mesh;
   }
 
   giveBack(mesh: ChunkMesh): void {
+    if (mesh.water) this.water.giveBack(mesh.water);
+    mesh.water = undefined;
     mesh.setEnabled(false);
     (mesh.hasVolume ? this.#volumeSpares : this.#spares).push(mesh);
   }
 
   disposeSpare(): void {
+    if (this.water.hasSurplus) return this.water.disposeSpare();
     (this.#spares.length > MAX_SPARES ? this.#spares : this.#volumeSpares).pop()?.dispose();
   }
 
   dispose(): void {
     for (const mesh of [...this.#spares.splice(0), ...this.#volumeSpares.splice(0)]) mesh.dispose();
+    this.water.dispose();
     this.#look?.dispose();
     this.#look = undefined;
   }

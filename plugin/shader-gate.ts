@@ -1,3 +1,4 @@
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { WorldError } from "../src/math/errors.js";
 import type { ChunkMesh } from "./chunk-mesh.js";
@@ -13,8 +14,10 @@ export class ShaderGate {
   #hasWarned = false;
 
   /** Starts compiling if need be. */
-  isOpenFor(mesh: ChunkMesh): boolean {
-    if (inCameraPass(mesh, () => mesh.isReady(true)) && mesh.textures.isComplete) {
+  isOpenFor(mesh: ChunkMesh, water: Mesh | undefined): boolean {
+    const isReady = (one: Mesh | undefined): boolean => !one || inCameraPass(one, () => one.isReady(true));
+    const [isGroundReady, isWaterReady] = [isReady(mesh), isReady(water)];
+    if (isGroundReady && isWaterReady && mesh.textures.isComplete) {
       this.hasOpened = true;
       this.#closedSince = undefined;
       return true;
@@ -30,7 +33,7 @@ export class ShaderGate {
 }
 
 /** Babylon keeps a mesh's shader per render pass. Choosing it for the camera's pass now spares the frame that work. */
-function inCameraPass<Result>(mesh: ChunkMesh, action: () => Result): Result {
+function inCameraPass<Result>(mesh: Mesh, action: () => Result): Result {
   const engine = mesh.getEngine();
   const pass = engine.currentRenderPassId;
   engine.currentRenderPassId = mesh.getScene().activeCamera?.renderPassId ?? pass;
@@ -41,7 +44,7 @@ function inCameraPass<Result>(mesh: ChunkMesh, action: () => Result): Result {
   }
 }
 
-export function throwIfShaderFailed(mesh: ChunkMesh): void {
+export function throwIfShaderFailed(mesh: Mesh): void {
   const effect = inCameraPass(mesh, () => mesh.subMeshes[0]?.effect);
   const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
   if (error) throw new WorldError("job-failed", `The terrain's shader did not compile: ${error}`);

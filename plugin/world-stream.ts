@@ -118,6 +118,7 @@ export class WorldStream {
       },
       onFrameEnd: () => {
         this.#foliage.onFrame();
+        this.#pool.water.onFrame();
         for (const casters of this.#shadows.values())
           casters.update(this.#sink.meshes, this.#foliage.casters);
       },
@@ -268,6 +269,12 @@ export class WorldStream {
   get material(): PBRMaterial {
     if (this.isDisposed) throw disposedError();
     return this.#pool.look.material;
+  }
+
+  /** The material that all water shares. Its colour and alpha multiply the water's own. */
+  get waterMaterial(): PBRMaterial {
+    if (this.isDisposed) throw disposedError();
+    return this.#pool.water.material;
   }
 
   /** Tints each chunk by its level of detail. */

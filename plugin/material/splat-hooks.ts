@@ -1,13 +1,8 @@
 /** Where the ground's code joins Babylon's PBR shader, in both languages. */
 import { SPLAT_SIDE } from "../../src/meshing/chunk-layout.js";
-import { toGlsl, withoutComments } from "./dialect.js";
+import { declare, declareTexture, translate } from "./dialect.js";
 import { SLOT_VECTORS } from "./looks.js";
 import { splatFunctions } from "./splat-shader.js";
-
-function declare(isWgsl: boolean, qualifier: string, type: string, names: readonly string[]): string {
-  const lines = names.map((name) => `${qualifier} ${name}: ${type};`).join("\n");
-  return isWgsl ? lines : toGlsl(lines);
-}
 
 /** With fog, cascaded shadows and a prepass, WebGPU has two varyings left. The position then comes from Babylon's own. */
 function declareVaryings(isWgsl: boolean): string {
@@ -22,29 +17,15 @@ ${declare(isWgsl, "varying", "vec3f", ["vSplatLocal"])}
  * layer; `splatWeather` wetness, snow cover, the detail distance, and whether the layers are in.
  */
 function declareInputs(isWgsl: boolean): string {
-  const texture = (name: string, isArray: boolean): string =>
-    isWgsl
-      ? `var ${name}Sampler: sampler;\nvar ${name}: texture_2d${isArray ? "_array" : ""}<f32>;`
-      : `uniform highp sampler2D${isArray ? "Array" : ""} ${name};`;
   return [
     declareVaryings(isWgsl),
     declare(isWgsl, "uniform", "vec4f", ["splatOrigin", "splatCorner", "splatWeather"]),
     isWgsl
       ? `uniform splatSlots: array<vec4f, ${SLOT_VECTORS}>;`
       : `uniform vec4 splatSlots[${SLOT_VECTORS}];`,
-    ...["splatMap", "splatMottle"].map((name) => texture(name, false)),
-    ...["splatAlbedos", "splatSurfaces"].map((name) => texture(name, true)),
+    ...["splatMap", "splatMottle"].map((name) => declareTexture(isWgsl, name)),
+    ...["splatAlbedos", "splatSurfaces"].map((name) => declareTexture(isWgsl, name, true)),
   ].join("\n");
-}
-
-function translate(isWgsl: boolean, source: string): string {
-  const spelled = source
-    .replace(/READ\((\w+)/g, isWgsl ? "textureSampleGrad($1, $1Sampler" : "textureGrad($1")
-    .replace(
-      /READ_LAYER\((\w+), uv, layer/g,
-      isWgsl ? "textureSampleGrad($1, $1Sampler, uv, i32(layer)" : "textureGrad($1, vec3(uv, layer)",
-    );
-  return isWgsl ? withoutComments(spelled) : toGlsl(spelled);
 }
 
 export function vertexHooks(isWgsl: boolean): Record<string, string> {

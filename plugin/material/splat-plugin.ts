@@ -10,22 +10,19 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { MATERIALS_PER_TEXEL } from "../../src/terrain/materials.js";
 import { ChunkMesh, SPLAT_SHELTER, SPLAT_WEIGHTS } from "../chunk-mesh.js";
 import type { LookParts } from "../look.js";
+import { guardHooks } from "./dialect.js";
 import type { GroundTextures } from "./ground-textures.js";
 import { fragmentHooks, vertexHooks } from "./splat-hooks.js";
-import { VARIATION_PERIOD } from "./variation.js";
+import { wrapToPeriod } from "./variation.js";
 
 const DEFINES = { SPLAT: false, SPLAT_SECOND_GROUP: false, SPLAT_LEVELS: false };
 const SAMPLERS = ["splatMap", "splatMottle", "splatAlbedos", "splatSurfaces"];
 /** The shader divides by the detail distance. */
 const LEAST_DETAIL_DISTANCE = 1e-3;
 
-/** By stage and language. Babylon asks for all of them once for each hook. */
-const hookCache = new Map<string, Record<string, string>>();
-
-/** To within half a period of 0, where float32 still tells millimetres apart. */
-function wrap(coordinate: number): number {
-  return coordinate - VARIATION_PERIOD * Math.floor(coordinate / VARIATION_PERIOD + 0.5);
-}
+const hooksFor = /* @__PURE__ */ guardHooks("SPLAT", (stage, isWgsl) =>
+  (stage === "vertex" ? vertexHooks : fragmentHooks)(isWgsl),
+);
 
 /** Takes a PBR material's colour, roughness, normal and occlusion from the chunk being drawn. */
 export class SplatPlugin extends MaterialPluginBase {
@@ -96,7 +93,7 @@ export class SplatPlugin extends MaterialPluginBase {
     const { mottle, albedos, surfaces, cragLayer, hasLayers } = this.#textures;
     const reach = Math.max(hasLayers ? detailDistance : 0, LEAST_DETAIL_DISTANCE);
     const { x, y, z } = mesh.position;
-    effect.setFloat4("splatOrigin", wrap(x), wrap(y), wrap(z), mesh.side);
+    effect.setFloat4("splatOrigin", wrapToPeriod(x), wrapToPeriod(y), wrapToPeriod(z), mesh.side);
     effect.setFloat4("splatWeather", wetness, snowCover, reach, Number(hasLayers));
     const eye = scene.floatingOriginOffset;
     effect.setFloat4("splatCorner", x - eye.x, y - eye.y, z - eye.z, cragLayer);
@@ -109,16 +106,6 @@ export class SplatPlugin extends MaterialPluginBase {
 
   /** The base constructor calls this to learn the hooks' names, so it must not touch this class's fields. */
   override getCustomCode(shaderType: string, language?: ShaderLanguage): Record<string, string> {
-    const isWgsl = language === ShaderLanguage.WGSL;
-    const key = `${shaderType} ${isWgsl}`;
-    let hooks = hookCache.get(key);
-    if (!hooks) {
-      const guarded = Object.entries((shaderType === "vertex" ? vertexHooks : fragmentHooks)(isWgsl)).map(
-        ([hook, text]) =>
-          [hook, `\n#ifdef SPLAT\n${text}\n#endif\n${hook.startsWith("!") ? "$0" : ""}`] as const,
-      );
-      hookCache.set(key, (hooks = Object.fromEntries(guarded)));
-    }
-    return hooks;
+    return hooksFor(shaderType, language === ShaderLanguage.WGSL);
   }
 }

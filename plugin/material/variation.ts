@@ -4,6 +4,11 @@ import { toGlsl } from "./dialect.js";
 /** It repeats after this many metres, so positions can be wrapped to it without a seam. */
 export const VARIATION_PERIOD = 4096;
 
+/** To within half a period of 0, where float32 still tells millimetres apart. */
+export function wrapToPeriod(coordinate: number): number {
+  return coordinate - VARIATION_PERIOD * Math.floor(coordinate / VARIATION_PERIOD + 0.5);
+}
+
 /**
  * `groundVariation(xz)` multiplies a linear colour, and averages 1. It is two sets of four waves, the first bending the
  * second. Each fits a whole number of times into the period.

@@ -115,9 +115,14 @@ function resampleEdited(ground: Ground, grid: SampleGrid, part: GridRange, into:
   }
 }
 
+/** Generated heights alone: between the lattice's points, those of its triangles. */
+export function sampleGenerated(terrain: Terrain, grid: SampleGrid, into: Float32Array): void {
+  const isOnLattice = [grid.x, grid.z, grid.spacing].every((value) => value % terrain.cellSize === 0);
+  (isOnLattice ? sampleOnLattice : sampleOffLattice)(terrain, grid, into);
+}
+
 /** Fills `into` with what `heightAt` gives at each sample, rounded to float32. */
 export function sampleHeights(ground: Ground, grid: SampleGrid, into: Float32Array): void {
-  const isOnLattice = [grid.x, grid.z, grid.spacing].every((value) => value % ground.cellSize === 0);
-  (isOnLattice ? sampleOnLattice : sampleOffLattice)(ground.terrain, grid, into);
+  sampleGenerated(ground.terrain, grid, into);
   resampleEdited(ground, grid, { minX: 0, minZ: 0, maxX: grid.columns - 1, maxZ: grid.rows - 1 }, into);
 }

@@ -21,6 +21,7 @@ import {
   sampleIndex,
   type ChunkSamples,
 } from "./chunk-samples.js";
+import { meshWater, type ChunkWater } from "./chunk-water.js";
 import type { ChunkVolume } from "./mesh-writer.js";
 import { narrowToPalette, PALETTE_GROUPS } from "./palette.js";
 import { hangSkirt } from "./skirt.js";
@@ -52,6 +53,7 @@ export interface Chunk extends ChunkAddress {
   /** The eight or fewer materials that it blends, as indices into the definition's. In a world with no more, all of them. */
   readonly palette: readonly number[];
   readonly volume?: ChunkVolume;
+  readonly water?: ChunkWater;
 }
 
 /** Turns a normal's bytes from `128 + n` into signed ones. */
@@ -205,6 +207,8 @@ export function* buildChunk(
   const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
   const hidden =
     level > 1 ? terrain.hiddenDetail(area, spacing) + Math.min(snapshot?.relief ?? 0, 2 * spacing) : 0;
+  if (!terrain.waters.isEmpty) yield;
+  const water = meshWater(terrain, { samples, lifts, originY });
 
   const chunk: Chunk = {
     kind: "chunk",
@@ -221,6 +225,7 @@ export function* buildChunk(
     normals: asBytes(normals),
     splat: splatBytes,
     palette: terrain.recipe.materials.map((_, index) => index),
+    ...(water && { water }),
   };
   const whole = yield* addVolumes(terrain, chunk, skirtDepth, snapshot);
   if (!isWide) return whole;

@@ -45,7 +45,7 @@ function orderStreams({ order, flow }: Flood, receivers: Int32Array, minFlow: nu
   return orders;
 }
 
-function findLakes(
+export function findLakes(
   { data, spacing }: Raster,
   flood: Flood,
   receivers: Int32Array,
@@ -75,14 +75,16 @@ function findLakes(
   return { lakes, lakeIndices };
 }
 
+export function receiversOf({ order, ways, neighbours }: Flood): Int32Array {
+  return order.map((_, at) => (ways[at] === OUTLET ? -1 : at + neighbours.offsets[ways[at]]));
+}
+
 /** A stream starts where `minFlow` square metres drain. */
 export function traceDrainage(raster: Raster, minFlow: number): Drainage {
   const flood = new Flood(raster);
   finish(flood.run());
-  const { filled, flow, ways, neighbours } = flood;
-  const receivers = flood.order.map((_, at) =>
-    ways[at] === OUTLET ? -1 : at + neighbours.offsets[ways[at]],
-  );
+  const { filled, flow } = flood;
+  const receivers = receiversOf(flood);
   const streamOrder = orderStreams(flood, receivers, minFlow);
   return { filled, receivers, flow, streamOrder, ...findLakes(raster, flood, receivers) };
 }

@@ -6,7 +6,7 @@ import { hashToUnit, mixHash } from "../math/hash.js";
 import type { Progress } from "../math/steps.js";
 import { neighboursOf, SAMPLES_PER_STEP, type Raster } from "./raster.js";
 
-/** The way of a sample on the border, where water leaves. */
+/** The way of a sample on the border or in the sea, where water leaves. */
 export const OUTLET = 8;
 const UNREACHED = 9;
 
@@ -68,14 +68,16 @@ export class Flood {
   readonly flow: Float32Array;
   readonly neighbours;
   readonly #raster: Raster;
+  readonly #seaLevel: number;
   readonly #shore = new Shore();
   /** `order` is known up to here. Its samples from `#spread` on have not passed the flood on yet. */
   #ordered = 0;
   #spread = 0;
 
-  constructor(raster: Raster) {
+  constructor(raster: Raster, seaLevel = -Infinity) {
     const { length } = raster.data;
     this.#raster = raster;
+    this.#seaLevel = seaLevel;
     this.neighbours = neighboursOf(raster);
     this.filled = new Float32Array(length);
     this.ways = new Uint8Array(length);
@@ -91,8 +93,9 @@ export class Flood {
     ways.fill(UNREACHED);
     this.#ordered = this.#spread = 0;
     for (let row = 0; row < height; row++) {
-      const stride = row === 0 || row === height - 1 ? 1 : width - 1;
-      for (let at = row * width; at < (row + 1) * width; at += stride) {
+      const isRim = row === 0 || row === height - 1;
+      for (let column = 0, at = row * width; column < width; column++, at++) {
+        if (!isRim && column > 0 && column < width - 1 && data[at] >= this.#seaLevel) continue;
         ways[at] = OUTLET;
         this.#shore.push(at, data[at]);
       }

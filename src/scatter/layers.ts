@@ -1,7 +1,7 @@
 /** Scatter as a definition states it: layers, which are short rules or lists of nodes, and subgraphs. */
 import * as v from "valibot";
 import { WorldError } from "../math/errors.js";
-import { fields, kinds, listOf, name, numberIn, recordOf } from "../math/schema.js";
+import { fields, flag, kinds, listOf, name, numberIn, recordOf } from "../math/schema.js";
 import { cornersSchema } from "../terrain/mask-schema.js";
 import { inputEntry, nodeOf } from "./node.js";
 import { assetChoiceSchema, varyEntries } from "./nodes/dressing.js";
@@ -52,7 +52,11 @@ export type ResolvedNode = v.InferOutput<typeof nodeSchema>;
 
 export const nodesSchema = listOf(nodeSchema, 1, MAX_NODES);
 
-const layerEntries = { name: name(), range: v.optional(numberIn(1, 4096), 100) };
+const layerEntries = {
+  name: name(),
+  range: v.optional(numberIn(1, 4096), 100),
+  underwater: v.optional(flag()),
+};
 const graphLayerSchema = fields({ ...layerEntries, nodes: nodesSchema });
 const ruleSchema = fields({
   ...layerEntries,

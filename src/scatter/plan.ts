@@ -28,6 +28,8 @@ export interface PlannedLayer {
   readonly output: number;
   /** Within this distance of a source, its items that are not drawn are announced. */
   readonly range: number;
+  /** Whether its items may stand where there is water. */
+  readonly underwater: boolean;
   /** All that it can place. The first stands on points that were given none. */
   readonly assets: readonly number[];
   readonly origins: readonly number[];

@@ -72,7 +72,7 @@ class Planner {
     this.nodes.push({ path, operator, inputs, density: flow.density });
   }
 
-  layerOf({ name, range }: ResolvedScatterLayer, outputPath: string): PlannedLayer {
+  layerOf({ name, range, underwater = false }: ResolvedScatterLayer, outputPath: string): PlannedLayer {
     const output = this.#indices.get(outputPath) as number;
     const { assets, origins, attributes, materials } = this.#flows[output];
     const dearest = dearestStep(this.nodes, stepsTo(this.nodes, output), TILE);
@@ -89,6 +89,7 @@ class Planner {
       name,
       output,
       range,
+      underwater,
       assets: [...new Set(assets.has(undefined) ? [this.#assetIndex(name), ...named] : named)],
       origins: [...origins],
       attributes: [...attributes],

@@ -8,7 +8,7 @@ import { SAMPLER_CELL } from "./nodes/samplers.js";
 import type { ScatterPlan } from "./plan.js";
 import { keyOf, type Points, type Query } from "./points.js";
 import { rootOn } from "./roots.js";
-import { withHeights } from "./survey.js";
+import { keepDry, withHeights } from "./survey.js";
 
 /** Of each layer: about 8 MB. */
 const CACHED_POINTS = 50_000;
@@ -75,10 +75,11 @@ export class Scatter {
     return scatter;
   }
 
-  /** Each has a `height` and an `asset`. Those that the definition's caves and rocks leave no ground for are left out. */
+  /** Each has a `height` and an `asset`. Those that the definition's water, caves and rocks leave no ground for are left out. */
   *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
-    const { output, assets } = this.plan.layers[layer];
-    const points = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
+    const { output, assets, underwater } = this.plan.layers[layer];
+    const placed = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
+    const points = underwater ? placed : yield* keepDry(this.terrain, placed);
     const asset = points.read("asset").slice();
     for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
     const ground = (this.#unedited ??= Ground.of(this.terrain));

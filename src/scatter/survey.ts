@@ -2,7 +2,7 @@
 import { heightInCell, pastDiagonal } from "../ground/cell.js";
 import { MAX_AXIS } from "../kernels/types.js";
 import type { ReliefMeasure } from "../raster/relief.js";
-import { isOfRelief, type MaskWriter } from "../terrain/masks.js";
+import { isOfRelief, isOfSetting, type MaskWriter } from "../terrain/masks.js";
 import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Points } from "./points.js";
@@ -96,8 +96,13 @@ export function* withMeasure(terrain: Terrain, points: Points, name: string): Ge
   return points.with({ [name]: values });
 }
 
-export function isOfGround(by: string): by is "height" | ReliefMeasure {
+function isColumn(by: string): by is "height" | ReliefMeasure {
   return by === "height" || isOfRelief(by);
+}
+
+/** Whether a mask by that measure needs the ground under a point. */
+export function isOfGround(by: string): boolean {
+  return isColumn(by) || isOfSetting(by);
 }
 
 /** The value of masks at each point, and the points with the measures that those needed. */
@@ -108,7 +113,8 @@ export function* readMasks(
 ): Generator<undefined, { points: Points; values: Float64Array }> {
   const { workspace } = terrain;
   let points = input;
-  for (const by of measures) points = yield* withMeasure(terrain, points, by);
+  const needed = new Set(measures.some(isOfSetting) ? [...measures, "height"] : measures);
+  for (const by of needed) points = yield* withMeasure(terrain, points, by);
   const { x, z } = points.columns;
   const values = new Float64Array(points.count);
   yield* inBatches(terrain, points.count, (first, size) => {
@@ -116,11 +122,27 @@ export function* readMasks(
     workspace.xs.set(part(x));
     workspace.zs.set(part(z));
     workspace.usePoints(size);
-    for (const by of measures) if (isOfGround(by)) workspace[by].set(part(points.read(by)));
+    for (const by of needed) if (isColumn(by)) workspace[by].set(part(points.read(by)));
+    terrain.measureSetting(needed);
     write(workspace, workspace.height);
     values.set(workspace.mask.subarray(0, size), first);
   });
   return { points, values };
+}
+
+/** Those that no water covers. Each needs its height. */
+export function* keepDry(terrain: Terrain, points: Points): Generator<undefined, Points> {
+  const { workspace, waters } = terrain;
+  if (waters.isEmpty) return points;
+  const { x, z, height } = points.columns;
+  const levels = new Float32Array(points.count);
+  yield* inBatches(terrain, points.count, (first, size) => {
+    workspace.xs.set(x.subarray(first, first + size));
+    workspace.zs.set(z.subarray(first, first + size));
+    workspace.usePoints(size);
+    levels.set(waters.survey(workspace, workspace.height).level.subarray(0, size), first);
+  });
+  return points.filter((at) => levels[at] <= (height as Float64Array)[at]);
 }
 
 /** Each point's weights of all materials, which sum to 255, at the nearest column of the lattice. */

@@ -2,6 +2,7 @@ import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import type { Area } from "../math/geometry.js";
 import type { Sources } from "./placed-maps.js";
+import type { WaterPlanes } from "./water/planes.js";
 
 /** Bounds on heights. */
 export interface Span {
@@ -28,6 +29,8 @@ export interface Layer {
   readonly span: Span;
   /** Changes the heights of the workspace's grid. A sample's result depends on its position alone. */
   apply(workspace: Workspace, heights: Plane): void;
+  /** Adds its water to the planes. `heights` are those of the finished ground. */
+  pour?(workspace: Workspace, heights: Plane, planes: WaterPlanes): void;
   /** How tall a feature can hide in `area` between samples that lie `spacing` apart, given that of the layers before it. */
   hiddenDetail(area: Area, spacing: number, below: number): number;
 }

@@ -1,7 +1,9 @@
 /** Masks say where something applies. Each is a smooth step over one measure, and a list is blended in order. */
 import * as v from "valibot";
 import { curveSchema } from "../math/curve.js";
+import { MAX_HEIGHT } from "../math/geometry.js";
 import { coordinate, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
+import { BIOMES } from "./climate.js";
 import { disturbanceSchema } from "./fractal.js";
 import { areaSchema } from "./placed-maps.js";
 
@@ -78,25 +80,39 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
       ...ramp(angle(Math.PI, "π")),
     }),
   ] as const;
-  return { ofPlace, all: [...ofPlace, ...ofRelief] as const };
+  const ofSetting = [
+    fields({ by: v.literal("water"), ...ramp(numberIn(-MAX_HEIGHT, MAX_HEIGHT)) }),
+    fields({ by: v.literal("temperature"), ...ramp(numberIn(-1000, 1000)) }),
+    fields({ by: v.literal("moisture"), ...ramp(numberIn(0, 1)) }),
+    fields({
+      by: v.literal("biome"),
+      biomes: listOf(oneOf(BIOMES), 1, BIOMES.length),
+      ...ramp(numberIn(0, 1)),
+      from: v.optional(numberIn(0, 1), 0),
+      to: v.optional(numberIn(0, 1), 1),
+    }),
+  ] as const;
+  return { ofPlace, ofRelief, ofSetting };
 }
 
 const pointwise = maskKinds({});
+const onRaster = maskKinds({
+  /** Metres by which its edge moves outward, or inward if they are negative. */
+  grow: v.optional(coordinate()),
+  /** The radius of a blur, after that. */
+  soften: v.optional(numberIn(0, 1e9)),
+});
 
-/** Layers cannot ask for the slope, the aspect or the curvature, which are only known once all of them have been added. */
+/** Layers cannot ask for the relief, the water or the climate, which are only known once all of them have been added. */
 export const layerMasksSchema = listOf(kinds("by", pointwise.ofPlace), 1, MAX_MASKS);
-export const materialMasksSchema = listOf(kinds("by", pointwise.all), 1, MAX_MASKS);
+export const materialMasksSchema = listOf(
+  kinds("by", [...pointwise.ofPlace, ...pointwise.ofRelief, ...pointwise.ofSetting]),
+  1,
+  MAX_MASKS,
+);
 /** On a raster a mask also knows its surroundings. */
 export const rasterMasksSchema = listOf(
-  kinds(
-    "by",
-    maskKinds({
-      /** Metres by which its edge moves outward, or inward if they are negative. */
-      grow: v.optional(coordinate()),
-      /** The radius of a blur, after that. */
-      soften: v.optional(numberIn(0, 1e9)),
-    }).all,
-  ),
+  kinds("by", [...onRaster.ofPlace, ...onRaster.ofRelief]),
   1,
   MAX_MASKS,
 );

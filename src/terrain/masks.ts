@@ -6,10 +6,12 @@ import { WorldError } from "../math/errors.js";
 import { clamp, distanceToArea } from "../math/geometry.js";
 import { boundsOf, distanceToPolygon } from "../math/polygon.js";
 import type { ReliefMeasure } from "../raster/relief.js";
+import { BIOMES, climatePlanes } from "./climate.js";
 import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
 import { findMap, readPlacedMap, type PlacedMap, type Sources } from "./placed-maps.js";
 import { Regions } from "./regions.js";
+import { waterPlanes } from "./water/planes.js";
 
 const BLENDS: Record<NonNullable<ResolvedMask["blend"]>, (before: number, own: number) => number> = {
   multiply: (before, own) => before * own,
@@ -32,6 +34,11 @@ export function blendMask(
 /** Such a mask reads the workspace's plane of its name. */
 export function isOfRelief(by: string): by is ReliefMeasure {
   return by === "slope" || by === "aspect" || by === "curvature";
+}
+
+/** Such a mask reads what `Terrain.measureSetting` has written. */
+export function isOfSetting(by: string): boolean {
+  return by === "water" || by === "temperature" || by === "moisture" || by === "biome";
 }
 
 /** Steep enough to be a step, and still finite in float32 after any height is multiplied by it. */
@@ -80,6 +87,16 @@ function measureAspect({ aspect, maskInput, count }: Workspace, direction: numbe
   return maskInput;
 }
 
+/** The kernels cannot reach those planes, so their sum is copied. */
+function measureSum(planesOf: () => readonly Float32Array[]) {
+  return ({ maskInput, count }: Workspace): Plane => {
+    const [first, ...others] = planesOf();
+    maskInput.set(first.subarray(0, count));
+    for (const plane of others) for (let at = 0; at < count; at++) maskInput[at] += plane[at];
+    return maskInput;
+  };
+}
+
 /** Returns the function that finds, or writes, the plane that holds a mask's measure. */
 function compileMeasure(
   mask: ResolvedMask,
@@ -95,6 +112,15 @@ function compileMeasure(
       return (workspace) => workspace.curvature;
     case "aspect":
       return (workspace) => measureAspect(workspace, mask.direction);
+    case "water":
+      return measureSum(() => [waterPlanes().shore]);
+    case "temperature":
+    case "moisture":
+      return measureSum(() => [climatePlanes()[mask.by]]);
+    case "biome":
+      return measureSum(() =>
+        climatePlanes().biomes.filter((_, index) => mask.biomes.includes(BIOMES[index])),
+      );
     case "image":
       return measureMaps([{ ...findMap(sources, mask.source), area: mask.area }]);
     case "region": {

@@ -6,6 +6,7 @@ import { coordinate, fields } from "../math/schema.js";
 import type { SurveyedMap } from "../raster/survey.js";
 import type { RegionsLayer } from "./regions.js";
 import type { Stage } from "./stages.js";
+import type { RiverNet } from "./water/river-net.js";
 
 export const areaSchema = v.pipe(
   fields({ minX: coordinate(), minZ: coordinate(), maxX: coordinate(), maxZ: coordinate() }),
@@ -23,9 +24,10 @@ export interface PlacedMap {
   readonly data: Float32Array;
 }
 
-/** What a `bake` layer has made. */
+/** What was made for a `bake` layer, which has heights, or for a `rivers` layer. */
 export interface Bake {
-  readonly heights: SurveyedMap;
+  readonly heights?: SurveyedMap;
+  readonly rivers?: RiverNet;
   /** The square metres that drain through each sample. */
   readonly flow: PlacedMap;
 }
@@ -40,6 +42,7 @@ export interface Sources {
   /** The definition's `regions` layer. */
   readonly regions?: RegionsLayer;
   readonly stopAfter?: Stage;
+  readonly seaLevel?: number;
 }
 
 export function findMap({ maps }: Sources, source: string): SurveyedMap {

@@ -2,7 +2,16 @@
 import { describe, WorldError } from "../math/errors.js";
 
 /** The first three are those of the `regions` layer, which also adds to the fourth. */
-export const STAGES = ["regions", "groups", "borders", "support", "forms", "residual", "stamps"] as const;
+export const STAGES = [
+  "regions",
+  "groups",
+  "borders",
+  "support",
+  "forms",
+  "residual",
+  "stamps",
+  "water",
+] as const;
 export const LAYER_STAGES = ["support", "forms", "residual", "stamps"] as const;
 export type Stage = (typeof STAGES)[number];
 
@@ -12,18 +21,35 @@ interface Staged {
 }
 
 export function reaches(stopAfter: Stage | undefined, stage: Stage): boolean {
-  return STAGES.indexOf(stopAfter ?? "stamps") >= STAGES.indexOf(stage);
+  return STAGES.indexOf(stopAfter ?? "water") >= STAGES.indexOf(stage);
+}
+
+export function isWaterLayer({ op }: Staged): boolean {
+  return op === "rivers" || op === "lakes";
 }
 
 /** A layer that names none belongs to the stage of the one before it. */
 function stagesOf(layers: readonly Staged[]): Stage[] {
   let last: Stage = "support";
-  return layers.map(({ op, stage }) =>
-    op === "regions" ? "regions" : (last = stage ?? (op === "stamps" ? "stamps" : last)),
-  );
+  return layers.map(({ op, stage }) => {
+    if (op === "regions") return "regions";
+    return isWaterLayer({ op }) ? "water" : (last = stage ?? (op === "stamps" ? "stamps" : last));
+  });
+}
+
+/** Ground that changed after its water was laid could let that water out. */
+function checkWaterIsLast(layers: readonly Staged[]): void {
+  layers.slice(0, -1).forEach((layer, index) => {
+    if (!isWaterLayer(layer) || (layer.op === "rivers" && isWaterLayer(layers[index + 1]))) return;
+    throw new WorldError(
+      "invalid-definition",
+      `terrain[${index + 1}] comes after a ${describe(layer.op)} layer. The last layers must be any "rivers", and then one "lakes".`,
+    );
+  });
 }
 
 export function checkStages(layers: readonly Staged[]): void {
+  checkWaterIsLast(layers);
   stagesOf(layers).forEach((stage, index, stages) => {
     if (index === 0 || (stage !== "regions" && reaches(stage, stages[index - 1]))) return;
     throw new WorldError(

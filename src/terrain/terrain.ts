@@ -2,13 +2,15 @@ import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { MAX_HEIGHT, type Area } from "../math/geometry.js";
 import { aspectOf } from "../raster/relief.js";
+import { Climate, type ResolvedClimate } from "./climate.js";
 import { Geology, type ResolvedRule } from "./geology.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
 import { compileLayers, generateLayers, type ResolvedLayer } from "./operators/index.js";
 import type { Sources } from "./placed-maps.js";
-import { layersOf } from "./stages.js";
+import { layersOf, reaches } from "./stages.js";
 import { Volumes, type ResolvedVolume } from "./volumes.js";
+import { Waters } from "./water/waters.js";
 import type { Zones } from "./zones.js";
 
 /** Slope rules measure over this many cells of the lattice, at every level of detail. */
@@ -20,6 +22,7 @@ const CURVATURE_REACH = 4;
 export interface TerrainRecipe extends Zones, Sources {
   readonly cellSize: number;
   readonly terrain: readonly ResolvedLayer[];
+  readonly climate: ResolvedClimate;
   readonly materials: readonly ResolvedMaterial[];
   readonly underground: readonly ResolvedRule[];
   readonly volumes: readonly ResolvedVolume[];
@@ -32,10 +35,12 @@ export class Terrain {
   readonly cellSize: number;
   readonly geology: Geology;
   readonly volumes: Volumes;
+  readonly waters: Waters;
   /** No generated height is higher. */
   readonly ceiling: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
+  readonly #climate: Climate;
 
   constructor(recipe: TerrainRecipe, workspace: Workspace) {
     this.recipe = recipe;
@@ -43,6 +48,8 @@ export class Terrain {
     this.cellSize = recipe.cellSize;
     this.#layers = compileLayers(layersOf(recipe), recipe);
     this.#rules = new MaterialRules(recipe.materials, recipe);
+    this.waters = new Waters(this.#layers, reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined);
+    this.#climate = new Climate(recipe.climate, recipe.seed);
     this.geology = new Geology(recipe);
     this.volumes = new Volumes(recipe, (x, z) => {
       workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
@@ -74,7 +81,25 @@ export class Terrain {
     if (measures.has("slope")) this.measureSlopes();
     if (measures.has("aspect")) this.measureAspects();
     if (measures.has("curvature")) this.measureCurvature();
+    this.measureSetting(measures);
     this.#rules.weigh(this.workspace, take);
+  }
+
+  /** From the workspace's `height`, writes the planes of water and climate that masks by those measures read. */
+  measureSetting(measures: ReadonlySet<string>): void {
+    const { workspace } = this;
+    if (measures.has("biome")) return this.measureBiomes();
+    if (measures.has("water")) this.waters.survey(workspace, workspace.height);
+    if (measures.has("temperature") || measures.has("moisture"))
+      this.#climate.measure(workspace, workspace.height);
+  }
+
+  /** The same for all of them. */
+  measureBiomes(): void {
+    const { workspace, waters } = this;
+    const { height, count } = workspace;
+    this.#climate.measure(workspace, height);
+    this.#climate.weighBiomes(count, height, waters.survey(workspace, height).shore, waters.seaLevel);
   }
 
   /** From the workspace's `height`, `east` and `north` to its `slope`. */

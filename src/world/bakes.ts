@@ -1,4 +1,4 @@
-/** Checks and runs the `bake` layers of a definition. */
+/** Checks and runs the `bake` and `rivers` layers of a definition. */
 import { runBake, type BakeOptions } from "../jobs/run-bake.js";
 import { WorldError } from "../math/errors.js";
 import type { Area } from "../math/geometry.js";
@@ -35,25 +35,25 @@ export function checkResampling(area: Area, effects: readonly ResolvedEffect[], 
 /** Refuses a bake that is too large. Returns the most samples of each. */
 export function checkBakes(definition: ResolvedDefinition): number[] {
   return layersOf(definition).flatMap((layer, index) => {
-    if (layer.op !== "bake") return [];
+    if (layer.op !== "bake" && layer.op !== "rivers") return [];
     const samples = checkSpacing(layer.area, layer.spacing, `terrain[${index}].spacing`);
+    if (layer.op === "rivers") return samples;
     return Math.max(samples, ...checkResampling(layer.area, layer.effects, `terrain[${index}].effects`));
   });
 }
 
-/** One after another, since each reads those before it. */
+/** One after another, since each reads those before it. `sizes` are those of `checkBakes`. */
 export async function runBakes(
   definition: ResolvedDefinition,
-  sources: Omit<Sources, "bakes">,
+  { sizes, ...sources }: Omit<Sources, "bakes"> & { sizes: readonly number[] },
   options: BakeOptions,
 ): Promise<Map<number, Bake>> {
   const terrain = layersOf(definition);
-  const sizes = checkBakes(definition);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const bakes = new Map<number, Bake>();
   let done = 0;
   for (const [index, layer] of terrain.entries()) {
-    if (layer.op !== "bake") continue;
+    if (layer.op !== "bake" && layer.op !== "rivers") continue;
     const size = sizes[bakes.size];
     const onProgress = (fraction: number): void => options.onProgress?.((done + fraction * size) / total);
     const input = { below: terrain.slice(0, index), layer };

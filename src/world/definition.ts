@@ -14,11 +14,13 @@ import {
   type ScatterLayer,
   type Subgraph,
 } from "../scatter/layers.js";
+import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../terrain/climate.js";
 import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
 import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
 import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
 import { checkStages, STAGES, type Stage } from "../terrain/stages.js";
 import { volumesSchema, type ResolvedVolume, type Volume } from "../terrain/volumes.js";
+import { waterSchema, type ResolvedWater, type WaterDefinition } from "../terrain/water/waters.js";
 import { polygonsSchema } from "../terrain/zones.js";
 
 const MAX_LAYERS = 256;
@@ -35,6 +37,10 @@ export interface WorldDefinition {
   terrain: TerrainLayer[];
   /** Leaves out the later stages of the terrain. */
   stopAfter?: Stage;
+  /** The sea, and the look of all water. Lakes and rivers are layers of `terrain`. */
+  water?: WaterDefinition;
+  /** What decides the biomes. */
+  climate?: ClimateDefinition;
   /** Up to 32; each covers those before it. Default: one material named "soil". */
   materials?: MaterialDefinition[];
   /** What lies under the surface; each rule covers those before it. Default: the surface's material, all the way down. */
@@ -57,6 +63,8 @@ export interface WorldDefinition {
 export interface ResolvedDefinition extends WorldDefinition {
   cellSize: number;
   terrain: ResolvedLayer[];
+  water: ResolvedWater;
+  climate: ResolvedClimate;
   materials: ResolvedMaterial[];
   underground: ResolvedRule[];
   volumes: ResolvedVolume[];
@@ -76,6 +84,8 @@ const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = f
   ),
   terrain: listOf(layerSchema, 0, MAX_LAYERS),
   stopAfter: v.optional(oneOf(STAGES)),
+  water: v.optional(waterSchema, {}),
+  climate: v.optional(climateSchema, {}),
   materials: v.optional(materialsSchema, [{ name: "soil" }]),
   underground: v.optional(undergroundSchema, []),
   volumes: v.optional(volumesSchema, []),

@@ -38,7 +38,7 @@ export function partsWithMasks({ terrain, materials }: ResolvedDefinition, { nod
 }
 
 export function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
-  const first = parts.terrain.findIndex(({ op }) => op === "bake");
+  const first = parts.terrain.findIndex(({ op }) => op === "bake" || op === "rivers");
   for (const { path } of findAll(
     first < 0 ? parts : { terrain: parts.terrain.slice(0, first) },
     "by",
@@ -46,7 +46,7 @@ export function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void
   ))
     throw new WorldError(
       "invalid-definition",
-      `${path} is a flow mask, which needs a "bake" layer before it.`,
+      `${path} is a flow mask, which needs a "bake" or "rivers" layer before it.`,
     );
 }
 

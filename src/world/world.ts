@@ -20,6 +20,7 @@ import { planScatter } from "../scatter/planner.js";
 import type { ScatterRecipe } from "../scatter/scatter.js";
 import { findPlant } from "../scatter/uproot.js";
 import type { CaveSystem } from "../terrain/caves/layout.js";
+import type { Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
 import { checkBakes, runBakes } from "./bakes.js";
 import type { EditResult, WorldChange } from "./changes.js";
@@ -28,9 +29,18 @@ import { Editor, type EditOptions } from "./editor.js";
 import { checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
 import { checkFlowMasks, checkRegionNames, partsWithMasks } from "./references.js";
-import { fingerprintsOf, readSave, SHAPING_KEYS, writeSave, type LoadOptions } from "./saves/save.js";
+import { fingerprintsOf, readSave, shapingOf, writeSave, type LoadOptions } from "./saves/save.js";
 import { itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
+import {
+  biomeAt,
+  climateAt,
+  sampleBiomes,
+  sampleMaterials,
+  sampleWaterLevels,
+  waterLevelAt,
+  type LocalClimate,
+} from "./surface-maps.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
 /** Of the progress, in a world that has a bake. */
@@ -77,9 +87,10 @@ export class World {
   #loading: Promise<unknown> = Promise.resolve();
 
   private constructor(definition: ResolvedDefinition, editor: Editor) {
+    const { recipe } = editor.ground.terrain;
     const shaping = [
-      SHAPING_KEYS.flatMap((key) => (definition[key] === undefined ? [] : [definition[key]])),
-      fingerprintsOf(editor.ground.terrain.recipe),
+      Object.values(shapingOf(recipe)).filter((part) => part !== undefined),
+      fingerprintsOf(recipe),
     ];
     this.definition = definition;
     this.#editor = editor;
@@ -96,15 +107,17 @@ export class World {
     const regions = resolved.terrain.find((layer) => layer.op === "regions");
     checkFlowMasks(parts);
     checkRegionNames(parts, regions);
-    const mapsShare = checkBakes(resolved).length > 0 ? MAPS_SHARE : 1;
+    const sizes = checkBakes(resolved);
+    const mapsShare = sizes.length > 0 ? MAPS_SHARE : 1;
     const between = (from: number, to: number): WorldOptions => ({
       ...options,
       onProgress: (fraction) => options.onProgress?.(from + (to - from) * fraction),
     });
     const [maps, workspace] = await Promise.all([loadMaps(parts, between(0, mapsShare)), loadWorkspace()]);
-    const bakes = await runBakes(resolved, { seed: resolved.seed, maps, regions }, between(mapsShare, 1));
+    const sources = { seed: resolved.seed, maps, regions, seaLevel: resolved.water.seaLevel };
+    const bakes = await runBakes(resolved, { ...sources, sizes }, between(mapsShare, 1));
     options.signal?.throwIfAborted();
-    const recipe: ScatterRecipe = { ...resolved, maps, bakes, regions, plan };
+    const recipe: ScatterRecipe = { ...resolved, ...sources, bakes, plan };
     const ground = Ground.of(new Terrain(recipe, workspace));
     const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));
     options.onProgress?.(1);
@@ -178,6 +191,38 @@ export class World {
     const { columns: width, rows: height, spacing } = grid;
     for (let row = 0; row < height; row++) data.subarray(row * width, (row + 1) * width).reverse();
     return { width, height, data, unit: "metres", spacing: { x: spacing, z: spacing } };
+  }
+
+  /** The surface of the sea, lake or river that covers the generated ground there, or null. No edit changes it. */
+  waterLevelAt(x: number, z: number): number | null {
+    checkColumn(x, z, undefined);
+    return waterLevelAt(this.#editor.ground.terrain, x, z);
+  }
+
+  /** The biome that there is most of, on the generated ground. */
+  biomeAt(x: number, z: number): Biome {
+    checkColumn(x, z, undefined);
+    return biomeAt(this.#editor.ground.terrain, x, z);
+  }
+
+  climateAt(x: number, z: number): LocalClimate {
+    checkColumn(x, z, undefined);
+    return climateAt(this.#editor.ground.terrain, x, z);
+  }
+
+  /** `waterLevelAt` on a grid as in `sampleHeights`, with NaN for dry ground. */
+  sampleWaterLevels(grid: SampleGrid): Float32Array {
+    return sampleWaterLevels(this.#editor.ground.terrain, checkGrid(grid));
+  }
+
+  /** `biomeAt` on such a grid, as indices into `BIOMES`. */
+  sampleBiomes(grid: SampleGrid): Uint8Array {
+    return sampleBiomes(this.#editor.ground.terrain, checkGrid(grid));
+  }
+
+  /** For each sample of such a grid, a weight for each material of the generated surface. A sample's weights sum to 255. */
+  sampleMaterials(grid: SampleGrid): Uint8Array {
+    return sampleMaterials(this.#editor.ground.terrain, checkGrid(grid));
   }
 
   /** The items that stand in an area, of one layer or of all. Presets name their layers "trees", "rocks" and "grass". */

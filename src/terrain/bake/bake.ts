@@ -1,22 +1,33 @@
 /** The whole-map jobs. They are done once, before there is a stream, so they are loaded only where they run. */
 import type { Workspace } from "../../kernels/workspace.js";
+import { streamKey } from "../../math/hash.js";
 import { asPart, type Progress } from "../../math/steps.js";
 import { sizeFor } from "../../raster/resample.js";
 import { surveyMap } from "../../raster/survey.js";
 import type { ResolvedRasterMask } from "../mask-schema.js";
 import type { BakeLayer } from "../operators/bake.js";
 import { compileLayers, type ResolvedLayer } from "../operators/index.js";
+import type { RiversLayer } from "../operators/rivers.js";
 import type { Bake, Sources } from "../placed-maps.js";
 import type { ResolvedEffect } from "./effect-schema.js";
 import { applyEffects, applyLayers } from "./effects.js";
 import { flowOf, weighSheet } from "./sheet-masks.js";
 import type { Bench, Sheet } from "./sheet.js";
+import { traceRivers } from "./trace-rivers.js";
 
 /** What comes before and after a bake's effects each counts for one part in this many. */
 const PARTS = 20;
 
+function* bakeEffects(ground: Sheet, layer: BakeLayer, bench: Bench, path: string): Progress<Bake> {
+  const effects = applyEffects(ground, layer.effects, bench, `${path}.effects`);
+  const baked = yield* asPart(effects, 1 / (PARTS - 3), PARTS / (PARTS - 3));
+  const flow = yield* asPart(flowOf(baked), PARTS - 2, PARTS);
+  const heights = yield* asPart(surveyMap(baked, path), PARTS - 1, PARTS);
+  return { heights, flow: { area: layer.area, width: baked.width, height: baked.height, data: flow } };
+}
+
 function* bakeLayer(
-  { below, layer }: { below: readonly ResolvedLayer[]; layer: BakeLayer },
+  { below, layer }: { below: readonly ResolvedLayer[]; layer: BakeLayer | RiversLayer },
   bench: Bench,
 ): Progress<Bake> {
   const { area } = layer;
@@ -26,11 +37,16 @@ function* bakeLayer(
   const spacing = { x: extentX / (width - 1), z: extentZ / (height - 1) };
   const ground = { width, height, spacing, area, data: new Float32Array(width * height) };
   yield* asPart(applyLayers(ground, compileLayers(below, bench), bench), 0, PARTS);
-  const effects = applyEffects(ground, layer.effects, bench, `${path}.effects`);
-  const baked = yield* asPart(effects, 1 / (PARTS - 3), PARTS / (PARTS - 3));
-  const flow = yield* asPart(flowOf(baked), PARTS - 2, PARTS);
-  const heights = yield* asPart(surveyMap(baked, path), PARTS - 1, PARTS);
-  return { heights, flow: { area, width: baked.width, height: baked.height, data: flow } };
+  if (layer.op === "bake") return yield* bakeEffects(ground, layer, bench, path);
+
+  const tracing = {
+    layer,
+    path,
+    seaLevel: bench.seaLevel ?? -Infinity,
+    key: streamKey(bench.seed, "rivers"),
+  };
+  const { rivers, flow } = yield* asPart(traceRivers(ground, tracing), 1 / (PARTS - 1), PARTS / (PARTS - 1));
+  return { rivers, flow: { area, width, height, data: flow } };
 }
 
 const BAKES = {

@@ -2,9 +2,10 @@
 import * as v from "valibot";
 import { MAX_COORDINATE } from "../../math/geometry.js";
 import { fields, numberIn } from "../../math/schema.js";
+import type { SurveyedMap } from "../../raster/survey.js";
 import { effectsSchema } from "../bake/effect-schema.js";
 import type { Layer, LayerContext } from "../layer.js";
-import { areaSchema, type Bake } from "../placed-maps.js";
+import { areaSchema } from "../placed-maps.js";
 import { MapLayer } from "./heightmap.js";
 
 export const bakeSchema = fields({
@@ -20,6 +21,6 @@ export const bakeSchema = fields({
 export type BakeLayer = v.InferOutput<typeof bakeSchema>;
 
 export function compileBake({ area, falloff }: BakeLayer, context: LayerContext): Layer {
-  const { heights } = context.bakes.get(context.index) as Bake;
+  const heights = context.bakes.get(context.index)?.heights as SurveyedMap;
   return new MapLayer({ area, falloff, scale: 1, offset: 0, replaces: true }, heights, context);
 }

@@ -11,8 +11,10 @@ import { stampsSchema } from "../stamps/schema.js";
 import { bakeSchema, compileBake } from "./bake.js";
 import { compileGullies, gulliesSchema } from "./gullies.js";
 import { compileHeightmap, heightmapSchema } from "./heightmap.js";
+import { compileLakes, lakesSchema } from "./lakes.js";
 import { compileNoise, noiseSchema } from "./noise.js";
 import { compileRegions } from "./regions.js";
+import { compileRivers, riversSchema } from "./rivers.js";
 import { compileShape, shapeSchemas } from "./shapes.js";
 import { compileStamps } from "./stamps.js";
 
@@ -33,6 +35,8 @@ export const layerSchema = kinds("op", [
   staged(curve),
   staged(arithmetic),
   staged(bakeSchema),
+  riversSchema,
+  lakesSchema,
 ]);
 
 /** One entry of a definition's `terrain`. */
@@ -53,6 +57,10 @@ function compileLayer(layer: ResolvedLayer, context: LayerContext): Layer {
       return compileStamps(layer, context);
     case "bake":
       return compileBake(layer, context);
+    case "rivers":
+      return compileRivers(layer, context);
+    case "lakes":
+      return compileLakes(layer, context);
     default:
       return compileShape(layer, context);
   }

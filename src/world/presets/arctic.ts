@@ -61,6 +61,7 @@ export function arctic(): Landscape {
         ],
       },
     ],
+    climate: { temperature: -22, moisture: 0.3 },
     materials: [
       { name: "snow", color: "#bcc4cf", roughness: 0.75, friction: 0.6 },
       {

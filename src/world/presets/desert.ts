@@ -73,6 +73,7 @@ export function desert(): Landscape {
         ],
       },
     ],
+    climate: { temperature: 29, moisture: 0.08, moistureSpread: 0.12 },
     materials: [
       { name: "sand", color: "#c49c66" },
       {

@@ -2,6 +2,7 @@ import { checkObject } from "../../math/arguments.js";
 import type { WorldDefinition } from "../definition.js";
 import { alpine } from "./alpine.js";
 import { arctic } from "./arctic.js";
+import { crimson } from "./crimson.js";
 import { desert } from "./desert.js";
 import type { Landscape } from "./parts.js";
 import { plains } from "./plains.js";
@@ -26,9 +27,9 @@ function preset(landscape: () => Landscape): (options?: PresetOptions) => WorldD
 
 /** Each returns a fresh definition, with dry ground of under 30° at the origin. */
 export const presets = {
-  /** Rolling meadows between craggy hills. */
+  /** Wooded hills, meadows and lakes. */
   temperate: preset(() => ({ ...temperate(), ...temperatePlants() })),
-  /** Snowy ridges around a green valley. */
+  /** Eroded peaks, scree and a tree line, around green valleys with tarns. */
   alpine: preset(() => ({ ...alpine(), ...alpinePlants() })),
   /** Long gentle rises, dunes, and sparse clusters of mesas. */
   desert: preset(desert),
@@ -40,4 +41,6 @@ export const presets = {
   tundra: preset(tundra),
   /** Dark uplifts with broken edges. */
   scorchedMoor: preset(scorchedMoor),
+  /** Alien red uplands and islands. */
+  crimson: preset(crimson),
 };

@@ -1,5 +1,6 @@
 /** What several presets have in common. Nothing solid stands near the origin, where a game is likely to start. */
 import type { ScatterLayer } from "../../scatter/layers.js";
+import type { Biome } from "../../terrain/climate.js";
 import type { Mask } from "../../terrain/mask-schema.js";
 import type { TerrainLayer } from "../../terrain/operators/index.js";
 import type { WorldDefinition } from "../definition.js";
@@ -8,11 +9,22 @@ export type Landscape = Omit<WorldDefinition, "seed">;
 
 export const awayFromOrigin = (from = 16, to = 1.5 * from) => ({ by: "distance", from, to }) as const;
 export const inRegions = (...kinds: string[]) => ({ by: "region", kinds }) as const;
+export const inBiomes = (...biomes: Biome[]): Mask => ({ by: "biome", biomes, from: 0.35, to: 0.65 });
 export const notSteep = (): Mask => ({ by: "slope", from: 0.62, to: 0.5 });
 
 /** From the slope `from` on, with a ragged edge. */
 export function steep(from: number): Mask {
   return { by: "slope", from, to: from + 0.12, jitter: { wavelength: 11, amplitude: 0.1, octaves: 3 } };
+}
+
+/** Under water, and up to that high above it, with a ragged edge. */
+export function byWater(height: number): Mask {
+  return {
+    by: "water",
+    from: 1.3 * height,
+    to: 0.7 * height,
+    jitter: { wavelength: 23, amplitude: 0.8 * height, octaves: 3 },
+  };
 }
 
 /** Above `from`, the fewer the higher that is. Masks of one name share their pattern. */

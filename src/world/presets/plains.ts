@@ -54,6 +54,7 @@ export function plains(): Landscape {
         ],
       },
     ],
+    climate: { temperature: 15, moisture: 0.34, moistureSpread: 0.14 },
     materials: [
       { name: "grass", color: "#918a4c" },
       { name: "straw", texture: "grass", color: "#a99759", where: [patches("dry", 170, -0.1, 0.45)] },

@@ -55,6 +55,7 @@ export function scorchedMoor(): Landscape {
         choices: [{ shape: "crater", radius: [30, 85], height: [4, 12] }],
       },
     ],
+    climate: { temperature: 18, moisture: 0.19, moistureSpread: 0.2, wavelength: 700 },
     materials: [
       { name: "char", texture: "soil", color: "#332e2b" },
       { name: "ash", texture: "gravel", color: "#4c4946", where: [mottles("ash", 380, -0.1, 0.7)] },

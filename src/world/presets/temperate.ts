@@ -1,59 +1,86 @@
-import type { Landscape } from "./parts.js";
+import { awayFromOrigin, bumps, byWater, inBiomes, inRegions, patches, type Landscape } from "./parts.js";
 
-/** Everything steep fades in with distance from the origin, so every seed starts on a meadow. */
 export function temperate(): Landscape {
   return {
     terrain: [
-      { op: "noise", name: "lowlands", wavelength: 2200, amplitude: 70, octaves: 3, gain: 0.45 },
       {
-        op: "noise",
-        name: "hills",
-        style: "ridged",
-        wavelength: 1700,
-        amplitude: 190,
-        octaves: 6,
-        gain: 0.44,
-        lacunarity: 2.1,
-        warp: { wavelength: 900, amplitude: 260 },
-        where: [
-          { by: "distance", from: 40, to: 1100 },
-          { by: "noise", wavelength: 3200, from: -0.55, to: 0.35 },
+        op: "regions",
+        size: 2000,
+        border: 0.9,
+        origin: "vale",
+        kinds: [
+          { name: "vale", weight: 3, height: [0, 25], groups: [0, 0, 18], support: [-45, -20] },
+          { name: "hills", weight: 3, height: [50, 85], groups: [0, 25, 50], support: [50, 150] },
         ],
       },
       {
         op: "noise",
+        stage: "forms",
+        name: "ridges",
+        wavelength: 720,
+        amplitude: 85,
+        octaves: 2,
+        gain: 0.3,
+        where: [
+          {
+            ...inRegions("hills"),
+            curve: [
+              [0, 0.3],
+              [1, 1],
+            ],
+          },
+        ],
+      },
+      { op: "gullies", wavelength: 330, amplitude: 13, octaves: 3, gain: 0.38, slope: 0.16 },
+      {
+        op: "noise",
+        stage: "residual",
         name: "knolls",
-        wavelength: 240,
-        amplitude: 15,
-        octaves: 3,
+        wavelength: 130,
+        amplitude: 4.5,
+        octaves: 2,
         gain: 0.38,
-        lacunarity: 2.2,
       },
       {
         op: "noise",
         name: "crags",
         style: "ridged",
-        wavelength: 90,
-        amplitude: 13,
+        wavelength: 85,
+        amplitude: 15,
         octaves: 5,
         gain: 0.45,
         lacunarity: 2.2,
-        warp: { wavelength: 70, amplitude: 22 },
         where: [
-          { by: "distance", from: 15, to: 90 },
-          { by: "noise", wavelength: 340, from: -0.1, to: 0.45 },
+          { by: "height", from: 70, to: 170 },
+          { ...patches("crags", 340, 0.05, 0.45), octaves: 2 },
         ],
       },
+      bumps(0.28),
       {
-        op: "noise",
-        name: "tussocks",
-        wavelength: 14,
-        amplitude: 0.3,
-        octaves: 3,
-        gain: 0.4,
-        lacunarity: 2.3,
+        op: "stamps",
+        name: "drumlins",
+        spacing: 460,
+        chance: 0.7,
+        attempts: 1,
+        where: [inRegions("vale"), awayFromOrigin(170, 171)],
+        choices: [{ radius: [90, 170], height: [7, 20], narrowing: [0.5, 0.7], rotation: [0.5, 0.9] }],
+      },
+      {
+        op: "lakes",
+        spacing: 1150,
+        radius: [340, 570],
+        depth: [7, 13],
+        where: [inRegions("vale"), awayFromOrigin(560, 561)],
       },
     ],
+    climate: {
+      temperature: 12,
+      temperatureSpread: 3,
+      moisture: 0.51,
+      moistureSpread: 0.26,
+      wavelength: 620,
+      lapse: 0.03,
+    },
     materials: [
       { name: "grass", color: "#5b7437" },
       {
@@ -64,18 +91,18 @@ export function temperate(): Landscape {
       {
         name: "heath",
         color: "#6a6a3c",
-        where: [{ by: "height", from: 110, to: 230, jitter: { wavelength: 150, amplitude: 70, octaves: 4 } }],
+        where: [{ by: "height", from: 140, to: 250, jitter: { wavelength: 150, amplitude: 70, octaves: 4 } }],
       },
       {
         name: "forest",
         color: "#504a2d",
         farColor: "#2f4422",
         where: [
-          { by: "noise", wavelength: 480, octaves: 6, from: -0.02, to: 0.06 },
-          { by: "distance", from: 52, to: 76, jitter: { wavelength: 40, amplitude: 12 } },
-          { by: "height", from: 250, to: 220, jitter: { wavelength: 120, amplitude: 50, octaves: 3 } },
+          inBiomes("forest", "taiga"),
+          { ...awayFromOrigin(52, 76), jitter: { wavelength: 40, amplitude: 12 } },
         ],
       },
+      { name: "shingle", color: "#857a5e", where: [byWater(0.3)] },
       {
         name: "soil",
         color: "#6a5d42",

@@ -61,7 +61,16 @@ export function tundra(): Landscape {
           { shape: "crater", radius: [50, 100], height: [3, 6] },
         ],
       },
+      {
+        op: "lakes",
+        spacing: 480,
+        radius: [110, 240],
+        depth: [2, 5],
+        where: [inRegions("open"), awayFromOrigin(240, 241)],
+      },
     ],
+    water: { color: "#1a2429", shallowColor: "#4a4730", clarity: 1.2 },
+    climate: { temperature: -3, temperatureSpread: 3, moisture: 0.6 },
     materials: [
       { name: "moss", texture: "grass", color: "#62633f" },
       { name: "heath", texture: "grass", color: "#5c4933", where: [mottles("heath", 420, -0.3, 0.45)] },

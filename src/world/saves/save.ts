@@ -5,6 +5,7 @@ import type { Ground } from "../../ground/ground.js";
 import { NO_STACK, type Stack } from "../../ground/stack.js";
 import { describe, messageOf, WorldError } from "../../math/errors.js";
 import { finishInSlices } from "../../jobs/slices.js";
+import { isWaterLayer } from "../../terrain/stages.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../definition.js";
 import { findAll } from "../references.js";
@@ -15,8 +16,19 @@ import { readStack, writeStack, type Palette } from "./stack-codec.js";
 const DEFLATE_BYTES = 16384;
 const STACKS_PER_INSERT = 256;
 
-/** The parts of a definition that decide the shape of the ground under the edits. */
-export const SHAPING_KEYS = ["cellSize", "seed", "terrain", "volumes", "stopAfter"] as const;
+type Shaping = Pick<TerrainRecipe, "cellSize" | "seed" | "terrain" | "volumes" | "stopAfter" | "seaLevel">;
+
+/** The parts of a definition that decide the shape of the ground under the edits. Rivers and lakes end at the sea. */
+export function shapingOf({ cellSize, seed, terrain, volumes, stopAfter, seaLevel }: Shaping): Shaping {
+  return {
+    cellSize,
+    seed,
+    terrain,
+    volumes,
+    stopAfter,
+    seaLevel: terrain.some(isWaterLayer) ? seaLevel : undefined,
+  };
+}
 
 export interface LoadOptions {
   /** Default "refuse". "keep-edits" lays the edits over this world's ground, at the same places. */
@@ -103,7 +115,8 @@ function checkGround(
   }
   if (keepsEdits) return;
   const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
-  const key = SHAPING_KEYS.find((key) => differs(saved[key], recipe[key]));
+  const [ours, theirs] = [shapingOf(recipe), shapingOf({ ...saved, seaLevel: saved.water.seaLevel })];
+  const key = (Object.keys(ours) as (keyof Shaping)[]).find((key) => differs(ours[key], theirs[key]));
   if (key === "seed") throw differentGround(`its seed is ${saved.seed} and this world's is ${recipe.seed}`);
   if (key) throw differentGround(`its definition differs in "${key}"`);
   if (differs(heightmaps, fingerprintsOf(recipe))) throw differentGround("a heightmap holds other samples");

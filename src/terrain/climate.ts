@@ -1,0 +1,127 @@
+/** Temperature and moisture, and the biomes that they give: after Whittaker, "Communities and Ecosystems" (1975). */
+import * as v from "valibot";
+import { MAX_SAMPLES, type Plane } from "../kernels/types.js";
+import type { Workspace } from "../kernels/workspace.js";
+import { clamp } from "../math/geometry.js";
+import { smoothStep } from "../math/portable.js";
+import { fields, numberIn } from "../math/schema.js";
+import { Fractal } from "./fractal.js";
+
+export const BIOMES = [
+  "ocean",
+  "beach",
+  "desert",
+  "grassland",
+  "forest",
+  "rainforest",
+  "tundra",
+  "taiga",
+  "alpine",
+  "wetland",
+] as const;
+export type Biome = (typeof BIOMES)[number];
+
+const OCTAVES = 6;
+
+export const climateSchema = fields({
+  /** The mean at y = 0, in °C. */
+  temperature: v.optional(numberIn(-100, 100), 11),
+  /** The mean, from 0 for parched to 1 for sodden. */
+  moisture: v.optional(numberIn(0, 1), 0.5),
+  /** The amplitudes of the noise that is added to those. */
+  temperatureSpread: v.optional(numberIn(0, 200), 6),
+  moistureSpread: v.optional(numberIn(0, 4), 0.4),
+  wavelength: v.optional(numberIn(8, 1e7), 3000),
+  /** The degrees by which it is colder for each metre of height. */
+  lapse: v.optional(numberIn(0, 1), 0.0065),
+});
+
+/** A definition's `climate`. */
+export type ClimateDefinition = v.InferInput<typeof climateSchema>;
+export type ResolvedClimate = v.InferOutput<typeof climateSchema>;
+
+export interface ClimatePlanes {
+  readonly temperature: Float32Array;
+  readonly moisture: Float32Array;
+  /** The weight of each of `BIOMES`. They sum to 1. */
+  readonly biomes: readonly Float32Array[];
+}
+
+let shared: ClimatePlanes | undefined;
+
+/** All worlds on a thread share them, as they share the workspace. */
+export function climatePlanes(): ClimatePlanes {
+  const plane = (): Float32Array => new Float32Array(MAX_SAMPLES);
+  return (shared ??= { temperature: plane(), moisture: plane(), biomes: BIOMES.map(plane) });
+}
+
+/** From 0 to 1 as `value` passes `border`, over `width`. */
+function past(value: number, border: number, width: number): number {
+  return smoothStep(0.5 + (value - border) * (1 / width));
+}
+
+export class Climate {
+  readonly #climate: ResolvedClimate;
+  readonly #warmth: Fractal;
+  readonly #damp: Fractal;
+
+  constructor(climate: ResolvedClimate, seed: number) {
+    const shape = { wavelength: climate.wavelength, octaves: OCTAVES, gain: 0.55 };
+    this.#climate = climate;
+    this.#warmth = new Fractal(
+      { ...shape, amplitude: climate.temperatureSpread },
+      seed,
+      "climate/temperature",
+    );
+    this.#damp = new Fractal({ ...shape, amplitude: climate.moistureSpread }, seed, "climate/moisture");
+  }
+
+  /** Writes the temperature and the moisture of the workspace's grid. It overwrites `workspace.layer`. */
+  measure(workspace: Workspace, heights: Plane): ClimatePlanes {
+    const { layer: noise, count } = workspace;
+    const planes = climatePlanes();
+    const { temperature, moisture, lapse } = this.#climate;
+    this.#warmth.writeTo(workspace, noise);
+    for (let at = 0; at < count; at++) planes.temperature[at] = temperature + noise[at] - lapse * heights[at];
+    this.#damp.writeTo(workspace, noise);
+    for (let at = 0; at < count; at++) planes.moisture[at] = clamp(moisture + noise[at], 0, 1);
+    return planes;
+  }
+
+  /** After `measure`. Each biome in turn takes its share of what those before it have left. */
+  weighBiomes(count: number, heights: Plane, shore: Float32Array, seaLevel: number): void {
+    const { temperature, moisture, biomes } = climatePlanes();
+    const [ocean, beach, desert, grassland, forest, rainforest, tundra, taiga, alpine, wetland] = biomes;
+    const { lapse } = this.#climate;
+    for (let at = 0; at < count; at++) {
+      const warmth = temperature[at];
+      const damp = moisture[at];
+      const land = past(heights[at] - seaLevel, 0, 0.5);
+      ocean[at] = 1 - land;
+      let left = land * past(heights[at] - seaLevel, 2.5, 2);
+      beach[at] = land - left;
+
+      const frozen = left * past(-warmth, 0, 2);
+      const high = past(lapse * heights[at], 3, 2);
+      alpine[at] = frozen * high;
+      tundra[at] = frozen - frozen * high;
+      left -= frozen;
+
+      const hot = past(warmth, 20, 3);
+      const sodden = left * Math.max(past(-shore[at], -1, 1), past(damp, 0.9, 0.06) * (1 - hot));
+      wetland[at] = sodden;
+      left -= sodden;
+
+      const parched = left * past(-damp, -0.2, 0.06);
+      desert[at] = parched;
+      left -= parched;
+      const wooded = left * past(damp, 0.5, 0.06);
+      grassland[at] = left - wooded;
+      const cold = wooded * past(-warmth, -6, 2);
+      const steaming = wooded * hot * past(damp, 0.7, 0.06);
+      taiga[at] = cold;
+      rainforest[at] = steaming;
+      forest[at] = wooded - cold - steaming;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+/** A world's sea, lakes and rivers. Water is a static level over each column of the generated ground. */
+import * as v from "valibot";
+import type { Plane } from "../../kernels/types.js";
+import type { Workspace } from "../../kernels/workspace.js";
+import { MAX_HEIGHT } from "../../math/geometry.js";
+import { fields, hexColor, numberIn } from "../../math/schema.js";
+import type { Layer } from "../layer.js";
+import { FAR_FROM_WATER, waterPlanes, type WaterPlanes } from "./planes.js";
+
+export const waterSchema = fields({
+  /** All generated ground below it is under the sea. Default: there is no sea. */
+  seaLevel: v.optional(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
+  /** sRGB. Of deep water, and of the tint that shallows lay over their bed. */
+  color: v.optional(hexColor(), "#12323f"),
+  shallowColor: v.optional(hexColor(), "#3f7468"),
+  /** The metres of water that hide two thirds of what is behind them. */
+  clarity: v.optional(numberIn(0.05, 100), 2.5),
+});
+
+/** A definition's `water`. */
+export type WaterDefinition = v.InferInput<typeof waterSchema>;
+export type ResolvedWater = v.InferOutput<typeof waterSchema>;
+
+export class Waters {
+  /** -Infinity where there is no sea. */
+  readonly seaLevel: number;
+  readonly isEmpty: boolean;
+  readonly #layers: readonly Layer[];
+
+  constructor(layers: readonly Layer[], seaLevel = -Infinity) {
+    this.seaLevel = Math.fround(seaLevel);
+    this.#layers = layers.filter((layer) => layer.pour !== undefined);
+    this.isEmpty = seaLevel === -Infinity && this.#layers.length === 0;
+  }
+
+  /** For the workspace's grid, whose ground is at `heights`. The result lasts until the next call. */
+  survey(workspace: Workspace, heights: Plane): WaterPlanes {
+    const { seaLevel } = this;
+    const { count } = workspace;
+    const planes = waterPlanes();
+    const { shore } = planes;
+    planes.level.fill(seaLevel, 0, count);
+    planes.flowX.fill(0, 0, count);
+    planes.flowZ.fill(0, 0, count);
+    planes.offRiver.fill(Infinity, 0, count);
+    if (seaLevel === -Infinity) shore.fill(FAR_FROM_WATER, 0, count);
+    else for (let at = 0; at < count; at++) shore[at] = heights[at] - seaLevel;
+    for (const layer of this.#layers) layer.pour?.(workspace, heights, planes);
+    return planes;
+  }
+}

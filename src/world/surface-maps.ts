@@ -1,0 +1,142 @@
+/** The water, the climate and the materials of the generated ground: at one place, or on a grid. */
+import { heightInCell } from "../ground/cell.js";
+import { GeneratedGround } from "../ground/generated-ground.js";
+import { sampleGenerated } from "../ground/sample-heights.js";
+import type { SampleGrid } from "../kernels/workspace.js";
+import { WorldError } from "../math/errors.js";
+import { BIOMES, climatePlanes, type Biome } from "../terrain/climate.js";
+import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
+import type { Terrain } from "../terrain/terrain.js";
+
+const BLOCK = 128;
+const MAX_WEIGHTS = 1 << 29;
+
+/** What the generated ground's height, and the noise of the definition's `climate`, give. */
+export interface LocalClimate {
+  /** In °C. */
+  readonly temperature: number;
+  /** From 0 to 1. */
+  readonly moisture: number;
+  /** How much of each biome there is. They sum to 1. */
+  readonly biomes: Readonly<Record<Biome, number>>;
+}
+
+/** Sets the workspace to one place, with its generated height. */
+function usePlace(terrain: Terrain, x: number, z: number): void {
+  const { workspace, cellSize } = terrain;
+  const [cellX, cellZ] = [Math.floor(x / cellSize), Math.floor(z / cellSize)];
+  const corners = { h00: 0, h10: 0, h01: 0, h11: 0 };
+  GeneratedGround.of(terrain).readCorners(cellX, cellZ, corners);
+  workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
+  workspace.fill(workspace.height, heightInCell(corners, x / cellSize - cellX, z / cellSize - cellZ));
+}
+
+/** Sets the workspace to each block of a grid in turn, and then calls what `prepare` returns for each of its samples. */
+function eachSample(
+  terrain: Terrain,
+  grid: SampleGrid,
+  prepare: () => (at: number, sample: number) => void,
+): void {
+  const { workspace } = terrain;
+  const heights = new Float32Array(BLOCK * BLOCK);
+  for (let top = 0; top < grid.rows; top += BLOCK) {
+    for (let left = 0; left < grid.columns; left += BLOCK) {
+      const [columns, rows] = [Math.min(BLOCK, grid.columns - left), Math.min(BLOCK, grid.rows - top)];
+      const block = {
+        ...grid,
+        x: grid.x + left * grid.spacing,
+        z: grid.z + top * grid.spacing,
+        columns,
+        rows,
+      };
+      sampleGenerated(terrain, block, heights);
+      workspace.useGrid(block);
+      for (let row = 0; row < rows; row++)
+        workspace.height.set(heights.subarray(row * columns, (row + 1) * columns), row * workspace.stride);
+      const visit = prepare();
+      for (let row = 0; row < rows; row++) {
+        for (let column = 0; column < columns; column++)
+          visit(row * workspace.stride + column, (top + row) * grid.columns + left + column);
+      }
+    }
+  }
+}
+
+function heaviestBiome(at: number): number {
+  const { biomes } = climatePlanes();
+  let heaviest = 0;
+  for (let biome = 1; biome < biomes.length; biome++)
+    if (biomes[biome][at] > biomes[heaviest][at]) heaviest = biome;
+  return heaviest;
+}
+
+export function waterLevelAt(terrain: Terrain, x: number, z: number): number | null {
+  const { workspace, waters } = terrain;
+  if (waters.isEmpty) return null;
+  usePlace(terrain, x, z);
+  const [level] = waters.survey(workspace, workspace.height).level;
+  return level > workspace.height[0] ? level : null;
+}
+
+export function sampleWaterLevels(terrain: Terrain, grid: SampleGrid): Float32Array {
+  const { workspace, waters } = terrain;
+  const levels = new Float32Array(grid.columns * grid.rows).fill(NaN);
+  if (waters.isEmpty) return levels;
+  eachSample(terrain, grid, () => {
+    const { level } = waters.survey(workspace, workspace.height);
+    return (at, sample) => {
+      if (level[at] > workspace.height[at]) levels[sample] = level[at];
+    };
+  });
+  return levels;
+}
+
+export function biomeAt(terrain: Terrain, x: number, z: number): Biome {
+  usePlace(terrain, x, z);
+  terrain.measureBiomes();
+  return BIOMES[heaviestBiome(0)];
+}
+
+export function climateAt(terrain: Terrain, x: number, z: number): LocalClimate {
+  usePlace(terrain, x, z);
+  terrain.measureBiomes();
+  const { temperature, moisture, biomes } = climatePlanes();
+  const shares = Object.fromEntries(BIOMES.map((biome, index) => [biome, biomes[index][0]]));
+  return { temperature: temperature[0], moisture: moisture[0], biomes: shares as Record<Biome, number> };
+}
+
+export function sampleBiomes(terrain: Terrain, grid: SampleGrid): Uint8Array {
+  const indices = new Uint8Array(grid.columns * grid.rows);
+  eachSample(terrain, grid, () => {
+    terrain.measureBiomes();
+    return (at, sample) => (indices[sample] = heaviestBiome(at));
+  });
+  return indices;
+}
+
+export function sampleMaterials(terrain: Terrain, grid: SampleGrid): Uint8Array {
+  const { workspace, cellSize } = terrain;
+  const count = terrain.recipe.materials.length;
+  if (grid.columns * grid.rows * count > MAX_WEIGHTS) {
+    throw new WorldError(
+      "limit-exceeded",
+      `grid.columns × grid.rows × the ${count} materials must be at most ${MAX_WEIGHTS}, got ${grid.columns * grid.rows * count}. Sample it in parts.`,
+    );
+  }
+  const weights = new Uint8Array(grid.columns * grid.rows * count);
+  const groups: Uint32Array[] = [];
+  eachSample(terrain, grid, () => {
+    // The rules are weighed on the lattice, as `materialAt` and the scatter weigh them.
+    const snap = (place: number): number => Math.round(place / cellSize) * cellSize;
+    for (const axis of [workspace.xs, workspace.zs]) axis.set(axis.map(snap));
+    terrain.generateHeights();
+    terrain.weighMaterials((group) => (groups[group] = workspace.texels.slice(0, workspace.count)));
+    return (at, sample) => {
+      for (let material = 0; material < count; material++) {
+        const texel = groups[Math.floor(material / MATERIALS_PER_TEXEL)][at];
+        weights[sample * count + material] = texel >>> (8 * (material % MATERIALS_PER_TEXEL));
+      }
+    };
+  });
+  return weights;
+}
