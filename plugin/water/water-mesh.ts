@@ -9,6 +9,8 @@ import type { ChunkWater } from "../../src/meshing/chunk-water.js";
 /** The vertex attribute that holds `ChunkWater.states`. */
 export const WATER_STATE = "waterState";
 
+let upward: Float32Array | undefined;
+
 /** An ordinary Babylon mesh that shows the water of one chunk after another. Its buffers never change their size. */
 export class WaterMesh extends Mesh {
   readonly #indices = new Uint16Array(GRID_INDICES);
@@ -28,6 +30,11 @@ export class WaterMesh extends Mesh {
     this.alphaIndex = 1;
     this.setVerticesData("position", new Float32Array(3 * GRID_VERTICES), true);
     this.setVerticesData(WATER_STATE, new Float32Array(4 * GRID_VERTICES), true, 4);
+    // The shader makes its own, but Babylon warns of a lit mesh without.
+    this.setVerticesData(
+      "normal",
+      (upward ??= new Float32Array(3 * GRID_VERTICES).map((_, at) => Number(at % 3 === 1))),
+    );
     this.setIndices(this.#indices, GRID_VERTICES, true);
   }
 

@@ -28,11 +28,11 @@ export class WaterPlugin extends MaterialPluginBase {
 
   constructor(material: PBRMaterial, parts: LookParts, textures: GroundTextures) {
     super(material, "TerrainWater", 200, { WATER: false });
-    const { color, shallowColor, clarity } = parts.definition.water;
+    const { color, shallowColor } = parts.definition.water;
     this.#parts = parts;
     this.#textures = textures;
-    this.#deep = [...linearColor(color), clarity];
-    this.#shallow = [...linearColor(shallowColor), 0];
+    this.#deep = linearColor(color);
+    this.#shallow = linearColor(shallowColor);
     this.doNotSerialize = true;
     // For `hardBindForSubMesh`. It is read when the plugin is enabled.
     this.registerForExtraEvents = true;
@@ -88,8 +88,9 @@ export class WaterPlugin extends MaterialPluginBase {
       chop,
     );
     effect.setFloat4("waterSky", r ** 2.2, g ** 2.2, b ** 2.2, 0);
-    effect.setArray4("waterDeep", this.#deep);
-    effect.setArray4("waterShallow", this.#shallow);
+    const [deep, shallow] = [this.#deep, this.#shallow];
+    effect.setFloat4("waterDeep", deep[0], deep[1], deep[2], this.#parts.definition.water.clarity);
+    effect.setFloat4("waterShallow", shallow[0], shallow[1], shallow[2], 0);
     effect.setTexture("waterMottle", this.#textures.mottle ?? null);
   }
 

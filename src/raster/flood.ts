@@ -85,7 +85,10 @@ export class Flood {
     this.flow = new Float32Array(length);
   }
 
-  /** With a `wander` key, water takes any way down by chance, the steeper the likelier, which hides the grid's directions. */
+  /**
+   * A `wander` key hides the grid's directions: water takes any way down by chance, the steeper the likelier, and crosses a depression
+   * along its floor.
+   */
   *run(wander?: number): Progress {
     const { width, height, data, spacing } = this.#raster;
     const { filled, ways, order, flow } = this;
@@ -101,7 +104,7 @@ export class Flood {
       }
     }
     while (this.#spread < data.length) {
-      this.#rise(Math.min(this.#spread + SAMPLES_PER_STEP, data.length));
+      this.#rise(Math.min(this.#spread + SAMPLES_PER_STEP, data.length), wander !== undefined);
       yield (0.7 * this.#spread) / data.length;
     }
     for (let first = 0; first < data.length; first += SAMPLES_PER_STEP) {
@@ -119,7 +122,7 @@ export class Flood {
     }
   }
 
-  #rise(until: number): void {
+  #rise(until: number, followsFloors: boolean): void {
     const { filled, ways, order } = this;
     const { offsets } = this.neighbours;
     for (; this.#spread < until; this.#spread++) {
@@ -131,17 +134,14 @@ export class Flood {
         const next = at + offsets[way];
         if (next < 0 || next >= ways.length || ways[next] !== UNREACHED) continue;
         ways[next] = 7 - way;
-        if (filled[next] > level) {
-          this.#shore.push(next, filled[next]);
-        } else {
-          filled[next] = level;
-          order[this.#ordered++] = next;
-        }
+        if (followsFloors || filled[next] > level) this.#shore.push(next, filled[next]);
+        else order[this.#ordered++] = next;
+        if (filled[next] < level) filled[next] = level;
       }
     }
   }
 
-  /** Level samples keep the way by which the flood came, which is the shortest to their outlet. */
+  /** Level samples keep the way by which the flood came. */
   #descend(first: number, end: number, wander: number | undefined): void {
     const { filled, ways } = this;
     const { offsets, distances } = this.neighbours;

@@ -1,6 +1,6 @@
 import * as core from "babylon-worldstream/core";
 import { fingerprint } from "../support/fingerprint.js";
-import { CLIFFS, ERODED, HIGHLANDS } from "../support/worlds.js";
+import { CLIFFS, ERODED, HIGHLANDS, RIVERS } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
 
 const EVERY_STYLE = {
@@ -26,6 +26,11 @@ test("Chromium generates the bits that Node does, on any number of workers", asy
     EVERY_STYLE,
     ERODED,
     HIGHLANDS,
+    {
+      ...RIVERS,
+      terrain: [RIVERS.terrain[0], { ...RIVERS.terrain[2], area: ERODED.terrain[1].area, minFlow: 3000 }],
+      water: { seaLevel: -9 },
+    },
   ]) {
     const { heights, items, chunks } = await fingerprint(core, definition, { workers: 0 });
     for (const workers of [0, 1, 3]) {
@@ -98,7 +103,16 @@ test("Chromium gives every stage of every preset the heights that Node does", as
   await openTestPage(page);
   const grid = { x: -3000, z: -2000, columns: 25, rows: 16, spacing: 256 };
   for (const preset of Object.values(core.presets)) {
-    for (const stopAfter of ["regions", "groups", "borders", "support", "forms", "residual", "stamps"]) {
+    for (const stopAfter of [
+      "regions",
+      "groups",
+      "borders",
+      "support",
+      "forms",
+      "residual",
+      "stamps",
+      "water",
+    ]) {
       const definition = { ...preset({ seed: 7 }), stopAfter };
       const heights = await page.evaluate(
         async ([definition, grid]) => [

@@ -10,8 +10,9 @@ export function hashBytes(...arrays) {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
-export function hashChunk({ origin, error, positions, normals, splat }) {
-  return hashBytes(Float64Array.of(origin.x, origin.y, origin.z, error), positions, normals, splat);
+export function hashChunk({ origin, error, positions, normals, splat, water }) {
+  const wet = water ? [water.positions, water.states, water.indices] : [];
+  return hashBytes(Float64Array.of(origin.x, origin.y, origin.z, error), positions, normals, splat, ...wet);
 }
 
 export function hashItems(items) {

@@ -127,3 +127,54 @@ export const ERODED = {
   ],
   scatter: [{ name: "reeds", density: 0.1, where: [{ by: "flow", from: 0, to: 400 }] }],
 };
+
+const VALE = { minX: -600, minZ: -600, maxX: 600, maxZ: 600 };
+
+/** Hills that fall toward a sea in the west, with rivers and their lakes. */
+export const RIVERS = {
+  seed: 3,
+  terrain: [
+    { op: "noise", wavelength: 330, amplitude: 26, octaves: 4, gain: 0.4 },
+    {
+      op: "arithmetic",
+      operation: "add",
+      value: 70,
+      where: [{ by: "distance", x: -2000, from: 1200, to: 2900 }],
+    },
+    { op: "rivers", area: VALE, spacing: 4, minFlow: 15_000 },
+  ],
+  water: { seaLevel: 14 },
+};
+
+export const LAKES = {
+  seed: 2,
+  terrain: [
+    { op: "noise", wavelength: 400, amplitude: 18, octaves: 5 },
+    { op: "lakes", spacing: 260, radius: [70, 130] },
+  ],
+};
+
+/** A straight coast along z. The ground rises by about a tenth toward +x, and passes the sea's level near x = 0. */
+export const COAST = {
+  seed: 1,
+  terrain: [
+    {
+      op: "arithmetic",
+      operation: "add",
+      value: 200,
+      where: [
+        {
+          by: "distance",
+          x: -1e6,
+          from: 1e6 - 1000,
+          to: 1e6 + 1000,
+          curve: [
+            [0, 0],
+            [1, 1],
+          ],
+        },
+      ],
+    },
+  ],
+  water: { seaLevel: 100 },
+};

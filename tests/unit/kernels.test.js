@@ -34,7 +34,10 @@ beforeAll(async () => void (simd = new Workspace(await createSimdKernels())));
 function terrainOn(workspace, definition) {
   const resolved = resolveDefinition(definition);
   const regions = resolved.terrain.find(({ op }) => op === "regions");
-  return new Terrain({ ...resolved, regions, maps: new Map(), bakes: new Map() }, workspace);
+  return new Terrain(
+    { ...resolved, regions, seaLevel: resolved.water.seaLevel, maps: new Map(), bakes: new Map() },
+    workspace,
+  );
 }
 const between = (min, max) =>
   fc.integer({ min: 0, max: 1e6 }).map((share) => min + ((max - min) * share) / 1e6);

@@ -37,6 +37,7 @@ describe("the built package", () => {
       added: [],
       core: [
         "Autosave",
+        "BIOMES",
         "MemorySink",
         "PointGraph",
         "Streamer",

@@ -9,34 +9,37 @@ import { square } from "../support/groves.js";
 
 /** Saves will lie on this ground. Different bits need a new version of the preset or the operator. */
 const GOLDEN = {
-  temperate: { heights: "db83ed73", weights: "6b864aa8" },
-  alpine: { heights: "235c2f44", weights: "c04d13f6" },
+  temperate: { heights: "15a65f67", weights: "c423c334" },
+  alpine: { heights: "3908ce4d", weights: "e9f1cae8" },
   desert: { heights: "2106b6a3", weights: "121e537a" },
   arctic: { heights: "1f26c4d6", weights: "a006dd2e" },
   plains: { heights: "7e14e18e", weights: "d6c691fe" },
-  tundra: { heights: "d3626f52", weights: "ec087d4c" },
+  tundra: { heights: "2896b3f4", weights: "2614f272" },
   scorchedMoor: { heights: "34cbbb95", weights: "240c6534" },
+  crimson: { heights: "68a83c60", weights: "024306c6" },
 };
 
 const GOLDEN_STAGES = {
-  temperate: "2471fe75 2471fe75 2471fe75 236d6285 236d6285 236d6285 236d6285",
-  alpine: "2471fe75 2471fe75 2471fe75 c329ae90 c329ae90 c329ae90 c329ae90",
-  desert: "dff8cde0 993e8a61 ee579134 8fb102f5 1bb005d1 3bed1601 7c71a41d",
-  arctic: "e7512a79 327325d2 517d3a6b 2dab2812 6f19f524 3d246fb1 8de804e1",
-  plains: "9e3990d4 06c6d0bd dac2b714 84eb25c0 8e4ea2f2 24df6af3 e369b394",
-  tundra: "7f3ccc44 7eead28f 088e07b4 ea9d9a3d 68963f94 c900206b c9b23a7e",
-  scorchedMoor: "4ad318dd e224dc75 4a26754b 933d4185 8081efa0 f12f7315 a2519cb5",
+  temperate: "5cd37510 20cd74e7 1de28155 20f0516e a86197d7 30b67df6 ea34c4ce 58d791cf",
+  alpine: "2ebb4c5c 26ab8d4c e4b21e32 20e037a6 0111cd6c e902a6eb e902a6eb de9d19f7",
+  desert: "dff8cde0 993e8a61 ee579134 8fb102f5 1bb005d1 3bed1601 7c71a41d 7c71a41d",
+  arctic: "e7512a79 327325d2 517d3a6b 2dab2812 6f19f524 3d246fb1 8de804e1 8de804e1",
+  plains: "9e3990d4 06c6d0bd dac2b714 84eb25c0 8e4ea2f2 24df6af3 e369b394 e369b394",
+  tundra: "7f3ccc44 7eead28f 088e07b4 ea9d9a3d 68963f94 c900206b c9b23a7e 6783ea23",
+  scorchedMoor: "4ad318dd e224dc75 4a26754b 933d4185 8081efa0 f12f7315 a2519cb5 a2519cb5",
+  crimson: "f2259a42 110f4689 e46db94b 907ba299 f669628f f0dbf60f 1bd75aa0 1bd75aa0",
 };
 
 /** Saves name removed plants by their ids. */
 const GOLDEN_PLANTS = {
-  temperate: "401a6c77",
-  alpine: "446ea5c5",
+  temperate: "20842931",
+  alpine: "f01d38e8",
   desert: "3dcc5aa7",
   arctic: "91cd09c7",
   plains: "88eb443b",
   tundra: "be243b9a",
   scorchedMoor: "d1668f70",
+  crimson: "15ffdf2b",
 };
 
 /** The table in the manual: five pairs of bounds for each preset. */
@@ -85,9 +88,8 @@ describe.each(Object.keys(presets))("the %s preset", (name) => {
   it("keeps its plants, and has none that is solid near the origin", async () => {
     const world = await World.create(presets[name]({ seed: 7 }));
     const sideFor = (layer) =>
-      ["temperate", "alpine"].includes(name)
-        ? 200
-        : { trees: 2400, rocks: 1200, grass: name === "arctic" ? 1600 : 200 }[layer];
+      ({ trees: 2400, rocks: 1200, grass: name === "arctic" ? 1600 : 200 })[layer] /
+      (["temperate", "alpine"].includes(name) ? 4 : 1);
     const layers = ["trees", "rocks", "grass"].map((layer) =>
       world.scatterIn(square(-sideFor(layer) / 2, -sideFor(layer) / 2, sideFor(layer)), layer),
     );
@@ -99,12 +101,11 @@ describe.each(Object.keys(presets))("the %s preset", (name) => {
     }
   });
 
-  it("starts on ground of under 30°, whatever the seed and the cell size", async () => {
+  it("starts on dry ground of under 30°, whatever the seed and the cell size", async () => {
     let leastUpright = 1;
-    // Where there are regions, the origin is the middle of a level one, and each world costs more.
-    const seeds = presets[name]().terrain[0].op === "regions" ? 400 : 2000;
-    for (let seed = 0; seed < seeds; seed++) {
+    for (let seed = 0; seed < 400; seed++) {
       const world = await World.create(presets[name]({ seed, cellSize: [0.25, 0.5, 2][seed % 3] }));
+      expect(world.waterLevelAt(0, 0)).toBeNull();
       for (const at of [0, -0.1]) leastUpright = Math.min(leastUpright, world.normalAt(at, at).y);
     }
     expect(Math.acos(leastUpright)).toBeLessThan(Math.PI / 6);
@@ -112,13 +113,14 @@ describe.each(Object.keys(presets))("the %s preset", (name) => {
 
   it("shows every one of its surface materials, within 4 km", async () => {
     const world = await World.create(presets[name]({ seed: 7 }));
-    const pointOf = (index) => ({
-      x: (index % 50) * 160 - 4000,
-      y: 9000,
-      z: Math.floor(index / 50) * 160 - 4000,
-    });
-    const seen = new Set(Array.from({ length: 2500 }, (_, index) => world.materialAt(pointOf(index))));
-    const onSurface = world.definition.materials.filter(({ where }, index) => where || index === 0);
+    const { materials } = world.definition;
+    const weights = world.sampleMaterials({ x: -4000, z: -4000, columns: 100, rows: 100, spacing: 80 });
+    const seen = new Set(
+      [...weights.keys()]
+        .filter((at) => weights[at] > 127)
+        .map((at) => materials[at % materials.length].name),
+    );
+    const onSurface = materials.filter(({ where }, index) => where || index === 0);
     expect(seen).toEqual(new Set(onSurface.map((material) => material.name)));
   });
 

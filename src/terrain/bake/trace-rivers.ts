@@ -4,6 +4,8 @@
  */
 import { WorldError } from "../../math/errors.js";
 import { clamp, HEIGHT_STEPS_PER_METRE } from "../../math/geometry.js";
+import { mixHash } from "../../math/hash.js";
+import { Noise3 } from "../../math/noise3.js";
 import { asPart, type Progress } from "../../math/steps.js";
 import { findLakes, receiversOf } from "../../raster/drainage.js";
 import { Flood } from "../../raster/flood.js";
@@ -15,6 +17,10 @@ import type { Sheet } from "./sheet.js";
 const MAX_STRETCHES = 1_000_000;
 /** Each pass rounds the grid's corners off some more. */
 const SMOOTHING_PASSES = 4;
+const TIGHT_BENDS = { wavelength: 36, amplitude: 10, octaves: 1 };
+const BROAD_BENDS = { wavelength: 85, amplitude: 26, octaves: 1 };
+/** A river of this width has only the broad ones. */
+const BROAD_WIDTH = 24;
 const LEAST_BUCKET = 16;
 /** Toward the area's border, a river's half width shrinks by this much a metre. */
 const TAPER = 0.15;
@@ -43,14 +49,29 @@ function smooth(nodes: readonly Node[]): void {
   }
 }
 
-function joinNodes(nodes: readonly Node[], { area, minFlow, width, maxWidth }: RiversLayer): Float64Array {
+function widthOf(flow: number, { minFlow, width, maxWidth }: RiversLayer): number {
+  return Math.min(width * Math.sqrt(flow / minFlow), maxWidth);
+}
+
+/** A brook takes the tight bends, and a river the broad ones. */
+function meander(nodes: readonly Node[], { layer, key }: Tracing): void {
+  const [tightX, tightZ, broadX, broadZ] = [TIGHT_BENDS, TIGHT_BENDS, BROAD_BENDS, BROAD_BENDS].map(
+    (shape, index) => new Noise3(shape, mixHash(key, index)),
+  );
+  for (const node of nodes) {
+    const { x, z } = node;
+    const broad = Math.min(widthOf(node.flow, layer) / BROAD_WIDTH, 1);
+    node.x += (1 - broad) * tightX.at(x, 0, z) + broad * broadX.at(x, 0, z);
+    node.z += (1 - broad) * tightZ.at(x, 0, z) + broad * broadZ.at(x, 0, z);
+  }
+}
+
+function joinNodes(nodes: readonly Node[], layer: RiversLayer): Float64Array {
+  const { area } = layer;
   const [extentX, extentZ] = [area.maxX - area.minX, area.maxZ - area.minZ];
   // Nothing may reach past the border, where the ground is not ours to change.
   const halfWidthOf = ({ x, z, flow }: Node): number =>
-    Math.min(
-      Math.min(width * Math.sqrt(flow / minFlow), maxWidth) / 2,
-      TAPER * (Math.min(x, z, extentX - x, extentZ - z) - REACH),
-    );
+    Math.min(widthOf(flow, layer) / 2, TAPER * (Math.min(x, z, extentX - x, extentZ - z) - REACH));
   const numbers: number[] = [];
   const add = (from: Node, to: Node): void => {
     const length = Math.sqrt((to.x - from.x) * (to.x - from.x) + (to.z - from.z) * (to.z - from.z));
@@ -112,17 +133,18 @@ export interface Tracing {
 
 export function* traceRivers(
   sheet: Sheet,
-  { layer, seaLevel, key, path }: Tracing,
+  tracing: Tracing,
 ): Progress<{ rivers: RiverNet; flow: Float32Array }> {
+  const { layer, seaLevel, key, path } = tracing;
   const { width, height, data, spacing, area } = sheet;
   const flood = new Flood(sheet, seaLevel);
   yield* asPart(flood.run(key), 0, 2);
   const { filled, flow, order } = flood;
-  const course = order.filter((at) => flow[at] >= layer.minFlow);
-  if (course.length > MAX_STRETCHES) {
+  const streams = order.filter((at) => flow[at] >= layer.minFlow);
+  if (streams.length > MAX_STRETCHES) {
     throw new WorldError(
       "limit-exceeded",
-      `${path} has ${course.length} samples of river, more than the limit of ${MAX_STRETCHES}. Raise its minFlow or its spacing.`,
+      `${path} has ${streams.length} samples of river, more than the limit of ${MAX_STRETCHES}. Raise its minFlow or its spacing.`,
     );
   }
   const receivers = receiversOf(flood);
@@ -131,7 +153,7 @@ export function* traceRivers(
 
   const levelOf = (at: number): number =>
     Math.max(Math.floor((filled[at] - SINK) * HEIGHT_STEPS_PER_METRE) / HEIGHT_STEPS_PER_METRE, seaLevel);
-  const fed = new Set(course.map((at) => lakeIndices[at]));
+  const fed = new Set(streams.map((at) => lakeIndices[at]));
   const isKept = lakes.map(
     (lake, index) => lake.depth > SINK && (lake.area >= layer.minLakeArea || fed.has(index)),
   );
@@ -142,7 +164,7 @@ export function* traceRivers(
 
   // Every sample comes after the one that it drains to.
   const nodes = new Map<number, Node>();
-  for (const at of course) {
+  for (const at of streams) {
     const [x, z] = [(at % width) * spacing.x, (height - 1 - Math.floor(at / width)) * spacing.z];
     const isSea = data[at] < seaLevel;
     const below = nodes.get(receivers[at]);
@@ -158,9 +180,11 @@ export function* traceRivers(
     if (below && node.flow > (below.above?.flow ?? 0)) below.above = node;
     nodes.set(at, node);
   }
-  smooth([...nodes.values()]);
+  const course = [...nodes.values()];
+  meander(course, tracing);
+  smooth(course);
   yield 0.8;
-  const stretches = joinNodes([...nodes.values()], layer);
+  const stretches = joinNodes(course, layer);
   yield 0.9;
   const buckets = sortIntoBuckets(stretches, layer);
   return { flow, rivers: { area, stretches, buckets, lakes: { width, height, levels } } };

@@ -5,13 +5,14 @@ export function alpine(): Landscape {
     terrain: [
       {
         op: "regions",
-        size: 2400,
-        subregions: 2,
+        size: 2100,
+        subregions: 1,
         border: 0.9,
+        warp: 0.3,
         origin: "valley",
         kinds: [
-          { name: "valley", weight: 2, height: [30, 90], groups: [0, 30], support: [-50, -20] },
-          { name: "range", weight: 4, height: [170, 240], groups: [0, 60, 120], support: [120, 300] },
+          { name: "valley", weight: 2, height: [30, 110], support: [-50, -20] },
+          { name: "range", weight: 4, height: [190, 330], support: [130, 330] },
         ],
       },
       {
@@ -27,7 +28,15 @@ export function alpine(): Landscape {
         warp: { wavelength: 1500, amplitude: 330 },
         where: [inRegions("range"), awayFromOrigin(50, 900)],
       },
-      { op: "gullies", wavelength: 460, amplitude: 46, octaves: 5, gain: 0.45, slope: 0.32 },
+      {
+        op: "gullies",
+        wavelength: 520,
+        amplitude: 58,
+        octaves: 5,
+        gain: 0.45,
+        slope: 0.32,
+        where: [awayFromOrigin(10, 260)],
+      },
       {
         op: "noise",
         stage: "residual",
@@ -43,7 +52,7 @@ export function alpine(): Landscape {
         name: "crags",
         style: "ridged",
         wavelength: 70,
-        amplitude: 8,
+        amplitude: 5,
         octaves: 4,
         where: [{ by: "height", from: 380, to: 800 }],
       },
@@ -91,7 +100,7 @@ export function alpine(): Landscape {
           { ...byWater(0.4), blend: "max" },
         ],
       },
-      { name: "rock", color: "#716e6a", roughness: 0.85, hardness: 4, where: [steep(0.66)] },
+      { name: "rock", color: "#716e6a", roughness: 0.85, hardness: 4, where: [steep(0.72)] },
       {
         name: "snow",
         color: "#e2e7ee",
@@ -103,7 +112,7 @@ export function alpine(): Landscape {
             to: -5.4,
             jitter: { wavelength: 130, amplitude: 1.5, octaves: 4 },
           },
-          { by: "slope", from: 0.88, to: 0.72 },
+          { by: "slope", from: 0.98, to: 0.8 },
         ],
       },
       { name: "scorch", color: "#463b30" },

@@ -63,18 +63,18 @@ export function crimson(): Landscape {
     water: { seaLevel: 0, color: "#073c48", shallowColor: "#1fa596", clarity: 4 },
     climate: { temperature: 27, moisture: 0.42, moistureSpread: 0.4, wavelength: 520 },
     materials: [
-      { name: "turf", texture: "grass", color: "#8a2c2a" },
-      { name: "ember", texture: "grass", color: "#a8482c", where: [mottles("ember", 260, -0.1, 0.6)] },
+      { name: "turf", texture: "grass", color: "#6e2a2c" },
+      { name: "ember", texture: "grass", color: "#87432f", where: [mottles("ember", 260, -0.1, 0.6)] },
       {
         name: "thicket",
         texture: "litter",
-        color: "#4d2032",
-        farColor: "#55183c",
+        color: "#42222e",
+        farColor: "#451b33",
         where: [inBiomes("forest", "rainforest"), awayFromOrigin(40)],
       },
-      { name: "strand", texture: "sand", color: "#c9a498", where: [inBiomes("beach", "ocean")] },
-      { name: "rust", texture: "gravel", color: "#6a2a22", where: [steep(0.45)] },
-      { name: "rock", color: "#57282c", strata: 0.9, hardness: 4, where: [steep(0.66)] },
+      { name: "strand", texture: "sand", color: "#a88a80", where: [inBiomes("beach", "ocean")] },
+      { name: "rust", texture: "gravel", color: "#5c2e28", where: [steep(0.45)] },
+      { name: "rock", color: "#553234", strata: 0.9, hardness: 4, where: [steep(0.66)] },
       { name: "scorch", color: "#2a1518" },
     ],
     underground: [
@@ -82,11 +82,11 @@ export function crimson(): Landscape {
       { material: "rock", depth: 2 },
     ],
     assets: [
-      { name: "plume", recipe: "palm", height: 13, color: "#a32a66", accent: "#d6c3bd" },
-      { name: "broadleaf", height: 11, color: "#7c1f52", accent: "#cdbab6" },
-      { name: "fern", height: 1.3, color: "#2b9c92", accent: "#6a3c8c" },
-      { name: "rock", color: "#4c2a33", accent: "#a8482c" },
-      { name: "grass", height: 0.5, accent: "#e08a5a" },
+      { name: "plume", recipe: "palm", height: 13, color: "#862f58", accent: "#b5a39e" },
+      { name: "broadleaf", height: 11, color: "#602546", accent: "#a89794" },
+      { name: "fern", height: 1.3, color: "#2f7670", accent: "#6a3c8c" },
+      { name: "rock", color: "#4c2a33", accent: "#87432f" },
+      { name: "grass", height: 0.5, accent: "#c08562" },
     ],
     scatter: [
       {

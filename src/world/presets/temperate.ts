@@ -5,12 +5,12 @@ export function temperate(): Landscape {
     terrain: [
       {
         op: "regions",
-        size: 2000,
+        size: 1700,
         border: 0.9,
         origin: "vale",
         kinds: [
           { name: "vale", weight: 3, height: [0, 25], groups: [0, 0, 18], support: [-45, -20] },
-          { name: "hills", weight: 3, height: [50, 85], groups: [0, 25, 50], support: [50, 150] },
+          { name: "hills", weight: 4, height: [45, 80], groups: [0, 25, 50], support: [70, 190] },
         ],
       },
       {
@@ -18,20 +18,28 @@ export function temperate(): Landscape {
         stage: "forms",
         name: "ridges",
         wavelength: 720,
-        amplitude: 85,
+        amplitude: 95,
         octaves: 2,
         gain: 0.3,
         where: [
           {
             ...inRegions("hills"),
             curve: [
-              [0, 0.3],
+              [0, 0.42],
               [1, 1],
             ],
           },
         ],
       },
-      { op: "gullies", wavelength: 330, amplitude: 13, octaves: 3, gain: 0.38, slope: 0.16 },
+      {
+        op: "gullies",
+        wavelength: 330,
+        amplitude: 13,
+        octaves: 3,
+        gain: 0.38,
+        slope: 0.16,
+        where: [awayFromOrigin(10, 120)],
+      },
       {
         op: "noise",
         stage: "residual",
@@ -51,7 +59,7 @@ export function temperate(): Landscape {
         gain: 0.45,
         lacunarity: 2.2,
         where: [
-          { by: "height", from: 70, to: 170 },
+          { by: "height", from: 80, to: 200 },
           { ...patches("crags", 340, 0.05, 0.45), octaves: 2 },
         ],
       },
@@ -67,10 +75,10 @@ export function temperate(): Landscape {
       },
       {
         op: "lakes",
-        spacing: 1150,
-        radius: [340, 570],
+        spacing: 960,
+        radius: [300, 480],
         depth: [7, 13],
-        where: [inRegions("vale"), awayFromOrigin(560, 561)],
+        where: [{ by: "height", from: 130, to: 70 }, awayFromOrigin(480, 481)],
       },
     ],
     climate: {
@@ -79,7 +87,7 @@ export function temperate(): Landscape {
       moisture: 0.51,
       moistureSpread: 0.26,
       wavelength: 620,
-      lapse: 0.03,
+      lapse: 0.028,
     },
     materials: [
       { name: "grass", color: "#5b7437" },
@@ -91,7 +99,7 @@ export function temperate(): Landscape {
       {
         name: "heath",
         color: "#6a6a3c",
-        where: [{ by: "height", from: 140, to: 250, jitter: { wavelength: 150, amplitude: 70, octaves: 4 } }],
+        where: [{ by: "height", from: 170, to: 290, jitter: { wavelength: 150, amplitude: 70, octaves: 4 } }],
       },
       {
         name: "forest",
