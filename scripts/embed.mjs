@@ -1,4 +1,4 @@
-/** Compiles the SIMD kernels and bundles the default worker into modules that the source imports. */
+/** Compiles the SIMD kernels and bundles the default worker into modules that the source imports, and writes the JSON Schema. */
 import { writeFile } from "node:fs/promises";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import terser from "@rollup/plugin-terser";
@@ -6,6 +6,7 @@ import typescript from "@rollup/plugin-typescript";
 import { CommonFlags, Node, NodeKind } from "assemblyscript";
 import asc from "assemblyscript/asc";
 import { rollup } from "rollup";
+import { createDefinitionSchema } from "./definition-schema.mjs";
 
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
 /** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
@@ -75,3 +76,4 @@ async function bundleWorker() {
 
 await compileKernels();
 await bundleWorker();
+await writeFile("definition.schema.json", `${JSON.stringify(await createDefinitionSchema(), null, 2)}\n`);

@@ -1,4 +1,7 @@
-/** Schema parts whose messages finish the sentence "<path> …", and the parser that puts the path in front. */
+/**
+ * Schema parts whose messages finish the sentence "<path> …", and the parser that puts the path in front.
+ * Their metadata tells the JSON Schema what a custom check allows.
+ */
 import * as v from "valibot";
 import { describe, WorldError, type WorldErrorCode } from "./errors.js";
 import { MAX_COORDINATE, type Vec3 } from "./geometry.js";
@@ -44,7 +47,7 @@ export function name(maxLength = 256): v.GenericSchema<string> {
 
 export function hexColor(): v.GenericSchema<string> {
   const message = mustBe('a colour such as "#5a7d3a"');
-  return v.pipe(v.string(message), v.regex(/^#[0-9a-f]{6}$/i, message));
+  return v.pipe(v.string(message), v.regex(/^#[0-9a-fA-F]{6}$/, message));
 }
 
 export function oneOf<const Options extends readonly string[]>(
@@ -64,6 +67,7 @@ export function listOf<Item extends v.GenericSchema>(
   return v.pipe(
     v.custom<v.InferInput<Item>[]>(fits, mustBe(`a list of ${min} to ${max} items`)),
     v.array(item),
+    v.metadata({ minItems: min, maxItems: max }),
   );
 }
 
@@ -78,6 +82,7 @@ export function recordOf<Value extends v.GenericSchema>(
   return v.pipe(
     v.custom<Record<string, v.InferInput<Value>>>(fits, mustBe(`${expected}, ${max} at most`)),
     v.record(v.string(), value),
+    v.metadata({ maxProperties: max }),
   );
 }
 
@@ -103,6 +108,7 @@ export function partsOf<Key extends string>(
     ),
     v.transform((input) => Object.fromEntries<unknown>(keys.map((key) => [key, input[key]]))),
     fields(entries as v.ObjectEntries),
+    v.metadata({ additionalProperties: true }),
   ) as v.GenericSchema as v.GenericSchema<Record<Key, number>>;
 }
 
