@@ -4,6 +4,7 @@ import badlands from "../assets/badlands.json";
 import highlands from "../assets/highlands.json";
 import riverlands from "../assets/riverlands.json";
 import valley from "../assets/valley.json";
+import { readHash } from "./link.js";
 
 export interface Spawn {
   readonly x: number;
@@ -32,6 +33,19 @@ export const DEFINITIONS = {
 
 export type LandscapeName = keyof typeof DEFINITIONS;
 
+/** What an address asks for with `?landscape=alpine&seed=3`. */
+export function choiceIn(
+  query: URLSearchParams,
+  usual: LandscapeName,
+): { name: LandscapeName; seed: number } {
+  const name = query.get("landscape") ?? "";
+  const seed = Number(query.get("seed") ?? NaN);
+  return {
+    name: Object.hasOwn(DEFINITIONS, name) ? (name as LandscapeName) : usual,
+    seed: Number.isFinite(seed) ? seed : 7,
+  };
+}
+
 export async function createLandscape(
   name: LandscapeName,
   seed: number,
@@ -42,4 +56,17 @@ export async function createLandscape(
   if (name === "valley")
     return { world, slot, spawn: { x: 3, z: 0, yaw: -0.2, pitch: -0.08 }, viewDistance: 3000 };
   return { world, slot, spawn: { x: 0, z: 0, yaw: 0.55, pitch: -0.03 }, viewDistance: 8000 };
+}
+
+/** The world that the lab has put in an address, which may also say where to start: `?x=40&z=-300&yaw=1`. */
+export async function createLinkedLandscape(
+  { hash, searchParams }: URL,
+  options: WorldOptions,
+): Promise<Landscape> {
+  const world = await World.create((await readHash(hash)) as object as WorldDefinition, options);
+  const [x, z, yaw] = ["x", "z", "yaw"]
+    .map((key) => Number(searchParams.get(key)))
+    .map((value) => (Number.isFinite(value) ? value : 0));
+  // Before any edit the checksum is that of the ground, so other ground gets another slot.
+  return { world, slot: `linked ${world.checksum()}`, spawn: { x, z, yaw }, viewDistance: 8000 };
 }

@@ -1,6 +1,6 @@
-/** The demo's entry. The address may say `?landscape=alpine&seed=3`, and `&webgpu`. */
+/** The demo's entry. The address may say `?landscape=alpine&seed=3`, and `&webgpu`, or hold a definition from the lab. */
 import { Input } from "./input.js";
-import { DEFINITIONS, type LandscapeName } from "./landscapes.js";
+import { choiceIn } from "./landscapes.js";
 import { element, onFileDropped, showError } from "./page.js";
 import { Panel } from "./panel.js";
 import { Sandbox } from "./sandbox.js";
@@ -9,16 +9,10 @@ import { TOOLS } from "./tools.js";
 
 async function start(): Promise<void> {
   const query = new URLSearchParams(location.search);
-  const name = query.get("landscape") ?? "";
-  const seed = Number(query.get("seed") ?? NaN);
-
   const canvas = element("view", HTMLCanvasElement);
   const input = new Input();
   const sandbox = new Sandbox(await createStage(canvas, query.has("webgpu")), input);
-  const panel = new Panel(sandbox, {
-    name: Object.hasOwn(DEFINITIONS, name) ? (name as LandscapeName) : "valley",
-    seed: Number.isFinite(seed) ? seed : 7,
-  });
+  const panel = new Panel(sandbox, choiceIn(query, "valley"));
   // For the browser's console, and for tests.
   Object.assign(globalThis, { sandbox });
 
@@ -49,6 +43,8 @@ async function start(): Promise<void> {
     },
   });
   onFileDropped((file) => void (/\.wsv$/i.test(file.name) ? panel.loadGround(file) : panel.showFile(file)));
+  // A browser does not load the page again for a link that differs only in its definition.
+  addEventListener("hashchange", () => location.reload());
   sandbox.stage.scene.getEngine().runRenderLoop(() => sandbox.frame());
   await panel.showChoice();
 }

@@ -7,17 +7,21 @@ import {
   type DroppedMap,
   type MapSettings,
 } from "./dropped-map.js";
-import { createLandscape, DEFINITIONS, type LandscapeName } from "./landscapes.js";
+import { createLandscape, createLinkedLandscape, DEFINITIONS, type LandscapeName } from "./landscapes.js";
+import { holdsDefinition } from "./link.js";
 import { chooseFile, element, showError } from "./page.js";
 import type { Sandbox } from "./sandbox.js";
 import { downloadSave, loadSave } from "./saves.js";
 import { RADIUS_RANGE } from "./tools.js";
 
+const LINKED = "from the link";
+
 /** The controls, and which world they ask for. */
 export class Panel {
   readonly #sandbox: Sandbox;
   readonly #pane = new Pane({ container: element("panel", HTMLElement), title: "World" });
-  readonly #choice: { name: LandscapeName; seed: number };
+  readonly #choice: { name: LandscapeName | typeof LINKED; seed: number };
+  readonly #seedField: { hidden: boolean };
   readonly #map: MapSettings = { encoding: "plain", size: 2000, height: 250, climate: "green" };
   readonly #mapFolder: FolderApi;
   readonly #toolFolder: FolderApi;
@@ -28,15 +32,20 @@ export class Panel {
 
   constructor(sandbox: Sandbox, choice: { name: LandscapeName; seed: number }) {
     this.#sandbox = sandbox;
-    this.#choice = choice;
+    const isLinked = holdsDefinition(location.hash);
+    this.#choice = isLinked ? { ...choice, name: LINKED } : choice;
     const on = (action: () => unknown) => (event: { last: boolean }) => {
       if (event.last && !this.#isRefreshing) action();
     };
 
-    const names = Object.fromEntries(Object.keys(DEFINITIONS).map((name) => [name, name]));
+    const names = Object.fromEntries(
+      [...(isLinked ? [LINKED] : []), ...Object.keys(DEFINITIONS)].map((name) => [name, name]),
+    );
     const showChoice = on(() => this.showChoice());
-    this.#pane.addBinding(choice, "name", { label: "landscape", options: names }).on("change", showChoice);
-    this.#pane.addBinding(choice, "seed", { step: 1 }).on("change", showChoice);
+    this.#pane
+      .addBinding(this.#choice, "name", { label: "landscape", options: names })
+      .on("change", showChoice);
+    this.#seedField = this.#pane.addBinding(this.#choice, "seed", { step: 1 }).on("change", showChoice);
     this.#pane
       .addButton({ title: "Open a heightmap…" })
       .on("click", () => chooseFile("image/png", (file) => void this.showFile(file)));
@@ -104,7 +113,15 @@ export class Panel {
 
   async showChoice(): Promise<void> {
     this.#mapFolder.hidden = true;
-    await this.#sandbox.show((options) => createLandscape(this.#choice.name, this.#choice.seed, options));
+    const { name, seed } = this.#choice;
+    this.#seedField.hidden = name === LINKED;
+    const lab = element("to-lab", HTMLAnchorElement);
+    lab.href = name === LINKED ? `./lab.html${location.hash}` : `./lab.html?landscape=${name}&seed=${seed}`;
+    await this.#sandbox.show((options) =>
+      name === LINKED
+        ? createLinkedLandscape(new URL(location.href), options)
+        : createLandscape(name, seed, options),
+    );
     this.refresh();
   }
 

@@ -6,6 +6,17 @@ export default {
   base: "./",
   server: { host: "127.0.0.1" },
   preview: { host: "127.0.0.1" },
-  resolve: { alias: { "babylon-worldstream": source("../plugin/index.ts") } },
-  build: { target: "es2022", chunkSizeWarningLimit: 4000 },
+  resolve: {
+    alias: {
+      "babylon-worldstream/definition.schema.json": source("../definition.schema.json"),
+      "babylon-worldstream/core": source("../src/core.ts"),
+      "babylon-worldstream": source("../plugin/index.ts"),
+    },
+  },
+  worker: { format: "es" },
+  build: {
+    target: "es2022",
+    chunkSizeWarningLimit: 4000,
+    rolldownOptions: { input: [source("index.html"), source("lab.html")] },
+  },
 };

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import Ajv from "ajv";
 import { describe, expect, it } from "vitest";
+import { branchesOf, branchIndexOf, resolve } from "../../demo/lab/schema.ts";
 import { presets } from "../../src/core.ts";
 import { resolveDefinition } from "../../src/world/definition.ts";
 
@@ -62,6 +63,18 @@ const EDGES = [
   ["a vector", chamber({ x: 0, y: 0, z: 0, w: 1 }), chamber({ x: 0, z: 0 })],
 ];
 
+/** Ajv fills in no defaults inside a union. */
+function withDefaults(declared, given) {
+  const part = resolve(declared);
+  const value = given ?? part.default;
+  const { items, properties } = branchesOf(part)[branchIndexOf(part, value)] ?? part;
+  if (value === undefined || !(items ?? properties)) return value;
+  if (items) return value.map((item) => withDefaults(items, item));
+  return Object.fromEntries(
+    Object.entries(properties).map(([key, one]) => [key, withDefaults(one, value[key])]),
+  );
+}
+
 describe("the JSON Schema of a definition", () => {
   it.each(SHIPPED)("passes %s, with and without its defaults", (_, definition) => {
     for (const form of [definition, resolveDefinition(definition)]) {
@@ -76,18 +89,8 @@ describe("the JSON Schema of a definition", () => {
     expect([validate(good), validate(bad)]).toEqual([true, false]);
   });
 
-  it("states the defaults that a world gets", () => {
-    const defaultsOf = ({ properties }) =>
-      Object.fromEntries(Object.entries(properties).map(([key, part]) => [key, part.default]));
-    const { terrain, materials, ...resolved } = resolveDefinition(noise());
-    const noiseSchema = schema.properties.terrain.items.oneOf.find(
-      (one) => one.properties.op.const === "noise",
-    );
-
-    expect(terrain[0]).toEqual({ ...defaultsOf(noiseSchema), ...noise().terrain[0] });
-    const { materials: soil, ...defaults } = defaultsOf(schema);
-    expect(resolved).toEqual({ ...defaults, seed: 1 });
-    expect(materials).toEqual([{ ...defaultsOf(schema.properties.materials.items), ...soil[0] }]);
+  it.each([...SHIPPED, ["bare ground", world()]])("states the defaults that %s gets", (_, definition) => {
+    expect(withDefaults(schema, definition)).toEqual(resolveDefinition(definition));
   });
 
   it("explains keys with the source's comments", () => {

@@ -1,0 +1,108 @@
+/** The definition as it is being edited, whether or not a world can be made of it. */
+import { isKeys, type Keys } from "./schema.js";
+
+const MAX_UNDO_STEPS = 200;
+
+/** One place in the draft. Values are never changed in place, so an undo step is just the root before it. */
+export interface Slot {
+  /** As a WorldError writes it: `terrain[1].wavelength`. */
+  readonly path: string;
+  /** The key under which it, or the list that it is in, stands. */
+  readonly key: string;
+  /** The default where it is left out. */
+  get(): unknown;
+  isSet(): boolean;
+  /** Undefined leaves the key out. */
+  set(value: unknown): void;
+}
+
+export function keySlot(parent: Slot, key: string, fallback?: unknown): Slot {
+  const keys = (): Keys => {
+    const value = parent.get();
+    return isKeys(value) ? value : {};
+  };
+  const isSet = (): boolean => Object.hasOwn(keys(), key);
+  return {
+    path: parent.path ? `${parent.path}.${key}` : key,
+    key,
+    get: () => (isSet() ? keys()[key] : fallback),
+    isSet,
+    set(value) {
+      const entries = Object.entries({ ...keys(), [key]: value });
+      parent.set(Object.fromEntries(entries.filter(([, part]) => part !== undefined)));
+    },
+  };
+}
+
+export function itemsOf(slot: Slot): unknown[] {
+  const value = slot.get();
+  return Array.isArray(value) ? value : [];
+}
+
+export function itemSlot(parent: Slot, index: number): Slot {
+  return {
+    path: `${parent.path}[${index}]`,
+    key: parent.key,
+    get: () => itemsOf(parent)[index],
+    isSet: () => parent.isSet(),
+    set: (value) => parent.set(itemsOf(parent).map((item, at) => (at === index ? value : item))),
+  };
+}
+
+export class Draft implements Slot {
+  readonly path = "";
+  readonly key = "";
+  /** `isWhole` is false for an edit through a slot, which the control that made it already shows. */
+  onChange: (isWhole: boolean) => void = () => undefined;
+  #value: Keys;
+  readonly #earlier: Keys[] = [];
+  readonly #later: Keys[] = [];
+
+  constructor(value: Keys) {
+    this.#value = value;
+  }
+
+  get canUndo(): boolean {
+    return this.#earlier.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#later.length > 0;
+  }
+
+  get(): Keys {
+    return this.#value;
+  }
+
+  isSet(): boolean {
+    return true;
+  }
+
+  set(value: unknown, isWhole = false): void {
+    if (!isKeys(value) || JSON.stringify(value) === JSON.stringify(this.#value)) return;
+    if (this.#earlier.push(this.#value) > MAX_UNDO_STEPS) this.#earlier.shift();
+    this.#later.length = 0;
+    this.#value = value;
+    this.onChange(isWhole);
+  }
+
+  replace(value: object): void {
+    this.set(value, true);
+  }
+
+  undo(): void {
+    this.#step(this.#earlier, this.#later);
+  }
+
+  redo(): void {
+    this.#step(this.#later, this.#earlier);
+  }
+
+  #step(from: Keys[], to: Keys[]): void {
+    const value = from.pop();
+    if (!value) return;
+    to.push(this.#value);
+    this.#value = value;
+    this.onChange(true);
+  }
+}

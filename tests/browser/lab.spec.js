@@ -1,0 +1,298 @@
+import { deflateSync } from "node:zlib";
+import { measureTerrain, presets, World } from "babylon-worldstream/core";
+import { expect, test } from "./fixtures.js";
+
+test.use({ viewport: { width: 960, height: 720 }, permissions: ["clipboard-read", "clipboard-write"] });
+
+/** It rises toward +z alone, out of the sea, so that a mirrored or turned map shows. */
+const SHORE = {
+  seed: 1,
+  terrain: [
+    {
+      op: "arithmetic",
+      operation: "add",
+      value: 400,
+      where: [{ by: "distance", z: 9000, from: 12_000, to: 4000 }],
+    },
+  ],
+  water: { seaLevel: 50 },
+  materials: [
+    { name: "sand", color: "#d0b070" },
+    { name: "snow", color: "#ffffff", where: [{ by: "height", from: 250, to: 260 }] },
+  ],
+};
+const HILLS = { seed: 3, terrain: [{ op: "noise", wavelength: 900, amplitude: 60 }] };
+
+const hashOf = (json) => `#definition=${deflateSync(json).toString("base64url")}`;
+const control = (page, label) => page.getByLabel(label, { exact: true });
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const draftOf = (page) => page.evaluate(() => globalThis.lab.draft.get());
+const settled = (page) => expect(page.locator("#map-pane")).toHaveAttribute("aria-busy", "false");
+const clipboardOf = (page) => page.evaluate(() => navigator.clipboard.readText());
+
+async function openLab(page, definition, view = "map") {
+  await page.goto(`${process.env.DEMO_URL}lab.html?view=${view}${hashOf(JSON.stringify(definition))}`);
+  await settled(page);
+}
+
+async function type(page, label, text) {
+  await control(page, label).fill(text);
+  await control(page, label).press("Enter");
+}
+
+function figuresOf(page, selector) {
+  return page.$$eval(`${selector} dt`, (terms) =>
+    Object.fromEntries(terms.map((term) => [term.textContent, term.nextSibling.textContent])),
+  );
+}
+
+/** Holds the lab's statistics against those of the same ground, measured here. */
+async function expectMapsOf(page, definition, size = 8192) {
+  const grid = { x: -size / 2, z: -size / 2, columns: 513, rows: 513, spacing: size / 512 };
+  const expected = measureTerrain((await World.create(definition)).sampleHeightmap(grid));
+  await settled(page);
+  expect(await page.evaluate(() => globalThis.lab.atlas.survey.statistics)).toEqual(expected);
+  return expected;
+}
+
+async function pointAt(page, right, down) {
+  const { x, y, width, height } = await page.locator("#map").boundingBox();
+  return [x + right * width, y + down * height];
+}
+
+test("picks a preset and a seed, steps through the stages, and shows only the last of many changes", async ({
+  page,
+}) => {
+  await openLab(page, HILLS);
+  await page.locator("#preset").selectOption("plains");
+  await page.locator("#seed").fill("11");
+  await page.locator("#seed").press("Enter");
+  const plains = presets.plains({ seed: 11 });
+  const { walkableShare, heights } = await expectMapsOf(page, plains);
+  expect(await figuresOf(page, "#statistics")).toMatchObject({
+    "Mean height": `${Math.round(heights.mean)} m`,
+    Walkable: `${Math.round(100 * walkableShare)}%`,
+  });
+  await expect(page.locator("#heights i")).toHaveCount(heights.histogram.length);
+  expect(Object.keys(await figuresOf(page, "#timings"))).toEqual(
+    expect.arrayContaining(["World.create", "sampleHeights", "findDrainage", "Paint splat"]),
+  );
+
+  await page.evaluate(() => {
+    globalThis.shownCount = 0;
+    new MutationObserver(() => globalThis.shownCount++).observe(document.querySelector("#heights"), {
+      childList: true,
+    });
+    document.querySelector(".stage").click();
+    for (let step = 0; step < 3; step++) document.querySelector("[aria-label='Next stage']").click();
+  });
+  await expectMapsOf(page, { ...plains, stopAfter: "support" });
+  expect(await page.evaluate(() => globalThis.shownCount)).toBe(1);
+  await expect(page.locator("#preset")).toHaveValue("plains");
+
+  await page.locator(".stage").last().click();
+  await page.locator("#extent").selectOption("1024");
+  await expectMapsOf(page, plains, 1024);
+  expect(await draftOf(page)).toEqual(plains);
+});
+
+test("the maps and the read-out show the ground and its water with +z at the top", async ({ page }) => {
+  await openLab(page, SHORE);
+  const world = await World.create(SHORE);
+  for (const down of [0.03, 0.97]) {
+    await page.mouse.move(...(await pointAt(page, 0.6, down)));
+    const figures = await figuresOf(page, "#read-out");
+    const [x, z] = figures["x, z"].split(", ").map(Number);
+    expect([x / 8192, z / 8192]).toEqual([expect.closeTo(0.1), expect.closeTo(0.5 - down)]);
+    expect(parseFloat(figures.Height)).toBeCloseTo(world.heightAt(x, z), 0);
+    expect(figures).toMatchObject({
+      Biome: world.biomeAt(x, z),
+      Water: z > 0 ? "none" : "50 m deep",
+      Splat: z > 0 ? "snow 100%" : "sand 100%",
+    });
+  }
+
+  const legends = { height: /0 m/, slope: /60°/, biome: /ocean \d+%/, flow: /km²/, splat: /snow \d+%/ };
+  const landColors = new Set();
+  for (const [name, legend] of Object.entries(legends)) {
+    await press(page, name);
+    await expect(page.locator("#legend")).toContainText(legend);
+    const [land, [red, green, blue]] = await page.$eval("#map", (map) => {
+      const copy = new OffscreenCanvas(map.width, map.height).getContext("2d", { willReadFrequently: true });
+      copy.drawImage(map, 0, 0);
+      return [20, 500].map((row) => [...copy.getImageData(300, row, 1, 1).data]);
+    });
+    expect(blue, name).toBeGreaterThan(1.3 * Math.max(red, green));
+    landColors.add(String(land));
+  }
+  expect(landColors.size).toBe(5);
+
+  await page.mouse.dblclick(...(await pointAt(page, 0.5, 0.25)));
+  await settled(page);
+  expect((await page.evaluate(() => globalThis.lab.atlas.survey.extent.z)) / 8192).toBeCloseTo(0.25);
+});
+
+test("edits numbers, enums, colours, ranges, lists, keys and variants, and undoes them", async ({ page }) => {
+  await openLab(page, HILLS);
+  await control(page, "terrain[0]").click();
+  await type(page, "terrain[0].wavelength", "700");
+  await control(page, "terrain[0].gain slider").fill("0.25");
+  await control(page, "terrain[0].style").selectOption("ridged");
+  await control(page, "Add to terrain[0]").selectOption("warp");
+  await type(page, "terrain[0].warp.amplitude", "90");
+  const warp = { wavelength: 1000, amplitude: 90 };
+  expect((await draftOf(page)).terrain).toEqual([
+    { op: "noise", wavelength: 700, amplitude: 60, gain: 0.25, style: "ridged", warp },
+  ]);
+  await press(page, "Remove terrain[0].warp");
+  await press(page, "Reset terrain[0].gain");
+  await press(page, "Duplicate terrain[0]");
+  await control(page, "terrain[0] kind").selectOption("gullies");
+  await press(page, "Move terrain[0] down");
+  await expect(control(page, "terrain[1] kind")).toHaveValue("gullies");
+
+  await control(page, "Add to terrain").selectOption("stamps");
+  await control(page, "terrain[2].choices").click();
+  await control(page, "terrain[2].choices[0]").click();
+  await expect(control(page, "Remove terrain[2].choices[0]")).toBeDisabled();
+  await control(page, "terrain[2].choices[0].radius kind").selectOption("range");
+  await type(page, "terrain[2].choices[0].radius[1]", "450");
+  await control(page, "materials").click();
+  await control(page, "materials[0]").click();
+  await control(page, "materials[0].color").fill("#123456");
+  const edited = {
+    seed: 3,
+    terrain: [
+      { op: "noise", wavelength: 700, amplitude: 60, style: "ridged" },
+      { op: "gullies", wavelength: 700, amplitude: 60 },
+      { op: "stamps", spacing: 6000, choices: [{ radius: [300, 450], height: 20 }] },
+    ],
+    materials: [{ name: "soil", color: "#123456" }],
+  };
+  expect(await draftOf(page)).toEqual(edited);
+
+  await press(page, "Remove terrain[1]");
+  expect((await draftOf(page)).terrain.map(({ op }) => op)).toEqual(["noise", "stamps"]);
+  await page.keyboard.press("Control+z");
+  await expectMapsOf(page, edited);
+});
+
+test("a refused definition shows why and where, and loses nothing", async ({ page }) => {
+  await openLab(page, HILLS);
+  await control(page, "terrain[0]").click();
+  await type(page, "terrain[0].amplitude", "80");
+  await type(page, "terrain[0].octaves", "40");
+  const refusal = page.locator("#refusal");
+  await expect(refusal).toContainText("terrain[0].octaves must be a whole number from 1 to 16, got 40.");
+  await expect(page.locator("#walk")).not.toHaveAttribute("href");
+
+  await page.reload();
+  await press(page, "Show me");
+  await expect(page.locator("div.fault [type=number]")).toHaveValue("40");
+  await type(page, "terrain[0].octaves", "5");
+  await expectMapsOf(page, { seed: 3, terrain: [{ ...HILLS.terrain[0], amplitude: 80, octaves: 5 }] });
+  await expect(refusal).toBeHidden();
+
+  await press(page, "Edit JSON…");
+  await control(page, "JSON").fill('{ "seed": 2, ');
+  await press(page, "Apply");
+  await expect(page.locator("#json-remark")).toContainText("This is not JSON");
+  await expect(control(page, "JSON")).toHaveValue('{ "seed": 2, ');
+  await control(page, "JSON").fill('{ "seed": 2, "terrain": "hills", "tress": [] }');
+  await press(page, "Apply");
+  await expect(refusal).toContainText('terrain must be a list of 0 to 256 items, got "hills".');
+  await type(page, "terrain", "[]");
+  await expect(refusal).toContainText("tress is not a known key");
+  await press(page, "Remove tress");
+  await expectMapsOf(page, { seed: 2, terrain: [] });
+});
+
+test("goes out as JSON and as a link, comes in by paste and from a file, and keeps names as text", async ({
+  page,
+}) => {
+  const name = '<img src="x"> Grünland 草';
+  const named = { ...HILLS, materials: [{ name }] };
+  await openLab(page, HILLS);
+  const chooser = page.waitForEvent("filechooser");
+  await press(page, "Open…");
+  const buffer = Buffer.from(`\ufeff${JSON.stringify(named)}\r\n`);
+  await (await chooser).setFiles({ name: "world.json", mimeType: "application/json", buffer });
+  await press(page, "splat");
+  await control(page, "materials").click();
+  for (const id of ["#legend", "#read-out", "#form"]) await expect(page.locator(id)).toContainText(name);
+  await expect(page.locator("img")).toHaveCount(0);
+
+  await press(page, "Copy JSON");
+  await expect(page.locator("#notice")).toHaveText("Copied the JSON");
+  expect(JSON.parse(await clipboardOf(page))).toEqual(named);
+  await press(page, "Shuffle");
+  await page.keyboard.press("Control+v");
+  expect(await draftOf(page)).toEqual(named);
+
+  await press(page, "Copy link");
+  await expect(page.locator("#notice")).toHaveText("Copied the link");
+  const link = await clipboardOf(page);
+  await page.goto(link.slice(0, -3));
+  await expect(page.locator("#message")).toContainText(
+    "The definition in this link is cut short or damaged.",
+  );
+  await page.reload();
+  await expect(page.locator("#message")).toContainText("cut short or damaged");
+  await expect(page.locator("#preset")).toHaveValue("temperate");
+  await page.goto(link);
+  await expect.poll(() => draftOf(page)).toEqual(named);
+  await expect(page.locator("#message")).toBeHidden();
+});
+
+test("draws the ground in 3D, orbits it, and walks it in the demo with one click", async ({
+  page,
+  context,
+}) => {
+  const red = { ...HILLS, materials: [{ name: "clay", color: "#c02010" }] };
+  await page.setViewportSize({ width: 400, height: 300 });
+  await openLab(page, red, "both");
+  await expect(page.locator("#scene-pane")).toHaveAttribute("aria-busy", "false");
+  expect(await figuresOf(page, "#stream-timings")).toEqual({
+    "Stream ready": expect.stringMatching(/ ms$/),
+    "Stream idle": expect.stringMatching(/ ms$/),
+  });
+  const [redness, greenness] = await page.evaluate(async () => {
+    const { scene } = globalThis.lab.sceneView.stage;
+    const engine = scene.getEngine();
+    await scene.whenReadyAsync();
+    // The view's own loop draws the frame, and is then stopped.
+    globalThis.lab.sceneView.follow();
+    const pixel = await new Promise((resolve) =>
+      scene.onAfterRenderObservable.addOnce(() =>
+        resolve(engine.readPixels(engine.getRenderWidth() >> 1, 20, 1, 1)),
+      ),
+    );
+    engine.stopRenderLoop();
+    return [...pixel];
+  });
+  expect(redness).toBeGreaterThan(2 * greenness);
+
+  const eyeOf = () => page.evaluate(() => globalThis.lab.sceneView.stage.camera.position.asArray());
+  const before = await eyeOf();
+  await page.locator("#scene").dragTo(page.locator("#scene"), { targetPosition: { x: 20, y: 40 } });
+  expect(await eyeOf()).not.toEqual(before);
+  await page.locator("#map").click({ position: { x: 60, y: 60 } });
+
+  const opened = context.waitForEvent("page");
+  await page.locator("#walk").click();
+  const demo = await opened;
+  await demo.waitForFunction(() => globalThis.sandbox?.stream);
+  const walked = await demo.evaluate(() => {
+    const { stage, stream, player } = globalThis.sandbox;
+    stage.scene.getEngine().stopRenderLoop();
+    return { definition: stream.world.definition, place: player.character.getPosition().asArray() };
+  });
+  expect(walked.definition).toEqual((await World.create(red)).definition);
+  expect(walked.place[0]).toBeLessThan(-1000);
+  expect(walked.place[2]).toBeGreaterThan(1000);
+  const back = await demo.locator("#to-lab").evaluate(({ href }) => href);
+  await demo.close();
+  await page.goto(back.replace("#", "?view=map#"));
+  await settled(page);
+  expect(await draftOf(page)).toEqual(red);
+});
