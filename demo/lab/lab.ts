@@ -44,7 +44,7 @@ export class Lab {
 
   constructor(draft: Draft) {
     this.draft = draft;
-    this.#form = new Form(element("form", HTMLElement), draft, ["seed", "stopAfter"]);
+    this.#form = new Form(element("form", HTMLElement), draft, ["$schema", "seed", "stopAfter"]);
     this.#stepper = new Stepper(element("stages", HTMLElement), keySlot(draft, "stopAfter"));
     element("reveal", HTMLElement).onclick = () => this.#form.revealFault();
     const sizes = element("extent", HTMLSelectElement);

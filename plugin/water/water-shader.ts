@@ -64,7 +64,7 @@ surfaceAlbedo *= waterTint * waterBody + vec3f(0.75 * waterFoam);`;
 const BEFORE_FOG = `
 #ifndef REFLECTION
 let waterRise: f32 = clamp(reflect(-viewDirectionW, normalW).y, 0.0, 1.0);
-finalColor += vec4f(waterSheen * uniforms.waterSky.xyz * mix(vec3f(0.85, 0.9, 0.95), vec3f(0.3, 0.46, 0.72), min(3.0 * waterRise, 1.0)), 0.0);
+finalColor += vec4f(waterSheen * uniforms.waterSky.xyz * mix(vec3f(0.72, 0.88, 1.0), vec3f(0.3, 0.46, 0.72), min(3.0 * waterRise, 1.0)), 0.0);
 #endif
 finalColor = vec4f(finalColor.xyz / max(waterCover, 0.25), waterCover * waterEdge * uniforms.vAlbedoColor.w);`;
 

@@ -4,7 +4,7 @@ import { MAX_GULLY_LAYERS, MAX_STAMP_LAYERS } from "../kernels/workspace.js";
 import { describe, WorldError } from "../math/errors.js";
 import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
 import type { Vec2 } from "../math/polygon.js";
-import { fields, finiteNumber, listOf, numberIn, oneOf, parse } from "../math/schema.js";
+import { fields, finiteNumber, listOf, name, numberIn, oneOf, parse } from "../math/schema.js";
 import { assetsSchema, type AssetDefinition } from "../scatter/assets.js";
 import {
   scatterSchema,
@@ -29,6 +29,8 @@ const MAX_CAVE_LENGTH = 20_000;
 
 /** Plain JSON. An unknown key or a bad value is refused with its path, e.g. `terrain[1].wavelength`. */
 export interface WorldDefinition {
+  /** Where an editor finds the JSON Schema. It is not read, and not kept. */
+  $schema?: string;
   /** Any finite number. */
   seed: number;
   /** Metres between height samples, from 1/16 to 64. Default 0.5. Rounded to a multiple of 1/1024. */
@@ -94,6 +96,7 @@ const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = f
   subgraphs: v.optional(subgraphsSchema, []),
   editable: v.optional(polygonsSchema),
   protected: v.optional(polygonsSchema),
+  $schema: v.optional(name(2048)),
 });
 
 function checkMaterials(materials: readonly ResolvedMaterial[]): void {
@@ -142,6 +145,7 @@ function deepFreeze<T>(value: T): T {
 /** Returns a frozen copy with its defaults filled in. */
 export function resolveDefinition(input: unknown): ResolvedDefinition {
   const definition = parse(definitionSchema, input, { code: "invalid-definition", name: "The definition" });
+  delete definition.$schema;
   checkStages(definition.terrain);
   checkCount(definition.terrain, "gullies", MAX_GULLY_LAYERS);
   checkCount(definition.terrain, "stamps", MAX_STAMP_LAYERS);

@@ -76,9 +76,9 @@ describe("a bake layer", () => {
     const { heights, items, chunks } = await fingerprint(core, ERODED, { workers: 1 });
     expect({ heights, items, chunks }).toMatchInlineSnapshot(`
       {
-        "chunks": "35140aa8",
-        "heights": "d6933347",
-        "items": "09282c13",
+        "chunks": "5ea70e08",
+        "heights": "38ecd90e",
+        "items": "e105c7b0",
       }
     `);
     const warn = silenceWarnings();

@@ -112,3 +112,8 @@ describe("a definition", () => {
     expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(50);
   });
 });
+
+it("passes over a file's $schema", async () => {
+  const world = await World.create({ $schema: "./definition.schema.json", seed: 1, terrain: [] });
+  expect(world.definition).toEqual((await World.create({ seed: 1, terrain: [] })).definition);
+});

@@ -17,16 +17,17 @@ describe("stages", () => {
     const hashes = {};
     for (const stopAfter of STAGES) hashes[stopAfter] = hashBytes(await heightsOf({ ...BARE, stopAfter }));
     expect(new Set(Object.values(hashes)).size).toBe(STAGES.length);
-    expect(hashBytes(await heightsOf(BARE))).toBe(hashes.stamps);
+    expect(hashBytes(await heightsOf(BARE))).toBe(hashes.water);
     expect(hashes).toMatchInlineSnapshot(`
       {
-        "borders": "e626ae6a",
-        "forms": "4e0fb8aa",
-        "groups": "ee958088",
-        "regions": "4d25c6f7",
-        "residual": "cc03fdea",
-        "stamps": "0b4c36a7",
-        "support": "65a14abb",
+        "borders": "f3682bef",
+        "forms": "77769946",
+        "groups": "b0a951a5",
+        "regions": "9b51b273",
+        "residual": "28df13ff",
+        "stamps": "ae7db826",
+        "support": "d0e1f51f",
+        "water": "63d953bb",
       }
     `);
   });
@@ -37,7 +38,8 @@ describe("stages", () => {
     ["support", ([layer]) => (layer.kinds[2].support = 99)],
     ["forms", (layers) => layers.splice(2, 1)],
     ["residual", (layers) => (layers[6].amplitude = 3)],
-    ["stamps", (layers) => layers.pop()],
+    ["stamps", (layers) => layers.splice(-2, 1)],
+    ["water", (layers) => layers.pop()],
   ])("are not changed by a change to %s, if they come before it", async (stage, change) => {
     const changed = structuredClone(BARE);
     change(changed.terrain);
