@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `loading`, `editing`, `dig`, `dig-chromium`, `node` or `chromium` for some parts. Nothing is asserted. */
+/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `loading`, `editing`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
 import { cpus } from "node:os";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
@@ -204,3 +204,8 @@ if (wants("chromium")) {
     flights[backend] = await inChromium("measureFlight", backend, { seconds });
 }
 printByPlace(flights, describeFlight);
+
+const overPresets = {};
+for (const preset of wants("presets") ? Object.keys(worldstream.presets) : [])
+  overPresets[preset] = await inNode(measureFlight, { seconds: seconds / 2, options: {}, preset });
+printByPlace(overPresets, describeFlight);
