@@ -68,6 +68,20 @@ export async function createSimdKernels(): Promise<Kernels> {
         octave.push,
       );
     },
+    drawSpline(grid, target, { nodes, across, down }, { width, firstRow, endRow }) {
+      wasm.drawSpline(
+        target.byteOffset,
+        nodes.byteOffset,
+        width,
+        across.starts.byteOffset,
+        across.weights.byteOffset,
+        down.starts.byteOffset,
+        down.weights.byteOffset,
+        grid.stride,
+        firstRow,
+        endRow,
+      );
+    },
     addWeighted(grid, target, values, weights) {
       wasm.addWeighted(target.byteOffset, values.byteOffset, weights.byteOffset, bytesOf(grid));
     },

@@ -1,5 +1,6 @@
 import { addGullies } from "./gullies.js";
 import { addOctave } from "./noise.js";
+import { drawSpline } from "./spline.js";
 import * as surface from "./surface.js";
 import type { Kernels } from "./types.js";
 
@@ -10,6 +11,7 @@ export function createTwinKernels(): Kernels {
     allocate: (bytes) => ({ buffer: new ArrayBuffer(bytes), byteOffset: 0 }),
     addOctave,
     addGullies,
+    drawSpline,
     ...surface,
   };
 }

@@ -82,6 +82,28 @@ export interface WeightPlanes {
   readonly uncovered: Plane;
 }
 
+/** For each column or each row: the first of its four nodes, and their weights. */
+export interface SplineAxis {
+  readonly starts: Int32Array;
+  readonly weights: Float64Array;
+}
+
+/** In the kernels' memory. */
+export interface Spline {
+  /** Row-major. */
+  readonly nodes: Float64Array;
+  readonly across: SplineAxis;
+  readonly down: SplineAxis;
+}
+
+/** The rows of the grid that a spline holds the nodes of. */
+export interface SplineBand {
+  /** Nodes in a row of them. */
+  readonly width: number;
+  readonly firstRow: number;
+  readonly endRow: number;
+}
+
 export interface Kernels {
   readonly simd: boolean;
   /** Zeroed memory that the kernels can reach. It is never freed. */
@@ -90,6 +112,8 @@ export interface Kernels {
   addOctave(grid: Grid, octave: Octave, planes: NoisePlanes): void;
   /** Adds one octave of gullies to `planes.target`. */
   addGullies(grid: Grid, octave: GullyOctave, planes: GullyPlanes): void;
+  /** Writes some rows of a grid that is not scattered. */
+  drawSpline(grid: Grid, target: Plane, spline: Spline, band: SplineBand): void;
   /** `target += values * weights`. */
   addWeighted(grid: Grid, target: Plane, values: Plane, weights: Plane): void;
   /** `target *= ramp(values)`. */

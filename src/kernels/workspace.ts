@@ -1,6 +1,15 @@
 import { createSimdKernels } from "./simd.js";
 import { createTwinKernels } from "./twins.js";
-import { MAX_AXIS, MAX_SAMPLES, type Grid, type Kernels, type Plane, type TexelPlane } from "./types.js";
+import {
+  MAX_AXIS,
+  MAX_SAMPLES,
+  type Grid,
+  type Kernels,
+  type Plane,
+  type Spline,
+  type SplineAxis,
+  type TexelPlane,
+} from "./types.js";
 
 /** Layers of which each has planes or a workspace of its own. The kernels' memory has room for this many. */
 export const MAX_GULLY_LAYERS = 2;
@@ -13,6 +22,23 @@ export interface SampleGrid {
   readonly columns: number;
   readonly rows: number;
   readonly spacing: number;
+}
+
+function allocateDoubles(kernels: Kernels, length: number): Float64Array {
+  const { buffer, byteOffset } = kernels.allocate(length * 8);
+  return new Float64Array(buffer, byteOffset, length);
+}
+
+/** It has room for the 4 × 4 nodes of each sample of one row. */
+function allocateSpline(kernels: Kernels): Spline {
+  const axis = (): SplineAxis => {
+    const { buffer, byteOffset } = kernels.allocate(MAX_AXIS * 4);
+    return {
+      starts: new Int32Array(buffer, byteOffset, MAX_AXIS),
+      weights: allocateDoubles(kernels, 4 * MAX_AXIS),
+    };
+  };
+  return { nodes: allocateDoubles(kernels, 16 * MAX_AXIS), across: axis(), down: axis() };
 }
 
 /**
@@ -43,22 +69,21 @@ export class Workspace implements Grid {
   readonly uncovered: Plane;
   readonly texels: TexelPlane;
   readonly rises: readonly { readonly x: Plane; readonly z: Plane }[];
+  /** Inner workspaces share it. */
+  readonly spline: Spline;
   #inner: Workspace | undefined;
 
-  constructor(kernels: Kernels, samples = MAX_SAMPLES) {
+  constructor(kernels: Kernels, samples = MAX_SAMPLES, spline = allocateSpline(kernels)) {
     // `packNormals` reads one sample past the grid.
     const length = samples + 4;
-    const axis = (): Float64Array => {
-      const { buffer, byteOffset } = kernels.allocate(MAX_AXIS * 8);
-      return new Float64Array(buffer, byteOffset, MAX_AXIS);
-    };
     const plane = (): Plane => {
       const { buffer, byteOffset } = kernels.allocate(length * 4);
       return new Float32Array(buffer, byteOffset, length);
     };
     this.kernels = kernels;
-    this.xs = axis();
-    this.zs = axis();
+    this.spline = spline;
+    this.xs = allocateDoubles(kernels, MAX_AXIS);
+    this.zs = allocateDoubles(kernels, MAX_AXIS);
     this.height = plane();
     this.east = plane();
     this.north = plane();
@@ -78,7 +103,7 @@ export class Workspace implements Grid {
 
   /** For scattered points that are needed in the middle of work on this one. */
   get inner(): Workspace {
-    return (this.#inner ??= new Workspace(this.kernels, MAX_AXIS));
+    return (this.#inner ??= new Workspace(this.kernels, MAX_AXIS, this.spline));
   }
 
   /** Samples in a plane, the padding of each row included. */

@@ -1,122 +1,143 @@
-/** A function of place that is dear and changes slowly. It is worked out on an endless lattice of its own, and is a cubic B-spline in between. */
-import { MAX_AXIS, type Grid, type Plane } from "../kernels/types.js";
+/** Functions of place that are dear and change slowly. They are worked out together on an endless lattice of their own, and are cubic B-splines in between. */
+import { blendNodes } from "../kernels/spline.js";
+import { MAX_AXIS, type Plane, type SplineAxis } from "../kernels/types.js";
+import type { Workspace } from "../kernels/workspace.js";
 import { WindowCache } from "../math/window-cache.js";
 
-const PATCH = 16;
-/** Along each side: about 2 MB. */
+const PATCH_BITS = 4;
+const PATCH = 1 << PATCH_BITS;
+/** Along each side: about 2 MB for each channel. */
 const CACHED_PATCHES = 32;
 
 interface Patch {
   readonly x: number;
   readonly z: number;
-  /** NaN until it is asked for. */
+  /** Each node's channels. The first is NaN until the node is asked for. */
   readonly nodes: Float64Array;
 }
 
+/** Writes the value of each channel at a place, from `at` on. */
+export type NodeWriter = (x: number, z: number, into: Float64Array, at: number) => void;
+
 /** Writes the weights of the four nodes around a place, and returns the first of them. */
-function weigh(place: number, weights: Float64Array, at: number): number {
+function weigh(place: number, weights: Float64Array, index: number): number {
   const node = Math.floor(place);
   const t = place - node;
   const rest = 1 - t;
-  weights[at] = (rest * rest * rest) / 6;
-  weights[at + 1] = 2 / 3 - t * t * (1 - t / 2);
-  weights[at + 2] = 2 / 3 - rest * rest * (1 - rest / 2);
-  weights[at + 3] = (t * t * t) / 6;
-  return node - 1;
+  weights[4 * index] = (rest * rest * rest) / 6;
+  weights[4 * index + 1] = 2 / 3 - t * t * (1 - t / 2);
+  weights[4 * index + 2] = 2 / 3 - rest * rest * (1 - rest / 2);
+  weights[4 * index + 3] = (t * t * t) / 6;
+  return (node - 1) | 0;
+}
+
+/** The nodes that some samples need along one axis. Samples far apart leave out those between them. */
+class NodeList {
+  readonly nodes = new Int32Array(4 * MAX_AXIS);
+  count = 0;
+  /** Where the last run of neighbouring nodes begins. */
+  #run = 0;
+
+  /** Lists the four nodes around a sample, and tells `axis` where they are and what they weigh. */
+  add(place: number, axis: SplineAxis, index: number): void {
+    const { nodes, count } = this;
+    const first = weigh(place, axis.weights, index);
+    if (count === 0 || first < nodes[this.#run] || first > nodes[count - 1]) {
+      this.#run = count;
+      nodes[count] = first;
+    }
+    const start = this.#run + first - nodes[this.#run];
+    for (; this.count < start + 4; this.count++) nodes[this.count] = first + this.count - start;
+    axis.starts[index] = start;
+  }
 }
 
 export class CoarseField {
   readonly #spacing: number;
-  readonly #valueAt: (x: number, z: number) => number;
+  readonly #channels: number;
+  readonly #writeNode: NodeWriter;
   readonly #patches = new WindowCache<Patch>(CACHED_PATCHES);
-  /** Scratch: the first node and the weights of each column, and four lines of nodes read at the columns. */
-  readonly #firsts = new Int32Array(MAX_AXIS);
-  readonly #across = new Float64Array(4 * MAX_AXIS);
-  readonly #fetched = new Float64Array(4);
-  readonly #down = new Float64Array(4);
-  readonly #lines = [0, 1, 2, 3].map(() => new Float64Array(MAX_AXIS));
-  readonly #lineRows = [0, 0, 0, 0];
+  readonly #columns = new NodeList();
+  readonly #rows = new NodeList();
 
   /** `spacing` is at least a metre, so that nodes count in 32 bits. */
-  constructor(spacing: number, valueAt: (x: number, z: number) => number) {
+  constructor(spacing: number, channels: number, writeNode: NodeWriter) {
     this.#spacing = spacing;
-    this.#valueAt = valueAt;
+    this.#channels = channels;
+    this.#writeNode = writeNode;
   }
 
-  writeTo({ xs, zs, stride, rows, isScattered }: Grid, target: Plane): void {
-    const down = this.#down;
+  /** Writes the sum of those channels. */
+  writeTo(workspace: Workspace, target: Plane, channels: readonly number[]): void {
+    if (workspace.isScattered) this.#writePoints(workspace, target, channels);
+    else this.#writeGrid(workspace, target, channels);
+  }
+
+  #writeGrid(workspace: Workspace, target: Plane, channels: readonly number[]): void {
+    const { xs, zs, stride, rows, spline } = workspace;
+    this.#columns.count = 0;
     for (let column = 0; column < stride; column++)
-      this.#firsts[column] = weigh(xs[column] / this.#spacing, this.#across, 4 * column);
-    if (isScattered) {
-      for (let at = 0; at < stride; at++) {
-        const first = weigh(zs[at] / this.#spacing, down, 0);
-        target[at] =
-          down[0] * this.#readLine(first, at) +
-          down[1] * this.#readLine(first + 1, at) +
-          down[2] * this.#readLine(first + 2, at) +
-          down[3] * this.#readLine(first + 3, at);
+      this.#columns.add(xs[column] / this.#spacing, spline.across, column);
+
+    const width = this.#columns.count;
+    for (let row = 0; row < rows;) {
+      const firstRow = row;
+      this.#rows.count = 0;
+      for (; row < rows && (this.#rows.count + 4) * width <= spline.nodes.length; row++)
+        this.#rows.add(zs[row] / this.#spacing, spline.down, row);
+      this.#gather(spline.nodes, channels);
+      workspace.kernels.drawSpline(workspace, target, spline, { width, firstRow, endRow: row });
+    }
+  }
+
+  #writePoints({ xs, zs, stride, spline }: Workspace, target: Plane, channels: readonly number[]): void {
+    const { nodes, across, down } = spline;
+    const columns = this.#columns.nodes;
+    const rows = this.#rows.nodes;
+    this.#columns.count = this.#rows.count = 4;
+    for (let at = 0; at < stride; at++) {
+      const column = weigh(xs[at] / this.#spacing, across.weights, 0);
+      const row = weigh(zs[at] / this.#spacing, down.weights, 0);
+      if (at === 0 || column !== columns[0] || row !== rows[0]) {
+        for (let step = 0; step < 4; step++) {
+          columns[step] = column + step;
+          rows[step] = row + step;
+        }
+        this.#gather(nodes, channels);
       }
-      return;
-    }
-
-    this.#lineRows.fill(NaN);
-    for (let row = 0; row < rows; row++) {
-      const first = weigh(zs[row] / this.#spacing, down, 0);
-      const a = this.#line(first, stride);
-      const b = this.#line(first + 1, stride);
-      const c = this.#line(first + 2, stride);
-      const d = this.#line(first + 3, stride);
-      for (let column = 0; column < stride; column++)
-        target[row * stride + column] =
-          down[0] * a[column] + down[1] * b[column] + down[2] * c[column] + down[3] * d[column];
+      for (let line = 0; line < 4; line++) nodes[16 + line] = blendNodes(nodes, 4 * line, across.weights, 0);
+      target[at] = blendNodes(nodes, 16, down.weights, 0);
     }
   }
 
-  #line(row: number, stride: number): Float64Array {
-    const line = this.#lines[row & 3];
-    if (this.#lineRows[row & 3] === row) return line;
-    this.#lineRows[row & 3] = row;
-    const firsts = this.#firsts;
-    for (let column = 0; column < stride; column++) {
-      if (column === 0 || firsts[column] !== firsts[column - 1]) this.#fetch(firsts[column], row);
-      line[column] = this.#blendAt(column);
-    }
-    return line;
-  }
-
-  #readLine(row: number, column: number): number {
-    this.#fetch(this.#firsts[column], row);
-    return this.#blendAt(column);
-  }
-
-  #blendAt(column: number): number {
-    const nodes = this.#fetched;
-    const weights = this.#across;
-    const at = 4 * column;
-    return (
-      weights[at] * nodes[0] +
-      weights[at + 1] * nodes[1] +
-      weights[at + 2] * nodes[2] +
-      weights[at + 3] * nodes[3]
-    );
-  }
-
-  #fetch(first: number, row: number): void {
-    const z = Math.floor(row / PATCH);
-    let { nodes } = this.#patch(Math.floor(first / PATCH), z);
-    for (let step = 0; step < 4; step++) {
-      const along = (first + step) & (PATCH - 1);
-      if (along === 0 && step > 0) nodes = this.#patch((first + step) / PATCH, z).nodes;
-      const at = (row & (PATCH - 1)) * PATCH + along;
-      if (Number.isNaN(nodes[at]))
-        nodes[at] = this.#valueAt((first + step) * this.#spacing, row * this.#spacing);
-      this.#fetched[step] = nodes[at];
+  /** Writes the listed nodes, row by row. It goes patch by patch, so nodes that are worked out in turn lie close together. */
+  #gather(into: Float64Array, channels: readonly number[]): void {
+    const { nodes: columns, count: width } = this.#columns;
+    const { nodes: rows, count: height } = this.#rows;
+    const size = this.#channels;
+    for (let top = 0, bottom = 0; top < height; top = bottom) {
+      const z = rows[top] >> PATCH_BITS;
+      while (bottom < height && rows[bottom] >> PATCH_BITS === z) bottom++;
+      for (let left = 0, right = 0; left < width; left = right) {
+        const x = columns[left] >> PATCH_BITS;
+        while (right < width && columns[right] >> PATCH_BITS === x) right++;
+        const { nodes } = this.#patches.get(x, z) ?? this.#addPatch(x, z);
+        for (let row = top; row < bottom; row++) {
+          const line = (rows[row] & (PATCH - 1)) * PATCH;
+          for (let column = left; column < right; column++) {
+            const at = (line + (columns[column] & (PATCH - 1))) * size;
+            if (Number.isNaN(nodes[at]))
+              this.#writeNode(columns[column] * this.#spacing, rows[row] * this.#spacing, nodes, at);
+            let sum = 0;
+            for (let index = 0; index < channels.length; index++) sum += nodes[at + channels[index]];
+            into[row * width + column] = sum;
+          }
+        }
+      }
     }
   }
 
-  #patch(x: number, z: number): Patch {
-    return (
-      this.#patches.get(x, z) ?? this.#patches.add({ x, z, nodes: new Float64Array(PATCH * PATCH).fill(NaN) })
-    );
+  #addPatch(x: number, z: number): Patch {
+    return this.#patches.add({ x, z, nodes: new Float64Array(PATCH * PATCH * this.#channels).fill(NaN) });
   }
 }

@@ -128,7 +128,7 @@ function compileMeasure(
         throw new WorldError("invalid-definition", 'A region mask needs a "regions" layer.');
       const shares = Regions.of(sources.regions, sources.seed).shares(mask.kinds);
       return (workspace) => {
-        shares.writeTo(workspace, workspace.maskInput);
+        shares(workspace, workspace.maskInput);
         return workspace.maskInput;
       };
     }

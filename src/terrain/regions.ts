@@ -1,29 +1,24 @@
 /** Regions and their subregions: the cells of two jittered lattices, which overlap at their borders and blend by weight. */
 import * as v from "valibot";
+import type { Plane } from "../kernels/types.js";
+import type { Workspace } from "../kernels/workspace.js";
 import { choose, drawFrom, endsOf, rangeOf } from "../math/choice.js";
 import { WorldError } from "../math/errors.js";
 import { MAX_HEIGHT } from "../math/geometry.js";
-import { WindowCache } from "../math/window-cache.js";
 import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
-import { Noise3 } from "../math/noise3.js";
-import { smoothStep } from "../math/portable.js";
+import { NoiseSlice } from "../math/noise3.js";
 import { fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
 import { CoarseField } from "./coarse-field.js";
+import { SiteLattice } from "./site-lattice.js";
 import { reaches, type Stage } from "./stages.js";
 
 const MAX_KINDS = 16;
 const MAX_GROUPS = 16;
-/** A site lies within this share of its cell's side, around the middle. */
-const JITTER = 0.7;
 /** In cells: the width of borders before they are blended. */
 const NARROW = 0.1;
-/** In regions: how far a massif or a basin reaches. */
-const SUPPORT_REACH = 0.8;
 /** It bounds the nodes under a far chunk. */
 const LEAST_SUBREGION = 100;
 const NODES_PER_SUBREGION = 10;
-/** Along each side. */
-const CACHED_SITES = 64;
 
 const rise = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 
@@ -56,98 +51,21 @@ export const regionsSchema = fields({
 
 export type RegionsLayer = v.InferOutput<typeof regionsSchema>;
 
-interface Site {
-  /** Its cell, and its place in metres. */
-  readonly x: number;
-  readonly z: number;
-  readonly atX: number;
-  readonly atZ: number;
-  readonly kind: RegionsLayer["kinds"][number];
-  readonly height: number;
-  readonly support: number;
-}
+/** Writes a value for each sample of the workspace's grid. */
+export type FieldWriter = (workspace: Workspace, target: Plane) => void;
 
-/** One site in each square cell. That of the cell around the origin lies on it. */
-class Lattice {
-  readonly size: number;
-  readonly #key: number;
-  readonly #describe: (atX: number, atZ: number, hash: number) => Pick<Site, "kind" | "height" | "support">;
-  readonly #sites = new WindowCache<Site>(CACHED_SITES);
-  readonly #around: Site[] = [];
-  readonly #distances = new Float64Array(25);
-
-  constructor(
-    size: number,
-    key: number,
-    describe: (atX: number, atZ: number, hash: number) => Pick<Site, "kind" | "height" | "support">,
-  ) {
-    this.size = size;
-    this.#key = key;
-    this.#describe = describe;
-  }
-
-  /** The 5 × 5 sites around a place, which hold all that reach it. They last until the next call. */
-  around(x: number, z: number): readonly Site[] {
-    const column = Math.round(x / this.size);
-    const row = Math.round(z / this.size);
-    const sites = this.#around;
-    if (sites.at(12)?.x === column && sites[12].z === row) return sites;
-    for (let at = 0; at < 25; at++)
-      sites[at] = this.#siteOf(column - 2 + (at % 5), row - 2 + Math.floor(at / 5));
-    return sites;
-  }
-
-  /** In cells. */
-  distance({ atX, atZ }: Site, x: number, z: number): number {
-    return Math.sqrt((atX - x) * (atX - x) + (atZ - z) * (atZ - z)) / this.size;
-  }
-
-  /** It leaves the distances of all that are around in `#distances`. */
-  nearest(x: number, z: number): Site {
-    const sites = this.around(x, z);
-    const distances = this.#distances;
-    let nearest = 0;
-    for (let at = 0; at < sites.length; at++) {
-      distances[at] = this.distance(sites[at], x, z);
-      if (distances[at] < distances[nearest]) nearest = at;
-    }
-    return sites[nearest];
-  }
-
-  /** The mean over the sites that are less than `border` cells further away than the nearest. */
-  blend(x: number, z: number, border: number, valueOf: (site: Site) => number): number {
-    const least = this.distance(this.nearest(x, z), x, z);
-    let sum = 0;
-    let total = 0;
-    for (let at = 0; at < this.#around.length; at++) {
-      const weight = smoothStep(1 - (this.#distances[at] - least) / border);
-      if (weight > 0) sum += weight * valueOf(this.#around[at]);
-      total += weight;
-    }
-    return sum / total;
-  }
-
-  #siteOf(x: number, z: number): Site {
-    const cached = this.#sites.get(x, z);
-    if (cached) return cached;
-    const hash = mixHash(mixHash(this.#key, x), z);
-    const jitter = x === 0 && z === 0 ? 0 : JITTER;
-    const [atX, atZ] = [x, z].map(
-      (cell, axis) => (cell + jitter * (hashToUnit(mixHash(hash, axis)) - 0.5)) * this.size,
-    );
-    return this.#sites.add({ x, z, atX, atZ, ...this.#describe(atX, atZ, mixHash(hash, 2)) });
-  }
-}
+/** The channel of a field that holds heights. The share of each kind comes after it. */
+const HEIGHTS = [0];
 
 const regionsByLayer = /* @__PURE__ */ new WeakMap<RegionsLayer, Regions>();
 
 export class Regions {
   readonly #layer: RegionsLayer;
-  readonly #regions: Lattice;
-  readonly #subregions: Lattice;
-  readonly #warps: readonly Noise3[];
-
-  readonly #shares = new Map<string, CoarseField>();
+  readonly #regions: SiteLattice;
+  readonly #subregions: SiteLattice;
+  readonly #warps: readonly NoiseSlice[];
+  /** Of the last stage. */
+  readonly #finished: CoarseField;
 
   /** The layer and all masks of a world share one, and so share what it has worked out. */
   static of(layer: RegionsLayer, seed: number): Regions {
@@ -166,27 +84,25 @@ export class Regions {
     }
     const keyOf = (stream: string): number => streamKey(seed, `regions/${stream}`);
     this.#layer = layer;
-    this.#regions = new Lattice(size, keyOf("regions"), (x, z, hash) => {
+    this.#regions = new SiteLattice(size, keyOf("regions"), (x, z, hash) => {
       const kind = kinds.find(({ name }) => x === 0 && z === 0 && name === origin) ?? choose(kinds, hash);
       return {
-        kind,
+        kind: kinds.indexOf(kind),
         height: drawFrom(kind.height, mixHash(hash, 0)),
         support: drawFrom(kind.support, mixHash(hash, 1)),
       };
     });
-    this.#subregions = new Lattice(size / layer.subregions, keyOf("subregions"), (x, z, hash) => {
+    this.#subregions = new SiteLattice(size / layer.subregions, keyOf("subregions"), (x, z, hash) => {
       const { kind, height } = this.#regions.nearest(x, z);
-      return {
-        kind,
-        height: height + kind.groups[Math.floor(hashToUnit(hash) * kind.groups.length)],
-        support: 0,
-      };
+      const { groups } = kinds[kind];
+      return { kind, height: height + groups[Math.floor(hashToUnit(hash) * groups.length)], support: 0 };
     });
     const wavelength = this.#subregions.size;
     this.#warps = ["x", "z"].map(
       (axis) =>
-        new Noise3({ wavelength, amplitude: layer.warp * wavelength, octaves: 2 }, keyOf(`warp/${axis}`)),
+        new NoiseSlice({ wavelength, amplitude: layer.warp * wavelength, octaves: 2 }, keyOf(`warp/${axis}`)),
     );
+    this.#finished = this.#createField(this.#subregions, layer.border, true);
   }
 
   /** Bounds on its heights at any stage. No place lies under more than nine massifs. */
@@ -201,41 +117,36 @@ export class Regions {
     };
   }
 
-  heights(stopAfter: Stage | undefined): CoarseField {
-    const heightOf = ({ height }: Site): number => height;
-    if (!reaches(stopAfter, "groups"))
-      return this.#field((x, z) => this.#regions.blend(x, z, NARROW / this.#layer.subregions, heightOf));
-    const border = reaches(stopAfter, "borders") ? this.#layer.border : NARROW;
-    const hasSupport = reaches(stopAfter, "support");
-    return this.#field(
-      (x, z) => this.#subregions.blend(x, z, border, heightOf) + (hasSupport ? this.#supportAt(x, z) : 0),
-    );
+  heights(stopAfter: Stage | undefined): FieldWriter {
+    const field = this.#fieldAfter(stopAfter);
+    return (workspace, target) => field.writeTo(workspace, target, HEIGHTS);
   }
 
   /** How much of each place belongs to regions of those kinds, from 0 to 1. */
-  shares(names: readonly string[]): CoarseField {
-    const key = JSON.stringify([...names].sort());
-    const isNamed = ({ kind }: Site): number => Number(names.includes(kind.name));
-    const field =
-      this.#shares.get(key) ??
-      this.#field((x, z) => this.#subregions.blend(x, z, this.#layer.border, isNamed));
-    this.#shares.set(key, field);
-    return field;
+  shares(names: readonly string[]): FieldWriter {
+    const channels = this.#layer.kinds.flatMap(({ name }, kind) => (names.includes(name) ? [1 + kind] : []));
+    return (workspace, target) => this.#finished.writeTo(workspace, target, channels);
   }
 
-  #supportAt(x: number, z: number): number {
-    let sum = 0;
-    for (const site of this.#regions.around(x, z))
-      sum += site.support * smoothStep(1 - this.#regions.distance(site, x, z) / SUPPORT_REACH);
-    return sum;
+  #fieldAfter(stage: Stage | undefined): CoarseField {
+    const { border, subregions } = this.#layer;
+    if (!reaches(stage, "groups")) return this.#createField(this.#regions, NARROW / subregions, false);
+    const [hasBorders, hasSupport] = [reaches(stage, "borders"), reaches(stage, "support")];
+    if (hasBorders && hasSupport) return this.#finished;
+    return this.#createField(this.#subregions, hasBorders ? border : NARROW, hasSupport);
   }
 
   /** Positions are warped, but not the origin, which stays in the middle of its region. */
-  #field(valueAt: (x: number, z: number) => number): CoarseField {
+  #createField(lattice: SiteLattice, border: number, hasSupport: boolean): CoarseField {
     const [alongX, alongZ] = this.#warps;
-    const [originX, originZ] = [alongX.at(0, 0, 0), alongZ.at(0, 0, 0)];
-    return new CoarseField(this.#subregions.size / NODES_PER_SUBREGION, (x, z) =>
-      valueAt(x + alongX.at(x, 0, z) - originX, z + alongZ.at(x, 0, z) - originZ),
-    );
+    const [originX, originZ] = [alongX.at(0, 0), alongZ.at(0, 0)];
+    const means = new Float64Array(1 + this.#layer.kinds.length);
+    return new CoarseField(this.#subregions.size / NODES_PER_SUBREGION, means.length, (x, z, into, at) => {
+      const warpedX = x + alongX.at(x, z) - originX;
+      const warpedZ = z + alongZ.at(x, z) - originZ;
+      lattice.blend(warpedX, warpedZ, border, means);
+      if (hasSupport) means[0] += this.#regions.supportAt(warpedX, warpedZ);
+      for (let channel = 0; channel < means.length; channel++) into[at + channel] = means[channel];
+    });
   }
 }

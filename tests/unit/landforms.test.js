@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { measureTerrain, World } from "../../src/core.ts";
+import { loadWorkspace } from "../../src/kernels/workspace.ts";
 import { CoarseField } from "../../src/terrain/coarse-field.ts";
 import { STAGES } from "../../src/terrain/stages.ts";
 import { hashBytes } from "../support/fingerprint.js";
@@ -164,14 +165,17 @@ describe("regions", () => {
     );
   });
 
-  it("are interpolated so that a plane stays a plane", () => {
+  it("are interpolated so that a plane stays a plane", async () => {
     const [xs, zs] = [Float64Array.of(-700.5, -3, 159, 161), Float64Array.of(44, -1e4, 3)];
-    const values = new Float32Array(12);
-    new CoarseField(10, (x, z) => 2 * x - z).writeTo(
-      { xs, zs, stride: 4, rows: 3, isScattered: false },
-      values,
+    const workspace = await loadWorkspace();
+    workspace.xs.set(xs);
+    workspace.zs.set(zs);
+    workspace.useAxes(4, 3);
+    const field = new CoarseField(10, 3, (x, z, into, at) => into.set([2 * x, 99, -z], at));
+    field.writeTo(workspace, workspace.height, [0, 2]);
+    expect([...workspace.height.subarray(0, 12)]).toEqual(
+      [...zs].flatMap((z) => [...xs].map((x) => 2 * x - z)),
     );
-    expect([...values]).toEqual([...zs].flatMap((z) => [...xs].map((x) => 2 * x - z)));
   });
 });
 
