@@ -4,6 +4,7 @@
  * off it, as in Grenier and others, "Real-time Terrain Enhancement with Controlled Procedural Patterns" (2024).
  */
 import { hashCorner, STEP_X, STEP_Z } from "./noise.js";
+import { columnInRow, countInRow } from "./selection.js";
 import type { Grid, GullyOctave, GullyPlanes } from "./types.js";
 
 const f = Math.fround;
@@ -32,13 +33,16 @@ function blendWaves(phases: Float32Array, ahead: number, u: number, v: number): 
 }
 
 export function addGullies(
-  { xs, zs, stride, rows, isScattered }: Grid,
+  grid: Grid,
   octave: GullyOctave,
-  { target, riseX, riseZ }: GullyPlanes,
+  { target, riseX, riseZ, selection }: GullyPlanes,
 ): void {
+  const { xs, zs, stride, rows, isScattered } = grid;
   const phases = new Float32Array(4);
-  for (let row = 0, at = 0; row < rows; row++) {
-    for (let column = 0; column < stride; column++, at++) {
+  for (let row = 0; row < rows; row++) {
+    for (let entry = 0, count = countInRow(grid, selection, row); entry < count; entry++) {
+      const column = columnInRow(selection, row, entry);
+      const at = row * stride + column;
       const x = xs[column] * octave.frequency + octave.shiftX;
       const z = zs[isScattered ? column : row] * octave.frequency + octave.shiftZ;
       const u = f(x - Math.floor(x));

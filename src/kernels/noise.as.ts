@@ -1,5 +1,6 @@
 /** AssemblyScript. One octave of noise, four samples at a time. `noise.ts` is its twin and names the papers. */
 import { AXIS_BYTES, locate, STEP_X, STEP_Z } from "./cells.as";
+import { lengthOf, listEveryGroup, listOf, offsetOf } from "./selection.as";
 
 const RIDGED = 1;
 const BILLOW = 2;
@@ -9,10 +10,16 @@ const CELLULAR = 3;
 const COLUMN_HASH = memory.data(AXIS_BYTES * 2, 16);
 const COLUMN_FRACTION = COLUMN_HASH + AXIS_BYTES;
 const SCATTERED_HASH = memory.data(AXIS_BYTES * 2, 16);
+const COLUMN_FADE = memory.data(AXIS_BYTES, 16);
 
 // Per column: the pull along and across one line of noise cells' corners. Two lines bound a row.
 const LINE_A = memory.data(AXIS_BYTES * 2, 16);
 const LINE_B = memory.data(AXIS_BYTES * 2, 16);
+
+// Per column of one row, what each pass leaves for the next. Short loops let the processor overlap more of their rounds.
+const PLACES_X = memory.data(AXIS_BYTES * 2, 16);
+const PLACES_Z = memory.data(AXIS_BYTES * 2, 16);
+const NOISE = memory.data(AXIS_BYTES, 16);
 
 // V8 rebuilds a vector literal at every use. Mutable globals are read with one load.
 let one = f32x4.splat(1);
@@ -72,11 +79,10 @@ function edge(hashX: v128, hashZ: v128, u: v128, fadedU: v128, v: v128): v128 {
   return f32x4.add(pullAlong(left, right, u, fadedU), f32x4.mul(pullAcross(left, right, fadedU), v));
 }
 
-function gradientNoise(hashX: v128, hashZ: v128, u: v128, v: v128): v128 {
-  const fadedU = fade(u);
+function gradientNoise(hashX: v128, hashZ: v128, u: v128, v: v128, fadedU: v128, fadedV: v128): v128 {
   const near = edge(hashX, hashZ, u, fadedU, v);
   const far = edge(hashX, i32x4.add(hashZ, stepZ), u, fadedU, f32x4.sub(v, one));
-  return lerp(near, far, fade(v));
+  return lerp(near, far, fadedV);
 }
 
 function cellularNoise(hashX: v128, hashZ: v128, u: v128, v: v128): v128 {
@@ -126,7 +132,7 @@ function fillLine(line: usize, rowBytes: usize, hash: i32): void {
   for (let at: usize = 0; at < rowBytes; at += 16) {
     const hashX = v128.load(COLUMN_HASH + at);
     const u = v128.load(COLUMN_FRACTION + at);
-    const fadedU = fade(u);
+    const fadedU = v128.load(COLUMN_FADE + at);
     const left = hashCorner(hashX, hashZ);
     const right = hashCorner(i32x4.add(hashX, stepX), hashZ);
     v128.store(line + at, pullAlong(left, right, u, fadedU));
@@ -143,12 +149,40 @@ function blendLines(near: usize, far: usize, v: v128, farV: v128, fadedV: v128):
   );
 }
 
-/** Pointers are byte offsets; `warpX` is 0 where there is no warp. */
+function keep(into: usize, hash: v128, fraction: v128): void {
+  v128.store(into, hash);
+  v128.store(into, fraction, AXIS_BYTES);
+}
+
+/** `place` is in cells from the corner of the one with that hash. */
+function keepWarped(into: usize, hash: v128, place: v128, step: v128): void {
+  const cells = f32x4.floor(place);
+  keep(into, advance(hash, cells, step), f32x4.sub(place, cells));
+}
+
+/** Writes the noise of samples that each have their own hash and fraction on both axes. */
+function readPlaces(list: usize, placesX: usize, placesZ: usize, isCellular: bool): void {
+  const length = lengthOf(list);
+  for (let entry: usize = 0; entry < length; entry++) {
+    const at = offsetOf(list, entry);
+    const hashX = v128.load(placesX + at);
+    const hashZ = v128.load(placesZ + at);
+    const u = v128.load(placesX + at, AXIS_BYTES);
+    const v = v128.load(placesZ + at, AXIS_BYTES);
+    v128.store(
+      NOISE + at,
+      isCellular ? cellularNoise(hashX, hashZ, u, v) : gradientNoise(hashX, hashZ, u, v, fade(u), fade(v)),
+    );
+  }
+}
+
+/** Pointers are byte offsets; `warpX` is 0 where there is no warp, and `selection` where there is none. */
 export function addOctave(
   target: usize,
   ridgeWeight: usize,
   warpX: usize,
   warpZ: usize,
+  selection: usize,
   xs: usize,
   zs: usize,
   stride: i32,
@@ -165,68 +199,82 @@ export function addOctave(
   const rowBytes = usize(stride * 4);
   const amplitudes = f32x4.splat(amplitude);
   const frequencies = f32x4.splat(f32(frequency));
+  listEveryGroup(stride);
   locate(COLUMN_HASH, xs, rowBytes, frequency, shiftX, STEP_X, seedX);
   if (isScattered) locate(SCATTERED_HASH, zs, rowBytes, frequency, shiftZ, STEP_Z, seedZ);
+  for (let at: usize = 0; at < rowBytes; at += 16)
+    v128.store(COLUMN_FADE + at, fade(v128.load(COLUMN_FRACTION + at)));
+  // Only speed depends on it.
+  const linesPerRow = rows > 1 ? abs(load<f64>(zs, 8) - load<f64>(zs)) * frequency : 2;
 
   let near = LINE_A;
   let far = LINE_B;
   let lineCell = NaN;
   for (let row = 0; row < rows; row++) {
+    const list = listOf(selection, row);
+    const length = lengthOf(list);
+    if (length == 0) continue;
     const z = load<f64>(zs + row * 8) * frequency + shiftZ;
     const cell = floor(z);
     const rowHash = wrap(cell) * STEP_Z + seedZ;
     const rowV = f32x4.splat(f32(z - cell));
+    const fadedV = fade(rowV);
     const start = usize(row) * rowBytes;
     const targetRow = target + start;
     const weightRow = ridgeWeight + start;
 
     if (warpX != 0 || style == CELLULAR || isScattered) {
-      for (let at: usize = 0; at < rowBytes; at += 16) {
-        let hashX = v128.load(COLUMN_HASH + at);
-        let hashZ = i32x4.splat(rowHash);
-        let u = v128.load(COLUMN_FRACTION + at);
-        let v = rowV;
-        if (isScattered) {
-          hashZ = v128.load(SCATTERED_HASH + at);
-          v = v128.load(SCATTERED_HASH + at, AXIS_BYTES);
+      for (let entry: usize = 0; entry < length; entry++) {
+        const at = offsetOf(list, entry);
+        const hashZ = isScattered ? v128.load(SCATTERED_HASH + at) : i32x4.splat(rowHash);
+        const v = isScattered ? v128.load(SCATTERED_HASH + at, AXIS_BYTES) : rowV;
+        if (warpX == 0) {
+          keep(PLACES_Z + at, hashZ, v);
+          continue;
         }
-        if (warpX != 0) {
-          u = f32x4.add(u, f32x4.mul(v128.load(warpX + start + at), frequencies));
-          v = f32x4.add(v, f32x4.mul(v128.load(warpZ + start + at), frequencies));
-          const cellsX = f32x4.floor(u);
-          const cellsZ = f32x4.floor(v);
-          hashX = advance(hashX, cellsX, stepX);
-          hashZ = advance(hashZ, cellsZ, stepZ);
-          u = f32x4.sub(u, cellsX);
-          v = f32x4.sub(v, cellsZ);
-        }
-        const noise =
-          style == CELLULAR ? cellularNoise(hashX, hashZ, u, v) : gradientNoise(hashX, hashZ, u, v);
+        const u = v128.load(COLUMN_FRACTION + at);
+        const warpedU = f32x4.add(u, f32x4.mul(v128.load(warpX + start + at), frequencies));
+        const warpedV = f32x4.add(v, f32x4.mul(v128.load(warpZ + start + at), frequencies));
+        keepWarped(PLACES_X + at, v128.load(COLUMN_HASH + at), warpedU, stepX);
+        keepWarped(PLACES_Z + at, hashZ, warpedV, stepZ);
+      }
+      readPlaces(list, warpX == 0 ? COLUMN_HASH : PLACES_X, PLACES_Z, style == CELLULAR);
+    } else if (linesPerRow * f64(stride) > 8 * f64(length)) {
+      // A sample costs twice as much without lines as a column of one line does.
+      const hashZ = i32x4.splat(rowHash);
+      for (let entry: usize = 0; entry < length; entry++) {
+        const at = offsetOf(list, entry);
+        const hashX = v128.load(COLUMN_HASH + at);
+        const u = v128.load(COLUMN_FRACTION + at);
+        v128.store(NOISE + at, gradientNoise(hashX, hashZ, u, rowV, v128.load(COLUMN_FADE + at), fadedV));
+      }
+    } else {
+      if (cell != lineCell) {
+        const spare = near;
+        near = far;
+        far = spare;
+        if (cell != lineCell + 1) fillLine(near, rowBytes, rowHash);
+        fillLine(far, rowBytes, rowHash + STEP_Z);
+        lineCell = cell;
+      }
+      const farV = f32x4.sub(rowV, one);
+      if (style == 0 && length * 16 == rowBytes) {
+        // The commonest case is apart, so that it takes one pass and no branch.
+        for (let at: usize = 0; at < rowBytes; at += 16)
+          addSamples(targetRow + at, 0, blendLines(near + at, far + at, rowV, farV, fadedV), 0, amplitudes);
+        continue;
+      }
+      for (let entry: usize = 0; entry < length; entry++) {
+        const at = offsetOf(list, entry);
+        const noise = blendLines(near + at, far + at, rowV, farV, fadedV);
         addSamples(targetRow + at, weightRow + at, noise, style, amplitudes);
       }
       continue;
     }
 
-    if (cell != lineCell) {
-      const spare = near;
-      near = far;
-      far = spare;
-      if (cell != lineCell + 1) fillLine(near, rowBytes, rowHash);
-      fillLine(far, rowBytes, rowHash + STEP_Z);
-      lineCell = cell;
-    }
-    const farV = f32x4.sub(rowV, one);
-    const fadedV = fade(rowV);
-    if (style == 0) {
-      // The same loop as below, apart so that the commonest case compiles without a branch.
-      for (let at: usize = 0; at < rowBytes; at += 16) {
-        addSamples(targetRow + at, 0, blendLines(near + at, far + at, rowV, farV, fadedV), 0, amplitudes);
-      }
-    } else {
-      for (let at: usize = 0; at < rowBytes; at += 16) {
-        const noise = blendLines(near + at, far + at, rowV, farV, fadedV);
-        addSamples(targetRow + at, weightRow + at, noise, style, amplitudes);
-      }
+    for (let entry: usize = 0; entry < length; entry++) {
+      const at = offsetOf(list, entry);
+      addSamples(targetRow + at, weightRow + at, v128.load(NOISE + at), style, amplitudes);
     }
   }
 }

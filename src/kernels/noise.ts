@@ -3,6 +3,7 @@
  * Gradient noise follows Perlin, "Improving Noise" (2002); cellular noise Worley, "A Cellular Texture Basis
  * Function" (1996); the ridge weights Musgrave's ridged multifractal (Texturing and Modeling, 1994).
  */
+import { columnInRow, countInRow } from "./selection.js";
 import type { Grid, NoisePlanes, Octave } from "./types.js";
 
 const f = Math.fround;
@@ -63,11 +64,13 @@ function cellularNoise(hashX: number, hashZ: number, u: number, v: number): numb
 export function addOctave(grid: Grid, octave: Octave, planes: NoisePlanes): void {
   const { xs, zs, stride, rows, isScattered } = grid;
   const { style, frequency } = octave;
-  const { target, ridgeWeight, warp } = planes;
+  const { target, ridgeWeight, warp, selection } = planes;
   const amplitude = f(octave.amplitude);
 
-  for (let row = 0, index = 0; row < rows; row++) {
-    for (let column = 0; column < stride; column++, index++) {
+  for (let row = 0; row < rows; row++) {
+    for (let entry = 0, count = countInRow(grid, selection, row); entry < count; entry++) {
+      const column = columnInRow(selection, row, entry);
+      const index = row * stride + column;
       // Cell and fraction come from the world position in doubles, so they never depend on the grid.
       const x = xs[column] * frequency + octave.shiftX;
       const z = zs[isScattered ? column : row] * frequency + octave.shiftZ;

@@ -4,7 +4,7 @@ import type { Grid, Kernels } from "./types.js";
 import { WASM_BASE64 } from "./wasm.generated.js";
 
 type KernelName = Exclude<keyof Kernels, "simd" | "allocate">;
-type WasmExports = Record<KernelName, (...values: number[]) => void> & { memory: WebAssembly.Memory };
+type WasmExports = Record<KernelName, (...values: number[]) => number> & { memory: WebAssembly.Memory };
 
 /** The module's own tables lie in its first page. Its memory never grows, so views of it stay valid. */
 const FIRST_FREE_BYTE = 65536;
@@ -27,12 +27,24 @@ export async function createSimdKernels(): Promise<Kernels> {
       freeByte += Math.ceil(bytes / 64) * 64;
       return { buffer: wasm.memory.buffer, byteOffset };
     },
-    addOctave(grid, octave, { target, ridgeWeight, warp }) {
+    selectSamples({ stride, rows }, selection, { weights, values, low, high }) {
+      return wasm.selectSamples(
+        selection.byteOffset,
+        weights.byteOffset,
+        values.byteOffset,
+        stride,
+        rows,
+        low,
+        high,
+      );
+    },
+    addOctave(grid, octave, { target, ridgeWeight, warp, selection }) {
       wasm.addOctave(
         target.byteOffset,
         ridgeWeight.byteOffset,
         warp ? warp.x.byteOffset : 0,
         warp ? warp.z.byteOffset : 0,
+        selection ? selection.byteOffset : 0,
         grid.xs.byteOffset,
         grid.zs.byteOffset,
         grid.stride,
@@ -47,11 +59,12 @@ export async function createSimdKernels(): Promise<Kernels> {
         octave.amplitude,
       );
     },
-    addGullies(grid, octave, { target, riseX, riseZ }) {
+    addGullies(grid, octave, { target, riseX, riseZ, selection }) {
       wasm.addGullies(
         target.byteOffset,
         riseX.byteOffset,
         riseZ.byteOffset,
+        selection ? selection.byteOffset : 0,
         grid.xs.byteOffset,
         grid.zs.byteOffset,
         grid.stride,
@@ -84,6 +97,9 @@ export async function createSimdKernels(): Promise<Kernels> {
     },
     addWeighted(grid, target, values, weights) {
       wasm.addWeighted(target.byteOffset, values.byteOffset, weights.byteOffset, bytesOf(grid));
+    },
+    subtractAndScale(grid, target, values, scale) {
+      wasm.subtractAndScale(target.byteOffset, values.byteOffset, bytesOf(grid), scale);
     },
     multiplyByRamp(grid, target, values, { from, perUnit }) {
       wasm.multiplyByRamp(target.byteOffset, values.byteOffset, bytesOf(grid), from, perUnit);

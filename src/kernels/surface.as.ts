@@ -21,6 +21,13 @@ export function addWeighted(target: usize, values: usize, weights: usize, bytes:
   }
 }
 
+export function subtractAndScale(target: usize, values: usize, bytes: usize, scale: f32): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const difference = f32x4.sub(v128.load(target + at), v128.load(values + at));
+    v128.store(target + at, f32x4.mul(difference, f32x4.splat(scale)));
+  }
+}
+
 export function multiplyByRamp(target: usize, values: usize, bytes: usize, from: f32, perUnit: f32): void {
   for (let at: usize = 0; at < bytes; at += 16) {
     const t = clamp(

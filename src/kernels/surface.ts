@@ -13,6 +13,11 @@ export function addWeighted({ stride, rows }: Grid, target: Plane, values: Plane
   for (let index = 0; index < stride * rows; index++) target[index] += f(values[index] * weights[index]);
 }
 
+export function subtractAndScale({ stride, rows }: Grid, target: Plane, values: Plane, scale: number): void {
+  for (let index = 0; index < stride * rows; index++)
+    target[index] = f(target[index] - values[index]) * f(scale);
+}
+
 export function multiplyByRamp({ stride, rows }: Grid, target: Plane, values: Plane, ramp: Ramp): void {
   for (let index = 0; index < stride * rows; index++) {
     const t = clamp(f(f(values[index] - f(ramp.from)) * f(ramp.perUnit)), 0, 1);

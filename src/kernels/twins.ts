@@ -1,5 +1,6 @@
 import { addGullies } from "./gullies.js";
 import { addOctave } from "./noise.js";
+import { selectSamples } from "./selection.js";
 import { drawSpline } from "./spline.js";
 import * as surface from "./surface.js";
 import type { Kernels } from "./types.js";
@@ -9,6 +10,7 @@ export function createTwinKernels(): Kernels {
   return {
     simd: false,
     allocate: (bytes) => ({ buffer: new ArrayBuffer(bytes), byteOffset: 0 }),
+    selectSamples,
     addOctave,
     addGullies,
     drawSpline,

@@ -20,6 +20,21 @@ export interface Grid {
   readonly isScattered: boolean;
 }
 
+/**
+ * The samples that are worth working on, in groups of four along a row. Each row has `SELECTION_ROW` bytes: how many groups it
+ * lists, and then their numbers. A kernel that is given one leaves all other samples as they are.
+ */
+export type Selection = Uint8Array;
+export const SELECTION_ROW = 1 + MAX_AXIS / 4;
+
+/** It wants the samples whose weight is not 0, and whose value is above `low` and below `high`. */
+export interface SelectionRule {
+  readonly weights: Plane;
+  readonly values: Plane;
+  readonly low: number;
+  readonly high: number;
+}
+
 /** In the order of the numbers that the kernels know them by. */
 export const NOISE_STYLES = ["plain", "ridged", "billow", "cellular"] as const;
 export type NoiseStyle = (typeof NOISE_STYLES)[number];
@@ -43,6 +58,7 @@ export interface NoisePlanes {
   readonly ridgeWeight: Plane;
   /** How far each sample is moved before the noise is read, in metres. */
   readonly warp: { readonly x: Plane; readonly z: Plane } | null;
+  readonly selection?: Selection;
 }
 
 export interface GullyOctave extends Octave {
@@ -59,6 +75,7 @@ export interface GullyPlanes {
   /** Per metre. Each octave carries them on to the next. */
   readonly riseX: Plane;
   readonly riseZ: Plane;
+  readonly selection?: Selection;
 }
 
 /** A smooth step from 0 at `from` to 1 at `from + 1 / perUnit`. */
@@ -108,6 +125,8 @@ export interface Kernels {
   readonly simd: boolean;
   /** Zeroed memory that the kernels can reach. It is never freed. */
   allocate(bytes: number): { buffer: ArrayBufferLike; byteOffset: number };
+  /** Lists the groups that have a sample which the rule wants, and returns how many there are. */
+  selectSamples(grid: Grid, selection: Selection, rule: SelectionRule): number;
   /** Adds one octave of noise to `planes.target`. */
   addOctave(grid: Grid, octave: Octave, planes: NoisePlanes): void;
   /** Adds one octave of gullies to `planes.target`. */
@@ -116,6 +135,8 @@ export interface Kernels {
   drawSpline(grid: Grid, target: Plane, spline: Spline, band: SplineBand): void;
   /** `target += values * weights`. */
   addWeighted(grid: Grid, target: Plane, values: Plane, weights: Plane): void;
+  /** `target = (target - values) * scale`. */
+  subtractAndScale(grid: Grid, target: Plane, values: Plane, scale: number): void;
   /** `target *= ramp(values)`. */
   multiplyByRamp(grid: Grid, target: Plane, values: Plane, ramp: Ramp): void;
   /** Rounds to the nearest 1/1024 m and clamps to the range of heights. */

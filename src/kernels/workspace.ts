@@ -3,9 +3,11 @@ import { createTwinKernels } from "./twins.js";
 import {
   MAX_AXIS,
   MAX_SAMPLES,
+  SELECTION_ROW,
   type Grid,
   type Kernels,
   type Plane,
+  type Selection,
   type Spline,
   type SplineAxis,
   type TexelPlane,
@@ -22,6 +24,11 @@ export interface SampleGrid {
   readonly columns: number;
   readonly rows: number;
   readonly spacing: number;
+}
+
+function allocateBytes(kernels: Kernels, length: number): Uint8Array {
+  const { buffer, byteOffset } = kernels.allocate(length);
+  return new Uint8Array(buffer, byteOffset, length);
 }
 
 function allocateDoubles(kernels: Kernels, length: number): Float64Array {
@@ -68,7 +75,12 @@ export class Workspace implements Grid {
   readonly maskInput: Plane;
   readonly uncovered: Plane;
   readonly texels: TexelPlane;
-  readonly rises: readonly { readonly x: Plane; readonly z: Plane }[];
+  readonly selection: Selection;
+  /** For each such layer, what it keeps while the layers below it run. */
+  readonly gullies: readonly {
+    readonly rises: { readonly x: Plane; readonly z: Plane };
+    readonly weights: Plane;
+  }[];
   /** Inner workspaces share it. */
   readonly spline: Spline;
   #inner: Workspace | undefined;
@@ -98,7 +110,11 @@ export class Workspace implements Grid {
     const { buffer, byteOffset } = plane();
     this.texels = new Uint32Array(buffer, byteOffset, length);
     this.aspect = new Float32Array(length);
-    this.rises = Array.from({ length: MAX_GULLY_LAYERS }, () => ({ x: plane(), z: plane() }));
+    this.gullies = Array.from({ length: MAX_GULLY_LAYERS }, () => ({
+      rises: { x: plane(), z: plane() },
+      weights: plane(),
+    }));
+    this.selection = allocateBytes(kernels, Math.min(MAX_AXIS, samples / 4) * SELECTION_ROW);
   }
 
   /** For scattered points that are needed in the middle of work on this one. */
@@ -137,6 +153,11 @@ export class Workspace implements Grid {
   shift(dx: number, dz: number): void {
     for (let column = 0; column < this.stride; column++) this.xs[column] += dx;
     for (let at = (this.isScattered ? this.stride : this.rows) - 1; at >= 0; at--) this.zs[at] += dz;
+  }
+
+  /** Sets `selection` as a `SelectionRule` says, and tells whether it holds anything. */
+  select(weights: Plane, values = weights, low = -Infinity, high = Infinity): boolean {
+    return this.kernels.selectSamples(this, this.selection, { weights, values, low, high }) > 0;
   }
 
   fill(plane: Plane | TexelPlane, value: number): void {

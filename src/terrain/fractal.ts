@@ -6,6 +6,7 @@ import {
   type NoiseStyle,
   type Octave,
   type Plane,
+  type Selection,
 } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { MAX_HEIGHT } from "../math/geometry.js";
@@ -72,14 +73,19 @@ export class Fractal {
     return sum;
   }
 
-  addTo(workspace: Workspace, target: Plane, warp: NoisePlanes["warp"] = null): void {
-    const planes = { target, ridgeWeight: workspace.ridgeWeight, warp };
+  addTo(workspace: Workspace, target: Plane, warp: NoisePlanes["warp"] = null, selection?: Selection): void {
+    const planes = { target, ridgeWeight: workspace.ridgeWeight, warp, selection };
     if (this.#isRidged) workspace.fill(planes.ridgeWeight, 1);
     for (const octave of this.octaves) workspace.kernels.addOctave(workspace, octave, planes);
   }
 
-  writeTo(workspace: Workspace, target: Plane, warp: NoisePlanes["warp"] = null): void {
+  writeTo(
+    workspace: Workspace,
+    target: Plane,
+    warp: NoisePlanes["warp"] = null,
+    selection?: Selection,
+  ): void {
     workspace.fill(target, 0);
-    this.addTo(workspace, target, warp);
+    this.addTo(workspace, target, warp, selection);
   }
 }

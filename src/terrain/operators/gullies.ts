@@ -8,6 +8,7 @@ import { Fractal } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";
 import { compileMasks } from "../masks.js";
+import { RiseMeter } from "../rises.js";
 
 /** In a noise cell. More make the gullies longer, and more alike. */
 const STRIPES = 1.25;
@@ -41,29 +42,27 @@ export function compileGullies(layer: v.InferOutput<typeof gulliesSchema>, conte
     push: 4 * octave.amplitude * octave.frequency * layer.branching,
   }));
   const writeMask = layer.where && compileMasks(layer.where, context, stream);
-  // A power of two moves the lattice exactly.
   let run = 1 / 8;
   while (run < layer.wavelength / 8) run *= 2;
+  const meter = new RiseMeter(run, (workspace, into) => context.generateBelow(workspace, into));
 
   return {
     span: { low: below.low - fractal.reach(), high: below.high + fractal.reach() },
     apply(workspace, heights) {
-      const { kernels, layer: target, count } = workspace;
-      const { x: riseX, z: riseZ } = workspace.rises[ordinal];
-      workspace.shift(run, 0);
-      context.generateBelow(workspace, riseX);
-      workspace.shift(-run, run);
-      context.generateBelow(workspace, riseZ);
-      workspace.shift(0, -run);
-      for (let at = 0; at < count; at++) {
-        riseX[at] = (riseX[at] - heights[at]) / run;
-        riseZ[at] = (riseZ[at] - heights[at]) / run;
-      }
+      const { kernels, layer: target, selection, count } = workspace;
+      const { rises, weights } = workspace.gullies[ordinal];
       if (writeMask) writeMask(workspace, heights);
       else workspace.fill(workspace.mask, 1);
+      if (!workspace.select(workspace.mask)) return;
+      // The layers below overwrite the mask and the selection.
+      weights.set(workspace.mask.subarray(0, count));
+      meter.measure(workspace, heights, rises);
+      workspace.select(weights);
+
+      const planes = { target, riseX: rises.x, riseZ: rises.z, selection };
       workspace.fill(target, 0);
-      for (const octave of octaves) kernels.addGullies(workspace, octave, { target, riseX, riseZ });
-      kernels.addWeighted(workspace, heights, target, workspace.mask);
+      for (const octave of octaves) kernels.addGullies(workspace, octave, planes);
+      kernels.addWeighted(workspace, heights, target, weights);
     },
     hiddenDetail: (_area, spacing, hidden) => hidden + fractal.reach(STRIPES * spacing),
   };

@@ -36,12 +36,14 @@ export function compileNoise(layer: v.InferOutput<typeof noiseSchema>, context: 
   return {
     span: { low: below.low - noise.reach(), high: below.high + noise.reach() },
     apply(workspace, heights) {
-      warp?.x.writeTo(workspace, workspace.warp.x);
-      warp?.z.writeTo(workspace, workspace.warp.z);
+      writeMask?.(workspace, heights);
+      if (writeMask && !workspace.select(workspace.mask)) return;
+      const selection = writeMask && workspace.selection;
+      warp?.x.writeTo(workspace, workspace.warp.x, null, selection);
+      warp?.z.writeTo(workspace, workspace.warp.z, null, selection);
       const warpPlanes = warp ? workspace.warp : null;
       if (writeMask) {
-        writeMask(workspace, heights);
-        noise.writeTo(workspace, workspace.layer, warpPlanes);
+        noise.writeTo(workspace, workspace.layer, warpPlanes, selection);
         workspace.kernels.addWeighted(workspace, heights, workspace.layer, workspace.mask);
       } else {
         noise.addTo(workspace, heights, warpPlanes);

@@ -1,51 +1,84 @@
-/** What one stamp does to the ground. */
+/** What one stamp does to the ground. Shapes and modes are switches, not tables of functions, whose calls would box every number. */
+import type { Plane } from "../../kernels/types.js";
+import type { Workspace } from "../../kernels/workspace.js";
 import { smoothStep } from "../../math/portable.js";
 import { findMap, readPlacedMap, type Sources } from "../placed-maps.js";
 import type { Stamp } from "./placing.js";
 import type { StampChoice } from "./schema.js";
+import type { Stroke } from "./strokes.js";
 
 /** From 0 to 1, or a little below 0. `u` and `v` run from -1 to 1 over the stamp, and `r` from 0 in its middle to 1 on its outline. */
-type Profile = (r: number, u: number, v: number) => number;
-
-const SHAPES: Record<StampChoice["shape"], Profile> = {
-  hill: (r) => (1 - r * r) * (1 - r * r) * (1 - r * r),
-  peak: (r) => (1 - r) * (1 - r),
-  // A level top, a cliff, and an apron of scree.
-  mesa: (r) => 0.55 * smoothStep((0.6 - r) / 0.1) + 0.45 * Math.min(4 * (1 - r) * (1 - r), 1),
-  // Its rim is a quarter as high as its bowl is deep.
-  crater: (r) => (r < 0.6 ? 1.25 * (r / 0.6) * (r / 0.6) - 1 : 0.25 * ((1 - r) / 0.4) * ((1 - r) / 0.4)),
-  // A long back, and a slip face between two horns, which point toward +v.
-  dune: (r, u, v) => (1 - r * r) * (1 - r * r) * Math.min(1, Math.max(0.75 - 2.2 * (v - 0.9 * u * u), 0)),
-  flat: () => 1,
-};
+function profileOf(shape: StampChoice["shape"], r: number, u: number, v: number): number {
+  const dome = 1 - r * r;
+  const rest = 1 - r;
+  switch (shape) {
+    case "hill":
+      return dome * dome * dome;
+    case "peak":
+      return rest * rest;
+    case "mesa":
+      // A level top, a cliff, and an apron of scree.
+      return 0.55 * smoothStep((0.6 - r) / 0.1) + 0.45 * Math.min(4 * rest * rest, 1);
+    case "crater":
+      // Its rim is a quarter as high as its bowl is deep.
+      return r < 0.6 ? 1.25 * (r / 0.6) * (r / 0.6) - 1 : 0.25 * (rest / 0.4) * (rest / 0.4);
+    case "dune":
+      // A long back, and a slip face between two horns, which point toward +v.
+      return dome * dome * Math.min(1, Math.max(0.75 - 2.2 * (v - 0.9 * u * u), 0));
+    case "flat":
+      return 1;
+  }
+}
 
 /** The height that a stamp makes of another in full. */
-const MODES: Record<StampChoice["mode"], (height: number, stamp: Stamp, profile: number) => number> = {
-  add: (height, stamp, profile) => height + stamp.height * profile,
-  subtract: (height, stamp, profile) => height - stamp.height * profile,
-  raise: (height, stamp, profile) => Math.max(height, stamp.ground + stamp.height * profile),
-  lower: (height, stamp, profile) => Math.min(height, stamp.ground - stamp.height * profile),
-  set: (_, stamp, profile) => stamp.ground + stamp.height * profile,
-  blend: (height, stamp, profile) => height + Math.max(profile, 0) * (stamp.ground + stamp.height - height),
-};
+function applyMode(mode: StampChoice["mode"], height: number, stamp: Stamp, profile: number): number {
+  const rise = stamp.height * profile;
+  switch (mode) {
+    case "add":
+      return height + rise;
+    case "subtract":
+      return height - rise;
+    case "raise":
+      return Math.max(height, stamp.ground + rise);
+    case "lower":
+      return Math.min(height, stamp.ground - rise);
+    case "set":
+      return stamp.ground + rise;
+    case "blend":
+      return height + Math.max(profile, 0) * (stamp.ground + stamp.height - height);
+  }
+}
 
 const UNIT_SQUARE = { minX: -1, minZ: -1, maxX: 1, maxZ: 1 };
 
-/** The height that a stamp makes of another, that far from its middle along x and z. */
-export type StampPen = (stamp: Stamp, height: number, dx: number, dz: number) => number;
+export type StampPen = (stroke: Stroke, workspace: Workspace, heights: Plane) => void;
 
-export function createPen({ shape, source, mode, falloff }: StampChoice, sources: Sources): StampPen {
+/** A pen that `isWarped` moves each sample by `workspace.warp`. */
+export function createPen(
+  { shape, source, mode, falloff }: StampChoice,
+  sources: Sources,
+  isWarped: boolean,
+): StampPen {
   const map = source === undefined ? undefined : { ...findMap(sources, source), area: UNIT_SQUARE };
-  const profileAt: Profile = map
-    ? (_, u, v) => (readPlacedMap(map, u, v) - map.min) / (map.max - map.min || 1)
-    : SHAPES[shape];
-  const apply = MODES[mode];
-  return (stamp, height, dx, dz) => {
-    const u = (dx * stamp.cos - dz * stamp.sin) / stamp.radius;
-    const v = (dx * stamp.sin + dz * stamp.cos) / (stamp.radius * stamp.narrowing);
-    const square = u * u + v * v;
-    if (square >= 1) return height;
-    const r = Math.sqrt(square);
-    return height + smoothStep((1 - r) / falloff) * (apply(height, stamp, profileAt(r, u, v)) - height);
+  return ({ stamp, left, right, top, bottom }, { xs, zs, stride, isScattered, warp }, heights) => {
+    const { x, z, cos, sin, radius } = stamp;
+    const width = radius * stamp.narrowing;
+    for (let row = top; row < bottom; row++) {
+      for (let column = left, at = row * stride + left; column < right; column++, at++) {
+        const dx = xs[column] - x + (isWarped ? warp.x[at] : 0);
+        const dz = zs[isScattered ? column : row] - z + (isWarped ? warp.z[at] : 0);
+        const u = (dx * cos - dz * sin) / radius;
+        const v = (dx * sin + dz * cos) / width;
+        const square = u * u + v * v;
+        if (square >= 1) continue;
+        const r = Math.sqrt(square);
+        const profile = map
+          ? (readPlacedMap(map, u, v) - map.min) / (map.max - map.min || 1)
+          : profileOf(shape, r, u, v);
+        const height = heights[at];
+        heights[at] =
+          height + smoothStep((1 - r) / falloff) * (applyMode(mode, height, stamp, profile) - height);
+      }
+    }
   };
 }
