@@ -20,7 +20,9 @@ async function compileKernels() {
   let binary;
   const { error, stderr } = await asc.main(
     [
-      ["noise", "gullies", "selection", "spline", "surface"].map((name) => `src/kernels/${name}.as.ts`),
+      ["noise", "gullies", "selection", "spline", "doubles", "surface"].map(
+        (name) => `src/kernels/${name}.as.ts`,
+      ),
       [
         "--outFile",
         "kernels.wasm",

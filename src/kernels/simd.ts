@@ -95,6 +95,21 @@ export async function createSimdKernels(): Promise<Kernels> {
         endRow,
       );
     },
+    measureDistances({ xs, zs, stride, rows, isScattered }, target, x, z) {
+      wasm.measureDistances(
+        target.byteOffset,
+        xs.byteOffset,
+        zs.byteOffset,
+        stride,
+        rows,
+        Number(isScattered),
+        x,
+        z,
+      );
+    },
+    cutTerraces({ stride, rows }, heights, weights, { step, tread, offset }) {
+      wasm.cutTerraces(heights.byteOffset, weights.byteOffset, stride, rows, step, tread, offset, MAX_HEIGHT);
+    },
     addWeighted(grid, target, values, weights) {
       wasm.addWeighted(target.byteOffset, values.byteOffset, weights.byteOffset, bytesOf(grid));
     },

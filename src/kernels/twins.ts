@@ -1,3 +1,4 @@
+import { cutTerraces, measureDistances } from "./doubles.js";
 import { addGullies } from "./gullies.js";
 import { addOctave } from "./noise.js";
 import { selectSamples } from "./selection.js";
@@ -14,6 +15,8 @@ export function createTwinKernels(): Kernels {
     addOctave,
     addGullies,
     drawSpline,
+    measureDistances,
+    cutTerraces,
     ...surface,
   };
 }

@@ -121,6 +121,13 @@ export interface SplineBand {
   readonly endRow: number;
 }
 
+/** As in the `terrace` layer. */
+export interface Terraces {
+  readonly step: number;
+  readonly tread: number;
+  readonly offset: number;
+}
+
 export interface Kernels {
   readonly simd: boolean;
   /** Zeroed memory that the kernels can reach. It is never freed. */
@@ -133,6 +140,10 @@ export interface Kernels {
   addGullies(grid: Grid, octave: GullyOctave, planes: GullyPlanes): void;
   /** Writes some rows of a grid that is not scattered. */
   drawSpline(grid: Grid, target: Plane, spline: Spline, band: SplineBand): void;
+  /** From the place (x, z) to each sample. */
+  measureDistances(grid: Grid, target: Plane, x: number, z: number): void;
+  /** Moves each height that share of the way to its terrace. */
+  cutTerraces(grid: Grid, heights: Plane, weights: Plane, terraces: Terraces): void;
   /** `target += values * weights`. */
   addWeighted(grid: Grid, target: Plane, values: Plane, weights: Plane): void;
   /** `target = (target - values) * scale`. */

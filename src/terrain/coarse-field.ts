@@ -4,20 +4,21 @@ import { MAX_AXIS, type Plane, type SplineAxis } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { WindowCache } from "../math/window-cache.js";
 
-const PATCH_BITS = 4;
-const PATCH = 1 << PATCH_BITS;
+const PATCH_BITS = 3;
+/** Nodes along each side of a patch, which is worked out in one go. */
+export const PATCH = 1 << PATCH_BITS;
+export const PATCH_NODES = PATCH * PATCH;
 /** Along each side: about 2 MB for each channel. */
-const CACHED_PATCHES = 32;
+const CACHED_PATCHES = 64;
 
 interface Patch {
   readonly x: number;
   readonly z: number;
-  /** Each node's channels. The first is NaN until the node is asked for. */
   readonly nodes: Float64Array;
 }
 
-/** Writes the value of each channel at a place, from `at` on. */
-export type NodeWriter = (x: number, z: number, into: Float64Array, at: number) => void;
+/** Writes one channel after another, each row-major, for the nodes at every pair of an x and a z. `into` starts as zeros. */
+export type PatchWriter = (xs: Float64Array, zs: Float64Array, into: Float64Array) => void;
 
 /** Writes the weights of the four nodes around a place, and returns the first of them. */
 function weigh(place: number, weights: Float64Array, index: number): number {
@@ -55,21 +56,24 @@ class NodeList {
 export class CoarseField {
   readonly #spacing: number;
   readonly #channels: number;
-  readonly #writeNode: NodeWriter;
+  readonly #writePatch: PatchWriter;
   readonly #patches = new WindowCache<Patch>(CACHED_PATCHES);
   readonly #columns = new NodeList();
   readonly #rows = new NodeList();
+  readonly #xs = new Float64Array(PATCH);
+  readonly #zs = new Float64Array(PATCH);
 
   /** `spacing` is at least a metre, so that nodes count in 32 bits. */
-  constructor(spacing: number, channels: number, writeNode: NodeWriter) {
+  constructor(spacing: number, channels: number, writePatch: PatchWriter) {
     this.#spacing = spacing;
     this.#channels = channels;
-    this.#writeNode = writeNode;
+    this.#writePatch = writePatch;
   }
 
   /** Writes the sum of those channels. */
   writeTo(workspace: Workspace, target: Plane, channels: readonly number[]): void {
-    if (workspace.isScattered) this.#writePoints(workspace, target, channels);
+    if (channels.length === 0) workspace.fill(target, 0);
+    else if (workspace.isScattered) this.#writePoints(workspace, target, channels);
     else this.#writeGrid(workspace, target, channels);
   }
 
@@ -110,11 +114,10 @@ export class CoarseField {
     }
   }
 
-  /** Writes the listed nodes, row by row. It goes patch by patch, so nodes that are worked out in turn lie close together. */
+  /** Writes the listed nodes, row by row. */
   #gather(into: Float64Array, channels: readonly number[]): void {
     const { nodes: columns, count: width } = this.#columns;
     const { nodes: rows, count: height } = this.#rows;
-    const size = this.#channels;
     for (let top = 0, bottom = 0; top < height; top = bottom) {
       const z = rows[top] >> PATCH_BITS;
       while (bottom < height && rows[bottom] >> PATCH_BITS === z) bottom++;
@@ -122,15 +125,11 @@ export class CoarseField {
         const x = columns[left] >> PATCH_BITS;
         while (right < width && columns[right] >> PATCH_BITS === x) right++;
         const { nodes } = this.#patches.get(x, z) ?? this.#addPatch(x, z);
-        for (let row = top; row < bottom; row++) {
-          const line = (rows[row] & (PATCH - 1)) * PATCH;
-          for (let column = left; column < right; column++) {
-            const at = (line + (columns[column] & (PATCH - 1))) * size;
-            if (Number.isNaN(nodes[at]))
-              this.#writeNode(columns[column] * this.#spacing, rows[row] * this.#spacing, nodes, at);
-            let sum = 0;
-            for (let index = 0; index < channels.length; index++) sum += nodes[at + channels[index]];
-            into[row * width + column] = sum;
+        for (let index = 0; index < channels.length; index++) {
+          for (let row = top; row < bottom; row++) {
+            const line = channels[index] * PATCH_NODES + (rows[row] & (PATCH - 1)) * PATCH;
+            for (let column = left, at = row * width + left; column < right; column++, at++)
+              into[at] = (index === 0 ? 0 : into[at]) + nodes[line + (columns[column] & (PATCH - 1))];
           }
         }
       }
@@ -138,6 +137,12 @@ export class CoarseField {
   }
 
   #addPatch(x: number, z: number): Patch {
-    return this.#patches.add({ x, z, nodes: new Float64Array(PATCH * PATCH * this.#channels).fill(NaN) });
+    for (let step = 0; step < PATCH; step++) {
+      this.#xs[step] = (x * PATCH + step) * this.#spacing;
+      this.#zs[step] = (z * PATCH + step) * this.#spacing;
+    }
+    const nodes = new Float64Array(PATCH_NODES * this.#channels);
+    this.#writePatch(this.#xs, this.#zs, nodes);
+    return this.#patches.add({ x, z, nodes });
   }
 }

@@ -8,8 +8,8 @@ import { MAX_HEIGHT } from "../math/geometry.js";
 import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
 import { NoiseSlice } from "../math/noise3.js";
 import { fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
-import { CoarseField } from "./coarse-field.js";
-import { SiteLattice } from "./site-lattice.js";
+import { CoarseField, PATCH, PATCH_NODES } from "./coarse-field.js";
+import { SiteLattice, type Cluster } from "./site-lattice.js";
 import { reaches, type Stage } from "./stages.js";
 
 const MAX_KINDS = 16;
@@ -57,13 +57,54 @@ export type FieldWriter = (workspace: Workspace, target: Plane) => void;
 /** The channel of a field that holds heights. The share of each kind comes after it. */
 const HEIGHTS = [0];
 
+/** It moves all places but the origin, which stays in the middle of its region. */
+class Warp {
+  readonly #alongX: NoiseSlice;
+  readonly #alongZ: NoiseSlice;
+  readonly #originX = new Float64Array(1);
+  readonly #originZ = new Float64Array(1);
+  readonly #cluster = {
+    xs: new Float64Array(PATCH_NODES),
+    zs: new Float64Array(PATCH_NODES),
+    bounds: { minX: 0, minZ: 0, maxX: 0, maxZ: 0 },
+  };
+
+  constructor(alongX: NoiseSlice, alongZ: NoiseSlice) {
+    const zero = new Float64Array(1);
+    this.#alongX = alongX;
+    this.#alongZ = alongZ;
+    alongX.addTo(this.#originX, zero, zero);
+    alongZ.addTo(this.#originZ, zero, zero);
+  }
+
+  /** Of a patch's columns and rows. The result lasts until the next call. */
+  apply(columns: Float64Array, rows: Float64Array): Cluster {
+    const { xs, zs, bounds } = this.#cluster;
+    this.#alongX.addTo(xs.fill(-this.#originX[0]), columns, rows);
+    this.#alongZ.addTo(zs.fill(-this.#originZ[0]), columns, rows);
+    bounds.minX = bounds.minZ = Infinity;
+    bounds.maxX = bounds.maxZ = -Infinity;
+    for (let row = 0, at = 0; row < PATCH; row++) {
+      for (let column = 0; column < PATCH; column++, at++) {
+        const x = (xs[at] += columns[column]);
+        const z = (zs[at] += rows[row]);
+        if (x < bounds.minX) bounds.minX = x;
+        if (x > bounds.maxX) bounds.maxX = x;
+        if (z < bounds.minZ) bounds.minZ = z;
+        if (z > bounds.maxZ) bounds.maxZ = z;
+      }
+    }
+    return this.#cluster;
+  }
+}
+
 const regionsByLayer = /* @__PURE__ */ new WeakMap<RegionsLayer, Regions>();
 
 export class Regions {
   readonly #layer: RegionsLayer;
   readonly #regions: SiteLattice;
   readonly #subregions: SiteLattice;
-  readonly #warps: readonly NoiseSlice[];
+  readonly #warp: Warp;
   /** Of the last stage. */
   readonly #finished: CoarseField;
 
@@ -98,10 +139,8 @@ export class Regions {
       return { kind, height: height + groups[Math.floor(hashToUnit(hash) * groups.length)], support: 0 };
     });
     const wavelength = this.#subregions.size;
-    this.#warps = ["x", "z"].map(
-      (axis) =>
-        new NoiseSlice({ wavelength, amplitude: layer.warp * wavelength, octaves: 2 }, keyOf(`warp/${axis}`)),
-    );
+    const shape = { wavelength, amplitude: layer.warp * wavelength, octaves: 2 };
+    this.#warp = new Warp(new NoiseSlice(shape, keyOf("warp/x")), new NoiseSlice(shape, keyOf("warp/z")));
     this.#finished = this.#createField(this.#subregions, layer.border, true);
   }
 
@@ -136,17 +175,12 @@ export class Regions {
     return this.#createField(this.#subregions, hasBorders ? border : NARROW, hasSupport);
   }
 
-  /** Positions are warped, but not the origin, which stays in the middle of its region. */
   #createField(lattice: SiteLattice, border: number, hasSupport: boolean): CoarseField {
-    const [alongX, alongZ] = this.#warps;
-    const [originX, originZ] = [alongX.at(0, 0), alongZ.at(0, 0)];
-    const means = new Float64Array(1 + this.#layer.kinds.length);
-    return new CoarseField(this.#subregions.size / NODES_PER_SUBREGION, means.length, (x, z, into, at) => {
-      const warpedX = x + alongX.at(x, z) - originX;
-      const warpedZ = z + alongZ.at(x, z) - originZ;
-      lattice.blend(warpedX, warpedZ, border, means);
-      if (hasSupport) means[0] += this.#regions.supportAt(warpedX, warpedZ);
-      for (let channel = 0; channel < means.length; channel++) into[at + channel] = means[channel];
+    const channels = 1 + this.#layer.kinds.length;
+    return new CoarseField(this.#subregions.size / NODES_PER_SUBREGION, channels, (xs, zs, into) => {
+      const cluster = this.#warp.apply(xs, zs);
+      lattice.blend(cluster, border, into);
+      if (hasSupport) this.#regions.addSupport(cluster, into);
     });
   }
 }

@@ -1,7 +1,9 @@
 /** The sites of regions or of subregions: one in each square cell. That of the cell around the origin lies on it. */
+import type { Area } from "../math/geometry.js";
 import { hashToUnit, mixHash } from "../math/hash.js";
 import { smoothStep } from "../math/portable.js";
 import { WindowCache } from "../math/window-cache.js";
+import { PATCH_NODES } from "./coarse-field.js";
 
 /** A site lies within this share of its cell's side, around the middle. */
 const JITTER = 0.7;
@@ -9,8 +11,8 @@ const JITTER = 0.7;
 const SUPPORT_REACH = 0.8;
 /** Along each side. */
 const CACHED_CELLS = 64;
-/** The 5 × 5 sites around a place hold all that reach it. */
-const AROUND = 25;
+/** The sites of the cells up to this many away from a place's own hold all that reach it. */
+const AROUND = 2;
 
 export interface Traits {
   /** An index into the layer's `kinds`. */
@@ -27,16 +29,20 @@ interface Site extends Traits {
   readonly atZ: number;
 }
 
-interface Neighbourhood {
-  readonly x: number;
-  readonly z: number;
-  readonly sites: readonly Site[];
-  /** Those whose support may reach into the cell. */
-  readonly supports: readonly Site[];
+/** The nodes of a patch, wherever a warp has moved them. */
+export interface Cluster {
+  readonly xs: Float64Array;
+  readonly zs: Float64Array;
+  readonly bounds: Area;
 }
 
-function squareDistance({ atX, atZ }: Site, x: number, z: number): number {
-  return (atX - x) * (atX - x) + (atZ - z) * (atZ - z);
+function squareOf(dx: number, dz: number): number {
+  return dx * dx + dz * dz;
+}
+
+/** How far a place lies outside a range. */
+function gapTo(place: number, least: number, most: number): number {
+  return place < least ? least - place : place > most ? place - most : 0;
 }
 
 export class SiteLattice {
@@ -44,8 +50,10 @@ export class SiteLattice {
   readonly #key: number;
   readonly #describe: (atX: number, atZ: number, hash: number) => Traits;
   readonly #sites = new WindowCache<Site>(CACHED_CELLS);
-  readonly #neighbourhoods = new WindowCache<Neighbourhood>(CACHED_CELLS);
-  readonly #squares = new Float64Array(AROUND);
+  /** Scratch: the sites that may reach a cluster, and for each of its places the distance to the nearest and the sum of their weights. */
+  readonly #listed: Site[] = [];
+  readonly #nearest = new Float64Array(PATCH_NODES);
+  readonly #totals = new Float64Array(PATCH_NODES);
 
   constructor(size: number, key: number, describe: (atX: number, atZ: number, hash: number) => Traits) {
     this.size = size;
@@ -54,70 +62,106 @@ export class SiteLattice {
   }
 
   nearest(x: number, z: number): Traits {
-    return this.#around(x, z).sites.reduce((best, site) =>
-      squareDistance(site, x, z) < squareDistance(best, x, z) ? site : best,
-    );
+    const [column, row] = [this.#cellOf(x), this.#cellOf(z)];
+    let nearest = this.#siteOf(column, row);
+    for (let cellZ = row - AROUND; cellZ <= row + AROUND; cellZ++) {
+      for (let cellX = column - AROUND; cellX <= column + AROUND; cellX++) {
+        const site = this.#siteOf(cellX, cellZ);
+        if (squareOf(site.atX - x, site.atZ - z) < squareOf(nearest.atX - x, nearest.atZ - z)) nearest = site;
+      }
+    }
+    return nearest;
   }
 
   /**
-   * Takes the mean over the sites that are less than `border` cells further away than the nearest. `means` gets that of their
-   * heights, and after it the share of each kind.
+   * Takes the mean over the sites that are less than `border` cells further away than the nearest. `means` starts as zeros, and gets a
+   * patch of their heights, and after it one of each kind's shares.
    */
-  blend(x: number, z: number, border: number, means: Float64Array): void {
-    const { sites } = this.#around(x, z);
-    const { size } = this;
-    const squares = this.#squares;
-    let leastSquare = Infinity;
-    for (let at = 0; at < sites.length; at++) {
-      const square = (squares[at] = squareDistance(sites[at], x, z));
-      if (square < leastSquare) leastSquare = square;
-    }
-
-    const least = Math.sqrt(leastSquare);
-    const width = border * size;
-    const mostSquare = (least + width) * (least + width);
+  blend({ xs, zs, bounds }: Cluster, border: number, means: Float64Array): void {
+    const width = border * this.size;
     const perMetre = 1 / width;
-    let total = 0;
-    for (let at = 0; at < means.length; at++) means[at] = 0;
-    for (let at = 0; at < sites.length; at++) {
-      if (squares[at] >= mostSquare) continue;
-      const weight = smoothStep(1 - (Math.sqrt(squares[at]) - least) * perMetre);
-      means[0] += weight * sites[at].height;
-      means[1 + sites[at].kind] += weight;
-      total += weight;
+    const count = this.#listNear(bounds, width);
+    const nearest = this.#nearest.fill(Infinity);
+    const totals = this.#totals.fill(0);
+    for (let index = 0; index < count; index++) {
+      const { atX, atZ } = this.#listed[index];
+      for (let at = 0; at < PATCH_NODES; at++) {
+        const square = squareOf(atX - xs[at], atZ - zs[at]);
+        if (square < nearest[at]) nearest[at] = square;
+      }
     }
-    for (let at = 0; at < means.length; at++) means[at] /= total;
+    for (let at = 0; at < PATCH_NODES; at++) nearest[at] = Math.sqrt(nearest[at]);
+
+    for (let index = 0; index < count; index++) {
+      const { atX, atZ, height, kind } = this.#listed[index];
+      const shares = (1 + kind) * PATCH_NODES;
+      for (let at = 0; at < PATCH_NODES; at++) {
+        const square = squareOf(atX - xs[at], atZ - zs[at]);
+        const furthest = nearest[at] + width;
+        if (square >= furthest * furthest) continue;
+        const weight = smoothStep(1 - (Math.sqrt(square) - nearest[at]) * perMetre);
+        means[at] += weight * height;
+        means[shares + at] += weight;
+        totals[at] += weight;
+      }
+    }
+    for (let at = 0; at < means.length; at++) means[at] /= totals[at & (PATCH_NODES - 1)];
   }
 
-  /** The sum of the massifs and basins over a place. */
-  supportAt(x: number, z: number): number {
-    const { supports } = this.#around(x, z);
+  /** Adds the massifs and basins over each place. */
+  addSupport({ xs, zs, bounds }: Cluster, heights: Float64Array): void {
     const reach = SUPPORT_REACH * this.size;
-    let sum = 0;
-    for (let at = 0; at < supports.length; at++) {
-      const square = squareDistance(supports[at], x, z);
-      if (square < reach * reach) sum += supports[at].support * smoothStep(1 - Math.sqrt(square) / reach);
+    const perMetre = 1 / reach;
+    const count = this.#keepWithin(bounds, reach, this.#listAround(bounds, 1));
+    for (let index = 0; index < count; index++) {
+      const { atX, atZ, support } = this.#listed[index];
+      for (let at = 0; at < PATCH_NODES; at++) {
+        const square = squareOf(atX - xs[at], atZ - zs[at]);
+        if (square < reach * reach) heights[at] += support * smoothStep(1 - Math.sqrt(square) * perMetre);
+      }
     }
-    return sum;
   }
 
-  #around(x: number, z: number): Neighbourhood {
-    const column = Math.floor(x / this.size + 0.5) | 0;
-    const row = Math.floor(z / this.size + 0.5) | 0;
-    return this.#neighbourhoods.get(column, row) ?? this.#addNeighbourhood(column, row);
+  /** Lists the sites that somewhere in `bounds` may be less than `width` further away than the nearest, and returns their number. */
+  #listNear(bounds: Area, width: number): number {
+    const { minX, minZ, maxX, maxZ } = bounds;
+    const count = this.#listAround(bounds, AROUND);
+    let least = Infinity;
+    for (let index = 0; index < count; index++) {
+      const { atX, atZ } = this.#listed[index];
+      const toFarCorner = squareOf(Math.max(atX - minX, maxX - atX), Math.max(atZ - minZ, maxZ - atZ));
+      if (toFarCorner < least) least = toFarCorner;
+    }
+    return this.#keepWithin(bounds, Math.sqrt(least) + width, count);
   }
 
-  #addNeighbourhood(x: number, z: number): Neighbourhood {
-    const sites: Site[] = [];
-    for (let row = z - 2; row <= z + 2; row++) {
-      for (let column = x - 2; column <= x + 2; column++)
-        sites.push(this.#sites.get(column, row) ?? this.#addSite(column, row));
+  #listAround({ minX, minZ, maxX, maxZ }: Area, margin: number): number {
+    const left = this.#cellOf(minX) - margin;
+    const right = this.#cellOf(maxX) + margin;
+    const bottom = this.#cellOf(maxZ) + margin;
+    let count = 0;
+    for (let z = this.#cellOf(minZ) - margin; z <= bottom; z++) {
+      for (let x = left; x <= right; x++) this.#listed[count++] = this.#siteOf(x, z);
     }
-    const supports = sites.filter(({ atX, atZ, support }) => {
-      const away = Math.max(Math.abs(atX / this.size - x), Math.abs(atZ / this.size - z));
-      return support !== 0 && away < 0.5 + SUPPORT_REACH;
-    });
-    return this.#neighbourhoods.add({ x, z, sites, supports });
+    return count;
+  }
+
+  #keepWithin({ minX, minZ, maxX, maxZ }: Area, reach: number, count: number): number {
+    let kept = 0;
+    for (let index = 0; index < count; index++) {
+      const site = this.#listed[index];
+      if (squareOf(gapTo(site.atX, minX, maxX), gapTo(site.atZ, minZ, maxZ)) < reach * reach)
+        this.#listed[kept++] = site;
+    }
+    return kept;
+  }
+
+  #cellOf(place: number): number {
+    return Math.floor(place / this.size + 0.5) | 0;
+  }
+
+  #siteOf(x: number, z: number): Site {
+    return this.#sites.get(x, z) ?? this.#addSite(x, z);
   }
 
   #addSite(x: number, z: number): Site {

@@ -1,8 +1,9 @@
 /** Layers that give each height a new one. */
 import * as v from "valibot";
+import { terracedHeight } from "../../kernels/doubles.js";
 import { compileCurve, curveSchema } from "../../math/curve.js";
 import { clamp, MAX_HEIGHT } from "../../math/geometry.js";
-import { power, smoothStep } from "../../math/portable.js";
+import { power } from "../../math/portable.js";
 import { fields, name, numberIn, oneOf } from "../../math/schema.js";
 import type { Layer, LayerContext, Span } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";
@@ -87,11 +88,7 @@ function arithmetic(
 function createShape(layer: ShapeLayer, context: LayerContext): Shape {
   switch (layer.op) {
     case "terrace":
-      return plain((height) => {
-        const steps = (height - layer.offset) / layer.step;
-        const riser = (steps - Math.floor(steps) - layer.tread / 2) / (1 - layer.tread);
-        return layer.offset + layer.step * (Math.floor(steps) + smoothStep(riser));
-      });
+      return plain((height) => terracedHeight(height, layer));
     case "ridges":
       return plain((height) => height - 2 * layer.amount * Math.max(height - layer.level, 0), [layer.level]);
     case "contrast":
@@ -131,10 +128,12 @@ export function compileShape(layer: ShapeLayer, context: LayerContext): Layer {
     span,
     apply(workspace, heights) {
       const { xs, zs, stride, rows, isScattered, mask } = workspace;
-      writeMask?.(workspace, heights);
+      if (writeMask) writeMask(workspace, heights);
+      else workspace.fill(mask, 1);
+      if (layer.op === "terrace") return workspace.kernels.cutTerraces(workspace, heights, mask, layer);
       for (let row = 0, at = 0; row < rows; row++) {
         for (let column = 0; column < stride; column++, at++) {
-          const share = writeMask ? mask[at] : 1;
+          const share = mask[at];
           if (share === 0) continue;
           const shaped = shape.heightAt(heights[at], xs[column], zs[isScattered ? column : row]);
           heights[at] += share * (clamp(shaped, -MAX_HEIGHT, MAX_HEIGHT) - heights[at]);
