@@ -1,5 +1,5 @@
 /** Weighs a list of masks on the workspace's grid. */
-import type { Plane, Ramp } from "../kernels/types.js";
+import type { Plane, Ramp, Selection } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { compileCurve } from "../math/curve.js";
 import { WorldError } from "../math/errors.js";
@@ -53,6 +53,33 @@ function writeMeasure(workspace: Workspace, measure: (x: number, z: number) => n
   return maskInput;
 }
 
+/** Beyond these measures a mask is level, whatever its jitter adds. The slack covers rounding to float32. */
+function edgeOf({ from, to, jitter }: ResolvedMask): { low: number; high: number } {
+  const reach = jitter ? Math.abs(jitter.amplitude) * (2 - 2 / (1 << jitter.octaves)) : 0;
+  const margin = reach + 1e-5 * (1 + reach + Math.abs(from) + Math.abs(to));
+  return { low: Math.min(from, to) - margin, high: Math.max(from, to) + margin };
+}
+
+function leastGap(places: Float64Array, count: number, to: number): number {
+  let least = Infinity;
+  for (let at = 0; at < count; at++) least = Math.min(least, Math.abs(places[at] - to));
+  return least;
+}
+
+/** On a grid that lies wholly where the mask is level, one distance will do. */
+function measureDistance(mask: ResolvedMask & { by: "distance" }) {
+  const { high } = edgeOf(mask);
+  return (workspace: Workspace): Plane => {
+    const { xs, zs, stride, rows, isScattered, maskInput } = workspace;
+    const dx = leastGap(xs, stride, mask.x);
+    const dz = leastGap(zs, isScattered ? stride : rows, mask.z);
+    const nearest = Math.sqrt(dx * dx + dz * dz);
+    if (nearest > high) workspace.fill(maskInput, nearest);
+    else workspace.kernels.measureDistances(workspace, maskInput, mask.x, mask.z);
+    return maskInput;
+  };
+}
+
 /** How far inside the polygon a sample lies. Far outside, where the mask is level, the distance to its bounds will do. */
 function measurePolygon({ points, from, to, jitter }: ResolvedMask & { by: "polygon" }) {
   const bounds = boundsOf(points);
@@ -97,12 +124,12 @@ function measureSum(planesOf: () => readonly Float32Array[]) {
   };
 }
 
-/** Returns the function that finds, or writes, the plane that holds a mask's measure. */
+/** Returns the function that finds, or writes, the plane that holds a mask's measure. It may leave out the samples that are not selected. */
 function compileMeasure(
   mask: ResolvedMask,
   sources: Sources,
   stream: string,
-): (workspace: Workspace, heights: Plane) => Plane {
+): (workspace: Workspace, heights: Plane, selection?: Selection) => Plane {
   switch (mask.by) {
     case "height":
       return (_workspace, heights) => heights;
@@ -135,17 +162,14 @@ function compileMeasure(
     case "flow":
       return measureMaps([...sources.bakes.values()].map(({ flow }) => flow));
     case "distance":
-      return (workspace) =>
-        writeMeasure(workspace, (x, z) =>
-          Math.sqrt((x - mask.x) * (x - mask.x) + (z - mask.z) * (z - mask.z)),
-        );
+      return measureDistance(mask);
     case "polygon":
       return measurePolygon(mask);
     case "noise": {
       const pattern = mask.name === undefined ? stream : `mask/${mask.name}`;
       const noise = new Fractal({ ...mask, amplitude: 1 }, sources.seed, `${pattern}/${mask.wavelength}`);
-      return (workspace) => {
-        noise.writeTo(workspace, workspace.maskInput);
+      return (workspace, _heights, selection) => {
+        noise.writeTo(workspace, workspace.maskInput, null, selection);
         return workspace.maskInput;
       };
     }
@@ -153,7 +177,7 @@ function compileMeasure(
 }
 
 /** Returns the function that blends a mask, given its measure, into `workspace.mask`. */
-function compileStep({ from, to, curve }: ResolvedMask, blend: ResolvedMask["blend"] = "multiply") {
+function compileStep({ from, to, curve }: ResolvedMask, blend: ResolvedMask["blend"]) {
   const ramp: Ramp = { from, perUnit: Math.abs(to - from) < 1 / HARD_EDGE ? HARD_EDGE : 1 / (to - from) };
   const shape = curve && compileCurve(curve);
   return (workspace: Workspace, values: Plane): void => {
@@ -169,27 +193,35 @@ function compileStep({ from, to, curve }: ResolvedMask, blend: ResolvedMask["ble
   };
 }
 
-/** Writes the masks' blend to `workspace.mask`. It overwrites `workspace.layer`. */
+/** Writes the masks' blend to `workspace.mask`. It overwrites `workspace.layer` and `workspace.selection`. */
 export type MaskWriter = (workspace: Workspace, heights: Plane) => void;
 
 export function compileMasks(masks: readonly ResolvedMask[], sources: Sources, owner: string): MaskWriter {
   const steps = masks.map((mask, index) => {
     const stream = `${owner}/mask/${mask.by}`;
+    const blend = (index > 0 && mask.blend) || "multiply";
     return {
+      multiplies: blend === "multiply",
+      edge: edgeOf(mask),
       measure: compileMeasure(mask, sources, stream),
       jitter: mask.jitter && new Fractal(mask.jitter, sources.seed, `${stream}/jitter`),
-      apply: compileStep(mask, index > 0 ? mask.blend : undefined),
+      apply: compileStep(mask, blend),
     };
   });
 
   return (workspace, heights) => {
-    workspace.fill(workspace.mask, 1);
-    for (const { measure, jitter, apply } of steps) {
-      let values = measure(workspace, heights);
-      if (jitter) {
-        if (values !== workspace.maskInput) workspace.maskInput.set(values.subarray(0, workspace.count));
-        values = workspace.maskInput;
-        jitter.addTo(workspace, values);
+    const { mask, maskInput, selection } = workspace;
+    workspace.fill(mask, 1);
+    for (const step of steps) {
+      const { multiplies, edge, measure, jitter, apply } = step;
+      // No factor changes a 0.
+      const isPartial = multiplies && step !== steps[0];
+      if (isPartial && !workspace.select(mask)) continue;
+      let values = measure(workspace, heights, isPartial ? selection : undefined);
+      if (jitter && (!multiplies || workspace.select(mask, values, edge.low, edge.high))) {
+        if (values !== maskInput) maskInput.set(values.subarray(0, workspace.count));
+        values = maskInput;
+        jitter.addTo(workspace, values, null, multiplies ? selection : undefined);
       }
       apply(workspace, values);
     }
