@@ -96,21 +96,33 @@ export class CoarseField {
 
   #writePoints({ xs, zs, stride, spline }: Workspace, target: Plane, channels: readonly number[]): void {
     const { nodes, across, down } = spline;
-    const columns = this.#columns.nodes;
-    const rows = this.#rows.nodes;
-    this.#columns.count = this.#rows.count = 4;
     for (let at = 0; at < stride; at++) {
       const column = weigh(xs[at] / this.#spacing, across.weights, 0);
       const row = weigh(zs[at] / this.#spacing, down.weights, 0);
-      if (at === 0 || column !== columns[0] || row !== rows[0]) {
-        for (let step = 0; step < 4; step++) {
-          columns[step] = column + step;
-          rows[step] = row + step;
-        }
-        this.#gather(nodes, channels);
-      }
+      this.#gatherSquare(nodes, channels, column, row);
       for (let line = 0; line < 4; line++) nodes[16 + line] = blendNodes(nodes, 4 * line, across.weights, 0);
       target[at] = blendNodes(nodes, 16, down.weights, 0);
+    }
+  }
+
+  /** Writes the 4 × 4 nodes from that one on. */
+  #gatherSquare(into: Float64Array, channels: readonly number[], column: number, row: number): void {
+    const westX = column >> PATCH_BITS;
+    const eastX = (column + 3) >> PATCH_BITS;
+    const first = column & (PATCH - 1);
+    for (let line = 0; line < 4;) {
+      const z = (row + line) >> PATCH_BITS;
+      const west = this.#nodesOf(westX, z);
+      const east = eastX === westX ? west : this.#nodesOf(eastX, z);
+      for (; line < 4 && (row + line) >> PATCH_BITS === z; line++) {
+        for (let index = 0; index < channels.length; index++) {
+          const start = channels[index] * PATCH_NODES + ((row + line) & (PATCH - 1)) * PATCH;
+          for (let along = first, at = 4 * line; along < first + 4; along++, at++) {
+            const node = along < PATCH ? west[start + along] : east[start + along - PATCH];
+            into[at] = (index === 0 ? 0 : into[at]) + node;
+          }
+        }
+      }
     }
   }
 
@@ -124,7 +136,7 @@ export class CoarseField {
       for (let left = 0, right = 0; left < width; left = right) {
         const x = columns[left] >> PATCH_BITS;
         while (right < width && columns[right] >> PATCH_BITS === x) right++;
-        const { nodes } = this.#patches.get(x, z) ?? this.#addPatch(x, z);
+        const nodes = this.#nodesOf(x, z);
         for (let index = 0; index < channels.length; index++) {
           for (let row = top; row < bottom; row++) {
             const line = channels[index] * PATCH_NODES + (rows[row] & (PATCH - 1)) * PATCH;
@@ -134,6 +146,10 @@ export class CoarseField {
         }
       }
     }
+  }
+
+  #nodesOf(x: number, z: number): Float64Array {
+    return (this.#patches.get(x, z) ?? this.#addPatch(x, z)).nodes;
   }
 
   #addPatch(x: number, z: number): Patch {

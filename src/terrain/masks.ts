@@ -13,13 +13,21 @@ import { findMap, readPlacedMap, type PlacedMap, type Sources } from "./placed-m
 import { Regions } from "./regions.js";
 import { waterPlanes } from "./water/planes.js";
 
-const BLENDS: Record<NonNullable<ResolvedMask["blend"]>, (before: number, own: number) => number> = {
-  multiply: (before, own) => before * own,
-  add: (before, own) => Math.min(before + own, 1),
-  subtract: (before, own) => Math.max(before - own, 0),
-  min: (before, own) => Math.min(before, own),
-  max: (before, own) => Math.max(before, own),
-};
+/** A switch, because calls through a table would box every number. */
+function join(blend: NonNullable<ResolvedMask["blend"]>, before: number, own: number): number {
+  switch (blend) {
+    case "multiply":
+      return before * own;
+    case "add":
+      return Math.min(before + own, 1);
+    case "subtract":
+      return Math.max(before - own, 0);
+    case "min":
+      return Math.min(before, own);
+    case "max":
+      return Math.max(before, own);
+  }
+}
 
 export function blendMask(
   into: Float32Array,
@@ -27,8 +35,7 @@ export function blendMask(
   count: number,
   blend: ResolvedMask["blend"] = "multiply",
 ): void {
-  const join = BLENDS[blend];
-  for (let at = 0; at < count; at++) into[at] = join(into[at], own[at]);
+  for (let at = 0; at < count; at++) into[at] = join(blend, into[at], own[at]);
 }
 
 /** Such a mask reads the workspace's plane of its name. */
@@ -184,7 +191,11 @@ function compileStep({ from, to, curve }: ResolvedMask, blend: ResolvedMask["ble
     const { kernels, mask, layer: own, count } = workspace;
     if (!shape && blend === "multiply") return kernels.multiplyByRamp(workspace, mask, values, ramp);
     if (shape) {
-      for (let at = 0; at < count; at++) own[at] = clamp(shape((values[at] - from) * ramp.perUnit), 0, 1);
+      // A measure such as a region's share is level over long runs.
+      for (let at = 0; at < count; at++) {
+        const isRepeated = at > 0 && values[at] === values[at - 1];
+        own[at] = isRepeated ? own[at - 1] : clamp(shape((values[at] - from) * ramp.perUnit), 0, 1);
+      }
     } else {
       workspace.fill(own, 1);
       kernels.multiplyByRamp(workspace, own, values, ramp);

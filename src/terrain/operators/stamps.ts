@@ -56,7 +56,9 @@ export function compileStamps(layer: StampsLayer, context: LayerContext): Layer 
   const fraying = Math.SQRT2 * (warps.at(0)?.reach() ?? 0);
   const reach = reachOf(layer, fraying, context.path);
 
-  const list = new StrokeList(placer, { spacing, reach, fraying });
+  const needsGround = all.some(({ mode }) => mode !== "add" && mode !== "subtract");
+  const stampsOf = needsGround ? placer.stampsOf.bind(placer) : placer.outlinesOf.bind(placer);
+  const list = new StrokeList(stampsOf, { spacing, reach, fraying });
 
   const across = 2 * Math.ceil(reach / spacing) + 1;
   const family = 1 + Math.max(...choices.map(({ children }) => greatest(children?.count ?? 0)));

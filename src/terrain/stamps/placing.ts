@@ -1,16 +1,20 @@
 /** Where a group's stamps stand. Each square of its spacing puts up one candidate, which yields to a better one that is too near. */
+import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { choose, drawFrom, endsOf } from "../../math/choice.js";
+import type { Area } from "../../math/geometry.js";
 import { WindowCache } from "../../math/window-cache.js";
 import { hashToUnit, mixHash, streamKey } from "../../math/hash.js";
 import { cosine, sine } from "../../math/portable.js";
 import type { LayerContext } from "../layer.js";
 import { compileMasks, type MaskWriter } from "../masks.js";
-import type { StampChoice, StampsLayer } from "./schema.js";
+import type { StampChoice, StampsLayer, Stand } from "./schema.js";
 import { RING_X, RING_Z, scoreStands } from "./stands.js";
 
 /** Along each side. */
 const CACHED_CELLS = 128;
+/** An attempt's middle, and the ring around it. */
+const PROBES = 1 + RING_X.length;
 
 export interface Stamp {
   readonly choice: StampChoice;
@@ -33,12 +37,32 @@ interface Candidate {
   readonly hash: number;
 }
 
+/** The ground is dear to ask, so each part is worked out only when something depends on it. */
 interface Cell {
   readonly x: number;
   readonly z: number;
-  readonly candidate: Candidate | undefined;
+  readonly hash: number;
+  /** The x and the z of each attempt. */
+  readonly places: readonly number[];
+  /** Null where no attempt will do. */
+  candidate: Candidate | null | undefined;
   /** The parent and then its children, once it is known whether the candidate stands. */
-  stamps?: readonly Stamp[];
+  stamps: readonly Stamp[] | undefined;
+  hasGround: boolean;
+}
+
+const NONE: readonly Stamp[] = [];
+/** The cells around one, as steps along x and z. Those that share a side come first: they are the likeliest to outrank it. */
+const RIVAL_X = [1, 0, -1, 0, 1, -1, -1, 1];
+const RIVAL_Z = [0, 1, 0, -1, 1, 1, -1, -1];
+
+function holds({ minX, minZ, maxX, maxZ }: Area, x: number, z: number): boolean {
+  return x >= minX && x <= maxX && z >= minZ && z <= maxZ;
+}
+
+function hasPlaceIn({ places }: Cell, area: Area): boolean {
+  for (let at = 0; at < places.length; at += 2) if (holds(area, places[at], places[at + 1])) return true;
+  return false;
 }
 
 function createStamp(choice: StampChoice, x: number, z: number, hash: number): Stamp {
@@ -59,6 +83,7 @@ export class StampPlacer {
   readonly #context: LayerContext;
   readonly #key: number;
   readonly #writeMask: MaskWriter | undefined;
+  readonly #masksReadHeights: boolean;
   readonly #ringRadius: number;
   readonly #cells = new WindowCache<Cell>(CACHED_CELLS);
 
@@ -67,74 +92,130 @@ export class StampPlacer {
     this.#context = context;
     this.#key = streamKey(context.seed, stream);
     this.#writeMask = layer.where && compileMasks(layer.where, context, stream);
+    this.#masksReadHeights = layer.where?.some(({ by }) => by === "height") ?? false;
     this.#ringRadius = Math.max(...layer.choices.map(({ radius }) => endsOf(radius)[1]));
   }
 
-  /** `probe` is a workspace that nobody else is using. */
-  stampsOf(x: number, z: number, probe: Workspace): readonly Stamp[] {
-    const cell = this.#cellAt(x, z, probe);
-    const { candidate } = cell;
-    return (cell.stamps ??=
-      candidate && !this.#isOutranked(cell, candidate, probe) ? this.#raiseFamily(candidate, probe) : []);
+  /**
+   * `probe` is a workspace that nobody else is using. A family whose parent's middle lies outside `within` may be left out, which
+   * saves asking the ground under its cell and under those of its rivals.
+   */
+  stampsOf(x: number, z: number, probe: Workspace, within?: Area): readonly Stamp[] {
+    const stamps = this.outlinesOf(x, z, probe, within);
+    const cell = this.#cellAt(x, z);
+    if (stamps.length === 0 || cell.hasGround) return stamps;
+    stamps.forEach((stamp, at) => {
+      probe.xs[at] = stamp.x;
+      probe.zs[at] = stamp.z;
+    });
+    probe.usePoints(stamps.length);
+    this.#context.generateBelow(probe, probe.height);
+    stamps.forEach((stamp, at) => (stamp.ground = probe.height[at]));
+    cell.hasGround = true;
+    return stamps;
   }
 
-  #cellAt(x: number, z: number, probe: Workspace): Cell {
-    return this.#cells.get(x, z) ?? this.#cells.add({ x, z, candidate: this.#findCandidate(x, z, probe) });
+  /** The same, for a caller that does not read their `ground`. */
+  outlinesOf(x: number, z: number, probe: Workspace, within?: Area): readonly Stamp[] {
+    const cell = this.#cellAt(x, z);
+    if (cell.stamps) return cell.stamps;
+    if (within && !hasPlaceIn(cell, within)) return NONE;
+    const candidate = this.#candidateOf(cell, probe);
+    if (candidate && within && !holds(within, candidate.x, candidate.z)) return NONE;
+    return (cell.stamps =
+      candidate && !this.#isOutranked(cell, candidate, probe) ? this.#raiseFamily(candidate) : NONE);
   }
 
-  #findCandidate(x: number, z: number, probe: Workspace): Candidate | undefined {
-    const { spacing, attempts, chance, prefer, minScore } = this.#layer;
+  #cellAt(x: number, z: number): Cell {
+    return this.#cells.get(x, z) ?? this.#addCell(x, z);
+  }
+
+  #addCell(x: number, z: number): Cell {
+    const { spacing, attempts, chance } = this.#layer;
     const hash = mixHash(mixHash(this.#key, x), z);
-    const luck = hashToUnit(hash);
-    if (luck >= chance) return undefined;
+    const places: number[] = [];
+    for (let at = 0; at < 2 * attempts && hashToUnit(hash) < chance; at++)
+      places.push(((at % 2 === 0 ? x : z) + hashToUnit(mixHash(hash, at))) * spacing);
+    return this.#cells.add({ x, z, hash, places, candidate: undefined, stamps: undefined, hasGround: false });
+  }
 
-    const probes = prefer ? 1 + RING_X.length : 1;
-    const { xs, zs, height: heights, mask } = probe;
-    for (let attempt = 0, at = 0; attempt < attempts; attempt++, at += probes) {
-      xs[at] = (x + hashToUnit(mixHash(hash, 2 * attempt))) * spacing;
-      zs[at] = (z + hashToUnit(mixHash(hash, 2 * attempt + 1))) * spacing;
-      for (let index = 1; index < probes; index++) {
-        xs[at + index] = xs[at] + this.#ringRadius * RING_X[index - 1];
-        zs[at + index] = zs[at] + this.#ringRadius * RING_Z[index - 1];
-      }
+  #candidateOf(cell: Cell, probe: Workspace): Candidate | null {
+    if (cell.candidate === undefined) cell.candidate = this.#findCandidate(cell, probe);
+    return cell.candidate;
+  }
+
+  /** The attempts that the masks let through. All share one throw, so more of them do not make a weak mask strong. */
+  #allowedAttempts({ hash, places }: Cell, probe: Workspace): number[] {
+    const attempts: number[] = [];
+    for (let attempt = 0; attempt < places.length / 2; attempt++) {
+      attempts.push(attempt);
+      probe.xs[attempt] = places[2 * attempt];
+      probe.zs[attempt] = places[2 * attempt + 1];
     }
-    probe.usePoints(attempts * probes);
-    this.#context.generateBelow(probe, heights);
-    this.#writeMask?.(probe, heights);
+    if (!this.#writeMask || attempts.length === 0) return attempts;
+    probe.usePoints(attempts.length);
+    if (this.#masksReadHeights) this.#context.generateBelow(probe, probe.height);
+    this.#writeMask(probe, probe.height);
+    return attempts.filter((attempt) => hashToUnit(hash) < this.#layer.chance * probe.mask[attempt]);
+  }
 
-    let best: Candidate | undefined;
-    for (let at = 0; at < attempts * probes; at += probes) {
-      // All attempts share one throw, so more of them do not make a weak mask strong.
-      if (this.#writeMask && luck >= chance * mask[at]) continue;
-      const scores =
-        prefer &&
-        scoreStands(RING_X.map((_, index) => (heights[at] - heights[at + 1 + index]) / this.#ringRadius));
-      const score = scores ? Math.max(...prefer.map((stand) => scores[stand])) : 1;
-      const own = mixHash(hash, -1 - at);
-      const rank = score + 1e-3 * hashToUnit(own);
-      if (score >= minScore && rank > (best?.rank ?? -1)) best = { x: xs[at], z: zs[at], rank, hash: own };
+  /** Leaves in `probe.height` the ground at each attempt, and after it on the ring around it. */
+  #probeRings({ places }: Cell, attempts: readonly number[], probe: Workspace): void {
+    const { xs, zs } = probe;
+    attempts.forEach((attempt, index) => {
+      const at = index * PROBES;
+      xs[at] = places[2 * attempt];
+      zs[at] = places[2 * attempt + 1];
+      for (let step = 0; step < RING_X.length; step++) {
+        xs[at + 1 + step] = xs[at] + this.#ringRadius * RING_X[step];
+        zs[at + 1 + step] = zs[at] + this.#ringRadius * RING_Z[step];
+      }
+    });
+    probe.usePoints(attempts.length * PROBES);
+    this.#context.generateBelow(probe, probe.height);
+  }
+
+  #scoreRing(heights: Plane, at: number, prefer: readonly Stand[]): number {
+    const scores = scoreStands(
+      RING_X.map((_, step) => (heights[at] - heights[at + 1 + step]) / this.#ringRadius),
+    );
+    return Math.max(...prefer.map((stand) => scores[stand]));
+  }
+
+  #findCandidate(cell: Cell, probe: Workspace): Candidate | null {
+    const { prefer, minScore } = this.#layer;
+    const attempts = this.#allowedAttempts(cell, probe);
+    if (prefer && attempts.length > 0) this.#probeRings(cell, attempts, probe);
+
+    let best: Candidate | null = null;
+    for (const [index, attempt] of attempts.entries()) {
+      const score = prefer ? this.#scoreRing(probe.height, index * PROBES, prefer) : 1;
+      const hash = mixHash(cell.hash, -1 - attempt * (prefer ? PROBES : 1));
+      const rank = score + 1e-3 * hashToUnit(hash);
+      if (score >= minScore && rank > (best?.rank ?? -1))
+        best = { x: cell.places[2 * attempt], z: cell.places[2 * attempt + 1], rank, hash };
     }
     return best;
   }
 
   #isOutranked(cell: Cell, { x, z, rank }: Candidate, probe: Workspace): boolean {
     const { spacing } = this.#layer;
-    for (let row = cell.z - 1; row <= cell.z + 1; row++) {
-      for (let column = cell.x - 1; column <= cell.x + 1; column++) {
-        const rival =
-          column === cell.x && row === cell.z ? undefined : this.#cellAt(column, row, probe).candidate;
-        if (
-          rival &&
-          rival.rank >= rank &&
-          (rival.x - x) * (rival.x - x) + (rival.z - z) * (rival.z - z) < spacing * spacing
-        )
-          return true;
-      }
-    }
-    return false;
+    const isNear = (atX: number, atZ: number): boolean =>
+      (atX - x) * (atX - x) + (atZ - z) * (atZ - z) < spacing * spacing;
+    const outranks = (rival: Candidate | null | undefined): boolean =>
+      !!rival && rival.rank >= rank && isNear(rival.x, rival.z);
+    const mayBeNear = ({ places }: Cell): boolean =>
+      places.some((place, at) => at % 2 === 0 && isNear(place, places[at + 1]));
+
+    const rivals = RIVAL_X.map((step, at) => this.#cellAt(cell.x + step, cell.z + RIVAL_Z[at]));
+    // Those that are known already cost nothing.
+    return (
+      rivals.some(({ candidate }) => outranks(candidate)) ||
+      rivals.some((rival) => mayBeNear(rival) && outranks(this.#candidateOf(rival, probe)))
+    );
   }
 
-  #raiseFamily({ x, z, hash }: Candidate, probe: Workspace): Stamp[] {
+  #raiseFamily({ x, z, hash }: Candidate): Stamp[] {
     const choice = choose(this.#layer.choices, mixHash(hash, 0));
     const stamps = [createStamp(choice, x, z, hash)];
     const { children } = choice;
@@ -154,14 +235,6 @@ export class StampPlacer {
         ),
       );
     }
-
-    stamps.forEach((stamp, at) => {
-      probe.xs[at] = stamp.x;
-      probe.zs[at] = stamp.z;
-    });
-    probe.usePoints(stamps.length);
-    this.#context.generateBelow(probe, probe.height);
-    stamps.forEach((stamp, at) => (stamp.ground = probe.height[at]));
     return stamps;
   }
 }

@@ -1,6 +1,7 @@
 /** Which stamps touch which samples of a grid. */
 import type { Workspace } from "../../kernels/workspace.js";
-import type { Stamp, StampPlacer } from "./placing.js";
+import type { Area } from "../../math/geometry.js";
+import type { Stamp } from "./placing.js";
 
 /** A stamp, and the columns and rows within its bounds. Each range ends before its second number. */
 export interface Stroke {
@@ -19,6 +20,9 @@ interface Extent {
   readonly fraying: number;
 }
 
+/** As `StampPlacer.stampsOf`. */
+type StampSource = (x: number, z: number, probe: Workspace, within: Area) => readonly Stamp[];
+
 /** The cells within reach of some of an axis's samples, in rising order. */
 function cellsAlong(places: Float64Array, count: number, { reach, spacing }: Extent): number[] {
   const cells = new Set<number>();
@@ -31,6 +35,13 @@ function cellsAlong(places: Float64Array, count: number, { reach, spacing }: Ext
     lastEnd = end;
   }
   return [...cells].sort((a, b) => a - b);
+}
+
+/** With a `sign` of -1, of their negatives. */
+function leastOf(places: Float64Array, count: number, sign: number): number {
+  let least = Infinity;
+  for (let at = 0; at < count; at++) least = Math.min(least, sign * places[at]);
+  return least;
 }
 
 function firstWithin(places: Float64Array, count: number, middle: number, bound: number): number {
@@ -51,11 +62,13 @@ export class StrokeList {
   /** The first `count` hold until the next `find`. */
   readonly strokes: Stroke[] = [];
   count = 0;
-  readonly #placer: StampPlacer;
+  readonly #stampsOf: StampSource;
   readonly #extent: Extent;
+  /** Where a parent must stand to reach the samples in hand. */
+  readonly #within = { minX: 0, minZ: 0, maxX: 0, maxZ: 0 };
 
-  constructor(placer: StampPlacer, extent: Extent) {
-    this.#placer = placer;
+  constructor(stampsOf: StampSource, extent: Extent) {
+    this.#stampsOf = stampsOf;
     this.#extent = extent;
   }
 
@@ -66,10 +79,16 @@ export class StrokeList {
   }
 
   #findOnGrid({ xs, zs, stride, rows, inner }: Workspace): void {
+    const { reach } = this.#extent;
+    const within = this.#within;
+    within.minX = leastOf(xs, stride, 1) - reach;
+    within.maxX = -leastOf(xs, stride, -1) + reach;
+    within.minZ = leastOf(zs, rows, 1) - reach;
+    within.maxZ = -leastOf(zs, rows, -1) + reach;
     const columns = cellsAlong(xs, stride, this.#extent);
     for (const z of cellsAlong(zs, rows, this.#extent)) {
       for (const x of columns) {
-        for (const stamp of this.#placer.stampsOf(x, z, inner)) {
+        for (const stamp of this.#stampsOf(x, z, inner, within)) {
           const bound = stamp.radius + this.#extent.fraying;
           const left = firstWithin(xs, stride, stamp.x, bound);
           const top = firstWithin(zs, rows, stamp.z, bound);
@@ -84,13 +103,18 @@ export class StrokeList {
 
   #findAtPoints({ xs, zs, stride, inner }: Workspace): void {
     const { reach, spacing, fraying } = this.#extent;
+    const within = this.#within;
     for (let at = 0; at < stride; at++) {
-      const firstX = Math.floor((xs[at] - reach) / spacing);
-      const lastX = Math.floor((xs[at] + reach) / spacing);
-      const lastZ = Math.floor((zs[at] + reach) / spacing);
-      for (let z = Math.floor((zs[at] - reach) / spacing); z <= lastZ; z++) {
+      within.minX = xs[at] - reach;
+      within.maxX = xs[at] + reach;
+      within.minZ = zs[at] - reach;
+      within.maxZ = zs[at] + reach;
+      const firstX = Math.floor(within.minX / spacing);
+      const lastX = Math.floor(within.maxX / spacing);
+      const lastZ = Math.floor(within.maxZ / spacing);
+      for (let z = Math.floor(within.minZ / spacing); z <= lastZ; z++) {
         for (let x = firstX; x <= lastX; x++) {
-          for (const stamp of this.#placer.stampsOf(x, z, inner)) {
+          for (const stamp of this.#stampsOf(x, z, inner, within)) {
             const bound = stamp.radius + fraying;
             if (Math.abs(xs[at] - stamp.x) < bound && Math.abs(zs[at] - stamp.z) < bound)
               this.#add(stamp, at, 0);
