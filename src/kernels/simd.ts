@@ -1,6 +1,6 @@
 /** Loads the embedded WebAssembly and turns arrays into the byte offsets that it takes. */
 import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../math/geometry.js";
-import type { Grid, Kernels } from "./types.js";
+import { BLENDS, type Grid, type Kernels } from "./types.js";
 import { WASM_BASE64 } from "./wasm.generated.js";
 
 type KernelName = Exclude<keyof Kernels, "simd" | "allocate">;
@@ -118,6 +118,9 @@ export async function createSimdKernels(): Promise<Kernels> {
     },
     multiplyByRamp(grid, target, values, { from, perUnit }) {
       wasm.multiplyByRamp(target.byteOffset, values.byteOffset, bytesOf(grid), from, perUnit);
+    },
+    blendWeights(grid, target, weights, blend) {
+      wasm.blendWeights(target.byteOffset, weights.byteOffset, bytesOf(grid), BLENDS.indexOf(blend));
     },
     snapHeights(grid, heights) {
       wasm.snapHeights(heights.byteOffset, bytesOf(grid), MAX_HEIGHT, HEIGHT_STEPS_PER_METRE);

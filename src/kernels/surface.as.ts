@@ -1,5 +1,10 @@
 /** AssemblyScript. The kernels whose twins are in `surface.ts`. Pointers are byte offsets; `bytes` is a plane's size. */
 
+const MULTIPLY = 0;
+const ADD = 1;
+const SUBTRACT = 2;
+const MIN = 3;
+
 /** Adding 1.5 * 2^23 rounds to a whole number and leaves it in the float's low bits. */
 function roundToInteger(value: v128): v128 {
   const bias = f32x4.splat(12582912);
@@ -38,6 +43,18 @@ export function multiplyByRamp(target: usize, values: usize, bytes: usize, from:
     const weight = f32x4.mul(f32x4.mul(t, t), f32x4.sub(f32x4.splat(3), f32x4.add(t, t)));
     v128.store(target + at, f32x4.mul(v128.load(target + at), weight));
   }
+}
+
+function blendOf(before: v128, own: v128, blend: i32): v128 {
+  if (blend == MULTIPLY) return f32x4.mul(before, own);
+  if (blend == ADD) return f32x4.pmin(f32x4.add(before, own), f32x4.splat(1));
+  if (blend == SUBTRACT) return f32x4.pmax(f32x4.sub(before, own), f32x4.splat(0));
+  return blend == MIN ? f32x4.pmin(before, own) : f32x4.pmax(before, own);
+}
+
+export function blendWeights(target: usize, weights: usize, bytes: usize, blend: i32): void {
+  for (let at: usize = 0; at < bytes; at += 16)
+    v128.store(target + at, blendOf(v128.load(target + at), v128.load(weights + at), blend));
 }
 
 export function snapHeights(heights: usize, bytes: usize, maxHeight: f32, stepsPerMetre: f32): void {

@@ -1,6 +1,6 @@
 /** The twin of `surface.as.ts`: what is done to whole planes once the noise is in them. See `Kernels`. */
 import { clamp, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../math/geometry.js";
-import type { Grid, Plane, Ramp, SlopeStencil, TexelPlane, WeightPlanes } from "./types.js";
+import type { Blend, Grid, Plane, Ramp, SlopeStencil, TexelPlane, WeightPlanes } from "./types.js";
 
 const f = Math.fround;
 
@@ -23,6 +23,26 @@ export function multiplyByRamp({ stride, rows }: Grid, target: Plane, values: Pl
     const t = clamp(f(f(values[index] - f(ramp.from)) * f(ramp.perUnit)), 0, 1);
     target[index] *= f(f(t * t) * f(3 - 2 * t));
   }
+}
+
+export function blendOf(before: number, own: number, blend: Blend): number {
+  switch (blend) {
+    case "multiply":
+      return before * own;
+    case "add":
+      return Math.min(before + own, 1);
+    case "subtract":
+      return Math.max(before - own, 0);
+    case "min":
+      return Math.min(before, own);
+    case "max":
+      return Math.max(before, own);
+  }
+}
+
+export function blendWeights({ stride, rows }: Grid, target: Plane, weights: Plane, blend: Blend): void {
+  for (let index = 0; index < stride * rows; index++)
+    target[index] = blendOf(target[index], weights[index], blend);
 }
 
 export function snapHeights({ stride, rows }: Grid, heights: Plane): void {

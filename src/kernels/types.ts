@@ -39,6 +39,10 @@ export interface SelectionRule {
 export const NOISE_STYLES = ["plain", "ridged", "billow", "cellular"] as const;
 export type NoiseStyle = (typeof NOISE_STYLES)[number];
 
+/** Also in the order of their numbers. */
+export const BLENDS = ["multiply", "add", "subtract", "min", "max"] as const;
+export type Blend = (typeof BLENDS)[number];
+
 export interface Octave {
   /** An index into `NOISE_STYLES`. */
   readonly style: number;
@@ -150,6 +154,8 @@ export interface Kernels {
   subtractAndScale(grid: Grid, target: Plane, values: Plane, scale: number): void;
   /** `target *= ramp(values)`. */
   multiplyByRamp(grid: Grid, target: Plane, values: Plane, ramp: Ramp): void;
+  /** Joins weights from 0 to 1 to those in `target`, which stay in that range. */
+  blendWeights(grid: Grid, target: Plane, weights: Plane, blend: Blend): void;
   /** Rounds to the nearest 1/1024 m and clamps to the range of heights. */
   snapHeights(grid: Grid, heights: Plane): void;
   /** The angle from the horizontal, in radians. */

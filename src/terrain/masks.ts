@@ -1,5 +1,6 @@
 /** Weighs a list of masks on the workspace's grid. */
-import type { Plane, Ramp, Selection } from "../kernels/types.js";
+import { blendOf } from "../kernels/surface.js";
+import type { Blend, Plane, Ramp, Selection } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { compileCurve } from "../math/curve.js";
 import { WorldError } from "../math/errors.js";
@@ -13,29 +14,13 @@ import { findMap, readPlacedMap, type PlacedMap, type Sources } from "./placed-m
 import { Regions } from "./regions.js";
 import { waterPlanes } from "./water/planes.js";
 
-/** A switch, because calls through a table would box every number. */
-function join(blend: NonNullable<ResolvedMask["blend"]>, before: number, own: number): number {
-  switch (blend) {
-    case "multiply":
-      return before * own;
-    case "add":
-      return Math.min(before + own, 1);
-    case "subtract":
-      return Math.max(before - own, 0);
-    case "min":
-      return Math.min(before, own);
-    case "max":
-      return Math.max(before, own);
-  }
-}
-
 export function blendMask(
   into: Float32Array,
   own: Float32Array,
   count: number,
-  blend: ResolvedMask["blend"] = "multiply",
+  blend: Blend = "multiply",
 ): void {
-  for (let at = 0; at < count; at++) into[at] = join(blend, into[at], own[at]);
+  for (let at = 0; at < count; at++) into[at] = blendOf(into[at], own[at], blend);
 }
 
 /** Such a mask reads the workspace's plane of its name. */
@@ -183,24 +168,36 @@ function compileMeasure(
   }
 }
 
+/** To `workspace.layer`. A measure such as a region's share is level over long runs, which share one result. */
+function writeCurve(
+  { layer, count }: Workspace,
+  values: Plane,
+  { from, perUnit }: Ramp,
+  shape: (input: number) => number,
+): void {
+  for (let at = 0, last = NaN, weight = 0; at < count; at++) {
+    if (values[at] !== last) {
+      last = values[at];
+      weight = clamp(shape((last - from) * perUnit), 0, 1);
+    }
+    layer[at] = weight;
+  }
+}
+
 /** Returns the function that blends a mask, given its measure, into `workspace.mask`. */
-function compileStep({ from, to, curve }: ResolvedMask, blend: ResolvedMask["blend"]) {
+function compileStep({ from, to, curve }: ResolvedMask, blend: Blend) {
   const ramp: Ramp = { from, perUnit: Math.abs(to - from) < 1 / HARD_EDGE ? HARD_EDGE : 1 / (to - from) };
   const shape = curve && compileCurve(curve);
   return (workspace: Workspace, values: Plane): void => {
-    const { kernels, mask, layer: own, count } = workspace;
+    const { kernels, mask, layer: own } = workspace;
     if (!shape && blend === "multiply") return kernels.multiplyByRamp(workspace, mask, values, ramp);
     if (shape) {
-      // A measure such as a region's share is level over long runs.
-      for (let at = 0; at < count; at++) {
-        const isRepeated = at > 0 && values[at] === values[at - 1];
-        own[at] = isRepeated ? own[at - 1] : clamp(shape((values[at] - from) * ramp.perUnit), 0, 1);
-      }
+      writeCurve(workspace, values, ramp, shape);
     } else {
       workspace.fill(own, 1);
       kernels.multiplyByRamp(workspace, own, values, ramp);
     }
-    blendMask(mask, own, count, blend);
+    kernels.blendWeights(workspace, mask, own, blend);
   };
 }
 

@@ -40,9 +40,12 @@ function squareOf(dx: number, dz: number): number {
   return dx * dx + dz * dz;
 }
 
-/** How far a place lies outside a range. */
-function gapTo(place: number, least: number, most: number): number {
-  return place < least ? least - place : place > most ? place - most : 0;
+/** The square of how far a place lies outside an area. */
+function squareGap(x: number, z: number, { minX, minZ, maxX, maxZ }: Area): number {
+  return squareOf(
+    x < minX ? minX - x : x > maxX ? x - maxX : 0,
+    z < minZ ? minZ - z : z > maxZ ? z - maxZ : 0,
+  );
 }
 
 export class SiteLattice {
@@ -80,11 +83,14 @@ export class SiteLattice {
   blend({ xs, zs, bounds }: Cluster, border: number, means: Float64Array): void {
     const width = border * this.size;
     const perMetre = 1 / width;
-    const count = this.#listNear(bounds, width);
+    const around = this.#listAround(bounds, AROUND);
+    const bound = this.#boundOnNearest(bounds, around);
+    const count = this.#keepWithin(bounds, bound + width, around);
     const nearest = this.#nearest.fill(Infinity);
     const totals = this.#totals.fill(0);
     for (let index = 0; index < count; index++) {
       const { atX, atZ } = this.#listed[index];
+      if (squareGap(atX, atZ, bounds) > bound * bound) continue;
       for (let at = 0; at < PATCH_NODES; at++) {
         const square = squareOf(atX - xs[at], atZ - zs[at]);
         if (square < nearest[at]) nearest[at] = square;
@@ -122,17 +128,16 @@ export class SiteLattice {
     }
   }
 
-  /** Lists the sites that somewhere in `bounds` may be less than `width` further away than the nearest, and returns their number. */
-  #listNear(bounds: Area, width: number): number {
-    const { minX, minZ, maxX, maxZ } = bounds;
-    const count = this.#listAround(bounds, AROUND);
+  /** No place in the area is further than this from its nearest site. */
+  #boundOnNearest({ minX, minZ, maxX, maxZ }: Area, count: number): number {
     let least = Infinity;
     for (let index = 0; index < count; index++) {
       const { atX, atZ } = this.#listed[index];
       const toFarCorner = squareOf(Math.max(atX - minX, maxX - atX), Math.max(atZ - minZ, maxZ - atZ));
       if (toFarCorner < least) least = toFarCorner;
     }
-    return this.#keepWithin(bounds, Math.sqrt(least) + width, count);
+    // The slack covers rounding.
+    return 1.001 * Math.sqrt(least);
   }
 
   #listAround({ minX, minZ, maxX, maxZ }: Area, margin: number): number {
@@ -146,12 +151,11 @@ export class SiteLattice {
     return count;
   }
 
-  #keepWithin({ minX, minZ, maxX, maxZ }: Area, reach: number, count: number): number {
+  #keepWithin(bounds: Area, reach: number, count: number): number {
     let kept = 0;
     for (let index = 0; index < count; index++) {
       const site = this.#listed[index];
-      if (squareOf(gapTo(site.atX, minX, maxX), gapTo(site.atZ, minZ, maxZ)) < reach * reach)
-        this.#listed[kept++] = site;
+      if (squareGap(site.atX, site.atZ, bounds) < reach * reach) this.#listed[kept++] = site;
     }
     return kept;
   }

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { presets } from "../../src/core.ts";
 import { createSimdKernels } from "../../src/kernels/simd.ts";
 import { createTwinKernels } from "../../src/kernels/twins.ts";
-import { NOISE_STYLES } from "../../src/kernels/types.ts";
+import { BLENDS, NOISE_STYLES } from "../../src/kernels/types.ts";
 import { Workspace } from "../../src/kernels/workspace.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
@@ -44,15 +44,22 @@ const between = (min, max) =>
 const wavelength = between(-3, 13).map((exponent) => 2 ** exponent);
 const fractal = { wavelength, amplitude: between(-300, 300), octaves: fc.integer({ min: 1, max: 8 }) };
 const jitter = fc.option(fc.record(fractal), { nil: undefined });
+const optional = (value) => fc.option(value, { nil: undefined, freq: 2 });
+const joining = {
+  blend: optional(fc.constantFrom(...BLENDS)),
+  curve: optional(fc.tuple(between(0, 1), between(0, 1)).map((ends) => ends.map((end, at) => [at, end]))),
+};
 const mask = fc.oneof(
   fc.record({
     by: fc.constantFrom("height", "distance"),
     from: between(-99, 99),
     to: between(-99, 99),
     jitter,
+    ...joining,
   }),
-  fc.record({ by: fc.constant("noise"), wavelength, from: between(-1, 1), to: between(-1, 1) }),
+  fc.record({ by: fc.constant("noise"), wavelength, from: between(-1, 1), to: between(-1, 1), ...joining }),
 );
+const where = fc.option(fc.array(mask, { minLength: 1, maxLength: 3 }), { nil: undefined });
 const slopeMask = fc.record({ by: fc.constant("slope"), from: between(0, 1.5), to: between(0, 1.5) });
 const layer = fc.record({
   op: fc.constant("noise"),
@@ -61,7 +68,7 @@ const layer = fc.record({
   gain: between(0, 1),
   lacunarity: between(1.1, 4),
   warp: jitter,
-  where: fc.option(fc.array(mask, { minLength: 1, maxLength: 2 }), { nil: undefined }),
+  where,
 });
 const gullies = fc.record({
   op: fc.constant("gullies"),
@@ -70,6 +77,14 @@ const gullies = fc.record({
   octaves: fc.integer({ min: 1, max: 5 }),
   slope: between(0.01, 1),
   branching: between(0, 4),
+  where,
+});
+const terrace = fc.record({
+  op: fc.constant("terrace"),
+  step: between(0.01, 50),
+  tread: between(0, 0.99),
+  offset: between(-99, 99),
+  where,
 });
 const definition = fc.record({
   seed: fc.integer(),
@@ -78,6 +93,7 @@ const definition = fc.record({
       fc.constantFrom([], [], [], [HIGHLANDS.terrain[0]]),
       fc.array(layer, { minLength: 1, maxLength: 3 }),
       fc.array(gullies, { maxLength: 2 }),
+      fc.array(terrace, { maxLength: 1 }),
     )
     .map((lists) => lists.flat()),
   materials: fc

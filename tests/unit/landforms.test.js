@@ -171,7 +171,13 @@ describe("regions", () => {
     workspace.xs.set(xs);
     workspace.zs.set(zs);
     workspace.useAxes(4, 3);
-    const field = new CoarseField(10, 3, (x, z, into, at) => into.set([2 * x, 99, -z], at));
+    const field = new CoarseField(10, 3, (columns, rows, into) =>
+      into.set(
+        [(x) => 2 * x, () => 99, (_, z) => -z].flatMap((valueAt) =>
+          [...rows].flatMap((z) => [...columns].map((x) => valueAt(x, z))),
+        ),
+      ),
+    );
     field.writeTo(workspace, workspace.height, [0, 2]);
     expect([...workspace.height.subarray(0, 12)]).toEqual(
       [...zs].flatMap((z) => [...xs].map((x) => 2 * x - z)),
