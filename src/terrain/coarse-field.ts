@@ -107,20 +107,22 @@ export class CoarseField {
 
   /** Writes the 4 × 4 nodes from that one on. */
   #gatherSquare(into: Float64Array, channels: readonly number[], column: number, row: number): void {
-    const westX = column >> PATCH_BITS;
-    const eastX = (column + 3) >> PATCH_BITS;
+    const x = column >> PATCH_BITS;
     const first = column & (PATCH - 1);
+    for (let at = 0; at < 16; at++) into[at] = 0;
     for (let line = 0; line < 4;) {
       const z = (row + line) >> PATCH_BITS;
-      const west = this.#nodesOf(westX, z);
-      const east = eastX === westX ? west : this.#nodesOf(eastX, z);
+      const west = this.#nodesOf(x, z);
+      const east = first + 3 < PATCH ? west : this.#nodesOf(x + 1, z);
+      const second = first + 1 < PATCH ? west : east;
+      const third = first + 2 < PATCH ? west : east;
       for (; line < 4 && (row + line) >> PATCH_BITS === z; line++) {
         for (let index = 0; index < channels.length; index++) {
           const start = channels[index] * PATCH_NODES + ((row + line) & (PATCH - 1)) * PATCH;
-          for (let along = first, at = 4 * line; along < first + 4; along++, at++) {
-            const node = along < PATCH ? west[start + along] : east[start + along - PATCH];
-            into[at] = (index === 0 ? 0 : into[at]) + node;
-          }
+          into[4 * line] += west[start + first];
+          into[4 * line + 1] += second[start + ((first + 1) & (PATCH - 1))];
+          into[4 * line + 2] += third[start + ((first + 2) & (PATCH - 1))];
+          into[4 * line + 3] += east[start + ((first + 3) & (PATCH - 1))];
         }
       }
     }

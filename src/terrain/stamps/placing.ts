@@ -29,23 +29,24 @@ export interface Stamp {
   ground: number;
 }
 
-interface Candidate {
+interface Attempt {
   readonly x: number;
   readonly z: number;
-  /** Its score, and a little chance that settles ties. */
-  readonly rank: number;
   readonly hash: number;
+  /** Its score, and a little chance that settles ties. NaN until it is judged, and `REFUSED` if it will not do. */
+  rank: number;
 }
+
+const REFUSED = -1;
 
 /** The ground is dear to ask, so each part is worked out only when something depends on it. */
 interface Cell {
   readonly x: number;
   readonly z: number;
-  readonly hash: number;
-  /** The x and the z of each attempt. */
-  readonly places: readonly number[];
-  /** Null where no attempt will do. */
-  candidate: Candidate | null | undefined;
+  /** All its attempts share one throw, so more of them do not make a weak mask strong. */
+  readonly luck: number;
+  /** The best of them is its candidate. */
+  readonly attempts: readonly Attempt[];
   /** The parent and then its children, once it is known whether the candidate stands. */
   stamps: readonly Stamp[] | undefined;
   hasGround: boolean;
@@ -56,13 +57,21 @@ const NONE: readonly Stamp[] = [];
 const RIVAL_X = [1, 0, -1, 0, 1, -1, -1, 1];
 const RIVAL_Z = [0, 1, 0, -1, 1, 1, -1, -1];
 
-function holds({ minX, minZ, maxX, maxZ }: Area, x: number, z: number): boolean {
+function holds({ minX, minZ, maxX, maxZ }: Area, { x, z }: Attempt): boolean {
   return x >= minX && x <= maxX && z >= minZ && z <= maxZ;
 }
 
-function hasPlaceIn({ places }: Cell, area: Area): boolean {
-  for (let at = 0; at < places.length; at += 2) if (holds(area, places[at], places[at + 1])) return true;
+function hasAttemptIn({ attempts }: Cell, area: Area): boolean {
+  for (const attempt of attempts) if (holds(area, attempt)) return true;
   return false;
+}
+
+function usePlaces(probe: Workspace, places: readonly { x: number; z: number }[]): void {
+  places.forEach(({ x, z }, at) => {
+    probe.xs[at] = x;
+    probe.zs[at] = z;
+  });
+  probe.usePoints(places.length);
 }
 
 function createStamp(choice: StampChoice, x: number, z: number, hash: number): Stamp {
@@ -104,11 +113,7 @@ export class StampPlacer {
     const stamps = this.outlinesOf(x, z, probe, within);
     const cell = this.#cellAt(x, z);
     if (stamps.length === 0 || cell.hasGround) return stamps;
-    stamps.forEach((stamp, at) => {
-      probe.xs[at] = stamp.x;
-      probe.zs[at] = stamp.z;
-    });
-    probe.usePoints(stamps.length);
+    usePlaces(probe, stamps);
     this.#context.generateBelow(probe, probe.height);
     stamps.forEach((stamp, at) => (stamp.ground = probe.height[at]));
     cell.hasGround = true;
@@ -119,9 +124,9 @@ export class StampPlacer {
   outlinesOf(x: number, z: number, probe: Workspace, within?: Area): readonly Stamp[] {
     const cell = this.#cellAt(x, z);
     if (cell.stamps) return cell.stamps;
-    if (within && !hasPlaceIn(cell, within)) return NONE;
+    if (within && !hasAttemptIn(cell, within)) return NONE;
     const candidate = this.#candidateOf(cell, probe);
-    if (candidate && within && !holds(within, candidate.x, candidate.z)) return NONE;
+    if (candidate && within && !holds(within, candidate)) return NONE;
     return (cell.stamps =
       candidate && !this.#isOutranked(cell, candidate, probe) ? this.#raiseFamily(candidate) : NONE);
   }
@@ -131,44 +136,60 @@ export class StampPlacer {
   }
 
   #addCell(x: number, z: number): Cell {
-    const { spacing, attempts, chance } = this.#layer;
+    const { spacing, chance, prefer } = this.#layer;
     const hash = mixHash(mixHash(this.#key, x), z);
-    const places: number[] = [];
-    for (let at = 0; at < 2 * attempts && hashToUnit(hash) < chance; at++)
-      places.push(((at % 2 === 0 ? x : z) + hashToUnit(mixHash(hash, at))) * spacing);
-    return this.#cells.add({ x, z, hash, places, candidate: undefined, stamps: undefined, hasGround: false });
-  }
-
-  #candidateOf(cell: Cell, probe: Workspace): Candidate | null {
-    if (cell.candidate === undefined) cell.candidate = this.#findCandidate(cell, probe);
-    return cell.candidate;
-  }
-
-  /** The attempts that the masks let through. All share one throw, so more of them do not make a weak mask strong. */
-  #allowedAttempts({ hash, places }: Cell, probe: Workspace): number[] {
-    const attempts: number[] = [];
-    for (let attempt = 0; attempt < places.length / 2; attempt++) {
-      attempts.push(attempt);
-      probe.xs[attempt] = places[2 * attempt];
-      probe.zs[attempt] = places[2 * attempt + 1];
+    const luck = hashToUnit(hash);
+    const attempts: Attempt[] = [];
+    for (let index = 0; index < this.#layer.attempts && luck < chance; index++) {
+      attempts.push({
+        x: (x + hashToUnit(mixHash(hash, 2 * index))) * spacing,
+        z: (z + hashToUnit(mixHash(hash, 2 * index + 1))) * spacing,
+        hash: mixHash(hash, -1 - index * (prefer ? PROBES : 1)),
+        rank: NaN,
+      });
     }
-    if (!this.#writeMask || attempts.length === 0) return attempts;
-    probe.usePoints(attempts.length);
+    return this.#cells.add({ x, z, luck, attempts, stamps: undefined, hasGround: false });
+  }
+
+  #candidateOf(cell: Cell, probe: Workspace): Attempt | undefined {
+    this.#judge(cell, cell.attempts, probe);
+    let best: Attempt | undefined;
+    for (const attempt of cell.attempts) if (attempt.rank > (best?.rank ?? REFUSED)) best = attempt;
+    return best;
+  }
+
+  /** Ranks those of them that have no rank yet. */
+  #judge({ luck }: Cell, attempts: readonly Attempt[], probe: Workspace): void {
+    const { prefer, minScore } = this.#layer;
+    if (!attempts.some(({ rank }) => Number.isNaN(rank))) return;
+    const open = attempts.filter(({ rank }) => Number.isNaN(rank));
+    const allowed = this.#passMasks(open, luck, probe);
+    if (prefer && allowed.length > 0) this.#probeRings(allowed, probe);
+    for (const attempt of open) attempt.rank = REFUSED;
+    allowed.forEach((attempt, index) => {
+      const score = prefer ? this.#scoreRing(probe.height, index * PROBES, prefer) : 1;
+      if (score >= minScore) attempt.rank = score + 1e-3 * hashToUnit(attempt.hash);
+    });
+  }
+
+  #passMasks(attempts: readonly Attempt[], luck: number, probe: Workspace): readonly Attempt[] {
+    if (!this.#writeMask) return attempts;
+    usePlaces(probe, attempts);
     if (this.#masksReadHeights) this.#context.generateBelow(probe, probe.height);
     this.#writeMask(probe, probe.height);
-    return attempts.filter((attempt) => hashToUnit(hash) < this.#layer.chance * probe.mask[attempt]);
+    return attempts.filter((_, at) => luck < this.#layer.chance * probe.mask[at]);
   }
 
   /** Leaves in `probe.height` the ground at each attempt, and after it on the ring around it. */
-  #probeRings({ places }: Cell, attempts: readonly number[], probe: Workspace): void {
+  #probeRings(attempts: readonly Attempt[], probe: Workspace): void {
     const { xs, zs } = probe;
-    attempts.forEach((attempt, index) => {
+    attempts.forEach(({ x, z }, index) => {
       const at = index * PROBES;
-      xs[at] = places[2 * attempt];
-      zs[at] = places[2 * attempt + 1];
+      xs[at] = x;
+      zs[at] = z;
       for (let step = 0; step < RING_X.length; step++) {
-        xs[at + 1 + step] = xs[at] + this.#ringRadius * RING_X[step];
-        zs[at + 1 + step] = zs[at] + this.#ringRadius * RING_Z[step];
+        xs[at + 1 + step] = x + this.#ringRadius * RING_X[step];
+        zs[at + 1 + step] = z + this.#ringRadius * RING_Z[step];
       }
     });
     probe.usePoints(attempts.length * PROBES);
@@ -182,40 +203,22 @@ export class StampPlacer {
     return Math.max(...prefer.map((stand) => scores[stand]));
   }
 
-  #findCandidate(cell: Cell, probe: Workspace): Candidate | null {
-    const { prefer, minScore } = this.#layer;
-    const attempts = this.#allowedAttempts(cell, probe);
-    if (prefer && attempts.length > 0) this.#probeRings(cell, attempts, probe);
-
-    let best: Candidate | null = null;
-    for (const [index, attempt] of attempts.entries()) {
-      const score = prefer ? this.#scoreRing(probe.height, index * PROBES, prefer) : 1;
-      const hash = mixHash(cell.hash, -1 - attempt * (prefer ? PROBES : 1));
-      const rank = score + 1e-3 * hashToUnit(hash);
-      if (score >= minScore && rank > (best?.rank ?? -1))
-        best = { x: cell.places[2 * attempt], z: cell.places[2 * attempt + 1], rank, hash };
-    }
-    return best;
-  }
-
-  #isOutranked(cell: Cell, { x, z, rank }: Candidate, probe: Workspace): boolean {
+  /** A rival's far attempts matter only once a near one is good enough, and then only because one of them may be better still. */
+  #isOutranked(cell: Cell, { x, z, rank }: Attempt, probe: Workspace): boolean {
     const { spacing } = this.#layer;
-    const isNear = (atX: number, atZ: number): boolean =>
-      (atX - x) * (atX - x) + (atZ - z) * (atZ - z) < spacing * spacing;
-    const outranks = (rival: Candidate | null | undefined): boolean =>
-      !!rival && rival.rank >= rank && isNear(rival.x, rival.z);
-    const mayBeNear = ({ places }: Cell): boolean =>
-      places.some((place, at) => at % 2 === 0 && isNear(place, places[at + 1]));
-
-    const rivals = RIVAL_X.map((step, at) => this.#cellAt(cell.x + step, cell.z + RIVAL_Z[at]));
-    // Those that are known already cost nothing.
-    return (
-      rivals.some(({ candidate }) => outranks(candidate)) ||
-      rivals.some((rival) => mayBeNear(rival) && outranks(this.#candidateOf(rival, probe)))
-    );
+    const isNear = (other: Attempt): boolean =>
+      (other.x - x) * (other.x - x) + (other.z - z) * (other.z - z) < spacing * spacing;
+    return RIVAL_X.some((step, at) => {
+      const rival = this.#cellAt(cell.x + step, cell.z + RIVAL_Z[at]);
+      const near = rival.attempts.filter(isNear);
+      this.#judge(rival, near, probe);
+      if (!near.some((attempt) => attempt.rank >= rank)) return false;
+      const best = this.#candidateOf(rival, probe);
+      return best !== undefined && isNear(best);
+    });
   }
 
-  #raiseFamily({ x, z, hash }: Candidate): Stamp[] {
+  #raiseFamily({ x, z, hash }: Attempt): Stamp[] {
     const choice = choose(this.#layer.choices, mixHash(hash, 0));
     const stamps = [createStamp(choice, x, z, hash)];
     const { children } = choice;
