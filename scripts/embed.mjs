@@ -10,7 +10,7 @@ import { createDefinitionSchema } from "./definition-schema.mjs";
 
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
 /** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
-const MEMORY_PAGES = "30";
+const MEMORY_PAGES = "31";
 
 function writeModule(path, name, text) {
   return writeFile(path, `${NOTICE}export const ${name}: string = ${JSON.stringify(text)};\n`);
@@ -20,7 +20,7 @@ async function compileKernels() {
   let binary;
   const { error, stderr } = await asc.main(
     [
-      ["noise", "gullies", "selection", "spline", "doubles", "surface"].map(
+      ["noise", "gullies", "selection", "spline", "sites", "doubles", "surface"].map(
         (name) => `src/kernels/${name}.as.ts`,
       ),
       [

@@ -95,6 +95,17 @@ export async function createSimdKernels(): Promise<Kernels> {
         endRow,
       );
     },
+    blendSites({ xs, zs, sites, means }, { count, channels, width }) {
+      wasm.blendSites(
+        means.byteOffset,
+        channels,
+        xs.byteOffset,
+        zs.byteOffset,
+        sites.byteOffset,
+        count,
+        width,
+      );
+    },
     measureDistances({ xs, zs, stride, rows, isScattered }, target, x, z) {
       wasm.measureDistances(
         target.byteOffset,

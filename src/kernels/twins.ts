@@ -2,6 +2,7 @@ import { cutTerraces, measureDistances } from "./doubles.js";
 import { addGullies } from "./gullies.js";
 import { addOctave } from "./noise.js";
 import { selectSamples } from "./selection.js";
+import { blendSites } from "./sites.js";
 import { drawSpline } from "./spline.js";
 import * as surface from "./surface.js";
 import type { Kernels } from "./types.js";
@@ -15,6 +16,7 @@ export function createTwinKernels(): Kernels {
     addOctave,
     addGullies,
     drawSpline,
+    blendSites,
     measureDistances,
     cutTerraces,
     ...surface,

@@ -125,6 +125,31 @@ export interface SplineBand {
   readonly endRow: number;
 }
 
+/** The places that sites are blended over in one go. */
+export const PATCH_NODES = 64;
+export const MAX_SITE_KINDS = 16;
+/** The strongest warp spreads a patch over 5 × 5 cells, and the sites of two more on each side may reach it. */
+export const MAX_SITES = 9 * 9;
+
+/** In the kernels' memory. */
+export interface SitePatch {
+  readonly xs: Float64Array;
+  readonly zs: Float64Array;
+  /** Each has an x, a z, a height and a kind. */
+  readonly sites: Float64Array;
+  /** The mean height of each place, and after those the shares of one kind after another. */
+  readonly means: Float64Array;
+}
+
+export interface SiteBlend {
+  /** Of sites. */
+  readonly count: number;
+  /** One more than there are kinds. */
+  readonly channels: number;
+  /** A site counts where it is less than this much further away than the nearest. */
+  readonly width: number;
+}
+
 /** As in the `terrace` layer. */
 export interface Terraces {
   readonly step: number;
@@ -144,6 +169,8 @@ export interface Kernels {
   addGullies(grid: Grid, octave: GullyOctave, planes: GullyPlanes): void;
   /** Writes some rows of a grid that is not scattered. */
   drawSpline(grid: Grid, target: Plane, spline: Spline, band: SplineBand): void;
+  /** Writes `patch.means`. */
+  blendSites(patch: SitePatch, blend: SiteBlend): void;
   /** From the place (x, z) to each sample. */
   measureDistances(grid: Grid, target: Plane, x: number, z: number): void;
   /** Moves each height that share of the way to its terrace. */

@@ -3,11 +3,15 @@ import { createTwinKernels } from "./twins.js";
 import {
   MAX_AXIS,
   MAX_SAMPLES,
+  MAX_SITE_KINDS,
+  MAX_SITES,
+  PATCH_NODES,
   SELECTION_ROW,
   type Grid,
   type Kernels,
   type Plane,
   type Selection,
+  type SitePatch,
   type Spline,
   type SplineAxis,
   type TexelPlane,
@@ -48,6 +52,15 @@ function allocateSpline(kernels: Kernels): Spline {
   return { nodes: allocateDoubles(kernels, 16 * MAX_AXIS), across: axis(), down: axis() };
 }
 
+function allocateSitePatch(kernels: Kernels): SitePatch {
+  return {
+    xs: allocateDoubles(kernels, PATCH_NODES),
+    zs: allocateDoubles(kernels, PATCH_NODES),
+    sites: allocateDoubles(kernels, 4 * MAX_SITES),
+    means: allocateDoubles(kernels, (1 + MAX_SITE_KINDS) * PATCH_NODES),
+  };
+}
+
 /**
  * The kernels, the grid that they are working on, and their scratch planes. All worlds on a thread share one,
  * so nothing in it lasts beyond the synchronous call that put it there.
@@ -81,11 +94,12 @@ export class Workspace implements Grid {
     readonly rises: { readonly x: Plane; readonly z: Plane };
     readonly weights: Plane;
   }[];
-  /** Inner workspaces share it. */
+  /** Inner workspaces share these two. */
   readonly spline: Spline;
+  readonly sitePatch: SitePatch;
   #inner: Workspace | undefined;
 
-  constructor(kernels: Kernels, samples = MAX_SAMPLES, spline = allocateSpline(kernels)) {
+  constructor(kernels: Kernels, samples = MAX_SAMPLES, outer?: Workspace) {
     // `packNormals` reads one sample past the grid.
     const length = samples + 4;
     const plane = (): Plane => {
@@ -93,7 +107,8 @@ export class Workspace implements Grid {
       return new Float32Array(buffer, byteOffset, length);
     };
     this.kernels = kernels;
-    this.spline = spline;
+    this.spline = outer?.spline ?? allocateSpline(kernels);
+    this.sitePatch = outer?.sitePatch ?? allocateSitePatch(kernels);
     this.xs = allocateDoubles(kernels, MAX_AXIS);
     this.zs = allocateDoubles(kernels, MAX_AXIS);
     this.height = plane();
@@ -119,7 +134,7 @@ export class Workspace implements Grid {
 
   /** For scattered points that are needed in the middle of work on this one. */
   get inner(): Workspace {
-    return (this.#inner ??= new Workspace(this.kernels, MAX_AXIS, this.spline));
+    return (this.#inner ??= new Workspace(this.kernels, MAX_AXIS, this));
   }
 
   /** Samples in a plane, the padding of each row included. */

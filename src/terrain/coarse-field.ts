@@ -1,13 +1,12 @@
 /** Functions of place that are dear and change slowly. They are worked out together on an endless lattice of their own, and are cubic B-splines in between. */
 import { blendNodes } from "../kernels/spline.js";
-import { MAX_AXIS, type Plane, type SplineAxis } from "../kernels/types.js";
+import { MAX_AXIS, PATCH_NODES, type Plane, type SplineAxis } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { WindowCache } from "../math/window-cache.js";
 
 const PATCH_BITS = 3;
 /** Nodes along each side of a patch, which is worked out in one go. */
 export const PATCH = 1 << PATCH_BITS;
-export const PATCH_NODES = PATCH * PATCH;
 /** Along each side: about 2 MB for each channel. */
 const CACHED_PATCHES = 64;
 
@@ -17,8 +16,13 @@ interface Patch {
   readonly nodes: Float64Array;
 }
 
-/** Writes one channel after another, each row-major, for the nodes at every pair of an x and a z. `into` starts as zeros. */
-export type PatchWriter = (xs: Float64Array, zs: Float64Array, into: Float64Array) => void;
+/** Writes one channel after another, each row-major, for the nodes at every pair of an x and a z. It may use `workspace.sitePatch`. */
+export type PatchWriter = (
+  xs: Float64Array,
+  zs: Float64Array,
+  into: Float64Array,
+  workspace: Workspace,
+) => void;
 
 /** Writes the weights of the four nodes around a place, and returns the first of them. */
 function weigh(place: number, weights: Float64Array, index: number): number {
@@ -89,31 +93,33 @@ export class CoarseField {
       this.#rows.count = 0;
       for (; row < rows && (this.#rows.count + 4) * width <= spline.nodes.length; row++)
         this.#rows.add(zs[row] / this.#spacing, spline.down, row);
-      this.#gather(spline.nodes, channels);
+      this.#gather(workspace, channels);
       workspace.kernels.drawSpline(workspace, target, spline, { width, firstRow, endRow: row });
     }
   }
 
-  #writePoints({ xs, zs, stride, spline }: Workspace, target: Plane, channels: readonly number[]): void {
+  #writePoints(workspace: Workspace, target: Plane, channels: readonly number[]): void {
+    const { xs, zs, stride, spline } = workspace;
     const { nodes, across, down } = spline;
     for (let at = 0; at < stride; at++) {
       const column = weigh(xs[at] / this.#spacing, across.weights, 0);
       const row = weigh(zs[at] / this.#spacing, down.weights, 0);
-      this.#gatherSquare(nodes, channels, column, row);
+      this.#gatherSquare(workspace, channels, column, row);
       for (let line = 0; line < 4; line++) nodes[16 + line] = blendNodes(nodes, 4 * line, across.weights, 0);
       target[at] = blendNodes(nodes, 16, down.weights, 0);
     }
   }
 
-  /** Writes the 4 × 4 nodes from that one on. */
-  #gatherSquare(into: Float64Array, channels: readonly number[], column: number, row: number): void {
+  /** Writes the 4 × 4 nodes from that one on to the spline. */
+  #gatherSquare(workspace: Workspace, channels: readonly number[], column: number, row: number): void {
+    const into = workspace.spline.nodes;
     const x = column >> PATCH_BITS;
     const first = column & (PATCH - 1);
     for (let at = 0; at < 16; at++) into[at] = 0;
     for (let line = 0; line < 4;) {
       const z = (row + line) >> PATCH_BITS;
-      const west = this.#nodesOf(x, z);
-      const east = first + 3 < PATCH ? west : this.#nodesOf(x + 1, z);
+      const west = this.#nodesOf(x, z, workspace);
+      const east = first + 3 < PATCH ? west : this.#nodesOf(x + 1, z, workspace);
       const second = first + 1 < PATCH ? west : east;
       const third = first + 2 < PATCH ? west : east;
       for (; line < 4 && (row + line) >> PATCH_BITS === z; line++) {
@@ -128,8 +134,9 @@ export class CoarseField {
     }
   }
 
-  /** Writes the listed nodes, row by row. */
-  #gather(into: Float64Array, channels: readonly number[]): void {
+  /** Writes the listed nodes to the spline, row by row. */
+  #gather(workspace: Workspace, channels: readonly number[]): void {
+    const into = workspace.spline.nodes;
     const { nodes: columns, count: width } = this.#columns;
     const { nodes: rows, count: height } = this.#rows;
     for (let top = 0, bottom = 0; top < height; top = bottom) {
@@ -138,7 +145,7 @@ export class CoarseField {
       for (let left = 0, right = 0; left < width; left = right) {
         const x = columns[left] >> PATCH_BITS;
         while (right < width && columns[right] >> PATCH_BITS === x) right++;
-        const nodes = this.#nodesOf(x, z);
+        const nodes = this.#nodesOf(x, z, workspace);
         for (let index = 0; index < channels.length; index++) {
           for (let row = top; row < bottom; row++) {
             const line = channels[index] * PATCH_NODES + (rows[row] & (PATCH - 1)) * PATCH;
@@ -150,17 +157,17 @@ export class CoarseField {
     }
   }
 
-  #nodesOf(x: number, z: number): Float64Array {
-    return (this.#patches.get(x, z) ?? this.#addPatch(x, z)).nodes;
+  #nodesOf(x: number, z: number, workspace: Workspace): Float64Array {
+    return (this.#patches.get(x, z) ?? this.#addPatch(x, z, workspace)).nodes;
   }
 
-  #addPatch(x: number, z: number): Patch {
+  #addPatch(x: number, z: number, workspace: Workspace): Patch {
     for (let step = 0; step < PATCH; step++) {
       this.#xs[step] = (x * PATCH + step) * this.#spacing;
       this.#zs[step] = (z * PATCH + step) * this.#spacing;
     }
     const nodes = new Float64Array(PATCH_NODES * this.#channels);
-    this.#writePatch(this.#xs, this.#zs, nodes);
+    this.#writePatch(this.#xs, this.#zs, nodes, workspace);
     return this.#patches.add({ x, z, nodes });
   }
 }

@@ -1,6 +1,6 @@
 /** Regions and their subregions: the cells of two jittered lattices, which overlap at their borders and blend by weight. */
 import * as v from "valibot";
-import type { Plane } from "../kernels/types.js";
+import { MAX_SITE_KINDS, PATCH_NODES, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { choose, drawFrom, endsOf, rangeOf } from "../math/choice.js";
 import { WorldError } from "../math/errors.js";
@@ -8,11 +8,10 @@ import { MAX_HEIGHT } from "../math/geometry.js";
 import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
 import { NoiseSlice } from "../math/noise3.js";
 import { fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
-import { CoarseField, PATCH, PATCH_NODES } from "./coarse-field.js";
+import { CoarseField, PATCH } from "./coarse-field.js";
 import { SiteLattice, type Cluster } from "./site-lattice.js";
 import { reaches, type Stage } from "./stages.js";
 
-const MAX_KINDS = 16;
 const MAX_GROUPS = 16;
 /** In cells: the width of borders before they are blended. */
 const NARROW = 0.1;
@@ -43,7 +42,7 @@ export const regionsSchema = fields({
       support: v.optional(rangeOf(rise()), 0),
     }),
     1,
-    MAX_KINDS,
+    MAX_SITE_KINDS,
   ),
   /** The kind of the region that is centred on the origin. Default: by chance. */
   origin: v.optional(name()),
@@ -177,10 +176,14 @@ export class Regions {
 
   #createField(lattice: SiteLattice, border: number, hasSupport: boolean): CoarseField {
     const channels = 1 + this.#layer.kinds.length;
-    return new CoarseField(this.#subregions.size / NODES_PER_SUBREGION, channels, (xs, zs, into) => {
-      const cluster = this.#warp.apply(xs, zs);
-      lattice.blend(cluster, border, into);
-      if (hasSupport) this.#regions.addSupport(cluster, into);
-    });
+    return new CoarseField(
+      this.#subregions.size / NODES_PER_SUBREGION,
+      channels,
+      (xs, zs, into, workspace) => {
+        const cluster = this.#warp.apply(xs, zs);
+        lattice.blend(cluster, border, into, workspace);
+        if (hasSupport) this.#regions.addSupport(cluster, into);
+      },
+    );
   }
 }

@@ -1,9 +1,10 @@
 /** The sites of regions or of subregions: one in each square cell. That of the cell around the origin lies on it. */
+import { PATCH_NODES } from "../kernels/types.js";
+import type { Workspace } from "../kernels/workspace.js";
 import type { Area } from "../math/geometry.js";
 import { hashToUnit, mixHash } from "../math/hash.js";
 import { smoothStep } from "../math/portable.js";
 import { WindowCache } from "../math/window-cache.js";
-import { PATCH_NODES } from "./coarse-field.js";
 
 /** A site lies within this share of its cell's side, around the middle. */
 const JITTER = 0.7;
@@ -53,10 +54,8 @@ export class SiteLattice {
   readonly #key: number;
   readonly #describe: (atX: number, atZ: number, hash: number) => Traits;
   readonly #sites = new WindowCache<Site>(CACHED_CELLS);
-  /** Scratch: the sites that may reach a cluster, and for each of its places the distance to the nearest and the sum of their weights. */
+  /** Scratch: the sites that may reach a cluster. */
   readonly #listed: Site[] = [];
-  readonly #nearest = new Float64Array(PATCH_NODES);
-  readonly #totals = new Float64Array(PATCH_NODES);
 
   constructor(size: number, key: number, describe: (atX: number, atZ: number, hash: number) => Traits) {
     this.size = size;
@@ -77,41 +76,30 @@ export class SiteLattice {
   }
 
   /**
-   * Takes the mean over the sites that are less than `border` cells further away than the nearest. `means` starts as zeros, and gets a
-   * patch of their heights, and after it one of each kind's shares.
+   * Takes the mean over the sites that are less than `border` cells further away than the nearest. `means` gets a patch of their
+   * heights, and after it one of each kind's shares.
    */
-  blend({ xs, zs, bounds }: Cluster, border: number, means: Float64Array): void {
+  blend(
+    { xs, zs, bounds }: Cluster,
+    border: number,
+    means: Float64Array,
+    { kernels, sitePatch }: Workspace,
+  ): void {
     const width = border * this.size;
-    const perMetre = 1 / width;
     const around = this.#listAround(bounds, AROUND);
-    const bound = this.#boundOnNearest(bounds, around);
-    const count = this.#keepWithin(bounds, bound + width, around);
-    const nearest = this.#nearest.fill(Infinity);
-    const totals = this.#totals.fill(0);
-    for (let index = 0; index < count; index++) {
-      const { atX, atZ } = this.#listed[index];
-      if (squareGap(atX, atZ, bounds) > bound * bound) continue;
-      for (let at = 0; at < PATCH_NODES; at++) {
-        const square = squareOf(atX - xs[at], atZ - zs[at]);
-        if (square < nearest[at]) nearest[at] = square;
-      }
-    }
-    for (let at = 0; at < PATCH_NODES; at++) nearest[at] = Math.sqrt(nearest[at]);
-
+    const count = this.#keepWithin(bounds, this.#boundOnNearest(bounds, around) + width, around);
+    const { sites } = sitePatch;
     for (let index = 0; index < count; index++) {
       const { atX, atZ, height, kind } = this.#listed[index];
-      const shares = (1 + kind) * PATCH_NODES;
-      for (let at = 0; at < PATCH_NODES; at++) {
-        const square = squareOf(atX - xs[at], atZ - zs[at]);
-        const furthest = nearest[at] + width;
-        if (square >= furthest * furthest) continue;
-        const weight = smoothStep(1 - (Math.sqrt(square) - nearest[at]) * perMetre);
-        means[at] += weight * height;
-        means[shares + at] += weight;
-        totals[at] += weight;
-      }
+      sites[4 * index] = atX;
+      sites[4 * index + 1] = atZ;
+      sites[4 * index + 2] = height;
+      sites[4 * index + 3] = kind;
     }
-    for (let at = 0; at < means.length; at++) means[at] /= totals[at & (PATCH_NODES - 1)];
+    sitePatch.xs.set(xs);
+    sitePatch.zs.set(zs);
+    kernels.blendSites(sitePatch, { count, channels: means.length / PATCH_NODES, width });
+    means.set(sitePatch.means.subarray(0, means.length));
   }
 
   /** Adds the massifs and basins over each place. */
@@ -136,8 +124,7 @@ export class SiteLattice {
       const toFarCorner = squareOf(Math.max(atX - minX, maxX - atX), Math.max(atZ - minZ, maxZ - atZ));
       if (toFarCorner < least) least = toFarCorner;
     }
-    // The slack covers rounding.
-    return 1.001 * Math.sqrt(least);
+    return Math.sqrt(least);
   }
 
   #listAround({ minX, minZ, maxX, maxZ }: Area, margin: number): number {

@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { presets } from "../../src/core.ts";
 import { createSimdKernels } from "../../src/kernels/simd.ts";
 import { createTwinKernels } from "../../src/kernels/twins.ts";
-import { BLENDS, NOISE_STYLES } from "../../src/kernels/types.ts";
+import { BLENDS, MAX_SITE_KINDS, MAX_SITES, NOISE_STYLES } from "../../src/kernels/types.ts";
 import { Workspace } from "../../src/kernels/workspace.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
@@ -182,6 +182,21 @@ describe("SIMD kernels and their twins", () => {
       );
       expect(hashChunk(fast)).toBe(hashChunk(plain));
     }
+  });
+
+  it("blend the most sites of the most kinds to the same doubles", () => {
+    const [fast, plain] = [simd, twin].map(({ kernels, sitePatch }) => {
+      const { xs, zs, sites, means } = sitePatch;
+      xs.forEach((_, at) => ([xs[at], zs[at]] = [400 * Math.sin(at), 400 * Math.sin(3 * at)]));
+      for (let site = 0; site < MAX_SITES; site++)
+        sites.set(
+          [500 * Math.sin(7 * site), 500 * Math.sin(site * site), site - 9.3, site % MAX_SITE_KINDS],
+          4 * site,
+        );
+      kernels.blendSites(sitePatch, { count: MAX_SITES, channels: 1 + MAX_SITE_KINDS, width: 90 });
+      return [...means];
+    });
+    expect(fast).toEqual(plain);
   });
 
   it("measure slopes as Math.atan does", () => {

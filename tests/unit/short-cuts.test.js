@@ -1,9 +1,10 @@
 /** Each short cut in generation beside the plain way to the same result. */
 import { beforeAll, describe, expect, it } from "vitest";
+import { PATCH_NODES } from "../../src/kernels/types.ts";
 import { loadWorkspace } from "../../src/kernels/workspace.ts";
 import { Noise3, NoiseSlice } from "../../src/math/noise3.ts";
 import { smoothStep } from "../../src/math/portable.ts";
-import { CoarseField, PATCH, PATCH_NODES } from "../../src/terrain/coarse-field.ts";
+import { CoarseField, PATCH } from "../../src/terrain/coarse-field.ts";
 import { Fractal } from "../../src/terrain/fractal.ts";
 import { compileMasks } from "../../src/terrain/masks.ts";
 import { RiseMeter } from "../../src/terrain/rises.ts";
@@ -103,7 +104,7 @@ describe("regions", () => {
       const [xs, zs] = [along(minX, (at) => at % PATCH), along(minZ, (at) => Math.floor(at / PATCH))];
       const cluster = { xs, zs, bounds: { minX, minZ, maxX: minX + side, maxZ: minZ + side } };
       const [means, supports] = [new Float64Array(3 * PATCH_NODES), new Float64Array(PATCH_NODES)];
-      lattice.blend(cluster, border, means);
+      lattice.blend(cluster, border, means, workspace);
       lattice.addSupport(cluster, supports);
 
       xs.forEach((x, at) => {
