@@ -1,5 +1,6 @@
 /** Where the lakes of endless ground lie, and how high each stands. */
 import type { Workspace } from "../../kernels/workspace.js";
+import { endsOf } from "../../math/choice.js";
 import { growArea, HEIGHT_STEPS_PER_METRE, touches, type Area } from "../../math/geometry.js";
 import { createSequence, mixHash } from "../../math/hash.js";
 import { cosine, sine } from "../../math/portable.js";
@@ -52,6 +53,7 @@ interface Cell {
 
 export class Basins {
   readonly #spacing: number;
+  readonly #widest: number;
   readonly #context: LayerContext;
   readonly #placer: StampPlacer;
   /** The areas of `rivers` layers, which have lakes of their own. */
@@ -62,6 +64,7 @@ export class Basins {
   /** Each of the `sites` becomes a lake, as deep as the stamp is high. */
   constructor(sites: StampsLayer, context: LayerContext) {
     this.#spacing = sites.spacing;
+    this.#widest = Math.max(...sites.choices.map(({ radius }) => endsOf(radius)[1]));
     this.#context = context;
     this.#placer = new StampPlacer(sites, context, `lakes/${sites.name ?? ""}`);
     this.#taken = [...context.bakes.values()].flatMap(({ rivers }) => rivers?.area ?? []);
@@ -75,9 +78,15 @@ export class Basins {
   #gather(x: number, z: number, probe: Workspace): Basin[] {
     const side = this.#spacing;
     const cell = { minX: x * side, minZ: z * side, maxX: (x + 1) * side, maxZ: (z + 1) * side };
+    const within = growArea(cell, this.#widest);
     const basins: Basin[] = [];
     for (let around = 0; around < 9; around++) {
-      for (const site of this.#placer.stampsOf(x - 1 + (around % 3), z - 1 + Math.floor(around / 3), probe)) {
+      for (const site of this.#placer.stampsOf(
+        x - 1 + (around % 3),
+        z - 1 + Math.floor(around / 3),
+        probe,
+        within,
+      )) {
         const bounds = growArea({ minX: site.x, minZ: site.z, maxX: site.x, maxZ: site.z }, site.radius);
         if (!touches(bounds, cell) || this.#taken.some((area) => touches(bounds, area))) continue;
         if (!this.#basins.has(site)) this.#basins.set(site, this.#fill(site, probe));
