@@ -5,6 +5,7 @@
 import { CELL_TRIANGLES } from "../ground/cell.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { WaterPlanes } from "../terrain/water/planes.js";
+import { REACH } from "../terrain/water/river-net.js";
 import { CHUNK_CELLS, CHUNK_SIDE, GRID_INDICES, GRID_VERTICES } from "./chunk-layout.js";
 import { sampleIndex, type ChunkSamples } from "./chunk-samples.js";
 
@@ -59,15 +60,17 @@ function fillVertices(terrain: Terrain, planes: WaterPlanes, { samples, lifts, o
       const generated = ground - (lifts?.[sample] ?? 0);
       const isWet = level[at] > generated;
       let y = isWet || level[at] > seaLevel ? level[at] : highestAround(level, at, stride);
-      if (y === -Infinity) y = ground;
+      if (y === -Infinity) y = generated;
       let depth = isWet ? y - ground : -Math.abs(y - generated);
       let opacity = 1;
       // A river that would slip between the vertices is laid on the ground instead, as much fainter as it is wider.
-      const isStill = isWet && flowX[at] === 0 && flowZ[at] === 0;
+      const isStill = isWet && (level[at] === seaLevel || (flowX[at] === 0 && flowZ[at] === 0));
       if (offRiver[at] < Infinity && halfWidth[at] < reach && !isStill) {
-        y = Math.max(isWet ? y : ground, ground);
-        depth = Math.max(depth, 0) + DRAPED_DEPTH * (1 - offRiver[at] / reach);
-        opacity = Math.min((1.5 * halfWidth[at]) / reach, 1);
+        y = isWet ? y : generated;
+        depth = y - ground + DRAPED_DEPTH * (1 - offRiver[at] / reach);
+        if (!isWet && offRiver[at] >= reach) depth = Math.min(depth, 0);
+        // Where cells are wider still, it would show as a row of dots.
+        opacity = reach > REACH ? 0 : Math.min((1.5 * halfWidth[at]) / reach, 1);
       }
       positions[3 * vertex] = column * cell;
       positions[3 * vertex + 1] = y - originY;
@@ -84,7 +87,7 @@ function fillVertices(terrain: Terrain, planes: WaterPlanes, { samples, lifts, o
 function joinWetCells({ positions, states }: Vertices): ChunkWater | undefined {
   const indices = new Uint16Array(GRID_INDICES);
   const corners = CELL_TRIANGLES.map(([x, z]) => z * CHUNK_SIDE + x);
-  const isWet = (vertex: number): boolean => states[4 * vertex] > 0;
+  const isWet = (vertex: number): boolean => states[4 * vertex] > 0 && states[4 * vertex + 3] > 0;
   let [count, minY, maxY] = [0, Infinity, -Infinity];
   for (let row = 0; row < CHUNK_CELLS; row++) {
     for (let at = row * CHUNK_SIDE; at < row * CHUNK_SIDE + CHUNK_CELLS; at++) {

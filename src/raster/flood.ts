@@ -9,6 +9,8 @@ import { neighboursOf, SAMPLES_PER_STEP, type Raster } from "./raster.js";
 /** The way of a sample on the border or in the sea, where water leaves. */
 export const OUTLET = 8;
 const UNREACHED = 9;
+/** Metres of chance in the order in which a depression floods. Without it, streams on level ground run side by side and never meet. */
+const TIE_BREAK = 0.01;
 
 /** The samples at the flood's edge, lowest first. */
 class Shore {
@@ -104,7 +106,7 @@ export class Flood {
       }
     }
     while (this.#spread < data.length) {
-      this.#rise(Math.min(this.#spread + SAMPLES_PER_STEP, data.length), wander !== undefined);
+      this.#rise(Math.min(this.#spread + SAMPLES_PER_STEP, data.length), wander);
       yield (0.7 * this.#spread) / data.length;
     }
     for (let first = 0; first < data.length; first += SAMPLES_PER_STEP) {
@@ -122,7 +124,7 @@ export class Flood {
     }
   }
 
-  #rise(until: number, followsFloors: boolean): void {
+  #rise(until: number, wander: number | undefined): void {
     const { filled, ways, order } = this;
     const { offsets } = this.neighbours;
     for (; this.#spread < until; this.#spread++) {
@@ -134,8 +136,9 @@ export class Flood {
         const next = at + offsets[way];
         if (next < 0 || next >= ways.length || ways[next] !== UNREACHED) continue;
         ways[next] = 7 - way;
-        if (followsFloors || filled[next] > level) this.#shore.push(next, filled[next]);
-        else order[this.#ordered++] = next;
+        if (filled[next] > level) this.#shore.push(next, filled[next]);
+        else if (wander === undefined) order[this.#ordered++] = next;
+        else this.#shore.push(next, filled[next] - TIE_BREAK * hashToUnit(mixHash(wander, next)));
         if (filled[next] < level) filled[next] = level;
       }
     }

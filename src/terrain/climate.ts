@@ -6,6 +6,7 @@ import { clamp } from "../math/geometry.js";
 import { smoothStep } from "../math/portable.js";
 import { fields, numberIn } from "../math/schema.js";
 import { Fractal } from "./fractal.js";
+import type { WaterPlanes } from "./water/planes.js";
 
 export const BIOMES = [
   "ocean",
@@ -89,17 +90,25 @@ export class Climate {
   }
 
   /** After `measure`. Each biome in turn takes its share of what those before it have left. */
-  weighBiomes(count: number, heights: Plane, shore: Float32Array, seaLevel: number): void {
+  weighBiomes(count: number, heights: Plane, { level, shore }: WaterPlanes, seaLevel: number): void {
     const { temperature, moisture, biomes } = climatePlanes();
     const [ocean, beach, desert, grassland, forest, rainforest, tundra, taiga, alpine, wetland] = biomes;
     const { lapse } = this.#climate;
     for (let at = 0; at < count; at++) {
       const warmth = temperature[at];
       const damp = moisture[at];
-      const land = past(heights[at] - seaLevel, 0, 0.5);
-      ocean[at] = 1 - land;
-      let left = land * past(heights[at] - seaLevel, 2.5, 2);
-      beach[at] = land - left;
+      const aboveSea = heights[at] - seaLevel;
+      let left = 1;
+      ocean[at] = beach[at] = 0;
+      if (aboveSea < 3.5) {
+        // A lake's bed may lie lower than the sea.
+        const salt = 1 - smoothStep(10 * Math.min(level[at] - heights[at], level[at] - seaLevel));
+        const coast = salt * past(-aboveSea, -2.5, 2);
+        const sea = coast * past(-aboveSea, 0, 0.5);
+        ocean[at] = sea;
+        beach[at] = coast - sea;
+        left -= coast;
+      }
 
       const frozen = left * past(-warmth, 0, 2);
       const high = past(lapse * heights[at], 3, 2);

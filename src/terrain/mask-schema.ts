@@ -1,5 +1,6 @@
 /** Masks say where something applies. Each is a smooth step over one measure, and a list is blended in order. */
 import * as v from "valibot";
+import { BLENDS } from "../kernels/types.js";
 import { curveSchema } from "../math/curve.js";
 import { MAX_HEIGHT } from "../math/geometry.js";
 import { coordinate, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
@@ -10,7 +11,6 @@ import { areaSchema } from "./placed-maps.js";
 const MAX_MASKS = 8;
 const MAX_CORNERS = 256;
 
-const MASK_BLENDS = ["multiply", "add", "subtract", "min", "max"] as const;
 export const cornersSchema = listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS);
 
 /** `more` are keys that every kind takes. */
@@ -25,7 +25,7 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     /** Takes the place of the smooth step: its inputs run from 0 at `from` to 1 at `to`. */
     curve: v.optional(curveSchema(numberIn(0, 1))),
     /** How it joins the masks before it. Default "multiply". */
-    blend: v.optional(oneOf(MASK_BLENDS)),
+    blend: v.optional(oneOf(BLENDS)),
     ...more,
   });
   const angle = (most: number, text: string) => numberIn(0, most, `an angle in radians, from 0 to ${text}`);

@@ -99,7 +99,7 @@ export class Terrain {
     const { workspace, waters } = this;
     const { height, count } = workspace;
     this.#climate.measure(workspace, height);
-    this.#climate.weighBiomes(count, height, waters.survey(workspace, height).shore, waters.seaLevel);
+    this.#climate.weighBiomes(count, height, waters.survey(workspace, height), waters.seaLevel);
   }
 
   /** From the workspace's `height`, `east` and `north` to its `slope`. */

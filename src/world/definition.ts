@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { MAX_GULLY_LAYERS, MAX_STAMP_LAYERS } from "../kernels/workspace.js";
 import { describe, WorldError } from "../math/errors.js";
-import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
+import { HEIGHT_STEPS_PER_METRE, type Area } from "../math/geometry.js";
 import type { Vec2 } from "../math/polygon.js";
 import { fields, finiteNumber, listOf, name, numberIn, oneOf, parse } from "../math/schema.js";
 import { assetsSchema, type AssetDefinition } from "../scatter/assets.js";
@@ -126,6 +126,20 @@ function checkCaves(volumes: readonly ResolvedVolume[]): void {
     );
 }
 
+function checkRiversApart(layers: readonly ResolvedLayer[]): void {
+  const overlap = (a: Area, b: Area): boolean =>
+    a.minX < b.maxX && b.minX < a.maxX && a.minZ < b.maxZ && b.minZ < a.maxZ;
+  layers.forEach((layer, index) => {
+    if (layer.op !== "rivers") return;
+    const first = layers.findIndex((other) => other.op === "rivers" && overlap(other.area, layer.area));
+    if (first === index) return;
+    throw new WorldError(
+      "invalid-definition",
+      `terrain[${index}].area overlaps that of terrain[${first}], so their rivers would dam each other. Make them one "rivers" layer.`,
+    );
+  });
+}
+
 function checkUniqueNames(list: readonly { readonly name: string }[], key: string): void {
   list.forEach(({ name }, index) => {
     const first = list.findIndex((other) => other.name === name);
@@ -149,6 +163,7 @@ export function resolveDefinition(input: unknown): ResolvedDefinition {
   checkStages(definition.terrain);
   checkCount(definition.terrain, "gullies", MAX_GULLY_LAYERS);
   checkCount(definition.terrain, "stamps", MAX_STAMP_LAYERS);
+  checkRiversApart(definition.terrain);
   checkCaves(definition.volumes);
   checkMaterials(definition.materials);
   for (const key of ["materials", "assets", "scatter", "subgraphs"] as const)

@@ -42,10 +42,14 @@ describe("the climate", () => {
   );
 
   it("makes wetland of a lake and its shore", async () => {
-    const world = await World.create(LAKES);
+    // Some of the beds are lower than this sea.
+    const world = await World.create({ ...LAKES, water: { seaLevel: -9 } });
     const grid = { x: -500, z: -500, columns: 100, rows: 100, spacing: 10 };
     const levels = world.sampleWaterLevels(grid);
-    const under = world.sampleBiomes(grid).filter((_, sample) => !Number.isNaN(levels[sample]));
+    const heights = world.sampleHeights(grid);
+    const isInLake = (_, sample) => levels[sample] > Math.max(-9, heights[sample]) + 0.1;
+    expect(Math.min(...heights.filter(isInLake))).toBeLessThan(-10);
+    const under = world.sampleBiomes(grid).filter(isInLake);
     expect(new Set(under)).toEqual(new Set([BIOMES.indexOf("wetland")]));
   });
 

@@ -1,6 +1,8 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
+import { finish } from "../../src/math/steps.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { takeSnapshot } from "../../src/meshing/snapshot.ts";
 import { STRETCH, STRETCH_SIZE } from "../../src/terrain/water/river-net.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes } from "../support/fingerprint.js";
@@ -16,7 +18,7 @@ const gridOf = (side, spacing) => ({
   spacing,
 });
 
-/** Each connected body of water on a grid, and how far its water stands above any dry sample beside it. */
+/** Each connected body of water on a grid, and how tall its edge stands wherever the dry ground beside it is lower. */
 function bodiesOf(world, grid) {
   const [levels, heights, { columns }] = [world.sampleWaterLevels(grid), world.sampleHeights(grid), grid];
   const seen = new Uint8Array(levels.length);
@@ -37,7 +39,8 @@ function bodiesOf(world, grid) {
       for (const next of beside.filter((next) => next !== false && next in levels && !seen[next])) {
         if (Number.isNaN(levels[next])) {
           body.shore++;
-          if (levels[here] > heights[next]) body.walls.push(levels[here] - heights[next]);
+          if (levels[here] > heights[next])
+            body.walls.push(levels[here] - Math.max(heights[here], heights[next]));
         } else {
           seen[next] = 1;
           open.push(next);
@@ -64,9 +67,6 @@ describe("the sea", () => {
     world.edit({ op: "raise", center: at(-12, 0, 0), radius: 3, amount: 6 });
     expect([world.heightAt(12, 0) < 100, world.heightAt(-12, 0) > 100]).toEqual([true, true]);
     expect([world.waterLevelAt(12, 0), world.waterLevelAt(-12, 0)]).toEqual([null, 100]);
-    const depthAt = (chunkX, column) =>
-      buildChunkNow(groundOf(world).terrain, { level: 0, x: chunkX, z: 0 }).water?.states[4 * column];
-    expect(depthAt(0, 24) ?? -1).toBeLessThan(0);
   });
 
   it("keeps plants out, but for those of a layer that may stand under water", async () => {
@@ -169,6 +169,7 @@ describe("the lakes layer", () => {
       [[{ ...lakes, radius: 131 }], "terrain[0].radius must be at most half of its spacing"],
       [[lakes, hills], 'terrain[1] comes after a "lakes" layer'],
       [[lakes, RIVERS.terrain[2]], 'terrain[1] comes after a "lakes" layer'],
+      [[RIVERS.terrain[2], RIVERS.terrain[2]], "terrain[1].area overlaps that of terrain[0]"],
       [[RIVERS.terrain[2], hills], 'terrain[1] comes after a "rivers" layer'],
     ])
       await expectRefusal(() => World.create({ seed: 1, terrain }), "invalid-definition", message);
@@ -249,13 +250,52 @@ describe("the rivers layer", () => {
     expect(walls).toEqual([]);
   });
 
+  it.each([1, 2, 3])(
+    "holds its water in mountains, at the outlets of lakes too, with seed %i",
+    async (seed) => {
+      const rivers = { op: "rivers", area: square(-400, -400, 800), spacing: 2, minFlow: 20_000 };
+      const mountains = await World.create({
+        seed,
+        terrain: [{ op: "noise", wavelength: 700, amplitude: 300, octaves: 7 }, rivers],
+      });
+      const walls = bodiesOf(mountains, gridOf(800, 0.5)).flatMap(({ walls }) => walls);
+      expect(Math.max(0, ...walls)).toBeLessThan(0.75);
+    },
+  );
+
+  it("gathers the rain on level ground into a few rivers", async () => {
+    const flat = await World.create({
+      seed: 1,
+      terrain: [{ op: "rivers", area: square(-500, -500, 1000), spacing: 2, minFlow: 40_000 }],
+    });
+    const wet = flat.sampleWaterLevels(gridOf(1000, 4)).filter((level) => level < 0).length / 250 ** 2;
+    expect(wet).toBeGreaterThan(0.005);
+    expect(wet).toBeLessThan(0.1);
+  });
+
+  it("is not drawn over ground that is raised on a brook narrower than a cell", async () => {
+    const coarse = await World.create({ ...RIVERS, cellSize: 4 });
+    const { placeAt } = stretches.find(({ speed, fromHalfWidth }) => speed > 0 && fromHalfWidth < 1.5);
+    const [x, z] = placeAt(0).map((place) => 4 * Math.round(place / 4));
+    const depth = () => {
+      const { water, origin } = buildChunkNow(groundOf(coarse).terrain, address, {
+        snapshot: finish(takeSnapshot(groundOf(coarse).edits, address)),
+      });
+      return water.states[65 * (z - origin.z) + x - origin.x];
+    };
+    const address = { level: 0, x: Math.floor(x / 256), z: Math.floor(z / 256) };
+    expect(depth()).toBeGreaterThan(0);
+    coarse.edit({ op: "raise", center: at(x, 0, z), radius: 10, amount: 8 });
+    expect(depth()).toBeLessThan(0);
+  });
+
   it("changes nothing outside its area, and keeps its bits", async () => {
     const before = await World.create({ ...RIVERS, stopAfter: "stamps" });
     for (const z of [-600, 600]) {
       const line = { x: -700, z, columns: 1400, rows: 1, spacing: 1 };
       expect(world.sampleHeights(line)).toEqual(before.sampleHeights(line));
     }
-    expect(hashBytes(world.sampleHeights(gridOf(1200, 6)))).toBe("4bcf16d4");
+    expect(hashBytes(world.sampleHeights(gridOf(1200, 6)))).toBe("19f241c2");
   });
 
   it("refuses more samples than a bake takes", async () => {

@@ -27,20 +27,27 @@ export const riversSchema = fields({
 
 export type RiversLayer = v.InferOutput<typeof riversSchema>;
 
+/** How much of the ground is a river's own, that far outside its edge. */
+function swayOf(outside: number): number {
+  return smoothStep((REACH - outside) / (REACH - CREST));
+}
+
 function depthOf(halfWidth: number): number {
   return Math.min(0.25 + 0.14 * halfWidth, DEEPEST);
 }
 
-/** Up to the crest of its bank the ground is the river's own, so it can neither dam the river nor let it out. */
-function cutBed({ outside, level, halfWidth, banked }: RiverGauge, height: number): number {
+/** Up to the crest of its bank the ground is the river's own, so it can neither dam the river nor let it out. Where it is still, it
+ * has no bank as far as the place is `flooded` by a lake or the sea. */
+function cutBed({ outside, level, halfWidth, banked }: RiverGauge, height: number, flooded: number): number {
   const across = Math.max(1 + outside / halfWidth, 0);
   const climb = Math.min(outside / CREST, 1);
   const bed = level + (outside < 0 ? depthOf(halfWidth) * (across * across - 1) : SINK * climb * (2 - climb));
-  const change = (bed - height) * smoothStep((REACH - outside) / (REACH - CREST));
-  return height + (change > 0 ? banked * change : change);
+  const change = (bed - height) * swayOf(outside);
+  return height + (change > 0 ? (1 - (1 - banked) * flooded) * change : change);
 }
 
 export function compileRivers({ area, width }: RiversLayer, context: LayerContext): Layer {
+  const { seaLevel = -Infinity } = context;
   const net = context.bakes.get(context.index)?.rivers as RiverNet;
   const [river, lake] = [new RiverGauge(net), new LakeGauge(net)];
 
@@ -58,24 +65,34 @@ export function compileRivers({ area, width }: RiversLayer, context: LayerContex
   return {
     span: {
       low: context.below.low - SINK - DEEPEST,
-      high: Math.max(context.below.high, (context.seaLevel ?? -Infinity) + SINK),
+      high: Math.max(context.below.high, seaLevel + SINK),
     },
     apply: (workspace, heights) =>
       eachSampleInArea(workspace, (at, x, z) => {
-        if (river.read(x, z)) heights[at] = cutBed(river, heights[at]);
+        if (!river.read(x, z)) return;
+        const inLake = river.banked < 1 && lake.read(x, z) ? 2 * lake.share : 0;
+        heights[at] = cutBed(
+          river,
+          heights[at],
+          smoothStep(Math.max(inLake, 1 + (seaLevel - heights[at]) / SINK)),
+        );
       }),
     pour: (workspace, heights, planes) =>
       eachSampleInArea(workspace, (at, x, z) => {
         const { level, shore } = planes;
         const isByLake = lake.read(x, z);
+        const isByRiver = river.read(x, z);
+        // The cut of a river that leaves a lake lowers the rim, so over its last half cell the lake is drawn down with it.
+        const fall = isByLake && isByRiver && river.banked > 0 ? lake.level - river.level : 0;
         if (isByLake) {
-          const above = heights[at] - lake.level;
-          level[at] = Math.max(level[at], lake.level);
+          const surface =
+            lake.level - Math.max(fall, 0) * swayOf(river.outside) * smoothStep(1 - 2 * lake.share);
+          const above = heights[at] - surface;
+          level[at] = Math.max(level[at], surface);
           shore[at] = Math.min(shore[at], above < 0 ? above : above / Math.min(2 * lake.share, 1));
         }
-        if (!river.read(x, z)) return;
-        // In a lake, a river has no level of its own.
-        if (river.outside < CREST && !(isByLake && river.banked === 0)) level[at] = river.level;
+        if (!isByRiver) return;
+        if (river.outside < CREST && (!isByLake || fall < 0)) level[at] = river.level;
         const beyond = (river.outside - CREST) / (REACH - CREST);
         shore[at] = Math.min(shore[at], shoreOf(heights[at] - river.level, beyond));
         planes.flowX[at] = river.flowX * (1 - Math.max(beyond, 0));
