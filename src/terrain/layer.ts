@@ -16,6 +16,8 @@ export interface LayerContext extends Sources {
   readonly below: Span;
   /** Writes the heights that those layers give. */
   generateBelow(workspace: Workspace, into: Plane): void;
+  /** The same, as far as the first that only adds detail: gullies, stamps, or one of the stage "residual". */
+  readonly generateBroad: (workspace: Workspace, into: Plane) => void;
   readonly index: number;
   /** How many of them have its operator. */
   readonly ordinal: number;

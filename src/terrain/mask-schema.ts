@@ -28,6 +28,9 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     blend: v.optional(oneOf(BLENDS)),
     ...more,
   });
+  // An end beyond the range of a share leaves the mask above 0, or below 1, everywhere.
+  const share = numberIn(-2, 3);
+  const rampOfShare = { ...ramp(share), from: v.optional(share, 0), to: v.optional(share, 1) };
   const angle = (most: number, text: string) => numberIn(0, most, `an angle in radians, from 0 to ${text}`);
   const ofPlace = [
     fields({ by: v.literal("height"), ...ramp(coordinate()) }),
@@ -64,9 +67,7 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     fields({
       by: v.literal("region"),
       kinds: listOf(name(), 1, 16),
-      ...ramp(numberIn(0, 1)),
-      from: v.optional(numberIn(0, 1), 0),
-      to: v.optional(numberIn(0, 1), 1),
+      ...rampOfShare,
     }),
     fields({ by: v.literal("flow"), ...ramp(numberIn(0, 1e15)) }),
   ] as const;
@@ -87,9 +88,7 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     fields({
       by: v.literal("biome"),
       biomes: listOf(oneOf(BIOMES), 1, BIOMES.length),
-      ...ramp(numberIn(0, 1)),
-      from: v.optional(numberIn(0, 1), 0),
-      to: v.optional(numberIn(0, 1), 1),
+      ...rampOfShare,
     }),
   ] as const;
   return { ofPlace, ofRelief, ofSetting };

@@ -28,7 +28,7 @@ describe("stages", () => {
         "residual": "28df13ff",
         "stamps": "ae7db826",
         "support": "d0e1f51f",
-        "water": "63d953bb",
+        "water": "f21fa99b",
       }
     `);
   });

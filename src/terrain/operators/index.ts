@@ -71,16 +71,23 @@ export function generateLayers(layers: readonly Layer[], workspace: Workspace, i
   for (const layer of layers) layer.apply(workspace, into);
 }
 
+function isFine(layer: ResolvedLayer): boolean {
+  return layer.op === "gullies" || layer.op === "stamps" || ("stage" in layer && layer.stage === "residual");
+}
+
 /** Each sees only the bakes up to its own. `path` is for errors, where the layers are not those of a definition. */
 export function compileLayers(layers: readonly ResolvedLayer[], sources: Sources, path?: string): Layer[] {
   const compiled: Layer[] = [];
+  const firstFine = layers.findIndex(isFine);
   for (const [index, layer] of layers.entries()) {
     const earlier = [...compiled];
+    const broad = firstFine < 0 ? earlier : earlier.slice(0, firstFine);
     const context: LayerContext = {
       ...sources,
       bakes: new Map([...sources.bakes].filter(([baked]) => baked <= index)),
       below: earlier.at(-1)?.span ?? { low: 0, high: 0 },
       generateBelow: (workspace, into) => generateLayers(earlier, workspace, into),
+      generateBroad: (workspace, into) => generateLayers(broad, workspace, into),
       index,
       ordinal: layers.slice(0, index).filter(({ op }) => op === layer.op).length,
       path: path ?? `terrain[${index}]`,

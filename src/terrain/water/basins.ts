@@ -28,7 +28,7 @@ export interface Basin {
   readonly radius: number;
   readonly depth: number;
   /** The ground at its middle, before the lake. */
-  readonly ground: number;
+  ground: number;
   /** The weights of the cosine and the sine of two, three and five times the bearing. */
   readonly lobes: readonly number[];
   level: number;
@@ -66,7 +66,9 @@ export class Basins {
     this.#spacing = sites.spacing;
     this.#widest = Math.max(...sites.choices.map(({ radius }) => endsOf(radius)[1]));
     this.#context = context;
-    this.#placer = new StampPlacer(sites, context, `lakes/${sites.name ?? ""}`);
+    // Most places that are tried come to nothing, and detail does not make a basin.
+    const broad = { ...context, generateBelow: context.generateBroad };
+    this.#placer = new StampPlacer(sites, broad, `lakes/${sites.name ?? ""}`);
     this.#taken = [...context.bakes.values()].flatMap(({ rivers }) => rivers?.area ?? []);
   }
 
@@ -81,7 +83,7 @@ export class Basins {
     const within = growArea(cell, this.#widest);
     const basins: Basin[] = [];
     for (let around = 0; around < 9; around++) {
-      for (const site of this.#placer.stampsOf(
+      for (const site of this.#placer.outlinesOf(
         x - 1 + (around % 3),
         z - 1 + Math.floor(around / 3),
         probe,
@@ -98,20 +100,23 @@ export class Basins {
   }
 
   /** A lake stands a little under the lowest place on its rim. There is none where that would be in the sea. */
-  #fill({ x, z, radius, height: depth, ground }: Stamp, probe: Workspace): Basin | undefined {
+  #fill({ x, z, radius, height: depth }: Stamp, probe: Workspace): Basin | undefined {
     const next = createSequence(mixHash(Math.floor(x), Math.floor(z)));
     const lobes = LOBES.flatMap((most) => {
       const phase = 2 * Math.PI * next();
       return [most * cosine(phase), most * sine(phase)];
     });
-    const basin: Basin = { x, z, radius, depth, ground, lobes, level: 0 };
+    const basin: Basin = { x, z, radius, depth, ground: 0, lobes, level: 0 };
     for (let at = 0; at < RIM_PROBES; at++) {
       const [cos, sin] = [cosine((2 * Math.PI * at) / RIM_PROBES), sine((2 * Math.PI * at) / RIM_PROBES)];
       probe.xs[at] = x + cos * rimRadius(basin, cos, sin);
       probe.zs[at] = z + sin * rimRadius(basin, cos, sin);
     }
-    probe.usePoints(RIM_PROBES);
+    probe.xs[RIM_PROBES] = x;
+    probe.zs[RIM_PROBES] = z;
+    probe.usePoints(RIM_PROBES + 1);
     this.#context.generateBelow(probe, probe.height);
+    basin.ground = probe.height[RIM_PROBES];
     const lowest = Math.min(...probe.height.subarray(0, RIM_PROBES));
     basin.level = Math.floor((lowest - FREEBOARD) * HEIGHT_STEPS_PER_METRE) / HEIGHT_STEPS_PER_METRE;
     return basin.level > (this.#context.seaLevel ?? -Infinity) ? basin : undefined;

@@ -21,15 +21,8 @@ export function temperate(): Landscape {
         amplitude: 95,
         octaves: 2,
         gain: 0.3,
-        where: [
-          {
-            ...inRegions("hills"),
-            curve: [
-              [0, 0.42],
-              [1, 1],
-            ],
-          },
-        ],
+        // The vales keep two fifths of them.
+        where: [{ ...inRegions("hills"), from: -0.8 }],
       },
       {
         op: "gullies",
