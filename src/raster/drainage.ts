@@ -54,7 +54,7 @@ export function findLakes(
   const lakeIndices = new Int32Array(data.length).fill(-1);
   const lakes: Lake[] = [];
   const isNewWater = (at: number): boolean => filled[at] > data[at] && lakeIndices[at] < 0;
-  // The flood comes into a lake over its outlet.
+  // The first of a lake's samples is one that drains out of it.
   for (const first of order) {
     if (!isNewWater(first)) continue;
     const lake = { level: filled[first], area: 0, depth: 0, volume: 0, outlet: receivers[first] };

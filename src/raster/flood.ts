@@ -9,6 +9,8 @@ import { neighboursOf, SAMPLES_PER_STEP, type Raster } from "./raster.js";
 /** The way of a sample on the border or in the sea, where water leaves. */
 export const OUTLET = 8;
 const UNREACHED = 9;
+/** More neighbours than a sample has. */
+const GATHERED = 255;
 /** Metres of chance in the order in which a depression floods. Without it, streams on level ground run side by side and never meet. */
 const TIE_BREAK = 0.01;
 
@@ -72,6 +74,8 @@ export class Flood {
   readonly #raster: Raster;
   readonly #seaLevel: number;
   readonly #shore = new Shore();
+  /** Those that lie no higher than the flood. They go first, and there are few at a time. */
+  readonly #floor = new Shore();
   /** `order` is known up to here. Its samples from `#spread` on have not passed the flood on yet. */
   #ordered = 0;
   #spread = 0;
@@ -92,8 +96,8 @@ export class Flood {
    * along its floor.
    */
   *run(wander?: number): Progress {
-    const { width, height, data, spacing } = this.#raster;
-    const { filled, ways, order, flow } = this;
+    const { width, height, data } = this.#raster;
+    const { filled, ways } = this;
     filled.set(data);
     ways.fill(UNREACHED);
     this.#ordered = this.#spread = 0;
@@ -113,14 +117,32 @@ export class Flood {
       this.#descend(first, Math.min(first + SAMPLES_PER_STEP, data.length), wander);
       yield 0.7 + (0.3 * first) / data.length;
     }
+    this.#gather();
+  }
 
-    // Whole samples are counted, which float32 does exactly.
+  /**
+   * Sums the flow, and orders the samples afresh. Each stream is followed from its source for as long as nothing more is to come into it,
+   * which keeps to one part of memory at a time. The order of the flood leaps all over the map.
+   */
+  #gather(): void {
+    const { ways, order, flow } = this;
     const { offsets } = this.neighbours;
+    const { spacing } = this.#raster;
+    const awaited = new Uint8Array(ways.length);
+    for (let at = 0; at < ways.length; at++) if (ways[at] !== OUTLET) awaited[at + offsets[ways[at]]]++;
+    // Whole samples are counted, which float32 does exactly.
     flow.fill(1);
-    for (let index = order.length - 1; index >= 0; index--) {
-      const at = order[index];
-      if (ways[at] !== OUTLET) flow[at + offsets[ways[at]]] += flow[at];
-      flow[at] *= spacing.x * spacing.z;
+    for (let source = 0, end = order.length; source < ways.length; source++) {
+      for (let at = source; awaited[at] === 0;) {
+        const next = ways[at] === OUTLET ? at : at + offsets[ways[at]];
+        const samples = flow[at];
+        order[--end] = at;
+        flow[at] = samples * (spacing.x * spacing.z);
+        awaited[at] = GATHERED;
+        if (next === at) break;
+        flow[next] += samples;
+        awaited[(at = next)]--;
+      }
     }
   }
 
@@ -128,7 +150,8 @@ export class Flood {
     const { filled, ways, order } = this;
     const { offsets } = this.neighbours;
     for (; this.#spread < until; this.#spread++) {
-      if (this.#spread === this.#ordered) order[this.#ordered++] = this.#shore.pop();
+      if (this.#spread === this.#ordered)
+        order[this.#ordered++] = (this.#floor.size > 0 ? this.#floor : this.#shore).pop();
       const at = order[this.#spread];
       const level = filled[at];
       for (let way = 0; way < 8; way++) {
@@ -138,7 +161,7 @@ export class Flood {
         ways[next] = 7 - way;
         if (filled[next] > level) this.#shore.push(next, filled[next]);
         else if (wander === undefined) order[this.#ordered++] = next;
-        else this.#shore.push(next, filled[next] - TIE_BREAK * hashToUnit(mixHash(wander, next)));
+        else this.#floor.push(next, filled[next] - TIE_BREAK * hashToUnit(mixHash(wander, next)));
         if (filled[next] < level) filled[next] = level;
       }
     }
