@@ -2,7 +2,7 @@
 import { heightInCell, pastDiagonal } from "../ground/cell.js";
 import { MAX_AXIS } from "../kernels/types.js";
 import type { ReliefMeasure } from "../raster/relief.js";
-import { isOfRelief, isOfSetting, type MaskWriter } from "../terrain/masks.js";
+import { isOfRelief, type MaskWriter } from "../terrain/masks.js";
 import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Points } from "./points.js";
@@ -100,9 +100,13 @@ function isColumn(by: string): by is "height" | ReliefMeasure {
   return by === "height" || isOfRelief(by);
 }
 
+function needsHeight(by: string): boolean {
+  return by === "water" || by === "temperature" || by === "biome";
+}
+
 /** Whether a mask by that measure needs the ground under a point. */
 export function isOfGround(by: string): boolean {
-  return isColumn(by) || isOfSetting(by);
+  return isColumn(by) || needsHeight(by);
 }
 
 /** The value of masks at each point, and the points with the measures that those needed. */
@@ -113,7 +117,7 @@ export function* readMasks(
 ): Generator<undefined, { points: Points; values: Float64Array }> {
   const { workspace } = terrain;
   let points = input;
-  const needed = new Set(measures.some(isOfSetting) ? [...measures, "height"] : measures);
+  const needed = new Set(measures.some(needsHeight) ? [...measures, "height"] : measures);
   for (const by of needed) points = yield* withMeasure(terrain, points, by);
   const { x, z } = points.columns;
   const values = new Float64Array(points.count);

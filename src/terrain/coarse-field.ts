@@ -10,6 +10,15 @@ export const PATCH = 1 << PATCH_BITS;
 /** Along each side: about 2 MB for each channel. */
 const CACHED_PATCHES = 64;
 
+/** Along each side: about 150 kB for each list of channels. */
+const CACHED_SQUARES = 32;
+
+/** The summed 4 × 4 nodes that scattered points have needed lately, each under the column and the row of its first. */
+function createSquares() {
+  const slots = (size: number): Float64Array => new Float64Array(size * CACHED_SQUARES * CACHED_SQUARES);
+  return { columns: slots(1).fill(NaN), rows: slots(1), nodes: slots(16) };
+}
+
 interface Patch {
   readonly x: number;
   readonly z: number;
@@ -62,6 +71,8 @@ export class CoarseField {
   readonly #channels: number;
   readonly #writePatch: PatchWriter;
   readonly #patches = new WindowCache<Patch>(CACHED_PATCHES);
+  readonly #squares = new WeakMap<readonly number[], ReturnType<typeof createSquares>>();
+  readonly #lines = new Float64Array(4);
   readonly #columns = new NodeList();
   readonly #rows = new NodeList();
   readonly #xs = new Float64Array(PATCH);
@@ -74,7 +85,7 @@ export class CoarseField {
     this.#writePatch = writePatch;
   }
 
-  /** Writes the sum of those channels. */
+  /** Writes the sum of those channels. A caller keeps its list, which some work is remembered under. */
   writeTo(workspace: Workspace, target: Plane, channels: readonly number[]): void {
     if (channels.length === 0) workspace.fill(target, 0);
     else if (workspace.isScattered) this.#writePoints(workspace, target, channels);
@@ -100,13 +111,24 @@ export class CoarseField {
 
   #writePoints(workspace: Workspace, target: Plane, channels: readonly number[]): void {
     const { xs, zs, stride, spline } = workspace;
-    const { nodes, across, down } = spline;
+    const { weights } = spline.across;
+    const spacing = this.#spacing;
+    const squares = this.#squares.get(channels) ?? createSquares();
+    const { columns, rows, nodes } = squares;
+    const lines = this.#lines;
+    this.#squares.set(channels, squares);
     for (let at = 0; at < stride; at++) {
-      const column = weigh(xs[at] / this.#spacing, across.weights, 0);
-      const row = weigh(zs[at] / this.#spacing, down.weights, 0);
-      this.#gatherSquare(workspace, channels, column, row);
-      for (let line = 0; line < 4; line++) nodes[16 + line] = blendNodes(nodes, 4 * line, across.weights, 0);
-      target[at] = blendNodes(nodes, 16, down.weights, 0);
+      const column = weigh(xs[at] / spacing, weights, 0);
+      const row = weigh(zs[at] / spacing, weights, 1);
+      const slot = (row & (CACHED_SQUARES - 1)) * CACHED_SQUARES + (column & (CACHED_SQUARES - 1));
+      if (columns[slot] !== column || rows[slot] !== row) {
+        this.#gatherSquare(workspace, channels, column, row);
+        for (let node = 0; node < 16; node++) nodes[16 * slot + node] = spline.nodes[node];
+        columns[slot] = column;
+        rows[slot] = row;
+      }
+      for (let line = 0; line < 4; line++) lines[line] = blendNodes(nodes, 16 * slot + 4 * line, weights, 0);
+      target[at] = blendNodes(lines, 0, weights, 1);
     }
   }
 

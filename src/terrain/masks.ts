@@ -28,11 +28,6 @@ export function isOfRelief(by: string): by is ReliefMeasure {
   return by === "slope" || by === "aspect" || by === "curvature";
 }
 
-/** Such a mask reads what `Terrain.measureSetting` has written. */
-export function isOfSetting(by: string): boolean {
-  return by === "water" || by === "temperature" || by === "moisture" || by === "biome";
-}
-
 /** Steep enough to be a step, and still finite in float32 after any height is multiplied by it. */
 const HARD_EDGE = 1e9;
 

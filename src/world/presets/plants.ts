@@ -5,12 +5,15 @@ import { awayFromOrigin, boulders } from "./parts.js";
 
 type Plants = Pick<WorldDefinition, "assets" | "scatter">;
 
+/** No forest is drier. It needs no ground, so it spares half of the points the weighing of materials. */
+const dampEnough = () => ({ by: "moisture", from: 0.47, to: 0.47 }) as const;
+
 function trees(inWoods: Record<string, number>, alone: string): ScatterLayer {
   return {
     name: "trees",
     nodes: [
       { op: "blueNoise", name: "sites", spacing: 4.8 },
-      { op: "filter", name: "woods", materials: ["forest"] },
+      { op: "filter", name: "woods", where: [dampEnough()], materials: ["forest"] },
       { op: "asset", name: "wooded", asset: inWoods },
       { op: "remap", input: "sites", to: [0, 0.025] },
       { op: "thin" },
@@ -52,7 +55,7 @@ function undergrowth(open: string[]): ScatterLayer[] {
       asset: "fern",
       density: 0.3,
       materials: ["forest"],
-      where: [{ by: "noise", wavelength: 22, from: -0.2, to: 0.3 }],
+      where: [dampEnough(), { by: "noise", wavelength: 22, from: -0.2, to: 0.3 }],
       scale: [0.7, 1.4],
       align: 0.5,
       brightness: [0.8, 1.2],
