@@ -19,11 +19,17 @@ export interface MapSettings {
 
 export interface DroppedMap {
   readonly map: Heightmap;
+  readonly encoding: MapSettings["encoding"];
   readonly min: number;
   readonly max: number;
 }
 
-/** A PNG does not say how far apart its samples are. Elevation tiles are usually far coarser than drawn maps. */
+/** A map's two sides, in spacings of its columns. */
+function extentsOf({ width, height, spacing = { x: 1, z: 1 } }: Heightmap): number[] {
+  return [width - 1, ((height - 1) * spacing.z) / spacing.x];
+}
+
+/** An image does not say how far apart its samples are. Elevation tiles are usually far coarser than drawn maps. */
 const METRES_PER_SAMPLE = { metres: 50, other: 4 };
 
 export function guessEncoding(name: string): MapSettings["encoding"] {
@@ -42,13 +48,14 @@ export async function readMap(file: File, encoding: MapSettings["encoding"]): Pr
     if (value < min) min = value;
     if (value > max) max = value;
   }
-  return { map, min, max };
+  return { map, encoding, min, max };
 }
 
 export function guessSettings({ map, min, max }: DroppedMap, name: string): Omit<MapSettings, "encoding"> {
   const isMetres = map.unit === "metres";
-  const samples = Math.max(map.width, map.height) - 1;
-  const size = Math.min(Math.max(samples * METRES_PER_SAMPLE[isMetres ? "metres" : "other"], 200), 30_000);
+  const samples = Math.max(...extentsOf(map));
+  const guessed = Math.min(Math.max(samples * METRES_PER_SAMPLE[isMetres ? "metres" : "other"], 200), 30_000);
+  const size = map.spacing ? Math.round(Math.min(Math.max(samples * map.spacing.x, 100), 120_000)) : guessed;
   return {
     size,
     height: Math.round(isMetres ? Math.min(max - min, 9000) : size / 8),
@@ -113,8 +120,8 @@ export async function createMapLandscape(
   settings: MapSettings,
   options: WorldOptions,
 ): Promise<Landscape> {
-  const spacing = settings.size / (Math.max(map.width, map.height) - 1);
-  const [halfX, halfZ] = [((map.width - 1) * spacing) / 2, ((map.height - 1) * spacing) / 2];
+  const spacing = settings.size / Math.max(...extentsOf(map));
+  const [halfX, halfZ] = extentsOf(map).map((extent) => (extent * spacing) / 2);
   const scale = max > min ? settings.height / (max - min) : 0;
   const area = { minX: -halfX, minZ: -halfZ, maxX: halfX, maxZ: halfZ };
   // The noise stands in for what lies between the map's samples.

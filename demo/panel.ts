@@ -48,7 +48,12 @@ export class Panel {
     this.#seedField = this.#pane.addBinding(this.#choice, "seed", { step: 1 }).on("change", showChoice);
     this.#pane
       .addButton({ title: "Open a heightmap…" })
-      .on("click", () => chooseFile("image/png", (file) => void this.showFile(file)));
+      .on("click", () =>
+        chooseFile(
+          ".png,.jpg,.jpeg,.exr,.tif,.tiff,.asc,.hgt,.raw,.r8,.r16,.r32",
+          (file) => void this.showFile(file),
+        ),
+      );
 
     const map = (this.#mapFolder = this.#pane.addFolder({ title: "Heightmap", hidden: true }));
     const encodings = { "plain grey": "plain", "Terrain-RGB": "terrain-rgb", Terrarium: "terrarium" };
@@ -56,7 +61,7 @@ export class Panel {
     const rebuild = on(() => this.#showMap());
     map.addBinding(this.#map, "encoding", { options: encodings }).on("change", reread);
     map
-      .addBinding(this.#map, "size", { label: "size, m", min: 100, max: 60_000, step: 1 })
+      .addBinding(this.#map, "size", { label: "size, m", min: 100, max: 120_000, step: 1 })
       .on("change", rebuild);
     map
       .addBinding(this.#map, "height", { label: "height, m", min: 0, max: 9000, step: 1 })
@@ -135,7 +140,7 @@ export class Panel {
       });
       this.#dropped = { file, read };
       Object.assign(this.#map, guessSettings(read, file.name));
-      this.#map.encoding = read.map.unit === "metres" ? encoding : "plain";
+      this.#map.encoding = read.encoding;
       this.#mapFolder.title = file.name;
       this.#mapFolder.hidden = false;
       return createMapLandscape(read, this.#map, options);

@@ -7,6 +7,7 @@ export type { SampleGrid } from "./kernels/workspace.js";
 export type { Drainage, Lake } from "./raster/drainage.js";
 export type { Distribution, TerrainStatistics } from "./raster/statistics.js";
 export type { Heightmap } from "./raster/heightmap.js";
+export { loadHeightmap, type LoadHeightmapOptions } from "./formats/load-heightmap.js";
 export { readHeightmap, type ReadHeightmapOptions } from "./formats/read-heightmap.js";
 export type { UndergroundRule } from "./terrain/geology.js";
 export type { CaveSystem } from "./terrain/caves/layout.js";

@@ -1,30 +1,16 @@
 /** PNG heightmaps, decoded by fast-png. Never through a canvas: it has 8 bits, and browsers add noise to it. */
-import { decode, type DecodedPng } from "fast-png";
-import { messageOf, WorldError } from "../math/errors.js";
+import { decode } from "fast-png";
+import { WorldError } from "../math/errors.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { HEIGHT_ENCODINGS, type HeightEncoding } from "./encodings.js";
-import { checkAndStripPng } from "./png-container.js";
-
-function decodePng(file: Uint8Array, name: string): DecodedPng {
-  try {
-    return decode(checkAndStripPng(file, name), { checkCrc: true });
-  } catch (cause) {
-    if (cause instanceof WorldError) throw cause;
-    throw new WorldError("invalid-file", `${name} is a damaged or cut-short PNG (${messageOf(cause)}).`, {
-      cause,
-    });
-  }
-}
+import { checkAndDecodePng, type Pixels } from "./png-container.js";
 
 /** Reads one channel of one pixel, through bit packing and the palette. */
-function channelReader(
-  png: DecodedPng,
-  name: string,
-): (column: number, row: number, channel: number) => number {
+function channelReader(png: Pixels, name: string): (column: number, row: number, channel: number) => number {
   const { data, width, depth, channels, palette } = png;
   const rowBytes = Math.ceil((width * depth) / 8);
   const stored = (column: number, row: number, channel: number): number => {
-    if (depth >= 8) return data[(row * width + column) * channels + channel];
+    if (depth >= 8 || png.isUnpacked) return data[(row * width + column) * channels + channel];
     const bit = column * depth;
     return (data[row * rowBytes + (bit >> 3)] >> (8 - depth - (bit & 7))) & ((1 << depth) - 1);
   };
@@ -38,12 +24,12 @@ function channelReader(
 }
 
 /** A true-colour file may carry a palette too, as a hint for small displays. */
-function isIndexed({ palette, channels }: DecodedPng): boolean {
+function isIndexed({ palette, channels }: Pixels): boolean {
   return palette !== undefined && channels === 1;
 }
 
 export function readPng(file: Uint8Array, name: string, encoding?: HeightEncoding): Heightmap {
-  const png = decodePng(file, name);
+  const png = checkAndDecodePng(file, name, decode);
   const { width, height } = png;
   const depth = isIndexed(png) ? 8 : png.depth;
   const isColour = isIndexed(png) || png.channels >= 3;

@@ -4,7 +4,10 @@ export interface Heightmap {
   readonly height: number;
   /** Row-major, rows in the file's order; NaN where the file has no data. */
   readonly data: Float32Array;
-  /** "metres": the RGB encodings. "normalized": plain PNG, divided by the type's maximum. "stored": as stored. */
+  /**
+   * "metres": GeoTIFF, hgt, asc and the RGB encodings. "normalized": plain images and integer RAW, divided by the type's maximum.
+   * "stored": EXR and other floats, as stored.
+   */
   readonly unit: "metres" | "normalized" | "stored";
   /** Metres between samples, where the file says. */
   readonly spacing?: { readonly x: number; readonly z: number };

@@ -1,6 +1,7 @@
 /** A heightmap's own copy of its samples, with what level of detail must know about them. */
 import { Digest } from "../math/digest.js";
 import { WorldError } from "../math/errors.js";
+import { fillGaps } from "./gaps.js";
 import type { Heightmap } from "./heightmap.js";
 
 const BLOCK = 64;
@@ -50,16 +51,21 @@ export function checkFiniteSamples({ width, data }: Samples, name: string, first
     if (Number.isFinite(data[at])) continue;
     throw new WorldError(
       "invalid-argument",
-      `${name} must hold finite heights, got ${data[at]} at column ${at % width}, row ${Math.floor(at / width)}. Fill its gaps first.`,
+      `${name} must hold finite heights, got ${data[at]} at column ${at % width}, row ${Math.floor(at / width)}.`,
     );
   }
 }
 
-/** Copies and measures a map, pausing with the fraction done. `name` is for errors. */
+/** Copies a map, fills its gaps and measures it, pausing with the fraction done. `name` is for errors. */
 export function* surveyMap(map: Samples, name: string): Generator<number, SurveyedMap> {
   const { width, height } = map;
+  // An infinity would spread into the gaps. A map of nothing but gaps keeps them, and is refused below.
+  const infinite = [Infinity, -Infinity].map((value) => map.data.indexOf(value)).find((at) => at >= 0);
+  if (infinite !== undefined) checkFiniteSamples(map, name, infinite, infinite + 1);
   const data = map.data.slice();
   const copy = { ...map, data };
+  const filling = fillGaps(copy);
+  while (!filling.next().done) yield 0;
   const detail: Float32Array[] = [];
   for (let step = 1; step < Math.max(width, height); step *= 2) {
     detail.push(new Float32Array(Math.ceil(width / BLOCK) * Math.ceil(height / BLOCK)));

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeTiff } from "../support/write-files.js";
 import { writePng } from "../support/write-png.js";
 import { expect, test } from "./fixtures.js";
 
@@ -107,8 +108,19 @@ test("a dropped heightmap becomes the world, and a bad file leaves it standing",
   await expect(page.locator("#loading")).toBeHidden();
 
   await drop(page, "holiday.png", Buffer.from([0xff, 0xd8, 0xff, 0xe0]));
-  await expect(page.getByRole("alert")).toHaveText("holiday.png must be a PNG file, but it is a JPEG.");
+  await expect(page.getByRole("alert")).toContainText("holiday.png is a damaged or cut-short JPEG");
   expect(await heightAt(page, 800, 0)).toBeGreaterThan(390);
+
+  // A GeoTIFF knows its size, and this one has a void in its middle.
+  const values = Array.from({ length: 81 }, (_, at) => (at === 40 ? -9999 : 10 * (at % 9)));
+  const tags = { 33550: [12, [50, 50, 0]], 42113: [2, "-9999"] };
+  await drop(
+    page,
+    "survey.TIF",
+    writeTiff({ width: 9, height: 9, type: "int16", compression: "lzw", values, tags }),
+  );
+  await expect(control(page, "size, m")).toHaveValue("400");
+  expect(Math.abs((await heightAt(page, 0, 0)) - 40)).toBeLessThan(6);
 });
 
 test("the Grand Canyon can be walked", async ({ page }) => {

@@ -11,7 +11,16 @@ function chunk(type, data) {
 }
 
 /** `rows` holds each scanline's bytes. `extra` maps the names of further chunks to their bytes. */
-export function writePng({ width, height, depth = 8, colorType = 0, interlaced = false, rows, extra = {} }) {
+export function writePng({
+  width,
+  height,
+  depth = 8,
+  colorType = 0,
+  interlaced = false,
+  rows,
+  extra = {},
+  filterOf = () => 0,
+}) {
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, depth, colorType, 0, 0, Number(interlaced)]);
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
@@ -19,7 +28,7 @@ export function writePng({ width, height, depth = 8, colorType = 0, interlaced =
     Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
     chunk("IHDR", header),
     ...Object.entries(extra).map(([type, bytes]) => chunk(type, Buffer.from(bytes))),
-    chunk("IDAT", deflateSync(Buffer.from(rows.flatMap((row) => [0, ...row])))),
+    chunk("IDAT", deflateSync(Buffer.from(rows.flatMap((row, line) => [filterOf(line), ...row])))),
     chunk("IEND", Buffer.alloc(0)),
   ]);
 }

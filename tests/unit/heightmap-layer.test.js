@@ -70,9 +70,9 @@ describe("a heightmap layer", () => {
 
   it.each([
     [
-      mapOf(3, 3, (column, row) => (column === 2 && row === 1 ? NaN : 0)),
+      mapOf(3, 3, (column, row) => (column === 2 && row === 1 ? Infinity : 0)),
       "invalid-argument",
-      "got NaN at column 2, row 1",
+      "got Infinity at column 2, row 1",
     ],
     [
       { ...mapOf(3, 3, () => 0), width: 4 },
@@ -86,4 +86,29 @@ describe("a heightmap layer", () => {
   ])("refuses a map that cannot be ground: %#", (map, code, message) =>
     expectRefusal(() => create(map), code, message),
   );
+});
+
+describe("a map with gaps", () => {
+  const area = { minX: 0, minZ: 0, maxX: 99, maxZ: 70 };
+  const create = (map) =>
+    World.create({ seed: 1, terrain: [{ op: "heightmap", source: "map", area }] }, { heightmaps: { map } });
+
+  it("has them filled from their rims: a saddle comes back, and the game's map is left alone", async () => {
+    const saddle = (column, row) => 0.01 * (column - 40) * (row - 30) + 0.3 * column;
+    const isGap = (column, row) =>
+      Math.hypot(column - 45, row - 33) < 22 || (column * 7 + row * 13) % 31 === 0;
+    const map = mapOf(100, 71, (column, row) => (isGap(column, row) ? NaN : saddle(column, row)));
+    const world = await create(map);
+    for (let column = 1; column < 99; column++) {
+      const miss = Math.abs(world.heightAt(column, 70 - 33) - saddle(column, 33));
+      expect(miss).toBeLessThan(isGap(column, 33) ? 0.25 : 0.001);
+    }
+    expect(map.data[33 * 100 + 45]).toBeNaN();
+  });
+
+  it("is level if one sample is known, and refused if none is", async () => {
+    const world = await create(mapOf(9, 5, (column, row) => (column === 8 && row === 4 ? 12 : NaN)));
+    expect([world.heightAt(0, 70), world.heightAt(50, 30)]).toEqual([12, 12]);
+    await expectRefusal(() => create(mapOf(9, 5, () => NaN)), "invalid-argument", "got NaN");
+  });
 });

@@ -49,6 +49,7 @@ describe("the built package", () => {
         "createMask",
         "fileStore",
         "findDrainage",
+        "loadHeightmap",
         "measureTerrain",
         "normalizeEdit",
         "presets",

@@ -63,6 +63,38 @@ describe("readHeightmap", () => {
     expect((await readHeightmap(grey)).data).toEqual(Float32Array.of(0, 1, 0.2));
   });
 
+  it("reads interlaced files of under 8 bits as another decoder does, under every filter", async () => {
+    const PASSES = ["0088", "4088", "0448", "2044", "0224", "1022", "0112"].map((digits) =>
+      [...digits].map(Number),
+    );
+    const side = fc.integer({ min: 1, max: 19 });
+    const agrees = async (width, height, depth, isIndexed, random) => {
+      const lines = PASSES.flatMap(([left, top, across, down]) =>
+        Array(width > left ? Math.ceil((height - top) / down) : 0).fill(
+          Math.ceil((Math.ceil((width - left) / across) * depth) / 8),
+        ),
+      );
+      const rows = lines.map((length, line) => random.slice(line, line + length));
+      const extra = isIndexed ? { PLTE: random.slice(0, 3 << depth) } : {};
+      const file = writePng({
+        width,
+        height,
+        depth,
+        colorType: isIndexed ? 3 : 0,
+        interlaced: true,
+        rows,
+        extra,
+        filterOf: (line) => random[line] % 5,
+      });
+      const reds = PNG.sync.read(file).data.filter((_, at) => at % 4 === 0);
+      expect((await readHeightmap(file)).data.map((share) => Math.round(255 * share))).toEqual(
+        Float32Array.from(reds),
+      );
+    };
+    const bytes = fc.array(fc.nat(255), { minLength: 60, maxLength: 60 });
+    await fc.assert(fc.asyncProperty(side, side, fc.constantFrom(1, 2, 4), fc.boolean(), bytes, agrees));
+  });
+
   it("ignores what editors add: gamma, text, transparency, colour profiles and bytes after the end", async () => {
     const extra = {
       gAMA: [0, 0, 177, 143],
@@ -107,7 +139,7 @@ describe("readHeightmap", () => {
 
   it.each([
     [Buffer.from("<!doctype html><title>404</title>"), {}, "invalid-file", "an HTML or XML page"],
-    [Buffer.from([0xff, 0xd8, 0xff, 0xe0]), {}, "invalid-file", "it is a JPEG"],
+    [Buffer.from([0xff, 0xd8, 0xff, 0xe0]), {}, "invalid-file", "damaged or cut-short JPEG"],
     [writePng({ width: 100_000, height: 100_000, rows: [] }), {}, "limit-exceeded", "100000 × 100000"],
     [writePng({ width: 2, height: 3, rows: [[1, 2]] }), {}, "invalid-file", "cut-short"],
     [
@@ -117,12 +149,6 @@ describe("readHeightmap", () => {
       "more pixels than",
     ],
     [writePng({ width: 2, height: 2, rows: [[1, 2], [3]] }), {}, "invalid-file", "fewer pixels than"],
-    [
-      writePng({ width: 1, height: 1, depth: 4, interlaced: true, rows: [[0]] }),
-      {},
-      "invalid-file",
-      "without interlacing",
-    ],
     [writePng({ width: 0, height: 3, rows: [] }), {}, "invalid-file", "0 × 3"],
     [
       writePng({ width: 1, height: 1, rows: [[7]] }),
@@ -147,16 +173,17 @@ const folder = process.env.HEIGHTMAP_SAMPLES;
 
 describe.skipIf(!folder)("readHeightmap on real files", () => {
   const listed = folder ? JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")) : [];
-  const isReadable = ({ format }) => format.startsWith("PNG") && !/PNG [124]-bit.*interlaced/.test(format);
-  it.each(listed.filter(isReadable))("reads $file", async (expected) => {
-    const { file, encoding, width, height, divideBy, mean, pixels } = expected;
-    const map = await readHeightmap(readFileSync(join(folder, file)), { encoding });
-    expect([map.width, map.height]).toEqual([width, height]);
-    for (const { col, row, value } of pixels)
-      expect(map.data[row * width + col] * divideBy).toBeCloseTo(value, 2);
-    expect((map.data.reduce((sum, value) => sum + value, 0) / map.data.length) * divideBy).toBeCloseTo(
-      mean,
-      2,
-    );
+  it.each(listed)("reads $file", async (expected) => {
+    const { file, encoding, width, height, divideBy, min, max, mean, noDataCount, pixels } = expected;
+    const map = await readHeightmap(readFileSync(join(folder, file)), { name: file, encoding });
+    const known = map.data.filter((value) => !Number.isNaN(value));
+    expect([map.width, map.height, map.data.length - known.length]).toEqual([width, height, noDataCount]);
+    for (const { col, row, value } of pixels) {
+      if (value === null) expect(map.data[row * width + col]).toBeNaN();
+      else expect(map.data[row * width + col] * divideBy).toBeCloseTo(value, 2);
+    }
+    expect(known.reduce((a, b) => Math.min(a, b)) * divideBy).toBeCloseTo(min, 2);
+    expect(known.reduce((a, b) => Math.max(a, b)) * divideBy).toBeCloseTo(max, 2);
+    expect((known.reduce((a, b) => a + b) / known.length) * divideBy).toBeCloseTo(mean, 2);
   });
 });

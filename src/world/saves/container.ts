@@ -2,9 +2,10 @@
 import { deflateSync, Inflate } from "fflate";
 import * as v from "valibot";
 import { invalidArgument } from "../../math/arguments.js";
+import { crc32 } from "../../math/crc.js";
 import { messageOf, WorldError } from "../../math/errors.js";
 import { finish } from "../../math/steps.js";
-import { corruptSave, crc32 } from "./bytes.js";
+import { corruptSave } from "./bytes.js";
 
 const FORMAT_VERSION = 1;
 const MAGIC = [0x89, 0x57, 0x53, 0x56];

@@ -1,0 +1,80 @@
+/** What all readers of heightmap files share. */
+import { Unzlib } from "fflate";
+import { messageOf, WorldError } from "../math/errors.js";
+import { cosine } from "../math/portable.js";
+import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
+
+/** The mean radius of the Earth, times a degree. */
+const METRES_PER_DEGREE = 111_195;
+/** Deflate expands a byte a thousandfold at most, so each slice yields a bounded amount. */
+const SLICE_BYTES = 1 << 14;
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+export function invalidFile(name: string, fault: string): WorldError {
+  return new WorldError("invalid-file", `${name} ${fault}`);
+}
+
+/** Whatever else than a `WorldError` is thrown, by us or by a decoder, counts as damage to the file. */
+export async function decoding<Result>(
+  name: string,
+  format: string,
+  decode: () => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await decode();
+  } catch (cause) {
+    if (cause instanceof WorldError) throw cause;
+    throw new WorldError(
+      "invalid-file",
+      `${name} is a damaged or cut-short ${format} (${messageOf(cause)}).`,
+      { cause },
+    );
+  }
+}
+
+/** Before anything of that size is allocated. */
+export function checkSize(name: string, width: number, height: number): void {
+  if (![width, height].every((side) => Number.isInteger(side) && side > 0))
+    throw invalidFile(name, `claims to be ${width} × ${height}.`);
+  if (width * height <= MAX_HEIGHTMAP_SAMPLES) return;
+  throw new WorldError(
+    "limit-exceeded",
+    `${name} is ${width} × ${height}, more than the limit of 8193 × 8193 samples. Scale it down or split it.`,
+  );
+}
+
+/** Inflates one zlib stream that lies in pieces, and gives up once it has yielded more than `most` bytes. Returns how many it has. */
+export function inflateAtMost(
+  pieces: readonly Uint8Array[],
+  most: number,
+  take?: (part: Uint8Array, at: number) => void,
+): number {
+  let length = 0;
+  const inflater = new Unzlib((part) => {
+    if (length + part.length > most) throw new Error("it holds more pixels than its header says");
+    take?.(part, length);
+    length += part.length;
+  });
+  for (const piece of pieces) {
+    for (let start = 0; start < piece.length; start += SLICE_BYTES)
+      inflater.push(piece.subarray(start, start + SLICE_BYTES));
+  }
+  inflater.push(new Uint8Array(0), true);
+  return length;
+}
+
+/** In metres, at that latitude. All three are in degrees. */
+export function spacingOfDegrees(alongX: number, alongZ: number, latitude: number): Heightmap["spacing"] {
+  return {
+    x: alongX * METRES_PER_DEGREE * cosine((latitude * Math.PI) / 180),
+    z: alongZ * METRES_PER_DEGREE,
+  };
+}
+
+/** Writers of floats mark no data with the type's extremes, and often do not say so. */
+export function heightOrGap(value: number): number {
+  return Math.abs(value) < 1e37 ? value : NaN;
+}

@@ -1,0 +1,104 @@
+/** Files of bare samples: RAW, r8, r16, r32 and SRTM's hgt. */
+import type { Heightmap } from "../raster/heightmap.js";
+import { checkSize, heightOrGap, invalidFile, spacingOfDegrees, viewOf } from "./file.js";
+
+export const SAMPLE_TYPES = ["uint8", "uint16", "int16", "float32"] as const;
+export type SampleType = (typeof SAMPLE_TYPES)[number];
+
+export interface RawLayout {
+  readonly width?: number;
+  readonly height?: number;
+  readonly sampleType?: SampleType;
+  readonly byteOrder?: "little" | "big";
+}
+
+const HGT_VOID = -32768;
+
+const TYPES: Record<
+  SampleType,
+  { bytes: number; unit: Heightmap["unit"]; read(view: DataView, at: number, isLittle: boolean): number }
+> = {
+  uint8: { bytes: 1, unit: "normalized", read: (view, at) => view.getUint8(at) / 255 },
+  uint16: {
+    bytes: 2,
+    unit: "normalized",
+    read: (view, at, isLittle) => view.getUint16(at, isLittle) / 65535,
+  },
+  int16: {
+    bytes: 2,
+    unit: "metres",
+    read(view, at, isLittle) {
+      const value = view.getInt16(at, isLittle);
+      return value === HGT_VOID ? NaN : value;
+    },
+  },
+  float32: {
+    bytes: 4,
+    unit: "stored",
+    read: (view, at, isLittle) => heightOrGap(view.getFloat32(at, isLittle)),
+  },
+};
+
+/** What each extension says of its samples. */
+export const RAW_EXTENSIONS: Readonly<Record<string, RawLayout>> = {
+  raw: {},
+  r8: { sampleType: "uint8" },
+  r16: { sampleType: "uint16" },
+  r32: { sampleType: "float32" },
+  f32: { sampleType: "float32" },
+  hgt: { sampleType: "int16", byteOrder: "big" },
+};
+
+interface Fit {
+  readonly sampleType: SampleType;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** The size that fills the file exactly with samples of one type. With neither side given it is a square. */
+function fit(length: number, sampleType: SampleType, layout: RawLayout): Fit | undefined {
+  const samples = length / TYPES[sampleType].bytes;
+  const width = layout.width ?? (layout.height ? samples / layout.height : Math.sqrt(samples));
+  const height = layout.height ?? samples / width;
+  const isWhole = Number.isInteger(width) && Number.isInteger(height) && width * height === samples;
+  return isWhole ? { sampleType, width, height } : undefined;
+}
+
+function chooseFit(length: number, name: string, layout: RawLayout): Fit {
+  const usual = fit(length, layout.sampleType ?? "uint16", layout);
+  if (usual) return usual;
+  const others = (["uint8", "uint16", "float32"] as const).flatMap((type) => fit(length, type, layout) ?? []);
+  if (!layout.sampleType && others.length === 1) return others[0];
+
+  const { width, height, sampleType = "uint16" } = layout;
+  const shape =
+    (width ?? height) ? `a map of ${width ?? "any width"} × ${height ?? "any height"}` : "a square";
+  const candidates = others.map((one) => `${one.width} × ${one.height} of "${one.sampleType}"`).join(" or ");
+  throw invalidFile(
+    name,
+    `has ${length} bytes, which is not ${shape} of "${sampleType}" samples. ` +
+      (candidates
+        ? `It could be ${candidates}: pass sampleType, or width and height.`
+        : "Pass its true width and height, or check that it is whole."),
+  );
+}
+
+/** A tile is a degree square, and its name gives the latitude of its south edge. */
+function spacingOfTile(name: string, { width, height }: Fit): Heightmap["spacing"] {
+  const [, hemisphere, degrees] = /([NS])(\d\d)[EW]\d{3}[^/\\]*\.hgt$/i.exec(name) ?? [];
+  if (!degrees) return undefined;
+  const south = hemisphere.toUpperCase() === "N" ? Number(degrees) : -Number(degrees);
+  return spacingOfDegrees(1 / (width - 1), 1 / (height - 1), south + 0.5);
+}
+
+export function readRaw(file: Uint8Array, name: string, layout: RawLayout): Heightmap {
+  const chosen = chooseFit(file.length, name, layout);
+  const { width, height } = chosen;
+  checkSize(name, width, height);
+  const type = TYPES[chosen.sampleType];
+  const [view, isLittle] = [viewOf(file), layout.byteOrder !== "big"];
+  const data = new Float32Array(width * height);
+  for (let at = 0; at < data.length; at++) data[at] = type.read(view, at * type.bytes, isLittle);
+  const spacing = spacingOfTile(name, chosen);
+  return { width, height, data, unit: type.unit, ...(spacing && { spacing }) };
+}

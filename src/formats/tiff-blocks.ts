@@ -1,0 +1,81 @@
+/**
+ * Unpacks the strips and tiles of a TIFF. The library's own way would inflate any amount, and undoes a predictor in the wrong
+ * byte order in big-endian files. After the TIFF 6.0 specification, sections 13 and 14, and Adobe's TIFF Technical Note 3.
+ */
+import { inflateAtMost } from "./file.js";
+
+export const LZW = 5;
+export const DEFLATE = [8, 32946];
+
+const [LZW_CLEAR, LZW_END, LZW_CODES] = [256, 257, 4096];
+
+export interface BlockShape {
+  /** Samples in a row, and from one pixel's to the next's. */
+  readonly rowSamples: number;
+  readonly stride: number;
+  readonly sampleBytes: number;
+  readonly isLittle: boolean;
+}
+
+export function inflateBlock(packed: Uint8Array, most: number): Uint8Array {
+  const block = new Uint8Array(most);
+  return block.subarray(
+    0,
+    inflateAtMost([packed], most, (part, at) => block.set(part, at)),
+  );
+}
+
+/** Follows the codes' lengths alone, and throws once they come to more than `most` bytes. */
+export function checkLzw(packed: Uint8Array, most: number): void {
+  const lengths = new Uint16Array(LZW_CODES).fill(1);
+  let [total, previous, next] = [0, 0, LZW_END + 1];
+  for (let bit = 0, width = 9; bit + width <= 8 * packed.length;) {
+    const at = bit >>> 3;
+    const code =
+      (((packed[at] << 16) | (packed[at + 1] << 8) | packed[at + 2]) >> (24 - width - (bit & 7))) &
+      ((1 << width) - 1);
+    bit += width;
+    if (code === LZW_END) return;
+    if (code === LZW_CLEAR) {
+      [previous, next] = [0, LZW_END + 1];
+    } else {
+      if (previous > 0 && next < LZW_CODES) lengths[next++] = previous + 1;
+      if (code >= next) throw new Error("its compressed data has an unknown code");
+      total += previous = lengths[code];
+      if (total > most) throw new Error("it holds more pixels than its header says");
+    }
+    width = Math.min(32 - Math.clz32(next + 1), 12);
+  }
+}
+
+/** Each sample is stored as its difference from that of the pixel before. */
+function undoDifferences(row: Uint8Array, { stride, sampleBytes, isLittle }: BlockShape): void {
+  const back = stride * sampleBytes;
+  for (let sample = back; sample < row.length; sample += sampleBytes) {
+    for (let byte = 0, carry = 0; byte < sampleBytes; byte++) {
+      const at = sample + (isLittle ? byte : sampleBytes - 1 - byte);
+      row[at] = carry = row[at] + row[at - back] + (carry >> 8);
+    }
+  }
+}
+
+/** All the samples' highest bytes come first, and each byte is stored as a difference. */
+function undoBytePlanes(row: Uint8Array, { rowSamples, stride, sampleBytes, isLittle }: BlockShape): void {
+  for (let at = stride; at < row.length; at++) row[at] += row[at - stride];
+  const planes = row.slice();
+  for (let byte = 0; byte < sampleBytes; byte++) {
+    const first = isLittle ? sampleBytes - 1 - byte : byte;
+    for (let sample = 0; sample < rowSamples; sample++)
+      row[first + sample * sampleBytes] = planes[byte * rowSamples + sample];
+  }
+}
+
+/** In place. */
+export function undoPredictor(block: Uint8Array, predictor: number, shape: BlockShape): void {
+  if (predictor === 1) return;
+  if (predictor !== 2 && predictor !== 3) throw new Error(`it has the unknown predictor ${predictor}`);
+  const undo = predictor === 2 ? undoDifferences : undoBytePlanes;
+  const rowBytes = shape.rowSamples * shape.sampleBytes;
+  for (let start = 0; start + rowBytes <= block.length; start += rowBytes)
+    undo(block.subarray(start, start + rowBytes), shape);
+}
