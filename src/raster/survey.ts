@@ -6,6 +6,8 @@ import type { Heightmap } from "./heightmap.js";
 
 const BLOCK = 64;
 const SAMPLES_PER_STEP = 1 << 18;
+/** Of the filling of gaps, in one of ours. A browser spends 4 ms on each pause. */
+const FILLING_STEPS = 32;
 
 type Samples = Pick<Heightmap, "width" | "height" | "data">;
 
@@ -65,7 +67,7 @@ export function* surveyMap(map: Samples, name: string): Generator<number, Survey
   const data = map.data.slice();
   const copy = { ...map, data };
   const filling = fillGaps(copy);
-  while (!filling.next().done) yield 0;
+  for (let step = 1; !filling.next().done; step++) if (step % FILLING_STEPS === 0) yield 0;
   const detail: Float32Array[] = [];
   for (let step = 1; step < Math.max(width, height); step *= 2) {
     detail.push(new Float32Array(Math.ceil(width / BLOCK) * Math.ceil(height / BLOCK)));
