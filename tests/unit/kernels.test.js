@@ -6,6 +6,7 @@ import { createTwinKernels } from "../../src/kernels/twins.ts";
 import { BLENDS, MAX_SITE_KINDS, MAX_SITES, NOISE_STYLES } from "../../src/kernels/types.ts";
 import { Workspace } from "../../src/kernels/workspace.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { STAGES } from "../../src/terrain/stages.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
 import { resolveDefinition } from "../../src/world/definition.ts";
 import { hashChunk } from "../support/fingerprint.js";
@@ -181,6 +182,17 @@ describe("SIMD kernels and their twins", () => {
         buildChunkNow(terrainOn(workspace, presets[name]()), address),
       );
       expect(hashChunk(fast)).toBe(hashChunk(plain));
+    }
+  });
+
+  it.each(Object.keys(presets))("give the same heights after each stage of %s", (name) => {
+    for (const stopAfter of STAGES) {
+      const [fast, plain] = [simd, twin].map((workspace) => {
+        const terrain = terrainOn(workspace, { ...presets[name]({ seed: 7 }), stopAfter });
+        workspace.useGrid({ x: -3000, z: -2000, columns: 49, rows: 31, spacing: 128 });
+        return terrain.generateHeights().slice(0, workspace.count);
+      });
+      expect(fast).toEqual(plain);
     }
   });
 
