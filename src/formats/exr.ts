@@ -3,6 +3,7 @@
  * order. So the file is first checked and laid out afresh, after "OpenEXR File Layout" (openexr.com).
  */
 import parseExr from "parse-exr";
+import { joinBytes } from "../math/bytes.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { checkPiz } from "./exr-piz.js";
 import { checkSize, heightOrGap, inflateAtMost, invalidFile, viewOf } from "./file.js";
@@ -71,17 +72,11 @@ function readChannels(list: Cursor): Channel[] {
   return channels;
 }
 
-function join(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  parts.reduce((at, part) => (joined.set(part, at), at + part.length), 0);
-  return joined;
-}
-
 const textBytes = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);
 const integerBytes = (...values: number[]): Uint8Array => new Uint8Array(Int32Array.from(values).buffer);
 
 function attribute(name: string, type: string, value: Uint8Array): Uint8Array {
-  return join([textBytes(name), textBytes(type), integerBytes(value.length), value]);
+  return joinBytes([textBytes(name), textBytes(type), integerBytes(value.length), value]);
 }
 
 /** A file of one tile that begins at (0, 0), whose heights are in the channel Y. */
@@ -95,13 +90,13 @@ function fileOfBlock(
     textBytes(channel === wanted ? "Y" : `other${index}`),
     channel.bytes,
   ]);
-  return join([
+  return joinBytes([
     integerBytes(MAGIC, VERSION | TILED),
-    attribute("channels", "chlist", join([...list, Uint8Array.of(0)])),
+    attribute("channels", "chlist", joinBytes([...list, Uint8Array.of(0)])),
     attribute("compression", "compression", Uint8Array.of(compression)),
     attribute("dataWindow", "box2i", integerBytes(0, 0, block.columns - 1, block.rows - 1)),
     attribute("lineOrder", "lineOrder", Uint8Array.of(0)),
-    attribute("tiles", "tiledesc", join([integerBytes(block.columns, block.rows), Uint8Array.of(0)])),
+    attribute("tiles", "tiledesc", joinBytes([integerBytes(block.columns, block.rows), Uint8Array.of(0)])),
     Uint8Array.of(0),
     // The tile's offset, which the decoder does not read, and its place and level.
     integerBytes(0, 0, 0, 0, 0, 0, block.bytes.length),

@@ -3,7 +3,7 @@
  * row as zeros, and fail over a faulty colour profile that heights do not need.
  */
 import type { DecodedPng } from "fast-png";
-import { crc32 } from "../math/crc.js";
+import { crc32, joinBytes } from "../math/bytes.js";
 import { checkSize, inflateAtMost, viewOf } from "./file.js";
 import { ADAM7_PASSES, unpackInterlaced } from "./png-packed.js";
 
@@ -95,12 +95,5 @@ export function checkAndDecodePng(
     return { ...header, data, channels: 1, isUnpacked: true, ...(header.isIndexed && { palette }) };
   }
 
-  const stripped = new Uint8Array(chunks.reduce((sum, { bytes }) => sum + bytes.length, SIGNATURE_BYTES));
-  stripped.set(file.subarray(0, SIGNATURE_BYTES));
-  let end = SIGNATURE_BYTES;
-  for (const { bytes } of chunks) {
-    stripped.set(bytes, end);
-    end += bytes.length;
-  }
-  return decode(stripped);
+  return decode(joinBytes([file.subarray(0, SIGNATURE_BYTES), ...chunks.map(({ bytes }) => bytes)]));
 }

@@ -58,16 +58,21 @@ export function checkFiniteSamples({ width, data }: Samples, name: string, first
   }
 }
 
+/** A map of nothing but gaps keeps them. */
+function* mend(map: Samples, name: string): Generator<number, void> {
+  // An infinity would spread into the gaps.
+  const infinite = [Infinity, -Infinity].map((value) => map.data.indexOf(value)).find((at) => at >= 0);
+  if (infinite !== undefined) checkFiniteSamples(map, name, infinite, infinite + 1);
+  const filling = fillGaps(map);
+  for (let step = 1; !filling.next().done; step++) if (step % FILLING_STEPS === 0) yield 0;
+}
+
 /** Copies a map, fills its gaps and measures it, pausing with the fraction done. `name` is for errors. */
 export function* surveyMap(map: Samples, name: string): Generator<number, SurveyedMap> {
   const { width, height } = map;
-  // An infinity would spread into the gaps. A map of nothing but gaps keeps them, and is refused below.
-  const infinite = [Infinity, -Infinity].map((value) => map.data.indexOf(value)).find((at) => at >= 0);
-  if (infinite !== undefined) checkFiniteSamples(map, name, infinite, infinite + 1);
   const data = map.data.slice();
   const copy = { ...map, data };
-  const filling = fillGaps(copy);
-  for (let step = 1; !filling.next().done; step++) if (step % FILLING_STEPS === 0) yield 0;
+  if (data.includes(NaN)) yield* mend(copy, name);
   const detail: Float32Array[] = [];
   for (let step = 1; step < Math.max(width, height); step *= 2) {
     detail.push(new Float32Array(Math.ceil(width / BLOCK) * Math.ceil(height / BLOCK)));

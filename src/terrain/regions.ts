@@ -169,9 +169,8 @@ export class Regions {
   #fieldAfter(stage: Stage | undefined): CoarseField {
     const { border, subregions } = this.#layer;
     if (!reaches(stage, "groups")) return this.#createField(this.#regions, NARROW / subregions, false);
-    const [hasBorders, hasSupport] = [reaches(stage, "borders"), reaches(stage, "support")];
-    if (hasBorders && hasSupport) return this.#finished;
-    return this.#createField(this.#subregions, hasBorders ? border : NARROW, hasSupport);
+    if (reaches(stage, "support")) return this.#finished;
+    return this.#createField(this.#subregions, reaches(stage, "borders") ? border : NARROW, false);
   }
 
   #createField(lattice: SiteLattice, border: number, hasSupport: boolean): CoarseField {

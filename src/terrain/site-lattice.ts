@@ -1,7 +1,7 @@
 /** The sites of regions or of subregions: one in each square cell. That of the cell around the origin lies on it. */
 import { PATCH_NODES } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import type { Area } from "../math/geometry.js";
+import { distanceToSpan, type Area } from "../math/geometry.js";
 import { hashToUnit, mixHash } from "../math/hash.js";
 import { smoothStep } from "../math/portable.js";
 import { WindowCache } from "../math/window-cache.js";
@@ -43,10 +43,7 @@ function squareOf(dx: number, dz: number): number {
 
 /** The square of how far a place lies outside an area. */
 function squareGap(x: number, z: number, { minX, minZ, maxX, maxZ }: Area): number {
-  return squareOf(
-    x < minX ? minX - x : x > maxX ? x - maxX : 0,
-    z < minZ ? minZ - z : z > maxZ ? z - maxZ : 0,
-  );
+  return squareOf(distanceToSpan(x, minX, maxX), distanceToSpan(z, minZ, maxZ));
 }
 
 export class SiteLattice {

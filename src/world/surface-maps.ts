@@ -31,14 +31,24 @@ function usePlace(terrain: Terrain, x: number, z: number): void {
   workspace.fill(workspace.height, heightInCell(corners, x / cellSize - cellX, z / cellSize - cellZ));
 }
 
-/** Sets the workspace to each block of a grid in turn, and then calls what `prepare` returns for each of its samples. */
+/** The same for a grid that fits it. */
+function useBlock(terrain: Terrain, block: SampleGrid): void {
+  const { workspace } = terrain;
+  const { columns, rows } = block;
+  const heights = new Float32Array(columns * rows);
+  sampleGenerated(terrain, block, heights);
+  workspace.useGrid(block);
+  for (let row = 0; row < rows; row++)
+    workspace.height.set(heights.subarray(row * columns, (row + 1) * columns), row * workspace.stride);
+}
+
+/** `prepare` sets the workspace to each block of a grid in turn. What it returns is called for each of the block's samples. */
 function eachSample(
   terrain: Terrain,
   grid: SampleGrid,
-  prepare: () => (at: number, sample: number) => void,
+  prepare: (block: SampleGrid) => (at: number, sample: number) => void,
 ): void {
   const { workspace } = terrain;
-  const heights = new Float32Array(BLOCK * BLOCK);
   for (let top = 0; top < grid.rows; top += BLOCK) {
     for (let left = 0; left < grid.columns; left += BLOCK) {
       const [columns, rows] = [Math.min(BLOCK, grid.columns - left), Math.min(BLOCK, grid.rows - top)];
@@ -49,11 +59,7 @@ function eachSample(
         columns,
         rows,
       };
-      sampleGenerated(terrain, block, heights);
-      workspace.useGrid(block);
-      for (let row = 0; row < rows; row++)
-        workspace.height.set(heights.subarray(row * columns, (row + 1) * columns), row * workspace.stride);
-      const visit = prepare();
+      const visit = prepare(block);
       for (let row = 0; row < rows; row++) {
         for (let column = 0; column < columns; column++)
           visit(row * workspace.stride + column, (top + row) * grid.columns + left + column);
@@ -82,7 +88,8 @@ export function sampleWaterLevels(terrain: Terrain, grid: SampleGrid): Float32Ar
   const { workspace, waters } = terrain;
   const levels = new Float32Array(grid.columns * grid.rows).fill(NaN);
   if (waters.isEmpty) return levels;
-  eachSample(terrain, grid, () => {
+  eachSample(terrain, grid, (block) => {
+    useBlock(terrain, block);
     const { level } = waters.survey(workspace, workspace.height);
     return (at, sample) => {
       if (level[at] > workspace.height[at]) levels[sample] = level[at];
@@ -107,7 +114,8 @@ export function climateAt(terrain: Terrain, x: number, z: number): LocalClimate 
 
 export function sampleBiomes(terrain: Terrain, grid: SampleGrid): Uint8Array {
   const indices = new Uint8Array(grid.columns * grid.rows);
-  eachSample(terrain, grid, () => {
+  eachSample(terrain, grid, (block) => {
+    useBlock(terrain, block);
     terrain.measureBiomes();
     return (at, sample) => (indices[sample] = heaviestBiome(at));
   });
@@ -125,7 +133,8 @@ export function sampleMaterials(terrain: Terrain, grid: SampleGrid): Uint8Array 
   }
   const weights = new Uint8Array(grid.columns * grid.rows * count);
   const groups: Uint32Array[] = [];
-  eachSample(terrain, grid, () => {
+  eachSample(terrain, grid, (block) => {
+    workspace.useGrid(block);
     // The rules are weighed on the lattice, as `materialAt` and the scatter weigh them.
     const snap = (place: number): number => Math.round(place / cellSize) * cellSize;
     for (const axis of [workspace.xs, workspace.zs]) axis.set(axis.map(snap));

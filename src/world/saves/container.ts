@@ -2,7 +2,7 @@
 import { deflateSync, Inflate } from "fflate";
 import * as v from "valibot";
 import { invalidArgument } from "../../math/arguments.js";
-import { crc32 } from "../../math/crc.js";
+import { crc32, joinBytes } from "../../math/bytes.js";
 import { messageOf, WorldError } from "../../math/errors.js";
 import { finish } from "../../math/steps.js";
 import { corruptSave } from "./bytes.js";
@@ -85,9 +85,7 @@ export function* inflate({ parts: [packed], length }: Packed): Generator<void, U
     yield;
   }
   if (size < length) throw corruptSave(`it inflates to ${size} bytes instead of ${length}`);
-  const bytes = new Uint8Array(size);
-  pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-  return bytes;
+  return joinBytes(pieces);
 }
 
 /** The checksum is tried before the version, so that a damaged version is not taken for a newer one. */

@@ -1,3 +1,9 @@
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  parts.reduce((at, part) => (joined.set(part, at), at + part.length), 0);
+  return joined;
+}
+
 let crcTable: Int32Array | undefined;
 
 /** The CRC-32 of ZIP and PNG. fflate keeps its own to itself. */
