@@ -29,6 +29,14 @@ export type { ChunkWater } from "./meshing/chunk-water.js";
 export type { Collider, MeshCollider } from "./meshing/collider.js";
 export type { ChunkVolume } from "./meshing/mesh-writer.js";
 export type { PlantCollider } from "./meshing/plant-colliders.js";
+export {
+  readArchive,
+  type Archive,
+  type ArchivePart,
+  type ReadArchiveOptions,
+} from "./world/archives/archive.js";
+export { loadArchive } from "./world/archives/load-archive.js";
+export { writeArchive, type WriteArchiveOptions } from "./world/archives/write-archive.js";
 export type { ResolvedDefinition, WorldDefinition } from "./world/definition.js";
 export {
   applyEffects,
@@ -38,6 +46,7 @@ export {
   type EffectOptions,
 } from "./world/heightmap-tools.js";
 export type { WorldOptions } from "./world/load-maps.js";
+export { definitionFor, type DefinitionOptions } from "./world/presets/from-heightmap.js";
 export { presets, type PresetOptions } from "./world/presets/index.js";
 export type { EditResult, WorldChange } from "./world/changes.js";
 export type { EditOptions } from "./world/editor.js";

@@ -153,7 +153,7 @@ function isInRange({ minimum = -Infinity, maximum = Infinity }: Schema, value: u
 /** The value on another branch, with as much of it as that can hold. */
 export function moveToBranch(branch: Schema, value: unknown, key: string): unknown {
   if (isPair(branch) && hasShape(resolve(branch.items), value)) return [value, value];
-  if (Array.isArray(value) && hasShape(branch, value[0])) return value[0];
+  if (Array.isArray(value) && branch.type !== "array" && hasShape(branch, value[0])) return value[0];
   const start = startingValue(branch, key);
   const isTable = branch.type === "object" && !branch.properties;
   if (isTable && typeof value === "string") return { [value]: 1 };

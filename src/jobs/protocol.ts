@@ -4,8 +4,20 @@ import type { BakeOrder } from "../terrain/bake/bake.js";
 import type { TerrainRecipe } from "../terrain/terrain.js";
 import type { Job, JobOutcome } from "./executor.js";
 
+/** Stands for the ticket of "open", which may need tiles too. */
+export const OPENING = -1;
+
+/** Tiles of an archive, for the job that follows them. Each one's bytes end at its entry of `ends`. */
+export interface Parcel {
+  readonly ticket: number;
+  readonly tiles: readonly number[];
+  readonly ends: readonly number[];
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
 export type Request =
-  | { readonly type: "open"; readonly recipe: TerrainRecipe }
+  | { readonly type: "open"; readonly recipe: Omit<TerrainRecipe, "tiles">; readonly hasTiles: boolean }
+  | ({ readonly type: "parcel" } & Parcel)
   | ({ readonly type: "job" } & Job)
   | { readonly type: "bake"; readonly order: BakeOrder };
 
@@ -17,6 +29,8 @@ export type BakeOutcome =
 export type Reply =
   | { readonly status: "ready" }
   | { readonly status: "broken"; readonly reason: string }
+  /** The request is to be sent again, after these. The worker keeps those that it has for it. */
+  | { readonly status: "wanting"; readonly ticket: number; readonly tiles: readonly number[] }
   | { readonly status: "baking"; readonly fraction: number }
   | BakeOutcome
   | JobOutcome;

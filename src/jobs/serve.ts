@@ -1,12 +1,13 @@
 /** The worker's side of the protocol. */
-import { loadWorkspace } from "../kernels/workspace.js";
+import { loadWorkspace, type Workspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../math/errors.js";
 import { finish } from "../math/steps.js";
 import { startBake, type BakeOrder } from "../terrain/bake/bake.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { Job } from "./executor.js";
 import { nodeModule } from "./node-threads.js";
-import type { Reply, Request } from "./protocol.js";
+import { CargoHold } from "./parcels.js";
+import { OPENING, type Reply, type Request } from "./protocol.js";
 import { buffersOf, startWork } from "./work.js";
 
 const PROGRESS_INTERVAL_MS = 50;
@@ -36,11 +37,15 @@ function connectToPool(receive: (request: Request) => void): Send {
   return (reply, transfer) => port.postMessage(reply, transfer);
 }
 
-function runJob(terrain: Terrain, job: Job, send: Send): void {
+function runJob(terrain: Terrain, job: Job, hold: CargoHold, send: Send): void {
   const { ticket, spare } = job;
   try {
-    const result = finish(startWork(job, { terrain, spare }));
-    send({ status: "done", ticket, result }, [...buffersOf(result)]);
+    const reply = hold.attempt(ticket, () => ({
+      status: "done",
+      ticket,
+      result: finish(startWork(job, { terrain, spare })),
+    }));
+    send(reply, [...buffersOf(reply)]);
   } catch (error) {
     send({ status: "failed", ticket, reason: messageOf(error) });
   }
@@ -69,15 +74,18 @@ async function serveBake(order: BakeOrder, send: Send): Promise<void> {
 /** Makes this worker serve a stream's jobs, or a bake. Call it once, at the top of the file that `createWorker` starts. */
 export function serveJobs(): void {
   let terrain: Terrain | undefined;
+  const hold = new CargoHold();
+  const open = ({ recipe, hasTiles }: Request & { type: "open" }, workspace: Workspace): Reply => {
+    terrain = new Terrain({ ...recipe, tiles: hasTiles ? hold.store : undefined }, workspace);
+    return { status: "ready" };
+  };
   const send: Send = connectToPool((request) => {
-    if (request.type === "job" && terrain) runJob(terrain, request, send);
+    if (request.type === "parcel") hold.stow(request);
+    if (request.type === "job" && terrain) runJob(terrain, request, hold, send);
     if (request.type === "bake") void serveBake(request.order, send);
     if (request.type !== "open") return;
     loadWorkspace()
-      .then((workspace) => {
-        terrain = new Terrain(request.recipe, workspace);
-        send({ status: "ready" });
-      })
+      .then((workspace) => send(hold.attempt(OPENING, () => open(request, workspace))))
       .catch((error: unknown) => send({ status: "broken", reason: messageOf(error) }));
   });
 }

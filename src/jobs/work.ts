@@ -1,6 +1,7 @@
 /** The table of all that a job can be. */
+import { growArea } from "../math/geometry.js";
 import { buildChunk } from "../meshing/chunk.js";
-import type { ChunkAddress } from "../meshing/chunk-layout.js";
+import { chunkCoarseness, chunkSize, type ChunkAddress } from "../meshing/chunk-layout.js";
 import { growFoliage, type FoliageOrder } from "../meshing/foliage.js";
 import type { Snapshot } from "../meshing/snapshot.js";
 import { bakeImpostors } from "../recipes/impostor.js";
@@ -8,7 +9,11 @@ import { paintAtlas } from "../recipes/plants/atlas.js";
 import { growPlant } from "../recipes/plants/grow.js";
 import { bakeLayer } from "../recipes/textures/bake.js";
 import { bakeMottle } from "../recipes/textures/mottle.js";
+import { squareOf } from "../scatter/scatter.js";
 import type { Terrain } from "../terrain/terrain.js";
+
+/** Metres around a job's area that stencils and spacing rules usually reach. */
+const MARGIN = 24;
 
 export interface Workbench {
   readonly terrain: Terrain;
@@ -46,6 +51,18 @@ export interface Work {
 export function startWork({ kind, input }: Work, bench: Workbench): Generator<void, unknown> {
   const start = JOBS[kind] as (input: unknown, bench: Workbench) => Generator<void, unknown>;
   return start(input, bench);
+}
+
+/** The tiles of the world's archive that a job is likely to read. */
+export function tilesFor({ kind, input }: Work, { recipe: { tiles }, cellSize }: Terrain): number[] {
+  if (tiles && kind === "foliage") return tiles.tilesUnder(growArea((input as FoliageOrder).area, MARGIN), 0);
+  if (!tiles || kind !== "chunk") return [];
+  const { level, x, z } = (input as InputOf<"chunk">).address;
+  const size = chunkSize(level, cellSize);
+  return tiles.tilesUnder(
+    growArea(squareOf(x, z, size), MARGIN + size / 16),
+    chunkCoarseness(level, cellSize),
+  );
 }
 
 /** The buffers behind all typed arrays in a result. */

@@ -1,9 +1,12 @@
+import type { TileStore } from "../formats/archive/tile-store.js";
 import { messageOf } from "../math/errors.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
 import { InlineExecutor } from "./inline-executor.js";
 import { unrefTimer } from "./node-threads.js";
+import { packParcel } from "./parcels.js";
 import type { Reply } from "./protocol.js";
+import { tilesFor } from "./work.js";
 import { linkWorker, type AnyWorker, type WorkerLink } from "./worker-link.js";
 
 /** Enough to keep a worker busy through a frame in which the main thread reads no message. */
@@ -16,10 +19,27 @@ const TICK_MS = 1000;
 const SILENT_TICKS_AT_WORK = 5;
 const SILENT_TICKS_AT_START = 15;
 
+/** A worker takes no more jobs while it has been given this many tiles of an archive. */
+const TILES_PER_WORKER = 256;
+
+/** A request, and the tiles that are still to go ahead of it. */
+interface Delivery {
+  readonly ticket: number;
+  readonly tiles: number[];
+  send(): void;
+}
+
+interface Assignment {
+  readonly job: Job;
+  readonly tileCount: number;
+}
+
 interface Member {
   readonly link: WorkerLink;
+  /** After its first parcel, each takes a step for every other. */
+  readonly deliveries: Delivery[];
   /** In the order that the worker runs them. */
-  readonly jobs: Job[];
+  readonly jobs: Assignment[];
   isReady: boolean;
   silentTicks: number;
 }
@@ -59,11 +79,14 @@ export class WorkerPool implements Executor {
 
   get hasStep(): boolean {
     if (this.#fallback) return this.#fallback.hasStep;
+    if (this.#delivering) return true;
     return this.#queue.length > 0 && this.#members.size < this.#options.size && !this.#hasGivenUp;
   }
 
   step(): void {
+    const member = this.#delivering;
     if (this.#fallback) this.#fallback.step();
+    else if (member) this.#sendParcel(member);
     else this.#startWorker();
   }
 
@@ -90,6 +113,32 @@ export class WorkerPool implements Executor {
     return this.#failedStarts >= this.#options.size + SPARE_STARTS;
   }
 
+  get #delivering(): Member | undefined {
+    for (const member of this.#members) if (member.deliveries.length > 0) return member;
+    return undefined;
+  }
+
+  #deliver(member: Member, delivery: Delivery, isUrgent = false): void {
+    if (delivery.tiles.length === 0) return delivery.send();
+    const isAtOnce = isUrgent || member.deliveries.length === 0;
+    member.deliveries.splice(isAtOnce ? 0 : Infinity, 0, delivery);
+    if (isAtOnce) this.#sendParcel(member);
+  }
+
+  #sendParcel(member: Member): void {
+    const { link, deliveries } = member;
+    const [{ ticket, tiles }] = deliveries;
+    const parcel = packParcel(ticket, tiles, this.#terrain.recipe.tiles as TileStore);
+    link.send({ type: "parcel", ...parcel }, [parcel.bytes.buffer]);
+    member.silentTicks = 0;
+    if (tiles.length === 0) deliveries.shift()?.send();
+  }
+
+  #open({ link }: Member): void {
+    const { tiles, ...recipe } = this.#terrain.recipe;
+    link.send({ type: "open", recipe, hasTiles: tiles !== undefined });
+  }
+
   #startWorker(): void {
     let member: Member | undefined;
     try {
@@ -97,9 +146,9 @@ export class WorkerPool implements Executor {
         onReply: (read) => this.#host.receive(() => member && this.#onReply(member, read())),
         onDeath: (reason) => this.#host.receive(() => member && this.#dismiss(member, reason)),
       });
-      member = { link, jobs: [], isReady: false, silentTicks: 0 };
+      member = { link, deliveries: [], jobs: [], isReady: false, silentTicks: 0 };
       this.#members.add(member);
-      link.send({ type: "open", recipe: this.#terrain.recipe });
+      this.#open(member);
     } catch (error) {
       if (member) this.#dismiss(member, messageOf(error));
       else this.#onFailedStart(messageOf(error));
@@ -113,13 +162,24 @@ export class WorkerPool implements Executor {
     while (this.#queue.length > 0) {
       let idlest: Member | undefined;
       for (const member of this.#members) {
-        if (member.isReady && member.jobs.length < (idlest?.jobs.length ?? JOBS_PER_WORKER)) idlest = member;
+        const tileCount = member.jobs.reduce((sum, { tileCount }) => sum + tileCount, 0);
+        const hasRoom = member.isReady && (tileCount < TILES_PER_WORKER || this.#queue[0].isUrgent);
+        if (hasRoom && member.jobs.length < (idlest?.jobs.length ?? JOBS_PER_WORKER)) idlest = member;
       }
       if (!idlest) return;
       const [{ spare, ...job }] = this.#queue.splice(0, 1);
-      idlest.jobs.push(job);
-      idlest.link.send({ type: "job", ...job, spare }, spare && [spare]);
+      const { link, jobs } = idlest;
+      const tiles = tilesFor(job, this.#terrain);
+      jobs.push({ job, tileCount: tiles.length });
+      const send = (): void => link.send({ type: "job", ...job, spare }, spare && [spare]);
+      this.#deliver(idlest, { ticket: job.ticket, tiles, send }, job.isUrgent);
     }
+  }
+
+  #supply(member: Member, { ticket, tiles }: Reply & { status: "wanting" }): void {
+    const job = member.jobs.find(({ job }) => job.ticket === ticket)?.job;
+    const send = (): void => (job ? member.link.send({ type: "job", ...job }) : this.#open(member));
+    this.#deliver(member, { ticket, tiles: [...tiles], send }, true);
   }
 
   #onReply(member: Member, reply: Reply | null): void {
@@ -130,10 +190,12 @@ export class WorkerPool implements Executor {
       member.isReady = true;
       this.#failedStarts = 0;
       this.#assign();
+    } else if (reply?.status === "wanting") {
+      this.#supply(member, reply);
     } else if (reply?.status === "broken" || reply?.status === "failed") {
-      this.#dismiss(member, reply.reason);
+      this.#dismiss(member, reply.reason, "ticket" in reply ? reply.ticket : undefined);
     } else if (reply?.status === "done") {
-      const index = member.jobs.findIndex((job) => job.ticket === reply.ticket);
+      const index = member.jobs.findIndex(({ job }) => job.ticket === reply.ticket);
       if (index >= 0) member.jobs.splice(index, 1);
       this.#assign();
       this.#host.settle(reply);
@@ -142,7 +204,8 @@ export class WorkerPool implements Executor {
 
   #tick(): void {
     for (const member of this.#members) {
-      const isAwaited = !member.isReady || member.jobs.length > 0;
+      // While the game draws no frames, no parcels go out.
+      const isAwaited = (!member.isReady || member.jobs.length > 0) && member.deliveries.length === 0;
       member.silentTicks = isAwaited ? member.silentTicks + 1 : 0;
       if (member.silentTicks <= (member.isReady ? SILENT_TICKS_AT_WORK : SILENT_TICKS_AT_START)) continue;
       if (member.isReady) {
@@ -156,16 +219,15 @@ export class WorkerPool implements Executor {
   }
 
   /** Only the job that the worker was on is charged with the failure. Those behind it go to another worker. */
-  #dismiss(member: Member, reason: string): void {
+  #dismiss(member: Member, reason: string, ticket = member.jobs.at(0)?.job.ticket): void {
     if (!this.#members.delete(member)) return;
     member.link.close();
     if (!member.isReady) return this.#onFailedStart(reason);
 
-    const running = member.jobs.shift();
-    this.#queue.unshift(...member.jobs);
+    this.#queue.unshift(...member.jobs.map(({ job }) => job).filter((job) => job.ticket !== ticket));
     this.#assign();
-    if (running)
-      this.#host.settle({ status: "failed", ticket: running.ticket, reason: `a worker failed: ${reason}` });
+    if (ticket !== undefined)
+      this.#host.settle({ status: "failed", ticket, reason: `a worker failed: ${reason}` });
     this.#fallBackIfAlone(reason);
   }
 

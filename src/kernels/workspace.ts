@@ -73,6 +73,8 @@ export class Workspace implements Grid {
   rows = 0;
   stride = 0;
   isScattered = false;
+  /** For a picture from afar: the metres between an archive's samples that will do. At 0 the ground is exact. */
+  coarseness = 0;
 
   readonly height: Plane;
   readonly east: Plane;

@@ -18,7 +18,7 @@ import type { GridRange } from "../ground/edit-tree.js";
 import { GeneratedGround } from "../ground/generated-ground.js";
 import { Stack } from "../ground/stack.js";
 import type { Terrain } from "../terrain/terrain.js";
-import type { ChunkAddress } from "./chunk-layout.js";
+import { chunkCoarseness, type ChunkAddress } from "./chunk-layout.js";
 import { CHUNK_MARGIN, footprintOf, planeOf, thinnedSide, type Snapshot } from "./snapshot.js";
 
 const ROWS_PER_STEP = 12;
@@ -80,12 +80,9 @@ function readColumns<Values extends Int32Array | Uint8Array>(
   return into;
 }
 
-function* generateHeights(
-  terrain: Terrain,
-  range: GridRange,
-  spacing: number,
-): Generator<void, Float32Array> {
-  const { workspace } = terrain;
+function* generateHeights(terrain: Terrain, range: GridRange, level: number): Generator<void, Float32Array> {
+  const { workspace, cellSize } = terrain;
+  const spacing = cellSize * (1 << level);
   const side = range.maxX - range.minX + 1;
   const heights = new Float32Array(side * side);
   for (let row = 0; row < side; row += ROWS_PER_STEP) {
@@ -97,7 +94,8 @@ function* generateHeights(
       rows,
       spacing,
     });
-    workspace.copyOut(terrain.generateHeights(), heights, { start: row * side, stride: side });
+    terrain.fromAfar(chunkCoarseness(level, cellSize), () => terrain.generateHeights());
+    workspace.copyOut(workspace.height, heights, { start: row * side, stride: side });
     yield;
   }
   return heights;
@@ -182,7 +180,7 @@ export function* assembleBlock(
     });
     return own.over(generated.stackAt(x, z, level));
   };
-  const heights = yield* generateHeights(terrain, range, cellSize);
+  const heights = yield* generateHeights(terrain, range, address.level);
   return {
     block: new Block(range, cellSize, heights, (x, z) => stackOf(slotAt(x, z))),
     extents: slots,

@@ -31,6 +31,11 @@ export function chunkSize(level: number, cellSize: number): number {
   return CHUNK_CELLS * cellSize * (1 << level);
 }
 
+/** The `Workspace.coarseness` of a chunk: the spacing of its texels, unless they lie on every point of the lattice. */
+export function chunkCoarseness(level: number, cellSize: number): number {
+  return level > 1 ? chunkSize(level, cellSize) / (SPLAT_SIDE - 1) : 0;
+}
+
 /** The grid vertex at a place on the rim, which runs from the origin along x and on around the chunk. */
 export function rimVertex(place: number): number {
   const along = place % CHUNK_CELLS;

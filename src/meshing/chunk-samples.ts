@@ -17,6 +17,7 @@ export interface ChunkSamples {
   readonly z: number;
   /** Metres between texels. */
   readonly spacing: number;
+  readonly coarseness: number;
   readonly heights: Float32Array;
 }
 
@@ -31,7 +32,8 @@ export function* fillHeights(terrain: Terrain, samples: ChunkSamples, rowsPerSte
   for (let row = 0; row < SAMPLE_SIDE; row += rowsPerStep) {
     const rows = Math.min(rowsPerStep, SAMPLE_SIDE - row);
     workspace.useGrid({ x: x - spacing, z: z + (row - 1) * spacing, columns: SAMPLE_SIDE, rows, spacing });
-    heights.set(terrain.generateHeights().subarray(0, workspace.count), row * SAMPLE_STRIDE);
+    terrain.fromAfar(samples.coarseness, () => terrain.generateHeights());
+    heights.set(workspace.height.subarray(0, workspace.count), row * SAMPLE_STRIDE);
     yield;
   }
 }
@@ -75,9 +77,11 @@ export function* fillSplatMap(
         workspace.north[index] += lifts[at] + (lifts[at + SAMPLE_STRIDE] - lifts[at]) * stencilTexels;
       }
     };
-    terrain.weighMaterials(
-      (group) => copyToBand(1 + group),
-      stencilTexels >= 1 ? loadStencil : generateStencil,
+    terrain.fromAfar(samples.coarseness, () =>
+      terrain.weighMaterials(
+        (group) => copyToBand(1 + group),
+        stencilTexels >= 1 ? loadStencil : generateStencil,
+      ),
     );
     yield;
   }

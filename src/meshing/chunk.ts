@@ -1,5 +1,5 @@
 import { heightInCell, normalInCell, type CellCorners } from "../ground/cell.js";
-import type { Vec3 } from "../math/geometry.js";
+import { growArea, type Vec3 } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { assembleBlock } from "./chunk-block.js";
@@ -8,6 +8,7 @@ import {
   CHUNK_CELLS,
   CHUNK_SIDE,
   CHUNK_VERTICES,
+  chunkCoarseness,
   chunkKey,
   chunkSize,
   SPLAT_SIDE,
@@ -192,7 +193,7 @@ export function* buildChunk(
   const { positions, normals, heights } = buffers;
   const isWide = terrain.weightGroups > PALETTE_GROUPS;
   const splat = isWide ? takeWideMap(1 + terrain.weightGroups) : buffers.splat;
-  const samples = { x, z, spacing, heights };
+  const samples = { x, z, spacing, heights, coarseness: chunkCoarseness(level, terrain.cellSize) };
   yield* fillHeights(terrain, samples, rowsPerStep);
   const lifts = snapshot?.offsets && spreadOffsets(snapshot.offsets, level);
   if (lifts) applyLifts(samples, lifts, level);
@@ -202,9 +203,14 @@ export function* buildChunk(
 
   const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
   const { minY, maxY } = fillGrid(samples, originY, { ...buffers, splat });
-  const skirtDepth = hangSkirt(samples, positions, normals);
-  // The texels of level 1 lie on every lattice point, so nothing hides between them.
   const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
+  // A neighbour may be drawn from another of an archive's overviews, which differs by what that hides.
+  const slack =
+    terrain.recipe.tiles && level > 0
+      ? 2 * terrain.hiddenDetail(growArea(area, 4 * spacing), 2 * spacing)
+      : 0;
+  const skirtDepth = hangSkirt(samples, { positions, normals }, slack);
+  // The texels of level 1 lie on every lattice point, so nothing hides between them.
   const hidden =
     level > 1 ? terrain.hiddenDetail(area, spacing) + Math.min(snapshot?.relief ?? 0, 2 * spacing) : 0;
   if (!terrain.waters.isEmpty) yield;

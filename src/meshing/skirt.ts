@@ -32,11 +32,15 @@ function deepestGap({ heights }: ChunkSamples): number {
   return gap;
 }
 
-/** Writes the skirt's vertices after the grid's, and returns its depth. */
-export function hangSkirt(samples: ChunkSamples, positions: Float32Array, normals: Uint32Array): number {
+/** Writes the skirt's vertices after the grid's, and returns its depth. `slack` is how far a neighbour's heights may differ from ours. */
+export function hangSkirt(
+  samples: ChunkSamples,
+  { positions, normals }: { positions: Float32Array; normals: Uint32Array },
+  slack: number,
+): number {
   // The extra cell covers the single pixels that rounding opens between any two meshes.
   const cell = 2 * samples.spacing;
-  const depth = deepestGap(samples) + cell;
+  const depth = deepestGap(samples) + cell + slack;
   const size = CHUNK_CELLS * cell;
   for (let place = 0; place < RIM_VERTICES; place++) {
     const top = rimVertex(place);

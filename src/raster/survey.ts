@@ -1,21 +1,20 @@
-/** A heightmap's own copy of its samples, with what level of detail must know about them. */
+/** A heightmap's samples, with what level of detail must know about them. */
 import { Digest } from "../math/digest.js";
 import { WorldError } from "../math/errors.js";
-import { fillGaps } from "./gaps.js";
 import type { Heightmap } from "./heightmap.js";
 
 const BLOCK = 64;
 const SAMPLES_PER_STEP = 1 << 18;
-/** Of the filling of gaps, in one of ours. A browser spends 4 ms on each pause. */
-const FILLING_STEPS = 32;
 
 type Samples = Pick<Heightmap, "width" | "height" | "data">;
 
 /** Plain data, so that it can be sent to a worker. */
-export interface SurveyedMap {
+export interface SurveyedMap<Data = Float32Array> {
   readonly width: number;
   readonly height: number;
-  readonly data: Float32Array;
+  readonly data: Data;
+  /** Its samples run from 0 for black to 1 for white. */
+  readonly isNormalized?: boolean;
   readonly min: number;
   readonly max: number;
   /** Of its size and samples. A save holds it, to know its ground again. */
@@ -58,32 +57,24 @@ export function checkFiniteSamples({ width, data }: Samples, name: string, first
   }
 }
 
-/** A map of nothing but gaps keeps them. */
-function* mend(map: Samples, name: string): Generator<number, void> {
-  // An infinity would spread into the gaps.
-  const infinite = [Infinity, -Infinity].map((value) => map.data.indexOf(value)).find((at) => at >= 0);
-  if (infinite !== undefined) checkFiniteSamples(map, name, infinite, infinite + 1);
-  const filling = fillGaps(map);
-  for (let step = 1; !filling.next().done; step++) if (step % FILLING_STEPS === 0) yield 0;
+/** The blocks of a map's `detail`, and the number of its steps. */
+export function shapeOfDetail({ width, height }: Omit<Samples, "data">) {
+  const steps = 32 - Math.clz32(Math.max(width, height) - 1);
+  return { columns: Math.ceil(width / BLOCK), rows: Math.ceil(height / BLOCK), steps };
 }
 
-/** Copies a map, fills its gaps and measures it, pausing with the fraction done. `name` is for errors. */
+/** Measures a map, pausing with the fraction done. The result shares its samples. `name` is for errors. */
 export function* surveyMap(map: Samples, name: string): Generator<number, SurveyedMap> {
-  const { width, height } = map;
-  const data = map.data.slice();
-  const copy = { ...map, data };
-  if (data.includes(NaN)) yield* mend(copy, name);
-  const detail: Float32Array[] = [];
-  for (let step = 1; step < Math.max(width, height); step *= 2) {
-    detail.push(new Float32Array(Math.ceil(width / BLOCK) * Math.ceil(height / BLOCK)));
-  }
+  const { width, height, data } = map;
+  const { columns, rows, steps } = shapeOfDetail(map);
+  const detail = Array.from({ length: steps }, () => new Float32Array(columns * rows));
 
   const digest = new Digest();
   let min = Infinity;
   let max = -Infinity;
   const rowsPerStep = Math.ceil(SAMPLES_PER_STEP / width);
   for (let row = 0; row < height; row++) {
-    checkFiniteSamples(copy, name, row * width, (row + 1) * width);
+    checkFiniteSamples(map, name, row * width, (row + 1) * width);
     for (let column = 0; column < width; column++) {
       const value = data[row * width + column];
       if (value < min) min = value;
@@ -91,7 +82,7 @@ export function* surveyMap(map: Samples, name: string): Generator<number, Survey
     }
     digest.addArray(data.subarray(row * width, (row + 1) * width));
     for (let level = 0; level < detail.length && row % (1 << level) === 0; level++) {
-      surveyRow(copy, row, 1 << level, detail[level]);
+      surveyRow(map, row, 1 << level, detail[level]);
     }
     if ((row + 1) % rowsPerStep === 0) yield row / height;
   }
@@ -99,7 +90,7 @@ export function* surveyMap(map: Samples, name: string): Generator<number, Survey
 }
 
 /** How much of a part of the map can hide between readings that lie `step` samples apart. */
-export function hiddenDetail(map: SurveyedMap, span: SampleSpan, step: number): number {
+export function hiddenDetail(map: SurveyedMap<unknown>, span: SampleSpan, step: number): number {
   const blockColumns = Math.ceil(map.width / BLOCK);
   const blockOf = (sample: number, size: number): number =>
     Math.floor(Math.min(Math.max(sample, 0), size - 1) / BLOCK);

@@ -6,6 +6,7 @@ import { clamp } from "../math/geometry.js";
 import { smoothStep } from "../math/portable.js";
 import { fields, numberIn } from "../math/schema.js";
 import { Fractal } from "./fractal.js";
+import { areaSchema, PlacedMap, type Sources } from "./placed-maps.js";
 import type { WaterPlanes } from "./water/planes.js";
 
 export const BIOMES = [
@@ -24,6 +25,22 @@ export type Biome = (typeof BIOMES)[number];
 
 const OCTAVES = 6;
 
+const reliefSchema = fields({
+  area: areaSchema,
+  /** The most metres between its samples. */
+  spacing: numberIn(1, 1e6),
+  /** The moisture that a deep valley gains, and a ridge loses. */
+  valleys: v.optional(numberIn(0, 1), 0.15),
+  /** The moisture that a broad slope gains where the wind climbs it, and loses in the lee. */
+  rainShadow: v.optional(numberIn(0, 1), 0.1),
+  /** Where the wind blows to: 0 is toward +z, and π/2 toward +x. */
+  wind: v.optional(numberIn(-2 * Math.PI, 2 * Math.PI, "an angle in radians, from -2π to 2π"), Math.PI / 2),
+  /** The degrees that a steep slope gains where it faces -z, and loses where it faces +z. */
+  sun: v.optional(numberIn(-50, 50), 2),
+});
+
+export type ResolvedRelief = v.InferOutput<typeof reliefSchema>;
+
 export const climateSchema = fields({
   /** The mean at y = 0, in °C. */
   temperature: v.optional(numberIn(-100, 100), 11),
@@ -35,6 +52,8 @@ export const climateSchema = fields({
   wavelength: v.optional(numberIn(8, 1e7), 3000),
   /** The degrees by which it is colder for each metre of height. */
   lapse: v.optional(numberIn(0, 1), 0.0065),
+  /** Within an area, the lie of the land changes them too. It is baked. */
+  relief: v.optional(reliefSchema),
 });
 
 /** A definition's `climate`. */
@@ -65,8 +84,14 @@ export class Climate {
   readonly #climate: ResolvedClimate;
   readonly #warmth: Fractal;
   readonly #damp: Fractal;
+  readonly #baked: { readonly warmth: PlacedMap; readonly damp: PlacedMap } | undefined;
 
-  constructor(climate: ResolvedClimate, seed: number) {
+  constructor(climate: ResolvedClimate, sources: Sources) {
+    const { seed, climateBake: bake } = sources;
+    this.#baked = bake && {
+      warmth: new PlacedMap(bake.temperature, bake.area, sources),
+      damp: new PlacedMap(bake.moisture, bake.area, sources),
+    };
     const shape = { wavelength: climate.wavelength, octaves: OCTAVES, gain: 0.55 };
     this.#climate = climate;
     this.#warmth = new Fractal(
@@ -83,8 +108,10 @@ export class Climate {
     const planes = climatePlanes();
     const { temperature, moisture, lapse } = this.#climate;
     this.#warmth.writeTo(workspace, noise);
+    this.#baked?.warmth.addTo(workspace, noise);
     for (let at = 0; at < count; at++) planes.temperature[at] = temperature + noise[at] - lapse * heights[at];
     this.#damp.writeTo(workspace, noise);
+    this.#baked?.damp.addTo(workspace, noise);
     for (let at = 0; at < count; at++) planes.moisture[at] = clamp(moisture + noise[at], 0, 1);
     return planes;
   }

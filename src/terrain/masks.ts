@@ -10,7 +10,7 @@ import type { ReliefMeasure } from "../raster/relief.js";
 import { BIOMES, climatePlanes } from "./climate.js";
 import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
-import { findMap, readPlacedMap, type PlacedMap, type Sources } from "./placed-maps.js";
+import { findMap, PlacedMap, type Sources } from "./placed-maps.js";
 import { Regions } from "./regions.js";
 import { waterPlanes } from "./water/planes.js";
 
@@ -31,11 +31,14 @@ export function isOfRelief(by: string): by is ReliefMeasure {
 /** Steep enough to be a step, and still finite in float32 after any height is multiplied by it. */
 const HARD_EDGE = 1e9;
 
-function writeMeasure(workspace: Workspace, measure: (x: number, z: number) => number): Plane {
-  const { xs, zs, stride, rows, isScattered, maskInput } = workspace;
+function writeMeasure(
+  workspace: Workspace,
+  measure: (x: number, z: number, coarseness: number) => number,
+): Plane {
+  const { xs, zs, stride, rows, isScattered, maskInput, coarseness } = workspace;
   for (let row = 0, index = 0; row < rows; row++) {
     for (let column = 0; column < stride; column++, index++)
-      maskInput[index] = measure(xs[column], zs[isScattered ? column : row]);
+      maskInput[index] = measure(xs[column], zs[isScattered ? column : row], coarseness);
   }
   return maskInput;
 }
@@ -80,9 +83,9 @@ function measurePolygon({ points, from, to, jitter }: ResolvedMask & { by: "poly
 
 /** The last map that covers a sample gives its measure, and 0 stands for none. */
 function measureMaps(maps: readonly PlacedMap[]) {
-  const valueAt = (x: number, z: number): number => {
+  const valueAt = (x: number, z: number, coarseness: number): number => {
     for (let index = maps.length - 1; index >= 0; index--) {
-      const value = readPlacedMap(maps[index], x, z);
+      const value = maps[index].read(x, z, coarseness);
       if (!Number.isNaN(value)) return value;
     }
     return 0;
@@ -136,7 +139,7 @@ function compileMeasure(
         climatePlanes().biomes.filter((_, index) => mask.biomes.includes(BIOMES[index])),
       );
     case "image":
-      return measureMaps([{ ...findMap(sources, mask.source), area: mask.area }]);
+      return measureMaps([new PlacedMap(findMap(sources, mask.source), mask.area, sources)]);
     case "region": {
       if (!sources.regions)
         throw new WorldError("invalid-definition", 'A region mask needs a "regions" layer.');
@@ -147,7 +150,11 @@ function compileMeasure(
       };
     }
     case "flow":
-      return measureMaps([...sources.bakes.values()].map(({ flow }) => flow));
+      return measureMaps(
+        [...sources.bakes.values()].flatMap(({ flow, area }) =>
+          flow ? new PlacedMap(flow, area, sources) : [],
+        ),
+      );
     case "distance":
       return measureDistance(mask);
     case "polygon":

@@ -1,12 +1,14 @@
 /** Materials, and the rules that spread them. Each one covers those before it where its masks allow. */
 import * as v from "valibot";
+import { MAX_SAMPLES } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { describe, WorldError, type WorldErrorCode } from "../math/errors.js";
+import { clamp } from "../math/geometry.js";
 import { fields, flag, hexColor, listOf, name, numberIn, oneOf, quoted } from "../math/schema.js";
 import { GROUND_TEXTURES } from "../recipes/textures/names.js";
 import { materialMasksSchema } from "./mask-schema.js";
 import { compileMasks, type MaskWriter } from "./masks.js";
-import type { Sources } from "./placed-maps.js";
+import { areaSchema, findMap, PlacedMap, type Sources } from "./placed-maps.js";
 
 export const MAX_MATERIALS = 32;
 export const MATERIALS_PER_TEXEL = 4;
@@ -34,6 +36,8 @@ const materialSchema = fields({
   friction: v.optional(numberIn(0, 100), 0.8),
   /** Where it covers the materials before it. The first material lies under all others and has no rule. */
   where: v.optional(materialMasksSchema),
+  /** One channel of a splat map: its share of the ground, from 0 to 1. What the shares leave goes to the materials without one. */
+  weight: v.optional(fields({ source: name(), area: areaSchema })),
 });
 
 /** One entry of a definition's `materials`. */
@@ -64,6 +68,9 @@ export class MaterialRules {
   /** How many texels it takes to hold every material's weight. */
   readonly groups: number;
   readonly #masks: readonly (MaskWriter | undefined)[];
+  readonly #weights: readonly (PlacedMap | undefined)[];
+  /** What the shares of later materials have left of each sample. */
+  readonly #unshared: Float32Array;
 
   constructor(materials: readonly ResolvedMaterial[], sources: Sources) {
     this.measures = new Set(materials.flatMap(({ where = [] }) => where.map(({ by }) => by)));
@@ -71,6 +78,10 @@ export class MaterialRules {
     this.#masks = materials.map(
       ({ name, where }) => where && compileMasks(where, sources, `material/${name}`),
     );
+    this.#weights = materials.map(({ weight }, index) =>
+      weight && index > 0 ? new PlacedMap(findMap(sources, weight.source), weight.area, sources) : undefined,
+    );
+    this.#unshared = new Float32Array(this.#weights.some(Boolean) ? MAX_SAMPLES : 0);
   }
 
   /**
@@ -81,15 +92,31 @@ export class MaterialRules {
     const planes = { cover: workspace.mask, uncovered: workspace.uncovered };
     workspace.fill(planes.uncovered, 1);
     workspace.fill(workspace.texels, 0);
+    this.#unshared.fill(1, 0, workspace.count);
     for (let index = this.#masks.length - 1; index >= 0; index--) {
       const channel = index % MATERIALS_PER_TEXEL;
       const writeMask = this.#masks[index];
+      const weight = this.#weights[index];
       if (writeMask) writeMask(workspace, workspace.height);
-      else workspace.fill(planes.cover, index === 0 ? 1 : 0);
+      else workspace.fill(planes.cover, index === 0 || weight ? 1 : 0);
+      if (weight) this.#coverShare(workspace, weight);
       workspace.kernels.packWeight(workspace, workspace.texels, channel, planes);
 
       if (channel === 0) take(index / MATERIALS_PER_TEXEL);
       if (channel === 0 && index > 0) workspace.fill(workspace.texels, 0);
+    }
+  }
+
+  /** A material covers only what later ones have left, so to get its share of the whole it must cover more of that. */
+  #coverShare(workspace: Workspace, weight: PlacedMap): void {
+    const { mask, maskInput: shares, count } = workspace;
+    workspace.fill(shares, 0);
+    weight.addTo(workspace, shares);
+    for (let at = 0; at < count; at++) {
+      const left = this.#unshared[at];
+      const share = clamp(shares[at], 0, left) * mask[at];
+      mask[at] = share > 0 ? share / left : 0;
+      this.#unshared[at] = left - share;
     }
   }
 }

@@ -1,12 +1,23 @@
 /** Grids of samples that are laid over an area of the world. */
 import * as v from "valibot";
+import { tilesIn, type TileStore } from "../formats/archive/tile-store.js";
+import {
+  levelsOf,
+  openLevels,
+  TILE_SIDE,
+  type Gridded,
+  type Level,
+} from "../formats/archive/tiled-raster.js";
+import type { Plane } from "../kernels/types.js";
+import type { Workspace } from "../kernels/workspace.js";
 import { describe, WorldError } from "../math/errors.js";
 import type { Area } from "../math/geometry.js";
 import { coordinate, fields } from "../math/schema.js";
+import { readBetween, type Samples } from "../raster/samples.js";
 import type { SurveyedMap } from "../raster/survey.js";
 import type { RegionsLayer } from "./regions.js";
 import type { Stage } from "./stages.js";
-import type { RiverNet } from "./water/river-net.js";
+import type { RiverNet } from "./water/reaches.js";
 
 export const areaSchema = v.pipe(
   fields({ minX: coordinate(), minZ: coordinate(), maxX: coordinate(), maxZ: coordinate() }),
@@ -16,50 +27,112 @@ export const areaSchema = v.pipe(
   ),
 );
 
-/** Corner samples lie on the area's corners, column 0 at minX and row 0 at maxZ. */
-export interface PlacedMap {
-  readonly area: Area;
-  readonly width: number;
-  readonly height: number;
-  readonly data: Float32Array;
-}
+/** One of the game's heightmaps, or the heights of a bake. */
+export type SourceMap = SurveyedMap<Gridded["data"]>;
 
 /** What was made for a `bake` layer, which has heights, or for a `rivers` layer. */
 export interface Bake {
-  readonly heights?: SurveyedMap;
+  readonly area: Area;
+  readonly heights?: SourceMap;
   readonly rivers?: RiverNet;
-  /** The square metres that drain through each sample. */
-  readonly flow: PlacedMap;
+  /** The square metres that drain through each sample. An archive keeps it only if a mask reads it. */
+  readonly flow?: Gridded;
+  /** Of one from an archive. Any other follows from the definition. */
+  readonly fingerprint?: string;
+}
+
+/** What the lie of the land adds to the climate. */
+export interface ClimateBake {
+  readonly area: Area;
+  readonly temperature: Gridded;
+  readonly moisture: Gridded;
 }
 
 /** All that layers and masks read, besides the heights. */
 export interface Sources {
   readonly seed: number;
-  /** The game's heightmaps. */
-  readonly maps: ReadonlyMap<string, SurveyedMap>;
+  /** The game's heightmaps, under `mapKeyOf` what names them. */
+  readonly maps: ReadonlyMap<string, SourceMap>;
   /** By the index of their layer, in order. */
   readonly bakes: ReadonlyMap<number, Bake>;
+  readonly climateBake?: ClimateBake;
+  /** Where some of those lie in an archive. It is no plain data: each thread has its own. */
+  readonly tiles?: TileStore;
   /** The definition's `regions` layer. */
   readonly regions?: RegionsLayer;
   readonly stopAfter?: Stage;
   readonly seaLevel?: number;
 }
 
-export function findMap({ maps }: Sources, source: string): SurveyedMap {
-  const map = maps.get(source);
+export function findMap({ maps }: Sources, key: string): SourceMap {
+  const map = maps.get(key);
   if (map) return map;
-  throw new WorldError("invalid-definition", `The heightmap ${describe(source)} was not given.`);
+  throw new WorldError("invalid-definition", `The heightmap ${describe(key)} was not given.`);
 }
 
-/** Linear between samples, and NaN outside the area. */
-export function readPlacedMap({ area, width, height, data }: PlacedMap, x: number, z: number): number {
-  if (x < area.minX || x > area.maxX || z < area.minZ || z > area.maxZ) return NaN;
-  const column = ((x - area.minX) * (width - 1)) / (area.maxX - area.minX);
-  const row = ((area.maxZ - z) * (height - 1)) / (area.maxZ - area.minZ);
-  const left = Math.min(Math.floor(column), width - 2);
-  const top = Math.min(Math.floor(row), height - 2);
-  const at = top * width + left;
-  const above = data[at] + (column - left) * (data[at + 1] - data[at]);
-  const below = data[at + width] + (column - left) * (data[at + width + 1] - data[at + width]);
-  return above + (row - top) * (below - above);
+/** Corner samples lie on the area's corners, column 0 at minX and row 0 at maxZ. */
+export class PlacedMap {
+  readonly area: Area;
+  readonly #levels: readonly Samples[];
+  /** The most metres between the samples of each. */
+  readonly #spacings: readonly number[];
+
+  constructor(map: Gridded, area: Area, { tiles }: Pick<Sources, "tiles">) {
+    this.area = area;
+    this.#levels = openLevels(map, tiles);
+    this.#spacings = this.#levels.map(({ width, height }) =>
+      Math.max((area.maxX - area.minX) / (width - 1), (area.maxZ - area.minZ) / (height - 1)),
+    );
+    if (map.data instanceof Float32Array) return;
+    const grids = levelsOf({ ...map, data: map.data });
+    tiles?.place(map.data.first, area, (part, coarseness) =>
+      this.#tilesUnder(part, grids[this.#levelFor(coarseness)]),
+    );
+  }
+
+  /** Its own, or those of the coarsest overview that will do. */
+  samplesFor(coarseness: number): Samples {
+    return this.#levels[this.#levelFor(coarseness)];
+  }
+
+  /** Fractional, and not clamped. */
+  columnOf(x: number, { width }: { width: number }): number {
+    return ((x - this.area.minX) * (width - 1)) / (this.area.maxX - this.area.minX);
+  }
+
+  rowOf(z: number, { height }: { height: number }): number {
+    return ((this.area.maxZ - z) * (height - 1)) / (this.area.maxZ - this.area.minZ);
+  }
+
+  /** Linear between samples, and NaN outside the area. */
+  read(x: number, z: number, coarseness = 0): number {
+    const { area } = this;
+    if (x < area.minX || x > area.maxX || z < area.minZ || z > area.maxZ) return NaN;
+    const samples = this.samplesFor(coarseness);
+    return readBetween(samples, this.columnOf(x, samples), this.rowOf(z, samples));
+  }
+
+  /** Adds what it reads on the workspace's grid, and nothing outside its area. */
+  addTo({ xs, zs, stride, rows, isScattered, coarseness }: Workspace, plane: Plane): void {
+    for (let row = 0, at = 0; row < rows; row++) {
+      for (let column = 0; column < stride; column++, at++)
+        plane[at] += this.read(xs[column], zs[isScattered ? column : row], coarseness) || 0;
+    }
+  }
+
+  #levelFor(coarseness: number): number {
+    let level = 0;
+    while (level + 1 < this.#spacings.length && this.#spacings[level + 1] <= coarseness) level++;
+    return level;
+  }
+
+  /** A cubic reads two samples to each side. */
+  #tilesUnder(part: Area, level: Level): number[] {
+    return tilesIn(level, {
+      left: (this.columnOf(part.minX, level) - 2) / TILE_SIDE,
+      right: (this.columnOf(part.maxX, level) + 2) / TILE_SIDE,
+      top: (this.rowOf(part.maxZ, level) - 2) / TILE_SIDE,
+      bottom: (this.rowOf(part.minZ, level) + 2) / TILE_SIDE,
+    });
+  }
 }

@@ -49,7 +49,7 @@ export class Terrain {
     this.#layers = compileLayers(layersOf(recipe), recipe);
     this.#rules = new MaterialRules(recipe.materials, recipe);
     this.waters = new Waters(this.#layers, reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined);
-    this.#climate = new Climate(recipe.climate, recipe.seed);
+    this.#climate = new Climate(recipe.climate, recipe);
     this.geology = new Geology(recipe);
     this.volumes = new Volumes(recipe, (x, z) => {
       workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
@@ -62,6 +62,16 @@ export class Terrain {
   /** How many texels it takes to hold every material's weight. */
   get weightGroups(): number {
     return this.#rules.groups;
+  }
+
+  /** Runs work for a picture from afar, in which an archive's overviews stand in for samples that lie closer than `coarseness`. */
+  fromAfar<Result>(coarseness: number, work: () => Result): Result {
+    this.workspace.coarseness = coarseness;
+    try {
+      return work();
+    } finally {
+      this.workspace.coarseness = 0;
+    }
   }
 
   generateHeights(into: Plane = this.workspace.height): Plane {

@@ -1,13 +1,18 @@
-/** Checks and runs the `bake` and `rivers` layers of a definition. */
+/** Checks and runs the `bake` and `rivers` layers of a definition, and its `climate.relief`. */
 import { runBake, type BakeOptions } from "../jobs/run-bake.js";
 import { WorldError } from "../math/errors.js";
 import type { Area } from "../math/geometry.js";
 import { MAX_RASTER_SAMPLES } from "../raster/raster.js";
 import { sizeFor, type RasterSize } from "../raster/resample.js";
 import type { ResolvedEffect } from "../terrain/bake/effect-schema.js";
+import type { ResolvedLayer } from "../terrain/operators/index.js";
 import type { Bake, Sources } from "../terrain/placed-maps.js";
 import { layersOf } from "../terrain/stages.js";
 import type { ResolvedDefinition } from "./definition.js";
+
+export function isBaked(layer: ResolvedLayer): layer is ResolvedLayer & { op: "bake" | "rivers" } {
+  return layer.op === "bake" || layer.op === "rivers";
+}
 
 export function checkRasterSize({ width, height }: RasterSize, subject: string, wayOut: string): number {
   if (width * height <= MAX_RASTER_SAMPLES) return width * height;
@@ -32,36 +37,37 @@ export function checkResampling(area: Area, effects: readonly ResolvedEffect[], 
   );
 }
 
-/** Refuses a bake that is too large. Returns the most samples of each. */
+/** Refuses a bake that is too large. Returns the most samples of each, with that of the climate last. */
 export function checkBakes(definition: ResolvedDefinition): number[] {
-  return layersOf(definition).flatMap((layer, index) => {
-    if (layer.op !== "bake" && layer.op !== "rivers") return [];
+  const sizes = layersOf(definition).flatMap((layer, index) => {
+    if (!isBaked(layer)) return [];
     const samples = checkSpacing(layer.area, layer.spacing, `terrain[${index}].spacing`);
     if (layer.op === "rivers") return samples;
     return Math.max(samples, ...checkResampling(layer.area, layer.effects, `terrain[${index}].effects`));
   });
+  const { relief } = definition.climate;
+  return relief ? [...sizes, checkSpacing(relief.area, relief.spacing, "climate.relief.spacing")] : sizes;
 }
 
 /** One after another, since each reads those before it. `sizes` are those of `checkBakes`. */
 export async function runBakes(
   definition: ResolvedDefinition,
-  { sizes, ...sources }: Omit<Sources, "bakes"> & { sizes: readonly number[] },
+  { sizes, ...given }: Omit<Sources, "bakes"> & { sizes: readonly number[] },
   options: BakeOptions,
-): Promise<Map<number, Bake>> {
+): Promise<Pick<Sources, "bakes" | "climateBake">> {
   const terrain = layersOf(definition);
-  const total = sizes.reduce((sum, size) => sum + size, 0);
   const bakes = new Map<number, Bake>();
-  let done = 0;
+  const sources = { ...given, bakes };
+  const sumOf = (count: number): number => sizes.slice(0, count).reduce((sum, size) => sum + size, 0);
+  const onProgress = (fraction: number): void =>
+    options.onProgress?.((sumOf(bakes.size) + fraction * sizes[bakes.size]) / sumOf(sizes.length));
   for (const [index, layer] of terrain.entries()) {
-    if (layer.op !== "bake" && layer.op !== "rivers") continue;
-    const size = sizes[bakes.size];
-    const onProgress = (fraction: number): void => options.onProgress?.((done + fraction * size) / total);
+    if (!isBaked(layer)) continue;
     const input = { below: terrain.slice(0, index), layer };
-    bakes.set(
-      index,
-      await runBake({ kind: "layer", input, sources: { ...sources, bakes } }, { ...options, onProgress }),
-    );
-    done += size;
+    bakes.set(index, await runBake({ kind: "layer", input, sources }, { ...options, onProgress }));
   }
-  return bakes;
+  const { relief } = definition.climate;
+  if (!relief) return { bakes };
+  const order = { kind: "climate", input: { below: terrain, relief }, sources } as const;
+  return { bakes, climateBake: await runBake(order, { ...options, onProgress }) };
 }

@@ -1,14 +1,22 @@
-/** Checks and surveys the heightmaps that a definition names. */
+/** Checks and prepares the heightmaps that a definition names. */
 import type { BakeOptions } from "../jobs/run-bake.js";
+import { finishInSlices } from "../jobs/slices.js";
 import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
 import { describe, WorldError } from "../math/errors.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
-import { surveyMap, type SurveyedMap } from "../raster/survey.js";
-import { findAll } from "./references.js";
+import { planScatter } from "../scatter/planner.js";
+import { mapKeyOf, type MapOrder } from "../terrain/operators/heightmap.js";
+import type { SourceMap } from "../terrain/placed-maps.js";
+import type { Archive } from "./archives/archive.js";
+import { resolveDefinition, type WorldDefinition } from "./definition.js";
+import { nameOfMap, prepareMap } from "./prepare-map.js";
+import { findAll, partsWithMasks } from "./references.js";
 
 export interface WorldOptions extends BakeOptions {
   /** What layers and masks name as `source`. The world keeps its own copy. */
   heightmaps?: Record<string, Heightmap>;
+  /** Takes the place of the heightmaps that it holds, and of all baking. Worlds share it. */
+  archive?: Archive;
   /** Oldest steps are dropped past this. Default 16 MB; 0 turns undo off. */
   undoBytes?: number;
 }
@@ -19,6 +27,12 @@ export function checkWorldOptions<Options extends WorldOptions>(options: Options
   if (signal && typeof signal.throwIfAborted !== "function") {
     throw invalidArgument("options.signal", "an AbortSignal, such as `controller.signal`", signal);
   }
+  if (options.archive !== undefined && typeof options.archive?.sourcesFor !== "function")
+    throw invalidArgument(
+      "options.archive",
+      "an archive, from `await loadArchive(url)` or `await readArchive(bytes)`",
+      options.archive,
+    );
   for (const key of ["onProgress", "createWorker"] as const) {
     if (options[key] && typeof options[key] !== "function")
       throw invalidArgument(`options.${key}`, "a function", options[key]);
@@ -41,32 +55,50 @@ export function checkMap(name: string, map: Heightmap): void {
   }
 }
 
-/** Surveys the heightmaps that anything in `parts` names as its `source`. */
-export async function loadMaps(parts: object, options: WorldOptions): Promise<Map<string, SurveyedMap>> {
-  const heightmaps = checkObject("options.heightmaps", options.heightmaps ?? {});
-  const named = [...findAll(parts, "source")];
-  for (const { path, value } of named) {
-    if (Object.hasOwn(heightmaps, value as string)) continue;
-    throw new WorldError(
-      "invalid-definition",
-      `${path}.source names the heightmap ${describe(value)}, which was not given. ` +
-        `Pass it in the options as { heightmaps: { ${describe(value)}: map } }.`,
-    );
+/** The maps that anything in `parts` orders through its `source`, by their keys. */
+export function ordersIn(parts: object): Map<string, { order: MapOrder; path: string }> {
+  const orders = new Map<string, { order: MapOrder; path: string }>();
+  for (const { path, owner } of findAll(parts, "source")) {
+    const key = mapKeyOf(owner as MapOrder);
+    if (!orders.has(key)) orders.set(key, { order: owner as MapOrder, path: `${path}.source` });
+  }
+  return orders;
+}
+
+/** The names of the heightmaps that a definition needs. */
+export function sourcesOf(definition: WorldDefinition): string[] {
+  const resolved = resolveDefinition(definition);
+  const orders = ordersIn(partsWithMasks(resolved, planScatter(resolved)));
+  return [...new Set([...orders.values()].flatMap(({ order }) => [order.source].flat(2)))];
+}
+
+/** Prepares the heightmaps that `parts` order, unless they are among the `archived` ones. */
+export async function loadMaps(
+  parts: object,
+  { heightmaps = {}, signal, onProgress }: WorldOptions,
+  archived: ReadonlyMap<string, SourceMap> = new Map(),
+): Promise<Map<string, SourceMap>> {
+  checkObject("options.heightmaps", heightmaps);
+  const orders = ordersIn(parts);
+  for (const [key, { order, path }] of orders) {
+    for (const source of archived.has(key) ? [] : [order.source].flat(2)) {
+      if (!Object.hasOwn(heightmaps, source)) {
+        throw new WorldError(
+          "invalid-definition",
+          `${path} names the heightmap ${describe(source)}, which was not given. ` +
+            `Pass it in the options as { heightmaps: { ${describe(source)}: map } }.`,
+        );
+      }
+      checkMap(nameOfMap(source), heightmaps[source]);
+    }
   }
 
-  const sources = [...new Set(named.map(({ value }) => value as string))];
-  const maps = new Map<string, SurveyedMap>();
-  for (const source of sources) {
-    const name = `heightmaps[${describe(source)}]`;
-    checkMap(name, heightmaps[source]);
-    const survey = surveyMap(heightmaps[source], name);
-    let step = survey.next();
-    for (; !step.done; step = survey.next()) {
-      options.onProgress?.((maps.size + step.value) / sources.length);
-      await new Promise((resume) => setTimeout(resume));
-      options.signal?.throwIfAborted();
-    }
-    maps.set(source, step.value);
-  }
+  const maps = new Map<string, SourceMap>();
+  const onPause = (fraction: number): void => {
+    signal?.throwIfAborted();
+    onProgress?.((maps.size + fraction) / orders.size);
+  };
+  for (const [key, { order, path }] of orders)
+    maps.set(key, archived.get(key) ?? (await finishInSlices(prepareMap(order, heightmaps, path), onPause)));
   return maps;
 }

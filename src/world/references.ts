@@ -37,6 +37,14 @@ export function partsWithMasks({ terrain, materials }: ResolvedDefinition, { nod
   };
 }
 
+/** The same without what only a bake reads. */
+export function withoutEffects<Parts extends Pick<ResolvedDefinition, "terrain">>(parts: Parts): Parts {
+  return {
+    ...parts,
+    terrain: parts.terrain.map((layer) => (layer.op === "bake" ? { ...layer, effects: [] } : layer)),
+  };
+}
+
 export function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
   const first = parts.terrain.findIndex(({ op }) => op === "bake" || op === "rivers");
   for (const { path } of findAll(

@@ -16,19 +16,16 @@ import { WorldError } from "../math/errors.js";
 import type { Area, Vec3 } from "../math/geometry.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import type { ScatterItem } from "../scatter/items.js";
-import { planScatter } from "../scatter/planner.js";
-import type { ScatterRecipe } from "../scatter/scatter.js";
 import { findPlant } from "../scatter/uproot.js";
 import type { CaveSystem } from "../terrain/caves/layout.js";
 import type { Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
-import { checkBakes, runBakes } from "./bakes.js";
 import type { EditResult, WorldChange } from "./changes.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
 import { Editor, type EditOptions } from "./editor.js";
-import { checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
+import { checkWorldOptions, type WorldOptions } from "./load-maps.js";
+import { loadRecipe } from "./load-recipe.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
-import { checkFlowMasks, checkRegionNames, partsWithMasks } from "./references.js";
 import { fingerprintsOf, readSave, shapingOf, writeSave, type LoadOptions } from "./saves/save.js";
 import { itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
@@ -43,8 +40,6 @@ import {
 } from "./surface-maps.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
-/** Of the progress, in a world that has a bake. */
-const MAPS_SHARE = 0.05;
 const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
 
 const editors = new WeakMap<World, Editor>();
@@ -102,22 +97,8 @@ export class World {
   static async create(definition: WorldDefinition, options: WorldOptions = {}): Promise<World> {
     checkWorldOptions(options).signal?.throwIfAborted();
     const resolved = resolveDefinition(definition);
-    const plan = planScatter(resolved);
-    const parts = partsWithMasks(resolved, plan);
-    const regions = resolved.terrain.find((layer) => layer.op === "regions");
-    checkFlowMasks(parts);
-    checkRegionNames(parts, regions);
-    const sizes = checkBakes(resolved);
-    const mapsShare = sizes.length > 0 ? MAPS_SHARE : 1;
-    const between = (from: number, to: number): WorldOptions => ({
-      ...options,
-      onProgress: (fraction) => options.onProgress?.(from + (to - from) * fraction),
-    });
-    const [maps, workspace] = await Promise.all([loadMaps(parts, between(0, mapsShare)), loadWorkspace()]);
-    const sources = { seed: resolved.seed, maps, regions, seaLevel: resolved.water.seaLevel };
-    const bakes = await runBakes(resolved, { ...sources, sizes }, between(mapsShare, 1));
+    const [recipe, workspace] = await Promise.all([loadRecipe(resolved, options), loadWorkspace()]);
     options.signal?.throwIfAborted();
-    const recipe: ScatterRecipe = { ...resolved, ...sources, bakes, plan };
     const ground = Ground.of(new Terrain(recipe, workspace));
     const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));
     options.onProgress?.(1);

@@ -3,7 +3,7 @@ import { World } from "../../src/core.ts";
 import { finish } from "../../src/math/steps.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
 import { takeSnapshot } from "../../src/meshing/snapshot.ts";
-import { STRETCH, STRETCH_SIZE } from "../../src/terrain/water/river-net.ts";
+import { STRETCH, STRETCH_SIZE } from "../../src/terrain/water/reaches.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes } from "../support/fingerprint.js";
 import { square } from "../support/groves.js";
@@ -180,14 +180,17 @@ describe("the rivers layer", () => {
   let world, stretches;
   beforeAll(async () => {
     world = await World.create(RIVERS);
-    const { rivers } = groundOf(world).terrain.recipe.bakes.get(2);
-    stretches = Array.from({ length: rivers.stretches.length / STRETCH_SIZE }, (_, index) => {
+    const { rivers, area } = groundOf(world).terrain.recipe.bakes.get(2);
+    stretches = Array.from({ length: rivers.reaches.stretches.length / STRETCH_SIZE }, (_, index) => {
       const stretch = Object.fromEntries(
-        Object.entries(STRETCH).map(([key, at]) => [key, rivers.stretches[index * STRETCH_SIZE + at]]),
+        Object.entries(STRETCH).map(([key, at]) => [
+          key,
+          rivers.reaches.stretches[index * STRETCH_SIZE + at],
+        ]),
       );
       stretch.placeAt = (share, aside = 0) => [
-        rivers.area.minX + stretch.fromX + share * stretch.length * stretch.alongX + aside * stretch.alongZ,
-        rivers.area.minZ + stretch.fromZ + share * stretch.length * stretch.alongZ - aside * stretch.alongX,
+        area.minX + stretch.fromX + share * stretch.length * stretch.alongX + aside * stretch.alongZ,
+        area.minZ + stretch.fromZ + share * stretch.length * stretch.alongZ - aside * stretch.alongX,
       ];
       return stretch;
     }).filter(({ fromHalfWidth, toHalfWidth }) => Math.min(fromHalfWidth, toHalfWidth) >= 1.25);
@@ -233,7 +236,7 @@ describe("the rivers layer", () => {
   });
 
   it("makes level lakes, and ground that holds its water", () => {
-    const { levels } = groundOf(world).terrain.recipe.bakes.get(2).rivers.lakes;
+    const levels = groundOf(world).terrain.recipe.bakes.get(2).rivers.lakes.data;
     const [onSamples, heights] = [world.sampleWaterLevels, world.sampleHeights].map((sample) =>
       sample.call(world, { x: -600, z: -600, columns: 301, rows: 301, spacing: 4 }),
     );

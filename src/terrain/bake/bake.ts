@@ -1,16 +1,19 @@
 /** The whole-map jobs. They are done once, before there is a stream, so they are loaded only where they run. */
 import type { Workspace } from "../../kernels/workspace.js";
+import type { Area } from "../../math/geometry.js";
 import { streamKey } from "../../math/hash.js";
 import { asPart, type Progress } from "../../math/steps.js";
 import { sizeFor } from "../../raster/resample.js";
 import { surveyMap } from "../../raster/survey.js";
+import type { ResolvedRelief } from "../climate.js";
 import type { ResolvedRasterMask } from "../mask-schema.js";
 import type { BakeLayer } from "../operators/bake.js";
 import { compileLayers, type ResolvedLayer } from "../operators/index.js";
 import type { RiversLayer } from "../operators/rivers.js";
-import type { Bake, Sources } from "../placed-maps.js";
+import type { Bake, ClimateBake, Sources } from "../placed-maps.js";
 import type { ResolvedEffect } from "./effect-schema.js";
 import { applyEffects, applyLayers } from "./effects.js";
+import { shapeClimate } from "./shape-climate.js";
 import { flowOf, weighSheet } from "./sheet-masks.js";
 import type { Bench, Sheet } from "./sheet.js";
 import { traceRivers } from "./trace-rivers.js";
@@ -18,12 +21,33 @@ import { traceRivers } from "./trace-rivers.js";
 /** What comes before and after a bake's effects each counts for one part in this many. */
 const PARTS = 20;
 
+function* sampleGround(
+  layers: readonly ResolvedLayer[],
+  { area, spacing: most }: { area: Area; spacing: number },
+  bench: Bench,
+): Progress<Sheet> {
+  const [extentX, extentZ] = [area.maxX - area.minX, area.maxZ - area.minZ];
+  const { width, height } = sizeFor(extentX, extentZ, most);
+  const spacing = { x: extentX / (width - 1), z: extentZ / (height - 1) };
+  const ground = { width, height, spacing, area, data: new Float32Array(width * height) };
+  yield* applyLayers(ground, compileLayers(layers, bench), bench);
+  return ground;
+}
+
+function* bakeClimate(
+  { below, relief }: { below: readonly ResolvedLayer[]; relief: ResolvedRelief },
+  bench: Bench,
+): Progress<ClimateBake> {
+  const ground = yield* asPart(sampleGround(below, relief, bench), 0, 2);
+  return yield* asPart(shapeClimate(ground, relief), 1, 2);
+}
+
 function* bakeEffects(ground: Sheet, layer: BakeLayer, bench: Bench, path: string): Progress<Bake> {
   const effects = applyEffects(ground, layer.effects, bench, `${path}.effects`);
   const baked = yield* asPart(effects, 1 / (PARTS - 3), PARTS / (PARTS - 3));
   const flow = yield* asPart(flowOf(baked), PARTS - 2, PARTS);
   const heights = yield* asPart(surveyMap(baked, path), PARTS - 1, PARTS);
-  return { heights, flow: { area: layer.area, width: baked.width, height: baked.height, data: flow } };
+  return { area: layer.area, heights, flow: { width: baked.width, height: baked.height, data: flow } };
 }
 
 function* bakeLayer(
@@ -32,11 +56,7 @@ function* bakeLayer(
 ): Progress<Bake> {
   const { area } = layer;
   const path = `terrain[${below.length}]`;
-  const [extentX, extentZ] = [area.maxX - area.minX, area.maxZ - area.minZ];
-  const { width, height } = sizeFor(extentX, extentZ, layer.spacing);
-  const spacing = { x: extentX / (width - 1), z: extentZ / (height - 1) };
-  const ground = { width, height, spacing, area, data: new Float32Array(width * height) };
-  yield* asPart(applyLayers(ground, compileLayers(below, bench), bench), 0, PARTS);
+  const ground = yield* asPart(sampleGround(below, layer, bench), 0, PARTS);
   if (layer.op === "bake") return yield* bakeEffects(ground, layer, bench, path);
 
   const tracing = {
@@ -46,11 +66,12 @@ function* bakeLayer(
     key: streamKey(bench.seed, "rivers"),
   };
   const { rivers, flow } = yield* asPart(traceRivers(ground, tracing), 1 / (PARTS - 1), PARTS / (PARTS - 1));
-  return { rivers, flow: { area, width, height, data: flow } };
+  return { area, rivers, flow: { width: ground.width, height: ground.height, data: flow } };
 }
 
 const BAKES = {
   layer: bakeLayer,
+  climate: bakeClimate,
   effects: ({ sheet, effects }: { sheet: Sheet; effects: readonly ResolvedEffect[] }, bench: Bench) =>
     applyEffects(sheet, effects, bench, "effects"),
   mask: ({ sheet, where }: { sheet: Sheet; where: readonly ResolvedRasterMask[] }, bench: Bench) =>

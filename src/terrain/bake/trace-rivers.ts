@@ -3,14 +3,15 @@
  * Maddock, "The Hydraulic Geometry of Stream Channels" (1953).
  */
 import { WorldError } from "../../math/errors.js";
-import { clamp, HEIGHT_STEPS_PER_METRE } from "../../math/geometry.js";
+import { HEIGHT_STEPS_PER_METRE } from "../../math/geometry.js";
 import { mixHash } from "../../math/hash.js";
 import { Noise3 } from "../../math/noise3.js";
 import { asPart, type Progress } from "../../math/steps.js";
 import { findLakes, receiversOf } from "../../raster/drainage.js";
 import { Flood } from "../../raster/flood.js";
 import type { RiversLayer } from "../operators/rivers.js";
-import { REACH, SINK, STRETCH, STRETCH_SIZE, type RiverNet } from "../water/river-net.js";
+import { bucketsOf, REACH, sortIntoBuckets, type RiverNet } from "../water/reaches.js";
+import { SINK } from "../water/river-net.js";
 import type { Sheet } from "./sheet.js";
 
 /** About 100 MB on each thread. */
@@ -21,7 +22,6 @@ const TIGHT_BENDS = { wavelength: 36, amplitude: 10, octaves: 1 };
 const BROAD_BENDS = { wavelength: 85, amplitude: 26, octaves: 1 };
 /** A river of this width has only the broad ones. */
 const BROAD_WIDTH = 24;
-const LEAST_BUCKET = 16;
 /** Toward the area's border, a river's half width shrinks by this much a metre. */
 const TAPER = 0.15;
 /** Metres a second: on the level, and at most. */
@@ -94,34 +94,6 @@ function joinNodes(nodes: readonly Node[], layer: RiversLayer): Float64Array {
   return Float64Array.from(numbers);
 }
 
-function sortIntoBuckets(stretches: Float64Array, { area, spacing }: RiversLayer): RiverNet["buckets"] {
-  const side = Math.max(LEAST_BUCKET, 2 * spacing);
-  const [columns, rows] = [area.maxX - area.minX, area.maxZ - area.minZ].map((extent) =>
-    Math.ceil(extent / side),
-  );
-  const eachMember = (visit: (bucket: number, stretch: number) => void): void => {
-    for (let at = 0; at < stretches.length; at += STRETCH_SIZE) {
-      const reach =
-        REACH + Math.max(stretches[at + STRETCH.fromHalfWidth], stretches[at + STRETCH.toHalfWidth]);
-      const [[left, right], [near, far]] = [columns, rows].map((count, axis) => {
-        const from = stretches[at + STRETCH.fromX + axis];
-        const to = from + stretches[at + STRETCH.alongX + axis] * stretches[at + STRETCH.length];
-        const ends = [Math.min(from, to) - reach, Math.max(from, to) + reach];
-        return ends.map((end) => clamp(Math.floor(end / side), 0, count - 1));
-      });
-      for (let row = near; row <= far; row++) {
-        for (let column = left; column <= right; column++) visit(row * columns + column, at / STRETCH_SIZE);
-      }
-    }
-  };
-  const starts = new Int32Array(columns * rows + 1);
-  eachMember((bucket) => starts[bucket]++);
-  for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
-  const members = new Int32Array(starts[columns * rows]);
-  eachMember((bucket, stretch) => (members[--starts[bucket]] = stretch));
-  return { side, columns, rows, starts, members };
-}
-
 export interface Tracing {
   readonly layer: RiversLayer;
   readonly seaLevel: number;
@@ -136,7 +108,7 @@ export function* traceRivers(
   tracing: Tracing,
 ): Progress<{ rivers: RiverNet; flow: Float32Array }> {
   const { layer, seaLevel, key, path } = tracing;
-  const { width, height, data, spacing, area } = sheet;
+  const { width, height, data, spacing } = sheet;
   const flood = new Flood(sheet, seaLevel);
   yield* asPart(flood.run(key), 0, 2);
   const { filled, flow, order } = flood;
@@ -186,6 +158,6 @@ export function* traceRivers(
   yield 0.8;
   const stretches = joinNodes(course, layer);
   yield 0.9;
-  const buckets = sortIntoBuckets(stretches, layer);
-  return { flow, rivers: { area, stretches, buckets, lakes: { width, height, levels } } };
+  const reaches = sortIntoBuckets(stretches, bucketsOf(layer));
+  return { flow, rivers: { reaches, lakes: { width, height, data: levels } } };
 }

@@ -2,11 +2,10 @@
 import * as v from "valibot";
 import { MAX_COORDINATE } from "../../math/geometry.js";
 import { fields, numberIn } from "../../math/schema.js";
-import type { SurveyedMap } from "../../raster/survey.js";
 import { effectsSchema } from "../bake/effect-schema.js";
 import type { Layer, LayerContext } from "../layer.js";
-import { areaSchema } from "../placed-maps.js";
-import { MapLayer } from "./heightmap.js";
+import { areaSchema, type SourceMap } from "../placed-maps.js";
+import { MapLayer } from "../map-layer.js";
 
 export const bakeSchema = fields({
   op: v.literal("bake"),
@@ -21,6 +20,11 @@ export const bakeSchema = fields({
 export type BakeLayer = v.InferOutput<typeof bakeSchema>;
 
 export function compileBake({ area, falloff }: BakeLayer, context: LayerContext): Layer {
-  const heights = context.bakes.get(context.index)?.heights as SurveyedMap;
-  return new MapLayer({ area, falloff, scale: 1, offset: 0, replaces: true }, heights, context);
+  const heights = context.bakes.get(context.index)?.heights as SourceMap;
+  return new MapLayer(
+    { area, falloff, scale: 1, offset: 0, replaces: true, fadesInside: true },
+    heights,
+    context,
+    "Check its effects.",
+  );
 }

@@ -7,7 +7,8 @@ import { fields, numberIn } from "../../math/schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { areaSchema } from "../placed-maps.js";
 import { shoreOf } from "../water/planes.js";
-import { CREST, LakeGauge, REACH, RiverGauge, SINK, type RiverNet } from "../water/river-net.js";
+import { REACH, type RiverNet } from "../water/reaches.js";
+import { CREST, LakeGauge, RiverGauge, SINK } from "../water/river-net.js";
 
 const DEEPEST = 3;
 
@@ -49,7 +50,7 @@ function cutBed({ outside, level, halfWidth, banked }: RiverGauge, height: numbe
 export function compileRivers({ area, width }: RiversLayer, context: LayerContext): Layer {
   const { seaLevel = -Infinity } = context;
   const net = context.bakes.get(context.index)?.rivers as RiverNet;
-  const [river, lake] = [new RiverGauge(net), new LakeGauge(net)];
+  const [river, lake] = [new RiverGauge(net, area, context), new LakeGauge(net, area, context)];
 
   const eachSampleInArea = (
     { xs, zs, stride, rows, isScattered }: Workspace,

@@ -8,7 +8,7 @@ import { fields, name, numberIn, oneOf } from "../../math/schema.js";
 import type { Layer, LayerContext, Span } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";
 import { compileMasks } from "../masks.js";
-import { areaSchema, findMap, readPlacedMap } from "../placed-maps.js";
+import { areaSchema, findMap, PlacedMap } from "../placed-maps.js";
 
 const OPERATIONS = {
   add: (height: number, operand: number) => height + operand,
@@ -51,7 +51,7 @@ export const shapeSchemas = [
 type ShapeLayer = v.InferOutput<(typeof shapeSchemas)[number]>;
 
 interface Shape {
-  heightAt(height: number, x: number, z: number): number;
+  heightAt(height: number, x: number, z: number, coarseness: number): number;
   /** Heights among which are the lowest and the highest that it makes of a span. */
   extremes(below: Span): number[];
 }
@@ -70,10 +70,11 @@ function arithmetic(
 ): Shape {
   const operate = OPERATIONS[operation];
   if (!image) return plain((height) => operate(height, value));
-  const map = { ...findMap(context, image.source), area: image.area };
+  const map = findMap(context, image.source);
+  const placed = new PlacedMap(map, image.area, context);
   return {
-    heightAt(height, x, z) {
-      const sample = readPlacedMap(map, x, z);
+    heightAt(height, x, z, coarseness) {
+      const sample = placed.read(x, z, coarseness);
       return Number.isNaN(sample) ? height : operate(height, value * sample);
     },
     extremes: ({ low, high }) =>
@@ -127,7 +128,7 @@ export function compileShape(layer: ShapeLayer, context: LayerContext): Layer {
   return {
     span,
     apply(workspace, heights) {
-      const { xs, zs, stride, rows, isScattered, mask } = workspace;
+      const { xs, zs, stride, rows, isScattered, mask, coarseness } = workspace;
       if (writeMask) writeMask(workspace, heights);
       else workspace.fill(mask, 1);
       if (layer.op === "terrace") return workspace.kernels.cutTerraces(workspace, heights, mask, layer);
@@ -135,7 +136,7 @@ export function compileShape(layer: ShapeLayer, context: LayerContext): Layer {
         for (let column = 0; column < stride; column++, at++) {
           const share = mask[at];
           if (share === 0) continue;
-          const shaped = shape.heightAt(heights[at], xs[column], zs[isScattered ? column : row]);
+          const shaped = shape.heightAt(heights[at], xs[column], zs[isScattered ? column : row], coarseness);
           heights[at] += share * (clamp(shaped, -MAX_HEIGHT, MAX_HEIGHT) - heights[at]);
         }
       }

@@ -2,7 +2,7 @@
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { smoothStep } from "../../math/portable.js";
-import { findMap, readPlacedMap, type Sources } from "../placed-maps.js";
+import { findMap, PlacedMap, type Sources } from "../placed-maps.js";
 import type { Stamp } from "./placing.js";
 import type { StampChoice } from "./schema.js";
 import type { Stroke } from "./strokes.js";
@@ -59,7 +59,8 @@ export function createPen(
   sources: Sources,
   isWarped: boolean,
 ): StampPen {
-  const map = source === undefined ? undefined : { ...findMap(sources, source), area: UNIT_SQUARE };
+  const map = source === undefined ? undefined : findMap(sources, source);
+  const placed = map && new PlacedMap(map, UNIT_SQUARE, sources);
   return ({ stamp, left, right, top, bottom }, { xs, zs, stride, isScattered, warp }, heights) => {
     const { x, z, cos, sin, radius } = stamp;
     const width = radius * stamp.narrowing;
@@ -72,8 +73,8 @@ export function createPen(
         const square = u * u + v * v;
         if (square >= 1) continue;
         const r = Math.sqrt(square);
-        const profile = map
-          ? (readPlacedMap(map, u, v) - map.min) / (map.max - map.min || 1)
+        const profile = placed
+          ? (placed.read(u, v) - map.min) / (map.max - map.min || 1)
           : profileOf(shape, r, u, v);
         const height = heights[at];
         heights[at] =

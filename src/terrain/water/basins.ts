@@ -69,7 +69,7 @@ export class Basins {
     // Most places that are tried come to nothing, and detail does not make a basin.
     const broad = { ...context, generateBelow: context.generateBroad };
     this.#placer = new StampPlacer(sites, broad, `lakes/${sites.name ?? ""}`);
-    this.#taken = [...context.bakes.values()].flatMap(({ rivers }) => rivers?.area ?? []);
+    this.#taken = [...context.bakes.values()].flatMap(({ rivers, area }) => (rivers ? area : []));
   }
 
   /** Those that reach into a square of the spacing. `probe` is a workspace that nobody else is using. */

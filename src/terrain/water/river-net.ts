@@ -1,43 +1,14 @@
 /** A baked net of rivers and lakes, and what it says of one place. */
+import type { TileStore } from "../../formats/archive/tile-store.js";
 import { clamp, type Area } from "../../math/geometry.js";
+import { PlacedMap, type Sources } from "../placed-maps.js";
+import { REACH, STRETCH, STRETCH_SIZE, type Reaches, type RiverNet } from "./reaches.js";
+import { openReaches } from "./river-tiles.js";
 
 /** Water stands this far under the ground that it was traced on, so that detail between the samples does not let it out. */
 export const SINK = 0.5;
-/** Metres from a river's edge to the crest of its bank, and to where the ground is as it was. */
+/** Metres from a river's edge to the crest of its bank. */
 export const CREST = 1.5;
-export const REACH = 12;
-
-/** A stretch is this many numbers. Places count from the area's corner of least x and z. */
-export const STRETCH_SIZE = 10;
-export const STRETCH = {
-  fromX: 0,
-  fromZ: 1,
-  alongX: 2,
-  alongZ: 3,
-  fromLevel: 4,
-  toLevel: 5,
-  fromHalfWidth: 6,
-  toHalfWidth: 7,
-  /** Metres a second. It is 0 in a lake or the sea, where a river has no banks. */
-  speed: 8,
-  length: 9,
-} as const;
-
-/** Plain data. */
-export interface RiverNet {
-  readonly area: Area;
-  readonly stretches: Float64Array;
-  /** Square buckets from that corner on. `members[starts[n]]` up to `members[starts[n + 1]]` are the stretches that reach bucket n. */
-  readonly buckets: {
-    readonly side: number;
-    readonly columns: number;
-    readonly rows: number;
-    readonly starts: Int32Array;
-    readonly members: Int32Array;
-  };
-  /** The level of the lake on each sample, or -Infinity. Row 0 lies at maxZ. */
-  readonly lakes: { readonly width: number; readonly height: number; readonly levels: Float32Array };
-}
 
 /** Reads the river at a place into its fields: a blend of the nearest stretches, so that no bend or fork has a step. */
 export class RiverGauge {
@@ -49,33 +20,40 @@ export class RiverGauge {
   flowZ = 0;
   /** 1 where it has banks, and 0 where it has none. */
   banked = 0;
-  readonly #net: RiverNet;
+  readonly #area: Area;
+  readonly #buckets: RiverNet["reaches"];
+  readonly #blockAt: (column: number, row: number) => Reaches;
   /** Scratch, for each member of a bucket. */
-  readonly #outsides: Float64Array;
-  readonly #shares: Float64Array;
+  #outsides = new Float64Array(0);
+  #shares = new Float64Array(0);
 
-  constructor(net: RiverNet) {
-    const { starts } = net.buckets;
-    const most = starts.reduce((most, start, at) => Math.max(most, start - (at && starts[at - 1])), 0);
-    this.#net = net;
-    this.#outsides = new Float64Array(most);
-    this.#shares = new Float64Array(most);
+  constructor({ reaches }: RiverNet, area: Area, { tiles }: Sources) {
+    this.#area = area;
+    this.#buckets = reaches;
+    this.#blockAt = "first" in reaches ? openReaches(reaches, area, tiles as TileStore) : () => reaches;
   }
 
   /** False where no river is within reach. */
   read(worldX: number, worldZ: number): boolean {
-    const { area, stretches, buckets } = this.#net;
-    const x = worldX - area.minX;
-    const z = worldZ - area.minZ;
-    const column = Math.floor(x / buckets.side);
-    const row = Math.floor(z / buckets.side);
-    if (column < 0 || row < 0 || column >= buckets.columns || row >= buckets.rows) return false;
-    const first = buckets.starts[row * buckets.columns + column];
-    const count = buckets.starts[row * buckets.columns + column + 1] - first;
+    const { side, columns, rows } = this.#buckets;
+    const x = worldX - this.#area.minX;
+    const z = worldZ - this.#area.minZ;
+    const column = Math.floor(x / side);
+    const row = Math.floor(z / side);
+    if (column < 0 || row < 0 || column >= columns || row >= rows) return false;
+    const block = this.#blockAt(column, row);
+    const { stretches, starts, members } = block;
+    const bucket = (row - block.near) * block.columns + column - block.left;
+    const first = starts[bucket];
+    const count = starts[bucket + 1] - first;
+    if (count > this.#shares.length) {
+      this.#outsides = new Float64Array(count);
+      this.#shares = new Float64Array(count);
+    }
 
     let least = REACH;
     for (let index = 0; index < count; index++) {
-      const at = buckets.members[first + index] * STRETCH_SIZE;
+      const at = members[first + index] * STRETCH_SIZE;
       const dx = x - stretches[at + STRETCH.fromX];
       const dz = z - stretches[at + STRETCH.fromZ];
       const alongX = stretches[at + STRETCH.alongX];
@@ -89,12 +67,11 @@ export class RiverGauge {
     }
     if (least >= REACH) return false;
     this.outside = least;
-    this.#blend(first, count);
+    this.#blend(block, first, count);
     return true;
   }
 
-  #blend(first: number, count: number): void {
-    const { stretches, buckets } = this.#net;
+  #blend({ stretches, members }: Reaches, first: number, count: number): void {
     const width = 1 + Math.max(this.outside, 0);
     let total = 0;
     this.level = this.halfWidth = this.flowX = this.flowZ = this.banked = 0;
@@ -103,7 +80,7 @@ export class RiverGauge {
       const nearness = 1 - (outside - this.outside) / width;
       if (nearness <= 0 || outside >= REACH) continue;
       const weight = nearness * nearness * (REACH - outside);
-      const at = buckets.members[first + index] * STRETCH_SIZE;
+      const at = members[first + index] * STRETCH_SIZE;
       const speed = stretches[at + STRETCH.speed];
       total += weight;
       this.level += weight * between(stretches, at + STRETCH.fromLevel, this.#shares[index]);
@@ -129,23 +106,23 @@ export class LakeGauge {
   level = 0;
   /** 0 on the edge of that sway, and 1 among its samples. */
   share = 0;
-  readonly #net: RiverNet;
+  readonly #lakes: PlacedMap;
 
-  constructor(net: RiverNet) {
-    this.#net = net;
+  constructor({ lakes }: RiverNet, area: Area, sources: Sources) {
+    this.#lakes = new PlacedMap(lakes, area, sources);
   }
 
   read(x: number, z: number): boolean {
-    const { area, lakes } = this.#net;
-    const { width, height, levels } = lakes;
-    const column = ((x - area.minX) * (width - 1)) / (area.maxX - area.minX);
-    const row = ((area.maxZ - z) * (height - 1)) / (area.maxZ - area.minZ);
+    const levels = this.#lakes.samplesFor(0);
+    const { width, height } = levels;
+    const column = this.#lakes.columnOf(x, levels);
+    const row = this.#lakes.rowOf(z, levels);
     if (!(column >= 0 && row >= 0 && column < width - 1 && row < height - 1)) return false;
     const left = Math.floor(column);
     const top = Math.floor(row);
     this.share = 0;
     for (let corner = 0; corner < 4; corner++) {
-      const level = levels[(top + (corner >> 1)) * width + left + (corner & 1)];
+      const level = levels.at(left + (corner & 1), top + (corner >> 1));
       if (level === -Infinity) continue;
       this.level = level;
       this.share +=

@@ -8,7 +8,7 @@ import { finishInSlices } from "../../jobs/slices.js";
 import { isWaterLayer } from "../../terrain/stages.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../definition.js";
-import { findAll } from "../references.js";
+import { ordersIn } from "../load-maps.js";
 import { ByteReader, ByteWriter, corruptSave } from "./bytes.js";
 import { checkGroundSize, inflate, pack, unpack, type Description, type Packed } from "./container.js";
 import { readStack, writeStack, type Palette } from "./stack-codec.js";
@@ -41,12 +41,20 @@ export interface SaveInfo {
   definition: WorldDefinition;
 }
 
-/** Of the heightmaps that shape the ground. One that is only a mask for materials or scatter may change. */
-export function fingerprintsOf({ maps, terrain }: TerrainRecipe): [source: string, fingerprint: string][] {
-  const shaping = new Set(Array.from(findAll(terrain, "source"), ({ value }) => value));
-  return [...maps]
-    .filter(([source]) => shaping.has(source))
-    .map(([source, map]) => [source, map.fingerprint]);
+/**
+ * Of the heightmaps that shape the ground. One that is only a mask for materials or scatter may change. An archive's bakes are
+ * rounded, so they count too.
+ */
+export function fingerprintsOf({
+  maps,
+  bakes,
+  terrain,
+}: TerrainRecipe): [source: string, fingerprint: string][] {
+  const shaping = ordersIn(terrain);
+  return [
+    ...[...maps].filter(([key]) => shaping.has(key)),
+    ...[...bakes].map(([index, bake]) => [`terrain[${index}]`, bake] as const),
+  ].flatMap(([key, { fingerprint }]) => (fingerprint ? [[key, fingerprint]] : []));
 }
 
 function* encode({ edits, generated }: Ground): Generator<void, Packed> {
@@ -119,7 +127,8 @@ function checkGround(
   const key = (Object.keys(ours) as (keyof Shaping)[]).find((key) => differs(ours[key], theirs[key]));
   if (key === "seed") throw differentGround(`its seed is ${saved.seed} and this world's is ${recipe.seed}`);
   if (key) throw differentGround(`its definition differs in "${key}"`);
-  if (differs(heightmaps, fingerprintsOf(recipe))) throw differentGround("a heightmap holds other samples");
+  if (differs(heightmaps, fingerprintsOf(recipe)))
+    throw differentGround("a heightmap holds other samples, or an archive's bakes are others");
 }
 
 /** Materials are matched by name, so a game may reorder them and add others. */

@@ -1,0 +1,170 @@
+/** An archive that has been read: a definition, and all that creating its world would otherwise have to load or bake. */
+import { openContainer, type Container } from "../../formats/archive/container.js";
+import { TileStore } from "../../formats/archive/tile-store.js";
+import { openLevels } from "../../formats/archive/tiled-raster.js";
+import { finishInSlices } from "../../jobs/slices.js";
+import { checkObject, invalidArgument } from "../../math/arguments.js";
+import { messageOf, WorldError } from "../../math/errors.js";
+import { shapeOfDetail } from "../../raster/survey.js";
+import type { Bake, SourceMap, Sources } from "../../terrain/placed-maps.js";
+import { layersOf } from "../../terrain/stages.js";
+import { checkBakes, isBaked } from "../bakes.js";
+import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../definition.js";
+import { findAll } from "../references.js";
+import { detailOf, reachesOf, readContents, runsOf, type Contents, type StoredMap } from "./contents.js";
+
+export interface ReadArchiveOptions {
+  /** For messages. */
+  name?: string;
+  /** Makes the call reject with the signal's reason. */
+  signal?: AbortSignal;
+  /** Rises to 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+/** One of the things that an archive holds. */
+export interface ArchivePart {
+  readonly name: string;
+  readonly tiles: number;
+  readonly bytes: number;
+  /** In samples. Rivers have none. */
+  readonly width?: number;
+  readonly height?: number;
+  /** The step between the values that it can hold, where those are evenly spaced. */
+  readonly precision?: number;
+}
+
+function bakedOtherwise(fault: string): WorldError {
+  return new WorldError(
+    "invalid-definition",
+    `${fault}. Start from archive.definition and change only what comes after its bakes, or bake the archive again.`,
+  );
+}
+
+function differs(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) !== JSON.stringify(b);
+}
+
+export class Archive {
+  readonly formatVersion: number;
+  readonly byteLength: number;
+  readonly parts: readonly ArchivePart[];
+  readonly #definition: ResolvedDefinition;
+  readonly #contents: Contents;
+  readonly #bytesOf: Container["bytesOf"];
+
+  /** @internal */
+  constructor({ formatVersion, description, tileCount, bytesOf }: Container, byteLength: number) {
+    this.formatVersion = formatVersion;
+    this.byteLength = byteLength;
+    this.#bytesOf = bytesOf;
+    this.#contents = readContents(description);
+    try {
+      checkBakes((this.#definition = resolveDefinition(this.#contents.definition)));
+    } catch (cause) {
+      throw new WorldError(
+        "invalid-file",
+        `The archive's definition is not one that this release knows (${messageOf(cause)}) Update babylon-worldstream.`,
+        { cause },
+      );
+    }
+    this.parts = runsOf(this.#contents, this.#definition, tileCount).map(({ name, first, tiles, raster }) => {
+      const last = bytesOf(first + tiles - 1);
+      const bytes = last.byteOffset + last.length - bytesOf(first).byteOffset;
+      if (!raster) return { name, tiles, bytes };
+      const { width, height, data } = raster;
+      return {
+        name,
+        tiles,
+        bytes,
+        width,
+        height,
+        ...("divisor" in data.coding && { precision: 1 / data.coding.divisor }),
+      };
+    });
+  }
+
+  /** A fresh copy of the one that it was baked from. */
+  get definition(): WorldDefinition {
+    return structuredClone(this.#definition);
+  }
+
+  /**
+   * What a world of that definition takes from it. `parts` are all that may have a mask.
+   * @internal
+   */
+  sourcesFor(
+    definition: ResolvedDefinition,
+    parts: object,
+  ): Pick<Sources, "maps" | "bakes" | "climateBake" | "tiles"> {
+    const { maps, climate } = this.#contents;
+    const bakes = new Map<number, Bake>();
+    for (const [index, layer] of layersOf(definition).entries())
+      if (isBaked(layer)) bakes.set(index, { area: layer.area, ...this.#bakeOf(definition, index) });
+    const [flowMask] = findAll(parts, "by", "flow");
+    if (flowMask && [...bakes.values()].some(({ flow }) => !flow))
+      throw bakedOtherwise(`${flowMask.path} is a flow mask, and the archive was baked without one`);
+    const { relief } = definition.climate;
+    if (relief && (!climate || differs(relief, this.#definition.climate.relief)))
+      throw bakedOtherwise("climate.relief is not the one that the archive was baked with");
+    return {
+      maps: new Map(maps.map(([key, map]) => [key, this.#open(map)])),
+      bakes,
+      climateBake: relief && climate && { area: relief.area, ...climate },
+      tiles: new TileStore(this.#bytesOf),
+    };
+  }
+
+  #bakeOf({ seed, terrain, water }: ResolvedDefinition, index: number): Omit<Bake, "area"> {
+    const own = this.#definition;
+    if (seed !== own.seed)
+      throw bakedOtherwise(`The seed is ${seed}, and the archive was baked with ${own.seed}`);
+    const changed = terrain.slice(0, index + 1).findIndex((layer, at) => differs(layer, own.terrain[at]));
+    const stored = this.#contents.bakes.find((bake) => bake.index === index);
+    if (changed >= 0 || !stored)
+      throw bakedOtherwise(
+        `terrain[${changed < 0 ? index : changed}] is not the layer that the archive was baked with`,
+      );
+    const { heights, lakes, flow, fingerprint } = stored;
+    const reaches = reachesOf(stored, own);
+    if (reaches && water.seaLevel !== own.water.seaLevel)
+      throw bakedOtherwise("water.seaLevel is not the one that the archive's rivers were traced with");
+    return {
+      fingerprint,
+      flow,
+      heights: heights && this.#open(heights),
+      rivers: reaches && lakes && { reaches, lakes },
+    };
+  }
+
+  #open(map: StoredMap): SourceMap {
+    const { columns, rows, steps } = shapeOfDetail(map);
+    const [samples] = openLevels(detailOf(map), new TileStore(this.#bytesOf));
+    const detail = Array.from({ length: steps }, (_, step) => {
+      const blocks = new Float32Array(columns * rows);
+      for (let at = 0; at < blocks.length; at++)
+        blocks[at] = samples.at(at % columns, step * rows + Math.floor(at / columns));
+      return blocks;
+    });
+    return { ...map, detail };
+  }
+}
+
+/** Checks every tile's checksum and inflates none. The archive keeps the bytes themselves, so they must not be changed. */
+export async function readArchive(
+  bytes: Uint8Array | ArrayBuffer,
+  options: ReadArchiveOptions = {},
+): Promise<Archive> {
+  const { name = "The file", signal, onProgress } = checkObject("options", options);
+  const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
+  if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1)
+    throw invalidArgument("bytes", "a Uint8Array, as `writeArchive` gives", bytes);
+  signal?.throwIfAborted();
+  const container = await finishInSlices(openContainer(file, name), (fraction) => {
+    signal?.throwIfAborted();
+    onProgress?.(fraction);
+  });
+  const archive = new Archive(container, file.length);
+  onProgress?.(1);
+  return archive;
+}

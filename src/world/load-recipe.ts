@@ -1,0 +1,43 @@
+/** From a definition to all that its ground is made of. */
+import { planScatter } from "../scatter/planner.js";
+import type { ScatterRecipe } from "../scatter/scatter.js";
+import { checkBakes, runBakes } from "./bakes.js";
+import type { ResolvedDefinition } from "./definition.js";
+import { loadMaps, type WorldOptions } from "./load-maps.js";
+import { checkFlowMasks, checkRegionNames, partsWithMasks, withoutEffects } from "./references.js";
+
+/** Of the progress, in a world that has a bake. */
+const MAPS_SHARE = 0.05;
+
+export async function loadRecipe(
+  definition: ResolvedDefinition,
+  options: WorldOptions,
+): Promise<ScatterRecipe> {
+  const plan = planScatter(definition);
+  const parts = partsWithMasks(definition, plan);
+  const regions = definition.terrain.find((layer) => layer.op === "regions");
+  checkFlowMasks(parts);
+  checkRegionNames(parts, regions);
+  const sizes = checkBakes(definition);
+  const setting = { seed: definition.seed, regions, seaLevel: definition.water.seaLevel };
+  if (options.archive) {
+    const read = withoutEffects(parts);
+    const archived = options.archive.sourcesFor(definition, read);
+    return {
+      ...definition,
+      ...setting,
+      ...archived,
+      maps: await loadMaps(read, options, archived.maps),
+      plan,
+    };
+  }
+
+  const mapsShare = sizes.length > 0 ? MAPS_SHARE : 1;
+  const between = (from: number, to: number): WorldOptions => ({
+    ...options,
+    onProgress: (fraction) => options.onProgress?.(from + (to - from) * fraction),
+  });
+  const sources = { ...setting, maps: await loadMaps(parts, between(0, mapsShare)) };
+  const baked = await runBakes(definition, { ...sources, sizes }, between(mapsShare, 1));
+  return { ...definition, ...sources, ...baked, plan };
+}
