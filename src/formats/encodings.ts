@@ -6,3 +6,14 @@ export const HEIGHT_ENCODINGS = {
 };
 
 export type HeightEncoding = keyof typeof HEIGHT_ENCODINGS;
+
+export const CHANNELS = ["red", "green", "blue", "alpha"] as const;
+export type Channel = (typeof CHANNELS)[number];
+
+/** Which part of an image's pixels is the height. */
+export interface PixelReading {
+  /** How a PNG packs metres into red, green and blue. */
+  encoding?: HeightEncoding;
+  /** Of a PNG or a JPEG. Default: the first. A grey image has the same red, green and blue. */
+  channel?: Channel;
+}

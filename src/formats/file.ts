@@ -9,6 +9,9 @@ const METRES_PER_DEGREE = 111_195;
 /** Deflate expands a byte a thousandfold at most, so each slice yields a bounded amount. */
 const SLICE_BYTES = 1 << 14;
 
+/** Of the text chunk in which an exported PNG carries its sidecar. */
+export const SIDECAR_KEYWORD = "worldstream";
+
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }

@@ -1,6 +1,7 @@
 /** JPEG heightmaps, decoded by jpeg-js. */
 import jpeg from "jpeg-js";
 import type { Heightmap } from "../raster/heightmap.js";
+import { CHANNELS, type PixelReading } from "./encodings.js";
 import { checkSize, invalidFile, viewOf } from "./file.js";
 
 const [BASELINE, PROGRESSIVE] = [0xc0, 0xc2];
@@ -29,7 +30,8 @@ function checkFrame(file: Uint8Array, name: string): void {
   }
 }
 
-export function readJpeg(file: Uint8Array, name: string): Heightmap {
+export function readJpeg(file: Uint8Array, name: string, { channel = "red" }: PixelReading): Heightmap {
+  if (channel === "alpha") throw invalidFile(name, "is a JPEG, which has no alpha. Read another channel.");
   checkFrame(file, name);
   const {
     width,
@@ -43,6 +45,7 @@ export function readJpeg(file: Uint8Array, name: string): Heightmap {
     maxMemoryUsageInMB: 2048,
   });
   const data = new Float32Array(width * height);
-  for (let at = 0; at < data.length; at++) data[at] = pixels[3 * at] / 255;
+  const offset = CHANNELS.indexOf(channel);
+  for (let at = 0; at < data.length; at++) data[at] = pixels[3 * at + offset] / 255;
   return { width, height, data, unit: "normalized" };
 }

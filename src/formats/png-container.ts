@@ -23,14 +23,15 @@ interface PngChunk {
   readonly bytes: Uint8Array;
 }
 
-function splitChunks(file: Uint8Array): PngChunk[] {
+/** `extra` is a type of chunk to keep beside those that the pixels need. */
+function splitChunks(file: Uint8Array, extra?: string): PngChunk[] {
   const view = viewOf(file);
   const chunks: PngChunk[] = [];
   for (let start = SIGNATURE_BYTES; chunks.at(-1)?.type !== "IEND";) {
     const end = start + FRAME_BYTES + (start + FRAME_BYTES <= file.length ? view.getUint32(start) : 0);
     if (end > file.length) throw new Error(`it ends after ${file.length} bytes`);
     const type = String.fromCharCode(...file.subarray(start + 4, start + 8));
-    if (NEEDED_CHUNKS.includes(type)) {
+    if (NEEDED_CHUNKS.includes(type) || type === extra) {
       if (crc32(file.subarray(start + 4, end - 4)) !== view.getUint32(end - 4))
         throw new Error(`its ${type} fails its checksum`);
       chunks.push({ type, bytes: file.subarray(start, end) });
@@ -67,6 +68,11 @@ function readHeader({ type, bytes }: PngChunk, name: string) {
 
 function contentsOf(chunks: readonly PngChunk[], wanted: string): Uint8Array[] {
   return chunks.filter(({ type }) => type === wanted).map(({ bytes }) => bytes.subarray(8, -4));
+}
+
+/** The contents of all chunks of a type that the pixels do not need. */
+export function findChunks(file: Uint8Array, type: string): Uint8Array[] {
+  return contentsOf(splitChunks(file, type), type);
 }
 
 /** As the decoder gives them, but `isUnpacked` pixels have a byte each whatever their depth. */

@@ -12,14 +12,19 @@ export const ADAM7_PASSES = [
   [0, 1, 1, 2],
 ];
 
+/** The neighbour that is nearest to the plane through all three. */
+export function paeth(left: number, above: number, corner: number): number {
+  const offLeft = Math.abs(above - corner);
+  const offAbove = Math.abs(left - corner);
+  const offCorner = Math.abs(left + above - 2 * corner);
+  return offLeft <= offAbove && offLeft <= offCorner ? left : offAbove <= offCorner ? above : corner;
+}
+
 function predict(filter: number, left: number, above: number, corner: number): number {
   if (filter < 3) return filter === 0 ? 0 : filter === 1 ? left : above;
   if (filter === 3) return (left + above) >> 1;
   if (filter > 4) throw new Error(`it has the unknown filter ${filter}`);
-  const [offLeft, offAbove, offCorner] = [above - corner, left - corner, left + above - 2 * corner].map(
-    Math.abs,
-  );
-  return offLeft <= offAbove && offLeft <= offCorner ? left : offAbove <= offCorner ? above : corner;
+  return paeth(left, above, corner);
 }
 
 /** Returns one byte for each pixel. `stream` is the data of the IDAT chunks, which inflates to `length` bytes. */

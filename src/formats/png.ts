@@ -2,8 +2,9 @@
 import { decode } from "fast-png";
 import { WorldError } from "../math/errors.js";
 import type { Heightmap } from "../raster/heightmap.js";
-import { HEIGHT_ENCODINGS, type HeightEncoding } from "./encodings.js";
-import { checkAndDecodePng, type Pixels } from "./png-container.js";
+import { CHANNELS, HEIGHT_ENCODINGS, type PixelReading } from "./encodings.js";
+import { invalidFile } from "./file.js";
+import { checkAndDecodePng, findChunks, type Pixels } from "./png-container.js";
 
 /** Reads one channel of one pixel, through bit packing and the palette. */
 function channelReader(png: Pixels, name: string): (column: number, row: number, channel: number) => number {
@@ -28,7 +29,19 @@ function isIndexed({ palette, channels }: Pixels): boolean {
   return palette !== undefined && channels === 1;
 }
 
-export function readPng(file: Uint8Array, name: string, encoding?: HeightEncoding): Heightmap {
+/** The pixels, and which of their channels is the alpha. A palette's alphas lie in a chunk of their own. */
+function withAlpha(png: Pixels, file: Uint8Array, name: string): [Pixels, number] {
+  if (png.channels % 2 === 0) return [png, png.channels - 1];
+  const [alphas] = isIndexed(png) ? findChunks(file, "tRNS") : [];
+  if (!alphas) throw invalidFile(name, "has no alpha channel. Read another one, or save it as RGBA.");
+  return [{ ...png, palette: png.palette?.map((_, index) => [alphas[index] ?? 255]) }, 0];
+}
+
+export function readPng(
+  file: Uint8Array,
+  name: string,
+  { encoding, channel = "red" }: PixelReading,
+): Heightmap {
   const png = checkAndDecodePng(file, name, decode);
   const { width, height } = png;
   const depth = isIndexed(png) ? 8 : png.depth;
@@ -41,13 +54,15 @@ export function readPng(file: Uint8Array, name: string, encoding?: HeightEncodin
     );
   }
 
-  const read = channelReader(png, name);
+  const [pixels, chosen] =
+    channel === "alpha" ? withAlpha(png, file, name) : [png, isColour ? CHANNELS.indexOf(channel) : 0];
+  const read = channelReader(pixels, name);
   const toMetres = encoding && HEIGHT_ENCODINGS[encoding];
   const white = (1 << depth) - 1;
   const data = new Float32Array(width * height);
   for (let row = 0, index = 0; row < height; row++) {
     for (let column = 0; column < width; column++, index++) {
-      const first = read(column, row, 0);
+      const first = read(column, row, chosen);
       data[index] = toMetres ? toMetres(first, read(column, row, 1), read(column, row, 2)) : first / white;
     }
   }

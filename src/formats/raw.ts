@@ -64,7 +64,7 @@ function fit(length: number, sampleType: SampleType, layout: RawLayout): Fit | u
   return isWhole ? { sampleType, width, height } : undefined;
 }
 
-function chooseFit(length: number, name: string, layout: RawLayout): Fit {
+function chooseFit(length: number, name: string, layout: RawLayout, hasSidecar: boolean): Fit {
   const usual = fit(length, layout.sampleType ?? "uint16", layout);
   if (usual) return usual;
   const others = (["uint8", "uint16", "float32"] as const).flatMap((type) => fit(length, type, layout) ?? []);
@@ -74,9 +74,15 @@ function chooseFit(length: number, name: string, layout: RawLayout): Fit {
   const shape =
     (width ?? height) ? `a map of ${width ?? "any width"} × ${height ?? "any height"}` : "a square";
   const candidates = others.map((one) => `${one.width} × ${one.height} of "${one.sampleType}"`).join(" or ");
+  const fault = `has ${length} bytes, which is not ${shape} of "${sampleType}" samples`;
+  if (hasSidecar && (width ?? height))
+    throw invalidFile(
+      name,
+      `${fault}, as its sidecar says. Check that it is whole, and that the two belong together.`,
+    );
   throw invalidFile(
     name,
-    `has ${length} bytes, which is not ${shape} of "${sampleType}" samples. ` +
+    `${fault}. ` +
       (candidates
         ? `It could be ${candidates}: pass sampleType, or width and height.`
         : "Pass its true width and height, or check that it is whole."),
@@ -91,8 +97,8 @@ function spacingOfTile(name: string, { width, height }: Fit): Heightmap["spacing
   return spacingOfDegrees(1 / (width - 1), 1 / (height - 1), south + 0.5);
 }
 
-export function readRaw(file: Uint8Array, name: string, layout: RawLayout): Heightmap {
-  const chosen = chooseFit(file.length, name, layout);
+export function readRaw(file: Uint8Array, name: string, layout: RawLayout, hasSidecar = false): Heightmap {
+  const chosen = chooseFit(file.length, name, layout, hasSidecar);
   const { width, height } = chosen;
   checkSize(name, width, height);
   const type = TYPES[chosen.sampleType];

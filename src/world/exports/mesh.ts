@@ -1,0 +1,100 @@
+/** An area's ground, with its edits, caves and overhangs, as glTF or OBJ. */
+import * as v from "valibot";
+import type { ColoredMesh } from "../../formats/mesh.js";
+import type { Ground } from "../../ground/ground.js";
+import { invalidArgument } from "../../math/arguments.js";
+import { WorldError } from "../../math/errors.js";
+import type { Area } from "../../math/geometry.js";
+import { oneOf } from "../../math/schema.js";
+import { asPart, finish, type Progress } from "../../math/steps.js";
+import { CHUNK_CELLS } from "../../meshing/chunk-layout.js";
+import { buildChunkNow } from "../../meshing/chunk.js";
+import { takeSnapshot } from "../../meshing/snapshot.js";
+import { squaresUnder } from "../../scatter/scatter.js";
+import type { World } from "../world.js";
+import { checkExportOptions, runExport, snapshotOf, spacingEntry, type ExportOptions } from "./job.js";
+import { JoinedMesh, type Cells } from "./joined-mesh.js";
+
+/** Cells along the side of the largest square. Either file is then about 200 MB. */
+const MAX_SIDES = { glb: 2048, obj: 1024 };
+const MAX_LEVEL = 10;
+
+export interface MeshExportOptions extends ExportOptions {
+  /** Default "glb". */
+  format?: "glb" | "obj";
+  /** The world's `cellSize`, which is the default, times 2, 4, 8 and so on for a coarser level of detail. */
+  spacing?: number;
+}
+
+export interface MeshExport {
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  /** The area that was asked for, widened to whole cells. */
+  readonly area: Area;
+  readonly vertices: number;
+  readonly triangles: number;
+}
+
+function levelOf(spacing: number, cellSize: number): number {
+  const spacings = Array.from({ length: MAX_LEVEL + 1 }, (_, level) => cellSize * (1 << level));
+  if (spacings.includes(spacing)) return spacings.indexOf(spacing);
+  throw invalidArgument("A mesh's spacing", `that of a level of detail (${spacings.join(", ")})`, spacing);
+}
+
+function cellsUnder(area: Area, spacing: number, format: keyof typeof MAX_SIDES): Cells {
+  const [firstX, firstZ] = [Math.floor(area.minX / spacing), Math.floor(area.minZ / spacing)];
+  const [columns, rows] = [Math.ceil(area.maxX / spacing) - firstX, Math.ceil(area.maxZ / spacing) - firstZ];
+  const side = MAX_SIDES[format];
+  // Whole chunks are built, so a thin strip costs as much as one of a chunk's width.
+  if (Math.max(columns, CHUNK_CELLS) * Math.max(rows, CHUNK_CELLS) <= side * side)
+    return { firstX, firstZ, columns, rows, spacing };
+  throw new WorldError(
+    "limit-exceeded",
+    `The area comes to ${columns} × ${rows} cells of ${spacing} m, more than the limit of ${side} × ${side} for ` +
+      `"${format}". Raise the spacing, or take a smaller area.`,
+  );
+}
+
+function* joinChunks(
+  { terrain, edits }: Ground,
+  area: Area,
+  level: number,
+  into: JoinedMesh,
+): Progress<ColoredMesh> {
+  const squares = [...squaresUnder(area, CHUNK_CELLS * terrain.cellSize * (1 << level))];
+  for (const [index, [x, z]] of squares.entries()) {
+    const address = { level, x, z };
+    into.add(buildChunkNow(terrain, address, { snapshot: finish(takeSnapshot(edits, address)) }));
+    yield index / squares.length;
+  }
+  return into.finish();
+}
+
+/** The very triangles that are drawn, joined, with normals and the materials' colours. The file's x is the world's −x. */
+export async function exportMesh(world: World, options: MeshExportOptions): Promise<MeshExport> {
+  const { ground, provenance } = snapshotOf(world);
+  checkExportOptions(options, { format: v.optional(oneOf(["glb", "obj"])), spacing: spacingEntry() });
+  const { format = "glb", spacing = ground.cellSize } = options;
+  const level = levelOf(spacing, ground.cellSize);
+  const cells = cellsUnder(options.area, spacing, format);
+  const [minX, minZ] = [cells.firstX * spacing, cells.firstZ * spacing];
+  const area = { minX, minZ, maxX: minX + cells.columns * spacing, maxZ: minZ + cells.rows * spacing };
+  const facts = { area, spacing, ...provenance };
+  const writer = await (format === "glb"
+    ? import("../../formats/write-glb.js")
+    : import("../../formats/write-obj.js"));
+
+  function* steps(): Progress<MeshExport> {
+    const joined = new JoinedMesh(
+      cells,
+      world.definition.materials,
+      2 * MAX_SIDES[format] * MAX_SIDES[format],
+    );
+    const mesh = yield* asPart(joinChunks(ground, area, level, joined), 0, "writeGlb" in writer ? 1 : 2);
+    const bytes =
+      "writeGlb" in writer
+        ? writer.writeGlb(mesh, facts)
+        : yield* asPart(writer.writeObj(mesh, `babylon-worldstream ${JSON.stringify(facts)}`), 1, 2);
+    return { bytes, area, vertices: mesh.positions.length / 3, triangles: mesh.indices.length / 3 };
+  }
+  return runExport(steps(), options);
+}
