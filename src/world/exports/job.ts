@@ -11,6 +11,7 @@ import { fields, integerIn, numberIn, oneOf, parse } from "../../math/schema.js"
 import type { Progress } from "../../math/steps.js";
 import { areaSchema } from "../../terrain/placed-maps.js";
 import type { Stage } from "../../terrain/stages.js";
+import type { ResolvedDefinition } from "../definition.js";
 import { checkWorldOptions } from "../load-maps.js";
 import { groundOf, type World } from "../world.js";
 
@@ -84,11 +85,15 @@ export function gridEntries() {
   };
 }
 
+export function hashOf(definition: ResolvedDefinition): string {
+  return new Digest().addText(JSON.stringify(definition)).toString();
+}
+
 /** The world as it is now: edits made while an export runs are not in it. */
 export function snapshotOf(world: World): { ground: Ground; provenance: Provenance } {
   const ground = groundOf(world);
   const { definition } = world;
-  const definitionHash = new Digest().addText(JSON.stringify(definition)).toString();
+  const definitionHash = hashOf(definition);
   return {
     ground,
     provenance: { stage: definition.stopAfter ?? "water", definitionHash, checksum: world.checksum() },

@@ -40,13 +40,16 @@ function levelOf(spacing: number, cellSize: number): number {
   throw invalidArgument("A mesh's spacing", `that of a level of detail (${spacings.join(", ")})`, spacing);
 }
 
-function cellsUnder(area: Area, spacing: number, format: keyof typeof MAX_SIDES): Cells {
+/** The cells that cover the area, and the level of detail that has them. */
+export function planMesh(options: MeshExportOptions, cellSize: number): Cells & { level: number } {
+  const { area, format = "glb", spacing = cellSize } = options;
+  const level = levelOf(spacing, cellSize);
   const [firstX, firstZ] = [Math.floor(area.minX / spacing), Math.floor(area.minZ / spacing)];
   const [columns, rows] = [Math.ceil(area.maxX / spacing) - firstX, Math.ceil(area.maxZ / spacing) - firstZ];
   const side = MAX_SIDES[format];
   // Whole chunks are built, so a thin strip costs as much as one of a chunk's width.
   if (Math.max(columns, CHUNK_CELLS) * Math.max(rows, CHUNK_CELLS) <= side * side)
-    return { firstX, firstZ, columns, rows, spacing };
+    return { firstX, firstZ, columns, rows, spacing, level };
   throw new WorldError(
     "limit-exceeded",
     `The area comes to ${columns} × ${rows} cells of ${spacing} m, more than the limit of ${side} × ${side} for ` +
@@ -73,9 +76,8 @@ function* joinChunks(
 export async function exportMesh(world: World, options: MeshExportOptions): Promise<MeshExport> {
   const { ground, provenance } = snapshotOf(world);
   checkExportOptions(options, { format: v.optional(oneOf(["glb", "obj"])), spacing: spacingEntry() });
-  const { format = "glb", spacing = ground.cellSize } = options;
-  const level = levelOf(spacing, ground.cellSize);
-  const cells = cellsUnder(options.area, spacing, format);
+  const cells = planMesh(options, ground.cellSize);
+  const [{ format = "glb" }, { spacing, level }] = [options, cells];
   const [minX, minZ] = [cells.firstX * spacing, cells.firstZ * spacing];
   const area = { minX, minZ, maxX: minX + cells.columns * spacing, maxZ: minZ + cells.rows * spacing };
   const facts = { area, spacing, ...provenance };
