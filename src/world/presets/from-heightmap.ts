@@ -27,7 +27,7 @@ export interface DefinitionOptions {
   heightRange?: readonly number[];
   /** Default "temperate". */
   look?: "temperate" | "arid";
-  /** Whether streams cut their valleys into it. Default: as `rivers`. */
+  /** Whether streams cut their valleys into it. Default false. */
   erosion?: boolean;
   /** Default true. */
   rivers?: boolean;
@@ -40,7 +40,7 @@ function checkOptions(options: DefinitionOptions) {
     spacing: v.optional(numberIn(0.01, 10_000)),
     heightRange: v.optional(listOf(numberIn(-MAX_HEIGHT, MAX_HEIGHT), 2, 2)),
     look: v.optional(oneOf(["temperate", "arid"]), "temperate"),
-    erosion: v.optional(flag()),
+    erosion: v.optional(flag(), false),
     rivers: v.optional(flag(), true),
   });
   return parse(schema, options, { code: "invalid-argument", name: "options", prefix: "options" });
@@ -63,10 +63,9 @@ function rounded(metres: number): number {
   return Math.round(metres * 16) / 16;
 }
 
-/** Real maps are too coarse for their narrow valleys, which would fill as lakes unless the streams first cut through. */
 function erosionLayer(area: Area, spacing: number): TerrainLayer {
   const effects = [
-    { op: "rivers", strength: 0.12, bankAngle: 0.5, iterations: 6 },
+    { op: "rivers", strength: 0.5, bankAngle: 0.5, iterations: 8 },
     { op: "smooth", radius: 1.2 * spacing },
   ] as const;
   return { op: "bake", area, spacing, falloff: 8 * spacing, effects: [...effects] };
@@ -75,7 +74,7 @@ function erosionLayer(area: Area, spacing: number): TerrainLayer {
 /** The map lies around the origin. Pass it as `{ heightmaps: { map } }`. */
 export function definitionFor(map: Heightmap, options: DefinitionOptions = {}): WorldDefinition {
   checkMap("map", map);
-  const { source, seed, look, rivers, erosion = rivers, ...given } = checkOptions(options);
+  const { source, seed, look, rivers, erosion, ...given } = checkOptions(options);
   const spacing = given.spacing ?? map.spacing?.x ?? USUAL_SPACING[map.unit] ?? USUAL_SPACING.stored;
   const maxX = (spacing * (map.width - 1)) / 2;
   const maxZ = (spacing * (map.spacing ? map.spacing.z / map.spacing.x : 1) * (map.height - 1)) / 2;

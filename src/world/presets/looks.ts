@@ -24,7 +24,7 @@ export function temperateLook(low: number): Look {
     climate: {
       temperature: Math.round(Math.min(Math.max(11 + LAPSE * low, -100), 100)),
       temperatureSpread: 1.5,
-      moisture: 0.55,
+      moisture: 0.57,
       moistureSpread: 0.2,
       wavelength: 700,
       lapse: LAPSE,
