@@ -8,11 +8,11 @@ import { linearColor } from "../../math/portable.js";
 import { integerIn } from "../../math/schema.js";
 import { asPart, type Progress } from "../../math/steps.js";
 import type { ResolvedDefinition } from "../definition.js";
-import { sampleWaterLevels } from "../surface-maps.js";
 import type { World } from "../world.js";
 import { drawCanopy, type Canopy } from "./canopy.js";
 import { sampleInBands } from "./heights.js";
 import { bandsOf, checkExportOptions, runExport, snapshotOf, type Band, type ExportOptions } from "./job.js";
+import { surveyWater } from "./map-water.js";
 import { weighTopmost } from "./splat.js";
 
 const USUAL_SIZE = 1024;
@@ -20,12 +20,16 @@ const MAX_SIZE = 4096;
 /** Pixels around the map, and so how far off a hollow is told from a crest. */
 const MARGIN = 6;
 /** Gentler ground is shaded as if its typical slope were this, within `MAX_EXAGGERATION`. */
-const READABLE_SLOPE = 0.36;
+const READABLE_SLOPE = 0.45;
 const MAX_EXAGGERATION = 4;
 /** Toward the sun, which stands in the north-west as on printed maps. */
-const SUN = { x: -0.55, y: 0.63, z: 0.55 };
-const SUNLIGHT = [1.5, 1.42, 1.22];
-const SKYLIGHT = [0.3, 0.35, 0.46];
+const SUN = { x: -0.62, y: 0.48, z: 0.62 };
+/** How softly the light fades where a slope turns from the sun. */
+const DUSK = 0.25;
+const SUNLIGHT = [2.1, 2, 1.7];
+const SKYLIGHT = [0.26, 0.32, 0.42];
+/** Added to every colour, so that the darkest forest still shows its slopes. */
+const PALLOR = 0.012;
 /** Of the sky, in water. It keeps a dark river apart from a dark forest. */
 const REFLECTION = [0.035, 0.1, 0.19];
 
@@ -101,7 +105,7 @@ class Painter {
   /** Yields the band's rows as sRGB bytes, in one array that is reused. */
   *paint(band: Band): Generator<Uint8Array> {
     const weights = weighTopmost(this.#ground, band);
-    const levels = sampleWaterLevels(this.#ground.terrain, band);
+    const { covers, depths } = surveyWater(this.#ground.terrain, band);
     const line = new Uint8Array(3 * band.columns);
     for (const row of band.order) {
       for (let column = 0; column < band.columns; column++) {
@@ -110,7 +114,7 @@ class Painter {
         this.#mixMaterials(weights, sample);
         this.#addCanopy(band.first * band.columns + sample);
         this.#shade(at);
-        if (levels[sample] > this.#heights[at]) this.#flood(levels[sample] - this.#heights[at]);
+        if (covers[sample] > 0) this.#flood(covers[sample], depths[sample]);
         for (let channel = 0; channel < 3; channel++)
           line[3 * column + channel] = this.#toSrgb(this.#color[channel]);
       }
@@ -138,7 +142,9 @@ class Painter {
     const stride = this.#stride;
     const east = ((heights[at + 1] - heights[at - 1]) / 2) * this.#steepness;
     const north = ((heights[at + stride] - heights[at - stride]) / 2) * this.#steepness;
-    const sun = Math.max((SUN.y - SUN.x * east - SUN.z * north) / lengthOf(east, 1, north), 0);
+    // Unlike true light it goes on rising with the slope, so that the sunny sides keep their form.
+    const facing = (SUN.y - SUN.x * east - SUN.z * north) / Math.sqrt(lengthOf(east, 1, north));
+    const sun = Math.min((facing + lengthOf(facing, 0, DUSK)) / 2, 1.2);
     const around =
       heights[at - MARGIN] +
       heights[at + MARGIN] +
@@ -146,16 +152,16 @@ class Painter {
       heights[at + MARGIN * stride];
     const openness = 1 + clamp(((heights[at] - around / 4) / MARGIN) * this.#steepness, -0.3, 0.2);
     for (let channel = 0; channel < 3; channel++) {
-      const lit = this.#color[channel] * openness * (sun * SUNLIGHT[channel] + SKYLIGHT[channel]);
+      const lit = (this.#color[channel] + PALLOR) * openness * (sun * SUNLIGHT[channel] + SKYLIGHT[channel]);
       // A shoulder, so that snow in the sun keeps its relief.
       this.#color[channel] = (1.25 * lit) / (1 + 0.8 * lit);
     }
   }
 
-  #flood(depth: number): void {
+  #flood(cover: number, depth: number): void {
     const [shallow, deep] = this.#waterColors;
     const murk = depth / (depth + this.#definition.water.clarity);
-    const opacity = 0.75 + 0.25 * murk;
+    const opacity = cover * (0.8 + 0.2 * murk);
     for (let channel = 0; channel < 3; channel++) {
       const water = shallow[channel] + (deep[channel] - shallow[channel]) * murk + REFLECTION[channel];
       this.#color[channel] += opacity * (water - this.#color[channel]);
