@@ -29,6 +29,7 @@ const INEXACT_MATH =
 
 const forbidImports = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 const noDemo = { regex: "(^|/)demo/", message: "Nothing imports the demo." };
+const noCommand = { regex: "(^|/)cli/", message: "Nothing imports the command." };
 const engineFree = {
   regex: "^@babylonjs/|^node:|(^|/)plugin/|^babylon-worldstream",
   message: "The core knows no engine and no platform.",
@@ -36,7 +37,7 @@ const engineFree = {
 
 const layering = LAYERS.map((layer, index) => ({
   files: [`src/${layer}/**`],
-  rules: forbidImports(noDemo, engineFree, {
+  rules: forbidImports(noDemo, noCommand, engineFree, {
     regex: `^(\\.\\./)+(${[...LAYERS.slice(index + 1), "core\\.js", "worker\\.js"].join("|")})(/|$)`,
     message: `src/${layer} may import only from the folders before it: ${LAYERS.slice(0, index).join(", ")}.`,
   }),
@@ -73,7 +74,12 @@ export default typescript.config(
     files: ["{src,plugin,demo}/**/*.ts"],
     ignores: ["**/*.as.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    languageOptions: {
+      parserOptions: {
+        project: ["./tsconfig.json", "./src/cli/tsconfig.json"],
+        tsconfigRootDir: import.meta.dirname,
+      },
+    },
     plugins: { "import-x": importX },
     settings: {
       "import-x/extensions": [".ts"],
@@ -82,12 +88,19 @@ export default typescript.config(
     },
     rules: { "import-x/no-cycle": ["error", { ignoreExternal: true }], eqeqeq: "error" },
   },
-  { files: ["src/*.ts"], rules: forbidImports(noDemo, engineFree) },
+  { files: ["src/*.ts"], rules: forbidImports(noDemo, noCommand, engineFree) },
   ...layering,
   determinism,
   {
-    files: ["plugin/**"],
+    files: ["src/cli/**"],
     rules: forbidImports(noDemo, {
+      regex: "^@babylonjs/|(^|/)plugin/|^babylon-worldstream",
+      message: "The command runs on the core and Node alone.",
+    }),
+  },
+  {
+    files: ["plugin/**"],
+    rules: forbidImports(noDemo, noCommand, {
       regex: "^@babylonjs/(core$|havok)",
       message: "Import Babylon's modules one by one, and the pure one where there is one.",
     }),

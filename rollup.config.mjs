@@ -4,23 +4,27 @@ import typescript from "@rollup/plugin-typescript";
 import { dts } from "rollup-plugin-dts";
 
 const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
-const external = /^(@babylonjs\/|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$)/;
+const external = /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$)/;
 const tsconfig = "tsconfig.build.json";
 
-/** It runs anywhere, but its package asks for Node 22, which would fail some installs on Node 20. So it is bundled, with its licence. */
-const BUNDLED = "parse-exr";
+/**
+ * These are bundled, with their licences. parse-exr runs anywhere, but its package asks for Node 22, which would fail some
+ * installs on Node 20. jsonc-parser builds tables on import, which a game's bundler would keep even if nothing used them.
+ */
+const BUNDLED = ["parse-exr", "jsonc-parser"];
 const licenceFor = ({ moduleIds }) =>
-  moduleIds.some((id) => id.includes(BUNDLED))
-    ? `/*! ${BUNDLED}\n${readFileSync(`node_modules/${BUNDLED}/LICENSE.md`, "utf8")}*/`
-    : "";
+  BUNDLED.filter((name) => moduleIds.some((id) => id.includes(name)))
+    .map((name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE.md`, "utf8")}*/`)
+    .join("\n");
 
 rmSync("dist", { recursive: true, force: true });
 
 /** The entries share their chunks, so `World` and `WorldError` are the same classes from each of them. */
 export default [
   {
-    input,
+    input: { ...input, cli: "src/cli/main.ts" },
     external,
+    treeshake: { moduleSideEffects: (id) => !id.includes("jsonc-parser") },
     output: {
       dir: "dist",
       sourcemap: true,
@@ -28,7 +32,7 @@ export default [
       hoistTransitiveImports: false,
       banner: licenceFor,
     },
-    plugins: [nodeResolve({ resolveOnly: [BUNDLED] }), typescript({ tsconfig, noEmitOnError: true })],
+    plugins: [nodeResolve({ resolveOnly: BUNDLED }), typescript({ tsconfig, noEmitOnError: true })],
   },
   {
     input,

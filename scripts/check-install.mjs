@@ -19,6 +19,11 @@ async function tryInstall(name, specifierIn) {
     if (!existsSync(join(project, "node_modules/babylon-worldstream/dist/index.js.map"))) {
       throw new Error("The installed package has no source map.");
     }
+    // The command needs no peer.
+    run("npx --no -- worldstream --version");
+    run("npx --no -- worldstream preview plains --area 64 --size 32 -o map.png");
+    run("npx --no -- worldstream inspect map.png");
+
     // The peer is borrowed rather than downloaded again.
     symlinkSync(resolve("node_modules/@babylonjs"), join(project, "node_modules/@babylonjs"), "junction");
     copyFileSync("tests/install/game.ts", join(project, "game.ts"));

@@ -1,0 +1,137 @@
+/** Heightmaps on disk: finding a source's file, its sidecar, and the flags that say how to read it. */
+import { readdirSync } from "node:fs";
+import { basename, dirname, extname, isAbsolute, join } from "node:path";
+import { CHANNELS, HEIGHT_ENCODINGS, type HeightEncoding, type PixelReading } from "../formats/encodings.js";
+import { decoding, invalidFile, SIDECAR_KEYWORD } from "../formats/file.js";
+import { parseJson, textOf } from "../formats/json.js";
+import { findChunks } from "../formats/png-container.js";
+import { RAW_EXTENSIONS, SAMPLE_TYPES } from "../formats/raw.js";
+import { heightmapFormatOf, readHeightmap, type HeightmapFormat } from "../formats/read-heightmap.js";
+import { describe, WorldError } from "../math/errors.js";
+import type { Heightmap } from "../raster/heightmap.js";
+import { isFile, readInput } from "./files.js";
+import type { Flags, FlagTable } from "./flags.js";
+
+const ENCODINGS = Object.keys(HEIGHT_ENCODINGS) as HeightEncoding[];
+const EXTENSIONS = ["png", "jpg", "jpeg", "tif", "tiff", "exr", "asc", ...Object.keys(RAW_EXTENSIONS)];
+
+export const READING_FLAGS: FlagTable = {
+  encoding: { value: "NAME", help: `How a PNG packs metres: ${ENCODINGS.join(", ")}` },
+  channel: { value: "NAME", help: `Of a PNG or a JPEG: ${CHANNELS.join(", ")}` },
+  width: { value: "N", help: "Of bare samples. Default: a square" },
+  height: { value: "N", help: "The same" },
+  "sample-type": { value: "NAME", help: `Of bare samples: ${SAMPLE_TYPES.join(", ")}` },
+  "byte-order": { value: "NAME", help: "Of bare samples: little (the default), big" },
+  sidecar: { value: "FILE", help: "Its JSON. Default: map.r16.json or map.json beside map.r16" },
+  "no-sidecar": { help: "Look for none" },
+  crop: { value: "COLUMN,ROW,WIDTH,HEIGHT", help: "Take a part, counted in samples from the north-west" },
+};
+
+/** A file, and what a suffix such as `#green` or `#terrarium` said. */
+export interface MapPath extends PixelReading {
+  readonly path: string;
+}
+
+export interface MapFile {
+  readonly map: Heightmap;
+  readonly format: HeightmapFormat;
+  /** The file that held it. */
+  readonly sidecar: string | undefined;
+}
+
+export function splitSuffix(text: string): MapPath {
+  const [, path, suffix] = /^(.+)#([a-z-]+)$/s.exec(text) ?? [];
+  const [channel, encoding] = [
+    CHANNELS.find((one) => one === suffix),
+    ENCODINGS.find((one) => one === suffix),
+  ];
+  return (channel ?? encoding) && !isFile(text) ? { path, channel, encoding } : { path: text };
+}
+
+function siblingsOf(path: string): string[] {
+  try {
+    return readdirSync(dirname(path));
+  } catch {
+    return [];
+  }
+}
+
+/** A source is a path from the definition's folder, and may leave out the extension. */
+export function findSource(source: string, folder: string): MapPath {
+  const named = splitSuffix(isAbsolute(source) ? source : join(folder, source));
+  if (isFile(named.path)) return named;
+  const matches = siblingsOf(named.path).filter(
+    (file) =>
+      basename(file, extname(file)) === basename(named.path) &&
+      EXTENSIONS.includes(extname(file).slice(1).toLowerCase()),
+  );
+  if (matches.length === 1) return { ...named, path: join(dirname(named.path), matches[0]) };
+  const fault = matches.length > 0 ? `could be ${matches.join(" or ")}` : `is not at ${named.path}`;
+  throw new WorldError(
+    "invalid-file",
+    `The heightmap ${describe(source)} ${fault}. Name its file with --heightmap ${source}=FILE.`,
+  );
+}
+
+/** `hills.json` beside `hills.png` may as well be a definition, so it counts only if it states a size. */
+async function findSidecar(path: string, bytes: Uint8Array, format?: HeightmapFormat) {
+  if (isFile(`${path}.json`)) return { path: `${path}.json`, json: await readInput(`${path}.json`) };
+  const shared = join(dirname(path), `${basename(path, extname(path))}.json`);
+  if ((format === "RAW" || format === "PNG" || !format) && shared !== path && isFile(shared)) {
+    const text = textOf(await readInput(shared), shared);
+    if (!/"terrain"\s*:/.test(text) && /"(width|height)"\s*:/i.test(text))
+      return { path: shared, json: text };
+  }
+  if (format !== "PNG") return undefined;
+  const notes = await decoding(path, format, () => findChunks(bytes, "tEXt"));
+  const prefix = `${SIDECAR_KEYWORD}\0`;
+  const note = notes.map((text) => new TextDecoder().decode(text)).find((text) => text.startsWith(prefix));
+  return note === undefined ? undefined : { path, json: note.slice(prefix.length) };
+}
+
+function cropOf(map: Heightmap, [left, top, width, height]: number[], path: string): Heightmap {
+  if (left + width > map.width || top + height > map.height) {
+    throw invalidFile(
+      path,
+      `is ${map.width} × ${map.height}, and --crop needs ${left + width} × ${top + height}. Take a part inside it.`,
+    );
+  }
+  const data = new Float32Array(width * height);
+  for (let row = 0, start = top * map.width + left; row < height; row++, start += map.width)
+    data.set(map.data.subarray(start, start + width), row * width);
+  return { ...map, width, height, data };
+}
+
+/** `flags` are those of `READING_FLAGS`, where they apply to this file. */
+export async function readMapFile(
+  { path, ...reading }: MapPath,
+  bytes: Uint8Array,
+  flags?: Flags,
+): Promise<MapFile> {
+  const options = {
+    name: path,
+    encoding: flags?.choice("encoding", ENCODINGS) ?? reading.encoding,
+    channel: flags?.choice("channel", CHANNELS) ?? reading.channel,
+    width: flags?.integers("width", 1, 1)?.[0],
+    height: flags?.integers("height", 1, 1)?.[0],
+    sampleType: flags?.choice("sample-type", SAMPLE_TYPES),
+    byteOrder: flags?.choice("byte-order", ["little", "big"]),
+  };
+  const crop = flags?.integers("crop", 4, 0);
+  if (flags && crop && Math.min(crop[2], crop[3]) < 2)
+    throw flags.refusal("crop", "at least 2 wide and 2 high");
+  const given = flags?.text("sidecar");
+  if (given) flags?.forbid(["no-sidecar"], "cannot go with --sidecar");
+
+  const format = heightmapFormatOf(bytes, path, options);
+  const sidecar = given
+    ? { path: given, json: await readInput(given) }
+    : flags?.has("no-sidecar")
+      ? undefined
+      : await findSidecar(path, bytes, format);
+  // Parsed here, so that a fault in it is reported under its own name.
+  const subject = { name: sidecar?.path ?? path, code: "invalid-file" } as const;
+  const json = sidecar && (parseJson(textOf(sidecar.json, subject.name), subject) as object);
+  const map = await readHeightmap(bytes, { ...options, sidecar: json });
+  return { map: crop ? cropOf(map, crop, path) : map, format: format ?? "RAW", sidecar: sidecar?.path };
+}
