@@ -40,7 +40,9 @@ export async function loadHeightmap(
   const { signal, name = nameOf(url, "The heightmap"), sidecar, ...others } = checkObject("options", options);
   const [bytes, json] = await Promise.all([
     fetchBytes(url, name, signal),
-    isAddress(sidecar) ? fetchBytes(sidecar, nameOf(sidecar, "The sidecar"), signal) : sidecar,
+    isAddress(sidecar)
+      ? fetchBytes(sidecar, nameOf(sidecar, "The sidecar"), signal)
+      : Promise.resolve(sidecar),
   ]);
   return readHeightmap(bytes, { ...others, name, sidecar: json });
 }
