@@ -63,21 +63,18 @@ export interface GridSidecar extends Provenance {
 }
 
 /** `entries` are an export's own options. */
-export function checkExportOptions<const Entries extends v.ObjectEntries>(
-  options: ExportOptions,
-  entries: Entries,
-) {
+export function checkExportOptions(options: ExportOptions, entries: v.ObjectEntries): void {
   checkWorldOptions(options).signal?.throwIfAborted();
   const checkedAbove = v.optional(v.unknown());
   const schema = fields({ area: areaSchema, signal: checkedAbove, onProgress: checkedAbove, ...entries });
-  return parse(schema, options, { code: "invalid-argument", name: "options", prefix: "options" });
+  parse(schema, options, { code: "invalid-argument", name: "options", prefix: "options" });
 }
 
-export function spacingEntry() {
+export function spacingEntry(): v.GenericSchema<number | undefined> {
   return v.optional(numberIn(1 / 1024, 1e6));
 }
 
-export function gridEntries() {
+export function gridEntries(): v.ObjectEntries {
   return {
     spacing: spacingEntry(),
     size: v.optional(integerIn(2, MAX_SIDE)),
