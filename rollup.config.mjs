@@ -4,7 +4,8 @@ import typescript from "@rollup/plugin-typescript";
 import { dts } from "rollup-plugin-dts";
 
 const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
-const external = /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$)/;
+const external =
+  /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$|zstddec\/)/;
 const tsconfig = "tsconfig.build.json";
 
 /**

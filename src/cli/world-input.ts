@@ -29,9 +29,8 @@ const AROUND_MAP_FLAGS: FlagTable = {
   look: { value: "NAME", help: "Its materials and plants: temperate (the default), arid" },
   "map-spacing": { value: "METRES", help: "Between its samples. Default: what the file says" },
   "map-range": { value: "LOW,HIGH", help: "The heights that it spans, in metres" },
-  "no-rivers": { help: "Trace no rivers, and so cut no valleys for them" },
-  "no-erosion": { help: "Cut no valleys for the rivers" },
-  erosion: { help: "Cut them even without rivers" },
+  "no-rivers": { help: "Trace no rivers" },
+  erosion: { help: "Let streams cut their valleys into it" },
 };
 const MAP_FLAGS = { ...AROUND_MAP_FLAGS, ...READING_FLAGS };
 
@@ -82,14 +81,13 @@ async function withMaps(definition: WorldDefinition, path: string, flags: Flags)
 }
 
 async function aroundMap(input: InputFile, flags: Flags): Promise<Makings> {
-  if (flags.has("erosion")) flags.forbid(["no-erosion"], "cannot go with --erosion");
   const options = {
     source: SOURCE,
     look: flags.choice("look", ["temperate", "arid"]),
     seed: flags.number("seed"),
     spacing: flags.positive("map-spacing"),
     heightRange: flags.range("map-range"),
-    erosion: flags.has("erosion") || !(flags.has("no-erosion") || flags.has("no-rivers")),
+    erosion: flags.has("erosion"),
     rivers: !flags.has("no-rivers"),
   };
   const { map } = await readMapFile(input, input.bytes, flags);

@@ -4,7 +4,7 @@
  */
 import { inflateAtMost } from "./file.js";
 
-export const LZW = 5;
+export const [LZW, PACK_BITS, ZSTANDARD] = [5, 32773, 50000];
 export const DEFLATE = [8, 32946];
 
 const [LZW_CLEAR, LZW_END, LZW_CODES] = [256, 257, 4096];
@@ -23,6 +23,32 @@ export function inflateBlock(packed: Uint8Array, most: number): Uint8Array {
     0,
     inflateAtMost([packed], most, (part, at) => block.set(part, at)),
   );
+}
+
+/** A count of 0 to 127 comes before one more bytes than that, and one below 0 before a byte that is repeated. */
+export function unpackBits(packed: Uint8Array, most: number): Uint8Array {
+  const block = new Uint8Array(most);
+  let length = 0;
+  for (let at = 0; at < packed.length && length < most;) {
+    const count = (packed[at++] << 24) >> 24;
+    if (count === -128) continue;
+    const run = Math.abs(count) + 1;
+    if (length + run > most) throw new Error("it holds more pixels than its header says");
+    if (at + (count < 0 ? 1 : run) > packed.length) break;
+    if (count < 0) block.fill(packed[at++], length, length + run);
+    else block.set(packed.subarray(at, (at += run)), length);
+    length += run;
+  }
+  return block.subarray(0, length);
+}
+
+/** Given no size, this decoder would unpack any amount, and never return from damaged data. */
+export async function unpackZstandard(packed: Uint8Array, most: number): Promise<Uint8Array> {
+  const decoder = new (await import("zstddec/stream")).ZSTDDecoder();
+  await decoder.init();
+  const block = decoder.decode(packed, most);
+  if (block.length === 0) throw new Error("it does not unpack, or holds more pixels than its header says");
+  return block;
 }
 
 /** Follows the codes' lengths alone, and throws once they come to more than `most` bytes. */

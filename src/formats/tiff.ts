@@ -2,9 +2,19 @@
 import { fromArrayBuffer, getDecoder, type BaseDecoder, type GeoTIFFImage } from "geotiff";
 import type { Heightmap } from "../raster/heightmap.js";
 import { checkSize, heightOrGap, invalidFile, spacingOfDegrees } from "./file.js";
-import { checkLzw, DEFLATE, inflateBlock, LZW, undoPredictor } from "./tiff-blocks.js";
+import {
+  checkLzw,
+  DEFLATE,
+  inflateBlock,
+  LZW,
+  PACK_BITS,
+  undoPredictor,
+  unpackBits,
+  unpackZstandard,
+  ZSTANDARD,
+} from "./tiff-blocks.js";
 
-const [UNPACKED, PACK_BITS, ZSTANDARD] = [1, 32773, 50000];
+const UNPACKED = 1;
 const [UNSIGNED, FLOAT] = [1, 3];
 const [WHITE_IS_ZERO, PALETTE] = [0, 3];
 const GEOGRAPHIC = 2;
@@ -42,9 +52,11 @@ async function createDecoder(image: GeoTIFFImage, name: string): Promise<BaseDec
 
   const predictor = (await tags.loadValue("Predictor")) ?? 1;
   const parameters = { tileWidth, tileHeight, planarConfiguration: 1, bitsPerSample: bits, predictor: 1 };
-  const decoder = await getDecoder(DEFLATE.includes(compression) ? UNPACKED : compression, parameters);
+  const decoder = await getDecoder(compression === LZW ? LZW : UNPACKED, parameters);
   const unpack = async (packed: ArrayBufferLike): Promise<Uint8Array> => {
     if (DEFLATE.includes(compression)) return inflateBlock(new Uint8Array(packed), most);
+    if (compression === PACK_BITS) return unpackBits(new Uint8Array(packed), most);
+    if (compression === ZSTANDARD) return unpackZstandard(new Uint8Array(packed), most);
     if (compression === LZW) checkLzw(new Uint8Array(packed), most);
     return new Uint8Array(await decoder.decodeBlock(packed));
   };

@@ -38,7 +38,37 @@ export function compressLzw(bytes) {
   return Buffer.from(bits.match(/.{1,8}/g).map((byte) => parseInt(byte.padEnd(8, "0"), 2)));
 }
 
-const COMPRESSIONS = { none: [1, (bytes) => bytes], lzw: [5, compressLzw], deflate: [8, deflateSync] };
+/** A byte that comes twice in a row is a run. */
+export function packBits(bytes) {
+  const packed = [];
+  for (let at = 0, run; at < bytes.length; at += run) {
+    for (run = 1; run < 128 && bytes[at + run] === bytes[at];) run++;
+    if (run > 1) packed.push(257 - run, bytes[at]);
+    else packed.push((run = Math.min(3, bytes.length - at)) - 1, ...bytes.subarray(at, at + run));
+  }
+  return Buffer.from(packed);
+}
+
+/** A Zstandard frame that states no size, as libtiff's do: these bytes as they are, and then some blocks of 128 kB of zeros. */
+export function zstandardFrame(bytes, zeroBlocks = 0) {
+  const header = (size, kind) => Buffer.from(Uint32Array.of((size << 3) | kind).buffer).subarray(0, 3);
+  const zeros = Array(zeroBlocks).fill(Buffer.concat([header(1 << 17, 2), Buffer.of(0)]));
+  return Buffer.concat([
+    Buffer.from("28b52ffd0050", "hex"),
+    header(bytes.length, 0),
+    bytes,
+    ...zeros,
+    header(0, 1),
+  ]);
+}
+
+const COMPRESSIONS = {
+  none: [1, (bytes) => bytes],
+  lzw: [5, compressLzw],
+  deflate: [8, deflateSync],
+  packBits: [32773, packBits],
+  zstandard: [50000, zstandardFrame],
+};
 
 /** `tags` maps further tags to `[type, values]`, and may overrule ours. `mangle` may change each packed block. */
 export function writeTiff({

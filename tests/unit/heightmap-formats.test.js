@@ -6,7 +6,7 @@ import jpeg from "jpeg-js";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { loadHeightmap, readHeightmap, WorldError } from "../../src/core.ts";
 import { expectRefusal } from "../support/refusal.js";
-import { compressLzw, writeExr, writeTiff } from "../support/write-files.js";
+import { compressLzw, packBits, writeExr, writeTiff, zstandardFrame } from "../support/write-files.js";
 
 /** It differs along both axes, so a mirror or a turn shows. */
 const ramp = (width, height, valueAt = (column, row) => 3 * column + 50 * row) =>
@@ -143,7 +143,7 @@ describe("a TIFF", () => {
       height: side,
       type: fc.constantFrom("uint16", "int16", "int32", "float32", "float64"),
       isLittle: fc.boolean(),
-      compression: fc.constantFrom("none", "lzw", "deflate"),
+      compression: fc.constantFrom("none", "lzw", "deflate", "packBits", "zstandard"),
       predicts: fc.boolean(),
       tile: fc.constantFrom(undefined, 16, 32),
       rowsPerStrip: fc.constantFrom(1, 7, 1000),
@@ -234,6 +234,21 @@ describe("a TIFF", () => {
       { compression: "lzw", mangle: () => compressLzw(Buffer.alloc(1e6)) },
       "invalid-file",
       "more pixels than",
+    ],
+    [
+      { compression: "packBits", mangle: () => packBits(Buffer.alloc(1e6)) },
+      "invalid-file",
+      "more pixels than",
+    ],
+    [
+      { compression: "zstandard", mangle: () => zstandardFrame(Buffer.of(1), 1e5) },
+      "invalid-file",
+      "more pixels than",
+    ],
+    [
+      { compression: "zstandard", mangle: (block) => block.fill(255, 6, 9) },
+      "invalid-file",
+      "does not unpack",
     ],
     [{ mangle: (block) => block.subarray(2) }, "invalid-file", "damaged or cut-short TIFF"],
     [{ tags: { 259: [3, [7]] } }, "invalid-file", "Save it with Deflate or LZW"],
