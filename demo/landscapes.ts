@@ -1,10 +1,14 @@
 /** The worlds that the demo can show. */
-import { presets, World, type WorldDefinition, type WorldOptions } from "babylon-worldstream";
+import { presets, World, type Area, type WorldDefinition, type WorldOptions } from "babylon-worldstream";
 import badlands from "../assets/badlands.json";
 import highlands from "../assets/highlands.json";
 import riverlands from "../assets/riverlands.json";
 import valley from "../assets/valley.json";
+import { createWorld, keptAssets, type Assets } from "./assets.js";
 import { readHash } from "./link.js";
+
+/** Metres around a viewpoint in which no tree stands. */
+const CLEARING = 12;
 
 export interface Spawn {
   readonly x: number;
@@ -58,15 +62,58 @@ export async function createLandscape(
   return { world, slot, spawn: { x: 0, z: 0, yaw: 0.55, pitch: -0.03 }, viewDistance: 8000 };
 }
 
+/** Gentle, open ground with the longest drop in front of it, looking toward the area's middle. */
+function findViewpoint(world: World, { minX, minZ, maxX, maxZ }: Area): Spawn {
+  const [middleX, middleZ] = [(minX + maxX) / 2, (minZ + maxZ) / 2];
+  const reach = Math.min(maxX - minX, maxZ - minZ) / 2;
+  let best = { spawn: { x: middleX, z: middleZ, yaw: 0, pitch: 0 }, score: -Infinity };
+  for (let row = -20; row <= 20; row++) {
+    for (let column = -20; column <= 20; column++) {
+      const [x, z] = [middleX + (column / 54) * (maxX - minX), middleZ + (row / 54) * (maxZ - minZ)];
+      if (world.normalAt(x, z).y < 0.93 || world.waterLevelAt(x, z) !== null) continue;
+      const yaw = Math.atan2(middleX - x, middleZ - z);
+      const here = world.heightAt(x, z);
+      const descentAt = (share: number): number => {
+        const distance = reach * share;
+        return (here - world.heightAt(x + Math.sin(yaw) * distance, z + Math.cos(yaw) * distance)) / distance;
+      };
+      const score = Math.min(descentAt(0.003), descentAt(0.02), descentAt(0.08), descentAt(0.25));
+      const around = { minX: x - CLEARING, minZ: z - CLEARING, maxX: x + CLEARING, maxZ: z + CLEARING };
+      const isOpen = (): boolean => !hasTrees(world) || world.scatterIn(around, "trees").length === 0;
+      if (score > best.score && isOpen()) best = { spawn: { x, z, yaw, pitch: 0.16 }, score };
+    }
+  }
+  return best.spawn;
+}
+
+function hasTrees({ definition }: World): boolean {
+  return definition.scatter.some(({ name }) => name === "trees");
+}
+
+/** A world of the user's own. By default it starts at a viewpoint of its first heightmap, or else at the origin. */
+export async function createOwnLandscape(
+  { definition, assets, spawn }: { definition: object; assets: Assets; spawn?: Spawn },
+  options: WorldOptions,
+): Promise<Landscape> {
+  const world = await createWorld(definition, assets, options);
+  const area = world.definition.terrain.find((layer) => layer.op === "heightmap")?.area;
+  return {
+    world,
+    // Before any edit the checksum is that of the ground, so other ground gets another slot.
+    slot: `own ${world.checksum()}`,
+    spawn: spawn ?? (area ? findViewpoint(world, area) : { x: 0, z: 0, yaw: 0 }),
+    viewDistance: area ? Math.min(Math.max(area.maxX - area.minX, 4000), 30_000) : 8000,
+  };
+}
+
 /** The world that the lab has put in an address, which may also say where to start: `?x=40&z=-300&yaw=1`. */
 export async function createLinkedLandscape(
   { hash, searchParams }: URL,
   options: WorldOptions,
 ): Promise<Landscape> {
-  const world = await World.create((await readHash(hash)) as object as WorldDefinition, options);
   const [x, z, yaw] = ["x", "z", "yaw"]
     .map((key) => Number(searchParams.get(key)))
     .map((value) => (Number.isFinite(value) ? value : 0));
-  // Before any edit the checksum is that of the ground, so other ground gets another slot.
-  return { world, slot: `linked ${world.checksum()}`, spawn: { x, z, yaw }, viewDistance: 8000 };
+  const [definition, assets] = await Promise.all([readHash(hash), keptAssets()]);
+  return createOwnLandscape({ definition, assets, spawn: { x, z, yaw } }, options);
 }

@@ -1,4 +1,5 @@
 /** A definition in an address: JSON, compressed with zlib, in base64url, after `#definition=`. No server sees it. */
+import { parseDefinition } from "babylon-worldstream/core";
 import { strToU8, zlibSync } from "fflate";
 
 const PREFIX = "#definition=";
@@ -15,17 +16,15 @@ export function holdsDefinition(hash: string): boolean {
   return hash.startsWith(PREFIX);
 }
 
-/** Only as far as its being an object: the rest is for `World.create` to judge. */
-export function parseDefinition(text: string): Record<string, unknown> {
-  let parsed: unknown;
+/** Plain JSON need only be an object, so that the lab can show what is wrong with it. */
+export function readDefinition(file: string | Uint8Array, name?: string): Record<string, unknown> {
   try {
-    parsed = JSON.parse(text);
-  } catch (cause) {
-    throw new Error(`This is not JSON: ${(cause as Error).message}`, { cause });
+    const parsed: unknown = JSON.parse(typeof file === "string" ? file : new TextDecoder().decode(file));
+    if (typeof parsed === "object" && parsed !== null && !Array.isArray(parsed)) return { ...parsed };
+  } catch {
+    // It may have comments, or else it gets a better message.
   }
-  if (typeof parsed !== "object" || parsed === null || Array.isArray(parsed))
-    throw new Error('A definition must be an object, such as { "seed": 1, "terrain": [] }.');
-  return parsed as Record<string, unknown>;
+  return { ...parseDefinition(file, { name }) };
 }
 
 /** The browser's own inflater is used, since it verifies the checksum. */
@@ -41,7 +40,7 @@ export async function readHash(hash: string): Promise<Record<string, unknown>> {
     const base64 = hash.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
     const packed = new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]);
     const json = packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
-    return parseDefinition(await new Response(json).text());
+    return readDefinition(await new Response(json).text());
   } catch (cause) {
     const fault =
       size > MAX_JSON_BYTES ? "unpacks to over 16 MB" : "is cut short or damaged. Copy the whole link again";

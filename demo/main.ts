@@ -1,7 +1,7 @@
 /** The demo's entry. The address may say `?landscape=alpine&seed=3`, and `&webgpu`, or hold a definition from the lab. */
 import { Input } from "./input.js";
 import { choiceIn } from "./landscapes.js";
-import { element, onFileDropped, showError } from "./page.js";
+import { element, onFilesDropped, showError } from "./page.js";
 import { Panel } from "./panel.js";
 import { Sandbox } from "./sandbox.js";
 import { createStage } from "./stage.js";
@@ -42,7 +42,7 @@ async function start(): Promise<void> {
       },
     },
   });
-  onFileDropped((file) => void (/\.wsv$/i.test(file.name) ? panel.loadGround(file) : panel.showFile(file)));
+  onFilesDropped((files) => void panel.open(files));
   // A browser does not load the page again for a link that differs only in its definition.
   addEventListener("hashchange", () => location.reload());
   sandbox.stage.scene.getEngine().runRenderLoop(() => sandbox.frame());

@@ -26,7 +26,7 @@ export function showProgress(fraction: number | undefined): void {
   element("progress", HTMLProgressElement).value = fraction ?? 0;
 }
 
-export function onFileDropped(take: (file: File) => void): void {
+export function onFilesDropped(take: (files: File[]) => void): void {
   addEventListener("dragover", (event) => {
     event.preventDefault();
     document.body.classList.add("dropping");
@@ -35,13 +35,13 @@ export function onFileDropped(take: (file: File) => void): void {
   addEventListener("drop", (event) => {
     event.preventDefault();
     document.body.classList.remove("dropping");
-    const file = event.dataTransfer?.files[0];
-    if (file) take(file);
+    const files = Array.from(event.dataTransfer?.files ?? []);
+    if (files.length > 0) take(files);
   });
 }
 
-export function chooseFile(accept: string, take: (file: File) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept });
-  input.addEventListener("change", () => input.files?.[0] && take(input.files[0]));
+export function chooseFiles(accept: string, take: (files: File[]) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple: true });
+  input.addEventListener("change", () => input.files?.length && take(Array.from(input.files)));
   input.click();
 }

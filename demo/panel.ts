@@ -1,15 +1,18 @@
+import type { WorldOptions } from "babylon-worldstream";
 import { Pane, type FolderApi } from "tweakpane";
+import { keepAssets, type Assets } from "./assets.js";
+import { ACCEPTED, readWorldFiles, sortFiles, type MapFile } from "./dropped-files.js";
+import { guessSettings, readMap, worldOfMap, type DroppedMap, type MapSettings } from "./dropped-map.js";
 import {
-  createMapLandscape,
-  guessEncoding,
-  guessSettings,
-  readMap,
-  type DroppedMap,
-  type MapSettings,
-} from "./dropped-map.js";
-import { createLandscape, createLinkedLandscape, DEFINITIONS, type LandscapeName } from "./landscapes.js";
-import { holdsDefinition } from "./link.js";
-import { chooseFile, element, showError } from "./page.js";
+  createLandscape,
+  createLinkedLandscape,
+  createOwnLandscape,
+  DEFINITIONS,
+  type Landscape,
+  type LandscapeName,
+} from "./landscapes.js";
+import { hashOf, holdsDefinition } from "./link.js";
+import { chooseFiles, element, showError } from "./page.js";
 import type { Sandbox } from "./sandbox.js";
 import { downloadSave, loadSave } from "./saves.js";
 import { RADIUS_RANGE } from "./tools.js";
@@ -22,11 +25,17 @@ export class Panel {
   readonly #pane = new Pane({ container: element("panel", HTMLElement), title: "World" });
   readonly #choice: { name: LandscapeName | typeof LINKED; seed: number };
   readonly #seedField: { hidden: boolean };
-  readonly #map: MapSettings = { encoding: "plain", size: 2000, height: 250, climate: "green" };
+  readonly #map: MapSettings = {
+    encoding: "plain",
+    size: 2000,
+    height: 250,
+    look: "temperate",
+    rivers: false,
+  };
   readonly #mapFolder: FolderApi;
   readonly #toolFolder: FolderApi;
   #materialList: { readonly of: unknown; dispose(): void } | undefined;
-  #dropped: { file: File; read: DroppedMap } | undefined;
+  #dropped: { file: MapFile; read: DroppedMap } | undefined;
   /** Tweakpane reports the values that `refresh` puts into it as changes. */
   #isRefreshing = false;
 
@@ -47,17 +56,12 @@ export class Panel {
       .on("change", showChoice);
     this.#seedField = this.#pane.addBinding(this.#choice, "seed", { step: 1 }).on("change", showChoice);
     this.#pane
-      .addButton({ title: "Open a heightmap…" })
-      .on("click", () =>
-        chooseFile(
-          ".png,.jpg,.jpeg,.exr,.tif,.tiff,.asc,.hgt,.raw,.r8,.r16,.r32",
-          (file) => void this.showFile(file),
-        ),
-      );
+      .addButton({ title: "Open files…" })
+      .on("click", () => chooseFiles(ACCEPTED, (files) => void this.open(files)));
 
     const map = (this.#mapFolder = this.#pane.addFolder({ title: "Heightmap", hidden: true }));
     const encodings = { "plain grey": "plain", "Terrain-RGB": "terrain-rgb", Terrarium: "terrarium" };
-    const reread = on(() => this.#dropped && this.showFile(this.#dropped.file, this.#map.encoding));
+    const reread = on(() => this.#dropped && this.#showMapFile(this.#dropped.file, this.#map.encoding));
     const rebuild = on(() => this.#showMap());
     map.addBinding(this.#map, "encoding", { options: encodings }).on("change", reread);
     map
@@ -66,7 +70,10 @@ export class Panel {
     map
       .addBinding(this.#map, "height", { label: "height, m", min: 0, max: 9000, step: 1 })
       .on("change", rebuild);
-    map.addBinding(this.#map, "climate", { options: { green: "green", arid: "arid" } }).on("change", rebuild);
+    map
+      .addBinding(this.#map, "look", { options: { temperate: "temperate", arid: "arid" } })
+      .on("change", rebuild);
+    map.addBinding(this.#map, "rivers").on("change", rebuild);
     map.addButton({ title: "Back to the landscape" }).on("click", () => void this.showChoice());
 
     const { tools } = sandbox;
@@ -82,7 +89,7 @@ export class Panel {
       Undo: () => tools.undo(),
       Redo: () => tools.redo(),
       "Save to a file": () => sandbox.stream && downloadSave(sandbox.stream.world).catch(showError),
-      "Load a file…": () => chooseFile(".wsv", (file) => void this.loadGround(file)),
+      "Load a file…": () => chooseFiles(".wsv", (files) => void this.open(files)),
       "Reset the ground": () => sandbox.resetGround(),
     };
     for (const [title, action] of Object.entries(actions))
@@ -130,26 +137,40 @@ export class Panel {
     this.refresh();
   }
 
-  async showFile(file: File, chosen?: MapSettings["encoding"]): Promise<void> {
-    await this.#sandbox.show(async (options) => {
-      const encoding = chosen ?? guessEncoding(file.name);
-      // A grey image may well have "terrarium" in its name, so a wrong guess is no reason to refuse it.
-      const read = await readMap(file, encoding).catch((error: unknown) => {
-        if (chosen || encoding === "plain") throw error;
-        return readMap(file, "plain");
+  /** A save among them is loaded last, into the world that the others make. */
+  async open(files: readonly File[]): Promise<void> {
+    const { save, ...sorted } = await sortFiles(files);
+    if (sorted.definition ?? sorted.archive) {
+      await this.#sandbox.show(async (options) => {
+        const landscape = await this.#createOwn(await readWorldFiles(sorted), options);
+        this.#mapFolder.hidden = true;
+        return landscape;
       });
+      this.refresh();
+    } else if (sorted.maps.length > 0) {
+      await this.#showMapFile(sorted.maps[0]);
+    }
+    if (save && this.#sandbox.stream) await loadSave(this.#sandbox.stream.world, save).catch(showError);
+  }
+
+  async #showMapFile(file: MapFile, encoding?: MapSettings["encoding"]): Promise<void> {
+    await this.#sandbox.show(async (options) => {
+      const read = await readMap(file, encoding);
       this.#dropped = { file, read };
-      Object.assign(this.#map, guessSettings(read, file.name));
-      this.#map.encoding = read.encoding;
-      this.#mapFolder.title = file.name;
+      Object.assign(this.#map, guessSettings(read));
+      this.#mapFolder.title = read.name;
       this.#mapFolder.hidden = false;
-      return createMapLandscape(read, this.#map, options);
+      return this.#createOwn(worldOfMap(read, this.#map), options);
     });
     this.refresh();
   }
 
-  async loadGround(file: File): Promise<void> {
-    if (this.#sandbox.stream) await loadSave(this.#sandbox.stream.world, file).catch(showError);
+  /** It also becomes what the link to the lab opens. */
+  async #createOwn(own: { definition: object; assets: Assets }, options: WorldOptions): Promise<Landscape> {
+    const landscape = await createOwnLandscape(own, options);
+    element("to-lab", HTMLAnchorElement).href = `./lab.html${hashOf(own.definition)}`;
+    keepAssets(own.assets).catch(showError);
+    return landscape;
   }
 
   #listMaterials(): void {
@@ -165,7 +186,8 @@ export class Panel {
 
   async #showMap(): Promise<void> {
     const dropped = this.#dropped;
-    if (dropped) await this.#sandbox.show((options) => createMapLandscape(dropped.read, this.#map, options));
+    if (dropped)
+      await this.#sandbox.show((options) => this.#createOwn(worldOfMap(dropped.read, this.#map), options));
     this.refresh();
   }
 }

@@ -1,3 +1,5 @@
+import type { WorldDefinition } from "babylon-worldstream/core";
+import type { Assets } from "../assets.js";
 import { hashOf } from "../link.js";
 import { element } from "../page.js";
 import { keySlot, type Draft } from "./draft.js";
@@ -23,6 +25,7 @@ export class Lab {
   #sceneLoading: Promise<SceneView> | undefined;
   #wantsScene = false;
   #accepted: object | undefined;
+  #assets: Assets = {};
   #extent: Extent = { x: 0, z: 0, size: 8192 };
   #hash = "";
   #isRefused = false;
@@ -70,6 +73,23 @@ export class Lab {
     this.#isRefused = false;
     this.#linkWalk();
     this.#survey();
+  }
+
+  /** For the drafts from now on. */
+  useAssets(assets: Assets): void {
+    this.#assets = assets;
+    this.#surveyor.useAssets(assets);
+  }
+
+  /** Fits the next maps to a definition's first heightmap. */
+  frame({ terrain }: Partial<WorldDefinition>): void {
+    const area = Array.isArray(terrain) && terrain.find((layer) => layer?.op === "heightmap")?.area;
+    if (!area) return;
+    const longest = Math.max(area.maxX - area.minX, area.maxZ - area.minZ);
+    const size = MAP_SIZES.find((size) => size >= longest) ?? Math.max(...MAP_SIZES);
+    this.#extent = { x: (area.minX + area.maxX) / 2 || 0, z: (area.minZ + area.maxZ) / 2 || 0, size };
+    element("extent", HTMLSelectElement).value = String(size);
+    this.#orbit.moveTo(this.#extent);
   }
 
   setSceneWanted(isWanted: boolean): void {
@@ -138,7 +158,7 @@ export class Lab {
       );
       this.sceneView = await this.#sceneLoading;
       fault.textContent = "";
-      await this.sceneView.show(this.#accepted);
+      await this.sceneView.show(this.#accepted, this.#assets);
     } catch (error) {
       report(error);
     }

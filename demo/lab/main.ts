@@ -1,4 +1,5 @@
 /** The lab's entry. The address may say `?landscape=alpine&seed=3` or hold a definition, and `&view=map` or `3d`. */
+import { keepAssets, keptAssets } from "../assets.js";
 import { choiceIn, DEFINITIONS, type LandscapeName } from "../landscapes.js";
 import { hashOf, holdsDefinition, readHash } from "../link.js";
 import { element, showError } from "../page.js";
@@ -71,6 +72,7 @@ async function start(): Promise<void> {
   const { name, seed } = choiceIn(query, "temperate");
   const draft = new Draft((await readLink()) ?? { ...DEFINITIONS[name]({ seed }) });
   const lab = new Lab(draft);
+  if (holdsDefinition(location.hash)) lab.useAssets(await keptAssets());
   // For the browser's console, and for tests.
   Object.assign(globalThis, { lab });
 
@@ -86,7 +88,14 @@ async function start(): Promise<void> {
     history.replaceState(null, "", hashOf(draft.get()));
   };
   addEventListener("hashchange", () => void readLink().then((linked) => linked && draft.replace(linked)));
-  offerExchange(draft);
+  offerExchange(draft, (definition, assets) => {
+    lab.useAssets(assets);
+    lab.frame(definition);
+    draft.replace(definition);
+    // The definition may be the one that is there, over other samples.
+    follow(true);
+    keepAssets(assets).catch(showError);
+  });
   offerViews(lab, query.get("view"));
   follow(true);
 }

@@ -1,5 +1,6 @@
 /** The 3D view. It draws only when the picture has changed, which leaves the machine to the maps and the stream. */
-import { toVector3, World, WorldStream, type WorldDefinition } from "babylon-worldstream";
+import { toVector3, WorldStream, type World } from "babylon-worldstream";
+import { createWorld, type Assets } from "../assets.js";
 import { element } from "../page.js";
 import { createStage, type Stage } from "../stage.js";
 import { showTimings } from "./figures.js";
@@ -19,7 +20,7 @@ export class SceneView {
   readonly #pane = element("scene-pane", HTMLElement);
   readonly #plants = element("plants", HTMLInputElement);
   #loading: AbortController | undefined;
-  #json = "";
+  #shown: { json: string; assets: Assets } | undefined;
   #isReady = false;
   #hasMoved = false;
   #isBehind = false;
@@ -51,10 +52,10 @@ export class SceneView {
   }
 
   /** The last picture stays until the new ground is ready. */
-  async show(definition: object): Promise<void> {
+  async show(definition: object, assets: Assets): Promise<void> {
     const json = JSON.stringify(definition);
-    if (json === this.#json) return;
-    this.#json = json;
+    if (json === this.#shown?.json && assets === this.#shown.assets) return;
+    this.#shown = { json, assets };
     this.#loading?.abort();
     const { signal } = (this.#loading = new AbortController());
     const timingsMs = new Map<string, number | undefined>([
@@ -64,7 +65,7 @@ export class SceneView {
     showTimings("stream-timings", timingsMs);
     this.#pane.ariaBusy = "true";
     try {
-      const world = await World.create(definition as WorldDefinition, { signal, undoBytes: 0 });
+      const world = await createWorld(definition, assets, { signal, undoBytes: 0 });
       signal.throwIfAborted();
       const start = performance.now();
       const note = (name: string): void => {

@@ -1,5 +1,6 @@
 /** Makes its own world of a definition, and surveys and paints it. Each request cancels the one before. */
-import { World, type WorldDefinition } from "babylon-worldstream/core";
+import type { World } from "babylon-worldstream/core";
+import { createWorld, type Assets } from "../assets.js";
 import { messageOf } from "./format.js";
 import { MAP_NAMES, paintMap, shadeHills, type MapName, type PaintedMap } from "./maps.js";
 import { surveyWorld, type Extent, type Step, type Survey } from "./survey.js";
@@ -26,6 +27,7 @@ export type SurveyReply = { readonly id: number } & (
 /** Milliseconds of work after which waiting requests are heard. */
 const SLICE_MS = 40;
 
+let assets: Assets = {};
 let running: AbortController | undefined;
 /** Kept, so that another extent does not repeat its bakes. */
 let last: { json: string; world: World; createMs: number } | undefined;
@@ -37,7 +39,8 @@ function reply(message: SurveyReply): void {
 async function createAtlas({ id, json, extent }: SurveyRequest, signal: AbortSignal): Promise<Atlas> {
   let pausedAt = performance.now();
   if (last?.json !== json) {
-    const world = await World.create(JSON.parse(json) as WorldDefinition, { signal });
+    const world = await createWorld(JSON.parse(json) as object, assets, { signal });
+    signal.throwIfAborted();
     last = { json, world, createMs: performance.now() - pausedAt };
   }
   reply({ id, status: "accepted" });
@@ -62,8 +65,12 @@ async function createAtlas({ id, json, extent }: SurveyRequest, signal: AbortSig
   return { survey, maps, timingsMs };
 }
 
-addEventListener("message", ({ data: request }: MessageEvent<SurveyRequest>) => {
+addEventListener("message", ({ data: request }: MessageEvent<SurveyRequest | { assets: Assets }>) => {
   running?.abort();
+  if ("assets" in request) {
+    [assets, last] = [request.assets, undefined];
+    return;
+  }
   const { signal } = (running = new AbortController());
   const { id } = request;
   createAtlas(request, signal).then(

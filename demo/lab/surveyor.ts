@@ -1,3 +1,4 @@
+import type { Assets } from "../assets.js";
 import type { Atlas, SurveyReply, SurveyRequest } from "./survey-worker.js";
 import type { Extent } from "./survey.js";
 
@@ -28,6 +29,10 @@ export class Surveyor {
       else if (reply.status === "surveyed") listener.onAtlas(reply.atlas);
       else listener.onRefusal(reply.message);
     };
+  }
+
+  useAssets(assets: Assets): void {
+    this.#worker.postMessage({ assets });
   }
 
   request(definition: object, extent: Extent): void {

@@ -20,13 +20,13 @@ export async function runFrames(count, frame) {
 /** Two stretches of `seconds`. Buffers and textures are uploaded, but nothing is drawn: a software rasteriser would take both cores. */
 export async function measureFlight(
   { BABYLON, World, WorldStream, presets },
-  { engine, havok, seconds, options, altitude = 40, preset = "temperate" },
+  { engine, havok, seconds, options, altitude = 40, preset = "temperate", createWorld },
 ) {
   const scene = new BABYLON.Scene(engine);
   scene.enablePhysics(undefined, new BABYLON.HavokPlugin(false, havok));
   new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
   const camera = new BABYLON.FreeCamera("camera", BABYLON.Vector3.Zero(), scene);
-  const world = await World.create(presets[preset]({ seed: 7 }));
+  const world = await (createWorld?.() ?? World.create(presets[preset]({ seed: 7 })));
   const flyTo = (distance) => {
     const [x, z] = [distance * 0.8, 300 * Math.sin(distance / 400)];
     camera.position.set(x, (world.waterLevelAt(x, z) ?? world.heightAt(x, z)) + altitude, z);
@@ -95,6 +95,8 @@ export async function measureFlight(
     residentMost: Math.max(...resident),
     coarseShare: coarseFrames / drawn.length,
   };
+  globalThis.gc?.();
+  result.memory = globalThis.process?.memoryUsage();
   scene.dispose();
   return result;
 }

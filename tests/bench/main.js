@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `loading`, `editing`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
+/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `files`, `archive`, `loading`, `editing`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
 import { cpus } from "node:os";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
@@ -11,6 +11,7 @@ import { measureBaking, SIDES } from "./baking.js";
 import { measureBlueNoise } from "./blue-noise.js";
 import { BRUSHES, measureDigging } from "./dig-session.js";
 import { measureEditing } from "./editing.js";
+import { measureArchiveFlight, measureArchiveSizes, measureFiles, FILE_SIDES } from "./files.js";
 import { measureFlight } from "./flight.js";
 import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { measureLoading } from "./loading.js";
@@ -134,6 +135,38 @@ async function reportBaking() {
   console.table({ "from an abort to the rejection": { ms: figure(cancelMs) } });
 }
 
+async function reportFiles() {
+  const describe = (runs, key) =>
+    `${spread(runs.map((run) => run[key]))} (${figure(runs.at(-1)[key] / runs[0][key])}×)`;
+  const sides = FILE_SIDES.map((side) => `${side}²`).join(" / ");
+  const rows = Object.entries(await measureFiles()).map(([task, runs]) => [
+    task,
+    { [`${sides}, ms`]: describe(runs, "ms"), "peak memory, MB": describe(runs, "peakMb") },
+  ]);
+  console.table(Object.fromEntries(rows));
+  const sizes = Object.entries(await measureArchiveSizes()).map(([name, { archive, png }]) => [
+    name,
+    {
+      "archive, kB": figure(archive / 1000),
+      "16-bit PNG, kB": figure(png / 1000),
+      ratio: figure(archive / png),
+    },
+  ]);
+  console.table(Object.fromEntries(sizes));
+}
+
+async function reportArchive() {
+  const { flights, ...sizes } = await measureArchiveFlight(FLIGHT_SECONDS);
+  console.table(Object.fromEntries(Object.entries(sizes).map(([name, value]) => [name, figure(value)])));
+  printByPlace(flights, (flight) => ({
+    ...describeFlight(flight),
+    "main thread's heap and buffers at the end, MB": figure(
+      (flight.memory.heapUsed + flight.memory.arrayBuffers) / 1e6,
+    ),
+    "process at its peak, MB": figure(flight.peakMb),
+  }));
+}
+
 async function inNode(measure, settings) {
   const engine = new BABYLON.NullEngine({ renderWidth: 1920, renderHeight: 1080 });
   const result = await measure(
@@ -178,6 +211,8 @@ console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 if (wants("generation")) await reportGeneration();
 if (wants("scatter")) await reportBlueNoise();
 if (wants("baking")) await reportBaking();
+if (wants("files")) await reportFiles();
+if (wants("archive")) await reportArchive();
 if (wants("loading")) {
   const loads = { Node: await inNode(measureLoading), WebGL2: await inChromium("measureLoading", "WebGL2") };
   printByPlace(loads, describeLoading);

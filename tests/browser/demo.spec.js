@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { definitionFor, readHeightmap, World, writeArchive } from "babylon-worldstream/core";
 import { writeTiff } from "../support/write-files.js";
 import { writePng } from "../support/write-png.js";
-import { expect, test } from "./fixtures.js";
+import { mapOf } from "../support/worlds.js";
+import { dropFiles, expect, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 640, height: 360 } });
 
@@ -49,14 +51,7 @@ async function expectToWalk(page) {
 }
 
 async function drop(page, name, bytes) {
-  await page.evaluate(
-    ([name, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    },
-    [name, [...bytes]],
-  );
+  await dropFiles(page, { [name]: bytes });
   await expect(page.locator("#loading")).toBeHidden();
 }
 
@@ -130,6 +125,38 @@ test("the Grand Canyon can be walked", async ({ page }) => {
   await drop(page, name, readFileSync(join(process.env.HEIGHTMAP_SAMPLES, name)));
   await expect(control(page, "height, m")).toHaveValue("1774");
   await expectToWalk(page);
+});
+
+test("an archive with rivers and forests can be walked and dug in", async ({ page }) => {
+  const { HEIGHTMAP_SAMPLES } = process.env;
+  const valley = (column, row) => 600 + 3 * column + 9 * Math.abs(row - 20);
+  const tile =
+    HEIGHTMAP_SAMPLES &&
+    (await readHeightmap(readFileSync(join(HEIGHTMAP_SAMPLES, "N44W072.hgt")), { name: "a.hgt" }));
+  const heightOf = tile ? (column, row) => tile.data[(850 + row) * 1201 + 720 + column] : valley;
+  const map = { ...mapOf(61, 41, heightOf), spacing: { x: 66, z: 93 } };
+  const baked = await World.create(definitionFor(map), { heightmaps: { map } });
+  await openDemo(page, "desert");
+  await drop(page, "hills.wsa", await writeArchive(baked));
+  expect(Math.abs((await heightAt(page, 900, -700)) - baked.heightAt(900, -700))).toBeLessThan(0.02);
+  const { wetMeshes, plants } = await page.evaluate(() => ({
+    wetMeshes: globalThis.sandbox.stage.scene.meshes.filter(
+      (mesh) => /water/.test(mesh.name) && mesh.isEnabled(),
+    ).length,
+    plants: globalThis.sandbox.stream.stats.instances,
+  }));
+  expect([wetMeshes > 3, plants > 50_000]).toEqual([true, true]);
+  await expectToWalk(page);
+
+  const before = await tick(page, 30);
+  await page.evaluate(() => (globalThis.sandbox.stage.camera.rotation.x = 1.5));
+  for (let bites = 0; bites < 4; bites++) {
+    await page.keyboard.press("KeyQ");
+    await tick(page, 60);
+  }
+  const after = await tick(page, 60);
+  expect(after.y).toBeLessThan(before.y - 2);
+  expect(await page.evaluate((place) => globalThis.sandbox.stream.world.isSolid(place), after)).toBe(false);
 });
 
 test("the player walks into the cave, digs out the far side, shells the hill, and finds it all after a reload", async ({

@@ -30,3 +30,19 @@ export async function openTestPage(page, query = {}) {
   await page.goto(`${process.env.TEST_PAGE_URL}?${new URLSearchParams(query)}`);
   await page.waitForFunction(() => globalThis.kit);
 }
+
+/** Drops files on the page, given their contents by name. */
+export function dropFiles(page, files) {
+  const encoded = Object.entries(files).map(([name, content]) => [
+    name,
+    Buffer.from(content).toString("base64"),
+  ]);
+  return page.evaluate((encoded) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of encoded)
+      dataTransfer.items.add(
+        new File([Uint8Array.from(atob(text), (character) => character.charCodeAt(0))], name),
+      );
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, encoded);
+}

@@ -1,6 +1,6 @@
 import { deflateSync } from "node:zlib";
-import { measureTerrain, presets, World } from "babylon-worldstream/core";
-import { expect, test } from "./fixtures.js";
+import { exportHeights, measureTerrain, presets, World, writeArchive } from "babylon-worldstream/core";
+import { dropFiles, expect, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 960, height: 720 }, permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -196,7 +196,7 @@ test("a refused definition shows why and where, and loses nothing", async ({ pag
   await press(page, "Edit JSON…");
   await control(page, "JSON").fill('{ "seed": 2, ');
   await press(page, "Apply");
-  await expect(page.locator("#json-remark")).toContainText("This is not JSON");
+  await expect(page.locator("#json-remark")).toContainText("line 1, column");
   await expect(control(page, "JSON")).toHaveValue('{ "seed": 2, ');
   await control(page, "JSON").fill('{ "seed": 2, "terrain": "hills", "tress": [] }');
   await press(page, "Apply");
@@ -205,6 +205,48 @@ test("a refused definition shows why and where, and loses nothing", async ({ pag
   await expect(refusal).toContainText("tress is not a known key");
   await press(page, "Remove tress");
   await expectMapsOf(page, { seed: 2, terrain: [] });
+});
+
+test("takes a heightmap with its sidecar, a definition with its map, an archive and a save", async ({
+  page,
+}) => {
+  const shore = await World.create(SHORE);
+  const area = { minX: -2048, minZ: -2048, maxX: 2048, maxZ: 2048 };
+  const { bytes, sidecar } = await exportHeights(shore, { area, size: 65, format: "r16" });
+  const files = { "Shore.R16": bytes, "shore.json": JSON.stringify(sidecar) };
+  const riseOfMap = () =>
+    page.evaluate(() => {
+      const { heights, extent } = globalThis.lab.atlas.survey;
+      return extent.size === 4096 ? Math.round(heights[256] - heights[512 * 513 + 256]) : 0;
+    });
+  const rise = Math.round(shore.heightAt(0, 2048) - shore.heightAt(0, -2048));
+  await openLab(page, HILLS);
+  await dropFiles(page, files);
+  await expect.poll(async () => Math.abs((await riseOfMap()) - rise)).toBeLessThan(4);
+
+  const layer = `{ "op": "heightmap", "source": "maps/shore.r16", "area": ${JSON.stringify(area)}, "flipZ": true, }`;
+  await dropFiles(page, {
+    ...files,
+    "world.jsonc": `\ufeff// Mirrored.\r\n{ "seed": 1, "terrain": [${layer}] }`,
+  });
+  await expect.poll(riseOfMap).toBe(-rise);
+
+  const map = shore.sampleHeightmap({ x: -2048, z: -2048, columns: 65, rows: 65, spacing: 64 });
+  const doubled = { seed: 9, terrain: [{ op: "heightmap", source: "map", area, scale: 2 }] };
+  await dropFiles(page, {
+    "shore.wsa": await writeArchive(await World.create(doubled, { heightmaps: { map } })),
+  });
+  await expect.poll(async () => Math.abs((await riseOfMap()) - 2 * rise)).toBeLessThan(2);
+  await expect.poll(() => page.evaluate(async () => (await indexedDB.databases()).length)).toBe(1);
+  await page.reload();
+  await settled(page);
+  await expect(page.locator("#refusal")).toBeHidden();
+
+  await dropFiles(page, { "cut.wsa": (await writeArchive(shore)).slice(0, 90) });
+  await expect(page.locator("#message")).toContainText("The archive is damaged: it has 90 bytes");
+  expect((await draftOf(page)).seed).toBe(9);
+  await dropFiles(page, { "ground.wsv": await shore.save() });
+  await expect.poll(() => draftOf(page)).toEqual(shore.definition);
 });
 
 test("goes out as JSON and as a link, comes in by paste and from a file, and keeps names as text", async ({
