@@ -12,6 +12,8 @@ export { readHeightmap, type ReadHeightmapOptions } from "./formats/read-heightm
 export type { UndergroundRule } from "./terrain/geology.js";
 export type { CaveSystem } from "./terrain/caves/layout.js";
 export { BIOMES, type Biome, type ClimateDefinition } from "./terrain/climate.js";
+export { defineOperator, type CustomOperator, type OperatorPoint } from "./terrain/custom/operator.js";
+export type { OperatorTools } from "./terrain/custom/tools.js";
 export type { WaterDefinition } from "./terrain/water/waters.js";
 export type { Effect } from "./terrain/bake/effect-schema.js";
 export type { Mask, RasterMask } from "./terrain/mask-schema.js";

@@ -1,4 +1,6 @@
 /** What the streamer needs from whatever runs its jobs. */
+import { messageOf } from "../math/errors.js";
+import { isOperatorFailure } from "../terrain/custom/registry.js";
 import type { Work } from "./work.js";
 
 export interface Job extends Work {
@@ -10,14 +12,27 @@ export interface Job extends Work {
   readonly isUrgent?: boolean;
 }
 
+export interface JobFailure {
+  readonly status: "failed";
+  readonly ticket: number;
+  readonly reason: string;
+  /** One of the game's operators has failed: the thread is sound, and another try would end the same way. */
+  readonly isFinal?: boolean;
+}
+
+export function failureOf(ticket: number, error: unknown): JobFailure {
+  return { status: "failed", ticket, reason: messageOf(error), isFinal: isOperatorFailure(error) };
+}
+
 export type JobOutcome =
-  | { readonly status: "done"; readonly ticket: number; readonly result: unknown }
-  | { readonly status: "failed"; readonly ticket: number; readonly reason: string };
+  { readonly status: "done"; readonly ticket: number; readonly result: unknown } | JobFailure;
 
 /** How an executor reaches the streamer. */
 export interface ExecutorHost {
   settle(outcome: JobOutcome): void;
   warn(message: string): void;
+  /** Milliseconds. */
+  clock(): number;
   /** Runs work that arrives between frames, so that its time is charged to the next one. */
   receive(work: () => void): void;
 }

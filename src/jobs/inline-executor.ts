@@ -1,6 +1,6 @@
-import { messageOf } from "../math/errors.js";
 import type { Terrain } from "../terrain/terrain.js";
-import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
+import { enqueue, failureOf, type Executor, type ExecutorHost, type Job } from "./executor.js";
+import { RowPace } from "./row-pace.js";
 import { startWork } from "./work.js";
 
 const SLOTS = 4;
@@ -13,11 +13,16 @@ export class InlineExecutor implements Executor {
   readonly workers = 0;
   readonly #terrain: Terrain;
   readonly #host: ExecutorHost;
+  readonly #rows: number;
+  /** Only where samples call the game's own operators. */
+  readonly #pace: RowPace | undefined;
   #jobs: (Pick<Job, "ticket" | "isUrgent"> & { readonly steps: Generator<void, unknown> })[] = [];
 
   constructor(terrain: Terrain, host: ExecutorHost) {
     this.#terrain = terrain;
     this.#host = host;
+    this.#rows = terrain.workspace.kernels.simd ? SIMD_ROWS : TWIN_ROWS;
+    if (terrain.callsOperators) this.#pace = new RowPace(this.#rows);
   }
 
   get freeSlots(): number {
@@ -29,13 +34,7 @@ export class InlineExecutor implements Executor {
   }
 
   submit(job: Job): void {
-    const { ticket, spare, isUrgent } = job;
-    const rowsPerStep = this.#terrain.workspace.kernels.simd ? SIMD_ROWS : TWIN_ROWS;
-    enqueue(this.#jobs, {
-      ticket,
-      isUrgent,
-      steps: startWork(job, { terrain: this.#terrain, rowsPerStep, spare }),
-    });
+    enqueue(this.#jobs, { ticket: job.ticket, isUrgent: job.isUrgent, steps: this.#start(job) });
   }
 
   step(): void {
@@ -45,7 +44,7 @@ export class InlineExecutor implements Executor {
       progress = steps.next();
     } catch (error) {
       this.cancel(ticket);
-      this.#host.settle({ status: "failed", ticket, reason: messageOf(error) });
+      this.#host.settle(failureOf(ticket, error));
       return;
     }
     if (!progress.done) return;
@@ -59,5 +58,13 @@ export class InlineExecutor implements Executor {
 
   dispose(): void {
     this.#jobs = [];
+  }
+
+  #start(job: Job): Generator<void, unknown> {
+    const start = (rowsPerStep: number): Generator<void, unknown> =>
+      startWork(job, { terrain: this.#terrain, rowsPerStep, spare: job.spare });
+    return this.#pace && job.kind === "chunk"
+      ? this.#pace.run(start, () => this.#host.clock())
+      : start(this.#rows);
   }
 }

@@ -1,6 +1,7 @@
 /** The messages between a pool and its workers. Nothing is shared: the recipe is copied, and chunks' buffers are transferred. */
 import type { WorldErrorCode } from "../math/errors.js";
 import type { BakeOrder } from "../terrain/bake/bake.js";
+import type { OperatorId } from "../terrain/custom/registry.js";
 import type { TerrainRecipe } from "../terrain/terrain.js";
 import type { Job, JobOutcome } from "./executor.js";
 
@@ -15,11 +16,17 @@ export interface Parcel {
   readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
+/** Code cannot be sent, so `needs` names the operators that the worker must have of its own. */
 export type Request =
-  | { readonly type: "open"; readonly recipe: Omit<TerrainRecipe, "tiles">; readonly hasTiles: boolean }
+  | {
+      readonly type: "open";
+      readonly recipe: Omit<TerrainRecipe, "tiles" | "operators">;
+      readonly hasTiles: boolean;
+      readonly needs: readonly OperatorId[];
+    }
   | ({ readonly type: "parcel" } & Parcel)
   | ({ readonly type: "job" } & Job)
-  | { readonly type: "bake"; readonly order: BakeOrder };
+  | { readonly type: "bake"; readonly order: BakeOrder; readonly needs: readonly OperatorId[] };
 
 /** A bake needs no "open". It is answered by its progress, and then by one of these. */
 export type BakeOutcome =
@@ -29,6 +36,8 @@ export type BakeOutcome =
 export type Reply =
   | { readonly status: "ready" }
   | { readonly status: "broken"; readonly reason: string }
+  /** It does not have what an "open" or a bake needs. */
+  | { readonly status: "lacking"; readonly reason: string }
   /** The request is to be sent again, after these. The worker keeps those that it has for it. */
   | { readonly status: "wanting"; readonly ticket: number; readonly tiles: readonly number[] }
   | { readonly status: "baking"; readonly fraction: number }

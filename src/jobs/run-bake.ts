@@ -2,6 +2,8 @@
 import { loadWorkspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../math/errors.js";
 import type { Baked, BakeKind, BakeOrder } from "../terrain/bake/bake.js";
+import { idsOf } from "../terrain/custom/registry.js";
+import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
 import type { BakeOutcome } from "./protocol.js";
 import { finishInSlices } from "./slices.js";
 import { createEmbeddedWorker, linkWorker, type AnyWorker, type WorkerLink } from "./worker-link.js";
@@ -15,21 +17,27 @@ export interface BakeOptions {
   signal?: AbortSignal;
   /** Rises to 1. */
   onProgress?: (fraction: number) => void;
-  /** Starts a worker that calls `serveJobs()`, for a page whose policy forbids ours. */
+  /** Starts a worker that calls `serveJobs()`, for custom operators or for a page whose policy forbids ours. */
   createWorker?: () => AnyWorker;
+}
+
+/** Why a bake is left to this thread. */
+interface Setback {
+  readonly status: "lost" | "lacking";
+  readonly reason: string;
 }
 
 type Outcome =
   | BakeOutcome
-  | { readonly status: "lost"; readonly reason: string }
+  | Setback
   /** The game's signal or listener has ended it. */
   | { readonly status: "thrown"; readonly error: unknown };
 
-function runInWorker(
-  order: BakeOrder,
-  { signal, onProgress, createWorker = createEmbeddedWorker }: BakeOptions,
-): Promise<Outcome> {
+function runInWorker(order: BakeOrder, { signal, onProgress, createWorker }: BakeOptions): Promise<Outcome> {
+  const { operators, ...sources } = order.sources;
+  const needs = idsOf(operators);
   return new Promise((resolve) => {
+    if (!createWorker && needs.length > 0) return resolve({ status: "lacking", reason: lackOfWorker(needs) });
     let link: WorkerLink | undefined;
     let silentTicks = 0;
     let hasEnded = false;
@@ -48,12 +56,13 @@ function runInWorker(
     const abort = (): void => end({ status: "thrown", error: signal?.reason });
     signal?.addEventListener("abort", abort);
     try {
-      link = linkWorker(createWorker(), {
+      link = linkWorker((createWorker ?? createEmbeddedWorker)(), {
         onDeath: lose,
         onReply(read) {
           const reply = read() as ReturnType<typeof read> | null;
           silentTicks = 0;
-          if (reply?.status === "baked" || reply?.status === "refused") return end(reply);
+          if (reply?.status === "baked" || reply?.status === "refused" || reply?.status === "lacking")
+            return end(reply);
           try {
             if (reply?.status === "baking" && !hasEnded) onProgress?.(reply.fraction);
           } catch (error) {
@@ -61,35 +70,52 @@ function runInWorker(
           }
         },
       });
-      link.send({ type: "bake", order });
+      link.send({ type: "bake", order: { ...order, sources }, needs });
     } catch (error) {
       lose(messageOf(error));
     }
   });
 }
 
-export async function runBake<Kind extends BakeKind>(
-  order: BakeOrder<Kind>,
-  options: BakeOptions,
-): Promise<Baked<Kind>> {
-  const { signal } = options;
-  let done = 0;
-  // A bake that has lost its worker starts again, and its progress must not.
-  const onProgress = (fraction: number): void => options.onProgress?.((done = Math.max(done, fraction)));
-  signal?.throwIfAborted();
-  const outcome = await runInWorker(order, { ...options, onProgress });
-  if (outcome.status === "baked") return outcome.result as Baked<Kind>;
-  if (outcome.status === "thrown") throw outcome.error;
-  if (outcome.status === "refused") throw new WorldError(outcome.code, outcome.reason);
+function warningFor({ status, reason }: Setback): string {
+  const outcome = "the ground is baked on the main thread";
+  return status === "lacking"
+    ? operatorWarning(reason, outcome)
+    : `A worker failed (${reason}), so ${outcome}. ` +
+        "Under a content-security policy, allow `worker-src blob:` or pass `createWorker`.";
+}
 
-  console.warn(
-    `A worker failed (${outcome.reason}), so the ground is baked on the main thread. ` +
-      "Under a content-security policy, allow `worker-src blob:` or pass `createWorker`.",
-  );
-  const [{ startBake }, workspace] = await Promise.all([import("../terrain/bake/bake.js"), loadWorkspace()]);
-  const result = await finishInSlices(startBake(order, workspace), (fraction) => {
+/** Runs the bakes of one call, one after another. However many of them fall back, it warns once. */
+export class Bakery {
+  readonly #options: BakeOptions;
+  #hasWarned = false;
+
+  constructor(options: BakeOptions) {
+    this.#options = options;
+  }
+
+  async run<Kind extends BakeKind>(order: BakeOrder<Kind>): Promise<Baked<Kind>> {
+    const options = this.#options;
+    const { signal } = options;
+    let done = 0;
+    // A bake that has lost its worker starts again, and its progress must not.
+    const onProgress = (fraction: number): void => options.onProgress?.((done = Math.max(done, fraction)));
     signal?.throwIfAborted();
-    onProgress(fraction);
-  });
-  return result as Baked<Kind>;
+    const outcome = await runInWorker(order, { ...options, onProgress });
+    if (outcome.status === "baked") return outcome.result as Baked<Kind>;
+    if (outcome.status === "thrown") throw outcome.error;
+    if (outcome.status === "refused") throw new WorldError(outcome.code, outcome.reason);
+
+    if (!this.#hasWarned) console.warn(warningFor(outcome));
+    this.#hasWarned = true;
+    const [{ startBake }, workspace] = await Promise.all([
+      import("../terrain/bake/bake.js"),
+      loadWorkspace(),
+    ]);
+    const result = await finishInSlices(startBake(order, workspace), (fraction) => {
+      signal?.throwIfAborted();
+      onProgress(fraction);
+    });
+    return result as Baked<Kind>;
+  }
 }

@@ -1,10 +1,13 @@
 /** The worker's side of the protocol. */
 import { loadWorkspace, type Workspace } from "../kernels/workspace.js";
+import { checkObject, invalidArgument } from "../math/arguments.js";
 import { messageOf, WorldError } from "../math/errors.js";
 import { finish } from "../math/steps.js";
 import { startBake, type BakeOrder } from "../terrain/bake/bake.js";
-import { Terrain } from "../terrain/terrain.js";
-import type { Job } from "./executor.js";
+import type { CustomOperator } from "../terrain/custom/operator.js";
+import { checkOperators, lackIn } from "../terrain/custom/registry.js";
+import { MOST_POINTS_PER_STEP, Terrain } from "../terrain/terrain.js";
+import { failureOf, type Job } from "./executor.js";
 import { nodeModule } from "./node-threads.js";
 import { CargoHold } from "./parcels.js";
 import { OPENING, type Reply, type Request } from "./protocol.js";
@@ -47,13 +50,13 @@ function runJob(terrain: Terrain, job: Job, hold: CargoHold, send: Send): void {
     }));
     send(reply, [...buffersOf(reply)]);
   } catch (error) {
-    send({ status: "failed", ticket, reason: messageOf(error) });
+    send(failureOf(ticket, error));
   }
 }
 
-async function serveBake(order: BakeOrder, send: Send): Promise<void> {
+async function serveBake(order: BakeOrder, operators: readonly CustomOperator[], send: Send): Promise<void> {
   try {
-    const steps = startBake(order, await loadWorkspace());
+    const steps = startBake({ ...order, sources: { ...order.sources, operators } }, await loadWorkspace());
     let progress = steps.next();
     for (let due = 0; !progress.done; progress = steps.next()) {
       if (performance.now() < due) continue;
@@ -72,17 +75,26 @@ async function serveBake(order: BakeOrder, send: Send): Promise<void> {
 }
 
 /** Makes this worker serve a stream's jobs, or a bake. Call it once, at the top of the file that `createWorker` starts. */
-export function serveJobs(): void {
+export function serveJobs(options: { operators?: readonly CustomOperator[] } = {}): void {
+  if (Array.isArray(checkObject("options", options)))
+    throw invalidArgument("options", "{ operators }", options);
+  const { operators = [] } = options;
+  checkOperators(operators);
   let terrain: Terrain | undefined;
   const hold = new CargoHold();
   const open = ({ recipe, hasTiles }: Request & { type: "open" }, workspace: Workspace): Reply => {
-    terrain = new Terrain({ ...recipe, tiles: hasTiles ? hold.store : undefined }, workspace);
+    terrain = new Terrain({ ...recipe, operators, tiles: hasTiles ? hold.store : undefined }, workspace);
+    // A worker has no frames to keep.
+    terrain.pointsPerStep = MOST_POINTS_PER_STEP;
     return { status: "ready" };
   };
   const send: Send = connectToPool((request) => {
+    const lack =
+      request.type === "open" || request.type === "bake" ? lackIn(operators, request.needs) : undefined;
+    if (lack) return send({ status: "lacking", reason: lack });
     if (request.type === "parcel") hold.stow(request);
     if (request.type === "job" && terrain) runJob(terrain, request, hold, send);
-    if (request.type === "bake") void serveBake(request.order, send);
+    if (request.type === "bake") void serveBake(request.order, operators, send);
     if (request.type !== "open") return;
     loadWorkspace()
       .then((workspace) => send(hold.attempt(OPENING, () => open(request, workspace))))

@@ -1,13 +1,15 @@
 import type { TileStore } from "../formats/archive/tile-store.js";
 import { messageOf } from "../math/errors.js";
+import { idsOf } from "../terrain/custom/registry.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
 import { InlineExecutor } from "./inline-executor.js";
 import { unrefTimer } from "./node-threads.js";
+import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
 import { packParcel } from "./parcels.js";
 import type { Reply } from "./protocol.js";
 import { tilesFor } from "./work.js";
-import { linkWorker, type AnyWorker, type WorkerLink } from "./worker-link.js";
+import { createEmbeddedWorker, linkWorker, type AnyWorker, type WorkerLink } from "./worker-link.js";
 
 /** Enough to keep a worker busy through a frame in which the main thread reads no message. */
 const JOBS_PER_WORKER = 8;
@@ -46,7 +48,8 @@ interface Member {
 
 export interface PoolOptions {
   readonly size: number;
-  createWorker(): AnyWorker;
+  /** Default: the embedded one. */
+  readonly createWorker?: () => AnyWorker;
 }
 
 /** Starts workers on demand and replaces those that fail. Where none will start, it runs jobs on the main thread. */
@@ -57,6 +60,8 @@ export class WorkerPool implements Executor {
   readonly #members = new Set<Member>();
   #queue: Job[] = [];
   #failedStarts = 0;
+  /** Why no worker will have the world's operators. */
+  #lack: string | undefined;
   #fallback: InlineExecutor | undefined;
   #watchdog: ReturnType<typeof setInterval> | undefined;
 
@@ -110,7 +115,7 @@ export class WorkerPool implements Executor {
   }
 
   get #hasGivenUp(): boolean {
-    return this.#failedStarts >= this.#options.size + SPARE_STARTS;
+    return this.#lack !== undefined || this.#failedStarts >= this.#options.size + SPARE_STARTS;
   }
 
   get #delivering(): Member | undefined {
@@ -135,14 +140,18 @@ export class WorkerPool implements Executor {
   }
 
   #open({ link }: Member): void {
-    const { tiles, ...recipe } = this.#terrain.recipe;
-    link.send({ type: "open", recipe, hasTiles: tiles !== undefined });
+    const { tiles, operators, ...recipe } = this.#terrain.recipe;
+    link.send({ type: "open", recipe, hasTiles: tiles !== undefined, needs: idsOf(operators) });
   }
 
   #startWorker(): void {
+    const { createWorker } = this.#options;
+    const { operators = [] } = this.#terrain.recipe;
+    if (!createWorker && operators.length > 0)
+      return this.#fallBackIfAlone((this.#lack = lackOfWorker(operators)));
     let member: Member | undefined;
     try {
-      const link = linkWorker(this.#options.createWorker(), {
+      const link = linkWorker((createWorker ?? createEmbeddedWorker)(), {
         onReply: (read) => this.#host.receive(() => member && this.#onReply(member, read())),
         onDeath: (reason) => this.#host.receive(() => member && this.#dismiss(member, reason)),
       });
@@ -192,9 +201,11 @@ export class WorkerPool implements Executor {
       this.#assign();
     } else if (reply?.status === "wanting") {
       this.#supply(member, reply);
-    } else if (reply?.status === "broken" || reply?.status === "failed") {
+    } else if (reply?.status === "lacking") {
+      this.#dismiss(member, (this.#lack = reply.reason));
+    } else if (reply?.status === "broken" || (reply?.status === "failed" && !reply.isFinal)) {
       this.#dismiss(member, reply.reason, "ticket" in reply ? reply.ticket : undefined);
-    } else if (reply?.status === "done") {
+    } else if (reply?.status === "done" || reply?.status === "failed") {
       const index = member.jobs.findIndex(({ job }) => job.ticket === reply.ticket);
       if (index >= 0) member.jobs.splice(index, 1);
       this.#assign();
@@ -241,8 +252,10 @@ export class WorkerPool implements Executor {
     const fallback = (this.#fallback = new InlineExecutor(this.#terrain, this.#host));
     for (const job of this.#queue.splice(0)) fallback.submit(job);
     clearInterval(this.#watchdog);
+    const outcome = "terrain is built on the main thread, inside the frame budget";
+    if (this.#lack) return this.#host.warn(operatorWarning(this.#lack, outcome));
     this.#host.warn(
-      `No worker could be started (${reason}), so terrain is built on the main thread, inside the frame budget. ` +
+      `No worker could be started (${reason}), so ${outcome}. ` +
         "Under a content-security policy, allow `worker-src blob:` or pass `createWorker`.",
     );
   }

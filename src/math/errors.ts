@@ -9,6 +9,7 @@ export type WorldErrorCode =
   | "newer-save"
   | "different-ground"
   | "job-failed"
+  | "operator-failed"
   | "disposed";
 
 /** Every refusal. The message names the value, what was expected, and the way out. */

@@ -135,6 +135,12 @@ export function kinds<const Key extends string, const Options extends v.VariantO
   });
 }
 
+/** Such as `terrain[1].params.size`. */
+export function pathOf(prefix: string, keys: readonly unknown[]): string {
+  const steps = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  return [prefix, ...steps].join("").replace(/^\./, "");
+}
+
 /** Returns a checked copy with its defaults filled in, or throws for the first fault. */
 export function parse<Schema extends v.GenericSchema>(
   schema: Schema,
@@ -145,9 +151,7 @@ export function parse<Schema extends v.GenericSchema>(
   if (result.success) return result.output;
 
   const [issue] = result.issues;
-  const steps = (issue.path ?? []).map(({ key }) =>
-    typeof key === "number" ? `[${key}]` : `.${String(key)}`,
-  );
-  const path = [subject.prefix, ...steps].join("").replace(/^\./, "");
+  const keys = (issue.path ?? []).map(({ key }) => key);
+  const path = pathOf(subject.prefix ?? "", keys);
   throw new WorldError(subject.code, `${path || subject.name} ${issue.message}`);
 }

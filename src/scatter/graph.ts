@@ -92,6 +92,7 @@ export class Graph {
     return {
       terrain: this.#terrain,
       path,
+      texts,
       origin: { index, key: this.originKeys[index] },
       childOrigin: (parent) => children[parent],
       originKey: (origin) => this.originKeys[origin],

@@ -21,6 +21,8 @@ export interface NodeContext {
   stream(name: string): number;
   /** The index that the `asset` column holds for an asset. */
   assetIndex(name: string): number;
+  /** All that attributes can have. A column holds indices into them. */
+  readonly texts: readonly string[];
   /** The number that an attribute's column holds for a value. */
   encode(value: AttributeValue): number;
 }

@@ -2,12 +2,15 @@
 import { describe } from "../math/errors.js";
 import { quoted } from "../math/schema.js";
 import { PLANT_RECIPES } from "../recipes/plants/shape.js";
+import type { CustomOperator } from "../terrain/custom/operator.js";
+import { startOperator } from "../terrain/custom/registry.js";
 import { materialIndex, type ResolvedMaterial } from "../terrain/materials.js";
 import { isRecipe, resolveAsset, type Asset, type AssetDefinition } from "./assets.js";
 import { dearestStep, tooManyPoints } from "./graph.js";
 import { nodeError, type ResolvedScatterLayer, type ResolvedSubgraph } from "./layers.js";
 import type { AttributeType } from "./node.js";
 import { dartsOf } from "./nodes/blue-noise.js";
+import { MOVE_SLACK, type CustomNode } from "./nodes/custom.js";
 import { SCALE_LIMITS, weightsOf } from "./nodes/dressing.js";
 import { BUILT_IN_ATTRIBUTES } from "./nodes/filters.js";
 import type { Operator } from "./nodes/index.js";
@@ -44,6 +47,8 @@ interface Flow {
   origins: Set<number>;
   materials: Set<number>;
   attributes: Map<string, AttributeType>;
+  /** They have passed an operator of the game's that is not at hand, and may have any attributes. */
+  isOpen: boolean;
 }
 
 class Planner {
@@ -52,20 +57,21 @@ class Planner {
   readonly assets: Asset[];
   readonly texts = new Set<string>();
   readonly #definition: ScatterDefinition;
+  readonly #operators: readonly CustomOperator[] | undefined;
   readonly #flows: Flow[] = [];
   readonly #indices = new Map<string, number>();
 
-  constructor(definition: ScatterDefinition) {
+  constructor(definition: ScatterDefinition, operators: readonly CustomOperator[] | undefined) {
+    this.#operators = operators;
     this.#definition = definition;
     this.assets = definition.assets.map((asset) => resolveAsset(asset, definition.seed));
   }
 
-  add({ path, operator, inputs: paths }: WiredNode): void {
+  add({ path, operator: wired, inputs: paths }: WiredNode): void {
     const inputs = paths.map((input) => this.#indices.get(input) as number);
-    const feeding = (operator.op === "union" ? inputs : inputs.slice(0, 1)).map(
-      (input) => this.#flows[input],
-    );
+    const feeding = (wired.op === "union" ? inputs : inputs.slice(0, 1)).map((input) => this.#flows[input]);
     const flow = join(feeding, path);
+    const operator = wired.op === "custom" ? this.#applyCustom(wired, flow, path) : wired;
     this.#apply(operator, flow, path);
     this.#indices.set(path, this.nodes.length);
     this.#flows.push(flow);
@@ -119,11 +125,37 @@ class Planner {
       for (const name of operator.materials ?? [])
         flow.materials.add(materialIndex(this.#definition.materials, name, place, "invalid-definition"));
     } else if (operator.op === "remap") {
-      checkRemap(operator, flow, path);
+      if (!flow.isOpen) checkRemap(operator, flow, path);
     } else if (operator.op === "attribute") {
       flow.attributes.set(operator.attribute, typeOfAttribute(operator, path));
       for (const choice of operator.choices ?? []) if (typeof choice === "string") this.texts.add(choice);
     }
+  }
+
+  #applyCustom(node: CustomNode, flow: Flow, path: string): CustomNode {
+    if (!this.#operators) {
+      flow.isOpen = true;
+      return node;
+    }
+    const setting = { seed: this.#definition.seed, operators: this.#operators };
+    const { reach = 0, attributes = {} } = startOperator("point", node, setting, `scatter.${path}`).rule;
+    for (const [name, declared] of Object.entries(attributes)) {
+      checkOwnName(name, path);
+      const type = typeof declared === "string" ? declared : "string";
+      const earlier = flow.attributes.get(name) ?? type;
+      if (earlier !== type)
+        throw nodeError(
+          path,
+          `declares the attribute ${describe(name)} a ${type}, but its points have it as a ${earlier}.`,
+        );
+      flow.attributes.set(name, type);
+      if (typeof declared !== "string") for (const text of declared) this.texts.add(text);
+    }
+    if (reach > 0)
+      flow.origins = new Set(
+        [...flow.origins].map((parent) => this.#addChild(parent, reach + 2 * MOVE_SLACK, path)),
+      );
+    return { ...node, reach, attributes: [...flow.attributes] };
   }
 
   #addChild(parent: number, radius: number, path: string): number {
@@ -178,6 +210,7 @@ function join(flows: readonly Flow[], path: string): Flow {
     origins: new Set(flows.flatMap(({ origins }) => [...origins])),
     materials: new Set(flows.flatMap(({ materials }) => [...materials])),
     attributes,
+    isOpen: flows.some(({ isOpen }) => isOpen),
   };
 }
 
@@ -200,10 +233,14 @@ function checkRemap(
   if (!typeOf(into)) flow.attributes.set(into, "number");
 }
 
-function typeOfAttribute(node: Extract<Operator, { op: "attribute" }>, path: string): AttributeType {
-  const { attribute, range, choices } = node;
+function checkOwnName(attribute: string, path: string): void {
   if (BUILT_IN_ATTRIBUTES.includes(attribute))
     throw nodeError(path, `must not use the built-in name ${describe(attribute)}.`);
+}
+
+function typeOfAttribute(node: Extract<Operator, { op: "attribute" }>, path: string): AttributeType {
+  const { attribute, range, choices } = node;
+  checkOwnName(attribute, path);
   if (!range === !choices) throw nodeError(path, `must have either a "range" or "choices", and not both.`);
   const types = new Set(choices?.map((choice) => typeof choice as AttributeType) ?? ["number" as const]);
   if (types.size > 1)
@@ -211,8 +248,12 @@ function typeOfAttribute(node: Extract<Operator, { op: "attribute" }>, path: str
   return [...types][0];
 }
 
-export function planScatter(definition: ScatterDefinition): ScatterPlan {
-  const planner = new Planner(definition);
+/** Without `operators`, a plan that has custom nodes can be read but not run. */
+export function planScatter(
+  definition: ScatterDefinition,
+  operators?: readonly CustomOperator[],
+): ScatterPlan {
+  const planner = new Planner(definition, operators);
   const wired = wire(definition.scatter, definition.subgraphs);
   for (const node of wired.nodes) planner.add(node);
   const layers = definition.scatter.map((layer, index) => planner.layerOf(layer, wired.outputs[index]));

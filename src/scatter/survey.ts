@@ -1,6 +1,5 @@
 /** The generated ground under points: the same bits as the lattice gives, without generating the lattice. */
 import { heightInCell, pastDiagonal } from "../ground/cell.js";
-import { MAX_AXIS } from "../kernels/types.js";
 import type { ReliefMeasure } from "../raster/relief.js";
 import { isOfRelief, type MaskWriter } from "../terrain/masks.js";
 import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
@@ -10,13 +9,12 @@ import type { Points } from "./points.js";
 /** The columns that depend on where a point stands. A node that moves points drops them. */
 export const SURVEYED = ["height", "riseX", "riseZ", "slope", "aspect", "curvature"];
 
-/** One batch is about a tenth of a millisecond of a preset. */
 function* inBatches(
   terrain: Terrain,
   count: number,
   measure: (first: number, size: number) => void,
 ): Generator<undefined> {
-  const batch = terrain.workspace.kernels.simd ? MAX_AXIS / 2 : 8;
+  const batch = terrain.pointsPerStep;
   for (let first = 0; first < count; first += batch) {
     measure(first, Math.min(batch, count - first));
     yield;
@@ -101,7 +99,7 @@ function isColumn(by: string): by is "height" | ReliefMeasure {
 }
 
 function needsHeight(by: string): boolean {
-  return by === "water" || by === "temperature" || by === "biome";
+  return by === "water" || by === "temperature" || by === "biome" || by === "custom";
 }
 
 /** Whether a mask by that measure needs the ground under a point. */

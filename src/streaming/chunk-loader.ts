@@ -1,5 +1,5 @@
 import type { EditTree } from "../ground/edit-tree.js";
-import type { Executor, JobOutcome } from "../jobs/executor.js";
+import type { Executor, JobFailure, JobOutcome } from "../jobs/executor.js";
 import { BoundedCache } from "../math/bounded-cache.js";
 import type { WorldError } from "../math/errors.js";
 import { bufferOf, type Chunk } from "../meshing/chunk.js";
@@ -134,22 +134,22 @@ export class ChunkLoader {
     const node = this.#running.get(outcome.ticket);
     if (!node) return outcome.status === "done" ? this.recycle(outcome.result as Chunk) : undefined;
     this.#running.delete(outcome.ticket);
-    if (outcome.status === "failed") return this.#fail(node, outcome.reason);
+    if (outcome.status === "failed") return this.#fail(node, outcome);
     const chunk = outcome.result as Chunk;
     if (this.#rushing.delete(node)) return void this.#rushed.set(node, chunk);
     this.#cache.set(node.key, chunk);
     this.#learn(node, chunk);
   }
 
-  #fail(node: QuadNode, reason: string): void {
-    this.#failures.set(node, (this.#failures.get(node) ?? 0) + 1);
+  #fail(node: QuadNode, failure: JobFailure): void {
+    this.#failures.set(node, failure.isFinal ? MAX_ATTEMPTS : (this.#failures.get(node) ?? 0) + 1);
     if (!this.hasFailed(node)) {
       (this.#rushing.has(node) ? this.#urgent : this.#waiting).push(node);
       return;
     }
     this.#rushing.delete(node);
     this.#events.onNews();
-    this.#events.onFailure(jobFailure(`The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`, reason));
+    this.#events.onFailure(jobFailure(`The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`, failure));
   }
 
   has(node: QuadNode): boolean {

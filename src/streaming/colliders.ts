@@ -6,6 +6,7 @@ import { layOutPlants, PLANT_TILE_SIZE, solidLayers, type PlantLayout } from "..
 import { Scatter } from "../scatter/scatter.js";
 import { ColliderTiles, TileHold, type Tiler } from "./collider-tiles.js";
 import type { Task } from "./frame-budget.js";
+import { paced } from "./paced-tiler.js";
 import type { SceneSink } from "./scene-sink.js";
 
 /** Each plant is a body, so they are solid no further than this from the middle of what a holder asks for. */
@@ -46,7 +47,8 @@ export class Colliders {
 
   constructor(ground: () => Ground, sink: SceneSink) {
     const { cellSize, terrain } = ground();
-    this.ground = new ColliderTiles(ground, sink, GROUND_TILER, COLLIDER_CELLS * cellSize);
+    const tiler = terrain.callsOperators ? paced(GROUND_TILER) : GROUND_TILER;
+    this.ground = new ColliderTiles(ground, sink, tiler, COLLIDER_CELLS * cellSize);
     if (solidLayers(Scatter.of(terrain).plan).length > 0)
       this.#plants = new ColliderTiles(ground, sink, PLANT_TILER, PLANT_TILE_SIZE);
   }

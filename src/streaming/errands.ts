@@ -1,4 +1,4 @@
-import type { Executor, JobOutcome } from "../jobs/executor.js";
+import type { Executor, JobFailure, JobOutcome } from "../jobs/executor.js";
 import type { InputOf, JobKind, ResultOf, Work } from "../jobs/work.js";
 import { WorldError } from "../math/errors.js";
 import type { Task } from "./frame-budget.js";
@@ -87,11 +87,11 @@ export class Errands implements Task {
     this.#running.delete(outcome.ticket);
     if (outcome.status === "done") {
       errand.onDone(outcome.result);
-    } else if (++errand.failures < MAX_ATTEMPTS) {
+    } else if (!outcome.isFinal && ++errand.failures < MAX_ATTEMPTS) {
       this.#waiting.add(errand);
     } else {
       this.#failed.add(errand);
-      this.#onFailure(jobFailure(errand.subject, outcome.reason));
+      this.#onFailure(jobFailure(errand.subject, outcome));
     }
     // A worker should not wait for the next frame to get its next job.
     if (this.hasStep) this.step();
@@ -109,7 +109,8 @@ export class Errands implements Task {
   }
 }
 
-export function jobFailure(subject: string, reason: string): WorldError {
+export function jobFailure(subject: string, { reason, isFinal }: JobFailure): WorldError {
+  if (isFinal) return new WorldError("operator-failed", reason);
   return new WorldError(
     "job-failed",
     `${subject} failed ${MAX_ATTEMPTS} times: ${reason}. Call whenReady() or whenIdle() to try again.`,

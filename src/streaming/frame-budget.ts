@@ -14,6 +14,8 @@ interface TaskRecord {
 
 /** Steps are planned to end here, which leaves room for one that runs long. */
 const PLANNED_SHARE = 0.85;
+/** A step that calls the game's operators can be many times as long as the last, so it is left more room. */
+const UNEVEN_SHARE = 0.6;
 /** While solid ground lags behind the edits they are planned to end here instead, since bodies then stand on air. */
 const LAGGING_SHARE = 1.25;
 /** Tasks get this much even when the physics guards have spent the rest, or a busy scene would stop streaming. */
@@ -29,14 +31,16 @@ export class FrameBudget {
   /** Frames that took longer than the limit. */
   overruns = 0;
   readonly #clock: () => number;
+  readonly #plannedShare: number;
   readonly #records: TaskRecord[] = [];
   #chargedMs = 0;
   #chargingSince: number | undefined;
 
   /** `clock` gives milliseconds. */
-  constructor(limitMs: number, clock: () => number) {
+  constructor(limitMs: number, clock: () => number, hasUnevenSteps = false) {
     this.limitMs = limitMs;
     this.#clock = clock;
+    this.#plannedShare = hasUnevenSteps ? UNEVEN_SHARE : PLANNED_SHARE;
   }
 
   /** Earlier tasks go first. */
@@ -75,7 +79,7 @@ export class FrameBudget {
     let now = this.#clock();
     const planned =
       (this.#chargingSince ?? now) +
-      this.limitMs * (isLagging ? LAGGING_SHARE : PLANNED_SHARE) -
+      this.limitMs * (isLagging ? LAGGING_SHARE : this.#plannedShare) -
       this.#chargedMs;
     const deadline = Math.max(planned, now + this.limitMs * RESERVED_SHARE);
     for (let record = hungriest ?? this.#next(deadline - now); record; record = this.#next(deadline - now)) {

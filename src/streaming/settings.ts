@@ -22,7 +22,7 @@ export interface StreamSettings {
   foliageDistance?: number;
   /** Default: by core count. 0 runs jobs on the main thread, inside the budget. */
   workers?: number;
-  /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. */
+  /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. Custom operators need it. */
   createWorker?: () => AnyWorker;
 }
 

@@ -1,12 +1,9 @@
+import { createExecutor } from "../jobs/create-executor.js";
 import type { Executor, ExecutorHost } from "../jobs/executor.js";
-import { InlineExecutor } from "../jobs/inline-executor.js";
-import { createEmbeddedWorker, defaultWorkerCount, type AnyWorker } from "../jobs/worker-link.js";
-import { WorkerPool } from "../jobs/worker-pool.js";
-import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
+import { checkNumber, checkObject } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
 import type { ScatterItem } from "../scatter/items.js";
 import { Scatter } from "../scatter/scatter.js";
-import type { Terrain } from "../terrain/terrain.js";
 import { groundOf, type World } from "../world/world.js";
 import { ChunkScheduler } from "./chunk-scheduler.js";
 import { Colliders } from "./colliders.js";
@@ -15,6 +12,7 @@ import { foliageRanges, type FoliageModel, type FoliageRanges } from "./foliage-
 import { FoliageScheduler } from "./foliage/foliage-scheduler.js";
 import { modelsOf } from "./foliage/grids.js";
 import { FrameBudget } from "./frame-budget.js";
+import { OperatorGuard } from "./operator-guard.js";
 import { ScatterWatch } from "./scatter-watch.js";
 import type { SceneSink } from "./scene-sink.js";
 import { SETTING_LIMITS, type StreamSettings, type StreamStats } from "./settings.js";
@@ -28,7 +26,6 @@ import {
 import { SourceSet } from "./source-set.js";
 import { Waits } from "./waits.js";
 
-const MAX_WORKERS = 64;
 const MAX_COLLIDER_LAG_FRAMES = 6;
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
@@ -70,15 +67,6 @@ export function partsOf(streamer: Streamer): StreamerParts {
   return partsByStreamer.get(streamer) as StreamerParts;
 }
 
-function createExecutor(terrain: Terrain, host: ExecutorHost, options: StreamerOptions): Executor {
-  if (options.createExecutor) return options.createExecutor(host);
-  const size = checkInteger("workers", options.workers ?? defaultWorkerCount(), 0, MAX_WORKERS);
-  const createWorker: unknown = options.createWorker ?? createEmbeddedWorker;
-  if (typeof createWorker !== "function") throw invalidArgument("createWorker", "a function", createWorker);
-  if (size === 0) return new InlineExecutor(terrain, host);
-  return new WorkerPool(terrain, host, { size, createWorker: createWorker as () => AnyWorker });
-}
-
 /** Streams a world into any `SceneSink`, which it then owns. `WorldStream` is this with Babylon attached. */
 export class Streamer {
   /** What the instances of foliage cells refer to. */
@@ -95,6 +83,7 @@ export class Streamer {
   readonly #foliage: FoliageScheduler | undefined;
   readonly #watch: ScatterWatch;
   readonly #sources: SourceSet;
+  readonly #guard: OperatorGuard;
   readonly #waits = new Waits(() => this.#runFrame());
   #viewDistance = 4000;
   #maxScreenError = 8;
@@ -109,8 +98,10 @@ export class Streamer {
     this.#options = checkObject("options", options);
     this.#sink = checkObject("sink", sink, "a SceneSink");
     this.#simd = terrain.workspace.kernels.simd;
-    this.#budget = new FrameBudget(2, () => options.clock?.() ?? performance.now());
+    const clock = (): number => options.clock?.() ?? performance.now();
+    this.#budget = new FrameBudget(2, clock, terrain.callsOperators);
     const host: ExecutorHost = {
+      clock,
       settle: (outcome) => (outcome.ticket < 0 ? this.#errands : this.#chunks).settle(outcome),
       warn: (message) => this.#warn(message),
       receive: (work) => {
@@ -118,11 +109,12 @@ export class Streamer {
         this.#waits.drive();
       },
     };
-    this.#executor = createExecutor(terrain, host, options);
+    this.#executor = options.createExecutor?.(host) ?? createExecutor(terrain, host, options);
     const onFailure = (error: WorldError): void => {
       this.#waits.rejectAll(error);
       options.onError?.(error);
     };
+    this.#guard = new OperatorGuard(onFailure);
     this.#errands = new Errands(this.#executor, onFailure);
     this.#chunks = new ChunkScheduler({
       ground: () => groundOf(world),
@@ -362,6 +354,7 @@ export class Streamer {
     if (this.#isDisposed) throw disposedError();
     this.#chunks.retryFailures();
     this.#errands.retryFailures();
+    this.#guard.forget();
   }
 
   #readSources(): void {
@@ -380,7 +373,8 @@ export class Streamer {
         this.#colliders.beginFrame();
         this.#foliage?.beginFrame();
         const { refreshes } = this.#colliders.ground;
-        this.#budget.runTasks(refreshes.isRunning && refreshes.busyFrames > MAX_COLLIDER_LAG_FRAMES);
+        const isLagging = refreshes.isRunning && refreshes.busyFrames > MAX_COLLIDER_LAG_FRAMES;
+        this.#guard.run(() => this.#budget.runTasks(isLagging));
         this.#options.onFrameEnd?.();
         this.#waits.check();
       });

@@ -90,6 +90,6 @@ export class Waits {
 }
 
 function asFailure(cause: unknown): WorldError {
-  if (cause instanceof WorldError && cause.code === "job-failed") return cause;
+  if (cause instanceof WorldError && ["job-failed", "operator-failed"].includes(cause.code)) return cause;
   return new WorldError("job-failed", `The stream could not finish a frame: ${messageOf(cause)}`, { cause });
 }

@@ -5,6 +5,7 @@ import { curveSchema } from "../math/curve.js";
 import { MAX_HEIGHT } from "../math/geometry.js";
 import { coordinate, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
 import { BIOMES } from "./climate.js";
+import { useEntries } from "./custom/use.js";
 import { disturbanceSchema } from "./fractal.js";
 import { areaSchema } from "./placed-maps.js";
 
@@ -70,6 +71,15 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
       ...rampOfShare,
     }),
     fields({ by: v.literal("flow"), ...ramp(numberIn(0, 1e15)) }),
+    fields({
+      by: v.literal("custom"),
+      ...useEntries,
+      /** Gives it random streams of its own. Masks with one operator and name share theirs. */
+      name: v.optional(name()),
+      ...ramp(coordinate()),
+      from: v.optional(coordinate(), 0),
+      to: v.optional(coordinate(), 1),
+    }),
   ] as const;
   const ofRelief = [
     fields({ by: v.literal("slope"), ...ramp(angle(Math.PI / 2, "π/2")) }),

@@ -8,6 +8,7 @@ import { clamp, distanceToArea } from "../math/geometry.js";
 import { boundsOf, distanceToPolygon } from "../math/polygon.js";
 import type { ReliefMeasure } from "../raster/relief.js";
 import { BIOMES, climatePlanes } from "./climate.js";
+import { measureCustom } from "./custom/sampling.js";
 import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
 import { findMap, PlacedMap, type Sources } from "./placed-maps.js";
@@ -159,6 +160,8 @@ function compileMeasure(
       return measureDistance(mask);
     case "polygon":
       return measurePolygon(mask);
+    case "custom":
+      return measureCustom(mask, sources, stream);
     case "noise": {
       const pattern = mask.name === undefined ? stream : `mask/${mask.name}`;
       const noise = new Fractal({ ...mask, amplitude: 1 }, sources.seed, `${pattern}/${mask.wavelength}`);

@@ -15,6 +15,7 @@ import type { Area } from "../math/geometry.js";
 import { coordinate, fields } from "../math/schema.js";
 import { readBetween, type Samples } from "../raster/samples.js";
 import type { SurveyedMap } from "../raster/survey.js";
+import type { OperatorSetting } from "./custom/registry.js";
 import type { RegionsLayer } from "./regions.js";
 import type { Stage } from "./stages.js";
 import type { RiverNet } from "./water/reaches.js";
@@ -49,8 +50,7 @@ export interface ClimateBake {
 }
 
 /** All that layers and masks read, besides the heights. */
-export interface Sources {
-  readonly seed: number;
+export interface Sources extends OperatorSetting {
   /** The game's heightmaps, under `mapKeyOf` what names them. */
   readonly maps: ReadonlyMap<string, SourceMap>;
   /** By the index of their layer, in order. */

@@ -1,9 +1,10 @@
-import type { Plane } from "../kernels/types.js";
+import { MAX_AXIS, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { MAX_HEIGHT, type Area } from "../math/geometry.js";
 import { aspectOf } from "../raster/relief.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
 import { Geology, type ResolvedRule } from "./geology.js";
+import { recallHeights, type KnownHeights } from "./known-heights.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
 import { compileLayers, generateLayers, type ResolvedLayer } from "./operators/index.js";
@@ -17,6 +18,12 @@ import type { Zones } from "./zones.js";
 export const SLOPE_STENCIL_CELLS = 2;
 /** Curvature is measured this far to each side, rounded up to whole cells. */
 const CURVATURE_REACH = 4;
+
+/** A batch of scattered points is about a tenth of a millisecond of a preset, on either kind of kernel. */
+export const MOST_POINTS_PER_STEP = MAX_AXIS / 2;
+const TWIN_POINTS_PER_STEP = 8;
+/** Each may call the game's operators eight times, for some microseconds a call. */
+const CUSTOM_POINTS_PER_STEP = 16;
 
 /** All that decides the generated ground. Plain data: each worker is sent it once. */
 export interface TerrainRecipe extends Zones, Sources {
@@ -38,14 +45,22 @@ export class Terrain {
   readonly waters: Waters;
   /** No generated height is higher. */
   readonly ceiling: number;
+  /** Whether samples call the game's own operators, whose cost is unknown. */
+  readonly callsOperators: boolean;
+  /** How many scattered points are worked on between pauses. It never changes a result. */
+  pointsPerStep: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
   readonly #climate: Climate;
+  #known: KnownHeights | undefined;
 
   constructor(recipe: TerrainRecipe, workspace: Workspace) {
     this.recipe = recipe;
     this.workspace = workspace;
     this.cellSize = recipe.cellSize;
+    this.callsOperators = recipe.operators?.some(({ kind }) => kind !== "point") ?? false;
+    const usual = this.callsOperators ? CUSTOM_POINTS_PER_STEP : MOST_POINTS_PER_STEP;
+    this.pointsPerStep = workspace.kernels.simd ? usual : TWIN_POINTS_PER_STEP;
     this.#layers = compileLayers(layersOf(recipe), recipe);
     this.#rules = new MaterialRules(recipe.materials, recipe);
     this.waters = new Waters(this.#layers, reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined);
@@ -74,8 +89,19 @@ export class Terrain {
     }
   }
 
+  /** Runs work in which a grid that lies on those heights is copied from them. */
+  knowing<Result>(known: KnownHeights, work: () => Result): Result {
+    this.#known = known;
+    try {
+      return work();
+    } finally {
+      this.#known = undefined;
+    }
+  }
+
   generateHeights(into: Plane = this.workspace.height): Plane {
     const { workspace } = this;
+    if (this.#known && recallHeights(this.#known, this.cellSize, workspace, into)) return into;
     generateLayers(this.#layers, workspace, into);
     workspace.kernels.snapHeights(workspace, into);
     return into;

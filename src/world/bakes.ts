@@ -1,5 +1,5 @@
 /** Checks and runs the `bake` and `rivers` layers of a definition, and its `climate.relief`. */
-import { runBake, type BakeOptions } from "../jobs/run-bake.js";
+import { Bakery, type BakeOptions } from "../jobs/run-bake.js";
 import { WorldError } from "../math/errors.js";
 import type { Area } from "../math/geometry.js";
 import { MAX_RASTER_SAMPLES } from "../raster/raster.js";
@@ -9,6 +9,8 @@ import type { ResolvedLayer } from "../terrain/operators/index.js";
 import type { Bake, Sources } from "../terrain/placed-maps.js";
 import { layersOf } from "../terrain/stages.js";
 import type { ResolvedDefinition } from "./definition.js";
+import { operatorsFor } from "./operator-uses.js";
+import { withoutEffects } from "./references.js";
 
 export function isBaked(layer: ResolvedLayer): layer is ResolvedLayer & { op: "bake" | "rivers" } {
   return layer.op === "bake" || layer.op === "rivers";
@@ -57,17 +59,23 @@ export async function runBakes(
 ): Promise<Pick<Sources, "bakes" | "climateBake">> {
   const terrain = layersOf(definition);
   const bakes = new Map<number, Bake>();
-  const sources = { ...given, bakes };
+  // A bake that needs none of the game's operators can have the embedded worker.
+  const sourcesFor = (below: ResolvedLayer[], own?: ResolvedLayer): Sources => ({
+    ...given,
+    bakes,
+    operators: operatorsFor({ ...withoutEffects({ terrain: below }), own }, given),
+  });
   const sumOf = (count: number): number => sizes.slice(0, count).reduce((sum, size) => sum + size, 0);
   const onProgress = (fraction: number): void =>
     options.onProgress?.((sumOf(bakes.size) + fraction * sizes[bakes.size]) / sumOf(sizes.length));
+  const bakery = new Bakery({ ...options, onProgress });
   for (const [index, layer] of terrain.entries()) {
     if (!isBaked(layer)) continue;
     const input = { below: terrain.slice(0, index), layer };
-    bakes.set(index, await runBake({ kind: "layer", input, sources }, { ...options, onProgress }));
+    bakes.set(index, await bakery.run({ kind: "layer", input, sources: sourcesFor(input.below, layer) }));
   }
   const { relief } = definition.climate;
   if (!relief) return { bakes };
-  const order = { kind: "climate", input: { below: terrain, relief }, sources } as const;
-  return { bakes, climateBake: await runBake(order, { ...options, onProgress }) };
+  const order = { kind: "climate", input: { below: terrain, relief }, sources: sourcesFor(terrain) } as const;
+  return { bakes, climateBake: await bakery.run(order) };
 }

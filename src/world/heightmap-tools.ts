@@ -1,5 +1,5 @@
 /** Effects, masks, drainage and statistics on a plain heightmap, with no world. */
-import { runBake, type BakeOptions } from "../jobs/run-bake.js";
+import { Bakery, type BakeOptions } from "../jobs/run-bake.js";
 import { checkFinite, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
 import type { Area } from "../math/geometry.js";
 import { parse } from "../math/schema.js";
@@ -12,7 +12,8 @@ import type { Sheet } from "../terrain/bake/sheet.js";
 import { rasterMasksSchema, type RasterMask } from "../terrain/mask-schema.js";
 import { areaSchema, type Sources } from "../terrain/placed-maps.js";
 import { checkRasterSize, checkResampling } from "./bakes.js";
-import { checkMap, checkWorldOptions, loadMaps } from "./load-maps.js";
+import { checkMap, checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
+import { operatorsFor } from "./operator-uses.js";
 
 const USUAL_WALKABLE_SLOPE = Math.PI / 6;
 const USUAL_MIN_FLOW = 100_000;
@@ -22,7 +23,7 @@ export interface Placement {
   area?: Area;
 }
 
-export interface EffectOptions extends Placement, BakeOptions {
+export interface EffectOptions extends Placement, BakeOptions, Pick<WorldOptions, "operators"> {
   /** Default 1. */
   seed?: number;
   /** What effects and masks name as `source`. */
@@ -61,7 +62,13 @@ function place(map: Heightmap, options: Placement): Sheet {
 async function sourcesFor(users: object, options: EffectOptions): Promise<Sources> {
   const { seed = 1 } = checkWorldOptions(options);
   checkFinite("options.seed", seed);
-  return { seed, maps: await loadMaps(users, { ...options, onProgress: undefined }), bakes: new Map() };
+  const operators = operatorsFor(users, { seed, operators: options.operators });
+  return {
+    seed,
+    operators,
+    maps: await loadMaps(users, { ...options, onProgress: undefined }),
+    bakes: new Map(),
+  };
 }
 
 /** Returns a new map, in metres. The work is done in a worker. */
@@ -79,7 +86,7 @@ export async function applyEffects(
   checkResampling(placed.area, effects, "effects");
   const input = { sheet: { ...placed, data: placed.data.slice() }, effects };
   const sources = await sourcesFor({ effects }, options);
-  const { width, height, data, spacing } = await runBake({ kind: "effects", input, sources }, options);
+  const { width, height, data, spacing } = await new Bakery(options).run({ kind: "effects", input, sources });
   options.onProgress?.(1);
   return { width, height, data, spacing, unit: "metres" };
 }
@@ -93,7 +100,8 @@ export async function createMask(
   const placed = place(map, options);
   const where = parse(rasterMasksSchema, list, { code: "invalid-argument", name: "where", prefix: "where" });
   const input = { sheet: { ...placed, data: placed.data.slice() }, where };
-  const data = await runBake({ kind: "mask", input, sources: await sourcesFor({ where }, options) }, options);
+  const sources = await sourcesFor({ where }, options);
+  const data = await new Bakery(options).run({ kind: "mask", input, sources });
   options.onProgress?.(1);
   return { width: placed.width, height: placed.height, data, spacing: placed.spacing, unit: "normalized" };
 }

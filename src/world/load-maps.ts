@@ -5,6 +5,8 @@ import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math
 import { describe, WorldError } from "../math/errors.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
 import { planScatter } from "../scatter/planner.js";
+import type { CustomOperator } from "../terrain/custom/operator.js";
+import { checkOperators } from "../terrain/custom/registry.js";
 import { mapKeyOf, type MapOrder } from "../terrain/operators/heightmap.js";
 import type { SourceMap } from "../terrain/placed-maps.js";
 import type { Archive } from "./archives/archive.js";
@@ -17,6 +19,8 @@ export interface WorldOptions extends BakeOptions {
   heightmaps?: Record<string, Heightmap>;
   /** Takes the place of the heightmaps that it holds, and of all baking. Worlds share it. */
   archive?: Archive;
+  /** What `custom` layers, masks and nodes name, from `defineOperator`. */
+  operators?: readonly CustomOperator[];
   /** Oldest steps are dropped past this. Default 16 MB; 0 turns undo off. */
   undoBytes?: number;
 }
@@ -37,6 +41,7 @@ export function checkWorldOptions<Options extends WorldOptions>(options: Options
     if (options[key] && typeof options[key] !== "function")
       throw invalidArgument(`options.${key}`, "a function", options[key]);
   }
+  checkOperators(options.operators);
   return options;
 }
 

@@ -2,6 +2,7 @@ import { checkObject } from "../math/arguments.js";
 import type { Area } from "../math/geometry.js";
 import type { AssetDefinition } from "../scatter/assets.js";
 import type { PointNode, Subgraph } from "../scatter/layers.js";
+import type { WorldOptions } from "./load-maps.js";
 import type { PointSet } from "./scatter-queries.js";
 import { World } from "./world.js";
 
@@ -22,9 +23,13 @@ export class PointGraph {
     this.#world = world;
   }
 
-  static async create(definition: PointGraphDefinition): Promise<PointGraph> {
+  static async create(
+    definition: PointGraphDefinition,
+    options: Pick<WorldOptions, "operators"> = {},
+  ): Promise<PointGraph> {
     const { nodes, ...rest } = checkObject("definition", definition);
-    return new PointGraph(await World.create({ terrain: [], ...rest, scatter: [{ name: LAYER, nodes }] }));
+    const world = await World.create({ terrain: [], ...rest, scatter: [{ name: LAYER, nodes }] }, options);
+    return new PointGraph(world);
   }
 
   run(area: Area): PointSet {

@@ -1,6 +1,7 @@
 /** Finds and checks the parts of a definition that refer to something, wherever they are nested. */
 import { describe, WorldError } from "../math/errors.js";
 import { quoted } from "../math/schema.js";
+import type { Operator } from "../scatter/nodes/index.js";
 import type { ScatterPlan } from "../scatter/plan.js";
 import type { RegionsLayer } from "../terrain/regions.js";
 import type { ResolvedDefinition } from "./definition.js";
@@ -13,10 +14,14 @@ export interface Reference {
   readonly owner: object;
 }
 
+/** What these hold is the game's own, whatever its keys are. */
+const OPAQUE_KEYS = ["params", "with"];
+
 /** Every object that has that key, with that value if one is given. */
 export function* findAll(part: unknown, key: string, wanted?: string, path = ""): Generator<Reference> {
   if (typeof part !== "object" || part === null) return;
   for (const [name, value] of Object.entries(part)) {
+    if (OPAQUE_KEYS.includes(name)) continue;
     if (name === key && (wanted === undefined || value === wanted)) yield { path, value, owner: part };
     yield* findAll(
       value,
@@ -27,13 +32,17 @@ export function* findAll(part: unknown, key: string, wanted?: string, path = "")
   }
 }
 
-/** The parts of a definition that have masks or name heightmaps. Those of its scatter are in the plan, with parameters filled in. */
+function referringPartOf(operator: Operator): object {
+  if (operator.op === "custom") return operator;
+  return "where" in operator ? { where: operator.where } : {};
+}
+
+/** The parts of a definition that have masks, or name heightmaps or operators. Those of its scatter are in the plan, with parameters filled in. */
 export function partsWithMasks({ terrain, materials }: ResolvedDefinition, { nodes }: ScatterPlan) {
-  const masksOf = (operator: object): object => ("where" in operator ? { where: operator.where } : {});
   return {
     terrain,
     materials,
-    scatter: Object.fromEntries(nodes.map(({ path, operator }) => [path, masksOf(operator)])),
+    scatter: Object.fromEntries(nodes.map(({ path, operator }) => [path, referringPartOf(operator)])),
   };
 }
 

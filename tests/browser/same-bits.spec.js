@@ -1,5 +1,6 @@
 import * as core from "babylon-worldstream/core";
 import { fingerprint } from "../support/fingerprint.js";
+import { createOperators, CUSTOM } from "../support/operators.js";
 import { CLIFFS, ERODED, HIGHLANDS, RIVERS } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
 
@@ -82,6 +83,18 @@ for (const { name, allowed, ownWorker, expected, warning } of [
     if (warning) log.errors = log.errors.filter((error) => !/Content Security Policy/.test(error));
   });
 }
+
+test("a game's operators give Node's bits from its own worker, with no warning", async ({ page, log }) => {
+  await openTestPage(page);
+  const result = await page.evaluate((definition) => {
+    const { kit } = globalThis;
+    const World = { create: () => kit.World.create(definition, { operators: kit.createOperators(kit) }) };
+    return kit.fingerprint({ ...kit, World }, definition, { workers: 1, createWorker: kit.createOwnWorker });
+  }, CUSTOM);
+  const World = { create: () => core.World.create(CUSTOM, { operators: createOperators(core) }) };
+  expect(result).toEqual({ ...(await fingerprint({ ...core, World }, CUSTOM, { workers: 0 })), workers: 1 });
+  expect(log.warnings).toEqual([]);
+});
 
 test("a worker that is terminated without a word is replaced", async ({ page }) => {
   await openTestPage(page);

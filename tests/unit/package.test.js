@@ -47,6 +47,7 @@ describe("the built package", () => {
         "browserStore",
         "createChunkTopology",
         "createMask",
+        "defineOperator",
         "definitionFor",
         "fileStore",
         "findDrainage",
@@ -61,7 +62,7 @@ describe("the built package", () => {
         "writeArchive",
       ],
       mainOnly: ["DigSession", "ImpactSession", "WorldStream", "toVector3"],
-      worker: ["serveJobs"],
+      worker: ["defineOperator", "serveJobs"],
     });
   });
 

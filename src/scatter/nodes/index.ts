@@ -3,6 +3,7 @@ import type * as v from "valibot";
 import { POINTWISE, type Need, type NodeContext, type NodeRunner } from "../node.js";
 import { blueNoiseSchema, compileBlueNoise } from "./blue-noise.js";
 import { clusterSchema, compileCluster } from "./cluster.js";
+import { compileCustom, customNodeSchema, MOVE_SLACK, type CustomNode } from "./custom.js";
 import {
   alignSchema,
   assetNodeSchema,
@@ -54,9 +55,11 @@ export const OPERATOR_SCHEMAS = [
   varySchema,
   alignSchema,
   attributeSchema,
+  customNodeSchema,
 ] as const;
 
-export type Operator = v.InferOutput<(typeof OPERATOR_SCHEMAS)[number]>;
+export type Operator =
+  Exclude<v.InferOutput<(typeof OPERATOR_SCHEMAS)[number]>, { op: "custom" }> | CustomNode;
 
 const COMPILERS: {
   [Op in Operator["op"]]: (node: Extract<Operator, { op: Op }>, context: NodeContext) => NodeRunner;
@@ -78,6 +81,7 @@ const COMPILERS: {
   vary: compileVary,
   align: compileAlign,
   attribute: compileAttribute,
+  custom: compileCustom,
 };
 
 export function compileNode(node: Operator, context: NodeContext): NodeRunner {
@@ -87,6 +91,7 @@ export function compileNode(node: Operator, context: NodeContext): NodeRunner {
 /** `input` counts the node's inputs. */
 export function needOf(node: Operator, input: number): Need {
   if (node.op === "cluster") return { margin: node.radius, allRanks: false };
+  if (node.op === "custom" && node.reach) return { margin: node.reach + 2 * MOVE_SLACK, allRanks: false };
   if (node.op === "prune") return { margin: node.distance, allRanks: true };
   const distance = input === 1 && "distance" in node ? node.distance : undefined;
   return distance === undefined ? POINTWISE : { margin: distance, allRanks: true };

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { MAX_HEIGHT } from "../../math/geometry.js";
 import { fields, integerIn, kinds, listOf, numberIn } from "../../math/schema.js";
 import { rasterMasksSchema } from "../mask-schema.js";
+import { customSchema } from "../operators/custom.js";
 import { heightmapSchema } from "../operators/heightmap.js";
 import { noiseSchema } from "../operators/noise.js";
 import { shapeSchemas } from "../operators/shapes.js";
@@ -46,6 +47,7 @@ export const effectsSchema = listOf(
     masked(power.entries),
     masked(curve.entries),
     masked(arithmetic.entries),
+    masked(customSchema.entries),
   ]),
   0,
   MAX_EFFECTS,

@@ -9,6 +9,7 @@ import { regionsSchema } from "../regions.js";
 import { LAYER_STAGES } from "../stages.js";
 import { stampsSchema } from "../stamps/schema.js";
 import { bakeSchema, compileBake } from "./bake.js";
+import { compileCustom, customSchema } from "./custom.js";
 import { compileGullies, gulliesSchema } from "./gullies.js";
 import { compileHeightmap, heightmapSchema } from "./heightmap.js";
 import { compileLakes, lakesSchema } from "./lakes.js";
@@ -37,6 +38,7 @@ export const layerSchema = kinds("op", [
   staged(bakeSchema),
   riversSchema,
   lakesSchema,
+  staged(customSchema),
 ]);
 
 /** One entry of a definition's `terrain`. */
@@ -61,6 +63,8 @@ function compileLayer(layer: ResolvedLayer, context: LayerContext): Layer {
       return compileRivers(layer, context);
     case "lakes":
       return compileLakes(layer, context);
+    case "custom":
+      return compileCustom(layer, context);
     default:
       return compileShape(layer, context);
   }

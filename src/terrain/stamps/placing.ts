@@ -101,7 +101,7 @@ export class StampPlacer {
     this.#context = context;
     this.#key = streamKey(context.seed, stream);
     this.#writeMask = layer.where && compileMasks(layer.where, context, stream);
-    this.#masksReadHeights = layer.where?.some(({ by }) => by === "height") ?? false;
+    this.#masksReadHeights = layer.where?.some(({ by }) => by === "height" || by === "custom") ?? false;
     this.#ringRadius = Math.max(...layer.choices.map(({ radius }) => endsOf(radius)[1]));
   }
 

@@ -4,6 +4,7 @@ import createHavok from "@babylonjs/havok";
 import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import * as worldstream from "babylon-worldstream";
 import { fingerprint } from "../../support/fingerprint.js";
+import { createOperators } from "../../support/operators.js";
 
 async function createEngine(backend, canvas, options) {
   if (backend === "WebGL2")
@@ -47,6 +48,7 @@ Object.assign(globalThis, {
   kit: {
     BABYLON,
     ...worldstream,
+    createOperators,
     createStage,
     fingerprint,
     loadBench: () => import("../../bench/in-page.js"),

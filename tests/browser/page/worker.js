@@ -1,3 +1,4 @@
-import { serveJobs } from "babylon-worldstream/worker";
+import { defineOperator, serveJobs } from "babylon-worldstream/worker";
+import { createOperators } from "../../support/operators.js";
 
-serveJobs();
+serveJobs({ operators: createOperators({ defineOperator }) });

@@ -1,0 +1,112 @@
+/** What a game writes to add an operator of its own. */
+import { checkInteger, checkObject, invalidArgument } from "../../math/arguments.js";
+import { quoted } from "../../math/schema.js";
+import type { OperatorTools } from "./tools.js";
+
+export const MAX_VERSION = 1_000_000;
+export const MAX_NAME_LENGTH = 64;
+const KINDS = ["height", "mask", "point"];
+
+export interface SchemaIssue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+type Verdict =
+  { readonly value: unknown; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] };
+
+/** The part of a Standard Schema (standardschema.dev) that is used, which valibot, zod and others implement. */
+export interface ParamsSchema<Params> {
+  readonly "~standard": {
+    readonly validate: (value: unknown) => Verdict | Promise<Verdict>;
+    readonly types?: { readonly output: Params } | undefined;
+  };
+}
+
+export interface HeightRule {
+  /** The most metres by which it raises or lowers the ground. */
+  readonly reach: number;
+  /** Features that coarse samples could miss: the width of the narrowest, and the height of the tallest. */
+  readonly detail?: { readonly width: number; readonly height: number };
+  /** The new height. `below` is that of the layers before it. */
+  heightAt(x: number, z: number, below: number): number;
+}
+
+export interface MaskRule {
+  /** The measure that the mask's `from` and `to` turn into a weight. */
+  measureAt(x: number, z: number, height: number): number;
+}
+
+/** One object stands for each point in turn, so it must not be kept. */
+export interface OperatorPoint {
+  x: number;
+  z: number;
+  /** Of the generated ground, where the point stood before this operator. */
+  readonly height: number;
+  scale: number;
+  /** Radians around the upright. */
+  yaw: number;
+  /** The chance with which a later `thin` node keeps it. */
+  density: number;
+  /** False drops the point. */
+  keep: boolean;
+  readonly attributes: Record<string, number | string | boolean | undefined>;
+  /** The point's own next random number, from 0 up to 1. */
+  random(): number;
+}
+
+export interface PointRule {
+  /** The most metres by which it moves a point. Default 0. */
+  readonly reach?: number;
+  /** Those that it adds, each with its type or with the texts that it can be. */
+  readonly attributes?: Readonly<Record<string, "number" | "boolean" | readonly string[]>>;
+  /** Changes the point in place. */
+  visit(point: OperatorPoint): void;
+}
+
+export interface Rules {
+  height: HeightRule;
+  mask: MaskRule;
+  point: PointRule;
+}
+
+export type OperatorKind = keyof Rules;
+
+interface OperatorOf<Kind extends OperatorKind, Params> {
+  readonly kind: Kind;
+  readonly name: string;
+  /** A whole number from 1. Other results need another version. */
+  readonly version: number;
+  /** Checks a definition's `params`, and fills in their defaults. Without one it takes none. */
+  readonly schema?: ParamsSchema<Params>;
+  /** Called for each use in a definition, on every thread, and perhaps more than once. */
+  create(params: Params, tools: OperatorTools): Rules[Kind];
+}
+
+export type CustomOperator<Params = unknown> =
+  OperatorOf<"height", Params> | OperatorOf<"mask", Params> | OperatorOf<"point", Params>;
+
+/** `path` says where it was found, for errors. */
+export function checkOperator(operator: CustomOperator, path: string): void {
+  const { kind, name, version, schema } = checkObject(
+    path,
+    operator,
+    "an operator, from `defineOperator(…)`",
+  );
+  const { create } = operator as { create: unknown };
+  if (!KINDS.includes(kind)) throw invalidArgument(`${path}.kind`, `one of ${quoted(KINDS)}`, kind);
+  if (typeof name !== "string" || name.length === 0 || name.length > MAX_NAME_LENGTH)
+    throw invalidArgument(`${path}.name`, `a text of 1 to ${MAX_NAME_LENGTH} characters`, name);
+  checkInteger(`${path}.version`, version, 1, MAX_VERSION);
+  if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function")
+    throw invalidArgument(`${path}.schema`, "a Standard Schema, such as one of valibot or zod", schema);
+  if (typeof create !== "function") throw invalidArgument(`${path}.create`, "a function", create);
+}
+
+/** Checks an operator and infers the type of its parameters. It registers nothing: pass the result as one of `operators`. */
+export function defineOperator<Params = Record<string, never>>(
+  operator: CustomOperator<Params>,
+): CustomOperator<Params> {
+  checkOperator(operator, "operator");
+  return Object.freeze({ ...operator });
+}

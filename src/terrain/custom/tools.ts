@@ -1,0 +1,54 @@
+/** Randomness and maths for a game's operators, with the same bits on every engine. */
+import { checkInteger, checkNumber, checkObject } from "../../math/arguments.js";
+import { hashToUnit, mixHash, streamKey } from "../../math/hash.js";
+import { Noise3 } from "../../math/noise3.js";
+import { angleOf, cosine, power, sine } from "../../math/portable.js";
+
+/** `power` takes a step for each unit of its exponent. */
+const MAX_EXPONENT = 1024;
+
+export interface NoiseOptions {
+  /** The width of the first octave's cells, in metres. */
+  wavelength: number;
+  /** Each is half as wide and half as strong as the one before. Default 1. */
+  octaves?: number;
+  /** Tells apart two noises of one wavelength. */
+  name?: string;
+}
+
+export interface OperatorTools {
+  /** From 0 up to 1, by the world's seed and up to three whole numbers. Fractions are rounded down. */
+  readonly random: (a: number, b?: number, c?: number) => number;
+  /** Returns smooth noise from -1 to 1, by the world's seed. */
+  readonly noise: (options: NoiseOptions) => (x: number, z: number) => number;
+  readonly sin: (angle: number) => number;
+  readonly cos: (angle: number) => number;
+  readonly atan2: (y: number, x: number) => number;
+  /** NaN for a base below 0, or an exponent beyond ±1024. */
+  readonly pow: (base: number, exponent: number) => number;
+}
+
+function pow(base: number, exponent: number): number {
+  if (!(base >= 0 && Math.abs(exponent) <= MAX_EXPONENT)) return NaN;
+  return exponent < 0 ? 1 / power(base, -exponent) : power(base, exponent);
+}
+
+export function createTools(seed: number, stream: string): OperatorTools {
+  const key = streamKey(seed, stream);
+  return {
+    random: (a, b = 0, c = 0) =>
+      hashToUnit(mixHash(mixHash(mixHash(key, Math.floor(a)), Math.floor(b)), Math.floor(c))),
+    noise(options) {
+      const { wavelength, octaves = 1, name = "" } = checkObject("The options of noise()", options);
+      checkNumber("The wavelength of noise()", wavelength, 0.125, 1e7);
+      checkInteger("The octaves of noise()", octaves, 1, 16);
+      const pattern = streamKey(seed, `${stream}/noise/${name}/${wavelength}`);
+      const noise = new Noise3({ wavelength, octaves, amplitude: 1 }, pattern);
+      return (x, z) => noise.at(x, 0, z) / noise.reach;
+    },
+    sin: sine,
+    cos: cosine,
+    atan2: angleOf,
+    pow,
+  };
+}
