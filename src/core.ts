@@ -41,6 +41,17 @@ export { loadArchive } from "./world/archives/load-archive.js";
 export { writeArchive, type WriteArchiveOptions } from "./world/archives/write-archive.js";
 export type { ResolvedDefinition, WorldDefinition } from "./world/definition.js";
 export {
+  exportHeights,
+  type HeightExport,
+  type HeightExportOptions,
+  type HeightSidecar,
+} from "./world/exports/heights.js";
+export type { ExportOptions, GridOptions } from "./world/exports/job.js";
+export { exportMesh, type MeshExport, type MeshExportOptions } from "./world/exports/mesh.js";
+export { previewMap, type Preview, type PreviewOptions } from "./world/exports/preview.js";
+export { exportSplatMaps, type SplatExport, type SplatSidecar } from "./world/exports/splat.js";
+export { parseDefinition } from "./world/parse-definition.js";
+export {
   applyEffects,
   createMask,
   findDrainage,
