@@ -18,6 +18,8 @@ const DEFAULTS: Readonly<Record<string, number>> = {
   blue: 1,
 };
 
+const BLOCKS_PER_SIDE = 32;
+
 type Columns = Record<(typeof IDENTITY)[number], Float64Array> & Partial<Record<string, Float64Array>>;
 
 /** The points with a rank from `minRank` up to `maxRank` in an area. A rank is from 0 to 1, and a low one is seen from afar. */
@@ -88,6 +90,20 @@ export class Points {
     let kept = 0;
     for (let index = 0; index < this.count; index++) if (keeps(index)) indices[kept++] = index;
     return kept === this.count ? this : this.pick(indices.subarray(0, kept));
+  }
+
+  /** The same points, block by block of an area that holds them all. */
+  inBlocks({ minX, minZ, maxX, maxZ }: Area): Points {
+    const { x, z } = this.columns;
+    const perMetre = (BLOCKS_PER_SIDE - 0.5) / Math.max(maxX - minX, maxZ - minZ);
+    const blockOf = (at: number): number =>
+      Math.floor((z[at] - minZ) * perMetre) * BLOCKS_PER_SIDE + Math.floor((x[at] - minX) * perMetre);
+    const starts = new Int32Array(BLOCKS_PER_SIDE * BLOCKS_PER_SIDE + 1);
+    for (let at = 0; at < this.count; at++) starts[blockOf(at) + 1]++;
+    for (let block = 1; block < starts.length; block++) starts[block] += starts[block - 1];
+    const indices = new Int32Array(this.count);
+    for (let at = 0; at < this.count; at++) indices[starts[blockOf(at)]++] = at;
+    return this.pick(indices);
   }
 
   within({ area, minRank, maxRank }: Query): Points {

@@ -75,7 +75,7 @@ export async function measureFiles() {
         type: "float32",
         compression: "deflate",
         values: map.data,
-        tile: [256, 256],
+        tile: 256,
       }),
     );
     for (const task of side > 65 ? ["png", "r16", "tif", "create", "export", "archive"] : []) {

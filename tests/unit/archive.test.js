@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { Worker } from "node:worker_threads";
 import { PNG } from "pngjs";
-import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import * as core from "../../src/core.ts";
 import { WORKER_SOURCE } from "../../src/jobs/worker-source.generated.ts";
 import { buildChunkNow } from "../../src/meshing/chunk.ts";
@@ -129,6 +129,19 @@ describe("a world from an archive", () => {
       "different-ground",
       "an archive's bakes",
     );
+  });
+
+  it("inflates a tile only a few times for a forest that stands on more of them than it keeps", async () => {
+    const area = { minX: 0, minZ: 0, maxX: 2047, maxZ: 2047 };
+    const heightmaps = { map: mapOf(2048, 2048, (column, row) => (column + 3 * row) / 64) };
+    const scatter = [{ name: "trees", spacing: 25 }];
+    const definition = { seed: 1, terrain: [{ op: "heightmap", source: "map", area }], scatter };
+    const bytes = await core.writeArchive(await core.World.create(definition, { heightmaps }));
+    const world = await core.World.create(definition, { archive: await core.readArchive(bytes) });
+    const inflations = vi.spyOn(groundOf(world).terrain.recipe.tiles, "bytesOf");
+    expect(world.scatterIn(area).length).toBeGreaterThan(2500);
+    expect(inflations.mock.calls.length).toBeGreaterThanOrEqual(256);
+    expect(inflations.mock.calls.length).toBeLessThan(3 * 256);
   });
 
   it("is not made of bare bytes", async () => {

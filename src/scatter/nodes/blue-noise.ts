@@ -24,6 +24,9 @@ const MAX_THROWS = 1.5;
 /** In spacings. A dart's fate seldom hangs on any further away. */
 export const FIRST_MARGIN = 4;
 
+/** Darts fall all over their area. In a wider one, reading the ground in that order would empty every cache, such as an archive's. */
+const WIDEST_UNSORTED = 256;
+
 export const blueNoiseSchema = nodeOf("blueNoise", {
   /** No two points are nearer. */
   spacing: spacingSchema,
@@ -166,7 +169,9 @@ export function compileBlueNoise(node: BlueNoise, context: NodeContext): NodeRun
   return function* (_, query) {
     for (let margin = FIRST_MARGIN * node.spacing; ; margin *= 1.5) {
       const points = yield* throwDarts(node, context, query, margin);
-      if (points) return points;
+      if (!points) continue;
+      const { minX, minZ, maxX, maxZ } = query.area;
+      return Math.max(maxX - minX, maxZ - minZ) > WIDEST_UNSORTED ? points.inBlocks(query.area) : points;
     }
   };
 }
