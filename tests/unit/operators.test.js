@@ -213,6 +213,7 @@ describe("a point operator", () => {
       'point.attributes.metal must be one of the texts that are declared ("tin"), got "lead"',
     ],
     [(point) => (point.attributes.mass = 1), 'visit set the attribute "mass". Declare it'],
+    [(point) => (point.attributes = { metal: "tin" }), "visit replaced point.attributes. Set its keys"],
     [(point) => point.fly(), "point.fly is not a function"],
   ])("that breaks its contract is named with the place: %#", async (visit, fault) => {
     const world = await create(

@@ -119,6 +119,8 @@ export function compileCustom(node: CustomNode, context: NodeContext): NodeRunne
       load(at);
       try {
         rule.visit(point);
+        if (point.attributes !== attributes)
+          throw new Error("visit replaced point.attributes. Set its keys instead");
         for (const name in attributes)
           if (!known.has(name))
             throw new Error(`visit set the attribute ${describe(name)}. Declare it in its attributes`);
