@@ -19,6 +19,8 @@ export interface BakeOptions {
   onProgress?: (fraction: number) => void;
   /** Starts a worker that calls `serveJobs()`, for custom operators or for a page whose policy forbids ours. */
   createWorker?: () => AnyWorker;
+  /** Hears that a bake runs on the main thread. Default: `console.warn`. */
+  onWarning?: (message: string) => void;
 }
 
 /** Why a bake is left to this thread. */
@@ -106,7 +108,7 @@ export class Bakery {
     if (outcome.status === "thrown") throw outcome.error;
     if (outcome.status === "refused") throw new WorldError(outcome.code, outcome.reason);
 
-    if (!this.#hasWarned) console.warn(warningFor(outcome));
+    if (!this.#hasWarned) (options.onWarning ?? console.warn)(warningFor(outcome));
     this.#hasWarned = true;
     const [{ startBake }, workspace] = await Promise.all([
       import("../terrain/bake/bake.js"),

@@ -37,7 +37,7 @@ export function checkWorldOptions<Options extends WorldOptions>(options: Options
       "an archive, from `await loadArchive(url)` or `await readArchive(bytes)`",
       options.archive,
     );
-  for (const key of ["onProgress", "createWorker"] as const) {
+  for (const key of ["onProgress", "onWarning", "createWorker"] as const) {
     if (options[key] && typeof options[key] !== "function")
       throw invalidArgument(`options.${key}`, "a function", options[key]);
   }

@@ -236,6 +236,13 @@ describe("bakes with custom operators", () => {
     ]);
   });
 
+  it("give their warning to onWarning in place of the console", async () => {
+    const [logged, onWarning] = [catchWarnings(), vi.fn()];
+    await heightsOf({ onWarning });
+    expect(onWarning.mock.calls).toEqual([[expect.stringContaining("baked on the main thread")]]);
+    expect(logged).toEqual([]);
+  });
+
   it("leave a stream the embedded worker when only their effects have any", async () => {
     catchWarnings();
     const options = { ...ownWorkers(), createWorker: undefined };
