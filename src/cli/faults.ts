@@ -12,6 +12,10 @@ const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   ],
   [/Create the world from readSaveInfo\(bytes\)\.definition/, "Name the save itself as the world"],
   [/load it with \{ onDifferentGround: "keep-edits" \}/, "pass --keep-edits"],
+  [
+    /and pass it in the options as \{ operators: .*/,
+    "export it among a module's `operators`, and pass --operators FILE.",
+  ],
   [/\boptions\.(area|size|channel|width|height|precision)\b/g, "--$1"],
   [/^options\.spacing\b/, "The spacing"],
   [/^options\.heightRange\S*/, "The height range"],

@@ -15,6 +15,7 @@ import { readInput } from "./files.js";
 import type { Flags, FlagTable } from "./flags.js";
 import { findSource, READING_FLAGS, readMapFile, splitSuffix } from "./heightmap-files.js";
 import { PRESET_NAMES, readOperand, type Input, type InputFile } from "./input.js";
+import { importOperators } from "./operator-module.js";
 import { progressBar } from "./terminal.js";
 
 /** What a heightmap that is the whole input is called in its definition. */
@@ -37,6 +38,7 @@ const MAP_FLAGS = { ...AROUND_MAP_FLAGS, ...READING_FLAGS };
 const SOURCE_FLAGS: FlagTable = {
   seed: { value: "N", help: "Of a preset or a heightmap, or in place of a definition's" },
   heightmap: { value: "NAME=FILE", repeats: true, help: "A source's file. Default: beside the definition" },
+  operators: { value: "FILE", help: "An ES module that exports the definition's custom `operators`" },
 };
 const SAVE_FLAGS: FlagTable = {
   save: { value: "FILE", help: "Apply a save's edits" },
@@ -51,7 +53,7 @@ interface Makings extends Pick<WorldOptions, "heightmaps" | "archive"> {
   readonly save?: Uint8Array;
 }
 
-export interface WorldPlan extends Makings {
+export interface WorldPlan extends Makings, Pick<WorldOptions, "operators"> {
   readonly kind: Input["kind"];
   readonly definition: ResolvedDefinition;
   readonly keepsEdits: boolean;
@@ -97,9 +99,9 @@ async function aroundMap(input: InputFile, flags: Flags): Promise<Makings> {
 async function makingsOf(input: Input, flags: Flags): Promise<Makings> {
   const seed = flags.number("seed");
   const inapplicable = {
-    preset: ["heightmap"],
+    preset: ["heightmap", "operators"],
     definition: [],
-    heightmap: ["heightmap"],
+    heightmap: ["heightmap", "operators"],
     archive: ["seed", "heightmap"],
     save: ["seed", "save"],
   }[input.kind];
@@ -141,18 +143,24 @@ export async function planWorld(operand: string, flags: Flags): Promise<WorldPla
   // A damaged save should not wait for a bake to be found out.
   if (save && savePath) await naming(savePath, () => readSaveInfo(save));
   const definition = resolveDefinition(makings.definition);
-  return { ...makings, kind: input.kind, definition, save, keepsEdits: flags.has("keep-edits") };
+  const modulePath = flags.text("operators");
+  const operators = modulePath === undefined ? undefined : await importOperators(modulePath);
+  return { ...makings, kind: input.kind, definition, operators, save, keepsEdits: flags.has("keep-edits") };
 }
 
 export async function createWorld({
   definition,
   heightmaps,
   archive,
+  operators,
   save,
   keepsEdits,
 }: WorldPlan): Promise<World> {
   const onProgress = progressBar("Making the ground");
-  const world = await World.create(definition, { heightmaps, archive, onProgress, undoBytes: 0 });
+  // The only warning is of a bake on the main thread, which has no frames to keep here.
+  const onWarning = (): void => undefined;
+  const options = { heightmaps, archive, operators, onProgress, onWarning, undoBytes: 0 };
+  const world = await World.create(definition, options);
   if (save) await world.load(save, { onDifferentGround: keepsEdits ? "keep-edits" : "refuse" });
   return world;
 }

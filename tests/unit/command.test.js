@@ -6,7 +6,8 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { PNG } from "pngjs";
 import { beforeEach, describe, expect, it } from "vitest";
-import { readArchive, readHeightmap, World } from "../../src/core.ts";
+import { defineOperator, readArchive, readHeightmap, World } from "../../src/core.ts";
+import { createOperators, CUSTOM, waves } from "../support/operators.js";
 import { at, ERODED, FLAT, LAYERED, ROUGH } from "../support/worlds.js";
 import { writePng } from "../support/write-png.js";
 
@@ -245,5 +246,69 @@ describe("worldstream", () => {
     expect(text.stdout).toContain(String.raw`\u001b[2J\u009b\u202e\u000asoil`);
     expect(json.stdout).toMatch(/^[\n -~]*$/);
     expect(JSON.parse(json.stdout).definition.materials[0].name).toBe(name);
+  });
+});
+
+describe("worldstream --operators", () => {
+  const urlOf = (path) => JSON.stringify(pathToFileURL(path).href);
+  const moduleOf = (statement) =>
+    `import * as worldstream from ${urlOf("dist/worker.js")};
+     import { createOperators } from ${urlOf("tests/support/operators.js")};
+     ${statement} createOperators(worldstream);`;
+  const area = { minX: -40, minZ: -40, maxX: 40, maxZ: 40 };
+  const BAKED = {
+    ...CUSTOM,
+    terrain: [waves(), { op: "bake", area, spacing: 1, effects: [waves({}, { version: 2 })] }],
+  };
+
+  it("makes the library's world from a named or a default export, and warns of nothing", async () => {
+    const options = { operators: createOperators({ defineOperator }), onWarning() {} };
+    const world = await World.create(BAKED, options);
+    world.edit({ op: "dig", center: at(30, world.heightAt(30, 30), 30), radius: 2 });
+    put({
+      "dunes.json": BAKED,
+      "slot.wsv": await world.save(),
+      "game#1/named.mjs": moduleOf("export const operators ="),
+      "default.mjs": moduleOf("export default"),
+    });
+    const [saved] = await Promise.all([
+      factsOf("validate slot.wsv --operators game#1/named.mjs"),
+      factsOf("bake dunes.json --operators default.mjs -o dunes.wsa"),
+      factsOf("inspect dunes.json"),
+    ]);
+    expect(saved.results[0].checksum).toBe(world.checksum());
+
+    await Promise.all([
+      factsOf("export dunes.wsa --operators default.mjs --area 8 -o a.r32 -o a.glb --splat ground"),
+      factsOf("preview dunes.wsa --operators default.mjs --size 16 -o map.png"),
+    ]);
+    // The first sample lies at x -4 and z 4.
+    expect(get("a.r32").readFloatLE(0)).toBeCloseTo(8 * Math.sin(4 / 40), 2);
+  });
+
+  it.each([
+    ["lost.mjs", "", /^worldstream: own.mjs cannot be read \(no such file/],
+    ["own.mjs", 'throw new Error("boom");', /own.mjs failed to load: boom\.\n$/],
+    ["own.mjs", 'import "./lost.mjs";', /own.mjs failed to load: Cannot find module .*lost.mjs/],
+    ["own.mjs", "export const dunes = [];", /no "operators" or default export \(it exports "dunes"\)/],
+    ["own.mjs", "export default {};", /own.mjs must export a list of operators, .* got an object/],
+    ["own.mjs", "export default [{}];", /own.mjs exports a faulty list: operators\[0\].kind must be/],
+    ["own.mjs", "export default [];", /"prospect", which is not registered .* pass --operators FILE\.\n$/],
+  ])("says what is wrong with a module: %#", async (name, source, message) => {
+    put({ "dunes.json": CUSTOM, [name]: source });
+    const { code, stderr } = await worldstream("preview dunes.json --operators own.mjs -o map.png");
+    expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
+  });
+
+  it("is asked for by a definition that needs it, and refused with a preset", async () => {
+    put({ "dunes.json": CUSTOM });
+    const [needed, needless] = await Promise.all(
+      ["validate dunes.json", "validate plains --operators own.mjs"].map((line) => worldstream(line)),
+    );
+    expect(needed).toMatchObject({ code: 1, stderr: expect.stringContaining("pass --operators FILE") });
+    expect(needless).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("--operators does not apply"),
+    });
   });
 });

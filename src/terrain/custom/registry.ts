@@ -31,17 +31,20 @@ export function idsOf(operators: readonly OperatorId[] = []): OperatorId[] {
   return operators.map(({ kind, name, version }) => ({ kind, name, version }));
 }
 
-export function checkOperators(operators: readonly CustomOperator[] = []): void {
-  if (!Array.isArray(operators as unknown))
-    throw invalidArgument("options.operators", "a list of operators, from `defineOperator(…)`", operators);
+/** `path` says where the list was found, for errors. */
+export function checkOperators(operators: readonly CustomOperator[] = [], path = "options.operators"): void {
+  // Testing the list itself would narrow it to `any[]`.
+  const given: unknown = operators;
+  if (!Array.isArray(given))
+    throw invalidArgument(path, "a list of operators, from `defineOperator(…)`", operators);
   for (const [index, operator] of operators.entries()) {
-    checkOperator(operator, `options.operators[${index}]`);
+    checkOperator(operator, `${path}[${index}]`);
     const { name, version } = operator;
     const first = operators.findIndex((other) => other.name === name && other.version === version);
     if (first === index) continue;
     throw new WorldError(
       "invalid-argument",
-      `options.operators[${index}] is ${describe(name)} version ${version}, and so is options.operators[${first}]. ` +
+      `${path}[${index}] is ${describe(name)} version ${version}, and so is ${path}[${first}]. ` +
         "Leave one out, or give it another name or version.",
     );
   }
