@@ -60,9 +60,11 @@ function siblingsOf(path: string): string[] {
 export function findSource(source: string, folder: string): MapPath {
   const named = splitSuffix(isAbsolute(source) ? source : join(folder, source));
   if (isFile(named.path)) return named;
+  // A file's name may store an accent apart from its letter, as on macOS.
+  const stem = basename(named.path).normalize();
   const matches = siblingsOf(named.path).filter(
     (file) =>
-      basename(file, extname(file)) === basename(named.path) &&
+      basename(file, extname(file)).normalize() === stem &&
       EXTENSIONS.includes(extname(file).slice(1).toLowerCase()),
   );
   if (matches.length === 1) return { ...named, path: join(dirname(named.path), matches[0]) };

@@ -142,6 +142,15 @@ describe("worldstream", () => {
     );
   });
 
+  it("finds a source whose file spells an accent in another way", async () => {
+    const area = { minX: 0, minZ: 0, maxX: 9, maxZ: 9 };
+    put({
+      "hills.json": { seed: 1, terrain: [{ op: "heightmap", source: "H\u00fcgel", area }] },
+      "Hu\u0308gel.asc": "ncols 2 nrows 2 cellsize 9 1 2 3 4",
+    });
+    expect((await factsOf("validate hills.json")).ok).toBe(true);
+  });
+
   it("applies a save, alone or over its world, and refuses one from other ground", async () => {
     const world = await World.create(LAYERED);
     world.edit({ op: "dig", center: at(0, 0, 0), radius: 2 });
