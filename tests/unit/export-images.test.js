@@ -135,6 +135,28 @@ describe("exported splat maps", () => {
     const [grass, , , , sand] = weightsAt(0, 50);
     expect([grass + sand, Math.abs(grass - sand)]).toEqual([255, 1]);
   });
+
+  it("come back as the same weights", async () => {
+    const where = (name) => [{ by: "noise", name, wavelength: 40, from: -0.3, to: 0.4 }];
+    const painted = [{ name: "grass" }, ...["soil", "rock"].map((name) => ({ name, where: where(name) }))];
+    const world = await World.create({ seed: 2, terrain: [], materials: painted });
+    const [image] = (await exportSplatMaps(world, { area, spacing: 5 })).images;
+    const heightmaps = {
+      soil: await readHeightmap(image, { channel: "green" }),
+      rock: await readHeightmap(image, { channel: "blue" }),
+    };
+    const materials = painted.map(({ name }, index) => ({
+      name,
+      ...(index && { weight: { source: name, area } }),
+    }));
+    const again = await World.create({ seed: 9, terrain: [], materials }, { heightmaps });
+    const grid = { x: area.minX, z: area.minZ, columns: 12, rows: 10, spacing: 5 };
+    const weights = world.sampleMaterials(grid);
+    expect(new Set(weights).size).toBeGreaterThan(50);
+    again
+      .sampleMaterials(grid)
+      .forEach((weight, at) => expect(Math.abs(weight - weights[at])).toBeLessThan(2));
+  });
 });
 
 describe("a preview", () => {
