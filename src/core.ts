@@ -3,6 +3,8 @@ export { WorldError, type WorldErrorCode } from "./math/errors.js";
 export type { Area, Box, Vec3 } from "./math/geometry.js";
 export type { Vec2 } from "./math/polygon.js";
 export type { Rotation } from "./math/solids.js";
+export type { SplineDefinition, SplinePoint } from "./math/splines/pieces.js";
+export { Spline, type SplineFrame } from "./math/splines/spline.js";
 export type { SampleGrid } from "./kernels/workspace.js";
 export type { Drainage, Lake } from "./raster/drainage.js";
 export type { Distribution, TerrainStatistics } from "./raster/statistics.js";

@@ -65,6 +65,11 @@ export function along({ x, y, z }: Vec3, direction: Vec3, distance: number): Vec
   return { x: x + direction.x * distance, y: y + direction.y * distance, z: z + direction.z * distance };
 }
 
+/** The vector from one point to another. */
+export function between(from: Vec3, to: Vec3): Vec3 {
+  return { x: to.x - from.x, y: to.y - from.y, z: to.z - from.z };
+}
+
 export function joinBoxes(a: Box, b: Box): Box {
   return {
     min: { x: Math.min(a.min.x, b.min.x), y: Math.min(a.min.y, b.min.y), z: Math.min(a.min.z, b.min.z) },

@@ -112,6 +112,24 @@ export function partsOf<Key extends string>(
   ) as v.GenericSchema as v.GenericSchema<Record<Key, number>>;
 }
 
+/** As `fields`, but an instance of a class, such as Babylon's `Vector3`, may have other keys. */
+export function fieldsOfPoint<const Entries extends v.ObjectEntries>(entries: Entries) {
+  const strict = fields(entries);
+  const isInstance = (input: unknown): input is Record<string, unknown> =>
+    typeof input === "object" &&
+    input !== null &&
+    Object.getPrototypeOf(Object.getPrototypeOf(input) ?? input) !== null;
+  const keysOf = (input: unknown): unknown =>
+    isInstance(input)
+      ? Object.fromEntries(Object.keys(entries).flatMap((key) => (key in input ? [[key, input[key]]] : [])))
+      : input;
+  return v.pipe(
+    v.custom(() => true),
+    v.transform(keysOf),
+    strict as v.GenericSchema,
+  ) as v.GenericSchema<v.InferInput<typeof strict>, v.InferOutput<typeof strict>>;
+}
+
 export function vector(across: v.GenericSchema<number>, up = across): v.GenericSchema<Vec3> {
   return partsOf({ x: across, y: up, z: across });
 }

@@ -40,6 +40,7 @@ describe("the built package", () => {
         "BIOMES",
         "MemorySink",
         "PointGraph",
+        "Spline",
         "Streamer",
         "World",
         "WorldError",
