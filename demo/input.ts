@@ -1,4 +1,4 @@
-/** Keyboard and mouse. */
+/** Keyboard, mouse and fingers. */
 
 export interface Actions {
   look(dxPx: number, dyPx: number): void;
@@ -13,40 +13,73 @@ export interface Actions {
 
 /** Works the tool as the mouse button does, also where the pointer cannot be locked. */
 const USE_KEY = "KeyQ";
+const FINGER_GAIN = 2.5;
+
+/** Where the pointer cannot be locked, dragging still looks around. */
+export function lockPointer(canvas: HTMLCanvasElement): void {
+  Promise.resolve()
+    .then(() => canvas.requestPointerLock())
+    .catch(() => undefined);
+}
 
 export class Input {
+  /** Of a touch screen: each part runs from -1 to 1. */
+  stick = { right: 0, forward: 0 };
   readonly #held = new Set<string>();
+  #actions: Actions | undefined;
 
   listen(canvas: HTMLCanvasElement, actions: Actions): void {
+    this.#actions = actions;
     const isLocked = (): boolean => document.pointerLockElement === canvas;
     addEventListener("keydown", (event) => {
       const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-      if (isTyping || ((event.ctrlKey || event.metaKey) && event.code !== "KeyZ" && event.code !== "KeyY"))
-        return;
-      if (event.code === USE_KEY && !event.repeat) actions.press();
-      if (!event.repeat) actions.keys[event.code]?.();
-      this.#held.add(event.code);
+      const isShortcut = (event.ctrlKey || event.metaKey) && event.code !== "KeyZ" && event.code !== "KeyY";
+      if (!isTyping && !isShortcut && !event.repeat) this.setKey(event.code, true);
     });
-    addEventListener("keyup", (event) => {
-      this.#held.delete(event.code);
-      if (event.code === USE_KEY) actions.release();
-    });
+    addEventListener("keyup", (event) => this.setKey(event.code, false));
     addEventListener("blur", () => {
       this.#held.clear();
       actions.release();
     });
+
+    // Not every browser gives a finger's movement.
+    const fingers = new Map<number, PointerEvent>();
     canvas.addEventListener("pointerdown", (event) => {
       canvas.focus();
-      if (isLocked()) actions[event.button === 0 ? "press" : "cancel"]();
-      // Where the pointer cannot be locked, dragging still looks around.
-      else Promise.resolve(canvas.requestPointerLock()).catch(() => undefined);
+      if (event.pointerType === "touch") fingers.set(event.pointerId, event);
+      else if (isLocked()) actions[event.button === 0 ? "press" : "cancel"]();
+      else lockPointer(canvas);
     });
-    addEventListener("pointerup", () => actions.release());
-    addEventListener("pointercancel", () => actions.cancel());
+    for (const [type, action] of [
+      ["pointerup", "release"],
+      ["pointercancel", "cancel"],
+    ] as const) {
+      addEventListener(type, (event) => {
+        if (event.pointerType === "touch") fingers.delete(event.pointerId);
+        else if (!this.isHeld(USE_KEY)) actions[action]();
+      });
+    }
     canvas.addEventListener("wheel", (event) => actions.scroll(-Math.sign(event.deltaY)), { passive: true });
     canvas.addEventListener("pointermove", (event) => {
-      if (isLocked() || event.buttons > 0) actions.look(event.movementX, event.movementY);
+      const last = fingers.get(event.pointerId);
+      if (last) {
+        fingers.set(event.pointerId, event);
+        actions.look(
+          FINGER_GAIN * (event.clientX - last.clientX),
+          FINGER_GAIN * (event.clientY - last.clientY),
+        );
+      } else if (isLocked() || event.buttons > 0) {
+        actions.look(event.movementX, event.movementY);
+      }
     });
+  }
+
+  /** Buttons on the screen stand for keys. */
+  setKey(code: string, isDown: boolean): void {
+    if (isDown) this.#held.add(code);
+    else this.#held.delete(code);
+    if (code === USE_KEY) this.#actions?.[isDown ? "press" : "release"]();
+    if (isDown) this.#actions?.keys[code]?.();
   }
 
   isHeld(...codes: string[]): boolean {
@@ -56,5 +89,13 @@ export class Input {
   /** -1, 0 or 1. */
   axis(negative: string[], positive: string[]): number {
     return Number(this.isHeld(...positive)) - Number(this.isHeld(...negative));
+  }
+
+  /** No longer than 1. */
+  get heading(): { right: number; forward: number } {
+    const right = this.stick.right + this.axis(["KeyA", "ArrowLeft"], ["KeyD", "ArrowRight"]);
+    const forward = this.stick.forward + this.axis(["KeyS", "ArrowDown"], ["KeyW", "ArrowUp"]);
+    const length = Math.max(Math.hypot(right, forward), 1);
+    return { right: right / length, forward: forward / length };
   }
 }

@@ -15,6 +15,8 @@ export interface Spawn {
   readonly z: number;
   readonly yaw: number;
   readonly pitch?: number;
+  /** For a place under a roof. */
+  readonly belowY?: number;
 }
 
 export interface Landscape {

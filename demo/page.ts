@@ -1,4 +1,5 @@
 /** The page's own elements. */
+import type { WorldStream } from "babylon-worldstream";
 
 export function element<Type extends HTMLElement>(id: string, type: new () => Type): Type {
   const found = document.getElementById(id);
@@ -24,6 +25,11 @@ export function showNotice(text: string): void {
 export function showProgress(fraction: number | undefined): void {
   element("loading", HTMLElement).hidden = fraction === undefined;
   element("progress", HTMLProgressElement).value = fraction ?? 0;
+}
+
+/** Getting ready is a third of the way. The rest is counted in jobs, of which there are a few hundred. */
+export function loadedShare({ progress, stats }: WorldStream): number {
+  return progress / 3 + (progress < 1 ? 0 : (2 / 3) * Math.max(1 - stats.pendingJobs / 300, 0));
 }
 
 export function onFilesDropped(take: (files: File[]) => void): void {

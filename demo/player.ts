@@ -18,6 +18,7 @@ const RADIANS_PER_PIXEL = 0.0022;
 export class Player {
   readonly character: PhysicsCharacterController;
   isFlying = false;
+  isStanding = false;
   readonly #stage: Stage;
   readonly #input: Input;
   #isJumping = false;
@@ -31,8 +32,12 @@ export class Player {
     this.character.characterMass = 80;
   }
 
-  spawn(world: World, { x, z, yaw, pitch = 0 }: Spawn): void {
-    this.character.setPosition(new Vector3(x, world.heightAt(x, z) + HEIGHT / 2 + 0.15, z));
+  get feet(): Vector3 {
+    return this.character.getPosition().subtractFromFloats(0, HEIGHT / 2, 0);
+  }
+
+  spawn(world: World, { x, z, yaw, pitch = 0, belowY }: Spawn): void {
+    this.character.setPosition(new Vector3(x, world.heightAt(x, z, belowY) + HEIGHT / 2 + 0.15, z));
     this.character.setVelocity(Vector3.Zero());
     this.#stage.camera.rotation.set(pitch, yaw, 0);
     this.#moveEyes();
@@ -50,12 +55,11 @@ export class Player {
     this.#moveEyes();
   }
 
-  /** Where the keys point, as a unit vector or zero. */
+  /** Where the keys or the stick point, as a vector no longer than 1. */
   #heading(pitch: number): Vector3 {
-    const right = this.#input.axis(["KeyA", "ArrowLeft"], ["KeyD", "ArrowRight"]);
-    const forward = this.#input.axis(["KeyS", "ArrowDown"], ["KeyW", "ArrowUp"]);
+    const { right, forward } = this.#input.heading;
     const facing = Quaternion.FromEulerAngles(pitch, this.#stage.camera.rotation.y, 0);
-    return new Vector3(right, 0, forward).normalize().applyRotationQuaternionInPlace(facing);
+    return new Vector3(right, 0, forward).applyRotationQuaternionInPlace(facing);
   }
 
   get #isHurrying(): boolean {
@@ -83,6 +87,7 @@ export class Player {
     const velocity = character.getVelocity().clone();
     this.#isJumping &&= velocity.y > 0;
     const isStanding = support.supportedState === CharacterSupportedState.SUPPORTED && !this.#isJumping;
+    this.isStanding = isStanding;
 
     const grip = 1 - Math.exp(-(isStanding ? 14 : isSwimming ? 4 : 1.5) * seconds);
     velocity.x += (wanted.x - velocity.x) * grip;

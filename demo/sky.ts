@@ -95,7 +95,7 @@ function createClouds(scene: Scene, toSun: Vector3): Mesh {
   );
   setByDirection(clouds, VertexBuffer.ColorKind, ({ y }) => [1, 1, 1, ease(clamp(5 * y - 0.1))]);
   clouds.hasVertexAlpha = true;
-  const material = createGlowing(scene, 1.03);
+  const material = createGlowing(scene, 1);
   material.albedoTexture = paintClouds(scene, toSun);
   material.useAlphaFromAlbedoTexture = true;
   material.transparencyMode = PBRMaterial.PBRMATERIAL_ALPHABLEND;
@@ -104,6 +104,11 @@ function createClouds(scene: Scene, toSun: Vector3): Mesh {
   // Behind whatever else is transparent.
   clouds.alphaIndex = 0;
   return clouds;
+}
+
+export function tintSky(dome: Mesh, tint: Color3): void {
+  for (const { material, name } of [dome, ...dome.getChildMeshes()])
+    if (name !== "sun") (material as PBRMaterial).albedoColor = tint.toLinearSpace();
 }
 
 /** Of radius 1, around the camera. */

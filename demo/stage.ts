@@ -16,19 +16,25 @@ import {
 } from "@babylonjs/core";
 import createHavok from "@babylonjs/havok";
 import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
-import { createSky, HAZE } from "./sky.js";
+import type { World } from "babylon-worldstream";
+import { createSky, HAZE, tintSky } from "./sky.js";
 
 export const GRAVITY = new Vector3(0, -9.81, 0);
-const SUNLIGHT = new Vector3(0.82, -0.5, -0.2).normalize();
+const SUNLIGHT = new Vector3(0.82, -0.5, -0.2);
+const SKYLIGHT = 0.66;
+const NOON_SUN = new Color3(1, 0.91, 0.75);
+const DUSK_SUN = new Color3(0.6, 0.3, 0.16);
+/** Multiplies the sky and the haze. */
+const DUSK_TINT = new Color3(0.62, 0.42, 0.46);
 
 export interface Stage {
   readonly scene: Scene;
   readonly camera: FreeCamera;
   readonly shadows: CascadedShadowGenerator;
-  /** Eyes adjust: under a roof the skylight fades and the helmet lamp comes up. */
-  adjustEyes(isUnderRoof: boolean, seconds: number): void;
-  /** Under water the haze closes in, and takes that colour. */
-  setWater(water: { shallowColor: string; clarity: number } | undefined): void;
+  /** Under a roof the skylight fades and the helmet lamp comes up. Under water the haze closes in, and takes its colour. */
+  adjustEyes(world: World, seconds: number): void;
+  /** From 0, which is broad day, to 1. */
+  setDusk(share: number): void;
   /** Thickens the haze so that the ground's edge is never seen. */
   setViewDistance(distance: number): void;
 }
@@ -40,9 +46,9 @@ async function createEngine(canvas: HTMLCanvasElement, wantsWebGpu: boolean): Pr
   return engine;
 }
 
-function createSun(scene: Scene): CascadedShadowGenerator {
-  const sun = new DirectionalLight("sun", SUNLIGHT, scene);
-  sun.diffuse = new Color3(1, 0.91, 0.75);
+function createSun(scene: Scene, direction: Vector3): CascadedShadowGenerator {
+  const sun = new DirectionalLight("sun", direction, scene);
+  sun.diffuse = NOON_SUN;
   sun.intensity = 3.9;
 
   const shadows = new CascadedShadowGenerator(2048, sun);
@@ -57,7 +63,11 @@ function createSun(scene: Scene): CascadedShadowGenerator {
   return shadows;
 }
 
-export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolean): Promise<Stage> {
+export async function createStage(
+  canvas: HTMLCanvasElement,
+  wantsWebGpu: boolean,
+  sunlight = SUNLIGHT,
+): Promise<Stage> {
   const [engine, havok] = await Promise.all([
     createEngine(canvas, wantsWebGpu),
     createHavok({ locateFile: () => havokUrl }),
@@ -79,28 +89,38 @@ export async function createStage(canvas: HTMLCanvasElement, wantsWebGpu: boolea
   // Light bounced off sunlit ground keeps the undersides of crowns from going black.
   skylight.groundColor = new Color3(0.46, 0.45, 0.3);
   skylight.specular = Color3.Black();
+  skylight.intensity = SKYLIGHT;
   let shelter = 0;
   let hazeDensity = 0;
   const lamp = new PointLight("lamp", new Vector3(0.5, 0.3, -1.5), scene);
   lamp.parent = camera;
   lamp.diffuse = new Color3(1, 0.85, 0.65);
   lamp.specular = Color3.Black();
-  const sky = createSky(scene, SUNLIGHT.negate());
+  lamp.intensity = 0;
+  const sky = createSky(scene, sunlight.normalizeToNew().negate());
+  const shadows = createSun(scene, sunlight.normalizeToNew());
+  let tint = Color3.White();
 
   return {
     scene,
     camera,
-    shadows: createSun(scene),
-    adjustEyes(isUnderRoof, seconds) {
-      shelter += (Number(isUnderRoof) - shelter) * Math.min(2 * seconds, 1);
-      skylight.intensity = 0.66 - 0.54 * shelter;
+    shadows,
+    adjustEyes(world, seconds) {
+      const { x, y, z } = camera.position;
+      shelter += (Number(world.heightAt(x, z) > y) - shelter) * Math.min(2 * seconds, 1);
+      skylight.intensity = SKYLIGHT * (1 - 0.82 * shelter) * tint.r;
       lamp.intensity = 70 * shelter;
-    },
-    setWater(water) {
+
+      const water = (world.waterLevelAt(x, z) ?? y) > y ? world.definition.water : undefined;
       sky.setEnabled(!water);
-      scene.fogColor = water ? Color3.FromHexString(water.shallowColor).scale(0.7) : HAZE;
+      scene.fogColor = water ? Color3.FromHexString(water.shallowColor).scale(0.7) : HAZE.multiply(tint);
       scene.clearColor = scene.fogColor.toColor4();
       scene.fogDensity = water ? 0.2 / water.clarity : hazeDensity;
+    },
+    setDusk(share) {
+      tint = Color3.Lerp(Color3.White(), DUSK_TINT, share);
+      shadows.getLight().diffuse = Color3.Lerp(NOON_SUN, DUSK_SUN, share);
+      tintSky(sky, tint);
     },
     setViewDistance(distance) {
       camera.maxZ = distance * 1.6;

@@ -17,6 +17,6 @@ export default {
   build: {
     target: "es2022",
     chunkSizeWarningLimit: 4000,
-    rolldownOptions: { input: [source("index.html"), source("lab.html")] },
+    rolldownOptions: { input: ["index.html", "sandbox.html", "lab.html"].map(source) },
   },
 };

@@ -176,6 +176,7 @@ export class Lab {
     const walk = element("walk", HTMLAnchorElement);
     walk.ariaDisabled = String(this.#isRefused);
     if (this.#isRefused) walk.removeAttribute("href");
-    else walk.href = `./?x=${Math.round(x)}&z=${Math.round(z)}&yaw=${yaw.toFixed(2)}${this.#hash}`;
+    else
+      walk.href = `./sandbox.html?x=${Math.round(x)}&z=${Math.round(z)}&yaw=${yaw.toFixed(2)}${this.#hash}`;
   }
 }

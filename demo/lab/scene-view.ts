@@ -33,7 +33,6 @@ export class SceneView {
     this.#onError = onError;
     const engine = stage.scene.getEngine();
     stage.scene.physicsEnabled = false;
-    stage.adjustEyes(false, 1);
     this.#plants.onchange = () => this.follow();
     new ResizeObserver(() => {
       if (this.#pane.clientWidth === 0) return;

@@ -10,7 +10,7 @@ test.use({ viewport: { width: 640, height: 360 } });
 
 /** The demo's own loop is stopped. `tick` runs fixed steps of the game without drawing them. */
 async function openDemo(page, landscape = "temperate") {
-  await page.goto(`${process.env.DEMO_URL}?landscape=${landscape}`);
+  await page.goto(`${process.env.DEMO_URL}sandbox.html?landscape=${landscape}`);
   await page.waitForFunction(() => globalThis.sandbox);
   await page.evaluate(() => {
     const { sandbox } = globalThis;

@@ -1,7 +1,8 @@
 import { DigSession, type DigTool, type WorldStream } from "babylon-worldstream";
-import { Cannon } from "./cannon.js";
-import { element } from "./page.js";
-import type { Stage } from "./stage.js";
+import { Cannon } from "../cannon.js";
+import { Dust } from "../dust.js";
+import { element } from "../page.js";
+import type { Stage } from "../stage.js";
 
 /** In the order of the number keys. */
 export const TOOLS = ["dig", "fill", "paint", "raise", "lower", "flatten", "smooth", "cannon"] as const;
@@ -21,7 +22,7 @@ export class Tools {
   readonly #haul = new Map<string, number>();
 
   constructor(stage: Stage) {
-    this.cannon = new Cannon(stage);
+    this.cannon = new Cannon(stage, new Dust(stage.scene));
     this.#buttons = TOOLS.map((tool, index) => {
       const button = Object.assign(document.createElement("button"), {
         type: "button",

@@ -1,6 +1,6 @@
 /** The demo's saves: one slot in the browser for each landscape and seed, and files. */
 import { Autosave, browserStore, type World } from "babylon-worldstream";
-import { showError, showNotice } from "./page.js";
+import { showError, showNotice } from "../page.js";
 
 export class Saves {
   #autosave: Autosave | undefined;

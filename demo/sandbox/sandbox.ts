@@ -1,13 +1,13 @@
 import { WorldStream, type QualityLevel, type WorldOptions } from "babylon-worldstream";
 import { Crates } from "./crates.js";
-import type { Input } from "./input.js";
-import type { Landscape } from "./landscapes.js";
+import type { Input } from "../input.js";
+import type { Landscape } from "../landscapes.js";
 import { Overlay } from "./overlay.js";
-import { showError, showProgress } from "./page.js";
-import { Player } from "./player.js";
+import { loadedShare, showError, showProgress } from "../page.js";
+import { Player } from "../player.js";
 import { Saves } from "./saves.js";
-import type { Stage } from "./stage.js";
-import { Timber } from "./timber.js";
+import type { Stage } from "../stage.js";
+import { Timber } from "../timber.js";
 import { Tools } from "./tools.js";
 
 /** What the panel can change while a world is shown. */
@@ -24,11 +24,6 @@ export interface ViewSettings {
 
 const LOADING_BUDGET_MS = 12;
 const MAX_STEP_SECONDS = 0.1;
-
-/** Getting ready is a third of the way. The rest is counted in jobs, of which there are a few hundred. */
-function loadedShare({ progress, stats }: WorldStream): number {
-  return progress / 3 + (progress < 1 ? 0 : (2 / 3) * Math.max(1 - stats.pendingJobs / 300, 0));
-}
 
 /** One world at a time, with a player in it. */
 export class Sandbox {
@@ -104,10 +99,7 @@ export class Sandbox {
   frame(): void {
     const { stream, stage } = this;
     if (this.#loading) return showProgress(stream ? loadedShare(stream) : 0);
-    const { x, y, z } = stage.camera.position;
-    stage.adjustEyes((stream?.world.heightAt(x, z) ?? y) > y, stage.scene.getEngine().getDeltaTime() / 1000);
-    const isSubmerged = (stream?.world.waterLevelAt(x, z) ?? y) > y;
-    stage.setWater(isSubmerged ? stream?.world.definition.water : undefined);
+    if (stream) stage.adjustEyes(stream.world, stage.scene.getEngine().getDeltaTime() / 1000);
     stage.scene.render();
     if (stream) this.#overlay.update(stream, (mesh) => stage.camera.isInFrustum(mesh));
   }

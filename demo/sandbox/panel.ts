@@ -1,8 +1,8 @@
 import type { WorldOptions } from "babylon-worldstream";
 import { Pane, type FolderApi } from "tweakpane";
-import { keepAssets, type Assets } from "./assets.js";
-import { ACCEPTED, readWorldFiles, sortFiles, type MapFile } from "./dropped-files.js";
-import { guessSettings, readMap, worldOfMap, type DroppedMap, type MapSettings } from "./dropped-map.js";
+import { keepAssets, type Assets } from "../assets.js";
+import { ACCEPTED, readWorldFiles, sortFiles, type MapFile } from "../dropped-files.js";
+import { guessSettings, readMap, worldOfMap, type DroppedMap, type MapSettings } from "../dropped-map.js";
 import {
   createLandscape,
   createLinkedLandscape,
@@ -10,9 +10,9 @@ import {
   DEFINITIONS,
   type Landscape,
   type LandscapeName,
-} from "./landscapes.js";
-import { hashOf, holdsDefinition } from "./link.js";
-import { chooseFiles, element, showError } from "./page.js";
+} from "../landscapes.js";
+import { hashOf, holdsDefinition } from "../link.js";
+import { chooseFiles, element, showError } from "../page.js";
 import type { Sandbox } from "./sandbox.js";
 import { downloadSave, loadSave } from "./saves.js";
 import { RADIUS_RANGE } from "./tools.js";

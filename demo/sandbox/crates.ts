@@ -8,7 +8,7 @@ import {
   type Mesh,
   type Scene,
 } from "@babylonjs/core";
-import type { Stage } from "./stage.js";
+import type { Stage } from "../stage.js";
 
 const MAX_CRATES = 100;
 const SIZE = 0.8;

@@ -1,10 +1,10 @@
-/** The demo's entry. The address may say `?landscape=alpine&seed=3`, and `&webgpu`, or hold a definition from the lab. */
-import { Input } from "./input.js";
-import { choiceIn } from "./landscapes.js";
-import { element, onFilesDropped, showError } from "./page.js";
+/** The sandbox's entry. The address may say `?landscape=alpine&seed=3`, and `&webgpu`, or hold a definition from the lab. */
+import { Input } from "../input.js";
+import { choiceIn } from "../landscapes.js";
+import { element, onFilesDropped, showError } from "../page.js";
 import { Panel } from "./panel.js";
 import { Sandbox } from "./sandbox.js";
-import { createStage } from "./stage.js";
+import { createStage } from "../stage.js";
 import { TOOLS } from "./tools.js";
 
 async function start(): Promise<void> {

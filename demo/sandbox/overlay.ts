@@ -1,5 +1,5 @@
 import type { WorldStream } from "babylon-worldstream";
-import { element } from "./page.js";
+import { element } from "../page.js";
 
 const FRAMES = 120;
 const REDRAW_MS = 200;
