@@ -1,5 +1,6 @@
 /** `babylon-worldstream`: the core, and all that touches Babylon. */
 export * from "../src/core.js";
+export { Anchor, type AnchorOptions } from "./anchors/anchor.js";
 export type { MeshEvent } from "./babylon-sink.js";
 export type { GroundPhysics } from "./physics/ground-bodies.js";
 export type { QualityLevel } from "./quality.js";

@@ -38,7 +38,7 @@ export interface PointSet {
   item(index: number): ScatterItem;
 }
 
-function checkArea(area: Area): Area {
+export function checkArea(area: Area): Area {
   checkObject("area", area, "an object with minX, minZ, maxX and maxZ");
   const [minX, minZ, maxX, maxZ] = (["minX", "minZ", "maxX", "maxZ"] as const).map((key) =>
     checkCoordinate(`area.${key}`, area[key]),

@@ -1,4 +1,5 @@
 import type { Brush, Edit } from "../ground/edit.js";
+import { isFlatIn } from "../ground/flatness.js";
 import { Ground } from "../ground/ground.js";
 import { materialAt } from "../ground/materials.js";
 import { sampleHeights } from "../ground/sample-heights.js";
@@ -27,7 +28,7 @@ import { checkWorldOptions, type WorldOptions } from "./load-maps.js";
 import { loadRecipe } from "./load-recipe.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
 import { fingerprintsOf, readSave, shapingOf, writeSave, type LoadOptions } from "./saves/save.js";
-import { itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
+import { checkArea, itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
 import {
   biomeAt,
@@ -138,6 +139,22 @@ export class World {
   /** A floor itself is not solid. */
   isSolid(point: Vec3): boolean {
     return this.#editor.ground.isSolid(checkVector("point", point));
+  }
+
+  /** Whether `heightAt` is the same all over an area, which may span 8192 × 8192 cells. */
+  isFlat(area: Area, belowY?: number): boolean {
+    const { ground } = this.#editor;
+    const checked = checkArea(area);
+    const [columns, rows] = [checked.maxX - checked.minX, checked.maxZ - checked.minZ].map((side) =>
+      Math.ceil(side / ground.cellSize),
+    );
+    if ((columns + 1) * (rows + 1) > MAX_GRID_SAMPLES) {
+      throw new WorldError(
+        "limit-exceeded",
+        `area must span at most 8192 × 8192 cells, got ${columns} × ${rows}. Ask about it in parts.`,
+      );
+    }
+    return isFlatIn(ground, checked, belowY === undefined ? Infinity : checkFinite("belowY", belowY));
   }
 
   /** In air, the material of the floor below. */

@@ -67,7 +67,7 @@ describe("the built package", () => {
         "readSaveInfo",
         "writeArchive",
       ],
-      mainOnly: ["DigSession", "ImpactSession", "WorldStream", "toVector3"],
+      mainOnly: ["Anchor", "DigSession", "ImpactSession", "WorldStream", "toVector3"],
       worker: ["defineOperator", "serveJobs"],
     });
   });
