@@ -75,11 +75,12 @@ export class Scatter {
     return scatter;
   }
 
-  /** Each has a `height` and an `asset`. Those that the definition's water, caves and rocks leave no ground for are left out. */
+  /** Each has a `height` and an `asset`. Those that the definition's water, roads, sites, caves and rocks leave no ground for are left out. */
   *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
     const { output, assets, underwater } = this.plan.layers[layer];
     const placed = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
-    const points = underwater ? placed : yield* keepDry(this.terrain, placed);
+    const dry = underwater ? placed : yield* keepDry(this.terrain, placed);
+    const points = yield* this.#keepOffWorks(dry, query.area, assets[0]);
     const asset = points.read("asset").slice();
     for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
     const ground = (this.#unedited ??= Ground.of(this.terrain));
@@ -95,7 +96,21 @@ export class Scatter {
     return points.with({ asset, height }).filter((at) => !Number.isNaN(height[at]));
   }
 
-  /** The same for a square of `SAMPLER_CELL`, and cached. */
+  *#keepOffWorks(points: Points, area: Area, usualAsset: number): Generator<undefined, Points> {
+    const isInTheWay = this.terrain.earthworks?.clearingIn(area);
+    if (!isInTheWay) return points;
+    const { x, z } = points.columns;
+    const [height, asset] = [points.read("height"), points.read("asset")];
+    const kept = new Uint8Array(points.count);
+    for (let at = 0; at < points.count; at++) {
+      const { kind } = this.plan.assets[Number.isNaN(asset[at]) ? usualAsset : asset[at]];
+      kept[at] = isInTheWay(x[at], height[at], z[at], kind === "cover") ? 0 : 1;
+      if (at % CHECKS_PER_STEP === 0) yield;
+    }
+    return points.filter((at) => kept[at] === 1);
+  }
+
+  /** `plantsIn` for a square of `SAMPLER_CELL`, and cached. */
   *plantsOfTile(layer: number, x: number, z: number): Generator<undefined, Points> {
     const cached = this.#tiles[layer].get(x, z);
     if (cached) return cached.plants;

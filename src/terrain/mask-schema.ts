@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { BLENDS } from "../kernels/types.js";
 import { curveSchema } from "../math/curve.js";
 import { MAX_HEIGHT } from "../math/geometry.js";
+import { polygonOf } from "../math/polygon.js";
 import { coordinate, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
 import { BIOMES } from "./climate.js";
 import { useEntries } from "./custom/use.js";
@@ -12,7 +13,7 @@ import { areaSchema } from "./placed-maps.js";
 const MAX_MASKS = 8;
 const MAX_CORNERS = 256;
 
-export const cornersSchema = listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS);
+export const cornersSchema = polygonOf(MAX_CORNERS);
 
 /** `more` are keys that every kind takes. */
 function maskKinds<const More extends v.ObjectEntries>(more: More) {
@@ -92,6 +93,8 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     }),
   ] as const;
   const ofSetting = [
+    fields({ by: v.literal("road"), ...ramp(numberIn(-1000, 1000)) }),
+    fields({ by: v.literal("site"), ...ramp(numberIn(-1000, 1000)) }),
     fields({ by: v.literal("water"), ...ramp(numberIn(-MAX_HEIGHT, MAX_HEIGHT)) }),
     fields({ by: v.literal("temperature"), ...ramp(numberIn(-1000, 1000)) }),
     fields({ by: v.literal("moisture"), ...ramp(numberIn(0, 1)) }),
@@ -112,7 +115,7 @@ const onRaster = maskKinds({
   soften: v.optional(numberIn(0, 1e9)),
 });
 
-/** Layers cannot ask for the relief, the water or the climate, which are only known once all of them have been added. */
+/** Layers cannot ask for the relief, the water, the roads or the climate, which are only known once all of them have been added. */
 export const layerMasksSchema = listOf(kinds("by", pointwise.ofPlace), 1, MAX_MASKS);
 export const materialMasksSchema = listOf(
   kinds("by", [...pointwise.ofPlace, ...pointwise.ofRelief, ...pointwise.ofSetting]),

@@ -13,6 +13,7 @@ import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
 import { findMap, PlacedMap, type Sources } from "./placed-maps.js";
 import { Regions } from "./regions.js";
+import { Earthworks } from "./roads/earthworks.js";
 import { waterPlanes } from "./water/planes.js";
 
 export function blendMask(
@@ -82,6 +83,15 @@ function measurePolygon({ points, from, to, jitter }: ResolvedMask & { by: "poly
   return (workspace: Workspace): Plane => writeMeasure(workspace, depthAt);
 }
 
+/** Beyond `range` the mask is level. */
+function measureWorks(by: "road" | "site", range: number, { works }: Sources) {
+  return (workspace: Workspace): Plane => {
+    workspace.fill(workspace.maskInput, range);
+    if (works) Earthworks.of(works).measure(workspace, by, range, workspace.maskInput);
+    return workspace.maskInput;
+  };
+}
+
 /** The last map that covers a sample gives its measure, and 0 stands for none. */
 function measureMaps(maps: readonly PlacedMap[]) {
   const valueAt = (x: number, z: number, coarseness: number): number => {
@@ -132,6 +142,9 @@ function compileMeasure(
       return (workspace) => measureAspect(workspace, mask.direction);
     case "water":
       return measureSum(() => [waterPlanes().shore]);
+    case "road":
+    case "site":
+      return measureWorks(mask.by, Math.max(edgeOf(mask).high, 0) + 1, sources);
     case "temperature":
     case "moisture":
       return measureSum(() => [climatePlanes()[mask.by]]);

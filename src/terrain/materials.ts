@@ -9,6 +9,7 @@ import { GROUND_TEXTURES } from "../recipes/textures/names.js";
 import { materialMasksSchema } from "./mask-schema.js";
 import { compileMasks, type MaskWriter } from "./masks.js";
 import { areaSchema, findMap, PlacedMap, type Sources } from "./placed-maps.js";
+import { Earthworks } from "./roads/earthworks.js";
 
 export const MAX_MATERIALS = 32;
 export const MATERIALS_PER_TEXEL = 4;
@@ -71,6 +72,7 @@ export class MaterialRules {
   readonly #weights: readonly (PlacedMap | undefined)[];
   /** What the shares of later materials have left of each sample. */
   readonly #unshared: Float32Array;
+  readonly #earthworks: Earthworks | undefined;
 
   constructor(materials: readonly ResolvedMaterial[], sources: Sources) {
     this.measures = new Set(materials.flatMap(({ where = [] }) => where.map(({ by }) => by)));
@@ -81,6 +83,7 @@ export class MaterialRules {
     this.#weights = materials.map(({ weight }, index) =>
       weight && index > 0 ? new PlacedMap(findMap(sources, weight.source), weight.area, sources) : undefined,
     );
+    this.#earthworks = sources.works && Earthworks.of(sources.works);
     this.#unshared = new Float32Array(this.#weights.some(Boolean) ? MAX_SAMPLES : 0);
   }
 
@@ -93,6 +96,7 @@ export class MaterialRules {
     workspace.fill(planes.uncovered, 1);
     workspace.fill(workspace.texels, 0);
     this.#unshared.fill(1, 0, workspace.count);
+    const paints = this.#earthworks?.paint(workspace) ?? [];
     for (let index = this.#masks.length - 1; index >= 0; index--) {
       const channel = index % MATERIALS_PER_TEXEL;
       const writeMask = this.#masks[index];
@@ -100,6 +104,7 @@ export class MaterialRules {
       if (writeMask) writeMask(workspace, workspace.height);
       else workspace.fill(planes.cover, index === 0 || weight ? 1 : 0);
       if (weight) this.#coverShare(workspace, weight);
+      for (const paint of paints) paint.mixInto(planes.cover, index);
       workspace.kernels.packWeight(workspace, workspace.texels, channel, planes);
 
       if (channel === 0) take(index / MATERIALS_PER_TEXEL);

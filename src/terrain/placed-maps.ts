@@ -17,6 +17,7 @@ import { readBetween, type Samples } from "../raster/samples.js";
 import type { SurveyedMap } from "../raster/survey.js";
 import type { OperatorSetting } from "./custom/registry.js";
 import type { RegionsLayer } from "./regions.js";
+import type { LaidWorks } from "./roads/laid.js";
 import type { Stage } from "./stages.js";
 import type { RiverNet } from "./water/reaches.js";
 
@@ -60,6 +61,8 @@ export interface Sources extends OperatorSetting {
   readonly tiles?: TileStore;
   /** The definition's `regions` layer. */
   readonly regions?: RegionsLayer;
+  /** The sites and roads, once they are laid. */
+  readonly works?: LaidWorks;
   readonly stopAfter?: Stage;
   readonly seaLevel?: number;
 }

@@ -9,6 +9,8 @@ import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
 import { compileLayers, generateLayers, type ResolvedLayer } from "./operators/index.js";
 import type { Sources } from "./placed-maps.js";
+import { Earthworks } from "./roads/earthworks.js";
+import type { ResolvedRoad, ResolvedSite } from "./roads/schema.js";
 import { layersOf, reaches } from "./stages.js";
 import { Volumes, type ResolvedVolume } from "./volumes.js";
 import { Waters } from "./water/waters.js";
@@ -33,6 +35,8 @@ export interface TerrainRecipe extends Zones, Sources {
   readonly materials: readonly ResolvedMaterial[];
   readonly underground: readonly ResolvedRule[];
   readonly volumes: readonly ResolvedVolume[];
+  readonly sites?: readonly ResolvedSite[];
+  readonly roads?: readonly ResolvedRoad[];
 }
 
 /** Generated heights and material weights, for whichever grid the workspace is set to. */
@@ -43,6 +47,7 @@ export class Terrain {
   readonly geology: Geology;
   readonly volumes: Volumes;
   readonly waters: Waters;
+  readonly earthworks: Earthworks | undefined;
   /** No generated height is higher. */
   readonly ceiling: number;
   /** Whether samples call the game's own operators, whose cost is unknown. */
@@ -63,15 +68,18 @@ export class Terrain {
     this.pointsPerStep = workspace.kernels.simd ? usual : TWIN_POINTS_PER_STEP;
     this.#layers = compileLayers(layersOf(recipe), recipe);
     this.#rules = new MaterialRules(recipe.materials, recipe);
-    this.waters = new Waters(this.#layers, reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined);
+    this.earthworks = recipe.works && Earthworks.of(recipe.works);
+    const seaLevel = reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined;
+    this.waters = new Waters(this.#layers, seaLevel, this.earthworks);
     this.#climate = new Climate(recipe.climate, recipe);
     this.geology = new Geology(recipe);
     this.volumes = new Volumes(recipe, (x, z) => {
       workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
       return this.generateHeights()[0];
     });
+    const highest = Math.max(this.#layers.at(-1)?.span.high ?? 0, this.earthworks?.ceiling ?? -Infinity);
     // The extra metre covers rounding.
-    this.ceiling = Math.min(MAX_HEIGHT, (this.#layers.at(-1)?.span.high ?? 0) + 1);
+    this.ceiling = Math.min(MAX_HEIGHT, highest + 1);
   }
 
   /** How many texels it takes to hold every material's weight. */
@@ -103,6 +111,7 @@ export class Terrain {
     const { workspace } = this;
     if (this.#known && recallHeights(this.#known, this.cellSize, workspace, into)) return into;
     generateLayers(this.#layers, workspace, into);
+    this.earthworks?.apply(workspace, into, this.waters);
     workspace.kernels.snapHeights(workspace, into);
     return into;
   }
@@ -174,7 +183,8 @@ export class Terrain {
 
   /** How tall a feature can hide in `area` between samples that lie `spacing` apart. */
   hiddenDetail(area: Area, spacing: number): number {
-    return this.#layers.reduce((below, layer) => layer.hiddenDetail(area, spacing, below), 0);
+    const natural = this.#layers.reduce((below, layer) => layer.hiddenDetail(area, spacing, below), 0);
+    return natural + (this.earthworks?.hiddenDetail(area, spacing) ?? 0);
   }
 
   /** Writes the generated heights one stencil east and north of the grid to those two planes. */

@@ -26,6 +26,8 @@ import { cavesSchema, layOutCaves, type Caves, type CaveSystem } from "./caves/l
 import { capsulesOf, dripstonesOf, ellipsoidsOf, wallsOf } from "./caves/solids.js";
 import { fractalEntries } from "./fractal.js";
 import { materialIndex, type ResolvedMaterial } from "./materials.js";
+import type { LaidWorks } from "./roads/laid.js";
+import { tunnelsOf } from "./roads/tunnels.js";
 
 const MAX_VOLUMES = 4096;
 const MAX_TUNNEL_POINTS = 1024;
@@ -142,6 +144,7 @@ interface VolumeRecipe {
   readonly seed: number;
   readonly materials: readonly ResolvedMaterial[];
   readonly volumes: readonly ResolvedVolume[];
+  readonly works?: LaidWorks;
 }
 
 export class Volumes {
@@ -152,7 +155,7 @@ export class Volumes {
   readonly #index: Flatbush | undefined;
 
   /** `heightAt` gives the generated ground. */
-  constructor({ seed, materials, volumes }: VolumeRecipe, heightAt: (x: number, z: number) => number) {
+  constructor({ seed, materials, volumes, works }: VolumeRecipe, heightAt: (x: number, z: number) => number) {
     const rock = (materials.find(({ name }) => name === "rock") ?? materials[0]).name;
     for (const [index, volume] of volumes.entries()) {
       const name = ("material" in volume && volume.material) || rock;
@@ -171,6 +174,7 @@ export class Volumes {
       for (const solid of solidsOf(volume))
         this.#add(solid, owner, volume.op === "chamber" ? stretchOf(volume.size) : 1);
     }
+    if (works) this.#addTunnels(works);
     if (this.#parts.length === 0) return;
     this.#index = new Flatbush(this.#parts.length);
     for (const { min, max } of this.#parts.map(({ reach }) => reach))
@@ -219,6 +223,17 @@ export class Volumes {
     );
     for (const solid of dripstonesOf(caves, system, hollow.roughness, mixHash(key, -3)))
       this.#add(solid, stone);
+  }
+
+  /** They come last, so that no rock blocks a road and no cave takes its floor. */
+  #addTunnels({ roads, cellSize }: LaidWorks): void {
+    const tunnels = roads.map((road) => ({ material: road.material ?? 0, ...tunnelsOf(road, cellSize) }));
+    for (const { material, slabs } of tunnels) {
+      const paving = { material };
+      for (const solid of slabs) this.#add(solid, paving);
+    }
+    const hollow = { material: undefined };
+    for (const solid of tunnels.flatMap(({ bores }) => bores)) this.#add(solid, hollow);
   }
 
   #partsIn({ minX, minZ, maxX, maxZ }: Area): Part[] {

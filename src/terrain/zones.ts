@@ -1,7 +1,7 @@
 /** Where the ground may be edited. */
-import { distanceToPolygon, type Vec2 } from "../math/polygon.js";
+import { distanceToPolygon, polygonOf, type Vec2 } from "../math/polygon.js";
 import { cosine, sine } from "../math/portable.js";
-import { coordinate, fields, listOf } from "../math/schema.js";
+import { listOf } from "../math/schema.js";
 import type { Area } from "../math/geometry.js";
 
 const MAX_POLYGONS = 1024;
@@ -16,11 +16,7 @@ const MARGIN_CELLS = 1.5;
 const FULL_CELLS = 4.5;
 const RING_PROBES = 16;
 
-export const polygonsSchema = listOf(
-  listOf(fields({ x: coordinate(), z: coordinate() }), 3, MAX_CORNERS),
-  0,
-  MAX_POLYGONS,
-);
+export const polygonsSchema = listOf(polygonOf(MAX_CORNERS), 0, MAX_POLYGONS);
 
 export interface Zones {
   /** Default: everywhere. */

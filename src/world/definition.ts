@@ -18,6 +18,14 @@ import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../
 import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
 import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
 import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
+import {
+  roadsSchema,
+  sitesSchema,
+  type ResolvedRoad,
+  type ResolvedSite,
+  type RoadDefinition,
+  type SiteDefinition,
+} from "../terrain/roads/schema.js";
 import { checkStages, STAGES, type Stage } from "../terrain/stages.js";
 import { volumesSchema, type ResolvedVolume, type Volume } from "../terrain/volumes.js";
 import { waterSchema, type ResolvedWater, type WaterDefinition } from "../terrain/water/waters.js";
@@ -49,6 +57,10 @@ export interface WorldDefinition {
   underground?: UndergroundRule[];
   /** Caves and rocks, applied in order. */
   volumes?: Volume[];
+  /** Polygons of level ground. */
+  sites?: SiteDefinition[];
+  /** Laid in order, after the sites. Each joins the sites and the earlier roads that it meets. */
+  roads?: RoadDefinition[];
   /** Plants, rocks and the game's own things, in layers. */
   scatter?: ScatterLayer[];
   /** What those layers place. A recipe's name needs no entry. */
@@ -70,6 +82,8 @@ export interface ResolvedDefinition extends WorldDefinition {
   materials: ResolvedMaterial[];
   underground: ResolvedRule[];
   volumes: ResolvedVolume[];
+  sites?: ResolvedSite[];
+  roads?: ResolvedRoad[];
   scatter: ResolvedScatterLayer[];
   assets: AssetDefinition[];
   subgraphs: ResolvedSubgraph[];
@@ -91,6 +105,8 @@ const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = f
   materials: v.optional(materialsSchema, [{ name: "soil" }]),
   underground: v.optional(undergroundSchema, []),
   volumes: v.optional(volumesSchema, []),
+  sites: v.optional(sitesSchema),
+  roads: v.optional(roadsSchema),
   scatter: v.optional(scatterSchema, []),
   assets: v.optional(assetsSchema, []),
   subgraphs: v.optional(subgraphsSchema, []),
@@ -140,10 +156,10 @@ function checkRiversApart(layers: readonly ResolvedLayer[]): void {
   });
 }
 
-function checkUniqueNames(list: readonly { readonly name: string }[], key: string): void {
+function checkUniqueNames(list: readonly { readonly name?: string }[], key: string): void {
   list.forEach(({ name }, index) => {
     const first = list.findIndex((other) => other.name === name);
-    if (first === index) return;
+    if (first === index || name === undefined) return;
     throw new WorldError(
       "invalid-definition",
       `${key}[${index}].name must be unique, but ${key}[${first}] is also named ${describe(name)}.`,
@@ -166,7 +182,7 @@ export function resolveDefinition(input: unknown): ResolvedDefinition {
   checkRiversApart(definition.terrain);
   checkCaves(definition.volumes);
   checkMaterials(definition.materials);
-  for (const key of ["materials", "assets", "scatter", "subgraphs"] as const)
-    checkUniqueNames(definition[key], key);
+  for (const key of ["materials", "assets", "scatter", "subgraphs", "sites", "roads"] as const)
+    checkUniqueNames(definition[key] ?? [], key);
   return deepFreeze(definition);
 }

@@ -27,6 +27,7 @@ import { Editor, type EditOptions } from "./editor.js";
 import { checkWorldOptions, type WorldOptions } from "./load-maps.js";
 import { loadRecipe } from "./load-recipe.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
+import { checkWorks, describeRoads, describeSites, withWorks, type Road, type Site } from "./roads.js";
 import { fingerprintsOf, readSave, shapingOf, writeSave, type LoadOptions } from "./saves/save.js";
 import { checkArea, itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
@@ -76,6 +77,9 @@ function checkGrid(grid: SampleGrid): SampleGrid {
 export class World {
   /** Resolved, with defaults filled in. */
   readonly definition: Readonly<ResolvedDefinition>;
+  /** The definition's roads and sites as they were laid, in their order. No edit changes these. */
+  readonly roads: readonly Road[];
+  readonly sites: readonly Site[];
   readonly #editor: Editor;
   /** Of the ground under the edits. */
   readonly #fingerprint: Digest;
@@ -89,6 +93,8 @@ export class World {
       fingerprintsOf(recipe),
     ];
     this.definition = definition;
+    this.roads = describeRoads(recipe);
+    this.sites = describeSites(recipe);
     this.#editor = editor;
     this.#fingerprint = new Digest().addText(JSON.stringify(shaping));
     editors.set(this, editor);
@@ -98,7 +104,9 @@ export class World {
   static async create(definition: WorldDefinition, options: WorldOptions = {}): Promise<World> {
     checkWorldOptions(options).signal?.throwIfAborted();
     const resolved = resolveDefinition(definition);
-    const [recipe, workspace] = await Promise.all([loadRecipe(resolved, options), loadWorkspace()]);
+    const order = checkWorks(resolved);
+    const [bare, workspace] = await Promise.all([loadRecipe(resolved, options), loadWorkspace()]);
+    const recipe = await withWorks(bare, order, workspace, options.signal);
     options.signal?.throwIfAborted();
     const ground = Ground.of(new Terrain(recipe, workspace));
     const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));

@@ -25,12 +25,17 @@ export class Waters {
   /** -Infinity where there is no sea. */
   readonly seaLevel: number;
   readonly isEmpty: boolean;
-  readonly #layers: readonly Layer[];
+  /** Whether there are lakes or rivers. */
+  readonly isInland: boolean;
+  readonly #layers: readonly Pick<Layer, "pour">[];
 
-  constructor(layers: readonly Layer[], seaLevel = -Infinity) {
+  /** `cover` is what lies over lakes and rivers. */
+  constructor(layers: readonly Layer[], seaLevel = -Infinity, cover?: Pick<Layer, "pour">) {
     this.seaLevel = Math.fround(seaLevel);
-    this.#layers = layers.filter((layer) => layer.pour !== undefined);
-    this.isEmpty = seaLevel === -Infinity && this.#layers.length === 0;
+    const wet = layers.filter((layer) => layer.pour !== undefined);
+    this.isInland = wet.length > 0;
+    this.#layers = cover && this.isInland ? [...wet, cover] : wet;
+    this.isEmpty = seaLevel === -Infinity && !this.isInland;
   }
 
   /** For the workspace's grid, whose ground is at `heights`. The result lasts until the next call. */

@@ -5,6 +5,7 @@ import type { Ground } from "../../ground/ground.js";
 import { NO_STACK, type Stack } from "../../ground/stack.js";
 import { describe, messageOf, WorldError } from "../../math/errors.js";
 import { finishInSlices } from "../../jobs/slices.js";
+import type { ResolvedRoad, ResolvedSite } from "../../terrain/roads/schema.js";
 import { isWaterLayer } from "../../terrain/stages.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../definition.js";
@@ -16,17 +17,32 @@ import { readStack, writeStack, type Palette } from "./stack-codec.js";
 const DEFLATE_BYTES = 16384;
 const STACKS_PER_INSERT = 256;
 
-type Shaping = Pick<TerrainRecipe, "cellSize" | "seed" | "terrain" | "volumes" | "stopAfter" | "seaLevel">;
+type Shaping = Pick<
+  TerrainRecipe,
+  "cellSize" | "seed" | "terrain" | "volumes" | "stopAfter" | "seaLevel" | "sites" | "roads"
+>;
 
-/** The parts of a definition that decide the shape of the ground under the edits. Rivers and lakes end at the sea. */
-export function shapingOf({ cellSize, seed, terrain, volumes, stopAfter, seaLevel }: Shaping): Shaping {
+/** Undefined for an empty list. */
+function withoutLooks<Work extends ResolvedSite | ResolvedRoad>(
+  works: readonly Work[] = [],
+): Work[] | undefined {
+  const looks = { name: undefined, material: undefined, clearance: undefined };
+  return works.length > 0 ? works.map((work) => ({ ...work, ...looks })) : undefined;
+}
+
+/** The parts of a definition that decide the shape of the ground under the edits. Rivers and lakes end at the sea, and roads keep above it. */
+export function shapingOf(recipe: Shaping): Shaping {
+  const { cellSize, seed, terrain, volumes, stopAfter, seaLevel } = recipe;
+  const [sites, roads] = [withoutLooks(recipe.sites), withoutLooks(recipe.roads)];
   return {
     cellSize,
     seed,
     terrain,
     volumes,
     stopAfter,
-    seaLevel: terrain.some(isWaterLayer) ? seaLevel : undefined,
+    sites,
+    roads,
+    seaLevel: terrain.some(isWaterLayer) || sites || roads ? seaLevel : undefined,
   };
 }
 
