@@ -4,6 +4,7 @@ export { Anchor, type AnchorOptions } from "./anchors/anchor.js";
 export type { MeshEvent } from "./babylon-sink.js";
 export type { GroundPhysics } from "./physics/ground-bodies.js";
 export type { QualityLevel } from "./quality.js";
+export { DeformSession, type DeformSessionOptions } from "./sessions/deform-session.js";
 export {
   DigSession,
   type DigSessionOptions,

@@ -84,3 +84,9 @@ export type { SourceOptions, SourceReading, WorldSource } from "./streaming/sour
 export type { StreamSettings, StreamStats } from "./streaming/settings.js";
 export { Streamer, type StreamerOptions } from "./streaming/streamer.js";
 export type { GroundTexture } from "./recipes/textures/names.js";
+export { Deformer, type Deformation, type DeformerOptions } from "./recipes/deform/deformer.js";
+export type { Dents } from "./recipes/deform/dents.js";
+export type { MeshArrays, MeshArraysInput } from "./recipes/deform/mesh-arrays.js";
+export { subdivideMesh, type SubdividedMesh, type SubdivideOptions } from "./recipes/deform/subdivide.js";
+export type { DeformBrush, DeformImpact } from "./recipes/deform/tools.js";
+export { weldMesh, type WeldOptions } from "./recipes/deform/weld.js";

@@ -5,7 +5,6 @@ import { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { Mutable, Vec3 } from "../../src/math/geometry.js";
-import type { MeshCollider } from "../../src/meshing/collider.js";
 
 type Id = readonly [bigint];
 
@@ -91,10 +90,17 @@ export function swapShape(body: PhysicsBody, shape: PhysicsShape): void {
   handle.worldTransformOffset = havok.HP_Body_GetWorldTransformOffset(handle.hpBodyId)[1];
 }
 
+/** Gives any body another shape, and leaves its mass, its motion and its joints as they are. */
+export function setShapeInPlace(body: PhysicsBody, shape: PhysicsShape): void {
+  const havok = internalsOf(body.transformNode.getScene())._hknp;
+  havok.HP_Body_SetShape((body._pluginData as BodyHandle).hpBodyId, shape._pluginData as Id);
+  (body as unknown as { _shape: PhysicsShape })._shape = shape;
+}
+
 /** `PhysicsShapeMesh` wants a `Mesh`, and allocates for each vertex. Undefined if Havok finds no triangle worth keeping. */
 export function createMeshShape(
   scene: Scene,
-  { positions, indices }: MeshCollider,
+  { positions, indices }: { readonly positions: Float32Array; readonly indices: ArrayLike<number> },
 ): PhysicsShape | undefined {
   const havok = internalsOf(scene)._hknp;
   const address = havok._malloc(4 * (positions.length + indices.length));

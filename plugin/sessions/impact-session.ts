@@ -1,4 +1,3 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { IPhysicsCollisionEvent } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
@@ -8,11 +7,16 @@ import { MAX_VOLUME_RADIUS } from "../../src/ground/edit-limits.js";
 import { checkNumber, checkObject, invalidArgument } from "../../src/math/arguments.js";
 import { WorldError } from "../../src/math/errors.js";
 import { along, distanceBetween, dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
+import type { Deformation } from "../../src/recipes/deform/deformer.js";
 import { materialIndex } from "../../src/terrain/materials.js";
 import type { EditResult } from "../../src/world/changes.js";
 import { groundOf } from "../../src/world/world.js";
-import { hookSteps } from "../physics/step-hooks.js";
+import { hookSteps, onPhysicsEnabled } from "../physics/step-hooks.js";
 import { checkStream, type WorldStream } from "../world-stream.js";
+import { havokOf } from "./deform-collider.js";
+import type { DeformSession } from "./deform-session.js";
+import { PropBlows, type PropBlow } from "./prop-blows.js";
+import { isRecovering, newMotion, noteVelocities, type Motion } from "./motion.js";
 
 export interface ImpactSessionOptions {
   /** Slower blows, measured square to the ground, are ignored. Default 5. */
@@ -35,45 +39,42 @@ export interface ImpactBodyOptions {
 }
 
 export interface Impact {
+  /** The body that was added, or a prop's own where that crashed into something. */
   readonly body: PhysicsBody;
   /** Which of the body's thin instances it was; 0 without them. */
   readonly instanceIndex: number;
   readonly point: Vec3;
   readonly normal: Vec3;
+  /** Of the ground; empty on a prop. */
   readonly material: string;
-  /** Square to the ground. */
+  /** Square to what was hit. */
   readonly speed: number;
   readonly energy: number;
-  /** Of the crater; 0 where there is none. */
+  /** Of the crater or the dent; 0 where there is none. */
   readonly radius: number;
-  /** Null where the blow was too weak for this ground, or past the rate limit. */
+  /** Null where the blow was too weak for this ground, or past the rate limit, and on a prop. */
   readonly result: EditResult | null;
+  /** Null for the ground. */
+  readonly prop: DeformSession | null;
+  /** What the blow did to the prop. */
+  readonly dent: Deformation | null;
 }
 
-/** One blow brings several contacts, over a few steps. A body makes no second crater within this many seconds. */
-const RECOVERY = 0.2;
 /** The ground is looked for from this far over a contact, and as far under it. */
 const CONTACT_SLACK = 0.3;
 
-interface Tracked {
-  readonly energy: number;
-  /** Of each instance, before the present step. */
-  readonly velocities: Vector3[];
-  /** Each instance's latest blow. */
-  readonly blows: ({ readonly seconds: number; readonly point: Vec3 } | undefined)[];
-  stop(): void;
-}
+type Blow = Omit<Impact, "radius" | "result" | "prop" | "dent"> & { readonly velocity: Vec3 };
 
-type Blow = Omit<Impact, "radius" | "result"> & { readonly velocity: Vec3 };
-
-/** Turns the collisions of chosen bodies with the ground into craters. */
+/** Turns the collisions of chosen bodies with the ground into craters, and those with props into dents. */
 export class ImpactSession {
   /** Fires after the physics step, so a listener may dispose the body. */
   readonly onImpactObservable = new Observable<Impact>();
   readonly #stream: WorldStream;
   readonly #settings: Required<Omit<ImpactSessionOptions, "scorch">> & { scorch: string | undefined };
-  readonly #tracked = new Map<PhysicsBody, Tracked>();
+  readonly #tracked = new Map<PhysicsBody, Motion>();
   readonly #blows: Blow[] = [];
+  readonly #props: PropBlows;
+  readonly #stopListening: () => void;
   readonly #disposal: { remove(): void };
   #hooked: { readonly plugin: HavokPlugin; readonly unhook: () => void } | undefined;
   #seconds = 0;
@@ -102,12 +103,14 @@ export class ImpactSession {
       tag,
     };
     this.#allowance = Math.ceil(maxPerSecond);
+    this.#props = new PropBlows(this.#tracked, this.#settings);
+    this.#stopListening = onPhysicsEnabled(stream.scene, () => this.#hook());
     this.#disposal = stream.onDisposeObservable.add(() => this.dispose());
   }
 
   /** Turns the body's collision callbacks on. A body that is disposed is forgotten. */
   add(body: PhysicsBody, options: ImpactBodyOptions = {}): void {
-    if (this.#isDisposed) throw new WorldError("disposed", "The session has been disposed.");
+    this.#checkAlive();
     if (
       typeof checkObject("body", body, "a PhysicsBody").getCollisionObservable !== "function" ||
       body.isDisposed
@@ -120,10 +123,11 @@ export class ImpactSession {
     }
     const energy = checkNumber("options.energy", checkObject("options", options).energy ?? 0, 0, 1e300);
     this.remove(body);
-    this.#hook(this.#stream.scene.getPhysicsEngine()?.getPhysicsPlugin() as HavokPlugin);
-    body.setCollisionCallbackEnabled(true);
-    const observer = body.getCollisionObservable().add((event) => this.#onCollision(body, event));
-    this.#tracked.set(body, { energy, velocities: [], blows: [], stop: () => observer.remove() });
+    this.#hook();
+    this.#tracked.set(
+      body,
+      newMotion(body, energy, (event) => this.#onCollision(body, event)),
+    );
   }
 
   remove(body: PhysicsBody): void {
@@ -131,21 +135,46 @@ export class ImpactSession {
     this.#tracked.delete(body);
   }
 
+  /** Added bodies dent it, and if it moves, so does whatever it crashes into. Its mesh may get a body later. */
+  addProp(prop: DeformSession): void {
+    this.#checkAlive();
+    if (
+      typeof checkObject("prop", prop, "a DeformSession").refreshCollider !== "function" ||
+      prop.isDisposed
+    ) {
+      throw invalidArgument("prop", "a DeformSession that is not disposed", prop);
+    }
+    this.#hook();
+    this.#props.add(prop);
+  }
+
+  removeProp(prop: DeformSession): void {
+    this.#props.remove(prop);
+  }
+
   /** Safe to repeat, and runs when the stream is disposed. */
   dispose(): void {
     this.#isDisposed = true;
     this.#disposal.remove();
+    this.#stopListening();
+    this.#props.clear();
     this.#unhook();
     this.onImpactObservable.clear();
   }
 
-  #hook(plugin: HavokPlugin): void {
-    if (this.#hooked?.plugin === plugin) return;
+  #checkAlive(): void {
+    if (this.#isDisposed) throw new WorldError("disposed", "The session has been disposed.");
+  }
+
+  #hook(): void {
+    const plugin = havokOf(this.#stream.scene);
+    if (!plugin || this.#hooked?.plugin === plugin) return;
     this.#unhook();
     const unhook = hookSteps(plugin, {
       beforeStep: (seconds) => this.#beforeStep(seconds),
       afterStep: () => {
         for (let blow = this.#blows.shift(); blow; blow = this.#blows.shift()) this.#strike(blow);
+        for (let blow = this.#props.next(); blow; blow = this.#props.next()) this.#dent(blow);
       },
       beforeDispose: () => this.#unhook(),
     });
@@ -164,12 +193,11 @@ export class ImpactSession {
     const { maxPerSecond } = this.#settings;
     this.#seconds += seconds;
     this.#allowance = Math.min(this.#allowance + seconds * maxPerSecond, Math.ceil(maxPerSecond));
-    for (const [body, { velocities }] of this.#tracked) {
+    for (const [body, motion] of this.#tracked) {
       if (body.isDisposed) this.remove(body);
-      for (let index = 0; !body.isDisposed && index < Math.max(body.numInstances, 1); index++) {
-        body.getLinearVelocityToRef((velocities[index] ??= new Vector3()), index);
-      }
+      else noteVelocities(body, motion);
     }
+    this.#props.beforeStep(this.#seconds);
   }
 
   #onCollision(body: PhysicsBody, event: IPhysicsCollisionEvent): void {
@@ -180,7 +208,7 @@ export class ImpactSession {
     const velocity = tracked?.velocities[index];
     if (!tracked || !velocity || !point || !normal || !(impulse > 0) || !this.#stream.isGround(other)) return;
     const last = tracked.blows[index];
-    if (body.isDisposed || (last && this.#seconds < last.seconds + RECOVERY) || !isInWorld(point)) return;
+    if (body.isDisposed || isRecovering(last, this.#seconds) || !isInWorld(point)) return;
 
     const speed = Math.abs(dot(velocity, normal));
     const energy =
@@ -218,6 +246,23 @@ export class ImpactSession {
       this.#allowance--;
       result = world.edit({ op: "impact", center: blow.point, direction: velocity, radius, scorch }, { tag });
     }
-    this.onImpactObservable.notifyObservers({ ...blow, radius: result?.changed ? radius : 0, result });
+    this.onImpactObservable.notifyObservers({
+      ...blow,
+      radius: result?.changed ? radius : 0,
+      result,
+      prop: null,
+      dent: null,
+    });
+  }
+
+  #dent({ direction, ...blow }: PropBlow): void {
+    const dent = blow.prop.impact({ point: blow.point, direction, energy: blow.energy });
+    this.onImpactObservable.notifyObservers({
+      ...blow,
+      material: "",
+      radius: dent?.radius ?? 0,
+      result: null,
+      dent,
+    });
   }
 }

@@ -38,6 +38,7 @@ describe("the built package", () => {
       core: [
         "Autosave",
         "BIOMES",
+        "Deformer",
         "MemorySink",
         "PointGraph",
         "Spline",
@@ -65,9 +66,11 @@ describe("the built package", () => {
         "readArchive",
         "readHeightmap",
         "readSaveInfo",
+        "subdivideMesh",
+        "weldMesh",
         "writeArchive",
       ],
-      mainOnly: ["Anchor", "DigSession", "ImpactSession", "WorldStream", "toVector3"],
+      mainOnly: ["Anchor", "DeformSession", "DigSession", "ImpactSession", "WorldStream", "toVector3"],
       worker: ["defineOperator", "serveJobs"],
     });
   });

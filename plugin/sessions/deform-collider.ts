@@ -1,0 +1,107 @@
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import type { Deformer } from "../../src/recipes/deform/deformer.js";
+import {
+  createHullShape,
+  createMeshShape,
+  isShapeDisposed,
+  setShapeInPlace,
+} from "../physics/havok-internals.js";
+
+export function havokOf(scene: Scene): HavokPlugin | undefined {
+  // The method itself is missing until the game imports Babylon's physics.
+  const plugin = (scene as Partial<Scene>).getPhysicsEngine?.()?.getPhysicsPlugin();
+  return plugin?.name === "HavokPlugin" ? (plugin as HavokPlugin) : undefined;
+}
+
+export function livingBodyOf(mesh: Mesh): PhysicsBody | undefined {
+  const body = mesh.physicsBody;
+  return body && !body.isDisposed ? body : undefined;
+}
+
+/** A body has its node's place and rotation, as Babylon reads them. All else of the world matrix must be in the shape. */
+function meshToBody(mesh: Mesh): Matrix {
+  const world = mesh.computeWorldMatrix(true).clone();
+  const [position, rotation] = mesh.parent
+    ? [mesh.absolutePosition, mesh.absoluteRotationQuaternion]
+    : [mesh.position, mesh.rotationQuaternion ?? Quaternion.FromEulerVector(mesh.rotation)];
+  world.setTranslation(world.getTranslation().subtract(position));
+  return world.multiply(Matrix.FromQuaternionToRef(rotation.conjugate().normalize(), new Matrix()));
+}
+
+/** Keeps the shape of a mesh's body like the mesh. The game's own shape is never freed, since other bodies may share it. */
+export class DeformCollider {
+  readonly #mesh: Mesh;
+  readonly #deformer: Deformer;
+  readonly #isHull: boolean;
+  #shape: PhysicsShape | undefined;
+  /** The body that was last brought up to date. */
+  #body: PhysicsBody | undefined;
+  #hasChanged = false;
+
+  constructor(mesh: Mesh, deformer: Deformer, isHull: boolean) {
+    this.#mesh = mesh;
+    this.#deformer = deformer;
+    this.#isHull = isHull;
+  }
+
+  get isStale(): boolean {
+    const body = livingBodyOf(this.#mesh);
+    return body !== undefined && (this.#hasChanged || (this.#body !== undefined && body !== this.#body));
+  }
+
+  invalidate(): void {
+    this.#hasChanged = true;
+  }
+
+  /** Returns whether the body got another shape. */
+  refresh(): boolean {
+    const scene = this.#mesh.getScene();
+    const [plugin, body] = [havokOf(scene), livingBodyOf(this.#mesh)];
+    if (!plugin || !body?.shape || !this.isStale) return false;
+    this.#hasChanged = false;
+    this.#body = body;
+    // A ball that has sprung all the way back is better off with the sphere that it has.
+    if (body.shape !== this.#shape && !this.#deformer.isDented) return false;
+
+    const { positions, indices } = this.#deformer.collisionMesh();
+    const matrix = meshToBody(this.#mesh);
+    const point = new Vector3();
+    for (let at = 0; at < positions.length; at += 3) {
+      Vector3.TransformCoordinatesToRef(point.fromArray(positions, at), matrix, point).toArray(positions, at);
+    }
+    const shape = this.#isHull
+      ? createHullShape(scene, positions)
+      : createMeshShape(scene, { positions, indices });
+    if (!shape) return false;
+
+    // The game may have disposed its wrapper while the body still has the shape.
+    const old = plugin.getShape(body) ?? body.shape;
+    shape.filterMembershipMask = old.filterMembershipMask;
+    shape.filterCollideMask = old.filterCollideMask;
+    shape.material = old.material;
+    shape.density = old.density;
+    if (body.shape.isTrigger) shape.isTrigger = true;
+    setShapeInPlace(body, shape);
+    this.free();
+    this.#shape = shape;
+    return true;
+  }
+
+  /** A body that still has our shape keeps it, until its mesh goes. */
+  dispose(): void {
+    const shape = this.#shape;
+    if (shape && livingBodyOf(this.#mesh)?.shape === shape)
+      this.#mesh.onDisposeObservable.addOnce(() => this.free());
+    else this.free();
+  }
+
+  free(): void {
+    if (this.#shape && !isShapeDisposed(this.#shape) && havokOf(this.#mesh.getScene())) this.#shape.dispose();
+    this.#shape = undefined;
+  }
+}
