@@ -9,7 +9,7 @@ import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
 
 export interface MeshEvent {
   mesh: AbstractMesh;
-  kind: "terrain" | "foliage" | "water";
+  kind: "terrain" | "foliage" | "water" | "structure";
 }
 
 interface Changes {

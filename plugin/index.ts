@@ -19,6 +19,9 @@ export {
 } from "./sessions/impact-session.js";
 export type { ShadowOptions } from "./shadows.js";
 export type { SourceTarget } from "./sources.js";
+export { Structure, type StructureOptions } from "./structures/structure.js";
+export type { StructureType } from "../src/recipes/structures/structure.js";
+export { toMesh } from "./to-mesh.js";
 export { toVector3 } from "./to-vector3.js";
 export type { WorldStreamOptions } from "./stream-options.js";
 export { WorldStream } from "./world-stream.js";

@@ -14,10 +14,10 @@ export class ShaderGate {
   #hasWarned = false;
 
   /** Starts compiling if need be. */
-  isOpenFor(mesh: ChunkMesh, water: Mesh | undefined): boolean {
+  isOpenFor(mesh: Mesh & Partial<Pick<ChunkMesh, "textures">>, water: Mesh | undefined): boolean {
     const isReady = (one: Mesh | undefined): boolean => !one || inCameraPass(one, () => one.isReady(true));
     const [isGroundReady, isWaterReady] = [isReady(mesh), isReady(water)];
-    if (isGroundReady && isWaterReady && mesh.textures.isComplete) {
+    if (isGroundReady && isWaterReady && mesh.textures?.isComplete !== false) {
       this.hasOpened = true;
       this.#closedSince = undefined;
       return true;

@@ -7,13 +7,12 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
 import { distanceToArea, type Vec3 } from "../src/math/geometry.js";
 import type { FrameBudget } from "../src/streaming/frame-budget.js";
-import { ChunkMesh } from "./chunk-mesh.js";
 import { castsInCascade } from "./foliage/cascades.js";
 import { FoliageMesh } from "./foliage/foliage-mesh.js";
 
 export interface ShadowOptions {
   /**
-   * Only ground and plants within this many metres of the active camera cast. Default: all of them with cascades, and 64 without,
+   * Only ground, plants and structures within this many metres of the active camera cast. Default: all of them with cascades, and 64 without,
    * because a single map is stretched over all its casters.
    */
   distance?: number;
@@ -32,7 +31,7 @@ function distanceTo(mesh: AbstractMesh, { x, z }: Vec3): number {
   return distanceToArea(x, z, { minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z });
 }
 
-/** Keeps the ground and the plants in one generator's render list, and culls them per pass, which Babylon does not do for shadows. */
+/** Keeps the ground and all on it in one generator's render list, and culls them per pass, which Babylon does not do for shadows. */
 export class ShadowCasters {
   readonly #generator: ShadowGenerator;
   readonly #distance: number;
@@ -42,8 +41,7 @@ export class ShadowCasters {
   #map: RenderTargetTexture | null = null;
   #gamesFilter: RenderTargetTexture["getCustomRenderList"] = null;
   #listed = new Set<AbstractMesh>();
-  #chosenFrom: readonly AbstractMesh[] | undefined;
-  #chosenPlants: readonly AbstractMesh[] | undefined;
+  #chosenFrom: (readonly AbstractMesh[])[] | undefined;
   #chosenAt: Vec3 = { x: 0, y: 0, z: 0 };
 
   constructor(generator: ShadowGenerator, options: ShadowOptions, budget: FrameBudget) {
@@ -60,7 +58,11 @@ export class ShadowCasters {
   }
 
   /** Each list must be a new array whenever its content has changed. */
-  update(meshes: readonly AbstractMesh[], plants: readonly AbstractMesh[]): void {
+  update(
+    meshes: readonly AbstractMesh[],
+    plants: readonly AbstractMesh[],
+    fixtures: readonly AbstractMesh[],
+  ): void {
     const map = this.#generator.getShadowMap();
     if (map !== this.#map) this.#attach(map);
     if (!map?.renderList) return;
@@ -68,11 +70,13 @@ export class ShadowCasters {
     const eye = map.getScene()?.activeCamera?.globalPosition ?? this.#chosenAt;
     const hasMoved = Math.abs(eye.x - this.#chosenAt.x) + Math.abs(eye.z - this.#chosenAt.z) > DRIFT;
     const isLimited = this.#distance < Infinity;
-    if (meshes === this.#chosenFrom && plants === this.#chosenPlants && !(isLimited && hasMoved)) return;
-    this.#chosenFrom = meshes;
-    this.#chosenPlants = plants;
+    const lists = [meshes, plants, fixtures];
+    if (lists.every((list, index) => list === this.#chosenFrom?.[index]) && !(isLimited && hasMoved)) return;
+    this.#chosenFrom = lists;
     this.#chosenAt = { x: eye.x, y: eye.y, z: eye.z };
-    const ground = isLimited ? meshes.filter((mesh) => distanceTo(mesh, eye) <= this.#distance) : meshes;
+    const ground = [...meshes, ...fixtures].filter(
+      (mesh) => !isLimited || distanceTo(mesh, eye) <= this.#distance,
+    );
     this.#list([...ground, ...plants.filter((mesh) => this.#takes(mesh as FoliageMesh))]);
   }
 
@@ -127,8 +131,7 @@ export class ShadowCasters {
       this.#planes[0].normal.setAll(0);
       this.#planes[0].d = 1;
       casters = casters.filter((mesh) => {
-        if (!(mesh instanceof FoliageMesh))
-          return !(mesh instanceof ChunkMesh) || mesh.isInFrustum(this.#planes);
+        if (!(mesh instanceof FoliageMesh)) return !this.#listed.has(mesh) || mesh.isInFrustum(this.#planes);
         mesh.shadowPass = this.#map?.renderPassIds[pass] ?? -1;
         if (mesh.casterCount === 0 || !mesh.isInFrustum(this.#planes)) return false;
         return !isCascaded(generator) || castsInCascade(mesh, generator, pass);

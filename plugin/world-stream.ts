@@ -29,11 +29,14 @@ import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } fro
 import { checkAssetNames, type WorldStreamOptions } from "./stream-options.js";
 import { toVector3 } from "./to-vector3.js";
 
-const streamers = new WeakMap<WorldStream, Streamer>();
+/** `fixtures.meshes` cast shadows with the ground. The list is replaced, never changed. */
+export type StreamParts = StreamerParts & { bodies: GroundBodies; fixtures: { meshes: readonly Mesh[] } };
 
-/** For the benchmarks, which time each task apart. */
-export function partsOfStream(stream: WorldStream): StreamerParts {
-  return partsOf(streamers.get(stream) as Streamer);
+const partsByStream = new WeakMap<WorldStream, StreamParts>();
+
+/** For what is built on a stream, and for the benchmarks, which time each task apart. */
+export function partsOfStream(stream: WorldStream): StreamParts {
+  return partsByStream.get(stream) as StreamParts;
 }
 
 function warn(message: string): void {
@@ -120,24 +123,19 @@ export class WorldStream {
         this.#foliage.onFrame();
         this.#pool.water.onFrame();
         for (const casters of this.#shadows.values())
-          casters.update(this.#sink.meshes, this.#foliage.casters);
+          casters.update(this.#sink.meshes, this.#foliage.casters, partsOfStream(this).fixtures.meshes);
       },
       onError: (error) => this.#report(error),
       onWarning: warn,
     });
-    streamers.set(this, this.#streamer);
+    partsByStream.set(this, { ...partsOf(this.#streamer), bodies: this.#bodies, fixtures: { meshes: [] } });
     this.#quality.follow(({ detailDistance, ...settings }) => {
       this.#look.detailDistance = detailDistance;
       Object.assign(this.#streamer, settings);
     });
     partsOf(this.#streamer).budget.addTasks(this.#pool, this.#foliage);
     if (physics) {
-      const parts = {
-        ...partsOf(this.#streamer),
-        scene,
-        ground: () => groundOf(world),
-        bodies: this.#bodies,
-      };
+      const parts = { ...partsOfStream(this), scene, ground: () => groundOf(world) };
       this.#physics = new PhysicsLink({ ...parts, update: () => this.#streamer.update(), warn });
     }
     this.#sceneObservers = [
@@ -305,7 +303,7 @@ export class WorldStream {
     const casters = new ShadowCasters(generator, options, partsOf(this.#streamer).budget);
     this.#shadows.get(generator)?.dispose();
     this.#shadows.set(generator, casters);
-    casters.update(this.#sink.meshes, this.#foliage.casters);
+    casters.update(this.#sink.meshes, this.#foliage.casters, partsOfStream(this).fixtures.meshes);
     return {
       dispose: () => {
         if (this.#shadows.get(generator) === casters) this.#shadows.delete(generator);
@@ -315,7 +313,7 @@ export class WorldStream {
   }
 
   isGround(body: PhysicsBody): boolean {
-    return this.#bodies.has(body) && !this.#bodies.itemOf(body);
+    return this.#bodies.isGround(body);
   }
 
   /** The tree, boulder or other item that a body is the collider of. */

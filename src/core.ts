@@ -1,6 +1,7 @@
 /** `babylon-worldstream/core`: no Babylon, no DOM. */
 export { WorldError, type WorldErrorCode } from "./math/errors.js";
 export type { Area, Box, Vec3 } from "./math/geometry.js";
+export type { Geometry } from "./math/mesh-geometry.js";
 export type { Vec2 } from "./math/polygon.js";
 export type { Rotation } from "./math/solids.js";
 export type { SplineDefinition, SplinePoint } from "./math/splines/pieces.js";

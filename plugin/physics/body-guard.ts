@@ -183,10 +183,13 @@ export class BodyGuard {
     const lead = Math.max(LEAD_SECONDS, this.#seconds);
     const fall = Math.min(velocity.y, 0);
     const touched = sweep(start, velocity, this.#seconds, radius);
+    const ahead = sweep(start, velocity, lead, radius + MARGIN);
+    colliders.fixtures?.hold(hold, ahead);
+    if (colliders.fixtures?.buildNow(hold, touched)) this.#havok.forgetBuffer();
     if (!ground.mayReach(touched, start.y - radius + fall * lead - LEAD_HEIGHT))
-      return colliders.release(hold);
+      return colliders.releaseGround(hold);
 
-    colliders.hold(hold, sweep(start, velocity, lead, radius + MARGIN));
+    colliders.hold(hold, ahead);
     if (colliders.pending === 0 || !ground.mayReach(touched, start.y - radius + fall * this.#seconds)) return;
     colliders.buildNow(touched);
     this.#havok.forgetBuffer();

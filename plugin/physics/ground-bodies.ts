@@ -57,7 +57,7 @@ function disposeBody(body: PhysicsBody): void {
   body.transformNode.dispose();
 }
 
-/** One static Havok body for each piece of solid ground, and for each trunk and boulder on it. */
+/** One static Havok body for each piece of solid ground, and for each trunk, boulder and section of a structure on it. */
 export class GroundBodies {
   /** The filter groups that the ground belongs to. */
   readonly membership: number;
@@ -67,6 +67,7 @@ export class GroundBodies {
   readonly #collidesWith: number;
   readonly #pieces = new Map<string, PreparedCollider>();
   readonly #bodies = new WeakSet<PhysicsBody>();
+  readonly #fixtures = new WeakSet<PhysicsBody>();
   readonly #items = new WeakMap<PhysicsBody, ScatterItem>();
   /** A hull takes Havok most of a millisecond, so boulders share these, which are kept until all is removed. */
   readonly #hulls = new Map<Float32Array, PhysicsShape | undefined>();
@@ -87,6 +88,10 @@ export class GroundBodies {
 
   has(body: PhysicsBody): boolean {
     return this.#bodies.has(body);
+  }
+
+  isGround(body: PhysicsBody): boolean {
+    return this.#bodies.has(body) && !this.#items.has(body) && !this.#fixtures.has(body);
   }
 
   itemOf(body: PhysicsBody): ScatterItem | undefined {
@@ -117,7 +122,8 @@ export class GroundBodies {
     const { key, center } = piece;
     const shape = this.#shapeOf(piece);
     if (!shape) return undefined;
-    const body = this.#pieces.get(key)?.body ?? this.#createBody(piece);
+    const item = piece.kind === "plant-collider" ? piece.item : undefined;
+    const body = this.#pieces.get(key)?.body ?? this.#createBody(key, center, item);
     return { key, center, size: piece.kind === "collider" ? piece.size : undefined, shape, body };
   }
 
@@ -132,6 +138,14 @@ export class GroundBodies {
     // A body does not free its shape.
     this.#pieces.get(collider.key)?.shape.dispose();
     this.#pieces.set(collider.key, collider);
+  }
+
+  /** Takes over the shape of a structure's section, whose `center` never changes. */
+  addFixture(key: string, center: Vec3, shape: PhysicsShape): PhysicsBody {
+    const body = this.#pieces.get(key)?.body ?? this.#createBody(key, center);
+    this.#fixtures.add(body);
+    this.add({ key, center, size: undefined, shape, body });
+    return body;
   }
 
   /** `isReplaced` says that other pieces take its place. */
@@ -170,13 +184,14 @@ export class GroundBodies {
   }
 
   #shapeOf(piece: SolidPiece): PhysicsShape | undefined {
-    if (piece.kind === "collider") return this.#dress(this.#createHeightfield(piece), piece.friction);
+    if (piece.kind === "collider") return this.dress(this.#createHeightfield(piece), piece.friction);
     if (piece.kind === "mesh-collider")
-      return this.#dress(createMeshShape(this.#scene, piece), piece.friction);
-    return this.#dress(this.#createPlantShape(piece), PLANT_FRICTION);
+      return this.dress(createMeshShape(this.#scene, piece), piece.friction);
+    return this.dress(this.#createPlantShape(piece), PLANT_FRICTION);
   }
 
-  #dress(shape: PhysicsShape | undefined, friction: number): PhysicsShape | undefined {
+  /** Gives a shape the ground's options. */
+  dress(shape: PhysicsShape | undefined, friction: number): PhysicsShape | undefined {
     if (!shape) return undefined;
     shape.material = { friction: this.#friction ?? friction, restitution: this.#restitution };
     shape.filterMembershipMask = this.membership;
@@ -190,7 +205,7 @@ export class GroundBodies {
       return new PhysicsShapeCapsule(Vector3.Zero(), top, shape.radius * scale.x, this.#scene);
     }
     if (!this.#hulls.has(shape.points))
-      this.#hulls.set(shape.points, this.#dress(createHullShape(this.#scene, shape.points), PLANT_FRICTION));
+      this.#hulls.set(shape.points, this.dress(createHullShape(this.#scene, shape.points), PLANT_FRICTION));
     const hull = this.#hulls.get(shape.points);
     if (!hull) return undefined;
     const scaled = new PhysicsShapeContainer(this.#scene);
@@ -198,9 +213,7 @@ export class GroundBodies {
     return scaled;
   }
 
-  #createBody(piece: SolidPiece): PhysicsBody {
-    const { key, center } = piece;
-    const item = piece.kind === "plant-collider" ? piece.item : undefined;
+  #createBody(key: string, center: Vec3, item?: ScatterItem): PhysicsBody {
     const node = new TransformNode(key, this.#scene);
     node.doNotSerialize = true;
     node.position.set(center.x, center.y, center.z);

@@ -5,6 +5,7 @@ import { COLLIDER_CELLS, keysOf, layOutTile, type TileLayout } from "../meshing/
 import { layOutPlants, PLANT_TILE_SIZE, solidLayers, type PlantLayout } from "../meshing/plant-colliders.js";
 import { Scatter } from "../scatter/scatter.js";
 import { ColliderTiles, TileHold, type Tiler } from "./collider-tiles.js";
+import type { SolidFixtures } from "./fixtures.js";
 import type { Task } from "./frame-budget.js";
 import { paced } from "./paced-tiler.js";
 import type { SceneSink } from "./scene-sink.js";
@@ -42,6 +43,8 @@ function plantsAround(area: Area): Area {
 
 export class Colliders {
   readonly ground: ColliderTiles<TileLayout>;
+  /** Undefined until the stream has a structure. */
+  fixtures: SolidFixtures | undefined;
   /** Undefined in a world without solid plants. */
   readonly #plants: ColliderTiles<PlantLayout> | undefined;
 
@@ -65,7 +68,7 @@ export class Colliders {
 
   /** Tiles to be built or removed. */
   get pending(): number {
-    return this.ground.pending + (this.#plants?.pending ?? 0);
+    return this.ground.pending + (this.#plants?.pending ?? 0) + (this.fixtures?.pending ?? 0);
   }
 
   get isBehindEdits(): boolean {
@@ -73,26 +76,35 @@ export class Colliders {
   }
 
   get urgentBuilds(): number {
-    return this.ground.urgentBuilds + (this.#plants?.urgentBuilds ?? 0);
+    return this.ground.urgentBuilds + (this.#plants?.urgentBuilds ?? 0) + (this.fixtures?.urgentBuilds ?? 0);
   }
 
   /** Turning it off takes every tile out of the scene at once. Holds are remembered. */
   setEnabled(isEnabled: boolean): void {
     this.ground.isEnabled = isEnabled;
     if (this.#plants) this.#plants.isEnabled = isEnabled;
+    this.fixtures?.setEnabled(isEnabled);
   }
 
   beginFrame(): void {
     this.ground.refreshes.beginFrame();
     this.#plants?.refreshes.beginFrame();
+    this.fixtures?.beginFrame();
   }
 
   hold(hold: ColliderHold, area: Area): void {
     this.ground.hold(hold.ground, area);
     this.#plants?.hold(hold.plants, plantsAround(area));
+    this.fixtures?.hold(hold, area);
   }
 
   release(hold: ColliderHold): void {
+    this.releaseGround(hold);
+    this.fixtures?.release(hold);
+  }
+
+  /** For a body far above the ground, which may still be on a bridge. */
+  releaseGround(hold: ColliderHold): void {
     this.ground.release(hold.ground);
     this.#plants?.release(hold.plants);
   }
@@ -104,12 +116,13 @@ export class Colliders {
   }
 
   missingFrom(hold: ColliderHold): number {
-    return this.ground.missingFrom(hold.ground) + (this.#plants?.missingFrom(hold.plants) ?? 0);
+    const others = (this.#plants?.missingFrom(hold.plants) ?? 0) + (this.fixtures?.missingFrom(hold) ?? 0);
+    return this.ground.missingFrom(hold.ground) + others;
   }
 
   /** Returns a test of whether the edits made so far are solid. */
   markEdits(): () => boolean {
-    const [ground, plants] = [this.ground.refreshes.mark(), this.#plants?.refreshes.mark()];
-    return () => ground() && (plants?.() ?? true);
+    const marks = [this.ground.refreshes.mark(), this.#plants?.refreshes.mark(), this.fixtures?.markEdits()];
+    return () => marks.every((isSolid) => isSolid?.() ?? true);
   }
 }

@@ -48,6 +48,14 @@ export class FrameBudget {
     for (const task of tasks) this.#records.push({ task, expectedMs: FIRST_GUESS_MS, starvedFrames: 0 });
   }
 
+  /** Puts a task right behind the last of some others. */
+  addTaskAfter(others: readonly Task[], task: Task): void {
+    const index = Math.max(
+      ...others.map((other) => this.#records.findIndex((record) => record.task === other)),
+    );
+    this.#records.splice(index + 1, 0, { task, expectedMs: FIRST_GUESS_MS, starvedFrames: 0 });
+  }
+
   get isCharging(): boolean {
     return this.#chargingSince !== undefined;
   }

@@ -1,6 +1,7 @@
 import type { ChunkScheduler } from "./chunk-scheduler.js";
 import { ColliderHold, type Colliders } from "./colliders.js";
 import type { Anchor } from "./demand.js";
+import type { ShownFixtures } from "./fixtures.js";
 import type { FoliageScheduler } from "./foliage/foliage-scheduler.js";
 import type { ScatterWatch } from "./scatter-watch.js";
 import type { Source } from "./source.js";
@@ -27,6 +28,8 @@ export interface Followers {
 
 /** The sources of one stream, and the places that `whenReady` has pinned. */
 export class SourceSet {
+  /** Undefined until the stream has a structure. */
+  fixtures: ShownFixtures | undefined;
   readonly #sources = new Set<Source>();
   readonly #pinned = new Set<Place>();
   readonly #pinsWithoutGround = new Set<Pin>();
@@ -86,6 +89,7 @@ export class SourceSet {
       if (area) this.#colliders.hold(source.hold, area);
       else this.#colliders.release(source.hold);
     }
+    this.fixtures?.beginFrame();
   }
 
   pin(sources: readonly Source[]): Pin {
@@ -100,6 +104,7 @@ export class SourceSet {
     // Pinned ground stays, so each place is checked only until it is ready.
     let readyPlaces = 0;
     const edits = [this.#chunks.markEdits(), this.#colliders.markEdits(), this.#watch.rounds.mark()];
+    if (this.fixtures) edits.push(this.fixtures.markEdits());
     // Plants are ready once they stand on the ground as it was when that became ready.
     let groundTime = Infinity;
     const pin: Pin = {
@@ -131,7 +136,8 @@ export class SourceSet {
     for (const { anchor, hold } of places) {
       missing += this.#colliders.missingFrom(hold);
       if (!anchor?.viewRadius) continue;
-      for (const part of [this.#chunks.readinessOf(anchor), this.#foliage?.readinessOf(anchor, plantTime)]) {
+      const plants = this.#foliage?.readinessOf(anchor, plantTime);
+      for (const part of [this.#chunks.readinessOf(anchor), plants, this.fixtures?.readinessOf(anchor)]) {
         done += part?.done ?? 0;
         missing += part?.missing ?? 0;
       }
@@ -149,5 +155,6 @@ export class SourceSet {
     if (!changesPicture) return;
     this.#chunks.invalidate();
     this.#foliage?.invalidate();
+    this.fixtures?.invalidate();
   }
 }

@@ -322,9 +322,8 @@ export class Streamer {
     if (this.#isDisposed) return 0;
     const colliders = this.#colliders.pending + Number(this.#colliders.isBehindEdits);
     const plants = (this.#foliage?.pending ?? 0) + Number(this.#watch.rounds.isPending);
-    return (
-      this.#chunks.pendingChanges + this.#errands.pending + colliders + plants + (this.#sink.isUntidy ? 1 : 0)
-    );
+    const rest = (this.#sources.fixtures?.pending ?? 0) + Number(this.#sink.isUntidy);
+    return this.#chunks.pendingChanges + this.#errands.pending + colliders + plants + rest;
   }
 
   /** A sink's failure is for `whenReady` to report. */

@@ -70,7 +70,16 @@ describe("the built package", () => {
         "weldMesh",
         "writeArchive",
       ],
-      mainOnly: ["Anchor", "DeformSession", "DigSession", "ImpactSession", "WorldStream", "toVector3"],
+      mainOnly: [
+        "Anchor",
+        "DeformSession",
+        "DigSession",
+        "ImpactSession",
+        "Structure",
+        "WorldStream",
+        "toMesh",
+        "toVector3",
+      ],
       worker: ["defineOperator", "serveJobs"],
     });
   });

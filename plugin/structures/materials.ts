@@ -1,0 +1,47 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import type { SurfaceName } from "../../src/recipes/structures/recipe.js";
+import { paintSurface, SURFACE_ALBEDO } from "../../src/recipes/structures/surfaces.js";
+import { createTexture } from "../foliage/materials.js";
+
+/** One material for each kind of surface, made when a section first needs it. */
+export class StructureMaterials {
+  readonly #scene: Scene;
+  readonly #materials = new Map<SurfaceName, PBRMaterial>();
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  *of(surface: SurfaceName): Generator<void, PBRMaterial> {
+    const known = this.#materials.get(surface);
+    if (known) return known;
+    const image = yield* paintSurface(surface);
+    yield;
+    const material = new PBRMaterial(`structure ${surface}`, this.#scene);
+    const texture = (material.albedoTexture = createTexture(material.name, image, this.#scene));
+    texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
+    material.albedoColor.set(1 / SURFACE_ALBEDO, 1 / SURFACE_ALBEDO, 1 / SURFACE_ALBEDO);
+    // A scene may have no environment to mirror, and pure metal would be black in it.
+    material.metallic = surface === "iron" ? 0.35 : 0;
+    material.roughness = surface === "iron" ? 0.45 : 0.9;
+    material.metallicF0Factor = surface === "iron" ? 1 : 0.25;
+    material.doNotSerialize = true;
+    if (surface === "leaves") {
+      texture.hasAlpha = true;
+      material.backFaceCulling = false;
+      material.transparencyMode = PBRMaterial.PBRMATERIAL_ALPHATEST;
+    }
+    this.#materials.set(surface, material);
+    return material;
+  }
+
+  clear(): void {
+    for (const material of this.#materials.values()) {
+      material.albedoTexture?.dispose();
+      material.dispose();
+    }
+    this.#materials.clear();
+  }
+}

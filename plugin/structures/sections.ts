@@ -1,0 +1,122 @@
+/** A section of a structure as a Babylon mesh, and as a Havok body. */
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import { PhysicsShapeContainer, type PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import type { Area } from "../../src/math/geometry.js";
+import type { Layout, SectionPlan } from "../../src/recipes/structures/layout.js";
+import type { FloorAt } from "../../src/recipes/structures/recipe.js";
+import { drawSection, solidifySection } from "../../src/recipes/structures/structure.js";
+import type { Section } from "../../src/streaming/sections/builds.js";
+import { NEAR_LEVEL, type ShownSection } from "../../src/streaming/sections/shown-sections.js";
+import { createHullShape, createMeshShape } from "../physics/havok-internals.js";
+import { registerBabylonParts } from "../register.js";
+import { fillMesh } from "../to-mesh.js";
+import type { Yard } from "./yard.js";
+
+/** What a section needs from its structure. */
+export interface SectionOwner {
+  readonly name: string;
+  readonly yard: Yard;
+  readonly layout: Layout;
+  readonly material: Material | undefined;
+  readonly isSolid: boolean;
+  viewDistance(): number;
+  claim(part: Mesh | PhysicsBody): void;
+}
+
+abstract class PlannedSection {
+  readonly area: Area;
+  protected readonly name: string;
+
+  constructor(
+    protected readonly owner: SectionOwner,
+    protected readonly plan: SectionPlan,
+  ) {
+    this.area = plan.area;
+    this.name = `${owner.name}/${plan.firstBay}`;
+  }
+}
+
+export class MeshSection extends PlannedSection implements ShownSection {
+  mesh: Mesh | undefined;
+
+  viewDistance(): number {
+    return this.owner.viewDistance();
+  }
+
+  isDrawable(): boolean {
+    return !this.mesh || this.owner.yard.gate.isOpenFor(this.mesh, undefined);
+  }
+
+  *build(floorAt: FloorAt, level: number): Generator<void> {
+    const { owner } = this;
+    const { yard, layout } = owner;
+    const { scene } = yard.stream;
+    registerBabylonParts(scene.getEngine());
+    const material = owner.material ?? (yield* yard.materials.of(layout.recipe.surface));
+    const geometry = yield* drawSection(layout, this.plan, floorAt, level === NEAR_LEVEL);
+    yield;
+    const mesh = new Mesh(this.name, scene);
+    let isFilled = false;
+    try {
+      mesh.setEnabled(false);
+      yield;
+      yield* fillMesh(mesh, geometry);
+      yield;
+      isFilled = true;
+    } finally {
+      if (!isFilled) mesh.dispose();
+    }
+    mesh.material = material;
+    mesh.useVertexColors = !owner.material;
+    mesh.receiveShadows = mesh.doNotSerialize = mesh.isPickable = true;
+    mesh.checkCollisions = owner.isSolid;
+    mesh.alwaysSelectAsActiveMesh = false;
+    mesh.freezeWorldMatrix();
+    mesh.setEnabled(true);
+    owner.claim(mesh);
+    this.#show(mesh);
+  }
+
+  remove(): void {
+    this.#show(undefined);
+  }
+
+  #show(mesh: Mesh | undefined): void {
+    const old = this.mesh;
+    this.mesh = mesh;
+    this.owner.yard.replace(old, mesh);
+  }
+}
+
+export class BodySection extends PlannedSection implements Section {
+  *build(floorAt: FloorAt): Generator<void> {
+    const { yard, layout } = this.owner;
+    const { scene } = yard.stream;
+    const { bodies } = yard.parts;
+    const { friction } = layout.recipe;
+    const { origin, hulls, skin } = yield* solidifySection(layout, this.plan, floorAt);
+    const shapes: (PhysicsShape | undefined)[] = [];
+    try {
+      for (const points of hulls) {
+        yield;
+        shapes.push(bodies.dress(createHullShape(scene, points), friction));
+      }
+      yield;
+      if (skin.indices.length > 0) shapes.push(bodies.dress(createMeshShape(scene, skin), friction));
+      yield;
+      const container = new PhysicsShapeContainer(scene);
+      for (const shape of shapes) if (shape) container.addChild(shape);
+      bodies.dress(container, friction);
+      this.owner.claim(bodies.addFixture(this.name, origin, container));
+    } finally {
+      // A container keeps its children alive.
+      for (const shape of shapes) shape?.dispose();
+    }
+  }
+
+  remove(): void {
+    this.owner.yard.parts.bodies.remove(this.name);
+  }
+}

@@ -1,0 +1,94 @@
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import { checkNumber, invalidArgument } from "../../src/math/arguments.js";
+import type { Spline } from "../../src/math/splines/spline.js";
+import {
+  resolveStructure,
+  type StructureDefinition,
+  type StructureType,
+} from "../../src/recipes/structures/structure.js";
+import { MAX_VIEW_DISTANCE } from "../../src/streaming/source.js";
+import { checkStream, type WorldStream } from "../world-stream.js";
+import { BodySection, MeshSection, type SectionOwner } from "./sections.js";
+import { Yard } from "./yard.js";
+
+export interface StructureOptions extends StructureDefinition {
+  /** Takes the place of the generated look. It stays the caller's to dispose. */
+  readonly material?: Material;
+}
+
+const owners = new WeakMap<object, Structure>();
+let made = 0;
+
+/** A fence, wall, bridge, hedge, rope or chain along a spline. Its sections are drawn and solid where the stream needs them. */
+export class Structure {
+  readonly type: StructureType;
+  readonly path: Spline;
+  readonly #yard: Yard;
+  readonly #shown: readonly MeshSection[];
+  readonly #solid: readonly BodySection[];
+  #viewDistance: number;
+  #isDisposed = false;
+
+  constructor(stream: WorldStream, options: StructureOptions) {
+    checkStream(stream);
+    const { type, path, layout, solid, viewDistance } = resolveStructure(options, (x, z) =>
+      stream.world.heightAt(x, z),
+    );
+    const { material } = options;
+    if (material !== undefined && typeof material?.needAlphaTesting !== "function")
+      throw invalidArgument("options.material", "a Babylon Material", material);
+    this.type = type;
+    this.path = path;
+    this.#viewDistance = viewDistance;
+    const yard = (this.#yard = Yard.of(stream));
+    const owner: SectionOwner = {
+      name: `${type} ${++made}`,
+      yard,
+      layout,
+      material,
+      isSolid: solid,
+      viewDistance: () => this.#viewDistance,
+      claim: (part) => owners.set(part, this),
+    };
+    this.#shown = layout.sections.map((plan) => new MeshSection(owner, plan));
+    this.#solid = solid ? layout.sections.map((plan) => new BodySection(owner, plan)) : [];
+    yard.join(this);
+    yard.shown.add(this.#shown);
+    yard.solid.add(this.#solid);
+  }
+
+  /** The structure that a body or a mesh in a hit is a section of. */
+  static of(part: PhysicsBody | AbstractMesh | null | undefined): Structure | null {
+    return (part && owners.get(part)) ?? null;
+  }
+
+  /** One for each section that is drawn now. They come and go, so hold none. */
+  get meshes(): Mesh[] {
+    return this.#shown.flatMap(({ mesh }) => mesh ?? []);
+  }
+
+  get viewDistance(): number {
+    return this.#viewDistance;
+  }
+
+  set viewDistance(distance: number) {
+    this.#viewDistance = checkNumber("viewDistance", distance, 0, MAX_VIEW_DISTANCE);
+    this.#yard.shown.invalidate();
+  }
+
+  get isDisposed(): boolean {
+    return this.#isDisposed;
+  }
+
+  /** Safe to repeat, and runs when the stream is disposed. */
+  dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    this.#yard.solid.remove(this.#solid);
+    this.#yard.shown.remove(this.#shown);
+    this.#yard.leave(this);
+  }
+}
