@@ -1,0 +1,196 @@
+/* global bot, level */
+import { build, preview } from "vite";
+import { expect, test } from "./fixtures.js";
+import { installBot } from "./player-bot.js";
+
+const PICTURES = "test-results/playthrough";
+const HEIGHT_PX = Number(process.env.PLAYTHROUGH_HEIGHT ?? 360);
+
+let server;
+
+test.use({ viewport: { width: (HEIGHT_PX * 16) / 9, height: HEIGHT_PX } });
+
+/** The level is played as it is published: built, and served from a folder that it knows nothing of. */
+test.beforeAll(async () => {
+  const config = { root: "demo", logLevel: "error", build: { outDir: "../.cache/demo", emptyOutDir: true } };
+  await build(config);
+  server = await preview({ ...config, base: "/games/the%20beacon/", preview: { port: 0 } });
+});
+test.afterAll(() => server.close());
+
+/** The page's own loop is stopped before it can draw, and the bot takes over. */
+async function openLevel(page) {
+  await page.addInitScript((quality) => {
+    localStorage.setItem("worldstream level quality", quality);
+    Object.defineProperty(globalThis, "level", {
+      configurable: true,
+      set(value) {
+        Object.defineProperty(globalThis, "level", { value });
+        queueMicrotask(() => value.stage.scene.getEngine().stopRenderLoop());
+      },
+    });
+  }, process.env.PLAYTHROUGH_QUALITY ?? "low");
+  await page.goto(server.resolvedUrls.local[0]);
+  await expect(page.getByRole("heading", { name: "The Last Beacon" }).first()).toBeVisible();
+  await expect(page.locator("#new")).toBeVisible({ timeout: 120_000 });
+  await page.evaluate(installBot);
+}
+
+async function photograph(page, name) {
+  await page.evaluate(() => bot.draw());
+  await page.screenshot({ path: `${PICTURES}/${name}.png`, timeout: 120_000 });
+}
+
+async function expectFairPlay(page) {
+  const { buried, longestStride, walked } = await page.evaluate(() => bot.record);
+  expect(buried).toEqual([]);
+  // A run is 0.18 m a tick.
+  expect(longestStride).toBeLessThan(0.4);
+  return walked;
+}
+
+const state = (page) =>
+  page.evaluate(() => ({
+    progress: level.game.progress,
+    ground: level.stream.world.checksum(),
+    feet: level.player.feet.asArray(),
+  }));
+
+test("the level plays from the title screen to the end, with a reload halfway", async ({ page }) => {
+  test.setTimeout(900_000);
+  const play = (moves) => page.evaluate(moves);
+  const objective = (title, moves) =>
+    test.step(title, async () => {
+      await expect(page.locator("#title")).toHaveText(title, { timeout: 1000 });
+      await moves();
+      await expectFairPlay(page);
+    });
+
+  await openLevel(page);
+  await expect(page.locator("#continue")).toBeHidden();
+  await photograph(page, "0-title");
+  await page.click("#new");
+  await page.waitForFunction(() => document.pointerLockElement);
+  await play(() => bot.wait(0.5));
+
+  await objective("Cross the old bridge", async () => {
+    await play(() => bot.follow("highway", () => bot.range() < 72, 70));
+    await photograph(page, "1-bridge");
+    await play(() => bot.follow("highway", () => bot.range() < 30, 10));
+    const overWater = await play(
+      () => level.player.feet.y - level.stream.world.waterLevelAt(level.player.feet.x, level.player.feet.z),
+    );
+    expect(overWater).toBeCloseTo(15.8, 0);
+    await play(() => bot.follow("highway", bot.isTold("Find the mine"), 10));
+  });
+
+  await objective("Find the mine", async () => {
+    await play(() => bot.follow("highway", () => bot.range() < 62, 70));
+    await photograph(page, "2-road");
+    await play(() => bot.follow("highway", bot.isTold("rockfall"), 10));
+    expect(await expectFairPlay(page)).toBeGreaterThan(1000);
+  });
+
+  await objective("Dig through the rockfall", async () => {
+    await play(() => bot.walk(() => bot.range() < 7, 10));
+    await play(() =>
+      bot.holding(["KeyW", "mouse"], () => bot.until(() => level.game.progress.stone > 0, 5, bot.faceMarker)),
+    );
+    await play(() => bot.holding(["KeyS"], () => bot.wait(0.4)));
+    await photograph(page, "3-rockfall");
+    await play(() => bot.digToward({ x: 0, y: 40, z: 1030 }, bot.isTold("Mine the ore"), 60));
+    expect((await state(page)).progress.stone).toBeGreaterThan(20);
+  });
+
+  await objective("Mine the ore", async () => {
+    await play(() => bot.walk(() => bot.range() < 4, 20));
+    await play(() => bot.holding(["mouse"], () => bot.wait(2, bot.faceMarker)));
+    await expect(page.locator("#notice")).toHaveText("Too hard for the pick");
+    expect((await state(page)).progress.ore).toBe(0);
+    await play(() => bot.walk(bot.isTold("Drill the yellow ore"), 10));
+    await play(() => bot.walk(() => bot.range() < 7, 10));
+    await photograph(page, "4-ore");
+    await play(() => bot.digToward({ x: 2, y: 40, z: 1076 }, bot.isTold("Breach the gate"), 30));
+  });
+
+  await test.step("pause, reload and continue", async () => {
+    await play(() => bot.wait(1));
+    await play(() => bot.tap("KeyP"));
+    await expect(page.getByRole("heading", { name: "Paused" })).toBeVisible();
+    const before = await state(page);
+    await play(() => bot.holding(["KeyW", "KeyQ"], () => bot.wait(1)));
+    expect(await state(page)).toEqual(before);
+    await expect(page.locator("#saved")).toHaveText("Saved.");
+
+    await openLevel(page);
+    await page.click("#continue");
+    const after = await state(page);
+    expect(after.progress).toEqual(before.progress);
+    expect(after.ground).toBe(before.ground);
+    expect(Math.hypot(...after.feet.map((part, axis) => part - before.feet[axis]))).toBeLessThan(0.5);
+    await page.waitForFunction(() => document.pointerLockElement);
+    await play(() => bot.wait(0.5));
+  });
+
+  await objective("Breach the gate", async () => {
+    await play(() => bot.digToward({ x: 2, y: 40, z: 1078 }, bot.isTold("Take the cannon"), 40));
+    await play(() => bot.walk(bot.isTold("Aim at the gate"), 20));
+    await play(() => bot.walk(() => bot.range() < 11, 10));
+    const fire = (x, y) =>
+      page.evaluate(
+        async (target) => {
+          await bot.lookAt(target);
+          await bot.tap("mouse");
+          await bot.wait(1);
+        },
+        { x, y, z: 1142 },
+      );
+    await fire(-1.5, 43.4);
+    await fire(1.4, 41.6);
+    await fire(1.2, 43.8);
+    await expect(page.locator("#hint")).toContainText("3 of 4 hits");
+    const depth = await play(() => level.game.gate.mesh.getBoundingInfo().boundingBox.maximum.z);
+    expect(depth).toBeGreaterThan(0.3);
+    await play(() => bot.lookAt());
+    await photograph(page, "5-gate");
+    await fire(-0.6, 42);
+  });
+
+  await objective("Build a ramp across the gorge", async () => {
+    const { stone } = (await state(page)).progress;
+    const layAndWalk = () =>
+      play(async () => {
+        await bot.lookAt();
+        await bot.tap("mouse");
+        const { z } = level.player.feet;
+        await bot.wait(0.3);
+        await bot.walk(() => level.player.feet.z > z + 3, 3);
+        await bot.wait(0.3);
+      });
+    await play(() => bot.walk(() => level.player.feet.z > 1173, 20));
+    await layAndWalk();
+    await layAndWalk();
+    await play(() => bot.lookAt({ x: 0, y: 39, z: 1192 }));
+    await photograph(page, "6-gorge");
+    for (let slab = 0; slab < 2; slab++) await layAndWalk();
+    await play(() => bot.walk(bot.isTold("Light the beacon"), 10));
+    expect((await state(page)).progress.stone).toBeLessThan(stone - 25);
+  });
+
+  await objective("Light the beacon", async () => {
+    const { ground } = await state(page);
+    await play(() => bot.follow("trail", () => level.game.progress.seconds > 0 && bot.range() < 75, 30));
+    await play(() => bot.wait(8, bot.faceMarker));
+    await photograph(page, "7-meteors");
+    await play(() => bot.follow("trail", bot.isTold("Step up"), 60));
+    await play(() => bot.walk(() => bot.range() < 6, 10));
+    await play(() => bot.tap("mouse"));
+    await play(() => bot.holding(["KeyS"], () => bot.wait(0.6, bot.faceMarker)));
+    await play(() => bot.until(() => level.screen === "end", 5));
+    expect(await play(() => level.game.meteors.craters)).toBeGreaterThan(10);
+    expect((await state(page)).ground).not.toBe(ground);
+  });
+
+  await expect(page.getByRole("heading", { name: "The beacon burns" })).toBeVisible();
+  await photograph(page, "8-end");
+});
