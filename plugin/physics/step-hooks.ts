@@ -20,6 +20,7 @@ export interface StepHooks {
 }
 
 const hooksByPlugin = new WeakMap<HavokPlugin, Set<StepHooks>>();
+const stepping = new WeakSet<HavokPlugin>();
 const listenersByScene = new WeakMap<Scene, Set<() => void>>();
 
 function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
@@ -30,7 +31,12 @@ function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
   const dispose = plugin.dispose.bind(plugin);
   plugin.executeStep = (delta, bodies) => {
     for (const hooks of all) hooks.beforeStep(delta, bodies);
-    executeStep(delta, bodies);
+    stepping.add(plugin);
+    try {
+      executeStep(delta, bodies);
+    } finally {
+      stepping.delete(plugin);
+    }
     for (const hooks of all) hooks.afterStep();
   };
   runBeforeCallbacks(plugin, () => all.forEach((hooks) => hooks.beforeCallbacks?.()));
@@ -68,6 +74,11 @@ function wrapScene(scene: Scene): Set<() => void> {
 export function hookSteps(plugin: HavokPlugin, hooks: StepHooks): () => void {
   const all = (hooksByPlugin.get(plugin) ?? wrapPlugin(plugin)).add(hooks);
   return () => void all.delete(hooks);
+}
+
+/** True in collision and trigger callbacks, if the plugin had been hooked when the step began. */
+export function isStepping(plugin: HavokPlugin): boolean {
+  return stepping.has(plugin);
 }
 
 /** Returns the function that unsubscribes. */

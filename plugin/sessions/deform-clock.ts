@@ -15,55 +15,60 @@ const clocks = new WeakMap<Scene, DeformClock>();
 
 /** A scene's time, by its frames or its physics steps, whichever is ahead: where it has both, no time counts twice. */
 export class DeformClock {
-  isInStep = false;
-  readonly listeners = new Set<Listener>();
+  readonly #listeners = new Set<Listener>();
   readonly #scene: Scene;
-  #plugin: HavokPlugin | undefined;
+  readonly #stopListening: () => void;
+  readonly #frames: { remove(): void };
+  #hooked: { readonly plugin: HavokPlugin; readonly unhook: () => void } | undefined;
   /** How far the steps are ahead of the frames. */
   #lead = 0;
 
-  static of(scene: Scene): DeformClock {
+  /** Returns the function that unsubscribes. The last to do so takes the clock off the scene. */
+  static listen(scene: Scene, listener: Listener): () => void {
     const clock = clocks.get(scene) ?? new DeformClock(scene);
     clocks.set(scene, clock);
     clock.#follow();
-    return clock;
+    clock.#listeners.add(listener);
+    return () => {
+      if (clock.#listeners.delete(listener) && clock.#listeners.size === 0) clock.#stop();
+    };
   }
 
   private constructor(scene: Scene) {
     this.#scene = scene;
-    onPhysicsEnabled(scene, () => this.#follow());
-    scene.onBeforeRenderObservable.add(() => {
+    this.#stopListening = onPhysicsEnabled(scene, () => this.#follow());
+    this.#frames = scene.onBeforeRenderObservable.add(() => {
       this.#follow();
-      // A collision callback that threw has left its step without an end.
-      this.isInStep = false;
       const ms = scene.useConstantAnimationDeltaTime ? 16 : scene.getEngine().getDeltaTime();
       this.#pass(clamp(ms, 1, 1000) / 1000, -1);
     });
   }
 
+  #stop(): void {
+    clocks.delete(this.#scene);
+    this.#stopListening();
+    this.#frames.remove();
+    this.#hooked?.unhook();
+  }
+
   #follow(): void {
     const plugin = havokOf(this.#scene);
-    if (!plugin || plugin === this.#plugin) return;
-    this.#plugin = plugin;
+    if (!plugin || plugin === this.#hooked?.plugin) return;
+    this.#hooked?.unhook();
     const havok = new HavokInternals(plugin);
     let seconds = 0;
     const unhook = hookSteps(plugin, {
-      beforeStep: (delta) => {
-        this.isInStep = true;
-        seconds = havok.stepLength(delta);
-      },
-      afterStep: () => {
-        this.isInStep = false;
-        this.#pass(seconds, 1);
-      },
+      beforeStep: (delta) => void (seconds = havok.stepLength(delta)),
+      afterStep: () => this.#pass(seconds, 1),
       beforeDispose: () => unhook(),
     });
+    this.#hooked = { plugin, unhook };
   }
 
   #pass(seconds: number, side: 1 | -1): void {
     const passed = clamp(side * this.#lead + seconds, 0, seconds);
     const most = Math.max(MAX_LEAD, seconds);
     this.#lead = clamp(this.#lead + side * seconds, -most, most);
-    for (const listener of this.listeners) listener(passed);
+    for (const listener of this.#listeners) listener(passed);
   }
 }

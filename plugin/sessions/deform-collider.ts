@@ -1,5 +1,6 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
@@ -10,6 +11,7 @@ import {
   createMeshShape,
   isShapeDisposed,
   setShapeInPlace,
+  swapShape,
 } from "../physics/havok-internals.js";
 
 export function havokOf(scene: Scene): HavokPlugin | undefined {
@@ -23,9 +25,13 @@ export function livingBodyOf(mesh: Mesh): PhysicsBody | undefined {
   return body && !body.isDisposed ? body : undefined;
 }
 
+export function worldMatrixOf(mesh: Mesh): Matrix {
+  return mesh.computeWorldMatrix(!mesh.isWorldMatrixFrozen);
+}
+
 /** A body has its node's place and rotation, as Babylon reads them. All else of the world matrix must be in the shape. */
 function meshToBody(mesh: Mesh): Matrix {
-  const world = mesh.computeWorldMatrix(true).clone();
+  const world = worldMatrixOf(mesh).clone();
   const [position, rotation] = mesh.parent
     ? [mesh.absolutePosition, mesh.absoluteRotationQuaternion]
     : [mesh.position, mesh.rotationQuaternion ?? Quaternion.FromEulerVector(mesh.rotation)];
@@ -86,7 +92,8 @@ export class DeformCollider {
     shape.material = old.material;
     shape.density = old.density;
     if (body.shape.isTrigger) shape.isTrigger = true;
-    setShapeInPlace(body, shape);
+    if (body.getMotionType() === PhysicsMotionType.STATIC) swapShape(body, shape);
+    else setShapeInPlace(body, shape);
     this.free();
     this.#shape = shape;
     return true;

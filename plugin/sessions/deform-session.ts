@@ -5,12 +5,15 @@ import { WorldError } from "../../src/math/errors.js";
 import { Deformer, type Deformation, type DeformerOptions } from "../../src/recipes/deform/deformer.js";
 import type { Dents } from "../../src/recipes/deform/dents.js";
 import type { DeformBrush, DeformImpact } from "../../src/recipes/deform/tools.js";
+import { isStepping } from "../physics/step-hooks.js";
 import { DeformClock } from "./deform-clock.js";
-import { DeformCollider } from "./deform-collider.js";
+import { DeformCollider, havokOf, worldMatrixOf } from "./deform-collider.js";
 import { adoptArrays, fitBounds, readArrays, releaseClones, showVertices } from "./deform-geometry.js";
 
 /** A change has settled once nothing has moved for this many seconds, so a dragged brush costs one refresh. */
 const QUIET = 0.1;
+/** The last of Babylon's fill modes that read the indices as a list of triangles. */
+const POINT_FILL_MODE = 2;
 
 export interface DeformSessionOptions extends Omit<DeformerOptions, "transform"> {
   /** When the mesh's Havok body takes its new shape. Default "once": after a change has settled. */
@@ -33,6 +36,9 @@ function checkTarget(mesh: Mesh, { maxEdge }: DeformSessionOptions): void {
   if (mesh.isDisposed()) refuse("has been disposed.");
   if (mesh.getTotalVertices() === 0) refuse("has no vertices. Of a glTF model, pass a child of the root.");
   if (mesh.hasThinInstances) refuse("has thin instances, which would all share each dent. Use clones.");
+  if (mesh.getClassName() === "LinesMesh" || (mesh.material?.fillMode ?? 0) > POINT_FILL_MODE) {
+    refuse("is drawn as lines, points, a strip or a fan. It must be a list of triangles.");
+  }
   if (sessions.has(mesh)) refuse("already has a DeformSession. Dispose that one first.");
   if (maxEdge !== undefined && (mesh.skeleton || mesh.morphTargetManager)) {
     refuse("has bones or morph targets, so it cannot be subdivided. Leave options.maxEdge out.");
@@ -59,7 +65,7 @@ export class DeformSession {
   autoUpdate: boolean;
   readonly #deformer: Deformer;
   readonly #collider: DeformCollider;
-  readonly #clock: DeformClock;
+  readonly #stopClock: () => void;
   readonly #disposal: { remove(): void };
   readonly #interval: number;
   readonly #waitsForQuiet: boolean;
@@ -80,11 +86,10 @@ export class DeformSession {
     this.autoUpdate = autoUpdate;
     this.#interval = intervalOf(collider);
     this.#waitsForQuiet = collider === "once";
-    this.#deformer = new Deformer(readArrays(mesh), { ...options, transform: this.#worldMatrix() });
+    this.#deformer = new Deformer(readArrays(mesh), { ...options, transform: worldMatrixOf(mesh).asArray() });
     adoptArrays(mesh, this.#deformer.mesh);
     this.#collider = new DeformCollider(mesh, this.#deformer, colliderShape === "hull");
-    this.#clock = DeformClock.of(mesh.getScene());
-    this.#clock.listeners.add(this.#tick);
+    this.#stopClock = DeformClock.listen(mesh.getScene(), (seconds) => this.#tick(seconds));
     this.#disposal = mesh.onDisposeObservable.add(() => {
       this.#collider.free();
       this.dispose();
@@ -168,7 +173,8 @@ export class DeformSession {
   /** Gives the mesh's body the present shape: at once, or from inside a physics step, as soon as that has ended. */
   refreshCollider(): void {
     this.#alive();
-    this.#isRefreshOwed = this.#clock.isInStep;
+    const plugin = havokOf(this.mesh.getScene());
+    this.#isRefreshOwed = plugin !== undefined && isStepping(plugin);
     if (this.#isRefreshOwed || !this.#collider.refresh()) return;
     this.#sinceRefresh = 0;
     this.onColliderObservable.notifyObservers();
@@ -179,17 +185,17 @@ export class DeformSession {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
     sessions.delete(this.mesh);
-    this.#clock.listeners.delete(this.#tick);
+    this.#stopClock();
     this.#disposal.remove();
     this.#collider.dispose();
     this.onDeformObservable.clear();
     this.onColliderObservable.clear();
   }
 
-  readonly #tick = (seconds: number): void => {
+  #tick(seconds: number): void {
     if (this.autoUpdate) this.update(seconds);
     if (this.#isRefreshOwed && !this.#isDisposed) this.refreshCollider();
-  };
+  }
 
   #alive(): Deformer {
     if (this.#isDisposed) throw new WorldError("disposed", "The session has been disposed.");
@@ -198,13 +204,8 @@ export class DeformSession {
   }
 
   #placed(): Deformer {
-    this.#alive().transform = this.#worldMatrix();
+    this.#alive().transform = worldMatrixOf(this.mesh).asArray();
     return this.#deformer;
-  }
-
-  #worldMatrix(): ArrayLike<number> {
-    const { mesh } = this;
-    return mesh.computeWorldMatrix(!mesh.isWorldMatrixFrozen).asArray();
   }
 
   #show(change: Deformation | null): Deformation | null {

@@ -255,7 +255,8 @@ export class ImpactSession {
     });
   }
 
-  #dent({ direction, ...blow }: PropBlow): void {
+  #dent(blow: PropBlow): void {
+    const direction = along({ x: 0, y: 0, z: 0 }, blow.normal, -1);
     const dent = blow.prop.impact({ point: blow.point, direction, energy: blow.energy });
     this.onImpactObservable.notifyObservers({
       ...blow,

@@ -1,15 +1,14 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import {
   PhysicsMotionType,
   type IPhysicsCollisionEvent,
 } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import { along, dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
-import { livingBodyOf } from "./deform-collider.js";
+import { dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
+import { Placement } from "../../src/recipes/deform/placement.js";
+import { livingBodyOf, worldMatrixOf } from "./deform-collider.js";
 import type { DeformSession } from "./deform-session.js";
 import { isRecovering, newMotion, noteVelocities, type Motion } from "./motion.js";
-
-const STILL: Vec3 = { x: 0, y: 0, z: 0 };
 
 export interface PropBlow {
   readonly prop: DeformSession;
@@ -18,7 +17,6 @@ export interface PropBlow {
   readonly point: Vec3;
   /** Out of the prop. */
   readonly normal: Vec3;
-  readonly direction: Vec3;
   readonly speed: number;
   readonly energy: number;
 }
@@ -26,12 +24,23 @@ export interface PropBlow {
 interface Watch {
   readonly body: PhysicsBody;
   readonly motion: Motion;
+  /** The mesh's world matrix before the present step, which is when Havok finds its contacts. */
+  readonly pose: Matrix;
 }
 
 /** What cannot be pushed has none. */
 function inverseMass(body: PhysicsBody, index: number): number {
   const isDynamic = body.getMotionType(index) === PhysicsMotionType.DYNAMIC;
   return isDynamic ? 1 / (body.getMassProperties(index).mass || Infinity) : 0;
+}
+
+/** Takes a blow along with its prop, which the same step may have thrown some way. */
+function carry(blow: PropBlow, before: Matrix): PropBlow {
+  const now = worldMatrixOf(blow.prop.mesh);
+  if (now.equals(before)) return blow;
+  const [from, to] = [before, now].map((pose) => new Placement("transform", pose.asArray()));
+  const normal = to.vectorToWorld(from.vectorToMesh(blow.normal));
+  return { ...blow, point: to.pointToWorld(from.pointToMesh(blow.point)), normal };
 }
 
 /** Collects the blows that props take during a physics step. */
@@ -73,9 +82,11 @@ export class PropBlows {
 
   /** The next blow on a prop that is still there. */
   next(): PropBlow | undefined {
-    let blow = this.#blows.shift();
-    while (blow && (blow.prop.isDisposed || !this.#watches.has(blow.prop))) blow = this.#blows.shift();
-    return blow;
+    for (let blow = this.#blows.shift(); blow; blow = this.#blows.shift()) {
+      const watch = this.#watches.get(blow.prop);
+      if (watch && !blow.prop.isDisposed) return carry(blow, watch.pose);
+    }
+    return undefined;
   }
 
   #follow(prop: DeformSession): void {
@@ -83,11 +94,17 @@ export class PropBlows {
     let watch = this.#watches.get(prop);
     if (watch?.body !== body) {
       watch?.motion.stop();
-      watch = body && { body, motion: newMotion(body, 0, (event) => this.#onCollision(prop, event)) };
+      watch = body && {
+        body,
+        motion: newMotion(body, 0, (event) => this.#onCollision(prop, event)),
+        pose: new Matrix(),
+      };
       this.#watches.set(prop, watch);
       if (watch) this.#motions.set(watch.body, watch.motion);
     }
-    if (watch) noteVelocities(watch.body, watch.motion);
+    if (!watch) return;
+    noteVelocities(watch.body, watch.motion);
+    watch.pose.copyFrom(worldMatrixOf(prop.mesh));
   }
 
   #onCollision(prop: DeformSession, event: IPhysicsCollisionEvent): void {
@@ -108,6 +125,7 @@ export class PropBlows {
       ? advance - dot(known, normal)
       : Math.min(advance, advance - dot(this.#velocityOf(other, index), normal));
     const mass = 1 / (inverseMass(body, 0) + inverseMass(other, index) || Infinity);
+    // Two props that crash into each other take half each.
     const share = !missile && known ? 0.5 : 1;
     const energy = (share * mass * speed * speed) / 2 + (last ? 0 : striker.energy);
     if (speed < this.#least.minSpeed || energy < this.#least.minEnergy) return;
@@ -119,8 +137,7 @@ export class PropBlows {
       body: missile ? other : body,
       instanceIndex: strikerIndex,
       point: place,
-      normal: along(STILL, normal, 1),
-      direction: along(STILL, normal, -1),
+      normal: { x: normal.x, y: normal.y, z: normal.z },
       speed,
       energy,
     });

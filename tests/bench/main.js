@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `files`, `archive`, `loading`, `editing`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
+/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `files`, `archive`, `loading`, `editing`, `deform`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
 import { cpus } from "node:os";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
@@ -9,6 +9,7 @@ import { loadHavok } from "../support/havok.js";
 import { servePage } from "../support/serve-page.js";
 import { measureBaking, SIDES } from "./baking.js";
 import { measureBlueNoise } from "./blue-noise.js";
+import { measureDeforming } from "./deforming.js";
 import { BRUSHES, measureDigging } from "./dig-session.js";
 import { measureEditing } from "./editing.js";
 import { measureArchiveFlight, measureArchiveSizes, measureFiles, FILE_SIDES } from "./files.js";
@@ -52,6 +53,20 @@ async function reportEditing() {
     ),
   });
   console.table({ "100 edits": after(100), "1,000": after(1000), "10,000": after(10_000) });
+}
+
+async function reportDeforming() {
+  const rows = (await inNode(measureDeforming)).map(({ maxEdge, triangles, medianMs: ms }) => [
+    `maxEdge ${maxEdge}, ${triangles} triangles`,
+    {
+      "set-up, ms": figure(ms.setUp),
+      "impact, ms": figure(ms.impact),
+      "springing back, ms": figure(ms.springing),
+      "collider after 1 / 12 dents, ms": spread([ms.firstRefresh, ms.lastRefresh]),
+      "hull, ms": figure(ms.hull),
+    },
+  ]);
+  console.table(Object.fromEntries(rows));
 }
 
 function describeDigging({ edit, install, collider, stream, frames, budgetMs }) {
@@ -218,6 +233,7 @@ if (wants("loading")) {
   printByPlace(loads, describeLoading);
 }
 if (wants("editing")) await reportEditing();
+if (wants("deform")) await reportDeforming();
 
 const digs = {};
 for (const [name, brush] of Object.entries(BRUSHES)) {

@@ -23,7 +23,8 @@ import {
 const JOULES_PER_CUBIC_METRE = 400_000;
 /** A point that has less than this left to spring back is at rest. */
 const AT_REST = 1e-4;
-const COLLIDER_TOLERANCE = 1e-3;
+/** A collider leaves out bends below this share of the mesh's diagonal, if they are also below this many metres. */
+const COLLIDER_TOLERANCE = { share: 1e-3, most: 0.01 };
 
 export interface DeformerOptions {
   /** The share of a blow's dent that stays, from 0 to 1. The rest springs back. Default 1. */
@@ -67,7 +68,7 @@ function check<Name extends "impact" | "brush">(name: Name, input: unknown) {
   return parse(schemas[name], input, { code: "invalid-argument", name, prefix: name });
 }
 
-/** Dents a triangle mesh. Each change returns what it touched, or null if it moved nothing. */
+/** Dents a triangle mesh. Each change returns what it touched, or null if it found no vertex to move. */
 export class Deformer {
   /** Its own copy, subdivided if asked. `positions`, `normals` and `tangents` change in place. */
   readonly mesh: MeshArrays & Partial<SubdividedMesh>;
@@ -76,6 +77,7 @@ export class Deformer {
   readonly #thickness: number | undefined;
   readonly #surface: Surface;
   readonly #bisections: Bisections | undefined;
+  readonly #colliderTolerance: number;
   /** A narrower dent would fall between the vertices, and a wider one would carry the whole mesh along. */
   readonly #radii: { readonly min: number; readonly max: number };
   /** A point lies at its origin plus these three offsets, which are in the mesh's space. */
@@ -104,7 +106,7 @@ export class Deformer {
       ({ mesh: this.mesh, bisections: this.#bisections } = bisect(
         this.mesh,
         checkMaxEdge(maxEdge),
-        placement,
+        placement.unturned(),
       ));
     }
     const { positions, indices } = this.mesh;
@@ -118,6 +120,7 @@ export class Deformer {
     const max = Math.max(diagonal / 4, 1e-6);
     this.#radii = { min: clamp((2 * edges) / (indices.length / 3), 1e-6, max), max };
     this.maxDisplacement = maxDisplacement ?? diagonal / 10;
+    this.#colliderTolerance = Math.min(COLLIDER_TOLERANCE.share * diagonal, COLLIDER_TOLERANCE.most);
     this.#surface = new Surface(this.mesh);
     this.#baked = new Float32Array(this.#surface.origins.length);
     this.#lasting = this.#baked.slice();
@@ -138,9 +141,7 @@ export class Deformer {
 
   /** Whether the shape is other than the one that it was given. */
   get isDented(): boolean {
-    return (
-      !this.isSettled || [this.#lasting, this.#baked].some((layer) => layer.some((value) => value !== 0))
-    );
+    return !this.isSettled || movedPoints(this.#lasting, this.#baked).length > 0;
   }
 
   get canUndo(): boolean {
@@ -223,7 +224,7 @@ export class Deformer {
     const { pointOf, pointCount } = this.#surface;
     const { positions, indices } = this.mesh;
     const corners = this.#bisections
-      ? coarsen(this.#bisections, { positions, pointOf }, this.#placement, COLLIDER_TOLERANCE)
+      ? coarsen(this.#bisections, { positions, pointOf }, this.#placement, this.#colliderTolerance)
       : indices;
     const numbers = new Int32Array(pointCount).fill(-1);
     const used: number[] = [];

@@ -36,8 +36,9 @@ function fingerprintOf({ mesh, pointOf }: Surface): string {
 export function movedPoints(...layers: Float32Array[]): number[] {
   const points: number[] = [];
   for (let at = 0; at < layers[0].length; at += 3) {
-    if (layers.some((layer) => layer[at] !== 0 || layer[at + 1] !== 0 || layer[at + 2] !== 0))
-      points.push(at / 3);
+    let isMoved = false;
+    for (const layer of layers) isMoved ||= layer[at] !== 0 || layer[at + 1] !== 0 || layer[at + 2] !== 0;
+    if (isMoved) points.push(at / 3);
   }
   return points;
 }

@@ -61,6 +61,10 @@ export class Placement {
     return combine(this.#axes, vector);
   }
 
+  pointToWorld(point: Vec3): Vec3 {
+    return along(this.#origin, this.vectorToWorld(point), 1);
+  }
+
   normalToWorld(normal: Vec3): Vec3 {
     return unitOrZero(combine(this.#inverseRows, normal));
   }
@@ -78,5 +82,27 @@ export class Placement {
   metres(vector: Vec3): number {
     const { x, y, z } = this.vectorToWorld(vector);
     return lengthOf(x, y, z);
+  }
+
+  /**
+   * The same stretch, rounded and without the rotation. Turning a mesh changes the last bits of its lengths, and by
+   * those it would be cut into other triangles, which saved dents would not fit.
+   */
+  unturned(): Placement {
+    const [a, b, c] = this.#axes;
+    const [p, q, r] = this.#axes.map((axis) => Number(Math.sqrt(dot(axis, axis)).toPrecision(4)));
+    const cosine = (u: Vec3, v: Vec3): number => Math.round(1000 * dot(unitOrZero(u), unitOrZero(v))) / 1000;
+    const rest = (square: number): number => Math.sqrt(Math.max(1 - square, 1e-6));
+    const [bx, cx] = [cosine(a, b), cosine(a, c)];
+    const by = rest(bx * bx);
+    const cy = (cosine(b, c) - bx * cx) / by;
+    const cz = rest(cx * cx + cy * cy);
+    const rows = [
+      [p, 0, 0, 0],
+      [q * bx, q * by, 0, 0],
+      [r * cx, r * cy, r * cz, 0],
+      [0, 0, 0, 1],
+    ];
+    return new Placement("transform", rows.flat());
   }
 }

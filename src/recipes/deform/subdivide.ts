@@ -5,7 +5,7 @@
  */
 import { checkNumber, checkObject } from "../../math/arguments.js";
 import { WorldError } from "../../math/errors.js";
-import { along, between } from "../../math/geometry.js";
+import { between } from "../../math/geometry.js";
 import {
   checkMesh,
   gather,
@@ -148,14 +148,16 @@ export function coarsen(
   tolerance: number,
 ): number[] {
   const kept = new Uint8Array(pointOf.length);
+  const bend = { x: 0, y: 0, z: 0 };
   const isSplit = (at: number): boolean => bisections[at + 3] >= 0 && kept[pointOf[bisections[at + 3]]] === 1;
   for (let at = 0; at < bisections.length; at += 5) {
     const middle = bisections[at + 3];
     if (middle < 0) continue;
-    const a = vectorAt(positions, bisections[at]);
-    const straight = along(a, between(a, vectorAt(positions, bisections[at + 1])), 0.5);
-    if (placement.metres(between(straight, vectorAt(positions, middle))) > tolerance)
-      kept[pointOf[middle]] = 1;
+    const [a, b, m] = [3 * bisections[at], 3 * bisections[at + 1], 3 * middle];
+    bend.x = positions[m] - (positions[a] + positions[b]) / 2;
+    bend.y = positions[m + 1] - (positions[a + 1] + positions[b + 1]) / 2;
+    bend.z = positions[m + 2] - (positions[a + 2] + positions[b + 2]) / 2;
+    if (placement.metres(bend) > tolerance) kept[pointOf[middle]] = 1;
   }
   for (let isGrowing = true; isGrowing;) {
     isGrowing = false;

@@ -41,6 +41,8 @@ export class Surface {
   /** 1 or -1: what makes a triangle's cross product point outward. */
   readonly #winding: number;
   readonly #grid: PointGrid;
+  /** All 0 between moves. */
+  readonly #isTouched: Uint8Array;
   /** No point has been further from its origin along any axis. */
   readonly #drift = { x: 0, y: 0, z: 0 };
 
@@ -60,6 +62,7 @@ export class Surface {
     for (let point = 0; point < firsts.length; point++) this.#measureSides(point);
     this.#firstFacing = this.#facing.slice();
     this.#winding = this.#findWinding();
+    this.#isTouched = new Uint8Array(firsts.length);
     this.#grid = new PointGrid(this.origins);
   }
 
@@ -112,25 +115,34 @@ export class Surface {
   /** Puts points at their offsets from their origins. Returns every vertex whose place or normal may have changed. */
   move(points: Iterable<number>, offsetOf: (point: number) => Vec3): Uint32Array {
     const drift = this.#drift;
-    const touched = new Set<number>();
-    const touch = (point: number): unknown => touched.add(point);
+    const { starts, items } = this.#vertices;
+    const touched: number[] = [];
+    const touch = (point: number): void => {
+      if (this.#isTouched[point] === 0) touched.push(point);
+      this.#isTouched[point] = 1;
+    };
     for (const point of points) {
       const offset = offsetOf(point);
       drift.x = Math.max(drift.x, Math.abs(offset.x));
       drift.y = Math.max(drift.y, Math.abs(offset.y));
       drift.z = Math.max(drift.z, Math.abs(offset.z));
-      for (const vertex of this.#verticesOf(point)) {
-        setVector(this.mesh.positions, vertex, along(vectorAt(this.#first.positions, vertex), offset, 1));
+      for (let at = starts[point]; at < starts[point + 1]; at++) {
+        setVector(
+          this.mesh.positions,
+          items[at],
+          along(vectorAt(this.#first.positions, items[at]), offset, 1),
+        );
       }
       touch(point);
       this.visitNeighbours(point, touch);
     }
     const vertices: number[] = [];
     for (const point of touched) {
+      this.#isTouched[point] = 0;
       this.#measureSides(point);
-      for (const vertex of this.#verticesOf(point)) {
-        this.#shade(vertex);
-        vertices.push(vertex);
+      for (let at = starts[point]; at < starts[point + 1]; at++) {
+        this.#shade(items[at]);
+        vertices.push(items[at]);
       }
     }
     return Uint32Array.from(vertices).sort();
@@ -167,13 +179,15 @@ export class Surface {
   #measureSides(point: number): void {
     const facing = this.#facing;
     const { starts, items } = this.#corners;
-    const vertices = this.#verticesOf(point);
-    for (const vertex of vertices) setVector(facing, vertex, ZERO);
+    const { starts: firsts, items: vertices } = this.#vertices;
+    for (let at = firsts[point]; at < firsts[point + 1]; at++) setVector(facing, vertices[at], ZERO);
     for (let at = starts[point]; at < starts[point + 1]; at++) {
       const side = this.#sideOf[this.mesh.indices[items[at]]];
       setVector(facing, side, along(vectorAt(facing, side), this.#crossAt(Math.floor(items[at] / 3)), 1));
     }
-    for (const vertex of vertices) setVector(facing, vertex, unitOrZero(vectorAt(facing, vertex)));
+    for (let at = firsts[point]; at < firsts[point + 1]; at++) {
+      setVector(facing, vertices[at], unitOrZero(vectorAt(facing, vertices[at])));
+    }
   }
 
   /** The artist's normal is turned as far as the triangles have turned, and so comes back exactly when they do. */

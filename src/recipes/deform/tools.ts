@@ -1,6 +1,6 @@
 /** What a blow and each brush do to the points near them. All of it is in the world's space. */
 import * as v from "valibot";
-import { along, between, clamp, dot, toUnit, type Vec3 } from "../../math/geometry.js";
+import { along, between, clamp, dot, lengthOf, toUnit, type Vec3 } from "../../math/geometry.js";
 import { coordinate, fields, finiteNumber, kinds, numberIn, vector } from "../../math/schema.js";
 import { scaled, unitOrZero, vectorAt, ZERO, type Placement } from "./placement.js";
 import type { NearPoint, Surface } from "./surface.js";
@@ -99,13 +99,15 @@ function underPunch(
   const start = dot(struck.way, axis);
   const fade = Math.max(radius / 2, 2 * depth);
   const ahead = Math.max(thickness, radius);
-  const reach = Math.hypot(radius, Math.abs(start) + ahead + fade);
-  return surface.near(center, reach, placement).flatMap(({ point, way }) => {
+  const reach = lengthOf(radius, Math.abs(start) + ahead + fade, 0);
+  const weighed = [];
+  for (const { point, way } of surface.near(center, reach, placement)) {
     const behind = dot(way, axis) - start;
     const share = clamp(1 - Math.max(behind - thickness, -behind - ahead) / fade, 0, 1);
     const weight = bowl(offAxis(way), radius) * share * share * (3 - 2 * share);
-    return weight > 0 ? { point, way, weight } : [];
-  });
+    if (weight > 0) weighed.push({ point, way, weight });
+  }
+  return weighed;
 }
 
 function least<Item>(items: readonly Item[], score: (item: Item) => number): Item | undefined {
