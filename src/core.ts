@@ -54,6 +54,7 @@ export type { ExportOptions, GridOptions } from "./world/exports/job.js";
 export { exportMesh, type MeshExport, type MeshExportOptions } from "./world/exports/mesh.js";
 export { previewMap, type Preview, type PreviewOptions } from "./world/exports/preview.js";
 export { exportSplatMaps, type SplatExport, type SplatSidecar } from "./world/exports/splat.js";
+export { findRoute, type RouteOptions } from "./world/find-route.js";
 export { parseDefinition } from "./world/parse-definition.js";
 export {
   applyEffects,

@@ -3,6 +3,7 @@
  * O'Callaghan and Mark, "The Extraction of Drainage Networks from Digital Elevation Data" (1984).
  */
 import { hashToUnit, mixHash } from "../math/hash.js";
+import { Heap } from "../math/heap.js";
 import type { Progress } from "../math/steps.js";
 import { neighboursOf, SAMPLES_PER_STEP, type Raster } from "./raster.js";
 
@@ -13,52 +14,6 @@ const UNREACHED = 9;
 const GATHERED = 255;
 /** Metres of chance in the order in which a depression floods. Without it, streams on level ground run side by side and never meet. */
 const TIE_BREAK = 0.01;
-
-/** The samples at the flood's edge, lowest first. */
-class Shore {
-  size = 0;
-  #levels = new Float32Array(1024);
-  #samples = new Int32Array(1024);
-
-  push(sample: number, level: number): void {
-    if (this.size === this.#levels.length) this.#enlarge();
-    const levels = this.#levels;
-    const samples = this.#samples;
-    let at = this.size++;
-    for (let parent = (at - 1) >> 1; at > 0 && levels[parent] > level; at = parent, parent = (at - 1) >> 1) {
-      levels[at] = levels[parent];
-      samples[at] = samples[parent];
-    }
-    levels[at] = level;
-    samples[at] = sample;
-  }
-
-  pop(): number {
-    const levels = this.#levels;
-    const samples = this.#samples;
-    const lowest = samples[0];
-    const size = --this.size;
-    const level = levels[size];
-    let at = 0;
-    for (let child = 1; child < size; at = child, child = 2 * at + 1) {
-      child += Number(levels[child + 1] < levels[child]);
-      if (levels[child] >= level) break;
-      levels[at] = levels[child];
-      samples[at] = samples[child];
-    }
-    levels[at] = level;
-    samples[at] = samples[size];
-    return lowest;
-  }
-
-  #enlarge(): void {
-    const [levels, samples] = [new Float32Array(2 * this.size), new Int32Array(2 * this.size)];
-    levels.set(this.#levels);
-    samples.set(this.#samples);
-    this.#levels = levels;
-    this.#samples = samples;
-  }
-}
 
 /** It can be run again after the raster's heights have changed. */
 export class Flood {
@@ -73,9 +28,10 @@ export class Flood {
   readonly neighbours;
   readonly #raster: Raster;
   readonly #seaLevel: number;
-  readonly #shore = new Shore();
+  /** The samples at the flood's edge. */
+  readonly #shore = new Heap();
   /** Those that lie no higher than the flood. They go first, and there are few at a time. */
-  readonly #floor = new Shore();
+  readonly #floor = new Heap();
   /** `order` is known up to here. Its samples from `#spread` on have not passed the flood on yet. */
   #ordered = 0;
   #spread = 0;

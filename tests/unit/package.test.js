@@ -56,6 +56,7 @@ describe("the built package", () => {
         "exportSplatMaps",
         "fileStore",
         "findDrainage",
+        "findRoute",
         "loadArchive",
         "loadHeightmap",
         "measureTerrain",
