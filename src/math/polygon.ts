@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Area } from "./geometry.js";
+import { touches, type Area } from "./geometry.js";
 import { coordinate, fieldsOfPoint, listOf } from "./schema.js";
 
 /** A place on the map. */
@@ -52,26 +52,57 @@ function distinctCorners(corners: readonly Vec2[]): number[] {
   });
 }
 
+interface Edge {
+  /** The index of `from`. */
+  readonly corner: number;
+  readonly before: Vec2;
+  readonly from: Vec2;
+  readonly to: Vec2;
+  readonly area: Area;
+}
+
+/** `sideOf` the outline, where it turns onto an edge. */
+function sideOfCorner({ before, from, to }: Edge, point: Vec2): number {
+  const sides = [sideOf(before, from, point), sideOf(from, to, point)];
+  return sideOf(before, from, to) > 0 ? Math.min(...sides) : Math.max(...sides);
+}
+
+/** Whether the outline passes to the other side of `edge`, along `other` or at the corner where that starts. */
+function passesThrough(other: Edge, edge: Edge): boolean {
+  const [{ from: a, to: b }, { before, from: c, to: d }] = [edge, other];
+  if (a.x === c.x && a.z === c.z) return sideOfCorner(edge, before) * sideOfCorner(edge, d) < 0;
+  const side = sideOf(a, b, c);
+  const isOnEdge = side === 0 && (c.x - a.x) * (c.x - b.x) + (c.z - a.z) * (c.z - b.z) < 0;
+  return isOnEdge
+    ? sideOf(a, b, before) * sideOf(a, b, d) < 0
+    : side * sideOf(a, b, d) < 0 && sideOf(c, d, a) * sideOf(c, d, b) < 0;
+}
+
 /** Finishes the sentence "<path> …". Edges may touch, as they do where a slit leads to a hole. */
 function faultOf(corners: readonly Vec2[]): string | undefined {
   const kept = distinctCorners(corners);
   if (kept.length < 3) return `must have 3 or more different corners, got ${Math.max(kept.length, 1)}.`;
   const points = kept.map((index) => corners[index]);
-  const cornerAt = (at: number): Vec2 => points[(at + points.length) % points.length];
   if (points.every((point) => sideOf(points[0], points[1], point) === 0))
     return "must enclose some ground, but all of its corners lie on one line.";
-  for (let first = 0; first < points.length; first++) {
-    const [a, b] = [points[first], cornerAt(first + 1)];
-    for (let second = 0; second < points.length; second++) {
-      const [before, c, d] = [cornerAt(second - 1), points[second], cornerAt(second + 1)];
-      const side = sideOf(a, b, c);
-      // An outline may also pass through an edge at one of its own corners.
-      const isOnEdge = side === 0 && (c.x - a.x) * (c.x - b.x) + (c.z - a.z) * (c.z - b.z) < 0;
-      const crosses = isOnEdge
-        ? sideOf(a, b, before) * sideOf(a, b, d) < 0
-        : side * sideOf(a, b, d) < 0 && sideOf(c, d, a) * sideOf(c, d, b) < 0;
-      if (crosses)
-        return `must not cross itself, but the edge from corner ${kept[first]} crosses the one from corner ${kept[second]}. List the corners in their order around it.`;
+  const edges = points.map((from, index): Edge => {
+    const to = points[(index + 1) % points.length];
+    return {
+      corner: kept[index],
+      before: points.at(index - 1) as Vec2,
+      from,
+      to,
+      area: boundsOf([from, to]),
+    };
+  });
+  edges.sort((a, b) => a.area.minX - b.area.minX);
+  for (const [index, edge] of edges.entries()) {
+    for (let later = index + 1; later < edges.length && edges[later].area.minX <= edge.area.maxX; later++) {
+      const other = edges[later];
+      if (!touches(edge.area, other.area) || !(passesThrough(edge, other) || passesThrough(other, edge)))
+        continue;
+      const [first, second] = [edge.corner, other.corner].sort((a, b) => a - b);
+      return `must not cross itself, but the edge from corner ${first} crosses the one from corner ${second}. List the corners in their order around it.`;
     }
   }
   return undefined;

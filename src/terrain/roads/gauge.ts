@@ -35,7 +35,7 @@ export class Gauge {
   }
 
   /** A value that each station has. */
-  between(values: Float64Array | Float32Array): number {
+  between(values: Float64Array): number {
     const first = values[this.#segment];
     return first + this.share * (values[this.#segment + 1] - first);
   }

@@ -69,6 +69,7 @@ export class Grader {
   /** How many segments it has looked at. */
   work = 0;
   readonly #gauge = new Gauge();
+  #gaps = new Float64Array(0);
   #ceiling = 0;
   #floor = 0;
   /** Of the nearest segment that lies on the ground: its distance, and the heights that walls would allow. */
@@ -81,8 +82,11 @@ export class Grader {
     let isMoved = false;
     let closest = stretches[0];
     let least = Infinity;
-    for (const stretch of stretches) {
-      const gap = distanceToArea(x, z, stretch.area);
+    if (this.#gaps.length < stretches.length) this.#gaps = new Float64Array(2 * stretches.length);
+    const gaps = this.#gaps;
+    for (let index = 0; index < stretches.length; index++) {
+      const stretch = stretches[index];
+      const gap = (gaps[index] = distanceToArea(x, z, stretch.area));
       if (gap >= stretch.reach) continue;
       const room = stretch.gentlest * (gap - ROUNDING) - EASING;
       isMoved ||= ground > stretch.lowest + room || ground < stretch.highest - room;
@@ -96,9 +100,10 @@ export class Grader {
 
     // The closest rules most others out. Where two are as close, it is the earlier road, whose surface comes first.
     this.#narrowTo(closest, x, z);
-    for (const stretch of stretches) {
+    for (let index = 0; index < stretches.length; index++) {
       if (this.#nearest === 0) return this.#wallTop;
-      const gap = distanceToArea(x, z, stretch.area);
+      const stretch = stretches[index];
+      const gap = gaps[index];
       if (stretch === closest || gap >= stretch.reach) continue;
       const rise = stretch.gentlest * (gap - ROUNDING);
       const narrows = stretch.lowest + rise < this.#ceiling || stretch.highest - rise > this.#floor;

@@ -48,16 +48,16 @@ export interface Surface extends Line {
 
 /** How the ground meets each station. */
 export interface Sides {
-  readonly cutSlope: Float32Array;
-  readonly fillSlope: Float32Array;
+  readonly cutSlope: Float64Array;
+  readonly fillSlope: Float64Array;
   /** No ground further from the shoulder is moved. */
-  readonly reach: Float32Array;
+  readonly reach: Float64Array;
   /** About the most that the ground is moved. */
-  readonly depth: Float32Array;
+  readonly depth: Float64Array;
   /** For a segment: what is done to the ground, and the metres of road before and after it over which that stays so. */
   readonly works: Uint8Array;
-  readonly roomBehind: Float32Array;
-  readonly roomAhead: Float32Array;
+  readonly roomBehind: Float64Array;
+  readonly roomAhead: Float64Array;
 }
 
 export interface LaidRoad extends Surface, Sides, Dressing {

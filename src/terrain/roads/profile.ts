@@ -8,8 +8,11 @@ import type { ResolvedRoad } from "./schema.js";
 
 /** Beside a metre of road that is a metre off the ground. Each gives way to those before it. */
 const WEIGHTS = { pin: 1e10, grade: 1e10, water: 1e5, curve: 1e9, spanned: 1e-4 };
-/** Heights are rounded, and triangles cut corners, so the profile keeps a little under the limit. */
+/** Heights are rounded, and triangles cut corners, so the profile keeps under the limit by this share and this grade. */
 const GRADE_SHARE = 0.985;
+const GRADE_MARGIN = 0.002;
+/** How many times harder a bridge or a tunnel is to bend than the road. Without it, a deck sags to carry on the slopes at its ends. */
+const SPAN_STIFFNESS = 1000;
 /** On another road or a site it takes the slope that is there, up to this. */
 const STEEPEST_JOIN = 0.6;
 const SLACK = 1e-6;
@@ -84,6 +87,7 @@ function* fit(
   const unknowns = closed ? segments : segments + 1;
   // Bumps much shorter than the root of the radius are ironed out.
   const stiffness = (road.verticalRadius * road.verticalRadius) / 8;
+  const grade = Math.max(GRADE_SHARE * road.maxGrade - GRADE_MARGIN, road.maxGrade / 2);
   const datum = ground[0];
   const [targets, bounds]: Term[][] = [[], []];
   const limit = (first: number, factors: number[], value: number, weight: number): void => {
@@ -109,8 +113,7 @@ function* fit(
     if (!pin && floor[first] > -Infinity)
       bounds.push({ first, factors: [-1], value: datum - floor[first], weight: WEIGHTS.water });
     if (first === segments) continue;
-    if (!pin || !pins[first + 1])
-      limit(first, [-1 / length, 1 / length], GRADE_SHARE * road.maxGrade, WEIGHTS.grade);
+    if (!pin || !pins[first + 1]) limit(first, [-1 / length, 1 / length], grade, WEIGHTS.grade);
     if (!closed && first + 1 === segments) continue;
     const next = lengthOf(first + 1);
     const mean = (length + next) / 2;
@@ -119,7 +122,8 @@ function* fit(
       (factor) => (factor * road.verticalRadius) / mean,
     );
     const perSquare = mean / (road.verticalRadius * road.verticalRadius);
-    targets.push({ first, factors, value: 0, weight: stiffness * perSquare });
+    const isSpan = kinds[first] !== OPEN && kinds[(first + 1) % segments] !== OPEN;
+    targets.push({ first, factors, value: 0, weight: stiffness * perSquare * (isSpan ? SPAN_STIFFNESS : 1) });
     limit(first, factors, 1, WEIGHTS.curve * perSquare);
   }
   const solved = yield* solveProgram({ unknowns, targets, bounds });

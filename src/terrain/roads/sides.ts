@@ -53,7 +53,7 @@ function worksOf({ distance, shoulder }: Plan, kinds: Uint8Array): Uint8Array {
 }
 
 function roomsOf({ distance }: Plan, works: Uint8Array): Pick<Sides, "roomBehind" | "roomAhead"> {
-  const [roomBehind, roomAhead] = [0, 1].map(() => new Float32Array(works.length).fill(ENDLESS));
+  const [roomBehind, roomAhead] = [0, 1].map(() => new Float64Array(works.length).fill(ENDLESS));
   for (const [first, last] of runsOf(works, OPEN)) {
     for (let at = first; at < last; at++) {
       if (first > 0) roomBehind[at] = distance[at] - distance[first];
@@ -78,12 +78,12 @@ export function sidesOf(
   });
   smoothAlong(plan, hillside, 12);
   // Along its centre line a cone must rise faster than the road does.
-  const slopesOf = (asked: number): Float32Array =>
-    Float32Array.from(hillside, (slope) => Math.max(asked, slope + STEEPER, 1.25 * road.maxGrade));
+  const slopesOf = (asked: number): Float64Array =>
+    Float64Array.from(hillside, (slope) => Math.max(asked, slope + STEEPER, 1.25 * road.maxGrade));
   const [cutSlope, fillSlope] = [slopesOf(road.cutSlope), slopesOf(road.fillSlope)];
 
-  const depth = new Float32Array(y.length);
-  const reach = Float32Array.from(y, (centre, at) => {
+  const depth = new Float64Array(y.length);
+  const reach = Float64Array.from(y, (centre, at) => {
     const work = works[Math.min(at, works.length - 1)];
     const lean = crossfall[at] * (halfWidth[at] + shoulder);
     const lifts = [centre - sections[0].heights[at], centre - lean - left[at], centre + lean - right[at]];
