@@ -10,8 +10,13 @@ const PATIENCE_MS = 30_000;
 export class ShaderGate {
   /** Whether any mesh has been drawable yet. */
   hasOpened = false;
+  readonly #subject: string;
   #closedSince: number | undefined;
   #hasWarned = false;
+
+  constructor(subject = "terrain") {
+    this.#subject = subject;
+  }
 
   /** Starts compiling if need be. */
   isOpenFor(mesh: Mesh & Partial<Pick<ChunkMesh, "textures">>, water: Mesh | undefined): boolean {
@@ -25,7 +30,7 @@ export class ShaderGate {
     if (performance.now() - (this.#closedSince ??= performance.now()) < PATIENCE_MS) return false;
     if (!this.#hasWarned) {
       Logger.Warn(
-        "worldstream: the terrain's shader is not ready after 30 s. Is a texture of the scene still loading?",
+        `worldstream: the ${this.#subject}'s shader is not ready after 30 s. Is a texture of the scene still loading?`,
       );
     }
     return (this.#hasWarned = true);

@@ -85,6 +85,15 @@ export type { Piece, SceneSink, SinkTransaction } from "./streaming/scene-sink.j
 export type { SourceOptions, SourceReading, WorldSource } from "./streaming/source.js";
 export type { StreamSettings, StreamStats } from "./streaming/settings.js";
 export { Streamer, type StreamerOptions } from "./streaming/streamer.js";
+export {
+  extrudeProfile,
+  extrudeRibbon,
+  extrudeTube,
+  type ExtrudeOptions,
+  type ProfileOptions,
+  type TubeOptions,
+} from "./recipes/extrusions/extrude.js";
+export type { ProfilePoint } from "./recipes/extrusions/profile.js";
 export type { GroundTexture } from "./recipes/textures/names.js";
 export { Deformer, type Deformation, type DeformerOptions } from "./recipes/deform/deformer.js";
 export type { Dents } from "./recipes/deform/dents.js";

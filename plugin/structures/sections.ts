@@ -11,6 +11,7 @@ import type { Section } from "../../src/streaming/sections/builds.js";
 import { NEAR_LEVEL, type ShownSection } from "../../src/streaming/sections/shown-sections.js";
 import { createHullShape, createMeshShape } from "../physics/havok-internals.js";
 import { registerBabylonParts } from "../register.js";
+import type { ShaderGate } from "../shader-gate.js";
 import { fillMesh } from "../to-mesh.js";
 import type { Yard } from "./yard.js";
 
@@ -18,6 +19,7 @@ import type { Yard } from "./yard.js";
 export interface SectionOwner {
   readonly name: string;
   readonly yard: Yard;
+  readonly gate: ShaderGate;
   readonly layout: Layout;
   readonly material: Material | undefined;
   readonly isSolid: boolean;
@@ -46,7 +48,7 @@ export class MeshSection extends PlannedSection implements ShownSection {
   }
 
   isDrawable(): boolean {
-    return !this.mesh || this.owner.yard.gate.isOpenFor(this.mesh, undefined);
+    return !this.mesh || this.owner.gate.isOpenFor(this.mesh, undefined);
   }
 
   *build(floorAt: FloorAt, level: number): Generator<void> {
@@ -72,7 +74,6 @@ export class MeshSection extends PlannedSection implements ShownSection {
     mesh.useVertexColors = !owner.material;
     mesh.receiveShadows = mesh.doNotSerialize = mesh.isPickable = true;
     mesh.checkCollisions = owner.isSolid;
-    mesh.alwaysSelectAsActiveMesh = false;
     mesh.freezeWorldMatrix();
     mesh.setEnabled(true);
     owner.claim(mesh);
@@ -80,7 +81,7 @@ export class MeshSection extends PlannedSection implements ShownSection {
   }
 
   remove(): void {
-    this.#show(undefined);
+    if (this.mesh) this.#show(undefined);
   }
 
   #show(mesh: Mesh | undefined): void {

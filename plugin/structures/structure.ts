@@ -10,6 +10,7 @@ import {
   type StructureType,
 } from "../../src/recipes/structures/structure.js";
 import { MAX_VIEW_DISTANCE } from "../../src/streaming/source.js";
+import { ShaderGate } from "../shader-gate.js";
 import { checkStream, type WorldStream } from "../world-stream.js";
 import { BodySection, MeshSection, type SectionOwner } from "./sections.js";
 import { Yard } from "./yard.js";
@@ -47,6 +48,7 @@ export class Structure {
     const owner: SectionOwner = {
       name: `${type} ${++made}`,
       yard,
+      gate: new ShaderGate(type),
       layout,
       material,
       isSolid: solid,

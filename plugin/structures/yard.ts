@@ -2,7 +2,6 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { ShownSections } from "../../src/streaming/sections/shown-sections.js";
 import { SolidSections } from "../../src/streaming/sections/solid-sections.js";
 import { groundOf } from "../../src/world/world.js";
-import { ShaderGate } from "../shader-gate.js";
 import { partsOfStream, type StreamParts, type WorldStream } from "../world-stream.js";
 import { StructureMaterials } from "./materials.js";
 
@@ -15,7 +14,6 @@ export class Yard {
   readonly shown: ShownSections;
   readonly solid: SolidSections;
   readonly materials: StructureMaterials;
-  readonly gate = new ShaderGate();
   readonly #structures = new Set<{ dispose(): void }>();
 
   private constructor(stream: WorldStream) {

@@ -25,4 +25,7 @@ export interface ShownFixtures extends Fixtures {
   /** The sources have moved. */
   invalidate(): void;
   readinessOf(anchor: Anchor): { done: number; missing: number };
+  /** Whether all that is in the scene can be drawn. */
+  isReady(): boolean;
+  dispose(): void;
 }

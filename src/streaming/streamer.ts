@@ -298,7 +298,10 @@ export class Streamer {
   /** No work is left. Settles as `whenReady` does. */
   async whenIdle(): Promise<void> {
     this.#beginWait();
-    return this.#waits.add({ isMet: () => this.#pendingJobs === 0 && this.#sink.isReady() });
+    return this.#waits.add({
+      isMet: () =>
+        this.#pendingJobs === 0 && this.#sink.isReady() && this.#sources.fixtures?.isReady() !== false,
+    });
   }
 
   dispose(): void {
@@ -312,6 +315,7 @@ export class Streamer {
     this.#errands.dispose();
     this.#foliage?.dispose();
     try {
+      this.#sources.fixtures?.dispose();
       this.#sink.dispose();
     } finally {
       this.#watch.dispose();

@@ -2,7 +2,7 @@
 import { distanceBetween, growArea, type Area } from "../../math/geometry.js";
 import type { Spline } from "../../math/splines/spline.js";
 import { cornerAt, MITRE_LIMIT, mitred } from "../mitre.js";
-import { between, createRandom, lerp, sideOf, toward, UP, type Vector } from "../plants/vector.js";
+import { add, between, createRandom, lerp, sideOf, toward, UP, type Vector } from "../plants/vector.js";
 import {
   atHeight,
   type Bay,
@@ -15,6 +15,8 @@ import {
 const SECTION_LENGTH = 40;
 /** A path that lies this little under a floor still stands on that one, and not on a cave's beneath. */
 const HEADROOM = 0.5;
+/** Keeps the ground between two stations from showing through a deck that lies on it. */
+const CLEARANCE = 0.06;
 
 export interface SectionPlan {
   readonly firstBay: number;
@@ -142,13 +144,19 @@ export class Layout {
     };
     const corner = this.#corners.has(distance) ? cornerAt(this.#path, distance)?.map(stand) : undefined;
     const { position, tangent, right, up } = stand(frame);
+    const { onGround, clearsGround, width = frame.width } = this.style;
+    let y = onGround ? floorAt(position.x, position.z) : position.y;
+    for (const side of clearsGround ? [-0.5, 0, 0.5] : []) {
+      const edge = add(atHeight(position, y), right, side * width);
+      y += Math.max(floorAt(edge.x, edge.z, edge.y + HEADROOM) + CLEARANCE - edge.y, 0);
+    }
     return {
       distance,
-      position: this.style.onGround ? atHeight(position, floorAt(position.x, position.z)) : position,
+      position: atHeight(position, y),
       tangent,
       right: corner ? mitred(corner, "right") : right,
       up: corner ? mitred(corner, "up") : up,
-      width: this.style.width ?? frame.width,
+      width,
     };
   }
 }

@@ -12,6 +12,8 @@ export interface Style {
   /** Linear red, green and blue as x, y and z. */
   readonly color: Vector;
   readonly onGround: boolean;
+  /** Whether it keeps above the ground, where its path does not. */
+  readonly clearsGround: boolean;
   readonly sag: number;
   /** For each point of a hanging path, whether it stands on the ground. */
   readonly posts: readonly boolean[];

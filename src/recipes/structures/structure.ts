@@ -89,8 +89,9 @@ export function resolveStructure(definition: StructureDefinition, floorAt: Floor
   const { course, posts } = recipe.hangs
     ? hangingCourse(path, floorAt, onGround)
     : { course: onGround ? levelCourse(path) : spanningCourse(path, floorAt), posts: [] };
+  const clearsGround = type === "bridge" && (onGround || course !== path);
   const color = linearColor(options.color ?? defaults.color);
-  const layout = new Layout(recipe, course, { height, width, onGround, sag, posts, color });
+  const layout = new Layout(recipe, course, { height, width, onGround, clearsGround, sag, posts, color });
   return { type, path, layout, solid, viewDistance: options.viewDistance ?? defaults.viewDistance };
 }
 

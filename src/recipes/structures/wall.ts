@@ -37,6 +37,8 @@ interface Face {
   readonly start: number;
   readonly end: number;
   readonly key: number;
+  /** Whether the wall turns a corner at `start`, and at `end`. Elsewhere stones go on. */
+  readonly stops: readonly boolean[];
 }
 
 /** In a face: along the bond, and down from the top edge. */
@@ -116,11 +118,16 @@ function* drawFace(bay: Bay, mesh: GeometryBuilder, face: Face, isNear: boolean)
   const { style } = bay;
   const course = courseOf(style);
   const length = STONE_LENGTH * course;
+  const shortest = 0.35 * Math.min(length, face.end - face.start);
   const depth = Math.max(face.corners[0].y, face.corners[1].y) - footOf(bay, isNear);
   for (let row = 0, top = 0; top < depth; row++) {
     const bottom = row === MOST_COURSES ? depth : course * jointAt(0, row + 1, 0.45);
     const key = mixHash(face.key, row);
-    const joint = (index: number): number => length * (jointAt(key, index, 0.6) + (row % 2) / 2);
+    const joint = (index: number): number => {
+      const at = length * (jointAt(key, index, 0.6) + (row % 2) / 2);
+      if (face.stops[0] && at < face.start + shortest) return face.start;
+      return face.stops[1] && at > face.end - shortest ? face.end : at;
+    };
     for (let index = Math.floor(face.start / length) - 1; joint(index) < face.end; index++) {
       if (joint(index + 1) <= face.start) continue;
       const random = createRandom(mixHash(key, index), "");
@@ -148,13 +155,14 @@ function facesOf({ from, to, isFirst, isLast, style }: Bay): Face[] {
     start: from.distance,
     end: to.distance,
     key: side,
+    stops: [isFirst, isLast],
   }));
   const endAt = (at: Station, side: number): Face => {
     // Its joints lie level with the ends of the sides' stones, so that no crack opens at the corners.
     const relief = RELIEF * courseOf(style);
     const corners = [-1, 1].map((across) => add(edge(at, across), at.tangent, side * relief));
     const outward = [-1, 1].map((across) => add(shade(at.tangent, side), at.right, across));
-    return { corners, outward, start: 0, end: at.width, key: 2 * side };
+    return { corners, outward, start: 0, end: at.width, key: 2 * side, stops: [true, true] };
   };
   return [...sides, ...(isFirst ? [endAt(from, -1)] : []), ...(isLast ? [endAt(to, 1)] : [])];
 }

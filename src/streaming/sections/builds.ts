@@ -11,6 +11,7 @@ export interface Section {
   readonly area: Area;
   /** Its last step puts it into the scene, in place of what was there. It may be given up at any pause. */
   build(floorAt: FloorAt, level: number): Generator<void>;
+  /** Does nothing if it is not in the scene. */
   remove(): void;
 }
 
@@ -74,7 +75,8 @@ export class Builds<Kind extends Section> implements Task {
     this.#stop(section);
     this.#wishes.delete(section);
     this.#open.delete(section);
-    if (this.#built.delete(section)) section.remove();
+    this.#built.delete(section);
+    section.remove();
   }
 
   dropAll(): void {

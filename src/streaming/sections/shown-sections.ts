@@ -80,6 +80,14 @@ export class ShownSections implements ShownFixtures {
     return count;
   }
 
+  isReady(): boolean {
+    return this.builds.wished.every((section) => section.isDrawable());
+  }
+
+  dispose(): void {
+    this.builds.dropAll();
+  }
+
   #around({ x, z, viewRadius }: Anchor): ShownSection[] {
     return this.#index.over(growArea({ minX: x, minZ: z, maxX: x, maxZ: z }, keepRadius(viewRadius)));
   }
