@@ -43,6 +43,10 @@ export {
 } from "./world/archives/archive.js";
 export { loadArchive } from "./world/archives/load-archive.js";
 export { writeArchive, type WriteArchiveOptions } from "./world/archives/write-archive.js";
+export type { DrapePath } from "./world/draping/course.js";
+export { extendToGround, type ExtendToGroundOptions } from "./world/draping/footing.js";
+export { drapeLine, type DrapeOptions } from "./world/draping/line.js";
+export { drapeRibbon, type DrapeRibbonOptions } from "./world/draping/ribbon.js";
 export type { ResolvedDefinition, WorldDefinition } from "./world/definition.js";
 export {
   exportHeights,

@@ -12,6 +12,8 @@ export type Facet = readonly [Vec3, Vec3, Vec3];
 export interface Column {
   readonly floors: readonly Facet[];
   readonly ceilings: readonly Facet[];
+  /** How many of the floors, from the first, are the height grid's own. */
+  readonly onGrid: number;
 }
 
 /** A convex part of a floor. */
@@ -34,7 +36,8 @@ export function columnAt(ground: Ground, cellX: number, cellZ: number): Column {
     });
     floors.push([a, b, c], [d, e, f]);
   }
-  if (!site) return { floors, ceilings };
+  const onGrid = floors.length;
+  if (!site) return { floors, ceilings, onGrid };
 
   const { positions, indices, columnStarts } = site;
   const cornerAt = (at: number): Vec3 => ({
@@ -46,7 +49,7 @@ export function columnAt(ground: Ground, cellX: number, cellZ: number): Column {
     const facet: Facet = [cornerAt(at), cornerAt(at + 1), cornerAt(at + 2)];
     if (hasArea(facet)) (turnOf(...facet) > 0 ? floors : ceilings).push(facet);
   }
-  return { floors, ceilings };
+  return { floors, ceilings, onGrid };
 }
 
 /** The height of a facet's plane, also beyond its edges. */
@@ -64,7 +67,7 @@ export function heightOn(facet: Facet, place: Vec2): number {
  * `heightAt` finds the floor that no ceiling parts from `belowY`. These are the places, each the common part of some sides,
  * where a ceiling does.
  */
-export function coversOf({ ceilings }: Column, floor: Facet, belowY: number): Side[][] {
+function coversOf({ ceilings }: Column, floor: Facet, belowY: number): Side[][] {
   return ceilings.flatMap((ceiling) => {
     const sides = sidesOf(ceiling);
     const overFloor: Side = (place) => planeHeight(ceiling, place) - planeHeight(floor, place);

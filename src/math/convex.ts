@@ -5,7 +5,7 @@ import type { Vec2 } from "./polygon.js";
 export type Side = (place: Vec2) => number;
 
 /** Less than this is rounding, in square metres. */
-export const LEAST_AREA = 1e-13;
+const LEAST_AREA = 1e-13;
 
 /** Twice the area of a triangle: above 0 where it is wound as ground that faces up. */
 export function turnOf(a: Vec2, b: Vec2, c: Vec2): number {

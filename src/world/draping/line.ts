@@ -1,0 +1,40 @@
+import { profileOf } from "../../ground/profile.js";
+import { checkCoordinate, checkObject } from "../../math/arguments.js";
+import { distanceBetween, type Vec3 } from "../../math/geometry.js";
+import { groundOf, type World } from "../world.js";
+import { checkBelowY, checkEffort, courseOf, type DrapePath } from "./course.js";
+
+export interface DrapeOptions {
+  /** Straight up from the ground. Default 0. */
+  lift?: number;
+  /** Picks a floor as in `heightAt`. Default: the topmost ground. */
+  belowY?: number;
+  /** Joins the path's end to its start. A closed spline needs no telling. */
+  closed?: boolean;
+}
+
+/** Where two stretches meet, their ends are one point unless they are further apart than this. */
+const SAME_POINT = 1e-4;
+
+/** A path laid on the ground, with a point wherever it passes from one triangle to another. */
+export function drapeLine(world: World, path: DrapePath, options: DrapeOptions = {}): Vec3[] {
+  const ground = groundOf(world);
+  const { lift = 0, belowY, closed } = checkObject("options", options);
+  checkCoordinate("options.lift", lift);
+  const y = checkBelowY(belowY);
+  const course = courseOf("path", path, closed);
+  checkEffort("path", course, 0, ground.cellSize);
+
+  const points: Vec3[] = [];
+  course.stations.slice(1).forEach((to, index) => {
+    const from = course.stations[index];
+    profileOf(ground, { ...from, y }, { ...to, y }).forEach(({ share, height }, at) => {
+      const { x, z } =
+        share === 1 ? to : { x: from.x + share * (to.x - from.x), z: from.z + share * (to.z - from.z) };
+      const point = { x, y: height + lift, z };
+      if (index === 0 || at > 0 || distanceBetween(point, points[points.length - 1]) > SAME_POINT)
+        points.push(point);
+    });
+  });
+  return points;
+}
