@@ -19,11 +19,11 @@ export type NodeListener = (node: PlannedNode, points: Points) => void;
 export function dearestStep(nodes: readonly PlannedNode[], steps: readonly Step[], area: Area, maxRank = 1) {
   let dearest = { points: 0, path: "" };
   for (const { node, margin, allRanks } of steps) {
-    const { operator, density, path, inputs } = nodes[node];
+    const { operator, density, total, path, inputs } = nodes[node];
     const wide = growArea(area, margin + (operator.op === "blueNoise" ? FIRST_MARGIN * operator.spacing : 0));
     const cells = inputs.length > 0 ? 0 : operator.op === "grid" ? density : 1 / CELL_AREA;
-    const points =
-      Math.max(density * (allRanks ? 1 : maxRank), cells) * (wide.maxX - wide.minX) * (wide.maxZ - wide.minZ);
+    const size = (wide.maxX - wide.minX) * (wide.maxZ - wide.minZ);
+    const points = Math.min(Math.max(density * (allRanks ? 1 : maxRank), cells) * size, total);
     if (points > dearest.points) dearest = { points, path };
   }
   return dearest;

@@ -11,6 +11,8 @@ export interface PlannedNode {
   readonly inputs: readonly number[];
   /** At most about this many points per square metre pass through it. */
   readonly density: number;
+  /** And this many in the whole world. Infinity, unless they all come from splines. */
+  readonly total: number;
 }
 
 /** A sampler, or a cluster around the points of another origin. */

@@ -15,6 +15,7 @@ import { SCALE_LIMITS, weightsOf } from "./nodes/dressing.js";
 import { BUILT_IN_ATTRIBUTES } from "./nodes/filters.js";
 import type { Operator } from "./nodes/index.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
+import { measureSplineNode } from "./nodes/spline.js";
 import {
   stepsTo,
   type PlannedLayer,
@@ -42,6 +43,7 @@ export interface ScatterDefinition {
 /** What is known of a node's points. */
 interface Flow {
   density: number;
+  total: number;
   /** `undefined` stands for points that no node has given an asset. */
   assets: Set<number | undefined>;
   origins: Set<number>;
@@ -75,7 +77,7 @@ class Planner {
     this.#apply(operator, flow, path);
     this.#indices.set(path, this.nodes.length);
     this.#flows.push(flow);
-    this.nodes.push({ path, operator, inputs, density: flow.density });
+    this.nodes.push({ path, operator, inputs, density: flow.density, total: flow.total });
   }
 
   layerOf({ name, range, underwater = false }: ResolvedScatterLayer, outputPath: string): PlannedLayer {
@@ -104,16 +106,19 @@ class Planner {
   }
 
   #apply(operator: Operator, flow: Flow, path: string): void {
-    const node = this.nodes.length;
     if (operator.op === "grid" || operator.op === "jitter" || operator.op === "blueNoise") {
       const cellSize = operator.op === "grid" ? operator.spacing : SAMPLER_CELL;
       // Rounding may put a grid's point just outside its cell.
       const reach = operator.op === "grid" ? cellSize / 1024 : 0;
-      flow.origins.add(this.origins.push({ name: path, node, parent: undefined, cellSize, reach }) - 1);
-      flow.assets.add(undefined);
+      this.#addSampler(flow, { name: path, cellSize, reach });
+      flow.total = Infinity;
       if (operator.op === "grid") flow.density = 1 / (cellSize * cellSize);
       else flow.density = operator.op === "jitter" ? operator.density : dartsOf(operator).points;
+    } else if (operator.op === "spline") {
+      this.#addSampler(flow, { name: path, cellSize: SAMPLER_CELL, reach: 0 });
+      Object.assign(flow, measureSplineNode(operator, path));
     } else if (operator.op === "cluster") {
+      flow.total *= Math.max(operator.count[1], 1);
       flow.density *= (operator.count[0] + operator.count[1]) / 2;
       flow.origins = new Set(
         [...flow.origins].map((parent) => this.#addChild(parent, operator.radius, path)),
@@ -130,6 +135,11 @@ class Planner {
       flow.attributes.set(operator.attribute, typeOfAttribute(operator, path));
       for (const choice of operator.choices ?? []) if (typeof choice === "string") this.texts.add(choice);
     }
+  }
+
+  #addSampler(flow: Flow, origin: Omit<PlannedOrigin, "node" | "parent">): void {
+    flow.origins.add(this.origins.push({ ...origin, node: this.nodes.length, parent: undefined }) - 1);
+    flow.assets.add(undefined);
   }
 
   #applyCustom(node: CustomNode, flow: Flow, path: string): CustomNode {
@@ -206,6 +216,7 @@ function join(flows: readonly Flow[], path: string): Flow {
   }
   return {
     density: flows.reduce((sum, { density }) => sum + density, 0),
+    total: flows.reduce((sum, { total }) => sum + total, 0),
     assets: new Set(flows.flatMap(({ assets }) => [...assets])),
     origins: new Set(flows.flatMap(({ origins }) => [...origins])),
     materials: new Set(flows.flatMap(({ materials }) => [...materials])),

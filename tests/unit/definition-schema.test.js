@@ -23,6 +23,8 @@ const noise = (keys) => layer({ op: "noise", wavelength: 100, amplitude: 5, ...k
 const regions = (height) => layer({ op: "regions", size: 900, kinds: [{ name: "plain", height }] });
 const scatter = (keys) => world({ scatter: [{ name: "trees", ...keys }] });
 const choices = (list) => scatter({ nodes: [{ op: "attribute", attribute: "loot", choices: list }] });
+const street = [0, 50].map((x) => ({ x, z: 0 }));
+const avenue = (offset) => scatter({ nodes: [{ op: "spline", points: street, spacing: 8, offset }] });
 const collider = (value) => world({ assets: [{ name: "crate", collider: value }] });
 const chamber = (center) => world({ volumes: [{ op: "chamber", center, size: { x: 5, y: 5, z: 5 } }] });
 const masks = (count) => Array.from({ length: count }, () => ({ by: "height", from: 0, to: 1 }));
@@ -55,6 +57,7 @@ const EDGES = [
   ["a pair for a range", regions([1, 2]), regions([1, 2, 3])],
   ["a colour", scatter({ tint: ["#AbCdEf", "#000000"] }), scatter({ tint: ["#abc", "#000000"] })],
   ["a rule or a graph", scatter({ spacing: 4 }), scatter({ spacing: 4, nodes: [{ op: "align" }] })],
+  ["a spline's rows", avenue([-4, 4]), avenue([])],
   ["an asset's name", scatter({ asset: "palm" }), scatter({ asset: 3 })],
   ["assets' weights", scatter({ asset: weights(64) }), scatter({ asset: weights(65) })],
   ["an attribute's values", choices([1, "gold", true]), choices([[1]])],

@@ -36,11 +36,13 @@ import {
   pruneSchema,
   unionSchema,
 } from "./sets.js";
+import { compileSpline, splineNodeSchema } from "./spline.js";
 
 export const OPERATOR_SCHEMAS = [
   gridSchema,
   jitterSchema,
   blueNoiseSchema,
+  splineNodeSchema,
   layerNodeSchema,
   filterSchema,
   densityNodeSchema,
@@ -67,6 +69,7 @@ const COMPILERS: {
   grid: compileGrid,
   jitter: compileJitter,
   blueNoise: compileBlueNoise,
+  spline: compileSpline,
   layer: compileLayerNode,
   filter: compileFilter,
   density: compileDensity,
