@@ -17,6 +17,6 @@ export default {
   build: {
     target: "es2022",
     chunkSizeWarningLimit: 4000,
-    rolldownOptions: { input: ["index.html", "sandbox.html", "lab.html"].map(source) },
+    rolldownOptions: { input: ["index.html", "sandbox.html", "lab.html", "benchmark.html"].map(source) },
   },
 };
