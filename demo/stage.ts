@@ -92,7 +92,7 @@ export async function createStage(
   skylight.intensity = SKYLIGHT;
   let shelter = 0;
   let hazeDensity = 0;
-  const lamp = new PointLight("lamp", new Vector3(0.5, 0.3, -1.5), scene);
+  const lamp = new PointLight("lamp", new Vector3(0.5, 0.6, -4), scene);
   lamp.parent = camera;
   lamp.diffuse = new Color3(1, 0.85, 0.65);
   lamp.specular = Color3.Black();
@@ -108,8 +108,8 @@ export async function createStage(
     adjustEyes(world, seconds) {
       const { x, y, z } = camera.position;
       shelter += (Number(world.heightAt(x, z) > y) - shelter) * Math.min(2 * seconds, 1);
-      skylight.intensity = SKYLIGHT * (1 - 0.82 * shelter) * tint.r;
-      lamp.intensity = 70 * shelter;
+      skylight.intensity = SKYLIGHT * (1 - 0.7 * shelter) * tint.r;
+      lamp.intensity = 330 * shelter;
 
       const water = (world.waterLevelAt(x, z) ?? y) > y ? world.definition.water : undefined;
       sky.setEnabled(!water);

@@ -1,5 +1,5 @@
 /** The tool in the player's hand, and what using it does. */
-import { CreateSphere, Vector3, type Mesh } from "@babylonjs/core";
+import { CreateSphere, HemisphericLight, Vector3, type Mesh } from "@babylonjs/core";
 import { DigSession, type EditResult, type WorldStream } from "babylon-worldstream";
 import type { Cannon } from "../cannon.js";
 import type { Dust } from "../dust.js";
@@ -14,9 +14,11 @@ import { Ramp } from "./ramp.js";
 const HARD = ["rock", "granite", "ore"];
 /** Seconds from one use to the next. */
 const PACES: Record<Tool, number> = { pick: 0.45, drill: 0.3, cannon: 1, ramp: 0.5, torch: 0.5 };
-export const SLAB_COST = 8;
+/** Divided by a material's hardness, the metres that one bite takes. */
+const WORK: Partial<Record<Tool, number>> = { pick: 0.4, drill: 2 };
+const SLAB_COST = 8;
 const TORCH_REACH = 5.5;
-const HAND = new Vector3(0.42, -0.36, 0.8);
+const HAND = new Vector3(0.52, -0.44, 0.98);
 
 export interface GearParts {
   readonly stage: Stage;
@@ -42,7 +44,7 @@ export class Gear {
       aim: "crosshair",
       button: null,
       reach: 4.5,
-      radius: 1.35,
+      radius: 1.6,
     });
     this.#digging.onEditObservable.add((result) => this.#collect(result));
     this.#ramp = new Ramp(scene);
@@ -56,6 +58,10 @@ export class Gear {
     flame.position.y = 0.28;
     // A later group is drawn over the ground, so a tool never sinks into a wall.
     for (const model of this.#models) Object.assign(model, { parent: camera, renderingGroupId: 1 });
+    // The helmet lamp is too near to light them.
+    scene.getLightByName("lamp")?.excludedMeshes.push(...this.#models);
+    const glimmer = new HemisphericLight("glimmer", new Vector3(-0.4, 1, -0.4), scene);
+    Object.assign(glimmer, { includedOnlyMeshes: [...this.#models], intensity: 0.5 });
     this.choose(parts.progress.tools.at(-1) ?? "pick");
   }
 
@@ -71,6 +77,7 @@ export class Gear {
       .filter((name) => !HARD.includes(name));
     this.#digging.isEnabled = tool === "pick" || tool === "drill";
     this.#digging.only = tool === "pick" ? soft : undefined;
+    this.#digging.work = WORK[tool];
     this.#digging.rate = 1 / PACES[tool];
     this.step(0);
   }
@@ -120,9 +127,8 @@ export class Gear {
   }
 
   #build(): void {
-    const { stream, player, progress, dust } = this.#parts;
+    const { stream, progress, dust } = this.#parts;
     if (progress.stone < SLAB_COST) return showNotice("Not enough stone: dig some more");
-    if (!player.isStanding) return;
     const { added } = this.#ramp.lay(stream.world);
     progress.stone = Math.max(progress.stone - (added.rubble ?? 0), 0);
     dust.burst(stream.world, this.#ramp.ghost.position, "rubble", 1.5);

@@ -13,10 +13,10 @@ export const FLOOR = 40;
 
 export const PLACES = {
   camp: { x: 0, y: 16, z: 0 },
-  bridge: { x: -23, y: 12, z: 500 },
+  bridge: { x: -23, y: 15, z: 503 },
   yard: { x: 0, y: FLOOR, z: 998 },
   rockfall: { x: 0, y: FLOOR + 1.5, z: 1015 },
-  cave: { x: 0, y: FLOOR, z: 1028 },
+  cave: { x: 0, y: FLOOR, z: 1030 },
   drill: { x: -3, y: FLOOR, z: 1054 },
   ore: { x: 2, y: FLOOR + 1.6, z: 1066 },
   cannon: { x: 0, y: FLOOR, z: 1118 },
@@ -120,7 +120,7 @@ const terrain: TerrainLayer[] = [
     where: [{ by: "height", from: 43, to: 62 }],
   },
   levelTo(FLOOR, inside(box(-17, 1104, 17, 1180), -11, 0, 2)),
-  levelTo(PLACES.landing.y, inside(box(-20, 1186, 20, 1200), -8, 0)),
+  levelTo(PLACES.landing.y, inside(box(-20, 1186, 20, 1204), -8, 0)),
   levelTo(GORGE.floor, inside(CHASM, -0.5, 4, 1.2)),
   { op: "noise", name: "bumps", wavelength: 11, amplitude: 0.25, octaves: 3, gain: 0.4 },
 ];
@@ -143,7 +143,7 @@ function passage(...points: Vec2[]): Volume {
 }
 
 const volumes: Volume[] = [
-  passage(at(0, 1008), at(0, 1030), at(3, 1042), at(2, 1064), at(2, 1074), at(0, 1090), at(0, 1106)),
+  passage(at(0, 1013), at(0, 1030), at(3, 1042), at(2, 1064), at(2, 1074), at(0, 1090), at(0, 1106)),
   {
     op: "chamber",
     center: { x: 1, y: FLOOR + 3.8, z: 1054 },
@@ -164,8 +164,8 @@ const volumes: Volume[] = [
   {
     op: "rock",
     material: "rubble",
-    center: { x: 0, y: FLOOR + 2, z: 1018.5 },
-    size: { x: 7.5, y: 7.5, z: 3.5 },
+    center: { x: 0, y: FLOOR + 2, z: 1020 },
+    size: { x: 8.5, y: 8.5, z: 7.5 },
   },
   rock("rubble", [-1.9, 0.8, 1015.6], 3),
   rock("rubble", [1.7, 1, 1015.8], 3.3),
@@ -224,7 +224,8 @@ export function defineLevel(): WorldDefinition {
           at(62, 175),
           at(66, 280),
           at(6, 370),
-          { x: -21, y: PLACES.bridge.y, z: 440, bridge: true },
+          { x: -21, y: PLACES.bridge.y, z: 437, bridge: true },
+          { x: -22, y: PLACES.bridge.y + 0.8, z: 470, bridge: true },
           PLACES.bridge,
           at(-50, 580),
           at(-120, 680),
@@ -240,7 +241,7 @@ export function defineLevel(): WorldDefinition {
         maxGrade: 0.24,
         material: "gravel",
         points: [
-          PLACES.landing,
+          { ...PLACES.landing, z: 1204 },
           at(-22, 1238),
           at(-38, 1300),
           at(-18, 1358),

@@ -54,7 +54,7 @@ export class Hud {
       "hint",
       hint.replace(/\{(\w+)\}/g, (_, name: string) => CONTROLS[name][Number(isTouch())]),
     );
-    write("haul", `Stone ${Math.floor(stone)} m³ · Ore ${Math.floor(ore)} m³`);
+    write("haul", `Stone ${Math.floor(stone)} m³\nOre ${Math.floor(ore)} m³`);
     element("haul", HTMLElement).hidden = stone + ore === 0;
     this.#buttons.forEach((button, index) => {
       button.hidden = !tools.includes(TOOLS[index]);

@@ -18,7 +18,7 @@ const SHAPES = {
   ball: (scene: Scene) => CreateSphere("", { segments: 6 }, scene),
 };
 const PAINTS = {
-  wood: "#8a6238",
+  wood: "#6f4f31",
   iron: "#3b3f46",
   steel: "#aeb6bf",
   brass: "#c9973c",

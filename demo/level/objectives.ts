@@ -65,8 +65,8 @@ export const OBJECTIVES: readonly Objective[] = [
     start: startAt({ ...PLACES.ore, z: 1058 }),
     finds: "cannon",
     guide({ tools, gateBlows }, feet) {
-      const hint = `Aim at the gate, and {press} to fire: ${gateBlows.length} of ${BLOWS_TO_BREACH} hits.`;
-      if (tools.includes("cannon")) return { hint, marker: above(PLACES.gate, 5.6) };
+      const hint = `Aim at the gate, and {press} to fire. It has taken ${gateBlows.length} of ${BLOWS_TO_BREACH} hits.`;
+      if (tools.includes("cannon")) return { hint, marker: above(PLACES.gate, 3) };
       const isInside = feet.z < PLACES.ore.z + 4;
       return {
         hint: isInside ? "Drill on through the wall to the other side." : "Take the cannon.",

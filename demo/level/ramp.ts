@@ -3,7 +3,7 @@ import { CreateBox, Quaternion, Vector3, type Mesh, type Scene } from "@babylonj
 import type { EditResult, World } from "babylon-worldstream";
 import { createGlow } from "./models.js";
 
-const SIZE = { x: 3, y: 1.1, z: 6 };
+const SIZE = { x: 3, y: 1, z: 7 };
 /** Of the slab, behind the feet. */
 const OVERLAP = 1.5;
 const STEEPEST = 0.4;
