@@ -39,6 +39,23 @@ function meshToBody(mesh: Mesh): Matrix {
   return world.multiply(Matrix.FromQuaternionToRef(rotation.conjugate().normalize(), new Matrix()));
 }
 
+function freeShape(mesh: Mesh, shape: PhysicsShape): void {
+  if (!isShapeDisposed(shape) && havokOf(mesh.getScene())) shape.dispose();
+}
+
+/** For each mesh, what frees the shape that a disposed session left on its body. */
+const leftovers = new WeakMap<Mesh, () => void>();
+
+function freeLater(mesh: Mesh, shape: PhysicsShape): void {
+  const free = (): void => {
+    observer.remove();
+    leftovers.delete(mesh);
+    freeShape(mesh, shape);
+  };
+  const observer = mesh.onDisposeObservable.add(free);
+  leftovers.set(mesh, free);
+}
+
 /** Keeps the shape of a mesh's body like the mesh. The game's own shape is never freed, since other bodies may share it. */
 export class DeformCollider {
   readonly #mesh: Mesh;
@@ -95,20 +112,20 @@ export class DeformCollider {
     if (body.getMotionType() === PhysicsMotionType.STATIC) swapShape(body, shape);
     else setShapeInPlace(body, shape);
     this.free();
+    leftovers.get(this.#mesh)?.();
     this.#shape = shape;
     return true;
   }
 
-  /** A body that still has our shape keeps it, until its mesh goes. */
+  /** A body that still has our shape keeps it, until its mesh goes or another session replaces it. */
   dispose(): void {
-    const shape = this.#shape;
-    if (shape && livingBodyOf(this.#mesh)?.shape === shape)
-      this.#mesh.onDisposeObservable.addOnce(() => this.free());
+    const [mesh, shape] = [this.#mesh, this.#shape];
+    if (shape && livingBodyOf(mesh)?.shape === shape) freeLater(mesh, shape);
     else this.free();
   }
 
   free(): void {
-    if (this.#shape && !isShapeDisposed(this.#shape) && havokOf(this.#mesh.getScene())) this.#shape.dispose();
+    if (this.#shape) freeShape(this.#mesh, this.#shape);
     this.#shape = undefined;
   }
 }

@@ -276,6 +276,34 @@ describe("a DeformSession", () => {
     expect(havokDepth()).toBeCloseTo(0.3, 2);
   });
 
+  it("frees the shape that an earlier session left on the body", async () => {
+    const { session, mesh, havok } = await createGate({ maxEdge: 1 });
+    session.dispose();
+    const counts = [1, 2, 3].map(() => {
+      const next = new DeformSession(mesh);
+      next.impact(blow(0.1));
+      next.refreshCollider();
+      next.dispose();
+      return havok.HP_GetStatistics()[1][1];
+    });
+    expect(new Set(counts).size).toBe(1);
+  });
+
+  it("lets Babylon's own collisions into a dent", async () => {
+    const { scene, mesh, session } = await createGate({ maxEdge: 0.5 });
+    mesh.checkCollisions = true;
+    const reach = () => {
+      const walker = Object.assign(new Mesh("walker", scene), { ellipsoid: new Vector3(0.05, 0.05, 0.05) });
+      walker.position.set(0, FRONT.y, -1);
+      walker.computeWorldMatrix(true);
+      walker.moveWithCollisions(new Vector3(0, 0, 2));
+      return walker.position.z;
+    };
+    const before = reach();
+    session.impact(blow(0.3, FRONT, FORWARD, 2));
+    expect(reach() - before).toBeCloseTo(0.3, 1);
+  });
+
   it("says what is wrong with a mesh or an option, and leaves the mesh as it was", async () => {
     const { scene } = await createYard({ physics: false });
     const box = (change) => Object.assign(CreateBox("crate", {}, scene), change);

@@ -61,11 +61,11 @@ interface Step {
   readonly offsets: Float32Array;
 }
 
-let schemas: { impact: v.GenericSchema<DeformImpact>; brush: v.GenericSchema<DeformBrush> } | undefined;
+let impacts: v.GenericSchema<DeformImpact> | undefined;
+let brushes: v.GenericSchema<DeformBrush> | undefined;
 
-function check<Name extends "impact" | "brush">(name: Name, input: unknown) {
-  schemas ??= { impact: impactSchema(), brush: brushSchema() };
-  return parse(schemas[name], input, { code: "invalid-argument", name, prefix: name });
+function check<Tool>(name: string, schema: v.GenericSchema<Tool>, input: unknown): Tool {
+  return parse(schema, input, { code: "invalid-argument", name, prefix: name });
 }
 
 /** Dents a triangle mesh. Each change returns what it touched, or null if it found no vertex to move. */
@@ -153,7 +153,7 @@ export class Deformer {
   }
 
   impact(impact: DeformImpact): Deformation | null {
-    const { point, direction, energy, radius: given } = check("impact", impact) as DeformImpact;
+    const { point, direction, energy, radius: given } = check("impact", (impacts ??= impactSchema()), impact);
     const { hardness, plasticity } = this.#settings;
     const volume = energy / (hardness * JOULES_PER_CUBIC_METRE);
     const radius = given ?? clamp(Math.cbrt((12 * volume) / Math.PI), this.#radii.min, this.#radii.max);
@@ -164,7 +164,7 @@ export class Deformer {
 
   /** What a brush does stays, whatever the plasticity and the hardness. */
   brush(brush: DeformBrush): Deformation | null {
-    const checked = check("brush", brush) as DeformBrush;
+    const checked = check("brush", (brushes ??= brushSchema()), brush);
     return this.#shift(checked.op, applyBrush(this.#workpiece(0), checked), 1, checked.radius);
   }
 
