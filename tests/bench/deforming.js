@@ -1,14 +1,16 @@
 /** Blows on a gate of 6 × 5 × 0.3 m at several densities, and the Havok colliders that follow them. */
 import { percentile } from "./flight.js";
 
-const MAX_EDGES = [0.3, 0.15, 0.075, 0.0375];
+const MAX_EDGES = [0.6, 0.3, 0.15, 0.075];
 const BLOWS = 12;
-const ROUNDS = 4;
+const ROUNDS = 6;
 
+/** Processor time, the collector's threads included, so that a busy machine adds little. */
 function msOf(action) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   action();
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 /** Each round starts on a new gate. The first only warms up. */
@@ -44,6 +46,8 @@ function measureGate({ BABYLON, DeformSession }, scene, maxEdge) {
 export function measureDeforming(kit, { engine, havok }) {
   const scene = new kit.BABYLON.Scene(engine);
   scene.enablePhysics(undefined, new kit.BABYLON.HavokPlugin(false, havok));
+  // The compiler would otherwise still be at work on the first size.
+  measureGate(kit, scene, MAX_EDGES[2]);
   const results = MAX_EDGES.map((maxEdge) => measureGate(kit, scene, maxEdge));
   scene.dispose();
   return results;
