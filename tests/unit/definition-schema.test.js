@@ -27,6 +27,29 @@ const street = [0, 50].map((x) => ({ x, z: 0 }));
 const avenue = (offset) => scatter({ nodes: [{ op: "spline", points: street, spacing: 8, offset }] });
 const collider = (value) => world({ assets: [{ name: "crate", collider: value }] });
 const chamber = (center) => world({ volumes: [{ op: "chamber", center, size: { x: 5, y: 5, z: 5 } }] });
+const road = (point) =>
+  world({
+    roads: [
+      {
+        points: [
+          { x: 0, z: 0 },
+          { x: 0, z: 90, ...point },
+        ],
+      },
+    ],
+  });
+const site = (corners) =>
+  world({
+    sites: [
+      {
+        points: [
+          { x: 0, z: 0 },
+          { x: 9, z: 0 },
+          { x: 0, z: 9 },
+        ].slice(0, corners),
+      },
+    ],
+  });
 const masks = (count) => Array.from({ length: count }, () => ({ by: "height", from: 0, to: 1 }));
 const weights = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`tree ${at}`, 1]));
 
@@ -63,6 +86,8 @@ const EDGES = [
   ["an attribute's values", choices([1, "gold", true]), choices([[1]])],
   ["no collider", collider(false), collider(true)],
   ["a capsule", collider({ radius: 1, height: 2 }), collider({ radius: 1 })],
+  ["a road's point", road({ y: 3, bridge: true }), road({ bridge: "yes" })],
+  ["a site's corners", site(3), site(2)],
   ["a vector", chamber({ x: 0, y: 0, z: 0, w: 1 }), chamber({ x: 0, z: 0 })],
 ];
 

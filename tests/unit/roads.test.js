@@ -307,6 +307,15 @@ describe("bridges and tunnels", () => {
     for (const z of [-3, 0, 3]) expect(world.raycast(at(-99, 3.5, z), at(1, 0, 0), 198)).toBeNull();
   });
 
+  it("the wall over a tunnel's mouth is not painted", async () => {
+    const world = await over(20, across(0, { tunnelBelow: 8 }));
+    const mouth = world.roads[0].tunnels[0].pointAt(0).x;
+    const floors = Array.from({ length: 20 }, (_, step) => world.materialAt(at(mouth - 5 + step / 2, 1, 0)));
+    expect(new Set(floors)).toEqual(new Set(["road"]));
+    expect(world.heightAt(mouth + 3, 0)).toBeGreaterThan(5.5);
+    expect(world.materialAt(at(mouth + 3, 30, 0))).toBe("grass");
+  });
+
   it.each([
     ["bridges", "bridgeAbove", -20],
     ["tunnels", "tunnelBelow", 20],

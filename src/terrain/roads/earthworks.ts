@@ -7,7 +7,7 @@ import type { WaterPlanes } from "../water/planes.js";
 import type { Waters } from "../water/waters.js";
 import { Gauge } from "./gauge.js";
 import { Grader, stretchesOf, type Stretch } from "./grading.js";
-import { BRIDGE, OPEN, type LaidRoad, type LaidWorks } from "./laid.js";
+import { OPEN, TUNNEL, type LaidRoad, type LaidWorks } from "./laid.js";
 import { distanceToPad, levelGround, padsOf, type Pad } from "./pads.js";
 import { Paint } from "./paint.js";
 import type { Plots } from "./plots.js";
@@ -211,8 +211,11 @@ export class Earthworks {
 
   #counts(road: LaidRoad, segment: number, ground: number, isTall: boolean): boolean {
     const kind = road.kinds[segment];
-    if (kind === OPEN || (kind === BRIDGE && isTall)) return true;
-    return Math.abs(ground - this.#gauge.between(road.y)) < HEADROOM;
+    if (kind !== TUNNEL && isTall) return true;
+    const gauge = this.#gauge;
+    // Past the end of a segment on the ground may lie the wall over a tunnel's mouth, or the drop under a bridge.
+    if (kind === OPEN && (gauge.before + gauge.after === 0 || Number.isNaN(ground))) return true;
+    return Math.abs(ground - gauge.heightOn(road)) < HEADROOM;
   }
 }
 
