@@ -31,17 +31,17 @@ export class Benchmark {
   readonly #settings: Settings;
   readonly #route: Route;
   readonly #untouched: { restore(): void };
-  /** The frame that the GPU's timer is running for. Its answer comes some frames later. */
-  #timed: Frame | undefined;
+  #timed: Pick<Frame, "gpuMs"> | undefined;
 
   constructor(stage: Stage, landscape: Landscape, settings: Settings) {
-    const { viewDistance, quality, shadows } = settings;
+    const { viewDistance, quality, shadows, plants } = settings;
     this.#stage = stage;
     this.#engine = stage.scene.getEngine();
     this.#settings = settings;
     this.#route = new Route(landscape, stage.camera);
     this.#untouched = landscape.world.checkpoint();
     this.stream = new WorldStream(stage.scene, landscape.world, { viewDistance, quality });
+    if (plants === "off") this.stream.foliageDensity = 0;
     if (shadows === "on") this.stream.addShadowGenerator(stage.shadows);
     else stage.scene.shadowsEnabled = false;
     stage.setViewDistance(viewDistance);
@@ -57,16 +57,19 @@ export class Benchmark {
     this.stream.frameBudgetMs = FRAME_BUDGET_MS;
   }
 
-  /** Returns the GPU's milliseconds, if its timer has just answered. */
-  draw(): number | undefined {
+  /** The GPU times one frame at a time, and its answer is written there some frames later. */
+  draw(frame: Pick<Frame, "gpuMs"> = {}): void {
     const engine = this.#engine;
     const timer = engine.getCaps().timerQuery ? engine.getGPUFrameTimeCounter() : undefined;
     const answers = timer?.count;
+    this.#timed ??= frame;
     engine.beginFrame();
     this.#stage.adjustEyes(this.stream.world, engine.getDeltaTime() / 1000);
     this.#stage.scene.render();
     engine.endFrame();
-    return timer && timer.count !== answers ? timer.current / 1e6 : undefined;
+    if (!timer || timer.count === answers) return;
+    this.#timed.gpuMs = timer.current / 1e6;
+    this.#timed = undefined;
   }
 
   /** Rejects with the signal's reason. */
@@ -89,6 +92,7 @@ export class Benchmark {
 
     // A short lap compiles what the phases need. Standing comes last, so that measuring starts on a busy GPU.
     announce("Warming up");
+    await this.reset();
     await play(phases.slice(1), warmUpSeconds / phases.length, false);
     await this.reset();
     await play([standing], warmUpSeconds / phases.length, false);
@@ -105,12 +109,10 @@ export class Benchmark {
     for (let startMs = beganMs, time = 0; time < seconds;) {
       time = Math.min((startMs - beganMs) / 1000, seconds);
       advance(time);
-      const editMs = performance.now() - startMs;
-      const gpuMs = this.draw();
-      const cpuMs = performance.now() - startMs;
-      const frame: Frame = { frameMs: 0, cpuMs, editMs, streamMs: this.stream.stats.frameMs };
-      this.#timed ??= frame;
-      if (gpuMs !== undefined) [this.#timed.gpuMs, this.#timed] = [gpuMs, undefined];
+      const frame: Frame = { frameMs: 0, cpuMs: 0, editMs: performance.now() - startMs, streamMs: 0 };
+      this.draw(frame);
+      frame.cpuMs = performance.now() - startMs;
+      frame.streamMs = this.stream.stats.frameMs;
 
       await nextFrame(signal);
       frame.frameMs = performance.now() - startMs;
@@ -120,15 +122,16 @@ export class Benchmark {
     return { name: phase.name, frames, overruns: this.stream.stats.overruns - overruns };
   }
 
-  /** The API, the size and the seed are those that were got, which may not be those that were asked for. */
+  /** The size and the seed are read back, since a browser may cap the one and a landscape may have its own of the other. */
   #setup(): Setup {
     const { stats, world, frameBudgetMs } = this.stream;
     const engine = this.#engine;
-    const { vendor, renderer } = (engine as Engine).getInfo();
+    const { vendor, renderer, version: model } = (engine as Engine).getInfo();
     return {
-      gpu: renderer.includes(vendor) ? renderer : `${renderer}, by ${vendor}`,
+      gpu: engine.isWebGPU
+        ? [vendor, renderer, model].filter((name) => !name.startsWith("unknown")).join(" ")
+        : renderer,
       ...this.#settings,
-      api: engine.isWebGPU ? "webgpu" : "webgl",
       size: `${engine.getRenderWidth(true)}x${engine.getRenderHeight(true)}`,
       seed: world.definition.seed,
       frameBudgetMs,

@@ -32,7 +32,11 @@ export function plot(canvas: HTMLCanvasElement, { phases, frames }: Report): voi
   for (let line = 0; line <= Math.round(topMs / stepMs); line++) {
     const y = Math.round(yOf(line * stepMs));
     paint.fillStyle = "#93a2b1";
-    paint.fillText(`${line * stepMs} ms`, MARGIN_PX.left - 6, y);
+    paint.fillText(
+      stepMs < 1000 ? `${line * stepMs} ms` : `${(line * stepMs) / 1000} s`,
+      MARGIN_PX.left - 6,
+      y,
+    );
     paint.fillStyle = "#ffffff1c";
     paint.fillRect(MARGIN_PX.left, y, width, 1);
   }

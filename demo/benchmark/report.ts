@@ -52,6 +52,7 @@ export interface Report {
 
 /** With fewer, P99 is simply the worst frame. */
 const ENOUGH_FRAMES = 100;
+const PAUSE_MS = 1000;
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
 
 /** By nearest rank: the least of the values that so many per cent of them do not exceed. */
@@ -71,16 +72,24 @@ function summaryOf({ name, frames, overruns }: Recording): PhaseSummary {
 }
 
 export function reportOf(setup: Setup, recordings: readonly Recording[]): Report {
-  const short = recordings.filter(({ frames }) => frames.length < ENOUGH_FRAMES).map(({ name }) => name);
+  const phases = recordings.map(summaryOf);
+  const namesOf = (matches: (phase: PhaseSummary) => boolean): string =>
+    phases
+      .filter(matches)
+      .map(({ name }) => name)
+      .join(", ");
+  const short = namesOf(({ frames }) => frames < ENOUGH_FRAMES);
+  const paused = namesOf(({ frameMs }) => frameMs !== null && frameMs.max > PAUSE_MS + 10 * frameMs.p50);
   const cautions = [
     SOFTWARE.test(String(setup.gpu)) && "The browser draws in software, so this says nothing about a GPU.",
     setup.warmUpSeconds === 0 && "There was no warm-up, so the times include compiling.",
-    short.length > 0 && `P99 is just the worst of under ${ENOUGH_FRAMES} frames in: ${short.join(", ")}.`,
+    paused !== "" && `The page stood still for over a second, as if the machine slept, in: ${paused}.`,
+    short !== "" && `P99 is just the worst of under ${ENOUGH_FRAMES} frames in: ${short}.`,
   ];
   return {
     setup,
     cautions: cautions.filter((caution) => caution !== false),
-    phases: recordings.map(summaryOf),
+    phases,
     frames: Object.fromEntries(recordings.map(({ name, frames }) => [name, frames])),
   };
 }

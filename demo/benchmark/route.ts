@@ -17,7 +17,7 @@ interface Digging {
   readonly sweep: number;
 }
 
-const SMALL_BRUSH: Digging = { radius: 1, bitesPerSecond: 20, ahead: 9, sweep: 6 };
+const SMALL_BRUSH: Digging = { radius: 1, bitesPerSecond: 20, ahead: 12, sweep: 6 };
 const LARGE_BRUSH: Digging = { radius: 4, bitesPerSecond: 4, ahead: 27, sweep: 17 };
 const SWEEP_SECONDS = 6;
 const EYE_HEIGHT = 4;

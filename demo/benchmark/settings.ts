@@ -9,6 +9,7 @@ export interface Settings {
   readonly api: "webgl" | "webgpu";
   readonly quality: QualityLevel;
   readonly shadows: "on" | "off";
+  readonly plants: "on" | "off";
   /** Of the canvas, such as `1920x1080`, whatever the window's. */
   readonly size: string;
   readonly viewDistance: number;
@@ -24,6 +25,7 @@ const MENUS = {
   api: { label: "API", values: ["webgl", "webgpu"] },
   quality: { label: "Quality", values: ["low", "medium", "high"] },
   shadows: { label: "Shadows", values: ["on", "off"] },
+  plants: { label: "Plants", values: ["on", "off"] },
   size: { label: "Canvas", values: ["640x360", "1280x720", "1920x1080", "2560x1440", "3840x2160"] },
   viewDistance: { label: "View distance, m", values: ["1000", "3000", "8000"] },
   phaseSeconds: { label: "Each phase, s", values: ["5", "15", "60"] },
@@ -57,6 +59,7 @@ export function readSettings(query: URLSearchParams): Settings {
     api: choice("api", "webgl"),
     quality: choice("quality", "medium"),
     shadows: choice("shadows", "on"),
+    plants: choice("plants", "on"),
     size,
     viewDistance: number("viewDistance", 3000, 50, 100_000),
     warmUpSeconds: number("warmUpSeconds", 8, 0, 600),

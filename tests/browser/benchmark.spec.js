@@ -6,6 +6,7 @@ const SHORT = {
   landscape: "arctic",
   quality: "low",
   shadows: "off",
+  plants: "off",
   size: "96x54",
   viewDistance: 50,
   warmUpSeconds: 0.1,

@@ -37,11 +37,14 @@ describe("the benchmark's report", () => {
     expect(frames.orbit.map(({ frameMs }) => frameMs)).toEqual([10, 40, 20]);
   });
 
-  it("cautions against software, a cold start and too few frames", () => {
+  it("cautions against software, a cold start, a pause and too few frames", () => {
     const long = phaseOf("standing", HUNDRED);
     expect(reportOf({ gpu: "Apple M2", warmUpSeconds: 8 }, [long]).cautions).toEqual([]);
-    const { cautions } = reportOf({ gpu: "llvmpipe", warmUpSeconds: 0 }, [long, phaseOf("orbit", [5])]);
-    expect(cautions.join(" ")).toMatch(/in software.*no warm-up.*frames in: orbit\.$/);
+    const { cautions } = reportOf({ gpu: "llvmpipe", warmUpSeconds: 0 }, [
+      long,
+      phaseOf("orbit", [5, 4000, 5]),
+    ]);
+    expect(cautions.join(" ")).toMatch(/in software.*no warm-up.*slept, in: orbit\..*frames in: orbit\.$/);
   });
 
   it("writes CSV with a row for each phase, and quotes a GPU's name", () => {
