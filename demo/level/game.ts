@@ -48,7 +48,7 @@ export class Game {
     const dust = new Dust(stage.scene);
     const cannon = new Cannon(stage, dust);
     this.progress = progress;
-    this.gate = new Gate(stage, cannon.attach(stream), progress.gateBlows);
+    this.gate = new Gate(stage, cannon.attach(stream), progress.gate);
     this.gear = new Gear({ ...parts, cannon, dust, progress });
     this.meteors = new Meteors(stage, stream, dust);
     this.#hud = new Hud((tool) => this.gear.choose(tool));

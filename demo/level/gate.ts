@@ -8,7 +8,7 @@ import {
   type Mesh,
   type Scene,
 } from "@babylonjs/core";
-import { DeformSession, type ImpactSession, type Vec3 } from "babylon-worldstream";
+import { DeformSession, type ImpactSession, type Dents } from "babylon-worldstream";
 import type { Stage } from "../stage.js";
 import { PLACES } from "./ground.js";
 
@@ -16,9 +16,9 @@ export const GATE_SIZE = { width: 6, height: 5, depth: 0.3 };
 export const BLOWS_TO_BREACH = 4;
 const FALL_SECONDS = 1.2;
 
-export interface Blow {
-  readonly point: Vec3;
-  readonly energy: number;
+export interface GateState {
+  blows: number;
+  dents?: Dents;
 }
 
 function paintPlates(scene: Scene): DynamicTexture {
@@ -45,14 +45,14 @@ function paintPlates(scene: Scene): DynamicTexture {
 
 export class Gate {
   readonly mesh: Mesh;
-  readonly #blows: Blow[];
+  readonly #state: GateState;
   readonly #dents: DeformSession;
   readonly #solid: PhysicsAggregate;
   /** From 0, standing, to 1. */
   #fallen = 0;
 
-  /** `blows` are those that it has had. Further ones are added to that list. */
-  constructor({ scene, shadows }: Stage, impacts: ImpactSession, blows: Blow[]) {
+  /** It starts from `state`, and keeps that up to date. */
+  constructor({ scene, shadows }: Stage, impacts: ImpactSession, state: GateState) {
     const mesh = (this.mesh = CreateBox("gate", GATE_SIZE, scene));
     mesh.material = Object.assign(new PBRMaterial("plates", scene), {
       albedoTexture: paintPlates(scene),
@@ -63,18 +63,19 @@ export class Gate {
     shadows.addShadowCaster(mesh);
     this.#lean();
     this.#solid = new PhysicsAggregate(mesh, PhysicsShapeType.BOX, { mass: 0 }, scene);
-    this.#dents = new DeformSession(mesh, { maxEdge: 0.15, maxDisplacement: 0.7 });
-    this.#blows = blows;
-    for (const blow of blows) this.#dents.impact({ ...blow, direction: { x: 0, y: 0, z: 1 } });
+    this.#dents = new DeformSession(mesh, { maxEdge: 0.22, maxDisplacement: 0.8, hardness: 0.5 });
+    this.#state = state;
+    if (state.dents) this.#dents.setDents(state.dents);
 
     impacts.addProp(this.#dents);
-    impacts.onImpactObservable.add(({ prop, point, energy }) => prop && blows.push({ point, energy }));
+    impacts.onImpactObservable.add(({ prop }) => {
+      if (prop) Object.assign(state, { blows: state.blows + 1, dents: prop.getDents() });
+    });
   }
 
   step(seconds: number): void {
-    if (this.#blows.length < BLOWS_TO_BREACH || this.#fallen === 1) return;
+    if (this.#state.blows < BLOWS_TO_BREACH || this.#fallen === 1) return;
     if (this.#fallen === 0) {
-      this.#dents.bake();
       this.#dents.dispose();
       this.#solid.dispose();
     }

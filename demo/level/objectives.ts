@@ -64,8 +64,8 @@ export const OBJECTIVES: readonly Objective[] = [
     title: "Breach the gate",
     start: startAt({ ...PLACES.ore, z: 1058 }),
     finds: "cannon",
-    guide({ tools, gateBlows }, feet) {
-      const hint = `Aim at the gate, and {press} to fire. It has taken ${gateBlows.length} of ${BLOWS_TO_BREACH} hits.`;
+    guide({ tools, gate }, feet) {
+      const hint = `Aim at the gate, and {press} to fire. It has taken ${gate.blows} of ${BLOWS_TO_BREACH} hits.`;
       if (tools.includes("cannon")) return { hint, marker: above(PLACES.gate, 3) };
       const isInside = feet.z < PLACES.ore.z + 4;
       return {
@@ -73,7 +73,7 @@ export const OBJECTIVES: readonly Objective[] = [
         marker: above(PLACES.cannon),
       };
     },
-    isDone: ({ gateBlows }) => gateBlows.length >= BLOWS_TO_BREACH,
+    isDone: ({ gate }) => gate.blows >= BLOWS_TO_BREACH,
   },
   {
     title: "Build a ramp across the gorge",

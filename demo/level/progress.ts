@@ -2,7 +2,7 @@
 import type { World } from "babylon-worldstream";
 import { del, get, set } from "idb-keyval";
 import type { Spawn } from "../landscapes.js";
-import type { Blow } from "./gate.js";
+import type { GateState } from "./gate.js";
 
 const KEY = "worldstream level 1";
 
@@ -18,7 +18,7 @@ export interface Progress {
   ore: number;
   hasTriedTheWall: boolean;
   isBeaconLit: boolean;
-  gateBlows: Blow[];
+  gate: GateState;
   place: Spawn;
 }
 
@@ -37,7 +37,7 @@ export function startProgress(): Progress {
     ore: 0,
     hasTriedTheWall: false,
     isBeaconLit: false,
-    gateBlows: [],
+    gate: { blows: 0 },
     place,
   };
 }
