@@ -219,6 +219,20 @@ describe("a road", () => {
     expect(workFor(long, 5, 5)).toBeLessThan(1.1 * workFor(short, 5, 5));
   });
 
+  it("never cuts through the rim of a lake", async () => {
+    const level = (await World.create(LAKES)).waterLevelAt(200, 0);
+    // The shore lies at x = 174.
+    const sunken = (x) =>
+      World.create({
+        ...LAKES,
+        roads: [{ cutSlope: 0.3, points: [-20, 0, 20].map((z) => place(x, z, { y: level - 15 })) }],
+      });
+    const world = await sunken(144);
+    expect(world.heightAt(144, 0)).toBeCloseTo(level - 15, 2);
+    for (const x of [160, 165, 170]) expect(world.heightAt(x, 0)).toBeGreaterThan(level);
+    await expectRefusal(() => sunken(164), "invalid-definition", "roads[0] is held under a lake or a river");
+  });
+
   it("is a measure for masks", async () => {
     const verge = { name: "sand", where: [{ by: "road", from: 5, to: 5 }] };
     const world = await World.create({
