@@ -297,7 +297,7 @@ export class WorldStream {
     }, options);
   }
 
-  /** Makes the ground cast shadows in this generator. It receives them from every generator anyway. */
+  /** Makes the ground and all on it cast shadows in this generator. It receives them from every generator anyway. */
   addShadowGenerator(generator: ShadowGenerator, options: ShadowOptions = {}): { dispose(): void } {
     if (this.isDisposed) throw disposedError();
     const casters = new ShadowCasters(generator, options, partsOf(this.#streamer).budget);

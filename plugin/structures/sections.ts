@@ -98,23 +98,29 @@ export class BodySection extends PlannedSection implements Section {
     const { bodies } = yard.parts;
     const { friction } = layout.recipe;
     const { origin, hulls, skin } = yield* solidifySection(layout, this.plan, floorAt);
-    const shapes: (PhysicsShape | undefined)[] = [];
+    const container = new PhysicsShapeContainer(scene);
+    const include = (shape: PhysicsShape | undefined): void => {
+      if (!shape) return;
+      bodies.dress(shape, friction);
+      container.addChild(shape);
+      // A container keeps its children alive.
+      shape.dispose();
+    };
+    let isFilled = false;
     try {
       for (const points of hulls) {
         yield;
-        shapes.push(bodies.dress(createHullShape(scene, points), friction));
+        include(createHullShape(scene, points));
       }
       yield;
-      if (skin.indices.length > 0) shapes.push(bodies.dress(createMeshShape(scene, skin), friction));
+      if (skin.indices.length > 0) include(createMeshShape(scene, skin));
       yield;
-      const container = new PhysicsShapeContainer(scene);
-      for (const shape of shapes) if (shape) container.addChild(shape);
-      bodies.dress(container, friction);
-      this.owner.claim(bodies.addFixture(this.name, origin, container));
+      isFilled = true;
     } finally {
-      // A container keeps its children alive.
-      for (const shape of shapes) shape?.dispose();
+      if (!isFilled) container.dispose();
     }
+    bodies.dress(container, friction);
+    this.owner.claim(bodies.addFixture(this.name, origin, container));
   }
 
   remove(): void {

@@ -2,6 +2,7 @@
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { add, between, clamp, lerp, sideOf, UP, type Vector } from "../plants/vector.js";
 import { beam, drawBlock, drawTimber, type Block } from "./blocks.js";
+import { overlapping } from "./footing.js";
 import { stationBetween } from "./layout.js";
 import { atHeight, beside, shade, type Bay, type Station, type StructureRecipe } from "./recipe.js";
 
@@ -20,7 +21,7 @@ const MOST_TIERS = 24;
 const BATTER = 0.11;
 const MOST_SPREAD = 4;
 const SUNK = 1.2;
-const APRON = { slope: 0.1, step: 0.5, longest: 6 };
+const APRON = { slopes: [0.1, 0.2, 0.35], step: 0.5, longest: 6 };
 /** The deck follows the path in this many straight parts to a bay. */
 const PARTS = 3;
 
@@ -32,13 +33,15 @@ function railingAt(at: Station, side: number, above: number): Vector {
   return beside(at, (side * (at.width + RAILING)) / 2, above);
 }
 
-/** Where a ramp from an end of the deck has sunk into the ground. Undefined if the ground is out of its reach, or needs none. */
+/** Where the gentlest ramp from an end of the deck has sunk into the ground. Undefined if the ground is out of its reach. */
 function apronFrom(bay: Bay, end: Station, way: number): Station | undefined {
-  for (let length = APRON.step; length <= APRON.longest; length += APRON.step) {
-    const position = add(add(end.position, end.tangent, way * length), UP, -APRON.slope * length);
-    const toe = { ...end, position, distance: end.distance + way * length };
-    if ([position, ...edgesOf(toe)].every((point) => bay.floorUnder(point) > point.y + PROUD)) return toe;
-    if (length === APRON.longest && bay.floorUnder(position) > position.y) return toe;
+  for (const slope of APRON.slopes) {
+    for (let length = APRON.step; length <= APRON.longest; length += APRON.step) {
+      const position = add(add(end.position, end.tangent, way * length), UP, -slope * length);
+      const toe = { ...end, position, distance: end.distance + way * length };
+      const corners = length === APRON.longest ? [] : edgesOf(toe);
+      if ([position, ...corners].every((point) => bay.floorUnder(point) > point.y + PROUD)) return toe;
+    }
   }
   return undefined;
 }
@@ -204,7 +207,7 @@ export const bridge: StructureRecipe = {
         [0, VERGE].flatMap((out) =>
           [-0.25, style.height].map((above) => beside(at, side * (at.width / 2 + out), above)),
         );
-      solid.hull([from, to].flatMap(corners));
+      solid.hull(overlapping(bay).flatMap(corners));
     }
     for (const { legs } of bentsOf(bay)) for (const leg of legs) solid.hull(leg);
   },

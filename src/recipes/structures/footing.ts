@@ -8,6 +8,7 @@ const SUNK = 0.3;
 /** Far ground is drawn coarsely, and may lie this much lower than it is. */
 const FAR_SUNK = 1.2;
 const SOUNDING_STEP = 0.4;
+const OVERLAP = 0.01;
 
 /** A height that lies under the ground all over a bay, and under the path. */
 export function footOf(bay: Bay, isNear = true): number {
@@ -22,10 +23,18 @@ export function footOf(bay: Bay, isNear = true): number {
   return lowest - (isNear ? SUNK : FAR_SUNK);
 }
 
+/** A bay's two stations, a little further apart. A ray can slip between two hulls that only touch. */
+export function overlapping({ from, to }: Bay): Station[] {
+  const share = OVERLAP / (to.distance - from.distance);
+  return [-share, 1 + share].map((at) => stationBetween(from, to, at));
+}
+
 /** The corners of all that a bay fills, from its foot to its top. */
 export function slabOf(bay: Bay): Vector[] {
   const foot = footOf(bay);
   const edges = (station: Station): Vector[] =>
     [-0.5, 0.5].map((side) => beside(station, side * station.width, bay.style.height));
-  return [bay.from, bay.to].flatMap(edges).flatMap((top) => [top, atHeight(top, foot)]);
+  return overlapping(bay)
+    .flatMap(edges)
+    .flatMap((top) => [top, atHeight(top, foot)]);
 }

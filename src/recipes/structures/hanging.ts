@@ -3,13 +3,13 @@ import { Cubic } from "../../math/splines/cubic.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { add, between, cross, lerp, ORIGIN, sideOf, UP, vector, type Vector } from "../plants/vector.js";
 import { beam } from "./blocks.js";
-import { atHeight, shade, type Bay, type SolidParts, type StructureRecipe } from "./recipe.js";
+import { atHeight, shade, type Bay, type SolidParts, type StructureRecipe, type Style } from "./recipe.js";
 import { LEFT_HALF, RIGHT_HALF } from "./surfaces.js";
 
 const SUNK = 0.6;
 /** A thinner collider would let small bodies through. */
 const LEAST_SOLID_WIDTH = 0.08;
-const POST_TIMBER = vector(0.2, 0.14, 0.09);
+const POST_TIMBER: Vector = { x: 0.2, y: 0.14, z: 0.09 };
 /** The rope's texture is this many of its widths long. */
 const LAY = 9;
 /** From one link to the next, and the thickness of its wire, in the chain's widths. */
@@ -126,14 +126,16 @@ function solidify(bay: Bay, solid: SolidParts): void {
   }
 }
 
-const HANGING = { bayLength: 2, hangs: true, solidify } as const;
+const overhang = ({ width = 0 }: Style): number => 0.1 + 2 * width;
 
 export const rope: StructureRecipe = {
-  ...HANGING,
   surface: "fibre",
   defaults: { height: 1, width: 0.045, color: "#b59a6b", onGround: false, viewDistance: 150 },
   friction: 0.6,
-  overhang: ({ width = 0 }) => 0.1 + 2 * width,
+  bayLength: 2,
+  hangs: true,
+  overhang,
+  solidify,
 
   *draw(bay, mesh, isNear) {
     const { style, random } = bay;
@@ -189,11 +191,13 @@ function drawLink(
 }
 
 export const chain: StructureRecipe = {
-  ...HANGING,
   surface: "iron",
   defaults: { height: 0.9, width: 0.075, color: "#57534f", onGround: false, viewDistance: 150 },
   friction: 0.4,
-  overhang: rope.overhang,
+  bayLength: 2,
+  hangs: true,
+  overhang,
+  solidify,
 
   *draw(bay, mesh, isNear) {
     const { style, random } = bay;

@@ -1,6 +1,6 @@
 /** Cuts a structure's path into bays, and groups those into the sections that are streamed. */
 import { distanceBetween, growArea, type Area } from "../../math/geometry.js";
-import type { Spline } from "../../math/splines/spline.js";
+import type { Spline, SplineFrame } from "../../math/splines/spline.js";
 import { cornerAt, MITRE_LIMIT, mitred } from "../mitre.js";
 import { add, between, createRandom, lerp, sideOf, toward, UP, type Vector } from "../plants/vector.js";
 import {
@@ -17,6 +17,8 @@ const SECTION_LENGTH = 40;
 const HEADROOM = 0.5;
 /** Keeps the ground between two stations from showing through a deck that lies on it. */
 const CLEARANCE = 0.06;
+const EASING = 10;
+const EASING_STEP = 1.25;
 
 export interface SectionPlan {
   readonly firstBay: number;
@@ -135,9 +137,25 @@ export class Layout {
     return sections;
   }
 
+  /** How far a deck must rise to clear the ground. One that spans eases up to a hump, and down from it. */
+  #liftAt(frame: SplineFrame, floorAt: FloorAt): number {
+    const depthOf = ({ position, right, width }: SplineFrame): number => {
+      const points = [-0.5, 0, 0.5].map((side) => add(position, right, side * (this.style.width ?? width)));
+      return Math.max(0, ...points.map(({ x, y, z }) => floorAt(x, z, y + HEADROOM) + CLEARANCE - y));
+    };
+    let lift = depthOf(frame);
+    if (this.style.onGround) return lift;
+    const first = Math.ceil((frame.distance - EASING) / EASING_STEP);
+    for (let at = first * EASING_STEP; at < frame.distance + EASING; at += EASING_STEP) {
+      const share = Math.cos(((Math.PI / 2) * (at - frame.distance)) / EASING) ** 2;
+      lift = Math.max(lift, share * depthOf(this.#path.frameAt(at)));
+    }
+    return lift;
+  }
+
   #stationAt(distance: number, floorAt: FloorAt): Station {
     const frame = this.#path.frameAt(distance);
-    const stand = (one: typeof frame): typeof frame => {
+    const stand = (one: SplineFrame): SplineFrame => {
       if (this.recipe.leans) return one;
       const right = sideOf(one.tangent);
       return { ...one, right, up: UP, tangent: { x: -right.z, y: 0, z: right.x } };
@@ -145,14 +163,11 @@ export class Layout {
     const corner = this.#corners.has(distance) ? cornerAt(this.#path, distance)?.map(stand) : undefined;
     const { position, tangent, right, up } = stand(frame);
     const { onGround, clearsGround, width = frame.width } = this.style;
-    let y = onGround ? floorAt(position.x, position.z) : position.y;
-    for (const side of clearsGround ? [-0.5, 0, 0.5] : []) {
-      const edge = add(atHeight(position, y), right, side * width);
-      y += Math.max(floorAt(edge.x, edge.z, edge.y + HEADROOM) + CLEARANCE - edge.y, 0);
-    }
+    const base = onGround ? atHeight(position, floorAt(position.x, position.z)) : position;
+    const lift = clearsGround ? this.#liftAt({ ...frame, position: base }, floorAt) : 0;
     return {
       distance,
-      position: atHeight(position, y),
+      position: add(base, UP, lift),
       tangent,
       right: corner ? mitred(corner, "right") : right,
       up: corner ? mitred(corner, "up") : up,
