@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { presets, World } from "babylon-worldstream/core";
 import { expect, test } from "./fixtures.js";
 
 const PHASES = ["standing", "small brush", "large brush", "orbit"];
@@ -41,6 +42,8 @@ test("the benchmark gives up a run in a hidden tab, and reports a whole one by p
   const { setup, phases, frames } = JSON.parse(await save(page, "Save JSON"));
   await expect(page.getByRole("alert")).toBeHidden();
   expect(setup).toMatchObject({ ...SHORT, api: "webgl", gpu: expect.stringContaining("SwiftShader") });
+  const untouched = await World.create(presets.arctic({ seed: setup.seed }));
+  expect(setup.checksum).not.toBe(untouched.checksum());
   expect(phases.map(({ name }) => name)).toEqual(PHASES);
   for (const { name, frameMs } of phases) {
     const times = frames[name].map((frame) => frame.frameMs);
