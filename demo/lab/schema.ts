@@ -146,7 +146,9 @@ export function startingValue(schema: Schema, key: string, index = 0): unknown {
   }
 }
 
-function isInRange({ minimum = -Infinity, maximum = Infinity }: Schema, value: unknown): boolean {
+function isInRange(schema: Schema, value: unknown): boolean {
+  const { minimum = -Infinity, maximum = Infinity, minItems = 0, maxItems = Infinity } = schema;
+  if (Array.isArray(value)) return value.length >= minItems && value.length <= maxItems;
   return typeof value !== "number" || (value >= minimum && value <= maximum);
 }
 
