@@ -92,7 +92,7 @@ export async function createStage(
   skylight.intensity = SKYLIGHT;
   let shelter = 0;
   let hazeDensity = 0;
-  const lamp = new PointLight("lamp", new Vector3(0.5, 0.6, -4), scene);
+  const lamp = new PointLight("lamp", new Vector3(0.5, 1.8, -3.6), scene);
   lamp.parent = camera;
   lamp.diffuse = new Color3(1, 0.85, 0.65);
   lamp.specular = Color3.Black();

@@ -1,5 +1,5 @@
 /** The tool in the player's hand, and what using it does. */
-import { CreateSphere, HemisphericLight, Vector3, type Mesh } from "@babylonjs/core";
+import { CreateSphere, HemisphericLight, TransformNode, Vector3, type Mesh } from "@babylonjs/core";
 import { DigSession, type EditResult, type WorldStream } from "babylon-worldstream";
 import type { Cannon } from "../cannon.js";
 import type { Dust } from "../dust.js";
@@ -31,6 +31,7 @@ export interface GearParts {
 
 export class Gear {
   tool: Tool = "pick";
+  readonly hand: TransformNode;
   readonly #parts: GearParts;
   readonly #digging: DigSession;
   readonly #ramp: Ramp;
@@ -56,8 +57,9 @@ export class Gear {
       renderingGroupId: 1,
     });
     flame.position.y = 0.28;
+    this.hand = Object.assign(new TransformNode("hand", scene), { parent: camera });
     // A later group is drawn over the ground, so a tool never sinks into a wall.
-    for (const model of this.#models) Object.assign(model, { parent: camera, renderingGroupId: 1 });
+    for (const model of this.#models) Object.assign(model, { parent: this.hand, renderingGroupId: 1 });
     // The helmet lamp is too near to light them.
     scene.getLightByName("lamp")?.excludedMeshes.push(...this.#models);
     const glimmer = new HemisphericLight("glimmer", new Vector3(-0.4, 1, -0.4), scene);

@@ -216,6 +216,7 @@ export function defineLevel(): WorldDefinition {
         name: "highway",
         width: 5,
         maxGrade: 0.1,
+        clearance: 6,
         material: "gravel",
         points: [
           at(0, -30),

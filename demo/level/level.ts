@@ -6,6 +6,7 @@ import { Player } from "../player.js";
 import type { Stage } from "../stage.js";
 import { Timber } from "../timber.js";
 import { Game } from "./game.js";
+import { PLACES } from "./ground.js";
 import { showScreen, type Screen } from "./menu.js";
 import { startProgress, type SavedGame } from "./progress.js";
 import { Scenery } from "./scenery.js";
@@ -64,6 +65,9 @@ export class Level {
       const time = new Date(1000 * progress.seconds).toISOString().slice(11, 19).replace(/^00:/, "");
       element("tally", HTMLElement).textContent =
         `It took you ${time}. You mined ${Math.floor(progress.ore)} m³ of ore, and outran ${game.meteors.craters} meteors.`;
+      const { x, y, z } = PLACES.summit;
+      this.stage.camera.position.set(x + 3, y + 3.5, z + 9);
+      this.stage.camera.rotation.set(0.1, 3.05, 0);
       this.show("end");
     });
     this.show("play");
@@ -73,6 +77,7 @@ export class Level {
     this.screen = screen;
     showScreen(screen === "play" ? undefined : screen);
     this.stage.scene.physicsEnabled = screen === "play";
+    this.game?.gear.hand.setEnabled(screen !== "end");
     this.stage.scene.particlesEnabled = screen !== "pause";
     if (screen === "play") {
       if (!isTouch()) lockPointer(element("view", HTMLCanvasElement));

@@ -18,7 +18,7 @@ import { createGlow } from "./models.js";
 const INTERVAL = 0.6;
 const SPEED = 65;
 const FLIGHT_SECONDS = 3.5;
-const HEADING = new Vector3(-0.62, -0.62, -0.25).normalize();
+const HEADING = new Vector3(-0.72, -0.66, 0.05).normalize();
 const CRATER_RADIUS = 3.5;
 /** A crater's rim reaches 1.7 radii. */
 const CLEARANCE = 2 * CRATER_RADIUS + 2;
@@ -77,11 +77,11 @@ export class Meteors {
     body.setLinearVelocity(HEADING.scale(SPEED));
     const tail = CreateCylinder(
       "tail",
-      { height: 26, diameterBottom: 1.5, diameterTop: 0, tessellation: 8 },
+      { height: 34, diameterBottom: 1.7, diameterTop: 0, tessellation: 8 },
       scene,
     );
     tail.parent = meteor;
-    tail.position.y = 13;
+    tail.position.y = 17;
     [meteor.material, tail.material] = this.#glows;
     this.#impacts.add(body);
     this.#falling.set(meteor, this.#seconds + FLIGHT_SECONDS);

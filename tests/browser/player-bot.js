@@ -3,7 +3,8 @@
  * road and by the marker on the screen. Time passes in fixed ticks, and nothing is drawn unless `draw` is called.
  */
 export function installBot() {
-  const { stage, stream, player } = globalThis.level;
+  const { level } = globalThis;
+  const { stage, stream, player } = level;
   const { scene, camera } = stage;
   const { world } = stream;
   const canvas = document.getElementById("view");
@@ -12,6 +13,7 @@ export function installBot() {
   const MAX_TURN = 0.12;
   /** Heights above the feet. */
   const BODY = [0.15, 0.9, 1.65];
+  let { revision } = world;
   const record = { ticks: 0, walked: 0, longestStride: 0, buried: [] };
 
   scene.getEngine().stopRenderLoop();
@@ -37,7 +39,10 @@ export function installBot() {
     record.walked += Math.hypot(x - before.x, z - before.z);
     record.longestStride = Math.max(record.longestStride, player.feet.subtract(before).length());
     if (BODY.some((height) => world.isSolid({ x, y: y + height, z }))) record.buried.push({ x, y, z });
-    if (record.ticks % 4 === 0) await letWorkersAnswer();
+    // Ticks outrun the workers. Waiting for the colliders of a dig makes every run take the same way.
+    if (world.revision !== revision && level.game.meteors.craters === 0) await stream.whenIdle();
+    else if (record.ticks % 4 === 0) await letWorkersAnswer();
+    revision = world.revision;
   }
 
   /** `act` is called before each tick, until `isDone`. */
@@ -114,13 +119,23 @@ export function installBot() {
       return holding(["KeyW", "ShiftLeft"], () => until(isDone, seconds, steer));
     },
 
-    /** Pushes toward a point on the floor with the tool going, and nods so that the hole is a person's height. */
+    /** Pushes north toward a point on the floor with the tool going, and works at whatever is nearest in the body's way. */
     digToward(goal, isDone, seconds) {
-      const nod = () => {
-        const reach = Math.hypot(goal.x - player.feet.x, goal.z - player.feet.z);
-        face({ ...goal, y: goal.y + 1.5 + 0.3 * reach * Math.sin(record.ticks / 11) });
+      const aim = () => {
+        const { x, y, z } = player.feet;
+        const hits = [-0.45, 0, 0.45].flatMap((side) =>
+          [0.4, 0.9, 1.4, 1.9].map((height) =>
+            world.raycast({ x: x + side, y: y + height, z }, { x: 0, y: 0, z: 1 }, 1),
+          ),
+        );
+        const [nearest] = hits
+          .filter((hit) => hit && hit.material !== "rock")
+          .sort((a, b) => a.distance - b.distance);
+        const underfoot = y > goal.y + 1 && { x, y, z: z + 0.8 };
+        const turn = Math.floor(record.ticks / 60) % 3;
+        face([nearest?.point, underfoot][turn] || { ...goal, y: goal.y + 1.6 });
       };
-      return holding(["KeyW", "mouse"], () => until(isDone, seconds, nod));
+      return holding(["KeyW", "mouse"], () => until(isDone, seconds, aim));
     },
 
     /** Waits for the view to arrive, as it would have at a player's pace, and draws it once. */
@@ -133,7 +148,7 @@ export function installBot() {
       await scene.whenReadyAsync();
       await new Promise(requestAnimationFrame);
       scene.getEngine().beginFrame();
-      globalThis.level.frame();
+      level.frame();
       scene.getEngine().endFrame();
       stream.frameBudgetMs = budget;
       scene.physicsEnabled = wasSolid;

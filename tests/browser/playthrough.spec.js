@@ -98,7 +98,7 @@ test("the level plays from the title screen to the end, with a reload halfway", 
     );
     await play(() => bot.holding(["KeyS"], () => bot.wait(0.4)));
     await photograph(page, "3-rockfall");
-    await play(() => bot.digToward({ x: 0, y: 40, z: 1030 }, bot.isTold("Mine the ore"), 60));
+    await play(() => bot.digToward({ x: 0, y: 40, z: 1034 }, bot.isTold("Mine the ore"), 60));
     expect((await state(page)).progress.stone).toBeGreaterThan(20);
   });
 
@@ -164,28 +164,36 @@ test("the level plays from the title screen to the end, with a reload halfway", 
         await bot.tap("mouse");
         const { z } = level.player.feet;
         await bot.wait(0.3);
-        await bot.walk(() => level.player.feet.z > z + 3, 3);
+        await bot.walk(() => level.player.feet.z > z + 3.5, 3);
         await bot.wait(0.3);
       });
     await play(() => bot.walk(() => level.player.feet.z > 1173, 20));
     await layAndWalk();
-    await layAndWalk();
-    await play(() => bot.lookAt({ x: 0, y: 39, z: 1192 }));
+    await play(async () => {
+      await bot.tap("mouse");
+      await bot.holding(["KeyS"], () => bot.until(() => level.player.feet.z < 1173.2, 3));
+      await bot.holding(["KeyD"], () => bot.until(() => level.player.feet.x > 2.6, 3));
+      await bot.lookAt({ x: -4, y: 40.5, z: 1184 });
+    });
     await photograph(page, "6-gorge");
-    for (let slab = 0; slab < 2; slab++) await layAndWalk();
+    await play(() =>
+      bot.holding(["KeyA"], () => bot.until(() => level.player.feet.x < 0.4, 3, bot.faceMarker)),
+    );
+    await play(() => bot.walk(() => level.player.feet.z > 1180.5, 5));
+    await layAndWalk();
+    await layAndWalk();
     await play(() => bot.walk(bot.isTold("Light the beacon"), 10));
     expect((await state(page)).progress.stone).toBeLessThan(stone - 25);
   });
 
   await objective("Light the beacon", async () => {
     const { ground } = await state(page);
-    await play(() => bot.follow("trail", () => level.game.progress.seconds > 0 && bot.range() < 75, 30));
-    await play(() => bot.wait(8, bot.faceMarker));
+    await play(() => bot.walk(() => level.player.feet.z > 1200, 5));
+    await play(() => bot.wait(16, bot.faceMarker));
     await photograph(page, "7-meteors");
     await play(() => bot.follow("trail", bot.isTold("Step up"), 60));
     await play(() => bot.walk(() => bot.range() < 6, 10));
     await play(() => bot.tap("mouse"));
-    await play(() => bot.holding(["KeyS"], () => bot.wait(0.6, bot.faceMarker)));
     await play(() => bot.until(() => level.screen === "end", 5));
     expect(await play(() => level.game.meteors.craters)).toBeGreaterThan(10);
     expect((await state(page)).ground).not.toBe(ground);
@@ -193,4 +201,60 @@ test("the level plays from the title screen to the end, with a reload halfway", 
 
   await expect(page.getByRole("heading", { name: "The beacon burns" })).toBeVisible();
   await photograph(page, "8-end");
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 640, height: 360 }, hasTouch: true, isMobile: true });
+
+  test("fingers walk, look, dig and jump, the menu rescues, and a new game has new ground", async ({
+    page,
+  }) => {
+    const device = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) => device.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const middleOf = async (selector, id) => {
+      const { x, y, width, height } = await page.locator(selector).boundingBox();
+      return { x: x + width / 2, y: y + height / 2, id };
+    };
+    const wait = (seconds) => page.evaluate((time) => bot.wait(time), seconds);
+    await openLevel(page);
+    await page.tap("#new");
+    await wait(0.5);
+    await expect(page.locator("#hint")).toContainText("The stick walks");
+    const start = await state(page);
+
+    // One thumb keeps walking while the other looks down.
+    const stick = await middleOf("#stick", 0);
+    const thumb = { ...stick, y: stick.y - 40 };
+    await touch("touchStart", thumb);
+    await touch("touchStart", thumb, { x: 400, y: 120, id: 1 });
+    await touch("touchMove", thumb, { x: 400, y: 280, id: 1 });
+    await page.waitForFunction(() => level.stage.camera.rotation.x > 0.7);
+    await wait(2);
+    await touch("touchEnd");
+    await wait(0.5);
+    const walked = await state(page);
+    expect(walked.feet[2] - start.feet[2]).toBeGreaterThan(5);
+
+    await touch("touchStart", await middleOf("#jump", 0));
+    await wait(0.25);
+    await touch("touchEnd");
+    expect((await state(page)).feet[1] - walked.feet[1]).toBeGreaterThan(0.6);
+    await touch("touchStart", await middleOf("#use", 0));
+    await wait(2);
+    await touch("touchEnd");
+    expect((await state(page)).progress.stone).toBeGreaterThan(1);
+
+    await page.tap("#pause");
+    await expect(page.locator("#saved")).toHaveText("Saved.");
+    await page.selectOption("#quality", "medium");
+    expect(await page.evaluate(() => level.stream.quality)).toBe("medium");
+    await page.tap("#recover");
+    expect((await state(page)).feet[2]).toBe(0);
+
+    await openLevel(page);
+    await expect(page.locator("#continue")).toBeVisible();
+    await page.tap("#new");
+    await expect(page.locator("#objective")).toBeVisible();
+    expect(await state(page)).toMatchObject({ ground: start.ground, progress: { stone: 0 } });
+  });
 });

@@ -1,0 +1,36 @@
+/** Builds `dist/`, unless it was built from these very files. */
+import { execSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const STAMP = "node_modules/.build-hash";
+/** The results count too, so that a missing or changed one is built again. */
+const PATHS = [
+  "src",
+  "plugin",
+  "scripts",
+  "package.json",
+  "package-lock.json",
+  "rollup.config.mjs",
+  "tsconfig.json",
+  "tsconfig.build.json",
+  "dist",
+  "definition.schema.json",
+];
+
+function filesAt(path) {
+  if (!existsSync(path)) return [];
+  return statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => filesAt(join(path, name)));
+}
+
+function fingerprint() {
+  const hash = createHash("sha256");
+  for (const file of PATHS.flatMap(filesAt)) hash.update(file).update(readFileSync(file));
+  return hash.digest("hex");
+}
+
+if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== fingerprint()) {
+  execSync("npm run embed && npx --no -- rollup -c", { stdio: "inherit" });
+  writeFileSync(STAMP, fingerprint());
+}
