@@ -2,16 +2,18 @@ import { readFileSync } from "node:fs";
 import { presets, World } from "babylon-worldstream/core";
 import { expect, test } from "./fixtures.js";
 
+test.use({ viewport: { width: 480, height: 360 } });
+
 const PHASES = ["standing", "small brush", "large brush", "orbit"];
 const SHORT = {
   landscape: "arctic",
   quality: "low",
   shadows: "off",
   plants: "off",
-  size: "96x54",
+  size: "32x18",
   viewDistance: 50,
   warmUpSeconds: 0.1,
-  phaseSeconds: 0.3,
+  phaseSeconds: 0.1,
 };
 
 async function save(page, name) {
