@@ -333,7 +333,7 @@ describe("plants' shadows", () => {
       cellOf("far", 0, 0, 768, trees),
       cellOf("cover", 0, 0, 24, meadow()),
     ]);
-    await garden.settle(() => casters.update([], garden.sink.casters));
+    await garden.settle(() => casters.update([], garden.sink.casters, []));
     const { renderList } = generator.getShadowMap();
     expect(renderList.filter(({ isVisible }) => isVisible).map(({ name }) => name)).toEqual([
       "foliage pine level 0",
