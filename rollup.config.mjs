@@ -20,7 +20,7 @@ const licenceFor = ({ moduleIds }) =>
 
 rmSync("dist", { recursive: true, force: true });
 
-/** The entries share their chunks, so `World` and `WorldError` are the same classes from each of them. */
+/** `npm run typecheck` checks the types. The entries share their chunks, so `World` and `WorldError` are the same classes from each of them. */
 export default [
   {
     input: { ...input, cli: "src/cli/main.ts" },
@@ -33,7 +33,10 @@ export default [
       hoistTransitiveImports: false,
       banner: licenceFor,
     },
-    plugins: [nodeResolve({ resolveOnly: BUNDLED }), typescript({ tsconfig, noEmitOnError: true })],
+    plugins: [
+      nodeResolve({ resolveOnly: BUNDLED }),
+      typescript({ tsconfig, noEmitOnError: true, noCheck: true }),
+    ],
   },
   {
     input,

@@ -16,11 +16,13 @@ import {
 } from "@babylonjs/core";
 import createHavok from "@babylonjs/havok";
 import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
-import type { World } from "babylon-worldstream";
+import type { QualityLevel, World } from "babylon-worldstream";
 import { createSky, HAZE, tintSky } from "./sky.js";
 
 export const GRAVITY = new Vector3(0, -9.81, 0);
 const SUNLIGHT = new Vector3(0.82, -0.5, -0.2);
+const FAR_SHADOWS = { mapSize: 2048, numCascades: 4, lambda: 0.985, shadowMaxZ: 2500 };
+const NEAR_SHADOWS = { mapSize: 1024, numCascades: 2, lambda: 0.7, shadowMaxZ: 110 };
 const SKYLIGHT = 0.66;
 const NOON_SUN = new Color3(1, 0.91, 0.75);
 const DUSK_SUN = new Color3(0.6, 0.3, 0.16);
@@ -33,6 +35,8 @@ export interface Stage {
   readonly shadows: CascadedShadowGenerator;
   /** Under a roof the skylight fades and the helmet lamp comes up. Under water the haze closes in, and takes its colour. */
   adjustEyes(world: World, seconds: number): void;
+  /** Shadows are most of the work on a weak GPU, so the low level draws few. */
+  setQuality(level: QualityLevel): void;
   /** From 0, which is broad day, to 1. */
   setDusk(share: number): void;
   /** Thickens the haze so that the ground's edge is never seen. */
@@ -52,15 +56,12 @@ function createSun(scene: Scene, direction: Vector3): CascadedShadowGenerator {
   sun.intensity = 3.9;
 
   const shadows = new CascadedShadowGenerator(2048, sun);
-  shadows.numCascades = 4;
-  shadows.lambda = 0.985;
   shadows.stabilizeCascades = true;
   shadows.usePercentageCloserFiltering = true;
   shadows.filteringQuality = ShadowGenerator.QUALITY_MEDIUM;
   shadows.bias = 0.002;
   shadows.normalBias = 0.02;
-  shadows.shadowMaxZ = 2500;
-  return shadows;
+  return Object.assign(shadows, FAR_SHADOWS);
 }
 
 export async function createStage(
@@ -116,6 +117,9 @@ export async function createStage(
       scene.fogColor = water ? Color3.FromHexString(water.shallowColor).scale(0.7) : HAZE.multiply(tint);
       scene.clearColor = scene.fogColor.toColor4();
       scene.fogDensity = water ? 0.2 / water.clarity : hazeDensity;
+    },
+    setQuality(level) {
+      Object.assign(shadows, level === "low" ? NEAR_SHADOWS : FAR_SHADOWS);
     },
     setDusk(share) {
       tint = Color3.Lerp(Color3.White(), DUSK_TINT, share);

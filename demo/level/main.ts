@@ -48,9 +48,10 @@ function listen(level: Level, canvas: HTMLCanvasElement): void {
     level.show("play");
   });
   onClick("restart", () => void forgetSavedGame().then(() => location.reload(), showError));
-  onQuality((quality, isAutomatic) =>
-    Object.assign(level.stream, { quality, targetFrameRate: isAutomatic ? 50 : 0 }),
-  );
+  onQuality((quality, isAutomatic) => {
+    Object.assign(level.stream, { quality, targetFrameRate: isAutomatic ? 50 : 0 });
+    level.stage.setQuality(quality);
+  });
 }
 
 async function start(): Promise<void> {

@@ -92,7 +92,7 @@ export const OBJECTIVES: readonly Objective[] = [
     guide: (_, feet) => ({
       hint: isNear(feet, PLACES.summit, 12)
         ? "Step up to the beacon, and {press} with the torch."
-        : "The sky is falling. The trail to the summit is safe.",
+        : "Meteors are falling! Follow the trail, which winds up to the summit.",
       marker: above(PLACES.summit, 4.5),
     }),
     isDone: ({ isBeaconLit }) => isBeaconLit,

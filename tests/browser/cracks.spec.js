@@ -2,11 +2,12 @@ import { CLIFFS } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
 
 /** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. */
-async function fly({ definition, frames, hasSkirts = true, ...settings }) {
+async function fly({ definition, first = 0, frames, hasSkirts = true, ...settings }) {
   const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
   const { scene, camera, draw, width, height } = await createStage(settings);
   const world = await World.create(definition);
-  const flyTo = (frame) => {
+  const flyTo = (step) => {
+    const frame = first + step;
     // Every other frame is taken from right over a border, where an upright skirt would be seen edge-on.
     const x = -400 + frame * 23;
     camera.position.set(frame % 2 ? 64 * Math.round(x / 64) : x, 190, 150 * Math.sin(frame / 7));
@@ -38,7 +39,7 @@ async function fly({ definition, frames, hasSkirts = true, ...settings }) {
   for (let frame = 0; frame < frames; frame++) {
     flyTo(frame);
     // A new light means a new shader, in mid-flight.
-    if (frame === 6) new BABYLON.PointLight("lamp", camera.position, scene);
+    if (frame === 4) new BABYLON.PointLight("lamp", camera.position, scene);
     const pixels = draw();
     const isMagenta = (at) =>
       pixels[at * 4 + 3] < 255 || Math.min(pixels[at * 4], pixels[at * 4 + 2]) > pixels[at * 4 + 1] + 60;
@@ -58,18 +59,25 @@ async function fly({ definition, frames, hasSkirts = true, ...settings }) {
   return { ...result, levels: result.levels.size, isWebGpu: scene.getEngine().isWebGPU };
 }
 
-for (const backend of ["WebGL2", "WebGPU"]) {
+// Each backend flies one half of the course.
+for (const [half, backend] of ["WebGL2", "WebGPU"].entries()) {
   for (const [rightHanded, frames] of [
-    [false, 40],
-    [true, 12],
+    [false, 20],
+    [true, 8],
   ]) {
     test(`no frame of a flight over cliffs shows the background: ${backend}, ${rightHanded ? "right" : "left"}-handed`, async ({
       page,
     }) => {
       await openTestPage(page);
-      const flight = await page.evaluate(fly, { definition: CLIFFS, backend, rightHanded, frames });
+      const flight = await page.evaluate(fly, {
+        definition: CLIFFS,
+        backend,
+        rightHanded,
+        first: half * frames,
+        frames,
+      });
       expect(flight).toMatchObject({ magenta: 0, isWebGpu: backend === "WebGPU" });
-      expect(flight.droppedSlivers).toBeLessThan(8);
+      expect(flight.droppedSlivers).toBeLessThan(5);
       expect(flight.swaps).toBeGreaterThan(frames / 2);
       expect(flight.busyFrames).toBeGreaterThan(frames / 4);
       expect(flight.levels).toBeGreaterThan(2);

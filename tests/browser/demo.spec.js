@@ -4,18 +4,18 @@ import { definitionFor, readHeightmap, World, writeArchive } from "babylon-world
 import { writeTiff } from "../support/write-files.js";
 import { writePng } from "../support/write-png.js";
 import { mapOf } from "../support/worlds.js";
-import { dropFiles, expect, test } from "./fixtures.js";
+import { dropFiles, expect, stopLoopOf, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 640, height: 360 } });
 
 /** The demo's own loop is stopped. `tick` runs fixed steps of the game without drawing them. */
 async function openDemo(page, landscape = "temperate") {
+  await stopLoopOf(page, "sandbox");
   await page.goto(`${process.env.DEMO_URL}sandbox.html?landscape=${landscape}`);
   await page.waitForFunction(() => globalThis.sandbox);
   await page.evaluate(() => {
     const { sandbox } = globalThis;
     const { scene } = sandbox.stage;
-    scene.getEngine().stopRenderLoop();
     scene.useConstantAnimationDeltaTime = true;
     globalThis.tick = async (count) => {
       let leastClearance = Infinity;

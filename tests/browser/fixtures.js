@@ -31,6 +31,19 @@ export async function openTestPage(page, query = {}) {
   await page.waitForFunction(() => globalThis.kit);
 }
 
+/** Stops the render loop of the demo page that sets this global, before it can draw a frame. */
+export function stopLoopOf(page, name) {
+  return page.addInitScript((name) => {
+    Object.defineProperty(globalThis, name, {
+      configurable: true,
+      set(value) {
+        Object.defineProperty(globalThis, name, { value });
+        queueMicrotask(() => value.stage.scene.getEngine().stopRenderLoop());
+      },
+    });
+  }, name);
+}
+
 /** Drops files on the page, given their contents by name. */
 export function dropFiles(page, files) {
   const encoded = Object.entries(files).map(([name, content]) => [

@@ -16,7 +16,6 @@ export function installBot() {
   let { revision } = world;
   const record = { ticks: 0, walked: 0, longestStride: 0, buried: [] };
 
-  scene.getEngine().stopRenderLoop();
   scene.useConstantAnimationDeltaTime = true;
 
   const channel = new MessageChannel();

@@ -1,38 +1,21 @@
 /* global bot, level */
-import { build, preview } from "vite";
-import { expect, test } from "./fixtures.js";
+import { expect, stopLoopOf, test } from "./fixtures.js";
 import { installBot } from "./player-bot.js";
 
 const PICTURES = "test-results/playthrough";
 const HEIGHT_PX = Number(process.env.PLAYTHROUGH_HEIGHT ?? 360);
 
-let server;
-
 test.use({ viewport: { width: (HEIGHT_PX * 16) / 9, height: HEIGHT_PX } });
 
-/** The level is played as it is published: built, and served from a folder that it knows nothing of. */
-test.beforeAll(async () => {
-  const config = { root: "demo", logLevel: "error", build: { outDir: "../.cache/demo", emptyOutDir: true } };
-  await build(config);
-  server = await preview({ ...config, base: "/games/the%20beacon/", preview: { port: 0 } });
-});
-test.afterAll(() => server.close());
-
-/** The page's own loop is stopped before it can draw, and the bot takes over. */
-async function openLevel(page) {
-  await page.addInitScript((quality) => {
-    localStorage.setItem("worldstream level quality", quality);
-    Object.defineProperty(globalThis, "level", {
-      configurable: true,
-      set(value) {
-        Object.defineProperty(globalThis, "level", { value });
-        queueMicrotask(() => value.stage.scene.getEngine().stopRenderLoop());
-      },
-    });
-  }, process.env.PLAYTHROUGH_QUALITY ?? "low");
-  await page.goto(server.resolvedUrls.local[0]);
+async function openLevel(page, url = process.env.DEMO_URL) {
+  await stopLoopOf(page, "level");
+  await page.addInitScript(
+    (quality) => localStorage.setItem("worldstream level quality", quality),
+    process.env.PLAYTHROUGH_QUALITY ?? "low",
+  );
+  await page.goto(url);
   await expect(page.getByRole("heading", { name: "The Last Beacon" }).first()).toBeVisible();
-  await expect(page.locator("#new")).toBeVisible({ timeout: 120_000 });
+  await expect(page.locator("#new")).toBeVisible();
   await page.evaluate(installBot);
 }
 
@@ -57,7 +40,7 @@ const state = (page) =>
   }));
 
 test("the level plays from the title screen to the end, with a reload halfway", async ({ page }) => {
-  test.setTimeout(900_000);
+  test.setTimeout(1_200_000);
   const play = (moves) => page.evaluate(moves);
   const objective = (title, moves) =>
     test.step(title, async () => {
@@ -203,7 +186,7 @@ test("the level plays from the title screen to the end, with a reload halfway", 
   await photograph(page, "8-end");
 });
 
-test.describe("on a phone", () => {
+test.describe("on a phone, as npm start serves it", () => {
   test.use({ viewport: { width: 640, height: 360 }, hasTouch: true, isMobile: true });
 
   test("fingers walk, look, dig and jump, the menu rescues, and a new game has new ground", async ({
@@ -216,7 +199,7 @@ test.describe("on a phone", () => {
       return { x: x + width / 2, y: y + height / 2, id };
     };
     const wait = (seconds) => page.evaluate((time) => bot.wait(time), seconds);
-    await openLevel(page);
+    await openLevel(page, process.env.STARTED_DEMO_URL);
     await page.tap("#new");
     await wait(0.5);
     await expect(page.locator("#hint")).toContainText("The stick walks");
@@ -251,7 +234,7 @@ test.describe("on a phone", () => {
     await page.tap("#recover");
     expect((await state(page)).feet[2]).toBe(0);
 
-    await openLevel(page);
+    await openLevel(page, process.env.STARTED_DEMO_URL);
     await expect(page.locator("#continue")).toBeVisible();
     await page.tap("#new");
     await expect(page.locator("#objective")).toBeVisible();

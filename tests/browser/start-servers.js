@@ -1,11 +1,15 @@
-/** Serves the test page from `dist/`, and the demo as `npm start` serves it. */
-import { createServer } from "vite";
+/** Serves the test page from `dist/`, and the demo twice: as `npm start` does, and built, from a folder that it knows nothing of. */
+import { build, createServer, preview } from "vite";
 import { servePage } from "../support/serve-page.js";
 
 export default async function startServers() {
+  const config = { root: "demo", logLevel: "error", build: { outDir: "../.cache/demo", emptyOutDir: true } };
   const page = await servePage();
-  const demo = await (await createServer({ root: "demo", logLevel: "error", server: { port: 0 } })).listen();
+  const started = await (await createServer({ ...config, server: { port: 0 } })).listen();
+  await build(config);
+  const built = await preview({ ...config, base: "/games/the%20beacon/", preview: { port: 0 } });
   process.env.TEST_PAGE_URL = page.url;
-  process.env.DEMO_URL = demo.resolvedUrls.local[0];
-  return () => Promise.all([page.close(), demo.close()]);
+  process.env.STARTED_DEMO_URL = started.resolvedUrls.local[0];
+  process.env.DEMO_URL = built.resolvedUrls.local[0];
+  return () => Promise.all([page.close(), started.close(), built.close()]);
 }
