@@ -194,21 +194,21 @@ export function defineLevel(): WorldDefinition {
     climate: { moisture: 0.7, moistureSpread: 0.1 },
     materials: [
       ...materials,
-      { name: "gravel", color: "#9a8b6e", texture: "gravel" },
+      { name: "road", color: "#9a8b6e", texture: "gravel" },
       { name: "rubble", color: "#a08c70", texture: "rock", strata: 0 },
       { name: "granite", color: "#4b4a52", texture: "rock", hardness: 8, strata: 0 },
       { name: "ore", color: "#e0a63a", texture: "rock", roughness: 0.35, hardness: 8, strata: 0 },
     ],
     sites: [
       { name: "camp", points: around(PLACES.camp, 9), height: PLACES.camp.y, falloff: 22 },
-      { name: "yard", points: box(-13, 984, 13, 1012), height: FLOOR, falloff: 4, material: "gravel" },
-      { name: "court", points: box(-12, 1104, 12, 1148), height: FLOOR, falloff: 3, material: "gravel" },
+      { name: "yard", points: box(-13, 984, 13, 1012), height: FLOOR, falloff: 4, material: "road" },
+      { name: "court", points: box(-12, 1104, 12, 1148), height: FLOOR, falloff: 3, material: "road" },
       {
         name: "summit",
         points: around(PLACES.summit, 7),
         height: PLACES.summit.y,
         falloff: 9,
-        material: "gravel",
+        material: "road",
       },
     ],
     roads: [
@@ -217,7 +217,6 @@ export function defineLevel(): WorldDefinition {
         width: 5,
         maxGrade: 0.1,
         clearance: 6,
-        material: "gravel",
         points: [
           at(0, -30),
           at(0, 0),
@@ -240,7 +239,6 @@ export function defineLevel(): WorldDefinition {
         name: "trail",
         width: 3,
         maxGrade: 0.24,
-        material: "gravel",
         points: [
           { ...PLACES.landing, z: 1204 },
           at(-22, 1238),

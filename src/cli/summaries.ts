@@ -49,7 +49,7 @@ export function summariseMap({ map, format, sidecar }: MapFile): Report {
 /** `first` are rows to put above the definition's. */
 export function summariseDefinition(given: WorldDefinition, first: [string, string][] = []): Report {
   const definition = resolveDefinition(given);
-  const { seed, cellSize, terrain, volumes, materials, scatter, water } = definition;
+  const { seed, cellSize, terrain, volumes, sites, roads, materials, scatter, water } = definition;
   const [sources, area, definitionHash] = [sourcesOf(definition), ownAreaOf(definition), hashOf(definition)];
   const listed = (names: readonly string[]): string | undefined => names.join(", ") || undefined;
   return {
@@ -63,6 +63,8 @@ export function summariseDefinition(given: WorldDefinition, first: [string, stri
       ["Heightmaps", listed(sources)],
       ["Sea level", water.seaLevel === undefined ? undefined : `${water.seaLevel} m`],
       ["Volumes", listed(volumes.map(({ op }) => op))],
+      ["Sites", sites && String(sites.length)],
+      ["Roads", roads && String(roads.length)],
       ["Materials", listed(materials.map(({ name }) => name))],
       ["Scatter", listed(scatter.map(({ name }) => name))],
       ["Definition hash", definitionHash],

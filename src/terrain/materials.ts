@@ -45,6 +45,9 @@ const materialSchema = fields({
 export type MaterialDefinition = v.InferInput<typeof materialSchema>;
 export type ResolvedMaterial = v.InferOutput<typeof materialSchema>;
 
+/** A world gets it if a road names no material, and none has this name. */
+export const ROAD_MATERIAL = { name: "road", color: "#9a8b6e", texture: "gravel" } as const;
+
 export const materialsSchema = listOf(materialSchema, 1, MAX_MATERIALS);
 
 /** `path` says where the name was found, for the error. */

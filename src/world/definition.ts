@@ -16,7 +16,13 @@ import {
 } from "../scatter/layers.js";
 import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../terrain/climate.js";
 import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
-import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
+import {
+  materialsSchema,
+  MAX_MATERIALS,
+  ROAD_MATERIAL,
+  type MaterialDefinition,
+  type ResolvedMaterial,
+} from "../terrain/materials.js";
 import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
 import {
   roadsSchema,
@@ -124,6 +130,17 @@ function checkMaterials(materials: readonly ResolvedMaterial[]): void {
   }
 }
 
+function addRoadMaterial({ roads = [], materials }: ResolvedDefinition): void {
+  const unpainted = roads.findIndex(({ material }) => material === undefined);
+  if (unpainted < 0 || materials.some(({ name }) => name === ROAD_MATERIAL.name)) return;
+  if (materials.length === MAX_MATERIALS)
+    throw new WorldError(
+      "limit-exceeded",
+      `roads[${unpainted}].material must name one of the world's ${MAX_MATERIALS} materials, which leave no room for "road".`,
+    );
+  materials.push(...v.parse(materialsSchema, [ROAD_MATERIAL]));
+}
+
 function checkCount(layers: readonly ResolvedLayer[], op: string, most: number): void {
   const count = layers.filter((layer) => layer.op === op).length;
   if (count > most)
@@ -182,6 +199,7 @@ export function resolveDefinition(input: unknown): ResolvedDefinition {
   checkRiversApart(definition.terrain);
   checkCaves(definition.volumes);
   checkMaterials(definition.materials);
+  addRoadMaterial(definition);
   for (const key of ["materials", "assets", "scatter", "subgraphs", "sites", "roads"] as const)
     checkUniqueNames(definition[key] ?? [], key);
   return deepFreeze(definition);

@@ -5,7 +5,7 @@ import { WorldError } from "../math/errors.js";
 import type { Vec2 } from "../math/polygon.js";
 import { angleOf } from "../math/portable.js";
 import { Spline } from "../math/splines/spline.js";
-import { materialIndex } from "../terrain/materials.js";
+import { materialIndex, ROAD_MATERIAL } from "../terrain/materials.js";
 import { Joins } from "../terrain/roads/joins.js";
 import {
   BRIDGE,
@@ -22,7 +22,6 @@ import { Terrain, type TerrainRecipe } from "../terrain/terrain.js";
 import type { ResolvedDefinition } from "./definition.js";
 
 const MAX_TOTAL_LENGTH = 500_000;
-const ROAD_MATERIALS = ["road", "gravel", "soil"];
 
 /** One of a definition's `roads`, as it was laid. */
 export interface Road {
@@ -60,13 +59,14 @@ export function checkWorks({ sites = [], roads = [], materials }: ResolvedDefini
       `The lengths of the roads must add up to ${MAX_TOTAL_LENGTH} m at most, got ${Math.round(length)} by roads[${index}].`,
     );
   });
-  const usual = ROAD_MATERIALS.find((wanted) => materials.some(({ name }) => name === wanted));
   const indexOf = (name: string | undefined, path: string): number | undefined =>
     name === undefined ? undefined : materialIndex(materials, name, `${path}.material`, "invalid-definition");
   return {
     courses,
     siteMaterials: sites.map(({ material }, index) => indexOf(material, `sites[${index}]`)),
-    roadMaterials: roads.map(({ material = usual }, index) => indexOf(material, `roads[${index}]`)),
+    roadMaterials: roads.map(({ material = ROAD_MATERIAL.name }, index) =>
+      indexOf(material, `roads[${index}]`),
+    ),
   };
 }
 

@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `files`, `archive`, `loading`, `editing`, `deform`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
+/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `roads`, `files`, `archive`, `loading`, `editing`, `deform`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
 import { cpus } from "node:os";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
@@ -16,6 +16,7 @@ import { measureArchiveFlight, measureArchiveSizes, measureFiles, FILE_SIDES } f
 import { measureFlight } from "./flight.js";
 import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { measureLoading } from "./loading.js";
+import { measureRoads } from "./roads.js";
 
 const FLIGHT_SECONDS = 30;
 const DIG_SECONDS = 30;
@@ -150,6 +151,19 @@ async function reportBaking() {
   console.table({ "from an abort to the rejection": { ms: figure(cancelMs) } });
 }
 
+async function reportRoads() {
+  const { layingMs, crossed, aside } = await measureRoads();
+  const describe = ([withNs, withoutNs]) => ({
+    ms: figure(withNs / 1e6),
+    "without the road, ms": figure(withoutNs / 1e6),
+  });
+  console.table({
+    "World.create with a 10 km road": { ms: figure(layingMs) },
+    "a chunk that it crosses": describe(crossed),
+    "a chunk 1 km aside": describe(aside),
+  });
+}
+
 async function reportFiles() {
   const describe = (runs, key) =>
     `${spread(runs.map((run) => run[key]))} (${figure(runs.at(-1)[key] / runs[0][key])}×)`;
@@ -226,6 +240,7 @@ console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 if (wants("generation")) await reportGeneration();
 if (wants("scatter")) await reportBlueNoise();
 if (wants("baking")) await reportBaking();
+if (wants("roads")) await reportRoads();
 if (wants("files")) await reportFiles();
 if (wants("archive")) await reportArchive();
 if (wants("loading")) {

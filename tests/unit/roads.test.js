@@ -7,7 +7,7 @@ import { expectRefusal } from "../support/refusal.js";
 import { beside, floorAt, misfitAlong, PAVED, place, square, steepestAlong } from "../support/roads.js";
 import { at, FLAT, LAKES, RIVERS, ROUGH, tiltedPlane } from "../support/worlds.js";
 
-const { World } = core;
+const { presets, World } = core;
 const HILLS = { ...ROUGH, materials: PAVED };
 const WINDING = [place(-150, -40), place(-70, 10), place(0, -5), place(50, 60), place(140, 70)];
 
@@ -405,4 +405,30 @@ describe("a faulty road is refused", () => {
       "limit-exceeded",
       "50000 m long at most",
     ));
+});
+
+describe("a road that names no material", () => {
+  const roads = [
+    {
+      points: [
+        { x: 0, z: 0 },
+        { x: 60, z: 0 },
+      ],
+    },
+  ];
+
+  it.each(Object.keys(presets))("can be seen on %s, and its definition can be used again", async (preset) => {
+    const { definition } = await World.create({ ...presets[preset](), roads });
+    const world = await World.create(definition);
+    expect(world.materialAt(at(20, world.heightAt(20, 0) + 1, 0))).toBe("road");
+    expect(world.materialAt(at(20, world.heightAt(20, 12) + 1, 12))).not.toBe("road");
+    expect(world.definition.materials).toHaveLength(presets[preset]().materials.length + 1);
+  });
+
+  it("is refused where the world has no room for one", async () => {
+    const materials = Array.from({ length: 32 }, (_, index) => ({ name: `m${index}` }));
+    await expect(World.create({ ...FLAT, materials, roads })).rejects.toThrow(
+      /roads\[0\]\.material must name one of/,
+    );
+  });
 });

@@ -72,7 +72,7 @@ const roadSchema = fields({
   tunnelBelow: v.optional(numberIn(0.5, MAX_HEIGHT)),
   /** From a tunnel's floor to its crown. */
   tunnelHeight: v.optional(numberIn(2, 50), 5.5),
-  /** What it is painted with. Default: the first of "road", "gravel" and "soil" that the world has. */
+  /** What it is painted with. Default: "road", which is added as gravel to a world that lacks it. */
   material: v.optional(name()),
   /** No plant stands on it. All but cover keep this much further off. */
   clearance: v.optional(numberIn(0, 200), 3),
