@@ -111,7 +111,8 @@ export class Gear {
     const kick = Math.max(1 - this.#sinceUse / PACES[this.tool], 0) ** 2;
     const isSwung = this.tool !== "drill" && this.tool !== "cannon";
     const model = this.#models[TOOLS.indexOf(this.tool)];
-    model.position.set(HAND.x, HAND.y, HAND.z + (this.tool === "cannon" ? -0.2 : 0.12) * kick);
+    const narrowing = Math.min(stage.scene.getEngine().getAspectRatio(stage.camera) / 1.5, 1);
+    model.position.set(HAND.x * narrowing, HAND.y, HAND.z + (this.tool === "cannon" ? -0.2 : 0.12) * kick);
     model.rotation.set(isSwung ? 0.2 + 0.9 * kick : -0.05, isSwung ? -0.6 : -0.12, 0);
   }
 

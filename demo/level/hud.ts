@@ -30,8 +30,8 @@ export class Hud {
       const button = Object.assign(document.createElement("button"), {
         type: "button",
         tabIndex: -1,
-        textContent: `${index + 1} ${tool}`,
       });
+      button.append(Object.assign(document.createElement("kbd"), { textContent: index + 1 }), ` ${tool}`);
       // A second finger makes no click.
       button.addEventListener("pointerdown", (event) => {
         event.preventDefault();
