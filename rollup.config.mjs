@@ -41,7 +41,7 @@ export default [
   {
     input,
     external,
-    output: { dir: "dist", chunkFileNames: "shared/[name].ts" },
+    output: { dir: "dist", chunkFileNames: ({ name }) => `shared/${name.replace(/\.d$/, "")}.d.ts` },
     plugins: [dts({ tsconfig })],
   },
 ];
