@@ -106,6 +106,19 @@ export default typescript.config(
     }),
   },
   {
+    files: ["plugin/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "CallExpression[callee.property.name='remove'][arguments.length=0]",
+          message:
+            "Pass true. An observer that is removed at once, while its observable notifies, makes that skip the next one.",
+        },
+      ],
+    },
+  },
+  {
     files: ["demo/**/*.ts"],
     rules: forbidImports({
       regex: "(^|/)(src|plugin)/",

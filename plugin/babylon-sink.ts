@@ -1,8 +1,9 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
-import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js";
 import type { ChunkMesh } from "./chunk-mesh.js";
 import type { FoliageSink } from "./foliage/foliage-sink.js";
+import type { HeldErrors } from "./held-errors.js";
 import type { MeshPool } from "./mesh-pool.js";
 import type { GroundBodies, PreparedCollider } from "./physics/ground-bodies.js";
 import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
@@ -25,8 +26,8 @@ function eventsOf(mesh: ChunkMesh): MeshEvent[] {
 
 /** Chunks become pooled meshes, and colliders Havok bodies. */
 export class BabylonSink implements SceneSink {
-  readonly onMeshAdded = new Observable<MeshEvent>();
-  readonly onMeshRemoved = new Observable<MeshEvent>();
+  readonly onMeshAdded: Observable<MeshEvent>;
+  readonly onMeshRemoved: Observable<MeshEvent>;
   readonly #pool: MeshPool;
   readonly #bodies: GroundBodies;
   readonly #foliage: FoliageSink;
@@ -35,7 +36,9 @@ export class BabylonSink implements SceneSink {
   readonly #open = new Set<Changes>();
   #meshList: readonly ChunkMesh[] | undefined;
 
-  constructor(pool: MeshPool, bodies: GroundBodies, foliage: FoliageSink) {
+  constructor(pool: MeshPool, bodies: GroundBodies, foliage: FoliageSink, errors: HeldErrors) {
+    this.onMeshAdded = errors.createObservable();
+    this.onMeshRemoved = errors.createObservable();
     this.#foliage = foliage;
     this.#pool = pool;
     this.#bodies = bodies;
@@ -115,15 +118,12 @@ export class BabylonSink implements SceneSink {
 
   dispose(): void {
     for (const changes of this.#open) this.#abort(changes);
-    try {
-      this.#foliage.dispose();
-      this.#commit({ meshes: new Map(), colliders: [], removed: [...this.#shown.keys()] });
-    } finally {
-      this.#bodies.removeAll();
-      this.#pool.dispose();
-      this.onMeshAdded.clear();
-      this.onMeshRemoved.clear();
-    }
+    this.#foliage.dispose();
+    this.#commit({ meshes: new Map(), colliders: [], removed: [...this.#shown.keys()] });
+    this.#bodies.removeAll();
+    this.#pool.dispose();
+    this.onMeshAdded.clear();
+    this.onMeshRemoved.clear();
   }
 
   #commit(changes: Changes): void {

@@ -4,7 +4,7 @@ import { Quaternion } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
-import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import type { IObserver, Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
@@ -19,6 +19,7 @@ import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/str
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
 import { FoliageSink } from "./foliage/foliage-sink.js";
+import { HeldErrors } from "./held-errors.js";
 import type { LookParts, LookSettings } from "./look.js";
 import { MeshPool } from "./mesh-pool.js";
 import { GroundBodies } from "./physics/ground-bodies.js";
@@ -45,17 +46,18 @@ function warn(message: string): void {
 
 /** Updates itself on each `scene.render()` and physics step. Several streams may share a world. */
 export class WorldStream {
+  readonly #errors = new HeldErrors();
   readonly scene: Scene;
   readonly world: World;
   readonly onMeshAddedObservable: Observable<MeshEvent>;
   readonly onMeshRemovedObservable: Observable<MeshEvent>;
   /** With no listener, errors go to Babylon's log. */
-  readonly onErrorObservable = new Observable<WorldError>();
+  readonly onErrorObservable: Observable<WorldError> = this.#errors.createObservable();
   /** An item that has no recipe and no model has come within its layer's `range` of a source. */
-  readonly onScatterEnterObservable = new Observable<ScatterItem>();
+  readonly onScatterEnterObservable: Observable<ScatterItem> = this.#errors.createObservable();
   /** Such an item is out of range again, or gone. */
-  readonly onScatterLeaveObservable = new Observable<ScatterItem>();
-  readonly onDisposeObservable = new Observable<WorldStream>();
+  readonly onScatterLeaveObservable: Observable<ScatterItem> = this.#errors.createObservable();
+  readonly onDisposeObservable: Observable<WorldStream> = this.#errors.createObservable();
   readonly #streamer: Streamer;
   readonly #quality: Quality;
   readonly #pool: MeshPool;
@@ -65,7 +67,7 @@ export class WorldStream {
   readonly #bodies: GroundBodies;
   readonly #physics: PhysicsLink | undefined;
   readonly #shadows = new Map<ShadowGenerator, ShadowCasters>();
-  readonly #sceneObservers: { remove(): void }[];
+  readonly #sceneObservers: IObserver[];
 
   constructor(scene: Scene, world: World, options: WorldStreamOptions = {}) {
     if (!checkObject("scene", scene, "a Babylon Scene").onBeforeRenderObservable) {
@@ -104,7 +106,7 @@ export class WorldStream {
       onMeshRemoved: (mesh) => this.onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),
     });
     this.#bodies = new GroundBodies(scene, typeof physics === "boolean" ? {} : physics);
-    this.#sink = new BabylonSink(this.#pool, this.#bodies, this.#foliage);
+    this.#sink = new BabylonSink(this.#pool, this.#bodies, this.#foliage, this.#errors);
     this.onMeshAddedObservable = this.#sink.onMeshAdded;
     this.onMeshRemovedObservable = this.#sink.onMeshRemoved;
     this.#streamer = new Streamer(world, this.#sink, {
@@ -124,6 +126,7 @@ export class WorldStream {
         this.#pool.water.onFrame();
         for (const casters of this.#shadows.values())
           casters.update(this.#sink.meshes, this.#foliage.casters, partsOfStream(this).fixtures.meshes);
+        this.#errors.release();
       },
       onError: (error) => this.#report(error),
       onWarning: warn,
@@ -357,25 +360,28 @@ export class WorldStream {
 
   /** Safe to repeat, and runs when the scene is disposed. */
   dispose(): void {
-    for (const observer of this.#sceneObservers.splice(0)) observer.remove();
+    for (const observer of this.#sceneObservers.splice(0)) observer.remove(true);
     for (const casters of this.#shadows.values()) casters.dispose();
     this.#shadows.clear();
     this.#physics?.dispose();
     this.onErrorObservable.clear();
-    try {
-      this.#streamer.dispose();
-    } finally {
-      this.onDisposeObservable.notifyObservers(this);
-      this.onDisposeObservable.clear();
-      this.onScatterEnterObservable.clear();
-      this.onScatterLeaveObservable.clear();
-    }
+    this.#streamer.dispose();
+    this.onDisposeObservable.notifyObservers(this);
+    this.onDisposeObservable.clear();
+    this.onScatterEnterObservable.clear();
+    this.onScatterLeaveObservable.clear();
+    this.#errors.release();
   }
 
   #report(error: WorldError): void {
     if (this.onErrorObservable.hasObservers()) this.onErrorObservable.notifyObservers(error);
     else Logger.Error(`worldstream: ${error.message}`);
   }
+}
+
+/** For what is built on a stream. It goes before the game's listeners, one of which may throw. */
+export function disposeWith(stream: WorldStream, dispose: () => void): IObserver {
+  return stream.onDisposeObservable.add(dispose, undefined, true);
 }
 
 /** For what is built on a stream. */

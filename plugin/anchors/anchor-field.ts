@@ -4,7 +4,7 @@ import type { EditTree } from "../../src/ground/edit-tree.js";
 import { NO_STACK } from "../../src/ground/stack.js";
 import type { Vec2 } from "../../src/math/polygon.js";
 import { groundOf, type World } from "../../src/world/world.js";
-import type { WorldStream } from "../world-stream.js";
+import { disposeWith, type WorldStream } from "../world-stream.js";
 
 export interface Follower {
   /** Catches up with the ground, and calls nothing of the game's. */
@@ -29,9 +29,9 @@ export class AnchorField {
     const stopListening = stream.world.on("change", () => this.#update());
     // A stroke changes the ground while it is open, and tells nobody.
     const frames = stream.scene.onBeforeRenderObservable.add(() => this.#update());
-    stream.onDisposeObservable.add(() => {
+    disposeWith(stream, () => {
       stopListening();
-      frames.remove();
+      frames.remove(true);
       for (const follower of this.#keys.keys()) follower.dispose();
     });
   }

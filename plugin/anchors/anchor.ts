@@ -1,5 +1,5 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
-import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import { Observable, type IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import type { Ground } from "../../src/ground/ground.js";
 import { castRay } from "../../src/ground/raycast.js";
 import {
@@ -47,7 +47,7 @@ export class Anchor {
   readonly #field: AnchorField;
   readonly #pose: Pose;
   readonly #settings: { offset: number; align: number; maxDrop: number; maxRise: number | undefined };
-  readonly #disposal: { remove(): void };
+  readonly #disposal: IObserver;
   readonly #follower: Follower = {
     follow: () => this.#follow(),
     announce: () => this.#announce(),
@@ -114,7 +114,7 @@ export class Anchor {
   dispose(): void {
     this.#isDisposed = true;
     this.#field.remove(this.#follower);
-    this.#disposal.remove();
+    this.#disposal.remove(true);
     this.onSupportLostObservable.clear();
     this.onSupportRegainedObservable.clear();
     this.onMovedObservable.clear();

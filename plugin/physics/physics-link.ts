@@ -1,4 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import type { IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
@@ -26,7 +27,7 @@ export interface LinkParts extends GuardParts {
 /** Follows a scene's physics engine as it comes and goes, and runs the guards around its steps. */
 export class PhysicsLink {
   readonly #parts: LinkParts;
-  readonly #frameObserver: { remove(): void };
+  readonly #frameObserver: IObserver;
   readonly #stopListening: () => void;
   #plugin: unknown;
   #detach: (() => void) | undefined;
@@ -80,7 +81,7 @@ export class PhysicsLink {
   }
 
   dispose(): void {
-    this.#frameObserver.remove();
+    this.#frameObserver.remove(true);
     this.#stopListening();
     this.#detach?.();
   }

@@ -1,3 +1,4 @@
+import type { IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { clamp } from "../../src/math/geometry.js";
@@ -18,7 +19,7 @@ export class DeformClock {
   readonly #listeners = new Set<Listener>();
   readonly #scene: Scene;
   readonly #stopListening: () => void;
-  readonly #frames: { remove(): void };
+  readonly #frames: IObserver;
   #hooked: { readonly plugin: HavokPlugin; readonly unhook: () => void } | undefined;
   /** How far the steps are ahead of the frames. */
   #lead = 0;
@@ -47,7 +48,7 @@ export class DeformClock {
   #stop(): void {
     clocks.delete(this.#scene);
     this.#stopListening();
-    this.#frames.remove();
+    this.#frames.remove(true);
     this.#hooked?.unhook();
   }
 

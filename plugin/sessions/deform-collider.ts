@@ -48,7 +48,7 @@ const leftovers = new WeakMap<Mesh, () => void>();
 
 function freeLater(mesh: Mesh, shape: PhysicsShape): void {
   const free = (): void => {
-    observer.remove();
+    observer.remove(true);
     leftovers.delete(mesh);
     freeShape(mesh, shape);
   };

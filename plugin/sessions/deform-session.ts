@@ -1,5 +1,5 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
-import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import { Observable, type IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import { checkNumber, checkObject, invalidArgument } from "../../src/math/arguments.js";
 import { WorldError } from "../../src/math/errors.js";
 import { Deformer, type Deformation, type DeformerOptions } from "../../src/recipes/deform/deformer.js";
@@ -66,7 +66,7 @@ export class DeformSession {
   readonly #deformer: Deformer;
   readonly #collider: DeformCollider;
   readonly #stopClock: () => void;
-  readonly #disposal: { remove(): void };
+  readonly #disposal: IObserver;
   readonly #interval: number;
   readonly #waitsForQuiet: boolean;
   #sinceChange = 0;
@@ -186,7 +186,7 @@ export class DeformSession {
     this.#isDisposed = true;
     sessions.delete(this.mesh);
     this.#stopClock();
-    this.#disposal.remove();
+    this.#disposal.remove(true);
     this.#collider.dispose();
     this.onDeformObservable.clear();
     this.onColliderObservable.clear();

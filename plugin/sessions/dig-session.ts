@@ -16,7 +16,7 @@ import { distanceBetween } from "../../src/math/geometry.js";
 import type { EditResult } from "../../src/world/changes.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import { groundOf } from "../../src/world/world.js";
-import { checkStream, type WorldStream } from "../world-stream.js";
+import { checkStream, disposeWith, type WorldStream } from "../world-stream.js";
 import { rayThrough, type ScreenPoint } from "./aim.js";
 import { Bites } from "./bites.js";
 import { BrushRing } from "./brush-ring.js";
@@ -108,7 +108,7 @@ export class DigSession implements DigSettings {
         // Ahead of the stream, so that it starts on an edit in the same frame.
         true,
       ),
-      stream.onDisposeObservable.add(() => this.dispose()),
+      disposeWith(stream, () => this.dispose()),
     ];
     const stopListening = listenToPointer(scene, {
       point: (at) => (this.#pointer = at),
@@ -118,7 +118,7 @@ export class DigSession implements DigSettings {
       isExclusive: () => !this.#usesCrosshair,
     });
     const stopWatching = world.on("change", ({ cause }) => cause === "load" && this.#end()?.commit());
-    this.#undo = [stopListening, stopWatching, ...observers.map((observer) => () => observer.remove())];
+    this.#undo = [stopListening, stopWatching, ...observers.map((observer) => () => observer.remove(true))];
   }
 
   /** The ground that it points at, within reach. */

@@ -1,4 +1,4 @@
-import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import { Observable, type IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import type { IPhysicsCollisionEvent } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
@@ -12,7 +12,7 @@ import { materialIndex } from "../../src/terrain/materials.js";
 import type { EditResult } from "../../src/world/changes.js";
 import { groundOf } from "../../src/world/world.js";
 import { hookSteps, onPhysicsEnabled } from "../physics/step-hooks.js";
-import { checkStream, type WorldStream } from "../world-stream.js";
+import { checkStream, disposeWith, type WorldStream } from "../world-stream.js";
 import { havokOf } from "./deform-collider.js";
 import type { DeformSession } from "./deform-session.js";
 import { PropBlows, type PropBlow } from "./prop-blows.js";
@@ -75,7 +75,7 @@ export class ImpactSession {
   readonly #blows: Blow[] = [];
   readonly #props: PropBlows;
   readonly #stopListening: () => void;
-  readonly #disposal: { remove(): void };
+  readonly #disposal: IObserver;
   #hooked: { readonly plugin: HavokPlugin; readonly unhook: () => void } | undefined;
   #seconds = 0;
   /** Craters that may be made now. */
@@ -105,7 +105,7 @@ export class ImpactSession {
     this.#allowance = Math.ceil(maxPerSecond);
     this.#props = new PropBlows(this.#tracked, this.#settings);
     this.#stopListening = onPhysicsEnabled(stream.scene, () => this.#hook());
-    this.#disposal = stream.onDisposeObservable.add(() => this.dispose());
+    this.#disposal = disposeWith(stream, () => this.dispose());
   }
 
   /** Turns the body's collision callbacks on. A body that is disposed is forgotten. */
@@ -155,7 +155,7 @@ export class ImpactSession {
   /** Safe to repeat, and runs when the stream is disposed. */
   dispose(): void {
     this.#isDisposed = true;
-    this.#disposal.remove();
+    this.#disposal.remove(true);
     this.#stopListening();
     this.#props.clear();
     this.#unhook();

@@ -30,7 +30,7 @@ export function newMotion(
 ): Motion {
   body.setCollisionCallbackEnabled(true);
   const observer = body.getCollisionObservable().add(onCollision);
-  return { energy, velocities: [], blows: [], stop: () => observer.remove() };
+  return { energy, velocities: [], blows: [], stop: () => observer.remove(true) };
 }
 
 export function noteVelocities(body: PhysicsBody, { velocities }: Motion): void {

@@ -60,6 +60,6 @@ export function listenToPointer(scene: Scene, tool: PointerTool): () => void {
   });
   return () => {
     stop.abort();
-    observer.remove();
+    observer.remove(true);
   };
 }

@@ -2,7 +2,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { ShownSections } from "../../src/streaming/sections/shown-sections.js";
 import { SolidSections } from "../../src/streaming/sections/solid-sections.js";
 import { groundOf } from "../../src/world/world.js";
-import { partsOfStream, type StreamParts, type WorldStream } from "../world-stream.js";
+import { disposeWith, partsOfStream, type StreamParts, type WorldStream } from "../world-stream.js";
 import { StructureMaterials } from "./materials.js";
 
 const yards = new WeakMap<WorldStream, Yard>();
@@ -26,7 +26,7 @@ export class Yard {
     this.solid.setEnabled(colliders.ground.isEnabled);
     budget.addTaskAfter([colliders.ground], this.solid.builds);
     budget.addTaskAfter(chunks.laterTasks, this.shown.builds);
-    stream.onDisposeObservable.add(() => this.#structures.forEach((structure) => structure.dispose()));
+    disposeWith(stream, () => this.#structures.forEach((structure) => structure.dispose()));
   }
 
   static of(stream: WorldStream): Yard {
@@ -47,11 +47,8 @@ export class Yard {
   replace(old: Mesh | undefined, mesh: Mesh | undefined): void {
     const { fixtures } = this.parts;
     fixtures.meshes = [...fixtures.meshes.filter((other) => other !== old), ...(mesh ? [mesh] : [])];
-    try {
-      if (old) this.stream.onMeshRemovedObservable.notifyObservers({ mesh: old, kind: "structure" });
-    } finally {
-      old?.dispose();
-    }
+    if (old) this.stream.onMeshRemovedObservable.notifyObservers({ mesh: old, kind: "structure" });
+    old?.dispose();
     if (mesh && !mesh.isDisposed())
       this.stream.onMeshAddedObservable.notifyObservers({ mesh, kind: "structure" });
   }

@@ -2,6 +2,7 @@
 import { Ray, Vector3 } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
 import { BabylonSink } from "../../plugin/babylon-sink.ts";
+import { HeldErrors } from "../../plugin/held-errors.ts";
 import { MeshPool } from "../../plugin/mesh-pool.ts";
 import { GroundBodies } from "../../plugin/physics/ground-bodies.ts";
 import { MemorySink, World } from "../../src/core.ts";
@@ -59,7 +60,7 @@ const SUBJECTS = {
     };
     const { sink: foliage } = createPlantation(scene, []);
     return {
-      sink: new BabylonSink(new MeshPool(look, {}), new GroundBodies(scene, {}), foliage),
+      sink: new BabylonSink(new MeshPool(look, {}), new GroundBodies(scene, {}), foliage, new HeldErrors()),
       drawnAt: (x, z) =>
         scene
           .multiPickWithRay(new Ray(new Vector3(x, 99, z), Vector3.Down()), () => true)

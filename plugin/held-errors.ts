@@ -1,0 +1,27 @@
+/** A game's listener that throws must not leave the stream's work half done, so its error waits until that work is. */
+import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+
+export class HeldErrors {
+  #first: { readonly error: unknown } | undefined;
+
+  createObservable<Value>(): Observable<Value> {
+    const observable = new Observable<Value>();
+    const notify = observable.notifyObservers.bind(observable);
+    observable.notifyObservers = (...event) => {
+      try {
+        return notify(...event);
+      } catch (error) {
+        this.#first ??= { error };
+        return false;
+      }
+    };
+    return observable;
+  }
+
+  /** Throws the first error since the last call, if there was one. */
+  release(): void {
+    const first = this.#first;
+    this.#first = undefined;
+    if (first) throw first.error;
+  }
+}
