@@ -156,17 +156,14 @@ export class FoliageSink implements SceneSink, Task {
     const announced = this.#state === "loaded" ? this.#near.meshes : [];
     this.#state = "disposed";
     for (const changes of this.#open) this.#abort(changes);
-    try {
-      this.#apply({ added: new Map(), removed: [...this.#entries.keys()] });
-      for (const mesh of announced) this.#parts.onMeshRemoved(mesh);
-    } finally {
-      this.#near.dispose();
-      this.#batches.dispose();
-      this.#loneSample?.dispose();
-      this.#library.dispose();
-      this.#loading = this.#casters = undefined;
-      this.#spareArrays.length = 0;
-    }
+    this.#apply({ added: new Map(), removed: [...this.#entries.keys()] });
+    for (const mesh of announced) this.#parts.onMeshRemoved(mesh);
+    this.#near.dispose();
+    this.#batches.dispose();
+    this.#loneSample?.dispose();
+    this.#library.dispose();
+    this.#loading = this.#casters = undefined;
+    this.#spareArrays.length = 0;
   }
 
   get #canLoad(): boolean {

@@ -10,6 +10,7 @@ import {
 } from "@babylonjs/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { toVector3, World, WorldStream } from "../../plugin/index.ts";
+import { census } from "../support/census.js";
 import { expectRefusal } from "../support/refusal.js";
 import { captureWarnings, createStage } from "../support/stage.js";
 import { FLAT, ROUGH } from "../support/worlds.js";
@@ -206,19 +207,6 @@ describe("WorldStream", () => {
     const stage = await createStage(ROUGH, { camera: true, stream: false });
     const { scene, havok } = stage;
     const ball = stage.addBall(stage.above(90, 0, 1));
-    const census = async () => {
-      // Babylon takes observers off on a timer.
-      await new Promise((resume) => setTimeout(resume, 5));
-      const lists = [scene.meshes, scene.transformNodes, scene.materials, scene.textures, scene.geometries];
-      const observables = [
-        scene.onBeforeRenderObservable,
-        scene.onBeforeAnimationsObservable,
-        scene.onDisposeObservable,
-      ];
-      return [...lists, ...observables.map(({ observers }) => observers)]
-        .map(({ length }) => length)
-        .concat(havok.HP_GetStatistics()[1]);
-    };
     const counts = [];
     for (let round = 0; round < 3; round++) {
       const stream = new WorldStream(scene, stage.world, { viewDistance: 100, workers: 0 });
@@ -227,7 +215,7 @@ describe("WorldStream", () => {
       stream.dispose();
       stream.dispose();
       expect([stream.isDisposed, stream.terrainMeshes.length, stream.stats.colliders]).toEqual([true, 0, 0]);
-      counts.push(await census());
+      counts.push(await census(scene, havok));
     }
     expect(counts[2]).toEqual(counts[0]);
     expect([scene.meshes, scene.getPhysicsEngine().getBodies()]).toEqual([[], [ball]]);

@@ -1,4 +1,4 @@
-/** Counts all that a stream could leave behind in a scene, its engine and Havok. It runs in Node and in a page. */
+/** Counts all that a stream could leave behind in a scene, its engine and Havok. */
 
 function observersOf(owner, prefix) {
   const observables = Object.entries(owner).filter(([, value]) => Array.isArray(value?.observers));
@@ -13,7 +13,7 @@ export async function census(scene, havok) {
     engine.endFrame();
     await new Promise((resume) => setTimeout(resume, 5));
   }
-  const [bodies, shapes] = havok.HP_GetStatistics()[1];
+  const [bodies, shapes, ...otherHavokObjects] = havok.HP_GetStatistics()[1];
   const lists = ["meshes", "transformNodes", "geometries", "materials", "multiMaterials", "textures"];
   const observers = [
     ...observersOf(scene, "scene"),
@@ -25,6 +25,7 @@ export async function census(scene, havok) {
     gpuTextures: engine.getLoadedTexturesCache().length,
     bodies,
     shapes,
+    otherHavokObjects,
     observers: Object.fromEntries(observers.filter(([, count]) => count > 0)),
   };
 }
