@@ -9,8 +9,8 @@ import type { GroundBodies, PreparedCollider } from "./physics/ground-bodies.js"
 import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
 
 export interface MeshEvent {
-  mesh: AbstractMesh;
-  kind: "terrain" | "foliage" | "water" | "structure";
+  readonly mesh: AbstractMesh;
+  readonly kind: "terrain" | "foliage" | "water" | "structure";
 }
 
 interface Changes {

@@ -7,26 +7,26 @@ import { SETTING_LIMITS } from "../src/streaming/settings.js";
 export interface QualitySettings {
   maxScreenError: number;
   foliageDensity: number;
-  foliageDistance: number;
+  foliageDistanceScale: number;
   detailDistance: number;
 }
 
-const LEVELS = {
-  low: { maxScreenError: 14, foliageDensity: 0.6, foliageDistance: 0.6, detailDistance: 70 },
-  medium: { maxScreenError: 8, foliageDensity: 1, foliageDistance: 1, detailDistance: 160 },
-  high: { maxScreenError: 5, foliageDensity: 1, foliageDistance: 1.5, detailDistance: 300 },
+export type QualityLevel = "low" | "medium" | "high";
+
+const LEVELS: Record<QualityLevel, QualitySettings> = {
+  low: { maxScreenError: 14, foliageDensity: 0.6, foliageDistanceScale: 0.6, detailDistance: 70 },
+  medium: { maxScreenError: 8, foliageDensity: 1, foliageDistanceScale: 1, detailDistance: 160 },
+  high: { maxScreenError: 5, foliageDensity: 1, foliageDistanceScale: 1.5, detailDistance: 300 },
 };
 /** Where the governor's last step leads, unless the game has chosen less. */
 const LEAST: QualitySettings = {
   maxScreenError: 24,
   foliageDensity: 0.35,
-  foliageDistance: 0.35,
+  foliageDistanceScale: 0.35,
   detailDistance: 30,
 };
 const LIMITS = { ...SETTING_LIMITS, detailDistance: [0, 10_000] } as const;
 const KEYS = Object.keys(LEAST) as (keyof QualitySettings)[];
-
-export type QualityLevel = keyof typeof LEVELS;
 
 export interface QualityOptions extends Partial<QualitySettings> {
   quality?: QualityLevel;

@@ -8,7 +8,7 @@ import type { GroundPhysics } from "./physics/ground-bodies.js";
 import type { QualityLevel } from "./quality.js";
 
 export interface WorldStreamOptions extends StreamSettings {
-  /** Default "medium". It gives `maxScreenError`, `foliageDensity`, `foliageDistance` and `detailDistance` their defaults. */
+  /** Default "medium". It gives `maxScreenError`, `foliageDensity`, `foliageDistanceScale` and `detailDistance` their defaults. */
   quality?: QualityLevel;
   /** Metres at which the ground's textures have faded to the cheap far path. */
   detailDistance?: number;

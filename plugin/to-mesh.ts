@@ -2,13 +2,13 @@ import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkObject, checkVector, invalidArgument } from "../src/math/arguments.js";
-import type { Geometry } from "../src/math/mesh-geometry.js";
+import type { MeshGeometry } from "../src/math/mesh-geometry.js";
 import { finish } from "../src/math/steps.js";
 import { registerBabylonParts } from "./register.js";
 import { toVector3 } from "./to-vector3.js";
 
 /** Each of a geometry's arrays is uploaded in a step of its own. */
-export function* fillMesh(mesh: Mesh, geometry: Geometry): Generator<void> {
+export function* fillMesh(mesh: Mesh, geometry: MeshGeometry): Generator<void> {
   toVector3(geometry.origin, mesh.position);
   mesh.setVerticesData(VertexBuffer.PositionKind, geometry.positions);
   yield;
@@ -20,7 +20,7 @@ export function* fillMesh(mesh: Mesh, geometry: Geometry): Generator<void> {
 }
 
 /** An ordinary mesh that stands at the geometry's origin and shares its arrays. It is the caller's to dispose. */
-export function toMesh(geometry: Geometry, scene: Scene, name = "geometry"): Mesh {
+export function toMesh(geometry: MeshGeometry, scene: Scene, name = "geometry"): Mesh {
   checkVector("geometry.origin", checkObject("geometry", geometry, "a Geometry").origin);
   const count = geometry.positions?.length / 3;
   for (const [key, size] of [

@@ -63,7 +63,12 @@ export class WorldStream {
   readonly #pool: MeshPool;
   readonly #foliage: FoliageSink;
   readonly #sink: BabylonSink;
-  readonly #look: LookSettings = { wetness: 0, snowCover: 0, detailDistance: 160, wind: { x: 3, z: 1.5 } };
+  readonly #look: LookSettings = {
+    wetness: 0,
+    snowCover: 0,
+    detailDistance: 160,
+    wind: Object.freeze({ x: 3, z: 1.5 }),
+  };
   readonly #bodies: GroundBodies;
   readonly #physics: PhysicsLink | undefined;
   readonly #shadows = new Map<ShadowGenerator, ShadowCasters>();
@@ -182,12 +187,12 @@ export class WorldStream {
     this.#quality.set("foliageDensity", share);
   }
 
-  get foliageDistance(): number {
-    return this.#quality.chosen.foliageDistance;
+  get foliageDistanceScale(): number {
+    return this.#quality.chosen.foliageDistanceScale;
   }
 
-  set foliageDistance(scale: number) {
-    this.#quality.set("foliageDistance", scale);
+  set foliageDistanceScale(scale: number) {
+    this.#quality.set("foliageDistanceScale", scale);
   }
 
   /** Sets four settings at once. It reads "custom" while they match no level. */

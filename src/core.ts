@@ -1,7 +1,7 @@
 /** `babylon-worldstream/core`: no Babylon, no DOM. */
 export { WorldError, type WorldErrorCode } from "./math/errors.js";
 export type { Area, Box, Vec3 } from "./math/geometry.js";
-export type { Geometry } from "./math/mesh-geometry.js";
+export type { MeshGeometry } from "./math/mesh-geometry.js";
 export type { Vec2 } from "./math/polygon.js";
 export type { Rotation } from "./math/solids.js";
 export type { SplineDefinition, SplinePoint } from "./math/splines/pieces.js";
@@ -10,31 +10,50 @@ export type { SampleGrid } from "./kernels/workspace.js";
 export type { Drainage, Lake } from "./raster/drainage.js";
 export type { Distribution, TerrainStatistics } from "./raster/statistics.js";
 export type { Heightmap } from "./raster/heightmap.js";
+export type { HeightEncoding, ImageChannel } from "./formats/encodings.js";
+export type { SampleType } from "./formats/raw.js";
 export { loadHeightmap, type LoadHeightmapOptions } from "./formats/load-heightmap.js";
 export { readHeightmap, type ReadHeightmapOptions } from "./formats/read-heightmap.js";
 export type { UndergroundRule } from "./terrain/geology.js";
-export type { CaveSystem } from "./terrain/caves/layout.js";
+export type { CaveChamber, CavePassage, CaveSystem } from "./terrain/caves/layout.js";
 export { BIOMES, type Biome, type ClimateDefinition } from "./terrain/climate.js";
-export { defineOperator, type CustomOperator, type OperatorPoint } from "./terrain/custom/operator.js";
-export type { OperatorTools } from "./terrain/custom/tools.js";
+export {
+  defineOperator,
+  type CustomOperator,
+  type HeightRule,
+  type MaskRule,
+  type OperatorPoint,
+  type ParamsSchema,
+  type PointRule,
+} from "./terrain/custom/operator.js";
+export type { NoiseOptions, OperatorTools } from "./terrain/custom/tools.js";
 export type { WaterDefinition } from "./terrain/water/waters.js";
-export type { Effect } from "./terrain/bake/effect-schema.js";
-export type { Mask, RasterMask } from "./terrain/mask-schema.js";
+export type { RasterEffect } from "./terrain/bake/effect-schema.js";
+export type { LayerMask, Mask, RasterMask } from "./terrain/mask-schema.js";
 export type { MaterialDefinition } from "./terrain/materials.js";
 export type { TerrainLayer } from "./terrain/operators/index.js";
 export type { RoadDefinition, RoadPoint, SiteDefinition } from "./terrain/roads/schema.js";
-export type { Stage } from "./terrain/stages.js";
-export type { Volume } from "./terrain/volumes.js";
-export { normalizeEdit, type Brush, type BrushShape, type Edit } from "./ground/edit.js";
-export type { AssetDefinition } from "./scatter/assets.js";
+export type { TerrainStage } from "./terrain/stages.js";
+export type { VolumeDefinition } from "./terrain/volumes.js";
+export {
+  normalizeEdit,
+  type Brush,
+  type BrushShape,
+  type Edit,
+  type HeightBrush,
+  type VolumeBrush,
+} from "./ground/edit.js";
+export type { AssetDefinition, ScatterAsset } from "./scatter/assets.js";
 export type { ScatterItem } from "./scatter/items.js";
 export type { PointNode, ScatterLayer, Subgraph } from "./scatter/layers.js";
+export type { AttributeValue } from "./scatter/node.js";
 export type { Chunk } from "./meshing/chunk.js";
-export { createChunkTopology, type ChunkTopology } from "./meshing/chunk-layout.js";
+export { createChunkTopology, type ChunkAddress, type ChunkTopology } from "./meshing/chunk-layout.js";
 export type { ChunkWater } from "./meshing/chunk-water.js";
-export type { Collider, MeshCollider } from "./meshing/collider.js";
+export type { HeightfieldCollider, MeshCollider } from "./meshing/collider.js";
 export type { ChunkVolume } from "./meshing/mesh-writer.js";
 export type { PlantCollider } from "./meshing/plant-colliders.js";
+export type { WorkerLike } from "./jobs/worker-link.js";
 export {
   readArchive,
   type Archive,
@@ -54,7 +73,7 @@ export {
   type HeightExportOptions,
   type HeightSidecar,
 } from "./world/exports/heights.js";
-export type { ExportOptions, GridOptions } from "./world/exports/job.js";
+export type { ExportOptions, GridExportOptions, RowDirection } from "./world/exports/job.js";
 export { exportMesh, type MeshExport, type MeshExportOptions } from "./world/exports/mesh.js";
 export { previewMap, type Preview, type PreviewOptions } from "./world/exports/preview.js";
 export { exportSplatMaps, type SplatExport, type SplatSidecar } from "./world/exports/splat.js";
@@ -65,28 +84,30 @@ export {
   createMask,
   findDrainage,
   measureTerrain,
+  type DrainageOptions,
   type EffectOptions,
+  type MeasureOptions,
 } from "./world/heightmap-tools.js";
 export type { WorldOptions } from "./world/load-maps.js";
-export { definitionFor, type DefinitionOptions } from "./world/presets/from-heightmap.js";
-export { presets, type PresetOptions } from "./world/presets/index.js";
+export { definitionFor, type HeightmapDefinitionOptions } from "./world/presets/from-heightmap.js";
+export { presets, type PresetName, type PresetOptions } from "./world/presets/index.js";
 export type { EditResult, WorldChange } from "./world/changes.js";
-export type { EditOptions } from "./world/editor.js";
+export type { Checkpoint, EditOptions } from "./world/editor.js";
 export type { GroundHit } from "./world/raycast.js";
 export type { Road, Site } from "./world/roads.js";
 export { Autosave, type AutosaveOptions } from "./world/saves/autosave.js";
-export { readSaveInfo, type LoadOptions, type SaveInfo } from "./world/saves/save.js";
+export { readSaveInfo, type LoadSaveOptions, type SaveInfo } from "./world/saves/save.js";
 export { browserStore, fileStore, type SaveStore } from "./world/saves/stores.js";
 export { PointGraph, type PointGraphDefinition } from "./world/point-graph.js";
 export type { NodeReport, PointSet } from "./world/scatter-queries.js";
 export type { Stroke } from "./world/stroke.js";
 export type { LocalClimate } from "./world/surface-maps.js";
 export { World } from "./world/world.js";
-export type { SourceView } from "./streaming/demand.js";
-export type { FoliageCell, FoliageModel, FoliageRanges } from "./streaming/foliage-cell.js";
+export type { FrustumPlane, SourceView } from "./streaming/demand.js";
+export type { FoliageCell, FoliageModel, FoliageRanges, Thinning } from "./streaming/foliage-cell.js";
 export { MemorySink } from "./streaming/memory-sink.js";
 export type { Piece, SceneSink, SinkTransaction } from "./streaming/scene-sink.js";
-export type { SourceOptions, SourceReading, WorldSource } from "./streaming/source.js";
+export type { SourceOptions, SourceReader, SourceReading, WorldSource } from "./streaming/source.js";
 export type { StreamSettings, StreamStats } from "./streaming/settings.js";
 export { Streamer, type StreamerOptions } from "./streaming/streamer.js";
 export {
@@ -98,6 +119,7 @@ export {
   type TubeOptions,
 } from "./recipes/extrusions/extrude.js";
 export type { ProfilePoint } from "./recipes/extrusions/profile.js";
+export type { AssetKind, PlantRecipe, PlantShape } from "./recipes/plants/shape.js";
 export type { GroundTexture } from "./recipes/textures/names.js";
 export { Deformer, type Deformation, type DeformerOptions } from "./recipes/deform/deformer.js";
 export type { Dents } from "./recipes/deform/dents.js";

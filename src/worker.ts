@@ -1,4 +1,12 @@
 /** `babylon-worldstream/worker`: for a worker file of the game's own. */
-export { serveJobs } from "./jobs/serve.js";
-export { defineOperator, type CustomOperator, type OperatorPoint } from "./terrain/custom/operator.js";
-export type { OperatorTools } from "./terrain/custom/tools.js";
+export { serveJobs, type ServeOptions } from "./jobs/serve.js";
+export {
+  defineOperator,
+  type CustomOperator,
+  type HeightRule,
+  type MaskRule,
+  type OperatorPoint,
+  type ParamsSchema,
+  type PointRule,
+} from "./terrain/custom/operator.js";
+export type { NoiseOptions, OperatorTools } from "./terrain/custom/tools.js";

@@ -1,6 +1,6 @@
 /** A world on a stage, and the loop that plays the route in it and times each frame. */
 import { AbstractEngine, type Engine } from "@babylonjs/core";
-import { WorldStream } from "babylon-worldstream";
+import { WorldStream, type Checkpoint } from "babylon-worldstream";
 import { version } from "../../package.json";
 import type { Landscape } from "../landscapes.js";
 import type { Stage } from "../stage.js";
@@ -30,7 +30,7 @@ export class Benchmark {
   readonly #engine: AbstractEngine;
   readonly #settings: Settings;
   readonly #route: Route;
-  readonly #untouched: { restore(): void };
+  readonly #untouched: Checkpoint;
   #timed: Pick<Frame, "gpuMs"> | undefined;
 
   constructor(stage: Stage, landscape: Landscape, settings: Settings) {

@@ -4,7 +4,7 @@ import {
   type Mask,
   type TerrainLayer,
   type Vec2,
-  type Volume,
+  type VolumeDefinition,
   type WorldDefinition,
 } from "babylon-worldstream";
 
@@ -125,7 +125,7 @@ const terrain: TerrainLayer[] = [
   { op: "noise", name: "bumps", wavelength: 11, amplitude: 0.25, octaves: 3, gain: 0.4 },
 ];
 
-function rock(material: string, [x, above, z]: number[], size: number): Volume {
+function rock(material: string, [x, above, z]: number[], size: number): VolumeDefinition {
   const center = { x, y: FLOOR + above, z };
   return {
     op: "rock",
@@ -137,12 +137,12 @@ function rock(material: string, [x, above, z]: number[], size: number): Volume {
   };
 }
 
-function passage(...points: Vec2[]): Volume {
+function passage(...points: Vec2[]): VolumeDefinition {
   const noise = { wavelength: 4, amplitude: 0.4 };
   return { op: "tunnel", radius: 2.8, noise, points: points.map((point) => ({ ...point, y: FLOOR + 2.3 })) };
 }
 
-const volumes: Volume[] = [
+const volumes: VolumeDefinition[] = [
   passage(at(0, 1013), at(0, 1030), at(3, 1042), at(2, 1064), at(2, 1074), at(0, 1090), at(0, 1106)),
   {
     op: "chamber",

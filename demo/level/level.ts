@@ -1,5 +1,5 @@
 /** The world and its stream, and the screens around a game. */
-import { WorldStream, type World } from "babylon-worldstream";
+import { WorldStream, type Checkpoint, type World } from "babylon-worldstream";
 import { Input, lockPointer } from "../input.js";
 import { element, loadedShare, showError, showProgress } from "../page.js";
 import { Player } from "../player.js";
@@ -25,7 +25,7 @@ export class Level {
   game: Game | undefined;
   screen: Screen | "loading" | "play" = "loading";
   /** Of the generated ground. */
-  readonly #untouched: { restore(): void };
+  readonly #untouched: Checkpoint;
 
   constructor(stage: Stage, world: World) {
     this.stage = stage;

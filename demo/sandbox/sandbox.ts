@@ -1,4 +1,4 @@
-import { WorldStream, type QualityLevel, type WorldOptions } from "babylon-worldstream";
+import { WorldStream, type Checkpoint, type QualityLevel, type WorldOptions } from "babylon-worldstream";
 import { Crates } from "./crates.js";
 import type { Input } from "../input.js";
 import type { Landscape } from "../landscapes.js";
@@ -44,7 +44,7 @@ export class Sandbox {
   stream: WorldStream | undefined;
   readonly #overlay = new Overlay();
   readonly saves = new Saves();
-  #untouched: { restore(): void } | undefined;
+  #untouched: Checkpoint | undefined;
   #loading: AbortController | undefined;
 
   constructor(stage: Stage, input: Input) {

@@ -1,7 +1,7 @@
 /** A plant as it is drawn, whether a recipe or the game made it. */
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { PlantMesh } from "../../src/recipes/plants/shape.js";
-import type { Asset } from "../../src/scatter/assets.js";
+import type { ScatterAsset } from "../../src/scatter/assets.js";
 
 /** The triangles of one level of detail that share a material. */
 export interface Part extends Omit<PlantMesh, "indices"> {
@@ -14,7 +14,7 @@ export interface Part extends Omit<PlantMesh, "indices"> {
 }
 
 export interface Model {
-  readonly asset: Asset;
+  readonly asset: ScatterAsset;
   /** The finest first. */
   readonly lods: readonly (readonly Part[])[];
   /** Of its top above its root. */
@@ -23,7 +23,7 @@ export interface Model {
   readonly radius: number;
 }
 
-export function createModel(asset: Asset, lods: Model["lods"]): Model {
+export function createModel(asset: ScatterAsset, lods: Model["lods"]): Model {
   let [height, squared] = [0.01, 0];
   for (const { positions } of lods.flat()) {
     for (let at = 0; at < positions.length; at += 3) {

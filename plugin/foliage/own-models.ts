@@ -11,7 +11,7 @@ import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkObject, invalidArgument } from "../../src/math/arguments.js";
 import { describe, WorldError } from "../../src/math/errors.js";
-import type { Asset } from "../../src/scatter/assets.js";
+import type { ScatterAsset } from "../../src/scatter/assets.js";
 import { createModel, joinParts, type Model, type Part } from "./model.js";
 
 export type OwnAssets = Record<string, Mesh | AssetContainer>;
@@ -52,7 +52,7 @@ function emptyError(name: string): WorldError {
 }
 
 /** Its root is the origin of a container, and the position of a mesh. */
-export function* readOwnModel(asset: Asset, own: Mesh | AssetContainer): Generator<undefined, Model> {
+export function* readOwnModel(asset: ScatterAsset, own: Mesh | AssetContainer): Generator<undefined, Model> {
   const root = own instanceof AbstractMesh ? own.computeWorldMatrix(true).getTranslation() : Vector3.Zero();
   const nodes = meshesOf(own).map((node) => {
     const source = node instanceof Mesh ? node : (node as InstancedMesh).sourceMesh;

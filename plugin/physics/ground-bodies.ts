@@ -12,7 +12,7 @@ import {
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkInteger, checkNumber, checkObject } from "../../src/math/arguments.js";
 import type { Vec3 } from "../../src/math/geometry.js";
-import type { Collider, MeshCollider } from "../../src/meshing/collider.js";
+import type { HeightfieldCollider, MeshCollider } from "../../src/meshing/collider.js";
 import type { PlantCollider } from "../../src/meshing/plant-colliders.js";
 import type { ScatterItem } from "../../src/scatter/items.js";
 import { toVector3 } from "../to-vector3.js";
@@ -46,7 +46,7 @@ const MAX_RETIRED = 256;
 const DISPOSALS_PER_STEP = 8;
 const PLANT_FRICTION = 0.7;
 
-type SolidPiece = Collider | MeshCollider | PlantCollider;
+type SolidPiece = HeightfieldCollider | MeshCollider | PlantCollider;
 
 function checkMask(name: string, mask = -1): number {
   return checkInteger(`physics.${name}`, mask, -0x80000000, 0xffffffff) >>> 0;
@@ -232,7 +232,7 @@ export class GroundBodies {
     return body;
   }
 
-  #createHeightfield({ size, side, heights }: Collider): PhysicsShape {
+  #createHeightfield({ size, side, heights }: HeightfieldCollider): PhysicsShape {
     // Babylon wants the row with the largest z first.
     if (this.#flipped.length < heights.length) this.#flipped = new Float32Array(heights.length);
     for (let row = 0; row < side; row++) {

@@ -1,4 +1,5 @@
 import type { Ray } from "../../src/ground/raycast.js";
+import type { Checkpoint } from "../../src/world/editor.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import type { Gesture, GestureParts } from "./drag.js";
 
@@ -15,7 +16,7 @@ export class Bites implements Gesture {
   readonly #rate: number;
   #due = 1;
   /** The ground before the latest run of bites that nothing else has come between, and the revision that ends that run. */
-  #run: { readonly start: { restore(): void }; readonly revision: number } | undefined;
+  #run: { readonly start: Checkpoint; readonly revision: number } | undefined;
 
   constructor(parts: GestureParts, rate: number) {
     this.#parts = parts;

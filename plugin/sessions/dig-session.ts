@@ -81,7 +81,7 @@ export class DigSession implements DigSettings {
   readonly onEditObservable = new Observable<EditResult>();
   readonly #stream: WorldStream;
   readonly #ring: BrushRing;
-  readonly #undo: (() => void)[];
+  readonly #cleanups: (() => void)[];
   #pointer: ScreenPoint | undefined;
   #target: GroundHit | null = null;
   /** The settings as they were when it was pressed. */
@@ -118,7 +118,11 @@ export class DigSession implements DigSettings {
       isExclusive: () => !this.#usesCrosshair,
     });
     const stopWatching = world.on("change", ({ cause }) => cause === "load" && this.#end()?.commit());
-    this.#undo = [stopListening, stopWatching, ...observers.map((observer) => () => observer.remove(true))];
+    this.#cleanups = [
+      stopListening,
+      stopWatching,
+      ...observers.map((observer) => () => observer.remove(true)),
+    ];
   }
 
   /** The ground that it points at, within reach. */
@@ -135,6 +139,10 @@ export class DigSession implements DigSettings {
     return this.#press !== undefined;
   }
 
+  get isDisposed(): boolean {
+    return this.#cleanups.length === 0;
+  }
+
   /** For input of the game's own: where the pointer is, as shares of the canvas from its top left. */
   pointAt(x: number, y: number): void {
     this.#pointer = { x: checkFinite("x", x), y: checkFinite("y", y) };
@@ -142,7 +150,7 @@ export class DigSession implements DigSettings {
 
   /** Starts the tool. It throws, and stays released, if the settings make no valid brush. */
   press(): void {
-    if (this.#undo.length === 0) throw new WorldError("disposed", "The session has been disposed.");
+    if (this.isDisposed) throw new WorldError("disposed", "The session has been disposed.");
     if (this.#press || !this.isEnabled) return;
     this.#press = { brush: this.#checkedBrush(), rate: this.rate, reach: this.reach, tag: this.tag };
     this.update(0);
@@ -191,7 +199,7 @@ export class DigSession implements DigSettings {
 
   /** Keeps what a press has made. Safe to repeat, and runs when the stream is disposed. */
   dispose(): void {
-    for (const undo of this.#undo.splice(0)) undo();
+    for (const cleanUp of this.#cleanups.splice(0)) cleanUp();
     this.#ring.mesh.dispose();
     this.#end()?.commit();
     this.onEditObservable.clear();

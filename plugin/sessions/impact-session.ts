@@ -108,6 +108,10 @@ export class ImpactSession {
     this.#disposal = disposeWith(stream, () => this.dispose());
   }
 
+  get isDisposed(): boolean {
+    return this.#isDisposed;
+  }
+
   /** Turns the body's collision callbacks on. A body that is disposed is forgotten. */
   add(body: PhysicsBody, options: ImpactBodyOptions = {}): void {
     this.#checkAlive();

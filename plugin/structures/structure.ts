@@ -68,7 +68,7 @@ export class Structure {
   }
 
   /** One for each section that is drawn now. They come and go, so hold none. */
-  get meshes(): Mesh[] {
+  get meshes(): readonly Mesh[] {
     return this.#shown.flatMap(({ mesh }) => mesh ?? []);
   }
 

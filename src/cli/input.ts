@@ -5,11 +5,10 @@ import { isArchive } from "../formats/archive/container.js";
 import { invalidFile } from "../formats/file.js";
 import { looksLikeJson } from "../formats/json.js";
 import { heightmapFormatOf } from "../formats/read-heightmap.js";
-import { presets } from "../world/presets/index.js";
+import { presets, type PresetName } from "../world/presets/index.js";
 import { isFile, readInput } from "./files.js";
 import { splitSuffix, type MapPath } from "./heightmap-files.js";
 
-export type PresetName = keyof typeof presets;
 export const PRESET_NAMES = Object.keys(presets) as PresetName[];
 
 type FileKind = "definition" | "heightmap" | "archive" | "save";

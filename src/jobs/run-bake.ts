@@ -6,7 +6,7 @@ import { idsOf } from "../terrain/custom/registry.js";
 import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
 import type { BakeOutcome } from "./protocol.js";
 import { finishInSlices } from "./slices.js";
-import { createEmbeddedWorker, linkWorker, type AnyWorker, type WorkerLink } from "./worker-link.js";
+import { createEmbeddedWorker, linkWorker, type WorkerLike, type WorkerLink } from "./worker-link.js";
 
 /** A browser does not report a worker that was closed, so silence is counted, in ticks that a paused page skips. */
 const TICK_MS = 1000;
@@ -18,7 +18,7 @@ export interface BakeOptions {
   /** Rises to 1. */
   onProgress?: (fraction: number) => void;
   /** Starts a worker that calls `serveJobs()`, for custom operators or for a page whose policy forbids ours. */
-  createWorker?: () => AnyWorker;
+  createWorker?: () => WorkerLike;
   /** Hears that a bake runs on the main thread. Default: `console.warn`. */
   onWarning?: (message: string) => void;
 }

@@ -74,8 +74,13 @@ async function serveBake(order: BakeOrder, operators: readonly CustomOperator[],
   }
 }
 
+export interface ServeOptions {
+  /** Those that the world was created with. */
+  operators?: readonly CustomOperator[];
+}
+
 /** Makes this worker serve a stream's jobs, or a bake. Call it once, at the top of the file that `createWorker` starts. */
-export function serveJobs(options: { operators?: readonly CustomOperator[] } = {}): void {
+export function serveJobs(options: ServeOptions = {}): void {
   if (Array.isArray(checkObject("options", options)))
     throw invalidArgument("options", "{ operators }", options);
   const { operators = [] } = options;

@@ -11,7 +11,7 @@ export interface BrowserWorker {
   terminate(): void;
 }
 
-export type AnyWorker = BrowserWorker | NodeWorker;
+export type WorkerLike = BrowserWorker | NodeWorker;
 
 export interface WorkerLink {
   send(request: Request, transfer?: ArrayBuffer[]): void;
@@ -35,7 +35,7 @@ export function defaultWorkerCount(): number {
 
 let sourceUrl: string | undefined;
 
-export function createEmbeddedWorker(): AnyWorker {
+export function createEmbeddedWorker(): WorkerLike {
   const threads = typeof Worker === "undefined" && nodeModule("node:worker_threads");
   // The host's flags, such as a loader or a debugger, are not meant for this worker.
   if (threads) return new threads.Worker(WORKER_SOURCE, { eval: true, execArgv: [] });
@@ -43,7 +43,7 @@ export function createEmbeddedWorker(): AnyWorker {
   return new Worker(sourceUrl, { name: "worldstream" });
 }
 
-export function linkWorker(worker: AnyWorker, listener: WorkerListener): WorkerLink {
+export function linkWorker(worker: WorkerLike, listener: WorkerListener): WorkerLink {
   const unreadable = (): void => listener.onDeath("it sent a message that could not be read");
   if ("addEventListener" in worker) {
     worker.addEventListener("message", (event) =>

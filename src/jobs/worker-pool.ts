@@ -9,7 +9,7 @@ import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
 import { packParcel } from "./parcels.js";
 import type { Reply } from "./protocol.js";
 import { tilesFor } from "./work.js";
-import { createEmbeddedWorker, linkWorker, type AnyWorker, type WorkerLink } from "./worker-link.js";
+import { createEmbeddedWorker, linkWorker, type WorkerLike, type WorkerLink } from "./worker-link.js";
 
 /** Enough to keep a worker busy through a frame in which the main thread reads no message. */
 const JOBS_PER_WORKER = 8;
@@ -49,7 +49,7 @@ interface Member {
 export interface PoolOptions {
   readonly size: number;
   /** Default: the embedded one. */
-  readonly createWorker?: () => AnyWorker;
+  readonly createWorker?: () => WorkerLike;
 }
 
 /** Starts workers on demand and replaces those that fail. Where none will start, it runs jobs on the main thread. */

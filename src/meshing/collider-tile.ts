@@ -14,7 +14,7 @@ import {
   buildHeightfield,
   frictionAt,
   heightfieldKey,
-  type Collider,
+  type HeightfieldCollider,
   type MeshCollider,
   type Square,
 } from "./collider.js";
@@ -135,7 +135,7 @@ export function* layOutTile(
   ground: Ground,
   { x, z }: { x: number; z: number },
   old?: TileLayout,
-): Generator<Collider | MeshCollider | undefined, TileLayout> {
+): Generator<HeightfieldCollider | MeshCollider | undefined, TileLayout> {
   const tile = { x: x * TILE_STACKS, z: z * TILE_STACKS, side: TILE_STACKS };
   const stacks = { minX: tile.x, minZ: tile.z, maxX: tile.x + TILE_STACKS, maxZ: tile.z + TILE_STACKS };
   const differences = old ? yield* findDifferences(old.ground, ground, stacks) : [];

@@ -6,7 +6,7 @@ import { sampleOnLattice } from "../ground/sample-heights.js";
 import { HEIGHT_STEPS_PER_METRE, type Vec3 } from "../math/geometry.js";
 
 /** A square heightfield at full resolution. Its cells split from (x+1, z) to (x, z+1). */
-export interface Collider {
+export interface HeightfieldCollider {
   readonly kind: "collider";
   readonly key: string;
   /** Its centre in the world, at a height near its own. Pieces with one key have one centre. */
@@ -21,7 +21,7 @@ export interface Collider {
 }
 
 /** Some of the triangles in 8³ cells that a heightfield cannot show. */
-export interface MeshCollider extends Pick<Collider, "key" | "center" | "friction"> {
+export interface MeshCollider extends Pick<HeightfieldCollider, "key" | "center" | "friction"> {
   readonly kind: "mesh-collider";
   /** x, y and z of each vertex, from the centre. */
   readonly positions: Float32Array;
@@ -46,7 +46,7 @@ export function frictionAt(ground: Ground, point: () => Vec3): number {
   return materials[isUniform ? 0 : materialInGround(ground, point())].friction;
 }
 
-export function buildHeightfield(ground: Ground, square: Square, friction: number): Collider {
+export function buildHeightfield(ground: Ground, square: Square, friction: number): HeightfieldCollider {
   const { cellSize } = ground;
   const side = square.side * BRICK_SIDE + 1;
   const [firstX, firstZ, size] = [square.x * BRICK_SIDE, square.z * BRICK_SIDE, (side - 1) * cellSize];

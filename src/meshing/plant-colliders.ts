@@ -2,7 +2,7 @@
 import type { Ground } from "../ground/ground.js";
 import type { Vec3 } from "../math/geometry.js";
 import { boulderHull } from "../recipes/plants/boulder.js";
-import type { Asset } from "../scatter/assets.js";
+import type { ScatterAsset } from "../scatter/assets.js";
 import { standOf, type ScatterItem } from "../scatter/items.js";
 import { SAMPLER_CELL } from "../scatter/nodes/samplers.js";
 import type { ScatterPlan } from "../scatter/plan.js";
@@ -31,9 +31,9 @@ export interface PlantLayout {
   readonly keys: ReadonlySet<string>;
 }
 
-const shapesByAsset = /* @__PURE__ */ new WeakMap<Asset, PlantCollider["shape"][]>();
+const shapesByAsset = /* @__PURE__ */ new WeakMap<ScatterAsset, PlantCollider["shape"][]>();
 
-function shapeOf(asset: Asset, variant: number): PlantCollider["shape"] {
+function shapeOf(asset: ScatterAsset, variant: number): PlantCollider["shape"] {
   const shapes = shapesByAsset.get(asset) ?? [];
   shapesByAsset.set(asset, shapes);
   return (shapes[variant] ??=

@@ -1,6 +1,6 @@
-/** Collects a `Geometry` from points in world space. */
+/** Collects a `MeshGeometry` from points in world space. */
 import type { Vec3 } from "../math/geometry.js";
-import type { Geometry } from "../math/mesh-geometry.js";
+import type { MeshGeometry } from "../math/mesh-geometry.js";
 
 /** Floats to a vertex: its position, normal, texture coordinates and colour. */
 const STRIDE = 11;
@@ -72,7 +72,7 @@ export class GeometryBuilder {
     this.triangle(a, c, facing >= 0 ? d : b);
   }
 
-  *finish(): Generator<void, Geometry> {
+  *finish(): Generator<void, MeshGeometry> {
     const count = this.#vertexCount;
     const all = this.#vertices;
     const [positions, normals, uvs] = [3, 3, 2].map((size) => new Float32Array(size * count));

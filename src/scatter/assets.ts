@@ -40,7 +40,7 @@ export type AssetDefinition = v.InferInput<typeof assetSchema>;
 
 export const assetsSchema = listOf(assetSchema, 0, MAX_ASSETS);
 
-export interface Asset {
+export interface ScatterAsset {
   readonly name: string;
   readonly kind: AssetKind;
   readonly height: number;
@@ -57,7 +57,7 @@ export function isRecipe(text: string): text is PlantRecipe {
   return (PLANT_RECIPES as readonly string[]).includes(text);
 }
 
-export function resolveAsset(asset: AssetDefinition, seed: number): Asset {
+export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset {
   const { name, recipe = isRecipe(name) ? name : undefined } = asset;
   const defaults = recipe && RECIPE_DEFAULTS[recipe];
   const { kind = defaults?.kind ?? "tree", height = defaults?.height ?? OWN_HEIGHT } = asset;

@@ -4,7 +4,7 @@ import { lengthOf, type Area, type Vec3 } from "../math/geometry.js";
 import { cosine, sine } from "../math/portable.js";
 import type { Rotation } from "../math/solids.js";
 import { finish } from "../math/steps.js";
-import type { Asset } from "./assets.js";
+import type { ScatterAsset } from "./assets.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
@@ -59,7 +59,7 @@ export class Stand {
     return (this.#columns[name] ??= this.points.read(name));
   }
 
-  assetOf(at: number): Asset {
+  assetOf(at: number): ScatterAsset {
     return this.#scatter.plan.assets[this.column("asset")[at]];
   }
 

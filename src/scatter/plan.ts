@@ -1,5 +1,5 @@
 /** A definition's scatter as one checked list of nodes. It is plain data: each worker is sent it once. */
-import type { Asset } from "./assets.js";
+import type { ScatterAsset } from "./assets.js";
 import type { AttributeType } from "./node.js";
 import { needOf, type Operator } from "./nodes/index.js";
 
@@ -44,7 +44,7 @@ export interface ScatterPlan {
   readonly nodes: readonly PlannedNode[];
   readonly origins: readonly PlannedOrigin[];
   readonly layers: readonly PlannedLayer[];
-  readonly assets: readonly Asset[];
+  readonly assets: readonly ScatterAsset[];
   /** The texts that attributes can have. */
   readonly texts: readonly string[];
 }

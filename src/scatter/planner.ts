@@ -5,7 +5,7 @@ import { PLANT_RECIPES } from "../recipes/plants/shape.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { startOperator } from "../terrain/custom/registry.js";
 import { materialIndex, type ResolvedMaterial } from "../terrain/materials.js";
-import { isRecipe, resolveAsset, type Asset, type AssetDefinition } from "./assets.js";
+import { isRecipe, resolveAsset, type ScatterAsset, type AssetDefinition } from "./assets.js";
 import { dearestStep, tooManyPoints } from "./graph.js";
 import { nodeError, type ResolvedScatterLayer, type ResolvedSubgraph } from "./layers.js";
 import type { AttributeType } from "./node.js";
@@ -56,7 +56,7 @@ interface Flow {
 class Planner {
   readonly nodes: PlannedNode[] = [];
   readonly origins: PlannedOrigin[] = [];
-  readonly assets: Asset[];
+  readonly assets: ScatterAsset[];
   readonly texts = new Set<string>();
   readonly #definition: ScatterDefinition;
   readonly #operators: readonly CustomOperator[] | undefined;

@@ -4,7 +4,7 @@ import { heightInCell } from "../ground/cell.js";
 import type { GridRange } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
 import { clamp, type Area } from "../math/geometry.js";
-import type { Asset } from "./assets.js";
+import type { ScatterAsset } from "./assets.js";
 
 /** In cells: a plant follows a dig or a fill this far down or up. */
 const GIVE = 0.25;
@@ -14,7 +14,7 @@ const BEVEL = 2;
 const MAX_HEADROOM = 2;
 
 /** The height of a plant's root, or NaN where its ground is gone or buried. Sculpting takes it along. */
-export function rootOn(ground: Ground, x: number, z: number, asset: Asset): number {
+export function rootOn(ground: Ground, x: number, z: number, asset: ScatterAsset): number {
   const { cellSize } = ground;
   const [cellX, cellZ] = [Math.floor(x / cellSize), Math.floor(z / cellSize)];
   const surface = heightInCell(ground.cornersOf(cellX, cellZ), x / cellSize - cellX, z / cellSize - cellZ);

@@ -6,14 +6,14 @@ import type { Ground } from "../ground/ground.js";
 import { NO_STACK, Stack } from "../ground/stack.js";
 import { distanceToArea, growArea, joinAreas, MAX_COORDINATE, type Area } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
-import type { Asset } from "./assets.js";
+import type { ScatterAsset } from "./assets.js";
 import { standOf, standsIn, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import { isInArea } from "./points.js";
 import { reachOf, stackIndex } from "./roots.js";
 import { Scatter, squareOf, squaresUnder } from "./scatter.js";
 
-function staysGone({ kind, collider }: Asset): boolean {
+function staysGone({ kind, collider }: ScatterAsset): boolean {
   return kind === "tree" || collider !== undefined;
 }
 
@@ -34,7 +34,7 @@ function changedTiles(before: Ground, after: Ground, counts: (ours: Stack, their
 function lostPlants(
   before: Ground,
   after: Ground,
-  matters: (asset: Asset) => boolean,
+  matters: (asset: ScatterAsset) => boolean,
   counts: (ours: Stack, theirs: Stack) => boolean,
 ): ScatterItem[] {
   const scatter = Scatter.of(before.terrain);

@@ -1,12 +1,12 @@
 /** The plants that a sink is given, and how far each is meant to be seen. */
 import type { Vec3 } from "../math/geometry.js";
-import type { Asset } from "../scatter/assets.js";
+import type { ScatterAsset } from "../scatter/assets.js";
 
 export { INSTANCE_FLOATS } from "../meshing/foliage.js";
 
 /** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
 export interface FoliageModel {
-  readonly asset: Asset;
+  readonly asset: ScatterAsset;
   /** An index into `asset.shapes`; 0 for an asset without any. */
   readonly variant: number;
 }
@@ -38,7 +38,7 @@ export interface Thinning {
 }
 
 export interface FoliageRanges {
-  /** Trees are meshes up to here, and no prop is seen further. Near cells reach at least `NEAR_MARGIN` beyond it. */
+  /** Trees are meshes up to here, and no prop is seen further. Near cells reach at least 24 m beyond it. */
   readonly near: number;
   readonly far: Thinning;
   readonly cover: Thinning;
@@ -47,7 +47,7 @@ export interface FoliageRanges {
 export const NEAR_CELL_SIZE = 64;
 export const NEAR_MARGIN = 24;
 
-/** `scale` is the stream's `foliageDistance`. A lower density draws what would be seen from further away. */
+/** `scale` is the stream's `foliageDistanceScale`. A lower density draws what would be seen from further away. */
 export function foliageRanges(scale: number, viewDistance: number, density = 1): FoliageRanges {
   const within = (distance: number): number => Math.min(distance * scale, viewDistance);
   return {

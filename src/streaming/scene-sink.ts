@@ -1,5 +1,5 @@
 import type { Chunk } from "../meshing/chunk.js";
-import type { Collider, MeshCollider } from "../meshing/collider.js";
+import type { HeightfieldCollider, MeshCollider } from "../meshing/collider.js";
 import type { PlantCollider } from "../meshing/plant-colliders.js";
 import type { FoliageCell } from "./foliage-cell.js";
 
@@ -7,7 +7,7 @@ import type { FoliageCell } from "./foliage-cell.js";
  * Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps.
  * Only the geometry of a chunk with a `volume`, a chunk's `water`, and a plant's collider, are the sink's own from then on.
  */
-export type Piece = Chunk | Collider | MeshCollider | FoliageCell | PlantCollider;
+export type Piece = Chunk | HeightfieldCollider | MeshCollider | FoliageCell | PlantCollider;
 
 /**
  * A set of changes that appear together. Until `commit`, nothing of it can be seen, picked or collided with,

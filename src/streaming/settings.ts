@@ -1,11 +1,11 @@
 /** What a stream can be told, and what it tells. */
-import type { AnyWorker } from "../jobs/worker-link.js";
+import type { WorkerLike } from "../jobs/worker-link.js";
 
 /** The least and the most. */
 export const SETTING_LIMITS = {
   maxScreenError: [0.5, 1e6],
   foliageDensity: [0, 1],
-  foliageDistance: [0.1, 4],
+  foliageDistanceScale: [0.1, 4],
 } as const;
 
 /** The settings that every kind of stream has. */
@@ -19,11 +19,11 @@ export interface StreamSettings {
   /** 0 to 1; default 1. Changes only the picture: never colliders or `scatterIn`. */
   foliageDensity?: number;
   /** Multiplies the distances to which plants are drawn, from 0.1 to 4. Default 1. */
-  foliageDistance?: number;
+  foliageDistanceScale?: number;
   /** Default: by core count. 0 runs jobs on the main thread, inside the budget. */
   workers?: number;
   /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. Custom operators need it. */
-  createWorker?: () => AnyWorker;
+  createWorker?: () => WorkerLike;
 }
 
 /** Diagnostics. */

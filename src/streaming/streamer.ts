@@ -88,7 +88,7 @@ export class Streamer {
   #viewDistance = 4000;
   #maxScreenError = 8;
   #foliageDensity = 1;
-  #foliageDistance = 1;
+  #foliageDistanceScale = 1;
   #progress = 0;
   #hasStarted = false;
   #isDisposed = false;
@@ -186,7 +186,7 @@ export class Streamer {
     this.frameBudgetMs = options.frameBudgetMs ?? this.frameBudgetMs;
     this.maxScreenError = options.maxScreenError ?? this.maxScreenError;
     this.foliageDensity = options.foliageDensity ?? this.foliageDensity;
-    this.foliageDistance = options.foliageDistance ?? this.foliageDistance;
+    this.foliageDistanceScale = options.foliageDistanceScale ?? this.foliageDistanceScale;
     if (!this.#simd) {
       this.#warn(
         "WebAssembly with SIMD is unavailable, so the same terrain is generated more slowly in JavaScript. " +
@@ -230,18 +230,22 @@ export class Streamer {
     this.#foliage?.invalidate();
   }
 
-  get foliageDistance(): number {
-    return this.#foliageDistance;
+  get foliageDistanceScale(): number {
+    return this.#foliageDistanceScale;
   }
 
-  set foliageDistance(scale: number) {
-    this.#foliageDistance = checkNumber("foliageDistance", scale, ...SETTING_LIMITS.foliageDistance);
+  set foliageDistanceScale(scale: number) {
+    this.#foliageDistanceScale = checkNumber(
+      "foliageDistanceScale",
+      scale,
+      ...SETTING_LIMITS.foliageDistanceScale,
+    );
     this.#foliage?.invalidate();
   }
 
   /** How far a sink should draw the plants that it is given. */
   get foliageRanges(): FoliageRanges {
-    return foliageRanges(this.#foliageDistance, this.#viewDistance, this.#foliageDensity);
+    return foliageRanges(this.#foliageDistanceScale, this.#viewDistance, this.#foliageDensity);
   }
 
   /** 0 to 1, toward `whenReady`. It never falls on the way there. */

@@ -129,7 +129,10 @@ export const rasterMasksSchema = listOf(
   MAX_MASKS,
 );
 
-/** One condition of a `where` list. */
+/** One condition of a terrain layer's `where` list. */
+export type LayerMask = v.InferInput<typeof layerMasksSchema>[number];
+export type ResolvedLayerMask = v.InferOutput<typeof layerMasksSchema>[number];
+/** One condition of the `where` list of a material, a scatter layer or a node. */
 export type Mask = v.InferInput<typeof materialMasksSchema>[number];
 export type ResolvedMask = v.InferOutput<typeof materialMasksSchema>[number];
 /** One condition of an effect's `where` list. */

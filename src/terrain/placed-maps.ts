@@ -18,7 +18,7 @@ import type { SurveyedMap } from "../raster/survey.js";
 import type { OperatorSetting } from "./custom/registry.js";
 import type { RegionsLayer } from "./regions.js";
 import type { LaidWorks } from "./roads/laid.js";
-import type { Stage } from "./stages.js";
+import type { TerrainStage } from "./stages.js";
 import type { RiverNet } from "./water/reaches.js";
 
 export const areaSchema = v.pipe(
@@ -63,7 +63,7 @@ export interface Sources extends OperatorSetting {
   readonly regions?: RegionsLayer;
   /** The sites and roads, once they are laid. */
   readonly works?: LaidWorks;
-  readonly stopAfter?: Stage;
+  readonly stopAfter?: TerrainStage;
   readonly seaLevel?: number;
 }
 

@@ -10,7 +10,7 @@ import { NoiseSlice } from "../math/noise3.js";
 import { fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
 import { CoarseField, PATCH } from "./coarse-field.js";
 import { SiteLattice, type Cluster } from "./site-lattice.js";
-import { reaches, type Stage } from "./stages.js";
+import { reaches, type TerrainStage } from "./stages.js";
 
 const MAX_GROUPS = 16;
 /** In cells: the width of borders before they are blended. */
@@ -155,7 +155,7 @@ export class Regions {
     };
   }
 
-  heights(stopAfter: Stage | undefined): FieldWriter {
+  heights(stopAfter: TerrainStage | undefined): FieldWriter {
     const field = this.#fieldAfter(stopAfter);
     return (workspace, target) => field.writeTo(workspace, target, HEIGHTS);
   }
@@ -166,7 +166,7 @@ export class Regions {
     return (workspace, target) => this.#finished.writeTo(workspace, target, channels);
   }
 
-  #fieldAfter(stage: Stage | undefined): CoarseField {
+  #fieldAfter(stage: TerrainStage | undefined): CoarseField {
     const { border, subregions } = this.#layer;
     if (!reaches(stage, "groups")) return this.#createField(this.#regions, NARROW / subregions, false);
     if (reaches(stage, "support")) return this.#finished;

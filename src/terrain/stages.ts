@@ -13,14 +13,14 @@ export const STAGES = [
   "water",
 ] as const;
 export const LAYER_STAGES = ["support", "forms", "residual", "stamps"] as const;
-export type Stage = (typeof STAGES)[number];
+export type TerrainStage = (typeof STAGES)[number];
 
 interface Staged {
   readonly op: string;
-  readonly stage?: Stage;
+  readonly stage?: TerrainStage;
 }
 
-export function reaches(stopAfter: Stage | undefined, stage: Stage): boolean {
+export function reaches(stopAfter: TerrainStage | undefined, stage: TerrainStage): boolean {
   return STAGES.indexOf(stopAfter ?? "water") >= STAGES.indexOf(stage);
 }
 
@@ -29,8 +29,8 @@ export function isWaterLayer({ op }: Staged): boolean {
 }
 
 /** A layer that names none belongs to the stage of the one before it. */
-function stagesOf(layers: readonly Staged[]): Stage[] {
-  let last: Stage = "support";
+function stagesOf(layers: readonly Staged[]): TerrainStage[] {
+  let last: TerrainStage = "support";
   return layers.map(({ op, stage }) => {
     if (op === "regions") return "regions";
     return isWaterLayer({ op }) ? "water" : (last = stage ?? (op === "stamps" ? "stamps" : last));
@@ -67,7 +67,7 @@ export function layersOf<Layer extends Staged>({
   stopAfter,
 }: {
   terrain: readonly Layer[];
-  stopAfter?: Stage;
+  stopAfter?: TerrainStage;
 }): Layer[] {
   const stages = stagesOf(terrain);
   return terrain.filter((_, index) => reaches(stopAfter, stages[index]));

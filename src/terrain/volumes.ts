@@ -76,7 +76,7 @@ const volumeSchema = kinds("op", [
 ]);
 
 /** One entry of a definition's `volumes`. */
-export type Volume = v.InferInput<typeof volumeSchema>;
+export type VolumeDefinition = v.InferInput<typeof volumeSchema>;
 export type ResolvedVolume = v.InferOutput<typeof volumeSchema>;
 
 type SingleVolume = Exclude<ResolvedVolume, Caves>;

@@ -32,8 +32,8 @@ import {
   type RoadDefinition,
   type SiteDefinition,
 } from "../terrain/roads/schema.js";
-import { checkStages, STAGES, type Stage } from "../terrain/stages.js";
-import { volumesSchema, type ResolvedVolume, type Volume } from "../terrain/volumes.js";
+import { checkStages, STAGES, type TerrainStage } from "../terrain/stages.js";
+import { volumesSchema, type ResolvedVolume, type VolumeDefinition } from "../terrain/volumes.js";
 import { waterSchema, type ResolvedWater, type WaterDefinition } from "../terrain/water/waters.js";
 import { polygonsSchema } from "../terrain/zones.js";
 
@@ -52,7 +52,7 @@ export interface WorldDefinition {
   /** Applied in order. An empty list is flat ground at y = 0. */
   terrain: TerrainLayer[];
   /** Leaves out the later stages of the terrain. */
-  stopAfter?: Stage;
+  stopAfter?: TerrainStage;
   /** The sea, and the look of all water. Lakes and rivers are layers of `terrain`. */
   water?: WaterDefinition;
   /** What decides the biomes. */
@@ -62,7 +62,7 @@ export interface WorldDefinition {
   /** What lies under the surface; each rule covers those before it. Default: the surface's material, all the way down. */
   underground?: UndergroundRule[];
   /** Caves and rocks, applied in order. */
-  volumes?: Volume[];
+  volumes?: VolumeDefinition[];
   /** Polygons of level ground. */
   sites?: SiteDefinition[];
   /** Laid in order, after the sites. Each joins the sites and the earlier roads that it meets. */

@@ -15,6 +15,12 @@ const MAX_LISTED_EDITS = 65536;
 /** A longer list is measured as it goes, or its result would keep every state on the way alive. */
 const MAX_UNMEASURED_EDITS = 32;
 
+/** A state of the ground to come back to. */
+export interface Checkpoint {
+  /** It may be called any number of times. */
+  restore(): void;
+}
+
 export interface EditOptions {
   /** Passed on in the `change` event, say to tell local edits from those that came over the network. */
   tag?: unknown;
@@ -124,7 +130,7 @@ export class Editor {
     return edits !== undefined;
   }
 
-  checkpoint(): { restore(): void } {
+  checkpoint(): Checkpoint {
     const { edits } = this.committed;
     const rewindHistory = this.history.mark();
     return {

@@ -7,7 +7,7 @@ import { traceDrainage, type Drainage } from "../raster/drainage.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { measureRaster, type TerrainStatistics } from "../raster/statistics.js";
 import { checkFiniteSamples } from "../raster/survey.js";
-import { effectsSchema, type Effect } from "../terrain/bake/effect-schema.js";
+import { effectsSchema, type RasterEffect } from "../terrain/bake/effect-schema.js";
 import type { Sheet } from "../terrain/bake/sheet.js";
 import { rasterMasksSchema, type RasterMask } from "../terrain/mask-schema.js";
 import { areaSchema, type Sources } from "../terrain/placed-maps.js";
@@ -18,7 +18,7 @@ import { operatorsFor } from "./operator-uses.js";
 const USUAL_WALKABLE_SLOPE = Math.PI / 6;
 const USUAL_MIN_FLOW = 100_000;
 
-export interface Placement {
+interface Placement {
   /** Where the map's corner samples lie. Default: around the origin, at the map's own `spacing`. */
   area?: Area;
 }
@@ -28,6 +28,16 @@ export interface EffectOptions extends Placement, BakeOptions, Pick<WorldOptions
   seed?: number;
   /** What effects and masks name as `source`. */
   heightmaps?: Record<string, Heightmap>;
+}
+
+export interface DrainageOptions extends Placement {
+  /** A stream starts where this many square metres drain. Default 100,000. */
+  minFlow?: number;
+}
+
+export interface MeasureOptions extends Placement {
+  /** The steepest slope that counts as walkable, in radians. Default π/6. */
+  walkableSlope?: number;
 }
 
 function areaOf({ width, height, spacing }: Heightmap, { area }: Placement): Area {
@@ -74,7 +84,7 @@ async function sourcesFor(users: object, options: EffectOptions): Promise<Source
 /** Returns a new map, in metres. The work is done in a worker. */
 export async function applyEffects(
   map: Heightmap,
-  list: readonly Effect[],
+  list: readonly RasterEffect[],
   options: EffectOptions = {},
 ): Promise<Heightmap> {
   const placed = place(map, options);
@@ -106,17 +116,14 @@ export async function createMask(
   return { width: placed.width, height: placed.height, data, spacing: placed.spacing, unit: "normalized" };
 }
 
-/** Where rain would go. A stream starts where `minFlow` square metres drain. */
-export function findDrainage(map: Heightmap, options: Placement & { minFlow?: number } = {}): Drainage {
+/** Where rain would go. */
+export function findDrainage(map: Heightmap, options: DrainageOptions = {}): Drainage {
   const sheet = place(map, options);
   return traceDrainage(sheet, checkNumber("options.minFlow", options.minFlow ?? USUAL_MIN_FLOW, 0, Infinity));
 }
 
-/** `walkableSlope` is in radians. */
-export function measureTerrain(
-  map: Heightmap,
-  options: Placement & { walkableSlope?: number } = {},
-): TerrainStatistics {
+/** A map's heights, slopes and roughness. */
+export function measureTerrain(map: Heightmap, options: MeasureOptions = {}): TerrainStatistics {
   const sheet = place(map, options);
   const { walkableSlope = USUAL_WALKABLE_SLOPE } = options;
   return measureRaster(sheet, checkNumber("options.walkableSlope", walkableSlope, 0, Math.PI / 2));

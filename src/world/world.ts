@@ -23,12 +23,12 @@ import type { Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { EditResult, WorldChange } from "./changes.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
-import { Editor, type EditOptions } from "./editor.js";
+import { Editor, type Checkpoint, type EditOptions } from "./editor.js";
 import { checkWorldOptions, type WorldOptions } from "./load-maps.js";
 import { loadRecipe } from "./load-recipe.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
 import { checkWorks, describeRoads, describeSites, withWorks, type Road, type Site } from "./roads.js";
-import { fingerprintsOf, readSave, shapingOf, writeSave, type LoadOptions } from "./saves/save.js";
+import { fingerprintsOf, readSave, shapingOf, writeSave, type LoadSaveOptions } from "./saves/save.js";
 import { checkArea, itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
 import {
@@ -267,7 +267,7 @@ export class World {
   }
 
   /** For client prediction and level resets. It can be restored any number of times. Streams rebuild only the net difference. */
-  checkpoint(): { restore(): void } {
+  checkpoint(): Checkpoint {
     return this.#editor.checkpoint();
   }
 
@@ -285,7 +285,7 @@ export class World {
    * Replaces the edits and empties the history; on any error the world stays as it was. A save made on different ground is
    * refused unless told otherwise. Changes to scatter or looks never block a load.
    */
-  async load(bytes: Uint8Array, options: LoadOptions = {}): Promise<void> {
+  async load(bytes: Uint8Array, options: LoadSaveOptions = {}): Promise<void> {
     const { onDifferentGround = "refuse" } = checkObject("options", options);
     if (!["refuse", "keep-edits"].includes(onDifferentGround)) {
       throw invalidArgument("options.onDifferentGround", '"refuse" or "keep-edits"', onDifferentGround);

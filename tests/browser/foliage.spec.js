@@ -226,7 +226,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           garden.look([1024, 10, 1024 - 90], [1024, 10, 1024]);
           const mesh = await garden.settle();
           const meshTiers = garden.tiers();
-          stream.foliageDistance = 0.5;
+          stream.foliageDistanceScale = 0.5;
           const impostor = await garden.settle();
           const impostorTiers = garden.tiers();
           stream.dispose();

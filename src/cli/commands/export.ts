@@ -3,7 +3,7 @@ import type { Area } from "../../math/geometry.js";
 import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
 import { exportHeights, type HeightExportOptions } from "../../world/exports/heights.js";
-import { planGrid, type GridOptions, type GridSidecar } from "../../world/exports/job.js";
+import { planGrid, type GridExportOptions, type GridSidecar } from "../../world/exports/job.js";
 import { exportMesh, planMesh } from "../../world/exports/mesh.js";
 import { exportSplatMaps } from "../../world/exports/splat.js";
 import type { World } from "../../world/world.js";
@@ -46,9 +46,9 @@ function spacingFor({ definition, area, flags }: Setting, usualCells: number): n
   return spacing;
 }
 
-function gridFor(setting: Setting, path: string): GridOptions {
+function gridFor(setting: Setting, path: string): GridExportOptions {
   const { definition, area, flags } = setting;
-  const options: GridOptions = {
+  const options: GridExportOptions = {
     area,
     spacing: spacingFor(setting, USUAL_IMAGE_CELLS),
     size: flags.integers("size", 1, 2, 8193)?.[0],

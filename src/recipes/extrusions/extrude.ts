@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { WorldError } from "../../math/errors.js";
 import { along, between, cross, dot, type Vec3 } from "../../math/geometry.js";
-import type { Geometry } from "../../math/mesh-geometry.js";
+import type { MeshGeometry } from "../../math/mesh-geometry.js";
 import { polygonOf } from "../../math/polygon.js";
 import { fields, fieldsOfPoint, flag, integerIn, listOf, numberIn, oneOf, parse } from "../../math/schema.js";
 import type { SplineDefinition } from "../../math/splines/pieces.js";
@@ -55,7 +55,7 @@ function sweep(
   given: Spline | SplineDefinition,
   corners: readonly ProfilePoint[],
   options: Required<ProfileOptions> & Fineness,
-): Geometry {
+): MeshGeometry {
   const path = splineOf(given, { code: "invalid-argument", path: "path" });
   const { closed, caps, scale, creaseAngle } = options;
   const ring = verticesOf(corners, closed, creaseAngle);
@@ -96,7 +96,7 @@ function sweep(
 }
 
 /** A round tube whose diameter is the path's width. */
-export function extrudeTube(path: Spline | SplineDefinition, options: TubeOptions = {}): Geometry {
+export function extrudeTube(path: Spline | SplineDefinition, options: TubeOptions = {}): MeshGeometry {
   const entries = { sides: v.optional(integerIn(3, MAX_PROFILE_POINTS), 12), caps: v.optional(flag(), true) };
   const { sides, ...rest } = parse(fields({ ...finenessEntries(), ...entries }), options, OPTIONS);
   // The seam lies underneath.
@@ -108,7 +108,7 @@ export function extrudeTube(path: Spline | SplineDefinition, options: TubeOption
 }
 
 /** A flat strip as wide as the path, which faces its frames' `up`. */
-export function extrudeRibbon(path: Spline | SplineDefinition, options: ExtrudeOptions = {}): Geometry {
+export function extrudeRibbon(path: Spline | SplineDefinition, options: ExtrudeOptions = {}): MeshGeometry {
   const fineness = parse(fields(finenessEntries()), options, OPTIONS);
   const edges = [-0.5, 0.5].map((x) => ({ x, y: 0 }));
   return sweep(path, edges, { ...fineness, closed: false, caps: false, scale: "x", creaseAngle: Math.PI });
@@ -119,7 +119,7 @@ export function extrudeProfile(
   path: Spline | SplineDefinition,
   profile: readonly ProfilePoint[],
   options: ProfileOptions = {},
-): Geometry {
+): MeshGeometry {
   const schema = fields({
     ...finenessEntries(),
     closed: v.optional(flag(), true),

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { WorldError } from "../../math/errors.js";
 import type { Vec3 } from "../../math/geometry.js";
-import type { Geometry } from "../../math/mesh-geometry.js";
+import type { MeshGeometry } from "../../math/mesh-geometry.js";
 import { fields, flag, hexColor, numberIn, oneOf, parse } from "../../math/schema.js";
 import type { SplineDefinition } from "../../math/splines/pieces.js";
 import { splineOf, type Spline } from "../../math/splines/spline.js";
@@ -14,13 +14,13 @@ import { fence } from "./fence.js";
 import { chain, rope } from "./hanging.js";
 import { hedge } from "./hedge.js";
 import { Layout, type SectionPlan } from "./layout.js";
-import type { FloorAt, SolidParts } from "./recipe.js";
+import type { FloorAt, SolidParts, StructureRecipe } from "./recipe.js";
 import { wall } from "./wall.js";
 
-const RECIPES = { fence, wall, bridge, hedge, rope, chain };
-const MAX_LENGTH = 100_000;
+export type StructureType = "fence" | "wall" | "bridge" | "hedge" | "rope" | "chain";
 
-export type StructureType = keyof typeof RECIPES;
+const RECIPES: Record<StructureType, StructureRecipe> = { fence, wall, bridge, hedge, rope, chain };
+const MAX_LENGTH = 100_000;
 
 export interface StructureDefinition {
   readonly type: StructureType;
@@ -100,7 +100,7 @@ export function* drawSection(
   plan: SectionPlan,
   floorAt: FloorAt,
   isNear: boolean,
-): Generator<void, Geometry> {
+): Generator<void, MeshGeometry> {
   const mesh = new GeometryBuilder(layout.bayAt(plan.firstBay, floorAt).from.position);
   for (let index = plan.firstBay; index < plan.endBay; index++) {
     yield;

@@ -4,7 +4,7 @@
  */
 import type { FoliageOrder } from "../../meshing/foliage.js";
 import type { AssetKind } from "../../recipes/plants/shape.js";
-import type { Asset } from "../../scatter/assets.js";
+import type { ScatterAsset } from "../../scatter/assets.js";
 import { dearestStep, MAX_POINTS } from "../../scatter/graph.js";
 import { squareOf, type Scatter } from "../../scatter/scatter.js";
 import {
@@ -38,7 +38,7 @@ export interface FoliageGrid {
 
 /** The assets that layers place and that have a look, with all their variants. */
 export function modelsOf({ plan }: Scatter, ownAssets: readonly string[]): FoliageModel[] {
-  const isPlaced = (_: Asset, index: number): boolean =>
+  const isPlaced = (_: ScatterAsset, index: number): boolean =>
     plan.layers.some(({ assets }) => assets.includes(index));
   return plan.assets.filter(isPlaced).flatMap((asset) => {
     const length = asset.shapes.length || Number(ownAssets.includes(asset.name));

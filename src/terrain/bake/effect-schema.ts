@@ -54,5 +54,5 @@ export const effectsSchema = listOf(
 );
 
 /** One entry of a bake's `effects`. */
-export type Effect = v.InferInput<typeof effectsSchema>[number];
+export type RasterEffect = v.InferInput<typeof effectsSchema>[number];
 export type ResolvedEffect = v.InferOutput<typeof effectsSchema>[number];

@@ -50,13 +50,13 @@ export const cavesSchema = fields({
 
 export type Caves = v.InferOutput<typeof cavesSchema>;
 
-export interface Passage {
+export interface CavePassage {
   /** Along its axis. The first lies on an earlier passage, or in the entrance. */
   readonly points: readonly Vec3[];
   readonly radius: number;
 }
 
-export interface Chamber {
+export interface CaveChamber {
   readonly center: Vec3;
   /** Its full width, height and depth. */
   readonly size: Vec3;
@@ -66,8 +66,8 @@ export interface CaveSystem {
   /** In the air of its mouth. */
   readonly entrance: Vec3;
   /** The main one first. */
-  readonly passages: readonly Passage[];
-  readonly chambers: readonly Chamber[];
+  readonly passages: readonly CavePassage[];
+  readonly chambers: readonly CaveChamber[];
 }
 
 class Digger {
@@ -247,7 +247,7 @@ class Digger {
   }
 
   /** Its floor is the passage's. It is made smaller until it has a roof. */
-  #hollow({ x, y, z }: Vec3): Chamber {
+  #hollow({ x, y, z }: Vec3): CaveChamber {
     const radius = this.#radius;
     const floor = y - radius;
     const [wide, deep, tall] = [1, 1, 0.5].map(

@@ -45,7 +45,23 @@ function differs(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) !== JSON.stringify(b);
 }
 
-export class Archive {
+type ArchivedSources = Pick<Sources, "maps" | "bakes" | "climateBake" | "tiles">;
+
+/** A baked world, from `readArchive` or `loadArchive`. */
+export interface Archive {
+  readonly formatVersion: number;
+  readonly byteLength: number;
+  readonly parts: readonly ArchivePart[];
+  /** A fresh copy of the one that it was baked from. */
+  readonly definition: WorldDefinition;
+  /**
+   * What a world of that definition takes from it. `parts` are all that may have a mask.
+   * @internal
+   */
+  sourcesFor(definition: ResolvedDefinition, parts: object): ArchivedSources;
+}
+
+class OpenArchive implements Archive {
   readonly formatVersion: number;
   readonly byteLength: number;
   readonly parts: readonly ArchivePart[];
@@ -53,7 +69,6 @@ export class Archive {
   readonly #contents: Contents;
   readonly #bytesOf: Container["bytesOf"];
 
-  /** @internal */
   constructor({ formatVersion, description, tileCount, bytesOf }: Container, byteLength: number) {
     this.formatVersion = formatVersion;
     this.byteLength = byteLength;
@@ -84,19 +99,11 @@ export class Archive {
     });
   }
 
-  /** A fresh copy of the one that it was baked from. */
   get definition(): WorldDefinition {
     return structuredClone(this.#definition);
   }
 
-  /**
-   * What a world of that definition takes from it. `parts` are all that may have a mask.
-   * @internal
-   */
-  sourcesFor(
-    definition: ResolvedDefinition,
-    parts: object,
-  ): Pick<Sources, "maps" | "bakes" | "climateBake" | "tiles"> {
+  sourcesFor(definition: ResolvedDefinition, parts: object): ArchivedSources {
     const { maps, climate } = this.#contents;
     const bakes = new Map<number, Bake>();
     for (const [index, layer] of layersOf(definition).entries())
@@ -164,7 +171,7 @@ export async function readArchive(
     signal?.throwIfAborted();
     onProgress?.(fraction);
   });
-  const archive = new Archive(container, file.length);
+  const archive = new OpenArchive(container, file.length);
   onProgress?.(1);
   return archive;
 }

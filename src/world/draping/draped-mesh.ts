@@ -1,5 +1,5 @@
 import { toUnit, type Vec3 } from "../../math/geometry.js";
-import type { Geometry } from "../../math/mesh-geometry.js";
+import type { MeshGeometry } from "../../math/mesh-geometry.js";
 import type { Course } from "./course.js";
 
 /** Collects vertices that count from the middle of a course. */
@@ -37,7 +37,7 @@ export class DrapedMesh {
     if (a !== b && b !== c && c !== a) this.#indices.push(a, b, c);
   }
 
-  finish(): Geometry {
+  finish(): MeshGeometry {
     const normals = Float32Array.from(this.#normals);
     for (let at = 0; at < normals.length; at += 3) {
       const { x, y, z } = toUnit({ x: normals[at], y: normals[at + 1], z: normals[at + 2] });

@@ -4,7 +4,7 @@ import { checkCoordinate, checkNumber, checkObject } from "../../math/arguments.
 import { turnOf } from "../../math/convex.js";
 import { WorldError } from "../../math/errors.js";
 import { along, between, type Vec3 } from "../../math/geometry.js";
-import type { Geometry } from "../../math/mesh-geometry.js";
+import type { MeshGeometry } from "../../math/mesh-geometry.js";
 import { groundOf, type World } from "../world.js";
 import {
   checkEffort,
@@ -84,7 +84,7 @@ export function extendToGround(
   world: World,
   outline: DrapePath,
   options: ExtendToGroundOptions = {},
-): Geometry {
+): MeshGeometry {
   const ground = groundOf(world);
   const { closed, sink = 0.25, top, thickness = 0 } = checkObject("options", options);
   checkNumber("options.sink", sink, 0, 1e4);

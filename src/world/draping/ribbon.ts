@@ -3,7 +3,7 @@ import type { Ground } from "../../ground/ground.js";
 import { checkCoordinate, checkNumber, checkObject } from "../../math/arguments.js";
 import { clip, hasArea, turnOf } from "../../math/convex.js";
 import { between, cross, toUnit, type Vec3 } from "../../math/geometry.js";
-import type { Geometry } from "../../math/mesh-geometry.js";
+import type { MeshGeometry } from "../../math/mesh-geometry.js";
 import { boundsOf, type Vec2 } from "../../math/polygon.js";
 import { groundOf, type World } from "../world.js";
 import { checkBelowY, checkEffort, courseOf, rungsOf, type DrapePath } from "./course.js";
@@ -103,7 +103,7 @@ function drapeTriangle({ ground, mesh, belowY, lift, welded }: Draping, given: r
  * A band along a path, cut so that each of its triangles lies in one of the ground's. `u` runs from 0 on the left to 1 on the
  * right, and `v` counts metres along the path on the map.
  */
-export function drapeRibbon(world: World, path: DrapePath, options: DrapeRibbonOptions = {}): Geometry {
+export function drapeRibbon(world: World, path: DrapePath, options: DrapeRibbonOptions = {}): MeshGeometry {
   const ground = groundOf(world);
   const { width, lift = 0, closed } = checkObject("options", options);
   if (width !== undefined) checkNumber("options.width", width, 1e-3, 1e4);

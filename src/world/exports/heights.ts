@@ -18,13 +18,13 @@ import {
   planGrid,
   runExport,
   snapshotOf,
-  type GridOptions,
+  type GridExportOptions,
   type GridSidecar,
 } from "./job.js";
 
 const WHITE = 65535;
 
-export interface HeightExportOptions extends GridOptions {
+export interface HeightExportOptions extends GridExportOptions {
   /** Default "png". "r32" holds float32 metres. */
   format?: "png" | "r16" | "r32";
   /** The metres that 0 and 65535 stand for. Default: the area's lowest and highest. Tiles that must join need the same. */

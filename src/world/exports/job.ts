@@ -10,7 +10,7 @@ import type { Area } from "../../math/geometry.js";
 import { fields, integerIn, numberIn, oneOf, parse } from "../../math/schema.js";
 import type { Progress } from "../../math/steps.js";
 import { areaSchema } from "../../terrain/placed-maps.js";
-import type { Stage } from "../../terrain/stages.js";
+import type { TerrainStage } from "../../terrain/stages.js";
 import type { ResolvedDefinition } from "../definition.js";
 import { checkWorldOptions } from "../load-maps.js";
 import { groundOf, type World } from "../world.js";
@@ -31,7 +31,7 @@ export interface ExportOptions {
 
 export type RowDirection = "north-to-south" | "south-to-north";
 
-export interface GridOptions extends ExportOptions {
+export interface GridExportOptions extends ExportOptions {
   /** Metres between samples. Default: the world's `cellSize`. */
   spacing?: number;
   /** In place of a spacing: how many samples lie along the area's longer side. */
@@ -43,7 +43,7 @@ export interface GridOptions extends ExportOptions {
 /** Which ground an export shows. */
 export interface Provenance {
   /** The last stage that was generated. */
-  readonly stage: Stage;
+  readonly stage: TerrainStage;
   /** Of the resolved definition. */
   readonly definitionHash: string;
   /** The world's `checksum()`, which also covers heightmaps and edits. */
@@ -98,7 +98,7 @@ export function snapshotOf(world: World): { ground: Ground; provenance: Provenan
 }
 
 /** It starts at the area's least corner, and passes the far edges by less than a step. */
-export function planGrid({ area, spacing: given, size }: GridOptions, cellSize: number): SampleGrid {
+export function planGrid({ area, spacing: given, size }: GridExportOptions, cellSize: number): SampleGrid {
   if (given !== undefined && size !== undefined)
     throw invalidArgument("options.size", "left out where there is a spacing", size);
   const sides = [area.maxX - area.minX, area.maxZ - area.minZ];
@@ -116,7 +116,11 @@ export function areaOfGrid({ x, z, columns, rows, spacing }: SampleGrid): Area {
   return { minX: x, minZ: z, maxX: x + (columns - 1) * spacing, maxZ: z + (rows - 1) * spacing };
 }
 
-export function describeGrid(grid: SampleGrid, provenance: Provenance, options: GridOptions): GridSidecar {
+export function describeGrid(
+  grid: SampleGrid,
+  provenance: Provenance,
+  options: GridExportOptions,
+): GridSidecar {
   const { rowDirection = "north-to-south" } = options;
   const area = areaOfGrid(grid);
   return {

@@ -15,7 +15,7 @@ import {
   planGrid,
   runExport,
   snapshotOf,
-  type GridOptions,
+  type GridExportOptions,
   type GridSidecar,
 } from "./job.js";
 
@@ -54,7 +54,7 @@ export function weighTopmost(ground: Ground, grid: SampleGrid): Uint8Array {
 }
 
 /** Its pixels lie where those of `exportHeights` do, given the same options. */
-export async function exportSplatMaps(world: World, options: GridOptions): Promise<SplatExport> {
+export async function exportSplatMaps(world: World, options: GridExportOptions): Promise<SplatExport> {
   const { ground, provenance } = snapshotOf(world);
   checkExportOptions(options, gridEntries());
   const grid = planGrid(options, ground.cellSize);

@@ -16,7 +16,7 @@ const USUAL_SPACING = { metres: 30, normalized: 4, stored: 4 };
 const BAKED_SAMPLES = 2048;
 const CLIMATE_SAMPLES = 512;
 
-export interface DefinitionOptions {
+export interface HeightmapDefinitionOptions {
   /** The map's key in `heightmaps`. Default "map". */
   source?: string;
   /** Default 1. */
@@ -33,7 +33,7 @@ export interface DefinitionOptions {
   rivers?: boolean;
 }
 
-function checkOptions(options: DefinitionOptions) {
+function checkOptions(options: HeightmapDefinitionOptions) {
   const schema = fields({
     source: v.optional(name(), "map"),
     seed: v.optional(finiteNumber(), 1),
@@ -72,7 +72,7 @@ function erosionLayer(area: Area, spacing: number): TerrainLayer {
 }
 
 /** The map lies around the origin. Pass it as `{ heightmaps: { map } }`. */
-export function definitionFor(map: Heightmap, options: DefinitionOptions = {}): WorldDefinition {
+export function definitionFor(map: Heightmap, options: HeightmapDefinitionOptions = {}): WorldDefinition {
   checkMap("map", map);
   const { source, seed, look, rivers, erosion, ...given } = checkOptions(options);
   const spacing = given.spacing ?? map.spacing?.x ?? USUAL_SPACING[map.unit] ?? USUAL_SPACING.stored;

@@ -44,3 +44,5 @@ export const presets = {
   /** Alien red uplands and islands. */
   crimson: preset(crimson),
 };
+
+export type PresetName = keyof typeof presets;

@@ -1,10 +1,10 @@
 import { checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
 import { messageOf, WorldError } from "../../math/errors.js";
 import { groundOf, type World } from "../world.js";
-import type { LoadOptions } from "./save.js";
+import type { LoadSaveOptions } from "./save.js";
 import type { SaveStore } from "./stores.js";
 
-export interface AutosaveOptions extends LoadOptions {
+export interface AutosaveOptions extends LoadSaveOptions {
   /** How long after a change it saves, and so the most that a crash loses. Default 1000. */
   delayMs?: number;
   onSaved?(): void;

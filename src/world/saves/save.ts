@@ -46,15 +46,15 @@ export function shapingOf(recipe: Shaping): Shaping {
   };
 }
 
-export interface LoadOptions {
+export interface LoadSaveOptions {
   /** Default "refuse". "keep-edits" lays the edits over this world's ground, at the same places. */
   onDifferentGround?: "refuse" | "keep-edits";
 }
 
 export interface SaveInfo {
-  formatVersion: number;
-  revision: number;
-  definition: WorldDefinition;
+  readonly formatVersion: number;
+  readonly revision: number;
+  readonly definition: WorldDefinition;
 }
 
 /**
