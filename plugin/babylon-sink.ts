@@ -8,8 +8,11 @@ import type { MeshPool } from "./mesh-pool.js";
 import type { GroundBodies, PreparedCollider } from "./physics/ground-bodies.js";
 import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
 
+/** A mesh that a stream has put into the scene, or taken out. */
 export interface MeshEvent {
+  /** It may be pooled: hold it only until it is announced as removed. */
   readonly mesh: AbstractMesh;
+  /** What it shows. */
   readonly kind: "terrain" | "foliage" | "water" | "structure";
 }
 

@@ -10,6 +10,7 @@ import type { FrameBudget } from "../src/streaming/frame-budget.js";
 import { castsInCascade } from "./foliage/cascades.js";
 import { FoliageMesh } from "./foliage/foliage-mesh.js";
 
+/** The options of `addShadowGenerator`. */
 export interface ShadowOptions {
   /**
    * Only ground, plants and structures within this many metres of the active camera cast. Default: all of them with cascades, and 64 without,

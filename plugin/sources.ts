@@ -11,7 +11,7 @@ import type { SourceView } from "../src/streaming/demand.js";
 import type { SourceReader, WorldSource } from "../src/streaming/source.js";
 import type { Streamer } from "../src/streaming/streamer.js";
 
-/** A Vec3 is a fixed point; the others are followed. */
+/** What a source stands on. A Vec3 is a fixed point; the others are followed. */
 export type SourceTarget = Camera | TransformNode | PhysicsCharacterController | Vec3 | (() => Vec3);
 
 /** An orthographic camera has no focal length. It gets the detail of a perspective one with this projection scale. */

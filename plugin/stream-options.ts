@@ -7,6 +7,7 @@ import type { OwnMaterials } from "./mesh-pool.js";
 import type { GroundPhysics } from "./physics/ground-bodies.js";
 import type { QualityLevel } from "./quality.js";
 
+/** The options of a `WorldStream`. */
 export interface WorldStreamOptions extends StreamSettings {
   /** Default "medium". It gives `maxScreenError`, `foliageDensity`, `foliageDistanceScale` and `detailDistance` their defaults. */
   quality?: QualityLevel;
@@ -14,9 +15,9 @@ export interface WorldStreamOptions extends StreamSettings {
   detailDistance?: number;
   /** Frames a second that the stream lowers its quality to hold. Default 0: it does not. */
   targetFrameRate?: number;
-  /** Default true. */
+  /** Keeps a source on `scene.activeCamera`, or on each of `scene.activeCameras`. Default true. */
   followActiveCamera?: boolean;
-  /** Default: on whenever the scene has physics, even if that is enabled later. */
+  /** False makes no colliders. Default: on whenever the scene has physics, even if that is enabled later. */
   physics?: boolean | GroundPhysics;
   /** The game's own models, by the asset names of the definition. Never disposed by the stream. */
   assets?: OwnAssets;

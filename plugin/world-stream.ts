@@ -44,19 +44,27 @@ function warn(message: string): void {
   Logger.Warn(`worldstream: ${message}`);
 }
 
-/** Updates itself on each `scene.render()` and physics step. Several streams may share a world. */
+/**
+ * Shows a world in a Babylon scene, and makes it solid. It updates itself on each `scene.render()` and physics
+ * step. Several streams may share a world.
+ */
 export class WorldStream {
   readonly #errors = new HeldErrors();
+  /** The one that it streams into. */
   readonly scene: Scene;
+  /** The one that it shows. */
   readonly world: World;
+  /** A mesh of ground, water, plants or a structure has come into the scene. */
   readonly onMeshAddedObservable: Observable<MeshEvent>;
+  /** Such a mesh has left it. */
   readonly onMeshRemovedObservable: Observable<MeshEvent>;
-  /** With no listener, errors go to Babylon's log. */
+  /** A job, a source or a texture has failed. With no listener, errors go to Babylon's log. */
   readonly onErrorObservable: Observable<WorldError> = this.#errors.createObservable();
   /** An item that has no recipe and no model has come within its layer's `range` of a source. */
   readonly onScatterEnterObservable: Observable<ScatterItem> = this.#errors.createObservable();
   /** Such an item is out of range again, or gone. */
   readonly onScatterLeaveObservable: Observable<ScatterItem> = this.#errors.createObservable();
+  /** The stream is being disposed. */
   readonly onDisposeObservable: Observable<WorldStream> = this.#errors.createObservable();
   readonly #streamer: Streamer;
   readonly #quality: Quality;
@@ -155,6 +163,7 @@ export class WorldStream {
     ];
   }
 
+  /** How far ground is drawn. */
   get viewDistance(): number {
     return this.#streamer.viewDistance;
   }
@@ -163,6 +172,7 @@ export class WorldStream {
     this.#streamer.viewDistance = distance;
   }
 
+  /** Main-thread milliseconds per frame. */
   get frameBudgetMs(): number {
     return this.#streamer.frameBudgetMs;
   }
@@ -171,6 +181,7 @@ export class WorldStream {
     this.#streamer.frameBudgetMs = milliseconds;
   }
 
+  /** Pixels by which a chunk's worst point may be off. */
   get maxScreenError(): number {
     return this.#quality.chosen.maxScreenError;
   }
@@ -179,6 +190,7 @@ export class WorldStream {
     this.#quality.set("maxScreenError", pixels);
   }
 
+  /** The share of plants that is drawn, from 0 to 1. */
   get foliageDensity(): number {
     return this.#quality.chosen.foliageDensity;
   }
@@ -204,6 +216,7 @@ export class WorldStream {
     this.#quality.level = level;
   }
 
+  /** Frames a second that it lowers its quality to hold. At 0 it does not. */
   get targetFrameRate(): number {
     return this.#quality.targetFrameRate;
   }
@@ -244,7 +257,7 @@ export class WorldStream {
     this.#quality.set("detailDistance", distance);
   }
 
-  /** Metres a second. */
+  /** Metres a second, for plants and ripples. */
   get wind(): Vec2 {
     return this.#look.wind;
   }
@@ -262,6 +275,7 @@ export class WorldStream {
     return this.#streamer.progress;
   }
 
+  /** What it holds and what it costs now. */
   get stats(): StreamStats {
     return this.#streamer.stats;
   }
@@ -292,11 +306,12 @@ export class WorldStream {
     if (!this.isDisposed) this.#pool.look.plugin.showsLevels = isShown;
   }
 
+  /** Whether it has been disposed, by itself or with its scene. */
   get isDisposed(): boolean {
     return this.#streamer.isDisposed;
   }
 
-  /** A Vec3 is a fixed point; the others are followed. A character controller is also lifted out when buried. */
+  /** Keeps ground around a target. A character controller is also lifted out when buried. */
   addSource(target: SourceTarget, options?: SourceOptions): WorldSource {
     const read = createReader(target);
     return this.#streamer.addSource(() => {
@@ -320,6 +335,7 @@ export class WorldStream {
     };
   }
 
+  /** Whether a body in a collision or a ray hit is part of this stream's ground. */
   isGround(body: PhysicsBody): boolean {
     return this.#bodies.isGround(body);
   }
@@ -363,7 +379,7 @@ export class WorldStream {
     return this.#streamer.whenIdle();
   }
 
-  /** Safe to repeat, and runs when the scene is disposed. */
+  /** Takes all that it made out of the scene. Safe to repeat, and runs when the scene is disposed. */
   dispose(): void {
     for (const observer of this.#sceneObservers.splice(0)) observer.remove(true);
     for (const casters of this.#shadows.values()) casters.dispose();

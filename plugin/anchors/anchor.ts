@@ -17,14 +17,18 @@ import { checkStream, type WorldStream } from "../world-stream.js";
 import { AnchorField, type Follower } from "./anchor-field.js";
 import { Pose, positionOf } from "./pose.js";
 
+/** The options of an `Anchor`. */
 export interface AnchorOptions {
   /** Of the node's origin over the ground, along the way that it leans. Default 0. */
   offset?: number;
   /** How far it leans with the ground: 0 or false for not at all, which is the default, to 1 or true. */
   align?: number | boolean;
-  /** It loses its support where the ground is more than this under its first seat. Default 2. */
+  /** It loses its support where the ground is more than this under its first seat, in one edit or many. Default 2. */
   maxDrop?: number;
-  /** Or more than this over it. Default: up to the roof, if there is one. */
+  /**
+   * It loses its support where the ground is more than this over its first seat. Default: up to the roof, if there
+   * is one.
+   */
   maxRise?: number;
   /** Picks the first seat as in `heightAt`. Default: the floor under the node, or from deep in rock the topmost ground. */
   belowY?: number;
@@ -36,6 +40,7 @@ const SLACK = 1e-6;
 
 /** Seats a node on the ground, and keeps it there as the ground changes. */
 export class Anchor {
+  /** What it seats. */
   readonly node: TransformNode;
   /** The ground has gone too far, and the node stays where it was. */
   readonly onSupportLostObservable = new Observable<Anchor>();
@@ -82,6 +87,7 @@ export class Anchor {
     this.#disposal = node.onDisposeObservable.add(() => this.dispose());
   }
 
+  /** Whether the ground is within its reach. */
   get isSupported(): boolean {
     return this.#isSupported;
   }
@@ -91,6 +97,7 @@ export class Anchor {
     return this.#seat;
   }
 
+  /** Whether it has been disposed, by itself or with its node or stream. */
   get isDisposed(): boolean {
     return this.#isDisposed;
   }

@@ -14,6 +14,7 @@ import { describe, WorldError } from "../../src/math/errors.js";
 import type { ScatterAsset } from "../../src/scatter/assets.js";
 import { createModel, joinParts, type Model, type Part } from "./model.js";
 
+/** The game's own models, by the asset names of the definition. */
 export type OwnAssets = Record<string, Mesh | AssetContainer>;
 
 const MAX_LEVELS = 3;

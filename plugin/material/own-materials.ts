@@ -10,7 +10,10 @@ import {
   type ResolvedMaterial,
 } from "../../src/terrain/materials.js";
 
-/** Any texture here replaces the material's recipe. They may be of any size or format, and may still be loading. */
+/**
+ * The game's own look for one material. Any texture here replaces its recipe. They may be of any size or format,
+ * and may still be loading.
+ */
 export interface OwnMaterial {
   /** It also replaces the material's `color`. Its `gammaSpace` says how it is encoded. */
   albedoTexture?: BaseTexture;
@@ -22,15 +25,17 @@ export interface OwnMaterial {
   occlusionTexture?: BaseTexture;
   /** Read from red. Where materials meet, the higher shows. Default: the albedo's brightness. */
   heightTexture?: BaseTexture;
-  /** Metres after which the textures repeat. Default: the material's. */
+  /** Metres after which the textures repeat. Given alone, it resizes the recipe. Default: the material's. */
   tileSize?: number;
   /** Default true. Turn it off for a regular pattern, such as paving. */
   antiTiling?: boolean;
   /** As on a `PBRMaterial`. */
   invertNormalMapX?: boolean;
+  /** As on a `PBRMaterial`. */
   invertNormalMapY?: boolean;
 }
 
+/** The game's own textures, by the material names of the definition. */
 export type OwnMaterials = Record<string, OwnMaterial>;
 
 export const TEXTURE_KEYS = [

@@ -24,9 +24,9 @@ export interface GroundPhysics {
   friction?: number;
   /** Default 0. Havok uses the higher of two bodies' values. */
   restitution?: number;
-  /** Default: every bit. */
+  /** The groups that the ground belongs to. Default: every bit. */
   filterMembershipMask?: number;
-  /** Default: every bit. */
+  /** The groups that it collides with. Default: every bit. */
   filterCollideMask?: number;
 }
 

@@ -15,6 +15,7 @@ const QUIET = 0.1;
 /** The last of Babylon's fill modes that read the indices as a list of triangles. */
 const POINT_FILL_MODE = 2;
 
+/** The options of a `DeformSession`. */
 export interface DeformSessionOptions extends Omit<DeformerOptions, "transform"> {
   /** When the mesh's Havok body takes its new shape. Default "once": after a change has settled. */
   collider?: "once" | "frame" | "manual" | { readonly intervalSeconds: number };
@@ -56,6 +57,7 @@ function intervalOf(collider: DeformSessionOptions["collider"]): number {
 
 /** Dents a mesh, and keeps its bounds, picking and Havok collider in step. Places and lengths are in the world's space. */
 export class DeformSession {
+  /** The one that it dents. */
   readonly mesh: Mesh;
   /** Fires after each change of the mesh, each step of springing back included. */
   readonly onDeformObservable = new Observable<Deformation>();
@@ -97,6 +99,7 @@ export class DeformSession {
     sessions.set(mesh, this);
   }
 
+  /** As in the options, with the default worked out. */
   get maxDisplacement(): number {
     return this.#deformer.maxDisplacement;
   }
@@ -106,32 +109,37 @@ export class DeformSession {
     return this.#deformer.isSettled;
   }
 
+  /** Whether `undo` has a step to take back. */
   get canUndo(): boolean {
     return this.#deformer.canUndo;
   }
 
+  /** Whether `redo` has a step to make again. */
   get canRedo(): boolean {
     return this.#deformer.canRedo;
   }
 
+  /** Whether it has been disposed, by itself or with its mesh. */
   get isDisposed(): boolean {
     return this.#isDisposed;
   }
 
-  /** Null if it missed the mesh. */
+  /** Presses in a round bowl whose volume suits the energy. Null if it missed the mesh. */
   impact(impact: DeformImpact): Deformation | null {
     return this.#show(this.#placed().impact(impact));
   }
 
+  /** What a brush does stays, whatever the plasticity and the hardness. Null if it missed the mesh. */
   brush(brush: DeformBrush): Deformation | null {
     return this.#show(this.#placed().brush(brush));
   }
 
-  /** Returns whether there was a step to take back. */
+  /** Takes back the last blow, brush or restore. Returns whether there was one. */
   undo(): boolean {
     return this.#show(this.#alive().undo()) !== null;
   }
 
+  /** Makes the step that was last undone again. Returns whether there was one. */
   redo(): boolean {
     return this.#show(this.#alive().redo()) !== null;
   }

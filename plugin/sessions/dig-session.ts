@@ -23,35 +23,38 @@ import { BrushRing } from "./brush-ring.js";
 import { Drag, type Gesture } from "./drag.js";
 import { listenToPointer } from "./pointer-input.js";
 
+/** The brushes that a `DigSession` can work with. */
 export type DigTool = Brush["op"];
 
-/** Each is also a property of the session. A change applies from the next press. */
+/** How a `DigSession` works. Each is also a property of the session, and a change applies from the next press. */
 export interface DigSettings {
-  /** Default "dig". "flatten" levels to the height at which it is pressed. */
+  /** The brush. "flatten" levels to the height at which it is pressed. Default "dig". */
   tool: DigTool;
-  /** Default: four cells. */
+  /** Of the brush. Default: four cells. */
   radius: number;
   /** Bites per second of "dig" and "fill" while they are held. With 0 they are dragged, as the other tools are. Default 4. */
   rate: number;
   /** How far from the camera it works. Default 100. */
   reach: number;
-  /** For "fill" and "paint". */
+  /** For "fill" and "paint". Default: as for a "fill" edit. */
   material: string | undefined;
   /** How far "raise" and "lower" move the ground. Default 1. */
   amount: number;
   /** As in the "dig" edit. */
   work: number | undefined;
+  /** As in the "dig" edit. */
   only: readonly string[] | undefined;
-  /** Default "pointer". Under a locked pointer it is always the crosshair: the middle of the view. */
+  /** "crosshair" aims through the middle of the view, as a locked pointer always does. Default "pointer". */
   aim: "pointer" | "crosshair";
   /** The pointer button that works the tool, or null to call `press` and `release` yourself. Default 0. */
   button: number | null;
-  /** Default: the scene's active camera. */
+  /** The one that it aims from. Default: the scene's active camera. */
   camera: Camera | undefined;
   /** Given to the world with each edit. */
   tag: unknown;
 }
 
+/** The options of a `DigSession`. */
 export type DigSessionOptions = Partial<DigSettings>;
 
 type Press = Pick<DigSettings, "rate" | "reach" | "tag"> & { readonly brush: Brush };
@@ -135,6 +138,7 @@ export class DigSession implements DigSettings {
     return this.#ring.mesh;
   }
 
+  /** Whether the tool is at work. */
   get isPressed(): boolean {
     return this.#press !== undefined;
   }
@@ -167,11 +171,12 @@ export class DigSession implements DigSettings {
     this.#end()?.cancel();
   }
 
-  /** In the middle of a press, it cancels that instead. */
+  /** As the world's. In the middle of a press, it cancels that instead. */
   undo(): boolean {
     return this.#end()?.cancel() === true || this.#stream.world.undo();
   }
 
+  /** As the world's. */
   redo(): boolean {
     return !this.#gesture && this.#stream.world.redo();
   }

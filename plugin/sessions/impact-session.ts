@@ -18,12 +18,13 @@ import type { DeformSession } from "./deform-session.js";
 import { PropBlows, type PropBlow } from "./prop-blows.js";
 import { isRecovering, newMotion, noteVelocities, type Motion } from "./motion.js";
 
+/** The options of an `ImpactSession`. */
 export interface ImpactSessionOptions {
-  /** Slower blows, measured square to the ground, are ignored. Default 5. */
+  /** Slower blows, measured square to the ground, are ignored. At least 0.5. Default 5. */
   minSpeed?: number;
-  /** So are those with fewer joules. Default 0. */
+  /** Blows with fewer joules are ignored. Default 0. */
   minEnergy?: number;
-  /** Default: 16 cells. */
+  /** Of a crater. Default: 16 cells. */
   maxRadius?: number;
   /** Blows past this rate are still reported, and dig nothing. Default 10. */
   maxPerSecond?: number;
@@ -33,30 +34,35 @@ export interface ImpactSessionOptions {
   tag?: unknown;
 }
 
+/** The options of `ImpactSession.add`. */
 export interface ImpactBodyOptions {
   /** Joules added to those of its first blow, as for a shell that explodes. Default 0. */
   energy?: number;
 }
 
+/** One blow, on the ground or on a prop. */
 export interface Impact {
   /** The body that was added, or a prop's own where that crashed into something. */
   readonly body: PhysicsBody;
   /** Which of the body's thin instances it was; 0 without them. */
   readonly instanceIndex: number;
+  /** Where it landed. On a prop, as that stands after the step. */
   readonly point: Vec3;
+  /** Of what was hit. A dent goes against it. */
   readonly normal: Vec3;
   /** Of the ground; empty on a prop. */
   readonly material: string;
   /** Square to what was hit. */
   readonly speed: number;
+  /** In joules. */
   readonly energy: number;
   /** Of the crater or the dent; 0 where there is none. */
   readonly radius: number;
-  /** Null where the blow was too weak for this ground, or past the rate limit, and on a prop. */
+  /** What the crater did. Null where the blow was too weak for this ground, or past the rate limit, and on a prop. */
   readonly result: EditResult | null;
-  /** Null for the ground. */
+  /** What was hit; null for the ground. */
   readonly prop: DeformSession | null;
-  /** What the blow did to the prop. */
+  /** What the blow did to the prop; null for the ground, and if no vertex was near. */
   readonly dent: Deformation | null;
 }
 
@@ -112,7 +118,7 @@ export class ImpactSession {
     return this.#isDisposed;
   }
 
-  /** Turns the body's collision callbacks on. A body that is disposed is forgotten. */
+  /** Watches a body, and turns its collision callbacks on. A body that is disposed is forgotten. */
   add(body: PhysicsBody, options: ImpactBodyOptions = {}): void {
     this.#checkAlive();
     if (
@@ -134,6 +140,7 @@ export class ImpactSession {
     );
   }
 
+  /** Stops watching a body. */
   remove(body: PhysicsBody): void {
     this.#tracked.get(body)?.stop();
     this.#tracked.delete(body);
@@ -152,11 +159,12 @@ export class ImpactSession {
     this.#props.add(prop);
   }
 
+  /** Stops watching a prop. */
   removeProp(prop: DeformSession): void {
     this.#props.remove(prop);
   }
 
-  /** Safe to repeat, and runs when the stream is disposed. */
+  /** Stops watching. Safe to repeat, and runs when the stream is disposed. */
   dispose(): void {
     this.#isDisposed = true;
     this.#disposal.remove(true);

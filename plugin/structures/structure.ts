@@ -15,8 +15,12 @@ import { checkStream, type WorldStream } from "../world-stream.js";
 import { BodySection, MeshSection, type SectionOwner } from "./sections.js";
 import { Yard } from "./yard.js";
 
+/** The options of a `Structure`. */
 export interface StructureOptions extends StructureDefinition {
-  /** Takes the place of the generated look. It stays the caller's to dispose. */
+  /**
+   * Takes the place of the generated look, and stays the caller's to dispose. On timber and stone, `u` and `v` are
+   * metres.
+   */
   readonly material?: Material;
 }
 
@@ -25,7 +29,9 @@ let made = 0;
 
 /** A fence, wall, bridge, hedge, rope or chain along a spline. Its sections are drawn and solid where the stream needs them. */
 export class Structure {
+  /** As it was given. */
   readonly type: StructureType;
+  /** As it was given, as a spline. */
   readonly path: Spline;
   readonly #yard: Yard;
   readonly #shown: readonly MeshSection[];
@@ -72,6 +78,7 @@ export class Structure {
     return this.#shown.flatMap(({ mesh }) => mesh ?? []);
   }
 
+  /** How far from a source it is drawn. */
   get viewDistance(): number {
     return this.#viewDistance;
   }
@@ -81,11 +88,12 @@ export class Structure {
     this.#yard.shown.invalidate();
   }
 
+  /** Whether it has been disposed, by itself or with its stream. */
   get isDisposed(): boolean {
     return this.#isDisposed;
   }
 
-  /** Safe to repeat, and runs when the stream is disposed. */
+  /** Takes it out of the scene at once. Safe to repeat, and runs when the stream is disposed. */
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;

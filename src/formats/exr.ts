@@ -28,6 +28,7 @@ const COMPRESSIONS = [
 /** Of the channel that holds the heights, best first. Failing these it is the first that is no alpha. */
 const HEIGHT_NAMES = [/^R$/, /^Y$/, /(^|\.)(height|elevation|R|Y|V|Z)$/i, /^(?!A$)/, /^/];
 
+/** One part of an image's pixels. */
 interface Channel {
   readonly name: string;
   readonly type: number;

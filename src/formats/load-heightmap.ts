@@ -3,6 +3,7 @@ import type { Heightmap } from "../raster/heightmap.js";
 import { download, nameOfAddress } from "./download.js";
 import { readHeightmap, type ReadHeightmapOptions } from "./read-heightmap.js";
 
+/** The options of `loadHeightmap`. */
 export interface LoadHeightmapOptions extends ReadHeightmapOptions {
   /** As in `readHeightmap`, or its address. A text is an address unless it has a brace in it. */
   sidecar?: string | URL | Uint8Array | object;

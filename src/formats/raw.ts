@@ -3,12 +3,20 @@ import type { Heightmap } from "../raster/heightmap.js";
 import { checkSize, heightOrGap, invalidFile, spacingOfDegrees, viewOf } from "./file.js";
 
 export const SAMPLE_TYPES = ["uint8", "uint16", "int16", "float32"] as const;
+/** How a file of bare samples stores each. */
 export type SampleType = (typeof SAMPLE_TYPES)[number];
 
 export interface RawLayout {
+  /** Of bare samples. Give this, `height` or both; by default they make a square. */
   readonly width?: number;
+  /** Of bare samples, in rows. */
   readonly height?: number;
+  /**
+   * Of bare samples. "int16" is metres, with −32768 for none. A `.raw` file is "uint16", unless only one other
+   * type fits its length.
+   */
   readonly sampleType?: SampleType;
+  /** Of bare samples. It is never guessed: the default is "little", and Unity saves "big" for "Mac". */
   readonly byteOrder?: "little" | "big";
 }
 

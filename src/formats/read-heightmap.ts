@@ -9,6 +9,7 @@ import { CHANNELS, HEIGHT_ENCODINGS, type HeightEncoding, type PixelReading } fr
 import { decoding, invalidFile } from "./file.js";
 import { RAW_EXTENSIONS, readRaw, SAMPLE_TYPES, type RawLayout } from "./raw.js";
 
+/** What a file cannot say about itself. */
 export interface ReadHeightmapOptions extends RawLayout, PixelReading {
   /** The file's name: for error messages, and for the format of a file that has no header. */
   name?: string;

@@ -27,7 +27,7 @@ export type BrushShape =
   /** The sphere, swept from the centre to here. */
   | { type: "capsule"; to: Vec3 };
 
-/** A radius under one cell is refused. */
+/** A brush that works on a volume: a sphere, unless the edit has a `shape`. A radius under one cell is refused. */
 export type VolumeBrush = { radius: number } & (
   | /** `only` names the materials that the tool can break. `work` limits it to `work / hardness` metres from open air. */
     { op: "dig"; only?: readonly string[]; work?: number }
@@ -35,7 +35,10 @@ export type VolumeBrush = { radius: number } & (
   | { op: "paint"; material: string }
 );
 
-/** It ignores `y`, acts in full within `radius`, and fades over `falloff` beyond it (default: half the radius). */
+/**
+ * A brush that works on heights. It ignores `y`, acts in full within `radius`, and fades over `falloff` beyond
+ * it (default: half the radius).
+ */
 export type HeightBrush = { radius: number; falloff?: number } & (
   | { op: "raise"; amount: number }
   | { op: "lower"; amount: number }
@@ -46,6 +49,7 @@ export type HeightBrush = { radius: number; falloff?: number } & (
 /** A tool without a place. */
 export type Brush = VolumeBrush | HeightBrush;
 
+/** An edit of the ground itself. */
 export type GroundEdit =
   | (VolumeBrush & { center: Vec3; shape?: BrushShape })
   | (HeightBrush & { center: Vec3 })
@@ -56,6 +60,7 @@ export type GroundEdit =
   /** The brush, swept along each path. It works from the ground as it was at the start, and never adds up. */
   | { op: "stroke"; brush: Brush; paths: readonly (readonly Vec3[])[] };
 
+/** One change to a world, as plain JSON. */
 export type Edit = GroundEdit | { op: "removeScatter"; id: string };
 
 const point = vector(finiteNumber());
@@ -63,11 +68,15 @@ const size = positiveNumber();
 const atLeastZero = numberIn(0, Number.MAX_VALUE, "a number of 0 or more");
 const unit = numberIn(-1e6, 1e6);
 
+/** Default: a sphere. */
 const shape = v.optional(
   kinds("type", [
     fields({
+      /** A box. Its edges are sharp where they lie on the lattice, and bevelled by up to a cell elsewhere. */
       type: v.literal("box"),
+      /** Its full width, height and depth. Default: a cube of twice the radius. */
       size: v.optional(vector(size)),
+      /** A quaternion, of any length but 0. */
       rotation: v.optional(
         v.pipe(
           partsOf({ x: unit, y: unit, z: unit, w: unit }),
@@ -78,7 +87,12 @@ const shape = v.optional(
         ),
       ),
     }),
-    fields({ type: v.literal("capsule"), to: point }),
+    fields({
+      /** The sphere, swept along a line. */
+      type: v.literal("capsule"),
+      /** The line runs from the centre to here. */
+      to: point,
+    }),
   ]),
 );
 
@@ -86,45 +100,117 @@ function brushes<const Volume extends v.ObjectEntries, const Height extends v.Ob
   volume: Volume,
   height: Height,
 ) {
-  const soft = { ...height, radius: size, falloff: v.optional(atLeastZero) };
+  const soft = {
+    ...height,
+    /** It acts in full within this distance on the map. */
+    radius: size,
+    /** The width beyond the radius over which it fades. Default: half the radius. */
+    falloff: v.optional(atLeastZero),
+  };
   return [
     fields({
+      /** Removes ground. Pieces of up to 8 samples that it cuts loose go too. */
       op: v.literal("dig"),
       ...volume,
+      /** Of the sphere or the capsule. */
       radius: size,
+      /** The materials that it can break. Default: all. */
       only: v.optional(listOf(name(), 0, MAX_NAMED_MATERIALS)),
+      /** Limits it to `work / hardness` metres from open air. Default: no limit. */
       work: v.optional(atLeastZero),
     }),
-    fields({ op: v.literal("fill"), ...volume, radius: size, material: v.optional(name()) }),
-    fields({ op: v.literal("paint"), ...volume, radius: size, material: name() }),
-    fields({ op: v.literal("raise"), ...soft, amount: finiteNumber() }),
-    fields({ op: v.literal("lower"), ...soft, amount: finiteNumber() }),
-    fields({ op: v.literal("flatten"), ...soft, height: finiteNumber() }),
-    fields({ op: v.literal("smooth"), ...soft }),
+    fields({
+      /** Adds ground. What was solid keeps its material. */
+      op: v.literal("fill"),
+      ...volume,
+      /** Of the sphere or the capsule. */
+      radius: size,
+      /** What it adds. Default: that of the first plain underground rule, or else the first material. */
+      material: v.optional(name()),
+    }),
+    fields({
+      /** Changes the material, on the surface and under it. */
+      op: v.literal("paint"),
+      ...volume,
+      /** Of the sphere or the capsule. */
+      radius: size,
+      /** What the ground becomes. */
+      material: name(),
+    }),
+    fields({
+      /** Moves the topmost surface up. */
+      op: v.literal("raise"),
+      ...soft,
+      /** How far. */
+      amount: finiteNumber(),
+    }),
+    fields({
+      /** Moves the topmost surface down. */
+      op: v.literal("lower"),
+      ...soft,
+      /** How far. */
+      amount: finiteNumber(),
+    }),
+    fields({
+      /** Levels the ground, whatever was there. */
+      op: v.literal("flatten"),
+      ...soft,
+      /** Within the radius `heightAt` is then exactly this, rounded to 1/1024 m. */
+      height: finiteNumber(),
+    }),
+    fields({
+      /** Draws heights toward the average of those within about half the radius, and 32 cells at most. */
+      op: v.literal("smooth"),
+      ...soft,
+    }),
   ] as const;
 }
 
 const brushSchema = kinds("op", brushes({}, {}));
 
 const editSchema = kinds("op", [
-  ...brushes({ center: point, shape }, { center: point }),
+  ...brushes(
+    {
+      /** The middle of the brush. */
+      center: point,
+      shape,
+    },
+    {
+      /** The middle of the brush. Its `y` is ignored. */
+      center: point,
+    },
+  ),
   fields({
+    /** A crater with a rim. */
     op: v.literal("impact"),
+    /** Where the blow lands. */
     center: point,
+    /** Of the bowl. Give this or `energy`. */
     radius: v.optional(size),
+    /** In joules. The radius is then `∛(energy / (5000 × hardness))`. */
     energy: v.optional(atLeastZero),
+    /** The way that the blow travels. The bowl tips a little toward where it came from. */
     direction: v.optional(
       v.pipe(
         point,
         v.check(({ x, y, z }) => x !== 0 || y !== 0 || z !== 0, "must have a length, got (0, 0, 0)."),
       ),
     ),
+    /** A material to line the bowl with. */
     scorch: v.optional(name()),
   }),
-  fields({ op: v.literal("removeScatter"), id: name(MAX_ID_LENGTH) }),
   fields({
+    /** Removes one plant or other item for good. */
+    op: v.literal("removeScatter"),
+    /** The item's. If that no longer stands, nothing changes. */
+    id: name(MAX_ID_LENGTH),
+  }),
+  fields({
+    /** A brush, swept along paths. It works from the ground as it was at the start, and never adds up. */
     op: v.literal("stroke"),
+    /** A "dig", "fill", "paint", "raise", "lower", "flatten" or "smooth" edit without its `center` and `shape`. */
     brush: brushSchema,
+    /** Each is a list of points. The brush is lifted between them. */
     paths: v.pipe(
       v.custom<Vec3[][]>(
         (paths) =>

@@ -1,13 +1,17 @@
 /** Node's worker threads and files, reached without an import that a browser's bundler would trip over. */
 
 export interface NodePort {
+  /** As Node's. */
   postMessage(message: unknown, transfer?: ArrayBuffer[]): void;
+  /** As Node's. */
   on(event: string, listener: (value: unknown) => void): unknown;
 }
 
 /** The part of a `node:worker_threads` Worker that the pool uses. */
 export interface NodeWorker extends NodePort {
+  /** As Node's. */
   terminate(): unknown;
+  /** As Node's. */
   unref(): void;
 }
 

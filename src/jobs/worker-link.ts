@@ -6,8 +6,11 @@ import { WORKER_SOURCE } from "./worker-source.generated.js";
 
 /** The part of a browser's Worker that the pool uses. */
 export interface BrowserWorker {
+  /** As the browser's. */
   postMessage(message: unknown, transfer: ArrayBuffer[]): void;
+  /** As the browser's. */
   addEventListener(type: string, listener: (event: object) => void): void;
+  /** As the browser's. */
   terminate(): void;
 }
 

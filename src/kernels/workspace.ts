@@ -25,8 +25,11 @@ export const MAX_STAMP_LAYERS = 8;
 export interface SampleGrid {
   readonly x: number;
   readonly z: number;
+  /** Samples along +x. */
   readonly columns: number;
+  /** Samples along +z. */
   readonly rows: number;
+  /** Metres between samples. */
   readonly spacing: number;
 }
 

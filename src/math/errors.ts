@@ -1,4 +1,5 @@
 /** Why something was refused. */
+/** What kind of refusal a `WorldError` is. */
 export type WorldErrorCode =
   | "invalid-definition"
   | "invalid-argument"
@@ -14,7 +15,9 @@ export type WorldErrorCode =
 
 /** Every refusal. The message names the value, what was expected, and the way out. */
 export class WorldError extends Error {
+  /** Tells it from other errors in a log. */
   override readonly name = "WorldError";
+  /** For programs to tell refusals apart. The message is for people, and may change. */
   readonly code: WorldErrorCode;
 
   constructor(code: WorldErrorCode, message: string, options?: ErrorOptions) {

@@ -1,11 +1,15 @@
 /** Babylon's Vector3 fits as an argument, and is copied. Results are plain objects: see `toVector3`. */
+/**
+ * A point or a direction. Babylon's Vector3 fits as an argument, and is copied. Results are plain objects: see
+ * `toVector3`.
+ */
 export interface Vec3 {
   readonly x: number;
   readonly y: number;
   readonly z: number;
 }
 
-/** Includes its min edges, not its max. */
+/** A rectangle on the map. It includes its min edges, not its max. */
 export interface Area {
   readonly minX: number;
   readonly minZ: number;
@@ -13,9 +17,11 @@ export interface Area {
   readonly maxZ: number;
 }
 
-/** Includes all its faces. */
+/** An upright box along the axes. It includes all its faces. */
 export interface Box {
+  /** The corner with the least x, y and z. */
   readonly min: Vec3;
+  /** The corner with the greatest. */
   readonly max: Vec3;
 }
 

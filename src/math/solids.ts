@@ -13,7 +13,7 @@ export interface Roughness {
   at(x: number, y: number, z: number): number;
 }
 
-/** Of any length but zero. Babylon's Quaternion fits. */
+/** A quaternion, of any length but zero. Babylon's Quaternion fits. */
 export interface Rotation extends Vec3 {
   readonly w: number;
 }

@@ -17,8 +17,11 @@ export const SPLAT_SIDE = 2 * CHUNK_CELLS + 1;
 
 /** A square of the quadtree. `x` and `z` count chunks of this level from the origin. */
 export interface ChunkAddress {
+  /** 0 is the finest, and each level doubles the cell. */
   readonly level: number;
+  /** In chunks of this level from the origin. */
   readonly x: number;
+  /** In chunks of this level from the origin. */
   readonly z: number;
 }
 
@@ -59,6 +62,7 @@ export interface ChunkTopology {
   readonly uvs: Float32Array;
 }
 
+/** The triangles and UVs that all chunks without a `volume` share. */
 export function createChunkTopology(): ChunkTopology {
   const indices: number[] = [];
   for (let row = 0; row < CHUNK_CELLS; row++) {

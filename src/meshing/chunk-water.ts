@@ -16,7 +16,7 @@ const LINE_REACH = 0.72;
 /** Of a river that is drawn wider than it is. */
 const DRAPED_DEPTH = 1.2;
 
-/** Its arrays are its own, and are not reused. */
+/** The water of a wet chunk. Its arrays are its own, and are not reused. */
 export interface ChunkWater {
   /** Local x, y and z of 65 × 65 vertices, from the chunk's origin. */
   readonly positions: Float32Array;
@@ -24,8 +24,9 @@ export interface ChunkWater {
   readonly states: Float32Array;
   /** The triangles of the cells that have a wet corner. */
   readonly indices: Uint16Array;
-  /** Bounds on the local y of those. */
+  /** The least local y of those triangles. */
   readonly minY: number;
+  /** The greatest. */
   readonly maxY: number;
 }
 

@@ -32,13 +32,15 @@ import { meshVolume } from "./volume-mesh.js";
 /** A square of drawn ground. Its triangles are those of `createChunkTopology`, unless it has a `volume`. */
 export interface Chunk extends ChunkAddress {
   readonly kind: "chunk";
+  /** Unique in the scene. A piece replaces the one with its key. */
   readonly key: string;
   /** Where its local (0, 0, 0) lies in the world: the corner with the least x and z, at a height near its own. */
   readonly origin: Vec3;
   /** Its side in metres. */
   readonly size: number;
-  /** Bounds on the local y of its vertices, the skirt's included. */
+  /** The least local y of its vertices, the skirt's included. */
   readonly minY: number;
+  /** The greatest. */
   readonly maxY: number;
   /** How far its triangles may lie from the full-resolution ground, in metres. */
   readonly error: number;
@@ -53,7 +55,9 @@ export interface Chunk extends ChunkAddress {
   readonly splat: Uint8Array;
   /** The eight or fewer materials that it blends, as indices into the definition's. In a world with no more, all of them. */
   readonly palette: readonly number[];
+  /** Only where it has caves, rocks or digs. */
   readonly volume?: ChunkVolume;
+  /** Only where it is wet. */
   readonly water?: ChunkWater;
 }
 

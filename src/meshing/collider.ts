@@ -8,11 +8,13 @@ import { HEIGHT_STEPS_PER_METRE, type Vec3 } from "../math/geometry.js";
 /** A square heightfield at full resolution. Its cells split from (x+1, z) to (x, z+1). */
 export interface HeightfieldCollider {
   readonly kind: "collider";
+  /** Unique in the scene. A piece replaces the one with its key. */
   readonly key: string;
   /** Its centre in the world, at a height near its own. Pieces with one key have one centre. */
   readonly center: Vec3;
   /** Its side in metres. */
   readonly size: number;
+  /** That of the material at one point of it. */
   readonly friction: number;
   /** Samples along its side. */
   readonly side: number;

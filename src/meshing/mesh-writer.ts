@@ -22,6 +22,7 @@ export interface ChunkVolume {
   readonly indices: Uint16Array | Uint32Array;
   /** The skirt's triangles start at this index. */
   readonly skirtStart: number;
+  /** For each vertex, its fractions of the chunk along x and z. */
   readonly uvs: Float32Array;
   /**
    * Eight bytes per vertex, in the order of the chunk's palette. They sum to 255 on a face that the splat map cannot show, which is also

@@ -15,10 +15,13 @@ export const PLANT_TILE_SIZE = SAMPLER_CELL / 2;
 /** The solid part of a scatter item. Its shape is shared with like items, and is to be scaled and turned as the item is. */
 export interface PlantCollider {
   readonly kind: "plant-collider";
+  /** Unique in the scene. A piece replaces the one with its key. */
   readonly key: string;
   /** The item's root. */
   readonly center: Vec3;
+  /** What it is the collider of. */
   readonly item: ScatterItem;
+  /** At a scale of 1, from the root. */
   readonly shape:
     | /** Its axis runs from the root up to `height - radius`. */
       { readonly type: "capsule"; readonly radius: number; readonly height: number }

@@ -3,29 +3,33 @@ import { finish } from "../math/steps.js";
 import { Flood, OUTLET } from "./flood.js";
 import type { Raster } from "./raster.js";
 
+/** A hollow that `findDrainage` has filled to where it spills. */
 export interface Lake {
   /** The height of its surface. */
   readonly level: number;
-  /** In square metres, metres at its deepest, and cubic metres. */
+  /** In square metres. */
   readonly area: number;
+  /** At its deepest. */
   readonly depth: number;
+  /** In cubic metres. */
   readonly volume: number;
   /** The sample of its shore over which it spills. */
   readonly outlet: number;
 }
 
-/** Each array has one entry for each sample. */
+/** Where rain would go on a heightmap. Each typed array has one entry for each sample. */
 export interface Drainage {
   /** The heights, with each depression raised to where it spills. */
   readonly filled: Float32Array;
-  /** The sample that each drains to, or -1 on the border. */
+  /** The one of its eight neighbours that it drains to, by the steepest way on `filled`; -1 on the border. */
   readonly receivers: Int32Array;
   /** The square metres that drain through it, its own included. */
   readonly flow: Float32Array;
-  /** 1 on a stream's first stretch, and one more where two of one order meet. 0 off the streams. */
+  /** Strahler's: 1 on a stream's first stretch, and one more where two of one order meet. 0 under `minFlow`. */
   readonly streamOrder: Uint8Array;
   /** An index into `lakes`, or -1 on land. */
   readonly lakeIndices: Int32Array;
+  /** The filled depressions. */
   readonly lakes: readonly Lake[];
 }
 

@@ -1,6 +1,8 @@
 /** A grid of heights, as a file holds it. */
 export interface Heightmap {
+  /** Samples in a row. */
   readonly width: number;
+  /** Rows. */
   readonly height: number;
   /** Row-major, rows in the file's order; NaN where the file has no data. */
   readonly data: Float32Array;

@@ -4,7 +4,9 @@ import { blur } from "./blur.js";
 import type { Raster } from "./raster.js";
 import { measureRelief } from "./relief.js";
 
+/** How a measure is spread over a map's samples. */
 export interface Distribution {
+  /** Over all samples. */
   readonly mean: number;
   /** 101 values: the least, each percentile, and the greatest. */
   readonly percentiles: readonly number[];
@@ -12,11 +14,18 @@ export interface Distribution {
   readonly histogram: readonly number[];
 }
 
+/** What `measureTerrain` finds. */
 export interface TerrainStatistics {
+  /** In metres. */
   readonly heights: Distribution;
+  /** In radians. */
   readonly slopes: Distribution;
+  /** Of the samples that are no steeper than `walkableSlope`. */
   readonly walkableShare: number;
-  /** By wavelength: the root mean square, in metres, of the relief from half to twice that. Null where samples are too far apart. */
+  /**
+   * By wavelength: the root mean square, in metres, of the relief from half to twice that, by a difference of
+   * Gaussians. Null where samples are over half of it apart.
+   */
   readonly roughness: Readonly<Record<16 | 64 | 256, number | null>>;
 }
 

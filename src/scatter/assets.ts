@@ -19,19 +19,40 @@ const OWN_HEIGHT = 2;
 const length = numberIn(0.01, 200);
 
 const assetSchema = fields({
+  /** Unique. Layers and the stream's `assets` option name it by this. */
   name: name(),
-  /** Without one it is the game's own model, or else it is not drawn. */
+  /**
+   * What grows it. Default: the recipe of its name. Without any, it is the game's own model, or else it is not
+   * drawn.
+   */
   recipe: v.optional(oneOf(PLANT_RECIPES)),
+  /**
+   * A "tree" is seen to the horizon, a "prop" as far as suits its height, and "cover" is dense and low. Default:
+   * the recipe's, or "tree".
+   */
   kind: v.optional(oneOf(ASSET_KINDS)),
+  /** Default: the recipe's. Without a recipe it is 2, and should be about that of the model. */
   height: v.optional(length),
+  /** sRGB, of leaves, blades or stone. Default: the recipe's. */
   color: v.optional(hexColor()),
+  /** sRGB, of bark, petals or moss. Default: the recipe's. */
   accent: v.optional(hexColor()),
+  /** How many specimens are grown. Default: the recipe's. */
   variants: v.optional(integerIn(1, MAX_VARIANTS)),
-  /** How far its colour follows that of the ground under it. */
+  /** How far its colour follows that of the ground under it. Default: 1 for `grass`, else 0. */
   groundTint: v.optional(numberIn(0, 1)),
-  /** An upright capsule, or false for none. */
+  /** An upright capsule, or false for none. Cover has none. Default: the recipe's trunk, or a rock's hull. */
   collider: v.optional(
-    v.lazy((input) => (input === false ? v.literal(false) : fields({ radius: length, height: length }))),
+    v.lazy((input) =>
+      input === false
+        ? v.literal(false)
+        : fields({
+            /** At a scale of 1. */
+            radius: length,
+            /** From the root to its top. */
+            height: length,
+          }),
+    ),
   ),
 });
 

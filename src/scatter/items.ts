@@ -12,15 +12,21 @@ import { chanceOf, type Points } from "./points.js";
 import { isEditedAt, rootOn, stackIndex } from "./roots.js";
 import { squaresUnder, type Scatter } from "./scatter.js";
 
+/** A plant, a rock or another scattered thing, on the ground as it is now. */
 export interface ScatterItem {
+  /** The same on every machine and in every session. */
   readonly id: string;
+  /** The name of its scatter layer. */
   readonly layer: string;
+  /** The name of what stands there. */
   readonly asset: string;
   /** Which of a recipe's specimens it is. */
   readonly variant: number;
   /** On the ground. Sinking a model's base is the renderer's business. */
   readonly position: Vec3;
+  /** Its turn and its lean. */
   readonly rotation: Rotation;
+  /** It multiplies the asset's size. */
   readonly scale: Vec3;
   /** Linear. It multiplies the asset's colour. */
   readonly tint: { readonly r: number; readonly g: number; readonly b: number };

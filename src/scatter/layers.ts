@@ -16,7 +16,12 @@ const MAX_PARAMETERS = 64;
 const MAX_JSON_DEPTH = 8;
 
 /** With a spacing it is blue noise, and with a density alone it is jittered. */
-const samplingEntries = { spacing: v.optional(spacingSchema), density: v.optional(densitySchema) };
+const samplingEntries = {
+  /** Metres that points keep apart, as blue noise. Without it they are jittered, and `density` is needed. */
+  spacing: v.optional(spacingSchema),
+  /** Points per square metre, before any filter. */
+  density: v.optional(densitySchema),
+};
 
 function isJson(value: unknown, depth = 0): boolean {
   if (typeof value !== "object")
@@ -40,33 +45,61 @@ const parametersSchema = v.optional(
 /** The last four stand for several operators. */
 export const nodeSchema = kinds("op", [
   ...OPERATOR_SCHEMAS,
-  nodeOf("polygon", { points: cornersSchema, ...samplingEntries }),
+  /** Makes points inside a polygon. */
+  nodeOf("polygon", {
+    /** Its corners. */
+    points: cornersSchema,
+    ...samplingEntries,
+  }),
+  /** Makes points, and passes them through a `filter`. */
   nodeOf("mask", { ...conditionEntries, ...samplingEntries }),
-  nodeOf("exclude", { ...inputEntry, layer: name(), distance: distanceSchema }),
-  nodeOf("subgraph", { ...inputEntry, graph: name(), with: parametersSchema }),
+  /** Drops the points that are near to one of another layer. */
+  nodeOf("exclude", {
+    ...inputEntry,
+    /** That layer's name. */
+    layer: name(),
+    /** How near. */
+    distance: distanceSchema,
+  }),
+  /** Runs one of the definition's `subgraphs`. */
+  nodeOf("subgraph", {
+    ...inputEntry,
+    /** Its name. */
+    graph: name(),
+    /** Sets its parameters, to values of their defaults' types. */
+    with: parametersSchema,
+  }),
 ]);
 
-/** One node of a point graph. */
+/** One of the `nodes` of a scatter layer. */
 export type PointNode = v.InferInput<typeof nodeSchema>;
 export type ResolvedNode = v.InferOutput<typeof nodeSchema>;
 
 export const nodesSchema = listOf(nodeSchema, 1, MAX_NODES);
 
 const layerEntries = {
+  /** Unique. It names the layer's random streams and its items. */
   name: name(),
+  /** Items that are not drawn are announced within this many metres of a source. */
   range: v.optional(numberIn(1, 4096), 100),
+  /** Keeps the items that water covers. Default false. */
   underwater: v.optional(flag()),
 };
-const graphLayerSchema = fields({ ...layerEntries, nodes: nodesSchema });
+const graphLayerSchema = fields({
+  ...layerEntries,
+  /** Each reads the one before it, and the last gives the layer's items. */
+  nodes: nodesSchema,
+});
 const ruleSchema = fields({
   ...layerEntries,
-  /** Default: the layer's name. */
+  /** An asset's name, or an object of names and weights. Default: the layer's name. */
   asset: v.optional(assetChoiceSchema),
   ...samplingEntries,
   ...conditionEntries,
   /** Other layers' names, and how far to keep from their items. */
   avoid: v.optional(recordOf(distanceSchema, MAX_LAYERS, "an object of layers' names and distances")),
   ...varyEntries,
+  /** How far items lean square to the generated ground. */
   align: v.optional(numberIn(0, 1)),
 });
 
@@ -74,21 +107,25 @@ const layerSchema = v.lazy((input) =>
   typeof input === "object" && input !== null && "nodes" in input ? graphLayerSchema : ruleSchema,
 );
 
-/** One entry of a definition's `scatter`. */
+/** One entry of a definition's `scatter`: a rule, or a list of nodes. */
 export type ScatterLayer = v.InferInput<typeof layerSchema>;
+/** A scatter layer with its defaults filled in. */
 export type ResolvedScatterLayer = v.InferOutput<typeof layerSchema>;
 
 export const scatterSchema = listOf(layerSchema, 0, MAX_LAYERS);
 
 const subgraphSchema = fields({
+  /** Unique. A `subgraph` node calls it by this. */
   name: name(),
-  /** With their defaults. In its nodes, a value of "$name" stands for one. */
+  /** Names and their defaults. In its nodes, a value of "$name" stands for one. */
   parameters: parametersSchema,
+  /** As a layer's. The input "input" names the points that the call reads. */
   nodes: listOf(jsonSchema, 1, MAX_NODES),
 });
 
 /** One entry of a definition's `subgraphs`. */
 export type Subgraph = v.InferInput<typeof subgraphSchema>;
+/** A subgraph with its defaults filled in. */
 export type ResolvedSubgraph = v.InferOutput<typeof subgraphSchema>;
 
 export const subgraphsSchema = listOf(subgraphSchema, 0, MAX_LAYERS);

@@ -4,6 +4,7 @@ import { fields, listOf, name } from "../math/schema.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Origin, Points, Query } from "./points.js";
 
+/** What an `attribute` node or a custom operator can give a point. */
 export type AttributeValue = number | string | boolean;
 export type AttributeType = "number" | "string" | "boolean";
 
@@ -47,11 +48,19 @@ export function nodeOf<const Op extends string, const Entries extends v.ObjectEn
   op: Op,
   entries: Entries,
 ) {
-  return fields({ op: v.literal(op), name: v.optional(name()), ...entries });
+  return fields({
+    op: v.literal(op),
+    /** For `input`, and it names the node's random streams. Default: its operator, as in "filter" and then "filter2". */
+    name: v.optional(name()),
+    ...entries,
+  });
 }
 
 /** Default: the node before. */
-export const inputEntry = { input: v.optional(name()) };
+export const inputEntry = {
+  /** The name of the node that it reads. Default: the one before. */
+  input: v.optional(name()),
+};
 
 /** The least and the most. */
 export function spanOf(bound: v.GenericSchema<number>): v.GenericSchema<number[]> {

@@ -5,7 +5,9 @@ import type { QuadNode } from "./quadtree.js";
 
 /** A point is inside where `normal · point + d` is 0 or more. Babylon's Plane fits. */
 export interface FrustumPlane {
+  /** It points inward. */
   readonly normal: Vec3;
+  /** The plane's offset along that. */
   readonly d: number;
 }
 

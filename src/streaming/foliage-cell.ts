@@ -6,6 +6,7 @@ export { INSTANCE_FLOATS } from "../meshing/foliage.js";
 
 /** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
 export interface FoliageModel {
+  /** What it is a variant of. */
   readonly asset: ScatterAsset;
   /** An index into `asset.shapes`; 0 for an asset without any. */
   readonly variant: number;
@@ -23,24 +24,34 @@ export interface FoliageCell {
   readonly tier: "near" | "far" | "cover";
   /** The corner with the least x and z, at a height near its own. */
   readonly origin: Vec3;
+  /** Its side in metres. */
   readonly size: number;
-  /** Bounds on the local y of its roots. */
+  /** The least local y of its roots. */
   readonly minY: number;
+  /** The greatest. */
   readonly maxY: number;
-  /** Sorted by model and then by rank; in a far cell, by rank alone. */
+  /**
+   * Twelve floats for each plant: its root from `origin` and its scale, a quaternion, a linear tint, and an index
+   * into `foliageModels` plus its rank. Sorted by model and then by rank; in a far cell, by rank alone.
+   */
   readonly instances: Float32Array;
 }
 
 /** A plant of rank r is seen up to `full / √r`, and none beyond `last`. Distances are horizontal. */
 export interface Thinning {
+  /** All plants are seen up to here. */
   readonly full: number;
+  /** None is seen beyond here. */
   readonly last: number;
 }
 
+/** How far each tier of plants is meant to be seen. */
 export interface FoliageRanges {
-  /** Trees are meshes up to here, and no prop is seen further. Near cells reach at least 24 m beyond it. */
+  /** Trees are meshes up to here, and no prop is seen further. Near cells reach a margin beyond it. */
   readonly near: number;
+  /** Of trees as impostors. */
   readonly far: Thinning;
+  /** Of grass and the like. */
   readonly cover: Thinning;
 }
 

@@ -32,6 +32,7 @@ export interface SinkTransaction {
 
 /** The streamer's only way into a scene. Several transactions may be open at once, never over the same key. */
 export interface SceneSink {
+  /** Opens a transaction. */
   begin(): SinkTransaction;
   /** Whether all that is in the scene can be drawn, shaders included. It must turn true in the end, or throw. */
   isReady(): boolean;

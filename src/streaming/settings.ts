@@ -10,23 +10,23 @@ export const SETTING_LIMITS = {
 
 /** The settings that every kind of stream has. */
 export interface StreamSettings {
-  /** Default 4000. */
+  /** How far ground is drawn, up to 100 km. Default 4000. */
   viewDistance?: number;
   /** Main-thread milliseconds per frame. Default 2. */
   frameBudgetMs?: number;
-  /** In pixels, at the worst point of a chunk. Default 8. */
+  /** Pixels by which a chunk's worst point may be off. Default 8. */
   maxScreenError?: number;
-  /** 0 to 1; default 1. Changes only the picture: never colliders or `scatterIn`. */
+  /** The share of plants that is drawn, from 0 to 1. It never changes colliders or `scatterIn`. Default 1. */
   foliageDensity?: number;
   /** Multiplies the distances to which plants are drawn, from 0.1 to 4. Default 1. */
   foliageDistanceScale?: number;
-  /** Default: by core count. 0 runs jobs on the main thread, inside the budget. */
+  /** 0 runs jobs on the main thread, inside the budget. Default: one less than the cores, from 1 to 4. */
   workers?: number;
   /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. Custom operators need it. */
   createWorker?: () => WorkerLike;
 }
 
-/** Diagnostics. */
+/** What a stream holds and what it costs, for diagnostics. */
 export interface StreamStats {
   /** Chunks in the scene, in view or not. */
   readonly chunks: number;
@@ -34,8 +34,9 @@ export interface StreamStats {
   readonly pendingJobs: number;
   /** Chunks being built now. */
   readonly runningJobs: number;
+  /** Tiles of solid ground in the scene. */
   readonly colliders: number;
-  /** Resident foliage instances at any LOD, in view or not. */
+  /** Plants in the scene, in view or not. A near tree counts as a mesh and as an impostor. */
   readonly instances: number;
   /** All main-thread time that the stream took for the last frame: physics hooks and worker messages too. */
   readonly frameMs: number;

@@ -23,18 +23,25 @@ export interface WorldSource {
   viewRadius: number;
   /** How far ground is solid for this source. Default 32. */
   colliderRadius: number;
+  /** As the stream's, for this source alone. */
   whenReady(): Promise<void>;
+  /** Lets go of its ground. Safe to repeat. */
   dispose(): void;
 }
 
+/** The options of `addSource`. */
 export interface SourceOptions {
+  /** How far ground is drawn for this source. Default: the view distance; 0 asks for colliders only. */
   viewRadius?: number;
+  /** How far ground is solid for this source. Default 32. */
   colliderRadius?: number;
 }
 
 /** Where a source is now. */
 export interface SourceReading {
+  /** In the world. */
   readonly position: Vec3;
+  /** Without one, it gets the detail of a 1080p view. */
   readonly view?: SourceView;
 }
 

@@ -30,12 +30,15 @@ const MAX_COLLIDER_LAG_FRAMES = 6;
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
 
+/** The options of a `Streamer`. */
 export interface StreamerOptions extends StreamSettings {
   /** Whether sources ask the sink for colliders. Default true. */
   colliders?: boolean;
   /** The assets without a recipe that the sink has models for. The others are announced instead. */
   ownAssets?: readonly string[];
+  /** An item that is not drawn has come within its layer's `range` of a source. */
   onScatterEnter?(item: ScatterItem): void;
+  /** Such an item is out of range again, or gone. */
   onScatterLeave?(item: ScatterItem): void;
   /** @internal Whether anybody is behind those two. */
   hearsScatter?(): boolean;
@@ -43,8 +46,9 @@ export interface StreamerOptions extends StreamSettings {
   onFrameStart?(): void;
   /** Called after a frame's last transaction. Its time counts against the budget. */
   onFrameEnd?(): void;
+  /** A job has failed for good, or a source has thrown. */
   onError?(error: WorldError): void;
-  /** Default: `console.warn`. */
+  /** Hears of a fallback to a slower path. Default: `console.warn`. */
   onWarning?(message: string): void;
   /** Milliseconds. Default: `performance.now`. */
   clock?(): number;
@@ -195,6 +199,7 @@ export class Streamer {
     }
   }
 
+  /** How far ground is drawn. */
   get viewDistance(): number {
     return this.#viewDistance;
   }
@@ -204,6 +209,7 @@ export class Streamer {
     this.#foliage?.invalidate();
   }
 
+  /** Main-thread milliseconds per frame. */
   get frameBudgetMs(): number {
     return this.#budget.limitMs;
   }
@@ -212,6 +218,7 @@ export class Streamer {
     this.#budget.limitMs = checkNumber("frameBudgetMs", milliseconds, 0.01, Infinity);
   }
 
+  /** Pixels by which a chunk's worst point may be off. */
   get maxScreenError(): number {
     return this.#maxScreenError;
   }
@@ -221,6 +228,7 @@ export class Streamer {
     this.#chunks.invalidate();
   }
 
+  /** The share of plants that is sent, from 0 to 1. */
   get foliageDensity(): number {
     return this.#foliageDensity;
   }
@@ -256,6 +264,7 @@ export class Streamer {
     return (this.#progress = this.#progress === 1 ? now : Math.max(this.#progress, now));
   }
 
+  /** What it holds and what it costs now. */
   get stats(): StreamStats {
     return {
       chunks: this.#chunks.chunks,
@@ -271,10 +280,12 @@ export class Streamer {
     };
   }
 
+  /** Whether `dispose` has run. */
   get isDisposed(): boolean {
     return this.#isDisposed;
   }
 
+  /** Keeps ground around the place that `read` gives in each frame. */
   addSource(read: SourceReader, options: SourceOptions = {}): WorldSource {
     if (this.#isDisposed) throw disposedError();
     const source = new Source(read, checkObject("options", options), {
@@ -308,6 +319,7 @@ export class Streamer {
     });
   }
 
+  /** Ends its workers and disposes the sink. Safe to repeat. */
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;

@@ -9,6 +9,7 @@ import { Fractal } from "./fractal.js";
 import { areaSchema, PlacedMap, type Sources } from "./placed-maps.js";
 import type { WaterPlanes } from "./water/planes.js";
 
+/** The names of all biomes, in the order that `sampleBiomes` counts them in. */
 export const BIOMES = [
   "ocean",
   "beach",
@@ -21,21 +22,26 @@ export const BIOMES = [
   "alpine",
   "wetland",
 ] as const;
+/** One of `BIOMES`. */
 export type Biome = (typeof BIOMES)[number];
 
 const OCTAVES = 6;
 
 const reliefSchema = fields({
+  /** Where it applies. It fades out at the border. */
   area: areaSchema,
   /** The most metres between its samples. */
   spacing: numberIn(1, 1e6),
-  /** The moisture that a deep valley gains, and a ridge loses. */
+  /** The moisture that a place gains for lying below the ground within about 250 m, and loses for lying above it. */
   valleys: v.optional(numberIn(0, 1), 0.15),
   /** The moisture that a broad slope gains where the wind climbs it, and loses in the lee. */
   rainShadow: v.optional(numberIn(0, 1), 0.1),
   /** Where the wind blows to: 0 is toward +z, and π/2 toward +x. */
   wind: v.optional(numberIn(-2 * Math.PI, 2 * Math.PI, "an angle in radians, from -2π to 2π"), Math.PI / 2),
-  /** The degrees that a steep slope gains where it faces -z, and loses where it faces +z. */
+  /**
+   * The degrees that a steep slope gains where it faces -z, and loses where it faces +z. Make it negative for the
+   * southern hemisphere.
+   */
   sun: v.optional(numberIn(-50, 50), 2),
 });
 
@@ -46,18 +52,21 @@ export const climateSchema = fields({
   temperature: v.optional(numberIn(-100, 100), 11),
   /** The mean, from 0 for parched to 1 for sodden. */
   moisture: v.optional(numberIn(0, 1), 0.5),
-  /** The amplitudes of the noise that is added to those. */
+  /** The amplitude of the temperature's noise, which mostly stays within half of it. */
   temperatureSpread: v.optional(numberIn(0, 200), 6),
+  /** The amplitude of the moisture's noise. */
   moistureSpread: v.optional(numberIn(0, 4), 0.4),
+  /** Of both noises. */
   wavelength: v.optional(numberIn(8, 1e7), 3000),
-  /** The degrees by which it is colder for each metre of height. */
+  /** The degrees by which it is colder for each metre of height. Raise it for a tree line on hills. */
   lapse: v.optional(numberIn(0, 1), 0.0065),
-  /** Within an area, the lie of the land changes them too. It is baked. */
+  /** Within an area, lets the lie of the land change temperature and moisture. It is baked. */
   relief: v.optional(reliefSchema),
 });
 
 /** A definition's `climate`. */
 export type ClimateDefinition = v.InferInput<typeof climateSchema>;
+/** A climate with its defaults filled in. */
 export type ResolvedClimate = v.InferOutput<typeof climateSchema>;
 
 export interface ClimatePlanes {

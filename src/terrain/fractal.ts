@@ -21,8 +21,9 @@ export function fractalEntries(defaultOctaves: number) {
   return {
     /** The width of the first octave's noise cells, in metres. */
     wavelength: numberIn(FINEST_WAVELENGTH, 1e7),
-    /** The most that the first octave adds or takes away. */
+    /** The most that the first octave adds or takes away. Plain noise mostly stays within half of it. */
     amplitude: numberIn(-MAX_HEIGHT, MAX_HEIGHT),
+    /** Ever finer layers of detail. Those finer than 0.125 m are left out. */
     octaves: v.optional(integerIn(1, MAX_OCTAVES), defaultOctaves),
   };
 }

@@ -11,21 +11,37 @@ const MAX_RULES = 32;
 const length = numberIn(1 / 64, MAX_HEIGHT);
 
 const ruleSchema = fields({
+  /** The name of the material that lies there. */
   material: name(),
   /** It starts this far under the generated surface. */
   depth: v.optional(numberIn(0, 2 * MAX_HEIGHT), 0),
   /** It lies under this height only. */
   below: v.optional(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
   /** Level bands: one from each multiple of `period` upward. */
-  strata: v.optional(fields({ period: length, thickness: length })),
+  strata: v.optional(
+    fields({
+      /** From the bottom of one band to that of the next. */
+      period: length,
+      /** Of each band. */
+      thickness: length,
+    }),
+  ),
   /** Winding seams, about `wavelength` apart. */
-  veins: v.optional(fields({ wavelength: length, thickness: length })),
+  veins: v.optional(
+    fields({
+      /** About how far apart they lie. */
+      wavelength: length,
+      /** Roughly that of each seam. */
+      thickness: length,
+    }),
+  ),
   /** Noise, in metres, that bends `below` and the strata. */
   jitter: v.optional(disturbanceSchema),
 });
 
 /** One entry of a definition's `underground`. */
 export type UndergroundRule = v.InferInput<typeof ruleSchema>;
+/** An underground rule with its defaults filled in. */
 export type ResolvedRule = v.InferOutput<typeof ruleSchema>;
 
 export const undergroundSchema = listOf(ruleSchema, 0, MAX_RULES);

@@ -32,17 +32,31 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
   });
   // An end beyond the range of a share leaves the mask above 0, or below 1, everywhere.
   const share = numberIn(-2, 3);
-  const rampOfShare = { ...ramp(share), from: v.optional(share, 0), to: v.optional(share, 1) };
+  const rampOfShare = {
+    ...ramp(share),
+    /** The share at which the mask is 0. */
+    from: v.optional(share, 0),
+    /** The share at which the mask is 1. */
+    to: v.optional(share, 1),
+  };
   const angle = (most: number, text: string) => numberIn(0, most, `an angle in radians, from 0 to ${text}`);
   const ofPlace = [
-    fields({ by: v.literal("height"), ...ramp(coordinate()) }),
     fields({
+      /** The final height; in a layer or an effect, the height so far. */
+      by: v.literal("height"),
+      ...ramp(coordinate()),
+    }),
+    fields({
+      /** The horizontal distance from a point. */
       by: v.literal("distance"),
+      /** Of that point. */
       x: v.optional(coordinate(), 0),
+      /** Of that point. */
       z: v.optional(coordinate(), 0),
       ...ramp(coordinate()),
     }),
     fields({
+      /** Plain noise of amplitude 1. */
       by: v.literal("noise"),
       wavelength: disturbanceSchema.entries.wavelength,
       octaves: disturbanceSchema.entries.octaves,
@@ -51,41 +65,73 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
       ...ramp(numberIn(-2, 2)),
     }),
     fields({
+      /** The distance inside a polygon; below 0 outside it. */
       by: v.literal("polygon"),
+      /** Its corners. */
       points: cornersSchema,
       ...ramp(coordinate()),
+      /** The distance at which the mask is 0. */
       from: v.optional(coordinate(), 0),
+      /** The distance at which the mask is 1. */
       to: v.optional(coordinate(), 0),
     }),
     fields({
+      /** One of the `heightmaps`, laid over an area as a `heightmap` layer is; 0 outside it. */
       by: v.literal("image"),
       /** A key of `heightmaps`. */
       source: name(),
+      /** Where the map's corner samples lie. */
       area: areaSchema,
       ...ramp(coordinate()),
+      /** The sample at which the mask is 0. */
       from: v.optional(coordinate(), 0),
+      /** The sample at which the mask is 1. */
       to: v.optional(coordinate(), 1),
     }),
     fields({
+      /** The share of a place that belongs to regions of some kinds. */
       by: v.literal("region"),
+      /** Their names in the `regions` layer. */
       kinds: listOf(name(), 1, 16),
       ...rampOfShare,
     }),
-    fields({ by: v.literal("flow"), ...ramp(numberIn(0, 1e15)) }),
     fields({
+      /**
+       * The square metres that drain through a place: in an effect, on the raster so far; elsewhere, in the last
+       * earlier bake that covers it, or 0.
+       */
+      by: v.literal("flow"),
+      ...ramp(numberIn(0, 1e15)),
+    }),
+    fields({
+      /** What one of the game's own mask operators measures. */
       by: v.literal("custom"),
       ...useEntries,
       /** Gives it random streams of its own. Masks with one operator and name share theirs. */
       name: v.optional(name()),
       ...ramp(coordinate()),
+      /** The measure at which the mask is 0. */
       from: v.optional(coordinate(), 0),
+      /** The measure at which the mask is 1. */
       to: v.optional(coordinate(), 1),
     }),
   ] as const;
   const ofRelief = [
-    fields({ by: v.literal("slope"), ...ramp(angle(Math.PI / 2, "π/2")) }),
-    fields({ by: v.literal("curvature"), ...ramp(numberIn(-100, 100)) }),
     fields({
+      /** The angle from the horizontal, over the next two cells in +x and +z. */
+      by: v.literal("slope"),
+      ...ramp(angle(Math.PI / 2, "π/2")),
+    }),
+    fields({
+      /**
+       * The generated ground's bend over 4 m to each side, in 1/m: above 0 on a crest, and below 0 in a hollow. It
+       * costs five more heights.
+       */
+      by: v.literal("curvature"),
+      ...ramp(numberIn(-100, 100)),
+    }),
+    fields({
+      /** The angle between the way downhill and a direction. Level ground is π from all. */
       by: v.literal("aspect"),
       /** 0 is toward +z, and π/2 toward +x. */
       direction: numberIn(-2 * Math.PI, 2 * Math.PI, "an angle in radians, from -2π to 2π"),
@@ -93,13 +139,35 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     }),
   ] as const;
   const ofSetting = [
-    fields({ by: v.literal("road"), ...ramp(numberIn(-1000, 1000)) }),
-    fields({ by: v.literal("site"), ...ramp(numberIn(-1000, 1000)) }),
-    fields({ by: v.literal("water"), ...ramp(numberIn(-MAX_HEIGHT, MAX_HEIGHT)) }),
-    fields({ by: v.literal("temperature"), ...ramp(numberIn(-1000, 1000)) }),
-    fields({ by: v.literal("moisture"), ...ramp(numberIn(0, 1)) }),
     fields({
+      /** The distance from the edge of the nearest road; below 0 on it. Bridges and tunnels do not count. */
+      by: v.literal("road"),
+      ...ramp(numberIn(-1000, 1000)),
+    }),
+    fields({
+      /** The distance from the edge of the nearest site; below 0 on it. */
+      by: v.literal("site"),
+      ...ramp(numberIn(-1000, 1000)),
+    }),
+    fields({
+      /** The height above the water that is near; below 0 under it. Away from a lake or a river it grows without bound. */
+      by: v.literal("water"),
+      ...ramp(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
+    }),
+    fields({
+      /** The climate's temperature, in °C. */
+      by: v.literal("temperature"),
+      ...ramp(numberIn(-1000, 1000)),
+    }),
+    fields({
+      /** The climate's moisture, from 0 to 1. */
+      by: v.literal("moisture"),
+      ...ramp(numberIn(0, 1)),
+    }),
+    fields({
+      /** The share of a place that belongs to some biomes. */
       by: v.literal("biome"),
+      /** Their names. */
       biomes: listOf(oneOf(BIOMES), 1, BIOMES.length),
       ...rampOfShare,
     }),
@@ -132,7 +200,7 @@ export const rasterMasksSchema = listOf(
 /** One condition of a terrain layer's `where` list. */
 export type LayerMask = v.InferInput<typeof layerMasksSchema>[number];
 export type ResolvedLayerMask = v.InferOutput<typeof layerMasksSchema>[number];
-/** One condition of the `where` list of a material, a scatter layer or a node. */
+/** One condition of a `where` list. */
 export type Mask = v.InferInput<typeof materialMasksSchema>[number];
 export type ResolvedMask = v.InferOutput<typeof materialMasksSchema>[number];
 /** One condition of an effect's `where` list. */

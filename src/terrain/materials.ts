@@ -17,19 +17,24 @@ export const MIN_TILE_SIZE = 0.05;
 export const MAX_TILE_SIZE = 1024;
 
 const materialSchema = fields({
+  /** Unique. Edits, queries and other keys name it by this. */
   name: name(),
-  /** sRGB. The mean of its texture. */
+  /** sRGB. Its texture is tinted so that this is the mean. */
   color: v.optional(hexColor(), "#6b7f45"),
-  /** What it fades to with distance, as a forest's floor does to its canopy. Default: no change. */
+  /**
+   * What it fades to between 50 and 260 m, as a forest's floor does to its canopy. On `litter` it also gets a
+   * canopy's lumps. Default: `color`.
+   */
   farColor: v.optional(hexColor()),
+  /** As on a `PBRMaterial`. The texture varies it. */
   roughness: v.optional(numberIn(0, 1), 0.95),
   /** The recipe of its texture. Default: by its name, or else by its hardness and colour. */
   texture: v.optional(oneOf(GROUND_TEXTURES)),
-  /** Metres after which its texture repeats. Default: the recipe's own. */
+  /** Metres after which its texture repeats. It is rounded so that whole tiles fit 4,096 m. Default: the recipe's. */
   tileSize: v.optional(numberIn(MIN_TILE_SIZE, MAX_TILE_SIZE)),
   /** How strongly level bands of colour show on its steep faces. Default: 0.4 for rock, else 0. */
   strata: v.optional(numberIn(0, 1)),
-  /** How much work and energy it takes to break, beside soil at 1. */
+  /** Divides a dig's `work` and a blow's energy. */
   hardness: v.optional(numberIn(0.001, 1e6), 1),
   /** No edit removes or repaints it. */
   unbreakable: v.optional(flag(), false),
@@ -38,11 +43,19 @@ const materialSchema = fields({
   /** Where it covers the materials before it. The first material lies under all others and has no rule. */
   where: v.optional(materialMasksSchema),
   /** One channel of a splat map: its share of the ground, from 0 to 1. What the shares leave goes to the materials without one. */
-  weight: v.optional(fields({ source: name(), area: areaSchema })),
+  weight: v.optional(
+    fields({
+      /** A key of `heightmaps`. */
+      source: name(),
+      /** Where the map's corner samples lie. */
+      area: areaSchema,
+    }),
+  ),
 });
 
 /** One entry of a definition's `materials`. */
 export type MaterialDefinition = v.InferInput<typeof materialSchema>;
+/** A material with its defaults filled in. */
 export type ResolvedMaterial = v.InferOutput<typeof materialSchema>;
 
 /** A world gets it if a road names no material, and none has this name. */

@@ -22,19 +22,24 @@ const NODES_PER_SUBREGION = 10;
 const rise = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 
 export const regionsSchema = fields({
+  /** Plateaus, massifs and basins of several kinds, with broad slopes between them. It is the first layer. */
   op: v.literal("regions"),
-  /** The mean width of a region. */
+  /** The mean width of a region: at least 100 m for each subregion across it. */
   size: numberIn(LEAST_SUBREGION, 1e6),
-  /** Across a region. */
+  /** How many lie across a region. */
   subregions: v.optional(integerIn(1, 8), 3),
   /** The share of a subregion's width over which it blends with the next. */
   border: v.optional(numberIn(NARROW, 0.9), 0.7),
   /** How far borders wander, as a share of a subregion's width. */
   warp: v.optional(numberIn(0, 1), 0.4),
+  /** What a region may be. */
   kinds: listOf(
     fields({
+      /** For `origin`, and for "region" masks. */
       name: name(),
+      /** How often it is chosen. */
       weight: v.optional(numberIn(0, 1e6), 1),
+      /** Of its plateau, drawn for each region. */
       height: v.optional(rangeOf(rise()), 0),
       /** Each subregion lies one of these above its region's height. */
       groups: v.optional(listOf(rise(), 1, MAX_GROUPS), [0]),

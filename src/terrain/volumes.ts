@@ -40,21 +40,42 @@ const point = vector(
 );
 const radius = numberIn(1 / 16, MAX_SIZE / 2);
 const placement = {
+  /** Its middle. */
   center: point,
   /** Its full width, height and depth. */
   size: vector(numberIn(1 / 8, MAX_SIZE)),
   /** Turns it about the vertical, as a mesh's `rotation.y` does. */
   yaw: v.optional(numberIn(-100, 100), 0),
 };
-/** Moves the walls in and out. Default: in proportion to the volume's thickness. */
-const noise = v.optional(fields({ ...fractalEntries(3), amplitude: numberIn(0, 64) }));
-/** Default: the material named "rock", or else the first. */
+/** Moves the walls in and out. Default: by a tenth of the volume's thickness. */
+const noise = v.optional(
+  fields({
+    ...fractalEntries(3),
+    /** The most that the first octave moves them. */
+    amplitude: numberIn(0, 64),
+  }),
+);
+/** What it is made of. Default: the material named "rock", or else the first. */
 const material = v.optional(name());
 
 const volumeSchema = kinds("op", [
-  fields({ op: v.literal("tunnel"), points: listOf(point, 2, MAX_TUNNEL_POINTS), radius, noise }),
-  fields({ op: v.literal("chamber"), ...placement, noise }),
   fields({
+    /** A round passage. */
+    op: v.literal("tunnel"),
+    /** Along its axis. */
+    points: listOf(point, 2, MAX_TUNNEL_POINTS),
+    /** Of the passage. */
+    radius,
+    noise,
+  }),
+  fields({
+    /** A hollow ellipsoid. */
+    op: v.literal("chamber"),
+    ...placement,
+    noise,
+  }),
+  fields({
+    /** A solid box with rounded edges. */
     op: v.literal("rock"),
     ...placement,
     /** 0 leaves its edges sharp; 1 rounds them as far as its least side allows. */
@@ -63,11 +84,15 @@ const volumeSchema = kinds("op", [
     noise,
   }),
   fields({
+    /** A solid half ellipse that thickens toward its feet. */
     op: v.literal("arch"),
+    /** One foot. */
     from: point,
+    /** The other foot. */
     to: point,
     /** Of the middle of its span, above the line between its feet. */
     height: numberIn(0, MAX_SIZE),
+    /** Half its thickness at the top. */
     radius,
     material,
     noise,
@@ -77,6 +102,7 @@ const volumeSchema = kinds("op", [
 
 /** One entry of a definition's `volumes`. */
 export type VolumeDefinition = v.InferInput<typeof volumeSchema>;
+/** A volume with its defaults filled in. */
 export type ResolvedVolume = v.InferOutput<typeof volumeSchema>;
 
 type SingleVolume = Exclude<ResolvedVolume, Caves>;

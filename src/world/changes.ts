@@ -6,22 +6,29 @@ import { joinBoxes, type Box } from "../math/geometry.js";
 import type { ScatterItem } from "../scatter/items.js";
 import { plantsLost } from "../scatter/uproot.js";
 
+/** What a change to the ground has done. */
 export interface EditResult {
   /** An edit that changes nothing makes no undo step and no event. */
   readonly changed: boolean;
+  /** Around all that changed, with a few cells to spare. Null if nothing did. */
   readonly bounds: Box | null;
   /** Cubic metres by material. Digging the same spot twice yields nothing; digging out a fill yields the fill's material. */
   readonly removed: Readonly<Record<string, number>>;
+  /** Cubic metres by material. */
   readonly added: Readonly<Record<string, number>>;
   /** The items that stood before and do not now, as they stood. */
   readonly removedScatter: readonly ScatterItem[];
 }
 
+/** What the listeners of `world.on("change")` hear. */
 export interface WorldChange extends EditResult {
+  /** The kind of call that made it. */
   readonly cause: "edit" | "undo" | "redo" | "load" | "restore";
   /** Normalised; empty unless the cause is "edit". Peers that apply the same edits in the same order agree. */
   readonly edits: readonly Edit[];
+  /** The world's, after the change. */
   readonly revision: number;
+  /** As it was given with the edit. */
   readonly tag?: unknown;
 }
 

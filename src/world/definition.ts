@@ -41,7 +41,7 @@ const MAX_LAYERS = 256;
 /** Of all cave systems together, since every thread lays them out when it starts. */
 const MAX_CAVE_LENGTH = 20_000;
 
-/** Plain JSON. An unknown key or a bad value is refused with its path, e.g. `terrain[1].wavelength`. */
+/** A world as plain JSON. An unknown key or a bad value is refused with its path, e.g. `terrain[1].wavelength`. */
 export interface WorldDefinition {
   /** Where an editor finds the JSON Schema. It is not read, and not kept. */
   $schema?: string;
@@ -49,7 +49,7 @@ export interface WorldDefinition {
   seed: number;
   /** Metres between height samples, from 1/16 to 64. Default 0.5. Rounded to a multiple of 1/1024. */
   cellSize?: number;
-  /** Applied in order. An empty list is flat ground at y = 0. */
+  /** The layers of height, applied in order. An empty list is flat ground at y = 0. */
   terrain: TerrainLayer[];
   /** Leaves out the later stages of the terrain. */
   stopAfter?: TerrainStage;
@@ -57,7 +57,7 @@ export interface WorldDefinition {
   water?: WaterDefinition;
   /** What decides the biomes. */
   climate?: ClimateDefinition;
-  /** Up to 32; each covers those before it. Default: one material named "soil". */
+  /** What the surface is made of. Each covers those before it. Default: one material named "soil". */
   materials?: MaterialDefinition[];
   /** What lies under the surface; each rule covers those before it. Default: the surface's material, all the way down. */
   underground?: UndergroundRule[];

@@ -21,6 +21,7 @@ export interface Checkpoint {
   restore(): void;
 }
 
+/** The options of `world.edit` and `world.beginStroke`. */
 export interface EditOptions {
   /** Passed on in the `change` event, say to tell local edits from those that came over the network. */
   tag?: unknown;

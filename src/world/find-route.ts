@@ -23,6 +23,7 @@ const LEAST_MARGIN = 150;
 /** Of the progress. */
 const SURVEY_SHARE = 0.2;
 
+/** The options of `findRoute`. */
 export interface RouteOptions {
   /** The road's. A steeper way is not forbidden, but costs 30 times its length for each further multiple. Default 0.12. */
   maxGrade?: number;
@@ -32,7 +33,10 @@ export interface RouteOptions {
   waterCost?: number;
   /** Where it may go. Default: around both ends, by half their distance and 150 m at least. */
   area?: Area;
-  /** Metres between the samples of the ground. Default: 200 × 200 cover the area, but 6 at least. */
+  /**
+   * Metres between the samples of the ground. What is narrower can be missed. Default: 200 × 200 cover the area,
+   * but 6 at least.
+   */
   spacing?: number;
   /** Makes the call reject with the signal's reason. */
   signal?: AbortSignal;

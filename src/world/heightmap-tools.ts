@@ -18,13 +18,15 @@ import { operatorsFor } from "./operator-uses.js";
 const USUAL_WALKABLE_SLOPE = Math.PI / 6;
 const USUAL_MIN_FLOW = 100_000;
 
+/** Where a plain heightmap lies. */
 interface Placement {
   /** Where the map's corner samples lie. Default: around the origin, at the map's own `spacing`. */
   area?: Area;
 }
 
+/** The options of `applyEffects` and `createMask`. */
 export interface EffectOptions extends Placement, BakeOptions, Pick<WorldOptions, "operators"> {
-  /** Default 1. */
+  /** Of the effects' and the masks' random streams. Default 1. */
   seed?: number;
   /** What effects and masks name as `source`. */
   heightmaps?: Record<string, Heightmap>;
@@ -81,7 +83,7 @@ async function sourcesFor(users: object, options: EffectOptions): Promise<Source
   };
 }
 
-/** Returns a new map, in metres. The work is done in a worker. */
+/** Runs effects on a heightmap in a worker, and returns a new map in metres. */
 export async function applyEffects(
   map: Heightmap,
   list: readonly RasterEffect[],
@@ -116,13 +118,13 @@ export async function createMask(
   return { width: placed.width, height: placed.height, data, spacing: placed.spacing, unit: "normalized" };
 }
 
-/** Where rain would go. */
+/** Where rain would go. A stream starts where `minFlow` square metres drain, by default 100,000. */
 export function findDrainage(map: Heightmap, options: DrainageOptions = {}): Drainage {
   const sheet = place(map, options);
   return traceDrainage(sheet, checkNumber("options.minFlow", options.minFlow ?? USUAL_MIN_FLOW, 0, Infinity));
 }
 
-/** A map's heights, slopes and roughness. */
+/** Statistics of a map's heights and slopes. `walkableSlope` is in radians, by default π/6. */
 export function measureTerrain(map: Heightmap, options: MeasureOptions = {}): TerrainStatistics {
   const sheet = place(map, options);
   const { walkableSlope = USUAL_WALKABLE_SLOPE } = options;

@@ -14,6 +14,7 @@ import { resolveDefinition, type WorldDefinition } from "./definition.js";
 import { nameOfMap, prepareMap } from "./prepare-map.js";
 import { findAll, partsWithMasks } from "./references.js";
 
+/** The options of `World.create`. */
 export interface WorldOptions extends BakeOptions {
   /** What layers and masks name as `source`. The world keeps its own copy. */
   heightmaps?: Record<string, Heightmap>;
@@ -21,7 +22,7 @@ export interface WorldOptions extends BakeOptions {
   archive?: Archive;
   /** What `custom` layers, masks and nodes name, from `defineOperator`. */
   operators?: readonly CustomOperator[];
-  /** Oldest steps are dropped past this. Default 16 MB; 0 turns undo off. */
+  /** The oldest undo steps are dropped past this, though never the newest. Default 16 MB; 0 turns undo off. */
   undoBytes?: number;
 }
 

@@ -6,10 +6,15 @@ import type { WorldOptions } from "./load-maps.js";
 import type { PointSet } from "./scatter-queries.js";
 import { World } from "./world.js";
 
+/** A graph of scatter nodes as plain JSON. */
 export interface PointGraphDefinition {
+  /** Any finite number. */
   seed: number;
+  /** As a scatter layer's. */
   nodes: PointNode[];
+  /** As a world's. */
   subgraphs?: Subgraph[];
+  /** As a world's. */
   assets?: AssetDefinition[];
 }
 
@@ -23,6 +28,7 @@ export class PointGraph {
     this.#world = world;
   }
 
+  /** Checks the definition and plans the graph. */
   static async create(
     definition: PointGraphDefinition,
     options: Pick<WorldOptions, "operators"> = {},
@@ -32,6 +38,7 @@ export class PointGraph {
     return new PointGraph(world);
   }
 
+  /** The points in an area. */
   run(area: Area): PointSet {
     return this.#world.pointsIn(area, LAYER);
   }

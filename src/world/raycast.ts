@@ -9,10 +9,15 @@ import { lengthOf, toUnit, type Vec3 } from "../math/geometry.js";
 const DEFAULT_RAY_RANGE = 10_000;
 const MAX_RAY_RANGE = 100_000;
 
+/** Where a ray meets the ground. */
 export interface GroundHit {
+  /** On the surface, or the ray's origin if that is inside the ground. */
   readonly point: Vec3;
+  /** Of unit length. */
   readonly normal: Vec3;
+  /** From the ray's origin, in metres. */
   readonly distance: number;
+  /** The name of the material there. */
   readonly material: string;
 }
 

@@ -25,20 +25,25 @@ const MAX_TOTAL_LENGTH = 500_000;
 
 /** One of a definition's `roads`, as it was laid. */
 export interface Road {
+  /** As it was given. */
   readonly name: string | undefined;
   /** The centre line of the finished surface, with its width and roll. */
   readonly spline: Spline;
-  /** The same for each of those stretches, in their order. */
+  /** A spline for each bridge, in their order. */
   readonly bridges: readonly Spline[];
+  /** A spline for each tunnel, in their order. */
   readonly tunnels: readonly Spline[];
 }
 
 /** One of a definition's `sites`, as it was laid. */
 export interface Site {
+  /** As it was given. */
   readonly name: string | undefined;
+  /** Its corners. */
   readonly points: readonly Vec2[];
   /** Exactly that of the ground inside it. */
   readonly height: number;
+  /** The width of its soft edge, with the default worked out. */
   readonly falloff: number;
 }
 

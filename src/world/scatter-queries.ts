@@ -16,25 +16,30 @@ import { isInArea } from "../scatter/points.js";
 export interface NodeReport {
   /** Its layer, the subgraphs that it lies in, and its own name, with slashes between. */
   readonly node: string;
+  /** Its operator. */
   readonly op: string;
   /** The points that it gave, with those around the area that later nodes needed. */
   readonly count: number;
+  /** The time that it took. */
   readonly ms: number;
 }
 
 /** Items as one array for each of their properties. */
 export interface PointSet {
+  /** How many items there are. */
   readonly count: number;
   readonly x: Float64Array;
   readonly y: Float64Array;
   readonly z: Float64Array;
+  /** Of each item. */
   readonly scale: Float64Array;
-  /** Made when they are first read. */
+  /** Of each item. They are made when they are first read. */
   readonly ids: readonly string[];
   /** A point that lacks an attribute has NaN or undefined. */
   readonly attributes: Readonly<Record<string, Float64Array | readonly (AttributeValue | undefined)[]>>;
-  /** In the order in which they ran. */
+  /** What each node did, in the order in which they ran. */
   readonly nodes: readonly NodeReport[];
+  /** One of them as an object. */
   item(index: number): ScatterItem;
 }
 

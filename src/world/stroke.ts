@@ -18,7 +18,9 @@ export interface Stroke {
   moveTo(point: Vec3): void;
   /** As `world.raycast`, without this stroke. Aim with it, or the brush chases the ground that it moves. */
   raycast(origin: Vec3, direction: Vec3, maxDistance?: number): GroundHit | null;
+  /** Makes it one edit, one event and one undo step. */
   commit(): EditResult;
+  /** Takes it back. */
   cancel(): void;
 }
 

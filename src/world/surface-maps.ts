@@ -11,7 +11,7 @@ import type { Terrain } from "../terrain/terrain.js";
 const BLOCK = 128;
 const MAX_WEIGHTS = 1 << 29;
 
-/** What the generated ground's height, and the noise of the definition's `climate`, give. */
+/** The climate at one place of the generated ground. */
 export interface LocalClimate {
   /** In °C. */
   readonly temperature: number;

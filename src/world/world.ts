@@ -73,12 +73,16 @@ function checkGrid(grid: SampleGrid): SampleGrid {
   return { x, z, columns, rows, spacing };
 }
 
-/** Queries are synchronous, see every edit at once, and work anywhere, streamed in or not. A world needs no disposal. */
+/**
+ * The ground, its water and its plants, with all edits. Queries are synchronous, see every edit at once, and
+ * work anywhere, streamed in or not. A world needs no disposal.
+ */
 export class World {
-  /** Resolved, with defaults filled in. */
+  /** The one that it was made from, with its defaults filled in, frozen. */
   readonly definition: Readonly<ResolvedDefinition>;
-  /** The definition's roads and sites as they were laid, in their order. No edit changes these. */
+  /** The definition's roads as they were laid, in their order. No edit changes them. */
   readonly roads: readonly Road[];
+  /** The definition's sites as they were laid, in their order. No edit changes them. */
   readonly sites: readonly Site[];
   readonly #editor: Editor;
   /** Of the ground under the edits. */
@@ -124,10 +128,12 @@ export class World {
     return structuredClone(this.#editor.ground.terrain.volumes.caves);
   }
 
+  /** Whether `undo` has a step to take back. */
   get canUndo(): boolean {
     return this.#editor.history.canUndo;
   }
 
+  /** Whether `redo` has a step to make again. */
   get canRedo(): boolean {
     return this.#editor.history.canRedo;
   }
@@ -144,7 +150,7 @@ export class World {
     return this.#editor.ground.normalAt(x, z, belowY);
   }
 
-  /** A floor itself is not solid. */
+  /** Whether the point lies inside the ground. A floor itself is not solid. */
   isSolid(point: Vec3): boolean {
     return this.#editor.ground.isSolid(checkVector("point", point));
   }
@@ -165,7 +171,7 @@ export class World {
     return isFlatIn(ground, checked, belowY === undefined ? Infinity : checkFinite("belowY", belowY));
   }
 
-  /** In air, the material of the floor below. */
+  /** The name of the material there; in air, of the floor below. Of a blend, the heaviest. */
   materialAt(point: Vec3): string {
     return this.definition.materials[materialAt(this.#editor.ground, checkVector("point", point))].name;
   }
@@ -178,7 +184,10 @@ export class World {
     return raycastGround(this.#editor.ground, origin, direction, maxDistance);
   }
 
-  /** Row-major topmost heights at (x + column * spacing, z + row * spacing). Fastest on the lattice. */
+  /**
+   * Row-major topmost heights at (x + column * spacing, z + row * spacing), up to 8193 × 8193. Fastest when `x`,
+   * `z` and `spacing` are multiples of the cell size.
+   */
   sampleHeights(grid: SampleGrid, into?: Float32Array): Float32Array {
     const checked = checkGrid(grid);
     const count = checked.columns * checked.rows;
@@ -191,7 +200,7 @@ export class World {
     return heights;
   }
 
-  /** The same as a heightmap in metres, whose row 0 lies at the greatest z. */
+  /** `sampleHeights` as a heightmap in metres, whose row 0 lies at the greatest z. */
   sampleHeightmap(grid: SampleGrid): Heightmap {
     const data = this.sampleHeights(grid).reverse();
     const { columns: width, rows: height, spacing } = grid;
@@ -211,6 +220,7 @@ export class World {
     return biomeAt(this.#editor.ground.terrain, x, z);
   }
 
+  /** The temperature, the moisture and the blend of biomes, on the generated ground. */
   climateAt(x: number, z: number): LocalClimate {
     checkColumn(x, z, undefined);
     return climateAt(this.#editor.ground.terrain, x, z);
@@ -236,7 +246,7 @@ export class World {
     return itemsIn(this.#editor.ground, area, layer);
   }
 
-  /** The same as columns, with each node's count and time. */
+  /** `scatterIn` as columns, with each node's count and time. */
   pointsIn(area: Area, layer: string): PointSet {
     return pointSetIn(this.#editor.ground, area, layer);
   }
@@ -247,7 +257,7 @@ export class World {
     return findPlant(this.#editor.ground, id) ?? null;
   }
 
-  /** A list is one undo step: all of it applies or none. */
+  /** Changes the ground at once. A list is one undo step: all of it applies or none. */
   edit(edit: Edit | readonly Edit[], options: EditOptions = {}): EditResult {
     return this.#editor.edit(edit, options);
   }
@@ -257,21 +267,28 @@ export class World {
     return this.#editor.beginStroke(brush, options);
   }
 
-  /** False where there is nothing to undo. */
+  /** Takes back the last step. False where there is none. */
   undo(): boolean {
     return this.#editor.step("undo");
   }
 
+  /** Makes the step that was last undone again. False where there is none. */
   redo(): boolean {
     return this.#editor.step("redo");
   }
 
-  /** For client prediction and level resets. It can be restored any number of times. Streams rebuild only the net difference. */
+  /**
+   * Marks the present state, for client prediction and level resets. It can be restored any number of times.
+   * Streams rebuild only the net difference.
+   */
   checkpoint(): Checkpoint {
     return this.#editor.checkpoint();
   }
 
-  /** Of the present state, not of the history, and without an open stroke. Cheap enough to compare every tick. */
+  /**
+   * 16 hexadecimal digits for the generated ground and the present edits, without an open stroke. Cheap enough to
+   * compare every tick.
+   */
   checksum(): string {
     return new Digest().add(this.#fingerprint).add(this.#editor.committed.edits.digest).toString();
   }
@@ -299,7 +316,7 @@ export class World {
     return loading;
   }
 
-  /** Returns the function that unsubscribes. */
+  /** Listens for changes. Returns the function that unsubscribes. */
   on(event: "change", listener: (change: WorldChange) => void): () => void {
     if ((event as string) !== "change") throw invalidArgument("event", '"change"', event);
     if (typeof listener !== "function") throw invalidArgument("listener", "a function", listener);

@@ -9,6 +9,7 @@ export const MAX_SPLINE_POINTS = 65_536;
 /** Points nearer than this count as one. */
 const LEAST_STEP = 1e-4;
 
+/** A point of a spline's definition. */
 export interface SplinePoint {
   readonly x: number;
   /** Default 0. */
@@ -20,13 +21,15 @@ export interface SplinePoint {
   readonly roll?: number;
 }
 
+/** A spline as plain JSON. */
 export interface SplineDefinition {
-  /** For `"bezier"`, two handles stand between each anchor and the next. */
+  /** 2 to 65,536. For `"bezier"`, two handles stand between each anchor and the next. */
   readonly points: readonly SplinePoint[];
-  /** Default `"catmullRom"`. */
+  /** `"linear"` has corners. `"catmullRom"`, the default, is centripetal and passes smoothly through every point. */
   readonly kind?: "linear" | "catmullRom" | "bezier";
+  /** Joins the end to the start. The first point may be repeated at the end. Default false. */
   readonly closed?: boolean;
-  /** Of the points that state none. Default 1. */
+  /** Of the points that state none, up to 10,000. Default 1. */
   readonly width?: number;
 }
 
@@ -34,14 +37,23 @@ export const splinePointEntries = {
   x: coordinate(),
   y: v.optional(coordinate()),
   z: coordinate(),
+  /** Default: the spline's. */
   width: v.optional(numberIn(0, 1e4)),
+  /** Raises the right side. Default 0. */
   roll: v.optional(numberIn(-1000, 1000)),
 };
 
 export const splineEntries = {
+  /** What the spline runs through. */
   points: listOf(fieldsOfPoint(splinePointEntries), 2, MAX_SPLINE_POINTS),
+  /**
+   * "linear" has corners. "catmullRom" passes smoothly through every point. "bezier" has two handles between each
+   * anchor and the next.
+   */
   kind: v.optional(oneOf(["linear", "catmullRom", "bezier"]), "catmullRom"),
+  /** Joins the end to the start. */
   closed: v.optional(flag(), false),
+  /** Of the points that state none. */
   width: v.optional(numberIn(0, 1e4), 1),
 };
 

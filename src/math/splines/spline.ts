@@ -18,12 +18,17 @@ let subject = ARGUMENT;
 export interface SplineFrame {
   /** Along the spline, from its start. */
   readonly distance: number;
+  /** On the curve. */
   readonly position: Vec3;
+  /** The way that the spline runs. */
   readonly tangent: Vec3;
   /** It is +x where the tangent is +z. */
   readonly right: Vec3;
+  /** It is +y on a level spline without roll. */
   readonly up: Vec3;
+  /** The spline's, at this place. */
   readonly width: number;
+  /** The spline's, at this place. */
   readonly roll: number;
 }
 
@@ -31,6 +36,7 @@ export interface SplineFrame {
 export class Spline {
   /** Plain JSON, with its defaults filled in. */
   readonly definition: Required<SplineDefinition>;
+  /** In metres along the curve. */
   readonly length: number;
   /** Of each point that it passes through, from the start. A closed spline's first comes again at the end. */
   readonly distances: readonly number[];
@@ -53,19 +59,19 @@ export class Spline {
     this.#carried = carryFrames(this.#spans, this.#pieces[last.piece].curve.tangentAt(1), closed);
   }
 
-  /** A distance beyond an end stops there, or on a closed spline goes round. */
+  /** The position at a distance from the start. One beyond an end stops there, or on a closed spline goes round. */
   pointAt(distance: number): Vec3 {
     const { span, t } = this.#find(distance);
     return this.#pieces[this.#spans[span].piece].curve.pointAt(t);
   }
 
-  /** At a corner, the frame is that of the part that follows. */
+  /** The frame at a distance from the start. At a corner, it is that of the part that follows. */
   frameAt(distance: number): SplineFrame {
     const found = this.#find(distance);
     return this.#frame(found.span, found.t, found.distance);
   }
 
-  /** Frames at equal steps of at most `spacing`, from the start to the end, both included. */
+  /** Frames at equal steps of at most `spacing`, from the start to the end, both included. At most a million. */
   sample(spacing: number): SplineFrame[] {
     const steps = Math.max(
       Math.ceil(this.length / checkNumber("spacing", spacing, 1e-6, Infinity) - 1e-9),
@@ -79,7 +85,7 @@ export class Spline {
     return Array.from({ length: steps + 1 }, (_, step) => this.frameAt((step / steps) * this.length));
   }
 
-  /** The frame that lies nearest to a point. */
+  /** The frame that lies nearest to a point. Its cost grows with the spline's number of points. */
   closestTo(point: Vec3): SplineFrame {
     const wanted = checkVector("point", point);
     const starts = this.#spans.map(({ position }) => distanceBetween(position, wanted));

@@ -26,6 +26,7 @@ const AT_REST = 1e-4;
 /** A collider leaves out bends below this share of the mesh's diagonal, if they are also below this many metres. */
 const COLLIDER_TOLERANCE = { share: 1e-3, most: 0.01 };
 
+/** How a mesh gives way. */
 export interface DeformerOptions {
   /** The share of a blow's dent that stays, from 0 to 1. The rest springs back. Default 1. */
   plasticity?: number;
@@ -37,15 +38,17 @@ export interface DeformerOptions {
   recovery?: number;
   /** Faces up to this far behind the struck one move with it. Default: half the dent's radius. */
   thickness?: number;
-  /** Subdivides the mesh first, until no edge is longer. */
+  /** Subdivides the mesh first, until no edge is longer, to within 0.1%. */
   maxEdge?: number;
-  /** Default 64. */
+  /** How many undo steps are kept. Default 64. */
   undoLimit?: number;
   /** From the mesh's space to the world: 16 numbers, the translation at 12 to 14. */
   transform?: ArrayLike<number>;
 }
 
+/** What one change has done to a mesh. */
 export interface Deformation {
+  /** The call or the brush that made it; "recovery" is springing back, and "load" is `setDents`. */
   readonly cause: "impact" | DeformBrush["op"] | "recovery" | "undo" | "redo" | "restore" | "load";
   /** Every vertex whose position or normal may have changed, in rising order. */
   readonly vertices: Uint32Array;
@@ -72,6 +75,7 @@ function check<Tool>(name: string, schema: v.GenericSchema<Tool>, input: unknown
 export class Deformer {
   /** Its own copy, subdivided if asked. `positions`, `normals` and `tangents` change in place. */
   readonly mesh: MeshArrays & Partial<SubdividedMesh>;
+  /** As in the options, with the default worked out. */
   readonly maxDisplacement: number;
   readonly #settings: Required<Pick<DeformerOptions, "plasticity" | "hardness" | "recovery" | "undoLimit">>;
   readonly #thickness: number | undefined;
@@ -126,6 +130,7 @@ export class Deformer {
     this.#lasting = this.#baked.slice();
   }
 
+  /** From the mesh's space to the world: 16 numbers, the translation at 12 to 14. */
   get transform(): ArrayLike<number> {
     return this.#placement.matrix;
   }
@@ -144,14 +149,17 @@ export class Deformer {
     return !this.isSettled || movedPoints(this.#lasting, this.#baked).length > 0;
   }
 
+  /** Whether `undo` has a step to take back. */
   get canUndo(): boolean {
     return this.#done.length > 0;
   }
 
+  /** Whether `redo` has a step to make again. */
   get canRedo(): boolean {
     return this.#undone.length > 0;
   }
 
+  /** Presses in a round bowl whose volume suits the energy. */
   impact(impact: DeformImpact): Deformation | null {
     const { point, direction, energy, radius: given } = check("impact", (impacts ??= impactSchema()), impact);
     const { hardness, plasticity } = this.#settings;
@@ -177,10 +185,12 @@ export class Deformer {
     return this.#show("recovery", points);
   }
 
+  /** Takes back the last blow, brush or restore. */
   undo(): Deformation | null {
     return this.#travel("undo", this.#done, this.#undone);
   }
 
+  /** Makes the step that was last undone again. */
   redo(): Deformation | null {
     return this.#travel("redo", this.#undone, this.#done);
   }
@@ -204,6 +214,7 @@ export class Deformer {
     this.#forget();
   }
 
+  /** The lasting dents, as JSON for a save. */
   getDents(): Dents {
     return writeDents(this.#surface, { lasting: this.#lasting, baked: this.#baked });
   }

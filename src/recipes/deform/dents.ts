@@ -7,7 +7,9 @@ import type { Surface } from "./surface.js";
 
 const VERSION = 1;
 
+/** Points of a mesh, and how far each has gone. */
 interface Moves {
+  /** The places that have moved. Vertices at one place count once, in the order of the first of them. */
   readonly points: readonly number[];
   /** Three for each point, in the mesh's own space. */
   readonly offsets: readonly number[];
@@ -15,6 +17,7 @@ interface Moves {
 
 /** The lasting dents of a mesh. It is JSON, and grows with the dented area alone. */
 export interface Dents extends Moves {
+  /** Of this format: 1. */
   readonly version: number;
   /** A fingerprint of the triangles that they belong to. */
   readonly mesh: string;

@@ -7,9 +7,11 @@ const MAX_VALUE = 1e15;
 
 /** A triangle mesh as flat lists of numbers. */
 export interface MeshArraysInput {
+  /** Three numbers a vertex. */
   readonly positions: ArrayLike<number>;
   /** Without them, every three vertices are a triangle. */
   readonly indices?: ArrayLike<number> | null;
+  /** Three numbers a vertex. */
   readonly normals?: ArrayLike<number> | null;
   /** Four numbers a vertex: a direction and a sign. */
   readonly tangents?: ArrayLike<number> | null;
@@ -17,11 +19,17 @@ export interface MeshArraysInput {
   readonly attributes?: Readonly<Record<string, ArrayLike<number>>>;
 }
 
+/** A triangle mesh as typed arrays. */
 export interface MeshArrays {
+  /** Three numbers a vertex. */
   readonly positions: Float32Array;
+  /** Three vertices a triangle. */
   readonly indices: Uint32Array;
+  /** Three numbers a vertex, if the input had them. */
   readonly normals?: Float32Array;
+  /** Four numbers a vertex, if the input had them. */
   readonly tangents?: Float32Array;
+  /** The input's further lists, by name. */
   readonly attributes: Record<string, Float32Array>;
 }
 

@@ -22,6 +22,7 @@ const SLACK = 1 + 1e-5;
 /** More than any mesh has, and small enough that a pair of vertices makes one exact number. */
 const VERTEX_RANGE = 2 ** 26;
 
+/** The options of `subdivideMesh`. */
 export interface SubdivideOptions {
   /** No edge is left longer than this. */
   maxEdge: number;
@@ -29,6 +30,7 @@ export interface SubdivideOptions {
   transform?: ArrayLike<number>;
 }
 
+/** What `subdivideMesh` gives. */
 export interface SubdividedMesh extends MeshArrays {
   /** For each triangle of the input, the first that was made of it, and at the end their count. */
   readonly firstTriangles: Uint32Array;

@@ -7,7 +7,9 @@ import type { NearPoint, Surface } from "./surface.js";
 
 export const MAX_LENGTH = 1e6;
 
+/** A blow to a mesh, in the world's space. */
 export interface DeformImpact {
+  /** Where it lands. */
   readonly point: Vec3;
   /** The way that the blow travels, of any length. */
   readonly direction: Vec3;
@@ -17,6 +19,7 @@ export interface DeformImpact {
   readonly radius?: number;
 }
 
+/** A brush for a mesh, in the world's space. It fades to nothing at its radius. */
 export type DeformBrush = { readonly center: Vec3; readonly radius: number } & (
   | { readonly op: "inflate"; readonly amount?: number }
   | { readonly op: "dent"; readonly amount?: number; readonly direction?: Vec3 }

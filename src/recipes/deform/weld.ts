@@ -13,6 +13,7 @@ import {
 const TOLERANCE = 1e-5;
 const SAME_ATTRIBUTE = 1e-4;
 
+/** The options of `weldMesh`. */
 export interface WeldOptions {
   /** Vertices this near each other are one. Default: 1/100,000 of the mesh's diagonal. */
   tolerance?: number;

@@ -19,20 +19,23 @@ const LEAST_WIDTH = 1e-6;
 const OPTIONS = { code: "invalid-argument", name: "options", prefix: "options" } as const;
 const PROFILE = { code: "invalid-argument", name: "profile", prefix: "profile" } as const;
 
+/** The options that every extrusion takes. */
 export interface ExtrudeOptions {
-  /** The most that the path turns or rolls from one cut to the next. Default 0.1. */
+  /** The most that the path turns or rolls from one cut to the next. A straight piece has two cuts. Default 0.1. */
   readonly maxAngle?: number;
   /** The longest step from one cut to the next. Default: no limit. */
   readonly spacing?: number;
 }
 
+/** The options of `extrudeTube`. */
 export interface TubeOptions extends ExtrudeOptions {
-  /** Default 12. */
+  /** Faces round it, from 3 to 1,024. Default 12. */
   readonly sides?: number;
   /** Whether the ends are closed. Default true. */
   readonly caps?: boolean;
 }
 
+/** The options of `extrudeProfile`. */
 export interface ProfileOptions extends ExtrudeOptions {
   /** Whether the profile's last point is joined to its first. Default true. */
   readonly closed?: boolean;
@@ -114,7 +117,10 @@ export function extrudeRibbon(path: Spline | SplineDefinition, options: ExtrudeO
   return sweep(path, edges, { ...fineness, closed: false, caps: false, scale: "x", creaseAngle: Math.PI });
 }
 
-/** A closed profile faces outward, whichever way it runs. An open one faces up where it runs from left to right. */
+/**
+ * Any cross-section along a path. A closed one faces outward, whichever way it runs. An open one faces up where
+ * it runs from left to right.
+ */
 export function extrudeProfile(
   path: Spline | SplineDefinition,
   profile: readonly ProfilePoint[],

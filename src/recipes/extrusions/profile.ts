@@ -1,6 +1,6 @@
 /** A cross-section as the vertices round one cut, and as the triangles that close an end. */
 
-/** `x` is to the right of the path, and `y` above it. */
+/** A point of a cross-section. `x` is to the right of the path, and `y` above it. */
 export interface ProfilePoint {
   readonly x: number;
   readonly y: number;

@@ -11,6 +11,7 @@ export const PLANT_RECIPES = [
   "grass",
   "rock",
 ] as const;
+/** The name of a plant or a rock that the package can grow. */
 export type PlantRecipe = (typeof PLANT_RECIPES)[number];
 
 /**
@@ -18,10 +19,14 @@ export type PlantRecipe = (typeof PLANT_RECIPES)[number];
  * out at a distance that suits its size. Cover is dense and low, and thins out with distance.
  */
 export const ASSET_KINDS = ["tree", "prop", "cover"] as const;
+/** How an asset is drawn: to the horizon, as far as suits its height, or densely nearby. */
 export type AssetKind = (typeof ASSET_KINDS)[number];
 
+/** One specimen that a recipe grows. */
 export interface PlantShape {
+  /** What grows it. */
   readonly recipe: PlantRecipe;
+  /** At a scale of 1. */
   readonly height: number;
   /** sRGB, of leaves, blades or stone. */
   readonly color: string;

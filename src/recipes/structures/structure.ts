@@ -17,19 +17,25 @@ import { Layout, type SectionPlan } from "./layout.js";
 import type { FloorAt, SolidParts, StructureRecipe } from "./recipe.js";
 import { wall } from "./wall.js";
 
+/** What a `Structure` can be. */
 export type StructureType = "fence" | "wall" | "bridge" | "hedge" | "rope" | "chain";
 
 const RECIPES: Record<StructureType, StructureRecipe> = { fence, wall, bridge, hedge, rope, chain };
 const MAX_LENGTH = 100_000;
 
 export interface StructureDefinition {
+  /** What it is. This also sets the defaults of its size and view distance. */
   readonly type: StructureType;
+  /** What it runs along, up to 100 km. */
   readonly path: Spline | SplineDefinition;
-  /** Of a bridge, its railings', where 0 leaves them out. Of a rope or a chain, that of its posts. */
+  /**
+   * 0.1 to 100. Of a bridge it is the railings', and 0 leaves them out. Of a rope or a chain, where it is fixed to
+   * its posts.
+   */
   readonly height?: number;
-  /** A bridge's default is the path's width. */
+  /** 0.005 to 100. Of a bridge it is the room between the railings, and by default the path's width. */
   readonly width?: number;
-  /** Such as "#8d7358". */
+  /** sRGB, such as "#8d7358". */
   readonly color?: string;
   /** Whether the ground's height takes the place of the path's. Default: true for fences, walls and hedges. */
   readonly onGround?: boolean;

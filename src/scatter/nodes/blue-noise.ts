@@ -27,10 +27,11 @@ export const FIRST_MARGIN = 4;
 /** Darts fall all over their area. In a wider one, reading the ground in that order would empty every cache, such as an archive's. */
 const WIDEST_UNSORTED = 256;
 
+/** Makes points that keep apart and show no pattern. */
 export const blueNoiseSchema = nodeOf("blueNoise", {
   /** No two points are nearer. */
   spacing: spacingSchema,
-  /** Default, and at most: about one point per twice the spacing's square. */
+  /** Points per square metre. Default, and at most: about 0.47 / spacing². */
   density: v.optional(densitySchema),
 });
 

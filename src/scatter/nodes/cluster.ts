@@ -8,9 +8,12 @@ import { SURVEYED } from "../survey.js";
 
 export const MAX_CHILDREN = 256;
 
+/** Replaces each point with children that inherit its attributes, up to three generations deep. */
 export const clusterSchema = nodeOf("cluster", {
   ...inputEntry,
+  /** The least and the most children. */
   count: spanOf(integerIn(0, MAX_CHILDREN)),
+  /** How far from their parent they may lie. */
   radius: numberIn(0, 1024),
 });
 

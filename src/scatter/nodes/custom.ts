@@ -17,6 +17,7 @@ import { columnOf } from "./filters.js";
 /** A move of the whole reach may be rounded to this much more, far from the origin. */
 export const MOVE_SLACK = 1e-6;
 
+/** One of the game's own point operators. */
 export const customNodeSchema = nodeOf("custom", { ...inputEntry, ...useEntries });
 
 /** With what the planner has learned of it. */

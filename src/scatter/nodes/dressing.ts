@@ -23,13 +23,15 @@ export const assetChoiceSchema = v.lazy((input) =>
 );
 
 export const varyEntries = {
-  /** Around the upright. */
+  /** The least and the most turn around the upright. In a rule, the default is a whole turn. */
   rotation: v.optional(spanOf(numberIn(-2 * Math.PI, 2 * Math.PI))),
   /** The most that it leans, in any direction. */
   tilt: v.optional(numberIn(0, 1)),
+  /** The least and the most scale. */
   scale: v.optional(spanOf(numberIn(SCALE_LIMITS[0], SCALE_LIMITS[1]))),
   /** A colour between these two multiplies its own. */
   tint: v.optional(listOf(hexColor(), 2, 2)),
+  /** The least and the most by which its colour is multiplied. */
   brightness: v.optional(spanOf(numberIn(0, 4))),
 };
 
@@ -37,13 +39,28 @@ export const attributeValueSchema = v.lazy((input) =>
   typeof input === "string" ? name() : typeof input === "boolean" ? flag() : finiteNumber(),
 );
 
-export const assetNodeSchema = nodeOf("asset", { ...inputEntry, asset: assetChoiceSchema });
+/** Chooses what stands at each point. */
+export const assetNodeSchema = nodeOf("asset", {
+  ...inputEntry,
+  /** An asset's name, or an object of names and weights. */
+  asset: assetChoiceSchema,
+});
+/** Turns, leans, scales and tints each point by chance. */
 export const varySchema = nodeOf("vary", { ...inputEntry, ...varyEntries });
-export const alignSchema = nodeOf("align", { ...inputEntry, amount: v.optional(numberIn(0, 1), 1) });
+/** Leans each point square to the generated ground. */
+export const alignSchema = nodeOf("align", {
+  ...inputEntry,
+  /** How far. */
+  amount: v.optional(numberIn(0, 1), 1),
+});
+/** Gives each point a value of the game's own, by chance. */
 export const attributeSchema = nodeOf("attribute", {
   ...inputEntry,
+  /** The value's name. */
   attribute: name(),
+  /** The least and the most of a number. */
   range: v.optional(spanOf(numberIn(-1e15, 1e15))),
+  /** In place of a range: numbers, texts or flags to pick from. */
   choices: v.optional(listOf(attributeValueSchema, 1, MAX_CHOICES)),
 });
 

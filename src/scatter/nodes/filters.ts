@@ -11,21 +11,30 @@ import { isOfGround, readMasks, weighMaterials, withMeasure } from "../survey.js
 const MAX_NAMED_MATERIALS = 32;
 
 export const conditionEntries = {
+  /** The chance of a point. */
   where: v.optional(materialMasksSchema),
-  /** One of these must be the heaviest, and the condition grows with their lead. */
+  /** One of these must be the heaviest there, and the chance falls as its lead shrinks. */
   materials: v.optional(listOf(name(), 1, MAX_NAMED_MATERIALS)),
 };
 
+/** Keeps each point by a chance. */
 export const filterSchema = nodeOf("filter", { ...inputEntry, ...conditionEntries });
+/** Multiplies each point's attribute `density`, which starts at 1, by the chance that `filter` would keep it. */
 export const densityNodeSchema = nodeOf("density", { ...inputEntry, ...conditionEntries });
+/** Keeps each point with a chance of its `density`. */
 export const thinSchema = nodeOf("thin", inputEntry);
 
 const ends = listOf(finiteNumber(), 2, 2);
+/** Maps a number of each point linearly, with clamping. */
 export const remapSchema = nodeOf("remap", {
   ...inputEntry,
+  /** What it reads: "density", "scale", "height", "slope", "curvature" or one of the game's numbers. */
   attribute: v.optional(name(), "density"),
+  /** What it writes: "density", "scale" or one of the game's numbers. */
   into: v.optional(name(), "density"),
+  /** The two ends of what it reads. */
   from: v.optional(ends, [0, 1]),
+  /** What they become. */
   to: ends,
 });
 

@@ -14,13 +14,19 @@ export const POINTS_PER_STEP = 2048;
 export const spacingSchema = numberIn(1 / 16, 2048);
 export const densitySchema = numberIn(0, 256, "a number of points per square metre, from 0 to 256");
 
+/** Makes one point in each cell of a square grid. */
 export const gridSchema = nodeOf("grid", {
+  /** The side of a cell. */
   spacing: spacingSchema,
   /** How far each point strays from the middle of its cell: at 1, to anywhere in it. */
   jitter: v.optional(numberIn(0, 1), 0),
 });
 
-export const jitterSchema = nodeOf("jitter", { density: densitySchema });
+/** Makes an even spread of points. */
+export const jitterSchema = nodeOf("jitter", {
+  /** Points per square metre. */
+  density: densitySchema,
+});
 
 export interface Cell {
   readonly x: number;

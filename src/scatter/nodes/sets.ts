@@ -12,16 +12,32 @@ const SEARCHES_PER_STEP = 256;
 export const distanceSchema = numberIn(0, 2048);
 const pairEntries = {
   ...inputEntry,
+  /** The name of the node that it is compared with. */
   other: name(),
-  /** Without it, points match by their ids. */
+  /** Points this near to each other match. Without it, they match by their ids. */
   distance: v.optional(distanceSchema),
 };
 
-export const unionSchema = nodeOf("union", { inputs: listOf(name(), 1, MAX_INPUTS) });
+/** All points of several nodes. One that comes twice is taken from the first. */
+export const unionSchema = nodeOf("union", {
+  /** Their names. */
+  inputs: listOf(name(), 1, MAX_INPUTS),
+});
+/** Keeps the points that match one of another node. */
 export const intersectionSchema = nodeOf("intersection", pairEntries);
+/** Drops the points that match one of another node. */
 export const differenceSchema = nodeOf("difference", pairEntries);
-export const pruneSchema = nodeOf("prune", { ...inputEntry, distance: distanceSchema });
-export const layerNodeSchema = nodeOf("layer", { layer: name() });
+/** Of any two points that are near, drops one. */
+export const pruneSchema = nodeOf("prune", {
+  ...inputEntry,
+  /** How near. */
+  distance: distanceSchema,
+});
+/** Takes the points of another layer. */
+export const layerNodeSchema = nodeOf("layer", {
+  /** That layer's name. */
+  layer: name(),
+});
 
 /** Finds points by their ids. A point's key is a hash of its id. */
 class IdIndex {

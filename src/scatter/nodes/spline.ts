@@ -21,9 +21,13 @@ const MAX_DENSITY_PROBES = 4096;
 
 const offsetSchema = numberIn(-2048, 2048);
 
+/** Makes rows of points along a spline, each turned to follow it. */
 export const splineNodeSchema = nodeOf("spline", {
   ...splineEntries,
-  /** Metres between points, along the spline. */
+  /**
+   * Metres between points along the spline, from its start. On a closed one it is adjusted so that all gaps are
+   * equal.
+   */
   spacing: spacingSchema,
   /** Metres to the right of the spline. A list makes a row for each. */
   offset: v.optional(

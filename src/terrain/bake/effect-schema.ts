@@ -11,7 +11,11 @@ import { shapeSchemas } from "../operators/shapes.js";
 const MAX_EFFECTS = 64;
 
 const masked = <const Entries extends v.ObjectEntries>(entries: Entries) =>
-  fields({ ...(entries as Omit<Entries, "where">), where: v.optional(rasterMasksSchema) });
+  fields({
+    ...(entries as Omit<Entries, "where">),
+    /** How much of the effect each sample gets. */
+    where: v.optional(rasterMasksSchema),
+  });
 const length = () => numberIn(1 / 16, 1e6);
 const iterations = (usual: number) => v.optional(integerIn(1, 1000), usual);
 const strength = () => v.optional(numberIn(0, 10), 1);
@@ -21,24 +25,56 @@ const [terrace, ridges, contrast, power, curve, arithmetic] = shapeSchemas;
 
 export const effectsSchema = listOf(
   kinds("op", [
-    masked({ op: v.literal("smooth"), radius: length() }),
     masked({
+      /** A Gaussian blur. */
+      op: v.literal("smooth"),
+      /** Twice the blur's standard deviation. */
+      radius: length(),
+    }),
+    masked({
+      /** Takes out the steps that a map of few levels has. No height moves by more than half a step. */
       op: v.literal("unterrace"),
       /** The height of the steps. */
       step: numberIn(0, MAX_HEIGHT),
-      /** The width of the widest. Default: 16 samples. */
+      /** The width of the widest step. Default: 16 samples. */
       tread: v.optional(length()),
     }),
-    fields({ op: v.literal("resample"), spacing: length() }),
-    masked({ op: v.literal("thermal"), angle: angle(0.65), iterations: iterations(20) }),
-    masked({ op: v.literal("hydraulic"), strength: strength(), iterations: iterations(8) }),
+    fields({
+      /** Another number of samples over the same area. Cut valleys on a coarse raster and gullies on a fine one. */
+      op: v.literal("resample"),
+      /** The most metres between the new samples. */
+      spacing: length(),
+    }),
     masked({
-      op: v.literal("rivers"),
+      /** Steep ground slides down as scree. Without a `where`, no mass is lost. */
+      op: v.literal("thermal"),
+      /** What is steeper than this slides. */
+      angle: angle(0.65),
+      /** Scree moves by about one sample in each. */
+      iterations: iterations(20),
+    }),
+    masked({
+      /** Raindrops cut rills a few samples wide, and leave fans. */
+      op: v.literal("hydraulic"),
+      /** Scales how much the drops carry off. */
       strength: strength(),
+      /** Each is one drop on every 4 × 4 samples, which runs for 48. */
+      iterations: iterations(8),
+    }),
+    masked({
+      /** Cuts branching valleys, the deeper the more they drain. It only lowers, and water leaves at the border. */
+      op: v.literal("rivers"),
+      /** Scales the depth of the valleys. */
+      strength: strength(),
+      /** The slope of their sides. */
       bankAngle: angle(0.4),
+      /** More of them refine the network, and do not deepen it. */
       iterations: iterations(12),
     }),
-    masked({ op: v.literal("fillDepressions") }),
+    masked({
+      /** Raises each hollow to where it spills. */
+      op: v.literal("fillDepressions"),
+    }),
     masked(noiseSchema.entries),
     masked(heightmapSchema.entries),
     masked(terrace.entries),

@@ -27,22 +27,30 @@ const BRANCH_RADIUS = 0.8;
 const across = () => numberIn(-MAX_VOLUME_COORDINATE, MAX_VOLUME_COORDINATE);
 
 export const cavesSchema = fields({
+  /** A system grown from the seed: a mouth, a main passage, branches and chambers. */
   op: v.literal("caves"),
-  /** On the ground. */
+  /** Where it opens, on the ground. */
   entrance: fields({ x: across(), z: across() }),
-  /** 0 leads toward +z, and π/2 toward +x. Default: uphill. */
+  /** The way in: 0 leads toward +z, and π/2 toward +x. Default: uphill. */
   heading: v.optional(numberIn(-100, 100)),
+  /**
+   * "cavern" is wide, with large halls. "tunnel" is narrow and nearly level. "shaft" has a pit, and drops between
+   * galleries. "maze" is a square of passages with dead ends.
+   */
   style: v.optional(oneOf(Object.keys(STYLES) as (keyof typeof STYLES)[]), "cavern"),
   /** Of the main passage; of a maze, of all its passages. */
   length: v.optional(numberIn(20, 2000), 160),
-  /** These three default to the style's. */
+  /** Of its passages. It needs about three cells. Default: the style's. */
   radius: v.optional(numberIn(1, 16)),
+  /** How many side passages it has. Default: the style's. */
   branches: v.optional(integerIn(0, 16)),
+  /** How many halls it has. Default: the style's. */
   chambers: v.optional(integerIn(0, 16)),
-  /** Tries in each chamber. */
+  /** Tries in each chamber. Most have a stalagmite, and none stands in a passage's way. */
   stalactites: v.optional(integerIn(0, 64), 16),
   /** How far level ledges stand out of the walls, in radii. */
   ledges: v.optional(numberIn(0, 0.25), 0.1),
+  /** Of the dripstones. Default: the material named "rock", or else the first. */
   material: v.optional(name()),
   /** Names the random stream. Without it the entrance does. */
   name: v.optional(name()),
@@ -62,11 +70,13 @@ export interface CaveChamber {
   readonly size: Vec3;
 }
 
+/** What a `caves` volume has grown, say to put loot in. */
 export interface CaveSystem {
   /** In the air of its mouth. */
   readonly entrance: Vec3;
   /** The main one first. */
   readonly passages: readonly CavePassage[];
+  /** Its halls. */
   readonly chambers: readonly CaveChamber[];
 }
 

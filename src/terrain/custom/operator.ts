@@ -7,22 +7,28 @@ export const MAX_VERSION = 1_000_000;
 export const MAX_NAME_LENGTH = 64;
 const KINDS = ["height", "mask", "point"];
 
+/** One fault that a Standard Schema has found. */
 export interface SchemaIssue {
+  /** What is wrong. */
   readonly message: string;
+  /** The keys that lead to it. */
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
 }
 
+/** What a Standard Schema says of a value. */
 type Verdict =
   { readonly value: unknown; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] };
 
 /** The part of a Standard Schema (standardschema.dev) that is used, which valibot, zod and others implement. */
 export interface ParamsSchema<Params> {
+  /** Its `validate` must be synchronous. */
   readonly "~standard": {
     readonly validate: (value: unknown) => Verdict | Promise<Verdict>;
     readonly types?: { readonly output: Params } | undefined;
   };
 }
 
+/** What a "height" operator's `create` returns. */
 export interface HeightRule {
   /** The most metres by which it raises or lowers the ground. */
   readonly reach: number;
@@ -32,17 +38,19 @@ export interface HeightRule {
   heightAt(x: number, z: number, below: number): number;
 }
 
+/** What a "mask" operator's `create` returns. */
 export interface MaskRule {
   /** The measure that the mask's `from` and `to` turn into a weight. */
   measureAt(x: number, z: number, height: number): number;
 }
 
-/** One object stands for each point in turn, so it must not be kept. */
+/** A point as a "point" operator visits it. One object stands for each in turn, so it must not be kept. */
 export interface OperatorPoint {
   x: number;
   z: number;
   /** Of the generated ground, where the point stood before this operator. */
   readonly height: number;
+  /** It multiplies the asset's size. */
   scale: number;
   /** Radians around the upright. */
   yaw: number;
@@ -50,11 +58,13 @@ export interface OperatorPoint {
   density: number;
   /** False drops the point. */
   keep: boolean;
+  /** The game's own values, by name. */
   readonly attributes: Record<string, number | string | boolean | undefined>;
   /** The point's own next random number, from 0 up to 1. */
   random(): number;
 }
 
+/** What a "point" operator's `create` returns. */
 export interface PointRule {
   /** The most metres by which it moves a point. Default 0. */
   readonly reach?: number;
@@ -64,16 +74,24 @@ export interface PointRule {
   visit(point: OperatorPoint): void;
 }
 
+/** What `create` returns, by the operator's kind. */
 export interface Rules {
+  /** For a terrain layer or an effect. */
   height: HeightRule;
+  /** For a `where` list. */
   mask: MaskRule;
+  /** For a scatter node. */
   point: PointRule;
 }
 
+/** Where in a definition an operator can stand. */
 export type OperatorKind = keyof Rules;
 
+/** A custom operator of one kind. */
 interface OperatorOf<Kind extends OperatorKind, Params> {
+  /** Where in a definition it can stand. */
   readonly kind: Kind;
+  /** What a definition gives as `operator`. */
   readonly name: string;
   /** A whole number from 1. Other results need another version. */
   readonly version: number;
@@ -83,6 +101,7 @@ interface OperatorOf<Kind extends OperatorKind, Params> {
   create(params: Params, tools: OperatorTools): Rules[Kind];
 }
 
+/** A height layer, mask or scatter node of the game's own. */
 export type CustomOperator<Params = unknown> =
   OperatorOf<"height", Params> | OperatorOf<"mask", Params> | OperatorOf<"point", Params>;
 

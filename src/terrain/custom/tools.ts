@@ -7,6 +7,7 @@ import { angleOf, cosine, power, sine } from "../../math/portable.js";
 /** `power` takes a step for each unit of its exponent. */
 const MAX_EXPONENT = 1024;
 
+/** The options of an operator's `noise` tool. */
 export interface NoiseOptions {
   /** The width of the first octave's cells, in metres. */
   wavelength: number;
@@ -16,15 +17,19 @@ export interface NoiseOptions {
   name?: string;
 }
 
+/** Randomness and maths for a custom operator, with the same bits on every engine. */
 export interface OperatorTools {
   /** From 0 up to 1, by the world's seed and up to three whole numbers. Fractions are rounded down. */
   readonly random: (a: number, b?: number, c?: number) => number;
   /** Returns smooth noise from -1 to 1, by the world's seed. */
   readonly noise: (options: NoiseOptions) => (x: number, z: number) => number;
+  /** As `Math.sin`, to about seven digits. */
   readonly sin: (angle: number) => number;
+  /** As `Math.cos`, to about seven digits. */
   readonly cos: (angle: number) => number;
+  /** As `Math.atan2`, to about seven digits. */
   readonly atan2: (y: number, x: number) => number;
-  /** NaN for a base below 0, or an exponent beyond ±1024. */
+  /** As `Math.pow`, to about seven digits. NaN for a base below 0, or an exponent beyond ±1024. */
   readonly pow: (base: number, exponent: number) => number;
 }
 

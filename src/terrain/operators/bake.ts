@@ -8,12 +8,15 @@ import { areaSchema, type SourceMap } from "../placed-maps.js";
 import { MapLayer } from "../map-layer.js";
 
 export const bakeSchema = fields({
+  /** Samples the layers before it, runs effects such as erosion on the samples, and takes their place. */
   op: v.literal("bake"),
+  /** Where it applies. */
   area: areaSchema,
   /** The most metres between its samples. */
   spacing: numberIn(1 / 16, 1e6),
   /** Metres inside the area over which it fades to the ground outside. Default: an eighth of its shorter side. */
   falloff: v.optional(numberIn(0, MAX_COORDINATE)),
+  /** Run in order. */
   effects: effectsSchema,
 });
 

@@ -14,6 +14,7 @@ import { compileMasks } from "../masks.js";
 const SLACK = 1 / HEIGHT_STEPS_PER_METRE;
 
 export const customSchema = fields({
+  /** One of the game's own height operators. */
   op: v.literal("custom"),
   ...useEntries,
   /** Where the layer applies. A height mask reads the layers before this one. */

@@ -14,18 +14,23 @@ import { RiseMeter } from "../rises.js";
 const STRIPES = 1.25;
 
 export const gulliesSchema = fields({
+  /** Ribs and beds that run down the slopes of the layers before it, for the look of erosion. */
   op: v.literal("gullies"),
   /** From one of the largest beds to the next. */
   wavelength: numberIn(1, 1e5),
-  /** How far those cut, and their ribs rise. */
+  /** How far the largest beds cut, and their ribs rise. */
   amplitude: numberIn(0, MAX_HEIGHT),
+  /** Sizes of gullies, each half as wide as the one before. */
   octaves: v.optional(integerIn(1, 8), 4),
+  /** Each octave's amplitude over that of the one before. */
   gain: v.optional(numberIn(0, 1), 0.45),
-  /** The slope at which they have half their depth. */
+  /** The angle at which they have half their depth. */
   slope: v.optional(numberIn(0.01, 1.5, "an angle in radians, from 0.01 to 1.5"), 0.2),
   /** How far small gullies turn toward the large ones that they feed. */
   branching: v.optional(numberIn(0, 4), 1),
+  /** Where the layer applies. A height mask reads the layers before this one. */
   where: v.optional(layerMasksSchema),
+  /** Names the random stream. */
   name: v.optional(name()),
 });
 

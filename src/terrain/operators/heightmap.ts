@@ -13,26 +13,41 @@ const oneName = name();
 const rowsOfNames = listOf(listOf(oneName, 1, MAX_TILES_ALONG), 1, MAX_TILES_ALONG);
 
 export const heightmapSchema = fields({
+  /** Lays one of the `heightmaps` over an area. */
   op: v.literal("heightmap"),
-  /** A key of `WorldOptions.heightmaps`, or rows of them, from maxZ to minZ, which are stitched into one map. */
+  /**
+   * A key of `heightmaps`, or rows of keys to stitch, from north to south: `[["nw", "ne"], ["sw", "se"]]`. A map
+   * must be at least 2 × 2.
+   */
   source: v.lazy((input) => (Array.isArray(input) ? rowsOfNames : oneName)),
-  /** Corner samples lie on its corners, column 0 at minX, row 0 at maxZ. */
+  /**
+   * Corner samples lie on its corners, column 0 at `minX` and row 0 at `maxZ`. So with north at the top of a file,
+   * +z is north and +x east.
+   */
   area: areaSchema,
+  /** A sample's height is `offset + scale * sample`. */
   scale: v.optional(finiteNumber(), 1),
+  /** The height of a sample of 0. */
   offset: v.optional(finiteNumber(), 0),
-  /** In place of those two: the heights of black and white, or for a map that is not normalized, of its lowest and highest samples. */
+  /**
+   * `[low, high]`, in place of `scale` and `offset`: the heights of black and white in a normalized map, and of
+   * the lowest and highest sample in any other.
+   */
   heightRange: v.optional(listOf(numberIn(-MAX_HEIGHT, MAX_HEIGHT), 2, 2)),
-  /** Metres outside the area over which its edge fades to nothing. Default: an eighth of its shorter side. */
+  /**
+   * Metres outside the area over which its edge fades into the ground there. 0 gives a wall. Default: an eighth of
+   * its shorter side.
+   */
   falloff: v.optional(numberIn(0, MAX_COORDINATE)),
-  /** Whether it is added to the layers before it, which is the default, or takes their place. */
+  /** "replace" takes the place of the layers before it, which then carry on beyond the map. Default "add". */
   mode: v.optional(oneOf(["add", "replace"])),
   /** Mirrors it, so that column 0 lies at maxX. */
   flipX: v.optional(flag()),
-  /** Mirrors it, so that row 0 lies at minZ. */
+  /** Mirrors it, so that row 0 lies at minZ, as a file whose first row is its southern edge needs. */
   flipZ: v.optional(flag()),
-  /** Turns it after that, clockwise as seen from above. The area stays as it is. */
+  /** Turns it after any mirroring, clockwise as seen from above. The area stays as it is. */
   quarterTurns: v.optional(integerIn(-3, 3)),
-  /** Takes out the steps of a map with few levels, such as one of 8 bits. */
+  /** Takes out the terraces of a map with few levels, such as one of 8 bits. No sample moves by over half a level. */
   smoothSteps: v.optional(flag()),
   /** The samples that stitched maps repeat of their neighbours. Default: 1 if all their common edges match, and else 0. */
   overlap: v.optional(integerIn(0, 1024)),

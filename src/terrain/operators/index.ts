@@ -20,7 +20,11 @@ import { compileShape, shapeSchemas } from "./shapes.js";
 import { compileStamps } from "./stamps.js";
 
 const staged = <const Entries extends v.ObjectEntries>({ entries }: { entries: Entries }) =>
-  fields({ ...entries, stage: v.optional(oneOf(LAYER_STAGES)) });
+  fields({
+    ...entries,
+    /** The stage that it belongs to. Default: that of the layer before it, or "stamps" for a `stamps` layer. */
+    stage: v.optional(oneOf(LAYER_STAGES)),
+  });
 const [terrace, ridges, contrast, power, curve, arithmetic] = shapeSchemas;
 
 export const layerSchema = kinds("op", [
@@ -43,6 +47,7 @@ export const layerSchema = kinds("op", [
 
 /** One entry of a definition's `terrain`. */
 export type TerrainLayer = v.InferInput<typeof layerSchema>;
+/** A terrain layer with its defaults filled in. */
 export type ResolvedLayer = v.InferOutput<typeof layerSchema>;
 
 function compileLayer(layer: ResolvedLayer, context: LayerContext): Layer {

@@ -23,15 +23,19 @@ const ATTEMPTS = 12;
 const LEAST_SCORE = 0.4;
 
 export const lakesSchema = fields({
+  /** Endless lakes, in the hollowest places. It is the last layer. */
   op: v.literal("lakes"),
   /** No two are closer, from middle to middle. */
   spacing: numberIn(64, 1e6),
-  /** Of the ground that each shapes. Its water is about half as wide. */
+  /** Of the ground that each shapes, up to half the spacing. Its water is about half as wide. */
   radius: rangeOf(numberIn(16, 1e5)),
+  /** Of the water. The wider lakes are the deeper. */
   depth: v.optional(rangeOf(numberIn(0.5, 1000)), [3, 9]),
+  /** That a square of `spacing` tries for a lake at all. */
   chance: v.optional(numberIn(0, 1), 1),
-  /** The chance of a place, judged at its middle. */
+  /** Scales the chance of a place, judged at its middle. */
   where: v.optional(layerMasksSchema),
+  /** Names the random stream. */
   name: v.optional(name()),
 });
 

@@ -8,8 +8,13 @@ import { layerMasksSchema } from "../mask-schema.js";
 import { compileMasks } from "../masks.js";
 
 export const noiseSchema = fields({
+  /** Adds fractal noise. */
   op: v.literal("noise"),
   ...fractalEntries(4),
+  /**
+   * "ridged" has sharp crests and smooth valleys, and only adds. "billow" has round humps. "cellular" has bowls,
+   * or mounds if the amplitude is negative.
+   */
   style: v.optional(oneOf(NOISE_STYLES), "plain"),
   /** Each octave's amplitude over that of the one before. */
   gain: v.optional(numberIn(0, 1), 0.5),

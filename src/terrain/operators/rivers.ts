@@ -13,14 +13,17 @@ import { CREST, LakeGauge, RiverGauge, SINK } from "../water/river-net.js";
 const DEEPEST = 3;
 
 export const riversSchema = fields({
+  /** Rivers and lakes where rain would go on the layers before it. It is baked. */
   op: v.literal("rivers"),
+  /** Where water is traced. The areas of two such layers must not overlap. */
   area: areaSchema,
   /** The most metres between the samples on which water finds its way. */
   spacing: numberIn(2, 1e4),
-  /** A river starts where this many square metres drain. */
+  /** A river starts where this many square metres drain. Up to a million samples may be river. */
   minFlow: v.optional(numberIn(1000, 1e15), 150_000),
-  /** Where it starts. It doubles as the flow grows fourfold. */
+  /** Of a river where it starts. It doubles as the flow grows fourfold. */
   width: v.optional(numberIn(0.5, 200), 2.5),
+  /** No river grows wider. */
   maxWidth: v.optional(numberIn(0.5, 200), 40),
   /** In square metres. A smaller hollow stays dry, unless a river runs through it. */
   minLakeArea: v.optional(numberIn(0, 1e15), 2000),

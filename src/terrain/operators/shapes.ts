@@ -21,9 +21,15 @@ const OPERATIONS = {
 
 const level = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 const shapeOf = <const Op extends string, const Entries extends v.ObjectEntries>(op: Op, entries: Entries) =>
-  fields({ op: v.literal(op), ...entries, where: v.optional(layerMasksSchema) });
+  fields({
+    op: v.literal(op),
+    ...entries,
+    /** Where the layer applies. A height mask reads the layers before this one. */
+    where: v.optional(layerMasksSchema),
+  });
 
 export const shapeSchemas = [
+  /** Turns slopes into steps. */
   shapeOf("terrace", {
     /** The height of a step. */
     step: numberIn(0.01, MAX_HEIGHT),
@@ -32,19 +38,49 @@ export const shapeSchemas = [
     /** The height of one of the treads. */
     offset: v.optional(level(), 0),
   }),
+  /** Folds high ground down, which leaves a sharp crest along one contour. */
   shapeOf("ridges", {
-    /** Ground above this is folded down, which leaves a sharp crest along that contour. */
+    /** The height of the crest. */
     level: level(),
+    /** How far it is folded: at 0.5 it is cut flat, and at 1 mirrored. */
     amount: v.optional(numberIn(0, 1), 1),
   }),
-  shapeOf("contrast", { amount: numberIn(0, 100), level: v.optional(level(), 0) }),
-  shapeOf("power", { from: level(), to: level(), exponent: numberIn(0.1, 10) }),
-  shapeOf("curve", { points: curveSchema(level()) }),
+  /** Stretches or squeezes heights about a level. */
+  shapeOf("contrast", {
+    /** Heights move this many times as far from `level`. */
+    amount: numberIn(0, 100),
+    /** The height that stays. */
+    level: v.optional(level(), 0),
+  }),
+  /** Between two heights, raises a height's share of the way to a power. */
+  shapeOf("power", {
+    /** The height at which the share is 0. */
+    from: level(),
+    /** The height at which the share is 1. */
+    to: level(),
+    /** Above 1 it widens the lowlands. */
+    exponent: numberIn(0.1, 10),
+  }),
+  /** Maps heights through a smooth curve, which never overshoots and is level beyond its ends. */
+  shapeOf("curve", {
+    /** Pairs of an old and a new height, in the order of the old ones. */
+    points: curveSchema(level()),
+  }),
+  /** Combines each height with a number or with a map. */
   shapeOf("arithmetic", {
+    /** What is done with the height and `value`. */
     operation: oneOf(Object.keys(OPERATIONS) as (keyof typeof OPERATIONS)[]),
+    /** The second operand. */
     value: v.optional(level(), 1),
     /** A heightmap that `value` is multiplied by. Outside its area nothing changes. */
-    image: v.optional(fields({ source: name(), area: areaSchema })),
+    image: v.optional(
+      fields({
+        /** A key of `heightmaps`. */
+        source: name(),
+        /** Where the map's corner samples lie. */
+        area: areaSchema,
+      }),
+    ),
   }),
 ] as const;
 

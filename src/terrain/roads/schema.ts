@@ -19,36 +19,39 @@ const height = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 const tilt = (least: number) => numberIn(least, 0.7, `an angle in radians, from ${least} to 0.7`);
 
 const siteSchema = fields({
+  /** Unique among the sites. */
   name: v.optional(name()),
-  /** The corners of the level ground. */
+  /** Its corners. The ground inside is exactly level. */
   points: polygonOf(MAX_CORNERS, place()),
-  /** Default: the mean of the ground there, and above any water. */
+  /** One under a lake or a river is refused. Default: the mean of the ground there, and 0.75 m above any water. */
   height: v.optional(height()),
-  /** The width of the soft edge around it. Default: wide enough for a slope of about 30°. */
+  /** The width of the soft edge around it. Default: wide enough for a slope of about 30°, and 4 m at least. */
   falloff: v.optional(numberIn(0, 1000)),
   /** What it is painted with. Default: the materials' own rules. */
   material: v.optional(name()),
-  /** No plant stands on it. All but cover keep this much further off. */
+  /** No plant stands on it. All but cover, such as grass, keep this much further off. */
   clearance: v.optional(numberIn(0, 200), 2),
 });
 
 const pointSchema = fieldsOfPoint({
   x: place(),
-  /** Pins the road's height. Default: it follows the ground. */
+  /** Pins the road's height. Between pins it returns to the ground, so a causeway needs one every 20 m or so. */
   y: v.optional(height()),
   z: place(),
-  /** Default: the road's. */
+  /** In place of the road's. */
   width: v.optional(numberIn(...WIDTHS)),
-  /** Raises the right side. Default: as `bank` says. */
+  /** In place of the road's `bank`. Above 0 it raises the right side. */
   roll: v.optional(tilt(-0.7)),
-  /** From here to the next point, nothing is filled. */
+  /** Makes a bridge of the stretch to the next point. */
   bridge: v.optional(flag()),
-  /** From here to the next point, the road is bored. */
+  /** Makes a tunnel of the stretch to the next point. */
   tunnel: v.optional(flag()),
 });
 
 const roadSchema = fields({
+  /** Unique among the roads. */
   name: v.optional(name()),
+  /** Where it passes. */
   points: listOf(pointSchema, 2, MAX_ROAD_POINTS),
   kind: splineEntries.kind,
   closed: splineEntries.closed,
@@ -56,15 +59,15 @@ const roadSchema = fields({
   width: v.optional(numberIn(...WIDTHS), DEFAULT_WIDTH),
   /** Unpainted ground that carries the surface on at each side. It is never under one and a half cells. */
   shoulder: v.optional(numberIn(0, 50), 1),
-  /** The most that it rises in a metre. */
+  /** The most that its centre line rises in a metre. */
   maxGrade: v.optional(numberIn(...GRADES), DEFAULT_GRADE),
-  /** Of its tightest crest or dip, where its pins allow. A smaller one hugs the ground. */
+  /** Of its tightest crest or dip, where its pins allow. A vehicle stays down if this is well above speed² / 9.81. */
   verticalRadius: v.optional(numberIn(5, 20_000), 400),
-  /** The most that a curve leans inward. */
+  /** The angle by which a curve of radius 80 m or less leans inward. Wider ones lean less. */
   bank: v.optional(tilt(0), 0.06),
   /** The rise in a metre of the sides of a cut. They are steeper where the land is nearly as steep. */
   cutSlope: v.optional(numberIn(0.1, 10), 1),
-  /** The same for a fill. */
+  /** As `cutSlope`, for the sides of a fill. */
   fillSlope: v.optional(numberIn(0.1, 10), 0.65),
   /** It is a bridge over water, and where the fill would be higher than this. Default: only where a point says. */
   bridgeAbove: v.optional(numberIn(0.5, MAX_HEIGHT)),
@@ -72,9 +75,9 @@ const roadSchema = fields({
   tunnelBelow: v.optional(numberIn(0.5, MAX_HEIGHT)),
   /** From a tunnel's floor to its crown. */
   tunnelHeight: v.optional(numberIn(2, 50), 5.5),
-  /** What it is painted with. Default: "road", which is added as gravel to a world that lacks it. */
+  /** What it is painted with. Default "road": a world that lacks it gets one of gravel, after its own materials. */
   material: v.optional(name()),
-  /** No plant stands on it. All but cover keep this much further off. */
+  /** No plant stands on it. All but cover, such as grass, keep this much further off. */
   clearance: v.optional(numberIn(0, 200), 3),
 });
 
@@ -83,8 +86,11 @@ export const roadsSchema = listOf(roadSchema, 0, MAX_ROADS);
 
 /** One entry of a definition's `sites`. */
 export type SiteDefinition = v.InferInput<typeof siteSchema>;
+/** An entry of `sites` with its defaults filled in. */
 export type ResolvedSite = v.InferOutput<typeof siteSchema>;
 /** One entry of a definition's `roads`. */
 export type RoadDefinition = v.InferInput<typeof roadSchema>;
+/** An entry of `roads` with its defaults filled in. */
 export type ResolvedRoad = v.InferOutput<typeof roadSchema>;
+/** One of a road's `points`. */
 export type RoadPoint = v.InferOutput<typeof pointSchema>;

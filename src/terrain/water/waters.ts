@@ -10,8 +10,9 @@ import { FAR_FROM_WATER, waterPlanes, type WaterPlanes } from "./planes.js";
 export const waterSchema = fields({
   /** All generated ground below it is under the sea. Default: there is no sea. */
   seaLevel: v.optional(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
-  /** sRGB. Of deep water, and of the tint that shallows lay over their bed. */
+  /** sRGB, of deep water. */
   color: v.optional(hexColor(), "#12323f"),
+  /** sRGB, of the tint that shallows lay over their bed. */
   shallowColor: v.optional(hexColor(), "#3f7468"),
   /** The metres of water that hide two thirds of what is behind them. */
   clarity: v.optional(numberIn(0.05, 100), 2.5),
@@ -19,6 +20,7 @@ export const waterSchema = fields({
 
 /** A definition's `water`. */
 export type WaterDefinition = v.InferInput<typeof waterSchema>;
+/** A definition's `water` with its defaults filled in. */
 export type ResolvedWater = v.InferOutput<typeof waterSchema>;
 
 export class Waters {

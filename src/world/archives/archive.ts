@@ -13,6 +13,7 @@ import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from
 import { findAll } from "../references.js";
 import { detailOf, reachesOf, readContents, runsOf, type Contents, type StoredMap } from "./contents.js";
 
+/** The options of `readArchive` and `loadArchive`. */
 export interface ReadArchiveOptions {
   /** For messages. */
   name?: string;
@@ -24,11 +25,15 @@ export interface ReadArchiveOptions {
 
 /** One of the things that an archive holds. */
 export interface ArchivePart {
+  /** What it is, for people. */
   readonly name: string;
+  /** How many tiles it has. */
   readonly tiles: number;
+  /** Their packed size. */
   readonly bytes: number;
   /** In samples. Rivers have none. */
   readonly width?: number;
+  /** In samples. */
   readonly height?: number;
   /** The step between the values that it can hold, where those are evenly spaced. */
   readonly precision?: number;
@@ -47,12 +52,15 @@ function differs(a: unknown, b: unknown): boolean {
 
 type ArchivedSources = Pick<Sources, "maps" | "bakes" | "climateBake" | "tiles">;
 
-/** A baked world, from `readArchive` or `loadArchive`. */
+/** A baked world in one file, from `readArchive` or `loadArchive`. Pass it to `World.create`. */
 export interface Archive {
+  /** That of the file. */
   readonly formatVersion: number;
+  /** The size of the file. */
   readonly byteLength: number;
+  /** Each thing that it holds. */
   readonly parts: readonly ArchivePart[];
-  /** A fresh copy of the one that it was baked from. */
+  /** A fresh copy of the definition that it was baked from. */
   readonly definition: WorldDefinition;
   /**
    * What a world of that definition takes from it. `parts` are all that may have a mask.
@@ -157,7 +165,10 @@ class OpenArchive implements Archive {
   }
 }
 
-/** Checks every tile's checksum and inflates none. The archive keeps the bytes themselves, so they must not be changed. */
+/**
+ * Opens an archive: checks every tile's checksum and inflates none. It keeps those very bytes, so leave them
+ * unchanged.
+ */
 export async function readArchive(
   bytes: Uint8Array | ArrayBuffer,
   options: ReadArchiveOptions = {},

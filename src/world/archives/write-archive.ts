@@ -37,6 +37,7 @@ import {
 } from "./codings.js";
 import { detailOf, type Contents, type StoredBake, type StoredMap } from "./contents.js";
 
+/** The options of `writeArchive`. */
 export interface WriteArchiveOptions {
   /** The step in metres to which heights are rounded. Default: a 256th of their spacing, from 1/1024 to 1/16. */
   precision?: number;
@@ -194,7 +195,7 @@ class Packer {
   }
 }
 
-/** Edits are not in it: they belong to a save. */
+/** Packs a world's definition, heightmaps and bakes into one file. Edits are not in it: they belong to a save. */
 export async function writeArchive(
   world: World,
   options: WriteArchiveOptions = {},

@@ -17,10 +17,11 @@ import {
 } from "./course.js";
 import { DrapedMesh } from "./draped-mesh.js";
 
+/** The options of `extendToGround`. */
 export interface ExtendToGroundOptions {
-  /** For a slab's outline, which may run either way round. A closed spline needs no telling. */
+  /** For a slab. Its faces look outward, whichever way the outline runs. A closed spline needs no telling. */
   closed?: boolean;
-  /** How far it goes on into the ground, which is drawn more coarsely from afar. Default 0.25. */
+  /** How far it goes on into the ground, or under a base that is buried already. Default 0.25. */
   sink?: number;
   /** The height of the base, in place of each point's `y`. */
   top?: number;

@@ -4,10 +4,11 @@ import { distanceBetween, type Vec3 } from "../../math/geometry.js";
 import { groundOf, type World } from "../world.js";
 import { checkBelowY, checkEffort, courseOf, type DrapePath } from "./course.js";
 
+/** The options of `drapeLine`. */
 export interface DrapeOptions {
-  /** Straight up from the ground. Default 0. */
+  /** Metres straight up from the ground. A few centimetres keep it from flickering. Default 0. */
   lift?: number;
-  /** Picks a floor as in `heightAt`. Default: the topmost ground. */
+  /** Picks a floor as in `heightAt`, such as a cave's. Default: the topmost ground. */
   belowY?: number;
   /** Joins the path's end to its start. A closed spline needs no telling. */
   closed?: boolean;

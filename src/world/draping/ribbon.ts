@@ -10,6 +10,7 @@ import { checkBelowY, checkEffort, courseOf, rungsOf, type DrapePath } from "./c
 import { DrapedMesh } from "./draped-mesh.js";
 import type { DrapeOptions } from "./line.js";
 
+/** The options of `drapeRibbon`. */
 export interface DrapeRibbonOptions extends DrapeOptions {
   /** On the map. Default: a spline's own widths, and 1 for a list. */
   width?: number;

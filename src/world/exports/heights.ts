@@ -24,26 +24,35 @@ import {
 
 const WHITE = 65535;
 
+/** The options of `exportHeights`. */
 export interface HeightExportOptions extends GridExportOptions {
-  /** Default "png". "r32" holds float32 metres. */
+  /** "png", the default, and "r16" hold 16-bit integers. "r32" holds float32 metres. */
   format?: "png" | "r16" | "r32";
-  /** The metres that 0 and 65535 stand for. Default: the area's lowest and highest. Tiles that must join need the same. */
+  /**
+   * The metres that 0 and 65535 stand for. Tiles that must join need the same, and one that would clip is refused.
+   * Default: the area's lowest and highest.
+   */
   heightRange?: readonly [low: number, high: number];
   /** Of "r16" and "r32". Default "little". */
   byteOrder?: "little" | "big";
 }
 
-/** With it, `readHeightmap` gives the file back in metres. */
+/** The JSON that goes with exported heights. With it, `readHeightmap` gives the file back in metres. */
 export interface HeightSidecar extends GridSidecar {
   readonly unit: "metres";
+  /** How each sample is stored. */
   readonly sampleType: "uint16" | "float32";
+  /** Of bare samples. */
   readonly byteOrder: "little" | "big";
   /** Of integers: a sample `s` is `low + (high - low) * s / 65535` metres. */
   readonly heightRange?: readonly [low: number, high: number];
 }
 
+/** What `exportHeights` gives. */
 export interface HeightExport {
+  /** The file. */
   readonly bytes: Uint8Array<ArrayBuffer>;
+  /** Write it beside the file, as JSON. */
   readonly sidecar: HeightSidecar;
 }
 
@@ -114,7 +123,7 @@ function checkOptions(options: HeightExportOptions): void {
     throw invalidArgument("options.byteOrder", "left out for a PNG, which is always big-endian", byteOrder);
 }
 
-/** The topmost ground, with edits, at up to 8193 × 8193 samples. */
+/** The topmost heights of an area as a file, with edits, at up to 8193 × 8193 samples. */
 export async function exportHeights(world: World, options: HeightExportOptions): Promise<HeightExport> {
   const { ground, provenance } = snapshotOf(world);
   checkOptions(options);

@@ -21,7 +21,9 @@ const BAND_SAMPLES = 1 << 14;
 const SLACK = 1e-6;
 const MAX_SIDE = 8193;
 
+/** The options that every export takes. */
 export interface ExportOptions {
+  /** What it covers. */
   area: Area;
   /** Makes the call reject with the signal's reason. */
   signal?: AbortSignal;
@@ -29,6 +31,7 @@ export interface ExportOptions {
   onProgress?: (fraction: number) => void;
 }
 
+/** The order of an image's rows. North is +z, and columns always run toward +x. */
 export type RowDirection = "north-to-south" | "south-to-north";
 
 export interface GridExportOptions extends ExportOptions {
@@ -42,7 +45,7 @@ export interface GridExportOptions extends ExportOptions {
 
 /** Which ground an export shows. */
 export interface Provenance {
-  /** The last stage that was generated. */
+  /** The last stage that was generated: the definition's `stopAfter`, or else "water". */
   readonly stage: TerrainStage;
   /** Of the resolved definition. */
   readonly definitionHash: string;
@@ -52,11 +55,15 @@ export interface Provenance {
 
 /** Where the samples of an image lie. */
 export interface GridSidecar extends Provenance {
+  /** Samples in a row. */
   readonly width: number;
+  /** Rows. */
   readonly height: number;
+  /** Metres between samples. */
   readonly spacing: { readonly x: number; readonly z: number };
   /** Of the file's first sample. */
   readonly origin: { readonly x: number; readonly z: number };
+  /** The order of the rows. */
   readonly rowDirection: RowDirection;
   /** The corner samples lie on its corners, so it is the `area` of a `heightmap` layer. */
   readonly area: Area;

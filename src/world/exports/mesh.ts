@@ -19,18 +19,26 @@ import { JoinedMesh, type Cells } from "./joined-mesh.js";
 const MAX_SIDES = { glb: 2048, obj: 1024 };
 const MAX_LEVEL = 10;
 
+/** The options of `exportMesh`. */
 export interface MeshExportOptions extends ExportOptions {
-  /** Default "glb". */
+  /** "glb", the default, is binary glTF 2.0. "obj" has an sRGB colour after each position. */
   format?: "glb" | "obj";
-  /** The world's `cellSize`, which is the default, times 2, 4, 8 and so on for a coarser level of detail. */
+  /**
+   * The world's `cellSize`, which is the default, times 2, 4, 8 and so on up to 1024 for a coarser level of
+   * detail. Features under two of its cells can vanish.
+   */
   spacing?: number;
 }
 
+/** What `exportMesh` gives. */
 export interface MeshExport {
+  /** The file. */
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** The area that was asked for, widened to whole cells. */
   readonly area: Area;
+  /** How many it has. */
   readonly vertices: number;
+  /** How many it has. */
   readonly triangles: number;
 }
 

@@ -33,16 +33,21 @@ const PALLOR = 0.012;
 /** Of the sky, in water. It keeps a dark river apart from a dark forest. */
 const REFLECTION = [0.035, 0.1, 0.19];
 
+/** The options of `previewMap`. */
 export interface PreviewOptions extends ExportOptions {
   /** Pixels along the area's longer side, up to 4096. Default 1024. */
   size?: number;
 }
 
+/** What `previewMap` gives. */
 export interface Preview {
   /** An RGB PNG. */
   readonly bytes: Uint8Array<ArrayBuffer>;
+  /** In pixels. */
   readonly width: number;
+  /** In pixels. */
   readonly height: number;
+  /** Its scale. */
   readonly metresPerPixel: number;
 }
 

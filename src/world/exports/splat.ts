@@ -22,14 +22,17 @@ import {
 /** Columns that are checked for edits at once. */
 const RUN = 16;
 
+/** The JSON that goes with exported splat maps. */
 export interface SplatSidecar extends GridSidecar {
   /** For each image, the material in each channel. A channel that is not named is 0. */
   readonly channels: readonly { red: string; green?: string; blue?: string; alpha?: string }[];
 }
 
+/** What `exportSplatMaps` gives. */
 export interface SplatExport {
   /** 8-bit RGBA PNGs. A pixel's channels, over all of them, sum to 255. */
   readonly images: readonly Uint8Array<ArrayBuffer>[];
+  /** Places the pixels, and names the channels. */
   readonly sidecar: SplatSidecar;
 }
 
@@ -53,7 +56,10 @@ export function weighTopmost(ground: Ground, grid: SampleGrid): Uint8Array {
   return weights;
 }
 
-/** Its pixels lie where those of `exportHeights` do, given the same options. */
+/**
+ * The weights of an area's materials as images. Their pixels lie where those of `exportHeights` do, given the
+ * same options.
+ */
 export async function exportSplatMaps(world: World, options: GridExportOptions): Promise<SplatExport> {
   const { ground, provenance } = snapshotOf(world);
   checkExportOptions(options, gridEntries());

@@ -71,7 +71,10 @@ function erosionLayer(area: Area, spacing: number): TerrainLayer {
   return { op: "bake", area, spacing, falloff: 8 * spacing, effects: [...effects] };
 }
 
-/** The map lies around the origin. Pass it as `{ heightmaps: { map } }`. */
+/**
+ * A whole world around a map, which lies around the origin. Pass the map to `World.create` as `{ heightmaps: {
+ * map } }`.
+ */
 export function definitionFor(map: Heightmap, options: HeightmapDefinitionOptions = {}): WorldDefinition {
   checkMap("map", map);
   const { source, seed, look, rivers, erosion, ...given } = checkOptions(options);

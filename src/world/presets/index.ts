@@ -11,10 +11,11 @@ import { scorchedMoor } from "./scorched-moor.js";
 import { temperate } from "./temperate.js";
 import { tundra } from "./tundra.js";
 
+/** What a preset takes. */
 export interface PresetOptions {
-  /** Default 1. */
+  /** Another seed is another world of the same kind. Default 1. */
   seed?: number;
-  /** Default 0.5. */
+  /** Metres between height samples. Default 0.5. */
   cellSize?: number;
 }
 

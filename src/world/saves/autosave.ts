@@ -4,9 +4,11 @@ import { groundOf, type World } from "../world.js";
 import type { LoadSaveOptions } from "./save.js";
 import type { SaveStore } from "./stores.js";
 
+/** The options of `Autosave.open`. */
 export interface AutosaveOptions extends LoadSaveOptions {
   /** How long after a change it saves, and so the most that a crash loses. Default 1000. */
   delayMs?: number;
+  /** Called after each save that the store has taken. */
   onSaved?(): void;
   /** A full disk has the code "limit-exceeded". The next change or `flush` tries again. Default: `console.error`. */
   onError?(error: WorldError): void;

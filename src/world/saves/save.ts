@@ -51,9 +51,13 @@ export interface LoadSaveOptions {
   onDifferentGround?: "refuse" | "keep-edits";
 }
 
+/** What a save says about itself. */
 export interface SaveInfo {
+  /** That of the file. */
   readonly formatVersion: number;
+  /** The world's, when it was saved. */
   readonly revision: number;
+  /** The one that it was made on. Heightmaps and archives are not in a save. */
   readonly definition: WorldDefinition;
 }
 
@@ -114,7 +118,7 @@ function definitionOf({ definition }: Description): ResolvedDefinition {
   }
 }
 
-/** So that a game can find a save's seed before it creates the world. */
+/** Reads a save's definition without a world, so that a game can find its seed first. */
 export function readSaveInfo(bytes: Uint8Array): SaveInfo {
   const { formatVersion, description } = unpack(bytes);
   return { formatVersion, revision: description.revision, definition: definitionOf(description) };

@@ -4,9 +4,11 @@ import { nodeModule, type NodeFiles } from "../../jobs/node-threads.js";
 import { invalidArgument } from "../../math/arguments.js";
 import { WorldError } from "../../math/errors.js";
 
+/** Where an `Autosave` keeps its bytes. */
 export interface SaveStore {
   /** Undefined where nothing has been saved yet. */
   read(): Promise<Uint8Array | undefined>;
+  /** Replaces the save. */
   write(bytes: Uint8Array): Promise<void>;
   /** Deletes the save, if there is one. */
   clear(): Promise<void>;
