@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import typescript from "@rollup/plugin-typescript";
 import { dts } from "rollup-plugin-dts";
+import { plainDeclarations } from "./scripts/plain-declarations.mjs";
 
 const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
 const external =
@@ -42,6 +43,6 @@ export default [
     input,
     external,
     output: { dir: "dist", chunkFileNames: ({ name }) => `shared/${name.replace(/\.d$/, "")}.d.ts` },
-    plugins: [dts({ tsconfig })],
+    plugins: [dts({ tsconfig }), plainDeclarations({ entry: "src/world/definition.ts", tsconfig })],
   },
 ];

@@ -21,7 +21,7 @@ export function* fillMesh(mesh: Mesh, geometry: MeshGeometry): Generator<void> {
 
 /** An ordinary mesh that stands at the geometry's origin and shares its arrays. It is the caller's to dispose. */
 export function toMesh(geometry: MeshGeometry, scene: Scene, name = "geometry"): Mesh {
-  checkVector("geometry.origin", checkObject("geometry", geometry, "a Geometry").origin);
+  checkVector("geometry.origin", checkObject("geometry", geometry, "a MeshGeometry").origin);
   const count = geometry.positions?.length / 3;
   for (const [key, size] of [
     ["positions", 3],

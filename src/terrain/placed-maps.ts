@@ -21,7 +21,7 @@ import type { LaidWorks } from "./roads/laid.js";
 import type { TerrainStage } from "./stages.js";
 import type { RiverNet } from "./water/reaches.js";
 
-export const areaSchema = v.pipe(
+export const areaSchema: v.GenericSchema<Area> = v.pipe(
   fields({ minX: coordinate(), minZ: coordinate(), maxX: coordinate(), maxZ: coordinate() }),
   v.check(
     (area) => area.maxX > area.minX && area.maxZ > area.minZ,

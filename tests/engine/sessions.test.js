@@ -184,7 +184,9 @@ describe("a DigSession", () => {
     await expectRefusal(() => new DigSession(stream, { tool: "drill" }), "invalid-edit", 'got "drill"');
     await expectRefusal(() => new DigSession(scene), "invalid-argument", "stream must be a WorldStream");
     session.press();
+    expect(session.isDisposed).toBe(false);
     stream.dispose();
+    expect(session.isDisposed).toBe(true);
     expect([scene.meshes, scene.materials, world.revision]).toEqual([[], [], 1]);
     await expectRefusal(() => session.press(), "disposed", "session");
   });
@@ -271,7 +273,9 @@ describe("an ImpactSession", () => {
     drop(0, 30);
     step(30);
     drop(10, 30);
+    expect(session.isDisposed).toBe(false);
     session.dispose();
+    expect(session.isDisposed).toBe(true);
     step(30);
     expect([impacts.length, world.revision]).toEqual([1, 1]);
     await expectRefusal(
