@@ -51,7 +51,7 @@ export async function readMapFile(
   });
 }
 
-export function guessEncoding(name: string): ReadHeightmapOptions["encoding"] {
+function guessEncoding(name: string): ReadHeightmapOptions["encoding"] {
   if (/terrarium/i.test(name)) return "terrarium";
   return /terrain[-_ ]?rgb|mapbox|maptiler|\.pngraw$/i.test(name) ? "terrain-rgb" : undefined;
 }

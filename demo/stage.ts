@@ -19,7 +19,7 @@ import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import type { QualityLevel, World } from "babylon-worldstream";
 import { createSky, HAZE, tintSky } from "./sky.js";
 
-export const GRAVITY = new Vector3(0, -9.81, 0);
+const GRAVITY = new Vector3(0, -9.81, 0);
 const SUNLIGHT = new Vector3(0.82, -0.5, -0.2);
 const FAR_SHADOWS = { mapSize: 2048, numCascades: 4, lambda: 0.985, shadowMaxZ: 2500 };
 const NEAR_SHADOWS = { mapSize: 1024, numCascades: 2, lambda: 0.7, shadowMaxZ: 110 };

@@ -28,10 +28,10 @@ export interface Percentiles {
 }
 
 export const MEASURES = ["frameMs", "cpuMs", "gpuMs", "editMs", "streamMs"] as const;
-export const RANKS = ["p50", "p95", "p99", "max"] as const;
+const RANKS = ["p50", "p95", "p99", "max"] as const;
 export type Measure = (typeof MEASURES)[number];
 
-export interface PhaseSummary extends Record<Measure, Percentiles | null> {
+interface PhaseSummary extends Record<Measure, Percentiles | null> {
   readonly name: string;
   readonly frames: number;
   readonly seconds: number;

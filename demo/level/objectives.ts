@@ -5,7 +5,7 @@ import { BLOWS_TO_BREACH } from "./gate.js";
 import { FLOOR, GORGE, PLACES } from "./ground.js";
 import type { Progress, Tool } from "./progress.js";
 
-export const ORE_WANTED = 6;
+const ORE_WANTED = 6;
 
 export interface Guidance {
   readonly hint: string;

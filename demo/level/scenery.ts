@@ -8,7 +8,7 @@ import { GORGE, PLACES } from "./ground.js";
 import { createModel } from "./models.js";
 import type { Progress } from "./progress.js";
 
-export const FOUND_TOOLS = ["drill", "cannon"] as const;
+const FOUND_TOOLS = ["drill", "cannon"] as const;
 
 /** A line beside a road, between two distances along it. A negative `offset` is to the left. */
 function beside(road: Spline, from: number, to: number, offset: number) {

@@ -1,5 +1,4 @@
 /** Large-scale changes of colour, which the ground and the grass on it share. They need no texture. */
-import { toGlsl } from "./dialect.js";
 
 /** It repeats after this many metres, so positions can be wrapped to it without a seam. */
 export const VARIATION_PERIOD = 4096;
@@ -22,4 +21,3 @@ fn groundVariation(xz: vec2f) -> vec3f {
   let light: f32 = dot(broad, vec4f(0.0, -0.2, 0.3, 0.15)) + dot(fine, vec4f(0.0, 0.3, -0.15, 0.2));
   return vec3f(1.0) + dry * vec3f(0.26, 0.09, 0.1) + light * vec3f(0.14, 0.15, 0.1);
 }`;
-export const VARIATION_GLSL = /* @__PURE__ */ toGlsl(VARIATION_WGSL);

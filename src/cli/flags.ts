@@ -5,7 +5,7 @@ import { describe } from "../math/errors.js";
 /** A fault of the command line itself, as opposed to one of a file that it names. */
 export class UsageError extends Error {}
 
-export interface Flag {
+interface Flag {
   /** What the help calls its value. Without one it is a switch. */
   readonly value?: string;
   readonly short?: string;

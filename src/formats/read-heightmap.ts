@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { invalidArgument } from "../math/arguments.js";
 import { describe } from "../math/errors.js";
-import { fields, integerIn, oneOf, parse } from "../math/schema.js";
+import { fields, integerIn, oneOf, parseArgument } from "../math/schema.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
 import { isAsciiGrid, readAsciiGrid } from "./asc.js";
 import { CHANNELS, HEIGHT_ENCODINGS, type HeightEncoding, type PixelReading } from "./encodings.js";
@@ -34,7 +34,7 @@ function checkOptions(options: ReadHeightmapOptions): ReadHeightmapOptions {
     sampleType: v.optional(oneOf(SAMPLE_TYPES)),
     byteOrder: v.optional(oneOf(["little", "big"])),
   });
-  return parse(schema, options, { code: "invalid-argument", name: "options", prefix: "options" });
+  return parseArgument("options", schema, options);
 }
 
 export type HeightmapFormat = "PNG" | "JPEG" | "TIFF" | "EXR" | "Esri ASCII" | "SRTM" | "RAW";

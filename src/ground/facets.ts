@@ -1,7 +1,7 @@
 /** The triangles of one column of cells, and which parts of them `heightAt` finds. Places count from the cell's corner. */
-import { clip, hasArea, sidesOf, subtract, turnOf, type Side } from "../math/convex.js";
+import { clip, hasArea, sidesOf, subtract, type Side } from "../math/convex.js";
 import { clamp, type Vec3 } from "../math/geometry.js";
-import type { Vec2 } from "../math/polygon.js";
+import { turnOf, type Vec2 } from "../math/polygon.js";
 import { BRICK_SIDE, columnIndex, PLANE_LIFT } from "./brick.js";
 import { CELL_TRIANGLES } from "./cell.js";
 import type { Ground } from "./ground.js";

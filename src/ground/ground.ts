@@ -1,4 +1,4 @@
-import { growArea, type Area, type Vec3 } from "../math/geometry.js";
+import { growArea, scaleArea, type Area, type Vec3 } from "../math/geometry.js";
 import { GridCache } from "../math/grid-cache.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { Block } from "./block.js";
@@ -222,12 +222,7 @@ export class Ground {
       maxX: (x + 1) * BRICK_SIDE,
       maxZ: (z + 1) * BRICK_SIDE,
     };
-    const area = {
-      minX: range.minX * cellSize,
-      minZ: range.minZ * cellSize,
-      maxX: range.maxX * cellSize,
-      maxZ: range.maxZ * cellSize,
-    };
+    const area = scaleArea(range, cellSize);
     if (sources.every((stack) => stack.isEmpty) && this.#volumesTopIn(area) === -Infinity) return undefined;
     return this.#shared.sites.add(new Site(this.blockOf(range), sources));
   }

@@ -17,7 +17,7 @@ const GROUP_SIDE = 64;
 const MAX_SLICES = 8;
 
 /** Cubic metres, by the index of the material. */
-export interface Amounts {
+interface Amounts {
   readonly removed: readonly number[];
   readonly added: readonly number[];
 }

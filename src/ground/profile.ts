@@ -1,6 +1,6 @@
 /** The ground's exact profile under a straight line on the map. */
-import { turnOf } from "../math/convex.js";
-import { lengthOf, type Vec3 } from "../math/geometry.js";
+import type { Vec3 } from "../math/geometry.js";
+import { gapBetween, turnOf } from "../math/polygon.js";
 import { columnAt, planeHeight, type Facet } from "./facets.js";
 import type { Ground } from "./ground.js";
 
@@ -70,7 +70,7 @@ function crossingsOf(ground: Ground, from: Vec3, to: Vec3): number[] {
  * infinite at both ends or at neither, is the `belowY` of `heightAt`.
  */
 export function profileOf(ground: Ground, from: Vec3, to: Vec3): ProfilePoint[] {
-  const least = ROUNDING / lengthOf(to.x - from.x, 0, to.z - from.z);
+  const least = ROUNDING / gapBetween(to, from);
   const heightAt = (share: number): number =>
     ground.heightAt(
       from.x + share * (to.x - from.x),

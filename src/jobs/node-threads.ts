@@ -1,6 +1,6 @@
 /** Node's worker threads and files, reached without an import that a browser's bundler would trip over. */
 
-export interface NodePort {
+interface NodePort {
   /** As Node's. */
   postMessage(message: unknown, transfer?: ArrayBuffer[]): void;
   /** As Node's. */

@@ -5,7 +5,7 @@ import type { Reply, Request } from "./protocol.js";
 import { WORKER_SOURCE } from "./worker-source.generated.js";
 
 /** The part of a browser's Worker that the pool uses. */
-export interface BrowserWorker {
+interface BrowserWorker {
   /** As the browser's. */
   postMessage(message: unknown, transfer: ArrayBuffer[]): void;
   /** As the browser's. */

@@ -11,7 +11,7 @@ const BAND = 4;
 const WIDTH = BAND + 1;
 
 /** A weighted sum of one to three unknowns, from `first` on. */
-export interface Sum {
+interface Sum {
   readonly first: number;
   readonly factors: readonly number[];
 }

@@ -4,6 +4,11 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer>
   return joined;
 }
 
+/** A view of the same memory. */
+export function asWords({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint32Array {
+  return new Uint32Array(buffer, byteOffset, byteLength / 4);
+}
+
 let crcTable: Int32Array | undefined;
 
 /** The CRC-32 of ZIP and PNG. fflate keeps its own to itself. */

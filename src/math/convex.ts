@@ -1,16 +1,11 @@
 /** Convex polygons on the map, cut as in Sutherland and Hodgman, "Reentrant Polygon Clipping" (1974). */
-import type { Vec2 } from "./polygon.js";
+import { turnOf, type Vec2 } from "./polygon.js";
 
 /** A linear function of the place. What it keeps is where it is 0 or more. */
 export type Side = (place: Vec2) => number;
 
 /** Less than this is rounding, in square metres. */
 const LEAST_AREA = 1e-13;
-
-/** Twice the area of a triangle: above 0 where it is wound as ground that faces up. */
-export function turnOf(a: Vec2, b: Vec2, c: Vec2): number {
-  return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
-}
 
 export function hasArea(corners: readonly Vec2[]): boolean {
   let twice = 0;

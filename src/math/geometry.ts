@@ -103,6 +103,10 @@ export function growArea({ minX, minZ, maxX, maxZ }: Area, margin: number): Area
   return { minX: minX - margin, minZ: minZ - margin, maxX: maxX + margin, maxZ: maxZ + margin };
 }
 
+export function scaleArea({ minX, minZ, maxX, maxZ }: Area, factor: number): Area {
+  return { minX: minX * factor, minZ: minZ * factor, maxX: maxX * factor, maxZ: maxZ * factor };
+}
+
 /** Whether two areas share a point, taking both to include their max edges. */
 export function touches(a: Area, b: Area): boolean {
   return a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;

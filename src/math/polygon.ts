@@ -1,11 +1,16 @@
 import * as v from "valibot";
-import { touches, type Area } from "./geometry.js";
+import { lengthOf, touches, type Area } from "./geometry.js";
 import { coordinate, fieldsOfPoint, listOf } from "./schema.js";
 
 /** A place on the map. */
 export interface Vec2 {
   readonly x: number;
   readonly z: number;
+}
+
+/** Seen from above. */
+export function gapBetween(a: Vec2, b: Vec2): number {
+  return lengthOf(a.x - b.x, 0, a.z - b.z);
 }
 
 export function distanceToSegment(x: number, z: number, from: Vec2, to: Vec2): number {
@@ -39,9 +44,9 @@ export function boundsOf(corners: readonly Vec2[]): Area {
   return { minX: Math.min(...xs), minZ: Math.min(...zs), maxX: Math.max(...xs), maxZ: Math.max(...zs) };
 }
 
-/** Above 0 where `point` lies on one side of the line through the other two, and below 0 on the other. */
-function sideOf(from: Vec2, to: Vec2, point: Vec2): number {
-  return (to.x - from.x) * (point.z - from.z) - (to.z - from.z) * (point.x - from.x);
+/** Twice the area of a triangle: above 0 where it is wound as ground that faces up. Its sign is the side of `c` from `a` to `b`. */
+export function turnOf(a: Vec2, b: Vec2, c: Vec2): number {
+  return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
 }
 
 /** Of each corner that is not the same as the next one. */
@@ -61,21 +66,21 @@ interface Edge {
   readonly area: Area;
 }
 
-/** `sideOf` the outline, where it turns onto an edge. */
+/** The side of the outline that a point is on, where it turns onto an edge. */
 function sideOfCorner({ before, from, to }: Edge, point: Vec2): number {
-  const sides = [sideOf(before, from, point), sideOf(from, to, point)];
-  return sideOf(before, from, to) > 0 ? Math.min(...sides) : Math.max(...sides);
+  const sides = [turnOf(before, from, point), turnOf(from, to, point)];
+  return turnOf(before, from, to) > 0 ? Math.min(...sides) : Math.max(...sides);
 }
 
 /** Whether the outline passes to the other side of `edge`, along `other` or at the corner where that starts. */
 function passesThrough(other: Edge, edge: Edge): boolean {
   const [{ from: a, to: b }, { before, from: c, to: d }] = [edge, other];
   if (a.x === c.x && a.z === c.z) return sideOfCorner(edge, before) * sideOfCorner(edge, d) < 0;
-  const side = sideOf(a, b, c);
+  const side = turnOf(a, b, c);
   const isOnEdge = side === 0 && (c.x - a.x) * (c.x - b.x) + (c.z - a.z) * (c.z - b.z) < 0;
   return isOnEdge
-    ? sideOf(a, b, before) * sideOf(a, b, d) < 0
-    : side * sideOf(a, b, d) < 0 && sideOf(c, d, a) * sideOf(c, d, b) < 0;
+    ? turnOf(a, b, before) * turnOf(a, b, d) < 0
+    : side * turnOf(a, b, d) < 0 && turnOf(c, d, a) * turnOf(c, d, b) < 0;
 }
 
 /** Finishes the sentence "<path> …". Edges may touch, as they do where a slit leads to a hole. */
@@ -83,7 +88,7 @@ function faultOf(corners: readonly Vec2[]): string | undefined {
   const kept = distinctCorners(corners);
   if (kept.length < 3) return `must have 3 or more different corners, got ${Math.max(kept.length, 1)}.`;
   const points = kept.map((index) => corners[index]);
-  if (points.every((point) => sideOf(points[0], points[1], point) === 0))
+  if (points.every((point) => turnOf(points[0], points[1], point) === 0))
     return "must enclose some ground, but all of its corners lie on one line.";
   const edges = points.map((from, index): Edge => {
     const to = points[(index + 1) % points.length];

@@ -4,7 +4,7 @@
  */
 import * as v from "valibot";
 import { describe, WorldError, type WorldErrorCode } from "./errors.js";
-import { MAX_COORDINATE, type Vec3 } from "./geometry.js";
+import { MAX_COORDINATE, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "./geometry.js";
 
 function mustBe(expected: string): (issue: { input: unknown }) => string {
   return ({ input }) =>
@@ -38,6 +38,16 @@ export function finiteNumber(): v.GenericSchema<number> {
 
 export function coordinate(): v.GenericSchema<number> {
   return numberIn(-MAX_COORDINATE, MAX_COORDINATE);
+}
+
+/** Along x or z, where a volume may lie. */
+export function volumeCoordinate(): v.GenericSchema<number> {
+  return numberIn(-MAX_VOLUME_COORDINATE, MAX_VOLUME_COORDINATE);
+}
+
+/** A height, or a difference of heights. */
+export function elevation(): v.GenericSchema<number> {
+  return numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 }
 
 export function name(maxLength = 256): v.GenericSchema<string> {
@@ -172,4 +182,9 @@ export function parse<Schema extends v.GenericSchema>(
   const keys = (issue.path ?? []).map(({ key }) => key);
   const path = pathOf(subject.prefix ?? "", keys);
   throw new WorldError(subject.code, `${path || subject.name} ${issue.message}`);
+}
+
+/** `parse` for the argument of that name. */
+export function parseArgument<Schema extends v.GenericSchema>(name: string, schema: Schema, input: unknown): v.InferOutput<Schema> {
+  return parse(schema, input, { code: "invalid-argument", name, prefix: name });
 }

@@ -17,6 +17,7 @@ import {
 import type { GridRange } from "../ground/edit-tree.js";
 import { GeneratedGround } from "../ground/generated-ground.js";
 import { Stack } from "../ground/stack.js";
+import { growArea, scaleArea } from "../math/geometry.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { chunkCoarseness, type ChunkAddress } from "./chunk-layout.js";
 import { CHUNK_MARGIN, footprintOf, planeOf, thinnedSide, type Snapshot } from "./snapshot.js";
@@ -110,22 +111,9 @@ export function* assembleBlock(
   const { level } = address;
   const scale = 1 << level;
   const cellSize = terrain.cellSize * scale;
-  const fine = footprintOf(address);
-  const range = {
-    minX: fine.minX / scale,
-    minZ: fine.minZ / scale,
-    maxX: fine.maxX / scale,
-    maxZ: fine.maxZ / scale,
-  };
-  const volumesUnder = ({ minX, minZ, maxX, maxZ }: GridRange): Extent => {
-    const [before, after] = [-CHUNK_MARGIN, CHUNK_MARGIN];
-    return terrain.volumes.spanIn({
-      minX: (minX + before) * cellSize,
-      minZ: (minZ + before) * cellSize,
-      maxX: (maxX + after) * cellSize,
-      maxZ: (maxZ + after) * cellSize,
-    });
-  };
+  const range = scaleArea(footprintOf(address), 1 / scale);
+  const volumesUnder = (columns: GridRange): Extent =>
+    terrain.volumes.spanIn(scaleArea(growArea(columns, CHUNK_MARGIN), cellSize));
   const volumes = volumesUnder(range);
   let tallest = Math.max(volumes.maxY - volumes.minY, 0);
   if (!snapshot?.spans.length && tallest === 0) return undefined;

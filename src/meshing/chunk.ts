@@ -1,4 +1,5 @@
 import { heightInCell, normalInCell, type CellCorners } from "../ground/cell.js";
+import { asWords } from "../math/bytes.js";
 import { growArea, type Vec3 } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
 import type { Terrain } from "../terrain/terrain.js";
@@ -169,13 +170,11 @@ function* addVolumes(
   const { block, tallest } = assembled;
   const error = chunk.level === 0 ? 0 : Math.max(chunk.error, Math.min(2 * block.cellSize, tallest));
 
-  const words = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint32Array =>
-    new Uint32Array(buffer, byteOffset, byteLength / 4);
   const grid = {
     originY: chunk.origin.y,
     positions: chunk.positions,
-    normals: words(chunk.normals),
-    splat: words(chunk.splat),
+    normals: asWords(chunk.normals),
+    splat: asWords(chunk.splat),
   };
   const mesh = yield* meshVolume(terrain, assembled, grid, skirtDepth);
   if (!mesh) return { ...chunk, error };

@@ -1,4 +1,5 @@
 /** A chunk blends eight materials. In a world with more it keeps the heaviest, and each other joins the one most like it. */
+import { asWords } from "../math/bytes.js";
 import { MATERIALS_PER_TEXEL, type ResolvedMaterial } from "../terrain/materials.js";
 import { CHUNK_VERTICES, SPLAT_SIDE } from "./chunk-layout.js";
 
@@ -50,17 +51,13 @@ function slotFor(materials: readonly ResolvedMaterial[], palette: number[], mate
   return distances.indexOf(Math.min(...distances));
 }
 
-function wordsOf({ buffer, byteOffset, byteLength }: Uint8Array): Uint32Array {
-  return new Uint32Array(buffer, byteOffset, byteLength / 4);
-}
-
 function mapTable(splat: Uint32Array): WeightTable {
   return { words: splat.subarray(TEXELS), places: TEXELS, groupStride: TEXELS, placeStride: 1 };
 }
 
 /** The usual vertices have no weights of their own. */
 function vertexTable(weights: Uint8Array, groups: number): WeightTable {
-  const words = wordsOf(weights).subarray(groups * CHUNK_VERTICES);
+  const words = asWords(weights).subarray(groups * CHUNK_VERTICES);
   return { words, places: words.length / groups, groupStride: 1, placeStride: groups };
 }
 
@@ -76,7 +73,7 @@ export function* narrowToPalette<Volume extends { readonly weights: Uint8Array }
   into: Uint32Array,
 ): Generator<void, Weighed<Volume> & { palette: number[] }> {
   const groups = Math.ceil(materials.length / MATERIALS_PER_TEXEL);
-  const map = mapTable(wordsOf(splat));
+  const map = mapTable(asWords(splat));
   const faces = volume && vertexTable(volume.weights, groups);
   const totals: number[] = [];
   for (let group = 0; group < groups; group++) {
@@ -88,7 +85,7 @@ export function* narrowToPalette<Volume extends { readonly weights: Uint8Array }
   const heaviest = [...present].sort((a, b) => totals[b] - totals[a] || a - b).slice(0, PALETTE_SIZE);
   const palette = present.filter((material) => heaviest.includes(material));
 
-  into.fill(0, TEXELS).set(wordsOf(splat).subarray(0, TEXELS));
+  into.fill(0, TEXELS).set(asWords(splat).subarray(0, TEXELS));
   const weights = new Uint8Array(((volume?.weights.length ?? 0) / groups) * PALETTE_GROUPS);
   for (const material of present) {
     const slot = slotFor(materials, palette, material);

@@ -1,6 +1,7 @@
 /** Scatter as a definition states it: layers, which are short rules or lists of nodes, and subgraphs. */
 import * as v from "valibot";
 import { WorldError } from "../math/errors.js";
+import { isPlainJson } from "../math/plain-json.js";
 import { fields, flag, kinds, listOf, name, numberIn, recordOf } from "../math/schema.js";
 import { cornersSchema } from "../terrain/mask-schema.js";
 import { inputEntry, nodeOf } from "./node.js";
@@ -10,7 +11,7 @@ import { OPERATOR_SCHEMAS } from "./nodes/index.js";
 import { densitySchema, spacingSchema } from "./nodes/samplers.js";
 import { distanceSchema } from "./nodes/sets.js";
 
-export const MAX_LAYERS = 64;
+const MAX_LAYERS = 64;
 const MAX_NODES = 256;
 const MAX_PARAMETERS = 64;
 const MAX_JSON_DEPTH = 8;
@@ -23,18 +24,10 @@ const samplingEntries = {
   density: v.optional(densitySchema),
 };
 
-function isJson(value: unknown, depth = 0): boolean {
-  if (typeof value !== "object")
-    return ["string", "boolean"].includes(typeof value) || Number.isFinite(value);
-  return (
-    value !== null && depth < MAX_JSON_DEPTH && Object.values(value).every((part) => isJson(part, depth + 1))
-  );
-}
-
 /** What can be checked only once a subgraph's parameters are filled in. */
 const jsonSchema = v.pipe(
   v.unknown(),
-  v.check((value) => isJson(value), "must be plain JSON, without null."),
+  v.check((value) => isPlainJson(value, MAX_JSON_DEPTH, false), "must be plain JSON, without null."),
   v.transform((value): unknown => JSON.parse(JSON.stringify(value))),
 );
 const parametersSchema = v.optional(
@@ -75,7 +68,7 @@ export const nodeSchema = kinds("op", [
 export type PointNode = v.InferInput<typeof nodeSchema>;
 export type ResolvedNode = v.InferOutput<typeof nodeSchema>;
 
-export const nodesSchema = listOf(nodeSchema, 1, MAX_NODES);
+const nodesSchema = listOf(nodeSchema, 1, MAX_NODES);
 
 const layerEntries = {
   /** Unique. It names the layer's random streams and its items. */

@@ -9,9 +9,8 @@ import {
   type Selection,
 } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { MAX_HEIGHT } from "../math/geometry.js";
 import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
-import { fields, integerIn, numberIn } from "../math/schema.js";
+import { elevation, fields, integerIn, numberIn } from "../math/schema.js";
 
 /** Finer octaves are left out: no lattice shows them, and a warp could push them past the kernels' range. */
 const FINEST_WAVELENGTH = 0.125;
@@ -22,7 +21,7 @@ export function fractalEntries(defaultOctaves: number) {
     /** The width of the first octave's noise cells, in metres. */
     wavelength: numberIn(FINEST_WAVELENGTH, 1e7),
     /** The most that the first octave adds or takes away. Plain noise mostly stays within half of it. */
-    amplitude: numberIn(-MAX_HEIGHT, MAX_HEIGHT),
+    amplitude: elevation(),
     /** Ever finer layers of detail. Those finer than 0.125 m are left out. */
     octaves: v.optional(integerIn(1, MAX_OCTAVES), defaultOctaves),
   };

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { MAX_HEIGHT } from "../math/geometry.js";
 import { streamKey } from "../math/hash.js";
 import { Noise3 } from "../math/noise3.js";
-import { fields, listOf, name, numberIn } from "../math/schema.js";
+import { elevation, fields, listOf, name, numberIn } from "../math/schema.js";
 import { disturbanceSchema } from "./fractal.js";
 import { materialIndex, type ResolvedMaterial } from "./materials.js";
 
@@ -16,7 +16,7 @@ const ruleSchema = fields({
   /** It starts this far under the generated surface. */
   depth: v.optional(numberIn(0, 2 * MAX_HEIGHT), 0),
   /** It lies under this height only. */
-  below: v.optional(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
+  below: v.optional(elevation()),
   /** Level bands: one from each multiple of `period` upward. */
   strata: v.optional(
     fields({

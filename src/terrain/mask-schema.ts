@@ -2,9 +2,8 @@
 import * as v from "valibot";
 import { BLENDS } from "../kernels/types.js";
 import { curveSchema } from "../math/curve.js";
-import { MAX_HEIGHT } from "../math/geometry.js";
 import { polygonOf } from "../math/polygon.js";
-import { coordinate, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
+import { coordinate, elevation, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
 import { BIOMES } from "./climate.js";
 import { useEntries } from "./custom/use.js";
 import { disturbanceSchema } from "./fractal.js";
@@ -152,7 +151,7 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     fields({
       /** The height above the water that is near; below 0 under it. Away from a lake or a river it grows without bound. */
       by: v.literal("water"),
-      ...ramp(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
+      ...ramp(elevation()),
     }),
     fields({
       /** The climate's temperature, in °C. */

@@ -4,10 +4,9 @@ import { MAX_SITE_KINDS, PATCH_NODES, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { choose, drawFrom, endsOf, rangeOf } from "../math/choice.js";
 import { WorldError } from "../math/errors.js";
-import { MAX_HEIGHT } from "../math/geometry.js";
 import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
 import { NoiseSlice } from "../math/noise3.js";
-import { fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
+import { elevation, fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
 import { CoarseField, PATCH } from "./coarse-field.js";
 import { SiteLattice, type Cluster } from "./site-lattice.js";
 import { reaches, type TerrainStage } from "./stages.js";
@@ -19,7 +18,6 @@ const NARROW = 0.1;
 const LEAST_SUBREGION = 100;
 const NODES_PER_SUBREGION = 10;
 
-const rise = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 
 export const regionsSchema = fields({
   /** Plateaus, massifs and basins of several kinds, with broad slopes between them. It is the first layer. */
@@ -40,11 +38,11 @@ export const regionsSchema = fields({
       /** How often it is chosen. */
       weight: v.optional(numberIn(0, 1e6), 1),
       /** Of its plateau, drawn for each region. */
-      height: v.optional(rangeOf(rise()), 0),
+      height: v.optional(rangeOf(elevation()), 0),
       /** Each subregion lies one of these above its region's height. */
-      groups: v.optional(listOf(rise(), 1, MAX_GROUPS), [0]),
+      groups: v.optional(listOf(elevation(), 1, MAX_GROUPS), [0]),
       /** The height of a massif on the region's middle, or below 0 the depth of a basin. */
-      support: v.optional(rangeOf(rise()), 0),
+      support: v.optional(rangeOf(elevation()), 0),
     }),
     1,
     MAX_SITE_KINDS,

@@ -1,18 +1,11 @@
 /** Caves and rocks that the definition places. Each is applied over those before it. */
 import Flatbush from "flatbush";
 import * as v from "valibot";
-import {
-  growBox,
-  MAX_HEIGHT,
-  MAX_VOLUME_COORDINATE,
-  type Area,
-  type Box,
-  type Vec3,
-} from "../math/geometry.js";
+import { growBox, type Area, type Box, type Vec3 } from "../math/geometry.js";
 import { mixHash, streamKey } from "../math/hash.js";
 import { Noise3 } from "../math/noise3.js";
 import { cosine, sine } from "../math/portable.js";
-import { fields, kinds, listOf, name, numberIn, vector } from "../math/schema.js";
+import { elevation, fields, kinds, listOf, name, numberIn, vector, volumeCoordinate } from "../math/schema.js";
 import {
   Capsule,
   Ellipsoid,
@@ -35,8 +28,8 @@ const MAX_SIZE = 1024;
 const ARCH_SEGMENTS = 12;
 
 const point = vector(
-  numberIn(-MAX_VOLUME_COORDINATE, MAX_VOLUME_COORDINATE),
-  numberIn(-MAX_HEIGHT, MAX_HEIGHT),
+  volumeCoordinate(),
+  elevation(),
 );
 const radius = numberIn(1 / 16, MAX_SIZE / 2);
 const placement = {

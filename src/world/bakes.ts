@@ -25,7 +25,7 @@ export function checkRasterSize({ width, height }: RasterSize, subject: string, 
 }
 
 /** Returns the number of samples. */
-export function checkSpacing({ minX, minZ, maxX, maxZ }: Area, spacing: number, path: string): number {
+function checkSpacing({ minX, minZ, maxX, maxZ }: Area, spacing: number, path: string): number {
   return checkRasterSize(
     sizeFor(maxX - minX, maxZ - minZ, spacing),
     `${path} of ${spacing}`,

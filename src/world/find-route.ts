@@ -4,9 +4,9 @@ import { finishInSlices } from "../jobs/slices.js";
 import type { SampleGrid } from "../kernels/workspace.js";
 import { checkCoordinate, checkObject, invalidArgument } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
-import { clamp, distanceToArea, growArea, lengthOf, type Area } from "../math/geometry.js";
-import { boundsOf, type Vec2 } from "../math/polygon.js";
-import { fields, numberIn, parse } from "../math/schema.js";
+import { clamp, distanceToArea, growArea, type Area } from "../math/geometry.js";
+import { boundsOf, gapBetween, type Vec2 } from "../math/polygon.js";
+import { fields, numberIn, parseArgument } from "../math/schema.js";
 import type { Progress } from "../math/steps.js";
 import { areaSchema } from "../terrain/placed-maps.js";
 import { searchRoute, type RouteMap } from "../terrain/roads/route-search.js";
@@ -55,7 +55,7 @@ function checkOptions(options: RouteOptions) {
     signal: v.optional(v.unknown()),
     onProgress: v.optional(v.unknown()),
   });
-  return parse(schema, options, { code: "invalid-argument", name: "options", prefix: "options" });
+  return parseArgument("options", schema, options);
 }
 
 function checkPlace(name: string, place: Vec2): Vec2 {
@@ -110,7 +110,7 @@ export async function findRoute(
 ): Promise<Vec2[]> {
   groundOf(world);
   const ends = { from: checkPlace("from", from), to: checkPlace("to", to) };
-  const distance = lengthOf(to.x - from.x, 0, to.z - from.z);
+  const distance = gapBetween(to, from);
   if (distance < 1) throw invalidArgument("The distance between from and to", "1 m or more", distance);
   const around = growArea(boundsOf([from, to]), Math.max(distance / 2, LEAST_MARGIN));
   const { area = around, spacing: wanted, ...rules } = checkOptions(options);

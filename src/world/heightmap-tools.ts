@@ -2,7 +2,7 @@
 import { Bakery, type BakeOptions } from "../jobs/run-bake.js";
 import { checkFinite, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
 import type { Area } from "../math/geometry.js";
-import { parse } from "../math/schema.js";
+import { parseArgument } from "../math/schema.js";
 import { traceDrainage, type Drainage } from "../raster/drainage.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { measureRaster, type TerrainStatistics } from "../raster/statistics.js";
@@ -44,11 +44,7 @@ export interface MeasureOptions extends Placement {
 
 function areaOf({ width, height, spacing }: Heightmap, { area }: Placement): Area {
   if (area)
-    return parse(areaSchema, area, {
-      code: "invalid-argument",
-      name: "options.area",
-      prefix: "options.area",
-    });
+    return parseArgument("options.area", areaSchema, area);
   if (!spacing) throw invalidArgument("options.area", "given for a map without a spacing", area);
   const maxX = (checkNumber("map.spacing.x", spacing.x, 1e-3, 1e5) * (width - 1)) / 2;
   const maxZ = (checkNumber("map.spacing.z", spacing.z, 1e-3, 1e5) * (height - 1)) / 2;
@@ -90,11 +86,7 @@ export async function applyEffects(
   options: EffectOptions = {},
 ): Promise<Heightmap> {
   const placed = place(map, options);
-  const effects = parse(effectsSchema, list, {
-    code: "invalid-argument",
-    name: "effects",
-    prefix: "effects",
-  });
+  const effects = parseArgument("effects", effectsSchema, list);
   checkResampling(placed.area, effects, "effects");
   const input = { sheet: { ...placed, data: placed.data.slice() }, effects };
   const sources = await sourcesFor({ effects }, options);
@@ -110,7 +102,7 @@ export async function createMask(
   options: EffectOptions = {},
 ): Promise<Heightmap> {
   const placed = place(map, options);
-  const where = parse(rasterMasksSchema, list, { code: "invalid-argument", name: "where", prefix: "where" });
+  const where = parseArgument("where", rasterMasksSchema, list);
   const input = { sheet: { ...placed, data: placed.data.slice() }, where };
   const sources = await sourcesFor({ where }, options);
   const data = await new Bakery(options).run({ kind: "mask", input, sources });

@@ -5,7 +5,7 @@ import { WorldError } from "../../math/errors.js";
 import type { Progress } from "../../math/steps.js";
 import { damagedArchive } from "./integers.js";
 
-export const ARCHIVE_VERSION = 1;
+const ARCHIVE_VERSION = 1;
 const MAGIC = [0x89, 0x57, 0x53, 0x41];
 const HEADER_BYTES = 28;
 const CHECKSUM_AT = 24;

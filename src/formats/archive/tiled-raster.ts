@@ -82,7 +82,7 @@ interface Tile {
   readonly stride: number;
 }
 
-export class TiledSamples implements Samples {
+class TiledSamples implements Samples {
   readonly width: number;
   readonly height: number;
   readonly #level: Level;

@@ -1,5 +1,5 @@
 /** The samples that a solid brush reaches, cut to the ground that may be edited. */
-import { growArea, type Area, type Vec3 } from "../../math/geometry.js";
+import { growArea, scaleArea, type Vec3 } from "../../math/geometry.js";
 import type { Solid } from "../../math/solids.js";
 import { clearanceIn, type Clearance } from "../../terrain/zones.js";
 import type { Block } from "../block.js";
@@ -14,13 +14,7 @@ export type BrickVisitor = (corner: Vec3, steps: Int8Array) => void;
 const steps = /* @__PURE__ */ new Int8Array(BRICK_SAMPLES);
 
 export function clearanceOver({ terrain, cellSize }: Ground, columns: GridRange): Clearance | undefined {
-  const area: Area = {
-    minX: columns.minX * cellSize,
-    minZ: columns.minZ * cellSize,
-    maxX: columns.maxX * cellSize,
-    maxZ: columns.maxZ * cellSize,
-  };
-  return clearanceIn(terrain.recipe, area, cellSize);
+  return clearanceIn(terrain.recipe, scaleArea(columns, cellSize), cellSize);
 }
 
 /** The columns of the bricks that a solid can change, and `margin` more on every side. */

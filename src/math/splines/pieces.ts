@@ -5,7 +5,7 @@ import { along, between, distanceBetween, type Vec3 } from "../geometry.js";
 import { coordinate, fieldsOfPoint, flag, listOf, numberIn, oneOf } from "../schema.js";
 import { Cubic } from "./cubic.js";
 
-export const MAX_SPLINE_POINTS = 65_536;
+const MAX_SPLINE_POINTS = 65_536;
 /** Points nearer than this count as one. */
 const LEAST_STEP = 1e-4;
 
@@ -33,7 +33,7 @@ export interface SplineDefinition {
   readonly width?: number;
 }
 
-export const splinePointEntries = {
+const splinePointEntries = {
   x: coordinate(),
   y: v.optional(coordinate()),
   z: coordinate(),
@@ -63,7 +63,7 @@ export interface SplineSubject {
   readonly path: string;
 }
 
-export interface Anchor extends Required<SplinePoint> {
+interface Anchor extends Required<SplinePoint> {
   /** In the definition's points. */
   readonly index: number;
 }

@@ -1,7 +1,7 @@
 import type * as v from "valibot";
 import { checkInteger, checkNumber, checkObject } from "../../math/arguments.js";
 import { along, between, clamp, type Vec3 } from "../../math/geometry.js";
-import { parse } from "../../math/schema.js";
+import { parseArgument } from "../../math/schema.js";
 import { movedPoints, readDents, writeDents, type Dents } from "./dents.js";
 import { checkMesh, extentOf, gather, type MeshArrays, type MeshArraysInput } from "./mesh-arrays.js";
 import { Placement, scaled, setVector, vectorAt, ZERO } from "./placement.js";
@@ -66,10 +66,6 @@ interface Step {
 
 let impacts: v.GenericSchema<DeformImpact> | undefined;
 let brushes: v.GenericSchema<DeformBrush> | undefined;
-
-function check<Tool>(name: string, schema: v.GenericSchema<Tool>, input: unknown): Tool {
-  return parse(schema, input, { code: "invalid-argument", name, prefix: name });
-}
 
 /** Dents a triangle mesh. Each change returns what it touched, or null if it found no vertex to move. */
 export class Deformer {
@@ -161,7 +157,7 @@ export class Deformer {
 
   /** Presses in a round bowl whose volume suits the energy. */
   impact(impact: DeformImpact): Deformation | null {
-    const { point, direction, energy, radius: given } = check("impact", (impacts ??= impactSchema()), impact);
+    const { point, direction, energy, radius: given } = parseArgument("impact", (impacts ??= impactSchema()), impact);
     const { hardness, plasticity } = this.#settings;
     const volume = energy / (hardness * JOULES_PER_CUBIC_METRE);
     const radius = given ?? clamp(Math.cbrt((12 * volume) / Math.PI), this.#radii.min, this.#radii.max);
@@ -172,7 +168,7 @@ export class Deformer {
 
   /** What a brush does stays, whatever the plasticity and the hardness. */
   brush(brush: DeformBrush): Deformation | null {
-    const checked = check("brush", (brushes ??= brushSchema()), brush);
+    const checked = parseArgument("brush", (brushes ??= brushSchema()), brush);
     return this.#shift(checked.op, applyBrush(this.#workpiece(0), checked), 1, checked.radius);
   }
 

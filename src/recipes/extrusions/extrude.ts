@@ -4,7 +4,7 @@ import { WorldError } from "../../math/errors.js";
 import { along, between, cross, dot, type Vec3 } from "../../math/geometry.js";
 import type { MeshGeometry } from "../../math/mesh-geometry.js";
 import { polygonOf } from "../../math/polygon.js";
-import { fields, fieldsOfPoint, flag, integerIn, listOf, numberIn, oneOf, parse } from "../../math/schema.js";
+import { fields, fieldsOfPoint, flag, integerIn, listOf, numberIn, oneOf, parseArgument } from "../../math/schema.js";
 import type { SplineDefinition } from "../../math/splines/pieces.js";
 import { splineOf, type Spline, type SplineFrame } from "../../math/splines/spline.js";
 import { finish } from "../../math/steps.js";
@@ -16,8 +16,6 @@ const MAX_PROFILE_POINTS = 1024;
 const MAX_PROFILE_REACH = 1e4;
 /** Where the width is 0, the surface faces as it would at this width. */
 const LEAST_WIDTH = 1e-6;
-const OPTIONS = { code: "invalid-argument", name: "options", prefix: "options" } as const;
-const PROFILE = { code: "invalid-argument", name: "profile", prefix: "profile" } as const;
 
 /** The options that every extrusion takes. */
 export interface ExtrudeOptions {
@@ -101,7 +99,7 @@ function sweep(
 /** A round tube whose diameter is the path's width. */
 export function extrudeTube(path: Spline | SplineDefinition, options: TubeOptions = {}): MeshGeometry {
   const entries = { sides: v.optional(integerIn(3, MAX_PROFILE_POINTS), 12), caps: v.optional(flag(), true) };
-  const { sides, ...rest } = parse(fields({ ...finenessEntries(), ...entries }), options, OPTIONS);
+  const { sides, ...rest } = parseArgument("options", fields({ ...finenessEntries(), ...entries }), options);
   // The seam lies underneath.
   const circle = Array.from({ length: sides }, (_, side) => {
     const angle = (2 * Math.PI * side) / sides;
@@ -112,7 +110,7 @@ export function extrudeTube(path: Spline | SplineDefinition, options: TubeOption
 
 /** A flat strip as wide as the path, which faces its frames' `up`. */
 export function extrudeRibbon(path: Spline | SplineDefinition, options: ExtrudeOptions = {}): MeshGeometry {
-  const fineness = parse(fields(finenessEntries()), options, OPTIONS);
+  const fineness = parseArgument("options", fields(finenessEntries()), options);
   const edges = [-0.5, 0.5].map((x) => ({ x, y: 0 }));
   return sweep(path, edges, { ...fineness, closed: false, caps: false, scale: "x", creaseAngle: Math.PI });
 }
@@ -133,19 +131,17 @@ export function extrudeProfile(
     scale: v.optional(oneOf(["x", "both", "none"]), "x"),
     creaseAngle: v.optional(numberIn(0, 3), 0.7),
   });
-  const settings = parse(schema, options, OPTIONS);
+  const settings = parseArgument("options", schema, options);
   const { closed } = settings;
   const reach = numberIn(-MAX_PROFILE_REACH, MAX_PROFILE_REACH);
-  const points = parse(
+  const points = parseArgument("profile",
     listOf(fieldsOfPoint({ x: reach, y: reach }), closed ? 3 : 2, MAX_PROFILE_POINTS),
     profile,
-    PROFILE,
   );
   if (closed)
-    parse(
+    parseArgument("profile",
       polygonOf(MAX_PROFILE_POINTS),
       points.map(({ x, y }) => ({ x, z: y })),
-      PROFILE,
     );
   const corners = points.filter((point, at) => {
     const next = points[closed ? (at + 1) % points.length : at + 1];

@@ -1,9 +1,9 @@
 /** Paints the one texture that all plants share. It is nearly grey: colour comes from the vertices. */
+import { createRandom } from "../vector.js";
 import { ATLAS_SIDE, MARGIN, REGIONS, type Region } from "./regions.js";
 import type { PlantImage } from "./shape.js";
 import * as strokes from "./strokes.js";
 import * as surfaces from "./surfaces.js";
-import { createRandom } from "./vector.js";
 
 /** `ATLAS_ALBEDO` as an sRGB byte. */
 const GREY = 178;

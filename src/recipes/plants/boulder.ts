@@ -1,10 +1,11 @@
 /** A rock's form, which its mesh and its collider share. It uses only arithmetic that is the same on every engine. */
+import { dot, type Vec3 } from "../../math/geometry.js";
 import { cosine, sine } from "../../math/portable.js";
+import { createRandom, GOLDEN_ANGLE, unit, vector } from "../vector.js";
 import type { PlantShape } from "./shape.js";
-import { createRandom, dot, GOLDEN_ANGLE, unit, vector, type Vector } from "./vector.js";
 
 /** The point of the skin that lies in a direction from the heart, for a rock about 1 high. */
-export type Boulder = (direction: Vector) => Vector;
+export type Boulder = (direction: Vec3) => Vec3;
 
 const FACETS = 14;
 /** The heart's height. The rock goes on below the ground. */
@@ -47,7 +48,7 @@ const HULL_POINTS = 40;
 export function boulderHull({ height, seed }: PlantShape): Float32Array {
   const boulder = createBoulder(seed);
   const [columns, rows, layers] = BOULDER_CELLS;
-  const points: Vector[] = [];
+  const points: Vec3[] = [];
   for (let x = 0; x <= columns; x++) {
     for (let y = 0; y <= rows; y++) {
       for (let z = 0; z <= layers; z += x % columns && y % rows ? layers : 1) {
@@ -70,7 +71,7 @@ export function boulderHull({ height, seed }: PlantShape): Float32Array {
   return hull;
 }
 
-function takeFurthest(points: Vector[], direction: Vector): Vector {
+function takeFurthest(points: Vec3[], direction: Vec3): Vec3 {
   let furthest = 0;
   let record = -Infinity;
   for (let index = 0; index < points.length; index++) {

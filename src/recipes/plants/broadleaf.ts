@@ -1,29 +1,29 @@
 /** Broadleaf trees and bushes: clusters of leaves in uneven boughs, and limbs that grow out to reach them. */
+import { cross, distanceBetween, dot, type Vec3 } from "../../math/geometry.js";
+import { add, anyDirection, clamp, GOLDEN_ANGLE, lerp, ORIGIN, swing, toward, unit, UP, vector } from "../vector.js";
 import { MeshBuilder, varyColor, type Recipe, type Specimen } from "./builder.js";
 import { addCard, type Foliage } from "./cards.js";
 import { colonise } from "./colonise.js";
 import { REGIONS, type Region } from "./regions.js";
-import { add, anyDirection, clamp, cross, distance, dot, GOLDEN_ANGLE, lerp, ORIGIN } from "./vector.js";
-import { swing, toward, unit, UP, vector, type Vector } from "./vector.js";
 import { addWood } from "./wood.js";
 
 interface Crown {
-  readonly centre: Vector;
+  readonly centre: Vec3;
   /** Its half width, and its half height. */
   readonly spread: number;
   readonly rise: number;
 }
 
 interface Cluster {
-  readonly centre: Vector;
+  readonly centre: Vec3;
   readonly radius: number;
   /** Away from the crown and from the bough. */
-  readonly outward: Vector;
-  readonly color: Vector;
+  readonly outward: Vec3;
+  readonly color: Vec3;
 }
 
 /** Falls off toward the middle of the crown and toward its underside. */
-function lightIn({ centre, spread, rise }: Crown, { x, y, z }: Vector): number {
+function lightIn({ centre, spread, rise }: Crown, { x, y, z }: Vec3): number {
   const height = (y - centre.y) / rise;
   const depth = Math.sqrt((x * x + z * z) / (spread * spread) + height * height);
   return clamp(0.22 + 0.86 * depth + 0.14 * height, 0.4, 1.15);
@@ -43,8 +43,8 @@ function foliageOf(crown: Crown, { centre, radius, outward, color }: Cluster, re
 }
 
 /** A square card whose two triangles lie in different planes, so that it is never seen as one long line. */
-function addTwistedCard(mesh: MeshBuilder, foliage: Foliage, root: Vector, tip: Vector, across: Vector) {
-  const side = add(ORIGIN, across, distance(root, tip) / 2);
+function addTwistedCard(mesh: MeshBuilder, foliage: Foliage, root: Vec3, tip: Vec3, across: Vec3) {
+  const side = add(ORIGIN, across, distanceBetween(root, tip) / 2);
   const face = cross(side, toward(root, tip));
   addCard(mesh, foliage, root, tip, add(side, face, -0.3), add(side, face, 0.3));
 }
@@ -92,7 +92,7 @@ function onCrown(
   count: number,
   lowest: number,
   turn: number,
-): Vector {
+): Vec3 {
   const { x, y, z } = swing(UP, Math.acos(lerp(1, lowest, index / (count - 1))), turn + index * GOLDEN_ANGLE);
   // A crown is fuller than a ball below its middle.
   const width = spread * (y < 0 ? 1 - 0.4 * y : 1);
@@ -130,7 +130,7 @@ export const broadleaf: Recipe = function* (specimen) {
   const wood = {
     limbs: yield* colonise(targets, { bole, step: 0.042, girth }, random),
     bark: REGIONS.furrowedBark,
-    lightAt: (point: Vector) => lerp(0.6, 1, clamp(distance(point, crown.centre) / rise)),
+    lightAt: (point: Vec3) => lerp(0.6, 1, clamp(distanceBetween(point, crown.centre) / rise)),
   };
   const [near, middle, far] = [new MeshBuilder(), new MeshBuilder(), new MeshBuilder()];
   for (const cluster of clusters) {
@@ -151,7 +151,7 @@ export const bush: Recipe = function* (specimen) {
   const { random } = specimen;
   const crown = { centre: vector(0, 0.25, 0), spread: random(0.72, 0.9), rise: 0.72 };
   const [near, far] = [new MeshBuilder(), new MeshBuilder()];
-  const targets: Vector[] = [];
+  const targets: Vec3[] = [];
   for (let index = 0; index < BUSH_CLUSTERS; index++) {
     const reach = onCrown(crown, index, BUSH_CLUSTERS, -0.15, random(-0.4, 0.4));
     const centre = add(crown.centre, reach, random(0.42, 0.72));

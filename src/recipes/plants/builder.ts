@@ -1,14 +1,16 @@
 /** Collects a mesh. Recipes work at a height of about 1, and the mesh is scaled when it is finished. */
+import { dot, type Vec3 } from "../../math/geometry.js";
+import { linearColor } from "../../math/portable.js";
+import { clamp, vector, type Random } from "../vector.js";
 import { ATLAS_ALBEDO, ATLAS_SIDE, MARGIN, type Region } from "./regions.js";
 import type { PlantMesh, PlantShape } from "./shape.js";
-import { clamp, dot, vector, type Random, type Vector } from "./vector.js";
 
 /** What a recipe grows from. Colours are linear, with red, green and blue as x, y and z. */
 export interface Specimen {
   readonly shape: PlantShape;
   readonly random: Random;
-  readonly color: Vector;
-  readonly accent: Vector;
+  readonly color: Vec3;
+  readonly accent: Vec3;
   /** The trunk's radius at chest height. */
   readonly girth: number;
   /** The height up to which the trunk must stand on the origin. */
@@ -20,22 +22,20 @@ export type Recipe = (specimen: Specimen) => Generator<void, MeshBuilder[]>;
 
 /** How a vertex takes light. `light` is 1 in the open and less where the plant shades itself. */
 export interface Shading {
-  readonly normal: Vector;
-  readonly color: Vector;
+  readonly normal: Vec3;
+  readonly color: Vec3;
   readonly light: number;
   readonly leaf: number;
 }
 
-export function linearColor(hex: string): Vector {
-  const channel = (start: number) => {
-    const value = parseInt(hex.slice(start, start + 2), 16) / 255;
-    return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
-  };
-  return vector(channel(1), channel(3), channel(5));
+/** Linear red, green and blue as x, y and z. */
+export function colorVector(hex: string): Vec3 {
+  const [red, green, blue] = linearColor(hex);
+  return vector(red, green, blue);
 }
 
 /** No two boughs are quite the same green. */
-export function varyColor({ x, y, z }: Vector, random: Random, amount: number): Vector {
+export function varyColor({ x, y, z }: Vec3, random: Random, amount: number): Vec3 {
   const gain = 1 + random(-amount, amount);
   const warmth = random(-0.6 * amount, amount);
   return vector(x * gain * (1 + warmth), y * gain, z * gain * (1 - warmth));
@@ -60,7 +60,7 @@ export class MeshBuilder {
   }
 
   /** `u` and `v` run from 0 to 1 over the region. Bark has no margin in `v`, which may go on. Gives the vertex's index. */
-  vertex({ x, y, z }: Vector, shading: Shading, region: Region, u: number, v: number): number {
+  vertex({ x, y, z }: Vec3, shading: Shading, region: Region, u: number, v: number): number {
     const { normal, color, light, leaf } = shading;
     const { left, top, width, height } = region;
     const index = this.#count++;
@@ -140,7 +140,7 @@ function wind(indices: Uint16Array, first: number, positions: Float32Array, norm
   indices[first + 2] = b / 3;
 }
 
-function put(array: Float32Array, start: number, { x, y, z }: Vector, gain: number): void {
+function put(array: Float32Array, start: number, { x, y, z }: Vec3, gain: number): void {
   array[start] = x * gain;
   array[start + 1] = y * gain;
   array[start + 2] = z * gain;

@@ -1,36 +1,37 @@
 /** The sheets that carry the atlas's cut-out pictures. */
+import { cross, type Vec3 } from "../../math/geometry.js";
+import { add, between, toward, unit } from "../vector.js";
 import type { MeshBuilder, Shading } from "./builder.js";
 import { KITE_WAIST, type Region } from "./regions.js";
-import { add, between, cross, toward, unit, type Vector } from "./vector.js";
 
 /** A picture, and how it takes light at each point. `along` is 0 at its root and 1 at its tip. */
 export interface Foliage {
   readonly region: Region;
-  readonly shade: (point: Vector, along: number) => Shading;
+  readonly shade: (point: Vec3, along: number) => Shading;
 }
 
 /** A sheet along a curved spine. */
 export interface Frond {
-  readonly spine: readonly Vector[];
+  readonly spine: readonly Vec3[];
   /** A unit vector across it. */
-  readonly side: Vector;
+  readonly side: Vec3;
   readonly halfWidth: number;
   /** How far its edges hang below the spine, in half widths. */
   readonly droop: number;
 }
 
 /** The point at `share` of the way along a line of evenly spaced points. */
-export function pointAlong(line: readonly Vector[], share: number): Vector {
+export function pointAlong(line: readonly Vec3[], share: number): Vec3 {
   const place = share * (line.length - 1);
   const index = Math.min(Math.floor(place), line.length - 2);
   return between(line[index], line[index + 1], place - index);
 }
 
-export function directionAlong(line: readonly Vector[], share: number): Vector {
+export function directionAlong(line: readonly Vec3[], share: number): Vec3 {
   return toward(pointAlong(line, Math.max(share - 0.1, 0)), pointAlong(line, Math.min(share + 0.1, 1)));
 }
 
-function corner(mesh: MeshBuilder, { region, shade }: Foliage, point: Vector, u: number, v: number): number {
+function corner(mesh: MeshBuilder, { region, shade }: Foliage, point: Vec3, u: number, v: number): number {
   return mesh.vertex(point, shade(point, v), region, u, v);
 }
 
@@ -38,9 +39,9 @@ function corner(mesh: MeshBuilder, { region, shade }: Foliage, point: Vector, u:
 export function addCard(
   mesh: MeshBuilder,
   foliage: Foliage,
-  root: Vector,
-  tip: Vector,
-  side: Vector,
+  root: Vec3,
+  tip: Vec3,
+  side: Vec3,
   tipSide = side,
 ): void {
   mesh.quad(

@@ -1,11 +1,11 @@
 /** Runions, Lane and Prusinkiewicz, "Modeling Trees with a Space Colonization Algorithm" (2007). */
-import { add, anyDirection, distance, ORIGIN, toward, unit, UP, vector } from "./vector.js";
-import type { Random, Vector } from "./vector.js";
+import { distanceBetween, type Vec3 } from "../../math/geometry.js";
+import { add, anyDirection, ORIGIN, toward, unit, UP, vector, type Random } from "../vector.js";
 import type { Joint, Limb } from "./wood.js";
 
 interface Node {
-  readonly point: Vector;
-  readonly heading: Vector;
+  readonly point: Vec3;
+  readonly heading: Vec3;
   /** The length of wood between it and the root. */
   readonly path: number;
   readonly children: Node[];
@@ -33,7 +33,7 @@ function countTips(node: Node): number {
 function* traceLimbs(root: Node, girth: number): Generator<void, Limb[]> {
   const tips = countTips(root);
   const limbs: Joint[][] = [];
-  function* trace(first: Node, fork?: Vector): Generator<void, void> {
+  function* trace(first: Node, fork?: Vec3): Generator<void, void> {
     const radiusOf = (node: Node) => girth * (node.tips / tips) ** 0.52;
     const limb = fork ? [{ point: fork, radius: radiusOf(first) }] : [];
     limbs.push(limb);
@@ -50,7 +50,7 @@ function* traceLimbs(root: Node, girth: number): Generator<void, Limb[]> {
 
 /** Grows limbs from the origin until one ends near each target. */
 export function* colonise(
-  targets: readonly Vector[],
+  targets: readonly Vec3[],
   growth: Growth,
   random: Random,
 ): Generator<void, Limb[]> {
@@ -59,10 +59,10 @@ export function* colonise(
   let attractors = targets.map((point) => ({ point, node: fork, cost: Infinity, isReached: false }));
   let fresh = [fork];
   for (let round = 0; round < MOST_ROUNDS && attractors.length > 0; round++) {
-    const pulls = new Map<Node, Vector[]>();
+    const pulls = new Map<Node, Vec3[]>();
     for (const attractor of attractors) {
       for (const node of fresh) {
-        const gap = distance(node.point, attractor.point);
+        const gap = distanceBetween(node.point, attractor.point);
         if (gap < 0.8 * step) attractor.isReached = true;
         if (gap + PATH_COST * node.path >= attractor.cost) continue;
         attractor.cost = gap + PATH_COST * node.path;
@@ -78,7 +78,7 @@ export function* colonise(
       // Pulls that cancel would make the same useless shoot for ever, so a node that has one already picks a side.
       const lead = directions[0];
       const agreeing = node.children.length
-        ? directions.filter((pull) => distance(pull, lead) < 0.8)
+        ? directions.filter((pull) => distanceBetween(pull, lead) < 0.8)
         : directions;
       const pull = unit(agreeing.reduce((sum, direction) => add(sum, direction)));
       const heading = unit(add(add(pull, node.heading, 0.4), anyDirection(random), 0.28));

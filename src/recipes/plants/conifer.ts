@@ -1,9 +1,10 @@
 /** A spruce: one straight trunk, and boughs that sag under their weight and lift again at the tip. */
+import { cross } from "../../math/geometry.js";
+import { add, clamp, lerp, ORIGIN, sideOf, unit, UP, vector, type Random } from "../vector.js";
 import { MeshBuilder, varyColor, type Recipe } from "./builder.js";
 import { addKite, directionAlong, pointAlong, type Foliage, type Frond } from "./cards.js";
 import { REGIONS } from "./regions.js";
 import { growChildren, growStem, limbOf, type Level } from "./stems.js";
-import { add, clamp, cross, lerp, ORIGIN, sideOf, unit, UP, vector, type Random } from "./vector.js";
 import { addWood } from "./wood.js";
 
 /** The sprays of a bough, which fill the kite that stands for it from afar. */

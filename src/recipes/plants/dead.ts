@@ -1,7 +1,7 @@
 /** A dead tree, from a stochastic L-system: Prusinkiewicz and Lindenmayer, "The Algorithmic Beauty of Plants" (1990). */
+import { add, anyDirection, GOLDEN_ANGLE, swing, unit, UP, vector, type Random } from "../vector.js";
 import { MeshBuilder, type Recipe } from "./builder.js";
 import { REGIONS } from "./regions.js";
-import { add, anyDirection, GOLDEN_ANGLE, swing, unit, UP, vector, type Random } from "./vector.js";
 import { addWood, type Joint, type Limb } from "./wood.js";
 
 /**

@@ -1,9 +1,9 @@
 /** Palms and ferns: a rosette of arching fronds, with a trunk under it or without. */
+import { add, between, lerp, ORIGIN, sideOf, swing, toward, unit, UP, vector } from "../vector.js";
 import { MeshBuilder, varyColor, type Recipe } from "./builder.js";
 import { addKite, addRibbon, directionAlong, pointAlong, type Foliage } from "./cards.js";
 import { REGIONS } from "./regions.js";
 import { growChildren, limbOf, type Level } from "./stems.js";
-import { add, between, lerp, ORIGIN, sideOf, swing, toward, unit, UP, vector } from "./vector.js";
 import { addWood } from "./wood.js";
 
 export const palm: Recipe = function* (specimen) {

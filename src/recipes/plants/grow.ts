@@ -1,5 +1,6 @@
+import { createRandom } from "../vector.js";
 import { broadleaf, bush } from "./broadleaf.js";
-import { linearColor, type Recipe } from "./builder.js";
+import { colorVector, type Recipe } from "./builder.js";
 import { conifer } from "./conifer.js";
 import { dead } from "./dead.js";
 import { fern, palm } from "./fronds.js";
@@ -12,7 +13,6 @@ import {
   type PlantRecipe,
   type PlantShape,
 } from "./shape.js";
-import { createRandom } from "./vector.js";
 
 const RECIPES: Record<PlantRecipe, Recipe> = {
   broadleaf,
@@ -34,8 +34,8 @@ export function* growPlant(shape: PlantShape): Generator<void, PlantModel> {
   const builders = yield* RECIPES[recipe]({
     shape,
     random: createRandom(shape.seed, recipe),
-    color: linearColor(shape.color),
-    accent: linearColor(shape.accent),
+    color: colorVector(shape.color),
+    accent: colorVector(shape.accent),
     girth: RECIPE_DEFAULTS[recipe].girth ?? 0,
     upright: Math.min(UPRIGHT / height, 0.5),
   });

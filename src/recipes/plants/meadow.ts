@@ -1,8 +1,8 @@
 /** Grass and flowers. Their normals point nearly up, so that they take light as the ground under them does. */
+import { add, between, GOLDEN_ANGLE, lerp, ORIGIN, sideOf, swing, UP, vector } from "../vector.js";
 import { MeshBuilder, varyColor, type Recipe } from "./builder.js";
 import { addCard, type Foliage } from "./cards.js";
 import { REGIONS } from "./regions.js";
-import { add, between, GOLDEN_ANGLE, lerp, ORIGIN, sideOf, swing, UP, vector } from "./vector.js";
 
 const level = (turn: number) => swing(UP, Math.PI / 2, turn);
 

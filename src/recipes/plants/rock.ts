@@ -1,12 +1,13 @@
 /** A boulder's meshes, with moss where rain lies and at its foot. */
+import { cross, dot, type Vec3 } from "../../math/geometry.js";
+import { add, between, clamp, lerp, toward, unit, vector } from "../vector.js";
 import { BOULDER_CELLS, createBoulder, gridLine, type Boulder } from "./boulder.js";
 import { MeshBuilder, type Recipe, type Specimen } from "./builder.js";
 import { REGIONS } from "./regions.js";
-import { add, between, clamp, cross, dot, lerp, toward, unit, vector, type Vector } from "./vector.js";
 
 interface Corner {
-  readonly point: Vector;
-  readonly outward: Vector;
+  readonly point: Vec3;
+  readonly outward: Vec3;
   readonly u: number;
   readonly v: number;
 }

@@ -1,19 +1,10 @@
 /** Stems as in Weber and Penn, "Creation and Rendering of Realistic Trees" (1995), under their parameters' names. */
+import type { Vec3 } from "../../math/geometry.js";
+import { add, anyDirection, GOLDEN_ANGLE, lerp, swing, unit, UP, type Random } from "../vector.js";
 import { directionAlong, pointAlong } from "./cards.js";
-import {
-  add,
-  anyDirection,
-  GOLDEN_ANGLE,
-  lerp,
-  swing,
-  unit,
-  UP,
-  type Random,
-  type Vector,
-} from "./vector.js";
 import type { Limb } from "./wood.js";
 
-export type Stem = readonly Vector[];
+export type Stem = readonly Vec3[];
 
 /** Angles are in radians. */
 export interface Curve {
@@ -45,7 +36,7 @@ export interface Child {
   readonly along: number;
 }
 
-export function growStem(root: Vector, direction: Vector, length: number, form: Curve, random: Random): Stem {
+export function growStem(root: Vec3, direction: Vec3, length: number, form: Curve, random: Random): Stem {
   const { curveRes, curve, curveBack, curveV } = form;
   const points = [root];
   let [point, heading] = [root, direction];

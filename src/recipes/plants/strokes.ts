@@ -1,6 +1,6 @@
 /** The cut-out pictures of the atlas, as brush strokes in texels from the corner of their region. */
+import { GOLDEN_ANGLE, lerp, type Random } from "../vector.js";
 import { KITE_WAIST, type Region } from "./regions.js";
-import { GOLDEN_ANGLE, lerp, type Random } from "./vector.js";
 
 /** A place, and a heading in radians from the direction of growth. */
 interface Shoot {

@@ -1,5 +1,5 @@
 /** The solid pictures of the atlas, as a tone for each texel. There is no normal map, so relief is painted in. */
-import { clamp, type Random } from "./vector.js";
+import { clamp, type Random } from "../vector.js";
 
 /** Barks repeat after this many rows. */
 export const BARK_PERIOD = 512;

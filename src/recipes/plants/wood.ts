@@ -1,10 +1,11 @@
 /** Turns limbs into tubes of bark. */
+import { cross, distanceBetween, dot, type Vec3 } from "../../math/geometry.js";
+import { add, between, clamp, toward, unit, vector } from "../vector.js";
 import type { MeshBuilder, Specimen } from "./builder.js";
 import { ATLAS_SIDE, type Region } from "./regions.js";
-import { add, between, clamp, cross, distance, dot, toward, unit, vector, type Vector } from "./vector.js";
 
 export interface Joint {
-  readonly point: Vector;
+  readonly point: Vec3;
   readonly radius: number;
 }
 export type Limb = readonly Joint[];
@@ -14,7 +15,7 @@ export interface Wood {
   readonly limbs: readonly Limb[];
   readonly bark: Region;
   /** How much of the sky's light reaches a point. */
-  readonly lightAt: (point: Vector) => number;
+  readonly lightAt: (point: Vec3) => number;
 }
 
 export interface WoodDetail {
@@ -34,10 +35,10 @@ function simplify(limb: Limb, tolerance: number, first = 0, last = limb.length -
   let worstError = tolerance;
   for (let index = first + 1; index < last; index++) {
     const { point, radius } = limb[index];
-    const behind = distance(from.point, point);
-    const share = behind / (behind + distance(point, to.point));
+    const behind = distanceBetween(from.point, point);
+    const share = behind / (behind + distanceBetween(point, to.point));
     const swelling = Math.abs(from.radius + (to.radius - from.radius) * share - radius);
-    const error = distance(point, between(from.point, to.point, share)) + 3 * swelling;
+    const error = distanceBetween(point, between(from.point, to.point, share)) + 3 * swelling;
     if (error <= worstError) continue;
     worst = index;
     worstError = error;
@@ -70,7 +71,7 @@ function addTube(mesh: MeshBuilder, specimen: Specimen, wood: Wood, limb: Limb, 
     const ahead = toward(previous, limb[Math.min(index + 1, limb.length - 1)].point);
     side = unit(add(side, ahead, -dot(side, ahead)));
     const other = cross(ahead, side);
-    v += distance(previous, point) * repeatsPerLength;
+    v += distanceBetween(previous, point) * repeatsPerLength;
     const flare = clamp(radius / girth - 1, 0, 0.6);
     const light = wood.lightAt(point) * (1 - 0.35 * flare);
     let last = 0;

@@ -1,21 +1,12 @@
 /** Six-sided blocks: planks, posts and coping stones. */
+import { cross, distanceBetween, dot, type Vec3 } from "../../math/geometry.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { varyColor } from "../plants/builder.js";
-import {
-  add,
-  between,
-  cross,
-  distance,
-  dot,
-  toward,
-  unit,
-  type Random,
-  type Vector,
-} from "../plants/vector.js";
+import { add, between, toward, unit, type Random } from "../vector.js";
 import { shade } from "./recipe.js";
 
 /** Four corners in order round one end, and the four that they lead to. */
-export type Block = readonly Vector[];
+export type Block = readonly Vec3[];
 
 const SQUARE = [
   [-0.5, -0.5],
@@ -26,12 +17,12 @@ const SQUARE = [
 
 export interface Scantling {
   /** About which way its `width` lies. */
-  readonly across: Vector;
+  readonly across: Vec3;
   readonly width: number;
   readonly depth: number;
 }
 
-export function beam(start: Vector, end: Vector, { across, width, depth }: Scantling): Block {
+export function beam(start: Vec3, end: Vec3, { across, width, depth }: Scantling): Block {
   const length = toward(start, end);
   const deep = unit(cross(length, across));
   const wide = cross(deep, length);
@@ -42,7 +33,7 @@ export function beam(start: Vector, end: Vector, { across, width, depth }: Scant
 export function drawBlock(
   mesh: GeometryBuilder,
   block: Block,
-  colors: readonly Vector[],
+  colors: readonly Vec3[],
   random: Random,
 ): void {
   const middle = between(between(block[0], block[2], 0.5), between(block[4], block[6], 0.5), 0.5);
@@ -51,7 +42,7 @@ export function drawBlock(
   const face = (a: number, b: number, c: number, d: number, gain: number): void => {
     const area = cross(add(block[c], block[a], -1), add(block[d], block[b], -1));
     const normal = shade(area, Math.sign(dot(area, add(block[a], middle, -1))));
-    const [wide, long] = [distance(block[a], block[b]), distance(block[a], block[d])];
+    const [wide, long] = [distanceBetween(block[a], block[b]), distanceBetween(block[a], block[d])];
     const corner = (at: number, across: number, on: number): number =>
       mesh.vertex(block[at], normal, u + across, v + on, shade(colors[at >> 2], gain));
     mesh.quad(corner(a, 0, 0), corner(b, wide, 0), corner(c, wide, long), corner(d, 0, long));
@@ -66,7 +57,7 @@ export function drawBlock(
 export function drawTimber(
   mesh: GeometryBuilder,
   block: Block,
-  color: Vector,
+  color: Vec3,
   random: Random,
   damp = 0,
 ): void {

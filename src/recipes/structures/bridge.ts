@@ -1,6 +1,7 @@
 /** A timber trestle bridge: planks on girders, railings, and braced bents down to the ground. */
+import type { Vec3 } from "../../math/geometry.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
-import { add, between, clamp, lerp, sideOf, UP, type Vector } from "../plants/vector.js";
+import { add, between, clamp, lerp, sideOf, UP } from "../vector.js";
 import { beam, drawBlock, drawTimber, type Block } from "./blocks.js";
 import { overlapping } from "./footing.js";
 import { stationBetween } from "./layout.js";
@@ -25,11 +26,11 @@ const APRON = { slopes: [0.1, 0.2, 0.35], step: 0.5, longest: 6 };
 /** The deck follows the path in this many straight parts to a bay. */
 const PARTS = 3;
 
-function edgesOf(at: Station, above = 0): Vector[] {
+function edgesOf(at: Station, above = 0): Vec3[] {
   return [-1, 1].map((side) => beside(at, side * (at.width / 2 + VERGE), above));
 }
 
-function railingAt(at: Station, side: number, above: number): Vector {
+function railingAt(at: Station, side: number, above: number): Vec3 {
   return beside(at, (side * (at.width + RAILING)) / 2, above);
 }
 
@@ -63,7 +64,7 @@ function drawDeck(bay: Bay, mesh: GeometryBuilder, from: Station, to: Station, i
     );
     const block = [-1, 1].flatMap((side) => {
       const [reach, top] = [VERGE + random(0, 0.07), PROUD + random(-0.004, 0.004)];
-      const corner = (at: Station, above: number): Vector => beside(at, side * (at.width / 2 + reach), above);
+      const corner = (at: Station, above: number): Vec3 => beside(at, side * (at.width / 2 + reach), above);
       return [corner(near, top), corner(far, top), corner(far, -PLANK.depth), corner(near, -PLANK.depth)];
     });
     drawTimber(mesh, block, shade(style.color, 1.15), random);
@@ -123,7 +124,7 @@ function bentAt(bay: Bay, at: Station): Bent {
     const spread = add(top, across, side * clamp(BATTER * (top.y - bay.floorUnder(top)), 0, MOST_SPREAD));
     return { top, foot: atHeight(spread, Math.min(bay.floorUnder(spread), top.y) - SUNK) };
   });
-  const legAt = (leg: number, y: number, shift = 0): Vector => {
+  const legAt = (leg: number, y: number, shift = 0): Vec3 => {
     const { top, foot } = legs[leg];
     return add(between(top, foot, clamp((top.y - y) / (top.y - foot.y))), at.tangent, shift * girth);
   };
@@ -203,7 +204,7 @@ export const bridge: StructureRecipe = {
       Math.min(...bay.divide(2).map(({ position }) => position.y)) - Math.min(from.position.y, to.position.y);
     solid.hull([from, to].flatMap((at) => [...edgesOf(at, dip - 0.25), ...edgesOf(at, dip + UNDERSIDE)]));
     for (const side of style.height > 0 ? [-1, 1] : []) {
-      const corners = (at: Station): Vector[] =>
+      const corners = (at: Station): Vec3[] =>
         [0, VERGE].flatMap((out) =>
           [-0.25, style.height].map((above) => beside(at, side * (at.width / 2 + out), above)),
         );

@@ -2,7 +2,7 @@
 import { distanceBetween } from "../../math/geometry.js";
 import type { SplinePoint } from "../../math/splines/pieces.js";
 import { splineOf, type Spline } from "../../math/splines/spline.js";
-import { lerp } from "../plants/vector.js";
+import { lerp } from "../vector.js";
 import type { FloorAt } from "./recipe.js";
 
 export const PATH = { code: "invalid-argument", path: "options.path" } as const;

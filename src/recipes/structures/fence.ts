@@ -1,6 +1,6 @@
 /** A post-and-rail fence of weathered timber. */
 import type { GeometryBuilder } from "../geometry-builder.js";
-import { add, between, unit, vector } from "../plants/vector.js";
+import { add, between, unit, vector } from "../vector.js";
 import { beam, drawTimber } from "./blocks.js";
 import { slabOf } from "./footing.js";
 import { atHeight, beside, type Bay, type Station, type StructureRecipe } from "./recipe.js";

@@ -1,7 +1,7 @@
 /** How a fence, a wall or a hedge meets the ground. */
+import type { Vec3 } from "../../math/geometry.js";
 import { atHeight, beside, type Bay, type Station } from "./recipe.js";
 import { stationBetween } from "./layout.js";
-import type { Vector } from "../plants/vector.js";
 
 /** Covers what lies between the places where the ground is sounded. */
 const SUNK = 0.3;
@@ -30,9 +30,9 @@ export function overlapping({ from, to }: Bay): Station[] {
 }
 
 /** The corners of all that a bay fills, from its foot to its top. */
-export function slabOf(bay: Bay): Vector[] {
+export function slabOf(bay: Bay): Vec3[] {
   const foot = footOf(bay);
-  const edges = (station: Station): Vector[] =>
+  const edges = (station: Station): Vec3[] =>
     [-0.5, 0.5].map((side) => beside(station, side * station.width, bay.style.height));
   return overlapping(bay)
     .flatMap(edges)

@@ -1,7 +1,8 @@
 /** Ropes and chains. They hang from point to point in parabolas, and a point on the ground has a post. */
+import { cross, type Vec3 } from "../../math/geometry.js";
 import { Cubic } from "../../math/splines/cubic.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
-import { add, between, cross, lerp, ORIGIN, sideOf, UP, vector, type Vector } from "../plants/vector.js";
+import { add, between, lerp, ORIGIN, sideOf, UP, vector } from "../vector.js";
 import { beam } from "./blocks.js";
 import { atHeight, shade, type Bay, type SolidParts, type StructureRecipe, type Style } from "./recipe.js";
 import { LEFT_HALF, RIGHT_HALF } from "./surfaces.js";
@@ -9,7 +10,7 @@ import { LEFT_HALF, RIGHT_HALF } from "./surfaces.js";
 const SUNK = 0.6;
 /** A thinner collider would let small bodies through. */
 const LEAST_SOLID_WIDTH = 0.08;
-const POST_TIMBER: Vector = { x: 0.2, y: 0.14, z: 0.09 };
+const POST_TIMBER: Vec3 = { x: 0.2, y: 0.14, z: 0.09 };
 /** The rope's texture is this many of its widths long. */
 const LAY = 9;
 /** From one link to the next, and the thickness of its wire, in the chain's widths. */
@@ -22,7 +23,7 @@ interface Stretch {
   readonly from: number;
   readonly to: number;
   /** Where the line is fixed to each post that the bay has. */
-  readonly posts: readonly Vector[];
+  readonly posts: readonly Vec3[];
 }
 
 function stretchOf(bay: Bay): Stretch {
@@ -49,9 +50,9 @@ function stretchOf(bay: Bay): Stretch {
 
 /** `facing` leans the normals along the `axis`. */
 interface Ring {
-  readonly center: Vector;
-  readonly axis: Vector;
-  readonly side: Vector;
+  readonly center: Vec3;
+  readonly axis: Vec3;
+  readonly side: Vec3;
   readonly radius: number;
   readonly facing?: number;
   readonly v: number;
@@ -61,7 +62,7 @@ function drawRings(
   mesh: GeometryBuilder,
   rings: Ring[],
   sides: number,
-  color: Vector,
+  color: Vec3,
   half = LEFT_HALF,
 ): void {
   rings.forEach(({ center, axis, side, radius, facing = 0, v }, index) => {
@@ -79,9 +80,9 @@ function drawRings(
 /** An upright shape, from the radius, the height over `center` and the facing of each ring. */
 function drawTurned(
   mesh: GeometryBuilder,
-  center: Vector,
+  center: Vec3,
   outline: number[][],
-  color: Vector,
+  color: Vec3,
   half = RIGHT_HALF,
 ): void {
   const side = vector(1, 0, 0);
@@ -95,7 +96,7 @@ function drawLine(
   mesh: GeometryBuilder,
   { curve, from, to }: Stretch,
   radius: number,
-  color: Vector,
+  color: Vec3,
   sides: number,
 ): void {
   const side = sideOf(add(curve.pointAt(1), curve.pointAt(0), -1));
@@ -168,10 +169,10 @@ export const rope: StructureRecipe = {
 /** A link lies in the plane of `ahead` and `flat`. */
 function drawLink(
   mesh: GeometryBuilder,
-  center: Vector,
-  [ahead, flat]: Vector[],
+  center: Vec3,
+  [ahead, flat]: Vec3[],
   width: number,
-  color: Vector,
+  color: Vec3,
 ): void {
   const radius = (WIRE * width) / 2;
   const bend = width / 2 - radius;

@@ -1,18 +1,8 @@
 /** A clipped hedge: a lumpy, leafy core, with sprigs standing out of it to break its outline. */
+import { cross, type Vec3 } from "../../math/geometry.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { varyColor } from "../plants/builder.js";
-import {
-  add,
-  anyDirection,
-  between,
-  clamp,
-  cross,
-  lerp,
-  swing,
-  unit,
-  UP,
-  type Vector,
-} from "../plants/vector.js";
+import { add, anyDirection, between, clamp, lerp, swing, unit, UP } from "../vector.js";
 import { footOf, slabOf } from "./footing.js";
 import { beside, shade, type Bay, type Station, type StructureRecipe } from "./recipe.js";
 import { LEFT_HALF, RIGHT_HALF } from "./surfaces.js";
@@ -29,9 +19,9 @@ const MOST_SPRIGS_IN_A_CELL = 12;
 
 /** A place on the core. */
 interface Knot {
-  readonly position: Vector;
-  readonly normal: Vector;
-  readonly color: Vector;
+  readonly position: Vec3;
+  readonly normal: Vec3;
+  readonly color: Vec3;
 }
 
 /** A cut through the core. Toward an end it narrows by `taper`, and faces along the path by `turn`. */
@@ -42,7 +32,7 @@ interface Cut {
 }
 
 /** Between -1 and 1. It depends on the place alone, so that bays meet. */
-function lumpAt({ x, y, z }: Vector): number {
+function lumpAt({ x, y, z }: Vec3): number {
   return (
     (Math.sin(2.3 * x + 1.1 * z + 1.7 * y) +
       Math.sin(2.9 * z - 1.3 * x + 2.6 * y) +
@@ -101,7 +91,7 @@ function drawSprigs({ random, style }: Bay, mesh: GeometryBuilder, cell: Knot[],
   const count = Math.min(Math.floor((density * Math.hypot(x, y, z)) / 2 + random()), MOST_SPRIGS_IN_A_CELL);
   for (let sprig = 0; sprig < count; sprig++) {
     const [u, v] = [random(), random()];
-    const blend = (key: keyof Knot): Vector =>
+    const blend = (key: keyof Knot): Vec3 =>
       between(between(a[key], b[key], u), between(d[key], c[key], u), v);
     const outward = unit(blend("normal"));
     const facing = swing(outward, random(0.25, 1), random(0, 2 * Math.PI));

@@ -1,8 +1,8 @@
 /** Cuts a structure's path into bays, and groups those into the sections that are streamed. */
-import { distanceBetween, growArea, type Area } from "../../math/geometry.js";
+import { distanceBetween, growArea, type Area, type Vec3 } from "../../math/geometry.js";
 import type { Spline, SplineFrame } from "../../math/splines/spline.js";
 import { cornerAt, MITRE_LIMIT, mitred } from "../mitre.js";
-import { add, between, createRandom, lerp, sideOf, toward, UP, type Vector } from "../plants/vector.js";
+import { add, between, createRandom, lerp, sideOf, toward, UP } from "../vector.js";
 import {
   atHeight,
   type Bay,
@@ -118,7 +118,7 @@ export class Layout {
     const reach = (width / 2) * (this.#corners.size > 0 ? MITRE_LIMIT : 1) + this.recipe.overhang(this.style);
     const longest = path.length / Math.ceil(path.length / SECTION_LENGTH);
     const sections: SectionPlan[] = [];
-    let start: Vector = path.pointAt(0);
+    let start: Vec3 = path.pointAt(0);
     for (let firstBay = 0, endBay = 1; endBay < distances.length; endBay++) {
       const length = distances[endBay] - distances[firstBay];
       if (length < longest && endBay < distances.length - 1) continue;

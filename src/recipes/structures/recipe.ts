@@ -1,7 +1,8 @@
 /** What a structure's recipe is given, and what it makes. A structure is built bay by bay, from one station to the next. */
+import type { Vec3 } from "../../math/geometry.js";
 import type { Spline } from "../../math/splines/spline.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
-import { add, type Random, type Vector } from "../plants/vector.js";
+import { add, type Random } from "../vector.js";
 
 export type SurfaceName = "timber" | "stone" | "leaves" | "fibre" | "iron";
 
@@ -10,7 +11,7 @@ export interface Style {
   /** Undefined where the path's own widths count. */
   readonly width: number | undefined;
   /** Linear red, green and blue as x, y and z. */
-  readonly color: Vector;
+  readonly color: Vec3;
   readonly onGround: boolean;
   /** Whether it keeps above the ground, where its path does not. */
   readonly clearsGround: boolean;
@@ -22,10 +23,10 @@ export interface Style {
 /** A cut across the structure. In a corner, `right` and `up` are mitred. */
 export interface Station {
   readonly distance: number;
-  readonly position: Vector;
-  readonly tangent: Vector;
-  readonly right: Vector;
-  readonly up: Vector;
+  readonly position: Vec3;
+  readonly tangent: Vec3;
+  readonly right: Vec3;
+  readonly up: Vec3;
   readonly width: number;
 }
 
@@ -48,16 +49,16 @@ export interface Bay {
   /** The same numbers whenever this bay is built. */
   readonly random: Random;
   /** The floor that the structure stands on there. */
-  floorUnder(point: Vector): number;
+  floorUnder(point: Vec3): number;
   /** The stations that cut it into equal parts, its own two included. */
   divide(parts: number): Station[];
 }
 
 export interface SolidParts {
   /** The convex hull of these points. */
-  hull(points: readonly Vector[]): void;
+  hull(points: readonly Vec3[]): void;
   /** A strip to roll and walk on, through pairs of points. Unlike a row of hulls, it has no inner faces to catch on. */
-  strip(pairs: readonly (readonly Vector[])[]): void;
+  strip(pairs: readonly (readonly Vec3[])[]): void;
 }
 
 export interface StructureRecipe {
@@ -83,14 +84,14 @@ export interface StructureRecipe {
 }
 
 /** The point that far to the right of a station, and above it. */
-export function beside({ position, right, up }: Station, across: number, above = 0): Vector {
+export function beside({ position, right, up }: Station, across: number, above = 0): Vec3 {
   return add(add(position, right, across), up, above);
 }
 
-export function atHeight({ x, z }: Vector, y: number): Vector {
+export function atHeight({ x, z }: Vec3, y: number): Vec3 {
   return { x, y, z };
 }
 
-export function shade({ x, y, z }: Vector, gain: number): Vector {
+export function shade({ x, y, z }: Vec3, gain: number): Vec3 {
   return { x: x * gain, y: y * gain, z: z * gain };
 }

@@ -3,11 +3,11 @@ import * as v from "valibot";
 import { WorldError } from "../../math/errors.js";
 import type { Vec3 } from "../../math/geometry.js";
 import type { MeshGeometry } from "../../math/mesh-geometry.js";
-import { fields, flag, hexColor, numberIn, oneOf, parse } from "../../math/schema.js";
+import { fields, flag, hexColor, numberIn, oneOf, parseArgument } from "../../math/schema.js";
 import type { SplineDefinition } from "../../math/splines/pieces.js";
 import { splineOf, type Spline } from "../../math/splines/spline.js";
 import { GeometryBuilder } from "../geometry-builder.js";
-import { linearColor } from "../plants/builder.js";
+import { colorVector } from "../plants/builder.js";
 import { bridge } from "./bridge.js";
 import { hangingCourse, levelCourse, PATH, spanningCourse } from "./course.js";
 import { fence } from "./fence.js";
@@ -71,11 +71,7 @@ function createSchema() {
 }
 
 export function resolveStructure(definition: StructureDefinition, floorAt: FloorAt) {
-  const options = parse(createSchema(), definition, {
-    code: "invalid-argument",
-    name: "options",
-    prefix: "options",
-  });
+  const options = parseArgument("options", createSchema(), definition);
   const { type, sag, solid } = options;
   const recipe = RECIPES[type];
   const { defaults } = recipe;
@@ -96,7 +92,7 @@ export function resolveStructure(definition: StructureDefinition, floorAt: Floor
     ? hangingCourse(path, floorAt, onGround)
     : { course: onGround ? levelCourse(path) : spanningCourse(path, floorAt), posts: [] };
   const clearsGround = type === "bridge" && (onGround || course !== path);
-  const color = linearColor(options.color ?? defaults.color);
+  const color = colorVector(options.color ?? defaults.color);
   const layout = new Layout(recipe, course, { height, width, onGround, clearsGround, sag, posts, color });
   return { type, path, layout, solid, viewDistance: options.viewDistance ?? defaults.viewDistance };
 }

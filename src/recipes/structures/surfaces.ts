@@ -1,7 +1,7 @@
 /** The structures' textures. They are nearly grey, since colour comes from the vertices, and one tile covers a metre. */
 import type { SurfaceImage } from "../impostor-image.js";
-import { clamp, createRandom, GOLDEN_ANGLE, lerp, type Random } from "../plants/vector.js";
 import { createNoise, Dice, grainAt } from "../textures/field.js";
+import { clamp, createRandom, GOLDEN_ANGLE, lerp, type Random } from "../vector.js";
 import type { SurfaceName } from "./recipe.js";
 
 const SIDE = 256;

@@ -1,20 +1,9 @@
 /** A wall of coursed stone under a coping. Courses run with its top, and stones go on from one bay into the next. */
+import { cross, type Vec3 } from "../../math/geometry.js";
 import { hashToUnit, mixHash } from "../../math/hash.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { varyColor } from "../plants/builder.js";
-import {
-  add,
-  between,
-  clamp,
-  createRandom,
-  cross,
-  lerp,
-  toward,
-  unit,
-  UP,
-  type Random,
-  type Vector,
-} from "../plants/vector.js";
+import { add, between, clamp, createRandom, lerp, toward, unit, UP, type Random } from "../vector.js";
 import { drawBlock } from "./blocks.js";
 import { footOf, slabOf } from "./footing.js";
 import { stationBetween } from "./layout.js";
@@ -27,13 +16,13 @@ const RELIEF = 0.16;
 /** Below these, one course goes all the way down. */
 const MOST_COURSES = 96;
 const JOINT_SHADE = 0.3;
-const MOSS: Vector = { x: 0.075, y: 0.095, z: 0.035 };
+const MOSS: Vec3 = { x: 0.075, y: 0.095, z: 0.035 };
 
 /** An upright side of the wall, under its top edge. `start` and `end` say where that lies in the bond. */
 interface Face {
-  readonly corners: readonly Vector[];
+  readonly corners: readonly Vec3[];
   /** At each corner, the way that stones stand out. */
-  readonly outward: readonly Vector[];
+  readonly outward: readonly Vec3[];
   readonly start: number;
   readonly end: number;
   readonly key: number;
@@ -47,7 +36,7 @@ interface Stone {
   readonly end: number;
   readonly top: number;
   readonly bottom: number;
-  readonly color: Vector;
+  readonly color: Vec3;
   readonly random: Random;
 }
 
@@ -59,7 +48,7 @@ function jointAt(key: number, joint: number, play: number): number {
   return joint + play * (hashToUnit(mixHash(key, joint)) - 0.5);
 }
 
-function stoneColor({ color }: Style, random: Random): Vector {
+function stoneColor({ color }: Style, random: Random): Vec3 {
   return shade(varyColor(color, random, 0.09), random(0.62, 1.25));
 }
 
@@ -70,7 +59,7 @@ function drawStone(mesh: GeometryBuilder, face: Face, stone: Stone, course: numb
   const level = unit(cross(UP, ahead));
   const normal = shade(level, Math.sign(level.x * outward[0].x + level.z * outward[0].z));
   const [shiftU, shiftV] = [random(), random()];
-  const vertex = (on: number, down: number, out: number, facing: Vector, tint: Vector): number => {
+  const vertex = (on: number, down: number, out: number, facing: Vec3, tint: Vec3): number => {
     const share = clamp((on - start) / (end - start));
     const edge = add(between(corners[0], corners[1], share), between(outward[0], outward[1], share), out);
     return mesh.vertex(
@@ -147,7 +136,7 @@ function* drawFace(bay: Bay, mesh: GeometryBuilder, face: Face, isNear: boolean)
 }
 
 function facesOf({ from, to, isFirst, isLast, style }: Bay): Face[] {
-  const edge = (at: Station, side: number): Vector =>
+  const edge = (at: Station, side: number): Vec3 =>
     beside(at, (side * at.width) / 2, style.height - copingOf(style));
   const sides = [-1, 1].map((side) => ({
     corners: [edge(from, side), edge(to, side)],
@@ -180,7 +169,7 @@ function drawCoping(bay: Bay, mesh: GeometryBuilder): void {
     const block = [start, end].flatMap((share) => {
       const at = stationBetween(from, to, share);
       const [half, base] = [at.width / 2 + wider, style.height - 1.05 * thickness];
-      const top = (side: number): Vector =>
+      const top = (side: number): Vec3 =>
         beside(at, side * (half - 0.3 * lip), style.height - lower * random(0.6, 1.4));
       return [beside(at, -half, base), beside(at, half, base), top(1), top(-1)];
     });

@@ -35,7 +35,7 @@ export const varyEntries = {
   brightness: v.optional(spanOf(numberIn(0, 4))),
 };
 
-export const attributeValueSchema = v.lazy((input) =>
+const attributeValueSchema = v.lazy((input) =>
   typeof input === "string" ? name() : typeof input === "boolean" ? flag() : finiteNumber(),
 );
 

@@ -1,9 +1,9 @@
 /** Where the passages and chambers of a cave system run. */
 import * as v from "valibot";
-import { clamp, MAX_VOLUME_COORDINATE, type Vec3 } from "../../math/geometry.js";
+import { clamp, type Vec3 } from "../../math/geometry.js";
 import { createSequence } from "../../math/hash.js";
 import { angleOf, cosine, sine } from "../../math/portable.js";
-import { fields, integerIn, name, numberIn, oneOf } from "../../math/schema.js";
+import { fields, integerIn, name, numberIn, oneOf, volumeCoordinate } from "../../math/schema.js";
 
 /** `descent` is per metre, `winding` in radians a step, and `hall` a chamber's width in passage radii. */
 const STYLES = {
@@ -24,13 +24,12 @@ const MAX_MOUTH_STEPS = 40;
 const DROPPING_STEPS = 4;
 const BRANCH_RADIUS = 0.8;
 
-const across = () => numberIn(-MAX_VOLUME_COORDINATE, MAX_VOLUME_COORDINATE);
 
 export const cavesSchema = fields({
   /** A system grown from the seed: a mouth, a main passage, branches and chambers. */
   op: v.literal("caves"),
   /** Where it opens, on the ground. */
-  entrance: fields({ x: across(), z: across() }),
+  entrance: fields({ x: volumeCoordinate(), z: volumeCoordinate() }),
   /** The way in: 0 leads toward +z, and π/2 toward +x. Default: uphill. */
   heading: v.optional(numberIn(-100, 100)),
   /**

@@ -8,7 +8,7 @@ export const MAX_NAME_LENGTH = 64;
 const KINDS = ["height", "mask", "point"];
 
 /** One fault that a Standard Schema has found. */
-export interface SchemaIssue {
+interface SchemaIssue {
   /** What is wrong. */
   readonly message: string;
   /** The keys that lead to it. */

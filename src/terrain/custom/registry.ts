@@ -62,7 +62,7 @@ export function lackIn(served: readonly OperatorId[], needed: readonly OperatorI
 }
 
 /** `path` says where the use stands, for errors. */
-export function findOperator(
+function findOperator(
   kind: OperatorKind,
   use: OperatorUse,
   operators: readonly CustomOperator[],

@@ -1,23 +1,11 @@
 /** How a definition names one of the game's operators. It is plain JSON, and is read without that operator. */
 import * as v from "valibot";
+import { isPlainJson } from "../../math/plain-json.js";
 import { integerIn, name, recordOf } from "../../math/schema.js";
 import { MAX_NAME_LENGTH, MAX_VERSION } from "./operator.js";
 
 const MAX_PARAMS = 256;
 const MAX_DEPTH = 16;
-
-function isJson(value: unknown, depth = 0): boolean {
-  if (typeof value !== "object")
-    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
-  if (value === null) return true;
-  if (depth === MAX_DEPTH) return false;
-  if (Array.isArray(value)) return value.every((item) => isJson(item, depth + 1));
-  // A save could not give back a Map, a Date or a typed array.
-  return (
-    Object.prototype.toString.call(value) === "[object Object]" &&
-    Object.values(value).every((part) => part === undefined || isJson(part, depth + 1))
-  );
-}
 
 /** Saves and archives compare definitions as text, so the order of keys must not matter. */
 function sortKeys(_key: string, value: unknown): unknown {
@@ -28,7 +16,7 @@ function sortKeys(_key: string, value: unknown): unknown {
 const paramSchema = v.pipe(
   v.unknown(),
   v.check(
-    (value) => value === undefined || isJson(value),
+    (value) => value === undefined || isPlainJson(value, MAX_DEPTH, true),
     `must be plain JSON, with finite numbers and ${MAX_DEPTH} levels at most.`,
   ),
 );

@@ -1,8 +1,8 @@
 /** The `heightmap` layer: one of the game's maps, or several stitched, over an area. */
 import * as v from "valibot";
 import { WorldError } from "../../math/errors.js";
-import { MAX_COORDINATE, MAX_HEIGHT } from "../../math/geometry.js";
-import { fields, finiteNumber, flag, integerIn, listOf, name, numberIn, oneOf } from "../../math/schema.js";
+import { MAX_COORDINATE } from "../../math/geometry.js";
+import { elevation, fields, finiteNumber, flag, integerIn, listOf, name, numberIn, oneOf } from "../../math/schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { MapLayer } from "../map-layer.js";
 import { areaSchema, findMap, type SourceMap } from "../placed-maps.js";
@@ -33,7 +33,7 @@ export const heightmapSchema = fields({
    * `[low, high]`, in place of `scale` and `offset`: the heights of black and white in a normalized map, and of
    * the lowest and highest sample in any other.
    */
-  heightRange: v.optional(listOf(numberIn(-MAX_HEIGHT, MAX_HEIGHT), 2, 2)),
+  heightRange: v.optional(listOf(elevation(), 2, 2)),
   /**
    * Metres outside the area over which its edge fades into the ground there. 0 gives a wall. Default: an eighth of
    * its shorter side.

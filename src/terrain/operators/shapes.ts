@@ -4,7 +4,7 @@ import { terracedHeight } from "../../kernels/doubles.js";
 import { compileCurve, curveSchema } from "../../math/curve.js";
 import { clamp, MAX_HEIGHT } from "../../math/geometry.js";
 import { power } from "../../math/portable.js";
-import { fields, name, numberIn, oneOf } from "../../math/schema.js";
+import { elevation, fields, name, numberIn, oneOf } from "../../math/schema.js";
 import type { Layer, LayerContext, Span } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";
 import { compileMasks } from "../masks.js";
@@ -19,7 +19,6 @@ const OPERATIONS = {
   set: (_: number, operand: number) => operand,
 };
 
-const level = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 const shapeOf = <const Op extends string, const Entries extends v.ObjectEntries>(op: Op, entries: Entries) =>
   fields({
     op: v.literal(op),
@@ -36,12 +35,12 @@ export const shapeSchemas = [
     /** The share of a step's width that is level. */
     tread: v.optional(numberIn(0, 0.99), 0.6),
     /** The height of one of the treads. */
-    offset: v.optional(level(), 0),
+    offset: v.optional(elevation(), 0),
   }),
   /** Folds high ground down, which leaves a sharp crest along one contour. */
   shapeOf("ridges", {
     /** The height of the crest. */
-    level: level(),
+    level: elevation(),
     /** How far it is folded: at 0.5 it is cut flat, and at 1 mirrored. */
     amount: v.optional(numberIn(0, 1), 1),
   }),
@@ -50,28 +49,28 @@ export const shapeSchemas = [
     /** Heights move this many times as far from `level`. */
     amount: numberIn(0, 100),
     /** The height that stays. */
-    level: v.optional(level(), 0),
+    level: v.optional(elevation(), 0),
   }),
   /** Between two heights, raises a height's share of the way to a power. */
   shapeOf("power", {
     /** The height at which the share is 0. */
-    from: level(),
+    from: elevation(),
     /** The height at which the share is 1. */
-    to: level(),
+    to: elevation(),
     /** Above 1 it widens the lowlands. */
     exponent: numberIn(0.1, 10),
   }),
   /** Maps heights through a smooth curve, which never overshoots and is level beyond its ends. */
   shapeOf("curve", {
     /** Pairs of an old and a new height, in the order of the old ones. */
-    points: curveSchema(level()),
+    points: curveSchema(elevation()),
   }),
   /** Combines each height with a number or with a map. */
   shapeOf("arithmetic", {
     /** What is done with the height and `value`. */
     operation: oneOf(Object.keys(OPERATIONS) as (keyof typeof OPERATIONS)[]),
     /** The second operand. */
-    value: v.optional(level(), 1),
+    value: v.optional(elevation(), 1),
     /** A heightmap that `value` is multiplied by. Outside its area nothing changes. */
     image: v.optional(
       fields({

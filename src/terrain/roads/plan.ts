@@ -1,7 +1,7 @@
 /** A road as it is seen from above: its stations, with the corners rounded that are too tight for its width. */
 import { WorldError } from "../../math/errors.js";
 import { clamp, lengthOf } from "../../math/geometry.js";
-import type { Vec2 } from "../../math/polygon.js";
+import { gapBetween, type Vec2 } from "../../math/polygon.js";
 import { splineOf, type Spline } from "../../math/splines/spline.js";
 import { BRIDGE, OPEN, TUNNEL, type Line } from "./laid.js";
 import { APRON_CELLS } from "./pads.js";
@@ -13,7 +13,7 @@ const LEAST_STEP = 0.4;
 const MAX_LENGTH = 50_000;
 const MAX_ROUNDS = 2000;
 /** The tightest bend, in half widths with the shoulder. */
-export const LEAST_RADIUS = 1.3;
+const LEAST_RADIUS = 1.3;
 
 interface Station {
   x: number;
@@ -23,7 +23,7 @@ interface Station {
 }
 
 /** A point that the road passes through, with its index in the definition. */
-export interface Anchor extends RoadPoint {
+interface Anchor extends RoadPoint {
   readonly index: number;
   readonly station: number;
 }
@@ -38,10 +38,6 @@ export interface Plan extends Line {
   readonly curvature: Float64Array;
   /** As its points ask. */
   readonly kinds: Uint8Array;
-}
-
-function gapBetween(a: Vec2, b: Vec2): number {
-  return lengthOf(a.x - b.x, 0, a.z - b.z);
 }
 
 /** The direction that halves the turn at a station, and the curvature there. */

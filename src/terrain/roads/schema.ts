@@ -1,30 +1,28 @@
 /** A definition's `sites` and `roads`. */
 import * as v from "valibot";
-import { MAX_HEIGHT, MAX_VOLUME_COORDINATE } from "../../math/geometry.js";
+import { MAX_HEIGHT } from "../../math/geometry.js";
 import { polygonOf } from "../../math/polygon.js";
-import { fields, fieldsOfPoint, flag, listOf, name, numberIn } from "../../math/schema.js";
+import { elevation, fields, fieldsOfPoint, flag, listOf, name, numberIn, volumeCoordinate } from "../../math/schema.js";
 import { splineEntries } from "../../math/splines/pieces.js";
 
 const MAX_SITES = 4096;
 const MAX_CORNERS = 256;
 const MAX_ROADS = 1024;
-export const MAX_ROAD_POINTS = 16_384;
+const MAX_ROAD_POINTS = 16_384;
 export const DEFAULT_GRADE = 0.12;
-export const DEFAULT_WIDTH = 6;
+const DEFAULT_WIDTH = 6;
 export const GRADES = [0.005, 1] as const;
-export const WIDTHS = [0.5, 200] as const;
+const WIDTHS = [0.5, 200] as const;
 
-const place = () => numberIn(-MAX_VOLUME_COORDINATE, MAX_VOLUME_COORDINATE);
-const height = () => numberIn(-MAX_HEIGHT, MAX_HEIGHT);
 const tilt = (least: number) => numberIn(least, 0.7, `an angle in radians, from ${least} to 0.7`);
 
 const siteSchema = fields({
   /** Unique among the sites. */
   name: v.optional(name()),
   /** Its corners. The ground inside is exactly level. */
-  points: polygonOf(MAX_CORNERS, place()),
+  points: polygonOf(MAX_CORNERS, volumeCoordinate()),
   /** One under a lake or a river is refused. Default: the mean of the ground there, and 0.75 m above any water. */
-  height: v.optional(height()),
+  height: v.optional(elevation()),
   /** The width of the soft edge around it. Default: wide enough for a slope of about 30°, and 4 m at least. */
   falloff: v.optional(numberIn(0, 1000)),
   /** What it is painted with. Default: the materials' own rules. */
@@ -34,10 +32,10 @@ const siteSchema = fields({
 });
 
 const pointSchema = fieldsOfPoint({
-  x: place(),
+  x: volumeCoordinate(),
   /** Pins the road's height. Between pins it returns to the ground, so a causeway needs one every 20 m or so. */
-  y: v.optional(height()),
-  z: place(),
+  y: v.optional(elevation()),
+  z: volumeCoordinate(),
   /** In place of the road's. */
   width: v.optional(numberIn(...WIDTHS)),
   /** In place of the road's `bank`. Above 0 it raises the right side. */

@@ -9,9 +9,9 @@ import { layerMasksSchema } from "../mask-schema.js";
 const MAX_CHOICES = 16;
 const MAX_CHILDREN = 16;
 
-export const STAMP_SHAPES = ["hill", "peak", "mesa", "crater", "dune", "flat"] as const;
-export const STAMP_MODES = ["add", "subtract", "raise", "lower", "set", "blend"] as const;
-export const STANDS = ["top", "shoulder", "slope", "lowland", "edge"] as const;
+const STAMP_SHAPES = ["hill", "peak", "mesa", "crater", "dune", "flat"] as const;
+const STAMP_MODES = ["add", "subtract", "raise", "lower", "set", "blend"] as const;
+const STANDS = ["top", "shoulder", "slope", "lowland", "edge"] as const;
 
 const choiceEntries = {
   /** How often it is chosen. */

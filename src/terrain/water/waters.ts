@@ -2,14 +2,13 @@
 import * as v from "valibot";
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { MAX_HEIGHT } from "../../math/geometry.js";
-import { fields, hexColor, numberIn } from "../../math/schema.js";
+import { elevation, fields, hexColor, numberIn } from "../../math/schema.js";
 import type { Layer } from "../layer.js";
 import { FAR_FROM_WATER, waterPlanes, type WaterPlanes } from "./planes.js";
 
 export const waterSchema = fields({
   /** All generated ground below it is under the sea. Default: there is no sea. */
-  seaLevel: v.optional(numberIn(-MAX_HEIGHT, MAX_HEIGHT)),
+  seaLevel: v.optional(elevation()),
   /** sRGB, of deep water. */
   color: v.optional(hexColor(), "#12323f"),
   /** sRGB, of the tint that shallows lay over their bed. */

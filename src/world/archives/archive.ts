@@ -5,6 +5,7 @@ import { openLevels } from "../../formats/archive/tiled-raster.js";
 import { finishInSlices } from "../../jobs/slices.js";
 import { checkObject, invalidArgument } from "../../math/arguments.js";
 import { messageOf, WorldError } from "../../math/errors.js";
+import { differsAsJson } from "../../math/plain-json.js";
 import { shapeOfDetail } from "../../raster/survey.js";
 import type { Bake, SourceMap, Sources } from "../../terrain/placed-maps.js";
 import { layersOf } from "../../terrain/stages.js";
@@ -44,10 +45,6 @@ function bakedOtherwise(fault: string): WorldError {
     "invalid-definition",
     `${fault}. Start from archive.definition and change only what comes after its bakes, or bake the archive again.`,
   );
-}
-
-function differs(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) !== JSON.stringify(b);
 }
 
 type ArchivedSources = Pick<Sources, "maps" | "bakes" | "climateBake" | "tiles">;
@@ -120,7 +117,7 @@ class OpenArchive implements Archive {
     if (flowMask && [...bakes.values()].some(({ flow }) => !flow))
       throw bakedOtherwise(`${flowMask.path} is a flow mask, and the archive was baked without one`);
     const { relief } = definition.climate;
-    if (relief && (!climate || differs(relief, this.#definition.climate.relief)))
+    if (relief && (!climate || differsAsJson(relief, this.#definition.climate.relief)))
       throw bakedOtherwise("climate.relief is not the one that the archive was baked with");
     return {
       maps: new Map(maps.map(([key, map]) => [key, this.#open(map)])),
@@ -134,7 +131,7 @@ class OpenArchive implements Archive {
     const own = this.#definition;
     if (seed !== own.seed)
       throw bakedOtherwise(`The seed is ${seed}, and the archive was baked with ${own.seed}`);
-    const changed = terrain.slice(0, index + 1).findIndex((layer, at) => differs(layer, own.terrain[at]));
+    const changed = terrain.slice(0, index + 1).findIndex((layer, at) => differsAsJson(layer, own.terrain[at]));
     const stored = this.#contents.bakes.find((bake) => bake.index === index);
     if (changed >= 0 || !stored)
       throw bakedOtherwise(

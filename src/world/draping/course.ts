@@ -1,8 +1,8 @@
 /** A path as a checked list of straight stretches on the map, and the edges of a band along it. */
 import { checkCoordinate, checkFinite, checkObject, invalidArgument } from "../../math/arguments.js";
 import { WorldError } from "../../math/errors.js";
-import { lengthOf, type Vec3 } from "../../math/geometry.js";
-import { distanceToSegment, type Vec2 } from "../../math/polygon.js";
+import type { Vec3 } from "../../math/geometry.js";
+import { distanceToSegment, gapBetween, type Vec2 } from "../../math/polygon.js";
 import type { SplineDefinition } from "../../math/splines/pieces.js";
 import { splineOf, type Spline, type SplineFrame } from "../../math/splines/spline.js";
 
@@ -17,7 +17,7 @@ const LEAST_STRETCH = 1e-6;
 /** Of the sharpest turn that gets a mitre, which then reaches twice as far as the band's edge. */
 const MITRE_COSINE = -0.5;
 
-export interface Station extends Vec3 {
+interface Station extends Vec3 {
   readonly width: number;
 }
 
@@ -35,10 +35,6 @@ export interface Rung {
   readonly right: Vec3;
   /** Along the course, on the map. */
   readonly distance: number;
-}
-
-export function gapBetween(a: Vec2, b: Vec2): number {
-  return lengthOf(a.x - b.x, 0, a.z - b.z);
 }
 
 /** The unit direction to the right of the way from one place to another. */

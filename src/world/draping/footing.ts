@@ -1,20 +1,12 @@
 import type { Ground } from "../../ground/ground.js";
 import { profileOf } from "../../ground/profile.js";
 import { checkCoordinate, checkNumber, checkObject } from "../../math/arguments.js";
-import { turnOf } from "../../math/convex.js";
 import { WorldError } from "../../math/errors.js";
 import { along, between, type Vec3 } from "../../math/geometry.js";
 import type { MeshGeometry } from "../../math/mesh-geometry.js";
+import { gapBetween, turnOf } from "../../math/polygon.js";
 import { groundOf, type World } from "../world.js";
-import {
-  checkEffort,
-  courseOf,
-  gapBetween,
-  rightOf,
-  rungsOf,
-  type Course,
-  type DrapePath,
-} from "./course.js";
+import { checkEffort, courseOf, rightOf, rungsOf, type Course, type DrapePath } from "./course.js";
 import { DrapedMesh } from "./draped-mesh.js";
 
 /** The options of `extendToGround`. */

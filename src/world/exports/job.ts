@@ -7,7 +7,7 @@ import { invalidArgument } from "../../math/arguments.js";
 import { Digest } from "../../math/digest.js";
 import { WorldError } from "../../math/errors.js";
 import type { Area } from "../../math/geometry.js";
-import { fields, integerIn, numberIn, oneOf, parse } from "../../math/schema.js";
+import { fields, integerIn, numberIn, oneOf, parseArgument } from "../../math/schema.js";
 import type { Progress } from "../../math/steps.js";
 import { areaSchema } from "../../terrain/placed-maps.js";
 import type { TerrainStage } from "../../terrain/stages.js";
@@ -74,7 +74,7 @@ export function checkExportOptions(options: ExportOptions, entries: v.ObjectEntr
   checkWorldOptions(options).signal?.throwIfAborted();
   const checkedAbove = v.optional(v.unknown());
   const schema = fields({ area: areaSchema, signal: checkedAbove, onProgress: checkedAbove, ...entries });
-  parse(schema, options, { code: "invalid-argument", name: "options", prefix: "options" });
+  parseArgument("options", schema, options);
 }
 
 export function spacingEntry(): v.GenericSchema<number | undefined> {

@@ -1,8 +1,8 @@
 /** A whole definition around one heightmap: ground beyond it, detail on it, rivers, materials and plants. */
 import * as v from "valibot";
 import { WorldError } from "../../math/errors.js";
-import { clamp, MAX_HEIGHT, type Area } from "../../math/geometry.js";
-import { fields, finiteNumber, flag, listOf, name, numberIn, oneOf, parse } from "../../math/schema.js";
+import { clamp, type Area } from "../../math/geometry.js";
+import { elevation, fields, finiteNumber, flag, listOf, name, numberIn, oneOf, parseArgument } from "../../math/schema.js";
 import type { Heightmap } from "../../raster/heightmap.js";
 import type { TerrainLayer } from "../../terrain/operators/index.js";
 import type { WorldDefinition } from "../definition.js";
@@ -38,12 +38,12 @@ function checkOptions(options: HeightmapDefinitionOptions) {
     source: v.optional(name(), "map"),
     seed: v.optional(finiteNumber(), 1),
     spacing: v.optional(numberIn(0.01, 10_000)),
-    heightRange: v.optional(listOf(numberIn(-MAX_HEIGHT, MAX_HEIGHT), 2, 2)),
+    heightRange: v.optional(listOf(elevation(), 2, 2)),
     look: v.optional(oneOf(["temperate", "arid"]), "temperate"),
     erosion: v.optional(flag(), false),
     rivers: v.optional(flag(), true),
   });
-  return parse(schema, options, { code: "invalid-argument", name: "options", prefix: "options" });
+  return parseArgument("options", schema, options);
 }
 
 function extremesOf({ data }: Heightmap): number[] {

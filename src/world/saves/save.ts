@@ -5,6 +5,7 @@ import type { Ground } from "../../ground/ground.js";
 import { NO_STACK, type Stack } from "../../ground/stack.js";
 import { describe, messageOf, WorldError } from "../../math/errors.js";
 import { finishInSlices } from "../../jobs/slices.js";
+import { differsAsJson } from "../../math/plain-json.js";
 import type { ResolvedRoad, ResolvedSite } from "../../terrain/roads/schema.js";
 import { isWaterLayer } from "../../terrain/stages.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
@@ -142,12 +143,11 @@ function checkGround(
     throw differentGround(`its cellSize is ${saved.cellSize} and this world's is ${recipe.cellSize}`, false);
   }
   if (keepsEdits) return;
-  const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
   const [ours, theirs] = [shapingOf(recipe), shapingOf({ ...saved, seaLevel: saved.water.seaLevel })];
-  const key = (Object.keys(ours) as (keyof Shaping)[]).find((key) => differs(ours[key], theirs[key]));
+  const key = (Object.keys(ours) as (keyof Shaping)[]).find((key) => differsAsJson(ours[key], theirs[key]));
   if (key === "seed") throw differentGround(`its seed is ${saved.seed} and this world's is ${recipe.seed}`);
   if (key) throw differentGround(`its definition differs in "${key}"`);
-  if (differs(heightmaps, fingerprintsOf(recipe)))
+  if (differsAsJson(heightmaps, fingerprintsOf(recipe)))
     throw differentGround("a heightmap holds other samples, or an archive's bakes are others");
 }
 
