@@ -8,6 +8,7 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Chunk } from "../src/meshing/chunk.js";
 import { CHUNK_VERTICES, chunkTopology, GRID_INDICES, SPLAT_SIDE } from "../src/meshing/chunk-layout.js";
 import type { ChunkVolume } from "../src/meshing/mesh-writer.js";
+import { forgetWireframe } from "./babylon-internals.js";
 import type { WaterMesh } from "./water/water-mesh.js";
 
 /** The vertex attribute that reads all four bytes of `Chunk.normals`, for the last. */
@@ -151,7 +152,7 @@ export class ChunkMesh extends Mesh {
     kept.indexCount = this.getTotalIndices();
     // These drop the triangles that collisions have cached, and the lines that wireframes have.
     kept.refreshBoundingInfo();
-    kept._rebuild();
+    forgetWireframe(kept);
   }
 
   #createSplatMap(): RawTexture {

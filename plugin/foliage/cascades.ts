@@ -1,7 +1,7 @@
 /** Which plants are worth drawing into which cascade. Their meshes lie round the camera, so frustums cull few of them. */
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { cascadeEndsOf } from "./babylon-internals.js";
+import { cascadeEndsOf } from "../babylon-internals.js";
 import { END_BLEND, SLACK } from "./fades.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
 

@@ -2,8 +2,8 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { WorldError } from "../../src/math/errors.js";
+import { depthPassesOf } from "../babylon-internals.js";
 import type { LookParts } from "../look.js";
-import { depthPassesOf } from "./babylon-internals.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { PATIENCE_MS } from "./library.js";
 

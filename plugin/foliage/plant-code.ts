@@ -1,7 +1,7 @@
 /** The plant plugin's shader code, by Babylon's hooks. */
 import { ALPHA_GAIN_PER_MIP } from "../../src/recipes/impostor-image.js";
+import { DEPTH_FORMATS } from "../babylon-internals.js";
 import { VARIATION_WGSL } from "../material/variation.js";
-import { DEPTH_FORMATS } from "./babylon-internals.js";
 import {
   END_BLEND,
   LEAST_PROP_SHARE,

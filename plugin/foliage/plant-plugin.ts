@@ -7,7 +7,7 @@ import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { depthFormatOf } from "./babylon-internals.js";
+import { depthFormatOf } from "../babylon-internals.js";
 import { MAX_EYES } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { bindImpostors, type Impostors } from "./impostors.js";

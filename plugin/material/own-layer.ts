@@ -6,6 +6,7 @@ import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTa
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { messageOf, WorldError } from "../../src/math/errors.js";
 import type { GroundLayer } from "../../src/recipes/textures/layer.js";
+import { isSrgbBuffer } from "../babylon-internals.js";
 import type { LookParts } from "../look.js";
 import { toGlsl, withoutComments } from "./dialect.js";
 import { TEXTURE_KEYS, type OwnMaterial } from "./own-materials.js";
@@ -97,7 +98,7 @@ void main(void) {\ngl_FragColor = averaged(vUv);\n}`,
 
 /** The power that undoes the GPU's decoding of an sRGB buffer, for a texture that holds no colour. */
 function dataPower(texture: BaseTexture | undefined): number {
-  return texture?.getInternalTexture()?._useSRGBBuffer ? 1 / 2.2 : 1;
+  return isSrgbBuffer(texture) ? 1 / 2.2 : 1;
 }
 
 function meanOf(albedo: Uint8Array): [number, number, number] {

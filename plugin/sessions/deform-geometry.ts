@@ -6,6 +6,7 @@ import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { RegisterEngineDynamicBuffer } from "@babylonjs/core/Engines/Extensions/engine.dynamicBuffer.pure.js";
 import type { Deformer } from "../../src/recipes/deform/deformer.js";
 import type { MeshArraysInput } from "../../src/recipes/deform/mesh-arrays.js";
+import { forgetCollisionPoints, pickedPointsOf } from "../babylon-internals.js";
 
 /** Changed vertices with fewer than this many between them go to the GPU in one call. */
 const UPLOAD_GAP = 1024;
@@ -79,7 +80,7 @@ export function showVertices(mesh: Mesh, arrays: Arrays, vertices: Uint32Array):
   for (const [kind, list] of movingLists(arrays)) {
     upload(mesh, kind, list, (3 * list.length) / positions.length, vertices);
   }
-  const picked = geometry._positions;
+  const picked = pickedPointsOf(geometry);
   if (picked) for (const vertex of vertices) picked[vertex].fromArray(positions, 3 * vertex);
 
   const grow = ({ minimum, maximum }: { minimum: Vector3; maximum: Vector3 }): void => {
@@ -96,7 +97,7 @@ export function showVertices(mesh: Mesh, arrays: Arrays, vertices: Uint32Array):
       grow(bounds);
       bounds.reConstruct(bounds.minimum, bounds.maximum, user.getWorldMatrix());
     }
-    for (const part of parts) part._lastColliderWorldVertices = null;
+    for (const part of parts) forgetCollisionPoints(part);
   }
 }
 

@@ -185,6 +185,10 @@ export function parse<Schema extends v.GenericSchema>(
 }
 
 /** `parse` for the argument of that name. */
-export function parseArgument<Schema extends v.GenericSchema>(name: string, schema: Schema, input: unknown): v.InferOutput<Schema> {
+export function parseArgument<Schema extends v.GenericSchema>(
+  name: string,
+  schema: Schema,
+  input: unknown,
+): v.InferOutput<Schema> {
   return parse(schema, input, { code: "invalid-argument", name, prefix: name });
 }

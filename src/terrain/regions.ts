@@ -18,7 +18,6 @@ const NARROW = 0.1;
 const LEAST_SUBREGION = 100;
 const NODES_PER_SUBREGION = 10;
 
-
 export const regionsSchema = fields({
   /** Plateaus, massifs and basins of several kinds, with broad slopes between them. It is the first layer. */
   op: v.literal("regions"),

@@ -5,7 +5,16 @@ import { growBox, type Area, type Box, type Vec3 } from "../math/geometry.js";
 import { mixHash, streamKey } from "../math/hash.js";
 import { Noise3 } from "../math/noise3.js";
 import { cosine, sine } from "../math/portable.js";
-import { elevation, fields, kinds, listOf, name, numberIn, vector, volumeCoordinate } from "../math/schema.js";
+import {
+  elevation,
+  fields,
+  kinds,
+  listOf,
+  name,
+  numberIn,
+  vector,
+  volumeCoordinate,
+} from "../math/schema.js";
 import {
   Capsule,
   Ellipsoid,
@@ -27,10 +36,7 @@ const MAX_TUNNEL_POINTS = 1024;
 const MAX_SIZE = 1024;
 const ARCH_SEGMENTS = 12;
 
-const point = vector(
-  volumeCoordinate(),
-  elevation(),
-);
+const point = vector(volumeCoordinate(), elevation());
 const radius = numberIn(1 / 16, MAX_SIZE / 2);
 const placement = {
   /** Its middle. */

@@ -43,8 +43,7 @@ export interface MeasureOptions extends Placement {
 }
 
 function areaOf({ width, height, spacing }: Heightmap, { area }: Placement): Area {
-  if (area)
-    return parseArgument("options.area", areaSchema, area);
+  if (area) return parseArgument("options.area", areaSchema, area);
   if (!spacing) throw invalidArgument("options.area", "given for a map without a spacing", area);
   const maxX = (checkNumber("map.spacing.x", spacing.x, 1e-3, 1e5) * (width - 1)) / 2;
   const maxZ = (checkNumber("map.spacing.z", spacing.z, 1e-3, 1e5) * (height - 1)) / 2;

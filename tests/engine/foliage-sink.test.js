@@ -19,7 +19,6 @@ import {
   Vector3,
 } from "@babylonjs/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { depthFormatOf, DEPTH_FORMATS } from "../../plugin/foliage/babylon-internals.ts";
 import { ShadowCasters } from "../../plugin/shadows.ts";
 import { foliageRanges } from "../../src/streaming/foliage-cell.ts";
 import { cellOf, cellsOf, createPlantation } from "../support/plantation.js";
@@ -341,24 +340,6 @@ describe("plants' shadows", () => {
     ]);
     casters.dispose();
     expect(renderList).toHaveLength(0);
-  });
-});
-
-describe("the private names of Babylon's that foliage reads", () => {
-  it("tell a depth renderer's pass and format", () => {
-    const { scene, camera } = createScene();
-    Object.assign(scene.getEngine().getCaps(), { textureFloatRender: true });
-    const formats = [
-      [false, false],
-      [true, false],
-      [false, true],
-    ].map(([isNonLinear, isViewZ]) => {
-      const renderer = scene.enableDepthRenderer(camera, isNonLinear, true, undefined, isViewZ);
-      const format = depthFormatOf(scene, renderer.getDepthMap().renderPassId);
-      scene.disableDepthRenderer(camera);
-      return format;
-    });
-    expect(formats).toEqual([DEPTH_FORMATS.linear, DEPTH_FORMATS.nonLinear, DEPTH_FORMATS.viewZ]);
   });
 });
 

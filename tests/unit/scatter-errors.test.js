@@ -95,6 +95,11 @@ describe("a definition is refused, by the node's name,", () => {
       /scatter\[0\].nodes\[0\].op must be one of .*"blueNoise"/,
     ],
     [
+      "a parameter that a save could not give back",
+      { subgraphs: [{ name: "g", parameters: { kinds: new Map([["oak", 1]]) }, nodes: [seeds] }] },
+      /subgraphs\[0\].parameters.kinds must be plain JSON/,
+    ],
+    [
       "solid cover",
       { assets: [{ name: "hay", recipe: "grass", collider: { radius: 1, height: 1 } }] },
       /"hay" is cover/,

@@ -157,7 +157,12 @@ export class Deformer {
 
   /** Presses in a round bowl whose volume suits the energy. */
   impact(impact: DeformImpact): Deformation | null {
-    const { point, direction, energy, radius: given } = parseArgument("impact", (impacts ??= impactSchema()), impact);
+    const {
+      point,
+      direction,
+      energy,
+      radius: given,
+    } = parseArgument("impact", (impacts ??= impactSchema()), impact);
     const { hardness, plasticity } = this.#settings;
     const volume = energy / (hardness * JOULES_PER_CUBIC_METRE);
     const radius = given ?? clamp(Math.cbrt((12 * volume) / Math.PI), this.#radii.min, this.#radii.max);

@@ -4,7 +4,16 @@ import { WorldError } from "../../math/errors.js";
 import { along, between, cross, dot, type Vec3 } from "../../math/geometry.js";
 import type { MeshGeometry } from "../../math/mesh-geometry.js";
 import { polygonOf } from "../../math/polygon.js";
-import { fields, fieldsOfPoint, flag, integerIn, listOf, numberIn, oneOf, parseArgument } from "../../math/schema.js";
+import {
+  fields,
+  fieldsOfPoint,
+  flag,
+  integerIn,
+  listOf,
+  numberIn,
+  oneOf,
+  parseArgument,
+} from "../../math/schema.js";
 import type { SplineDefinition } from "../../math/splines/pieces.js";
 import { splineOf, type Spline, type SplineFrame } from "../../math/splines/spline.js";
 import { finish } from "../../math/steps.js";
@@ -134,12 +143,14 @@ export function extrudeProfile(
   const settings = parseArgument("options", schema, options);
   const { closed } = settings;
   const reach = numberIn(-MAX_PROFILE_REACH, MAX_PROFILE_REACH);
-  const points = parseArgument("profile",
+  const points = parseArgument(
+    "profile",
     listOf(fieldsOfPoint({ x: reach, y: reach }), closed ? 3 : 2, MAX_PROFILE_POINTS),
     profile,
   );
   if (closed)
-    parseArgument("profile",
+    parseArgument(
+      "profile",
       polygonOf(MAX_PROFILE_POINTS),
       points.map(({ x, y }) => ({ x, z: y })),
     );

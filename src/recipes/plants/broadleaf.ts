@@ -1,6 +1,18 @@
 /** Broadleaf trees and bushes: clusters of leaves in uneven boughs, and limbs that grow out to reach them. */
 import { cross, distanceBetween, dot, type Vec3 } from "../../math/geometry.js";
-import { add, anyDirection, clamp, GOLDEN_ANGLE, lerp, ORIGIN, swing, toward, unit, UP, vector } from "../vector.js";
+import {
+  add,
+  anyDirection,
+  clamp,
+  GOLDEN_ANGLE,
+  lerp,
+  ORIGIN,
+  swing,
+  toward,
+  unit,
+  UP,
+  vector,
+} from "../vector.js";
 import { MeshBuilder, varyColor, type Recipe, type Specimen } from "./builder.js";
 import { addCard, type Foliage } from "./cards.js";
 import { colonise } from "./colonise.js";
@@ -86,13 +98,7 @@ function addClumps(
 }
 
 /** A point on the crown's skin. Indices from 0 to `count` spiral down from its top to the height `lowest`. */
-function onCrown(
-  { spread, rise }: Crown,
-  index: number,
-  count: number,
-  lowest: number,
-  turn: number,
-): Vec3 {
+function onCrown({ spread, rise }: Crown, index: number, count: number, lowest: number, turn: number): Vec3 {
   const { x, y, z } = swing(UP, Math.acos(lerp(1, lowest, index / (count - 1))), turn + index * GOLDEN_ANGLE);
   // A crown is fuller than a ball below its middle.
   const width = spread * (y < 0 ? 1 - 0.4 * y : 1);

@@ -49,11 +49,7 @@ function* traceLimbs(root: Node, girth: number): Generator<void, Limb[]> {
 }
 
 /** Grows limbs from the origin until one ends near each target. */
-export function* colonise(
-  targets: readonly Vec3[],
-  growth: Growth,
-  random: Random,
-): Generator<void, Limb[]> {
+export function* colonise(targets: readonly Vec3[], growth: Growth, random: Random): Generator<void, Limb[]> {
   const { bole, step, girth } = growth;
   const fork: Node = { point: vector(0, bole, 0), heading: UP, path: 0, children: [], tips: 0 };
   let attractors = targets.map((point) => ({ point, node: fork, cost: Infinity, isReached: false }));

@@ -54,13 +54,7 @@ export function drawBlock(
 }
 
 /** Each piece has weathered toward grey in its own way. `damp` darkens its first end. */
-export function drawTimber(
-  mesh: GeometryBuilder,
-  block: Block,
-  color: Vec3,
-  random: Random,
-  damp = 0,
-): void {
+export function drawTimber(mesh: GeometryBuilder, block: Block, color: Vec3, random: Random, damp = 0): void {
   const grey = 0.45 * color.x + 0.55 * color.y;
   const weathered = between(color, { x: grey, y: 0.96 * grey, z: 0.88 * grey }, random(0, 0.55));
   const own = shade(varyColor(weathered, random, 0.06), random(0.72, 1.2));

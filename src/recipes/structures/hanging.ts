@@ -58,13 +58,7 @@ interface Ring {
   readonly v: number;
 }
 
-function drawRings(
-  mesh: GeometryBuilder,
-  rings: Ring[],
-  sides: number,
-  color: Vec3,
-  half = LEFT_HALF,
-): void {
+function drawRings(mesh: GeometryBuilder, rings: Ring[], sides: number, color: Vec3, half = LEFT_HALF): void {
   rings.forEach(({ center, axis, side, radius, facing = 0, v }, index) => {
     const other = cross(axis, side);
     for (let step = 0; step <= sides; step++) {

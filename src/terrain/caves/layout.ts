@@ -24,7 +24,6 @@ const MAX_MOUTH_STEPS = 40;
 const DROPPING_STEPS = 4;
 const BRANCH_RADIUS = 0.8;
 
-
 export const cavesSchema = fields({
   /** A system grown from the seed: a mouth, a main passage, branches and chambers. */
   op: v.literal("caves"),

@@ -2,7 +2,17 @@
 import * as v from "valibot";
 import { WorldError } from "../../math/errors.js";
 import { MAX_COORDINATE } from "../../math/geometry.js";
-import { elevation, fields, finiteNumber, flag, integerIn, listOf, name, numberIn, oneOf } from "../../math/schema.js";
+import {
+  elevation,
+  fields,
+  finiteNumber,
+  flag,
+  integerIn,
+  listOf,
+  name,
+  numberIn,
+  oneOf,
+} from "../../math/schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { MapLayer } from "../map-layer.js";
 import { areaSchema, findMap, type SourceMap } from "../placed-maps.js";

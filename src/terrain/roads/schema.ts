@@ -2,7 +2,16 @@
 import * as v from "valibot";
 import { MAX_HEIGHT } from "../../math/geometry.js";
 import { polygonOf } from "../../math/polygon.js";
-import { elevation, fields, fieldsOfPoint, flag, listOf, name, numberIn, volumeCoordinate } from "../../math/schema.js";
+import {
+  elevation,
+  fields,
+  fieldsOfPoint,
+  flag,
+  listOf,
+  name,
+  numberIn,
+  volumeCoordinate,
+} from "../../math/schema.js";
 import { splineEntries } from "../../math/splines/pieces.js";
 
 const MAX_SITES = 4096;

@@ -131,7 +131,9 @@ class OpenArchive implements Archive {
     const own = this.#definition;
     if (seed !== own.seed)
       throw bakedOtherwise(`The seed is ${seed}, and the archive was baked with ${own.seed}`);
-    const changed = terrain.slice(0, index + 1).findIndex((layer, at) => differsAsJson(layer, own.terrain[at]));
+    const changed = terrain
+      .slice(0, index + 1)
+      .findIndex((layer, at) => differsAsJson(layer, own.terrain[at]));
     const stored = this.#contents.bakes.find((bake) => bake.index === index);
     if (changed >= 0 || !stored)
       throw bakedOtherwise(

@@ -2,7 +2,17 @@
 import * as v from "valibot";
 import { WorldError } from "../../math/errors.js";
 import { clamp, type Area } from "../../math/geometry.js";
-import { elevation, fields, finiteNumber, flag, listOf, name, numberIn, oneOf, parseArgument } from "../../math/schema.js";
+import {
+  elevation,
+  fields,
+  finiteNumber,
+  flag,
+  listOf,
+  name,
+  numberIn,
+  oneOf,
+  parseArgument,
+} from "../../math/schema.js";
 import type { Heightmap } from "../../raster/heightmap.js";
 import type { TerrainLayer } from "../../terrain/operators/index.js";
 import type { WorldDefinition } from "../definition.js";

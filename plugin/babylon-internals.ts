@@ -1,6 +1,10 @@
-/** The private names of Babylon's that foliage reads. Without one of them, plants are still drawn. */
+/** The private names of Babylon's that the plugin uses, apart from those of physics. */
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
+import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 
 interface DepthRenderer {
@@ -46,4 +50,23 @@ export function depthFormatOf(scene: Scene, pass: number): number {
 /** How far from the camera each cascade ends. */
 export function cascadeEndsOf(generator: CascadedShadowGenerator): readonly number[] {
   return (generator as unknown as { _viewSpaceFrustumsZ?: number[] })._viewSpaceFrustumsZ ?? NONE;
+}
+
+/** Whether the GPU decodes the texture from sRGB as it reads it. */
+export function isSrgbBuffer(texture: BaseTexture | undefined): boolean {
+  return texture?.getInternalTexture()?._useSRGBBuffer ?? false;
+}
+
+/** The copy of the vertices that picking and Babylon's own collisions read, once one of them has run. */
+export function pickedPointsOf(geometry: Geometry): readonly Vector3[] | null {
+  return geometry._positions;
+}
+
+/** Babylon's own collisions keep the vertices in world space. */
+export function forgetCollisionPoints(subMesh: SubMesh): void {
+  subMesh._lastColliderWorldVertices = null;
+}
+
+export function forgetWireframe(subMesh: SubMesh): void {
+  subMesh._rebuild();
 }
