@@ -88,7 +88,7 @@ export {
   type EffectOptions,
   type MeasureOptions,
 } from "./world/heightmap-tools.js";
-export type { WorldOptions } from "./world/load-maps.js";
+export type { WorldOptions } from "./world/world-options.js";
 export { definitionFor, type HeightmapDefinitionOptions } from "./world/presets/from-heightmap.js";
 export { presets, type PresetName, type PresetOptions } from "./world/presets/index.js";
 export type { EditResult, WorldChange } from "./world/changes.js";

@@ -1,4 +1,4 @@
-import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
+import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import { parseBrush, type Brush } from "../../src/ground/edit.js";
@@ -96,7 +96,7 @@ export class DigSession implements DigSettings {
     const { scene, world } = (this.#stream = checkStream(stream));
     this.radius = 4 * world.definition.cellSize;
     for (const [key, value] of Object.entries(checkObject("options", options))) {
-      if (!Object.hasOwn(this, key))
+      if (!Object.hasOwn(this, key) || key === "onEditObservable")
         throw invalidArgument("Each key of options", "a setting of DigSession", key);
       if (value !== undefined) Object.assign(this, { [key]: value });
     }
@@ -183,6 +183,7 @@ export class DigSession implements DigSettings {
 
   /** Aims, and works if it is pressed. Each `scene.render()` calls it. */
   update(seconds: number): void {
+    checkNumber("seconds", seconds, 0, Infinity);
     if (!this.isEnabled) this.release();
     if (this.#gesture?.isOpen === false) this.#end()?.commit();
     const { scene, world } = this.#stream;
@@ -249,6 +250,8 @@ export class DigSession implements DigSettings {
     const { terrain } = groundOf(this.#stream.world);
     checkNumber("rate", this.rate, 0, 1000);
     checkNumber("reach", this.reach, 0, MAX_REACH);
+    if (this.camera && !(this.camera instanceof Camera))
+      throw invalidArgument("camera", "a Camera", this.camera);
     if (this.button !== null) checkInteger("button", this.button, 0, 5);
     if (!["pointer", "crosshair"].includes(this.aim))
       throw invalidArgument("aim", '"pointer" or "crosshair"', this.aim);

@@ -2,6 +2,7 @@
 import { invalidArgument } from "../math/arguments.js";
 import { joinBytes } from "../math/bytes.js";
 import { messageOf, WorldError } from "../math/errors.js";
+import type { ProgressOptions } from "../math/progress-options.js";
 
 /** For messages. It leaves out the query, which may hold a key. */
 export function nameOfAddress(url: string | URL, otherwise: string): string {
@@ -14,7 +15,7 @@ export function nameOfAddress(url: string | URL, otherwise: string): string {
 export async function download(
   url: string | URL,
   name: string,
-  { signal, onProgress }: { signal?: AbortSignal; onProgress?: (fraction: number) => void },
+  { signal, onProgress }: ProgressOptions,
 ): Promise<Uint8Array> {
   try {
     const response = await fetch(url, { signal });

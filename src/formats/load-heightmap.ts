@@ -1,4 +1,4 @@
-import { checkObject } from "../math/arguments.js";
+import { checkProgressOptions } from "../math/progress-options.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { download, nameOfAddress } from "./download.js";
 import { readHeightmap, type ReadHeightmapOptions } from "./read-heightmap.js";
@@ -21,7 +21,7 @@ export async function loadHeightmap(
   options: LoadHeightmapOptions = {},
 ): Promise<Heightmap> {
   const address = nameOfAddress(url, "The heightmap");
-  const { signal, name = address, sidecar, ...others } = checkObject("options", options);
+  const { signal, name = address, sidecar, ...others } = checkProgressOptions(options);
   const [bytes, json] = await Promise.all([
     download(url, name, { signal }),
     isAddress(sidecar)

@@ -1,6 +1,7 @@
 /** Runs one bake in a worker of its own, which is ended to cancel it. Where none starts, it runs in slices on this thread. */
 import { loadWorkspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../math/errors.js";
+import type { ProgressOptions } from "../math/progress-options.js";
 import type { Baked, BakeKind, BakeOrder } from "../terrain/bake/bake.js";
 import { idsOf } from "../terrain/custom/registry.js";
 import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
@@ -12,11 +13,7 @@ import { createEmbeddedWorker, linkWorker, type WorkerLike, type WorkerLink } fr
 const TICK_MS = 1000;
 const SILENT_TICKS = 15;
 
-export interface BakeOptions {
-  /** Makes the call reject with the signal's reason. */
-  signal?: AbortSignal;
-  /** Rises to 1. */
-  onProgress?: (fraction: number) => void;
+export interface BakeOptions extends ProgressOptions {
   /** Starts a worker that calls `serveJobs()`, for custom operators or for a page whose policy forbids ours. */
   createWorker?: () => WorkerLike;
   /** Hears that a bake runs on the main thread. Default: `console.warn`. */

@@ -37,6 +37,21 @@ export function checkObject<T>(name: string, value: T, expected = "an object"): 
   throw invalidArgument(name, expected, value);
 }
 
+export function checkFunction<T>(name: string, value: T): T {
+  if (typeof value === "function") return value;
+  throw invalidArgument(name, "a function", value);
+}
+
+/** Those of these keys that are given must be functions. */
+export function checkCallbacks<Options extends object>(
+  options: Options,
+  ...keys: (keyof Options & string)[]
+): Options {
+  checkObject("options", options);
+  for (const key of keys) if ((options[key] ?? null) !== null) checkFunction(`options.${key}`, options[key]);
+  return options;
+}
+
 export function checkVector(name: string, value: Vec3, checkPart = checkCoordinate): Vec3 {
   const { x, y, z } = checkObject(name, value, "an object with x, y and z");
   return { x: checkPart(`${name}.x`, x), y: checkPart(`${name}.y`, y), z: checkPart(`${name}.z`, z) };

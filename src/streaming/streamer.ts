@@ -1,6 +1,6 @@
 import { createExecutor } from "../jobs/create-executor.js";
 import type { Executor, ExecutorHost } from "../jobs/executor.js";
-import { checkNumber, checkObject } from "../math/arguments.js";
+import { checkFunction, checkNumber, checkObject } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
 import type { ScatterItem } from "../scatter/items.js";
 import { Scatter } from "../scatter/scatter.js";
@@ -288,7 +288,7 @@ export class Streamer {
   /** Keeps ground around the place that `read` gives in each frame. */
   addSource(read: SourceReader, options: SourceOptions = {}): WorldSource {
     if (this.#isDisposed) throw disposedError();
-    const source = new Source(read, checkObject("options", options), {
+    const source = new Source(checkFunction("read", read), checkObject("options", options), {
       viewDistance: () => this.#viewDistance,
       colliderTileSize: this.#colliders.ground.size,
       whenReady: (only) => this.#whenReady(only),

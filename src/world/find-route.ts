@@ -6,12 +6,12 @@ import { checkCoordinate, checkObject, invalidArgument } from "../math/arguments
 import { WorldError } from "../math/errors.js";
 import { clamp, distanceToArea, growArea, type Area } from "../math/geometry.js";
 import { boundsOf, gapBetween, type Vec2 } from "../math/polygon.js";
+import { checkProgressOptions, type ProgressOptions } from "../math/progress-options.js";
 import { fields, numberIn, parseArgument } from "../math/schema.js";
 import type { Progress } from "../math/steps.js";
 import { areaSchema } from "../terrain/placed-maps.js";
 import { searchRoute, type RouteMap } from "../terrain/roads/route-search.js";
 import { DEFAULT_GRADE, GRADES } from "../terrain/roads/schema.js";
-import { checkWorldOptions } from "./load-maps.js";
 import { groundOf, type World } from "./world.js";
 
 /** A search takes 320 bytes for each. */
@@ -24,7 +24,7 @@ const LEAST_MARGIN = 150;
 const SURVEY_SHARE = 0.2;
 
 /** The options of `findRoute`. */
-export interface RouteOptions {
+export interface RouteOptions extends ProgressOptions {
   /** The road's. A steeper way is not forbidden, but costs 30 times its length for each further multiple. Default 0.12. */
   maxGrade?: number;
   /** Of its tightest bend. Default 12. */
@@ -38,14 +38,10 @@ export interface RouteOptions {
    * but 6 at least.
    */
   spacing?: number;
-  /** Makes the call reject with the signal's reason. */
-  signal?: AbortSignal;
-  /** Rises to 1. */
-  onProgress?: (fraction: number) => void;
 }
 
 function checkOptions(options: RouteOptions) {
-  checkWorldOptions(options).signal?.throwIfAborted();
+  checkProgressOptions(options);
   const schema = fields({
     maxGrade: v.optional(numberIn(...GRADES), DEFAULT_GRADE),
     turnRadius: v.optional(numberIn(1, 1000), 12),

@@ -12,8 +12,9 @@ import type { Sheet } from "../terrain/bake/sheet.js";
 import { rasterMasksSchema, type RasterMask } from "../terrain/mask-schema.js";
 import { areaSchema, type Sources } from "../terrain/placed-maps.js";
 import { checkRasterSize, checkResampling } from "./bakes.js";
-import { checkMap, checkWorldOptions, loadMaps, type WorldOptions } from "./load-maps.js";
+import { checkMap, loadMaps } from "./load-maps.js";
 import { operatorsFor } from "./operator-uses.js";
+import { checkWorldOptions, type WorldOptions } from "./world-options.js";
 
 const USUAL_WALKABLE_SLOPE = Math.PI / 6;
 const USUAL_MIN_FLOW = 100_000;

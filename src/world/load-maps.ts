@@ -1,50 +1,15 @@
 /** Checks and prepares the heightmaps that a definition names. */
-import type { BakeOptions } from "../jobs/run-bake.js";
 import { finishInSlices } from "../jobs/slices.js";
-import { checkInteger, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
+import { checkInteger, checkObject, invalidArgument } from "../math/arguments.js";
 import { describe, WorldError } from "../math/errors.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
 import { planScatter } from "../scatter/planner.js";
-import type { CustomOperator } from "../terrain/custom/operator.js";
-import { checkOperators } from "../terrain/custom/registry.js";
 import { mapKeyOf, type MapOrder } from "../terrain/operators/heightmap.js";
 import type { SourceMap } from "../terrain/placed-maps.js";
-import type { Archive } from "./archives/archive.js";
 import { resolveDefinition, type WorldDefinition } from "./definition.js";
 import { nameOfMap, prepareMap } from "./prepare-map.js";
 import { findAll, partsWithMasks } from "./references.js";
-
-/** The options of `World.create`. */
-export interface WorldOptions extends BakeOptions {
-  /** What layers and masks name as `source`. The world keeps its own copy. */
-  heightmaps?: Record<string, Heightmap>;
-  /** Takes the place of the heightmaps that it holds, and of all baking. Worlds share it. */
-  archive?: Archive;
-  /** What `custom` layers, masks and nodes name, from `defineOperator`. */
-  operators?: readonly CustomOperator[];
-  /** The oldest undo steps are dropped past this, though never the newest. Default 16 MB; 0 turns undo off. */
-  undoBytes?: number;
-}
-
-export function checkWorldOptions<Options extends WorldOptions>(options: Options): Options {
-  const { signal, undoBytes = 0 } = checkObject("options", options);
-  checkNumber("options.undoBytes", undoBytes, 0, Infinity);
-  if (signal && typeof signal.throwIfAborted !== "function") {
-    throw invalidArgument("options.signal", "an AbortSignal, such as `controller.signal`", signal);
-  }
-  if (options.archive !== undefined && typeof options.archive?.sourcesFor !== "function")
-    throw invalidArgument(
-      "options.archive",
-      "an archive, from `await loadArchive(url)` or `await readArchive(bytes)`",
-      options.archive,
-    );
-  for (const key of ["onProgress", "onWarning", "createWorker"] as const) {
-    if (options[key] && typeof options[key] !== "function")
-      throw invalidArgument(`options.${key}`, "a function", options[key]);
-  }
-  checkOperators(options.operators);
-  return options;
-}
+import type { WorldOptions } from "./world-options.js";
 
 export function checkMap(name: string, map: Heightmap): void {
   const { width, height, data } = checkObject(name, map, "a heightmap, as readHeightmap gives");

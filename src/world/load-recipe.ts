@@ -3,9 +3,10 @@ import { planScatter } from "../scatter/planner.js";
 import type { ScatterRecipe } from "../scatter/scatter.js";
 import { checkBakes, runBakes } from "./bakes.js";
 import type { ResolvedDefinition } from "./definition.js";
-import { loadMaps, type WorldOptions } from "./load-maps.js";
+import { loadMaps } from "./load-maps.js";
 import { operatorsFor } from "./operator-uses.js";
 import { checkFlowMasks, checkRegionNames, partsWithMasks, withoutEffects } from "./references.js";
+import type { WorldOptions } from "./world-options.js";
 
 /** Of the progress, in a world that has a bake. */
 const MAPS_SHARE = 0.05;

@@ -2,9 +2,9 @@ import { checkObject } from "../math/arguments.js";
 import type { Area } from "../math/geometry.js";
 import type { AssetDefinition } from "../scatter/assets.js";
 import type { PointNode, Subgraph } from "../scatter/layers.js";
-import type { WorldOptions } from "./load-maps.js";
 import type { PointSet } from "./scatter-queries.js";
 import { World } from "./world.js";
+import type { WorldOptions } from "./world-options.js";
 
 /** A graph of scatter nodes as plain JSON. */
 export interface PointGraphDefinition {

@@ -7,6 +7,7 @@ import { loadWorkspace, type SampleGrid } from "../kernels/workspace.js";
 import {
   checkCoordinate,
   checkFinite,
+  checkFunction,
   checkInteger,
   checkObject,
   checkVector,
@@ -24,7 +25,6 @@ import { Terrain } from "../terrain/terrain.js";
 import type { EditResult, WorldChange } from "./changes.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
 import { Editor, type Checkpoint, type EditOptions } from "./editor.js";
-import { checkWorldOptions, type WorldOptions } from "./load-maps.js";
 import { loadRecipe } from "./load-recipe.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
 import { checkWorks, describeRoads, describeSites, withWorks, type Road, type Site } from "./roads.js";
@@ -40,6 +40,7 @@ import {
   waterLevelAt,
   type LocalClimate,
 } from "./surface-maps.js";
+import { checkWorldOptions, type WorldOptions } from "./world-options.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
 const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
@@ -106,7 +107,7 @@ export class World {
 
   /** Checks the definition and loads all that the ground needs. */
   static async create(definition: WorldDefinition, options: WorldOptions = {}): Promise<World> {
-    checkWorldOptions(options).signal?.throwIfAborted();
+    checkWorldOptions(options);
     const resolved = resolveDefinition(definition);
     const order = checkWorks(resolved);
     const [bare, workspace] = await Promise.all([loadRecipe(resolved, options), loadWorkspace()]);
@@ -319,7 +320,6 @@ export class World {
   /** Listens for changes. Returns the function that unsubscribes. */
   on(event: "change", listener: (change: WorldChange) => void): () => void {
     if ((event as string) !== "change") throw invalidArgument("event", '"change"', event);
-    if (typeof listener !== "function") throw invalidArgument("listener", "a function", listener);
-    return this.#editor.listeners.add(listener);
+    return this.#editor.listeners.add(checkFunction("listener", listener));
   }
 }

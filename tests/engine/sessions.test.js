@@ -182,6 +182,12 @@ describe("a DigSession", () => {
     );
     await expectRefusal(() => new DigSession(stream, { size: 2 }), "invalid-argument", 'got "size"');
     await expectRefusal(() => new DigSession(stream, { tool: "drill" }), "invalid-edit", 'got "drill"');
+    await expectRefusal(
+      () => new DigSession(stream, { camera: scene }),
+      "invalid-argument",
+      "camera must be a Camera",
+    );
+    await expectRefusal(() => session.update(), "invalid-argument", "seconds must be a number");
     await expectRefusal(() => new DigSession(scene), "invalid-argument", "stream must be a WorldStream");
     session.press();
     expect(session.isDisposed).toBe(false);

@@ -1,5 +1,5 @@
 /** What a game writes to add an operator of its own. */
-import { checkInteger, checkObject, invalidArgument } from "../../math/arguments.js";
+import { checkFunction, checkInteger, checkObject, invalidArgument } from "../../math/arguments.js";
 import { quoted } from "../../math/schema.js";
 import type { OperatorTools } from "./tools.js";
 
@@ -119,7 +119,7 @@ export function checkOperator(operator: CustomOperator, path: string): void {
   checkInteger(`${path}.version`, version, 1, MAX_VERSION);
   if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function")
     throw invalidArgument(`${path}.schema`, "a Standard Schema, such as one of valibot or zod", schema);
-  if (typeof create !== "function") throw invalidArgument(`${path}.create`, "a function", create);
+  checkFunction(`${path}.create`, create);
 }
 
 /** Checks an operator and infers the type of its parameters. It registers nothing: pass the result as one of `operators`. */

@@ -1,5 +1,5 @@
 /** Checks what an operator's `create` has returned. */
-import { checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
+import { checkFunction, checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
 import { MAX_HEIGHT } from "../../math/geometry.js";
 import type { OperatorKind, Rules } from "./operator.js";
 
@@ -39,6 +39,6 @@ export function checkRule<Kind extends OperatorKind>(kind: Kind, rule: Rules[Kin
     checkObject("the result of create", rule, `an object with ${name}`),
     name,
   );
-  if (typeof method !== "function") throw invalidArgument(name, "a function", method);
+  checkFunction(name, method);
   CHECKS[kind]?.(rule);
 }

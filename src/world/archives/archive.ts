@@ -3,9 +3,10 @@ import { openContainer, type Container } from "../../formats/archive/container.j
 import { TileStore } from "../../formats/archive/tile-store.js";
 import { openLevels } from "../../formats/archive/tiled-raster.js";
 import { finishInSlices } from "../../jobs/slices.js";
-import { checkObject, invalidArgument } from "../../math/arguments.js";
+import { invalidArgument } from "../../math/arguments.js";
 import { messageOf, WorldError } from "../../math/errors.js";
 import { differsAsJson } from "../../math/plain-json.js";
+import { checkProgressOptions, type ProgressOptions } from "../../math/progress-options.js";
 import { shapeOfDetail } from "../../raster/survey.js";
 import type { Bake, SourceMap, Sources } from "../../terrain/placed-maps.js";
 import { layersOf } from "../../terrain/stages.js";
@@ -15,13 +16,9 @@ import { findAll } from "../references.js";
 import { detailOf, reachesOf, readContents, runsOf, type Contents, type StoredMap } from "./contents.js";
 
 /** The options of `readArchive` and `loadArchive`. */
-export interface ReadArchiveOptions {
+export interface ReadArchiveOptions extends ProgressOptions {
   /** For messages. */
   name?: string;
-  /** Makes the call reject with the signal's reason. */
-  signal?: AbortSignal;
-  /** Rises to 1. */
-  onProgress?: (fraction: number) => void;
 }
 
 /** One of the things that an archive holds. */
@@ -172,11 +169,10 @@ export async function readArchive(
   bytes: Uint8Array | ArrayBuffer,
   options: ReadArchiveOptions = {},
 ): Promise<Archive> {
-  const { name = "The file", signal, onProgress } = checkObject("options", options);
+  const { name = "The file", signal, onProgress } = checkProgressOptions(options);
   const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
   if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1)
     throw invalidArgument("bytes", "a Uint8Array, as `writeArchive` gives", bytes);
-  signal?.throwIfAborted();
   const container = await finishInSlices(openContainer(file, name), (fraction) => {
     signal?.throwIfAborted();
     onProgress?.(fraction);

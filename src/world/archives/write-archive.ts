@@ -9,10 +9,11 @@ import {
   type Tiling,
 } from "../../formats/archive/tiled-raster.js";
 import { finishInSlices } from "../../jobs/slices.js";
-import { checkNumber, checkObject } from "../../math/arguments.js";
+import { checkNumber } from "../../math/arguments.js";
 import { crc32 } from "../../math/bytes.js";
 import { Digest } from "../../math/digest.js";
 import type { Area } from "../../math/geometry.js";
+import { checkProgressOptions, type ProgressOptions } from "../../math/progress-options.js";
 import type { Progress } from "../../math/steps.js";
 import type { ScatterRecipe } from "../../scatter/scatter.js";
 import {
@@ -38,13 +39,9 @@ import {
 import { detailOf, type Contents, type StoredBake, type StoredMap } from "./contents.js";
 
 /** The options of `writeArchive`. */
-export interface WriteArchiveOptions {
+export interface WriteArchiveOptions extends ProgressOptions {
   /** The step in metres to which heights are rounded. Default: a 256th of their spacing, from 1/1024 to 1/16. */
   precision?: number;
-  /** Makes the call reject with the signal's reason. */
-  signal?: AbortSignal;
-  /** Rises to 1. */
-  onProgress?: (fraction: number) => void;
 }
 
 /** An image for masks or stamps is kept in this many levels. */
@@ -201,9 +198,8 @@ export async function writeArchive(
   options: WriteArchiveOptions = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
   const { recipe } = groundOf(world).terrain;
-  const { precision, signal, onProgress } = checkObject("options", options);
+  const { precision, signal, onProgress } = checkProgressOptions(options);
   if (precision !== undefined) checkNumber("options.precision", precision, 1 / 1024, 16);
-  signal?.throwIfAborted();
   const packer = new Packer(recipe as ScatterRecipe, precision);
   const contents = await finishInSlices(packer.pack(world.definition), (fraction) => {
     signal?.throwIfAborted();

@@ -7,12 +7,12 @@ import { invalidArgument } from "../../math/arguments.js";
 import { Digest } from "../../math/digest.js";
 import { WorldError } from "../../math/errors.js";
 import type { Area } from "../../math/geometry.js";
+import { checkProgressOptions, type ProgressOptions } from "../../math/progress-options.js";
 import { fields, integerIn, numberIn, oneOf, parseArgument } from "../../math/schema.js";
 import type { Progress } from "../../math/steps.js";
 import { areaSchema } from "../../terrain/placed-maps.js";
 import type { TerrainStage } from "../../terrain/stages.js";
 import type { ResolvedDefinition } from "../definition.js";
-import { checkWorldOptions } from "../load-maps.js";
 import { groundOf, type World } from "../world.js";
 
 /** Samples between pauses. */
@@ -22,13 +22,9 @@ const SLACK = 1e-6;
 const MAX_SIDE = 8193;
 
 /** The options that every export takes. */
-export interface ExportOptions {
+export interface ExportOptions extends ProgressOptions {
   /** What it covers. */
   area: Area;
-  /** Makes the call reject with the signal's reason. */
-  signal?: AbortSignal;
-  /** Rises to 1. */
-  onProgress?: (fraction: number) => void;
 }
 
 /** The order of an image's rows. North is +z, and columns always run toward +x. */
@@ -71,7 +67,7 @@ export interface GridSidecar extends Provenance {
 
 /** `entries` are an export's own options. */
 export function checkExportOptions(options: ExportOptions, entries: v.ObjectEntries): void {
-  checkWorldOptions(options).signal?.throwIfAborted();
+  checkProgressOptions(options);
   const checkedAbove = v.optional(v.unknown());
   const schema = fields({ area: areaSchema, signal: checkedAbove, onProgress: checkedAbove, ...entries });
   parseArgument("options", schema, options);

@@ -1,4 +1,4 @@
-import { checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
+import { checkCallbacks, checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
 import { messageOf, WorldError } from "../../math/errors.js";
 import { groundOf, type World } from "../world.js";
 import type { LoadSaveOptions } from "./save.js";
@@ -71,7 +71,7 @@ export class Autosave {
     }
     const delayMs = checkNumber(
       "options.delayMs",
-      checkObject("options", options).delayMs ?? 1000,
+      checkCallbacks(options, "onSaved", "onError").delayMs ?? 1000,
       0,
       0x7fffffff,
     );

@@ -1,0 +1,32 @@
+import type { BakeOptions } from "../jobs/run-bake.js";
+import { checkCallbacks, checkNumber, invalidArgument } from "../math/arguments.js";
+import { checkProgressOptions } from "../math/progress-options.js";
+import type { Heightmap } from "../raster/heightmap.js";
+import type { CustomOperator } from "../terrain/custom/operator.js";
+import { checkOperators } from "../terrain/custom/registry.js";
+import type { Archive } from "./archives/archive.js";
+
+/** The options of `World.create`. */
+export interface WorldOptions extends BakeOptions {
+  /** What layers and masks name as `source`. The world keeps its own copy. */
+  heightmaps?: Record<string, Heightmap>;
+  /** Takes the place of the heightmaps that it holds, and of all baking. Worlds share it. */
+  archive?: Archive;
+  /** What `custom` layers, masks and nodes name, from `defineOperator`. */
+  operators?: readonly CustomOperator[];
+  /** The oldest undo steps are dropped past this, though never the newest. Default 16 MB; 0 turns undo off. */
+  undoBytes?: number;
+}
+
+export function checkWorldOptions<Options extends WorldOptions>(options: Options): Options {
+  const { archive, operators, undoBytes = 0 } = checkCallbacks(options, "onWarning", "createWorker");
+  checkNumber("options.undoBytes", undoBytes, 0, Infinity);
+  if (archive !== undefined && typeof archive?.sourcesFor !== "function")
+    throw invalidArgument(
+      "options.archive",
+      "an archive, from `await loadArchive(url)` or `await readArchive(bytes)`",
+      archive,
+    );
+  checkOperators(operators);
+  return checkProgressOptions(options);
+}
