@@ -11,7 +11,7 @@ export interface QualitySettings {
   detailDistance: number;
 }
 
-/** A set of values for `maxScreenError`, `foliageDensity`, `foliageDistance` and `detailDistance`. */
+/** A set of values for `maxScreenError`, `foliageDensity`, `foliageDistanceScale` and `detailDistance`. */
 export type QualityLevel = "low" | "medium" | "high";
 
 const LEVELS: Record<QualityLevel, QualitySettings> = {

@@ -199,6 +199,7 @@ export class WorldStream {
     this.#quality.set("foliageDensity", share);
   }
 
+  /** Multiplies the distances to which plants are drawn, from 0.1 to 4. */
   get foliageDistanceScale(): number {
     return this.#quality.chosen.foliageDistanceScale;
   }

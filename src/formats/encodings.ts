@@ -9,6 +9,7 @@ export const HEIGHT_ENCODINGS: Record<HeightEncoding, (red: number, green: numbe
   };
 
 export const CHANNELS = ["red", "green", "blue", "alpha"] as const;
+/** One part of an image's pixels. */
 export type ImageChannel = (typeof CHANNELS)[number];
 
 /** Which part of an image's pixels is the height. */

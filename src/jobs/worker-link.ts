@@ -14,6 +14,7 @@ interface BrowserWorker {
   terminate(): void;
 }
 
+/** A browser's `Worker`, or Node's. */
 export type WorkerLike = BrowserWorker | NodeWorker;
 
 export interface WorkerLink {

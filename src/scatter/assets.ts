@@ -61,12 +61,17 @@ export type AssetDefinition = v.InferInput<typeof assetSchema>;
 
 export const assetsSchema = listOf(assetSchema, 0, MAX_ASSETS);
 
+/** An entry of `assets` with its recipe's defaults worked out. */
 export interface ScatterAsset {
+  /** As layers name it. */
   readonly name: string;
+  /** How it is drawn. */
   readonly kind: AssetKind;
+  /** At a scale of 1. */
   readonly height: number;
   /** sRGB. */
   readonly color: string;
+  /** How far its colour follows that of the ground under it. */
   readonly groundTint: number;
   /** At a scale of 1. */
   readonly collider: { readonly radius: number; readonly height: number } | "hull" | undefined;

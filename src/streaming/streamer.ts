@@ -238,6 +238,7 @@ export class Streamer {
     this.#foliage?.invalidate();
   }
 
+  /** Multiplies the distances to which plants are drawn. */
   get foliageDistanceScale(): number {
     return this.#foliageDistanceScale;
   }

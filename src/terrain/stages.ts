@@ -13,6 +13,7 @@ export const STAGES = [
   "water",
 ] as const;
 export const LAYER_STAGES = ["support", "forms", "residual", "stamps"] as const;
+/** A step in the making of the terrain, for a layer's `stage` and a definition's `stopAfter`. */
 export type TerrainStage = (typeof STAGES)[number];
 
 interface Staged {

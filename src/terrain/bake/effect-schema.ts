@@ -89,6 +89,6 @@ export const effectsSchema = listOf(
   MAX_EFFECTS,
 );
 
-/** One entry of a bake's `effects`. */
+/** One step of a bake, or of `applyEffects`. */
 export type RasterEffect = v.InferInput<typeof effectsSchema>[number];
 export type ResolvedEffect = v.InferOutput<typeof effectsSchema>[number];

@@ -56,13 +56,17 @@ export const cavesSchema = fields({
 
 export type Caves = v.InferOutput<typeof cavesSchema>;
 
+/** One passage of a cave system. */
 export interface CavePassage {
   /** Along its axis. The first lies on an earlier passage, or in the entrance. */
   readonly points: readonly Vec3[];
+  /** Before noise and ledges move its walls. */
   readonly radius: number;
 }
 
+/** One hall of a cave system. */
 export interface CaveChamber {
+  /** Its middle. */
   readonly center: Vec3;
   /** Its full width, height and depth. */
   readonly size: Vec3;

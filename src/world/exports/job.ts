@@ -30,10 +30,14 @@ export interface ExportOptions extends ProgressOptions {
 /** The order of an image's rows. North is +z, and columns always run toward +x. */
 export type RowDirection = "north-to-south" | "south-to-north";
 
+/** The options of an export that is an image. */
 export interface GridExportOptions extends ExportOptions {
-  /** Metres between samples. Default: the world's `cellSize`. */
+  /**
+   * Metres between samples. They start at the area's least corner, and pass its far edges by less than a step.
+   * Default: the world's `cellSize`.
+   */
   spacing?: number;
-  /** In place of a spacing: how many samples lie along the area's longer side. */
+  /** In place of a spacing: the samples along the longer side, such as 1009 for Unreal or 1025 for Unity. */
   size?: number;
   /** North is +z. Default "north-to-south", as in an image. */
   rowDirection?: RowDirection;

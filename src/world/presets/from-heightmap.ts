@@ -26,20 +26,21 @@ const USUAL_SPACING = { metres: 30, normalized: 4, stored: 4 };
 const BAKED_SAMPLES = 2048;
 const CLIMATE_SAMPLES = 512;
 
+/** The options of `definitionFor`. */
 export interface HeightmapDefinitionOptions {
   /** The map's key in `heightmaps`. Default "map". */
   source?: string;
-  /** Default 1. */
+  /** The definition's. Default 1. */
   seed?: number;
   /** Metres between its columns. Default: the map's own, or else 30 for one in metres and 4 for any other. */
   spacing?: number;
   /** As in a `heightmap` layer. Default: a map in metres keeps them, and any other is an eighth as high as it is wide. */
   heightRange?: readonly number[];
-  /** Default "temperate". */
+  /** "temperate", the default, has forests up to a tree line. "arid" has banded rock and scrub. */
   look?: "temperate" | "arid";
-  /** Whether streams cut their valleys into it. Default false. */
+  /** Lets streams cut their valleys into it first, which takes several times as long. Default false. */
   erosion?: boolean;
-  /** Default true. */
+  /** Traces rivers and lakes on up to about 2049² samples, which takes some seconds. Default true. */
   rivers?: boolean;
 }
 

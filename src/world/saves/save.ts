@@ -47,6 +47,7 @@ export function shapingOf(recipe: Shaping): Shaping {
   };
 }
 
+/** The options of `world.load`. */
 export interface LoadSaveOptions {
   /** Default "refuse". "keep-edits" lays the edits over this world's ground, at the same places. */
   onDifferentGround?: "refuse" | "keep-edits";
