@@ -143,6 +143,7 @@ export class DigSession implements DigSettings {
     return this.#press !== undefined;
   }
 
+  /** Whether it has been disposed, by itself or with its stream. */
   get isDisposed(): boolean {
     return this.#cleanups.length === 0;
   }

@@ -114,6 +114,7 @@ export class ImpactSession {
     this.#disposal = disposeWith(stream, () => this.dispose());
   }
 
+  /** Whether it has been disposed, by itself or with its stream. */
   get isDisposed(): boolean {
     return this.#isDisposed;
   }

@@ -68,7 +68,7 @@ const size = positiveNumber();
 const atLeastZero = numberIn(0, Number.MAX_VALUE, "a number of 0 or more");
 const unit = numberIn(-1e6, 1e6);
 
-/** Default: a sphere. */
+/** What the brush is. Default: a sphere. */
 const shape = v.optional(
   kinds("type", [
     fields({

@@ -74,6 +74,7 @@ async function serveBake(order: BakeOrder, operators: readonly CustomOperator[],
   }
 }
 
+/** The options of `serveJobs`. */
 export interface ServeOptions {
   /** Those that the world was created with. */
   operators?: readonly CustomOperator[];

@@ -45,9 +45,9 @@ const MAX_CAVE_LENGTH = 20_000;
 export interface WorldDefinition {
   /** Where an editor finds the JSON Schema. It is not read, and not kept. */
   $schema?: string;
-  /** Any finite number. */
+  /** Any finite number. Another seed is another world of the same kind. */
   seed: number;
-  /** Metres between height samples, from 1/16 to 64. Default 0.5. Rounded to a multiple of 1/1024. */
+  /** Metres between height samples. It is rounded to a multiple of 1/1024. Default 0.5. */
   cellSize?: number;
   /** The layers of height, applied in order. An empty list is flat ground at y = 0. */
   terrain: TerrainLayer[];

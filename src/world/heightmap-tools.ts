@@ -33,11 +33,13 @@ export interface EffectOptions extends Placement, BakeOptions, Pick<WorldOptions
   heightmaps?: Record<string, Heightmap>;
 }
 
+/** The options of `findDrainage`. */
 export interface DrainageOptions extends Placement {
   /** A stream starts where this many square metres drain. Default 100,000. */
   minFlow?: number;
 }
 
+/** The options of `measureTerrain`. */
 export interface MeasureOptions extends Placement {
   /** The steepest slope that counts as walkable, in radians. Default π/6. */
   walkableSlope?: number;
@@ -110,13 +112,13 @@ export async function createMask(
   return { width: placed.width, height: placed.height, data, spacing: placed.spacing, unit: "normalized" };
 }
 
-/** Where rain would go. A stream starts where `minFlow` square metres drain, by default 100,000. */
+/** Where rain would go on a heightmap. It runs on the calling thread. */
 export function findDrainage(map: Heightmap, options: DrainageOptions = {}): Drainage {
   const sheet = place(map, options);
   return traceDrainage(sheet, checkNumber("options.minFlow", options.minFlow ?? USUAL_MIN_FLOW, 0, Infinity));
 }
 
-/** Statistics of a map's heights and slopes. `walkableSlope` is in radians, by default π/6. */
+/** Statistics of a map's heights and slopes. It runs on the calling thread. */
 export function measureTerrain(map: Heightmap, options: MeasureOptions = {}): TerrainStatistics {
   const sheet = place(map, options);
   const { walkableSlope = USUAL_WALKABLE_SLOPE } = options;

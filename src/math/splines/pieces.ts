@@ -37,7 +37,7 @@ const splinePointEntries = {
   x: coordinate(),
   y: v.optional(coordinate()),
   z: coordinate(),
-  /** Default: the spline's. */
+  /** How wide the spline is here. Default: the spline's. */
   width: v.optional(numberIn(0, 1e4)),
   /** Raises the right side. Default 0. */
   roll: v.optional(numberIn(-1000, 1000)),

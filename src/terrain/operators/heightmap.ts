@@ -55,7 +55,7 @@ export const heightmapSchema = fields({
   flipX: v.optional(flag()),
   /** Mirrors it, so that row 0 lies at minZ, as a file whose first row is its southern edge needs. */
   flipZ: v.optional(flag()),
-  /** Turns it after any mirroring, clockwise as seen from above. The area stays as it is. */
+  /** Turns it after any mirroring, clockwise as seen from above. The area stays as it is. Default 0. */
   quarterTurns: v.optional(integerIn(-3, 3)),
   /** Takes out the terraces of a map with few levels, such as one of 8 bits. No sample moves by over half a level. */
   smoothSteps: v.optional(flag()),

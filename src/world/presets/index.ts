@@ -46,4 +46,5 @@ export const presets = {
   crimson: preset(crimson),
 };
 
+/** A key of `presets`. */
 export type PresetName = keyof typeof presets;
