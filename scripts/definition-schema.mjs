@@ -1,6 +1,6 @@
 /** The JSON Schema of a world definition, from the valibot schemas that `World.create` checks with. */
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { loadDocumentedSchema } from "./documented-schema.mjs";
+import { loadDefinitionSchema } from "./documented-schema.mjs";
 
 /** A lazy schema picks a branch by its input's type or keys, so these find them all. The proxy claims every key. */
 const PROBES = [0, "", false, true, [], {}, new Proxy({}, { has: () => true })];
@@ -13,7 +13,7 @@ function branchesOf(lazy) {
 }
 
 /** Throws for a schema or an action that JSON Schema cannot state, so that none is left out unnoticed. */
-function convert(schema) {
+export function convert(schema) {
   const converted = toJsonSchema(schema, {
     // A pipe's last schema is the one that has the structure.
     typeMode: "output",
@@ -87,6 +87,6 @@ export async function createDefinitionSchema() {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "WorldDefinition",
     description: "A world of babylon-worldstream. Units are metres and radians, and y is up.",
-    ...shareRepeats(convert(await loadDocumentedSchema())),
+    ...shareRepeats(convert(await loadDefinitionSchema())),
   };
 }

@@ -1,38 +1,66 @@
-/** Loads the valibot schema of a definition with the source's doc comments on it, which so cost the package no bytes. */
+/** Loads valibot schemas with the source's doc comments on them, which so cost the package no bytes. */
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { rollup } from "rollup";
 import ts from "typescript";
 
-const ENTRY = resolve("src/world/definition.ts");
-/** It copies, since one schema may stand under several keys. */
-const PRELUDE = `const withComment = (value, comment) => (value?.kind === "schema" ? { ...value, comment } : value);`;
+const DEFINITION = resolve("src/world/definition.ts");
+const EDIT = resolve("src/ground/edit.ts");
+
+/**
+ * Runs in the bundle. It copies, since one schema may stand under several keys. An operator's comment goes on its `op`,
+ * so that it stays with the entries when another schema is made of them.
+ */
+function withComment(value, comment) {
+  if (value?.kind !== "schema") return value;
+  const op = value.entries?.op;
+  return op ? { ...value, entries: { ...value.entries, op: { ...op, comment } } } : { ...value, comment };
+}
 
 function commentOf(node) {
   return ts.getTextOfJSDocComment(node.jsDoc?.at(-1).comment)?.replace(/\s+/g, " ");
 }
 
-/** Turns each `key: value` that has a doc comment into `key: withComment(value, "…")`. */
+/** The doc comment of the key or the constant that `node` is the value of, or its own as an item of a list. */
+function commentOn(node) {
+  const { parent } = node;
+  if (parent?.initializer === node && ts.isPropertyAssignment(parent)) return commentOf(parent);
+  if (!ts.isCallExpression(node)) return undefined;
+  if (ts.isVariableDeclaration(parent)) return commentOf(parent.parent.parent);
+  if (!ts.isArrayLiteralExpression(parent)) return undefined;
+  return /\/\*\*(.*?)\*\//s
+    .exec(node.getFullText().slice(0, node.getLeadingTriviaWidth()))?.[1]
+    .replace(/\s[\s*]*/g, " ")
+    .trim();
+}
+
+/** Turns each value that has a doc comment into `withComment(value, "…")`. */
 function attachComments(context) {
   const { factory } = context;
+  const wrap = (value, comment) =>
+    factory.createCallExpression(factory.createIdentifier("withComment"), undefined, [
+      value,
+      factory.createStringLiteral(comment),
+    ]);
   const visit = (original) => {
     const node = ts.visitEachChild(original, visit, context);
-    const isEntry = ts.isPropertyAssignment(node) || ts.isShorthandPropertyAssignment(node);
-    const comment = isEntry && commentOf(original);
+    const isShorthand = ts.isShorthandPropertyAssignment(node);
+    const comment = isShorthand ? commentOf(original) : commentOn(original);
     if (!comment) return node;
-    const values = [node.initializer ?? node.name, factory.createStringLiteral(comment)];
-    const call = factory.createCallExpression(factory.createIdentifier("withComment"), undefined, values);
-    return factory.createPropertyAssignment(node.name, call);
+    return isShorthand
+      ? factory.createPropertyAssignment(node.name, wrap(node.name, comment))
+      : wrap(node, comment);
   };
   return visit;
 }
 
-const documentedSource = {
+/** A rollup plugin. The module `entry` exports its constant `name`. */
+const documentedSource = (entry, name) => ({
   name: "documented-source",
-  resolveId(name, importer) {
-    if (!importer?.endsWith(".ts") || !name.startsWith(".")) return null;
-    return resolve(dirname(importer), name.replace(/\.js$/, ".ts"));
+  resolveId(path, importer) {
+    if (!importer?.endsWith(".ts") || !path.startsWith(".")) return null;
+    return resolve(dirname(importer), path.replace(/\.js$/, ".ts"));
   },
   transform(code, fileName) {
     if (!fileName.endsWith(".ts")) return null;
@@ -41,25 +69,33 @@ const documentedSource = {
       compilerOptions: { target: "es2022", module: "esnext", verbatimModuleSyntax: true },
       transformers: { before: [attachComments] },
     });
-    return fileName === ENTRY ? `${outputText}\nexport default definitionSchema;` : outputText;
+    return fileName === entry ? `${outputText}\nexport default ${name};` : outputText;
   },
-};
+});
 
 /** The outermost keys have their comments on the public type. */
 function commentsOfType(name) {
-  const source = ts.createSourceFile(ENTRY, readFileSync(ENTRY, "utf8"), ts.ScriptTarget.Latest);
+  const source = ts.createSourceFile(DEFINITION, readFileSync(DEFINITION, "utf8"), ts.ScriptTarget.Latest);
   const { members } = source.statements.find((statement) => statement.name?.text === name);
   return Object.fromEntries(members.map((member) => [member.name.text, commentOf(member)]));
 }
 
 /** An entry that has a doc comment has its text as `comment`. */
-export async function loadDocumentedSchema() {
-  const bundle = await rollup({ input: ENTRY, plugins: [documentedSource, nodeResolve()] });
-  const { output } = await bundle.generate({ intro: PRELUDE });
+async function load(entry, name) {
+  const bundle = await rollup({ input: entry, plugins: [documentedSource(entry, name), nodeResolve()] });
+  const { output } = await bundle.generate({ intro: String(withComment) });
   await bundle.close();
-  const { default: schema } = await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`);
+  return (await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`)).default;
+}
+
+export function loadEditSchema() {
+  return load(EDIT, "editSchema");
+}
+
+export async function loadDefinitionSchema() {
+  const schema = await load(DEFINITION, "definitionSchema");
   const comments = commentsOfType("WorldDefinition");
   for (const [key, entry] of Object.entries(schema.entries))
-    schema.entries[key] = { comment: comments[key], ...entry };
+    schema.entries[key] = { ...entry, comment: comments[key] };
   return schema;
 }
