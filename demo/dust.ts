@@ -68,7 +68,7 @@ export class Dust {
   }
 
   /** In the colour of a material. A `size` of 1 suits the blow of a pick. */
-  burst(world: World, point: Vec3, material: string, size: number): void {
+  burst(world: World, point: Vec3, material: string | null, size: number): void {
     const hex = world.definition.materials.find(({ name }) => name === material)?.color ?? "#808080";
     const color = Color3.FromHexString(hex);
     const tint = Color3.Lerp(color, EARTH, 0.6);

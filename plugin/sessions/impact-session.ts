@@ -50,8 +50,8 @@ export interface Impact {
   readonly point: Vec3;
   /** Of what was hit. A dent goes against it. */
   readonly normal: Vec3;
-  /** Of the ground; empty on a prop. */
-  readonly material: string;
+  /** Of the ground; null on a prop. */
+  readonly material: string | null;
   /** Square to what was hit. */
   readonly speed: number;
   /** In joules. */
@@ -273,7 +273,7 @@ export class ImpactSession {
     const dent = blow.prop.impact({ point: blow.point, direction, energy: blow.energy });
     this.onImpactObservable.notifyObservers({
       ...blow,
-      material: "",
+      material: null,
       radius: dent?.radius ?? 0,
       result: null,
       dent,

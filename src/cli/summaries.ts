@@ -73,9 +73,9 @@ export function summariseDefinition(given: WorldDefinition, first: [string, stri
 }
 
 export function summariseParts(parts: readonly ArchivePart[]): Report {
-  const rows = parts.map(({ name, width, height, tiles, bytes, precision }): [string, string] => {
+  const rows = parts.map(({ name, width, height, tiles, byteLength, precision }): [string, string] => {
     const figures = [
-      formatBytes(bytes),
+      formatBytes(byteLength),
       tiles === 1 ? "1 tile" : `${tiles} tiles`,
       width && `${width} × ${height}`,
       precision && `steps of ${formatNumber(precision)}`,

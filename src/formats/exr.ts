@@ -28,7 +28,6 @@ const COMPRESSIONS = [
 /** Of the channel that holds the heights, best first. Failing these it is the first that is no alpha. */
 const HEIGHT_NAMES = [/^R$/, /^Y$/, /(^|\.)(height|elevation|R|Y|V|Z)$/i, /^(?!A$)/, /^/];
 
-/** One part of an image's pixels. */
 interface Channel {
   readonly name: string;
   readonly type: number;
@@ -105,8 +104,8 @@ function fileOfBlock(
   ]).buffer;
 }
 
-export function readExr(file: Uint8Array, name: string): Heightmap {
-  const cursor = new Cursor(file);
+/** Leaves the cursor at the list of blocks. */
+function readHeader(cursor: Cursor, name: string) {
   const [, flags] = [cursor.integer(), cursor.integer()];
   const unreadable = (what: string): Error =>
     invalidFile(
@@ -143,6 +142,26 @@ export function readExr(file: Uint8Array, name: string): Heightmap {
   const tiles = flags & TILED ? open("tiles") : undefined;
   const [blockWidth, blockHeight] = tiles ? [tiles.integer(), tiles.integer()] : [width, method.lines];
   if (blockWidth < 1 || blockHeight < 1) throw new Error(`it claims tiles of ${blockWidth} × ${blockHeight}`);
+  return {
+    width,
+    height,
+    minY,
+    channels,
+    wanted,
+    compression,
+    isTiled: Boolean(tiles),
+    blockWidth,
+    blockHeight,
+  };
+}
+
+export function readExr(file: Uint8Array, name: string): Heightmap {
+  const cursor = new Cursor(file);
+  const { width, height, minY, channels, wanted, compression, isTiled, blockWidth, blockHeight } = readHeader(
+    cursor,
+    name,
+  );
+  const method = COMPRESSIONS[compression];
   const pixelBytes = channels.reduce((sum, { type }) => sum + (type === HALF ? 2 : 4), 0);
   const across = Math.ceil(width / blockWidth);
   // The blocks of the finest level are listed first.
@@ -152,7 +171,7 @@ export function readExr(file: Uint8Array, name: string): Heightmap {
     const [left, top] = [(index % across) * blockWidth, Math.floor(index / across) * blockHeight];
     const [columns, rows] = [Math.min(blockWidth, width - left), Math.min(blockHeight, height - top)];
     cursor.at = Number(offsets.getBigUint64(8 * index, true));
-    const place = tiles ? [left / blockWidth, top / blockHeight, 0, 0] : [minY + top];
+    const place = isTiled ? [left / blockWidth, top / blockHeight, 0, 0] : [minY + top];
     if (place.some((part) => cursor.integer() !== part))
       throw new Error(`its block ${index} is not where it is listed`);
     const bytes = cursor.take(cursor.integer());

@@ -198,6 +198,7 @@ export const rasterMasksSchema = listOf(
 
 /** One condition of a terrain layer's `where` list. */
 export type LayerMask = v.InferInput<typeof layerMasksSchema>[number];
+/** Only the built declarations use this name, in place of a copy for each layer. */
 export type ResolvedLayerMask = v.InferOutput<typeof layerMasksSchema>[number];
 /** One condition of a `where` list. */
 export type Mask = v.InferInput<typeof materialMasksSchema>[number];

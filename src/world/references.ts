@@ -9,7 +9,6 @@ import type { ResolvedDefinition } from "./definition.js";
 export interface Reference {
   /** Such as `materials[2].where[0]`. */
   readonly path: string;
-  readonly value: unknown;
   /** The object that has the key. */
   readonly owner: object;
 }
@@ -22,7 +21,7 @@ export function* findAll(part: unknown, key: string, wanted?: string, path = "")
   if (typeof part !== "object" || part === null) return;
   for (const [name, value] of Object.entries(part)) {
     if (OPAQUE_KEYS.includes(name)) continue;
-    if (name === key && (wanted === undefined || value === wanted)) yield { path, value, owner: part };
+    if (name === key && (wanted === undefined || value === wanted)) yield { path, owner: part };
     yield* findAll(
       value,
       key,

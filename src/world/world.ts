@@ -125,7 +125,7 @@ export class World {
   }
 
   /** The systems that the definition's `caves` volumes have grown, in their order. */
-  get caves(): CaveSystem[] {
+  get caves(): readonly CaveSystem[] {
     return structuredClone(this.#editor.ground.terrain.volumes.caves);
   }
 

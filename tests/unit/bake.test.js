@@ -1,11 +1,12 @@
 import { Worker } from "node:worker_threads";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import * as core from "../../src/core.ts";
 import { WORKER_SOURCE } from "../../src/jobs/worker-source.generated.ts";
 import { fingerprint } from "../support/fingerprint.js";
 import { square } from "../support/groves.js";
 import { HILLS, hillsMap, largestDifference, mapOf } from "../support/rasters.js";
 import { expectRefusal } from "../support/refusal.js";
+import { catchWarnings } from "../support/warnings.js";
 import { at, ERODED } from "../support/worlds.js";
 
 const { applyEffects, findDrainage, World } = core;
@@ -20,11 +21,6 @@ const ENDLESS = baked({ spacing: 0.5, effects: Array(60).fill({ op: "rivers", it
 const noWorker = () => {
   throw new Error("blocked");
 };
-function silenceWarnings() {
-  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  return warn;
-}
 
 describe("a bake layer", () => {
   it("makes the ground what its effects make of the layers before it", async () => {
@@ -81,7 +77,7 @@ describe("a bake layer", () => {
         "items": "e105c7b0",
       }
     `);
-    const warn = silenceWarnings();
+    const warn = catchWarnings();
     const onThisThread = {
       ...core,
       World: { create: (definition) => World.create(definition, { createWorker: noWorker }) },
@@ -91,7 +87,7 @@ describe("a bake layer", () => {
   });
 
   it("reports progress that never falls, through two bakes and a worker that dies", async () => {
-    silenceWarnings();
+    catchWarnings();
     const first = baked({ spacing: 4 });
     const fractions = [];
     let worker;
@@ -128,7 +124,7 @@ describe("a bake layer", () => {
   });
 
   it("is cancelled on the main thread too", async () => {
-    silenceWarnings();
+    catchWarnings();
     const controller = new AbortController();
     const onProgress = vi.fn(() => controller.abort());
     await expect(

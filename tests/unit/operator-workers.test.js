@@ -7,6 +7,7 @@ import { finish } from "../../src/math/steps.ts";
 import { fingerprint } from "../support/fingerprint.js";
 import { createOperators, CUSTOM, waves } from "../support/operators.js";
 import { expectRefusal } from "../support/refusal.js";
+import { catchWarnings } from "../support/warnings.js";
 
 const operators = createOperators(core);
 const World = { create: (definition, options) => core.World.create(definition, { operators, ...options }) };
@@ -45,12 +46,6 @@ function countThreads() {
   process.on("worker", onStart);
   onTestFinished(() => process.off("worker", onStart));
   return onStart;
-}
-
-function catchWarnings() {
-  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  return warn.mock.calls;
 }
 
 describe("a stream with custom operators", () => {
@@ -220,7 +215,7 @@ describe("bakes with custom operators", () => {
     });
 
   it("give the same bits in the game's worker and on the main thread, which warns once", async () => {
-    const warnings = catchWarnings();
+    const warnings = catchWarnings().mock.calls;
     const baked = await heightsOf({ createWorker: ownWorkers().createWorker });
     expect(warnings).toEqual([]);
     expect(Math.max(...baked)).toBeGreaterThan(1);
@@ -237,7 +232,7 @@ describe("bakes with custom operators", () => {
   });
 
   it("give their warning to onWarning in place of the console", async () => {
-    const [logged, onWarning] = [catchWarnings(), vi.fn()];
+    const [logged, onWarning] = [catchWarnings().mock.calls, vi.fn()];
     await heightsOf({ onWarning });
     expect(onWarning.mock.calls).toEqual([[expect.stringContaining("baked on the main thread")]]);
     expect(logged).toEqual([]);

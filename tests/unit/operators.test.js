@@ -1,11 +1,13 @@
 /** A game's own operators, on one thread. */
 import * as v from "valibot";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import * as core from "../../src/core.ts";
 import { sourcesOf } from "../../src/world/load-maps.ts";
 import { groundOf } from "../../src/world/world.ts";
+import { byId } from "../support/groves.js";
 import { createOperators, CUSTOM, prospect, slant, waves } from "../support/operators.js";
 import { expectRefusal } from "../support/refusal.js";
+import { catchWarnings } from "../support/warnings.js";
 import { mapOf } from "../support/worlds.js";
 
 const { applyEffects, createMask, defineOperator, PointGraph, World } = core;
@@ -18,18 +20,11 @@ const GRID = { op: "grid", spacing: 4 };
 const create = (keys, own = operators) => World.create({ seed: 1, terrain: [], ...keys }, { operators: own });
 const layerOf = (...nodes) => ({ scatter: [{ name: "ore", nodes }] });
 const smoothStep = (share) => (share <= 0 ? 0 : share >= 1 ? 1 : share * share * (3 - 2 * share));
-const byId = (items) => items.toSorted((a, b) => (a.id < b.id ? -1 : 1));
 
 /** An operator named "own", and its use. */
 const own = (kind, make, schema) => [defineOperator({ kind, name: "own", version: 1, schema, create: make })];
 const OWN = { op: "custom", operator: "own", version: 1 };
 const OWN_MASK = { by: "custom", operator: "own", version: 1 };
-
-function catchWarnings() {
-  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  return warn;
-}
 
 describe("a height operator", () => {
   it("gives its formula's heights, with its schema's defaults, near and far", async () => {

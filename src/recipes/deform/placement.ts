@@ -30,7 +30,7 @@ function combine([a, b, c]: Axes, { x, y, z }: Vec3): Vec3 {
   return { x: a.x * x + b.x * y + c.x * z, y: a.y * x + b.y * y + c.y * z, z: a.z * x + b.z * y + c.z * z };
 }
 
-/** Where a plain heightmap lies. */
+/** Where a mesh stands in the world. Dents are round, and measured in metres, however it is stretched. */
 export class Placement {
   readonly matrix: readonly number[];
   /** The most that a metre in the world can be along each of the mesh's own axes. */

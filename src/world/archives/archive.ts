@@ -28,7 +28,7 @@ export interface ArchivePart {
   /** How many tiles it has. */
   readonly tiles: number;
   /** Their packed size. */
-  readonly bytes: number;
+  readonly byteLength: number;
   /** In samples. Rivers have none. */
   readonly width?: number;
   /** In samples. */
@@ -87,13 +87,13 @@ class OpenArchive implements Archive {
     }
     this.parts = runsOf(this.#contents, this.#definition, tileCount).map(({ name, first, tiles, raster }) => {
       const last = bytesOf(first + tiles - 1);
-      const bytes = last.byteOffset + last.length - bytesOf(first).byteOffset;
-      if (!raster) return { name, tiles, bytes };
+      const size = last.byteOffset + last.length - bytesOf(first).byteOffset;
+      if (!raster) return { name, tiles, byteLength: size };
       const { width, height, data } = raster;
       return {
         name,
         tiles,
-        bytes,
+        byteLength: size,
         width,
         height,
         ...("divisor" in data.coding && { precision: 1 / data.coding.divisor }),
