@@ -28,6 +28,14 @@ const INFERRED = {
   Subgraph: "Subgraphs",
 };
 
+/** Other types whose values a schema checks, and the page that has their ranges. */
+const CHECKED = {
+  WorldDefinition: "definition.md",
+  Edit: "edits.md",
+  Brush: "edits.md",
+  BrushShape: "edits.md",
+};
+
 const KINDS = ["class", "function", "constant"];
 const isValue = ({ kind }) => KINDS.includes(kind);
 const rankOf = (one) => (isValue(one) ? KINDS.indexOf(one.kind) : KINDS.length);
@@ -133,6 +141,8 @@ class ApiReference {
     const rows = members.map((one) => [one.signatures.map(code).join("<br>"), one.description]);
     return [
       opening,
+      name in CHECKED &&
+        `${link("Its keys", `../${CHECKED[name]}`)} have their ranges and defaults on a page of their own.`,
       head && code(head),
       text && (await typeScript(text)),
       bases.length > 0 && `It has the members of ${links(bases)}${rows.length > 0 ? ", and:" : "."}`,

@@ -13,6 +13,11 @@ const inOneLine = (text) => text.replace(/\s+/g, " ").replaceAll("; }", " }").re
 const withoutKeywords = (text) => text.replace(/^(export )?(declare )?/, "");
 const isOurs = (node) => !node.getSourceFile().fileName.includes("/node_modules/typescript/");
 
+/** The compiler orders an inferred union by where it first met each text, which an unrelated change can alter. */
+function withTextsSorted(code) {
+  return code.replace(/"[^"]*"( \| "[^"]*")+/g, (union) => union.split(" | ").sort().join(" | "));
+}
+
 class DeclarationReader {
   #program;
   #checker;
@@ -118,7 +123,7 @@ class DeclarationReader {
     if (ts.isUnionTypeNode(node.type) || types.length === 0 || !types.every((type) => type.isStringLiteral()))
       return {
         text: withoutKeywords(node.getText()),
-        bareText: withoutKeywords(print(node)),
+        bareText: withTextsSorted(withoutKeywords(print(node))),
         uses: this.#usedBy([node]),
       };
     const texts = types.map(({ value }) => JSON.stringify(value)).sort();

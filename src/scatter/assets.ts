@@ -22,8 +22,8 @@ const assetSchema = fields({
   /** Unique. Layers and the stream's `assets` option name it by this. */
   name: name(),
   /**
-   * What grows it. Default: the recipe of its name. Without any, it is the game's own model, or else it is not
-   * drawn.
+   * What grows it. Without any, it is the game's own model, or else it is not drawn. Default: the recipe of its
+   * name.
    */
   recipe: v.optional(oneOf(PLANT_RECIPES)),
   /**
@@ -31,7 +31,7 @@ const assetSchema = fields({
    * the recipe's, or "tree".
    */
   kind: v.optional(oneOf(ASSET_KINDS)),
-  /** Default: the recipe's. Without a recipe it is 2, and should be about that of the model. */
+  /** Give about that of the model, if it has one. Default: the recipe's, or else 2. */
   height: v.optional(length),
   /** sRGB, of leaves, blades or stone. Default: the recipe's. */
   color: v.optional(hexColor()),

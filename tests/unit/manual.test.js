@@ -1,5 +1,5 @@
 /** The manual's snippets and links, held against the built package and the repository. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import ts from "typescript";
 import { describe, expect, it } from "vitest";
@@ -8,6 +8,7 @@ import { parseDefinition } from "../../src/world/parse-definition.ts";
 import { readPages } from "../support/markdown.js";
 
 const pages = readPages();
+const declarations = readDeclarations();
 const blocksIn = (...languages) =>
   pages.flatMap(({ blocks }) => blocks).filter(({ language }) => languages.includes(language));
 
@@ -36,7 +37,7 @@ function moduleOf(block, exported) {
 }
 
 function typeErrorsOf(blocks) {
-  const exported = readDeclarations()
+  const exported = declarations
     .filter(({ entries }) => entries.includes("babylon-worldstream"))
     .map(({ name }) => name);
   const modules = new Map(blocks.map((block) => moduleOf(block, exported)));
@@ -111,5 +112,32 @@ describe("the manual", () => {
     expect(
       pages.map(({ path }) => path).filter((path) => path.startsWith("docs/") && isOrphan(path)),
     ).toEqual([]);
+  });
+});
+
+describe("the troubleshooting page", () => {
+  /** The code spans in the first column of a section's table. */
+  function quotedUnder(heading) {
+    const sections = readFileSync("docs/troubleshooting.md", "utf8").split("\n## ");
+    const rows = sections
+      .find((text) => text.startsWith(heading))
+      .match(/^\|[^|]*/gm)
+      .slice(2);
+    return rows.flatMap((cell) => [...cell.matchAll(/`(.*?)`/g)].map(([, text]) => text));
+  }
+
+  it("has every error code", () => {
+    const codes = declarations
+      .find(({ name }) => name === "WorldErrorCode")
+      .text.match(/(?<=")[a-z-]+(?=")/g);
+    expect(quotedUnder("Error codes").sort()).toEqual(codes.sort());
+  });
+
+  it("quotes only warnings that the package has", () => {
+    const files = readdirSync("dist", { recursive: true }).filter((name) => name.endsWith(".js"));
+    const built = files.map((name) => readFileSync(`dist/${name}`, "utf8")).join("");
+    const quotes = quotedUnder("Warnings");
+    expect(quotes.length).toBeGreaterThan(5);
+    expect(quotes.filter((quote) => !built.includes(quote))).toEqual([]);
   });
 });

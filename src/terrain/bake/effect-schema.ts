@@ -66,7 +66,7 @@ export const effectsSchema = listOf(
       op: v.literal("rivers"),
       /** Scales the depth of the valleys. */
       strength: strength(),
-      /** The slope of their sides. */
+      /** The most slope that the cut adds to a valley's sides. */
       bankAngle: angle(0.4),
       /** More of them refine the network, and do not deepen it. */
       iterations: iterations(12),
