@@ -31,6 +31,8 @@ function fingerprint() {
 }
 
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== fingerprint()) {
-  execSync("npm run embed && npx --no -- rollup -c", { stdio: "inherit" });
+  execSync("npm run embed && npx --no -- rollup -c && node scripts/bundle-for-pages.mjs", {
+    stdio: "inherit",
+  });
   writeFileSync(STAMP, fingerprint());
 }

@@ -1,0 +1,33 @@
+/** Bundles `dist/` with its dependencies for pages that have no bundler. Babylon is left out: the page has its own. */
+import { build } from "vite";
+
+const BABYLON = /^@babylonjs\//;
+
+function bundle({ input, output, ...settings }) {
+  return build({
+    configFile: false,
+    logLevel: "warn",
+    publicDir: false,
+    base: "./",
+    build: {
+      outDir: "dist/browser",
+      emptyOutDir: false,
+      target: "es2022",
+      modulePreload: false,
+      chunkSizeWarningLimit: Infinity,
+      lib: { entry: input, name: output.name },
+      rolldownOptions: { external: BABYLON, output: [{ minify: true, ...output }] },
+      ...settings,
+    },
+  });
+}
+
+await bundle({
+  input: ["dist/index.js", "dist/core.js", "dist/worker.js"],
+  output: { format: "es", entryFileNames: "[name].js", chunkFileNames: "shared/[name].js" },
+  license: { fileName: "LICENSES.md" },
+});
+await bundle({
+  input: "dist/index.js",
+  output: { format: "iife", name: "WORLDSTREAM", entryFileNames: "worldstream.js", globals: () => "BABYLON" },
+});
