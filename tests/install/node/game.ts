@@ -1,4 +1,4 @@
-/** A user's program. `scripts/check-install.mjs` type-checks it, bundles it and runs it against an installed copy. */
+/** A user's program. It is type-checked and run against an installed copy. */
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";

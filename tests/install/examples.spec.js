@@ -1,0 +1,122 @@
+/** Each example, built against the packed package, and used as its caption says. */
+import { join } from "node:path";
+import { expect, expectGround, openGame, test } from "./fixtures.js";
+import { pinned } from "./project.js";
+
+let url;
+
+test.beforeAll(({ installed }) => {
+  installed.install(...["vite", "@babylonjs/loaders", "valibot", "ws"].map(pinned));
+  installed.copy("examples", "examples");
+  installed.run("npx --no -- vite build", "examples");
+});
+
+test.beforeEach(async ({ serveFiles }) => {
+  url = await serveFiles("examples/dist");
+});
+
+/** Runs the game for fixed ticks of 16 ms, and draws nothing. */
+function tick(page, count) {
+  return page.evaluate((count) => {
+    const { scene } = globalThis.stream;
+    const { layerMask } = scene.activeCamera;
+    scene.useConstantAnimationDeltaTime = true;
+    scene.getEngine().getDeltaTime = () => 16;
+    scene.activeCamera.layerMask = 0;
+    for (let done = 0; done < count; done++) scene.render();
+    scene.activeCamera.layerMask = layerMask;
+  }, count);
+}
+
+test("the minimal scene", async ({ page }) => {
+  await openGame(page, `${url}minimal/`);
+  await expectGround(page);
+});
+
+test("a game's own character walks among its own trees", async ({ page, project }) => {
+  // Havok's own WebAssembly is what usually breaks under the dev server.
+  await openGame(page, `${(await project.serveWithVite("dev", "examples")).url}own-game/`);
+  await page.keyboard.down("KeyW");
+  await tick(page, 200);
+  const { x, z, clearance, instances } = await page.evaluate(() => {
+    const { scene, world, stats } = globalThis.stream;
+    const { x, y, z } = scene.getMeshByName("player").position;
+    return { x, z, clearance: y - world.heightAt(x, z), instances: stats.instances };
+  });
+  expect(Math.hypot(x, z)).toBeGreaterThan(10);
+  expect(Math.abs(clearance - 0.95)).toBeLessThan(0.15);
+  expect(instances).toBeGreaterThan(0);
+  await page.keyboard.up("KeyW");
+  await expectGround(page);
+});
+
+test("mining fills the inventory, and building spends it", async ({ page }) => {
+  const rock = async () => Number(/rock: (\S+)/.exec(await page.getByRole("status").innerText())?.[1] ?? 0);
+  const hold = async (x, ticks) => {
+    await page.mouse.move(x, 200);
+    await page.mouse.down();
+    await tick(page, ticks);
+    await page.mouse.up();
+  };
+  await openGame(page, `${url}mining/`);
+  await tick(page, 1);
+  await expect(page.getByRole("checkbox")).toBeDisabled();
+  for (const x of [290, 320, 350]) await hold(x, 200);
+  const mined = await rock();
+  await expect(page.getByRole("status")).toContainText("gold");
+
+  await page.getByRole("checkbox").check();
+  await hold(450, 600);
+  expect(await rock()).toBeLessThan(mined);
+  expect(await rock()).toBeGreaterThanOrEqual(0);
+  await expect(page.getByRole("checkbox")).toBeDisabled();
+  await expectGround(page);
+});
+
+test("a heightmap gets a road, and a file that is none is refused", async ({ page }) => {
+  await openGame(page, `${url}heightmap/`);
+  await expect(page.getByRole("status")).toHaveText(/^257 × 257 samples, and \d{4} m of road/);
+  await expectGround(page);
+  await page
+    .locator("input")
+    .setInputFiles({ name: "<b>.png", mimeType: "image/png", buffer: Buffer.from("no") });
+  await expect(page.getByRole("status")).toContainText("<b>.png");
+});
+
+test("a real elevation tile gets a road", async ({ page }) => {
+  test.skip(!process.env.HEIGHTMAP_SAMPLES, "HEIGHTMAP_SAMPLES is not set.");
+  await openGame(page, `${url}heightmap/`);
+  await page.locator("input").setInputFiles(join(process.env.HEIGHTMAP_SAMPLES, "N44W072.hgt"));
+  await expect(page.getByRole("status")).toHaveText(/^1201 × 1201 samples, and \d{4} m of road/);
+  await expectGround(page);
+});
+
+test("a custom operator runs in the game's worker", async ({ page }) => {
+  await openGame(page, `${url}operator/`);
+  await expectGround(page);
+  expect(page.workers()[0].url()).toMatch(/assets\/worker-/);
+});
+
+test("two players and a late joiner dig the same ground", async ({ page, context, project }) => {
+  const { match: port } = await project.start(["shared-digging/server.js", "0"], "examples", /port (\d+)\n/);
+  const join = async (tab) => {
+    await openGame(tab, `${url}shared-digging/?port=${port}`);
+    await tick(tab, 1);
+    return tab;
+  };
+  const dig = async (player, x) => {
+    const before = await player.getByRole("status").innerText();
+    await player.mouse.click(x, 200);
+    await expect(player.getByRole("status")).not.toHaveText(before);
+  };
+  const players = [await join(page), await join(await context.newPage())];
+  await dig(players[0], 260);
+  await dig(players[1], 320);
+  players.push(await join(await context.newPage()));
+  await dig(players[2], 380);
+
+  const status = await players[2].getByRole("status").innerText();
+  expect(status).toMatch(/^Ground [\da-f]{16}$/);
+  for (const player of players) await expect(player.getByRole("status")).toHaveText(status);
+  await expectGround(players[2]);
+});
