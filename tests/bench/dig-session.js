@@ -1,6 +1,6 @@
 /** Digging on the valley at 60 frames a second, with real workers and Havok. It runs in Node and in a page. */
 import valley from "../../assets/valley.json";
-import { percentile, runFrames } from "./flight.js";
+import { createRig, percentile } from "./flight.js";
 
 export const BRUSHES = {
   small: { radius: 0.75, everySeconds: 0.34 },
@@ -29,12 +29,10 @@ function timed(owner, method, account) {
 
 export async function measureDigging(
   { BABYLON, World, WorldStream, partsOfStream },
-  { engine, havok, seconds, brush, options },
+  { seconds, brush, options, ...rig },
 ) {
-  const scene = new BABYLON.Scene(engine);
-  scene.enablePhysics(undefined, new BABYLON.HavokPlugin(false, havok));
-  new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
-  new BABYLON.FreeCamera("camera", new BABYLON.Vector3(0, 6, 18), scene);
+  const { scene, camera, tick, runFrames } = createRig(BABYLON, rig);
+  camera.position.set(0, 6, 18);
   const [world, untouched] = [await World.create(valley), await World.create(valley)];
   const stream = new WorldStream(scene, world, options);
   await stream.whenIdle();
@@ -57,10 +55,8 @@ export async function measureDigging(
       record("edit", performance.now() - start);
       if (changed) waiting.push({ frame, areShown: [chunks.markEdits(), colliders.markEdits()] });
     }
-    scene.getPhysicsEngine()._step(1 / 60);
-    stream.update();
-    engine.flushFramebuffer?.();
-    if (waiting.length > 0) record("stream", stream.stats.frameMs);
+    const { frameMs } = tick(stream);
+    if (waiting.length > 0) record("stream", frameMs);
     for (const [name, account] of Object.entries(accounts)) {
       record(name, account.ms);
       account.ms = 0;

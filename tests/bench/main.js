@@ -1,10 +1,14 @@
-/** `npm run bench`, or `npm run bench -- generation`, `scatter`, `baking`, `roads`, `files`, `archive`, `loading`, `editing`, `deform`, `dig`, `dig-chromium`, `node`, `chromium` or `presets` for some parts. Nothing is asserted. */
+/**
+ * `npm run bench`, or with the names of some parts, as in `npm run bench -- dig node`. docs/performance.md names each. Nothing is asserted.
+ * `--budget=0.5` sets the streams' milliseconds, and `--gpu` makes Chromium draw every frame, on the machine's own GPU.
+ */
 import { cpus } from "node:os";
+import { parseArgs } from "node:util";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
 import * as worldstream from "../../plugin/index.ts";
 import { partsOfStream } from "../../plugin/world-stream.ts";
-import { CHROMIUM_FLAGS, ensureChromium } from "../../scripts/chromium.mjs";
+import { CHROMIUM_FLAGS, ensureChromium, GPU_FLAGS } from "../../scripts/chromium.mjs";
 import { loadHavok } from "../support/havok.js";
 import { servePage } from "../support/serve-page.js";
 import { measureBaking, SIDES } from "./baking.js";
@@ -17,9 +21,15 @@ import { measureFlight } from "./flight.js";
 import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { measureLoading } from "./loading.js";
 import { measureRoads } from "./roads.js";
+import { measureSizes } from "./size.js";
 
 const FLIGHT_SECONDS = 30;
 const DIG_SECONDS = 30;
+const { values: flags, positionals: parts } = parseArgs({
+  options: { budget: { type: "string", default: "2" }, gpu: { type: "boolean", default: false } },
+  allowPositionals: true,
+});
+const options = { frameBudgetMs: Number(flags.budget) };
 const figure = (value) => Number(value.toPrecision(3));
 
 const row = (oursNs, peerNs) => ({
@@ -109,6 +119,8 @@ function describeFlight(flight) {
     "flying P99, × budget, first / second half": spread(flight.p99Ms.map((ms) => ms / budgetMs)),
     "flying worst, ms": figure(flight.worstMs),
     "frames over budget, %": figure(100 * flight.overBudgetShare),
+    "the whole frame's CPU, ms, P50 / P99 / worst": spread(flight.wholeMs),
+    "frames that began late, %": figure(100 * flight.lateShare),
     "coarse underfoot, %": figure(100 * flight.coarseShare),
     "still P50, × budget": figure(flight.stillMs / budgetMs),
     "still P99, × budget": figure(flight.stillP99Ms / budgetMs),
@@ -208,7 +220,10 @@ async function inNode(measure, settings) {
 
 async function inChromium(measure, backend, settings) {
   const server = await servePage();
-  const browser = await chromium.launch({ executablePath: ensureChromium(), args: CHROMIUM_FLAGS });
+  const browser = await chromium.launch({
+    executablePath: ensureChromium(),
+    args: flags.gpu ? GPU_FLAGS : CHROMIUM_FLAGS,
+  });
   try {
     const page = await browser.newPage();
     await page.goto(`${server.url}?isolated`);
@@ -218,7 +233,7 @@ async function inChromium(measure, backend, settings) {
         const { engine } = await kit.createStage({ backend, width: 1920, height: 1080 });
         return (await kit.loadBench())[measure]({ engine, havok: await kit.loadHavok(), ...settings });
       },
-      [measure, backend, settings],
+      [measure, backend, { ...settings, isDrawn: flags.gpu }],
     );
   } finally {
     await browser.close();
@@ -234,9 +249,10 @@ function printByPlace(results, describe) {
   if (Object.keys(table).length > 0) console.table(table);
 }
 
-const wants = (part) => process.argv.length <= 2 || process.argv.includes(part);
+const wants = (part) => parts.length === 0 || parts.includes(part);
 BABYLON.Logger.LogLevels = BABYLON.Logger.WarningLogLevel | BABYLON.Logger.ErrorLogLevel;
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+if (wants("size")) console.table(await measureSizes());
 if (wants("generation")) await reportGeneration();
 if (wants("scatter")) await reportBlueNoise();
 if (wants("baking")) await reportBaking();
@@ -252,7 +268,7 @@ if (wants("deform")) await reportDeforming();
 
 const digs = {};
 for (const [name, brush] of Object.entries(BRUSHES)) {
-  const settings = { seconds: DIG_SECONDS, brush };
+  const settings = { seconds: DIG_SECONDS, brush, options };
   if (wants("dig")) digs[`Node, ${name}`] = await inNode(measureDigging, settings);
   if (wants("dig-chromium")) digs[`WebGL2, ${name}`] = await inChromium("measureDigging", "WebGL2", settings);
 }
@@ -261,17 +277,17 @@ printByPlace(digs, describeDigging);
 const flights = {};
 const seconds = FLIGHT_SECONDS;
 if (wants("node")) {
-  flights["Node"] = await inNode(measureFlight, { seconds, options: {} });
-  flights["Node, 3 m up"] = await inNode(measureFlight, { seconds, options: {}, altitude: 3 });
-  flights["Node, workers: 0"] = await inNode(measureFlight, { seconds, options: { workers: 0 } });
+  flights["Node"] = await inNode(measureFlight, { seconds, options });
+  flights["Node, 3 m up"] = await inNode(measureFlight, { seconds, options, altitude: 3 });
+  flights["Node, workers: 0"] = await inNode(measureFlight, { seconds, options: { ...options, workers: 0 } });
 }
 if (wants("chromium")) {
   for (const backend of ["WebGL2", "WebGPU"])
-    flights[backend] = await inChromium("measureFlight", backend, { seconds });
+    flights[backend] = await inChromium("measureFlight", backend, { seconds, options });
 }
 printByPlace(flights, describeFlight);
 
 const overPresets = {};
 for (const preset of wants("presets") ? Object.keys(worldstream.presets) : [])
-  overPresets[preset] = await inNode(measureFlight, { seconds: seconds / 2, options: {}, preset });
+  overPresets[preset] = await inNode(measureFlight, { seconds: seconds / 2, options, preset });
 printByPlace(overPresets, describeFlight);
