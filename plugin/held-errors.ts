@@ -7,15 +7,18 @@ export class HeldErrors {
   createObservable<Value>(): Observable<Value> {
     const observable = new Observable<Value>();
     const notify = observable.notifyObservers.bind(observable);
-    observable.notifyObservers = (...event) => {
-      try {
-        return notify(...event);
-      } catch (error) {
-        this.#first ??= { error };
-        return false;
-      }
-    };
+    observable.notifyObservers = (...event) => this.attempt(() => notify(...event)) ?? false;
     return observable;
+  }
+
+  /** Runs something that may call the game. Undefined if it threw. */
+  attempt<Result>(action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.#first ??= { error };
+      return undefined;
+    }
   }
 
   /** Throws the first error since the last call, if there was one. */

@@ -6,6 +6,7 @@
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
+import { HeldErrors } from "../held-errors.js";
 import { runBeforeCallbacks } from "./havok-internals.js";
 
 export interface StepHooks {
@@ -25,6 +26,8 @@ const listenersByScene = new WeakMap<Scene, Set<() => void>>();
 
 function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
   const all = new Set<StepHooks>();
+  // A collision's listener that throws must not keep the guards from a body that has passed through the ground.
+  const errors = new HeldErrors();
   const executeStep = plugin.executeStep.bind(plugin);
   const addChild = plugin.addChild.bind(plugin);
   const removeChild = plugin.removeChild.bind(plugin);
@@ -32,12 +35,10 @@ function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
   plugin.executeStep = (delta, bodies) => {
     for (const hooks of all) hooks.beforeStep(delta, bodies);
     stepping.add(plugin);
-    try {
-      executeStep(delta, bodies);
-    } finally {
-      stepping.delete(plugin);
-    }
-    for (const hooks of all) hooks.afterStep();
+    errors.attempt(() => executeStep(delta, bodies));
+    stepping.delete(plugin);
+    for (const hooks of all) errors.attempt(() => hooks.afterStep());
+    errors.release();
   };
   runBeforeCallbacks(plugin, () => all.forEach((hooks) => hooks.beforeCallbacks?.()));
   plugin.addChild = (...child) => {

@@ -5,7 +5,7 @@ import { Anchor, DigSession, ImpactSession, Structure, World, WorldStream } from
 import { createEmbeddedWorker } from "../../src/jobs/worker-link.ts";
 import { census } from "../support/census.js";
 import { createStage } from "../support/stage.js";
-import { at, ROUGH } from "../support/worlds.js";
+import { at, CLIFFS, ROUGH } from "../support/worlds.js";
 
 const WOODS = {
   ...ROUGH,
@@ -171,6 +171,29 @@ describe("no edit is lost, and nothing hangs,", () => {
     expect(items.size).toBeGreaterThan(10);
     stream.dispose();
     expect([meshes.size, items.size]).toEqual([0, 0]);
+  });
+});
+
+describe("fast bodies stay out of the ground", () => {
+  it("when a collision's listener throws in their steps", async () => {
+    const stage = await createStage(CLIFFS);
+    const balls = Array.from({ length: 100 }, (_, index) => {
+      const ball = stage.addBall(stage.above(3 * index, 0, 2 + 0.23 * index), 0.05);
+      ball.setLinearVelocity(new Vector3(0, -120, 90));
+      ball.setCollisionCallbackEnabled(true);
+      ball.getCollisionObservable().add(() => JSON.parse("{"));
+      return ball;
+    });
+    const thrown = new Set();
+    for (let step = 0; step < 20; step++) {
+      try {
+        stage.step();
+      } catch (error) {
+        thrown.add(error.name);
+      }
+      expect(balls.filter(({ transformNode }) => stage.clearance(transformNode.position) < 0).length).toBe(0);
+    }
+    expect([...thrown]).toEqual(["SyntaxError"]);
   });
 });
 
