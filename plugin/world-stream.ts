@@ -18,9 +18,9 @@ import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
 import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/streaming/streamer.js";
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
-import { FoliageSink } from "./foliage/foliage-sink.js";
+import { FoliageSink, type FoliageParts } from "./foliage/foliage-sink.js";
 import { HeldErrors } from "./held-errors.js";
-import type { LookParts, LookSettings } from "./look.js";
+import type { LookSettings } from "./look.js";
 import { MeshPool } from "./mesh-pool.js";
 import { GroundBodies } from "./physics/ground-bodies.js";
 import { PhysicsLink } from "./physics/physics-link.js";
@@ -32,6 +32,11 @@ import { toVector3 } from "./to-vector3.js";
 
 /** `fixtures.meshes` cast shadows with the ground. The list is replaced, never changed. */
 export type StreamParts = StreamerParts & { bodies: GroundBodies; fixtures: { meshes: readonly Mesh[] } };
+
+type StreamCalls = Pick<
+  FoliageParts,
+  "runErrand" | "report" | "ranges" | "viewpoints" | "onMeshAdded" | "onMeshRemoved"
+>;
 
 const partsByStream = new WeakMap<WorldStream, StreamParts>();
 
@@ -100,24 +105,10 @@ export class WorldStream {
     this.scene = scene;
     this.world = world;
     this.#quality = new Quality(options);
-    const look: LookParts = {
-      scene,
-      definition: world.definition,
-      settings: this.#look,
-      runErrand: (request) => partsOf(this.#streamer).errands.add(request),
-      report: (error) => this.#report(error),
-      warn,
-    };
+    const calls = WorldStream.#callsTo(new WeakRef(this));
+    const look = { ...calls, scene, definition: world.definition, settings: this.#look, warn };
     this.#pool = new MeshPool(look, materials);
-    this.#foliage = new FoliageSink({
-      ...look,
-      models: modelsOf(scatter, ownAssets),
-      assets,
-      ranges: () => this.#streamer.foliageRanges,
-      viewpoints: () => partsOf(this.#streamer).sources.anchors,
-      onMeshAdded: (mesh) => this.onMeshAddedObservable.notifyObservers({ mesh, kind: "foliage" }),
-      onMeshRemoved: (mesh) => this.onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),
-    });
+    this.#foliage = new FoliageSink({ ...look, models: modelsOf(scatter, ownAssets), assets });
     this.#bodies = new GroundBodies(scene, typeof physics === "boolean" ? {} : physics);
     this.#sink = new BabylonSink(this.#pool, this.#bodies, this.#foliage, this.#errors);
     this.onMeshAddedObservable = this.#sink.onMeshAdded;
@@ -393,6 +384,19 @@ export class WorldStream {
     this.onScatterEnterObservable.clear();
     this.onScatterLeaveObservable.clear();
     this.#errors.release();
+  }
+
+  /** Babylon's cached shaders keep our materials after the stream is gone. If those held it, they would keep its world too. */
+  static #callsTo(reference: WeakRef<WorldStream>): StreamCalls {
+    const stream = (): WorldStream => reference.deref() as WorldStream;
+    return {
+      runErrand: (request) => partsOfStream(stream()).errands.add(request),
+      report: (error) => stream().#report(error),
+      ranges: () => stream().#streamer.foliageRanges,
+      viewpoints: () => partsOfStream(stream()).sources.anchors,
+      onMeshAdded: (mesh) => stream().onMeshAddedObservable.notifyObservers({ mesh, kind: "foliage" }),
+      onMeshRemoved: (mesh) => stream().onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),
+    };
   }
 
   #report(error: WorldError): void {

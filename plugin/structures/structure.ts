@@ -24,7 +24,8 @@ export interface StructureOptions extends StructureDefinition {
   readonly material?: Material;
 }
 
-const owners = new WeakMap<object, Structure>();
+/** Babylon's cached shaders keep a disposed mesh, which must not keep its structure, and so its stream and world. */
+const owners = new WeakMap<object, WeakRef<Structure>>();
 let made = 0;
 
 /** A fence, wall, bridge, hedge, rope or chain along a spline. Its sections are drawn and solid where the stream needs them. */
@@ -59,7 +60,7 @@ export class Structure {
       material,
       isSolid: solid,
       viewDistance: () => this.#viewDistance,
-      claim: (part) => owners.set(part, this),
+      claim: (part) => owners.set(part, new WeakRef(this)),
     };
     this.#shown = layout.sections.map((plan) => new MeshSection(owner, plan));
     this.#solid = solid ? layout.sections.map((plan) => new BodySection(owner, plan)) : [];
@@ -70,7 +71,7 @@ export class Structure {
 
   /** The structure that a body or a mesh in a hit is a section of. */
   static of(part: PhysicsBody | AbstractMesh | null | undefined): Structure | null {
-    return (part && owners.get(part)) ?? null;
+    return (part && owners.get(part)?.deref()) ?? null;
   }
 
   /** One for each section that is drawn now. They come and go, so hold none. */
