@@ -1,5 +1,6 @@
-import { CLIFFS } from "../support/worlds.js";
+import { CLIFFS, FLAT } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
+import { installStudio } from "./studio.js";
 
 /** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. */
 async function fly({ definition, first = 0, frames, hasSkirts = true, ...settings }) {
@@ -90,4 +91,30 @@ test("the same flight does show the background once the skirts are cut off", asy
   expect(
     (await page.evaluate(fly, { definition: CLIFFS, frames: 8, hasSkirts: false })).magenta,
   ).toBeGreaterThan(20);
+});
+
+// This draws without multisampling. With it, the software rasteriser takes a sample's depth from the wrong side of
+// its pixel along x, so that even a triangle that lies wholly behind another shows as an upright hairline.
+test("a skirt between equal neighbours stays hidden from an eye that looks along it", async ({ page }) => {
+  await openTestPage(page);
+  await page.evaluate(installStudio);
+  const changed = await page.evaluate(async (definition) => {
+    const streamOptions = () => ({ viewDistance: 30 });
+    const { camera, stream, settle, draw } = await globalThis.openStudio(definition, { streamOptions });
+    stream.world.edit({ op: "fill", center: { x: 0.4, y: 0, z: 9 }, radius: 3 });
+    stream.world.edit({ op: "dig", center: { x: -0.3, y: 1, z: 6 }, radius: 1.2 });
+    camera.position.set(0, 3, 0);
+    camera.rotation.set(0.5, 0.01, 0);
+    await settle();
+    return [0.03, -0.1].map((x) => {
+      camera.position.x = x;
+      const [without, whole] = [false, true].map((hasSkirts) => {
+        for (const mesh of stream.terrainMeshes)
+          mesh.subMeshes[0].indexCount = hasSkirts ? mesh.getTotalIndices() : mesh.metadata.skirtStart;
+        return draw();
+      });
+      return whole.filter((value, at) => at % 4 === 1 && Math.abs(value - without[at]) > 4).length;
+    });
+  }, FLAT);
+  expect(Math.max(...changed)).toBeLessThan(5);
 });
