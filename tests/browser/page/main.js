@@ -3,6 +3,7 @@ import * as BABYLON from "@babylonjs/core";
 import createHavok from "@babylonjs/havok";
 import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import * as worldstream from "babylon-worldstream";
+import { census } from "../../support/census.js";
 import { fingerprint } from "../../support/fingerprint.js";
 import { createOperators } from "../../support/operators.js";
 
@@ -48,6 +49,7 @@ Object.assign(globalThis, {
   kit: {
     BABYLON,
     ...worldstream,
+    census,
     createOperators,
     createStage,
     fingerprint,
