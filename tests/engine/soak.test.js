@@ -27,22 +27,31 @@ const WHOLE = {
   editedSide: 48,
   bodies: 200,
   streams: 100,
-  headStart: { teleports: 0, edits: 0 },
+  earlierTeleports: 0,
 };
 const SHORT = {
   definition: { ...ROUGH, water: { seaLevel: -6 }, scatter: [{ name: "boulder", spacing: 12 }] },
   viewDistance: 60,
   kilometres: 1.5,
   teleports: 50,
-  edits: 50,
+  edits: 100,
   editedSide: 4,
   bodies: 20,
   streams: 10,
-  // Its first leg is too short to fill the caches, or to turn over all of the edited ground.
-  headStart: { teleports: 50, edits: 100 },
+  // Its first leg is too short to fill the cache of chunks that were called off.
+  earlierTeleports: 50,
 };
-const { definition, viewDistance, kilometres, teleports, edits, editedSide, bodies, streams, headStart } =
-  IS_WHOLE ? WHOLE : SHORT;
+const {
+  definition,
+  viewDistance,
+  kilometres,
+  teleports,
+  edits,
+  editedSide,
+  bodies,
+  streams,
+  earlierTeleports,
+} = IS_WHOLE ? WHOLE : SHORT;
 const LEGS = 10;
 const WORKERS = IS_WHOLE ? 2 : 1;
 const MOST_GROWTH = 1.25;
@@ -121,7 +130,7 @@ class Soak {
 }
 
 /** Runs the legs of a journey. The last is compared with the first, and what is left in the end with the start. */
-async function travel({ prepare, leg, finish }) {
+async function travel({ prepare, leg, finish, sizesOf = ({ memory }) => memory }) {
   const soak = new Soak(await createStage(FLAT, { camera: true, stream: false }));
   // Babylon keeps what it makes for a scene's first PBR material.
   await (await soak.openWorld()).whenIdle();
@@ -145,13 +154,12 @@ async function travel({ prepare, leg, finish }) {
   const after = await soak.measure("after");
   if (IS_WHOLE) console.table(soak.table);
 
-  const [first, last] = [marks[0], marks.at(-1)];
+  const [first, last] = [marks[0], marks.at(-1)].map(sizesOf);
   expect.soft([soak.errors, soak.survivors]).toEqual([[], []]);
   expect.soft(after.counts).toEqual(before.counts);
-  expect.soft(after.shaders).toBeLessThanOrEqual(first.shaders);
+  expect.soft(after.shaders).toBeLessThanOrEqual(marks[0].shaders);
   expect.soft(after.memory.mainMb / before.memory.mainMb).toBeLessThan(1.1);
-  for (const key of Object.keys(last.memory))
-    expect.soft(last.memory[key] / first.memory[key], key).toBeLessThan(MOST_GROWTH);
+  for (const key of Object.keys(last)) expect.soft(last[key] / first[key], key).toBeLessThan(MOST_GROWTH);
 }
 
 it("the gauge sees shapes that Havok's heap has room for", async () => {
@@ -196,7 +204,7 @@ describe(
         }
       };
       return travel({
-        prepare: (soak) => teleport(soak, headStart.teleports),
+        prepare: (soak) => teleport(soak, earlierTeleports),
         leg: (soak) => teleport(soak, teleports / LEGS),
       });
     });
@@ -204,11 +212,9 @@ describe(
     it(`${edits} edits among ${bodies} bodies and 8 sources`, () => {
       const random = seededRandom(2);
       const spot = (soak) => soak.above(editedSide * (random() - 0.5), editedSide * (random() - 0.5), 2);
-      const edit = ({ world }) => world.edit(randomEdit(world, random, editedSide / 2));
       let balls, shape;
       return travel({
         async prepare(soak) {
-          for (let count = 0; count < headStart.edits; count++) edit(soak);
           for (let count = 0; count < 8; count++) soak.stream.addSource(spot(soak), { viewRadius: 100 });
           shape = new PhysicsShapeSphere(Vector3.Zero(), 0.4, soak.stage.scene);
           balls = Array.from({ length: bodies }, () => soak.stage.addBody(spot(soak), shape));
@@ -218,7 +224,7 @@ describe(
         async leg(soak) {
           const { world } = soak;
           for (let count = 0; count < edits / LEGS; count++) {
-            edit(soak);
+            world.edit(randomEdit(world, random, editedSide / 2));
             await soak.play(1);
           }
           await soak.stream.whenIdle();
@@ -226,6 +232,12 @@ describe(
           const positions = balls.map(({ transformNode }) => transformNode.position);
           expect.soft(positions.filter((position) => world.isSolid(position))).toEqual([]);
         },
+        // Edits make more ground: more colliders, and larger chunks for the workers to mesh.
+        sizesOf: ({ memory: { mainMb, workersMb, havokMb }, counts }) => ({
+          mainMb,
+          totalMb: mainMb + workersMb + havokMb,
+          havokMbPerShape: havokMb / counts.shapes,
+        }),
         finish() {
           for (const ball of balls) ball.transformNode.dispose();
           shape.dispose();
@@ -235,6 +247,9 @@ describe(
 
     it(`${streams} streams, and as many that are disposed in mid-load`, () =>
       travel({
+        // Each stream then has mesh colliders to make and to free.
+        prepare: ({ world }) =>
+          world.edit({ op: "dig", center: { x: 0, y: world.heightAt(0, 0), z: 0 }, radius: 4 }),
         async leg(soak, index) {
           for (let count = 0; count < streams / LEGS; count++) {
             soak.stream.dispose();
