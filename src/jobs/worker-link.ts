@@ -29,6 +29,8 @@ interface WorkerListener {
 }
 
 const MAX_DEFAULT_WORKERS = 4;
+/** Node 20 can abort the whole process if a worker ends while its code is being optimised, so that is given time to finish. */
+const NODE_GRACE_MS = 250;
 
 /** Leaves a core to the game. */
 export function defaultWorkerCount(): number {
@@ -49,7 +51,9 @@ export function createEmbeddedWorker(): WorkerLike {
 
 export function linkWorker(worker: WorkerLike, listener: WorkerListener): WorkerLink {
   const unreadable = (): void => listener.onDeath("it sent a message that could not be read");
-  if ("addEventListener" in worker) {
+  const terminate = (): void => void worker.terminate();
+  const isInBrowser = "addEventListener" in worker;
+  if (isInBrowser) {
     worker.addEventListener("message", (event) =>
       listener.onReply(() => (event as MessageEvent<Reply>).data),
     );
@@ -69,6 +73,6 @@ export function linkWorker(worker: WorkerLike, listener: WorkerListener): Worker
   }
   return {
     send: (request, transfer = []) => worker.postMessage(request, transfer),
-    close: () => void worker.terminate(),
+    close: isInBrowser ? terminate : () => void setTimeout(terminate, NODE_GRACE_MS),
   };
 }
