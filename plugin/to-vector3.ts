@@ -5,5 +5,5 @@ import type { Vec3 } from "../src/math/geometry.js";
 /** A query's result as a Babylon vector. */
 export function toVector3(value: Vec3, into: Vector3 = new Vector3()): Vector3 {
   const { x, y, z } = checkObject("value", value, "an object with x, y and z");
-  return into.set(x, y, z);
+  return checkObject("into", into, "a Vector3").set(x, y, z);
 }

@@ -1,6 +1,6 @@
 import { createExecutor } from "../jobs/create-executor.js";
 import type { Executor, ExecutorHost } from "../jobs/executor.js";
-import { checkFunction, checkNumber, checkObject } from "../math/arguments.js";
+import { checkCallbacks, checkFunction, checkNumber, checkObject } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
 import type { ScatterItem } from "../scatter/items.js";
 import { Scatter } from "../scatter/scatter.js";
@@ -29,6 +29,15 @@ import { Waits } from "./waits.js";
 const MAX_COLLIDER_LAG_FRAMES = 6;
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
+const CALLBACKS = [
+  "onScatterEnter",
+  "onScatterLeave",
+  "onFrameStart",
+  "onFrameEnd",
+  "onError",
+  "onWarning",
+  "clock",
+] as const;
 
 /** The options of a `Streamer`. */
 export interface StreamerOptions extends StreamSettings {
@@ -99,8 +108,10 @@ export class Streamer {
 
   constructor(world: World, sink: SceneSink, options: StreamerOptions = {}) {
     const { terrain } = groundOf(world);
-    this.#options = checkObject("options", options);
+    this.#options = checkCallbacks(options, ...CALLBACKS);
     this.#sink = checkObject("sink", sink, "a SceneSink");
+    for (const name of ["begin", "isReady", "tidy", "dispose"] as const)
+      checkFunction(`sink.${name}`, sink[name]);
     this.#simd = terrain.workspace.kernels.simd;
     const clock = (): number => options.clock?.() ?? performance.now();
     this.#budget = new FrameBudget(2, clock, terrain.callsOperators);

@@ -65,3 +65,13 @@ it("refuses a point as a Streamer's source", async () => {
     "read must be a function",
   );
 });
+
+it("refuses a Streamer's listener that is no function, and a sink that lacks a method", async () => {
+  const open = (sink, options) => () => new Streamer(world, sink, options);
+  await expectRefusal(
+    open(new MemorySink(), { onError: true }),
+    "invalid-argument",
+    "options.onError must be a function",
+  );
+  await expectRefusal(open({ begin() {} }), "invalid-argument", "sink.isReady must be a function");
+});

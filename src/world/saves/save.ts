@@ -56,11 +56,11 @@ export interface LoadSaveOptions {
 /** What a save says about itself. */
 export interface SaveInfo {
   /** That of the file. */
-  readonly formatVersion: number;
+  formatVersion: number;
   /** The world's, when it was saved. */
-  readonly revision: number;
+  revision: number;
   /** The one that it was made on. Heightmaps and archives are not in a save. */
-  readonly definition: WorldDefinition;
+  definition: WorldDefinition;
 }
 
 /**
