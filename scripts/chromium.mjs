@@ -6,30 +6,17 @@ import { chromium } from "@playwright/test";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome.exe"];
 
-/** WebGPU, and no traffic of the browser's own. */
-const COMMON_FLAGS = [
+/** WebGL2 and WebGPU in software, and no traffic of the browser's own. */
+export const CHROMIUM_FLAGS = [
   "--enable-unsafe-webgpu",
+  "--enable-unsafe-swiftshader",
   "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
   "--no-first-run",
-];
-
-/** WebGL2 and WebGPU in software. */
-export const CHROMIUM_FLAGS = [
-  ...COMMON_FLAGS,
-  "--enable-unsafe-swiftshader",
-  "--use-vulkan=swiftshader",
-  "--use-angle=swiftshader",
-];
-
-/** Both on the machine's own GPU, which a headless browser otherwise leaves alone. */
-export const GPU_FLAGS = [
-  ...COMMON_FLAGS,
-  "--enable-gpu",
-  "--ignore-gpu-blocklist",
-  ...(process.platform === "linux" ? ["--use-angle=vulkan", "--disable-vulkan-surface"] : []),
 ];
 
 export function findProgram(names) {

@@ -1,6 +1,6 @@
 /** Digging on the valley at 60 frames a second, with real workers and Havok. It runs in Node and in a page. */
 import valley from "../../assets/valley.json";
-import { createRig, percentile } from "./flight.js";
+import { createRig, percentile, runFrames } from "./flight.js";
 
 export const BRUSHES = {
   small: { radius: 0.75, everySeconds: 0.34 },
@@ -31,7 +31,7 @@ export async function measureDigging(
   { BABYLON, World, WorldStream, partsOfStream },
   { seconds, brush, options, ...rig },
 ) {
-  const { scene, camera, tick, runFrames } = createRig(BABYLON, rig);
+  const { scene, camera, tick } = createRig(BABYLON, rig);
   camera.position.set(0, 6, 18);
   const [world, untouched] = [await World.create(valley), await World.create(valley)];
   const stream = new WorldStream(scene, world, options);

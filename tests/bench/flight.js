@@ -8,40 +8,29 @@ export function percentile(values, share) {
   return sorted[Math.min(Math.floor(share * sorted.length), sorted.length - 1)];
 }
 
-/**
- * A lit scene with Havok, and its frames. Unless `isDrawn`, buffers and textures are uploaded but nothing is drawn: a software
- * rasteriser would take every core.
- */
-export function createRig(BABYLON, { engine, havok, isDrawn }) {
+export async function runFrames(count, frame) {
+  let due = performance.now();
+  for (let index = 0; index < count; index++) {
+    frame(index);
+    due = Math.max(due + FRAME_MS, performance.now());
+    await new Promise((resume) => setTimeout(resume, due - performance.now()));
+  }
+}
+
+/** A lit scene with Havok. Its `tick` uploads buffers and textures, but draws nothing: a software rasteriser would take both cores. */
+export function createRig(BABYLON, { engine, havok }) {
   const scene = new BABYLON.Scene(engine);
   scene.enablePhysics(undefined, new BABYLON.HavokPlugin(false, havok));
   new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene);
   const camera = new BABYLON.FreeCamera("camera", BABYLON.Vector3.Zero(), scene);
 
   function tick(stream) {
-    if (isDrawn) {
-      engine.beginFrame();
-      scene.render();
-      engine.endFrame();
-    } else {
-      scene.getPhysicsEngine()._step(FRAME_MS / 1000);
-      stream.update();
-      engine.flushFramebuffer?.();
-    }
+    scene.getPhysicsEngine()._step(FRAME_MS / 1000);
+    stream.update();
+    engine.flushFramebuffer?.();
     return stream.stats;
   }
-
-  async function runFrames(count, frame) {
-    let due = performance.now();
-    for (let index = 0; index < count; index++) {
-      frame(index);
-      due = Math.max(due + FRAME_MS, performance.now());
-      await new Promise((resume) =>
-        isDrawn ? globalThis.requestAnimationFrame(resume) : setTimeout(resume, due - performance.now()),
-      );
-    }
-  }
-  return { scene, camera, tick, runFrames };
+  return { scene, camera, tick };
 }
 
 /** Two stretches of `seconds`. */
@@ -49,7 +38,7 @@ export async function measureFlight(
   { BABYLON, World, WorldStream, presets },
   { seconds, options, altitude = 40, preset = "temperate", createWorld, ...rig },
 ) {
-  const { scene, camera, tick, runFrames } = createRig(BABYLON, rig);
+  const { scene, camera, tick } = createRig(BABYLON, rig);
   const world = await (createWorld?.() ?? World.create(presets[preset]({ seed: 7 })));
   const flyTo = (distance) => {
     const [x, z] = [distance * 0.8, 300 * Math.sin(distance / 400)];
@@ -64,13 +53,10 @@ export async function measureFlight(
   await stream.whenIdle();
 
   const [flyingMs, stillMs, drawn, resident, draws, triangles, instances] = [[], [], [], [], [], [], []];
-  const [wholeMs, starts] = [[], []];
   let coarseFrames = 0;
   await runFrames(2 * seconds * 60, (frame) => {
     distance += SPEED / 60 / flyTo(distance);
-    starts.push(performance.now());
     const stats = tick(stream);
-    wholeMs.push(performance.now() - starts[frame]);
     flyingMs.push(stats.frameMs);
     if (frame % 10 !== 0) return;
     const frustum = BABYLON.Frustum.GetPlanes(camera.getViewMatrix().multiply(camera.getProjectionMatrix()));
@@ -105,8 +91,6 @@ export async function measureFlight(
       percentile(flyingMs.slice(half * seconds * 60, (half + 1) * seconds * 60), 0.99),
     ),
     worstMs: Math.max(...flyingMs),
-    wholeMs: [0.5, 0.99, 1].map((share) => percentile(wholeMs, share)),
-    lateShare: starts.filter((ms, frame) => ms - starts[frame - 1] > 1.5 * FRAME_MS).length / starts.length,
     overBudgetShare: flyingMs.filter((ms) => ms > stream.frameBudgetMs).length / flyingMs.length,
     stillMs: percentile(stillMs, 0.5),
     stillP99Ms: percentile(stillMs, 0.99),

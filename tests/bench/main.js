@@ -1,6 +1,6 @@
 /**
  * `npm run bench`, or with the names of some parts, as in `npm run bench -- dig node`. docs/performance.md names each. Nothing is asserted.
- * `--budget=0.5` sets the streams' milliseconds, and `--gpu` makes Chromium draw every frame, on the machine's own GPU.
+ * `--budget=0.5` sets the milliseconds that the streams of flights and digs may take.
  */
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -8,7 +8,7 @@ import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
 import * as worldstream from "../../plugin/index.ts";
 import { partsOfStream } from "../../plugin/world-stream.ts";
-import { CHROMIUM_FLAGS, ensureChromium, GPU_FLAGS } from "../../scripts/chromium.mjs";
+import { CHROMIUM_FLAGS, ensureChromium } from "../../scripts/chromium.mjs";
 import { loadHavok } from "../support/havok.js";
 import { servePage } from "../support/serve-page.js";
 import { measureBaking, SIDES } from "./baking.js";
@@ -26,7 +26,7 @@ import { measureSizes } from "./size.js";
 const FLIGHT_SECONDS = 30;
 const DIG_SECONDS = 30;
 const { values: flags, positionals: parts } = parseArgs({
-  options: { budget: { type: "string", default: "2" }, gpu: { type: "boolean", default: false } },
+  options: { budget: { type: "string", default: "2" } },
   allowPositionals: true,
 });
 const options = { frameBudgetMs: Number(flags.budget) };
@@ -119,8 +119,6 @@ function describeFlight(flight) {
     "flying P99, × budget, first / second half": spread(flight.p99Ms.map((ms) => ms / budgetMs)),
     "flying worst, ms": figure(flight.worstMs),
     "frames over budget, %": figure(100 * flight.overBudgetShare),
-    "the whole frame's CPU, ms, P50 / P99 / worst": spread(flight.wholeMs),
-    "frames that began late, %": figure(100 * flight.lateShare),
     "coarse underfoot, %": figure(100 * flight.coarseShare),
     "still P50, × budget": figure(flight.stillMs / budgetMs),
     "still P99, × budget": figure(flight.stillP99Ms / budgetMs),
@@ -222,7 +220,7 @@ async function inChromium(measure, backend, settings) {
   const server = await servePage();
   const browser = await chromium.launch({
     executablePath: ensureChromium(),
-    args: flags.gpu ? GPU_FLAGS : CHROMIUM_FLAGS,
+    args: CHROMIUM_FLAGS,
   });
   try {
     const page = await browser.newPage();
@@ -233,7 +231,7 @@ async function inChromium(measure, backend, settings) {
         const { engine } = await kit.createStage({ backend, width: 1920, height: 1080 });
         return (await kit.loadBench())[measure]({ engine, havok: await kit.loadHavok(), ...settings });
       },
-      [measure, backend, { ...settings, isDrawn: flags.gpu }],
+      [measure, backend, settings],
     );
   } finally {
     await browser.close();
