@@ -6,7 +6,7 @@ import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import type { WorldStream } from "babylon-worldstream";
+import type { World, WorldStream } from "babylon-worldstream";
 
 const engine = new Engine(document.querySelector("canvas"), true);
 addEventListener("resize", () => engine.resize());
@@ -24,9 +24,23 @@ camera.lowerRadiusLimit = 3;
 camera.upperBetaLimit = 1.5;
 camera.attachControl();
 
+let world: World | undefined;
+
+function isCameraBuried(): boolean {
+  camera.getViewMatrix();
+  const { x, y, z } = camera.position;
+  return world !== undefined && y < world.heightAt(x, z) + 2;
+}
+
+// The camera swings up rather than go into a hill.
+scene.onBeforeRenderObservable.add(() => {
+  while (camera.beta > 0.1 && isCameraBuried()) camera.beta -= 0.005;
+});
+
 const render = (): void => scene.render();
 
 export async function play(stream: WorldStream): Promise<void> {
+  world = stream.world;
   await stream.whenReady();
   engine.runRenderLoop(render);
   // For trying things in the browser's console.

@@ -64,13 +64,13 @@ test("mining fills the inventory, and building spends it", async ({ page }) => {
   for (const x of [290, 320, 350]) await hold(x, 200);
   const mined = await rock();
   await expect(page.getByRole("status")).toContainText("gold");
+  await expectGround(page);
 
   await page.getByRole("checkbox").check();
   await hold(450, 600);
   expect(await rock()).toBeLessThan(mined);
   expect(await rock()).toBeGreaterThanOrEqual(0);
   await expect(page.getByRole("checkbox")).toBeDisabled();
-  await expectGround(page);
 });
 
 test("a heightmap gets a road, and a file that is none is refused", async ({ page }) => {
