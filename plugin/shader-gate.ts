@@ -2,6 +2,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { WorldError } from "../src/math/errors.js";
 import type { ChunkMesh } from "./chunk-mesh.js";
+import { Patience } from "./patience.js";
 
 /** A shader also waits for the game's own textures, such as the environment's, which may never come. */
 const PATIENCE_MS = 30_000;
@@ -11,7 +12,7 @@ export class ShaderGate {
   /** Whether any mesh has been drawable yet. */
   hasOpened = false;
   readonly #subject: string;
-  #closedSince: number | undefined;
+  #patience: Patience | undefined;
   #hasWarned = false;
 
   constructor(subject = "terrain") {
@@ -24,10 +25,10 @@ export class ShaderGate {
     const [isGroundReady, isWaterReady] = [isReady(mesh), isReady(water)];
     if (isGroundReady && isWaterReady && mesh.textures?.isComplete !== false) {
       this.hasOpened = true;
-      this.#closedSince = undefined;
+      this.#patience = undefined;
       return true;
     }
-    if (performance.now() - (this.#closedSince ??= performance.now()) < PATIENCE_MS) return false;
+    if (!(this.#patience ??= new Patience(PATIENCE_MS)).hasRunOut()) return false;
     if (!this.#hasWarned) {
       Logger.Warn(
         `worldstream: the ${this.#subject}'s shader is not ready after 30 s. Is a texture of the scene still loading?`,

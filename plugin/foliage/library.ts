@@ -8,6 +8,7 @@ import type { SurfaceImage } from "../../src/recipes/impostor-image.js";
 import type { Surface } from "../../src/recipes/impostor-raster.js";
 import type { FoliageModel } from "../../src/streaming/foliage-cell.js";
 import type { LookParts } from "../look.js";
+import { Patience } from "../patience.js";
 import { registerBabylonParts } from "../register.js";
 import { ImpostorShadows } from "./impostor-shadows.js";
 import type { Impostors } from "./impostors.js";
@@ -131,15 +132,14 @@ export class Library {
 
   *#surfacesOf({ asset, lods }: Model, images: Map<BaseTexture, SurfaceImage | undefined>): Steps<Surface[]> {
     const parts = lods[lods.length - 1];
-    const deadline = performance.now() + PATIENCE_MS;
-    const isLate = (): boolean => performance.now() > deadline;
+    const patience = new Patience(PATIENCE_MS);
     for (const texture of parts.flatMap(texturesOf)) {
       if (images.has(texture)) continue;
-      yield () => texture.isReady() || texture.loadingError || isLate();
+      yield () => texture.isReady() || texture.loadingError || patience.hasRunOut();
       const keep = (image?: SurfaceImage): unknown => images.set(texture, image);
       if (texture.isReady()) readImage(texture).then(keep, () => keep());
       else keep();
-      yield () => images.has(texture) || isLate();
+      yield () => images.has(texture) || patience.hasRunOut();
       if (images.get(texture) || !this.#parts.scene.getEngine().getRenderingCanvas()) continue;
       this.#parts.warn(
         `The texture ${describe(texture.name)} of the asset ${describe(asset.name)} cannot be read back, ` +

@@ -4,6 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { WorldError } from "../../src/math/errors.js";
 import { depthPassesOf } from "../babylon-internals.js";
 import type { LookParts } from "../look.js";
+import { Patience } from "../patience.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { PATIENCE_MS } from "./library.js";
 
@@ -23,7 +24,7 @@ export class Passes {
   /** One lasting mesh for each shader, which also keeps Babylon from dropping it. */
   readonly #samples = new Map<string, Mesh>();
   #depthPasses: readonly number[] = [];
-  #waitingSince: number | undefined;
+  #patience: Patience | undefined;
   #hasWarned = false;
 
   constructor(parts: LookParts) {
@@ -79,8 +80,8 @@ export class Passes {
     let areReady = true;
     for (const mesh of this.#samples.values())
       areReady = (mesh.isDisposed() || this.prime(mesh, fail)) && areReady;
-    if (areReady) this.#waitingSince = undefined;
-    else if (performance.now() - (this.#waitingSince ??= performance.now()) < PATIENCE_MS) return false;
+    if (areReady) this.#patience = undefined;
+    else if (!(this.#patience ??= new Patience(PATIENCE_MS)).hasRunOut()) return false;
     else if (!this.#hasWarned) {
       this.#hasWarned = true;
       this.#warn("the plants' shaders are not ready after 30 s. Is a texture of the scene still loading?");

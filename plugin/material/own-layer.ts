@@ -8,6 +8,7 @@ import { messageOf, WorldError } from "../../src/math/errors.js";
 import type { GroundLayer } from "../../src/recipes/textures/layer.js";
 import { isSrgbBuffer } from "../babylon-internals.js";
 import type { LookParts } from "../look.js";
+import { Patience } from "../patience.js";
 import { toGlsl, withoutComments } from "./dialect.js";
 import { TEXTURE_KEYS, type OwnMaterial } from "./own-materials.js";
 
@@ -113,7 +114,7 @@ function meanOf(albedo: Uint8Array): [number, number, number] {
 /** Makes the layers of one stream, one after another. */
 export class OwnLayerMaker {
   readonly #parts: LookParts;
-  readonly #deadline = performance.now() + PATIENCE_MS;
+  readonly #patience = new Patience(PATIENCE_MS);
   #tools: { packer: EffectWrapper; renderer: EffectRenderer; target: RenderTargetTexture } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #isDisposed = false;
@@ -127,7 +128,7 @@ export class OwnLayerMaker {
     const given = TEXTURE_KEYS.filter((key) => own[key]);
     await this.#until(
       () => given.every((key) => own[key]?.isReady() || own[key]?.loadingError),
-      this.#deadline,
+      this.#patience,
     );
     const make = async (): Promise<OwnLayer | undefined> => {
       const loaded = { ...own };
@@ -158,8 +159,8 @@ export class OwnLayerMaker {
     this.#tools = undefined;
   }
 
-  async #until(isMet: () => boolean, deadline: number): Promise<void> {
-    while (!this.#isDisposed && !isMet() && performance.now() < deadline)
+  async #until(isMet: () => boolean, patience: Patience): Promise<void> {
+    while (!this.#isDisposed && !isMet() && !patience.hasRunOut())
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 
@@ -189,7 +190,7 @@ export class OwnLayerMaker {
     const { effect } = packer;
     await this.#until(
       () => effect.isReady() || effect.getCompilationError() !== "",
-      performance.now() + PATIENCE_MS,
+      new Patience(PATIENCE_MS),
     );
     if (this.#isDisposed || !effect.isReady())
       throw new Error(`Their shader did not compile. ${effect.getCompilationError()}`);

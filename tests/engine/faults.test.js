@@ -1,10 +1,10 @@
 /** Each fault strikes again and again while a player walks and digs. Afterwards all must be as if it never had. */
-import { FreeCamera, Ray, TransformNode, Vector3 } from "@babylonjs/core";
-import { describe, expect, it } from "vitest";
+import { BaseTexture, FreeCamera, Ray, TransformNode, Vector3 } from "@babylonjs/core";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Anchor, DigSession, ImpactSession, Structure, World, WorldStream } from "../../plugin/index.ts";
 import { createEmbeddedWorker } from "../../src/jobs/worker-link.ts";
 import { census } from "../support/census.js";
-import { createStage } from "../support/stage.js";
+import { captureWarnings, createStage } from "../support/stage.js";
 import { at, CLIFFS, ROUGH } from "../support/worlds.js";
 
 const WOODS = {
@@ -172,6 +172,24 @@ describe("no edit is lost, and nothing hangs,", () => {
     stream.dispose();
     expect([meshes.size, items.size]).toEqual([0, 0]);
   });
+});
+
+it("a minute without frames is not held against a texture that is still loading", async () => {
+  const warnings = captureWarnings();
+  const { scene, stream, step } = await createStage(ROUGH, { camera: true, stream: { viewDistance: 30 } });
+  stream.material.albedoTexture = new BaseTexture(scene);
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => vi.useRealTimers());
+  const ready = stream.whenReady();
+  const stepAfter = (ms) => (vi.advanceTimersByTime(ms), step());
+
+  do stepAfter(16);
+  while (stream.stats.pendingJobs > 0);
+  [16, 60_000, 16].forEach(stepAfter);
+  expect(warnings()).toEqual([]);
+  Array(300).fill(100).forEach(stepAfter);
+  await ready;
+  expect(warnings()).toEqual([expect.stringContaining("not ready after 30 s")]);
 });
 
 describe("fast bodies stay out of the ground", () => {
