@@ -1,4 +1,4 @@
-/** What only a real graphics context can show. `npm run soak` runs more streams. */
+/** What only a real graphics context can show. `npm run soak` runs all of it, and `npm test` what no other test covers. */
 import { ROUGH } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
@@ -14,7 +14,8 @@ for (const backend of ["WebGL2", "WebGPU"]) {
   test(`${backend}: a context lost in mid-load, with a dig meanwhile, ends in the picture that no loss gives`, async ({
     page,
     log,
-  }) => {
+  }, { project }) => {
+    test.skip(backend === "WebGL2" && project.name !== "soak", "Other tests lose a WebGL2 context.");
     const { byLoss, byDig } = await page.evaluate(
       async ([definition, backend]) => {
         const next = (observable) => new Promise((resume) => observable.addOnce(resume));
@@ -72,6 +73,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 test("streams that come and go give back their textures, buffers, programs and workers", async ({ page }, {
   project,
 }) => {
+  test.skip(project.name !== "soak", "The engine's soak has the short form.");
   const [first, last] = await page.evaluate(
     async ([definition, count]) => {
       const { BABYLON, World, WorldStream, createStage, loadHavok, census } = globalThis.kit;
@@ -108,7 +110,7 @@ test("streams that come and go give back their textures, buffers, programs and w
       }
       return [counts[0], counts.at(-1)];
     },
-    [{ ...WOODS, water: { seaLevel: -6 } }, project.name === "soak" ? 100 : 3],
+    [{ ...WOODS, water: { seaLevel: -6 } }, 100],
   );
   expect(last.left).toEqual(first.left);
   expect(last.programsLeft).toBeLessThan(first.programsInUse);
