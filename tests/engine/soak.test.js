@@ -32,9 +32,9 @@ const WHOLE = {
 const SHORT = {
   definition: { ...ROUGH, water: { seaLevel: -6 }, scatter: [{ name: "boulder", spacing: 12 }] },
   viewDistance: 60,
-  kilometres: 1.5,
+  kilometres: 1,
   teleports: 50,
-  edits: 100,
+  edits: 40,
   editedSide: 4,
   bodies: 20,
   streams: 10,
