@@ -72,17 +72,21 @@ function* plant(
   return { stand: new Stand(scatter, layer, points), share, weights };
 }
 
-/** Returns the function that gives an instance the colour of its ground, and says which material is the heaviest there. */
-function groundMatcher({ plan, terrain }: Scatter) {
-  const grounds = terrain.recipe.materials.map(({ color }) => linearColor(color));
-  const owns = plan.assets.map(({ color }) => linearColor(color).map((part) => Math.max(part, DARKEST)));
-  return (
-    weights: Uint8Array,
-    point: number,
-    asset: number,
-    instances: Float32Array,
-    tintAt: number,
-  ): number => {
+/** The linear colours of a world's ground and plants. */
+class GroundTints {
+  readonly #assets: Scatter["plan"]["assets"];
+  readonly #grounds: readonly (readonly number[])[];
+  readonly #owns: readonly (readonly number[])[];
+
+  constructor({ plan, terrain }: Scatter) {
+    this.#assets = plan.assets;
+    this.#grounds = terrain.recipe.materials.map(({ color }) => linearColor(color));
+    this.#owns = plan.assets.map(({ color }) => linearColor(color).map((part) => Math.max(part, DARKEST)));
+  }
+
+  /** Gives an instance the colour of its ground, and says which material is the heaviest there. */
+  match(weights: Uint8Array, point: number, asset: number, instances: Float32Array, tintAt: number): number {
+    const grounds = this.#grounds;
     const first = point * grounds.length;
     let heaviest = 0;
     for (let channel = 0; channel < 3; channel++) {
@@ -91,10 +95,19 @@ function groundMatcher({ plan, terrain }: Scatter) {
         ground += (weights[first + material] / 255) * grounds[material][channel];
         if (weights[first + material] > weights[first + heaviest]) heaviest = material;
       }
-      instances[tintAt + channel] *= 1 + plan.assets[asset].groundTint * (ground / owns[asset][channel] - 1);
+      instances[tintAt + channel] *=
+        1 + this.#assets[asset].groundTint * (ground / this.#owns[asset][channel] - 1);
     }
     return heaviest;
-  };
+  }
+}
+
+/** Where each plant comes, from keys that end in the plants' numbers. */
+function placesOf(keys: Float64Array): Int32Array {
+  const places = new Int32Array(keys.length);
+  keys.sort();
+  for (let place = 0; place < keys.length; place++) places[keys[place] % MAX_INSTANCES] = place;
+  return places;
 }
 
 function allocate(count: number, spare: ArrayBuffer | undefined): Omit<GrownFoliage, "originY"> {
@@ -136,11 +149,10 @@ export function* growFoliage(
     }
     yield;
   }
-  const places = new Int32Array(count);
-  sorted.sort().forEach((key, place) => (places[key % MAX_INSTANCES] = place));
+  const places = placesOf(sorted);
 
   const { instances, roots, fingerprints, materials } = allocate(count, spare);
-  const matchGround = groundMatcher(scatter);
+  const tints = new GroundTints(scatter);
   number = 0;
   for (const { stand, weights } of plantings) {
     const { x, z, key } = stand.points.columns;
@@ -165,7 +177,7 @@ export function* growFoliage(
       instances[start + 10] = blue[at];
       instances[start + 11] = codes[number];
       fingerprints[place] = Scatter.fingerprint(stand.layer, key[at]);
-      materials[place] = weights ? matchGround(weights, at, asset[at], instances, start + 8) : 0;
+      materials[place] = weights ? tints.match(weights, at, asset[at], instances, start + 8) : 0;
     }
   }
   return { originY, instances, roots, fingerprints, materials };

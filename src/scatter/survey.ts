@@ -9,24 +9,29 @@ import type { Points } from "./points.js";
 /** The columns that depend on where a point stands. A node that moves points drops them. */
 export const SURVEYED = ["height", "riseX", "riseZ", "slope", "aspect", "curvature"];
 
-function* inBatches(
-  terrain: Terrain,
-  count: number,
-  measure: (first: number, size: number) => void,
-): Generator<undefined> {
-  const batch = terrain.pointsPerStep;
-  for (let first = 0; first < count; first += batch) {
-    measure(first, Math.min(batch, count - first));
-    yield;
-  }
+/** The points that one step works on. */
+interface Batch {
+  readonly first: number;
+  readonly size: number;
 }
 
-function useNearestColumns(
-  { workspace, cellSize }: Terrain,
-  points: Points,
-  first: number,
-  size: number,
-): void {
+/** Its users do their work in named functions: V8 optimises a closure again after each full collection that finds none of it alive. */
+function* batchesOf({ pointsPerStep }: Terrain, { count }: Points): Generator<Batch> {
+  for (let first = 0; first < count; first += pointsPerStep)
+    yield { first, size: Math.min(pointsPerStep, count - first) };
+}
+
+function partOf(column: Float64Array, { first, size }: Batch): Float64Array {
+  return column.subarray(first, first + size);
+}
+
+function usePositions({ workspace }: Terrain, { columns }: Points, batch: Batch): void {
+  workspace.xs.set(partOf(columns.x, batch));
+  workspace.zs.set(partOf(columns.z, batch));
+  workspace.usePoints(batch.size);
+}
+
+function useNearestColumns({ workspace, cellSize }: Terrain, points: Points, { first, size }: Batch): void {
   const { x, z } = points.columns;
   for (let at = 0; at < size; at++) {
     workspace.xs[at] = Math.round(x[first + at] / cellSize) * cellSize;
@@ -35,43 +40,58 @@ function useNearestColumns(
   workspace.usePoints(size);
 }
 
+function fractionOf(value: number): number {
+  return value - Math.floor(value);
+}
+
+function measureTriangles(
+  terrain: Terrain,
+  points: Points,
+  { first, size }: Batch,
+  { height, riseX, riseZ }: Record<"height" | "riseX" | "riseZ", Float64Array>,
+): void {
+  const { workspace, cellSize } = terrain;
+  const { x, z } = points.columns;
+  const corners = { h00: 0, h10: 0, h01: 0, h11: 0 };
+  const { xs, zs, east, north, height: square } = workspace;
+  for (let at = 0; at < size; at++) {
+    xs[at] = (Math.floor(x[first + at] / cellSize) + 1) * cellSize;
+    zs[at] = Math.floor(z[first + at] / cellSize) * cellSize;
+  }
+  workspace.usePoints(size);
+  terrain.generateHeights(east);
+  workspace.shift(-cellSize, cellSize);
+  terrain.generateHeights(north);
+  // Both triangles have those two corners. The third is the one at the right angle.
+  for (let at = 0; at < size; at++) {
+    if (pastDiagonal(fractionOf(x[first + at] / cellSize), fractionOf(z[first + at] / cellSize)) > 0)
+      xs[at] += cellSize;
+    else zs[at] -= cellSize;
+  }
+  terrain.generateHeights(square);
+  for (let at = 0, point = first; at < size; at++, point++) {
+    const u = fractionOf(x[point] / cellSize);
+    const v = fractionOf(z[point] / cellSize);
+    corners.h00 = corners.h11 = square[at];
+    corners.h10 = east[at];
+    corners.h01 = north[at];
+    height[point] = heightInCell(corners, u, v);
+    const isSecond = pastDiagonal(u, v) > 0;
+    riseX[point] = (isSecond ? square[at] - north[at] : east[at] - square[at]) / cellSize;
+    riseZ[point] = (isSecond ? square[at] - east[at] : north[at] - square[at]) / cellSize;
+  }
+}
+
 /** Adds the height of the triangle under each point, and its rise per metre along x and z. */
 export function* withHeights(terrain: Terrain, points: Points): Generator<undefined, Points> {
   if (points.columns.height) return points;
-  const { workspace, cellSize } = terrain;
-  const { x, z } = points.columns;
-  const [height, riseX, riseZ] = [0, 1, 2].map(() => new Float64Array(points.count));
-  const corners = { h00: 0, h10: 0, h01: 0, h11: 0 };
-  const fraction = (along: number): number => along / cellSize - Math.floor(along / cellSize);
-  yield* inBatches(terrain, points.count, (first, size) => {
-    const { xs, zs, east, north, height: square } = workspace;
-    for (let at = 0; at < size; at++) {
-      xs[at] = (Math.floor(x[first + at] / cellSize) + 1) * cellSize;
-      zs[at] = Math.floor(z[first + at] / cellSize) * cellSize;
-    }
-    workspace.usePoints(size);
-    terrain.generateHeights(east);
-    workspace.shift(-cellSize, cellSize);
-    terrain.generateHeights(north);
-    // Both triangles have those two corners. The third is the one at the right angle.
-    for (let at = 0; at < size; at++) {
-      if (pastDiagonal(fraction(x[first + at]), fraction(z[first + at])) > 0) xs[at] += cellSize;
-      else zs[at] -= cellSize;
-    }
-    terrain.generateHeights(square);
-    for (let at = 0, point = first; at < size; at++, point++) {
-      const u = fraction(x[point]);
-      const v = fraction(z[point]);
-      corners.h00 = corners.h11 = square[at];
-      corners.h10 = east[at];
-      corners.h01 = north[at];
-      height[point] = heightInCell(corners, u, v);
-      const isSecond = pastDiagonal(u, v) > 0;
-      riseX[point] = (isSecond ? square[at] - north[at] : east[at] - square[at]) / cellSize;
-      riseZ[point] = (isSecond ? square[at] - east[at] : north[at] - square[at]) / cellSize;
-    }
-  });
-  return points.with({ height, riseX, riseZ });
+  const column = (): Float64Array => new Float64Array(points.count);
+  const triangles = { height: column(), riseX: column(), riseZ: column() };
+  for (const batch of batchesOf(terrain, points)) {
+    measureTriangles(terrain, points, batch, triangles);
+    yield;
+  }
+  return points.with(triangles);
 }
 
 /** Adds a measure as material rules see it at the nearest column of the lattice. */
@@ -79,8 +99,8 @@ export function* withMeasure(terrain: Terrain, points: Points, name: string): Ge
   if (name === "height") return yield* withHeights(terrain, points);
   if (points.columns[name] || !isOfRelief(name)) return points;
   const values = new Float64Array(points.count);
-  yield* inBatches(terrain, points.count, (first, size) => {
-    useNearestColumns(terrain, points, first, size);
+  for (const batch of batchesOf(terrain, points)) {
+    useNearestColumns(terrain, points, batch);
     if (name === "curvature") {
       terrain.measureCurvature();
     } else {
@@ -89,8 +109,9 @@ export function* withMeasure(terrain: Terrain, points: Points, name: string): Ge
       if (name === "slope") terrain.measureSlopes();
       else terrain.measureAspects();
     }
-    values.set(terrain.workspace[name].subarray(0, size), first);
-  });
+    values.set(terrain.workspace[name].subarray(0, batch.size), batch.first);
+    yield;
+  }
   return points.with({ [name]: values });
 }
 
@@ -117,18 +138,15 @@ export function* readMasks(
   let points = input;
   const needed = new Set(measures.some(needsHeight) ? [...measures, "height"] : measures);
   for (const by of needed) points = yield* withMeasure(terrain, points, by);
-  const { x, z } = points.columns;
   const values = new Float64Array(points.count);
-  yield* inBatches(terrain, points.count, (first, size) => {
-    const part = (column: Float64Array): Float64Array => column.subarray(first, first + size);
-    workspace.xs.set(part(x));
-    workspace.zs.set(part(z));
-    workspace.usePoints(size);
-    for (const by of needed) if (isColumn(by)) workspace[by].set(part(points.read(by)));
+  for (const batch of batchesOf(terrain, points)) {
+    usePositions(terrain, points, batch);
+    for (const by of needed) if (isColumn(by)) workspace[by].set(partOf(points.read(by), batch));
     terrain.measureSetting(needed);
     write(workspace, workspace.height);
-    values.set(workspace.mask.subarray(0, size), first);
-  });
+    values.set(workspace.mask.subarray(0, batch.size), batch.first);
+    yield;
+  }
   return { points, values };
 }
 
@@ -136,15 +154,23 @@ export function* readMasks(
 export function* keepDry(terrain: Terrain, points: Points): Generator<undefined, Points> {
   const { workspace, waters } = terrain;
   if (waters.isEmpty) return points;
-  const { x, z, height } = points.columns;
+  const { height } = points.columns;
   const levels = new Float32Array(points.count);
-  yield* inBatches(terrain, points.count, (first, size) => {
-    workspace.xs.set(x.subarray(first, first + size));
-    workspace.zs.set(z.subarray(first, first + size));
-    workspace.usePoints(size);
-    levels.set(waters.survey(workspace, workspace.height).level.subarray(0, size), first);
-  });
+  for (const batch of batchesOf(terrain, points)) {
+    usePositions(terrain, points, batch);
+    levels.set(waters.survey(workspace, workspace.height).level.subarray(0, batch.size), batch.first);
+    yield;
+  }
   return points.filter((at) => levels[at] <= (height as Float64Array)[at]);
+}
+
+/** Spreads one group of materials over `weights`, which has `stride` of them for each point. */
+function unpackWeights(texels: Uint32Array, group: number, weights: Uint8Array, stride: number): void {
+  const firstMaterial = group * MATERIALS_PER_TEXEL;
+  for (let channel = 0; channel < MATERIALS_PER_TEXEL && firstMaterial + channel < stride; channel++) {
+    for (let at = 0, to = firstMaterial + channel; to < weights.length; at++, to += stride)
+      weights[to] = texels[at] >>> (8 * channel);
+  }
 }
 
 /** Each point's weights of all materials, which sum to 255, at the nearest column of the lattice. */
@@ -152,16 +178,12 @@ export function* weighMaterials(terrain: Terrain, points: Points): Generator<und
   const { workspace } = terrain;
   const stride = terrain.recipe.materials.length;
   const weights = new Uint8Array(points.count * stride);
-  yield* inBatches(terrain, points.count, (first, size) => {
-    useNearestColumns(terrain, points, first, size);
+  for (const batch of batchesOf(terrain, points)) {
+    useNearestColumns(terrain, points, batch);
     terrain.generateHeights();
-    terrain.weighMaterials((group) => {
-      const firstMaterial = group * MATERIALS_PER_TEXEL;
-      for (let channel = 0; channel < MATERIALS_PER_TEXEL && firstMaterial + channel < stride; channel++) {
-        for (let at = 0; at < size; at++)
-          weights[(first + at) * stride + firstMaterial + channel] = workspace.texels[at] >>> (8 * channel);
-      }
-    });
-  });
+    const part = weights.subarray(batch.first * stride, (batch.first + batch.size) * stride);
+    terrain.weighMaterials((group) => unpackWeights(workspace.texels, group, part, stride));
+    yield;
+  }
   return weights;
 }

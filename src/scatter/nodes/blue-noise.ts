@@ -37,13 +37,17 @@ export const blueNoiseSchema = nodeOf("blueNoise", {
 
 type BlueNoise = Pick<v.InferOutput<typeof blueNoiseSchema>, "spacing" | "density">;
 
-/** Darts per square metre, and the points that they leave. Of t darts per disc, close to t / (1 + 2t) stay. */
+/** The points that so many darts leave, both per square metre. Of t darts per disc, close to t / (1 + 2t) stay. */
+function staying(darts: number, disc: number): number {
+  return darts / (1 + 2 * darts * disc);
+}
+
+/** A node's points per square metre, and the darts that any number of them takes. */
 export function dartsOf({ spacing, density = Infinity }: BlueNoise) {
   const disc = (Math.PI * spacing * spacing) / 4;
-  const staying = (darts: number): number => darts / (1 + 2 * darts * disc);
-  const points = Math.min(density, staying(MAX_THROWS / disc));
+  const points = Math.min(density, staying(MAX_THROWS / disc, disc));
   const throwing = (stay: number): number => stay / (1 - 2 * stay * disc);
-  return { points, staying, throwing };
+  return { points, disc, throwing };
 }
 
 /** Flipping it sorts hashes as the fractions that they stand for. */
@@ -117,17 +121,52 @@ class Board {
   }
 }
 
+/** The throwing of one area's darts. */
+interface Match {
+  /** In the order in which they take turns. */
+  readonly cells: readonly Cell[];
+  readonly board: Board;
+  readonly writer: PointWriter;
+  readonly query: Query;
+  readonly density: ReturnType<typeof dartsOf>;
+}
+
+/** Dart n is thrown by cell n modulo their number. Returns whether all that fell in the area had a sure fate. */
+function throwRun({ cells, board, writer, query, density }: Match, first: number, end: number): boolean {
+  const { area, minRank, maxRank } = query;
+  let ordinal = Math.floor(first / cells.length);
+  for (let dart = first, turn = first % cells.length; dart < end; dart++) {
+    const cell = cells[turn];
+    const x = (cell.x + hashToUnit(mixHash(cell.hash, 2 * ordinal))) * SAMPLER_CELL;
+    const z = (cell.z + hashToUnit(mixHash(cell.hash, 2 * ordinal + 1))) * SAMPLER_CELL;
+    const fate = board.throw(x, z);
+    if (fate !== GONE && isInArea(x, z, area)) {
+      if (fate === IN_DOUBT) return false;
+      const rank = staying((ordinal + hashToUnit(cell.hash)) / CELL_AREA, density.disc) / density.points;
+      if (rank >= minRank && rank < maxRank) writer.add(x, z, cell, ordinal, rank);
+    }
+    if (++turn < cells.length) continue;
+    turn = 0;
+    ordinal++;
+  }
+  return true;
+}
+
+function byHash(a: Cell, b: Cell): number {
+  return (a.hash ^ SIGN) - (b.hash ^ SIGN);
+}
+
 /** Nothing if some point's fate hangs on darts beyond the margin. */
 function* throwDarts(
   node: BlueNoise,
   context: NodeContext,
-  { area, minRank, maxRank }: Query,
+  query: Query,
   margin: number,
 ): Generator<undefined, Points | undefined> {
-  const { points, staying, throwing } = dartsOf(node);
-  const wide = growArea(area, margin);
+  const density = dartsOf(node);
+  const wide = growArea(query.area, margin);
   // A little past the last rank, whatever the rounding.
-  const turns = throwing(points * maxRank) * CELL_AREA * (1 + 1e-9);
+  const turns = density.throwing(density.points * query.maxRank) * CELL_AREA * (1 + 1e-9);
   const board = new Board(wide, node.spacing, turns / CELL_AREA);
   const writer = new PointWriter(context.origin);
   const cells: Cell[] = [];
@@ -137,30 +176,12 @@ function* throwDarts(
     if (++visited % POINTS_PER_STEP === 0) yield;
   }
   // The sort is stable, so equal hashes keep an order that is the same for every area.
-  cells.sort((a, b) => (a.hash ^ SIGN) - (b.hash ^ SIGN));
+  cells.sort(byHash);
 
-  /** Dart n is thrown by cell n modulo their number. Returns whether all that fell in the area had a sure fate. */
-  const throwRun = (first: number, end: number): boolean => {
-    let ordinal = Math.floor(first / cells.length);
-    for (let dart = first, turn = first % cells.length; dart < end; dart++) {
-      const cell = cells[turn];
-      const x = (cell.x + hashToUnit(mixHash(cell.hash, 2 * ordinal))) * SAMPLER_CELL;
-      const z = (cell.z + hashToUnit(mixHash(cell.hash, 2 * ordinal + 1))) * SAMPLER_CELL;
-      const fate = board.throw(x, z);
-      if (fate !== GONE && isInArea(x, z, area)) {
-        if (fate === IN_DOUBT) return false;
-        const rank = staying((ordinal + hashToUnit(cell.hash)) / CELL_AREA) / points;
-        if (rank >= minRank && rank < maxRank) writer.add(x, z, cell, ordinal, rank);
-      }
-      if (++turn < cells.length) continue;
-      turn = 0;
-      ordinal++;
-    }
-    return true;
-  };
+  const match = { cells, board, writer, query, density };
   const darts = cells.reduce((sum, { hash }) => sum + Math.ceil(turns - hashToUnit(hash)), 0);
   for (let first = 0; first < darts; first += POINTS_PER_STEP) {
-    if (!throwRun(first, Math.min(first + POINTS_PER_STEP, darts))) return undefined;
+    if (!throwRun(match, first, Math.min(first + POINTS_PER_STEP, darts))) return undefined;
     yield;
   }
   return writer.finish();

@@ -137,19 +137,20 @@ export function compileVary(node: v.InferOutput<typeof varySchema>, context: Nod
   };
 }
 
+function leanAlong(points: Points, axis: "X" | "Z", amount: number): Float64Array {
+  const rises = points.read(`rise${axis}`);
+  const leans = points.read(`lean${axis}`).slice();
+  for (let at = 0; at < leans.length; at++) leans[at] -= amount * rises[at];
+  return leans;
+}
+
 export function compileAlign(
   { amount }: v.InferOutput<typeof alignSchema>,
   { terrain }: NodeContext,
 ): NodeRunner {
   return function* ([input]) {
     const points = yield* withHeights(terrain, input);
-    const leanAlong = (axis: string): Float64Array => {
-      const rises = points.read(`rise${axis}`);
-      const leans = points.read(`lean${axis}`).slice();
-      for (let at = 0; at < leans.length; at++) leans[at] -= amount * rises[at];
-      return leans;
-    };
-    return points.with({ leanX: leanAlong("X"), leanZ: leanAlong("Z") });
+    return points.with({ leanX: leanAlong(points, "X", amount), leanZ: leanAlong(points, "Z", amount) });
   };
 }
 

@@ -86,6 +86,20 @@ function conditionsOf({ where = [], materials }: Conditions, context: NodeContex
   return [...masksOn(false), ...(materials ? [materialCondition(materials, context)] : []), ...masksOn(true)];
 }
 
+function keepByChance(points: Points, chances: Float64Array, stream: number): Points {
+  const { key } = points.columns;
+  const indices = new Int32Array(points.count);
+  let kept = 0;
+  for (let at = 0; at < points.count; at++) if (chanceOf(key[at], stream) < chances[at]) indices[kept++] = at;
+  return kept === points.count ? points : points.pick(indices.subarray(0, kept));
+}
+
+/** Multiplies `values` in place. */
+function multiplied(values: Float64Array, factors: Float64Array | undefined): Float64Array {
+  for (let at = 0; factors && at < values.length; at++) values[at] *= factors[at];
+  return values;
+}
+
 /** A point stays with a chance of the conditions' product. */
 export function compileFilter(node: Conditions, context: NodeContext): NodeRunner {
   const conditions = conditionsOf(node, context);
@@ -94,9 +108,8 @@ export function compileFilter(node: Conditions, context: NodeContext): NodeRunne
     let kept = input;
     for (const condition of conditions) {
       const { points, values } = yield* condition(kept);
-      const { key, odds } = points.columns;
-      for (let at = 0; odds && at < values.length; at++) values[at] *= odds[at];
-      kept = points.with({ odds: values }).filter((at) => chanceOf(key[at], stream) < values[at]);
+      const odds = multiplied(values, points.columns.odds);
+      kept = keepByChance(points.with({ odds }), odds, stream);
     }
     return kept.with({ odds: undefined });
   };
@@ -108,7 +121,7 @@ export function compileDensity(node: Conditions, context: NodeContext): NodeRunn
     let weighed = input;
     for (const condition of conditions) {
       const { points, values } = yield* condition(weighed);
-      weighed = points.with({ density: points.read("density").map((density, at) => density * values[at]) });
+      weighed = points.with({ density: multiplied(values, points.columns.density) });
     }
     return weighed;
   };
@@ -116,10 +129,7 @@ export function compileDensity(node: Conditions, context: NodeContext): NodeRunn
 
 export function compileThin(_: unknown, context: NodeContext): NodeRunner {
   const stream = context.stream("chance");
-  return ([points]) => {
-    const density = points.read("density");
-    return points.filter((at) => chanceOf(points.columns.key[at], stream) < density[at]);
-  };
+  return ([points]) => keepByChance(points, points.read("density"), stream);
 }
 
 /** Numbers that every point has. `remap` may write the first two. */
@@ -130,17 +140,23 @@ export function columnOf(attribute: string): string {
   return BUILT_IN_ATTRIBUTES.includes(attribute) ? attribute : `@${attribute}`;
 }
 
-export function compileRemap(node: v.InferOutput<typeof remapSchema>, { terrain }: NodeContext): NodeRunner {
-  const { attribute, into, from, to } = node;
+type Remap = v.InferOutput<typeof remapSchema>;
+
+function remap(points: Points, { attribute, into, from, to }: Remap): Points {
+  const sources = points.read(columnOf(attribute));
+  const values = points.read(columnOf(into)).slice();
+  for (let at = 0; at < values.length; at++) {
+    const value = sources[at];
+    // After a union, some points may lack the attribute.
+    if (Number.isNaN(value)) continue;
+    const share = from[0] === from[1] ? Number(value > from[0]) : (value - from[0]) / (from[1] - from[0]);
+    values[at] = to[0] + (to[1] - to[0]) * clamp(share, 0, 1);
+  }
+  return points.with({ [columnOf(into)]: values });
+}
+
+export function compileRemap(node: Remap, { terrain }: NodeContext): NodeRunner {
   return function* ([input]) {
-    const points = yield* withMeasure(terrain, input, attribute);
-    const before = points.read(columnOf(into));
-    const values = points.read(columnOf(attribute)).map((value, at) => {
-      // After a union, some points may lack the attribute.
-      if (Number.isNaN(value)) return before[at];
-      const share = from[0] === from[1] ? Number(value > from[0]) : (value - from[0]) / (from[1] - from[0]);
-      return to[0] + (to[1] - to[0]) * clamp(share, 0, 1);
-    });
-    return points.with({ [columnOf(into)]: values });
+    return remap(yield* withMeasure(terrain, input, node.attribute), node);
   };
 }

@@ -8,7 +8,7 @@ import type { FoliageCell, FoliageModel } from "../foliage-cell.js";
 import type { DrawnGround } from "./drawn-ground.js";
 import type { FoliageGrid } from "./grids.js";
 
-/** Counted in plants that are passed over. One on drawn ground counts for 8, and one on edited ground for 200. */
+/** Counted in plants that are passed over. One on drawn ground counts for 8, and one on edited ground for 1,000. */
 const WORK_PER_STEP = 6000;
 /** A root may stay this far off a coarse chunk, in sides of the chunk: under a pixel from where such a chunk is seen. */
 const SLACK = 1 / 2000;
@@ -135,7 +135,7 @@ export class PlantedCell {
         asset.kind === "cover" && !Number.isNaN(y) ? materialInGround(ground, { x, y, z }) : undefined;
       this.#roots[at] =
         soil === undefined || soil === materials[at] || soils.includes(soil) ? y - originY : NaN;
-      work += 200;
+      work += 1000;
     }
   }
 
