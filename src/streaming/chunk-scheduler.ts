@@ -19,6 +19,7 @@ export interface SchedulerParts {
   ground(): Ground;
   anchors(): readonly Anchor[];
   maxScreenError(): number;
+  areCollidersLagging(): boolean;
   onFailure(error: WorldError): void;
 }
 
@@ -51,6 +52,7 @@ export class ChunkScheduler implements Task {
       ...shared,
       installer: this.#installer,
       ground: () => parts.ground(),
+      areCollidersLagging: () => parts.areCollidersLagging(),
       onNews,
     });
   }

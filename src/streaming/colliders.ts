@@ -14,6 +14,7 @@ import type { SceneSink } from "./scene-sink.js";
 const MAX_PLANT_REACH = 160;
 /** A plant may reach this far out of its tile. */
 const OVERHANG = 3;
+const MAX_LAG_FRAMES = 6;
 
 /** The tiles that one source or body keeps. Change it through `Colliders` alone. */
 export class ColliderHold {
@@ -73,6 +74,12 @@ export class Colliders {
 
   get isBehindEdits(): boolean {
     return this.ground.refreshes.isPending || (this.#plants?.refreshes.isPending ?? false);
+  }
+
+  /** Whether the solid ground has been catching up with edits for too long. */
+  get isLagging(): boolean {
+    const { refreshes } = this.ground;
+    return refreshes.isRunning && refreshes.busyFrames > MAX_LAG_FRAMES;
   }
 
   get urgentBuilds(): number {

@@ -26,7 +26,6 @@ import {
 import { SourceSet } from "./source-set.js";
 import { Waits } from "./waits.js";
 
-const MAX_COLLIDER_LAG_FRAMES = 6;
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
 const CALLBACKS = [
@@ -137,6 +136,7 @@ export class Streamer {
       executor: this.#executor,
       anchors: () => this.#sources.anchors,
       maxScreenError: () => this.#maxScreenError,
+      areCollidersLagging: () => this.#colliders.isLagging,
       onFailure,
     });
     this.#colliders = new Colliders(() => groundOf(world), sink);
@@ -403,9 +403,7 @@ export class Streamer {
         this.#readSources();
         this.#colliders.beginFrame();
         this.#foliage?.beginFrame();
-        const { refreshes } = this.#colliders.ground;
-        const isLagging = refreshes.isRunning && refreshes.busyFrames > MAX_COLLIDER_LAG_FRAMES;
-        this.#guard.run(() => this.#budget.runTasks(isLagging));
+        this.#guard.run(() => this.#budget.runTasks(this.#colliders.isLagging));
         this.#options.onFrameEnd?.();
         this.#waits.check();
       });

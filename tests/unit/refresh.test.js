@@ -149,6 +149,26 @@ describe("with an edit in every frame and slow jobs", () => {
   });
 });
 
+describe("with more digging than the colliders can follow", () => {
+  it("the picture takes several edits at a time, and is never far behind", async () => {
+    const run = await settled(LAYERED, { addMs: 0.9 });
+    const changedIn = [];
+    for (let frame = 0, shown; frame < 200; frame++) {
+      if (frame % 4 === 0)
+        run.world.edit({ op: frame % 8 ? "fill" : "dig", center: at(16, 0, 16), radius: 6 + frame / 100 });
+      run.frame();
+      if (shown !== run.chunkAt(16, 16) && frame > 20) changedIn.push(frame);
+      shown = run.chunkAt(16, 16);
+    }
+    const gaps = changedIn.slice(1).map((frame, index) => frame - changedIn[index]);
+    expect(gaps.length).toBeGreaterThan(8);
+    expect(gaps.length).toBeLessThan(20);
+    expect(Math.max(...gaps)).toBeLessThan(20);
+    run.settle();
+    expectUpToDate(run);
+  });
+});
+
 describe("a job that fails for an edit", () => {
   it("is reported, leaves the old chunk standing, and is tried again on request", async () => {
     const run = await settled(LAYERED);
