@@ -9,6 +9,9 @@ import typescript from "typescript";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 
+/** Playwright sets `FORCE_COLOR`, which makes Node warn wherever the user has set `NO_COLOR`. */
+const env = { ...process.env, FORCE_COLOR: undefined };
+
 /** A package at the version that this repository has, or Babylon's at `BABYLON_VERSION`. */
 export function pinned(name) {
   const { version } = JSON.parse(
@@ -51,6 +54,7 @@ export class Project {
       shell: true,
       cwd: this.path(within),
       encoding: "utf8",
+      env,
     });
     const printed = stripVTControlCharacters(stdout + stderr);
     if (status !== 0) throw new Error(`${command} ended with ${status}:\n${printed}`);
@@ -59,7 +63,7 @@ export class Project {
 
   /** Starts a Node program, and waits until it prints something that matches. */
   start(args, within, pattern) {
-    const child = spawn(process.execPath, args, { cwd: this.path(within), stdio: "pipe" });
+    const child = spawn(process.execPath, args, { cwd: this.path(within), env });
     this.#children.push(child);
     let printed = "";
     return new Promise((resolve, reject) => {
