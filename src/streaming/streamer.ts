@@ -110,7 +110,7 @@ export class Streamer {
     this.#options = checkCallbacks(options, ...CALLBACKS);
     this.#sink = checkObject("sink", sink, "a SceneSink");
     for (const name of ["begin", "isReady", "tidy", "dispose"] as const)
-      checkFunction(`sink.${name}`, sink[name]);
+      checkFunction(`sink.${name}`, Reflect.get(sink, name));
     this.#simd = terrain.workspace.kernels.simd;
     const clock = (): number => options.clock?.() ?? performance.now();
     this.#budget = new FrameBudget(2, clock, terrain.callsOperators);
