@@ -140,9 +140,7 @@ export function columnOf(attribute: string): string {
   return BUILT_IN_ATTRIBUTES.includes(attribute) ? attribute : `@${attribute}`;
 }
 
-type Remap = v.InferOutput<typeof remapSchema>;
-
-function remap(points: Points, { attribute, into, from, to }: Remap): Points {
+function remap(points: Points, { attribute, into, from, to }: v.InferOutput<typeof remapSchema>): Points {
   const sources = points.read(columnOf(attribute));
   const values = points.read(columnOf(into)).slice();
   for (let at = 0; at < values.length; at++) {
@@ -155,7 +153,7 @@ function remap(points: Points, { attribute, into, from, to }: Remap): Points {
   return points.with({ [columnOf(into)]: values });
 }
 
-export function compileRemap(node: Remap, { terrain }: NodeContext): NodeRunner {
+export function compileRemap(node: v.InferOutput<typeof remapSchema>, { terrain }: NodeContext): NodeRunner {
   return function* ([input]) {
     return remap(yield* withMeasure(terrain, input, node.attribute), node);
   };
