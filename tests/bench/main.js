@@ -274,15 +274,12 @@ printByPlace(digs, describeDigging);
 
 const flights = {};
 const seconds = FLIGHT_SECONDS;
-if (wants("node")) {
-  flights["Node"] = await inNode(measureFlight, { seconds, options });
-  flights["Node, 3 m up"] = await inNode(measureFlight, { seconds, options, altitude: 3 });
+if (wants("node")) flights["Node"] = await inNode(measureFlight, { seconds, options });
+if (wants("low")) flights["Node, 3 m up"] = await inNode(measureFlight, { seconds, options, altitude: 3 });
+if (wants("inline"))
   flights["Node, workers: 0"] = await inNode(measureFlight, { seconds, options: { ...options, workers: 0 } });
-}
-if (wants("chromium")) {
-  for (const backend of ["WebGL2", "WebGPU"])
-    flights[backend] = await inChromium("measureFlight", backend, { seconds, options });
-}
+for (const backend of ["WebGL2", "WebGPU"].filter((name) => wants(name.toLowerCase())))
+  flights[backend] = await inChromium("measureFlight", backend, { seconds, options });
 printByPlace(flights, describeFlight);
 
 const overPresets = {};
