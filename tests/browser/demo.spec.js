@@ -17,9 +17,14 @@ async function openDemo(page, landscape = "temperate") {
     const { sandbox } = globalThis;
     const { scene } = sandbox.stage;
     scene.useConstantAnimationDeltaTime = true;
+    let solidRevision = 0;
     globalThis.tick = async (count) => {
       let leastClearance = Infinity;
       for (let step = 0; step < count; step++) {
+        // The budget is real time, so the step at which a dig turns solid would depend on the machine's load.
+        const { revision } = sandbox.stream.world;
+        if (revision !== solidRevision) await sandbox.stream.whenReady();
+        solidRevision = revision;
         scene.animate();
         sandbox.stream.update();
         const { x, y, z } = sandbox.player.character.getPosition();
@@ -199,11 +204,14 @@ test("the player walks into the cave, digs out the far side, shells the hill, an
   for (let notch = 0; notch < 3; notch++) await page.mouse.wheel(0, -100);
   await expect(control(page, "radius, m")).toHaveValue("2.3");
   let place = inChamber;
-  for (let bites = 0; bites < 40 && place.z < 77; bites++) {
-    await face(0, 99);
+  for (let bites = 0, stride = Infinity; bites < 40 && place.z < 77; bites++) {
+    // A bite can leave a rim that stops the feet, and that a level look passes over.
+    await face(0, 99, stride < 0.5 ? 0.9 : 0);
     await page.keyboard.press("KeyQ");
     await tick(page, 10);
+    const { z } = place;
     place = await hold(page, "KeyW", 24);
+    stride = place.z - z;
   }
   expect(place.z).toBeGreaterThan(77);
   expect(place.clearance).toBeGreaterThan(0.8);
