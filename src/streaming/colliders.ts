@@ -76,10 +76,10 @@ export class Colliders {
     return this.ground.refreshes.isPending || (this.#plants?.refreshes.isPending ?? false);
   }
 
-  /** Whether the solid ground has been catching up with edits for too long. */
-  get isLagging(): boolean {
+  /** The task that brings the solid ground up to the edits, if it has been at that for too long. */
+  get lagging(): Task | undefined {
     const { refreshes } = this.ground;
-    return refreshes.isRunning && refreshes.busyFrames > MAX_LAG_FRAMES;
+    return refreshes.isRunning && refreshes.busyFrames > MAX_LAG_FRAMES ? refreshes : undefined;
   }
 
   get urgentBuilds(): number {

@@ -72,8 +72,8 @@ export class FrameBudget {
     }
   }
 
-  /** Steps the tasks until they are done or the time is spent. Call it inside `charge`. */
-  runTasks(isLagging = false): void {
+  /** Steps the tasks until they are done or the time is spent. One that is `lagging` takes a step in any case. Call it inside `charge`. */
+  runTasks(lagging?: Task): void {
     // However small the budget, every task moves on: one that has been starved takes a step, whatever it costs.
     let hungriest: TaskRecord | undefined;
     let hasWork = false;
@@ -87,10 +87,15 @@ export class FrameBudget {
     let now = this.#clock();
     const planned =
       (this.#chargingSince ?? now) +
-      this.limitMs * (isLagging ? LAGGING_SHARE : this.#plannedShare) -
+      this.limitMs * (lagging ? LAGGING_SHARE : this.#plannedShare) -
       this.#chargedMs;
     const deadline = Math.max(planned, now + this.limitMs * RESERVED_SHARE);
-    for (let record = hungriest ?? this.#next(deadline - now); record; record = this.#next(deadline - now)) {
+    const next = (): TaskRecord | undefined =>
+      this.#records.find(
+        ({ task, expectedMs, starvedFrames }) =>
+          (expectedMs <= deadline - now || (task === lagging && starvedFrames > 0)) && task.hasStep,
+      );
+    for (let record = hungriest ?? next(); record; record = next()) {
       record.starvedFrames = 0;
       const start = now;
       record.task.step();
@@ -105,10 +110,5 @@ export class FrameBudget {
     this.frameMs = this.#chargedMs;
     if (this.frameMs > this.limitMs) this.overruns++;
     this.#chargedMs = 0;
-  }
-
-  #next(leftMs: number): TaskRecord | undefined {
-    for (const record of this.#records) if (record.expectedMs <= leftMs && record.task.hasStep) return record;
-    return undefined;
   }
 }

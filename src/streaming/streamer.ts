@@ -136,7 +136,7 @@ export class Streamer {
       executor: this.#executor,
       anchors: () => this.#sources.anchors,
       maxScreenError: () => this.#maxScreenError,
-      areCollidersLagging: () => this.#colliders.isLagging,
+      areCollidersLagging: () => this.#colliders.lagging !== undefined,
       onFailure,
     });
     this.#colliders = new Colliders(() => groundOf(world), sink);
@@ -403,7 +403,7 @@ export class Streamer {
         this.#readSources();
         this.#colliders.beginFrame();
         this.#foliage?.beginFrame();
-        this.#guard.run(() => this.#budget.runTasks(this.#colliders.isLagging));
+        this.#guard.run(() => this.#budget.runTasks(this.#colliders.lagging));
         this.#options.onFrameEnd?.();
         this.#waits.check();
       });

@@ -1,5 +1,6 @@
 /** How a stream follows edits, on the replayable scheduler. */
 import { describe, expect, it } from "vitest";
+import { partsOf } from "../../src/streaming/streamer.ts";
 import { at, CAVERNOUS, chunkOf, LAYERED, trianglesOf, volumeUnder } from "../support/edits.js";
 import { randomEdit } from "../support/random-edit.js";
 import { simulate } from "../support/simulation.js";
@@ -166,6 +167,19 @@ describe("with more digging than the colliders can follow", () => {
     expect(Math.max(...gaps)).toBeLessThan(20);
     run.settle();
     expectUpToDate(run);
+  });
+
+  it("they take a step in every frame, even if none fits the budget", async () => {
+    const run = await settled(LAYERED, { addMs: 1, frameBudgetMs: 0.5 });
+    const { colliders } = partsOf(run.streamer);
+    const before = solidPieces(run);
+    run.world.edit(dig(16, 16, 6));
+    let frames = 0;
+    for (const isSolid = colliders.markEdits(); !isSolid(); frames++) run.frame();
+    const built = [...solidPieces(run)].filter(([key, piece]) => before.get(key) !== piece).length;
+    expect(built).toBeGreaterThan(30);
+    // Cutting a piece and adding it are a step each.
+    expect(frames).toBeLessThan(2 * built + 20);
   });
 });
 
