@@ -4,7 +4,7 @@ import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/ren
 import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
 import { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
-import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
+import { checkNumber, checkObject, checkOptions, invalidArgument } from "../src/math/arguments.js";
 import { distanceToArea, type Vec3 } from "../src/math/geometry.js";
 import type { FrameBudget } from "../src/streaming/frame-budget.js";
 import { castsInCascade } from "./foliage/cascades.js";
@@ -18,6 +18,10 @@ export interface ShadowOptions {
    */
   distance?: number;
 }
+
+type Meshes = readonly AbstractMesh[];
+/** Each must be a new array whenever its content has changed. */
+type CasterLists = readonly [ground: Meshes, plants: Meshes, fixtures: Meshes];
 
 const SINGLE_MAP_DISTANCE = 64;
 /** The casters are chosen again when the camera has moved this far. */
@@ -33,7 +37,7 @@ function distanceTo(mesh: AbstractMesh, { x, z }: Vec3): number {
 }
 
 /** Keeps the ground and all on it in one generator's render list, and culls them per pass, which Babylon does not do for shadows. */
-export class ShadowCasters {
+class ShadowCasters {
   readonly #generator: ShadowGenerator;
   readonly #distance: number;
   readonly #budget: FrameBudget;
@@ -42,28 +46,22 @@ export class ShadowCasters {
   #map: RenderTargetTexture | null = null;
   #gamesFilter: RenderTargetTexture["getCustomRenderList"] = null;
   #listed = new Set<AbstractMesh>();
-  #chosenFrom: (readonly AbstractMesh[])[] | undefined;
+  #chosenFrom: CasterLists | undefined;
   #chosenAt: Vec3 = { x: 0, y: 0, z: 0 };
 
   constructor(generator: ShadowGenerator, options: ShadowOptions, budget: FrameBudget) {
     if (typeof checkObject("generator", generator, "a ShadowGenerator").getShadowMap !== "function") {
       throw invalidArgument("generator", "a ShadowGenerator", generator);
     }
-    const { distance = isCascaded(generator) ? Infinity : SINGLE_MAP_DISTANCE } = checkObject(
-      "options",
-      options,
-    );
+    const { distance = isCascaded(generator) ? Infinity : SINGLE_MAP_DISTANCE } = checkOptions(options, {
+      distance: true,
+    });
     this.#generator = generator;
     this.#distance = checkNumber("options.distance", distance, 0, Infinity);
     this.#budget = budget;
   }
 
-  /** Each list must be a new array whenever its content has changed. */
-  update(
-    meshes: readonly AbstractMesh[],
-    plants: readonly AbstractMesh[],
-    fixtures: readonly AbstractMesh[],
-  ): void {
+  update(lists: CasterLists): void {
     const map = this.#generator.getShadowMap();
     if (map !== this.#map) this.#attach(map);
     if (!map?.renderList) return;
@@ -71,10 +69,10 @@ export class ShadowCasters {
     const eye = map.getScene()?.activeCamera?.globalPosition ?? this.#chosenAt;
     const hasMoved = Math.abs(eye.x - this.#chosenAt.x) + Math.abs(eye.z - this.#chosenAt.z) > DRIFT;
     const isLimited = this.#distance < Infinity;
-    const lists = [meshes, plants, fixtures];
     if (lists.every((list, index) => list === this.#chosenFrom?.[index]) && !(isLimited && hasMoved)) return;
     this.#chosenFrom = lists;
     this.#chosenAt = { x: eye.x, y: eye.y, z: eye.z };
+    const [meshes, plants, fixtures] = lists;
     const ground = [...meshes, ...fixtures].filter(
       (mesh) => !isLimited || distanceTo(mesh, eye) <= this.#distance,
     );
@@ -140,4 +138,37 @@ export class ShadowCasters {
     });
     return casters;
   };
+}
+
+/** The generators that a stream casts into. */
+export class Shadows {
+  readonly #casters = new Map<ShadowGenerator, ShadowCasters>();
+  readonly #lists: () => CasterLists;
+
+  constructor(lists: () => CasterLists) {
+    this.#lists = lists;
+  }
+
+  /** A generator that is added again takes the new options. */
+  add(generator: ShadowGenerator, options: ShadowOptions, budget: FrameBudget): { dispose(): void } {
+    const casters = new ShadowCasters(generator, options, budget);
+    this.#casters.get(generator)?.dispose();
+    this.#casters.set(generator, casters);
+    casters.update(this.#lists());
+    return {
+      dispose: () => {
+        if (this.#casters.get(generator) === casters) this.#casters.delete(generator);
+        casters.dispose();
+      },
+    };
+  }
+
+  update(): void {
+    for (const casters of this.#casters.values()) casters.update(this.#lists());
+  }
+
+  dispose(): void {
+    for (const casters of this.#casters.values()) casters.dispose();
+    this.#casters.clear();
+  }
 }

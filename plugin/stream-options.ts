@@ -1,4 +1,4 @@
-import { checkObject, invalidArgument } from "../src/math/arguments.js";
+import { checkObject, checkOptions, invalidArgument, type KeysOf } from "../src/math/arguments.js";
 import { quoted } from "../src/math/schema.js";
 import type { Scatter } from "../src/scatter/scatter.js";
 import type { StreamSettings } from "../src/streaming/settings.js";
@@ -23,6 +23,27 @@ export interface WorldStreamOptions extends StreamSettings {
   assets?: OwnAssets;
   /** The game's own textures, by the material names of the definition. Never disposed by the stream. */
   materials?: OwnMaterials;
+}
+
+const OPTION_KEYS: KeysOf<WorldStreamOptions> = {
+  viewDistance: true,
+  frameBudgetMs: true,
+  quality: true,
+  maxScreenError: true,
+  foliageDensity: true,
+  foliageDistanceScale: true,
+  detailDistance: true,
+  targetFrameRate: true,
+  followActiveCamera: true,
+  physics: true,
+  assets: true,
+  materials: true,
+  workers: true,
+  createWorker: true,
+};
+
+export function checkStreamOptions(options: WorldStreamOptions): WorldStreamOptions {
+  return checkOptions(options, OPTION_KEYS);
 }
 
 export function checkAssetNames(assets: OwnAssets, { plan }: Scatter): string[] {

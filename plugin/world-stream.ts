@@ -25,9 +25,9 @@ import { MeshPool } from "./mesh-pool.js";
 import { GroundBodies } from "./physics/ground-bodies.js";
 import { PhysicsLink } from "./physics/physics-link.js";
 import { Quality, type QualityLevel } from "./quality.js";
-import { ShadowCasters, type ShadowOptions } from "./shadows.js";
+import { Shadows, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
-import { checkAssetNames, type WorldStreamOptions } from "./stream-options.js";
+import { checkAssetNames, checkStreamOptions, type WorldStreamOptions } from "./stream-options.js";
 import { toVector3 } from "./to-vector3.js";
 
 /** `fixtures.meshes` cast shadows with the ground. The list is replaced, never changed. */
@@ -84,7 +84,11 @@ export class WorldStream {
   };
   readonly #bodies: GroundBodies;
   readonly #physics: PhysicsLink | undefined;
-  readonly #shadows = new Map<ShadowGenerator, ShadowCasters>();
+  readonly #shadows = new Shadows(() => [
+    this.#sink.meshes,
+    this.#foliage.casters,
+    partsOfStream(this).fixtures.meshes,
+  ]);
   readonly #sceneObservers: IObserver[];
 
   constructor(scene: Scene, world: World, options: WorldStreamOptions = {}) {
@@ -98,7 +102,7 @@ export class WorldStream {
       physics = true,
       assets = {},
       materials = {},
-    } = checkObject("options", options);
+    } = checkStreamOptions(options);
     const ownAssets = checkAssetNames(assets, scatter);
     const cameras = followActiveCamera ? new ActiveCameraSources(scene) : undefined;
 
@@ -128,8 +132,7 @@ export class WorldStream {
       onFrameEnd: () => {
         this.#foliage.onFrame();
         this.#pool.water.onFrame();
-        for (const casters of this.#shadows.values())
-          casters.update(this.#sink.meshes, this.#foliage.casters, partsOfStream(this).fixtures.meshes);
+        this.#shadows.update();
         this.#errors.release();
       },
       onError: (error) => this.#report(error),
@@ -315,16 +318,7 @@ export class WorldStream {
   /** Makes the ground and all on it cast shadows in this generator. It receives them from every generator anyway. */
   addShadowGenerator(generator: ShadowGenerator, options: ShadowOptions = {}): { dispose(): void } {
     if (this.isDisposed) throw disposedError();
-    const casters = new ShadowCasters(generator, options, partsOf(this.#streamer).budget);
-    this.#shadows.get(generator)?.dispose();
-    this.#shadows.set(generator, casters);
-    casters.update(this.#sink.meshes, this.#foliage.casters, partsOfStream(this).fixtures.meshes);
-    return {
-      dispose: () => {
-        if (this.#shadows.get(generator) === casters) this.#shadows.delete(generator);
-        casters.dispose();
-      },
-    };
+    return this.#shadows.add(generator, options, partsOf(this.#streamer).budget);
   }
 
   /** Whether a body in a collision or a ray hit is part of this stream's ground. */
@@ -374,8 +368,7 @@ export class WorldStream {
   /** Takes all that it made out of the scene. Safe to repeat, and runs when the scene is disposed. */
   dispose(): void {
     for (const observer of this.#sceneObservers.splice(0)) observer.remove(true);
-    for (const casters of this.#shadows.values()) casters.dispose();
-    this.#shadows.clear();
+    this.#shadows.dispose();
     this.#physics?.dispose();
     this.onErrorObservable.clear();
     this.#streamer.dispose();

@@ -109,7 +109,8 @@ export { MemorySink } from "./streaming/memory-sink.js";
 export type { Piece, SceneSink, SinkTransaction } from "./streaming/scene-sink.js";
 export type { SourceOptions, SourceReader, SourceReading, WorldSource } from "./streaming/source.js";
 export type { StreamSettings, StreamStats } from "./streaming/settings.js";
-export { Streamer, type StreamerOptions } from "./streaming/streamer.js";
+export { Streamer } from "./streaming/streamer.js";
+export type { StreamerOptions } from "./streaming/streamer-options.js";
 export {
   extrudeProfile,
   extrudeRibbon,

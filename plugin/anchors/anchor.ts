@@ -6,9 +6,10 @@ import {
   checkCoordinate,
   checkFinite,
   checkNumber,
-  checkObject,
+  checkOptions,
   checkVector,
   invalidArgument,
+  type KeysOf,
 } from "../../src/math/arguments.js";
 import { WorldError } from "../../src/math/errors.js";
 import { distanceBetween, toUnit, type Vec3 } from "../../src/math/geometry.js";
@@ -34,6 +35,13 @@ export interface AnchorOptions {
   belowY?: number;
 }
 
+const OPTION_KEYS: KeysOf<AnchorOptions> = {
+  offset: true,
+  align: true,
+  maxDrop: true,
+  maxRise: true,
+  belowY: true,
+};
 const UP: Vec3 = { x: 0, y: 1, z: 0 };
 /** A floor is looked for from this far over where it was, since it may have been worked out in another way. */
 const SLACK = 1e-6;
@@ -72,7 +80,7 @@ export class Anchor {
     this.#world = checkStream(stream).world;
     if (!(node instanceof TransformNode) || node.isDisposed())
       throw invalidArgument("node", "a TransformNode or a mesh that is not disposed", node);
-    const { offset = 0, align = 0, maxDrop = 2, maxRise, belowY } = checkObject("options", options);
+    const { offset = 0, align = 0, maxDrop = 2, maxRise, belowY } = checkOptions(options, OPTION_KEYS);
     this.#settings = {
       offset: checkCoordinate("options.offset", offset),
       align: checkNumber("options.align", typeof align === "boolean" ? Number(align) : align, 0, 1),

@@ -1,6 +1,12 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Observable, type IObserver } from "@babylonjs/core/Misc/observable.pure.js";
-import { checkNumber, checkObject, invalidArgument } from "../../src/math/arguments.js";
+import {
+  checkNumber,
+  checkObject,
+  checkOptions,
+  invalidArgument,
+  type KeysOf,
+} from "../../src/math/arguments.js";
 import { WorldError } from "../../src/math/errors.js";
 import { Deformer, type Deformation, type DeformerOptions } from "../../src/recipes/deform/deformer.js";
 import type { Dents } from "../../src/recipes/deform/dents.js";
@@ -24,6 +30,19 @@ export interface DeformSessionOptions extends Omit<DeformerOptions, "transform">
   /** Whether `scene.render()` and physics steps call `update`. Default true. */
   autoUpdate?: boolean;
 }
+
+const OPTION_KEYS: KeysOf<DeformSessionOptions> = {
+  plasticity: true,
+  hardness: true,
+  maxDisplacement: true,
+  recovery: true,
+  thickness: true,
+  maxEdge: true,
+  undoLimit: true,
+  collider: true,
+  colliderShape: true,
+  autoUpdate: true,
+};
 
 const sessions = new WeakMap<Mesh, DeformSession>();
 
@@ -77,7 +96,11 @@ export class DeformSession {
   #isDisposed = false;
 
   constructor(mesh: Mesh, options: DeformSessionOptions = {}) {
-    const { collider = "once", colliderShape = "mesh", autoUpdate = true } = checkObject("options", options);
+    const {
+      collider = "once",
+      colliderShape = "mesh",
+      autoUpdate = true,
+    } = checkOptions(options, OPTION_KEYS);
     checkTarget(mesh, options);
     if (colliderShape !== "mesh" && colliderShape !== "hull") {
       throw invalidArgument("options.colliderShape", '"mesh" or "hull"', colliderShape);

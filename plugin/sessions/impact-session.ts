@@ -4,7 +4,13 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import { craterRadius } from "../../src/ground/brushes/impact.js";
 import { MAX_VOLUME_RADIUS } from "../../src/ground/edit-limits.js";
-import { checkNumber, checkObject, invalidArgument } from "../../src/math/arguments.js";
+import {
+  checkNumber,
+  checkObject,
+  checkOptions,
+  invalidArgument,
+  type KeysOf,
+} from "../../src/math/arguments.js";
 import { WorldError } from "../../src/math/errors.js";
 import { along, distanceBetween, dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
 import type { Deformation } from "../../src/recipes/deform/deformer.js";
@@ -66,6 +72,14 @@ export interface Impact {
   readonly dent: Deformation | null;
 }
 
+const OPTION_KEYS: KeysOf<ImpactSessionOptions> = {
+  minSpeed: true,
+  minEnergy: true,
+  maxRadius: true,
+  maxPerSecond: true,
+  scorch: true,
+  tag: true,
+};
 /** The ground is looked for from this far over a contact, and as far under it. */
 const CONTACT_SLACK = 0.3;
 
@@ -96,7 +110,7 @@ export class ImpactSession {
       maxRadius = 16 * cellSize,
       maxPerSecond = 10,
       tag,
-    } = checkObject("options", options);
+    } = checkOptions(options, OPTION_KEYS);
     const { scorch = materials.find(({ name }) => name === "scorch")?.name ?? null } = options;
     if (scorch !== null) materialIndex(materials, scorch, "options.scorch", "invalid-argument");
     this.#stream = stream;
@@ -132,7 +146,12 @@ export class ImpactSession {
         body,
       );
     }
-    const energy = checkNumber("options.energy", checkObject("options", options).energy ?? 0, 0, 1e300);
+    const energy = checkNumber(
+      "options.energy",
+      checkOptions(options, { energy: true }).energy ?? 0,
+      0,
+      1e300,
+    );
     this.remove(body);
     this.#hook();
     this.#tracked.set(

@@ -42,6 +42,17 @@ export function checkFunction<T>(name: string, value: T): T {
   throw invalidArgument(name, "a function", value);
 }
 
+/** Every key of a type, so that the compiler notices a missing one. */
+export type KeysOf<Options> = Readonly<Record<keyof Options, true>>;
+
+/** Refuses a misspelt option, which would otherwise leave the default in force without a word. */
+export function checkOptions<Options>(options: Options, known: KeysOf<NoInfer<Options>>): Options & object {
+  const checked = checkObject("options", options);
+  const unknown = Object.keys(checked).find((key) => !Object.hasOwn(known, key));
+  if (unknown === undefined) return checked;
+  throw invalidArgument("Each key of options", `one of ${Object.keys(known).join(", ")}`, unknown);
+}
+
 /** Those of these keys that are given must be functions. */
 export function checkCallbacks<Options extends object>(
   options: Options,

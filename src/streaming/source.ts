@@ -1,4 +1,4 @@
-import { checkNumber, checkVector } from "../math/arguments.js";
+import { checkNumber, checkOptions, checkVector } from "../math/arguments.js";
 import { messageOf, WorldError } from "../math/errors.js";
 import type { Area, Vec3 } from "../math/geometry.js";
 import { ColliderHold } from "./colliders.js";
@@ -72,8 +72,9 @@ export class Source implements WorldSource {
   constructor(read: SourceReader, options: SourceOptions, owner: SourceOwner) {
     this.#read = read;
     this.#owner = owner;
-    if (options.viewRadius !== undefined) this.viewRadius = options.viewRadius;
-    if (options.colliderRadius !== undefined) this.colliderRadius = options.colliderRadius;
+    const { viewRadius, colliderRadius } = checkOptions(options, { viewRadius: true, colliderRadius: true });
+    if (viewRadius !== undefined) this.viewRadius = viewRadius;
+    if (colliderRadius !== undefined) this.colliderRadius = colliderRadius;
   }
 
   get viewRadius(): number {

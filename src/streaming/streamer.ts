@@ -1,8 +1,7 @@
 import { createExecutor } from "../jobs/create-executor.js";
 import type { Executor, ExecutorHost } from "../jobs/executor.js";
-import { checkCallbacks, checkFunction, checkNumber, checkObject } from "../math/arguments.js";
+import { checkFunction, checkNumber, checkObject } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
-import type { ScatterItem } from "../scatter/items.js";
 import { Scatter } from "../scatter/scatter.js";
 import { groundOf, type World } from "../world/world.js";
 import { ChunkScheduler } from "./chunk-scheduler.js";
@@ -15,7 +14,7 @@ import { FrameBudget } from "./frame-budget.js";
 import { OperatorGuard } from "./operator-guard.js";
 import { ScatterWatch } from "./scatter-watch.js";
 import type { SceneSink } from "./scene-sink.js";
-import { SETTING_LIMITS, type StreamSettings, type StreamStats } from "./settings.js";
+import { SETTING_LIMITS, type StreamStats } from "./settings.js";
 import {
   MAX_VIEW_DISTANCE,
   Source,
@@ -24,45 +23,11 @@ import {
   type WorldSource,
 } from "./source.js";
 import { SourceSet } from "./source-set.js";
+import { checkStreamerOptions, type StreamerOptions } from "./streamer-options.js";
 import { Waits } from "./waits.js";
 
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
-const CALLBACKS = [
-  "onScatterEnter",
-  "onScatterLeave",
-  "onFrameStart",
-  "onFrameEnd",
-  "onError",
-  "onWarning",
-  "clock",
-] as const;
-
-/** The options of a `Streamer`. */
-export interface StreamerOptions extends StreamSettings {
-  /** Whether sources ask the sink for colliders. Default true. */
-  colliders?: boolean;
-  /** The assets without a recipe that the sink has models for. The others are announced instead. */
-  ownAssets?: readonly string[];
-  /** An item that is not drawn has come within its layer's `range` of a source. */
-  onScatterEnter?(item: ScatterItem): void;
-  /** Such an item is out of range again, or gone. */
-  onScatterLeave?(item: ScatterItem): void;
-  /** @internal Whether anybody is behind those two. */
-  hearsScatter?(): boolean;
-  /** Called before the sources are read. Its time counts against the budget. */
-  onFrameStart?(): void;
-  /** Called after a frame's last transaction. Its time counts against the budget. */
-  onFrameEnd?(): void;
-  /** A job has failed for good, or a source has thrown. */
-  onError?(error: WorldError): void;
-  /** Hears of a fallback to a slower path. Default: `console.warn`. */
-  onWarning?(message: string): void;
-  /** Milliseconds. Default: `performance.now`. */
-  clock?(): number;
-  /** @internal Runs the jobs, in place of workers. With `clock`, this lets a test replay a stream exactly. */
-  createExecutor?(host: ExecutorHost): Executor;
-}
 
 /** What the Babylon adapter's physics guards, and the benchmarks, need beyond the public members. */
 export interface StreamerParts {
@@ -107,7 +72,7 @@ export class Streamer {
 
   constructor(world: World, sink: SceneSink, options: StreamerOptions = {}) {
     const { terrain } = groundOf(world);
-    this.#options = checkCallbacks(options, ...CALLBACKS);
+    this.#options = checkStreamerOptions(options);
     this.#sink = checkObject("sink", sink, "a SceneSink");
     for (const name of ["begin", "isReady", "tidy", "dispose"] as const)
       checkFunction(`sink.${name}`, Reflect.get(sink, name));
@@ -300,7 +265,7 @@ export class Streamer {
   /** Keeps ground around the place that `read` gives in each frame. */
   addSource(read: SourceReader, options: SourceOptions = {}): WorldSource {
     if (this.#isDisposed) throw disposedError();
-    const source = new Source(checkFunction("read", read), checkObject("options", options), {
+    const source = new Source(checkFunction("read", read), options, {
       viewDistance: () => this.#viewDistance,
       colliderTileSize: this.#colliders.ground.size,
       whenReady: (only) => this.#whenReady(only),

@@ -19,7 +19,7 @@ import {
   Vector3,
 } from "@babylonjs/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { ShadowCasters } from "../../plugin/shadows.ts";
+import { Shadows } from "../../plugin/shadows.ts";
 import { foliageRanges } from "../../src/streaming/foliage-cell.ts";
 import { cellOf, cellsOf, createPlantation } from "../support/plantation.js";
 import { expectRefusal } from "../support/refusal.js";
@@ -325,20 +325,21 @@ describe("plants' shadows", () => {
     const garden = createGarden();
     const sun = new DirectionalLight("sun", new Vector3(1, -1, 0), garden.scene);
     const generator = new ShadowGenerator(1024, sun);
-    const casters = new ShadowCasters(generator, {}, { charge: (work) => work() });
+    const shadows = new Shadows(() => [[], garden.sink.casters, []]);
+    shadows.add(generator, {}, { charge: (work) => work() });
     const trees = row(200, (x) => ({ x }));
     garden.send([
       ...cellsOf("near", trees),
       cellOf("far", 0, 0, 768, trees),
       cellOf("cover", 0, 0, 24, meadow()),
     ]);
-    await garden.settle(() => casters.update([], garden.sink.casters, []));
+    await garden.settle(() => shadows.update());
     const { renderList } = generator.getShadowMap();
     expect(renderList.filter(({ isVisible }) => isVisible).map(({ name }) => name)).toEqual([
       "foliage pine level 0",
       "foliage pine level 1",
     ]);
-    casters.dispose();
+    shadows.dispose();
     expect(renderList).toHaveLength(0);
   });
 });

@@ -9,7 +9,7 @@ import {
   Vector3,
 } from "@babylonjs/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { toVector3, World, WorldStream } from "../../plugin/index.ts";
+import { Anchor, DeformSession, ImpactSession, toVector3, World, WorldStream } from "../../plugin/index.ts";
 import { census } from "../support/census.js";
 import { expectRefusal } from "../support/refusal.js";
 import { captureWarnings, createStage } from "../support/stage.js";
@@ -279,6 +279,17 @@ describe("WorldStream", () => {
       ({ scene, world }) => new WorldStream(scene, world, { physics: { friction: NaN } }),
       "physics.friction must be",
     ],
+    [
+      ({ scene, world }) => new WorldStream(scene, world, { viewdistance: 100 }),
+      /Each key of options must be one of viewDistance, .*, got "viewdistance"/,
+    ],
+    [
+      ({ stream }) => stream.addSource(Vector3.Zero(), { radius: 9 }),
+      "one of viewRadius, colliderRadius, got",
+    ],
+    [({ stream }) => new ImpactSession(stream, { minspeed: 1 }), 'got "minspeed"'],
+    [({ stream, scene }) => new Anchor(stream, new TransformNode("", scene), { drop: 1 }), 'got "drop"'],
+    [({ scene }) => new DeformSession(CreateBox("", {}, scene), { hard: 1 }), 'got "hard"'],
     [({ stream }) => (stream.frameBudgetMs = NaN), "frameBudgetMs must be"],
     [({ stream }) => stream.addSource({ x: 0, z: 0 }), "target.y must be a finite number"],
     [() => toVector3(null), "value must be an object with x, y and z, got null."],
