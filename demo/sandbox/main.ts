@@ -1,4 +1,4 @@
-/** The sandbox's entry. The address may say `?landscape=alpine&seed=3`, and `&webgpu`, or hold a definition from the lab. */
+/** The sandbox's entry. The address may say `?landscape=alpine&seed=3&viewDistance=1000`, and `&webgpu`, or hold a definition from the lab. */
 import { Input } from "../input.js";
 import { choiceIn } from "../landscapes.js";
 import { element, onFilesDropped, showError } from "../page.js";
@@ -11,7 +11,8 @@ async function start(): Promise<void> {
   const query = new URLSearchParams(location.search);
   const canvas = element("view", HTMLCanvasElement);
   const input = new Input();
-  const sandbox = new Sandbox(await createStage(canvas, query.has("webgpu")), input);
+  const viewDistance = Number(query.get("viewDistance")) || undefined;
+  const sandbox = new Sandbox(await createStage(canvas, query.has("webgpu")), input, viewDistance);
   const panel = new Panel(sandbox, choiceIn(query, "valley"));
   // For the browser's console, and for tests.
   Object.assign(globalThis, { sandbox });

@@ -44,10 +44,13 @@ export class Sandbox {
   stream: WorldStream | undefined;
   readonly #overlay = new Overlay();
   readonly saves = new Saves();
+  readonly #viewDistance: number | undefined;
   #untouched: Checkpoint | undefined;
   #loading: AbortController | undefined;
 
-  constructor(stage: Stage, input: Input) {
+  /** `viewDistance` takes the place of each landscape's own. */
+  constructor(stage: Stage, input: Input, viewDistance?: number) {
+    this.#viewDistance = viewDistance;
     this.stage = stage;
     this.player = new Player(stage, input);
     this.crates = new Crates(stage);
@@ -115,7 +118,7 @@ export class Sandbox {
     stream.onErrorObservable.add(showError);
     this.tools.attach(stream);
     this.timber.attach(stream);
-    this.view.viewDistance = viewDistance;
+    this.view.viewDistance = this.#viewDistance ?? viewDistance;
     this.applyView();
     stream.frameBudgetMs = LOADING_BUDGET_MS;
     return stream;

@@ -8,10 +8,14 @@ import { dropFiles, expect, stopLoopOf, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 640, height: 360 } });
 
+const VALLEY = { landscape: "valley", viewDistance: 600 };
+
 /** The demo's own loop is stopped. `tick` runs fixed steps of the game without drawing them. */
-async function openDemo(page, landscape = "temperate") {
+async function openDemo(page, query = { viewDistance: 600 }) {
   await stopLoopOf(page, "sandbox");
-  await page.goto(`${process.env.DEMO_URL}sandbox.html?landscape=${landscape}`);
+  await page.goto(
+    `${process.env.DEMO_URL}sandbox.html?${new URLSearchParams({ landscape: "temperate", ...query })}`,
+  );
   await page.waitForFunction(() => globalThis.sandbox);
   await page.evaluate(() => {
     const { sandbox } = globalThis;
@@ -66,7 +70,7 @@ const heightAt = (page, x, z) =>
   page.evaluate((point) => globalThis.sandbox.stream.world.heightAt(...point), [x, z]);
 
 test("the player walks, jumps, throws a crate and flies, on SIMD kernels in workers", async ({ page }) => {
-  await openDemo(page);
+  await openDemo(page, {});
   await expectToWalk(page);
   await hold(page, "Space", 2);
   expect((await tick(page, 15)).clearance).toBeGreaterThan(1.5);
@@ -141,7 +145,7 @@ test("an archive with rivers and forests can be walked and dug in", async ({ pag
   const heightOf = tile ? (column, row) => tile.data[(850 + row) * 1201 + 720 + column] : valley;
   const map = { ...mapOf(61, 41, heightOf), spacing: { x: 66, z: 93 } };
   const baked = await World.create(definitionFor(map), { heightmaps: { map } });
-  await openDemo(page, "desert");
+  await openDemo(page, { landscape: "desert" });
   await drop(page, "hills.wsa", await writeArchive(baked));
   expect(Math.abs((await heightAt(page, 900, -700)) - baked.heightAt(900, -700))).toBeLessThan(0.02);
   const { wetMeshes, plants } = await page.evaluate(() => ({
@@ -167,7 +171,7 @@ test("an archive with rivers and forests can be walked and dug in", async ({ pag
 test("the player walks into the cave, digs out the far side, shells the hill, and finds it all after a reload", async ({
   page,
 }) => {
-  await openDemo(page, "valley");
+  await openDemo(page, VALLEY);
   const face = (x, z, pitch = 0) =>
     page.evaluate(
       ([x, z, pitch]) => {
@@ -234,7 +238,7 @@ test("the player walks into the cave, digs out the far side, shells the hill, an
   await page.getByRole("button", { name: "Save to a file" }).click();
   const file = readFileSync(await (await download).path());
   await expect.poll(() => page.evaluate(() => globalThis.sandbox.saves.isSaved)).toBe(true);
-  await openDemo(page, "valley");
+  await openDemo(page, VALLEY);
   expect(await state()).toEqual(left);
 
   await page.getByRole("button", { name: "Reset the ground" }).click();
@@ -244,7 +248,7 @@ test("the player walks into the cave, digs out the far side, shells the hill, an
 });
 
 test("a tree that loses its ground topples, and stands again on undo", async ({ page }) => {
-  await openDemo(page, "valley");
+  await openDemo(page, VALLEY);
   const id = await page.evaluate(async () => {
     const { stream } = globalThis.sandbox;
     const [tree] = stream.world.scatterIn({ minX: 14, minZ: -4, maxX: 24, maxZ: 10 }, "trees");

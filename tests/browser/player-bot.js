@@ -1,6 +1,6 @@
 /**
  * A player for the level, which runs in the page. It acts through keyboard and pointer events alone, and steers by the
- * road and by the marker on the screen. Time passes in fixed ticks, and nothing is drawn unless `draw` is called.
+ * road and by the marker on the screen. Time passes in fixed ticks, and nothing is drawn but by `catchUp`.
  */
 export function installBot() {
   const { level } = globalThis;
@@ -93,6 +93,14 @@ export function installBot() {
     return until(() => record.ticks >= end, Infinity, act);
   }
 
+  async function draw() {
+    await scene.whenReadyAsync();
+    await new Promise(requestAnimationFrame);
+    scene.getEngine().beginFrame();
+    level.frame();
+    scene.getEngine().endFrame();
+  }
+
   globalThis.bot = {
     record,
     text,
@@ -137,18 +145,14 @@ export function installBot() {
       return holding(["KeyW", "mouse"], () => until(isDone, seconds, aim));
     },
 
-    /** Waits for the view to arrive, as it would have at a player's pace, and draws it once. */
-    async draw() {
+    /** Waits for the view to arrive, as it would have at a player's pace, and may draw it once. */
+    async catchUp(isDrawn) {
       const wasSolid = scene.physicsEnabled;
       const budget = stream.frameBudgetMs;
       scene.physicsEnabled = false;
       stream.frameBudgetMs = 50;
       await stream.whenIdle();
-      await scene.whenReadyAsync();
-      await new Promise(requestAnimationFrame);
-      scene.getEngine().beginFrame();
-      level.frame();
-      scene.getEngine().endFrame();
+      if (isDrawn) await draw();
       stream.frameBudgetMs = budget;
       scene.physicsEnabled = wasSolid;
     },

@@ -4,6 +4,9 @@ import { installBot } from "./player-bot.js";
 
 const PICTURES = "test-results/playthrough";
 const HEIGHT_PX = Number(process.env.PLAYTHROUGH_HEIGHT ?? 360);
+/** A picture takes ten seconds in software. Between them, these three have the water, the structures, the mine and the particles. */
+const USUAL_PICTURES = ["1-bridge", "4-ore", "7-meteors"];
+const TAKES_ALL = process.env.npm_lifecycle_event === "test:playthrough";
 
 test.use({ viewport: { width: (HEIGHT_PX * 16) / 9, height: HEIGHT_PX } });
 
@@ -20,8 +23,9 @@ async function openLevel(page, url = process.env.DEMO_URL) {
 }
 
 async function photograph(page, name) {
-  await page.evaluate(() => bot.draw());
-  await page.screenshot({ path: `${PICTURES}/${name}.png`, timeout: 120_000 });
+  const isTaken = TAKES_ALL || USUAL_PICTURES.includes(name);
+  await page.evaluate((isDrawn) => bot.catchUp(isDrawn), isTaken);
+  if (isTaken) await page.screenshot({ path: `${PICTURES}/${name}.png`, timeout: 120_000 });
 }
 
 async function expectFairPlay(page) {

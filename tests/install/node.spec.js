@@ -30,7 +30,7 @@ test(
   },
 );
 
-plain("the last commit installs from git, and its command needs no Babylon", { tag: "@quick" }, () => {
+plain("the last commit installs from git, and its command needs no Babylon", () => {
   const project = new Project();
   try {
     project.run(`npm install --legacy-peer-deps --prefer-offline "git+${pathToFileURL(REPOSITORY)}"`);
