@@ -9,6 +9,7 @@ const INFERRED = /\bv\.Infer(Input|Output)</;
 const INDENT = "    ";
 
 const parse = (name, text) => ts.createSourceFile(name, text, ts.ScriptTarget.Latest, true);
+const sortKeyOf = (type) => (type === "undefined" ? "" : type.replace(/\/\*\*.*\*\/\s*/g, ""));
 
 /** Writes the types that `entry` reaches and that are inferred from a schema. */
 class TypeWriter {
@@ -64,8 +65,10 @@ class TypeWriter {
     );
     if (named) return named.name;
     if (type.isUnion()) {
-      const options = type.types.map(writePart).join(" | ");
-      return options.replace(/^false \| true\b|(?<= \| )false \| true\b/, "boolean");
+      // The compiler's own order changes with unrelated code, and the reference would change with it.
+      const options = new Set(type.types.map(writePart));
+      if (options.has("false") && options.delete("true")) options.add("boolean").delete("false");
+      return [...options].sort((a, b) => (sortKeyOf(a) < sortKeyOf(b) ? -1 : 1)).join(" | ");
     }
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return checker.typeToString(type);
     const readonly = type.target?.readonly || type.symbol?.name === "ReadonlyArray" ? "readonly " : "";
