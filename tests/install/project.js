@@ -17,7 +17,7 @@ export function pinned(name) {
   const { version } = JSON.parse(
     readFileSync(join(REPOSITORY, "node_modules", name, "package.json"), "utf8"),
   );
-  const asked = /^@babylonjs\/(core|loaders)$/.test(name) && process.env.BABYLON_VERSION;
+  const asked = name === "@babylonjs/core" && process.env.BABYLON_VERSION;
   return `${name}@${asked || version}`;
 }
 
