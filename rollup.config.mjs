@@ -6,14 +6,11 @@ import { plainDeclarations } from "./scripts/plain-declarations.mjs";
 
 const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
 const external =
-  /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$|zstddec\/)/;
+  /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$|lerc$|zstddec\/)/;
 const tsconfig = "tsconfig.build.json";
 
-/**
- * These are bundled, with their licences. parse-exr runs anywhere, but its package asks for Node 22, which would fail some
- * installs on Node 20. jsonc-parser builds tables on import, which a game's bundler would keep even if nothing used them.
- */
-const BUNDLED = ["parse-exr", "jsonc-parser"];
+/** Bundled, with its licence: it builds tables on import, which a game's bundler would keep even if nothing used them. */
+const BUNDLED = ["jsonc-parser"];
 const licenceFor = ({ moduleIds }) =>
   BUNDLED.filter((name) => moduleIds.some((id) => id.includes(name)))
     .map((name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE.md`, "utf8")}*/`)

@@ -1,37 +1,22 @@
-/**
- * OpenEXR heightmaps, decoded by parse-exr. That takes only RGB or a channel named Y, trusts every size, and expects the blocks in
- * order. So the file is first checked and laid out afresh, after "OpenEXR File Layout" (openexr.com).
- */
-import parseExr from "parse-exr";
-import { joinBytes } from "../math/bytes.js";
+/** OpenEXR heightmaps, after "OpenEXR File Layout" (openexr.com). */
 import type { Heightmap } from "../raster/heightmap.js";
-import { checkPiz } from "./exr-piz.js";
-import { checkSize, heightOrGap, inflateAtMost, invalidFile, viewOf } from "./file.js";
+import { COMPRESSIONS, openBlock } from "./exr-blocks.js";
+import { checkSize, heightOrGap, invalidFile, viewOf } from "./file.js";
 
-const [MAGIC, VERSION] = [20000630, 2];
 const [TILED, DEEP_OR_IN_PARTS] = [0x200, 0x1800];
-const [UINT, HALF] = [0, 1];
-const AS_FLOATS = 1015;
+const UINT = 0;
+/** Of integers, halves and floats: their bytes, and those that PXR24 keeps. */
+const TYPE_BYTES = [4, 2, 4];
+const KEPT_BYTES = [4, 2, 3];
 const MAX_CHANNELS = 16;
 /** After a channel's name: its type, a flag, and its sampling along each axis. */
 const CHANNEL_BYTES = 16;
-/** In the order of their numbers. The lossy ones have no `lines`: their errors would be bumps. */
-const COMPRESSIONS = [
-  { name: "none", lines: 1 },
-  { name: "RLE", lines: 1 },
-  { name: "ZIPS", lines: 1, isDeflated: true },
-  { name: "ZIP", lines: 16, isDeflated: true },
-  { name: "PIZ", lines: 32, needsOneType: true },
-  { name: "PXR24", lines: 16, isDeflated: true, needsOneType: true },
-  ...["B44", "B44A", "DWAA", "DWAB", "HTJ2K"].map((name) => ({ name, lines: 0 })),
-] as readonly { name: string; lines: number; isDeflated?: boolean; needsOneType?: boolean }[];
 /** Of the channel that holds the heights, best first. Failing these it is the first that is no alpha. */
 const HEIGHT_NAMES = [/^R$/, /^Y$/, /(^|\.)(height|elevation|R|Y|V|Z)$/i, /^(?!A$)/, /^/];
 
 interface Channel {
   readonly name: string;
   readonly type: number;
-  readonly bytes: Uint8Array;
 }
 
 /** Reads texts that end in a zero, and runs of bytes. */
@@ -65,43 +50,13 @@ function readChannels(list: Cursor): Channel[] {
     const bytes = list.take(CHANNEL_BYTES);
     const [type, , everyX, everyY] = [0, 4, 8, 12].map((at) => viewOf(bytes).getInt32(at, true));
     if (everyX !== 1 || everyY !== 1) throw new Error(`its channel ${JSON.stringify(name)} is subsampled`);
-    if (channels.push({ name, type, bytes }) > MAX_CHANNELS)
+    if (!TYPE_BYTES[type])
+      throw new Error(`its channel ${JSON.stringify(name)} has the unknown type ${type}`);
+    if (channels.push({ name, type }) > MAX_CHANNELS)
       throw new Error(`it has more than ${MAX_CHANNELS} channels`);
   }
   if (channels.length === 0) throw new Error("it has no channel");
   return channels;
-}
-
-const textBytes = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);
-const integerBytes = (...values: number[]): Uint8Array => new Uint8Array(Int32Array.from(values).buffer);
-
-function attribute(name: string, type: string, value: Uint8Array): Uint8Array {
-  return joinBytes([textBytes(name), textBytes(type), integerBytes(value.length), value]);
-}
-
-/** A file of one tile that begins at (0, 0), whose heights are in the channel Y. */
-function fileOfBlock(
-  channels: readonly Channel[],
-  wanted: Channel,
-  compression: number,
-  block: { columns: number; rows: number; bytes: Uint8Array },
-): ArrayBuffer {
-  const list = channels.flatMap((channel, index) => [
-    textBytes(channel === wanted ? "Y" : `other${index}`),
-    channel.bytes,
-  ]);
-  return joinBytes([
-    integerBytes(MAGIC, VERSION | TILED),
-    attribute("channels", "chlist", joinBytes([...list, Uint8Array.of(0)])),
-    attribute("compression", "compression", Uint8Array.of(compression)),
-    attribute("dataWindow", "box2i", integerBytes(0, 0, block.columns - 1, block.rows - 1)),
-    attribute("lineOrder", "lineOrder", Uint8Array.of(0)),
-    attribute("tiles", "tiledesc", joinBytes([integerBytes(block.columns, block.rows), Uint8Array.of(0)])),
-    Uint8Array.of(0),
-    // The tile's offset, which the decoder does not read, and its place and level.
-    integerBytes(0, 0, 0, 0, 0, 0, block.bytes.length),
-    block.bytes,
-  ]).buffer;
 }
 
 /** Leaves the cursor at the list of blocks. */
@@ -134,35 +89,29 @@ function readHeader(cursor: Cursor, name: string) {
   );
   const [compression] = open("compression").take(1);
   const method = COMPRESSIONS.at(compression);
-  if (!method?.lines) throw unreadable(`with the compression ${method?.name ?? compression}`);
+  if (!method?.unpack) throw unreadable(`with the compression ${method?.name ?? compression}`);
   if (wanted.type === UINT) throw unreadable("of integers");
-  if (method.needsOneType && channels.some(({ type }) => type !== wanted.type))
-    throw unreadable(`with ${method.name} on channels of several types`);
 
   const tiles = flags & TILED ? open("tiles") : undefined;
   const [blockWidth, blockHeight] = tiles ? [tiles.integer(), tiles.integer()] : [width, method.lines];
   if (blockWidth < 1 || blockHeight < 1) throw new Error(`it claims tiles of ${blockWidth} × ${blockHeight}`);
-  return {
-    width,
-    height,
-    minY,
-    channels,
-    wanted,
-    compression,
-    isTiled: Boolean(tiles),
-    blockWidth,
-    blockHeight,
+  const before = channels.slice(0, channels.indexOf(wanted));
+  const sum = (list: readonly Channel[], sizes: readonly number[]): number =>
+    list.reduce((bytes, { type }) => bytes + sizes[type], 0);
+  const pixel = {
+    pixelBytes: sum(channels, TYPE_BYTES),
+    bytesBefore: sum(before, TYPE_BYTES),
+    sampleBytes: TYPE_BYTES[wanted.type],
+    keptBytes: sum(channels, KEPT_BYTES),
+    keptBefore: sum(before, KEPT_BYTES),
   };
+  const { unpack } = method;
+  return { width, height, minY, pixel, unpack, isTiled: Boolean(tiles), blockWidth, blockHeight };
 }
 
 export function readExr(file: Uint8Array, name: string): Heightmap {
   const cursor = new Cursor(file);
-  const { width, height, minY, channels, wanted, compression, isTiled, blockWidth, blockHeight } = readHeader(
-    cursor,
-    name,
-  );
-  const method = COMPRESSIONS[compression];
-  const pixelBytes = channels.reduce((sum, { type }) => sum + (type === HALF ? 2 : 4), 0);
+  const { width, height, minY, pixel, unpack, isTiled, blockWidth, blockHeight } = readHeader(cursor, name);
   const across = Math.ceil(width / blockWidth);
   // The blocks of the finest level are listed first.
   const offsets = viewOf(cursor.take(8 * across * Math.ceil(height / blockHeight)));
@@ -174,19 +123,10 @@ export function readExr(file: Uint8Array, name: string): Heightmap {
     const place = isTiled ? [left / blockWidth, top / blockHeight, 0, 0] : [minY + top];
     if (place.some((part) => cursor.integer() !== part))
       throw new Error(`its block ${index} is not where it is listed`);
-    const bytes = cursor.take(cursor.integer());
-    const most = columns * rows * pixelBytes;
-    if (method.isDeflated && bytes.length < most) inflateAtMost([bytes], most);
-    if (method.name === "PIZ" && bytes.length < most) checkPiz(bytes, most / 2);
-
-    const block = parseExr(
-      fileOfBlock(channels, wanted, compression, { columns, rows, bytes }),
-      AS_FLOATS,
-    ).data;
-    // The decoder gives the bottom row first.
+    const sampleAt = openBlock(cursor.take(cursor.integer()), unpack, { ...pixel, columns, rows });
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++)
-        data[(top + row) * width + left + column] = heightOrGap(block[(rows - 1 - row) * columns + column]);
+        data[(top + row) * width + left + column] = heightOrGap(sampleAt(row * columns + column));
     }
   }
   return { width, height, data, unit: "stored" };

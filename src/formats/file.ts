@@ -69,6 +69,14 @@ export function inflateAtMost(
   return length;
 }
 
+export function inflateBlock(packed: Uint8Array, most: number): Uint8Array {
+  const block = new Uint8Array(most);
+  return block.subarray(
+    0,
+    inflateAtMost([packed], most, (part, at) => block.set(part, at)),
+  );
+}
+
 /** In metres, at that latitude. All three are in degrees. */
 export function spacingOfDegrees(alongX: number, alongZ: number, latitude: number): Heightmap["spacing"] {
   return {

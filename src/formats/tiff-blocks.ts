@@ -2,7 +2,6 @@
  * Unpacks the strips and tiles of a TIFF. The library's own way would inflate any amount, and undoes a predictor in the wrong
  * byte order in big-endian files. After the TIFF 6.0 specification, sections 13 and 14, and Adobe's TIFF Technical Note 3.
  */
-import { inflateAtMost } from "./file.js";
 
 export const [LZW, PACK_BITS, ZSTANDARD] = [5, 32773, 50000];
 export const DEFLATE = [8, 32946];
@@ -15,14 +14,6 @@ export interface BlockShape {
   readonly stride: number;
   readonly sampleBytes: number;
   readonly isLittle: boolean;
-}
-
-export function inflateBlock(packed: Uint8Array, most: number): Uint8Array {
-  const block = new Uint8Array(most);
-  return block.subarray(
-    0,
-    inflateAtMost([packed], most, (part, at) => block.set(part, at)),
-  );
 }
 
 /** A count of 0 to 127 comes before one more bytes than that, and one below 0 before a byte that is repeated. */

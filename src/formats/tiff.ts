@@ -1,11 +1,10 @@
 /** GeoTIFF and plain TIFF heightmaps, read with geotiff.js: the first band of the first image. */
 import { fromArrayBuffer, getDecoder, type BaseDecoder, type GeoTIFFImage } from "geotiff";
 import type { Heightmap } from "../raster/heightmap.js";
-import { checkSize, heightOrGap, invalidFile, spacingOfDegrees } from "./file.js";
+import { checkSize, heightOrGap, inflateBlock, invalidFile, spacingOfDegrees } from "./file.js";
 import {
   checkLzw,
   DEFLATE,
-  inflateBlock,
   LZW,
   PACK_BITS,
   undoPredictor,

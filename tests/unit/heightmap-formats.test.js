@@ -269,6 +269,23 @@ describe("an EXR", () => {
     expect((await readHeightmap(PIZ)).data).toEqual(Float32Array.from(ramp(160, 40)));
   });
 
+  const written = (name) => readFileSync(new URL(`../fixtures/exr/${name}.exr`, import.meta.url));
+
+  it.each(["rle", "zip", "piz", "pxr24"].flatMap((method) => [`${method}-float16`, `${method}-float32`]))(
+    "is read among channels of other types: %s",
+    async (name) => {
+      const heights = ramp(45, 27, (column, row) => Math.floor(column / 3) * 1.5 + 20 * row - 100);
+      expect((await readHeightmap(written(name))).data).toEqual(Float32Array.from(heights));
+    },
+  );
+
+  it("is read under PIZ with over 16,384 different halves, the least of them included", async () => {
+    const half = (bits) =>
+      bits < 1024 ? bits * 2 ** -24 : (1024 + (bits % 1024)) * 2 ** ((bits >> 10) - 25);
+    const { data } = await readHeightmap(written("piz-every-half"));
+    expect(data).toEqual(Float32Array.from({ length: 135 * 131 }, (_, bits) => half(bits)));
+  });
+
   it("gives its heights top row first, whatever its channels, order, window and blocks", async () => {
     const file = fc.record({
       width: side,
@@ -344,6 +361,10 @@ describe.each([
   ["a.r16", bytesOf(Uint16Array.from(ramp(9, 9)))],
   ["a.jpg", JPEG],
   ["piz.exr", PIZ],
+  ...["rle", "pxr24"].map((method) => [
+    `${method}.exr`,
+    readFileSync(`tests/fixtures/exr/${method}-float32.exr`),
+  ]),
   [
     "lzw.tif",
     writeTiff({
