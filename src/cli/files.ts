@@ -2,9 +2,10 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { open, readFile } from "node:fs/promises";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import paths, { basename, dirname, extname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { invalidFile } from "../formats/file.js";
+import { followLinks, inheritAccess } from "../jobs/node-files.js";
 import { messageOf } from "../math/errors.js";
 import { UsageError, type Flags, type FlagTable } from "./flags.js";
 import { formatBytes } from "./terminal.js";
@@ -25,6 +26,12 @@ export function isFile(path: string): boolean {
   return fs.existsSync(path) && !fs.statSync(path).isDirectory();
 }
 
+function isLink(path: string): boolean {
+  return (
+    fs.existsSync(`${dirname(path)}/.`) && !!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+  );
+}
+
 export async function readInput(path: string): Promise<Uint8Array> {
   if (fs.existsSync(path) && !isFile(path)) throw invalidFile(path, "is a folder. Name a file.");
   try {
@@ -42,6 +49,15 @@ export function removeDrafts(): void {
   drafts.clear();
 }
 
+/** A symbolic link stays, and the file that it leads to is written. */
+function targetOf(path: string): string {
+  try {
+    return followLinks({ fs, paths }, resolve(path));
+  } catch (error) {
+    throw invalidFile(path, `cannot be written (${reasonOf(error)}).`);
+  }
+}
+
 function checkOutput(path: string, mayReplace: boolean): void {
   if (fs.existsSync(path)) {
     if (!fs.statSync(path).isFile()) throw invalidFile(path, "is a folder or a device. Name a file.");
@@ -49,7 +65,7 @@ function checkOutput(path: string, mayReplace: boolean): void {
       throw invalidFile(path, "is an input of this run. Write to another name.");
     if (!mayReplace) throw invalidFile(path, "exists. Pass --force to replace it.");
   }
-  const folder = dirname(path);
+  const folder = dirname(isLink(path) ? targetOf(path) : path);
   try {
     fs.accessSync(`${folder}/.`, fs.constants.W_OK);
   } catch (error) {
@@ -65,12 +81,11 @@ export function soleOutput(flags: Flags, extension: string): string {
 }
 
 /** Takes all outputs of a run, after its inputs are read and before any work. */
-export function checkOutputs(paths: readonly string[], flags: Flags): void {
-  const twice = paths.find(
-    (path, index) => paths.findIndex((other) => resolve(other) === resolve(path)) < index,
-  );
+export function checkOutputs(outputs: readonly string[], flags: Flags): void {
+  for (const path of outputs) checkOutput(path, flags.has("force"));
+  const targets = outputs.map(targetOf);
+  const twice = outputs.find((_, index) => targets.indexOf(targets[index]) < index);
   if (twice) throw new UsageError(`${twice} would be written twice. Give each output a name of its own.`);
-  for (const path of paths) checkOutput(path, flags.has("force"));
 }
 
 export interface Output {
@@ -81,17 +96,21 @@ export interface Output {
 }
 
 /** Beside its target, since a rename cannot cross file systems. */
-async function writeDraft({ path, bytes }: Output): Promise<string> {
-  const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`);
+async function writeDraft({ path, bytes }: Output, target: string): Promise<string> {
+  const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${randomUUID()}.tmp`);
   try {
+    const replaced = fs.statSync(target, { throwIfNoEntry: false });
     // It is made at once, so that it cannot appear after the drafts were removed.
-    fs.writeFileSync(draft, "", { flag: "wx" });
+    fs.writeFileSync(draft, "", { flag: "wx", mode: replaced && 0o600 });
     drafts.add(draft);
     const file = await open(draft, "r+");
-    await file
-      .writeFile(bytes)
-      .then(() => file.sync())
-      .finally(() => file.close());
+    try {
+      if (replaced) await inheritAccess(file, replaced);
+      await file.writeFile(bytes);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
     return draft;
   } catch (error) {
     throw invalidFile(path, `cannot be written (${reasonOf(error)}).`);
@@ -101,10 +120,11 @@ async function writeDraft({ path, bytes }: Output): Promise<string> {
 /** Returns what a report says of them. */
 export async function writeOutputs(outputs: readonly Output[], flags: Flags) {
   const written: string[] = [];
-  for (const output of outputs) written.push(await writeDraft(output));
+  const targets = outputs.map(({ path }) => targetOf(path));
+  for (const [index, output] of outputs.entries()) written.push(await writeDraft(output, targets[index]));
   // A file may have appeared during the work. Nothing pauses from here on, so no signal parts an image from its sidecar.
   for (const { path } of outputs) checkOutput(path, flags.has("force"));
-  written.forEach((draft, index) => fs.renameSync(draft, outputs[index].path));
+  written.forEach((draft, index) => fs.renameSync(draft, targets[index]));
   return {
     files: outputs.map(({ path, bytes }) => ({ path, bytes: bytes.length })),
     lines: outputs.map(

@@ -12,6 +12,7 @@ export type GridRange = Area;
 /** Stacks count from -2²⁷ to 2²⁷ - 1 on each axis. */
 export const STACK_LIMIT = 1 << 27;
 const TOP_SHIFT = 26;
+const REGION_SHIFT = 2;
 const EVERYWHERE: GridRange = {
   minX: -STACK_LIMIT,
   minZ: -STACK_LIMIT,
@@ -42,6 +43,17 @@ class Branch {
     for (const child of this.children) if (child) digest.add(child.digest);
     return (this.#digest = digest);
   }
+
+  get stacks(): Stack[] {
+    return this.children.flatMap((child) => (child instanceof Branch ? child.stacks : (child ?? [])));
+  }
+}
+
+/** `shift` is that of the branch's slots. */
+function* regionsUnder(branch: Branch | undefined, shift: number): Generator<EditRegion> {
+  if (!branch) return;
+  if (shift === REGION_SHIFT) yield branch;
+  else for (const child of branch.children) if (child) yield* regionsUnder(child as Branch, shift - 2);
 }
 
 function slotOf(x: number, z: number, shift: number): number {
@@ -99,6 +111,11 @@ function walk(
   if (ours !== theirs) descend(ours, theirs, -STACK_LIMIT, -STACK_LIMIT, 1 << TOP_SHIFT);
 }
 
+/** The edited stacks in a square of 16 × 16. States that do not differ there give the same object. */
+export interface EditRegion {
+  readonly stacks: readonly Stack[];
+}
+
 /** Bounds on how high edits reach. */
 export interface EditSummary {
   /** In metres above the generated heights. */
@@ -141,6 +158,10 @@ export class EditTree {
 
   stacksIn(range = EVERYWHERE): Stack[] {
     return this.differencesFrom(new EditTree(), range).map(([ours]) => ours);
+  }
+
+  regions(): Iterable<EditRegion> {
+    return regionsUnder(this.#root, TOP_SHIFT);
   }
 
   /** Undefined where nothing is edited. */

@@ -1,4 +1,5 @@
 /** Node's worker threads and files, reached without an import that a browser's bundler would trip over. */
+import type { NodeFileModules } from "./node-files.js";
 
 interface NodePort {
   /** As Node's. */
@@ -20,28 +21,7 @@ interface NodeThreads {
   readonly parentPort: NodePort | null;
 }
 
-/** The part of `node:fs/promises` that saves use. */
-export interface NodeFiles {
-  open(
-    path: string,
-    flags: string,
-  ): Promise<{ writeFile(bytes: Uint8Array): Promise<void>; sync(): Promise<void>; close(): Promise<void> }>;
-  readdir(path: string): Promise<string[]>;
-  readFile(path: string): Promise<Uint8Array>;
-  rename(from: string, to: string): Promise<void>;
-  rm(path: string, options: { force: true }): Promise<void>;
-  mkdir(path: string, options: { recursive: true }): Promise<unknown>;
-}
-
-interface NodeModules {
-  "node:fs/promises": NodeFiles;
-  "node:path": {
-    resolve(path: string): string;
-    dirname(path: string): string;
-    basename(path: string): string;
-    join(...parts: string[]): string;
-  };
-  "node:crypto": { randomUUID(): string };
+interface NodeModules extends NodeFileModules {
   "node:worker_threads": NodeThreads;
   "node:os": { availableParallelism(): number };
 }

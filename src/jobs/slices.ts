@@ -3,7 +3,7 @@
 const SLICE_MS = 2;
 
 /** Unlike a timer, a message is neither delayed by 4 ms nor slowed in a hidden tab, where saving matters most. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resume) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {

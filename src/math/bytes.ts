@@ -11,13 +11,13 @@ export function asWords({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
 
 let crcTable: Int32Array | undefined;
 
-/** The CRC-32 of ZIP and PNG. fflate keeps its own to itself. */
-export function crc32(bytes: Uint8Array): number {
+/** The CRC-32 of ZIP and PNG. fflate keeps its own to itself. `before` is the CRC of the bytes that come before these. */
+export function crc32(bytes: Uint8Array, before = 0): number {
   crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => {
     for (let bit = 0; bit < 8; bit++) byte = (byte >>> 1) ^ (byte & 1 ? 0xedb88320 : 0);
     return byte;
   });
-  let crc = -1;
+  let crc = ~before;
   for (let at = 0; at < bytes.length; at++) crc = (crc >>> 8) ^ crcTable[(crc ^ bytes[at]) & 0xff];
   return ~crc >>> 0;
 }

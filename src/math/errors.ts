@@ -1,4 +1,3 @@
-/** Why something was refused. */
 /** What kind of refusal a `WorldError` is. */
 export type WorldErrorCode =
   | "invalid-definition"
@@ -9,6 +8,7 @@ export type WorldErrorCode =
   | "corrupt-save"
   | "newer-save"
   | "different-ground"
+  | "save-in-use"
   | "job-failed"
   | "operator-failed"
   | "disposed";

@@ -1,5 +1,8 @@
 /** What a definition may hold where the game chooses the keys, and how definitions are compared. */
 
+/** A value that `JSON.stringify` and `JSON.parse` give back unchanged. */
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
 /** Whether `JSON.stringify` keeps a value of at most that many levels. It drops the keys that are undefined. */
 export function isPlainJson(value: unknown, levels: number, allowsNull: boolean): boolean {
   if (typeof value !== "object")

@@ -72,6 +72,7 @@ export class Editor {
   /** Without the open stroke. */
   committed: Ground;
   #stroke: OpenStroke | undefined;
+  #loading: Promise<void> = Promise.resolve();
 
   constructor(ground: Ground, undoBytes: number) {
     this.committed = ground;
@@ -144,10 +145,22 @@ export class Editor {
     };
   }
 
-  load(edits: EditTree, revision: number): void {
+  /** Loads end in the order in which they were asked for. `revision` is the world's after this one, before any listener edits it. */
+  load<Save extends { edits: EditTree; revision: number }>(reading: Promise<Save>): Promise<Save> {
+    const earlier = this.#loading;
+    const loading = Promise.all([reading, earlier]).then(([save]) => {
+      const revision = Math.max(this.revision + 1, save.revision);
+      this.#replace(save.edits, revision);
+      return { ...save, revision };
+    });
+    this.#loading = Promise.allSettled([earlier, loading]).then(() => undefined);
+    return loading;
+  }
+
+  #replace(edits: EditTree, revision: number): void {
     this.#stroke?.cancel();
     this.history.clear();
-    this.revision = Math.max(this.revision, revision - 1);
+    this.revision = revision - 1;
     try {
       this.#jump(edits, "load");
     } catch (error) {

@@ -3,6 +3,7 @@ import { isFlatIn } from "../ground/flatness.js";
 import { Ground } from "../ground/ground.js";
 import { materialAt } from "../ground/materials.js";
 import { sampleHeights } from "../ground/sample-heights.js";
+import { finishInSlices } from "../jobs/slices.js";
 import { loadWorkspace, type SampleGrid } from "../kernels/workspace.js";
 import {
   checkCoordinate,
@@ -10,6 +11,7 @@ import {
   checkFunction,
   checkInteger,
   checkObject,
+  checkOptions,
   checkVector,
   invalidArgument,
 } from "../math/arguments.js";
@@ -28,7 +30,9 @@ import { Editor, type Checkpoint, type EditOptions } from "./editor.js";
 import { loadRecipe } from "./load-recipe.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
 import { checkWorks, describeRoads, describeSites, withWorks, type Road, type Site } from "./roads.js";
-import { fingerprintsOf, readSave, shapingOf, writeSave, type LoadSaveOptions } from "./saves/save.js";
+import { keepsEdits, readSave, type LoadSaveOptions } from "./saves/save.js";
+import { fingerprintsOf, shapingOf } from "./saves/same-ground.js";
+import { packSave, textOfData, type SaveOptions } from "./saves/write-save.js";
 import { checkArea, itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
 import type { Stroke } from "./stroke.js";
 import {
@@ -47,11 +51,15 @@ const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
 
 const editors = new WeakMap<World, Editor>();
 
-/** The unchecked queries behind a world as it is now, for the rest of this package. */
-export function groundOf(world: World): Ground {
+export function editorOf(world: World): Editor {
   const editor = editors.get(world);
   if (!editor) throw invalidArgument("world", "a World, from `await World.create(…)`", world);
-  return editor.ground;
+  return editor;
+}
+
+/** The unchecked queries behind a world as it is now, for the rest of this package. */
+export function groundOf(world: World): Ground {
+  return editorOf(world).ground;
 }
 
 function checkColumn(x: number, z: number, belowY: number | undefined): void {
@@ -88,8 +96,6 @@ export class World {
   readonly #editor: Editor;
   /** Of the ground under the edits. */
   readonly #fingerprint: Digest;
-  /** Loads end in the order in which they were asked for. */
-  #loading: Promise<unknown> = Promise.resolve();
 
   private constructor(definition: ResolvedDefinition, editor: Editor) {
     const { recipe } = editor.ground.terrain;
@@ -295,8 +301,10 @@ export class World {
   }
 
   /** The state at the moment of the call, without an open stroke. */
-  save(): Promise<Uint8Array> {
-    return writeSave(this.#editor.committed, this.definition, this.revision);
+  async save(options: SaveOptions = {}): Promise<Uint8Array> {
+    const data = textOfData("options.data", checkOptions(options, { data: true }).data);
+    const state = { ground: this.#editor.committed, revision: this.revision, data };
+    return (await finishInSlices(packSave(state, this.definition))).bytes;
   }
 
   /**
@@ -304,17 +312,8 @@ export class World {
    * refused unless told otherwise. Changes to scatter or looks never block a load.
    */
   async load(bytes: Uint8Array, options: LoadSaveOptions = {}): Promise<void> {
-    const { onDifferentGround = "refuse" } = checkObject("options", options);
-    if (!["refuse", "keep-edits"].includes(onDifferentGround)) {
-      throw invalidArgument("options.onDifferentGround", '"refuse" or "keep-edits"', onDifferentGround);
-    }
-    const reading = readSave(this.#editor.committed, bytes, onDifferentGround === "keep-edits");
-    const earlier = this.#loading;
-    const loading = Promise.all([reading, earlier]).then(([{ edits, revision }]) =>
-      this.#editor.load(edits, revision),
-    );
-    this.#loading = Promise.allSettled([earlier, loading]).then(() => undefined);
-    return loading;
+    const { onDifferentGround } = checkOptions(options, { onDifferentGround: true });
+    await this.#editor.load(readSave(this.#editor.committed, bytes, keepsEdits(onDifferentGround)));
   }
 
   /** Listens for changes. Returns the function that unsubscribes. */

@@ -1,35 +1,13 @@
 import { readFileSync } from "node:fs";
-import { crc32, deflateRawSync, inflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { readSaveInfo, World } from "../../src/core.ts";
 import { at, CAVERNOUS, create, editAtRandom, LAYERED } from "../support/edits.js";
 import { expectRefusal } from "../support/refusal.js";
+import { forge, open } from "../support/save-format.js";
 import { FLAT, tiltedPlane } from "../support/worlds.js";
 
 const dig = (x, z = 0) => ({ op: "dig", center: at(x, 0, z), radius: 2 });
-
-/** Reads and writes the container as docs/saves.md specifies it, with Node's own zlib. */
-function open(bytes) {
-  const save = Buffer.from(bytes);
-  const end = 24 + save.readUInt32LE(12);
-  expect(save.readUInt32LE(save.length - 4)).toBe(crc32(save.subarray(0, -4)));
-  return {
-    description: JSON.parse(inflateRawSync(save.subarray(24, end))),
-    ground: inflateRawSync(save.subarray(end, -4)),
-  };
-}
-
-function forge({ description, ground, version = 1, groundBytes = ground.length }) {
-  const text = Buffer.from(JSON.stringify(description));
-  const parts = [deflateRawSync(text), deflateRawSync(ground)];
-  const save = Buffer.concat([Buffer.from("\x89WSV", "latin1"), Buffer.alloc(20), ...parts, Buffer.alloc(4)]);
-  [version, save.length, parts[0].length, text.length, groundBytes].forEach((value, index) =>
-    save.writeUInt32LE(value, 4 + 4 * index),
-  );
-  save.writeUInt32LE(crc32(save.subarray(0, -4)), save.length - 4);
-  return save;
-}
 
 async function savedDig(definition = FLAT) {
   const world = await create(definition);
@@ -84,6 +62,41 @@ describe("a save", () => {
       expect([world.heightAt(x, z, y), world.materialAt(at(x, y, z))]).toEqual([floor, material]);
     }
     expect(world.checksum()).toBe(expected.checksum);
+  });
+
+  it("of format 2 opens as it was written", async () => {
+    const fixture = (ending) => readFileSync(new URL(`../fixtures/save-format-2.${ending}`, import.meta.url));
+    const { revision, data, checksum } = JSON.parse(fixture("json"));
+    const info = readSaveInfo(fixture("wsv"));
+    const world = await World.create(info.definition);
+    await world.load(fixture("wsv"));
+    expect([info.formatVersion, info.revision, info.data, world.checksum()]).toEqual([
+      2,
+      revision,
+      data,
+      checksum,
+    ]);
+  });
+
+  it("carries the game's own data as it was at the call, and refuses what JSON would spoil", async () => {
+    const world = await create(FLAT);
+    for (const data of [
+      { bag: ["ore", "</script> \u{1F48E}\ud800"], depth: -1.5, quest: null },
+      null,
+      0,
+      "",
+      false,
+    ]) {
+      const copy = structuredClone(data);
+      const saving = world.save({ data: copy });
+      copy?.bag?.pop();
+      expect(readSaveInfo(await saving).data).toEqual(data);
+    }
+    expect(readSaveInfo(await world.save())).not.toHaveProperty("data");
+    const cycle = {};
+    cycle.self = cycle;
+    for (const data of [{ bag: new Map() }, [NaN], new Date(), cycle, () => 1])
+      await expectRefusal(() => world.save({ data }), "invalid-argument", "options.data must be plain JSON");
   });
 
   it("is as docs/saves.md specifies", async () => {
@@ -167,7 +180,8 @@ describe("a load changes nothing, and says why, for", () => {
     const { world, expectUnchanged } = await bystander();
     const newerDefinition = { ...parts.description, definition: { ...FLAT, terrain: [{ op: "volcano" }] } };
     for (const [input, code, message] of [
-      [forge({ ...parts, version: 2 }), "newer-save", "format version 2"],
+      [forge({ ...parts, version: 3 }), "newer-save", "format version 3"],
+      [forge({ ...parts, others: { weather: Buffer.from("[]") } }), "newer-save", 'a section "weather"'],
       [forge({ ...parts, description: newerDefinition }), "newer-save", "terrain[0].op"],
       [Buffer.from("<!doctype html><title>Not found</title>"), "corrupt-save", "no world save"],
       [forge({ ...parts, groundBytes: 2 ** 31 }), "limit-exceeded", "larger than the limit of 512 MB"],

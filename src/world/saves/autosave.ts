@@ -1,157 +1,230 @@
-import { checkCallbacks, checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
-import { messageOf, WorldError } from "../../math/errors.js";
-import { groundOf, type World } from "../world.js";
-import type { LoadSaveOptions } from "./save.js";
-import type { SaveStore } from "./stores.js";
+import { unrefTimer } from "../../jobs/node-threads.js";
+import {
+  checkCallbacks,
+  checkNumber,
+  checkObject,
+  checkOptions,
+  invalidArgument,
+  type KeysOf,
+} from "../../math/arguments.js";
+import { WorldError } from "../../math/errors.js";
+import type { Json } from "../../math/plain-json.js";
+import { editorOf, type World } from "../world.js";
+import { PageWatch } from "./page-watch.js";
+import { keepsEdits, readSave, type LoadedSave, type LoadSaveOptions } from "./save.js";
+import { SaveWriter } from "./save-writer.js";
+import { inTurn, releaseHold, storeFailure, takeHold, type Hold, type SaveStore } from "./stores/store.js";
+import { textOfData, type SavedState } from "./write-save.js";
 
 /** The options of `Autosave.open`. */
 export interface AutosaveOptions extends LoadSaveOptions {
   /** How long after a change it saves, and so the most that a crash loses. Default 1000. */
   delayMs?: number;
+  /** Gives the game's own state, which is stored in the same write as the ground. Without it, the stored data stays. */
+  data?(): Json;
   /** Called after each save that the store has taken. */
   onSaved?(): void;
-  /** A full disk has the code "limit-exceeded". The next change or `flush` tries again. Default: `console.error`. */
+  /** Called after each failure, which is then tried again. A full disk has the code "limit-exceeded". Default: `console.error`. */
   onError?(error: WorldError): void;
 }
 
-/** A page, where there is one. */
-interface Page {
-  addEventListener(type: "visibilitychange", listener: () => void): void;
-  removeEventListener(type: "visibilitychange", listener: () => void): void;
-}
+const OPTION_KEYS: KeysOf<AutosaveOptions> = {
+  delayMs: true,
+  data: true,
+  onDifferentGround: true,
+  onSaved: true,
+  onError: true,
+};
 
-function storeFailure(action: string, cause: unknown): WorldError {
-  if (cause instanceof WorldError) return cause;
-  const { name, code } = Object(cause) as { name?: unknown; code?: unknown };
-  if (name === "QuotaExceededError" || code === "ENOSPC" || code === "EDQUOT" || code === "EFBIG") {
-    const message =
-      "The world could not be saved, because the disk is full. The last save is intact; free some space.";
-    return new WorldError("limit-exceeded", message, { cause });
-  }
-  return new WorldError("job-failed", `The save could not be ${action}: ${messageOf(cause)}`, { cause });
-}
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 30_000;
 
 /** Keeps a world's edits in a store: loads them once, and saves shortly after every change. */
 export class Autosave {
   /** Whether the store held a save when it was opened. */
   readonly hasLoaded: boolean;
+  /** The game's own state in that save, if it had any. */
+  readonly data: Json | undefined;
   readonly #world: World;
-  readonly #store: SaveStore;
+  readonly #hold: Hold;
+  readonly #writer: SaveWriter;
   readonly #options: AutosaveOptions;
+  readonly #page: PageWatch;
   readonly #unsubscribe: () => void;
-  readonly #page = (globalThis as { document?: Page }).document;
-  /** Undefined until the store holds some state of this world. */
-  #savedRevision: number | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #writing: Promise<void> = Promise.resolve();
-  /** The revision at which it was disposed. */
-  #lastRevision = Infinity;
+  #running: Promise<void> | undefined;
+  /** The one write that waits for the running one. It saves the state of its own start. */
+  #waiting: Promise<void> | undefined;
+  #failures = 0;
+  /** The revision at which the game itself last wrote to the store or cleared it. */
+  #overwrittenAt: number | undefined;
+  /** The state in which it was disposed: the game may go on to reset its world. */
+  #lastState: SavedState | undefined;
+  #disposal: Promise<void> | undefined;
 
-  private constructor(
-    world: World,
-    store: SaveStore,
-    options: AutosaveOptions,
-    loadedRevision: number | undefined,
-  ) {
-    this.hasLoaded = loadedRevision !== undefined;
+  private constructor(world: World, hold: Hold, options: AutosaveOptions, save: LoadedSave | undefined) {
+    const state = save && {
+      ground: editorOf(world).committed.with(save.edits),
+      revision: save.revision,
+      data: JSON.stringify(save.data),
+    };
+    this.hasLoaded = save !== undefined;
+    this.data = save?.data;
     this.#world = world;
-    this.#store = store;
+    this.#hold = hold;
+    this.#writer = new SaveWriter(hold, world.definition, save && state && { save, state });
     this.#options = options;
-    this.#savedRevision = loadedRevision;
-    this.#unsubscribe = world.on("change", this.#schedule);
-    this.#page?.addEventListener("visibilitychange", this.#saveNow);
-    if (!this.isSaved) this.#schedule();
+    this.#page = new PageWatch(() => this.#onHidden());
+    this.#unsubscribe = world.on("change", () => this.#onChange());
+    hold.onOverwritten = () => (this.#overwrittenAt = world.revision);
+    if (!this.isSaved) this.#onChange();
   }
 
-  /** If the stored save is refused, this rejects as `world.load` does, and the save is left alone. */
+  /**
+   * If the stored save is refused, this rejects as `world.load` does, and the save is left alone. While another `Autosave` has
+   * the slot or file, in any tab or process, it rejects with "save-in-use".
+   */
   static async open(world: World, store: SaveStore, options: AutosaveOptions = {}): Promise<Autosave> {
-    groundOf(world);
+    const editor = editorOf(world);
     if (typeof checkObject("store", store).read !== "function" || typeof store.write !== "function") {
       throw invalidArgument("store", "a SaveStore, as browserStore and fileStore give", store);
     }
-    const delayMs = checkNumber(
-      "options.delayMs",
-      checkCallbacks(options, "onSaved", "onError").delayMs ?? 1000,
-      0,
-      0x7fffffff,
-    );
-    const bytes = await store.read().catch((error: unknown) => {
+    checkCallbacks(checkOptions(options, OPTION_KEYS), "data", "onSaved", "onError");
+    const delayMs = checkNumber("options.delayMs", options.delayMs ?? 1000, 0, 0x7fffffff);
+    const keeps = keepsEdits(options.onDifferentGround);
+    return takeHold(store, async (hold) => {
+      const bytes = await inTurn(hold.place, () => hold.log.read());
+      const save = bytes ? await editor.load(readSave(editor.committed, bytes, keeps)) : undefined;
+      return new Autosave(world, hold, { ...options, delayMs }, save);
+    }).catch((error: unknown) => {
       throw storeFailure("read", error);
     });
-    let loadedRevision: number | undefined;
-    if (bytes) {
-      // Another listener may edit the world as soon as it is loaded.
-      const stop = world.on(
-        "change",
-        ({ cause, revision }) => cause === "load" && (loadedRevision = revision),
-      );
-      await world.load(bytes, { onDifferentGround: options.onDifferentGround }).finally(stop);
-    }
-    return new Autosave(world, store, { ...options, delayMs }, loadedRevision);
   }
 
-  /** Whether the store holds every change so far. */
+  /** Whether the store holds every change to the world so far. */
   get isSaved(): boolean {
-    return this.#world.revision === (this.#savedRevision ?? 0);
+    return this.#world.revision === (this.#writer.stored?.revision ?? 0);
   }
 
-  /** Saves now, unless the store has this state already. It rejects if that fails. */
+  /** Saves now, unless the store has this world and this data already. It rejects if that fails. */
   flush(): Promise<void> {
-    if (this.#lastRevision < Infinity)
-      return Promise.reject(new WorldError("disposed", "The autosave has been disposed."));
-    return this.#enqueue(
-      () => this.#world.revision,
-      () => this.#world.save(),
-    );
+    if (this.#disposal) return Promise.reject(new WorldError("disposed", "The autosave has been disposed."));
+    if (this.#page.isLeaving) this.#saveAtOnce();
+    return this.#save();
   }
 
-  /** Stops watching the world. Changes that are still waiting are saved, and the promise settles as `flush` does. */
+  /** Stops watching the world. Changes that are still waiting are saved, the store is free again, and the promise settles as `flush` does. */
   async dispose(): Promise<void> {
-    if (this.#lastRevision < Infinity) return;
+    if (this.#disposal) return this.#disposal.catch(() => undefined);
     clearTimeout(this.#timer);
-    // The state of this moment: the game may go on to reset its world.
-    const { revision } = this.#world;
-    const saving = this.isSaved ? undefined : this.#world.save();
-    void saving?.catch(() => undefined);
-    const last = saving
-      ? this.#enqueue(
-          () => revision,
-          () => saving,
-        )
-      : this.#writing.catch(() => undefined);
-    this.#lastRevision = revision;
     this.#unsubscribe();
-    this.#page?.removeEventListener("visibilitychange", this.#saveNow);
-    await last;
+    const lastWrite = this.#saveLastState().finally(() => this.#page.dispose());
+    return (this.#disposal = releaseHold(this.#hold, lastWrite));
   }
 
-  readonly #schedule = (): void => {
-    this.#timer ??= setTimeout(this.#saveNow, this.#options.delayMs);
-  };
-
-  readonly #saveNow = (): void => {
-    if (this.isSaved) return void (this.#timer = undefined);
-    this.flush().catch((error: WorldError) => {
-      if (this.#options.onError) this.#options.onError(error);
-      else console.error(error);
-    });
-  };
-
-  #enqueue(revision: () => number, save: () => Promise<Uint8Array>): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    const write = (): Promise<void> => this.#write(revision(), save);
-    return (this.#writing = this.#writing.then(write, write));
+  #state(): SavedState {
+    if (this.#lastState) return this.#lastState;
+    const options = this.#options;
+    const data = options.data
+      ? textOfData("What options.data gives", options.data())
+      : this.#writer.stored?.data;
+    return { ground: editorOf(this.#world).committed, revision: this.#world.revision, data };
   }
 
-  async #write(revision: number, save: () => Promise<Uint8Array>): Promise<void> {
-    if (revision === this.#savedRevision || revision > this.#lastRevision) return;
+  /** An untouched world needs no save. */
+  #needsSave(state: SavedState): boolean {
+    const isUntouched =
+      !this.#writer.stored && !this.#running && state.revision === 0 && state.data === undefined;
+    return !isUntouched && !this.#writer.holds(state);
+  }
+
+  #onChange(): void {
+    // The game has yet to update its own data for this change.
+    if (this.#page.isLeaving) queueMicrotask(() => this.#saveAtOnce());
+    this.#timer ??= setTimeout(() => this.#onTimer(), this.#options.delayMs);
+  }
+
+  /** During a write it waits for the outcome, so that a store which fails slowly gets its rest too. */
+  #onTimer(): void {
+    if (this.#running) {
+      const timer = this.#timer;
+      void this.#running.catch(noop).then(() => this.#timer === timer && this.#onTimer());
+    } else if (!this.#disposal) this.#save().catch((error: WorldError) => this.#report(error));
+  }
+
+  #onHidden(): void {
+    if (this.#saveAtOnce() && !this.#disposal) this.#save().catch((error: WorldError) => this.#report(error));
+  }
+
+  /** For a page that may never run again. Returns whether there was anything to save. */
+  #saveAtOnce(): boolean {
     try {
-      await this.#store.write(await save());
+      const state = this.#state();
+      // A game that clears the store and reloads means to start anew.
+      if (!this.#needsSave(state) || state.revision === this.#overwrittenAt) return false;
+      this.#writer.writeAtOnce(state);
+    } catch {
+      // The write that follows meets the same fault, and reports it.
+    }
+    return true;
+  }
+
+  #report(error: WorldError): void {
+    if (this.#options.onError) this.#options.onError(error);
+    else console.error(error);
+  }
+
+  async #saveLastState(): Promise<void> {
+    try {
+      this.#lastState = this.#state();
     } catch (error) {
+      await Promise.allSettled([this.#running, this.#waiting]);
       throw storeFailure("written", error);
     }
-    this.#savedRevision = revision;
+    if (this.#page.isLeaving) this.#saveAtOnce();
+    const isCleared = this.#lastState.revision === this.#overwrittenAt && this.isSaved;
+    if (this.#needsSave(this.#lastState) && !isCleared) await this.#save();
+    else await Promise.allSettled([this.#running, this.#waiting]);
+  }
+
+  #save(): Promise<void> {
+    if (this.#waiting) return this.#waiting;
+    if (!this.#running) return this.#start();
+    return (this.#waiting = this.#running.catch(noop).then(() => {
+      this.#waiting = undefined;
+      return this.#save();
+    }));
+  }
+
+  #start(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    return (this.#running = this.#write().finally(() => (this.#running = undefined)));
+  }
+
+  async #write(): Promise<void> {
+    try {
+      for (let isWritten = false; !isWritten;) {
+        const state = this.#state();
+        if (this.#writer.holds(state)) return;
+        isWritten = await this.#writer.write(state, !this.#page.isHidden);
+      }
+    } catch (error) {
+      this.#retryLater();
+      throw storeFailure("written", error);
+    }
+    this.#failures = 0;
     this.#options.onSaved?.();
   }
+
+  #retryLater(): void {
+    clearTimeout(this.#timer);
+    if (this.#disposal) return;
+    const delayMs = Math.min(FIRST_RETRY_MS << Math.min(this.#failures, 5), LONGEST_RETRY_MS);
+    this.#timer = setTimeout(() => this.#onTimer(), delayMs);
+    // A store that keeps failing must not keep a finished process alive.
+    if (this.#failures++ > 0) unrefTimer(this.#timer);
+  }
 }
+
+function noop(): void {}

@@ -11,9 +11,9 @@ import {
   seal,
   type Brick,
 } from "../../ground/brick.js";
-import { STACK_LIMIT } from "../../ground/edit-tree.js";
+import { STACK_LIMIT, type EditTree } from "../../ground/edit-tree.js";
 import type { GeneratedGround } from "../../ground/generated-ground.js";
-import { Stack } from "../../ground/stack.js";
+import { spanOf, Stack } from "../../ground/stack.js";
 import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../../math/geometry.js";
 import { corruptSave, type ByteReader, type ByteWriter } from "./bytes.js";
 
@@ -65,14 +65,28 @@ function writeBrick(writer: ByteWriter, brick: Brick, natural: Brick): void {
   }
 }
 
-/** `previous` is the stack that was written last. */
+/** The heights of the bricks in which a stack differs from any of the others, from the bottom up. */
+function changedBricks(stack: Stack, others: readonly Stack[]): number[] {
+  const heights = new Set<number>();
+  for (const other of others) {
+    const { firstY, length } = spanOf(stack, other);
+    for (let y = firstY; y < firstY + length; y++) if (stack.brickAt(y) !== other.brickAt(y)) heights.add(y);
+  }
+  return [...heights].sort((a, b) => a - b);
+}
+
+/**
+ * `previous` is the stack that was written last. `replaced` is what the reader may have in this stack's place: bricks that
+ * all of those share with it are left out.
+ */
 export function writeStack(
   writer: ByteWriter,
   stack: Stack,
   previous: Stack,
+  replaced: readonly Stack[],
   generated: GeneratedGround,
 ): void {
-  const { x, z, offsets, cover, removed, firstY, bricks } = stack;
+  const { x, z, offsets, cover, removed } = stack;
   writer.integer(x - previous.x);
   writer.integer(z - previous.z);
   writer.byte((offsets ? HAS_OFFSETS : 0) | (cover ? HAS_COVER : 0) | (removed ? HAS_REMOVED : 0));
@@ -83,13 +97,12 @@ export function writeStack(
   if (removed) writer.integer(removed.length);
   removed?.forEach((id) => writer.text(id));
 
-  writer.integer(bricks.filter(Boolean).length);
-  let previousY = 0;
-  bricks.forEach((brick, index) => {
-    if (!brick) return;
-    writer.integer(firstY + index - previousY);
-    previousY = firstY + index;
-    writeBrick(writer, brick, generated.stackAt(x, z).brickAt(previousY) ?? EMPTY_BRICK);
+  const heights = changedBricks(stack, replaced);
+  writer.integer(heights.length);
+  heights.forEach((y, index) => {
+    writer.integer(y - (heights[index - 1] ?? 0));
+    const natural = generated.stackAt(x, z).brickAt(y) ?? EMPTY_BRICK;
+    writeBrick(writer, stack.brickAt(y) ?? natural, natural);
   });
 }
 
@@ -114,9 +127,11 @@ function readBrick(reader: ByteReader, natural: Brick, palette: Palette): Brick 
   return isSameBrick(brick, natural) ? undefined : seal(brick);
 }
 
+/** Bricks that it does not list are those of `earlier`. */
 export function readStack(
   reader: ByteReader,
   previous: Stack,
+  earlier: EditTree,
   generated: GeneratedGround,
   palette: Palette,
 ): Stack {
@@ -138,16 +153,18 @@ export function readStack(
   const removed: string[] = [];
   for (let left = flags & HAS_REMOVED ? reader.integer() : 0; left > 0; left--) removed.push(reader.text());
 
-  const bricks: (Brick | undefined)[] = [];
+  const listed = new Map<number, Brick | undefined>();
+  const replaced = earlier.stackAt(x, z);
   const highestY = (MAX_HEIGHT / generated.terrain.cellSize + OVERSHOOT_CELLS) / BRICK_SIDE;
-  let firstY = 0;
+  let [firstY, endY] = [replaced.bricks.length > 0 ? replaced.firstY : Infinity, replaced.endY];
   for (let index = 0, y = 0, count = reader.integer(); index < count; index++) {
     const rise = reader.integer();
     y += rise;
     if (Math.abs(y) > highestY || (index > 0 && rise < 1)) throw corruptSave("a brick in it is out of place");
-    if (index === 0) firstY = y;
-    while (bricks.length < y - firstY) bricks.push(undefined);
-    bricks.push(readBrick(reader, generated.stackAt(x, z).brickAt(y) ?? EMPTY_BRICK, palette));
+    [firstY, endY] = [Math.min(firstY, y), Math.max(endY, y + 1)];
+    listed.set(y, readBrick(reader, generated.stackAt(x, z).brickAt(y) ?? EMPTY_BRICK, palette));
   }
+  const bricks: (Brick | undefined)[] = [];
+  for (let y = firstY; y < endY; y++) bricks.push(listed.has(y) ? listed.get(y) : replaced.brickAt(y));
   return new Stack(x, z, { offsets, cover, removed, firstY, bricks });
 }

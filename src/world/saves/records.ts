@@ -1,0 +1,95 @@
+/** The parts of a save, each packed by itself. */
+import { Deflate, Inflate } from "fflate";
+import { joinBytes } from "../../math/bytes.js";
+import { messageOf, WorldError } from "../../math/errors.js";
+import { finish } from "../../math/steps.js";
+import { corruptSave } from "./bytes.js";
+
+/** A piece of one section. A section is all the records of its name, in their order. */
+export interface SaveRecord {
+  readonly section: string;
+  /** Raw deflate. */
+  readonly packed: Uint8Array;
+  /** What that must inflate to. */
+  readonly length: number;
+}
+
+/** Of all the records of a section together, inflated. */
+export const MAX_SECTION_BYTES = 1 << 29;
+const MAX_JSON_BYTES = 1 << 26;
+const DEFLATE_SLICE_BYTES = 16384;
+/** Deflate packs at most 1,032 to 1, so one slice never makes more than about 4 MB. */
+const INFLATE_SLICE_BYTES = 4096;
+
+function checkSize(section: string, bytes: number, limit: number): void {
+  if (bytes <= limit) return;
+  throw new WorldError(
+    "limit-exceeded",
+    `The save's ${section} is larger than the limit of ${limit / (1 << 20)} MB.`,
+  );
+}
+
+export function checkSectionSizes(records: readonly SaveRecord[]): void {
+  const sizes = new Map<string, number>();
+  for (const { section, length } of records) sizes.set(section, (sizes.get(section) ?? 0) + length);
+  sizes.forEach((size, section) => checkSize(section, size, MAX_SECTION_BYTES));
+}
+
+/** Packs the pieces as they come, and pauses after each. */
+export function* packRecord(section: string, pieces: Iterable<Uint8Array>): Generator<void, SaveRecord> {
+  const parts: Uint8Array[] = [];
+  const stream = new Deflate({ level: 6, mem: 4 }, (part) => parts.push(part));
+  let length = 0;
+  for (const piece of pieces) {
+    length += piece.length;
+    for (let at = 0; at < piece.length; at += DEFLATE_SLICE_BYTES) {
+      stream.push(piece.subarray(at, at + DEFLATE_SLICE_BYTES));
+      yield;
+    }
+  }
+  stream.push(new Uint8Array(), true);
+  return { section, packed: joinBytes(parts), length };
+}
+
+export function packJson(section: string, text: string): Generator<void, SaveRecord> {
+  const bytes = new TextEncoder().encode(text);
+  checkSize(section, bytes.length, MAX_JSON_BYTES);
+  return packRecord(section, [bytes]);
+}
+
+/** Memory is taken as the bytes come, never on the save's word. */
+export function* unpackRecord({ packed, length }: SaveRecord): Generator<void, Uint8Array> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  const stream = new Inflate((piece) => {
+    size += piece.length;
+    pieces.push(piece);
+  });
+  for (let at = 0; at < packed.length; at += INFLATE_SLICE_BYTES) {
+    try {
+      stream.push(packed.subarray(at, at + INFLATE_SLICE_BYTES), at + INFLATE_SLICE_BYTES >= packed.length);
+    } catch (cause) {
+      throw corruptSave(`it does not inflate (${messageOf(cause)})`, cause);
+    }
+    if (size > length) {
+      throw new WorldError(
+        "limit-exceeded",
+        `The save inflates past the ${length} bytes that it declares. It is damaged or forged.`,
+      );
+    }
+    yield;
+  }
+  if (size < length) throw corruptSave(`it inflates to ${size} bytes instead of ${length}`);
+  return joinBytes(pieces);
+}
+
+/** `check` throws for a value of the wrong shape. */
+export function unpackJson<Value>(record: SaveRecord, check: (value: unknown) => Value): Value {
+  checkSize(record.section, record.length, MAX_JSON_BYTES);
+  const text = new TextDecoder().decode(finish(unpackRecord(record)));
+  try {
+    return check(JSON.parse(text));
+  } catch (cause) {
+    throw corruptSave(`its ${record.section} cannot be read`, cause);
+  }
+}

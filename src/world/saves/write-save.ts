@@ -1,0 +1,71 @@
+/** From a world's state to a frame: a whole save, or what has changed since an earlier one. Both can pause. */
+import type { Ground } from "../../ground/ground.js";
+import { invalidArgument } from "../../math/arguments.js";
+import { isPlainJson, type Json } from "../../math/plain-json.js";
+import type { ResolvedDefinition } from "../definition.js";
+import { writeFrame } from "./container.js";
+import { packGround, packGroundChange } from "./ground-section.js";
+import { packJson, type SaveRecord } from "./records.js";
+import { fingerprintsOf } from "./same-ground.js";
+
+const MAX_DATA_DEPTH = 100;
+
+/** The options of `world.save`. */
+export interface SaveOptions {
+  /** The game's own state, such as an inventory. `readSaveInfo(bytes).data` gives it back. */
+  data?: Json;
+}
+
+/** All that a save holds of one moment. */
+export interface SavedState {
+  readonly ground: Ground;
+  readonly revision: number;
+  /** The game's own, as JSON. */
+  readonly data: string | undefined;
+}
+
+export interface Frame {
+  readonly bytes: Uint8Array;
+  readonly records: readonly SaveRecord[];
+}
+
+export function textOfData(name: string, data: Json | undefined): string | undefined {
+  if (data === undefined) return undefined;
+  if (isPlainJson(data, MAX_DATA_DEPTH, true)) return JSON.stringify(data);
+  throw invalidArgument(
+    name,
+    "plain JSON, with no NaN, Map, Set, Date, typed array, function or cycle",
+    data,
+  );
+}
+
+/** Without a definition, that of the frame before holds. */
+function* frameOf(
+  { ground, revision, data }: SavedState,
+  definition: ResolvedDefinition | undefined,
+  hasData: boolean,
+  groundRecords: readonly SaveRecord[],
+): Generator<void, Frame> {
+  const heightmaps = definition && fingerprintsOf(ground.terrain.recipe);
+  const records = [
+    yield* packJson("description", JSON.stringify({ revision, definition, heightmaps })),
+    ...(hasData ? [yield* packJson("data", `[${data ?? ""}]`)] : []),
+    ...groundRecords,
+  ];
+  return { bytes: yield* writeFrame(records), records };
+}
+
+export function* packSave(state: SavedState, definition: ResolvedDefinition): Generator<void, Frame> {
+  return yield* frameOf(state, definition, state.data !== undefined, yield* packGround(state.ground));
+}
+
+/** The frame that turns a save of any of the `earlier` states into one of this state. */
+export function* packChange(
+  state: SavedState,
+  earlier: readonly SavedState[],
+  newDefinition: ResolvedDefinition | undefined,
+): Generator<void, Frame> {
+  const trees = earlier.map(({ ground }) => ground.edits);
+  const hasData = earlier.some(({ data }) => data !== state.data);
+  return yield* frameOf(state, newDefinition, hasData, yield* packGroundChange(state.ground, trees));
+}
