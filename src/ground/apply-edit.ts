@@ -1,20 +1,24 @@
 /** The table of brushes: from a checked edit to the ground that it leaves. */
-import { growArea, type Vec3 } from "../math/geometry.js";
-import { distanceToSegment } from "../math/polygon.js";
+import { growArea, joinAreas, touches, type Area, type Vec3 } from "../math/geometry.js";
+import { boundsOf, distanceToSegment } from "../math/polygon.js";
 import { smoothStep } from "../math/portable.js";
 import { Capsule, NO_ROTATION, RoundedBox, type Solid } from "../math/solids.js";
+import { BRICK_SIDE } from "./brick.js";
 import { dig } from "./brushes/dig.js";
 import { fill } from "./brushes/fill.js";
 import { craterRadius, strike } from "./brushes/impact.js";
 import { paint } from "./brushes/paint.js";
 import { Sculpture, type Shaping } from "./brushes/sculpt.js";
-import { smoothing } from "./brushes/smooth.js";
+import { smoothing, SMOOTHING_REACH_CELLS } from "./brushes/smooth.js";
 import type { Brush, GroundEdit, HeightBrush, VolumeBrush } from "./edit.js";
 import { checkSize, falloffOf, isHeightBrush, MAX_VOLUME_RADIUS, sweptLength } from "./edit-limits.js";
+import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
 
 /** A sweep is made in pieces of about this many cells, so that a long diagonal one does not read a whole square. */
 const PIECE_CELLS = 32;
+/** A dig reads furthest beyond its brush: 11 cells, to find specks. */
+const READ_STACKS = 2;
 
 function indexOf({ terrain }: Ground, material: string): number {
   return terrain.recipe.materials.findIndex(({ name }) => name === material);
@@ -51,33 +55,48 @@ function shapingOf(start: Ground, brush: HeightBrush): Shaping {
   }
 }
 
+/** One pass of a brush, and the stacks that it can change or read. */
+interface Piece {
+  readonly from: Vec3;
+  readonly to: Vec3;
+  readonly stacks: GridRange;
+}
+
 /** A brush that is swept along straight lines. Passing over the same place again changes nothing. */
 export class Sweep {
   /** With all that has been swept so far. */
   ground: Ground;
+  #start: Ground;
   readonly #brush: Brush;
+  readonly #pieces: Piece[] = [];
+  /** In metres, to where the brush ends. */
+  readonly #extent: number;
+  /** In stacks: how far beyond that a pass reads the ground. */
+  readonly #reach: number;
   readonly #pass: (from: Vec3, to: Vec3) => Ground;
+  readonly #sculpture: Sculpture | undefined;
 
   constructor(start: Ground, brush: Brush) {
-    this.ground = start;
+    this.ground = this.#start = start;
     this.#brush = brush;
+    this.#reach = READ_STACKS + (brush.op === "smooth" ? SMOOTHING_REACH_CELLS / BRICK_SIDE : 0);
     if (!isHeightBrush(brush)) {
-      this.#pass = (from, to) => applySolid(start, this.ground, brush, new Capsule(from, to, brush.radius));
+      this.#extent = brush.radius;
+      this.#pass = (from, to) =>
+        applySolid(this.#start, this.ground, brush, new Capsule(from, to, brush.radius));
       return;
     }
 
-    const sculpture = new Sculpture(start, shapingOf(start, brush));
+    const sculpture = (this.#sculpture = new Sculpture(start, shapingOf(start, brush)));
     // Every corner of a cell within the radius is flattened, so that the cell is.
     const full = brush.radius + (brush.op === "flatten" ? Math.SQRT2 * start.cellSize : 0) + 1e-9;
     const falloff = falloffOf(brush);
-    this.#pass = (from, to) => {
-      const [minX, maxX] = [Math.min(from.x, to.x), Math.max(from.x, to.x)];
-      const [minZ, maxZ] = [Math.min(from.z, to.z), Math.max(from.z, to.z)];
-      return sculpture.pass(this.ground, growArea({ minX, minZ, maxX, maxZ }, full + falloff), (x, z) => {
+    this.#extent = full + falloff;
+    this.#pass = (from, to) =>
+      sculpture.pass(this.ground, this.#areaOf(from, to), (x, z) => {
         const beyond = distanceToSegment(x, z, from, to) - full;
         return beyond <= 0 ? 1 : smoothStep(1 - beyond / falloff);
       });
-    };
   }
 
   along(from: Vec3, to: Vec3): this {
@@ -88,7 +107,7 @@ export class Sweep {
       const at = (axis: keyof Vec3): number => from[axis] + ((to[axis] - from[axis]) * piece) / pieces;
       return piece === pieces ? to : { x: at("x"), y: at("y"), z: at("z") };
     };
-    for (let piece = 0; piece < pieces; piece++) this.ground = this.#pass(pointAt(piece), pointAt(piece + 1));
+    for (let piece = 0; piece < pieces; piece++) this.#sweepPiece(pointAt(piece), pointAt(piece + 1));
     return this;
   }
 
@@ -96,6 +115,41 @@ export class Sweep {
     for (const points of paths)
       points.forEach((point, index) => this.along(points[Math.max(index - 1, 0)], point));
     return this;
+  }
+
+  /**
+   * Puts what has been swept on top of other ground, and sweeps again only near where that differs. Returns false if there was
+   * such a place: which specks a dig drops there can depend on pieces further off, so a fresh sweep might differ in a sample.
+   */
+  moveOnto(start: Ground): boolean {
+    const changed = start.edits.changesFrom(this.#start.edits);
+    const met = changed
+      .map(({ x, z }) => ({ minX: x, minZ: z, maxX: x, maxZ: z }))
+      .filter((place) => this.#pieces.some(({ stacks }) => touches(stacks, place)));
+    let edits = this.ground.edits.with(changed);
+    if (met.length > 0) {
+      const spoilt = growArea(met.reduce(joinAreas), this.#reach);
+      const again = new Sweep(start, this.#brush);
+      for (const { from, to, stacks } of this.#pieces)
+        if (touches(stacks, spoilt)) again.#sweepPiece(from, to);
+      edits = edits.with(again.ground.edits.changesFrom(edits, spoilt));
+    }
+    this.#start = start;
+    this.ground = start.with(edits);
+    if (isHeightBrush(this.#brush)) this.#sculpture?.moveOnto(start, shapingOf(start, this.#brush));
+    return met.length === 0;
+  }
+
+  #areaOf(from: Vec3, to: Vec3): Area {
+    return growArea(boundsOf([from, to]), this.#extent);
+  }
+
+  #sweepPiece(from: Vec3, to: Vec3): void {
+    const { minX, minZ, maxX, maxZ } = this.#areaOf(from, to);
+    const stackOf = (metres: number): number => Math.floor(metres / this.ground.cellSize / BRICK_SIDE);
+    const stacks = { minX: stackOf(minX), minZ: stackOf(minZ), maxX: stackOf(maxX), maxZ: stackOf(maxZ) };
+    this.ground = this.#pass(from, to);
+    this.#pieces.push({ from, to, stacks: growArea(stacks, this.#reach) });
   }
 }
 

@@ -178,6 +178,13 @@ export class EditTree {
     return summary;
   }
 
+  /** The stacks with which the other tree becomes this one in a range. One that is gone is listed as an empty stack. */
+  changesFrom(other: EditTree, range = EVERYWHERE): Stack[] {
+    return this.differencesFrom(other, range).map(([ours, { x, z }]) =>
+      ours === NO_STACK ? new Stack(x, z) : ours,
+    );
+  }
+
   /** Pairs of our stack and theirs, where they are not one object. They may still be equal. */
   differencesFrom(other: EditTree, range = EVERYWHERE): [ours: Stack, theirs: Stack][] {
     const pairs: [Stack, Stack][] = [];

@@ -24,6 +24,12 @@ export interface Zones {
   readonly protected?: readonly (readonly Vec2[])[];
 }
 
+/** For a thing that stands at one point. A border counts as part of its polygon. */
+export function mayChangeAt(zones: Zones, { x, z }: Vec2): boolean {
+  const holds = (polygon: readonly Vec2[]): boolean => distanceToPolygon(x, z, polygon) <= 0;
+  return (zones.editable?.some(holds) ?? true) && !zones.protected?.some(holds);
+}
+
 /** How many cells a lattice column lies inside the ground that may change; below zero it must stay as it is. */
 export type Clearance = (column: number, row: number) => number;
 

@@ -4,9 +4,10 @@ import { checkBrush, checkEdit, checkPoint } from "../ground/edit-limits.js";
 import type { EditTree } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
 import { measureChange, type Measurement } from "../ground/measure.js";
-import { checkObject } from "../math/arguments.js";
+import { checkOptions, type KeysOf } from "../math/arguments.js";
 import { describe, WorldError } from "../math/errors.js";
 import { findPlant, noteRemoved, uproot } from "../scatter/uproot.js";
+import { mayChangeAt } from "../terrain/zones.js";
 import { changeOf, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
 import { History } from "./history.js";
 import { OpenStroke, type Stroke } from "./stroke.js";
@@ -28,6 +29,8 @@ export interface EditOptions {
   /** Makes this edit part of the last undo step, as for a tool that bites again while its button is held. */
   joinUndo?: boolean;
 }
+
+const OPTION_KEYS: KeysOf<EditOptions> = { tag: true, joinUndo: true };
 
 /** Made out here, so that it keeps nothing else alive. */
 function constant<Value>(value: Value): () => Value {
@@ -54,7 +57,7 @@ function makeEdit(ground: Ground, edit: Edit, path: string): Outcome | undefined
       `${path}.id must be the id of one of this world's scatter items, as scatterIn gives it, got ${describe(edit.id)}.`,
     );
   }
-  if (!item) return undefined;
+  if (!item || !mayChangeAt(ground.terrain.recipe, item.position)) return undefined;
   checkPoint(`The position of the item ${path}.id`, item.position, true);
   const nothing = ground.terrain.recipe.materials.map(() => 0);
   const bounds = { min: item.position, max: item.position };
@@ -85,7 +88,7 @@ export class Editor {
   }
 
   edit(input: unknown, options: EditOptions): EditResult {
-    checkObject("options", options);
+    checkOptions(options, OPTION_KEYS);
     const list: unknown[] = Array.isArray(input) ? input : [input];
     if (list.length > MAX_LISTED_EDITS) {
       throw new WorldError(
@@ -112,7 +115,7 @@ export class Editor {
 
   /** A stroke that is still open is committed first. */
   beginStroke(input: unknown, options: EditOptions): Stroke {
-    checkObject("options", options);
+    checkOptions(options, OPTION_KEYS);
     const brush = parseBrush(input);
     checkBrush(this.committed.terrain, "brush", brush);
     while (this.#stroke) this.#stroke.commit();
@@ -137,8 +140,8 @@ export class Editor {
     const rewindHistory = this.history.mark();
     return {
       restore: () => {
-        if (edits === this.committed.edits) return;
         rewindHistory();
+        if (edits === this.committed.edits) return;
         if (this.#isSame(edits)) this.#moveTo(this.committed.with(edits));
         else this.#jump(edits, "restore");
       },

@@ -35,7 +35,9 @@ export class OpenStroke implements Stroke {
   readonly #paths: Vec3[][] = [];
   readonly #effort: Effort;
   #start: Ground;
-  #sweep: Sweep;
+  readonly #sweep: Sweep;
+  /** Whether the sweep is sure to have the bits that a peer gets from the finished edit. */
+  #isExact = true;
   #points = 0;
   #ending: EditResult | undefined;
 
@@ -68,10 +70,11 @@ export class OpenStroke implements Stroke {
   }
 
   commit(): EditResult {
-    return this.#close({
-      ground: this.ground,
-      edit: { op: "stroke", brush: this.#brush, paths: this.#paths },
-    });
+    if (this.#ending) return this.#ending;
+    const { ground } = this.#isExact
+      ? this.#sweep
+      : new Sweep(this.#start, this.#brush).alongPaths(this.#paths);
+    return this.#close({ ground, edit: { op: "stroke", brush: this.#brush, paths: this.#paths } });
   }
 
   cancel(): void {
@@ -81,7 +84,7 @@ export class OpenStroke implements Stroke {
   /** Makes it again over ground that something else has changed. */
   rebase(start: Ground): void {
     this.#start = start;
-    this.#sweep = new Sweep(start, this.#brush).alongPaths(this.#paths);
+    if (!this.#sweep.moveOnto(start)) this.#isExact = false;
   }
 
   #close(made?: { ground: Ground; edit: Edit }): EditResult {

@@ -1,7 +1,9 @@
 import { Vector3 } from "@babylonjs/core";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { normalizeEdit, World } from "../../src/core.ts";
+import { Draft } from "../../src/ground/draft.ts";
+import { groundOf } from "../../src/world/world.ts";
 import { at, CAVERNOUS, create, editAtRandom, LAYERED } from "../support/edits.js";
 import { randomEdit } from "../support/random-edit.js";
 import { expectRefusal } from "../support/refusal.js";
@@ -233,6 +235,21 @@ describe("undo", () => {
     checkpoint.restore();
     expect([world.heightAt(0, 0) < 0, world.heightAt(9, 0)]).toEqual([true, 0]);
   });
+
+  it("after a restore has nothing to redo, even if an undo had come back to the checkpoint already", async () => {
+    const world = await create(FLAT);
+    world.edit(dig(0));
+    const checkpoint = world.checkpoint();
+    world.edit(dig(9));
+    world.undo();
+    checkpoint.restore();
+    expect([world.canRedo, world.redo(), world.heightAt(9, 0), world.canUndo]).toEqual([
+      false,
+      false,
+      0,
+      true,
+    ]);
+  });
 });
 
 describe("a checksum", () => {
@@ -295,6 +312,50 @@ describe.each([
 });
 
 describe("an open stroke", () => {
+  it.each([
+    { op: "dig", radius: 2 },
+    { op: "dig", radius: 1.5, work: 0.7 },
+    { op: "fill", radius: 2 },
+    { op: "paint", radius: 2, material: "sand" },
+    { op: "raise", radius: 3, amount: 2 },
+    { op: "flatten", radius: 2, height: 0 },
+    { op: "smooth", radius: 9 },
+  ])("of %j lies on edits made under it and beside it as a fresh one would", async (brush) => {
+    const [world, peer] = [await create(CAVERNOUS), await create(CAVERNOUS)];
+    const random = seededRandom(brush.op.length + brush.radius);
+    const groundIn = (world) => groundOf(world).edits.digest.toString();
+    const [stroke, path] = [world.beginStroke(brush), []];
+    for (let x = -60; x <= 60; x += 12) {
+      path.push(at(x, peer.heightAt(x, x / 5), x / 5));
+      stroke.lineTo(path.at(-1));
+      const edit = randomEdit(peer, random, 14);
+      for (const one of [world, peer]) x === 24 ? one.undo() : one.edit(edit);
+      const checkpoint = peer.checkpoint();
+      peer.edit({ op: "stroke", brush, paths: [path] });
+      expect(groundIn(world)).toBe(groundIn(peer));
+      checkpoint.restore();
+    }
+    stroke.commit();
+    peer.edit({ op: "stroke", brush, paths: [path] });
+    expect(world.checksum()).toBe(peer.checksum());
+  });
+
+  it("is made again only near an edit that meets it", async () => {
+    const world = await create(FLAT);
+    const stroke = world.beginStroke({ op: "dig", radius: 2 });
+    for (let x = 0; x < 300; x++) stroke.lineTo(at(x, 0, 0));
+    const passes = vi.spyOn(Draft.prototype, "finish");
+    onTestFinished(() => passes.mockRestore());
+    const passesOf = (edit) => (passes.mockClear(), world.edit(edit), passes.mock.calls.length);
+    const alone = passesOf(dig(5000));
+    expect(alone).toBeLessThanOrEqual(2);
+    expect(passesOf({ ...dig(150), op: "fill" })).toBeLessThan(60 * alone);
+    expect([world.heightAt(150, 0), world.heightAt(5000, 0)]).toEqual([
+      expect.closeTo(-2, 1),
+      expect.closeTo(-2, 1),
+    ]);
+  });
+
   const raise = { op: "raise", radius: 2, amount: 1 };
 
   it("shows in queries at once, aims at the ground without it, and leaves no trace when cancelled", async () => {

@@ -16,6 +16,22 @@ async function grove(definition = WOODED) {
 }
 
 describe("plants under an edit", () => {
+  it.each([
+    ["protected", true],
+    ["editable", false],
+  ])("cannot be removed by id where a polygon that is %s guards them", async (key, guardsInside) => {
+    const corners = [at(-9, 0, -9), at(9, 0, -9), at(9, 0, 9), at(-9, 0, 9)].map(({ x, z }) => ({ x, z }));
+    const world = await World.create({ ...WOODED, [key]: [corners] });
+    const trees = byId(world.scatterIn(AREA, "trees"));
+    const guarded = trees.filter(
+      ({ position: { x, z } }) => Math.max(Math.abs(x), Math.abs(z)) <= 9 === guardsInside,
+    );
+    expect([guarded.length > 0, guarded.length < trees.length]).toEqual([true, true]);
+    expect(world.edit({ op: "removeScatter", id: guarded[0].id }).changed).toBe(false);
+    world.edit(trees.map(({ id }) => ({ op: "removeScatter", id })));
+    expect(byId(world.scatterIn(AREA, "trees"))).toEqual(guarded);
+  });
+
   it.each(["dig", "fill", "impact"])("go with a %s, are reported, and come back on undo", async (op) => {
     const { world, tree, before } = await grove();
     const changes = [];

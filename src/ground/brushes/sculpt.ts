@@ -55,12 +55,18 @@ export interface Shaping {
 
 /** One sculpting edit. A column ends where the strongest pass over it puts it, however many passes there are. */
 export class Sculpture {
-  readonly #start: Ground;
-  readonly #shaping: Shaping;
+  #start: Ground;
+  #shaping: Shaping;
   readonly #strengthsByStack = new Map<string, Float32Array>();
   readonly #top: Top = { height: 0, solidY: 0, openY: 0, isHeightSurface: true };
 
   constructor(start: Ground, shaping: Shaping) {
+    this.#start = start;
+    this.#shaping = shaping;
+  }
+
+  /** Later passes start from this ground. The strengths of earlier ones stay. */
+  moveOnto(start: Ground, shaping: Shaping): void {
     this.#start = start;
     this.#shaping = shaping;
   }

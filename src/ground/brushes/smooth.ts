@@ -3,6 +3,8 @@ import type { Ground } from "../ground.js";
 import { findTop, type Shaping } from "./sculpt.js";
 
 const MAX_BLUR_CELLS = 16;
+/** How far from a column the ground can count. */
+export const SMOOTHING_REACH_CELLS = 2 * MAX_BLUR_CELLS;
 
 /**
  * Sums each run of `2 * reach + 1` values along the rows, and returns the result turned on its side. The values are whole

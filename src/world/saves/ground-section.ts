@@ -2,7 +2,7 @@
 import { EditTree, type EditRegion } from "../../ground/edit-tree.js";
 import type { GeneratedGround } from "../../ground/generated-ground.js";
 import type { Ground } from "../../ground/ground.js";
-import { NO_STACK, Stack } from "../../ground/stack.js";
+import { NO_STACK, type Stack } from "../../ground/stack.js";
 import { ByteReader, ByteWriter } from "./bytes.js";
 import { packRecord, unpackRecord, type SaveRecord } from "./records.js";
 import { readStack, writeStack, type Palette } from "./stack-codec.js";
@@ -47,10 +47,8 @@ export function* packGroundChange(
   earlier: readonly EditTree[],
 ): Generator<void, SaveRecord[]> {
   const changed = new Map<string, Stack>();
-  for (const [ours, theirs] of earlier.flatMap((other) => edits.differencesFrom(other))) {
-    const stack = ours === NO_STACK ? new Stack(theirs.x, theirs.z) : ours;
+  for (const stack of earlier.flatMap((other) => edits.changesFrom(other)))
     changed.set(`${stack.x} ${stack.z}`, stack);
-  }
   return changed.size > 0 ? [yield* packRecord("ground", encode(changed.values(), earlier, generated))] : [];
 }
 
