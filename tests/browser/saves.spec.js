@@ -38,18 +38,15 @@ async function start(page, definition = FLAT) {
 
 /** As a browser does that drops the transactions of a page which is closing. */
 function dropTransactionsOfClosingPages(context) {
-  return context.addInitScript(() =>
-    addEventListener("pagehide", () => (IDBTransaction.prototype.commit = IDBTransaction.prototype.abort)),
-  );
+  return context.addInitScript(() => {
+    for (const type of ["beforeunload", "pagehide"])
+      addEventListener(type, () => (IDBTransaction.prototype.commit = IDBTransaction.prototype.abort));
+  });
 }
 
-const withoutLocalStorage = (context) => context.addInitScript(() => delete globalThis.localStorage);
-
-// IndexedDB alone takes one transaction from a closing page, which is enough for the first three ways to leave.
-for (const [browser, setUp, ways] of [
+for (const [browser, setUp] of [
   ["as it is", () => {}],
   ["where IndexedDB takes nothing from a closing page", dropTransactionsOfClosingPages],
-  ["without localStorage", withoutLocalStorage, 3],
 ]) {
   test(`a reload right after an edit loses nothing, in a browser ${browser}`, async ({ page, context }) => {
     await setUp(context);
@@ -85,18 +82,21 @@ for (const [browser, setUp, ways] of [
         return state;
       },
     ];
-    for (const act of lastActs.slice(0, ways)) {
+    for (const act of lastActs) {
       const state = await page.evaluate(act);
       expect(await start(page)).toEqual(state);
     }
     await start(page, { ...FLAT, seed: 2 });
     const state = await page.evaluate(() => globalThis.game.dig(54));
     expect(await start(page, { ...FLAT, seed: 2 })).toEqual(state);
-    expect(await page.evaluate(() => globalThis.localStorage?.length ?? 0)).toBe(0);
+    expect(await page.evaluate(() => localStorage.length)).toBe(0);
   });
 }
 
-test("a tab that was hidden and came back keeps what was undone afterwards undone", async ({ page }) => {
+test("a tab without localStorage that was hidden and came back keeps what was undone afterwards undone", async ({
+  page,
+}) => {
+  await page.addInitScript(() => delete globalThis.localStorage);
   await start(page);
   const state = await page.evaluate(async () => {
     const { dig, autosave, world, state } = globalThis.game;
@@ -143,8 +143,7 @@ for (const [browser, setUp] of [
     expect(seen).toEqual(["save-in-use", 1]);
 
     const state = await first.evaluate(() => globalThis.game.dig(9));
-    await first.close({ runBeforeUnload: true });
-    await first.waitForEvent("close");
+    await Promise.all([first.waitForEvent("close"), first.close({ runBeforeUnload: true })]);
     expect(await start(page)).toEqual(state);
   });
 }

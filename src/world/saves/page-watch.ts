@@ -21,6 +21,8 @@ export class PageWatch {
     };
     // A phone ends a hidden page without another event.
     document.addEventListener("visibilitychange", () => this.isHidden && onHidden(), options);
+    // This one comes while the next page is still being fetched, which gives a write some time.
+    page.addEventListener("beforeunload", onHidden, options);
     page.addEventListener("pagehide", onLeaving, options);
     page.addEventListener("pageshow", () => (this.isLeaving = false), options);
   }
