@@ -1,6 +1,6 @@
 /** The worker's side of the protocol. */
 import { loadWorkspace, type Workspace } from "../kernels/workspace.js";
-import { checkObject, invalidArgument } from "../math/arguments.js";
+import { checkOptions } from "../math/arguments.js";
 import { messageOf, WorldError } from "../math/errors.js";
 import { finish } from "../math/steps.js";
 import { startBake, type BakeOrder } from "../terrain/bake/bake.js";
@@ -82,9 +82,7 @@ export interface ServeOptions {
 
 /** Makes this worker serve a stream's jobs, or a bake. Call it once, at the top of the file that `createWorker` starts. */
 export function serveJobs(options: ServeOptions = {}): void {
-  if (Array.isArray(checkObject("options", options)))
-    throw invalidArgument("options", "{ operators }", options);
-  const { operators = [] } = options;
+  const { operators = [] } = checkOptions(options, { operators: true });
   checkOperators(operators);
   let terrain: Terrain | undefined;
   const hold = new CargoHold();

@@ -1,6 +1,7 @@
 /** Checks for arguments at the public edge. Each returns the value that it was given, or a copy. */
 import { describe, WorldError } from "./errors.js";
 import { MAX_COORDINATE, type Vec3 } from "./geometry.js";
+import { quoted, unknownKey } from "./spelling.js";
 
 export function invalidArgument(name: string, expected: string, value: unknown): WorldError {
   return new WorldError("invalid-argument", `${name} must be ${expected}, got ${describe(value)}.`);
@@ -46,11 +47,16 @@ export function checkFunction<T>(name: string, value: T): T {
 export type KeysOf<Options> = Readonly<Record<keyof Options, true>>;
 
 /** Refuses a misspelt option, which would otherwise leave the default in force without a word. */
-export function checkOptions<Options>(options: Options, known: KeysOf<NoInfer<Options>>): Options & object {
-  const checked = checkObject("options", options);
-  const unknown = Object.keys(checked).find((key) => !Object.hasOwn(known, key));
-  if (unknown === undefined) return checked;
-  throw invalidArgument("Each key of options", `one of ${Object.keys(known).join(", ")}`, unknown);
+export function checkOptions<Options>(
+  options: Options,
+  known: KeysOf<NoInfer<Options>>,
+  name = "options",
+): Options & object {
+  if (typeof options !== "object" || options === null || options instanceof Promise || Array.isArray(options))
+    throw invalidArgument(name, `an object with any of ${quoted(Object.keys(known))}`, options);
+  const unknown = Object.keys(options).find((key) => !Object.hasOwn(known, key));
+  if (unknown === undefined) return options;
+  throw new WorldError("invalid-argument", `${name}.${unknown} ${unknownKey(unknown, Object.keys(known))}`);
 }
 
 /** Those of these keys that are given must be functions. */

@@ -1,4 +1,4 @@
-import { checkCallbacks, invalidArgument } from "./arguments.js";
+import { checkCallbacks, invalidArgument, type KeysOf } from "./arguments.js";
 
 /** The options of every call that takes a while. */
 export interface ProgressOptions {
@@ -7,6 +7,8 @@ export interface ProgressOptions {
   /** Rises to 1. */
   onProgress?: (fraction: number) => void;
 }
+
+export const PROGRESS_KEYS: KeysOf<ProgressOptions> = { signal: true, onProgress: true };
 
 /** It also throws the signal's reason, if that has been aborted already. */
 export function checkProgressOptions<Options extends ProgressOptions>(options: Options): Options {

@@ -5,16 +5,15 @@
 import * as v from "valibot";
 import { describe, WorldError, type WorldErrorCode } from "./errors.js";
 import { MAX_COORDINATE, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "./geometry.js";
+import { guessAt, nearestName, quoted, unknownKey } from "./spelling.js";
 
-function mustBe(expected: string): (issue: { input: unknown }) => string {
+export { quoted };
+
+function mustBe(expected: string, names: readonly string[] = []): (issue: { input: unknown }) => string {
   return ({ input }) =>
     input === undefined
       ? `is missing: it must be ${expected}.`
-      : `must be ${expected}, got ${describe(input)}.`;
-}
-
-export function quoted(names: readonly string[]): string {
-  return names.map((name) => JSON.stringify(name)).join(", ");
+      : `must be ${expected}, got ${describe(input)}.${guessAt(input, names)}`;
 }
 
 export function numberIn(
@@ -63,7 +62,7 @@ export function hexColor(): v.GenericSchema<string> {
 export function oneOf<const Options extends readonly string[]>(
   options: Options,
 ): v.GenericSchema<Options[number]> {
-  return v.picklist(options, mustBe(`one of ${quoted(options)}`));
+  return v.picklist(options, mustBe(`one of ${quoted(options)}`, options));
 }
 
 /** The length is checked first, so that a huge list is refused without being read. */
@@ -101,7 +100,7 @@ export function fields<const Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
   return v.strictObject(entries, (issue) => {
-    if (issue.expected === "never") return `is not a known key. Known keys: ${quoted(Object.keys(entries))}.`;
+    if (issue.expected === "never") return unknownKey(issue.input, Object.keys(entries));
     return issue.expected === "Object" ? mustBe("an object")(issue) : "is missing.";
   });
 }
@@ -159,7 +158,8 @@ export function kinds<const Key extends string, const Options extends v.VariantO
 ): v.VariantSchema<Key, Options, v.ErrorMessage<v.VariantIssue>> {
   return v.variant(key, options, (issue) => {
     const names = issue.expected.replace(/[()]/g, "").replaceAll(" |", ",");
-    return mustBe(issue.expected === "Object" ? "an object" : `one of ${names}`)(issue);
+    if (issue.expected === "Object") return mustBe("an object")(issue);
+    return mustBe(`one of ${names}`, names.match(/\w[\w-]*/g) ?? [])(issue);
   });
 }
 
@@ -167,6 +167,26 @@ export function kinds<const Key extends string, const Options extends v.VariantO
 export function pathOf(prefix: string, keys: readonly unknown[]): string {
   const steps = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
   return [prefix, ...steps].join("").replace(/^\./, "");
+}
+
+/** A key is reported as missing before a misspelling of it is reported as unknown, which says more. */
+function misspellingBehind(
+  issue: v.GenericIssue,
+  allIssues: () => readonly v.GenericIssue[],
+): v.GenericIssue | undefined {
+  const missing = issue.path?.at(-1);
+  if (issue.type !== "strict_object" || issue.input !== undefined || !missing) return undefined;
+  const holderOf = ({ path = [] }: { path?: readonly v.IssuePathItem[] | undefined }): string =>
+    pathOf(
+      "",
+      path.slice(0, -1).map(({ key }) => key),
+    );
+  return allIssues().find(
+    (other) =>
+      other.expected === "never" &&
+      holderOf(other) === holderOf(issue) &&
+      nearestName(other.input, [String(missing.key)]) !== undefined,
+  );
 }
 
 /** Returns a checked copy with its defaults filled in, or throws for the first fault. */
@@ -178,7 +198,8 @@ export function parse<Schema extends v.GenericSchema>(
   const result = v.safeParse(schema, input, { abortEarly: true });
   if (result.success) return result.output;
 
-  const [issue] = result.issues;
+  const [first] = result.issues;
+  const issue = misspellingBehind(first, () => v.safeParse(schema, input).issues ?? []) ?? first;
   const keys = (issue.path ?? []).map(({ key }) => key);
   const path = pathOf(subject.prefix ?? "", keys);
   throw new WorldError(subject.code, `${path || subject.name} ${issue.message}`);

@@ -40,7 +40,7 @@ export interface RouteOptions extends ProgressOptions {
   spacing?: number;
 }
 
-function checkOptions(options: RouteOptions) {
+function parseRouteOptions(options: RouteOptions) {
   checkProgressOptions(options);
   const schema = fields({
     maxGrade: v.optional(numberIn(...GRADES), DEFAULT_GRADE),
@@ -109,7 +109,7 @@ export async function findRoute(
   const distance = gapBetween(to, from);
   if (distance < 1) throw invalidArgument("The distance between from and to", "1 m or more", distance);
   const around = growArea(boundsOf([from, to]), Math.max(distance / 2, LEAST_MARGIN));
-  const { area = around, spacing: wanted, ...rules } = checkOptions(options);
+  const { area = around, spacing: wanted, ...rules } = parseRouteOptions(options);
   for (const [name, { x, z }] of Object.entries(ends))
     if (distanceToArea(x, z, area) > 0) throw invalidArgument(name, "inside options.area", `${x}, ${z}`);
 

@@ -1,5 +1,5 @@
 import { findPlace, isTextOrBytes, parseJson, textOf } from "../formats/json.js";
-import { checkObject, invalidArgument } from "../math/arguments.js";
+import { checkOptions, invalidArgument } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
 import { resolveDefinition, type WorldDefinition } from "./definition.js";
 
@@ -9,7 +9,7 @@ import { resolveDefinition, type WorldDefinition } from "./definition.js";
  */
 export function parseDefinition(file: string | Uint8Array, options: { name?: string } = {}): WorldDefinition {
   if (!isTextOrBytes(file)) throw invalidArgument("file", "a text or a Uint8Array", file);
-  const { name = "The definition" } = checkObject("options", options);
+  const { name = "The definition" } = checkOptions(options, { name: true });
   const text = textOf(file, name);
   const definition = parseJson(text, { name, code: "invalid-definition" });
   try {

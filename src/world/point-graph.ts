@@ -1,4 +1,4 @@
-import { checkObject } from "../math/arguments.js";
+import { checkObject, checkOptions } from "../math/arguments.js";
 import type { Area } from "../math/geometry.js";
 import type { AssetDefinition } from "../scatter/assets.js";
 import type { PointNode, Subgraph } from "../scatter/layers.js";
@@ -34,6 +34,7 @@ export class PointGraph {
     options: Pick<WorldOptions, "operators"> = {},
   ): Promise<PointGraph> {
     const { nodes, ...rest } = checkObject("definition", definition);
+    checkOptions(options, { operators: true });
     const world = await World.create({ terrain: [], ...rest, scatter: [{ name: LAYER, nodes }] }, options);
     return new PointGraph(world);
   }

@@ -1,5 +1,5 @@
 import type { BakeOptions } from "../jobs/run-bake.js";
-import { checkCallbacks, checkNumber, invalidArgument } from "../math/arguments.js";
+import { checkCallbacks, checkNumber, invalidArgument, type KeysOf } from "../math/arguments.js";
 import { checkProgressOptions } from "../math/progress-options.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
@@ -17,6 +17,17 @@ export interface WorldOptions extends BakeOptions {
   /** The oldest undo steps are dropped past this, though never the newest. Default 16 MB; 0 turns undo off. */
   undoBytes?: number;
 }
+
+export const WORLD_OPTION_KEYS: KeysOf<WorldOptions> = {
+  heightmaps: true,
+  archive: true,
+  operators: true,
+  undoBytes: true,
+  signal: true,
+  onProgress: true,
+  createWorker: true,
+  onWarning: true,
+};
 
 export function checkWorldOptions<Options extends WorldOptions>(options: Options): Options {
   const { archive, operators, undoBytes = 0 } = checkCallbacks(options, "onWarning", "createWorker");

@@ -44,7 +44,7 @@ import {
   waterLevelAt,
   type LocalClimate,
 } from "./surface-maps.js";
-import { checkWorldOptions, type WorldOptions } from "./world-options.js";
+import { checkWorldOptions, WORLD_OPTION_KEYS, type WorldOptions } from "./world-options.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
 const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
@@ -113,7 +113,7 @@ export class World {
 
   /** Checks the definition and loads all that the ground needs. */
   static async create(definition: WorldDefinition, options: WorldOptions = {}): Promise<World> {
-    checkWorldOptions(options);
+    checkWorldOptions(checkOptions(options, WORLD_OPTION_KEYS));
     const resolved = resolveDefinition(definition);
     const order = checkWorks(resolved);
     const [bare, workspace] = await Promise.all([loadRecipe(resolved, options), loadWorkspace()]);

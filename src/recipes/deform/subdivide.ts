@@ -3,7 +3,7 @@
  * techniques", 1984). Whether an edge is halved depends on its length alone, so the triangles on its two sides agree,
  * across seams too.
  */
-import { checkNumber, checkObject } from "../../math/arguments.js";
+import { checkNumber, checkOptions } from "../../math/arguments.js";
 import { WorldError } from "../../math/errors.js";
 import { between } from "../../math/geometry.js";
 import {
@@ -179,6 +179,6 @@ export function coarsen(
 
 /** Splits triangles until no edge is longer than `maxEdge`. The shape, the old vertices' numbers and the triangles' order stay. */
 export function subdivideMesh(mesh: MeshArraysInput, options: SubdivideOptions): SubdividedMesh {
-  const { maxEdge, transform } = checkObject("options", options, "an object with maxEdge");
+  const { maxEdge, transform } = checkOptions(options, { maxEdge: true, transform: true });
   return bisect(checkMesh(mesh), checkMaxEdge(maxEdge), new Placement("options.transform", transform)).mesh;
 }

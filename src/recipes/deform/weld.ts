@@ -1,4 +1,4 @@
-import { checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
+import { checkNumber, checkOptions, invalidArgument } from "../../math/arguments.js";
 import { lengthOf } from "../../math/geometry.js";
 import {
   checkMesh,
@@ -73,7 +73,7 @@ export function findWelds(
 /** Joins vertices that lie together, and drops the triangles that collapse. The input is left as it is. */
 export function weldMesh(mesh: MeshArraysInput, options: WeldOptions = {}): MeshArrays {
   const checked = checkMesh(mesh);
-  const { tolerance, keepSeams = true } = checkObject("options", options);
+  const { tolerance, keepSeams = true } = checkOptions(options, { tolerance: true, keepSeams: true });
   if (tolerance !== undefined) checkNumber("options.tolerance", tolerance, 0, 1e9);
   if (typeof keepSeams !== "boolean") throw invalidArgument("options.keepSeams", "true or false", keepSeams);
 

@@ -1,5 +1,5 @@
 /** Randomness and maths for a game's operators, with the same bits on every engine. */
-import { checkInteger, checkNumber, checkObject } from "../../math/arguments.js";
+import { checkInteger, checkNumber, checkOptions, type KeysOf } from "../../math/arguments.js";
 import { hashToUnit, mixHash, streamKey } from "../../math/hash.js";
 import { Noise3 } from "../../math/noise3.js";
 import { angleOf, cosine, power, sine } from "../../math/portable.js";
@@ -16,6 +16,8 @@ export interface NoiseOptions {
   /** Tells apart two noises of one wavelength. */
   name?: string;
 }
+
+const NOISE_KEYS: KeysOf<NoiseOptions> = { wavelength: true, octaves: true, name: true };
 
 /** Randomness and maths for a custom operator, with the same bits on every engine. */
 export interface OperatorTools {
@@ -44,7 +46,7 @@ export function createTools(seed: number, stream: string): OperatorTools {
     random: (a, b = 0, c = 0) =>
       hashToUnit(mixHash(mixHash(mixHash(key, Math.floor(a)), Math.floor(b)), Math.floor(c))),
     noise(options) {
-      const { wavelength, octaves = 1, name = "" } = checkObject("The options of noise()", options);
+      const { wavelength, octaves = 1, name = "" } = checkOptions(options, NOISE_KEYS, "noise()'s options");
       checkNumber("The wavelength of noise()", wavelength, 0.125, 1e7);
       checkInteger("The octaves of noise()", octaves, 1, 16);
       const pattern = streamKey(seed, `${stream}/noise/${name}/${wavelength}`);

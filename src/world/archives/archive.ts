@@ -3,10 +3,10 @@ import { openContainer, type Container } from "../../formats/archive/container.j
 import { TileStore } from "../../formats/archive/tile-store.js";
 import { openLevels } from "../../formats/archive/tiled-raster.js";
 import { finishInSlices } from "../../jobs/slices.js";
-import { invalidArgument } from "../../math/arguments.js";
+import { checkOptions, invalidArgument } from "../../math/arguments.js";
 import { messageOf, WorldError } from "../../math/errors.js";
 import { differsAsJson } from "../../math/plain-json.js";
-import { checkProgressOptions, type ProgressOptions } from "../../math/progress-options.js";
+import { checkProgressOptions, PROGRESS_KEYS, type ProgressOptions } from "../../math/progress-options.js";
 import { shapeOfDetail } from "../../raster/survey.js";
 import type { Bake, SourceMap, Sources } from "../../terrain/placed-maps.js";
 import { layersOf } from "../../terrain/stages.js";
@@ -19,6 +19,10 @@ import { detailOf, reachesOf, readContents, runsOf, type Contents, type StoredMa
 export interface ReadArchiveOptions extends ProgressOptions {
   /** For messages. */
   name?: string;
+}
+
+export function checkReadOptions(options: ReadArchiveOptions): ReadArchiveOptions {
+  return checkProgressOptions(checkOptions(options, { name: true, ...PROGRESS_KEYS }));
 }
 
 /** One of the things that an archive holds. */
@@ -169,7 +173,7 @@ export async function readArchive(
   bytes: Uint8Array | ArrayBuffer,
   options: ReadArchiveOptions = {},
 ): Promise<Archive> {
-  const { name = "The file", signal, onProgress } = checkProgressOptions(options);
+  const { name = "The file", signal, onProgress } = checkReadOptions(options);
   const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
   if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1)
     throw invalidArgument("bytes", "a Uint8Array, as `writeArchive` gives", bytes);

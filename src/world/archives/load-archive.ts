@@ -1,6 +1,5 @@
 import { download, nameOfAddress } from "../../formats/download.js";
-import { checkProgressOptions } from "../../math/progress-options.js";
-import { readArchive, type Archive, type ReadArchiveOptions } from "./archive.js";
+import { checkReadOptions, readArchive, type Archive, type ReadArchiveOptions } from "./archive.js";
 
 /** Of the progress. The rest is for the checksums. */
 const DOWNLOAD_SHARE = 0.9;
@@ -8,7 +7,7 @@ const DOWNLOAD_SHARE = 0.9;
 /** Fetches an archive and reads it. Its `name` is by default that in the address. */
 export async function loadArchive(url: string | URL, options: ReadArchiveOptions = {}): Promise<Archive> {
   const address = nameOfAddress(url, "The file");
-  const { signal, onProgress, name = address } = checkProgressOptions(options);
+  const { signal, onProgress, name = address } = checkReadOptions(options);
   const between = (from: number, to: number) =>
     onProgress && ((fraction: number) => onProgress(from + (to - from) * fraction));
   const bytes = await download(url, name, { signal, onProgress: between(0, DOWNLOAD_SHARE) });

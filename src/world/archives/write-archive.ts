@@ -9,11 +9,11 @@ import {
   type Tiling,
 } from "../../formats/archive/tiled-raster.js";
 import { finishInSlices } from "../../jobs/slices.js";
-import { checkNumber } from "../../math/arguments.js";
+import { checkNumber, checkOptions } from "../../math/arguments.js";
 import { crc32 } from "../../math/bytes.js";
 import { Digest } from "../../math/digest.js";
 import type { Area } from "../../math/geometry.js";
-import { checkProgressOptions, type ProgressOptions } from "../../math/progress-options.js";
+import { checkProgressOptions, PROGRESS_KEYS, type ProgressOptions } from "../../math/progress-options.js";
 import type { Progress } from "../../math/steps.js";
 import type { ScatterRecipe } from "../../scatter/scatter.js";
 import {
@@ -198,6 +198,7 @@ export async function writeArchive(
   options: WriteArchiveOptions = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
   const { recipe } = groundOf(world).terrain;
+  checkOptions(options, { precision: true, ...PROGRESS_KEYS });
   const { precision, signal, onProgress } = checkProgressOptions(options);
   if (precision !== undefined) checkNumber("options.precision", precision, 1 / 1024, 16);
   const packer = new Packer(recipe as ScatterRecipe, precision);

@@ -1,6 +1,6 @@
 import type { Ground } from "../../ground/ground.js";
 import { profileOf } from "../../ground/profile.js";
-import { checkCoordinate, checkNumber, checkObject } from "../../math/arguments.js";
+import { checkCoordinate, checkNumber, checkOptions, type KeysOf } from "../../math/arguments.js";
 import { WorldError } from "../../math/errors.js";
 import { along, between, type Vec3 } from "../../math/geometry.js";
 import type { MeshGeometry } from "../../math/mesh-geometry.js";
@@ -20,6 +20,8 @@ export interface ExtendToGroundOptions {
   /** Of a wall whose middle the line is. Default 0: one sheet, which has two sides unless it is closed. */
   thickness?: number;
 }
+
+const OPTION_KEYS: KeysOf<ExtendToGroundOptions> = { closed: true, sink: true, top: true, thickness: true };
 
 /** Of the sharpest turn that is shaded as a curve: 20°. */
 const SMOOTH_COSINE = 0.94;
@@ -79,7 +81,7 @@ export function extendToGround(
   options: ExtendToGroundOptions = {},
 ): MeshGeometry {
   const ground = groundOf(world);
-  const { closed, sink = 0.25, top, thickness = 0 } = checkObject("options", options);
+  const { closed, sink = 0.25, top, thickness = 0 } = checkOptions(options, OPTION_KEYS);
   checkNumber("options.sink", sink, 0, 1e4);
   checkNumber("options.thickness", thickness, 0, 1e4);
   if (top !== undefined) checkCoordinate("options.top", top);

@@ -1,5 +1,5 @@
 import { profileOf } from "../../ground/profile.js";
-import { checkCoordinate, checkObject } from "../../math/arguments.js";
+import { checkCoordinate, checkOptions, type KeysOf } from "../../math/arguments.js";
 import { distanceBetween, type Vec3 } from "../../math/geometry.js";
 import { groundOf, type World } from "../world.js";
 import { checkBelowY, checkEffort, courseOf, type DrapePath } from "./course.js";
@@ -14,13 +14,15 @@ export interface DrapeOptions {
   closed?: boolean;
 }
 
+export const DRAPE_KEYS: KeysOf<DrapeOptions> = { lift: true, belowY: true, closed: true };
+
 /** Where two stretches meet, their ends are one point unless they are further apart than this. */
 const SAME_POINT = 1e-4;
 
 /** A path laid on the ground, with a point wherever it passes from one triangle to another. */
 export function drapeLine(world: World, path: DrapePath, options: DrapeOptions = {}): Vec3[] {
   const ground = groundOf(world);
-  const { lift = 0, belowY, closed } = checkObject("options", options);
+  const { lift = 0, belowY, closed } = checkOptions(options, DRAPE_KEYS);
   checkCoordinate("options.lift", lift);
   const y = checkBelowY(belowY);
   const course = courseOf("path", path, closed);

@@ -1,6 +1,6 @@
 import { columnAt, floorPieces, heightOn, type Facet } from "../../ground/facets.js";
 import type { Ground } from "../../ground/ground.js";
-import { checkCoordinate, checkNumber, checkObject } from "../../math/arguments.js";
+import { checkCoordinate, checkNumber, checkOptions } from "../../math/arguments.js";
 import { clip, hasArea } from "../../math/convex.js";
 import { between, cross, toUnit, type Vec3 } from "../../math/geometry.js";
 import type { MeshGeometry } from "../../math/mesh-geometry.js";
@@ -8,7 +8,7 @@ import { boundsOf, turnOf, type Vec2 } from "../../math/polygon.js";
 import { groundOf, type World } from "../world.js";
 import { checkBelowY, checkEffort, courseOf, rungsOf, type DrapePath } from "./course.js";
 import { DrapedMesh } from "./draped-mesh.js";
-import type { DrapeOptions } from "./line.js";
+import { DRAPE_KEYS, type DrapeOptions } from "./line.js";
 
 /** The options of `drapeRibbon`. */
 export interface DrapeRibbonOptions extends DrapeOptions {
@@ -106,7 +106,7 @@ function drapeTriangle({ ground, mesh, belowY, lift, welded }: Draping, given: r
  */
 export function drapeRibbon(world: World, path: DrapePath, options: DrapeRibbonOptions = {}): MeshGeometry {
   const ground = groundOf(world);
-  const { width, lift = 0, closed } = checkObject("options", options);
+  const { width, lift = 0, closed } = checkOptions(options, { ...DRAPE_KEYS, width: true });
   if (width !== undefined) checkNumber("options.width", width, 1e-3, 1e4);
   checkCoordinate("options.lift", lift);
   const belowY = checkBelowY(options.belowY);

@@ -107,7 +107,7 @@ function* encode(
   return png?.finish() ?? bytes;
 }
 
-function checkOptions(options: HeightExportOptions): void {
+function checkHeightOptions(options: HeightExportOptions): void {
   checkExportOptions(options, {
     ...gridEntries(),
     format: v.optional(oneOf(["png", "r16", "r32"])),
@@ -126,7 +126,7 @@ function checkOptions(options: HeightExportOptions): void {
 /** The topmost heights of an area as a file, with edits, at up to 8193 × 8193 samples. */
 export async function exportHeights(world: World, options: HeightExportOptions): Promise<HeightExport> {
   const { ground, provenance } = snapshotOf(world);
-  checkOptions(options);
+  checkHeightOptions(options);
   const { format = "png", heightRange, byteOrder = format === "png" ? "big" : "little" } = options;
   const grid = planGrid(options, ground.cellSize);
   const placing = describeGrid(grid, provenance, options);

@@ -1,4 +1,4 @@
-import { checkObject } from "../../math/arguments.js";
+import { checkOptions } from "../../math/arguments.js";
 import type { WorldDefinition } from "../definition.js";
 import { alpine } from "./alpine.js";
 import { arctic } from "./arctic.js";
@@ -21,7 +21,7 @@ export interface PresetOptions {
 
 function preset(landscape: () => Landscape): (options?: PresetOptions) => WorldDefinition {
   return (options = {}) => {
-    const { seed = 1, cellSize = 0.5 } = checkObject("options", options, "an object such as { seed: 7 }");
+    const { seed = 1, cellSize = 0.5 } = checkOptions(options, { seed: true, cellSize: true });
     return { seed, cellSize, ...landscape() };
   };
 }
