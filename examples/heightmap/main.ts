@@ -19,7 +19,11 @@ let stream: WorldStream | undefined;
 
 async function show(map: Heightmap, options: HeightmapDefinitionOptions = {}): Promise<void> {
   say("Finding a route…");
-  const definition = definitionFor(map, { rivers: false, ...options });
+  const definition = definitionFor(map, {
+    rivers: false,
+    rightHanded: scene.useRightHandedSystem,
+    ...options,
+  });
   const heightmaps = { map };
   const bare = await World.create(definition, { heightmaps });
   const points = await findRoute(bare, { x: -100, z: -600 }, { x: 100, z: 600 }, { maxGrade: 0.1 });
@@ -41,11 +45,15 @@ await show(await loadHeightmap(hillsUrl), { spacing: 16, heightRange: [0, 260] }
 
 const picker = document.querySelector("input") as HTMLInputElement;
 async function showPicked(): Promise<void> {
-  const file = picker.files?.[0];
-  if (!file) return;
+  const files = [...(picker.files ?? [])];
+  // A map is larger than its .hdr, .prj and other companions.
+  const [largest] = files.sort((a, b) => b.size - a.size);
+  if (!largest) return;
   picker.disabled = true;
   try {
-    await show(await readHeightmap(new Uint8Array(await file.arrayBuffer()), { name: file.name }));
+    const companions: Record<string, Uint8Array> = {};
+    for (const file of files) companions[file.name] = new Uint8Array(await file.arrayBuffer());
+    await show(await readHeightmap(companions[largest.name], { name: largest.name, companions }));
   } catch (error) {
     if (!(error instanceof WorldError)) throw error;
     say(error.message);

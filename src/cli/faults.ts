@@ -10,13 +10,15 @@ const REWORDINGS: readonly (readonly [RegExp, string])[] = [
     /pass a name that ends in (.*), or its width and height/,
     "end its name in $1, or pass --width and --height",
   ],
+  [/, or pass it in options\.companions/, ""],
+  [/with \{ readAs: "0\.1" \}/, "with --read-as 0.1"],
   [/Create the world from readSaveInfo\(bytes\)\.definition/, "Name the save itself as the world"],
   [/load it with \{ onDifferentGround: "keep-edits" \}/, "pass --keep-edits"],
   [
     /and pass it in the options as \{ operators: .*/,
     "export it among a module's `operators`, and pass --operators FILE.",
   ],
-  [/\boptions\.(area|size|channel|width|height|precision)\b/g, "--$1"],
+  [/\boptions\.(area|size|channel|width|height|precision|entry)\b/g, "--$1"],
   [/^options\.spacing\b/, "The spacing"],
   [/^options\.heightRange\S*/, "The height range"],
 ];

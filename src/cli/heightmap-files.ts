@@ -1,19 +1,30 @@
 /** Heightmaps on disk: finding a source's file, its sidecar, and the flags that say how to read it. */
 import { readdirSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join } from "node:path";
+import { findAmong, statesSize, withoutGz, type MapSource } from "../formats/companions.js";
+import { EXTENSIONS_BY_RANK, heightmapFormatOf, type HeightmapFormat } from "../formats/detect.js";
 import { CHANNELS, HEIGHT_ENCODINGS, type HeightEncoding, type PixelReading } from "../formats/encodings.js";
 import { decoding, invalidFile, SIDECAR_KEYWORD } from "../formats/file.js";
 import { parseJson, textOf } from "../formats/json.js";
+import { openHeightmap, unpack, type OpenedMap } from "../formats/open-heightmap.js";
 import { findChunks } from "../formats/png-container.js";
-import { RAW_EXTENSIONS, SAMPLE_TYPES } from "../formats/raw.js";
-import { heightmapFormatOf, readHeightmap, type HeightmapFormat } from "../formats/read-heightmap.js";
+import { SAMPLE_TYPES } from "../formats/raw.js";
+import type { Reading } from "../formats/reading.js";
 import { describe, WorldError } from "../math/errors.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { isFile, readInput } from "./files.js";
 import type { Flags, FlagTable } from "./flags.js";
 
 const ENCODINGS = Object.keys(HEIGHT_ENCODINGS) as HeightEncoding[];
-const EXTENSIONS = ["png", "jpg", "jpeg", "tif", "tiff", "exr", "asc", ...Object.keys(RAW_EXTENSIONS)];
+/** What a source's name may leave out, in the order in which it is tried. */
+const SOURCE_EXTENSIONS = [
+  /^(png|jpe?g|tiff?|exr|asc|raw|r8|r16|r32|f32|hgt)$/i,
+  new RegExp(`^((${EXTENSIONS_BY_RANK.flat().join("|")})(\\.gz|\\.zip)?|zip)$`, "i"),
+];
+
+export const READ_AS_FLAG: FlagTable = {
+  "read-as": { value: "RELEASE", help: "0.1 reads heightmaps as that release did, for its saves" },
+};
 
 export const READING_FLAGS: FlagTable = {
   encoding: { value: "NAME", help: `How a PNG packs metres: ${ENCODINGS.join(", ")}` },
@@ -22,21 +33,27 @@ export const READING_FLAGS: FlagTable = {
   height: { value: "N", help: "The same" },
   "sample-type": { value: "NAME", help: `Of bare samples: ${SAMPLE_TYPES.join(", ")}` },
   "byte-order": { value: "NAME", help: "Of bare samples: little (the default), big" },
+  entry: { value: "NAME", help: "The file in a ZIP archive. Default: its only heightmap" },
   sidecar: { value: "FILE", help: "Its JSON. Default: map.r16.json or map.json beside map.r16" },
   "no-sidecar": { help: "Look for none" },
   crop: { value: "COLUMN,ROW,WIDTH,HEIGHT", help: "Take a part, counted in samples from the north-west" },
 };
 
-/** A file, and what a suffix such as `#green` or `#terrarium` said. */
-export interface MapPath extends PixelReading {
+/** A file, and what a suffix such as `#green`, `#terrarium` or a ZIP archive's `#hills.tif` said. */
+export interface MapPath extends PixelReading, Pick<Reading, "entry" | "readAs"> {
   readonly path: string;
 }
 
-export interface MapFile {
-  readonly map: Heightmap;
-  readonly format: HeightmapFormat;
+export interface MapFile extends OpenedMap {
   /** The file that held it. */
   readonly sidecar: string | undefined;
+  /** The other files that were read for it. */
+  readonly companions: readonly string[];
+}
+
+function splitEntry(text: string): MapPath {
+  const [, path, entry] = /^(.+\.zip)#(.+)$/is.exec(text) ?? [];
+  return entry && !isFile(text) ? { path, entry } : { path: text };
 }
 
 export function splitSuffix(text: string): MapPath {
@@ -45,7 +62,9 @@ export function splitSuffix(text: string): MapPath {
     CHANNELS.find((one) => one === suffix),
     ENCODINGS.find((one) => one === suffix),
   ];
-  return (channel ?? encoding) && !isFile(text) ? { path, channel, encoding } : { path: text };
+  return (channel ?? encoding) && !isFile(text)
+    ? { ...splitEntry(path), channel, encoding }
+    : splitEntry(text);
 }
 
 function siblingsOf(path: string): string[] {
@@ -62,11 +81,11 @@ export function findSource(source: string, folder: string): MapPath {
   if (isFile(named.path)) return named;
   // A file's name may store an accent apart from its letter, as on macOS.
   const stem = basename(named.path).normalize();
-  const matches = siblingsOf(named.path).filter(
-    (file) =>
-      basename(file, extname(file)).normalize() === stem &&
-      EXTENSIONS.includes(extname(file).slice(1).toLowerCase()),
-  );
+  const stemmed = siblingsOf(named.path).filter((file) => file.normalize().startsWith(`${stem}.`));
+  const matches =
+    SOURCE_EXTENSIONS.map((pattern) =>
+      stemmed.filter((file) => pattern.test(file.normalize().slice(stem.length + 1))),
+    ).find((files) => files.length > 0) ?? [];
   if (matches.length === 1) return { ...named, path: join(dirname(named.path), matches[0]) };
   const fault = matches.length > 0 ? `could be ${matches.join(" or ")}` : `is not at ${named.path}`;
   throw new WorldError(
@@ -75,14 +94,13 @@ export function findSource(source: string, folder: string): MapPath {
   );
 }
 
-/** `hills.json` beside `hills.png` may as well be a definition, so it counts only if it states a size. */
 async function findSidecar(path: string, bytes: Uint8Array, format?: HeightmapFormat) {
-  if (isFile(`${path}.json`)) return { path: `${path}.json`, json: await readInput(`${path}.json`) };
-  const shared = join(dirname(path), `${basename(path, extname(path))}.json`);
+  const own = [path, withoutGz(path)].map((name) => `${name}.json`).find(isFile);
+  if (own) return { path: own, json: await readInput(own) };
+  const shared = join(dirname(path), `${basename(withoutGz(path), extname(withoutGz(path)))}.json`);
   if ((format === "RAW" || format === "PNG" || !format) && shared !== path && isFile(shared)) {
     const text = textOf(await readInput(shared), shared);
-    if (!/"terrain"\s*:/.test(text) && /"(width|height)"\s*:/i.test(text))
-      return { path: shared, json: text };
+    if (statesSize(text)) return { path: shared, json: text };
   }
   if (format !== "PNG") return undefined;
   const notes = await decoding(path, format, () => findChunks(bytes, "tEXt"));
@@ -111,7 +129,8 @@ export async function readMapFile(
   flags?: Flags,
 ): Promise<MapFile> {
   const options = {
-    name: path,
+    entry: flags?.text("entry") ?? reading.entry,
+    readAs: flags?.choice("read-as", ["0.1"]) ?? reading.readAs,
     encoding: flags?.choice("encoding", ENCODINGS) ?? reading.encoding,
     channel: flags?.choice("channel", CHANNELS) ?? reading.channel,
     width: flags?.integers("width", 1, 1)?.[0],
@@ -125,15 +144,32 @@ export async function readMapFile(
   const given = flags?.text("sidecar");
   if (given) flags?.forbid(["no-sidecar"], "cannot go with --sidecar");
 
-  const format = heightmapFormatOf(bytes, path, options);
+  const companions = new Set<string>();
+  const beside = findAmong(basename(path), siblingsOf(path), async (file) => {
+    const name = join(dirname(path), file);
+    return { name, bytes: await readInput(name) };
+  });
+  const { sidecar: packedSidecar, ...file } = await unpack({ name: path, bytes, find: beside }, options);
+  const find: MapSource["find"] = async (endings, isLikely) => {
+    const found = await file.find(endings, isLikely);
+    if (found) companions.add(found.name);
+    return found;
+  };
   const sidecar = given
     ? { path: given, json: await readInput(given) }
     : flags?.has("no-sidecar")
       ? undefined
-      : await findSidecar(path, bytes, format);
+      : packedSidecar
+        ? { path: packedSidecar.name, json: packedSidecar.bytes }
+        : await findSidecar(path, file.bytes, heightmapFormatOf(file.bytes, file.name, options));
   // Parsed here, so that a fault in it is reported under its own name.
   const subject = { name: sidecar?.path ?? path, code: "invalid-file" } as const;
   const json = sidecar && (parseJson(textOf(sidecar.json, subject.name), subject) as object);
-  const map = await readHeightmap(bytes, { ...options, sidecar: json });
-  return { map: crop ? cropOf(map, crop, path) : map, format: format ?? "RAW", sidecar: sidecar?.path };
+  const { map, format } = await openHeightmap({ ...file, find }, { ...options, sidecar: json });
+  return {
+    map: crop ? cropOf(map, crop, path) : map,
+    format,
+    sidecar: sidecar?.path,
+    companions: [...companions].sort(),
+  };
 }

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { extname } from "node:path";
 import { isArchive } from "../formats/archive/container.js";
+import { heightmapFormatOf } from "../formats/detect.js";
 import { invalidFile } from "../formats/file.js";
 import { looksLikeJson } from "../formats/json.js";
-import { heightmapFormatOf } from "../formats/read-heightmap.js";
 import { presets, type PresetName } from "../world/presets/index.js";
 import { isFile, readInput } from "./files.js";
 import { splitSuffix, type MapPath } from "./heightmap-files.js";
@@ -31,7 +31,9 @@ const KINDS_BY_EXTENSION = new Map<string, FileKind>([
 function kindOf(bytes: Uint8Array, path: string): FileKind {
   if (isArchive(bytes)) return "archive";
   if (String.fromCharCode(...bytes.subarray(0, 4)) === "\x89WSV") return "save";
-  if (heightmapFormatOf(bytes, path)) return "heightmap";
+  const format = heightmapFormatOf(bytes, path);
+  // A definition's lists of numbers look like points.
+  if (format && format !== "XYZ") return "heightmap";
   return (
     KINDS_BY_EXTENSION.get(extname(path).toLowerCase()) ?? (looksLikeJson(bytes) ? "definition" : "heightmap")
   );

@@ -27,15 +27,25 @@ function formatPair(x: number, z: number): string {
   return `${formatNumber(x)} × ${formatNumber(z)} m`;
 }
 
-export function summariseMap({ map, format, sidecar }: MapFile): Report {
+export function summariseMap({ map, format, sidecar, companions }: MapFile): Report {
   const { width, height, unit, spacing, data } = map;
   const figures = measure(data);
   const [min, max, mean] = [figures.min, figures.max, figures.mean].map(formatNumber);
   return {
-    facts: { format, sidecar, width, height, unit, spacing, ...figures },
+    facts: {
+      format,
+      sidecar,
+      ...(companions.length > 0 && { companions }),
+      width,
+      height,
+      unit,
+      spacing,
+      ...figures,
+    },
     lines: tabulate([
       ["Format", format],
       ["Sidecar", sidecar],
+      ["Companions", companions.join(", ") || undefined],
       ["Samples", `${width} × ${height}`],
       ["Unit", unit],
       ["Heights", figures.gaps < data.length ? `${min} to ${max}, mean ${mean}` : "none"],

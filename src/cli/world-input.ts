@@ -14,7 +14,7 @@ import { World } from "../world/world.js";
 import type { WorldOptions } from "../world/world-options.js";
 import { readInput } from "./files.js";
 import type { Flags, FlagTable } from "./flags.js";
-import { findSource, READING_FLAGS, readMapFile, splitSuffix } from "./heightmap-files.js";
+import { findSource, READ_AS_FLAG, READING_FLAGS, readMapFile, splitSuffix } from "./heightmap-files.js";
 import { PRESET_NAMES, readOperand, type Input, type InputFile } from "./input.js";
 import { importOperators } from "./operator-module.js";
 import { progressBar } from "./terminal.js";
@@ -32,6 +32,7 @@ const AROUND_MAP_FLAGS: FlagTable = {
   "map-spacing": { value: "METRES", help: "Between its samples. Default: what the file says" },
   "map-range": { value: "LOW,HIGH", help: "The heights that it spans, in metres" },
   "no-rivers": { help: "Trace no rivers" },
+  "right-handed": { help: "Lay its north towards -z, for a right-handed scene" },
   erosion: { help: "Let streams cut their valleys into it" },
 };
 const MAP_FLAGS = { ...AROUND_MAP_FLAGS, ...READING_FLAGS };
@@ -40,6 +41,7 @@ const SOURCE_FLAGS: FlagTable = {
   seed: { value: "N", help: "Of a preset or a heightmap, or in place of a definition's" },
   heightmap: { value: "NAME=FILE", repeats: true, help: "A source's file. Default: beside the definition" },
   operators: { value: "FILE", help: "An ES module that exports the definition's custom `operators`" },
+  ...READ_AS_FLAG,
 };
 const SAVE_FLAGS: FlagTable = {
   save: { value: "FILE", help: "Apply a save's edits" },
@@ -74,11 +76,12 @@ function filesByName(flags: Flags, sources: readonly string[]): Map<string, stri
 async function withMaps(definition: WorldDefinition, path: string, flags: Flags): Promise<Makings> {
   const sources = sourcesOf(definition);
   const files = filesByName(flags, sources);
+  const readAs = flags.choice("read-as", ["0.1"]);
   const maps: [string, Heightmap][] = [];
   for (const source of sources) {
     const file = files.get(source);
     const named = file === undefined ? findSource(source, dirname(path)) : splitSuffix(file);
-    maps.push([source, (await readMapFile(named, await readInput(named.path))).map]);
+    maps.push([source, (await readMapFile({ ...named, readAs }, await readInput(named.path))).map]);
   }
   return { definition, heightmaps: Object.fromEntries(maps) };
 }
@@ -91,6 +94,7 @@ async function aroundMap(input: InputFile, flags: Flags): Promise<Makings> {
     spacing: flags.positive("map-spacing"),
     heightRange: flags.range("map-range"),
     erosion: flags.has("erosion"),
+    rightHanded: flags.has("right-handed"),
     rivers: !flags.has("no-rivers"),
   };
   const { map } = await readMapFile(input, input.bytes, flags);
@@ -100,10 +104,10 @@ async function aroundMap(input: InputFile, flags: Flags): Promise<Makings> {
 async function makingsOf(input: Input, flags: Flags): Promise<Makings> {
   const seed = flags.number("seed");
   const inapplicable = {
-    preset: ["heightmap", "operators"],
+    preset: ["heightmap", "operators", "read-as"],
     definition: [],
     heightmap: ["heightmap", "operators"],
-    archive: ["seed", "heightmap"],
+    archive: ["seed", "heightmap", "read-as"],
     save: ["seed", "save"],
   }[input.kind];
   flags.forbid(inapplicable, `does not apply to this ${input.kind}`);

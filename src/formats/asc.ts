@@ -1,66 +1,32 @@
 /** Esri ASCII grids: pairs of a key and a number, and then the samples, top row first. */
 import { describe } from "../math/errors.js";
-import type { Heightmap } from "../raster/heightmap.js";
-import { checkSize, heightOrGap, invalidFile, spacingOfDegrees } from "./file.js";
+import type { Decoded } from "./decoded.js";
+import { ASCII_GRID_KEY } from "./detect.js";
+import { checkSize, heightOrGap, invalidFile } from "./file.js";
+import { couldBeDegrees, type Placing } from "./geo/placing.js";
+import { numberOf, partsOf } from "./text.js";
 
-/** A large grid is more text than a string can hold. */
-const SLICE_BYTES = 1 << 20;
-const LONGEST_WORD = 1024;
 const USUAL_NO_DATA = -9999;
-/** The format has no unit. Cells smaller than this, at a place that could be a longitude and a latitude, are in degrees. */
-const WIDEST_DEGREES = 0.1;
-
-const KEY = /^(ncols|nrows|[xy]ll(corner|center|centre)|cellsize|d[xy]|nodata(_value)?)$/;
 // eslint-disable-next-line no-control-regex -- A Ctrl+Z ends a file from DOS.
 const SPACE = /[\s\x1a]+/;
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
-/** As C, Python, R and old Windows libraries print what is not a number. */
-const GAP = /^[-+]?(nan(\(\w*\))?|na|null|inf(inity)?|1\.#(qnan|ind|inf)0*)$/i;
-
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
-}
 
 function* wordsOf(file: Uint8Array, name: string): Generator<string, undefined> {
-  const decoder = new TextDecoder(encodingOf(file));
-  let rest = "";
-  for (let start = 0; start < file.length; start += SLICE_BYTES) {
-    const words = (rest + decoder.decode(file.subarray(start, start + SLICE_BYTES), { stream: true })).split(
-      SPACE,
-    );
-    rest = words.pop() ?? "";
-    if (rest.length > LONGEST_WORD) throw invalidFile(name, `has ${describe(rest)} where a number must be.`);
-    for (const word of words) if (word) yield word;
-  }
-  if (rest) yield rest;
+  for (const word of partsOf(file, name, SPACE)) if (word) yield word;
 }
 
-export function isAsciiGrid(file: Uint8Array): boolean {
-  const [word] = new TextDecoder(encodingOf(file)).decode(file.subarray(0, 1024)).trim().split(/\s/, 1);
-  return KEY.test(word.toLowerCase());
-}
-
-/** NaN for a gap, and undefined for anything else that is no number. */
-function numberOf(word: string): number | undefined {
-  const text = word.replace(",", ".");
-  return NUMBER.test(text) ? Number(text) : GAP.test(text) ? NaN : undefined;
-}
-
-function spacingOf(header: ReadonlyMap<string, number>, rows: number): Heightmap["spacing"] {
+function placingIn(header: ReadonlyMap<string, number>, rows: number): Placing | undefined {
   const [x, z] = ["dx", "dy"].map((key) => header.get(key) ?? header.get("cellsize") ?? NaN);
   if (!(x > 0 && z > 0)) return undefined;
   const [west = 0, south = 0] = [header.get("xll"), header.get("yll")];
-  const isOnGlobe =
-    Math.abs(west) <= 360 && south >= -91 && south + rows * z <= 91 && (west !== 0 || south !== 0);
-  return isOnGlobe && z <= WIDEST_DEGREES ? spacingOfDegrees(x, z, south + (rows * z) / 2) : { x, z };
+  const middleY = south + (rows * z) / 2;
+  return { column: [x, 0], row: [0, -z], middleY, couldBeDegrees: couldBeDegrees(west, south, rows, z) };
 }
 
-export function readAsciiGrid(file: Uint8Array, name: string): Heightmap {
+export function readAsciiGrid(file: Uint8Array, name: string): Decoded {
   const words = wordsOf(file, name);
   const header = new Map<string, number>();
   let word = words.next().value;
-  for (; word !== undefined && KEY.test(word.toLowerCase()); word = words.next().value) {
+  for (; word !== undefined && ASCII_GRID_KEY.test(word.toLowerCase()); word = words.next().value) {
     const text = words.next().value ?? "";
     const value = numberOf(text);
     if (value === undefined)
@@ -77,7 +43,6 @@ export function readAsciiGrid(file: Uint8Array, name: string): Heightmap {
   const promised = `the ${width} × ${height} samples that its header says`;
   if (2 * width * height > file.length) throw invalidFile(name, `is too short for ${promised}.`);
 
-  const noData = Math.fround(header.get("nodata") ?? USUAL_NO_DATA);
   const data = new Float32Array(width * height);
   let at = 0;
   for (; word !== undefined; word = words.next().value, at++) {
@@ -90,9 +55,9 @@ export function readAsciiGrid(file: Uint8Array, name: string): Heightmap {
       );
     }
     if (at === data.length) throw invalidFile(name, `has more than ${promised}.`);
-    data[at] = Math.fround(value) === noData ? NaN : heightOrGap(value);
+    data[at] = heightOrGap(value);
   }
   if (at < data.length) throw invalidFile(name, `has only ${at} of ${promised}.`);
-  const spacing = spacingOf(header, height);
-  return { width, height, data, unit: "metres", ...(spacing && { spacing }) };
+  const facts = { placing: placingIn(header, height), noData: header.get("nodata") ?? USUAL_NO_DATA };
+  return { width, height, data, unit: "metres", facts };
 }

@@ -12,13 +12,17 @@ export function nameOfAddress(url: string | URL, otherwise: string): string {
 }
 
 /** `onProgress` is only a guide: a host that compresses the file states a smaller length, or none. */
-export async function download(
-  url: string | URL,
+export function download(url: string | URL, name: string, options: ProgressOptions): Promise<Uint8Array> {
+  return receive(fetch(url, { signal: options.signal }), name, options);
+}
+
+async function receive(
+  answer: Promise<Response>,
   name: string,
   { signal, onProgress }: ProgressOptions,
 ): Promise<Uint8Array> {
   try {
-    const response = await fetch(url, { signal });
+    const response = await answer;
     if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
     const reader = onProgress && response.body?.getReader();
     if (!reader) return new Uint8Array(await response.arrayBuffer());
@@ -33,4 +37,25 @@ export async function download(
     signal?.throwIfAborted();
     throw new WorldError("invalid-file", `${name} could not be fetched (${messageOf(cause)}).`, { cause });
   }
+}
+
+/**
+ * Undefined for a file that is missing. Hosts say that with a status from 400 to 499, with the app's own page, or with an answer that
+ * another origin may not read. Any other failure is thrown, since a map must not change with a server's health.
+ */
+export async function downloadIfThere(
+  url: string,
+  name: string,
+  signal?: AbortSignal,
+): Promise<Uint8Array | undefined> {
+  const response = await fetch(url, { signal }).catch(() => signal?.throwIfAborted());
+  if (!response) return undefined;
+  const { status, headers } = response;
+  const isMissing = status >= 400 && status < 500 && status !== 408 && status !== 429;
+  if (isMissing || (response.ok && headers.get("content-type")?.includes("html"))) {
+    await response.body?.cancel();
+    return undefined;
+  }
+  const bytes = await receive(Promise.resolve(response), name, { signal });
+  return /^\s*<(!doctype|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 256))) ? undefined : bytes;
 }

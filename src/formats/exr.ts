@@ -1,5 +1,5 @@
 /** OpenEXR heightmaps, after "OpenEXR File Layout" (openexr.com). */
-import type { Heightmap } from "../raster/heightmap.js";
+import type { Decoded } from "./decoded.js";
 import { COMPRESSIONS, openBlock } from "./exr-blocks.js";
 import { checkSize, heightOrGap, invalidFile, viewOf } from "./file.js";
 
@@ -109,7 +109,7 @@ function readHeader(cursor: Cursor, name: string) {
   return { width, height, minY, pixel, unpack, isTiled: Boolean(tiles), blockWidth, blockHeight };
 }
 
-export function readExr(file: Uint8Array, name: string): Heightmap {
+export function readExr(file: Uint8Array, name: string): Decoded {
   const cursor = new Cursor(file);
   const { width, height, minY, pixel, unpack, isTiled, blockWidth, blockHeight } = readHeader(cursor, name);
   const across = Math.ceil(width / blockWidth);

@@ -1,11 +1,8 @@
 /** What all readers of heightmap files share. */
 import { Unzlib } from "fflate";
 import { messageOf, WorldError } from "../math/errors.js";
-import { cosine } from "../math/portable.js";
-import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
+import { MAX_HEIGHTMAP_SAMPLES } from "../raster/heightmap.js";
 
-/** The mean radius of the Earth, times a degree. */
-const METRES_PER_DEGREE = 111_195;
 /** Deflate expands a byte a thousandfold at most, so each slice yields a bounded amount. */
 const SLICE_BYTES = 1 << 14;
 
@@ -75,14 +72,6 @@ export function inflateBlock(packed: Uint8Array, most: number): Uint8Array {
     0,
     inflateAtMost([packed], most, (part, at) => block.set(part, at)),
   );
-}
-
-/** In metres, at that latitude. All three are in degrees. */
-export function spacingOfDegrees(alongX: number, alongZ: number, latitude: number): Heightmap["spacing"] {
-  return {
-    x: alongX * METRES_PER_DEGREE * cosine((latitude * Math.PI) / 180),
-    z: alongZ * METRES_PER_DEGREE,
-  };
 }
 
 /** Writers of floats mark no data with the type's extremes, and often do not say so. */

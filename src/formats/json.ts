@@ -30,7 +30,7 @@ export interface JsonSubject {
 }
 
 /** Without a mark, UTF-16 shows by the zero byte of its first character, which is ASCII. */
-function encodingOf([first, second]: Uint8Array): string {
+export function encodingOf([first, second]: Uint8Array): string {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
   return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? "utf-16be" : "utf-8";
 }

@@ -1,10 +1,11 @@
 /** PNG heightmaps, decoded by fast-png. Never through a canvas: it has 8 bits, and browsers add noise to it. */
 import { decode } from "fast-png";
 import { WorldError } from "../math/errors.js";
-import type { Heightmap } from "../raster/heightmap.js";
-import { CHANNELS, HEIGHT_ENCODINGS, type PixelReading } from "./encodings.js";
-import { invalidFile } from "./file.js";
+import type { Decoded } from "./decoded.js";
+import { CHANNELS, HEIGHT_ENCODINGS } from "./encodings.js";
+import { invalidFile, viewOf } from "./file.js";
 import { checkAndDecodePng, findChunks, type Pixels } from "./png-container.js";
+import type { Reading } from "./reading.js";
 
 /** Reads one channel of one pixel, through bit packing and the palette. */
 function channelReader(png: Pixels, name: string): (column: number, row: number, channel: number) => number {
@@ -37,11 +38,32 @@ function withAlpha(png: Pixels, file: Uint8Array, name: string): [Pixels, number
   return [{ ...png, palette: png.palette?.map((_, index) => [alphas[index] ?? 255]) }, 0];
 }
 
+/** 0 where a pixel is wholly transparent. Of an elevation tile or a plain grey, since any other alpha is a picture's or a splat map's. */
+function maskOf(png: Pixels, file: Uint8Array, name: string): Uint8Array | undefined {
+  const { width, height, channels } = png;
+  const [declared] = channels % 2 === 0 ? [] : findChunks(file, "tRNS");
+  const hasAlpha = channels % 2 === 0 || (declared && isIndexed(png));
+  if (!hasAlpha && declared?.length !== 2 * channels) return undefined;
+  const [pixels, alpha] = hasAlpha ? withAlpha(png, file, name) : [png, 0];
+  const read = channelReader(pixels, name);
+  const colour = hasAlpha
+    ? []
+    : Array.from({ length: channels }, (_, at) => viewOf(declared).getUint16(2 * at));
+  return new Uint8Array(width * height).map((_, at) => {
+    const [column, row] = [at % width, Math.floor(at / width)];
+    return Number(
+      hasAlpha
+        ? read(column, row, alpha) > 0
+        : colour.some((part, channel) => read(column, row, channel) !== part),
+    );
+  });
+}
+
 export function readPng(
   file: Uint8Array,
   name: string,
-  { encoding, channel = "red" }: PixelReading,
-): Heightmap {
+  { encoding, channel = "red", readAs }: Reading,
+): Decoded {
   const png = checkAndDecodePng(file, name, decode);
   const { width, height } = png;
   const depth = isIndexed(png) ? 8 : png.depth;
@@ -63,8 +85,10 @@ export function readPng(
   for (let row = 0, index = 0; row < height; row++) {
     for (let column = 0; column < width; column++, index++) {
       const first = read(column, row, chosen);
-      data[index] = toMetres ? toMetres(first, read(column, row, 1), read(column, row, 2)) : first / white;
+      data[index] = toMetres ? toMetres(first, read(column, row, 1), read(column, row, 2)) : first;
     }
   }
-  return { width, height, data, unit: encoding ? "metres" : "normalized" };
+  const mask =
+    readAs || !(encoding || (png.channels === 1 && !isColour)) ? undefined : maskOf(png, file, name);
+  return { width, height, data, mask, ...(encoding ? { unit: "metres" } : { unit: "normalized", white }) };
 }

@@ -1,6 +1,7 @@
 /** Files of bare samples: RAW, r8, r16, r32 and SRTM's hgt. */
 import type { Heightmap } from "../raster/heightmap.js";
-import { checkSize, heightOrGap, invalidFile, spacingOfDegrees, viewOf } from "./file.js";
+import type { Decoded, Facts } from "./decoded.js";
+import { checkSize, heightOrGap, invalidFile, viewOf } from "./file.js";
 
 export const SAMPLE_TYPES = ["uint8", "uint16", "int16", "float32"] as const;
 /** How a file of bare samples stores each. */
@@ -21,16 +22,25 @@ export interface RawLayout {
 }
 
 const HGT_VOID = -32768;
+/** The arc seconds between a tile's rows, and how many times as far apart its columns may be towards the poles. */
+const HGT_SECONDS = [1, 3];
+const HGT_THINNINGS = [2, 3, 4, 6];
 
 const TYPES: Record<
   SampleType,
-  { bytes: number; unit: Heightmap["unit"]; read(view: DataView, at: number, isLittle: boolean): number }
+  {
+    bytes: number;
+    unit: Heightmap["unit"];
+    white?: number;
+    read(view: DataView, at: number, isLittle: boolean): number;
+  }
 > = {
-  uint8: { bytes: 1, unit: "normalized", read: (view, at) => view.getUint8(at) / 255 },
+  uint8: { bytes: 1, unit: "normalized", white: 255, read: (view, at) => view.getUint8(at) },
   uint16: {
     bytes: 2,
     unit: "normalized",
-    read: (view, at, isLittle) => view.getUint16(at, isLittle) / 65535,
+    white: 65535,
+    read: (view, at, isLittle) => view.getUint16(at, isLittle),
   },
   int16: {
     bytes: 2,
@@ -55,6 +65,7 @@ export const RAW_EXTENSIONS: Readonly<Record<string, RawLayout>> = {
   r32: { sampleType: "float32" },
   f32: { sampleType: "float32" },
   hgt: { sampleType: "int16", byteOrder: "big" },
+  hgts: { sampleType: "float32", byteOrder: "big" },
 };
 
 interface Fit {
@@ -97,22 +108,44 @@ function chooseFit(length: number, name: string, layout: RawLayout, hasSidecar: 
   );
 }
 
-/** A tile is a degree square, and its name gives the latitude of its south edge. */
-function spacingOfTile(name: string, { width, height }: Fit): Heightmap["spacing"] {
-  const [, hemisphere, degrees] = /([NS])(\d\d)[EW]\d{3}[^/\\]*\.hgt$/i.exec(name) ?? [];
-  if (!degrees) return undefined;
-  const south = hemisphere.toUpperCase() === "N" ? Number(degrees) : -Number(degrees);
-  return spacingOfDegrees(1 / (width - 1), 1 / (height - 1), south + 0.5);
+/** Of a tile that is no square. */
+function fitOfTile(length: number): Fit | undefined {
+  const sizes = HGT_SECONDS.flatMap((seconds) =>
+    HGT_THINNINGS.map((thinning) => ({ width: 3600 / seconds / thinning + 1, height: 3600 / seconds + 1 })),
+  );
+  const [usual] = sizes.flatMap((size) => fit(length, "int16", size) ?? []);
+  return usual ?? fit(length, "float32", { width: 3601, height: 3601 });
 }
 
-export function readRaw(file: Uint8Array, name: string, layout: RawLayout, hasSidecar = false): Heightmap {
-  const chosen = chooseFit(file.length, name, layout, hasSidecar);
+/** A tile is a degree square, and its name gives the latitude of its south edge. */
+function factsOfTile(name: string, { width, height }: Fit): Facts | undefined {
+  const [, hemisphere, degrees] = /([NS])(\d\d)[EW]\d{3}[^/\\]*\.hgts?$/i.exec(name) ?? [];
+  if (!degrees || width < 2 || height < 2) return undefined;
+  const middleY = (hemisphere.toUpperCase() === "N" ? Number(degrees) : -Number(degrees)) + 0.5;
+  return {
+    placing: { column: [1 / (width - 1), 0], row: [0, -1 / (height - 1)], middleY, couldBeDegrees: true },
+    crs: { grid: { degreesPerUnit: 1 } },
+  };
+}
+
+export function readRaw(file: Uint8Array, name: string, layout: RawLayout, hasSidecar = false): Decoded {
+  const isTile = /\.hgts?$/i.test(name);
+  const isOpen = isTile && layout.sampleType === "int16" && !layout.width && !layout.height;
+  const chosen =
+    (isOpen ? fitOfTile(file.length) : undefined) ?? chooseFit(file.length, name, layout, hasSidecar);
   const { width, height } = chosen;
   checkSize(name, width, height);
   const type = TYPES[chosen.sampleType];
   const [view, isLittle] = [viewOf(file), layout.byteOrder !== "big"];
   const data = new Float32Array(width * height);
   for (let at = 0; at < data.length; at++) data[at] = type.read(view, at * type.bytes, isLittle);
-  const spacing = spacingOfTile(name, chosen);
-  return { width, height, data, unit: type.unit, ...(spacing && { spacing }) };
+  const isOwnFloats = type.unit === "stored" && (isOpen || /\.hgts$/i.test(name));
+  return {
+    width,
+    height,
+    data,
+    unit: isOwnFloats ? "metres" : type.unit,
+    white: type.white,
+    facts: factsOfTile(name, chosen),
+  };
 }

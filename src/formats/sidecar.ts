@@ -13,7 +13,7 @@ export interface SidecarFacts {
   /** What the least and the greatest integer stand for, in its unit. */
   readonly heightRange?: readonly [low: number, high: number];
   readonly metresPerUnit?: number;
-  readonly isSouthFirst: boolean;
+  readonly isSouthFirst?: boolean;
 }
 
 const TYPES: Record<string, SampleType> = {
@@ -145,7 +145,7 @@ export function readSidecar(sidecar: string | object, name: string): SidecarFact
     spacing: entries.read(["spacing"], "a number above 0, or an x and a z", spacingOf),
     heightRange: heightRangeOf(entries, name),
     metresPerUnit: entries.choice(["unit"], METRES_PER_UNIT),
-    isSouthFirst: entries.choice(["rowDirection", "rowOrder"], IS_SOUTH_FIRST) ?? false,
+    isSouthFirst: entries.choice(["rowDirection", "rowOrder"], IS_SOUTH_FIRST),
   };
 }
 

@@ -3,7 +3,7 @@
  * byte order in big-endian files. After the TIFF 6.0 specification, sections 13 and 14, and Adobe's TIFF Technical Note 3.
  */
 
-export const [LZW, PACK_BITS, ZSTANDARD] = [5, 32773, 50000];
+export const [LZW, PACK_BITS, LERC, ZSTANDARD] = [5, 32773, 34887, 50000];
 export const DEFLATE = [8, 32946];
 
 const [LZW_CLEAR, LZW_END, LZW_CODES] = [256, 257, 4096];

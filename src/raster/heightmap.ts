@@ -4,14 +4,14 @@ export interface Heightmap {
   readonly width: number;
   /** Rows. */
   readonly height: number;
-  /** Row-major, rows in the file's order; NaN where the file has no data. */
+  /** Row-major, from the north-west if the file says where that is, and else in the file's order. NaN where it has no data. */
   readonly data: Float32Array;
   /**
-   * "metres": GeoTIFF, hgt, asc and the RGB encodings. "normalized": plain images and integer RAW, divided by the type's maximum.
+   * "metres": the GIS formats and the RGB encodings. "normalized": plain images and integer RAW, divided by the type's maximum.
    * "stored": EXR and other floats, as stored.
    */
   readonly unit: "metres" | "normalized" | "stored";
-  /** Metres between samples, where the file says. */
+  /** Metres on the ground between samples, where the file says. */
   readonly spacing?: { readonly x: number; readonly z: number };
 }
 

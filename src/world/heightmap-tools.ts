@@ -1,6 +1,6 @@
 /** Effects, masks, drainage and statistics on a plain heightmap, with no world. */
 import { Bakery, type BakeOptions } from "../jobs/run-bake.js";
-import { checkFinite, checkNumber, checkObject, invalidArgument } from "../math/arguments.js";
+import { checkFinite, checkNumber, checkOptions, invalidArgument, type KeysOf } from "../math/arguments.js";
 import type { Area } from "../math/geometry.js";
 import { parseArgument } from "../math/schema.js";
 import { traceDrainage, type Drainage } from "../raster/drainage.js";
@@ -45,6 +45,17 @@ export interface MeasureOptions extends Placement {
   walkableSlope?: number;
 }
 
+const EFFECT_KEYS: KeysOf<EffectOptions> = {
+  area: true,
+  seed: true,
+  heightmaps: true,
+  operators: true,
+  signal: true,
+  onProgress: true,
+  onWarning: true,
+  createWorker: true,
+};
+
 function areaOf({ width, height, spacing }: Heightmap, { area }: Placement): Area {
   if (area) return parseArgument("options.area", areaSchema, area);
   if (!spacing) throw invalidArgument("options.area", "given for a map without a spacing", area);
@@ -58,7 +69,7 @@ function place(map: Heightmap, options: Placement): Sheet {
   checkMap("map", map);
   checkRasterSize(map, "The map", "Take it in parts.");
   const { width, height, data } = map;
-  const area = areaOf(map, checkObject("options", options));
+  const area = areaOf(map, options);
   checkFiniteSamples(map, "map", 0, data.length);
   return {
     width,
@@ -87,7 +98,7 @@ export async function applyEffects(
   list: readonly RasterEffect[],
   options: EffectOptions = {},
 ): Promise<Heightmap> {
-  const placed = place(map, options);
+  const placed = place(map, checkOptions(options, EFFECT_KEYS));
   const effects = parseArgument("effects", effectsSchema, list);
   checkResampling(placed.area, effects, "effects");
   const input = { sheet: { ...placed, data: placed.data.slice() }, effects };
@@ -103,7 +114,7 @@ export async function createMask(
   list: readonly RasterMask[],
   options: EffectOptions = {},
 ): Promise<Heightmap> {
-  const placed = place(map, options);
+  const placed = place(map, checkOptions(options, EFFECT_KEYS));
   const where = parseArgument("where", rasterMasksSchema, list);
   const input = { sheet: { ...placed, data: placed.data.slice() }, where };
   const sources = await sourcesFor({ where }, options);
@@ -114,13 +125,13 @@ export async function createMask(
 
 /** Where rain would go on a heightmap. It runs on the calling thread. */
 export function findDrainage(map: Heightmap, options: DrainageOptions = {}): Drainage {
-  const sheet = place(map, options);
+  const sheet = place(map, checkOptions(options, { area: true, minFlow: true }));
   return traceDrainage(sheet, checkNumber("options.minFlow", options.minFlow ?? USUAL_MIN_FLOW, 0, Infinity));
 }
 
 /** Statistics of a map's heights and slopes. It runs on the calling thread. */
 export function measureTerrain(map: Heightmap, options: MeasureOptions = {}): TerrainStatistics {
-  const sheet = place(map, options);
+  const sheet = place(map, checkOptions(options, { area: true, walkableSlope: true }));
   const { walkableSlope = USUAL_WALKABLE_SLOPE } = options;
   return measureRaster(sheet, checkNumber("options.walkableSlope", walkableSlope, 0, Math.PI / 2));
 }

@@ -1,9 +1,10 @@
 /** Makes the world's own copy of a heightmap, as a definition orders it: stitched, turned, without gaps or steps, and surveyed. */
 import { describe, WorldError } from "../math/errors.js";
 import { asPart, type Progress } from "../math/steps.js";
-import { orient, stitch, type Grid } from "../raster/arrange.js";
+import { orient, type Grid } from "../raster/arrange.js";
 import { fillGaps } from "../raster/gaps.js";
 import type { Heightmap } from "../raster/heightmap.js";
+import { stitch } from "../raster/stitch.js";
 import { checkFiniteSamples, surveyMap, type SurveyedMap } from "../raster/survey.js";
 import { unterrace } from "../raster/unterrace.js";
 import type { MapOrder } from "../terrain/operators/heightmap.js";
@@ -48,13 +49,13 @@ export function* prepareMap(
   heightmaps: Readonly<Record<string, Heightmap>>,
   path: string,
 ): Progress<SurveyedMap> {
-  const { source, overlap, smoothSteps } = order;
+  const { source, overlap, smoothSteps, southFirst = false, flipZ = false } = order;
   const isSingle = typeof source === "string";
   const name = isSingle ? nameOfMap(source) : path;
   const rows = (isSingle ? [[source]] : source).map((names) => names.map((name) => heightmaps[name]));
   checkUnits(rows, path);
-  const whole = isSingle ? rows[0][0] : yield* asPart(stitch(rows, overlap, path), 0, 8);
-  const map = yield* asPart(orient(whole, order), 1, 8);
+  const whole = isSingle ? rows[0][0] : yield* asPart(stitch(rows, { overlap, southFirst }, path), 0, 8);
+  const map = yield* asPart(orient(whole, { ...order, flipZ: flipZ !== southFirst }), 1, 8);
   const step = smoothSteps ? stepOf(map) : Infinity;
   // A map of nothing but gaps keeps them, and the survey refuses it.
   if (map.data.includes(NaN)) {

@@ -4,9 +4,11 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, watch, write
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { beforeEach, describe, expect, it } from "vitest";
 import { defineOperator, readArchive, readHeightmap, World } from "../../src/core.ts";
+import { GDAL_FILES } from "../support/gdal-files.js";
 import { createOperators, CUSTOM, waves } from "../support/operators.js";
 import { at, ERODED, FLAT, LAYERED, ROUGH } from "../support/worlds.js";
 import { writePng } from "../support/write-png.js";
@@ -255,6 +257,52 @@ describe("worldstream", () => {
     expect(text.stdout).toContain(String.raw`\u001b[2J\u009b\u202e\u000asoil`);
     expect(json.stdout).toMatch(/^[\n -~]*$/);
     expect(JSON.parse(json.stdout).definition.materials[0].name).toBe(name);
+  });
+});
+
+describe("worldstream on GIS files", () => {
+  const gdalFiles = (...stems) =>
+    Object.fromEntries(Object.entries(GDAL_FILES).filter(([name]) => stems.includes(name.split(".")[0])));
+
+  it("reads the companions beside a map, and an entry of a ZIP archive", async () => {
+    put(gdalFiles("us-feet-bil", "mask-beside", "bil"));
+    const [bil, masked, zipped] = await Promise.all(
+      ["us-feet-bil.bil", "mask-beside.tif", "bil.zip#web-mercator-png.png"].map((name) =>
+        factsOf(`inspect ${name}`),
+      ),
+    );
+    expect(bil).toMatchObject({
+      format: "BIL",
+      companions: expect.arrayContaining(["us-feet-bil.hdr", "us-feet-bil.prj"]),
+    });
+    expect([bil.spacing.x, bil.max]).toEqual([
+      expect.closeTo(9.144, 3),
+      expect.closeTo((207 * 1200) / 3937, 3),
+    ]);
+    expect([masked.gaps, zipped.format]).toEqual([2, "PNG"]);
+  });
+
+  it("finds a definition's source that is gzipped, with its companions", async () => {
+    const { "us-feet-asc.asc": grid, "us-feet-asc.prj": prj } = GDAL_FILES;
+    const area = { minX: 0, minZ: 0, maxX: 6, maxZ: 4 };
+    put({
+      "hills.asc.gz": gzipSync(grid),
+      "hills.prj": prj,
+      "a.json": { seed: 1, terrain: [{ op: "heightmap", source: "hills", area }] },
+    });
+    await factsOf("export a.json -o a.r32");
+    expect(get("a.r32").readFloatLE(0)).toBeCloseTo(60.96, 2);
+  });
+
+  it("opens a save of release 0.1 on a map that it misread", async () => {
+    put({
+      "map.tif": GDAL_FILES["us-feet.tif"],
+      "a.wsv": readFileSync("tests/fixtures/read-by-0.1/us-feet.tif.wsv"),
+    });
+    const [refused, opened] = await Promise.all(
+      ["validate a.wsv", "validate a.wsv --read-as 0.1"].map((line) => worldstream(line)),
+    );
+    expect([refused.code, opened.code]).toEqual([1, 0]);
   });
 });
 

@@ -67,7 +67,6 @@ describe("bare samples", () => {
     [48, { name: "a.r16" }, 'not a square of "uint16" samples. Pass its true width and height'],
     [50, { name: "a.r16", width: 4, height: 5 }, "not a map of 4 × 5"],
     [50, {}, "pass a name that ends in .raw"],
-    [50, { name: "a.hgt.gz" }, "compressed with gzip"],
     [50, { name: "a.r16", encoding: "terrarium" }, "must be a PNG"],
   ])("names the way out for %i bytes with %o", (length, options, message) =>
     expectRefusal(() => readHeightmap(new Uint8Array(length).fill(7), options), "invalid-file", message),

@@ -1,3 +1,4 @@
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { definitionFor, World } from "../../src/core.ts";
@@ -138,6 +139,81 @@ describe("stitching", () => {
     );
   });
 
+  it("lays tiles whose first row is the southern one as they are listed, from north to south", async () => {
+    const tile = (left, top) => mapOf(3, 3, (x, y) => valueAt(left + x, top + 2 - y));
+    const heightmaps = {
+      nw: tile(0, 0),
+      ne: tile(2, 0),
+      sw: tile(0, 2),
+      se: tile(2, 2),
+      all: mapOf(5, 5, (x, y) => valueAt(x, 4 - y)),
+    };
+    const whole = rowsOf(await create({ map: mapOf(5, 5, valueAt) }, areaOf(5, 5)), 5, 5);
+    const source = [
+      ["nw", "ne"],
+      ["sw", "se"],
+    ];
+    const laid = async (layer) => rowsOf(await create(heightmaps, areaOf(5, 5), layer), 5, 5);
+    expect(await laid({ source, southFirst: true })).toEqual(whole);
+    expect(await laid({ source: "all", southFirst: true })).toEqual(whole);
+    expect(await laid({ source, southFirst: true, flipZ: true })).toEqual(whole.toReversed());
+    // Alone, flipZ mirrors the whole, and so wants the southern tiles listed first.
+    expect(await laid({ source: source.toReversed(), flipZ: true })).toEqual(whole);
+  });
+
+  it.each([
+    ["share their edges", 1, 5, 9],
+    ["do not", 0, 4, 8],
+  ])("stretches tiles with fewer columns, where tiles %s", async (_, shared, narrow, wide) => {
+    const plane = (x, y) => 2 * x + 10 * y;
+    const tile = (width, left, top) => {
+      const step = (wide - shared) / (width - shared);
+      const xOf = (column) => left + step * column + (shared ? 0 : (step - 1) / 2);
+      return { ...mapOf(width, 3, (x, y) => plane(xOf(x), top + y)), spacing: { x: 30 * step, z: 30 } };
+    };
+    const [east, south] = [wide - shared, 3 - shared];
+    const heightmaps = {
+      nw: tile(narrow, 0, 0),
+      ne: tile(narrow, east, 0),
+      sw: tile(wide, 0, south),
+      se: tile(wide, east, south),
+    };
+    for (const source of [
+      [["nw"], ["sw"]],
+      [
+        ["nw", "ne"],
+        ["sw", "se"],
+      ],
+    ]) {
+      const size = [source[0].length * east + shared, 2 * south + shared];
+      const rows = rowsOf(await create(heightmaps, areaOf(...size), { source }), ...size);
+      // A tile that shares no edge has nothing to go by beyond its outer samples.
+      const isInner = (_, at) => shared === 1 || ![0, wide - 1].includes((at % size[0]) % wide);
+      expect(rows.flat().filter(isInner)).toEqual([...mapOf(...size, plane).data].filter(isInner));
+    }
+  });
+
+  it("joins rows that are cut at different places", async () => {
+    const tile = (width, left, top) => mapOf(width, 3, (x, y) => valueAt(left + x, top + y));
+    const heightmaps = { a: tile(3, 0, 0), b: tile(6, 2, 0), c: tile(5, 0, 2), d: tile(4, 4, 2) };
+    const world = await create(heightmaps, areaOf(8, 5), {
+      source: [
+        ["a", "b"],
+        ["c", "d"],
+      ],
+    });
+    expect(rowsOf(world, 8, 5).flat()).toEqual([...mapOf(8, 5, valueAt).data]);
+  });
+
+  it("does not stretch a tile that covers less ground", () => {
+    const tile = (width) => ({ ...mapOf(width, 3, valueAt), spacing: { x: 10, z: 10 } });
+    return expectRefusal(
+      () => create({ a: tile(9), b: tile(5) }, areaOf(9, 5), { source: [["a"], ["b"]] }),
+      "invalid-definition",
+      "terrain[0].source[1][0] must cover as much ground as the others in its column, 90 m, got 50 m.",
+    );
+  });
+
   it("fills a gap that lies across a seam", async () => {
     const tile = (left) =>
       mapOf(5, 5, (column, row) => (Math.abs(left + column - 4) < 2 && row === 2 ? NaN : left + column));
@@ -267,6 +343,36 @@ describe("definitionFor", () => {
       { numRuns: 20 },
     );
   });
+
+  it.each([false, true])(
+    "shows the map unmirrored to a camera, and warms its south: rightHanded %s",
+    async (rightHanded) => {
+      const peak = (column, row) => 300 - 40 * Math.hypot(column - 4, row - 4);
+      const map = {
+        ...mapOf(21, 21, (column, row) => Math.max(peak(column, row), 0)),
+        spacing: { x: 50, z: 50 },
+      };
+      const definition = definitionFor(map, { rightHanded });
+      const world = await World.create(definition, { heightmaps: { map } });
+      // Seen from above with east to the right, the peak in the file's top left must be in the top left.
+      const north = rightHanded ? -1 : 1;
+      const lookAt = rightHanded ? Matrix.LookAtRH : Matrix.LookAtLH;
+      const view = lookAt(new Vector3(0, 1000, 0), Vector3.Zero(), new Vector3(0, 0, north));
+      const seen = Vector3.TransformCoordinates(new Vector3(-300, 0, 300 * north), view);
+      expect([seen.x < 0, seen.y > 0, world.heightAt(-300, 300 * north) > 200]).toEqual([true, true, true]);
+      expect(world.heightAt(-300, -300 * north)).toBeLessThan(20);
+      const flat = await World.create(
+        {
+          ...definition,
+          climate: { ...definition.climate, relief: { ...definition.climate.relief, sun: 0 } },
+        },
+        { heightmaps: { map } },
+      );
+      const warming = (z) =>
+        world.climateAt(-300, z * north).temperature - flat.climateAt(-300, z * north).temperature;
+      expect([warming(150) > 0.5, warming(420) < -0.5]).toEqual([true, true]);
+    },
+  );
 
   it("names a wrong option", () =>
     expectRefusal(

@@ -95,11 +95,10 @@ describe("readHeightmap", () => {
     await fc.assert(fc.asyncProperty(side, side, fc.constantFrom(1, 2, 4), fc.boolean(), bytes, agrees));
   });
 
-  it("ignores what editors add: gamma, text, transparency, colour profiles and bytes after the end", async () => {
+  it("ignores what editors add: gamma, text, colour profiles and bytes after the end", async () => {
     const extra = {
       gAMA: [0, 0, 177, 143],
       tEXt: Buffer.from("Software\0x"),
-      tRNS: [0, 51],
       iCCP: Buffer.from("p\0\0junk"),
     };
     const file = Buffer.concat([
@@ -107,6 +106,53 @@ describe("readHeightmap", () => {
       Buffer.from("\r\n"),
     ]);
     expect((await readHeightmap(file)).data).toEqual(Float32Array.of(0.2, 1));
+  });
+
+  const TILE = { encoding: "terrarium" };
+  it.each([
+    ["the one grey that is declared so", { rows: [[51, 255]], extra: { tRNS: [0, 51] } }, {}, [NaN, 1]],
+    [
+      "that grey among packed bits",
+      { depth: 2, rows: [[0b0111_0000]], extra: { tRNS: [0, 1] } },
+      {},
+      [NaN, 1],
+    ],
+    ["a tile's alpha", { colorType: 6, rows: [[0, 0, 0, 0, 128, 9, 0, 1]] }, TILE, [NaN, 9]],
+    [
+      "a tile's declared colour",
+      { colorType: 2, rows: [[128, 0, 0, 128, 9, 0]], extra: { tRNS: [0, 128, 0, 0, 0, 0] } },
+      TILE,
+      [NaN, 9],
+    ],
+    [
+      "a tile's palette",
+      { colorType: 3, rows: [[0, 1]], extra: { PLTE: [0, 0, 0, 128, 9, 0], tRNS: [0] } },
+      TILE,
+      [NaN, 9],
+    ],
+    [
+      "no splat map's alpha",
+      { colorType: 6, rows: [[0, 51, 0, 0, 0, 255, 0, 9]] },
+      { channel: "green" },
+      [0.2, 1],
+    ],
+    ["no picture's alpha", { colorType: 6, rows: [[51, 0, 0, 0, 255, 0, 0, 9]] }, {}, [0.2, 1]],
+    ["no grey picture's alpha", { colorType: 4, rows: [[51, 0, 255, 9]] }, {}, [0.2, 1]],
+    [
+      "no picture's declared colour",
+      { colorType: 2, rows: [[51, 0, 0, 255, 0, 0]], extra: { tRNS: [0, 51, 0, 0, 0, 0] } },
+      {},
+      [0.2, 1],
+    ],
+    [
+      "no picture's palette",
+      { colorType: 3, rows: [[0, 1]], extra: { PLTE: [51, 0, 0, 255, 0, 0], tRNS: [0] } },
+      {},
+      [0.2, 1],
+    ],
+  ])("takes transparency for a gap: %s", async (_, png, options, data) => {
+    const map = await readHeightmap(writePng({ width: 2, height: 1, ...png }), options);
+    expect(map.data).toEqual(Float32Array.from(data));
   });
 
   it("reads a file from the middle of a larger buffer", async () => {

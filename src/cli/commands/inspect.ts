@@ -4,15 +4,17 @@ import { presets } from "../../world/presets/index.js";
 import { readSaveInfo } from "../../world/saves/save.js";
 import { soleOperand, type Command, type Report } from "../command.js";
 import type { Flags } from "../flags.js";
-import { READING_FLAGS, readMapFile } from "../heightmap-files.js";
+import { READ_AS_FLAG, READING_FLAGS, readMapFile } from "../heightmap-files.js";
 import { readOperand, type Input } from "../input.js";
 import { summariseDefinition, summariseMap, summariseParts } from "../summaries.js";
 import { formatBytes } from "../terminal.js";
 import { naming } from "../world-input.js";
 
+const MAP_FLAGS = { ...READING_FLAGS, ...READ_AS_FLAG };
+
 async function contentsOf(input: Input, flags: Flags): Promise<Report> {
   if (input.kind === "heightmap") return summariseMap(await readMapFile(input, input.bytes, flags));
-  flags.forbid(Object.keys(READING_FLAGS), `is for a heightmap, not for this ${input.kind}`);
+  flags.forbid(Object.keys(MAP_FLAGS), `is for a heightmap, not for this ${input.kind}`);
   if (input.kind === "preset") return summariseDefinition(presets[input.preset]());
   const { path, bytes } = input;
   if (input.kind === "definition") return summariseDefinition(parseDefinition(bytes, { name: path }));
@@ -41,7 +43,7 @@ export const inspect: Command = {
   usage: "<file> [flags]",
   notes: ["With --json it also prints the whole definition, where there is one."],
   examples: ["N44W072.hgt", "mac.raw --width 513 --byte-order big", "slot1.wsv --json"],
-  flags: { "A heightmap": READING_FLAGS },
+  flags: { "A heightmap": MAP_FLAGS },
 
   async run(flags) {
     const name = soleOperand(flags, "one file");

@@ -27,12 +27,12 @@ export const heightmapSchema = fields({
   op: v.literal("heightmap"),
   /**
    * A key of `heightmaps`, or rows of keys to stitch, from north to south: `[["nw", "ne"], ["sw", "se"]]`. A map
-   * must be at least 2 × 2.
+   * must be at least 2 × 2. A tile with fewer columns than another above or below it is stretched to fit.
    */
   source: v.lazy((input) => (Array.isArray(input) ? rowsOfNames : oneName)),
   /**
    * Corner samples lie on its corners, column 0 at `minX` and row 0 at `maxZ`. So with north at the top of a file,
-   * +z is north and +x east.
+   * +z is north and +x east, as a left-handed scene needs.
    */
   area: areaSchema,
   /** A sample's height is `offset + scale * sample`. */
@@ -53,8 +53,10 @@ export const heightmapSchema = fields({
   mode: v.optional(oneOf(["add", "replace"])),
   /** Mirrors it, so that column 0 lies at maxX. */
   flipX: v.optional(flag()),
-  /** Mirrors it, so that row 0 lies at minZ, as a file whose first row is its southern edge needs. */
+  /** Mirrors the whole of it, so that its north lies at minZ. A real map needs that in a right-handed scene. */
   flipZ: v.optional(flag()),
+  /** Row 0 of the map, or of each of its tiles, is the southern one. Tiles are still listed from north to south. */
+  southFirst: v.optional(flag()),
   /** Turns it after any mirroring, clockwise as seen from above. The area stays as it is. Default 0. */
   quarterTurns: v.optional(integerIn(-3, 3)),
   /** Takes out the terraces of a map with few levels, such as one of 8 bits. No sample moves by over half a level. */
@@ -68,14 +70,19 @@ export type HeightmapLayer = v.InferOutput<typeof heightmapSchema>;
 /** What a layer, or anything else that has a `source`, asks to have done to its map before it is used. */
 export type MapOrder = Pick<
   HeightmapLayer,
-  "source" | "flipX" | "flipZ" | "quarterTurns" | "smoothSteps" | "overlap"
+  "source" | "flipX" | "flipZ" | "southFirst" | "quarterTurns" | "smoothSteps" | "overlap"
 >;
 
 /** Orders for the same samples have the same key. That of a map as it was given is its name. */
-export function mapKeyOf({ source, flipX, flipZ, quarterTurns = 0, smoothSteps, overlap }: MapOrder): string {
-  const changes = Object.entries({ flipX, flipZ, quarterTurns: quarterTurns & 3, smoothSteps }).filter(
-    ([, how]) => how,
-  );
+export function mapKeyOf(order: MapOrder): string {
+  const { source, flipX, flipZ, southFirst, quarterTurns = 0, smoothSteps, overlap } = order;
+  const changes = Object.entries({
+    flipX,
+    flipZ,
+    quarterTurns: quarterTurns & 3,
+    smoothSteps,
+    southFirst,
+  }).filter(([, how]) => how);
   if (typeof source === "string" && changes.length === 0) return source;
   return JSON.stringify({ source, overlap, ...Object.fromEntries(changes) });
 }

@@ -25,6 +25,8 @@ const USUAL_SPACING = { metres: 30, normalized: 4, stored: 4 };
 /** Along a side of a square map. They keep a bake to about a minute. */
 const BAKED_SAMPLES = 2048;
 const CLIMATE_SAMPLES = 512;
+/** The degrees by which a climate's relief warms slopes that face -z, unless told otherwise. */
+const USUAL_SUN = 2;
 
 /** The options of `definitionFor`. */
 export interface HeightmapDefinitionOptions {
@@ -42,9 +44,11 @@ export interface HeightmapDefinitionOptions {
   erosion?: boolean;
   /** Traces rivers and lakes on up to about 2049² samples, which takes some seconds. Default true. */
   rivers?: boolean;
+  /** Pass the scene's `useRightHandedSystem`. It lays the north towards -z, so that the map is not mirrored. Default false. */
+  rightHanded?: boolean;
 }
 
-function checkOptions(options: HeightmapDefinitionOptions) {
+function parseOptions(options: HeightmapDefinitionOptions) {
   const schema = fields({
     source: v.optional(name(), "map"),
     seed: v.optional(finiteNumber(), 1),
@@ -53,6 +57,7 @@ function checkOptions(options: HeightmapDefinitionOptions) {
     look: v.optional(oneOf(["temperate", "arid"]), "temperate"),
     erosion: v.optional(flag(), false),
     rivers: v.optional(flag(), true),
+    rightHanded: v.optional(flag(), false),
   });
   return parseArgument("options", schema, options);
 }
@@ -88,7 +93,7 @@ function erosionLayer(area: Area, spacing: number): TerrainLayer {
  */
 export function definitionFor(map: Heightmap, options: HeightmapDefinitionOptions = {}): WorldDefinition {
   checkMap("map", map);
-  const { source, seed, look, rivers, erosion, ...given } = checkOptions(options);
+  const { source, seed, look, rivers, erosion, rightHanded, ...given } = parseOptions(options);
   const spacing = given.spacing ?? map.spacing?.x ?? USUAL_SPACING[map.unit] ?? USUAL_SPACING.stored;
   const maxX = (spacing * (map.width - 1)) / 2;
   const maxZ = (spacing * (map.spacing ? map.spacing.z / map.spacing.x : 1) * (map.height - 1)) / 2;
@@ -116,7 +121,14 @@ export function definitionFor(map: Heightmap, options: HeightmapDefinitionOption
       octaves: 5,
       gain: 0.45,
     },
-    { op: "heightmap", source, area, mode: "replace", ...(heightRange && { heightRange }) },
+    {
+      op: "heightmap",
+      source,
+      area,
+      mode: "replace",
+      ...(heightRange && { heightRange }),
+      ...(rightHanded && { flipZ: true }),
+    },
     {
       op: "noise",
       stage: "forms",
@@ -138,7 +150,11 @@ export function definitionFor(map: Heightmap, options: HeightmapDefinitionOption
       minFlow: Math.round(Math.max(4000 * fine * fine, 60_000)),
       minLakeArea: Math.round(300 * fine * fine),
     });
-  const relief = { area, spacing: rounded(Math.max(side / CLIMATE_SAMPLES, 2 * fine)) };
+  const relief = {
+    area,
+    spacing: rounded(Math.max(side / CLIMATE_SAMPLES, 2 * fine)),
+    ...(rightHanded && { sun: -USUAL_SUN }),
+  };
   const { climate, ...dressing } = (look === "arid" ? aridLook : temperateLook)(low, high);
   return { seed, terrain, climate: { ...climate, ...((rivers || erosion) && { relief }) }, ...dressing };
 }
