@@ -1,6 +1,18 @@
 /** The built `worldstream` command, in processes of its own. */
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  watch,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -213,6 +225,20 @@ describe("worldstream", () => {
     await factsOf("export flat.json --area 4 -o a.png --force");
     expect(JSON.parse(get("a.png.json")).width).toBe(9);
   });
+
+  it.skipIf(process.platform === "win32")(
+    "keeps a link a link, and a private file private, when forced",
+    async () => {
+      put({ "flat.json": FLAT, "store/real.r16": "old", "a.r16.json": "old" });
+      symlinkSync("store/real.r16", join(folder, "a.r16"));
+      const replaced = ["store/real.r16", "a.r16.json"].map((name) => join(folder, name));
+      for (const path of replaced) chmodSync(path, 0o600);
+      await factsOf("export flat.json --area 4 -o a.r16 --force");
+      expect(readlinkSync(join(folder, "a.r16"))).toBe("store/real.r16");
+      expect([get("store/real.r16").length, JSON.parse(get("a.r16.json")).width]).toEqual([2 * 9 * 9, 9]);
+      expect(replaced.map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
+    },
+  );
 
   it.skipIf(process.platform === "win32").each([
     ["SIGINT", 130],
