@@ -46,14 +46,15 @@ await show(await loadHeightmap(hillsUrl), { spacing: 16, heightRange: [0, 260] }
 const picker = document.querySelector("input") as HTMLInputElement;
 async function showPicked(): Promise<void> {
   const files = [...(picker.files ?? [])];
-  // A map is larger than its .hdr, .prj and other companions.
-  const [largest] = files.sort((a, b) => b.size - a.size);
-  if (!largest) return;
+  // The others are its companions, such as a .hdr or a .prj.
+  const name = (files.find(({ name }) => !/\.(hdr|prj|xml|msk|wld|tfw|pgw|jgw)$/i.test(name)) ?? files[0])
+    ?.name;
+  if (!name) return;
   picker.disabled = true;
   try {
     const companions: Record<string, Uint8Array> = {};
     for (const file of files) companions[file.name] = new Uint8Array(await file.arrayBuffer());
-    await show(await readHeightmap(companions[largest.name], { name: largest.name, companions }));
+    await show(await readHeightmap(companions[name], { name, companions }));
   } catch (error) {
     if (!(error instanceof WorldError)) throw error;
     say(error.message);

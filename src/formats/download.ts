@@ -20,6 +20,7 @@ async function receive(
   answer: Promise<Response>,
   name: string,
   { signal, onProgress }: ProgressOptions,
+  advice = "",
 ): Promise<Uint8Array> {
   try {
     const response = await answer;
@@ -35,8 +36,15 @@ async function receive(
     return joinBytes(parts);
   } catch (cause) {
     signal?.throwIfAborted();
-    throw new WorldError("invalid-file", `${name} could not be fetched (${messageOf(cause)}).`, { cause });
+    throw new WorldError("invalid-file", `${name} could not be fetched (${messageOf(cause)}).${advice}`, {
+      cause,
+    });
   }
+}
+
+/** A browser hides the answer of another origin that does not allow it, and many hosts do not allow their 404. */
+function mayHideAnswer(url: string): boolean {
+  return typeof location !== "undefined" && new URL(url, location.href).origin !== location.origin;
 }
 
 /**
@@ -48,14 +56,22 @@ export async function downloadIfThere(
   name: string,
   signal?: AbortSignal,
 ): Promise<Uint8Array | undefined> {
-  const response = await fetch(url, { signal }).catch(() => signal?.throwIfAborted());
-  if (!response) return undefined;
-  const { status, headers } = response;
-  const isMissing = status >= 400 && status < 500 && status !== 408 && status !== 429;
-  if (isMissing || (response.ok && headers.get("content-type")?.includes("html"))) {
-    await response.body?.cancel();
-    return undefined;
+  const answer = fetch(url, { signal });
+  const response = await answer.catch(() => signal?.throwIfAborted());
+  if (!response && mayHideAnswer(url)) return undefined;
+  if (response) {
+    const { status, headers } = response;
+    const isMissing = status >= 400 && status < 500 && status !== 408 && status !== 429;
+    if (isMissing || (response.ok && headers.get("content-type")?.includes("html"))) {
+      await response.body?.cancel();
+      return undefined;
+    }
   }
-  const bytes = await receive(Promise.resolve(response), name, { signal });
+  const bytes = await receive(
+    answer,
+    name,
+    { signal },
+    " If the map has no such file, pass { companions: [] }.",
+  );
   return /^\s*<(!doctype|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 256))) ? undefined : bytes;
 }

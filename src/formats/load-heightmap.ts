@@ -36,7 +36,7 @@ function findListed(addresses: readonly (string | URL)[], signal?: AbortSignal):
 }
 
 /** The query goes along, since it may hold a key or a version. */
-function findBeside(url: string | URL, signal?: AbortSignal): FindCompanion {
+function findBeside(url: string | URL, map: Uint8Array, signal?: AbortSignal): FindCompanion {
   const [, path, query = ""] = /^([^?#]*)(\?[^#]*)?/.exec(String(url)) ?? [];
   return async ([ending], isLikely) => {
     if (!isLikely || /^(data|blob):/.test(path) || !/\.\w+$/.test(path) || /\/\/[^/]*$/.test(path))
@@ -46,7 +46,9 @@ function findBeside(url: string | URL, signal?: AbortSignal): FindCompanion {
       /\.[A-Z]+$/.test(path) && ending !== "aux.xml" ? ending.toUpperCase() : ending,
     );
     const bytes = await downloadIfThere(name + query, name, signal);
-    return bytes && { name, bytes };
+    // A route that goes by its query, or by the start of its path, answers with the map again.
+    const isMap = bytes?.length === map.length && bytes.every((byte, at) => byte === map[at]);
+    return bytes && !isMap ? { name, bytes } : undefined;
   };
 }
 
@@ -73,7 +75,7 @@ export async function loadHeightmap(
       ? download(sidecar, nameOfAddress(sidecar, "The sidecar"), { signal })
       : Promise.resolve(sidecar),
   ]);
-  const find = companions ? findListed(companions, signal) : findBeside(url, signal);
+  const find = companions ? findListed(companions, signal) : findBeside(url, bytes, signal);
   const reading = { ...others, sidecar: json };
   return (await openHeightmap(await unpack({ name, bytes, find }, reading), reading)).map;
 }

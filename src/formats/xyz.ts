@@ -18,6 +18,10 @@ const MOST_HEADER_LINES = 32;
 const SAME_PLACE = 1e-5;
 /** Scattered points lie on a grid too, that of their last digit, but they fill next to none of it. */
 const LEAST_FILLED = 0.01;
+const THOUSANDS = /^[-+]?\d{1,3}([,. '’]\d{3})+[,.]\d+$/;
+/** A height such as 1,200 may be 1.2 or 1200. */
+const EITHER_COMMA = /^[-+]?[1-9],\d{3}$/;
+const NO_THOUSANDS = "Save it without marks between thousands";
 const TO_GRID = "Make a grid of scattered points first, as `gdal_grid` does.";
 
 /** Where another mark parts the numbers, a comma is a decimal point. */
@@ -29,10 +33,12 @@ function separatorOf(line: string): RegExp {
 
 function cellsOf(line: string, separator: RegExp): string[] {
   const bare = (cell: string): string => cell.replace(/^["']\s*|\s*["']$/g, "");
-  // A decimal comma in quotes is no separator.
-  return (line.includes('"') ? line.replace(/"([-+]?\d+),(\d+)"/g, "$1.$2") : line)
+  if (!line.includes('"')) return line.split(separator).map(bare);
+  // A comma in a quoted number is no separator.
+  return line
+    .replace(/"[-+]?\d[\d.]*(,\d+|(,\d{3})+(\.\d+)?)"/g, (number) => number.replaceAll(",", "\0"))
     .split(separator)
-    .map(bare);
+    .map((cell) => bare(cell).replaceAll("\0", ","));
 }
 
 /** The columns of the x, the y and the height, if this line names them all. */
@@ -56,6 +62,7 @@ function readPoints(file: Uint8Array, name: string): Float64Array {
   let [points, length, lineNumber] = [new Float64Array(3 << 10), 0, 0];
   let [columns, isDepth] = [[0, 1, 2], false];
   let separator: RegExp | undefined;
+  let [doubt, hasDecimalComma] = ["", false];
   // eslint-disable-next-line no-control-regex -- A Ctrl+Z ends a file from DOS.
   for (const whole of partsOf(file, name, /\r*\n|\r(?=[^\r\n])|\x1a/)) {
     lineNumber++;
@@ -66,6 +73,9 @@ function readPoints(file: Uint8Array, name: string): Float64Array {
     const y = numberOf(cells[columns[1]] ?? "") ?? NaN;
     const z = cells[columns[2]] === "" ? NaN : numberOf(cells[columns[2]] ?? "");
     if (z === undefined || !Number.isFinite(x + y)) {
+      const grouped = columns.map((column) => cells[column] ?? "").find((cell) => THOUSANDS.test(cell));
+      if (grouped)
+        throw invalidFile(name, `has ${describe(grouped)} on line ${lineNumber}. ${NO_THOUSANDS}.`);
       // Two numbers of three are a faulty point, and no title.
       if (separator ?? ([x, y, z].filter(Number.isFinite).length === 2 || lineNumber > MOST_HEADER_LINES))
         throw invalidFile(
@@ -83,8 +93,14 @@ function readPoints(file: Uint8Array, name: string): Float64Array {
     )
       throw invalidFile(
         name,
-        `has decimal points and commas on line ${lineNumber}: ${describe(line)}. Save it without marks between thousands.`,
+        `has decimal points and commas on line ${lineNumber}: ${describe(line)}. ${NO_THOUSANDS}.`,
       );
+    if (!hasDecimalComma && line.includes(",")) {
+      const height = cells[columns[2]];
+      if (EITHER_COMMA.test(height)) doubt ||= `${describe(height)} on line ${lineNumber}`;
+      else if (height.includes(",")) hasDecimalComma = true;
+      hasDecimalComma ||= columns.some((column) => /\d{4},|,(\d\d?|\d{4,})$/.test(cells[column]));
+    }
     if (length === points.length) {
       checkSize(name, length / 3, 1);
       const longer = new Float64Array(2 * length);
@@ -96,6 +112,11 @@ function readPoints(file: Uint8Array, name: string): Float64Array {
     points[length++] = z;
   }
   if (length === 0) throw invalidFile(name, "has no line with an x, a y and a height.");
+  if (doubt && !hasDecimalComma)
+    throw invalidFile(
+      name,
+      `has ${doubt}, whose comma may mark decimals or thousands. ${NO_THOUSANDS}, and with decimal points.`,
+    );
   // Some tools write depths as numbers below 0 already.
   if (isDepth && points.some((z, at) => at % 3 === 2 && z > 0))
     throw invalidFile(

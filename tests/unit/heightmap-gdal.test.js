@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { zipSync } from "fflate";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import {
   applyEffects,
   createMask,
@@ -219,6 +219,11 @@ describe("XYZ text", () => {
     });
   });
 
+  it("takes 1,200 for a decimal where another number shows that", async () => {
+    const { data } = await readText("0;9;1,200\n9;9;0,950\n0;0;2,000\n9;0;3");
+    expect(data).toEqual(Float32Array.of(1.2, 0.95, 2, 3));
+  });
+
   it("is read with degrees that are rounded to few digits", async () => {
     const points = Array.from({ length: 3 * 500 }, (_, at) => [
       10 + (at % 500) / 3600,
@@ -241,6 +246,10 @@ describe("XYZ text", () => {
     [`x y depth\n${spaced}`, "a column of depths"],
     [spaced.replace("1.5", "about 1.5"), "a height on line 1"],
     [`${spaced}\n500002.5 4000000 1,234`, "decimal points and commas on line 6"],
+    ['"500,000.5","4,000,010.5",3', 'has "500,000.5" on line 1. Save it without marks between thousands'],
+    ["x;y;z\n500.000,5;4.000.010,5;3", 'has "500.000,5" on line 2'],
+    ['0,0,950\n9,0,"1,200"\n0,9,990\n9,9,"1,050"', '"1,200" on line 2, whose comma may mark decimals or'],
+    ["0\t0\t950\n9\t0\t1,200\n0\t9\t990", '"1,200" on line 2, whose comma'],
     ["1 2 3\n1 3 4", "the same x on every line"],
     ["x y z", "no line with an x"],
   ])("says what is wrong: %#", (text, cause) => expectRefusal(() => readText(text), "invalid-file", cause));
@@ -323,6 +332,8 @@ describe("loadHeightmap", () => {
         .writeHead(200, host === "encoding" ? { "content-encoding": "gzip" } : {})
         .end(gzipSync(TILE));
     if (GDAL_FILES[name]) return response.end(GDAL_FILES[name]);
+    if (host === "route") return response.end(GDAL_FILES["degrees-unnamed.tif"]);
+    if (host === "cut") return response.destroy();
     response
       .writeHead({ plain: 404, bucket: 403, app: 200, sick: 503 }[host])
       .end("<!doctype html><title>An app</title>");
@@ -354,12 +365,24 @@ describe("loadHeightmap", () => {
       ]);
   });
 
-  it("does not take a failing host for one that has no companion", () =>
-    expectRefusal(
-      () => loadHeightmap(`${address}/sick/degrees-unnamed.tif`),
-      "invalid-file",
-      "the server answered 503",
-    ));
+  it.each([
+    ["sick", /the server answered 503.*pass \{ companions: \[\] \}/],
+    ["cut", /could not be fetched.*pass \{ companions: \[\] \}/],
+  ])("does not take a %s host for one that has no companion", (host, cause) =>
+    expectRefusal(() => loadHeightmap(`${address}/${host}/degrees-unnamed.tif`), "invalid-file", cause),
+  );
+
+  it("takes a failure for a missing companion where a browser hides another origin's answer", async () => {
+    vi.stubGlobal("location", new URL("http://127.0.0.1/game"));
+    onTestFinished(() => vi.unstubAllGlobals());
+    expect(await loadHeightmap(`${address}/cut/degrees-unnamed.tif`)).toEqual(
+      await read("degrees-unnamed.tif"),
+    );
+  });
+
+  it("reads a map from a route that answers every address with it", async () => {
+    expect(await loadHeightmap(`${address}/route/map.tif?id=7`)).toEqual(await read("degrees-unnamed.tif"));
+  });
 
   it("asks for none beside an image, a whole GeoTIFF or an empty list, and keeps the query", async () => {
     for (const name of ["transparent-grey-png.png", "us-feet.tif"])
