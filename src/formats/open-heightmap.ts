@@ -1,5 +1,6 @@
 /** The way of every heightmap file: unpacked, decoded by its format's reader, and explained by its companions and its sidecar. */
 import { invalidArgument } from "../math/arguments.js";
+import { WorldError } from "../math/errors.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { withoutGz, type MapSource, type NamedFile } from "./companions.js";
 import type { Decoded, Meaning } from "./decoded.js";
@@ -114,14 +115,12 @@ async function decode(
   );
 }
 
-async function interpret(
+async function interpretFacts(
   file: MapSource,
   [format, decoded]: [HeightmapFormat, Decoded],
   reading: Reading,
   overruling?: SidecarFacts,
-): Promise<OpenedMap> {
-  if (reading.readAs && !NEWER_THAN_FIRST_RELEASE.includes(format))
-    return { map: (await import("./first-release.js")).interpretAsFirstRelease(decoded), format };
+): Promise<Heightmap> {
   const found = await findDescriptions(file.find, format, decoded.facts);
   let meaning: Meaning = { unit: decoded.unit };
   if (decoded.facts ?? Object.values(found).some(Boolean)) {
@@ -129,7 +128,26 @@ async function interpret(
     [decoded, meaning] = await explain(decoded, found, { name: file.name, format, reading, overruling });
   }
   clearGaps(decoded, meaning);
-  return { map: toHeightmap(decoded, meaning), format };
+  return toHeightmap(decoded, meaning);
+}
+
+async function interpret(
+  file: MapSource,
+  [format, decoded]: [HeightmapFormat, Decoded],
+  reading: Reading,
+  overruling?: SidecarFacts,
+): Promise<OpenedMap> {
+  const isOld = !NEWER_THAN_FIRST_RELEASE.includes(format);
+  if (reading.readAs && isOld)
+    return { map: (await import("./first-release.js")).interpretAsFirstRelease(decoded), format };
+  try {
+    return { map: await interpretFacts(file, [format, decoded], reading, overruling), format };
+  } catch (cause) {
+    if (!isOld || !(cause instanceof WorldError)) throw cause;
+    // That release refused none of these files, so saves may stand on this one.
+    const step = 'For a world that release 0.1 made of it, read it with { readAs: "0.1" }.';
+    throw new WorldError(cause.code, `${cause.message} ${step}`, { cause });
+  }
 }
 
 /** Takes checked options, and a file that is unpacked. */

@@ -20,6 +20,14 @@ it('gives every map as release 0.1 did, with readAs "0.1"', async () => {
   expect(await hashesOf(Object.keys(maps), { readAs: "0.1" })).toEqual(maps);
 });
 
+it.each(["rotated.tif", "westing-asc.asc", "unit-kelvin.tif"])(
+  "names readAs in refusing %s, which release 0.1 read",
+  async (name) => {
+    await expectRefusal(() => read(name), "invalid-file", 'read it with { readAs: "0.1" }');
+    expect(hashOfMap(await read(name, { readAs: "0.1" }))).toBe(maps[name]);
+  },
+);
+
 it("keeps the bits of the maps that it read right, without being asked", async () => {
   const names = [
     "scaled.tif",
