@@ -1,7 +1,7 @@
 import { checkObject, checkOptions, invalidArgument, type KeysOf } from "../src/math/arguments.js";
 import { quoted } from "../src/math/schema.js";
 import type { Scatter } from "../src/scatter/scatter.js";
-import type { StreamSettings } from "../src/streaming/settings.js";
+import { SETTING_KEYS, type StreamSettings } from "../src/streaming/settings.js";
 import type { OwnAssets } from "./foliage/foliage-sink.js";
 import type { OwnMaterials } from "./mesh-pool.js";
 import type { GroundPhysics } from "./physics/ground-bodies.js";
@@ -26,24 +26,23 @@ export interface WorldStreamOptions extends StreamSettings {
 }
 
 const OPTION_KEYS: KeysOf<WorldStreamOptions> = {
-  viewDistance: true,
-  frameBudgetMs: true,
+  ...SETTING_KEYS,
   quality: true,
-  maxScreenError: true,
-  foliageDensity: true,
-  foliageDistanceScale: true,
   detailDistance: true,
   targetFrameRate: true,
   followActiveCamera: true,
   physics: true,
   assets: true,
   materials: true,
-  workers: true,
-  createWorker: true,
 };
 
 export function checkStreamOptions(options: WorldStreamOptions): WorldStreamOptions {
   return checkOptions(options, OPTION_KEYS);
+}
+
+/** The options that are the streamer's too. */
+export function settingsOf(options: WorldStreamOptions): StreamSettings {
+  return Object.fromEntries(Object.keys(SETTING_KEYS).map((key) => [key, Reflect.get(options, key)]));
 }
 
 export function checkAssetNames(assets: OwnAssets, { plan }: Scatter): string[] {

@@ -1,10 +1,9 @@
 import type { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
-import { Quaternion } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
-import type { IObserver, Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import { Observable, type IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkNumber, checkObject, invalidArgument } from "../src/math/arguments.js";
@@ -20,18 +19,28 @@ import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
 import { FoliageSink, type FoliageParts } from "./foliage/foliage-sink.js";
 import { HeldErrors } from "./held-errors.js";
-import type { LookSettings } from "./look.js";
 import { MeshPool } from "./mesh-pool.js";
 import { GroundBodies } from "./physics/ground-bodies.js";
 import { PhysicsLink } from "./physics/physics-link.js";
+import { tick } from "./physics/tick.js";
 import { Quality, type QualityLevel } from "./quality.js";
+import { createScatterMesh } from "./scatter-mesh.js";
 import { Shadows, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
-import { checkAssetNames, checkStreamOptions, type WorldStreamOptions } from "./stream-options.js";
-import { toVector3 } from "./to-vector3.js";
+import { checkWind, defaultLook } from "./stream-look.js";
+import {
+  checkAssetNames,
+  checkStreamOptions,
+  settingsOf,
+  type WorldStreamOptions,
+} from "./stream-options.js";
 
-/** `fixtures.meshes` cast shadows with the ground. The list is replaced, never changed. */
-export type StreamParts = StreamerParts & { bodies: GroundBodies; fixtures: { meshes: readonly Mesh[] } };
+export interface StreamParts extends StreamerParts {
+  readonly bodies: GroundBodies;
+  /** These cast shadows with the ground. The list is replaced, never changed. */
+  readonly fixtures: { meshes: readonly Mesh[] };
+  readonly onUpdate: Observable<void>;
+}
 
 type StreamCalls = Pick<
   FoliageParts,
@@ -76,12 +85,7 @@ export class WorldStream {
   readonly #pool: MeshPool;
   readonly #foliage: FoliageSink;
   readonly #sink: BabylonSink;
-  readonly #look: LookSettings = {
-    wetness: 0,
-    snowCover: 0,
-    detailDistance: 160,
-    wind: Object.freeze({ x: 3, z: 1.5 }),
-  };
+  readonly #look = defaultLook();
   readonly #bodies: GroundBodies;
   readonly #physics: PhysicsLink | undefined;
   readonly #shadows = new Shadows(() => [
@@ -118,7 +122,7 @@ export class WorldStream {
     this.onMeshAddedObservable = this.#sink.onMeshAdded;
     this.onMeshRemovedObservable = this.#sink.onMeshRemoved;
     this.#streamer = new Streamer(world, this.#sink, {
-      ...options,
+      ...settingsOf(options),
       colliders: false,
       ownAssets,
       hearsScatter: () =>
@@ -138,7 +142,8 @@ export class WorldStream {
       onError: (error) => this.#report(error),
       onWarning: warn,
     });
-    partsByStream.set(this, { ...partsOf(this.#streamer), bodies: this.#bodies, fixtures: { meshes: [] } });
+    const own = { bodies: this.#bodies, fixtures: { meshes: [] }, onUpdate: new Observable<void>() };
+    partsByStream.set(this, { ...partsOf(this.#streamer), ...own });
     this.#quality.follow(({ detailDistance, ...settings }) => {
       this.#look.detailDistance = detailDistance;
       Object.assign(this.#streamer, settings);
@@ -258,11 +263,7 @@ export class WorldStream {
   }
 
   set wind(velocity: Vec2) {
-    const { x, z } = checkObject("wind", velocity, "an object with x and z");
-    this.#look.wind = Object.freeze({
-      x: checkNumber("wind.x", x, -50, 50),
-      z: checkNumber("wind.z", z, -50, 50),
-    });
+    this.#look.wind = checkWind(velocity);
   }
 
   /** 0 to 1, toward `whenReady`. */
@@ -306,7 +307,7 @@ export class WorldStream {
     return this.#streamer.isDisposed;
   }
 
-  /** Keeps ground around a target. A character controller is also lifted out when buried. */
+  /** Keeps ground drawn and solid around a target. */
   addSource(target: SourceTarget, options?: SourceOptions): WorldSource {
     const read = createReader(target);
     return this.#streamer.addSource(() => {
@@ -337,19 +338,22 @@ export class WorldStream {
    */
   createScatterMesh(item: ScatterItem): Mesh | null {
     if (this.isDisposed) throw disposedError();
-    const { asset, variant, position, rotation, scale } = checkObject("item", item, "a ScatterItem");
-    const mesh = this.#foliage.createMesh(asset, variant);
-    if (!mesh) return null;
-    toVector3(position, mesh.position);
-    toVector3(scale, mesh.scaling);
-    mesh.rotationQuaternion = new Quaternion(rotation.x, rotation.y, rotation.z, rotation.w);
-    return mesh;
+    return createScatterMesh(this.#foliage, item);
   }
 
-  /** One frame's work, for a server that never renders. */
+  /** The stream's work for one frame, for a program that steps physics by itself and never renders. */
   update(): void {
     this.#physics?.noteGameFrame();
     this.#streamer.update();
+    partsOfStream(this).onUpdate.notifyObservers();
+  }
+
+  /**
+   * One frame for a server that never renders: `update()`, and then the scene's physics with its observables, as
+   * `scene.render()` runs it. `seconds` defaults to the physics engine's time step. Call it on one stream of a scene.
+   */
+  tick(seconds?: number): void {
+    tick(this.scene, seconds, () => this.update());
   }
 
   /**

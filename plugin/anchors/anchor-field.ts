@@ -4,7 +4,7 @@ import type { EditTree } from "../../src/ground/edit-tree.js";
 import { NO_STACK } from "../../src/ground/stack.js";
 import type { Vec2 } from "../../src/math/polygon.js";
 import { groundOf, type World } from "../../src/world/world.js";
-import { disposeWith, type WorldStream } from "../world-stream.js";
+import { disposeWith, partsOfStream, type WorldStream } from "../world-stream.js";
 
 export interface Follower {
   /** Catches up with the ground, and calls nothing of the game's. */
@@ -28,7 +28,7 @@ export class AnchorField {
     this.#edits = groundOf(stream.world).edits;
     const stopListening = stream.world.on("change", () => this.#update());
     // A stroke changes the ground while it is open, and tells nobody.
-    const frames = stream.scene.onBeforeRenderObservable.add(() => this.#update());
+    const frames = partsOfStream(stream).onUpdate.add(() => this.#update());
     disposeWith(stream, () => {
       stopListening();
       frames.remove(true);

@@ -3,38 +3,29 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
-import { firstTouch, nearestAir, shiftClear, type Escape } from "../../src/ground/escape.js";
+import { nearestAir, shiftClear, type Escape } from "../../src/ground/escape.js";
 import type { Ground } from "../../src/ground/ground.js";
 import {
   along,
-  clamp,
   distanceBetween,
   isInWorld,
   toUnit,
-  type Area,
   type Mutable,
   type Vec3,
 } from "../../src/math/geometry.js";
-import { ColliderHold, type Colliders } from "../../src/streaming/colliders.js";
-import { BodyShape } from "./body-shape.js";
-import type { GroundBodies } from "./ground-bodies.js";
+import { ColliderHold } from "../../src/streaming/colliders.js";
+import type { BodyShape } from "./body-shape.js";
 import {
   forEachHandle,
-  HavokInternals,
+  type HavokInternals,
   isHandleOf,
   type BodyHandle,
   type TransformSlot,
 } from "./havok-internals.js";
+import { findCrossing, holdPath, MARGIN, sweep, type GuardParts } from "./paths.js";
+import type { ShapeReader } from "./shape-reader.js";
 import { TriggerShield } from "./trigger-shield.js";
 
-/** Room for what a step's collisions add to a body's motion. */
-const MARGIN = 1;
-/** Tiles are asked for this long before a body can reach them, so that they are built inside the budget. */
-const LEAD_SECONDS = 0.25;
-/** A body this far above the ground, plus its fall in that time, holds no tile. */
-const LEAD_HEIGHT = 8;
-/** Bounds the tiles that one body asks for. Anything faster is still stopped after the step. */
-const MAX_REACH = 128;
 /** A body that the game moves is expected to go on as in the last step, unless that was a teleport. */
 const MAX_STRIDE = 8;
 
@@ -49,6 +40,8 @@ class Watch implements TransformSlot {
   seenInStep = 0;
   movedInStep = 0;
   rescuedInStep = -Infinity;
+  /** Whether a part that was solid in the last step may be a trigger in this one. */
+  hasNewTrigger = false;
 
   constructor(
     readonly body: PhysicsBody,
@@ -58,28 +51,11 @@ class Watch implements TransformSlot {
   ) {}
 }
 
-export interface GuardParts {
-  readonly ground: () => Ground;
-  readonly colliders: Colliders;
-  readonly bodies: GroundBodies;
-  readonly warn: (message: string) => void;
-}
-
-function sweep(from: Vec3, velocity: Vec3, seconds: number, radius: number): Area {
-  const dx = clamp(velocity.x * seconds, -MAX_REACH, MAX_REACH);
-  const dz = clamp(velocity.z * seconds, -MAX_REACH, MAX_REACH);
-  return {
-    minX: from.x + Math.min(dx, 0) - radius,
-    minZ: from.z + Math.min(dz, 0) - radius,
-    maxX: from.x + Math.max(dx, 0) + radius,
-    maxZ: from.z + Math.max(dz, 0) + radius,
-  };
-}
-
 export class BodyGuard {
   readonly #plugin: HavokPlugin;
   readonly #havok: HavokInternals;
   readonly #parts: GuardParts;
+  readonly #shapes: ShapeReader;
   readonly #shield: TriggerShield;
   readonly #watches = new Map<BodyHandle, Watch>();
   readonly #center: Mutable<Vec3> = { x: 0, y: 0, z: 0 };
@@ -88,14 +64,15 @@ export class BodyGuard {
   #earlier: Ground;
   #step = 0;
   #seconds = 0;
-  #areContainersStale = false;
+  #hasTriggers = false;
 
-  constructor(plugin: HavokPlugin, parts: GuardParts) {
+  constructor(plugin: HavokPlugin, havok: HavokInternals, shapes: ShapeReader, parts: GuardParts) {
     this.#plugin = plugin;
-    this.#havok = new HavokInternals(plugin);
+    this.#havok = havok;
+    this.#shapes = shapes;
     this.#parts = parts;
     this.#earlier = parts.ground();
-    this.#shield = new TriggerShield(this.#havok, parts.bodies, parts.warn);
+    this.#shield = new TriggerShield(havok, parts.bodies);
   }
 
   /** Builds, over budget if need be, every tile that the coming step can touch. */
@@ -104,26 +81,28 @@ export class BodyGuard {
     this.#seconds = this.#havok.stepLength(delta);
     this.#havok.forgetBuffer();
     for (const body of bodies) {
-      if (!body.shape || this.#parts.bodies.has(body)) continue;
+      if (this.#parts.bodies.has(body)) continue;
       // The step would do this first thing. Doing it now shows where the body will really start, and its speed.
       if (body.getPrestepType() !== PhysicsPrestepType.DISABLED) {
         this.#plugin.setPhysicsBodyTransformation(body, body.transformNode);
       }
       forEachHandle(body, this.#watch);
     }
-    this.#areContainersStale = false;
+    this.#hasTriggers = false;
     for (const watch of this.#watches.values()) {
       if (watch.seenInStep !== this.#step) this.#forget(watch);
-      else if (watch.shape.hasTrigger) this.#shield.raise(watch, this.#seconds);
+      else this.#hasTriggers ||= watch.shape.hasTrigger;
     }
   }
 
-  beforeCallbacks(): void {
-    this.#shield.lower();
-  }
-
-  onShapesChanged(): void {
-    this.#areContainersStale = true;
+  /** Keeps moving triggers from the ground for one step. Returns the function that ends that. */
+  shieldTriggers(): (() => void) | undefined {
+    if (!this.#hasTriggers) return undefined;
+    return this.#shield.raise(
+      [...this.#watches.values()],
+      this.#plugin.getMaxLinearVelocity(),
+      this.#seconds,
+    );
   }
 
   afterStep(): void {
@@ -136,7 +115,6 @@ export class BodyGuard {
   }
 
   dispose(): void {
-    this.#shield.lower();
     for (const watch of this.#watches.values()) this.#forget(watch);
   }
 
@@ -146,16 +124,13 @@ export class BodyGuard {
   }
 
   readonly #watch = (body: PhysicsBody, handle: BodyHandle, index?: number): void => {
-    const source = body.shape;
-    if (!source) return;
+    const shape = this.#shapes.of(body);
+    if (!shape) return;
     let watch = this.#watches.get(handle);
-    if (!watch) {
-      watch = new Watch(body, handle, index, new BodyShape(body, source, this.#havok));
-      this.#watches.set(handle, watch);
-    } else if (watch.shape.source !== source || (this.#areContainersStale && watch.shape.isContainer)) {
-      watch.shape = new BodyShape(body, source, this.#havok);
-      watch.start.x = NaN;
-    }
+    if (!watch) this.#watches.set(handle, (watch = new Watch(body, handle, index, shape)));
+    watch.hasNewTrigger = watch.shape !== shape && watch.shape.meets(this.#parts.bodies);
+    if (watch.shape !== shape) watch.start.x = NaN;
+    watch.shape = shape;
     watch.seenInStep = this.#step;
 
     this.#havok.transformPoint(handle, watch, watch.shape.center, this.#center);
@@ -168,36 +143,21 @@ export class BodyGuard {
   };
 
   #holdGround({ body, index, hold, start, shape }: Watch, stride: number): void {
-    const { colliders } = this.#parts;
-    const ground = this.#parts.ground();
     const motion = body.getMotionType(index);
     const velocity = this.#velocity;
     body.getLinearVelocityToRef(velocity, index);
     if (motion === PhysicsMotionType.STATIC || !isInWorld(start) || !isInWorld(velocity)) {
-      return colliders.release(hold);
+      return this.#parts.colliders.release(hold);
     }
 
     // A character is an animated body that is moved between steps, and has no velocity of its own.
     const slack = motion === PhysicsMotionType.ANIMATED ? 2 * stride : 0;
-    const radius = Math.min(shape.outerRadius, MAX_REACH) + MARGIN + slack;
-    const lead = Math.max(LEAD_SECONDS, this.#seconds);
-    const fall = Math.min(velocity.y, 0);
-    const touched = sweep(start, velocity, this.#seconds, radius);
-    const ahead = sweep(start, velocity, lead, radius + MARGIN);
-    colliders.fixtures?.hold(hold, ahead);
-    if (colliders.fixtures?.buildNow(hold, touched)) this.#havok.forgetBuffer();
-    if (!ground.mayReach(touched, start.y - radius + fall * lead - LEAD_HEIGHT))
-      return colliders.releaseGround(hold);
-
-    colliders.hold(hold, ahead);
-    if (colliders.pending === 0 || !ground.mayReach(touched, start.y - radius + fall * this.#seconds)) return;
-    colliders.buildNow(touched);
-    this.#havok.forgetBuffer();
+    const path = { start, velocity, radius: shape.reach + slack, seconds: this.#seconds };
+    if (holdPath(this.#parts, hold, path)) this.#havok.forgetBuffer();
   }
 
   #checkMotion(watch: Watch, isEdited: boolean): void {
     const { body, index, start, shape } = watch;
-    const { bodies } = this.#parts;
     const end = this.#center;
     this.#havok.transformPoint(watch.handle, watch, shape.center, end);
     const distance = distanceBetween(start, end);
@@ -213,7 +173,8 @@ export class BodyGuard {
       nearestAir(this.#parts.ground(), end, shape.room, buried) ??
       (isEdited ? this.#findShift(watch, end) : undefined);
     if (!escape || body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
-    if (body.shape !== shape.source || shape.isAllTrigger || !bodies.filtersMatch(shape.live)) return;
+    // A collision callback may have changed the shape.
+    if (this.#shapes.of(body) !== shape || !shape.meets(this.#parts.bodies)) return;
 
     // Put back at the surface with its speed, a body collides in the next step as usual, events and bounce included.
     const getsSecondTry = touch !== undefined && watch.rescuedInStep < this.#step - 1;
@@ -226,7 +187,7 @@ export class BodyGuard {
     // A collision callback may have moved the body. That is a teleport, and crosses no ground.
     body.getLinearVelocityToRef(this.#velocity, index);
     if (distance > MAX_STRIDE + 2 * this.#velocity.length() * this.#seconds) return undefined;
-    return firstTouch(this.#parts.ground(), start, end, shape.innerRadius);
+    return findCrossing(this.#parts, this.#havok, { from: start, to: end, shape });
   }
 
   /** Havok would fling a body that new ground has grown deep into, or pin it. */

@@ -3,6 +3,7 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import {
+  PhysicsShapeBox,
   PhysicsShapeCapsule,
   PhysicsShapeContainer,
   PhysicsShapeHeightField,
@@ -10,13 +11,19 @@ import {
   type PhysicsShape,
 } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { checkInteger, checkNumber, checkObject } from "../../src/math/arguments.js";
+import {
+  checkInteger,
+  checkNumber,
+  checkObject,
+  checkOptions,
+  type KeysOf,
+} from "../../src/math/arguments.js";
 import type { Vec3 } from "../../src/math/geometry.js";
 import type { HeightfieldCollider, MeshCollider } from "../../src/meshing/collider.js";
 import type { PlantCollider } from "../../src/meshing/plant-colliders.js";
 import type { ScatterItem } from "../../src/scatter/items.js";
 import { toVector3 } from "../to-vector3.js";
-import { createHullShape, createMeshShape, isShapeDisposed, swapShape } from "./havok-internals.js";
+import { createHullShape, createMeshShape, swapShape, type Filter } from "./havok-internals.js";
 
 /** How the ground behaves in Havok. */
 export interface GroundPhysics {
@@ -30,10 +37,17 @@ export interface GroundPhysics {
   filterCollideMask?: number;
 }
 
+const OPTION_KEYS: KeysOf<GroundPhysics> = {
+  friction: true,
+  restitution: true,
+  filterMembershipMask: true,
+  filterCollideMask: true,
+};
+
 export interface PreparedCollider {
   readonly key: string;
   readonly center: Vec3;
-  /** A heightfield's side in metres; undefined for a mesh. */
+  /** The side of a square that covers a piece of ground. Undefined for what stands on the ground. */
   readonly size: number | undefined;
   readonly shape: PhysicsShape;
   /** Its own, with no shape yet, or that of the piece which it replaces. */
@@ -45,11 +59,24 @@ const RETIRED_STEPS = 2;
 const MAX_RETIRED = 256;
 const DISPOSALS_PER_STEP = 8;
 const PLANT_FRICTION = 0.7;
+/**
+ * Bodies hop on the inner edges of a heightfield or a mesh, so level ground is a box. A thin one has sharp edges, over which they
+ * roll on to the next piece, and leaves room for a tunnel under it.
+ */
+const SLAB_THICKNESS = 0.002;
+/** A ray exactly between two boxes would miss both. */
+const SLAB_OVERLAP = 0.001;
 
 type SolidPiece = HeightfieldCollider | MeshCollider | PlantCollider;
 
 function checkMask(name: string, mask = -1): number {
   return checkInteger(`physics.${name}`, mask, -0x80000000, 0xffffffff) >>> 0;
+}
+
+function sizeOf(piece: SolidPiece): number | undefined {
+  if (piece.kind === "plant-collider") return undefined;
+  if (piece.kind === "collider") return piece.size;
+  return 2 * piece.positions.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 }
 
 function disposeBody(body: PhysicsBody): void {
@@ -68,6 +95,7 @@ export class GroundBodies {
   readonly #pieces = new Map<string, PreparedCollider>();
   readonly #bodies = new WeakSet<PhysicsBody>();
   readonly #fixtures = new WeakSet<PhysicsBody>();
+  #obstacles = 0;
   readonly #items = new WeakMap<PhysicsBody, ScatterItem>();
   /** A hull takes Havok most of a millisecond, so boulders share these, which are kept until all is removed. */
   readonly #hulls = new Map<Float32Array, PhysicsShape | undefined>();
@@ -78,7 +106,11 @@ export class GroundBodies {
   #flipped = new Float32Array(0);
 
   constructor(scene: Scene, options: GroundPhysics) {
-    const { friction, restitution = 0 } = checkObject("physics", options, "true, false or an object");
+    const { friction, restitution = 0 } = checkOptions(
+      checkObject("physics", options, "true, false or an object"),
+      OPTION_KEYS,
+      "physics",
+    );
     this.#scene = scene;
     this.#friction = friction === undefined ? undefined : checkNumber("physics.friction", friction, 0, 1e6);
     this.#restitution = checkNumber("physics.restitution", restitution, 0, 1);
@@ -98,23 +130,25 @@ export class GroundBodies {
     return this.#items.get(body);
   }
 
-  /** False for a shape whose filters let it pass through the ground. */
-  filtersMatch(shape: PhysicsShape): boolean {
-    if (isShapeDisposed(shape)) return false;
-    return (
-      (shape.filterMembershipMask & this.#collidesWith) !== 0 &&
-      (shape.filterCollideMask & this.membership) !== 0
-    );
+  /** Whether any trunk, boulder or section of a structure is solid. */
+  get hasObstacles(): boolean {
+    return this.#obstacles > 0;
   }
 
-  /** The heightfields within `reach` of a point, along either horizontal axis. */
-  near({ x, z }: Vec3, reach: number): PhysicsBody[] {
-    const bodies: PhysicsBody[] = [];
-    for (const { center, size, body } of this.#pieces.values()) {
+  /** False for a filter that lets a shape pass through the ground. */
+  collidesWith([membership, collidesWith]: Filter): boolean {
+    return (membership & this.#collidesWith) !== 0 && (collidesWith & this.membership) !== 0;
+  }
+
+  /** The pieces of ground within `reach` of a point, along either horizontal axis. */
+  near({ x, z }: Vec3, reach: number): PreparedCollider[] {
+    const pieces: PreparedCollider[] = [];
+    for (const piece of this.#pieces.values()) {
+      const { center, size } = piece;
       if (size && Math.max(Math.abs(center.x - x), Math.abs(center.z - z)) <= size / 2 + reach)
-        bodies.push(body);
+        pieces.push(piece);
     }
-    return bodies;
+    return pieces;
   }
 
   /** Undefined for a mesh so small that Havok welds it away. */
@@ -124,7 +158,7 @@ export class GroundBodies {
     if (!shape) return undefined;
     const item = piece.kind === "plant-collider" ? piece.item : undefined;
     const body = this.#pieces.get(key)?.body ?? this.#createBody(key, center, item);
-    return { key, center, size: piece.kind === "collider" ? piece.size : undefined, shape, body };
+    return { key, center, size: sizeOf(piece), shape, body };
   }
 
   discard(collider: PreparedCollider): void {
@@ -135,6 +169,7 @@ export class GroundBodies {
   /** A piece that is replaced keeps its body. */
   add(collider: PreparedCollider): void {
     swapShape(collider.body, collider.shape);
+    if (collider.size === undefined && !this.#pieces.has(collider.key)) this.#obstacles++;
     // A body does not free its shape.
     this.#pieces.get(collider.key)?.shape.dispose();
     this.#pieces.set(collider.key, collider);
@@ -153,6 +188,7 @@ export class GroundBodies {
     const piece = this.#pieces.get(key);
     if (!piece) return;
     this.#pieces.delete(key);
+    if (piece.size === undefined) this.#obstacles--;
     if (isReplaced && this.#retired.length < MAX_RETIRED) {
       swapShape(piece.body, (this.#nothing ??= this.#createNothing()));
       this.#retired.push({ body: piece.body, step: this.#step });
@@ -233,6 +269,12 @@ export class GroundBodies {
   }
 
   #createHeightfield({ size, side, heights }: HeightfieldCollider): PhysicsShape {
+    const [level] = heights;
+    if (heights.every((height) => height === level)) {
+      const extents = new Vector3(size + 2 * SLAB_OVERLAP, SLAB_THICKNESS, size + 2 * SLAB_OVERLAP);
+      const center = new Vector3(0, level - SLAB_THICKNESS / 2, 0);
+      return new PhysicsShapeBox(center, Quaternion.Identity(), extents, this.#scene);
+    }
     // Babylon wants the row with the largest z first.
     if (this.#flipped.length < heights.length) this.#flipped = new Float32Array(heights.length);
     for (let row = 0; row < side; row++) {

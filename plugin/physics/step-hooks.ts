@@ -4,21 +4,33 @@
  * Each object is wrapped once, for all streams. The wrappers stay, because the game may have wrapped them in turn.
  */
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { HeldErrors } from "../held-errors.js";
 import { runBeforeCallbacks } from "./havok-internals.js";
 
 export interface StepHooks {
+  /** It may run the game's code. */
   beforeStep(delta: number, bodies: readonly PhysicsBody[]): void;
-  /** Havok has stepped, and the game's collision and trigger callbacks are about to run. */
-  beforeCallbacks?(): void;
+  /** All of the game's code has run, and bodies are as the step will find them. This must run none. */
+  onBodiesSettled?(delta: number, bodies: readonly PhysicsBody[]): void;
+  /** Changes that only Havok's own step may see. Returns the function that undoes them before any of the game's callbacks. */
+  aroundHavok?(): (() => void) | undefined;
   afterStep(): void;
-  /** Some container has gained or lost a child. */
-  onShapesChanged?(): void;
+  /** A shape's children, filters or trigger flag have changed. */
+  onShapeChanged?(shape: PhysicsShape): void;
   /** The last moment at which the plugin's bodies can be disposed. */
   beforeDispose(): void;
 }
+
+const SHAPE_SETTERS = [
+  "addChild",
+  "removeChild",
+  "setTrigger",
+  "setShapeFilterMembershipMask",
+  "setShapeFilterCollideMask",
+] as const;
 
 const hooksByPlugin = new WeakMap<HavokPlugin, Set<StepHooks>>();
 const stepping = new WeakSet<HavokPlugin>();
@@ -29,26 +41,32 @@ function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
   // A collision's listener that throws must not keep the guards from a body that has passed through the ground.
   const errors = new HeldErrors();
   const executeStep = plugin.executeStep.bind(plugin);
-  const addChild = plugin.addChild.bind(plugin);
-  const removeChild = plugin.removeChild.bind(plugin);
   const dispose = plugin.dispose.bind(plugin);
+  const undos: ((() => void) | undefined)[] = [];
+  const undo = (): void => {
+    while (undos.length > 0) undos.pop()?.();
+  };
   plugin.executeStep = (delta, bodies) => {
     for (const hooks of all) hooks.beforeStep(delta, bodies);
+    for (const hooks of all) hooks.onBodiesSettled?.(delta, bodies);
     stepping.add(plugin);
-    errors.attempt(() => executeStep(delta, bodies));
+    errors.attempt(() => {
+      for (const hooks of all) undos.push(hooks.aroundHavok?.());
+      executeStep(delta, bodies);
+    });
+    undo();
     stepping.delete(plugin);
     for (const hooks of all) errors.attempt(() => hooks.afterStep());
     errors.release();
   };
-  runBeforeCallbacks(plugin, () => all.forEach((hooks) => hooks.beforeCallbacks?.()));
-  plugin.addChild = (...child) => {
-    addChild(...child);
-    for (const hooks of all) hooks.onShapesChanged?.();
-  };
-  plugin.removeChild = (...child) => {
-    removeChild(...child);
-    for (const hooks of all) hooks.onShapesChanged?.();
-  };
+  runBeforeCallbacks(plugin, undo);
+  for (const name of SHAPE_SETTERS) {
+    const set = plugin[name].bind(plugin) as (shape: PhysicsShape, ...values: unknown[]) => void;
+    plugin[name] = (shape: PhysicsShape, ...values: unknown[]) => {
+      set(shape, ...values);
+      for (const hooks of all) hooks.onShapeChanged?.(shape);
+    };
+  }
   plugin.dispose = () => {
     for (const hooks of all) hooks.beforeDispose();
     dispose();

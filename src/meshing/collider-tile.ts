@@ -1,6 +1,7 @@
 /**
- * A tile of solid ground. Untouched, it is one heightfield. Around volumes, and where friction varies, it is a quadtree of
- * heightfields down to 8² cells, with meshes for the rest. Only the pieces that an edit changed are made again.
+ * A tile of solid ground. Untouched, it is one heightfield. Around volumes and level ground, and where friction varies, it is a
+ * quadtree of heightfields down to 8² cells, with meshes for the rest. Only the pieces that an edit changed are made again.
+ * Level ground gets pieces of its own, so that a sink can give them a shape without inner edges.
  */
 import { BRICK_SIDE } from "../ground/brick.js";
 import { findDifferences, type Difference } from "../ground/difference.js";
@@ -14,6 +15,8 @@ import {
   buildHeightfield,
   frictionAt,
   heightfieldKey,
+  levelOf,
+  sampleSquare,
   type HeightfieldCollider,
   type MeshCollider,
   type Square,
@@ -37,6 +40,8 @@ interface Plot {
 export interface TileLayout {
   readonly ground: Ground;
   readonly plots: readonly Plot[];
+  /** The height of each plot whose height surface is level. */
+  readonly levels: readonly (number | undefined)[];
   /** The friction of each heightfield, by key. */
   readonly heightfields: ReadonlyMap<string, number>;
 }
@@ -106,23 +111,25 @@ function* surveyPlot(
   return { friction: opened.includes(1) ? undefined : frictionAt(ground, middle), opened, meshes };
 }
 
-/** The largest squares whose plots are all heightfields of one friction. */
+/** The largest squares whose plots are all heightfields of one friction, and either all at one level or none of them level. */
 function* findHeightfields(
   tile: Square,
-  plots: readonly Plot[],
+  layout: Pick<TileLayout, "plots" | "levels">,
   square = tile,
 ): Generator<[Square, friction: number]> {
   const { x, z, side } = square;
-  const frictionOf = (column: number, row: number): number | undefined =>
-    plots[(z - tile.z + row) * TILE_STACKS + x - tile.x + column].friction;
-  const friction = frictionOf(0, 0);
+  const { plots, levels } = layout;
+  const first = (z - tile.z) * TILE_STACKS + x - tile.x;
+  const { friction } = plots[first];
   let isWhole = friction !== undefined;
-  for (let at = 1; isWhole && at < side * side; at++)
-    isWhole = frictionOf(at % side, Math.floor(at / side)) === friction;
+  for (let at = 1; isWhole && at < side * side; at++) {
+    const plot = first + Math.floor(at / side) * TILE_STACKS + (at % side);
+    isWhole = plots[plot].friction === friction && levels[plot] === levels[first];
+  }
   if (isWhole && friction !== undefined) yield [square, friction];
   const half = side / 2;
   for (let quarter = 0; !isWhole && side > 1 && quarter < 4; quarter++) {
-    yield* findHeightfields(tile, plots, {
+    yield* findHeightfields(tile, layout, {
       x: x + (quarter & 1) * half,
       z: z + (quarter >> 1) * half,
       side: half,
@@ -142,23 +149,28 @@ export function* layOutTile(
   if (old && differences.length === 0) return { ...old, ground };
   const changesIn = (square: Square): Difference[] =>
     differences.filter((changed) => touches(changed, columnsOf(square)));
+  const heights = old ? undefined : sampleSquare(ground, tile);
+  if (heights) yield;
 
   const plots: Plot[] = [];
+  const levels: (number | undefined)[] = [];
   for (let at = 0; at < TILE_STACKS * TILE_STACKS; at++) {
     const square = { x: tile.x + (at % TILE_STACKS), z: tile.z + Math.floor(at / TILE_STACKS), side: 1 };
     const plot = old?.plots[at];
     const changes = changesIn(square);
     plots.push(plot && changes.length === 0 ? plot : yield* surveyPlot(ground, square, plot, changes));
+    const isKnown = old && !changes.some(({ isSculpted }) => isSculpted);
+    levels.push(isKnown ? old.levels[at] : levelOf(heights ?? sampleSquare(ground, square), square));
     if (at % 16 === 15 && !old) yield;
   }
 
   const heightfields = new Map<string, number>();
-  for (const [square, friction] of findHeightfields(tile, plots)) {
+  for (const [square, friction] of findHeightfields(tile, { plots, levels })) {
     const key = heightfieldKey(square);
     heightfields.set(key, friction);
     const isSame =
       old?.heightfields.get(key) === friction && !changesIn(square).some(({ isSculpted }) => isSculpted);
-    if (!isSame) yield buildHeightfield(ground, square, friction);
+    if (!isSame) yield buildHeightfield(ground, square, friction, heights);
   }
-  return { ground, plots, heightfields };
+  return { ground, plots, levels, heightfields };
 }

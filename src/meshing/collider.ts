@@ -5,7 +5,7 @@ import { materialInGround } from "../ground/materials.js";
 import { sampleOnLattice } from "../ground/sample-heights.js";
 import { HEIGHT_STEPS_PER_METRE, type Vec3 } from "../math/geometry.js";
 
-/** A square heightfield at full resolution. Its cells split from (x+1, z) to (x, z+1). */
+/** A square heightfield at full resolution. Its cells split from (x+1, z) to (x, z+1). Level ground comes in pieces whose heights are all the same. */
 export interface HeightfieldCollider {
   readonly kind: "collider";
   /** Unique in the scene. A piece replaces the one with its key. */
@@ -48,15 +48,41 @@ export function frictionAt(ground: Ground, point: () => Vec3): number {
   return materials[isUniform ? 0 : materialInGround(ground, point())].friction;
 }
 
-export function buildHeightfield(ground: Ground, square: Square, friction: number): HeightfieldCollider {
+/** The height surface over a square, edits included. */
+export interface SquareHeights {
+  readonly square: Square;
+  /** A whole number of metres near the heights, which sculpting does not change. */
+  readonly y: number;
+  /** Samples along its side. */
+  readonly side: number;
+  /** Above `y`, in the order of a heightfield's. */
+  readonly heights: Float32Array;
+  /** Above 0, and without the edits. */
+  readonly generated: Float32Array;
+}
+
+/** The index of a square's first sample among those of a larger square. */
+function cornerIn({ square, side }: SquareHeights, { x, z }: Square): number {
+  return ((z - square.z) * side + x - square.x) * BRICK_SIDE;
+}
+
+/** `around` saves generating the heights again. Its square must cover this one. */
+export function sampleSquare(ground: Ground, square: Square, around?: SquareHeights): SquareHeights {
+  if (around?.square === square) return around;
   const { cellSize } = ground;
   const side = square.side * BRICK_SIDE + 1;
-  const [firstX, firstZ, size] = [square.x * BRICK_SIDE, square.z * BRICK_SIDE, (side - 1) * cellSize];
+  const [firstX, firstZ] = [square.x * BRICK_SIDE, square.z * BRICK_SIDE];
+  const generated = new Float32Array(side * side);
+  if (around) {
+    for (let row = 0, at = cornerIn(around, square); row < side; row++, at += around.side)
+      generated.set(around.generated.subarray(at, at + side), row * side);
+  } else {
+    const grid = { x: firstX * cellSize, z: firstZ * cellSize, columns: side, rows: side, spacing: cellSize };
+    sampleOnLattice(ground.terrain, grid, generated);
+  }
+  const y = Math.round(generated[generated.length >> 1]);
   const heights = new Float32Array(side * side);
-  const grid = { x: firstX * cellSize, z: firstZ * cellSize, columns: side, rows: side, spacing: cellSize };
-  sampleOnLattice(ground.terrain, grid, heights);
-  const y = Math.round(heights[heights.length >> 1]);
-  for (let index = 0; index < heights.length; index++) heights[index] -= y;
+  for (let index = 0; index < heights.length; index++) heights[index] = generated[index] - y;
 
   const stacks = {
     minX: square.x,
@@ -70,6 +96,30 @@ export function buildHeightfield(ground: Ground, square: Square, friction: numbe
       if (column < side && row < side) heights[row * side + column] += offset / HEIGHT_STEPS_PER_METRE;
     });
   }
-  const center = { x: grid.x + size / 2, y, z: grid.z + size / 2 };
+  return { square, y, side, heights, generated };
+}
+
+/** The height of a square of one stack, which the samples must cover. Undefined unless all its samples have the same. */
+export function levelOf(samples: SquareHeights, stack: Square): number | undefined {
+  const { y, side, heights } = samples;
+  const first = cornerIn(samples, stack);
+  for (let row = 0; row <= BRICK_SIDE; row++) {
+    for (let column = 0; column <= BRICK_SIDE; column++)
+      if (heights[first + row * side + column] !== heights[first]) return undefined;
+  }
+  return y + heights[first];
+}
+
+export function buildHeightfield(
+  ground: Ground,
+  square: Square,
+  friction: number,
+  around?: SquareHeights,
+): HeightfieldCollider {
+  const { cellSize } = ground;
+  const { y, side, heights } = sampleSquare(ground, square, around);
+  const size = (side - 1) * cellSize;
+  const middleOf = (stack: number): number => stack * BRICK_SIDE * cellSize + size / 2;
+  const center = { x: middleOf(square.x), y, z: middleOf(square.z) };
   return { kind: "collider", key: heightfieldKey(square), center, size, friction, side, heights };
 }

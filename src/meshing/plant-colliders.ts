@@ -4,6 +4,7 @@ import type { Vec3 } from "../math/geometry.js";
 import { boulderHull } from "../recipes/plants/boulder.js";
 import type { ScatterAsset } from "../scatter/assets.js";
 import { standOf, type ScatterItem } from "../scatter/items.js";
+import { SCALE_LIMITS } from "../scatter/nodes/dressing.js";
 import { SAMPLER_CELL } from "../scatter/nodes/samplers.js";
 import type { ScatterPlan } from "../scatter/plan.js";
 import { isInArea } from "../scatter/points.js";
@@ -47,6 +48,30 @@ function shapeOf(asset: ScatterAsset, variant: number): PlantCollider["shape"] {
 
 export function solidLayers({ layers, assets }: ScatterPlan): number[] {
   return [...layers.keys()].filter((layer) => layers[layer].assets.some((asset) => assets[asset].collider));
+}
+
+/** No item of a node is larger than this. */
+function largestScales({ nodes }: ScatterPlan): number[] {
+  const scales: number[] = [];
+  for (const { operator, inputs } of nodes) {
+    const scale = Math.max(1, ...inputs.map((input) => scales[input]));
+    if (operator.op === "vary") scales.push(scale * (operator.scale?.[1] ?? 1));
+    else if (operator.op === "remap" && operator.into === "scale")
+      scales.push(Math.max(scale, ...operator.to));
+    else scales.push(operator.op === "custom" ? Math.max(scale, SCALE_LIMITS[1]) : scale);
+  }
+  return scales;
+}
+
+/** No collider rises further above its root. */
+export function tallestCollider(plan: ScatterPlan): number {
+  const scales = largestScales(plan);
+  const heightOf = ({ collider, height }: ScatterAsset): number =>
+    typeof collider === "object" ? collider.height : collider ? height : 0;
+  const heights = plan.layers.flatMap(({ assets, output }) =>
+    assets.map((asset) => heightOf(plan.assets[asset]) * scales[output]),
+  );
+  return Math.max(0, ...heights);
 }
 
 /** Yields each collider that the old layout lacks, and pauses in between. `x` and `z` count tiles. */

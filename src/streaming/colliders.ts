@@ -2,7 +2,13 @@
 import type { Ground } from "../ground/ground.js";
 import { clamp, growArea, type Area } from "../math/geometry.js";
 import { COLLIDER_CELLS, keysOf, layOutTile, type TileLayout } from "../meshing/collider-tile.js";
-import { layOutPlants, PLANT_TILE_SIZE, solidLayers, type PlantLayout } from "../meshing/plant-colliders.js";
+import {
+  layOutPlants,
+  PLANT_TILE_SIZE,
+  solidLayers,
+  tallestCollider,
+  type PlantLayout,
+} from "../meshing/plant-colliders.js";
 import { Scatter } from "../scatter/scatter.js";
 import { ColliderTiles, TileHold, type Tiler } from "./collider-tiles.js";
 import type { SolidFixtures } from "./fixtures.js";
@@ -44,6 +50,8 @@ function plantsAround(area: Area): Area {
 
 export class Colliders {
   readonly ground: ColliderTiles<TileLayout>;
+  /** No trunk or boulder rises further above the ground. */
+  readonly plantHeight: number;
   /** Undefined until the stream has a structure. */
   fixtures: SolidFixtures | undefined;
   /** Undefined in a world without solid plants. */
@@ -53,7 +61,9 @@ export class Colliders {
     const { cellSize, terrain } = ground();
     const tiler = terrain.callsOperators ? paced(GROUND_TILER) : GROUND_TILER;
     this.ground = new ColliderTiles(ground, sink, tiler, COLLIDER_CELLS * cellSize);
-    if (solidLayers(Scatter.of(terrain).plan).length > 0)
+    const { plan } = Scatter.of(terrain);
+    this.plantHeight = tallestCollider(plan);
+    if (solidLayers(plan).length > 0)
       this.#plants = new ColliderTiles(ground, sink, PLANT_TILER, PLANT_TILE_SIZE);
   }
 
@@ -110,15 +120,20 @@ export class Colliders {
     this.fixtures?.release(hold);
   }
 
-  /** For a body far above the ground, which may still be on a bridge. */
+  /** For a body far above the ground and its plants, which may still be on a bridge. */
   releaseGround(hold: ColliderHold): void {
     this.ground.release(hold.ground);
     this.#plants?.release(hold.plants);
   }
 
-  /** Builds the held tiles under an area now, whatever the budget says. */
-  buildNow(area: Area): void {
-    this.ground.buildNow(area);
+  /** For a body above the ground, which may still meet a trunk. */
+  holdPlants(hold: ColliderHold, area: Area): void {
+    this.ground.release(hold.ground);
+    this.#plants?.hold(hold.plants, plantsAround(area));
+  }
+
+  /** Builds the held trunks and boulders in an area now, whatever the budget says. */
+  buildPlantsNow(area: Area): void {
     this.#plants?.buildNow(plantsAround(area));
   }
 

@@ -1,5 +1,6 @@
 /** What a stream can be told, and what it tells. */
 import type { WorkerLike } from "../jobs/worker-link.js";
+import type { KeysOf } from "../math/arguments.js";
 
 /** The least and the most. */
 export const SETTING_LIMITS = {
@@ -25,6 +26,16 @@ export interface StreamSettings {
   /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. Custom operators need it. */
   createWorker?: () => WorkerLike;
 }
+
+export const SETTING_KEYS: KeysOf<StreamSettings> = {
+  viewDistance: true,
+  frameBudgetMs: true,
+  maxScreenError: true,
+  foliageDensity: true,
+  foliageDistanceScale: true,
+  workers: true,
+  createWorker: true,
+};
 
 /** What a stream holds and what it costs, for diagnostics. */
 export interface StreamStats {

@@ -1,8 +1,8 @@
 import type { Executor, ExecutorHost } from "../jobs/executor.js";
-import { checkCallbacks } from "../math/arguments.js";
+import { checkCallbacks, checkOptions, type KeysOf } from "../math/arguments.js";
 import type { WorldError } from "../math/errors.js";
 import type { ScatterItem } from "../scatter/items.js";
-import type { StreamSettings } from "./settings.js";
+import { SETTING_KEYS, type StreamSettings } from "./settings.js";
 
 /** The options of a `Streamer`. */
 export interface StreamerOptions extends StreamSettings {
@@ -30,6 +30,21 @@ export interface StreamerOptions extends StreamSettings {
   createExecutor?(host: ExecutorHost): Executor;
 }
 
+const OPTION_KEYS: KeysOf<StreamerOptions> = {
+  ...SETTING_KEYS,
+  colliders: true,
+  ownAssets: true,
+  onScatterEnter: true,
+  onScatterLeave: true,
+  hearsScatter: true,
+  onFrameStart: true,
+  onFrameEnd: true,
+  onError: true,
+  onWarning: true,
+  clock: true,
+  createExecutor: true,
+};
+
 const CALLBACKS = [
   "onScatterEnter",
   "onScatterLeave",
@@ -41,5 +56,5 @@ const CALLBACKS = [
 ] as const;
 
 export function checkStreamerOptions(options: StreamerOptions): StreamerOptions {
-  return checkCallbacks(options, ...CALLBACKS);
+  return checkCallbacks(checkOptions(options, OPTION_KEYS), ...CALLBACKS);
 }

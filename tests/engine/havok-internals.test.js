@@ -1,7 +1,7 @@
 /** Pins the private names and raw calls in `havok-internals.ts`, and the traps that the guards exist for. */
-import { HavokPlugin, Quaternion, Vector3 } from "@babylonjs/core";
+import { HavokPlugin, PhysicsShapeSphere, Quaternion, Vector3 } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
-import { forEachHandle, HavokInternals } from "../../plugin/physics/havok-internals.ts";
+import { forEachHandle, HavokInternals, idOf } from "../../plugin/physics/havok-internals.ts";
 import { GroundBodies } from "../../plugin/physics/ground-bodies.ts";
 import { buildHeightfield } from "../../src/meshing/collider.ts";
 import { groundOf } from "../../src/world/world.ts";
@@ -32,20 +32,41 @@ describe("Havok", () => {
     expect(Vector3.Distance(found, turned.add(new Vector3(-9, 8, 1)))).toBeLessThan(1e-5);
   });
 
-  it("tells its step length and whether it may use regions", async () => {
+  it("tells its step length", async () => {
     const { havok } = await createStage(FLAT, { physics: false, stream: false });
-    const plugins = [
-      new HavokPlugin(true, havok),
-      new HavokPlugin(false, havok, { disableWorldRegions: true }),
-    ];
-    const read = plugins
-      .map((plugin) => new HavokInternals(plugin))
-      .map((internals) => [internals.stepLength(0.05), internals.allowsWorldRegions]);
+    const plugins = [new HavokPlugin(true, havok), new HavokPlugin(false, havok)];
+    const lengths = plugins.map((plugin) => new HavokInternals(plugin).stepLength(0.05));
     for (const plugin of plugins) plugin.dispose();
-    expect(read).toEqual([
-      [0.05, true],
-      [1 / 60, false],
-    ]);
+    expect(lengths).toEqual([0.05, 1 / 60]);
+  });
+
+  it("finds the nearest solid point of a shape, and none on a trigger", async () => {
+    const stage = await createStage(FLAT, { stream: false });
+    const havok = new HavokInternals(stage.scene.getPhysicsEngine().getPhysicsPlugin());
+    const ball = new PhysicsShapeSphere(new Vector3(1, 2, 3), 0.5, stage.scene);
+    const find = (x, y, z) => havok.withSolidPoints((nearest) => nearest(idOf(ball), { x, y, z }));
+    const objects = stage.havok.HP_GetStatistics()[1];
+    expect(find(1, 90, 3)).toEqual({
+      x: expect.closeTo(1, 4),
+      y: expect.closeTo(2.5, 4),
+      z: expect.closeTo(3, 4),
+    });
+    expect(find(1, 2.25, 3)).toEqual({ x: 1, y: 2.25, z: 3 });
+    ball.isTrigger = true;
+    expect(find(1, 90, 3)).toBeUndefined();
+    expect(stage.havok.HP_GetStatistics()[1]).toEqual(objects);
+  });
+
+  it("casts a ball to the first of the wanted bodies", async () => {
+    const stage = await createStage(FLAT, { stream: false });
+    const havok = new HavokInternals(stage.scene.getPhysicsEngine().getPhysicsPlugin());
+    const [, , unwanted] = [9, 5, 2].map((x) => stage.addBall(new Vector3(x, 0, 0)));
+    stage.step();
+    const hit = havok.castBall(
+      { from: Vector3.Zero(), to: new Vector3(10, 0, 0), radius: 0.25 },
+      (body) => body !== unwanted,
+    );
+    expect([hit.share, hit.normal.x]).toEqual([expect.closeTo(0.425, 2), expect.closeTo(-1, 2)]);
   });
 
   it("lets fast and buried balls through a heightfield when nothing guards them", async () => {

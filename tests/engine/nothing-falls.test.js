@@ -183,14 +183,11 @@ describe("a body does not fall through", () => {
     stage.step(80, () => expect(stage.clearance(fast.transformNode.position)).toBeGreaterThan(0));
   });
 
-  it("1,000 km out, in a large-world scene without Havok's regions", async () => {
-    const settings = {
-      camera: true,
-      sceneOptions: { useFloatingOrigin: true },
-      havok: { disableWorldRegions: true },
-    };
-    const stage = await createStage(FLAT, settings);
-    expectToLand(stage, [stage.addBody(stage.above(1e6, -1e6, 2), box(stage.scene))]);
+  it("when the game has set its shape to null, which Havok ignores", async () => {
+    const stage = await createStage(ROUGH);
+    const body = stage.addBody(stage.above(0, 0, 1), box(stage.scene));
+    body.shape = null;
+    expectToLand(stage, [body]);
   });
 });
 
@@ -270,6 +267,19 @@ describe("the guards", () => {
       false,
       true,
     ]);
+  });
+
+  it("go by the filters of a container's parts, as Havok does, and not by its own", async () => {
+    const stage = await createStage(FLAT);
+    const [ghost, buried] = [1, -5].map((y) => {
+      const [shape, part] = [new PhysicsShapeContainer(stage.scene), box(stage.scene)];
+      shape.addChild(part);
+      (y > 0 ? part : shape).filterCollideMask = 0;
+      return stage.addBody(new Vector3(5 * y, y, 0), shape);
+    });
+    stage.step(90);
+    expect(ghost.transformNode.position.y).toBeLessThan(-5);
+    expect(buried.transformNode.position.y).toBeCloseTo(0.5, 1);
   });
 
   it("do not pull back a body that the game moves through a hill", async () => {

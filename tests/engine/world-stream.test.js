@@ -12,7 +12,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Anchor, DeformSession, ImpactSession, toVector3, World, WorldStream } from "../../plugin/index.ts";
 import { census } from "../support/census.js";
 import { expectRefusal } from "../support/refusal.js";
-import { captureWarnings, createStage } from "../support/stage.js";
+import { createStage } from "../support/stage.js";
 import { FLAT, ROUGH } from "../support/worlds.js";
 
 const levelAt = (stream, x, z) =>
@@ -172,16 +172,6 @@ describe("WorldStream", () => {
     expect([falling.transformNode.position.y < 0, none.stream.stats.colliders]).toEqual([true, 0]);
   });
 
-  it.each([
-    [undefined, 1],
-    [{ disableWorldRegions: true }, 0],
-  ])("in a large-world scene warns only if Havok's regions are on (%j)", async (havok, count) => {
-    const warnings = captureWarnings();
-    const stage = await createStage(FLAT, { camera: true, sceneOptions: { useFloatingOrigin: true }, havok });
-    stage.step(5);
-    expect(warnings()).toEqual(Array(count).fill(expect.stringContaining("disableWorldRegions: true")));
-  });
-
   it("keeps near ground in a shadow generator's list, beside the game's own casters", async () => {
     const stage = await createStage(FLAT, { camera: true, stream: { viewDistance: 600 } });
     const { stream, scene } = stage;
@@ -280,16 +270,26 @@ describe("WorldStream", () => {
       "physics.friction must be",
     ],
     [
+      ({ scene, world }) => new WorldStream(scene, world, { physics: { fricton: 1 } }),
+      /^physics.fricton is not a known key.* Did you mean "friction"\?$/,
+    ],
+    [
       ({ scene, world }) => new WorldStream(scene, world, { viewdistance: 100 }),
-      /Each key of options must be one of viewDistance, .*, got "viewdistance"/,
+      /^options.viewdistance is not a known key.* Did you mean "viewDistance"\?$/,
     ],
     [
       ({ stream }) => stream.addSource(Vector3.Zero(), { radius: 9 }),
-      "one of viewRadius, colliderRadius, got",
+      'options.radius is not a known key. Known keys: "viewRadius", "colliderRadius".',
     ],
-    [({ stream }) => new ImpactSession(stream, { minspeed: 1 }), 'got "minspeed"'],
-    [({ stream, scene }) => new Anchor(stream, new TransformNode("", scene), { drop: 1 }), 'got "drop"'],
-    [({ scene }) => new DeformSession(CreateBox("", {}, scene), { hard: 1 }), 'got "hard"'],
+    [({ stream }) => new ImpactSession(stream, { minspeed: 1 }), 'Did you mean "minSpeed"?'],
+    [
+      ({ stream, scene }) => new Anchor(stream, new TransformNode("", scene), { drop: 1 }),
+      "options.drop is not a known key",
+    ],
+    [
+      ({ scene }) => new DeformSession(CreateBox("", {}, scene), { hard: 1 }),
+      "options.hard is not a known key",
+    ],
     [({ stream }) => (stream.frameBudgetMs = NaN), "frameBudgetMs must be"],
     [({ stream }) => stream.addSource({ x: 0, z: 0 }), "target.y must be a finite number"],
     [() => toVector3(null), "value must be an object with x, y and z, got null."],

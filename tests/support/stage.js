@@ -68,8 +68,8 @@ export async function createStage(definition, settings = {}) {
     const hit = scene.getPhysicsEngine().raycast(stage.above(x, z, 20), stage.above(x, z, -20));
     return hit.hasHit ? hit.hitPointWorld.y : NaN;
   };
-  stage.addCharacter = (position) =>
-    new PhysicsCharacterController(position, { capsuleHeight: 1.8, capsuleRadius: 0.4 }, scene);
+  stage.addCharacter = (position, options = { capsuleHeight: 1.8, capsuleRadius: 0.4 }) =>
+    new PhysicsCharacterController(position, options, scene);
   /** One step of walking under gravity. Returns whether the character had ground under it. */
   stage.walk = (character, alongX = 0, alongZ = 0) => {
     const support = character.checkSupport(STEP, Vector3.Down());

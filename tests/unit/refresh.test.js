@@ -43,9 +43,12 @@ describe("an edit", () => {
     expect(chunks(await rebuiltBy(dig(2.5, 20)))).toEqual(["chunk 0/-1/0", "chunk 0/0/0"]);
     expect(await rebuiltBy(dig(10, 10, 1.7))).toEqual(["chunk 0/0/0", "collider 2/-1/2#0"]);
     expect(await rebuiltBy({ ...dig(-16, -16), op: "paint", material: "soil" })).toEqual(["chunk 0/-1/-1"]);
-    expect(await rebuiltBy({ ...dig(16, -16), op: "raise", amount: 1 })).toEqual([
+    // The first raise parts the mound from the level ground around it.
+    const raise = { ...dig(16, -16), op: "raise", amount: 1 };
+    expect(chunks(await rebuiltBy(raise))).toEqual(["chunk 0/0/-1"]);
+    expect(await rebuiltBy(raise)).toEqual([
       "chunk 0/0/-1",
-      "collider 0/-8+8",
+      ...["3/-4", "3/-5", "4/-4", "4/-5"].map((place) => `collider ${place}+1`),
     ]);
     expect(await rebuiltBy({ ...dig(16, -16), center: at(18, -30, -18), radius: 1 })).toEqual([
       "chunk 0/0/-1",

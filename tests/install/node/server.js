@@ -1,4 +1,5 @@
 /** A server that never renders. */
+import { equal } from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -25,15 +26,16 @@ const body = new PhysicsBody(ball, PhysicsMotionType.DYNAMIC, false, scene);
 body.shape = new PhysicsShapeSphere(Vector3.Zero(), 0.5, scene);
 body.setAngularDamping(10);
 
-function clearanceAfter(steps) {
-  for (let step = 0; step < steps; step++) {
-    stream.update();
-    scene.getPhysicsEngine()._step(1 / 60);
-  }
+let steps = 0;
+scene.onBeforePhysicsObservable.add(() => steps++);
+
+function clearanceAfter(ticks) {
+  for (let tick = 0; tick < ticks; tick++) stream.tick();
   return ball.position.y - world.heightAt(ball.position.x, ball.position.z);
 }
 
 const onGround = clearanceAfter(120);
 world.edit({ op: "dig", center: { x: 0, y: surface, z: 0 }, radius: 3 });
 const inPit = clearanceAfter(600);
+equal(steps, 720);
 console.log(JSON.stringify({ onGround, inPit, depth: surface - ball.position.y }));
