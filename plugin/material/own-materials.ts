@@ -1,8 +1,12 @@
 /** The `materials` option: a game's own textures for the ground. */
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
-import { checkNumber, checkObject, invalidArgument } from "../../src/math/arguments.js";
-import { WorldError } from "../../src/math/errors.js";
-import { quoted } from "../../src/math/schema.js";
+import {
+  checkNumber,
+  checkObject,
+  checkOptions,
+  invalidArgument,
+  type KeysOf,
+} from "../../src/math/arguments.js";
 import {
   materialIndex,
   MAX_TILE_SIZE,
@@ -47,14 +51,20 @@ export const TEXTURE_KEYS = [
 ] as const;
 const FLAG_KEYS = ["antiTiling", "invertNormalMapX", "invertNormalMapY"] as const;
 
+const OPTION_KEYS: KeysOf<OwnMaterial> = {
+  albedoTexture: true,
+  bumpTexture: true,
+  roughnessTexture: true,
+  occlusionTexture: true,
+  heightTexture: true,
+  tileSize: true,
+  antiTiling: true,
+  invertNormalMapX: true,
+  invertNormalMapY: true,
+};
+
 function checkOwnMaterial(path: string, given: OwnMaterial): OwnMaterial {
-  const known: string[] = [...TEXTURE_KEYS, "tileSize", ...FLAG_KEYS];
-  const unknown = Object.keys(checkObject(path, given)).find((key) => !known.includes(key));
-  if (unknown !== undefined)
-    throw new WorldError(
-      "invalid-argument",
-      `${path}.${unknown} is not a known key. Known keys: ${quoted(known)}.`,
-    );
+  checkOptions(given, OPTION_KEYS, path);
   for (const key of TEXTURE_KEYS) {
     const texture = given[key];
     if (texture === undefined) continue;

@@ -70,7 +70,8 @@ function intervalOf(collider: DeformSessionOptions["collider"]): number {
   if (collider === "once" || collider === "frame") return 0;
   if (collider === "manual") return Infinity;
   const expected = '"once", "frame", "manual" or { intervalSeconds }';
-  const { intervalSeconds } = checkObject("options.collider", collider, expected);
+  const given = checkObject("options.collider", collider, expected);
+  const { intervalSeconds } = checkOptions(given, { intervalSeconds: true }, "options.collider");
   return checkNumber("options.collider.intervalSeconds", intervalSeconds, 0, 1e9);
 }
 
@@ -100,6 +101,7 @@ export class DeformSession {
       collider = "once",
       colliderShape = "mesh",
       autoUpdate = true,
+      ...deformerOptions
     } = checkOptions(options, OPTION_KEYS);
     checkTarget(mesh, options);
     if (colliderShape !== "mesh" && colliderShape !== "hull") {
@@ -111,7 +113,10 @@ export class DeformSession {
     this.autoUpdate = autoUpdate;
     this.#interval = intervalOf(collider);
     this.#waitsForQuiet = collider === "once";
-    this.#deformer = new Deformer(readArrays(mesh), { ...options, transform: worldMatrixOf(mesh).asArray() });
+    this.#deformer = new Deformer(readArrays(mesh), {
+      ...deformerOptions,
+      transform: worldMatrixOf(mesh).asArray(),
+    });
     adoptArrays(mesh, this.#deformer.mesh);
     this.#collider = new DeformCollider(mesh, this.#deformer, colliderShape === "hull");
     this.#stopClock = DeformClock.listen(mesh.getScene(), (seconds) => this.#tick(seconds));

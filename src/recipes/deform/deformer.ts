@@ -1,5 +1,5 @@
 import type * as v from "valibot";
-import { checkInteger, checkNumber, checkObject } from "../../math/arguments.js";
+import { checkInteger, checkNumber, checkOptions, type KeysOf } from "../../math/arguments.js";
 import { along, between, clamp, type Vec3 } from "../../math/geometry.js";
 import { parseArgument } from "../../math/schema.js";
 import { movedPoints, readDents, writeDents, type Dents } from "./dents.js";
@@ -46,6 +46,17 @@ export interface DeformerOptions {
   transform?: ArrayLike<number>;
 }
 
+const OPTION_KEYS: KeysOf<DeformerOptions> = {
+  plasticity: true,
+  hardness: true,
+  maxDisplacement: true,
+  recovery: true,
+  thickness: true,
+  maxEdge: true,
+  undoLimit: true,
+  transform: true,
+};
+
 /** What one change has done to a mesh. */
 export interface Deformation {
   /** The call or the brush that made it; "recovery" is springing back, and "load" is `setDents`. */
@@ -89,8 +100,8 @@ export class Deformer {
   #placement: Placement;
 
   constructor(mesh: MeshArraysInput, options: DeformerOptions = {}) {
-    const { plasticity = 1, hardness = 1, recovery = 8, undoLimit = 64 } = checkObject("options", options);
-    const { maxDisplacement, thickness, maxEdge, transform } = options;
+    const { maxDisplacement, thickness, maxEdge, transform } = checkOptions(options, OPTION_KEYS);
+    const { plasticity = 1, hardness = 1, recovery = 8, undoLimit = 64 } = options;
     this.#settings = {
       plasticity: checkNumber("options.plasticity", plasticity, 0, 1),
       hardness: checkNumber("options.hardness", hardness, 1e-9, 1e9),
