@@ -1,50 +1,94 @@
 /** The private names of Babylon's that the plugin uses, apart from those of physics. */
-import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
+import type { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Geometry } from "@babylonjs/core/Meshes/geometry.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
+import type { SmartArray } from "@babylonjs/core/Misc/smartArray.js";
+import type { RenderingManager } from "@babylonjs/core/Rendering/renderingManager.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 
-interface DepthRenderer {
-  readonly isPacked: boolean;
-  readonly _storeNonLinearDepth?: boolean;
-  readonly _storeCameraSpaceZ?: boolean;
-  getDepthMap(): { readonly renderPassId: number };
-}
-
-export const DEPTH_FORMATS = { linear: 1, nonLinear: 2, viewZ: 3, negativeViewZ: 4 } as const;
-
 const NONE: readonly never[] = [];
+const SUB_MESH_LISTS = [
+  "_opaqueSubMeshes",
+  "_alphaTestSubMeshes",
+  "_transparentSubMeshes",
+  "_depthOnlySubMeshes",
+] as const;
 
-/** Those that `scene.enableDepthRenderer` made. */
-function depthRenderersOf(scene: Scene): readonly DepthRenderer[] {
-  const renderers = (scene as unknown as { _depthRenderer?: Record<string, DepthRenderer> })._depthRenderer;
-  return renderers ? Object.values(renderers) : NONE;
+export function areActiveMeshesFrozen(scene: Scene): boolean {
+  return scene._activeMeshesFrozen;
 }
 
-function formatOf(scene: Scene, renderer: DepthRenderer): number {
-  if (renderer.isPacked) return 0;
-  if (!renderer._storeCameraSpaceZ)
-    return DEPTH_FORMATS[renderer._storeNonLinearDepth ? "nonLinear" : "linear"];
-  if (scene.activeCamera?.mode === Constants.ORTHOGRAPHIC_CAMERA) return 0;
-  return DEPTH_FORMATS[scene.useRightHandedSystem ? "negativeViewZ" : "viewZ"];
+/** The camera is `scene.activeCamera` inside the action, as it is while a frame graph's task draws. No listener hears of that. */
+export function withActiveCamera<Result>(camera: Camera, action: () => Result): Result {
+  const scene = camera.getScene();
+  const before = scene._activeCamera;
+  scene._activeCamera = camera;
+  try {
+    return action();
+  } finally {
+    scene._activeCamera = before;
+  }
 }
 
-/** The render passes of the depth maps whose format the plants' shaders can write. */
-export function depthPassesOf(scene: Scene): readonly number[] {
-  const renderers = depthRenderersOf(scene);
-  if (renderers.length === 0) return NONE;
-  return renderers
-    .filter((renderer) => formatOf(scene, renderer) > 0)
-    .map((renderer) => renderer.getDepthMap().renderPassId);
+/** What a rendering manager draws. */
+export function subMeshListsOf(manager: RenderingManager): SmartArray<SubMesh>[] {
+  const groups = manager.renderingGroups as unknown as Record<string, SmartArray<SubMesh>>[];
+  return groups.flatMap((group) => SUB_MESH_LISTS.map((name) => group[name]));
 }
 
-/** One of `DEPTH_FORMATS`, or 0. */
-export function depthFormatOf(scene: Scene, pass: number): number {
-  const renderer = depthRenderersOf(scene).find((renderer) => renderer.getDepthMap().renderPassId === pass);
-  return renderer ? formatOf(scene, renderer) : 0;
+/** A rendering manager that keeps its lists between frames takes no submesh that has this mark. */
+export function markDispatched(subMesh: SubMesh, isDispatched: boolean): void {
+  subMesh._wasDispatched = isDispatched;
+}
+
+/** Disposing a mesh inside the action leaves the scene's active meshes and rendering groups as they are. */
+export function keepDrawLists(scene: Scene, action: () => void): void {
+  const flags = scene as unknown as { _preventFreeActiveMeshesAndRenderingGroups: boolean };
+  const before = flags._preventFreeActiveMeshesAndRenderingGroups;
+  flags._preventFreeActiveMeshesAndRenderingGroups = true;
+  try {
+    action();
+  } finally {
+    flags._preventFreeActiveMeshesAndRenderingGroups = before;
+  }
+}
+
+/** A frozen mesh is drawn even while it is disabled, and never in a render pass that is new to it. */
+export function preventFreezing(mesh: AbstractMesh): void {
+  mesh._freeze = () => undefined;
+}
+
+/** A scene's performance priority would freeze the material as soon as one of its shaders is ready. */
+export function ignorePerformancePriority(material: Material): void {
+  Object.assign(material, { _checkScenePerformancePriority: () => undefined });
+}
+
+/** A frozen mesh chooses no shader for a new submesh until this is called. */
+export function forgetMaterial(mesh: Mesh): void {
+  (
+    mesh as unknown as { _internalMeshDataInfo: { _effectiveMaterial: null } }
+  )._internalMeshDataInfo._effectiveMaterial = null;
+}
+
+/** Each shader that is chosen for the submesh, in any render pass, goes through `replace` first. */
+export function replaceEffects(subMesh: SubMesh, replace: (effect: Effect) => Effect): void {
+  const getWrapper = subMesh._getDrawWrapper.bind(subMesh);
+  subMesh._getDrawWrapper = (...query): DrawWrapper | undefined => {
+    const wrapper = getWrapper(...query);
+    if (wrapper && !Object.hasOwn(wrapper, "setEffect")) {
+      const setEffect = wrapper.setEffect.bind(wrapper);
+      wrapper.setEffect = (effect, ...rest) => setEffect(effect && replace(effect), ...rest);
+    }
+    return wrapper;
+  };
 }
 
 /** How far from the camera each cascade ends. */

@@ -1,5 +1,4 @@
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
-import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
@@ -9,6 +8,8 @@ import type { Chunk } from "../src/meshing/chunk.js";
 import { CHUNK_VERTICES, chunkTopology, GRID_INDICES, SPLAT_SIDE } from "../src/meshing/chunk-layout.js";
 import type { ChunkVolume } from "../src/meshing/mesh-writer.js";
 import { forgetWireframe } from "./babylon-internals.js";
+import { holdStill } from "./still-meshes.js";
+import { prepareStreamedMesh } from "./streamed-mesh.js";
 import type { WaterMesh } from "./water/water-mesh.js";
 
 /** The vertex attribute that reads all four bytes of `Chunk.normals`, for the last. */
@@ -49,10 +50,8 @@ export class ChunkMesh extends Mesh {
     this.material = material;
     this.receiveShadows = true;
     this.checkCollisions = true;
-    this.doNotSerialize = true;
-    // A scene's performance priority may have turned these around.
-    this.isPickable = true;
-    this.alwaysSelectAsActiveMesh = false;
+    prepareStreamedMesh(this, { isPickable: true });
+    holdStill(this);
     // The default, a bounding sphere, is a poor fit for something so flat.
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
     this.onDisposeObservable.add(() => this.splatMap?.dispose());
@@ -75,11 +74,6 @@ export class ChunkMesh extends Mesh {
       weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)),
     };
     return this.#upload(chunk, layout);
-  }
-
-  /** A pick with a predicate of its own would otherwise hit pooled meshes, which hold ground that is gone. */
-  override intersects(...query: Parameters<Mesh["intersects"]>): PickingInfo {
-    return this.isEnabled() ? super.intersects(...query) : new PickingInfo();
   }
 
   /** For a new mesh, all of this in one go would take most of a frame's budget. */

@@ -1,6 +1,7 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { WorldError } from "../src/math/errors.js";
+import { inCameraPasses } from "./cameras.js";
 import type { ChunkMesh } from "./chunk-mesh.js";
 import { Patience } from "./patience.js";
 
@@ -21,7 +22,6 @@ export class ShaderGate {
 
   /** Starts compiling if need be. */
   isOpenFor(mesh: Mesh & Partial<Pick<ChunkMesh, "textures">>, water: Mesh | undefined): boolean {
-    const isReady = (one: Mesh | undefined): boolean => !one || inCameraPass(one, () => one.isReady(true));
     const [isGroundReady, isWaterReady] = [isReady(mesh), isReady(water)];
     if (isGroundReady && isWaterReady && mesh.textures?.isComplete !== false) {
       this.hasOpened = true;
@@ -38,20 +38,14 @@ export class ShaderGate {
   }
 }
 
-/** Babylon keeps a mesh's shader per render pass. Choosing it for the camera's pass now spares the frame that work. */
-function inCameraPass<Result>(mesh: Mesh, action: () => Result): Result {
-  const engine = mesh.getEngine();
-  const pass = engine.currentRenderPassId;
-  engine.currentRenderPassId = mesh.getScene().activeCamera?.renderPassId ?? pass;
-  try {
-    return action();
-  } finally {
-    engine.currentRenderPassId = pass;
-  }
+/** Choosing its shader for the cameras' passes now spares the frame that work. */
+function isReady(mesh: Mesh | undefined): boolean {
+  return !mesh || inCameraPasses(mesh.getScene(), () => mesh.isReady(true)).every(Boolean);
 }
 
 export function throwIfShaderFailed(mesh: Mesh): void {
-  const effect = inCameraPass(mesh, () => mesh.subMeshes[0]?.effect);
-  const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
-  if (error) throw new WorldError("job-failed", `The terrain's shader did not compile: ${error}`);
+  for (const effect of inCameraPasses(mesh.getScene(), () => mesh.subMeshes[0]?.effect)) {
+    const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
+    if (error) throw new WorldError("job-failed", `The terrain's shader did not compile: ${error}`);
+  }
 }

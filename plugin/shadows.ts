@@ -7,6 +7,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import { checkNumber, checkObject, checkOptions, invalidArgument } from "../src/math/arguments.js";
 import { distanceToArea, type Vec3 } from "../src/math/geometry.js";
 import type { FrameBudget } from "../src/streaming/frame-budget.js";
+import { drawingCameraOf } from "./cameras.js";
 import { castsInCascade } from "./foliage/cascades.js";
 import { FoliageMesh } from "./foliage/foliage-mesh.js";
 
@@ -44,6 +45,8 @@ class ShadowCasters {
   readonly #planes = Array.from({ length: 6 }, () => new Plane(0, 0, 0, 0));
   /** The generator replaces its map when it is resized or its cascades change. */
   #map: RenderTargetTexture | null = null;
+  /** A frame graph's task replaces the map's list with its own. */
+  #renderList: Meshes | undefined;
   #gamesFilter: RenderTargetTexture["getCustomRenderList"] = null;
   #listed = new Set<AbstractMesh>();
   #chosenFrom: CasterLists | undefined;
@@ -65,8 +68,11 @@ class ShadowCasters {
     const map = this.#generator.getShadowMap();
     if (map !== this.#map) this.#attach(map);
     if (!map?.renderList) return;
+    if (map.renderList !== this.#renderList) this.#chosenFrom = undefined;
+    this.#renderList = map.renderList;
 
-    const eye = map.getScene()?.activeCamera?.globalPosition ?? this.#chosenAt;
+    const camera = this.#generator.camera ?? drawingCameraOf(this.#generator.getLight().getScene());
+    const eye = camera?.globalPosition ?? this.#chosenAt;
     const hasMoved = Math.abs(eye.x - this.#chosenAt.x) + Math.abs(eye.z - this.#chosenAt.z) > DRIFT;
     const isLimited = this.#distance < Infinity;
     if (lists.every((list, index) => list === this.#chosenFrom?.[index]) && !(isLimited && hasMoved)) return;
@@ -86,6 +92,7 @@ class ShadowCasters {
 
   /** A level of detail casts as a whole. Impostors' cells are so large that they would stretch a single map. */
   #takes({ mould }: FoliageMesh): boolean {
+    if (mould.tier === "cover") return false;
     if (mould.tier === "far") return this.#distance === Infinity && isCascaded(this.#generator);
     return (mould.middle ?? 0) * mould.outlook.ranges.near < this.#distance;
   }
@@ -94,13 +101,13 @@ class ShadowCasters {
   #list(meshes: readonly AbstractMesh[]): void {
     const list = this.#generator.getShadowMap()?.renderList;
     if (!list) return;
-    const wanted = new Set(meshes);
-    for (const mesh of meshes) if (!this.#listed.delete(mesh)) list.push(mesh);
-    for (const mesh of this.#listed) {
-      const index = list.indexOf(mesh);
-      if (index >= 0) list.splice(index, 1);
-    }
-    this.#listed = wanted;
+    const [before, present] = [this.#listed, new Set(list)];
+    this.#listed = new Set(meshes);
+    // A frame graph's task may be given the scene's own list, from which no mesh must be taken.
+    if (list === this.#generator.getLight().getScene().meshes) return;
+    for (const mesh of meshes) if (!present.has(mesh)) list.push(mesh);
+    for (const mesh of before)
+      if (present.has(mesh) && !this.#listed.has(mesh)) list.splice(list.indexOf(mesh), 1);
   }
 
   #attach(map: RenderTargetTexture | null): void {
@@ -108,7 +115,6 @@ class ShadowCasters {
     this.#map = map;
     this.#chosenFrom = undefined;
     if (!map) return;
-    this.#listed = new Set(map.renderList?.filter((mesh) => this.#listed.has(mesh)));
     this.#gamesFilter = map.getCustomRenderList;
     if (!map.isCube) map.getCustomRenderList = this.#filter;
   }
@@ -127,10 +133,14 @@ class ShadowCasters {
       if (!transform || !casters) return;
       Frustum.GetPlanesToRef(transform, this.#planes);
       // Ground between the light and the near plane still casts, so that plane is made to pass everything.
-      this.#planes[0].normal.setAll(0);
-      this.#planes[0].d = 1;
+      // A reverse depth buffer puts it in the far plane's place.
+      const near = this.#planes[generator.getLight().getEngine().useReverseDepthBuffer ? 1 : 0];
+      near.normal.setAll(0);
+      near.d = 1;
+      const isWholeScene = all === generator.getLight().getScene().meshes;
       casters = casters.filter((mesh) => {
         if (!(mesh instanceof FoliageMesh)) return !this.#listed.has(mesh) || mesh.isInFrustum(this.#planes);
+        if (isWholeScene && !this.#takes(mesh)) return false;
         mesh.shadowPass = this.#map?.renderPassIds[pass] ?? -1;
         if (mesh.casterCount === 0 || !mesh.isInFrustum(this.#planes)) return false;
         return !isCascaded(generator) || castsInCascade(mesh, generator, pass);

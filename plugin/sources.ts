@@ -10,6 +10,7 @@ import type { Vec3 } from "../src/math/geometry.js";
 import type { SourceView } from "../src/streaming/demand.js";
 import type { SourceReader, WorldSource } from "../src/streaming/source.js";
 import type { Streamer } from "../src/streaming/streamer.js";
+import { latestCamerasOf } from "./cameras.js";
 
 /** What a source stands on. A Vec3 is a fixed point; the others are followed. */
 export type SourceTarget = Camera | TransformNode | PhysicsCharacterController | Vec3 | (() => Vec3);
@@ -69,18 +70,19 @@ export function createReader(target: SourceTarget): SourceReader {
   return () => reading;
 }
 
-/** Keeps one source on each of a scene's active cameras. */
+/** Keeps one source on each camera that a scene draws with. */
 export class ActiveCameraSources {
   readonly #scene: Scene;
   readonly #sources = new Map<Camera, WorldSource>();
 
   constructor(scene: Scene) {
     this.#scene = scene;
+    // A frame graph may take the active camera away before the first frame.
+    latestCamerasOf(scene);
   }
 
   follow(streamer: Streamer): void {
-    const { activeCamera, activeCameras } = this.#scene;
-    const cameras = activeCameras?.length ? activeCameras : activeCamera ? [activeCamera] : [];
+    const cameras = latestCamerasOf(this.#scene);
     for (const [camera, source] of this.#sources) {
       if (cameras.includes(camera)) continue;
       source.dispose();

@@ -109,6 +109,7 @@ export class Batches {
         vertices: impostorQuad(),
         instances: CELL_LAYOUT,
         surface: far,
+        impostors: far.impostors,
         fades: true,
         outlook: this.#outlook,
       },

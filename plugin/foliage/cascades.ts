@@ -2,6 +2,7 @@
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { cascadeEndsOf } from "../babylon-internals.js";
+import { drawingCameraOf } from "../cameras.js";
 import { END_BLEND, SLACK } from "./fades.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
 
@@ -20,7 +21,7 @@ export function castsInCascade(
   if (mesh.tallest < (LEAST_TEXELS * width) / generator.mapSize) return false;
 
   const ends = cascadeEndsOf(generator);
-  const eye = mesh.getScene().activeCamera?.globalPosition;
+  const eye = (generator.camera ?? drawingCameraOf(mesh.getScene()))?.globalPosition;
   if (!eye || !(ends[cascade] > 0)) return true;
   const { x, y, z } = generator.getLight().direction;
   const shadow = mesh.tallest * Math.min(Math.sqrt(x * x + z * z) / Math.abs(y), LONGEST_SHADOW);

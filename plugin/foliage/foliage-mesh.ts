@@ -4,7 +4,10 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Vec3 } from "../../src/math/geometry.js";
+import { holdStill } from "../still-meshes.js";
+import { prepareStreamedMesh } from "../streamed-mesh.js";
 import { dress, setVertices, type InstanceLayout, type Vertices } from "./geometry.js";
+import type { Impostors } from "./impostors.js";
 import { outlooks, type Outlook } from "./outlook.js";
 
 /** All that it takes to make a mesh. */
@@ -14,6 +17,7 @@ export interface Mould {
   readonly vertices: Vertices;
   readonly instances: InstanceLayout;
   readonly surface: Parameters<typeof dress>[1];
+  readonly impostors?: Impostors;
   /** Whether its material has the plant plugin. */
   readonly fades: boolean;
   /** Of a near mesh: how far off its plants stand on average, as a share of the near range. */
@@ -47,8 +51,8 @@ export class FoliageMesh extends Mesh {
     outlooks.set(this, mould.outlook);
     this.setEnabled(false);
     this.isVisible = false;
-    this.isPickable = false;
-    this.alwaysSelectAsActiveMesh = false;
+    prepareStreamedMesh(this, { isPickable: false });
+    holdStill(this);
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
     dress(this, mould.surface);
     setVertices(this, mould.vertices);
@@ -97,7 +101,7 @@ export class FoliageMesh extends Mesh {
     this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
   }
 
-  /** A pick with a predicate of its own would otherwise hit the model, where no plant stands. */
+  /** A pick would hit the model, where no plant stands. */
   override intersects(): PickingInfo {
     return new PickingInfo();
   }

@@ -4,6 +4,7 @@ import { messageOf, WorldError } from "../../src/math/errors.js";
 import type { FoliageCell } from "../../src/streaming/foliage-cell.js";
 import type { Task } from "../../src/streaming/frame-budget.js";
 import type { SceneSink, SinkTransaction } from "../../src/streaming/scene-sink.js";
+import { prepareStreamedMesh } from "../streamed-mesh.js";
 import { Batches, type Batch } from "./batches.js";
 import { Library, type Condition, type LibraryParts, type Steps } from "./library.js";
 import { createLoneMesh } from "./lone-mesh.js";
@@ -99,7 +100,6 @@ export class FoliageSink implements SceneSink, Task {
     if (this.#state !== "loading" && this.#state !== "loaded") return;
     this.#gatherAge++;
     this.#outlook.refresh();
-    this.#passes.refresh();
     if (this.#outlook.hasChanged) for (const batch of this.#shown) this.#batches.thin(batch);
   }
 
@@ -161,6 +161,7 @@ export class FoliageSink implements SceneSink, Task {
     this.#near.dispose();
     this.#batches.dispose();
     this.#loneSample?.dispose();
+    this.#passes.dispose();
     this.#library.dispose();
     this.#loading = this.#casters = undefined;
     this.#spareArrays.length = 0;
@@ -212,7 +213,8 @@ export class FoliageSink implements SceneSink, Task {
     if (tree) {
       this.#loneSample = createLoneMesh(tree, this.#outlook);
       this.#loneSample.setEnabled(false);
-      this.#loneSample.isPickable = this.#loneSample.isVisible = false;
+      this.#loneSample.isVisible = false;
+      prepareStreamedMesh(this.#loneSample, { isPickable: false });
       this.#passes.add(this.#loneSample, true);
       yield;
       this.#passes.prime(this.#loneSample);

@@ -34,6 +34,9 @@ let plantLevel: f32 = max(length(plantView.xz), 1e-9);
 let plantRight: vec3f = vec3f(plantView.z, 0.0, -plantView.x) / plantLevel;
 let plantCorner: vec2f = vertexInputs.color.xy * vec2f(plantFrame.x, plantFrame.z * plantLevel + plantFrame.x * max(plantView.y, 0.0));
 worldPos = vec4f(plantMiddle + plantTurn(plantRotation, plantRight * plantCorner.x + cross(plantView, plantRight) * plantCorner.y), 1.0);
+#ifdef PLANT_VELOCITY
+let plantBefore: vec4f = worldPos;
+#endif
 vertexOutputs.vPlant = vec4f(0.0, plantShown, 0.0, plantFrame.w * ${AZIMUTHS * ELEVATIONS}.0);
 vertexOutputs.vImpostor = vec4f(
   vertexInputs.color.xy * 0.5 + 0.5,
@@ -51,6 +54,12 @@ var plantColors: texture_2d<f32>;
 #ifndef PLANT_SHADOW
 var plantNormalsSampler: sampler;
 var plantNormals: texture_2d<f32>;
+
+// A baked normal is relative to the quad, which faces the eye.
+fn plantBakedNormal(facing: vec3f, baked: vec3f) -> vec3f {
+  let right: vec3f = normalize(vec3f(facing.z + 1e-5, 0.0, -facing.x));
+  return normalize(mat3x3f(right, cross(facing, right), facing) * (baked - 0.499));
+}
 #endif`,
 
   read: `
@@ -84,7 +93,6 @@ plantNormal /= max(plantColor.a, 1e-3);
 plantColor /= max(plantColor.a, 1e-3);
 surfaceAlbedo *= plantColor.rgb * plantColor.rgb;
 plantLeaf = min(plantNormal.a, 1.0);
-let plantRight: vec3f = normalize(vec3f(normalW.z + 1e-5, 0.0, -normalW.x));
-normalW = normalize(mat3x3f(plantRight, cross(normalW, plantRight), normalW) * (plantNormal.xyz - 0.499));
+normalW = plantBakedNormal(normalW, plantNormal.xyz);
 geometricNormalW = normalW;`,
 };

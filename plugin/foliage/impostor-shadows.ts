@@ -13,7 +13,7 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import { MAX_EYES } from "./fades.js";
 import { IMPOSTOR_CODE } from "./impostor-code.js";
 import { bindImpostors, type Impostors } from "./impostors.js";
-import { OUTLOOK_VECTORS, outlooks, type Uniforms } from "./outlook.js";
+import { EffectUniforms, OUTLOOK_VECTORS, outlooks } from "./outlook.js";
 import { FADE_CODE } from "./plant-code.js";
 import { translate } from "./translate.js";
 
@@ -80,12 +80,7 @@ export class ImpostorShadows implements Wrapper {
   /** By render pass. WebGPU keeps a draw's buffers in its wrapper. */
   readonly #draws = new Map<SubMesh, Map<number, DrawWrapper>>();
   #generator: ShadowGenerator | undefined;
-  #effect: Effect | undefined;
-  readonly #uniforms: Uniforms = {
-    updateFloat4: (name, x, y, z, w) => this.#effect?.setFloat4(name, x, y, z, w),
-    updateFloatArray: (name, values) => this.#effect?.setFloatArray4(name, values),
-    setTexture: (name, texture) => this.#effect?.setTexture(name, texture),
-  };
+  readonly #uniforms = new EffectUniforms();
 
   constructor(material: Material, impostors: Impostors) {
     this.#material = material;
@@ -114,7 +109,7 @@ export class ImpostorShadows implements Wrapper {
   getEffect(subMesh: SubMesh, generator: ShadowGenerator, pass: number): DrawWrapper {
     const draw = this.#drawOf(subMesh, pass);
     this.#generator = generator;
-    this.#effect = draw.effect ?? undefined;
+    this.#uniforms.effect = draw.effect ?? undefined;
     return draw;
   }
 

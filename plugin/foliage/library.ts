@@ -38,7 +38,7 @@ export class Library {
   /** By the index that cells give. One that could not be read is missing. */
   readonly models: (Model | undefined)[] = [];
   /** Of impostors, if there are trees. */
-  far: { readonly material: Material } | undefined;
+  far: { readonly material: Material; readonly impostors: Impostors } | undefined;
   readonly #parts: LibraryParts;
   readonly #cleanUps: (() => void)[] = [];
 
@@ -133,11 +133,11 @@ export class Library {
   *#surfacesOf({ asset, lods }: Model, images: Map<BaseTexture, SurfaceImage | undefined>): Steps<Surface[]> {
     const parts = lods[lods.length - 1];
     const patience = new Patience(PATIENCE_MS);
-    for (const texture of parts.flatMap(texturesOf)) {
+    for (const { texture, channel } of parts.flatMap(texturesOf)) {
       if (images.has(texture)) continue;
       yield () => texture.isReady() || texture.loadingError || patience.hasRunOut();
       const keep = (image?: SurfaceImage): unknown => images.set(texture, image);
-      if (texture.isReady()) readImage(texture).then(keep, () => keep());
+      if (texture.isReady()) readImage({ texture, channel }).then(keep, () => keep());
       else keep();
       yield () => images.has(texture) || patience.hasRunOut();
       if (images.get(texture) || !this.#parts.scene.getEngine().getRenderingCanvas()) continue;
@@ -163,7 +163,7 @@ export class Library {
     };
     const material = this.#own(createImpostorMaterial(impostors, scene));
     this.#own(new ImpostorShadows(material, impostors));
-    this.far = { material };
+    this.far = { material, impostors };
     return impostors;
   }
 

@@ -4,6 +4,7 @@ import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { SurfaceImage } from "../../src/recipes/impostor-image.js";
+import { prepareStreamedMaterial } from "../streamed-mesh.js";
 import type { Impostors } from "./impostors.js";
 import { addPlantPlugin } from "./plant-plugin.js";
 
@@ -34,7 +35,7 @@ function createMaterial(name: string, scene: Scene): PBRMaterial {
   material.backFaceCulling = false;
   material.transparencyMode = PBRMaterial.PBRMATERIAL_ALPHATEST;
   material.alphaCutOff = ALPHA_CUTOFF;
-  material.doNotSerialize = true;
+  prepareStreamedMaterial(material);
   return material;
 }
 

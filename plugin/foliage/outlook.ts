@@ -1,10 +1,13 @@
 /** What the shaders of one stream's plants are told: where the eyes are, how far they see, and the weather. */
 import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Vec3 } from "../../src/math/geometry.js";
 import { foliageRanges, type FoliageRanges, type Thinning } from "../../src/streaming/foliage-cell.js";
+import { camerasOf, drawingCameraOf } from "../cameras.js";
 import type { LookParts } from "../look.js";
 import { VARIATION_PERIOD } from "../material/variation.js";
 import { MAX_EYES, SLACK } from "./fades.js";
@@ -16,6 +19,32 @@ export interface OutlookParts extends LookParts {
 }
 
 export type Uniforms = Pick<UniformBuffer, "updateFloat4" | "updateFloatArray" | "setTexture">;
+
+/** The uniforms of a shader that has no material, and so no buffer for them. */
+export class EffectUniforms implements Uniforms {
+  effect: Effect | undefined;
+
+  updateFloat4(name: string, x: number, y: number, z: number, w: number): void {
+    this.effect?.setFloat4(name, x, y, z, w);
+  }
+
+  updateFloatArray(name: string, values: Float32Array): void {
+    this.effect?.setFloatArray4(name, values);
+  }
+
+  setTexture(name: string, texture: BaseTexture | null): void {
+    this.effect?.setTexture(name, texture);
+  }
+}
+
+/** The wind in one frame: how far plants lean, how far the gusts have travelled, and the clock of the swings. */
+interface Air {
+  leanX: number;
+  leanZ: number;
+  gustX: number;
+  gustZ: number;
+  clock: number;
+}
 
 /** A point round which meshes have been gathered, up to `range`. */
 export interface Centre extends Vec3 {
@@ -33,7 +62,14 @@ const HALF_LEAN_SPEED = 7;
 const NOWHERE: Centre = { x: 1e12, y: 0, z: 0, range: 1 };
 
 /** What `bind` sets, beside the array `plantEyes`. */
-export const OUTLOOK_VECTORS = ["plantCamera", "plantThinning", "plantWind", "plantWeather", "plantOrigin"];
+export const OUTLOOK_VECTORS = [
+  "plantCamera",
+  "plantThinning",
+  "plantWind",
+  "plantWindBefore",
+  "plantWeather",
+  "plantOrigin",
+];
 
 /** The meshes that are plants. A shader's foliage code is off for all others. */
 export const outlooks = new WeakMap<AbstractMesh, Outlook>();
@@ -43,7 +79,7 @@ function isSame(a: Thinning, b: Thinning): boolean {
 }
 
 export class Outlook {
-  /** The active cameras, or else the viewpoints. */
+  /** The scene's cameras, or else the viewpoints. */
   readonly eyes: Vector3[] = [];
   ranges = foliageRanges(1, 0);
   centres: readonly Centre[] = [];
@@ -51,9 +87,9 @@ export class Outlook {
   hasChanged = true;
   readonly #parts: OutlookParts;
   readonly #packedEyes = new Float32Array(4 * MAX_EYES);
-  #gustX = 0;
-  #gustZ = 0;
-  #clock = 0;
+  readonly #air: Air = { leanX: 0, leanZ: 0, gustX: 0, gustZ: 0, clock: 0 };
+  /** In the last frame, for velocities. */
+  readonly #airBefore = { ...this.#air };
   #frameId = -1;
 
   constructor(parts: OutlookParts) {
@@ -66,22 +102,24 @@ export class Outlook {
     this.hasChanged = !isSame(ranges.cover, this.ranges.cover) || !isSame(ranges.far, this.ranges.far);
     this.ranges = ranges;
     let count = 0;
-    if (scene.activeCameras?.length) {
-      for (const camera of scene.activeCameras) this.#noteCamera(count++, camera);
-    } else if (scene.activeCamera) {
-      this.#noteCamera(count++, scene.activeCamera);
-    } else {
-      for (const { x, y, z } of this.#parts.viewpoints()) this.#note(count++, x, y, z);
-    }
+    for (const camera of camerasOf(scene)) this.#noteCamera(count++, camera);
+    if (count === 0) for (const { x, y, z } of this.#parts.viewpoints()) this.#note(count++, x, y, z);
     this.hasChanged ||= count !== this.eyes.length;
     this.eyes.length = count;
 
-    if (this.#frameId === scene.getFrameId()) return;
-    this.#frameId = scene.getFrameId();
-    const seconds = Math.min(scene.getAnimationRatio() / 60, 0.25);
-    this.#clock = (this.#clock + seconds) % CLOCK_PERIOD;
-    this.#gustX = (this.#gustX + GUST_SPEED * settings.wind.x * seconds) % GUST_PERIOD;
-    this.#gustZ = (this.#gustZ + GUST_SPEED * settings.wind.z * seconds) % GUST_PERIOD;
+    const air = this.#air;
+    const { wind } = settings;
+    if (this.#frameId !== scene.getFrameId()) {
+      this.#frameId = scene.getFrameId();
+      Object.assign(this.#airBefore, air);
+      const seconds = Math.min(scene.getAnimationRatio() / 60, 0.25);
+      air.clock = (air.clock + seconds) % CLOCK_PERIOD;
+      air.gustX = (air.gustX + GUST_SPEED * wind.x * seconds) % GUST_PERIOD;
+      air.gustZ = (air.gustZ + GUST_SPEED * wind.z * seconds) % GUST_PERIOD;
+    }
+    const lean = 1 / (Math.sqrt(wind.x ** 2 + wind.z ** 2) + HALF_LEAN_SPEED);
+    air.leanX = wind.x * lean;
+    air.leanZ = wind.z * lean;
   }
 
   bind(uniforms: Uniforms): void {
@@ -103,14 +141,14 @@ export class Outlook {
     }
     uniforms.updateFloatArray("plantEyes", this.#packedEyes);
 
-    const camera = scene.activeCamera?.globalPosition ?? origin;
+    const camera = drawingCameraOf(scene)?.globalPosition ?? origin;
     const { cover, far } = this.ranges;
-    const { wind, snowCover, wetness } = settings;
-    const lean = 1 / (Math.sqrt(wind.x ** 2 + wind.z ** 2) + HALF_LEAN_SPEED);
+    const [air, before] = [this.#air, this.#airBefore];
     uniforms.updateFloat4("plantCamera", camera.x - origin.x, camera.y - origin.y, camera.z - origin.z, 0);
     uniforms.updateFloat4("plantThinning", cover.full, cover.last, far.full, far.last);
-    uniforms.updateFloat4("plantWind", wind.x * lean, wind.z * lean, this.#gustX, this.#gustZ);
-    uniforms.updateFloat4("plantWeather", snowCover, wetness, this.#clock, 0);
+    uniforms.updateFloat4("plantWind", air.leanX, air.leanZ, air.gustX, air.gustZ);
+    uniforms.updateFloat4("plantWindBefore", before.leanX, before.leanZ, before.gustX, before.gustZ);
+    uniforms.updateFloat4("plantWeather", settings.snowCover, settings.wetness, air.clock, before.clock);
     uniforms.updateFloat4("plantOrigin", origin.x % VARIATION_PERIOD, origin.z % VARIATION_PERIOD, 0, 0);
   }
 

@@ -6,36 +6,19 @@ import type { SurfaceImage } from "../../src/recipes/impostor-image.js";
 import type { Surface } from "../../src/recipes/impostor-raster.js";
 import type { Part } from "./model.js";
 import { frontOf, isLeafy } from "./own-models.js";
-
-/** The names that Babylon's PBR and standard materials have for these. */
-interface Paint {
-  readonly albedoColor?: Color3;
-  readonly baseColor?: Color3;
-  readonly diffuseColor?: Color3;
-  readonly albedoTexture?: BaseTexture | null;
-  readonly baseTexture?: BaseTexture | null;
-  readonly diffuseTexture?: BaseTexture | null;
-  readonly opacityTexture?: BaseTexture | null;
-  readonly alphaCutOff?: number;
-  readonly twoSidedLighting?: boolean;
-  readonly doubleSided?: boolean;
-}
+import { ALPHA, colorTextureOf, cutoffOf, maskOf, type Mask, type Paint } from "./paint.js";
 
 /** A larger texture is read at the first mip that is no larger. */
 const MAX_SIDE = 512;
 
-function colorTextureOf(paint: Paint): BaseTexture | undefined {
-  return paint.albedoTexture ?? paint.baseTexture ?? paint.diffuseTexture ?? undefined;
-}
-
-export function texturesOf({ material }: Part): BaseTexture[] {
-  return [colorTextureOf(material as Paint), (material as Paint).opacityTexture].filter(
-    (texture) => !!texture,
-  );
+/** Each with the channel that holds its opacity. */
+export function texturesOf({ material }: Part): Mask[] {
+  const [color, mask] = [colorTextureOf(material), maskOf(material)];
+  return [mask, color && { texture: color, channel: ALPHA }].filter((entry) => !!entry);
 }
 
 /** Undefined where the engine cannot read it back, as with a compressed texture, or without a GPU. */
-export async function readImage(texture: BaseTexture): Promise<SurfaceImage | undefined> {
+export async function readImage({ texture, channel }: Mask): Promise<SurfaceImage | undefined> {
   const size = texture.getSize();
   const hasMips = texture.getInternalTexture()?.generateMipMaps;
   const excess = Math.ceil(Math.log2(Math.max(size.width, size.height) / MAX_SIDE));
@@ -48,7 +31,8 @@ export async function readImage(texture: BaseTexture): Promise<SurfaceImage | un
   // A failed read gives zeros.
   if (!pixels.some((byte) => byte > 0)) return undefined;
   const texels = pixels.slice(0, 4 * width * height);
-  for (let at = 0; texture.getAlphaFromRGB && at < texels.length; at += 4) texels[at + 3] = texels[at + 1];
+  for (let at = 0; channel !== ALPHA && at < texels.length; at += 4)
+    texels[at + ALPHA] = texels[at + channel];
   return { width, height, texels };
 }
 
@@ -60,9 +44,9 @@ export function surfaceOf(
 ): Surface {
   const { material, positions, normals, sway, indices } = part;
   const paint = material as Paint;
-  const texture = colorTextureOf(paint);
+  const texture = colorTextureOf(material);
   const image = texture && images.get(texture);
-  const maskTexture = paint.opacityTexture ?? (texture?.hasAlpha ? texture : undefined);
+  const maskTexture = maskOf(material)?.texture;
 
   // A standard material's colours are in gamma space.
   const power = paint.diffuseColor ? 2.2 : 1;
@@ -88,7 +72,7 @@ export function surfaceOf(
       : uvs,
     image,
     mask: isLeafy(material) && maskTexture ? images.get(maskTexture) : undefined,
-    cutoff: paint.alphaCutOff ?? 0.4,
+    cutoff: cutoffOf(material),
     front: material.backFaceCulling ? (material.cullBackFaces ? front : -front) : undefined,
     isTwoSided: !material.backFaceCulling && (paint.twoSidedLighting ?? paint.doubleSided),
   };

@@ -1,16 +1,23 @@
 /** Makes the plants' shaders ready for every pass that draws them, before a frame needs them. */
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import type { ObjectRenderer } from "@babylonjs/core/Rendering/objectRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { WorldError } from "../../src/math/errors.js";
-import { depthPassesOf } from "../babylon-internals.js";
+import { inCameraPasses, inPass } from "../cameras.js";
 import type { LookParts } from "../look.js";
 import { Patience } from "../patience.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { PATIENCE_MS } from "./library.js";
+import { PassShaders } from "./pass-shaders.js";
 
 /** Meshes with the same key get the same shaders. */
 function shaderKeyOf(mesh: Mesh): string {
   return [mesh.material?.uniqueId, mesh.hasVertexAlpha, ...mesh.getVerticesDataKinds()].join();
+}
+
+/** With a shader of its own, as depth maps, the geometry buffer and effect layers do. */
+function drawsWholeScene({ renderList, customIsReadyFunction }: ObjectRenderer, scene: Scene): boolean {
+  return customIsReadyFunction !== undefined && (renderList ?? scene.meshes) === scene.meshes;
 }
 
 function fail(log: string): never {
@@ -20,10 +27,9 @@ function fail(log: string): never {
 export class Passes {
   readonly #scene: Scene;
   readonly #warn: (message: string) => void;
-  readonly #meshes = new Set<Mesh>();
+  readonly #shaders = new PassShaders();
   /** One lasting mesh for each shader, which also keeps Babylon from dropping it. */
   readonly #samples = new Map<string, Mesh>();
-  #depthPasses: readonly number[] = [];
   #patience: Patience | undefined;
   #hasWarned = false;
 
@@ -34,45 +40,30 @@ export class Passes {
 
   /** A mesh that lasts as long as the stream may stand for others. Add those that cast shadows first. */
   add(mesh: Mesh, isLasting: boolean): void {
-    this.#meshes.add(mesh);
-    mesh.onDisposeObservable.add(() => this.#meshes.delete(mesh));
-    this.#joinDepthPasses(mesh);
+    if (mesh instanceof FoliageMesh && mesh.mould.fades) this.#shaders.add(mesh);
     const key = isLasting && shaderKeyOf(mesh);
     if (key && !this.#samples.has(key)) this.#samples.set(key, mesh);
-  }
-
-  /** Follows the scene's depth renderers as they come and go. */
-  refresh(): void {
-    const [before, now] = [this.#depthPasses, depthPassesOf(this.#scene)];
-    if (now.length === before.length && now.every((pass, index) => pass === before[index])) return;
-    this.#depthPasses = now;
-    for (const mesh of this.#meshes) this.#joinDepthPasses(mesh);
   }
 
   /** Chooses its shaders, which the frame would otherwise do, and starts compiling if need be. Says whether they are ready. */
   prime(mesh: Mesh, onFailure?: (log: string) => void): boolean {
     const scene = this.#scene;
-    const engine = scene.getEngine();
-    const current = engine.currentRenderPassId;
-    const cameras = scene.activeCameras?.length ? scene.activeCameras : [scene.activeCamera];
-    let isReady = true;
-    try {
-      for (const pass of [
-        ...cameras.map((camera) => camera?.renderPassId ?? current),
-        ...this.#depthPassesOf(mesh),
-      ]) {
-        engine.currentRenderPassId = pass;
-        // This asks the shadow generators that list the mesh too.
-        if (mesh.isReady(true, mesh.hasThinInstances)) continue;
-        isReady = false;
-        const { effect } = mesh.subMeshes[0];
-        const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
-        if (error) onFailure?.(error);
-      }
-    } finally {
-      engine.currentRenderPassId = current;
-    }
-    return isReady;
+    const inPictures = inCameraPasses(scene, () => {
+      // This asks the shadow generators that list the mesh too.
+      if (mesh.isReady(true, mesh.hasThinInstances)) return true;
+      const { effect } = mesh.subMeshes[0];
+      const error = effect?.allFallbacksProcessed() && effect.getCompilationError();
+      if (error) onFailure?.(error);
+      return false;
+    });
+    // The geometry buffer is never ready for such a material.
+    const others = mesh.material?.disableDepthWrite
+      ? []
+      : scene.objectRenderers.filter((renderer) => drawsWholeScene(renderer, scene));
+    const inOthers = others.map((renderer) =>
+      inPass(scene, renderer.renderPassId, () => renderer.customIsReadyFunction(mesh, 1, true)),
+    );
+    return [...inPictures, ...inOthers].every(Boolean);
   }
 
   /** A shader also waits for the game's own textures, which may never come, so this says yes in the end. */
@@ -89,13 +80,7 @@ export class Passes {
     return true;
   }
 
-  /** Babylon's own depth shader knows nothing of fades, wind or impostors, so plants are drawn with their material. */
-  #depthPassesOf(mesh: Mesh): readonly number[] {
-    return mesh instanceof FoliageMesh && mesh.mould.fades ? this.#depthPasses : [];
-  }
-
-  #joinDepthPasses(mesh: Mesh): void {
-    for (const pass of this.#depthPassesOf(mesh))
-      mesh.setMaterialForRenderPass(pass, mesh.material ?? undefined);
+  dispose(): void {
+    this.#shaders.dispose();
   }
 }

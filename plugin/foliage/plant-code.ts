@@ -1,6 +1,5 @@
 /** The plant plugin's shader code, by Babylon's hooks. */
 import { ALPHA_GAIN_PER_MIP } from "../../src/recipes/impostor-image.js";
-import { DEPTH_FORMATS } from "../babylon-internals.js";
 import { VARIATION_WGSL } from "../material/variation.js";
 import {
   END_BLEND,
@@ -14,6 +13,7 @@ import {
 } from "./fades.js";
 import { IMPOSTOR_CODE } from "./impostor-code.js";
 import { GUST_PERIOD } from "./outlook.js";
+import { SHADINGS } from "./paint.js";
 
 /** The shadows of impostors fade by these too. */
 export const FADE_CODE = `
@@ -40,7 +40,7 @@ fn plantKept(away: f32, rank: f32, thinning: vec2f, fade: f32) -> f32 {
   return 1.0 - smoothstep(1.0 - fade, 1.0, away / max(reach, 1e-3));
 }`;
 
-const MESH_DEFINITIONS = `
+export const MESH_DEFINITIONS = `
 // WebGPU binds neighbouring attributes of one buffer together, so their order matters.
 #ifdef PLANT_INSTANCES
 attribute plantTint: vec4f;
@@ -58,11 +58,9 @@ fn plantPast(away: f32, border: f32) -> f32 {
 }
 
 // Gusts are waves that travel with the wind. Each plant swings in them at a pace that suits its height.
-fn plantBlown(rise: f32, at: vec2f, height: f32) -> vec3f {
-  let wind: vec4f = uniforms.plantWind;
+fn plantBlown(rise: f32, at: vec2f, height: f32, wind: vec4f, clock: f32) -> vec3f {
   let sway: vec4f = vertexInputs.plantSway;
   let rank: f32 = vertexInputs.plantTint.a;
-  let clock: f32 = uniforms.plantWeather.z;
   let wave: vec2f = (at - wind.zw) * ${(2 * Math.PI) / GUST_PERIOD};
   var gust: f32 = sin(dot(wave, vec2f(29.0, 13.0)) + 1.6 * sin(dot(wave, vec2f(-11.0, 23.0))));
   gust = 0.5 + 0.32 * gust + 0.18 * sin(dot(wave, vec2f(83.0, -101.0)) + 2.0 * gust);
@@ -76,7 +74,8 @@ fn plantBlown(rise: f32, at: vec2f, height: f32) -> vec3f {
 }
 #endif`;
 
-const PLACE_MESH = `
+/** With PLANT_VELOCITY, `plantBefore` is where the vertex was in the last frame. */
+export const PLACE_MESH = `
 var plantDrawn: vec2f = vec2f(0.0, 1.0);
 #ifdef PLANT_INSTANCES
 let plantLevel: vec3f = vertexInputs.plantBand;
@@ -107,18 +106,41 @@ if (plantLevel.z > ${ROLES.cover}.0 - 0.5) {
   }
 }
 worldPos = finalWorld * vec4f(positionUpdated * plantSize, 1.0);
-worldPos += vec4f(plantStir * plantBlown(positionUpdated.y, plantAt, plantHeight), 0.0);
+#ifdef PLANT_VELOCITY
+let plantBefore: vec4f = worldPos + vec4f(plantStir * plantBlown(positionUpdated.y, plantAt, plantHeight, uniforms.plantWindBefore, uniforms.plantWeather.w), 0.0);
+#endif
+worldPos += vec4f(plantStir * plantBlown(positionUpdated.y, plantAt, plantHeight, uniforms.plantWind, uniforms.plantWeather.z), 0.0);
 
 #ifdef VERTEXCOLOR
 var plantColor: vec3f = vertexInputs.plantTint.rgb;
 if (vertexInputs.plantSway.w > 0.0) { plantColor *= mix(vec3f(1.0), groundVariation(plantAt), vertexInputs.plantSway.w); }
-#ifndef PLANT_PBR
+#if PLANT_SHADING == ${SHADINGS.standard}
 plantColor = pow(plantColor, vec3f(0.4545));
 #endif
 colorUpdated *= vec4f(plantColor, 1.0);
 #endif
 #endif
 vertexOutputs.vPlant = vec4f(plantDrawn, vertexInputs.plantSway.y, 0.0);`;
+
+/**
+ * Patterns and their replacements. No plant moves, so Babylon's four attributes for an instance's previous matrix are taken out.
+ * They have no buffer, and a model with tangents has no room for them.
+ */
+export const PREVIOUS_INSTANCES = [
+  [String.raw`(?:attribute [^;]*previousWorld\d[^;]*;)+`, ""],
+  [String.raw`(var|mat4) finalPreviousWorld=mat4[^;]*;`, "$1 finalPreviousWorld=finalWorld;"],
+] as const;
+
+/** Leaves keep their share of a card as its mips blur them. */
+export const ALPHA_GAIN_CODE = `
+fn plantAlphaGain(texels: vec2f) -> f32 {
+  return 1.0 + ${ALPHA_GAIN_PER_MIP / 2} * log2(max(length(dpdx(texels)) * length(dpdy(texels)), 1.0));
+}`;
+
+/** That of Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014. */
+export const DITHER = `
+let plantDither: f32 = 0.002 + 0.996 * fract(52.9829189 * fract(dot(fragmentInputs.position.xy, vec2f(0.06711056, 0.00583715))));
+if (plantDither < fragmentInputs.vPlant.x || plantDither >= fragmentInputs.vPlant.y) { discard; }`;
 
 const vertex = {
   CUSTOM_VERTEX_DEFINITIONS: `${FADE_CODE}
@@ -140,9 +162,13 @@ vertexOutputs.vPositionW = worldPos.xyz;
 #ifdef PREPASS_DEPTH
 vertexOutputs.vViewPos = (scene.view * worldPos).xyz;
 #endif
-#if defined(PREPASS_VELOCITY) || defined(PREPASS_VELOCITY_LINEAR)
+#ifdef PREPASS_NORMALIZED_VIEW_DEPTH
+vertexOutputs.vNormViewDepth = ((scene.view * worldPos).z - uniforms.cameraInfo.x) / (uniforms.cameraInfo.y - uniforms.cameraInfo.x);
+#endif
+#ifdef PLANT_VELOCITY
 vertexOutputs.vCurrentPosition = scene.viewProjection * worldPos;
-vertexOutputs.vPreviousPosition = uniforms.previousViewProjection * worldPos;
+// Large-world rendering takes the camera's position out of this frame's matrices, but not out of the previous ones.
+vertexOutputs.vPreviousPosition = scene.previousViewProjection * (plantBefore + (uniforms.previousWorld[3] - mesh.world[3]));
 #endif
 #endif`,
 };
@@ -151,9 +177,7 @@ const fragment = {
   CUSTOM_FRAGMENT_DEFINITIONS: `
 varying vPlant: vec4f;
 var<private> plantLeaf: f32;
-#if PLANT_DEPTH > 0
-uniform depthValues: vec2f;
-#endif
+${ALPHA_GAIN_CODE}
 #if PLANT_IMPOSTORS > 0
 ${IMPOSTOR_CODE.fragmentDefinitions}
 
@@ -172,24 +196,29 @@ fn plantLight(direct: vec3f, facing: f32, backlit: f32, light: vec3f) -> vec3f {
 
   CUSTOM_FRAGMENT_UPDATE_ALBEDO: `
 #if defined(ALBEDO) && defined(ALPHATEST)
-let plantTexels: vec2f = fragmentInputs.vAlbedoUV * vec2f(textureDimensions(albedoSampler));
-alpha *= 1.0 + ${ALPHA_GAIN_PER_MIP / 2} * log2(max(length(dpdx(plantTexels)) * length(dpdy(plantTexels)), 1.0));
+alpha *= plantAlphaGain(fragmentInputs.vAlbedoUV * vec2f(textureDimensions(albedoSampler)));
 #endif`,
 
-  // The dither is that of Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014.
+  [String.raw`!alpha\*=baseColorFromTexture\.a;`]: `
+#ifdef ALPHATEST
+alpha *= plantAlphaGain(fragmentInputs.vBaseColorUV * vec2f(textureDimensions(baseColorSampler)));
+#endif`,
+
   CUSTOM_FRAGMENT_BEFORE_LIGHTS: `
 plantLeaf = fragmentInputs.vPlant.z;
 #if PLANT_IMPOSTORS > 0
 ${IMPOSTOR_CODE.read}
 ${IMPOSTOR_CODE.shade}
 #endif
-let plantDither: f32 = 0.002 + 0.996 * fract(52.9829189 * fract(dot(fragmentInputs.position.xy, vec2f(0.06711056, 0.00583715))));
-if (plantDither < fragmentInputs.vPlant.x || plantDither >= fragmentInputs.vPlant.y) { discard; }
+${DITHER}
 let plantWet: f32 = uniforms.plantWeather.y;
 let plantSnow: f32 = smoothstep(0.0, 0.3, normalW.y - 1.0 + 0.95 * uniforms.plantWeather.x) * min(4.0 * uniforms.plantWeather.x, 0.9);
 plantLeaf *= 1.0 - plantSnow;
-#ifdef PLANT_PBR
+#if PLANT_SHADING == ${SHADINGS.pbr}
 surfaceAlbedo = mix(surfaceAlbedo * (1.0 - 0.3 * plantWet), vec3f(0.8, 0.83, 0.87), plantSnow);
+#elif PLANT_SHADING == ${SHADINGS.openPbr}
+base_color = mix(base_color * (1.0 - 0.3 * plantWet), vec3f(0.8, 0.83, 0.87), plantSnow);
+specular_roughness *= 1.0 - 0.45 * plantWet;
 #else
 baseColor = vec4f(mix(baseColor.rgb * (1.0 - 0.15 * plantWet), vec3f(0.9, 0.92, 0.94), plantSnow), baseColor.a);
 diffuseColor = mix(diffuseColor, vec3f(1.0), plantSnow);
@@ -197,26 +226,6 @@ diffuseColor = mix(diffuseColor, vec3f(1.0), plantSnow);
 
   CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS: `
 metallicRoughness.g *= 1.0 - 0.45 * uniforms.plantWeather.y;`,
-
-  // What Babylon's depth renderer would write. The compiler drops the lighting that this makes useless.
-  CUSTOM_FRAGMENT_MAIN_END: `
-#if PLANT_DEPTH > 0
-var plantDepth: f32 = fragmentInputs.position.z;
-#if PLANT_DEPTH == ${DEPTH_FORMATS.linear}
-#ifndef IS_NDC_HALF_ZRANGE
-plantDepth = 2.0 * plantDepth - 1.0;
-#endif
-#ifdef USE_REVERSE_DEPTHBUFFER
-plantDepth = -plantDepth;
-#endif
-plantDepth = (plantDepth / fragmentInputs.position.w + uniforms.depthValues.x) / uniforms.depthValues.y;
-#elif PLANT_DEPTH == ${DEPTH_FORMATS.viewZ}
-plantDepth = 1.0 / fragmentInputs.position.w;
-#elif PLANT_DEPTH == ${DEPTH_FORMATS.negativeViewZ}
-plantDepth = -1.0 / fragmentInputs.position.w;
-#endif
-fragmentOutputs.color = vec4f(plantDepth, 0.0, 0.0, 1.0);
-#endif`,
 };
 
 export const PLANT_CODE = { vertex, fragment };

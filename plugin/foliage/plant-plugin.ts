@@ -7,21 +7,22 @@ import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { depthFormatOf } from "../babylon-internals.js";
+import { derivedVaryingHooks } from "../material/varyings.js";
 import { MAX_EYES } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { bindImpostors, type Impostors } from "./impostors.js";
 import { OUTLOOK_VECTORS, outlooks } from "./outlook.js";
-import { PLANT_CODE } from "./plant-code.js";
+import { shadingOf } from "./paint.js";
+import { PLANT_CODE, PREVIOUS_INSTANCES } from "./plant-code.js";
 import { translate } from "./translate.js";
 
 const NAME = "WorldstreamPlant";
 const DEFINES = {
   PLANT: false,
-  PLANT_PBR: false,
+  PLANT_SHADING: 0,
   PLANT_INSTANCES: false,
   PLANT_IMPOSTORS: 0,
-  PLANT_DEPTH: 0,
+  PLANT_VELOCITY: false,
 };
 /** Where Babylon's PBR shader takes the diffuse light of a lamp or a sun. The light's number is captured. */
 const DIFFUSE_LIGHT = String.raw`!info\.diffuse=computeDiffuseLighting\(preInfo,diffuse(\d+)\.rgb\);`;
@@ -35,25 +36,40 @@ $0
 #ifdef PLANT
 info.diffuse=plantLight(info.diffuse,preInfo.NdotLUnclamped,dot(preInfo.L,viewDirectionW),preInfo.attenuation*diffuse$1.rgb);
 #endif`;
+/** The same in its OpenPBR shader. */
+const OPEN_DIFFUSE_LIGHT = String.raw`!slab_diffuse=computeDiffuseLighting\(preInfo(\d+),lightColor\d+\.rgb\);`;
+const OPEN_LEAF_LIGHT = `$0
+#ifdef PLANT
+slab_diffuse=plantLight(slab_diffuse,preInfo$1.NdotLUnclamped,dot(preInfo$1.L,viewDirectionW),preInfo$1.attenuation*lightColor$1.rgb);
+#endif`;
 
 /** Babylon asks for all the code once for each hook of each shader. */
 const translated = new Map<string, Record<string, string>>();
 
-function codeFor(shaderType: string, language?: ShaderLanguage): Record<string, string> {
-  const hooks = Object.entries(shaderType === "vertex" ? PLANT_CODE.vertex : PLANT_CODE.fragment);
-  const code = Object.fromEntries(
-    hooks.map(([hook, text]) => [hook, `#ifdef PLANT\n${translate(text, language)}\n#endif`]),
+/** After a pattern's code comes its match. */
+function codeFor(stage: string, language?: ShaderLanguage): Record<string, string> {
+  const hooks = Object.entries(stage === "vertex" ? PLANT_CODE.vertex : PLANT_CODE.fragment).map(
+    ([hook, text]) =>
+      [
+        hook,
+        `\n#ifdef PLANT\n${translate(text, language)}\n#endif\n${hook.startsWith("!") ? "$0" : ""}`,
+      ] as const,
   );
-  return shaderType === "vertex" ? code : { ...code, [DIFFUSE_LIGHT]: LEAF_LIGHT };
-}
-
-function isPbr(material: Material): boolean {
-  return /^PBR/.test(material.getClassName());
+  const previous = PREVIOUS_INSTANCES.map(
+    ([pattern, text]) => [`!${pattern}`, `\n#ifdef PLANT_INSTANCES\n${text}\n#else\n$0\n#endif`] as const,
+  );
+  return {
+    ...Object.fromEntries(hooks),
+    ...(stage === "vertex"
+      ? Object.fromEntries(previous)
+      : { [DIFFUSE_LIGHT]: LEAF_LIGHT, [OPEN_DIFFUSE_LIGHT]: OPEN_LEAF_LIGHT }),
+    ...derivedVaryingHooks("PLANT", stage),
+  };
 }
 
 /** Whether its shader has the hooks that plants fade and sway by. */
 export function takesPlugin(material: Material): boolean {
-  return isPbr(material) || material.getClassName() === "StandardMaterial";
+  return shadingOf(material) > 0;
 }
 
 /** A material keeps its plugin for good, so a game's material gets one that belongs to no stream. */
@@ -64,12 +80,12 @@ export function addPlantPlugin(material: Material, impostors?: Impostors): void 
 /** Fades, sways and lights plants. It leaves the game's own meshes as they were. */
 class PlantPlugin extends MaterialPluginBase {
   readonly #impostors: Impostors | undefined;
-  readonly #isPbr: boolean;
+  readonly #shading: number;
 
   constructor(material: Material, impostors?: Impostors) {
     super(material, NAME, 210, DEFINES);
     this.#impostors = impostors;
-    this.#isPbr = isPbr(material);
+    this.#shading = shadingOf(material);
     this.doNotSerialize = true;
     this.registerForExtraEvents = true;
     this._enable(true);
@@ -83,15 +99,13 @@ class PlantPlugin extends MaterialPluginBase {
     return true;
   }
 
-  override prepareDefines(defines: MaterialDefines, scene: Scene, mesh: AbstractMesh): void {
-    const depth =
-      mesh instanceof FoliageMesh ? depthFormatOf(scene, scene.getEngine().currentRenderPassId) : 0;
-    // A depth map has one target, whatever the camera has while the shader is being made ready.
-    if (depth > 0) Object.assign(defines, { PREPASS: false, SCENE_MRT_COUNT: 0 });
+  override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
     Object.assign(defines, {
       PLANT: outlooks.has(mesh),
-      PLANT_DEPTH: depth,
-      PLANT_PBR: this.#isPbr,
+      PLANT_SHADING: this.#shading,
+      PLANT_VELOCITY: Boolean(
+        defines.PREPASS && (defines.PREPASS_VELOCITY || defines.PREPASS_VELOCITY_LINEAR),
+      ),
       PLANT_INSTANCES: mesh instanceof FoliageMesh,
       PLANT_IMPOSTORS: (this.#impostors?.frames.length ?? 0) / 4,
     });
@@ -121,7 +135,6 @@ class PlantPlugin extends MaterialPluginBase {
       ubo: all.map((uniform) => ({ ...uniform, size: 4, type: "vec4" })),
       vertex: plain,
       fragment: plain,
-      externalUniforms: ["depthValues"],
     };
   }
 

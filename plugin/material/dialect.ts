@@ -2,6 +2,7 @@
  * The ground's shaders are written once, in the part of WGSL that maps word for word to GLSL: every declaration names its
  * type, a swizzle is never assigned to, and nothing is converted implicitly.
  */
+import { derivedVaryingHooks } from "./varyings.js";
 
 const WORDS: Record<string, string> = {
   f32: "float",
@@ -61,7 +62,10 @@ export function guardHooks(define: string, hooksOf: Hooks): Hooks {
     [hook, `\n#ifdef ${define}\n${text}\n#endif\n${hook.startsWith("!") ? "$0" : ""}`] as const;
   return (stage, isWgsl) => {
     const key = `${stage} ${isWgsl}`;
-    const hooks = kept.get(key) ?? Object.fromEntries(Object.entries(hooksOf(stage, isWgsl)).map(guard));
+    const hooks = kept.get(key) ?? {
+      ...Object.fromEntries(Object.entries(hooksOf(stage, isWgsl)).map(guard)),
+      ...derivedVaryingHooks(define, stage),
+    };
     kept.set(key, hooks);
     return hooks;
   };

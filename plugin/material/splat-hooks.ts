@@ -4,7 +4,7 @@ import { declare, declareTexture, translate } from "./dialect.js";
 import { SLOT_VECTORS } from "./looks.js";
 import { splatFunctions } from "./splat-shader.js";
 
-/** With fog, cascaded shadows and a prepass, WebGPU has two varyings left. The position then comes from Babylon's own. */
+/** With cascaded shadows and a prepass, WebGPU has few varyings left. The position then comes from Babylon's own. */
 function declareVaryings(isWgsl: boolean): string {
   return `${declare(isWgsl, "varying", "vec4f", ["vSplatLow", "vSplatHigh"])}
 #ifndef PREPASS

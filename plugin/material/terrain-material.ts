@@ -1,5 +1,6 @@
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { LookParts } from "../look.js";
+import { prepareStreamedMaterial } from "../streamed-mesh.js";
 import { GroundTextures } from "./ground-textures.js";
 import type { OwnMaterials } from "./own-materials.js";
 import { SplatPlugin } from "./splat-plugin.js";
@@ -17,7 +18,7 @@ export function createTerrainMaterial(parts: LookParts, own: OwnMaterials): Terr
   material.roughness = 1;
   // The normals that matter are per pixel.
   material.forceIrradianceInFragment = true;
-  material.doNotSerialize = true;
+  prepareStreamedMaterial(material);
 
   const textures = new GroundTextures(parts, own);
   return {

@@ -6,6 +6,7 @@ import type { Ground } from "../../src/ground/ground.js";
 import { along, cross, toUnit, type Vec3 } from "../../src/math/geometry.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import { registerBabylonParts } from "../register.js";
+import { prepareStreamedMaterial, prepareStreamedMesh } from "../streamed-mesh.js";
 
 const SEGMENTS = 48;
 /** The band's inner edge, as a share of the radius. */
@@ -47,7 +48,7 @@ export class BrushRing {
     material.backFaceCulling = false;
     material.fogEnabled = false;
     material.zOffset = -2;
-    material.doNotSerialize = true;
+    prepareStreamedMaterial(material);
 
     const mesh = (this.mesh = new Mesh("brush ring", scene));
     mesh.setVerticesData(VertexBuffer.PositionKind, this.#positions, true);
@@ -62,8 +63,7 @@ export class BrushRing {
       ).flat(),
     );
     mesh.material = material;
-    mesh.isPickable = false;
-    mesh.doNotSerialize = true;
+    prepareStreamedMesh(mesh, { isPickable: false });
     mesh.setEnabled(false);
     mesh.onDisposeObservable.add(() => material.dispose());
   }

@@ -7,6 +7,7 @@ import { RegisterEngineDynamicBuffer } from "@babylonjs/core/Engines/Extensions/
 import type { Deformer } from "../../src/recipes/deform/deformer.js";
 import type { MeshArraysInput } from "../../src/recipes/deform/mesh-arrays.js";
 import { forgetCollisionPoints, pickedPointsOf } from "../babylon-internals.js";
+import { replaceSubMeshes } from "../draw-lists.js";
 
 /** Changed vertices with fewer than this many between them go to the GPU in one call. */
 const UPLOAD_GAP = 1024;
@@ -44,7 +45,8 @@ export function adoptArrays(mesh: Mesh, arrays: Arrays): void {
   const count = positions.length / 3;
   const indexOf = (corner: number): number =>
     firstTriangles ? 3 * firstTriangles[Math.floor(corner / 3)] : corner;
-  const parts = (mesh.subMeshes ?? []).map((part) => {
+  const old = [...(mesh.subMeshes ?? [])];
+  const parts = old.map((part) => {
     const [start, length] = hasIndices(mesh)
       ? [part.indexStart, part.indexCount]
       : [part.verticesStart, part.verticesCount];
@@ -63,6 +65,7 @@ export function adoptArrays(mesh: Mesh, arrays: Arrays): void {
   mesh.setIndices(indices, count);
   if (parts.length > 0) mesh.releaseSubMeshes();
   for (const { material, start, end } of parts) new SubMesh(material, 0, count, start, end - start, mesh);
+  replaceSubMeshes(mesh, old);
   mesh.synchronizeInstances();
 }
 

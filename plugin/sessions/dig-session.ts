@@ -8,14 +8,16 @@ import {
   checkFinite,
   checkInteger,
   checkNumber,
-  checkObject,
+  checkOptions,
   invalidArgument,
+  type KeysOf,
 } from "../../src/math/arguments.js";
 import { WorldError } from "../../src/math/errors.js";
 import { distanceBetween } from "../../src/math/geometry.js";
 import type { EditResult } from "../../src/world/changes.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import { groundOf } from "../../src/world/world.js";
+import { pointerCameraOf } from "../cameras.js";
 import { checkStream, disposeWith, type WorldStream } from "../world-stream.js";
 import { rayThrough, type ScreenPoint } from "./aim.js";
 import { Bites } from "./bites.js";
@@ -48,14 +50,33 @@ export interface DigSettings {
   aim: "pointer" | "crosshair";
   /** The pointer button that works the tool, or null to call `press` and `release` yourself. Default 0. */
   button: number | null;
-  /** The one that it aims from. Default: the scene's active camera. */
+  /** The one that it aims from. Default: the scene's active camera, or its frame graph's. */
   camera: Camera | undefined;
   /** Given to the world with each edit. */
   tag: unknown;
 }
 
 /** The options of a `DigSession`. */
-export type DigSessionOptions = Partial<DigSettings>;
+export interface DigSessionOptions extends Partial<DigSettings> {
+  /** While false it shows no ring and takes no press. Default true. */
+  isEnabled?: boolean;
+}
+
+const OPTION_KEYS: KeysOf<DigSessionOptions> = {
+  tool: true,
+  radius: true,
+  rate: true,
+  reach: true,
+  material: true,
+  amount: true,
+  work: true,
+  only: true,
+  aim: true,
+  button: true,
+  camera: true,
+  tag: true,
+  isEnabled: true,
+};
 
 type Press = Pick<DigSettings, "rate" | "reach" | "tag"> & { readonly brush: Brush };
 
@@ -95,9 +116,7 @@ export class DigSession implements DigSettings {
   constructor(stream: WorldStream, options: DigSessionOptions = {}) {
     const { scene, world } = (this.#stream = checkStream(stream));
     this.radius = 4 * world.definition.cellSize;
-    for (const [key, value] of Object.entries(checkObject("options", options))) {
-      if (!Object.hasOwn(this, key) || key === "onEditObservable")
-        throw invalidArgument("Each key of options", "a setting of DigSession", key);
+    for (const [key, value] of Object.entries<unknown>({ ...checkOptions(options, OPTION_KEYS) })) {
       if (value !== undefined) Object.assign(this, { [key]: value });
     }
     this.#checkedBrush();
@@ -188,7 +207,7 @@ export class DigSession implements DigSettings {
     if (!this.isEnabled) this.release();
     if (this.#gesture?.isOpen === false) this.#end()?.commit();
     const { scene, world } = this.#stream;
-    const camera = this.camera ?? scene.cameraToUseForPointers ?? scene.activeCamera;
+    const camera = this.camera ?? pointerCameraOf(scene);
     const pointer = this.#usesCrosshair ? undefined : this.#pointer;
     const ray =
       this.isEnabled && camera && (pointer || this.#usesCrosshair) ? rayThrough(camera, pointer) : undefined;

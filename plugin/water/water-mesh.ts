@@ -5,6 +5,8 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Chunk } from "../../src/meshing/chunk.js";
 import { GRID_INDICES, GRID_VERTICES } from "../../src/meshing/chunk-layout.js";
 import type { ChunkWater } from "../../src/meshing/chunk-water.js";
+import { holdStill } from "../still-meshes.js";
+import { prepareStreamedMesh } from "../streamed-mesh.js";
 
 /** The vertex attribute that holds `ChunkWater.states`. */
 export const WATER_STATE = "waterState";
@@ -21,10 +23,9 @@ export class WaterMesh extends Mesh {
     this.setEnabled(false);
     this.material = material;
     this.receiveShadows = true;
-    this.doNotSerialize = true;
     // A click or a shot goes on to the bed.
-    this.isPickable = false;
-    this.alwaysSelectAsActiveMesh = false;
+    prepareStreamedMesh(this, { isPickable: false });
+    holdStill(this);
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
     // Before the game's own transparent things, which are mostly above it.
     this.alphaIndex = 1;

@@ -2,6 +2,7 @@ import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { isWaterLayer } from "../../src/terrain/stages.js";
 import type { LookParts } from "../look.js";
 import type { GroundTextures } from "../material/ground-textures.js";
+import { prepareStreamedMaterial } from "../streamed-mesh.js";
 import { WaterMesh } from "./water-mesh.js";
 import { WaterPlugin } from "./water-plugin.js";
 
@@ -35,7 +36,7 @@ export class WaterPool {
     material.backFaceCulling = false;
     // Far away the depth buffer cannot tell it from its bed. Where that is dry, the water has no opacity.
     material.zOffsetUnits = -4;
-    material.doNotSerialize = true;
+    prepareStreamedMaterial(material);
     this.#look = { material, plugin: new WaterPlugin(material, this.#parts, textures) };
     return material;
   }

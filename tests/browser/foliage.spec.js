@@ -1,49 +1,6 @@
 import { FLAT } from "../support/worlds.js";
 import { expect, openTestPage, test } from "./fixtures.js";
-
-/** Runs in the page: a stage with a stream whose ground is hidden, so that all but the magenta is plants. */
-function installGarden() {
-  const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
-  globalThis.openGarden = async (definition, settings, createAssets = () => ({})) => {
-    const stage = await createStage({ width: 160, height: 120, ...settings });
-    const { scene, camera } = stage;
-    camera.maxZ = 500;
-    const options = { viewDistance: 400, frameBudgetMs: 20, workers: 1, assets: await createAssets(stage) };
-    const stream = new WorldStream(scene, await World.create(definition), options);
-    stream.wind = { x: 0, z: 0 };
-    stream.onMeshAddedObservable.add(({ mesh, kind }) => kind === "terrain" && (mesh.isVisible = false));
-    const look = (from, at) => {
-      camera.position.fromArray(from);
-      camera.setTarget(BABYLON.Vector3.FromArray(at));
-    };
-    const settle = async () => {
-      await stream.whenReady();
-      await stream.whenIdle();
-      return stage.draw();
-    };
-    const tiers = () => {
-      const { data, length } = scene.getActiveMeshes();
-      return [...new Set(data.slice(0, length).flatMap(({ metadata }) => metadata?.tier ?? []))].sort();
-    };
-    return { ...stage, BABYLON, stream, look, settle, tiers };
-  };
-
-  const isPlant = (pixels, at) => pixels[4 * at] < 250 || pixels[4 * at + 1] > 5 || pixels[4 * at + 2] < 250;
-  const indicesOf = (pixels) => Array.from({ length: pixels.length / 4 }, (_, at) => at);
-  globalThis.pictures = {
-    plantsIn: (pixels) => indicesOf(pixels).filter((at) => isPlant(pixels, at)),
-    meanColor: (pixels, places) =>
-      [0, 1, 2].map((part) => places.reduce((sum, at) => sum + pixels[4 * at + part], 0) / places.length),
-    difference: (a, b) => a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length,
-    /** The pixels that are plants in both, over those that are in either. */
-    overlap(a, b) {
-      const count = (test) => indicesOf(a).filter(test).length;
-      return (
-        count((at) => isPlant(a, at) && isPlant(b, at)) / count((at) => isPlant(a, at) || isPlant(b, at))
-      );
-    },
-  };
-}
+import { installGarden } from "./garden.js";
 
 test.beforeEach(async ({ page }) => {
   await openTestPage(page);
@@ -320,10 +277,10 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(shades.map((shade) => shade < 0.6)).toEqual([true, true, true]);
     });
 
-    test("the depth map holds the plants that are seen and no others, and SSAO draws with them", async ({
+    test("the depth map and the geometry buffer hold the plants that are seen and no others, and SSAO draws with them", async ({
       page,
     }) => {
-      const { wrong, plants, depths, kept } = await page.evaluate(
+      const { wrong, apart, plants, depths, kept } = await page.evaluate(
         async ([definition, backend]) => {
           const { BABYLON, scene, camera, stream, width, height, ...garden } = await globalThis.openGarden(
             definition,
@@ -336,6 +293,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             true,
             BABYLON.Texture.NEAREST_SAMPLINGMODE,
           );
+          const buffer = scene.enableGeometryBufferRenderer();
           stream.wind = { x: 12, z: 0 };
           garden.look([0, 2, 0], [0, 2, 10]);
           const seen = new Set(plantsIn(await garden.settle()));
@@ -350,6 +308,12 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             .filter((at) => depthAt(at) < 1)
             .map((at) => depthAt(at) * camera.maxZ)
             .sort((a, b) => a - b);
+          const inBuffer = await buffer.getGBuffer().textures[0].readPixels();
+          const apart = all.filter((at) => {
+            const depth = map[(map.length / width / height) * at];
+            return Math.abs((depth < 1 ? depth * camera.maxZ : 0) - inBuffer[4 * at]) > 1.5;
+          }).length;
+          scene.disableGeometryBufferRenderer();
 
           const kept = [];
           // Babylon has the older pipeline in GLSL only, and would fetch a compiler to run it on WebGPU.
@@ -363,11 +327,12 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             kept.push(all.filter(isGreen).length / seen.size);
             pipeline.dispose();
           }
-          return { wrong, plants: seen.size, depths: [metres[0], metres.at(-1)], kept };
+          return { wrong, apart, plants: seen.size, depths: [metres[0], metres.at(-1)], kept };
         },
         [PARK, backend],
       );
       expect(wrong).toBeLessThan(plants / 100);
+      expect(apart).toBeLessThan(plants / 100);
       // The lowest row of the picture meets the ground 4.7 m ahead, and impostors stand out to the view distance.
       expect(depths[0]).toBeGreaterThan(2);
       expect(depths[0]).toBeLessThan(5);

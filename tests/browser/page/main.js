@@ -5,6 +5,7 @@ import havokUrl from "@babylonjs/havok/lib/esm/HavokPhysics.wasm?url";
 import * as worldstream from "babylon-worldstream";
 import { census } from "../../support/census.js";
 import { fingerprint } from "../../support/fingerprint.js";
+import { createFrameGraph } from "../../support/frame-graph.js";
 import { createOperators } from "../../support/operators.js";
 
 async function createEngine(backend, canvas, options) {
@@ -50,6 +51,7 @@ Object.assign(globalThis, {
     BABYLON,
     ...worldstream,
     census,
+    createFrameGraph,
     createOperators,
     createStage,
     fingerprint,

@@ -1,0 +1,106 @@
+/**
+ * Depth maps, the geometry buffer, effect layers and light shafts draw every mesh with a shader of their own, and leave its
+ * material's plugins out. Plants get a copy of that shader with their own code in it. Babylon binds the copy as it would the original.
+ */
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { replaceEffects } from "../babylon-internals.js";
+import type { FoliageMesh } from "./foliage-mesh.js";
+import { bindImpostors } from "./impostors.js";
+import { EffectUniforms } from "./outlook.js";
+import { colorTextureOf, cutoffOf, maskOf, shadingOf, SHADINGS, type Mask } from "./paint.js";
+import { addPlantCode, PASS_UNIFORMS } from "./pass-code.js";
+
+const SHADERS: readonly unknown[] = [
+  "depth",
+  "geometry",
+  "glowMapGeneration",
+  "selection",
+  "volumetricLightScatteringPass",
+];
+
+function cutOutsOf(mesh: FoliageMesh): Mask | undefined {
+  const { material } = mesh.mould.surface;
+  return material.needAlphaTestingForMesh(mesh) ? maskOf(material) : undefined;
+}
+
+export class PassShaders {
+  /** Babylon would compile these again for each new mesh if nothing held them. */
+  readonly #originals = new Set<Effect>();
+  readonly #uniforms = new EffectUniforms();
+
+  add(mesh: FoliageMesh): void {
+    const [subMesh] = mesh.subMeshes;
+    replaceEffects(subMesh, (effect) => (SHADERS.includes(effect.name) ? this.#copy(effect, mesh) : effect));
+    mesh.onBeforeDrawObservable.add(() => {
+      const { effect } = subMesh;
+      if (effect && SHADERS.includes(effect.name)) this.#bind(effect, mesh);
+    });
+  }
+
+  dispose(): void {
+    for (const effect of this.#originals) effect.dispose();
+    this.#originals.clear();
+  }
+
+  /** The engine keeps effects by their defines, and counts their users. */
+  #copy(original: Effect, mesh: FoliageMesh): Effect {
+    const { impostors } = mesh.mould;
+    const models = (impostors?.frames.length ?? 0) / 4;
+    const mask = cutOutsOf(mesh);
+    const uvSet = mask?.texture.coordinatesIndex === 1 && mesh.isVerticesDataPresent("uv2") ? 2 : 1;
+    const attributes = impostors ? ["color"] : ["plantTint", "plantBand", "plantSway", "uv", "uv2"];
+    const defines = [
+      mask ? original.defines.replace(/#define ALPHATEST$/m, "") : original.defines,
+      "#define PLANT_INSTANCES",
+      `#define PLANT_IMPOSTORS ${models}`,
+      `#define PLANT_MASK ${mask ? uvSet : 0}`,
+      /#define VELOCITY/.test(original.defines) ? "#define PLANT_VELOCITY" : "",
+    ];
+    const { shaderLanguage } = original;
+    const engine = mesh.getEngine();
+    const copy = engine.createEffect(
+      original.name,
+      {
+        attributes: [...new Set([...original.getAttributesNames(), ...attributes])],
+        uniformsNames: [...original.getUniformNames(), ...PASS_UNIFORMS],
+        uniformBuffersNames: [...original.getUniformBuffersNames()],
+        samplers: [...original.getSamplers(), "plantMask", "plantColors", "plantNormals"],
+        defines: defines.join("\n"),
+        indexParameters: original.getIndexParameters() as unknown,
+        shaderLanguage,
+        processCodeAfterIncludes: (stage, code) => addPlantCode(stage, code, models, shaderLanguage),
+        // The original may still be importing the source of both.
+        extraInitializationsAsync: original.isReady()
+          ? undefined
+          : () => new Promise((resolve) => original.executeWhenCompiled(() => resolve())),
+        fallbacks: null,
+        onCompiled: null,
+        onError: null,
+      },
+      engine,
+    );
+    if (this.#originals.has(original)) original.dispose();
+    this.#originals.add(original);
+    return copy;
+  }
+
+  #bind(effect: Effect, mesh: FoliageMesh): void {
+    const { outlook, impostors, surface } = mesh.mould;
+    this.#uniforms.effect = effect;
+    outlook.bind(this.#uniforms);
+    if (impostors) {
+      bindImpostors(impostors, this.#uniforms);
+      effect.setTexture("plantNormals", impostors.normals);
+    }
+    const mask = cutOutsOf(mesh);
+    if (!mask) return;
+    const { material } = surface;
+    const { texture, channel } = mask;
+    const gains = texture === colorTextureOf(material) && shadingOf(material) !== SHADINGS.standard;
+    const isRead = (index: number): number => Number(channel === index);
+    effect.setTexture("plantMask", texture);
+    effect.setMatrix("plantMaskMatrix", texture.getTextureMatrix());
+    effect.setFloat4("plantMaskChannel", isRead(0), isRead(1), isRead(2), isRead(3));
+    effect.setFloat4("plantMaskTest", cutoffOf(material), Number(gains), 0, 0);
+  }
+}
