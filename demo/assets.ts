@@ -1,4 +1,4 @@
-/** The heightmaps and the archive that a definition may need. No link can hold them, so the browser keeps the last ones for both pages. */
+/** The heightmaps and the archive that a definition may need. No link can hold them, so the browser keeps them, and a link holds their id. */
 import {
   readArchive,
   World,
@@ -8,7 +8,8 @@ import {
   type WorldDefinition,
   type WorldOptions,
 } from "babylon-worldstream/core";
-import { get, set } from "idb-keyval";
+import { get, keys, set } from "idb-keyval";
+import type { MapFile } from "./dropped-files.js";
 
 const KEY = "worldstream demo assets";
 
@@ -16,6 +17,8 @@ const KEY = "worldstream demo assets";
 export interface Assets {
   readonly heightmaps?: Record<string, Heightmap>;
   readonly archiveBytes?: Uint8Array;
+  /** What a lone dropped map was read from, so that it can be read in another encoding. */
+  readonly mapFile?: MapFile;
 }
 
 const archives = new WeakMap<Uint8Array, Promise<Archive>>();
@@ -41,15 +44,59 @@ export async function createWorld(
   });
 }
 
-export function keepAssets(assets: Assets): Promise<void> {
-  return set(KEY, assets);
+/** Two 32-bit lanes of FNV-1a over words, each with a shift that carries high bits down. */
+function digestOf(parts: readonly ArrayLike<number>[]): string {
+  let [low, high] = [0x811c9dc5, 0x811c9dc5];
+  for (const part of parts) {
+    for (let at = 0; at < part.length; at++) {
+      low = Math.imul(low ^ (low >>> 15) ^ part[at], 0x01000193);
+      high = Math.imul(high ^ (high >>> 13) ^ part[at], 0x9e3779b1);
+    }
+  }
+  return [high, low].map((lane) => (lane >>> 0).toString(16).padStart(8, "0")).join("");
 }
 
-/** A browser that refuses its storage has none. */
-export async function keptAssets(): Promise<Assets> {
+/** It follows the contents, so files of one name are told apart, and a file that is dropped twice is kept once. */
+export function idOf({ heightmaps = {}, archiveBytes, mapFile }: Assets): string {
+  const maps = Object.entries(heightmaps).flatMap(([name, { data, ...facts }]) => [
+    new TextEncoder().encode(JSON.stringify([name, facts, mapFile?.file.name])),
+    new Uint32Array(data.buffer, data.byteOffset, data.length),
+  ]);
+  const parts = archiveBytes ? [...maps, archiveBytes] : maps;
+  return parts.length > 0 ? digestOf(parts) : "";
+}
+
+/** A link without an id gets the record that has none. */
+const keyOf = (id: string): string => `${KEY} ${id}`.trim();
+
+/** The last that were used, and all that the browser has refused to keep. */
+let latest: { id: string; assets: Promise<Assets> } | undefined;
+const unkept = new Map<string, Assets>();
+
+/** Gives their id. After `onRefusal` they last until the page is left. */
+export async function keepAssets(assets: Assets, onRefusal: (error: Error) => void): Promise<string> {
+  const id = idOf(assets);
+  if (id === "") return id;
   try {
-    return (await get<Assets>(KEY)) ?? {};
-  } catch {
-    return {};
+    await set(keyOf(id), assets);
+  } catch (cause) {
+    unkept.set(id, assets);
+    const message = "This browser could not keep these files. After a reload, open them again.";
+    onRefusal(new Error(message, { cause }));
   }
+  latest = { id, assets: Promise.resolve(assets) };
+  return id;
+}
+
+/** Empty if this browser does not have them. */
+export function keptAssets(id: string): Promise<Assets> {
+  const read = async (): Promise<Assets> => unkept.get(id) ?? (await get<Assets>(keyOf(id))) ?? {};
+  if (latest?.id !== id) latest = { id, assets: read().catch(() => ({})) };
+  return latest.assets;
+}
+
+export async function keptIds(): Promise<string[]> {
+  const read = async (): Promise<string[]> => (await keys()).map(String);
+  const kept = (await read().catch(() => [])).filter((key) => key.startsWith(KEY));
+  return [...unkept.keys(), ...kept.map((key) => key.slice(KEY.length).trim())];
 }

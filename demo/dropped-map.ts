@@ -15,6 +15,7 @@ export interface MapSettings {
 
 export interface DroppedMap {
   readonly name: string;
+  readonly file: MapFile;
   readonly map: Heightmap;
   readonly encoding: MapSettings["encoding"];
   readonly min: number;
@@ -35,12 +36,22 @@ export async function readMap(file: MapFile, chosen?: MapSettings["encoding"]): 
   const { map, encoding } = chosen
     ? { map: await readMapFile(file, { encoding: given }), encoding: given }
     : await guessAndRead(file);
+  return describeMap(file, map, encoding ?? "plain");
+}
+
+/** The map of the assets that `worldOfMap` gave. */
+export function mapIn({ mapFile, heightmaps = {} }: Assets, encoding: MapSettings["encoding"]): DroppedMap {
+  if (!mapFile) throw new Error("This browser does not have the heightmap any more. Open it again.");
+  return describeMap(mapFile, Object.values(heightmaps)[0], encoding);
+}
+
+function describeMap(file: MapFile, map: Heightmap, encoding: MapSettings["encoding"]): DroppedMap {
   let [min, max] = [Infinity, -Infinity];
   for (const value of map.data) {
     if (value < min) min = value;
     if (value > max) max = value;
   }
-  return { name: file.file.name, map, encoding: encoding ?? "plain", min, max };
+  return { name: file.file.name, file, map, encoding, min, max };
 }
 
 export function guessSettings({ name, map, encoding, min, max }: DroppedMap): MapSettings {
@@ -59,7 +70,7 @@ export function guessSettings({ name, map, encoding, min, max }: DroppedMap): Ma
 
 /** Its lowest point lies at y = 0. */
 export function worldOfMap(
-  { name, map, min, max }: DroppedMap,
+  { name, file, map, min, max }: DroppedMap,
   { size, height, look, rivers }: MapSettings,
 ): { definition: WorldDefinition; assets: Assets } {
   const spacing = size / Math.max(...extentsOf(map));
@@ -72,5 +83,8 @@ export function worldOfMap(
       ? { op: layer.op, source: name, area: layer.area, mode: layer.mode, scale, offset: -min * scale }
       : layer,
   );
-  return { definition: { ...definition, terrain: scaled }, assets: { heightmaps: { [name]: map } } };
+  return {
+    definition: { ...definition, terrain: scaled },
+    assets: { heightmaps: { [name]: map }, mapFile: file },
+  };
 }

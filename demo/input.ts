@@ -32,9 +32,10 @@ export class Input {
     this.#actions = actions;
     const isLocked = (): boolean => document.pointerLockElement === canvas;
     addEventListener("keydown", (event) => {
-      const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      const isForControl =
+        event.target instanceof Element && event.target.matches("select, :is(aside, dialog) *");
       const isShortcut = (event.ctrlKey || event.metaKey) && event.code !== "KeyZ" && event.code !== "KeyY";
-      if (!isTyping && !isShortcut && !event.repeat) this.setKey(event.code, true);
+      if (!isForControl && !isShortcut && !event.repeat) this.setKey(event.code, true);
     });
     addEventListener("keyup", (event) => this.setKey(event.code, false));
     addEventListener("blur", () => {

@@ -1,11 +1,9 @@
 /** The worlds that the demo can show. */
-import { presets, World, type Area, type WorldDefinition, type WorldOptions } from "babylon-worldstream";
+import { presets, World, type Area, type WorldDefinition, type WorldOptions } from "babylon-worldstream/core";
 import badlands from "../assets/badlands.json";
 import highlands from "../assets/highlands.json";
 import riverlands from "../assets/riverlands.json";
 import valley from "../assets/valley.json";
-import { createWorld, keptAssets, type Assets } from "./assets.js";
-import { readHash } from "./link.js";
 
 /** Metres around a viewpoint in which no tree stands. */
 const CLEARING = 12;
@@ -24,12 +22,21 @@ export interface Landscape {
   readonly spawn: Spawn;
   readonly viewDistance: number;
   /** Where its edits are kept in the browser. */
-  readonly slot?: string;
+  readonly slot: string;
+}
+
+/** Its cave is placed for the hill of its own seed. Another seed's may be too low, so it gets a hill of a fixed height. */
+function valleyOf({ seed }: { seed: number }): WorldDefinition {
+  const terrain = valley.terrain.map((layer) =>
+    layer.name === "hill" && seed !== valley.seed
+      ? { op: "arithmetic", operation: "add", value: 19, where: layer.where }
+      : layer,
+  );
+  return { ...valley, seed, terrain } as WorldDefinition;
 }
 
 export const DEFINITIONS = {
-  // Its caves are placed for its own seed.
-  valley: () => valley as WorldDefinition,
+  valley: valleyOf,
   ...presets,
   // TypeScript widens a JSON file's texts, so it cannot tell that they name operators.
   badlands: ({ seed }: { seed: number }) => ({ ...badlands, seed }) as WorldDefinition,
@@ -39,17 +46,46 @@ export const DEFINITIONS = {
 
 export type LandscapeName = keyof typeof DEFINITIONS;
 
+export interface PresetChoice {
+  readonly name: LandscapeName;
+  readonly seed: number;
+}
+
+export function usualSeedOf(name: LandscapeName): number {
+  return name === "valley" ? valley.seed : 7;
+}
+
 /** What an address asks for with `?landscape=alpine&seed=3`. */
-export function choiceIn(
-  query: URLSearchParams,
-  usual: LandscapeName,
-): { name: LandscapeName; seed: number } {
-  const name = query.get("landscape") ?? "";
+export function choiceIn(query: URLSearchParams, usual: LandscapeName): PresetChoice {
+  const asked = query.get("landscape") ?? "";
+  const name = Object.hasOwn(DEFINITIONS, asked) ? (asked as LandscapeName) : usual;
   const seed = Number(query.get("seed") ?? NaN);
-  return {
-    name: Object.hasOwn(DEFINITIONS, name) ? (name as LandscapeName) : usual,
-    seed: Number.isFinite(seed) ? seed : 7,
-  };
+  return { name, seed: Number.isFinite(seed) ? seed : usualSeedOf(name) };
+}
+
+/** Whether `whole` has all that `part` says. */
+function includes(whole: unknown, part: unknown): boolean {
+  if (typeof part !== "object" || part === null) return part === undefined || part === whole;
+  return Object.entries(part).every(([key, value]) =>
+    includes((Object(whole) as Record<string, unknown>)[key], value),
+  );
+}
+
+/** The landscape that an untouched world is, if it is one. */
+export async function presetOf(world: World): Promise<PresetChoice | undefined> {
+  const { seed, terrain } = world.definition;
+  for (const name of Object.keys(DEFINITIONS) as LandscapeName[]) {
+    const definition = DEFINITIONS[name]({ seed });
+    // Some take seconds to create.
+    if (!includes(terrain, definition.terrain)) continue;
+    const preset = await World.create(definition);
+    if (
+      preset.checksum() === world.checksum() &&
+      JSON.stringify(preset.definition) === JSON.stringify(world.definition)
+    )
+      return { name, seed };
+  }
+  return undefined;
 }
 
 export async function createLandscape(
@@ -93,11 +129,7 @@ function hasTrees({ definition }: World): boolean {
 }
 
 /** A world of the user's own. By default it starts at a viewpoint of its first heightmap, or else at the origin. */
-export async function createOwnLandscape(
-  { definition, assets, spawn }: { definition: object; assets: Assets; spawn?: Spawn },
-  options: WorldOptions,
-): Promise<Landscape> {
-  const world = await createWorld(definition, assets, options);
+export function ownLandscapeOf(world: World, spawn?: Spawn): Landscape {
   const area = world.definition.terrain.find((layer) => layer.op === "heightmap")?.area;
   return {
     world,
@@ -106,16 +138,4 @@ export async function createOwnLandscape(
     spawn: spawn ?? (area ? findViewpoint(world, area) : { x: 0, z: 0, yaw: 0 }),
     viewDistance: area ? Math.min(Math.max(area.maxX - area.minX, 4000), 30_000) : 8000,
   };
-}
-
-/** The world that the lab has put in an address, which may also say where to start: `?x=40&z=-300&yaw=1`. */
-export async function createLinkedLandscape(
-  { hash, searchParams }: URL,
-  options: WorldOptions,
-): Promise<Landscape> {
-  const [x, z, yaw] = ["x", "z", "yaw"]
-    .map((key) => Number(searchParams.get(key)))
-    .map((value) => (Number.isFinite(value) ? value : 0));
-  const [definition, assets] = await Promise.all([readHash(hash), keptAssets()]);
-  return createOwnLandscape({ definition, assets, spawn: { x, z, yaw } }, options);
 }

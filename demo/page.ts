@@ -1,5 +1,7 @@
 /** The page's own elements. */
 import type { WorldStream } from "babylon-worldstream";
+import { iconButton, make } from "./dom.js";
+import { messageOf } from "./lab/format.js";
 
 export function element<Type extends HTMLElement>(id: string, type: new () => Type): Type {
   const found = document.getElementById(id);
@@ -11,7 +13,10 @@ export function element<Type extends HTMLElement>(id: string, type: new () => Ty
 export function showError(error?: unknown): void {
   const message = element("message", HTMLElement);
   message.hidden = error === undefined;
-  message.textContent = error instanceof Error ? error.message : String(error);
+  message.replaceChildren(
+    make("span", {}, messageOf(error)),
+    iconButton("×", "Close the message", () => showError()),
+  );
 }
 
 /** A few words that fade by themselves. */

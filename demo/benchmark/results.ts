@@ -1,5 +1,5 @@
 /** Shows a report: its plot, its table and its files. */
-import { make, swatch } from "../lab/dom.js";
+import { make, swatch } from "../dom.js";
 import { element } from "../page.js";
 import { COLORS, plot } from "./plot.js";
 import { MEASURES, toCsv, toJson, type Measure, type Report } from "./report.js";

@@ -1,6 +1,6 @@
 /** What a run depends on. All of it is in the address, so that a link repeats the run. */
 import type { QualityLevel } from "babylon-worldstream";
-import { make } from "../lab/dom.js";
+import { make } from "../dom.js";
 import { choiceIn, DEFINITIONS, type LandscapeName } from "../landscapes.js";
 
 export interface Settings {

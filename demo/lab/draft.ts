@@ -1,4 +1,5 @@
 /** The definition as it is being edited, whether or not a world can be made of it. */
+import type { Design } from "../link.js";
 import { isKeys, type Keys } from "./schema.js";
 
 const MAX_UNDO_STEPS = 200;
@@ -49,17 +50,35 @@ export function itemSlot(parent: Slot, index: number): Slot {
   };
 }
 
+/** All that a draft is, as plain data. */
+export interface DraftState {
+  readonly design: Design;
+  readonly earlier?: readonly Design[];
+  readonly later?: readonly Design[];
+}
+
+/** An undo step has the files that it had, whatever has been dropped since. */
 export class Draft implements Slot {
   readonly path = "";
   readonly key = "";
   /** `isWhole` is false for an edit through a slot, which the control that made it already shows. */
   onChange: (isWhole: boolean) => void = () => undefined;
-  #value: Keys;
-  readonly #earlier: Keys[] = [];
-  readonly #later: Keys[] = [];
+  #design: Design;
+  readonly #earlier: Design[];
+  readonly #later: Design[];
 
-  constructor(value: Keys) {
-    this.#value = value;
+  constructor({ design, earlier = [], later = [] }: DraftState) {
+    this.#design = design;
+    this.#earlier = [...earlier];
+    this.#later = [...later];
+  }
+
+  get design(): Design {
+    return this.#design;
+  }
+
+  get state(): DraftState {
+    return { design: this.#design, earlier: this.#earlier, later: this.#later };
   }
 
   get canUndo(): boolean {
@@ -71,23 +90,19 @@ export class Draft implements Slot {
   }
 
   get(): Keys {
-    return this.#value;
+    return this.#design.definition;
   }
 
   isSet(): boolean {
     return true;
   }
 
-  set(value: unknown, isWhole = false): void {
-    if (!isKeys(value) || JSON.stringify(value) === JSON.stringify(this.#value)) return;
-    if (this.#earlier.push(this.#value) > MAX_UNDO_STEPS) this.#earlier.shift();
-    this.#later.length = 0;
-    this.#value = value;
-    this.onChange(isWhole);
+  set(value: unknown): void {
+    this.#change(value, this.#design.files, false);
   }
 
-  replace(value: object): void {
-    this.set(value, true);
+  replace(definition: object, files = this.#design.files): void {
+    this.#change(definition, files, true);
   }
 
   undo(): void {
@@ -98,11 +113,20 @@ export class Draft implements Slot {
     this.#step(this.#later, this.#earlier);
   }
 
-  #step(from: Keys[], to: Keys[]): void {
-    const value = from.pop();
-    if (!value) return;
-    to.push(this.#value);
-    this.#value = value;
+  #change(definition: unknown, files: string, isWhole: boolean): void {
+    if (!isKeys(definition)) return;
+    if (files === this.#design.files && JSON.stringify(definition) === JSON.stringify(this.get())) return;
+    if (this.#earlier.push(this.#design) > MAX_UNDO_STEPS) this.#earlier.shift();
+    this.#later.length = 0;
+    this.#design = { definition, files };
+    this.onChange(isWhole);
+  }
+
+  #step(from: Design[], to: Design[]): void {
+    const design = from.pop();
+    if (!design) return;
+    to.push(this.#design);
+    this.#design = design;
     this.onChange(true);
   }
 }

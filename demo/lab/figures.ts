@@ -2,7 +2,7 @@
 import type { Distribution } from "babylon-worldstream/core";
 import { element } from "../page.js";
 import { compileRamp, cssOf, SLOPE_RAMP, type Ramp } from "./colors.js";
-import { listFigures, make } from "./dom.js";
+import { listFigures, make } from "../dom.js";
 import { formatLength, formatNumber, formatShare } from "./format.js";
 import { heightRampOf } from "./maps.js";
 import { spacingOf, type Survey } from "./survey.js";

@@ -1,8 +1,9 @@
 /** The definition as a tree of controls. It knows no operator and no key: all comes from the JSON Schema. */
-import { iconButton, make, menu, swatch } from "./dom.js";
+import { iconButton, make, menu, swatch } from "../dom.js";
 import { itemSlot, itemsOf, keySlot, type Slot } from "./draft.js";
 import { formatNumber } from "./format.js";
 import { inputsFor, jsonInput, NAMES_LIST } from "./inputs.js";
+import { placeOfLayer } from "./layers.js";
 import {
   branchesOf,
   branchIndexOf,
@@ -245,15 +246,15 @@ export class Form {
     return [...rows, adder];
   }
 
-  /** `order` has the old index of each new entry. Open folders move with their entries. */
-  #rearrange(list: Slot, order: readonly number[]): void {
+  /** `order` has the old index of each new entry, with those `added` counted on from the end. Open folders move with their entries. */
+  #rearrange(list: Slot, order: readonly number[], added: readonly unknown[] = []): void {
     const moved = [...this.#open].flatMap((path) => {
       if (!path.startsWith(`${list.path}[`)) return [path];
       const [, old, rest] = /^\[(\d+)\](.*)$/s.exec(path.slice(list.path.length)) ?? [];
       return order.includes(Number(old)) ? [`${list.path}[${order.indexOf(Number(old))}]${rest}`] : [];
     });
     this.#open = new Set(moved);
-    const items = itemsOf(list);
+    const items = [...itemsOf(list), ...added];
     this.#reshape(
       list,
       order.map((old) => items[old]),
@@ -282,12 +283,12 @@ export class Form {
     });
     if (count >= maxItems) return rows;
 
-    const add = (kind: Schema): void =>
-      this.#reshape(
-        list,
-        [...itemsOf(list), startingValue(kind, list.key, count)],
-        itemSlot(list, count).path,
-      );
+    const add = (kind: Schema): void => {
+      const item = startingValue(kind, list.key, count);
+      const at = list.path === "terrain" ? placeOfLayer(itemsOf(list), item) : count;
+      this.#open.add(itemSlot(list, count).path);
+      this.#rearrange(list, [...indices.slice(0, at), count, ...indices.slice(at)], [item]);
+    };
     const kinds = branchesOf(schema);
     if (kinds.length === 0) return [...rows, this.#addButton("entry", list, () => add(schema))];
     return [...rows, this.#adder("entry", list, branchNamesOf(schema), (index) => add(kinds[index]))];

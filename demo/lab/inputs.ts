@@ -1,5 +1,6 @@
 /** The controls for values that fit on one line. Each is labelled with its path in the definition. */
-import { make, menu } from "./dom.js";
+import { make, menu } from "../dom.js";
+import { keepNote, keptNote } from "../notes.js";
 import { itemSlot, type Slot } from "./draft.js";
 import { messageOf } from "./format.js";
 import { isColor, isPair, resolve, type Schema } from "./schema.js";
@@ -69,25 +70,35 @@ function flagInput(slot: Slot): HTMLElement[] {
   return [box];
 }
 
-/** For what the schema leaves open, and for a value that is not what it asks for. */
+/** For what the schema leaves open, and for a value that is not what it asks for. Text with an error stays in the field. */
 export function jsonInput(slot: Slot, onSet: () => void): HTMLElement[] {
   const value = JSON.stringify(slot.get()) ?? "";
+  const note = `lab field ${slot.path}`;
+  const [typedOver, typed] = (keptNote(note, "this tab") ?? []) as string[];
   const field = make("input", {
     className: "json",
     ariaLabel: slot.path,
-    value,
+    value: typedOver === value ? typed : value,
     placeholder: "JSON",
     spellcheck: false,
   });
-  field.oninput = () => field.setCustomValidity("");
-  field.onchange = () => {
+  const check = (): void => {
     try {
-      slot.set(JSON.parse(field.value));
-      onSet();
+      JSON.parse(field.value);
+      field.setCustomValidity("");
     } catch (error) {
       field.setCustomValidity(messageOf(error));
-      field.reportValidity();
     }
+  };
+  if (field.value !== value) check();
+  field.oninput = () => {
+    check();
+    keepNote(note, field.validity.valid ? undefined : [value, field.value]);
+  };
+  field.onchange = () => {
+    if (!field.reportValidity()) return;
+    slot.set(JSON.parse(field.value));
+    onSet();
   };
   return [field];
 }

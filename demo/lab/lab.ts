@@ -1,6 +1,6 @@
 import type { WorldDefinition } from "babylon-worldstream/core";
-import type { Assets } from "../assets.js";
-import { hashOf } from "../link.js";
+import { keptAssets } from "../assets.js";
+import { hashOf, type Design } from "../link.js";
 import { element } from "../page.js";
 import { keySlot, type Draft } from "./draft.js";
 import { showStatistics, showTimings } from "./figures.js";
@@ -19,18 +19,19 @@ const MAP_SIZES = [512, 1024, 2048, 4096, 8192, 16_384, 32_768];
 /** Keeps every view in step with the draft. While that is refused, they show the last one that was not. */
 export class Lab {
   readonly draft: Draft;
+  /** The last design of which a world could be made. */
+  accepted: Design | undefined;
+  onAccepted: () => void = () => undefined;
   atlas: Atlas | undefined;
   /** Babylon is loaded when the 3D view is first wanted. */
   sceneView: SceneView | undefined;
   #sceneLoading: Promise<SceneView> | undefined;
   #wantsScene = false;
-  #accepted: object | undefined;
-  #assets: Assets = {};
   #extent: Extent = { x: 0, z: 0, size: 8192 };
   #hash = "";
   #isRefused = false;
   /** Whether the maps have yet to show the accepted definition over the extent. */
-  #areMapsBehind = false;
+  #areMapsBehind = true;
   readonly #form: Form;
   readonly #stepper: Stepper;
   readonly #canvas = element("scene", HTMLCanvasElement);
@@ -45,8 +46,9 @@ export class Lab {
     onRefusal: (message) => this.#refuse(message),
   });
 
-  constructor(draft: Draft) {
+  constructor(draft: Draft, accepted?: Design) {
     this.draft = draft;
+    this.accepted = accepted;
     this.#form = new Form(element("form", HTMLElement), draft, ["$schema", "seed", "stopAfter"]);
     this.#stepper = new Stepper(element("stages", HTMLElement), keySlot(draft, "stopAfter"));
     element("reveal", HTMLElement).onclick = () => this.#form.revealFault();
@@ -68,17 +70,11 @@ export class Lab {
     if (isWhole) this.#form.render();
     else this.#form.refresh();
     this.#stepper.refresh();
-    this.#hash = hashOf(this.draft.get());
+    this.#hash = hashOf(this.draft.design);
     this.#mapView.mark(this.#orbit);
     this.#isRefused = false;
     this.#linkWalk();
     this.#survey();
-  }
-
-  /** For the drafts from now on. */
-  useAssets(assets: Assets): void {
-    this.#assets = assets;
-    this.#surveyor.useAssets(assets);
   }
 
   /** Fits the next maps to a definition's first heightmap. */
@@ -99,10 +95,7 @@ export class Lab {
 
   #survey(): void {
     element("map-pane", HTMLElement).ariaBusy = "true";
-    this.#surveyor.request(
-      this.#isRefused ? (this.#accepted ?? this.draft.get()) : this.draft.get(),
-      this.#extent,
-    );
+    void this.#surveyor.request((this.#isRefused && this.accepted) || this.draft.design, this.#extent);
   }
 
   #moveMap(change: Partial<Extent>): void {
@@ -113,14 +106,15 @@ export class Lab {
 
   #accept(): void {
     if (this.#isRefused) return;
-    this.#accepted = this.draft.get();
+    this.accepted = this.draft.design;
+    this.onAccepted();
     this.#areMapsBehind = true;
     this.#showRefusal("");
     void this.#showScene();
   }
 
   #refuse(message: string): void {
-    const hasCutIn = this.#accepted && this.#areMapsBehind && !this.#isRefused;
+    const hasCutIn = this.accepted && this.#areMapsBehind && !this.#isRefused;
     this.#isRefused = true;
     this.#showRefusal(message);
     if (hasCutIn) this.#survey();
@@ -146,7 +140,7 @@ export class Lab {
   }
 
   async #showScene(): Promise<void> {
-    if (!this.#wantsScene || !this.#accepted) return;
+    if (!this.#wantsScene || !this.accepted) return;
     const fault = element("scene-fault", HTMLElement);
     const report = (error: unknown): void => {
       fault.textContent = `The 3D view has failed: ${messageOf(error)}`;
@@ -158,7 +152,9 @@ export class Lab {
       );
       this.sceneView = await this.#sceneLoading;
       fault.textContent = "";
-      await this.sceneView.show(this.#accepted, this.#assets);
+      const { accepted } = this;
+      const assets = await keptAssets(accepted.files);
+      if (accepted === this.accepted) await this.sceneView.show(accepted.definition, assets);
     } catch (error) {
       report(error);
     }

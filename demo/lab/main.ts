@@ -1,12 +1,12 @@
 /** The lab's entry. The address may say `?landscape=alpine&seed=3` or hold a definition, and `&view=map` or `3d`. */
-import { keepAssets, keptAssets } from "../assets.js";
-import { choiceIn, DEFINITIONS, type LandscapeName } from "../landscapes.js";
-import { hashOf, holdsDefinition, readHash } from "../link.js";
+import { DEFINITIONS, usualSeedOf, type LandscapeName } from "../landscapes.js";
+import { isBare } from "../link.js";
 import { element, showError } from "../page.js";
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 import { Draft, keySlot } from "./draft.js";
 import { offerExchange } from "./exchange.js";
 import { Lab } from "./lab.js";
+import { readLink, recallWork, rememberWork } from "./memory.js";
 
 const VIEWS = { "3d": "3D", both: "Both", map: "Map" };
 const RANDOM_SEEDS = 100_000;
@@ -24,6 +24,14 @@ function offerViews(lab: Lab, first: string | null): void {
   choose(first !== null && Object.hasOwn(VIEWS, first) ? first : "both");
 }
 
+/** Puts what has been typed into the draft, so that it is the step that is undone. False if the field has dropped it. */
+function commit(field: HTMLInputElement, draft: Draft): boolean {
+  const [typed, before] = [field.value, draft.design];
+  field.blur();
+  field.focus();
+  return field.value === typed || draft.design !== before;
+}
+
 /** Returns what brings the buttons up to date. */
 function offerUndo(draft: Draft): () => void {
   const [undo, redo] = ["undo", "redo"].map((id) => element(id, HTMLButtonElement));
@@ -31,9 +39,12 @@ function offerUndo(draft: Draft): () => void {
   redo.onclick = () => draft.redo();
   addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
-    const isTyping = (event.target as Element).matches("dialog *, input:not([type]), input[type=number]");
-    if (isTyping || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+    const target = event.target as HTMLElement;
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+    // Text that is not in the draft has the browser's own undo.
+    if (target.matches("dialog *, .json:invalid")) return;
     event.preventDefault();
+    if (target instanceof HTMLInputElement && !commit(target, draft)) return;
     (key === "y" || event.shiftKey ? redo : undo).click();
   });
   return () => {
@@ -49,7 +60,11 @@ function offerPresets(draft: Draft): () => void {
   const seed = keySlot(draft, "seed");
   const shapeOf = (definition: object): string =>
     JSON.stringify({ ...definition, seed: undefined, stopAfter: undefined });
-  const byShape = new Map(names.map((name) => [shapeOf(DEFINITIONS[name]({ seed: 1 })), name]));
+  const byShape = new Map(
+    names.flatMap((name) =>
+      [1, usualSeedOf(name)].map((seed) => [shapeOf(DEFINITIONS[name]({ seed })), name] as const),
+    ),
+  );
   const refresh = (): void => {
     presets.value = byShape.get(shapeOf(draft.get())) ?? "";
     field.value = typeof seed.get() === "number" ? String(seed.get()) : "";
@@ -62,17 +77,10 @@ function offerPresets(draft: Draft): () => void {
   return refresh;
 }
 
-async function readLink(): Promise<Record<string, unknown> | undefined> {
-  if (!holdsDefinition(location.hash)) return undefined;
-  return readHash(location.hash).catch((error: unknown) => void showError(error));
-}
-
 async function start(): Promise<void> {
-  const query = new URLSearchParams(location.search);
-  const { name, seed } = choiceIn(query, "temperate");
-  const draft = new Draft((await readLink()) ?? { ...DEFINITIONS[name]({ seed }) });
-  const lab = new Lab(draft);
-  if (holdsDefinition(location.hash)) lab.useAssets(await keptAssets());
+  const work = await recallWork();
+  const draft = new Draft(work);
+  const lab = new Lab(draft, work.accepted);
   // For the browser's console, and for tests.
   Object.assign(globalThis, { lab });
 
@@ -81,23 +89,28 @@ async function start(): Promise<void> {
     for (const refresh of refreshers) refresh();
     lab.follow(isWhole);
   };
+  const remember = (): void => rememberWork({ ...draft.state, accepted: lab.accepted });
   draft.onChange = (isWhole) => {
     showError();
     follow(isWhole);
-    // So a reload loses nothing.
-    history.replaceState(null, "", hashOf(draft.get()));
+    // To look at a preset or a link does not replace the work that is remembered.
+    lab.onAccepted = remember;
+    remember();
   };
-  addEventListener("hashchange", () => void readLink().then((linked) => linked && draft.replace(linked)));
-  offerExchange(draft, (definition, assets) => {
-    lab.useAssets(assets);
-    lab.frame(definition);
-    draft.replace(definition);
-    // The definition may be the one that is there, over other samples.
-    follow(true);
-    keepAssets(assets).catch(showError);
+  addEventListener("hashchange", () => {
+    void readLink().then((linked) => linked && draft.replace(linked.definition, linked.files));
   });
-  offerViews(lab, query.get("view"));
+  offerExchange(draft, (definition, files) => {
+    lab.frame(definition);
+    draft.replace(definition, files);
+    // The draft may be the one that is there, and the maps have moved all the same.
+    follow(true);
+  });
+  lab.frame((work.accepted ?? work.design).definition);
+  offerViews(lab, new URLSearchParams(location.search).get("view"));
   follow(true);
+  // From here on the tab has its own draft, whatever other tabs do.
+  if (isBare(location)) remember();
 }
 
 start().catch(showError);

@@ -1,7 +1,7 @@
 /** Shows the painted maps: one large, the rest as its tabs, with a legend and what lies under the pointer. */
 import { BIOMES, type Vec2 } from "babylon-worldstream/core";
 import { element } from "../page.js";
-import { listFigures, make, swatch } from "./dom.js";
+import { listFigures, make, swatch } from "../dom.js";
 import { formatArea, formatLength, formatNumber, formatShare } from "./format.js";
 import { MAP_NAMES, type Legend, type MapName } from "./maps.js";
 import type { Atlas } from "./survey-worker.js";

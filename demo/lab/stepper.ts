@@ -1,4 +1,4 @@
-import { iconButton, make } from "./dom.js";
+import { iconButton, make } from "../dom.js";
 import type { Slot } from "./draft.js";
 import { DEFINITION_SCHEMA, resolve } from "./schema.js";
 

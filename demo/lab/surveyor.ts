@@ -1,4 +1,5 @@
-import type { Assets } from "../assets.js";
+import { keptAssets, type Assets } from "../assets.js";
+import type { Design } from "../link.js";
 import type { Atlas, SurveyReply, SurveyRequest } from "./survey-worker.js";
 import type { Extent } from "./survey.js";
 
@@ -13,6 +14,8 @@ export class Surveyor {
   readonly #worker = new Worker(new URL("./survey-worker.ts", import.meta.url), { type: "module" });
   #latest = 0;
   #hasFailed = false;
+  /** Those that the worker has. */
+  #assets: Assets | undefined;
   readonly #fail: () => void;
 
   constructor(listener: SurveyListener) {
@@ -31,13 +34,12 @@ export class Surveyor {
     };
   }
 
-  useAssets(assets: Assets): void {
-    this.#worker.postMessage({ assets });
-  }
-
-  request(definition: object, extent: Extent): void {
+  async request({ definition, files }: Design, extent: Extent): Promise<void> {
     if (this.#hasFailed) return this.#fail();
     const request: SurveyRequest = { id: ++this.#latest, json: JSON.stringify(definition), extent };
+    const assets = await keptAssets(files);
+    if (request.id !== this.#latest) return;
+    if (assets !== this.#assets) this.#worker.postMessage({ assets: (this.#assets = assets) });
     this.#worker.postMessage(request);
   }
 }

@@ -1,5 +1,5 @@
 /** The world and its stream, and the screens around a game. */
-import { WorldStream, type Checkpoint, type World } from "babylon-worldstream";
+import { WorldStream, type World } from "babylon-worldstream";
 import { Input, lockPointer } from "../input.js";
 import { element, loadedShare, showError, showProgress } from "../page.js";
 import { Player } from "../player.js";
@@ -8,13 +8,23 @@ import { Timber } from "../timber.js";
 import { Game } from "./game.js";
 import { PLACES } from "./ground.js";
 import { showScreen, type Screen } from "./menu.js";
-import { startProgress, type SavedGame } from "./progress.js";
+import { startProgress, tallyOf } from "./progress.js";
+import type { SavedGame } from "./saved-game.js";
 import { Scenery } from "./scenery.js";
 import { isTouch } from "./touch.js";
 
-const VIEW_DISTANCE = 3000;
 const BUDGETS_MS = { playing: 2, loading: 12 };
 const MAX_STEP_SECONDS = 0.1;
+
+export interface LevelParts {
+  readonly stage: Stage;
+  /** With the saved game's edits. */
+  readonly world: World;
+  /** The same without any. */
+  readonly generated: World;
+  readonly saved: SavedGame;
+  readonly viewDistance: number;
+}
 
 export class Level {
   readonly stage: Stage;
@@ -22,18 +32,19 @@ export class Level {
   readonly input = new Input();
   readonly player: Player;
   readonly scenery: Scenery;
+  readonly saved: SavedGame;
+  readonly generated: World;
   game: Game | undefined;
   screen: Screen | "loading" | "play" = "loading";
-  /** Of the generated ground. */
-  readonly #untouched: Checkpoint;
 
-  constructor(stage: Stage, world: World) {
+  constructor({ stage, world, generated, saved, viewDistance }: LevelParts) {
     this.stage = stage;
-    this.#untouched = world.checkpoint();
+    this.saved = saved;
+    this.generated = generated;
     this.player = new Player(stage, this.input);
-    stage.setViewDistance(VIEW_DISTANCE);
+    stage.setViewDistance(viewDistance);
 
-    const stream = (this.stream = new WorldStream(stage.scene, world, { viewDistance: VIEW_DISTANCE }));
+    const stream = (this.stream = new WorldStream(stage.scene, world, { viewDistance }));
     stream.addSource(this.player.character, { viewRadius: 0 });
     stream.addShadowGenerator(stage.shadows);
     stream.onErrorObservable.add(showError);
@@ -46,25 +57,22 @@ export class Level {
   }
 
   /** Shows the saved game's ground, or a new one's, with the player in place. */
-  async load(saved?: SavedGame): Promise<void> {
+  async load(): Promise<void> {
     const { stream } = this;
     this.screen = "loading";
     showProgress(0);
-    if (saved) await stream.world.load(saved.ground);
-    else this.#untouched.restore();
-    this.player.spawn(stream.world, (saved?.progress ?? startProgress()).place);
+    this.player.spawn(stream.world, (this.saved.progress ?? startProgress()).place);
     stream.frameBudgetMs = BUDGETS_MS.loading;
     await stream.whenIdle();
     stream.frameBudgetMs = BUDGETS_MS.playing;
     showProgress(undefined);
   }
 
-  begin(progress = startProgress()): void {
+  /** Continues the saved game, if there is one. */
+  begin(): void {
+    const progress = (this.saved.progress ??= startProgress());
     const game = (this.game = new Game(this, progress));
     game.onEndObservable.add(() => {
-      const time = new Date(1000 * progress.seconds).toISOString().slice(11, 19).replace(/^00:/, "");
-      element("tally", HTMLElement).textContent =
-        `It took you ${time}. You mined ${Math.floor(progress.ore)} m³ of ore, and outran ${game.meteors.craters} meteors.`;
       const { x, y, z } = PLACES.summit;
       this.stage.camera.position.set(x + 3, y + 3.5, z + 9);
       this.stage.camera.rotation.set(0.1, 3.05, 0);
@@ -74,7 +82,9 @@ export class Level {
   }
 
   show(screen: Screen | "play"): void {
+    const { progress } = this.saved;
     this.screen = screen;
+    element("tally", HTMLElement).textContent = progress ? tallyOf(progress) : "";
     showScreen(screen === "play" ? undefined : screen);
     this.stage.scene.physicsEnabled = screen === "play";
     this.game?.gear.hand.setEnabled(screen !== "end");

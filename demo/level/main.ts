@@ -1,17 +1,50 @@
-/** The level's entry. The address may say `?webgpu`. */
+/** The level's entry. The address may say `?webgpu` and `&viewDistance=1000`. */
 import { Vector3 } from "@babylonjs/core";
 import { World } from "babylon-worldstream";
 import { element, showError } from "../page.js";
+import { ask } from "../question.js";
 import { createStage } from "../stage.js";
 import type { Game } from "./game.js";
 import { defineLevel } from "./ground.js";
 import { Level } from "./level.js";
 import { onClick, onQuality } from "./menu.js";
-import { forgetSavedGame, readSavedGame, TOOLS } from "./progress.js";
+import { OBJECTIVES } from "./objectives.js";
+import { TOOLS } from "./progress.js";
+import { SavedGame } from "./saved-game.js";
 import { listenToTouch } from "./touch.js";
 
 /** From behind, so that what lies ahead is lit. */
 const SUNLIGHT = new Vector3(0.55, -0.66, 0.5);
+
+const VIEW_DISTANCE = 3000;
+
+function askToErase({ progress }: SavedGame): Promise<boolean> {
+  const reached = progress?.ending
+    ? "your finished game"
+    : progress && `your game at "${OBJECTIVES[progress.objective].title}"`;
+  return ask({
+    title: "Start a new game?",
+    text: `This erases ${reached ?? "the saved game"}, with all that you have dug and built. It cannot be undone.`,
+    no: "Keep my game",
+    yes: "Erase and start",
+  });
+}
+
+async function startNewGame(level: Level): Promise<void> {
+  if (!level.saved.exists) return level.begin();
+  if (!(await askToErase(level.saved))) return;
+  const menu = element("menu", HTMLElement);
+  menu.inert = true;
+  try {
+    await level.saved.erase();
+    // A game that has been played leaves its props in the scene.
+    if (level.game) return location.reload();
+    await level.load();
+    level.begin();
+  } finally {
+    menu.inert = false;
+  }
+}
 
 function listen(level: Level, canvas: HTMLCanvasElement): void {
   const play = (action: (game: Game) => void) => () => {
@@ -47,7 +80,8 @@ function listen(level: Level, canvas: HTMLCanvasElement): void {
     level.game?.recover();
     level.show("play");
   });
-  onClick("restart", () => void forgetSavedGame().then(() => location.reload(), showError));
+  onClick("continue", () => level.begin());
+  for (const id of ["new", "restart"]) onClick(id, () => void startNewGame(level).catch(showError));
   onQuality((quality, isAutomatic) => {
     Object.assign(level.stream, { quality, targetFrameRate: isAutomatic ? 50 : 0 });
     level.stage.setQuality(quality);
@@ -56,26 +90,22 @@ function listen(level: Level, canvas: HTMLCanvasElement): void {
 
 async function start(): Promise<void> {
   const canvas = element("view", HTMLCanvasElement);
-  const wantsWebGpu = new URLSearchParams(location.search).has("webgpu");
-  const [stage, world, found] = await Promise.all([
-    createStage(canvas, wantsWebGpu, SUNLIGHT),
-    World.create(defineLevel(), { undoBytes: 0 }),
-    readSavedGame(),
+  const query = new URLSearchParams(location.search);
+  const create = (): Promise<World> => World.create(defineLevel(), { undoBytes: 0 });
+  const [world, generated] = await Promise.all([create(), create()]);
+  const [stage, saved] = await Promise.all([
+    createStage(canvas, query.has("webgpu"), SUNLIGHT),
+    SavedGame.open(world),
   ]);
-  const level = new Level(stage, world);
+  const viewDistance = Number(query.get("viewDistance")) || VIEW_DISTANCE;
+  const level = new Level({ stage, world, generated, saved, viewDistance });
   // For the browser's console, and for tests.
   Object.assign(globalThis, { level });
   listen(level, canvas);
   stage.scene.getEngine().runRenderLoop(() => level.frame());
 
-  let saved = found;
-  await level.load(saved).catch((error: unknown) => {
-    showError(error);
-    return level.load((saved = undefined));
-  });
-  element("continue", HTMLButtonElement).disabled = !saved;
-  onClick("continue", () => level.begin(saved?.progress));
-  onClick("new", () => (saved ? void level.load().then(() => level.begin(), showError) : level.begin()));
+  await level.load();
+  element("continue", HTMLButtonElement).disabled = !saved.progress;
   level.show("title");
 }
 

@@ -24,7 +24,6 @@ const CRATER_RADIUS = 3.5;
 const CLEARANCE = 2 * CRATER_RADIUS + 2;
 
 export class Meteors {
-  craters = 0;
   readonly #stage: Stage;
   readonly #stream: WorldStream;
   readonly #impacts: ImpactSession;
@@ -33,13 +32,13 @@ export class Meteors {
   #launched = 0;
   #seconds = 0;
 
-  constructor(stage: Stage, stream: WorldStream, dust: Dust) {
+  constructor(stage: Stage, stream: WorldStream, dust: Dust, onCrater: () => void) {
     this.#stage = stage;
     this.#stream = stream;
     this.#glows = [createGlow(stage.scene, "#fff3c0"), createGlow(stage.scene, "#ffb040", 0.6)];
     this.#impacts = new ImpactSession(stream, { maxRadius: CRATER_RADIUS });
     this.#impacts.onImpactObservable.add(({ body, point, material, radius }) => {
-      if (radius > 0) this.craters++;
+      if (radius > 0) onCrater();
       dust.burst(stream.world, point, material, 6);
       this.#remove(body.transformNode as Mesh);
     });

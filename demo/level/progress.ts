@@ -1,15 +1,11 @@
-/** How far the player has come, and the autosave that keeps it. */
-import type { World } from "babylon-worldstream";
-import { del, get, set } from "idb-keyval";
+/** How far the player has come. */
 import type { Spawn } from "../landscapes.js";
 import type { GateState } from "./gate.js";
-
-const KEY = "worldstream level 1";
 
 export const TOOLS = ["pick", "drill", "cannon", "ramp", "torch"] as const;
 export type Tool = (typeof TOOLS)[number];
 
-/** Plain data. Amounts are in cubic metres. */
+/** JSON. Amounts are in cubic metres. */
 export interface Progress {
   objective: number;
   seconds: number;
@@ -17,14 +13,13 @@ export interface Progress {
   stone: number;
   ore: number;
   hasTriedTheWall: boolean;
+  /** Those that have left a crater. */
+  meteors: number;
   isBeaconLit: boolean;
+  /** How things stood when the end screen came. The player may play on. */
+  ending?: Pick<Progress, "seconds" | "ore" | "meteors">;
   gate: GateState;
   place: Spawn;
-}
-
-export interface SavedGame {
-  readonly progress: Progress;
-  readonly ground: Uint8Array;
 }
 
 export function startProgress(): Progress {
@@ -36,27 +31,16 @@ export function startProgress(): Progress {
     stone: 0,
     ore: 0,
     hasTriedTheWall: false,
+    meteors: 0,
     isBeaconLit: false,
     gate: { blows: 0 },
     place,
   };
 }
 
-/** One record holds both, so that ore is never gone from the wall and missing from the bag. */
-export async function saveGame(world: World, present: Progress): Promise<void> {
-  const progress = structuredClone(present);
-  await set(KEY, { progress, ground: await world.save() } satisfies SavedGame);
-}
-
-/** A browser that refuses its storage has none. */
-export async function readSavedGame(): Promise<SavedGame | undefined> {
-  try {
-    return await get<SavedGame>(KEY);
-  } catch {
-    return undefined;
-  }
-}
-
-export async function forgetSavedGame(): Promise<void> {
-  if (await readSavedGame()) await del(KEY);
+/** For a game that has ended. */
+export function tallyOf({ ending }: Progress): string {
+  if (!ending) return "";
+  const time = new Date(1000 * ending.seconds).toISOString().slice(11, 19).replace(/^00:/, "");
+  return `You lit the beacon in ${time}. You mined ${Math.floor(ending.ore)}\u00a0m³ of ore, and outran ${ending.meteors} meteors.`;
 }

@@ -20,8 +20,10 @@ export class Tools {
   #session: DigSession | undefined;
   readonly #buttons: HTMLButtonElement[];
   readonly #haul = new Map<string, number>();
+  readonly #mayEdit: () => boolean;
 
-  constructor(stage: Stage) {
+  constructor(stage: Stage, mayEdit: () => boolean) {
+    this.#mayEdit = mayEdit;
     this.cannon = new Cannon(stage, new Dust(stage.scene));
     this.#buttons = TOOLS.map((tool, index) => {
       const button = Object.assign(document.createElement("button"), {
@@ -85,6 +87,7 @@ export class Tools {
   }
 
   press(): void {
+    if (!this.#mayEdit()) return;
     if (this.settings.tool === "cannon") this.cannon.fire();
     else this.#session?.press();
   }
@@ -97,12 +100,13 @@ export class Tools {
     this.#session?.cancel();
   }
 
-  undo(): void {
-    this.#session?.undo();
+  /** False if the world has no step to take back. */
+  undo(): boolean {
+    return this.#session?.undo() ?? false;
   }
 
   redo(): void {
-    this.#session?.redo();
+    if (this.#mayEdit()) this.#session?.redo();
   }
 
   #collect(removed: Readonly<Record<string, number>>): void {

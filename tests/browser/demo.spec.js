@@ -1,17 +1,19 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { definitionFor, readHeightmap, World, writeArchive } from "babylon-worldstream/core";
+import { GDAL_FILES } from "../support/gdal-files.js";
 import { writeTiff } from "../support/write-files.js";
 import { writePng } from "../support/write-png.js";
 import { mapOf } from "../support/worlds.js";
-import { dropFiles, expect, stopLoopOf, test } from "./fixtures.js";
+import { dropFiles, expect, RELEASED, stopLoopOf, storeAsReleased, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 640, height: 360 } });
 
-const VALLEY = { landscape: "valley", viewDistance: 600 };
+const UNSTREAMED = { viewDistance: 600, unstreamed: "" };
+const VALLEY = { ...UNSTREAMED, landscape: "valley" };
 
 /** The demo's own loop is stopped. `tick` runs fixed steps of the game without drawing them. */
-async function openDemo(page, query = { viewDistance: 600 }) {
+async function openDemo(page, query = UNSTREAMED) {
   await stopLoopOf(page, "sandbox");
   await page.goto(
     `${process.env.DEMO_URL}sandbox.html?${new URLSearchParams({ landscape: "temperate", ...query })}`,
@@ -24,6 +26,7 @@ async function openDemo(page, query = { viewDistance: 600 }) {
     let solidRevision = 0;
     globalThis.tick = async (count) => {
       let leastClearance = Infinity;
+      await globalThis.streamIn?.();
       for (let step = 0; step < count; step++) {
         // The budget is real time, so the step at which a dig turns solid would depend on the machine's load.
         const { revision } = sandbox.stream.world;
@@ -66,11 +69,12 @@ async function drop(page, name, bytes) {
 
 const control = (page, label) =>
   page.locator(".tp-lblv", { has: page.getByText(label, { exact: true }) }).locator("input, select");
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const heightAt = (page, x, z) =>
   page.evaluate((point) => globalThis.sandbox.stream.world.heightAt(...point), [x, z]);
 
 test("the player walks, jumps, throws a crate and flies, on SIMD kernels in workers", async ({ page }) => {
-  await openDemo(page, {});
+  await openDemo(page, { viewDistance: 2000 });
   await expectToWalk(page);
   await hold(page, "Space", 2);
   expect((await tick(page, 15)).clearance).toBeGreaterThan(1.5);
@@ -101,7 +105,7 @@ test("a dropped heightmap becomes the world, and a bad file leaves it standing",
     "ramp_<b>terrarium.png",
     writePng({ width: 33, height: 33, colorType: 2, rows: Array(33).fill(row) }),
   );
-  await expect(page.getByText("ramp_<b>terrarium.png")).toBeVisible();
+  await expect(page.getByRole("button", { name: "ramp_<b>terrarium.png" })).toBeVisible();
   await expect(control(page, "encoding")).toHaveValue("Terrarium");
   expect(Math.abs((await heightAt(page, 800, 0)) - (await heightAt(page, -800, 0)) - 128)).toBeLessThan(6);
   await expectToWalk(page);
@@ -114,6 +118,10 @@ test("a dropped heightmap becomes the world, and a bad file leaves it standing",
   await drop(page, "holiday.png", Buffer.from([0xff, 0xd8, 0xff, 0xe0]));
   await expect(page.getByRole("alert")).toContainText("holiday.png is a damaged or cut-short JPEG");
   expect(await heightAt(page, 800, 0)).toBeGreaterThan(390);
+  await page.getByRole("alert").click({ position: { x: 5, y: 15 } });
+  expect(await page.evaluate(() => document.activeElement.id)).toBe("");
+  await press(page, "Close the message");
+  await expect(page.getByRole("alert")).toBeHidden();
 
   // A GeoTIFF knows its size, and this one has a void in its middle.
   const values = Array.from({ length: 81 }, (_, at) => (at === 40 ? -9999 : 10 * (at % 9)));
@@ -125,6 +133,10 @@ test("a dropped heightmap becomes the world, and a bad file leaves it standing",
   );
   await expect(control(page, "size, m")).toHaveValue("400");
   expect(Math.abs((await heightAt(page, 0, 0)) - 40)).toBeLessThan(6);
+
+  const header = "nrows 2\nncols 2\nnbits 8\nulxmap 0\nulymap 0\nxdim 300\nydim 300\n";
+  await dropFiles(page, { "dem.hdr": header, "dem.bil": [0, 50, 0, 50] });
+  await expect(control(page, "size, m")).toHaveValue("300");
 });
 
 test("the Grand Canyon can be walked", async ({ page }) => {
@@ -145,9 +157,10 @@ test("an archive with rivers and forests can be walked and dug in", async ({ pag
   const heightOf = tile ? (column, row) => tile.data[(850 + row) * 1201 + 720 + column] : valley;
   const map = { ...mapOf(61, 41, heightOf), spacing: { x: 66, z: 93 } };
   const baked = await World.create(definitionFor(map), { heightmaps: { map } });
-  await openDemo(page, { landscape: "desert" });
+  await openDemo(page, { ...UNSTREAMED, landscape: "desert" });
   await drop(page, "hills.wsa", await writeArchive(baked));
   expect(Math.abs((await heightAt(page, 900, -700)) - baked.heightAt(900, -700))).toBeLessThan(0.02);
+  await tick(page, 0);
   const { wetMeshes, plants } = await page.evaluate(() => ({
     wetMeshes: globalThis.sandbox.stage.scene.meshes.filter(
       (mesh) => /water/.test(mesh.name) && mesh.isEnabled(),
@@ -237,12 +250,12 @@ test("the player walks into the cave, digs out the far side, shells the hill, an
   const download = page.waitForEvent("download");
   await page.getByRole("button", { name: "Save to a file" }).click();
   const file = readFileSync(await (await download).path());
-  await expect.poll(() => page.evaluate(() => globalThis.sandbox.saves.isSaved)).toBe(true);
   await openDemo(page, VALLEY);
   expect(await state()).toEqual(left);
 
-  await page.getByRole("button", { name: "Reset the ground" }).click();
-  expect((await state())[0]).not.toBe(left[0]);
+  await press(page, "Reset the ground");
+  await press(page, "Erase them");
+  await expect.poll(async () => (await state())[0]).not.toBe(left[0]);
   await drop(page, "ground.wsv", file);
   await expect.poll(async () => (await state())[0]).toBe(left[0]);
 });
@@ -251,6 +264,7 @@ test("a tree that loses its ground topples, and stands again on undo", async ({ 
   await openDemo(page, VALLEY);
   const id = await page.evaluate(async () => {
     const { stream } = globalThis.sandbox;
+    await globalThis.streamIn();
     const [tree] = stream.world.scatterIn({ minX: 14, minZ: -4, maxX: 24, maxZ: 10 }, "trees");
     stream.world.edit({ op: "dig", center: tree.position, radius: 1.2 });
     await stream.whenReady();
@@ -270,4 +284,183 @@ test("a tree that loses its ground topples, and stands again on undo", async ({ 
   expect((await fallen()).clearance).toBeGreaterThan(-0.3);
   await page.keyboard.press("KeyZ");
   expect(await fallen()).toBeUndefined();
+});
+
+test.describe("no edit is lost", () => {
+  test.use({ viewport: { width: 640, height: 720 } });
+
+  const loaded = async (page) => {
+    await page.waitForFunction(() => globalThis.sandbox?.stream);
+    await expect(page.locator("#loading")).toBeHidden();
+  };
+  const checksumOf = (page) => page.evaluate(() => globalThis.sandbox.stream.world.checksum());
+  const expectGround = async (page, checksum) => {
+    await expect.poll(() => checksumOf(page)).toBe(checksum);
+    await loaded(page);
+  };
+  const dig = (page, x) =>
+    page.evaluate((x) => {
+      const { world } = globalThis.sandbox.stream;
+      world.edit({ op: "dig", center: { x, y: world.heightAt(x, 9), z: 9 }, radius: 1 });
+      return world.checksum();
+    }, x);
+  const reload = async (page) => {
+    await page.reload();
+    await loaded(page);
+  };
+  const releasedSave = (slot) => Buffer.from(RELEASED.databases[0].records[slot].base64, "base64");
+
+  test("to a reload, a reset, a dropped save or a key, and those of release 0.1.0 open", async ({ page }) => {
+    await storeAsReleased(page);
+    await openDemo(page, VALLEY);
+    expect(await checksumOf(page)).toBe(RELEASED.valleyChecksum);
+
+    await test.step("a reset asks, and can be undone", async () => {
+      await press(page, "Reset the ground");
+      await page.keyboard.press("Space");
+      await expect(page.getByRole("dialog")).toBeHidden();
+      expect(await checksumOf(page)).toBe(RELEASED.valleyChecksum);
+      await press(page, "Reset the ground");
+      await press(page, "Erase them");
+      await expect.poll(() => checksumOf(page)).not.toBe(RELEASED.valleyChecksum);
+      await page.keyboard.press("KeyZ");
+      expect(await checksumOf(page)).toBe(RELEASED.valleyChecksum);
+    });
+
+    await test.step("game keys go to the game", async () => {
+      await page.getByRole("button", { name: "Reset the ground" }).focus();
+      await page.keyboard.press("Space");
+      await expect(page.getByRole("dialog")).toHaveCount(0);
+      for (const [label, isFlying] of [
+        ["landscape", true],
+        ["seed", false],
+      ]) {
+        await control(page, label).focus();
+        for (const key of ["KeyF", "KeyD", "ArrowDown"]) await page.keyboard.press(key);
+        expect(await page.evaluate(() => globalThis.sandbox.player.isFlying)).toBe(isFlying);
+      }
+      await expect(control(page, "landscape")).toHaveValue("valley");
+      await expect(control(page, "seed")).toHaveValue("12");
+    });
+
+    const edited = await dig(page, 5);
+    await test.step("the seed counts, and stays", async () => {
+      await control(page, "seed").fill("5");
+      await control(page, "seed").press("Enter");
+      await page.waitForFunction(() => globalThis.sandbox.stream.world.definition.seed === 5);
+      await loaded(page);
+      const dug = await dig(page, 5);
+      await reload(page);
+      expect(await checksumOf(page)).toBe(dug);
+    });
+
+    await test.step("a save opens its own world, and asks before it replaces edits", async () => {
+      await dropFiles(page, { "ground.wsv": releasedSave("valley 12") });
+      await press(page, "Keep my edits");
+      await expect(control(page, "seed")).toHaveValue("12");
+      expect(await checksumOf(page)).toBe(edited);
+      await dropFiles(page, { "ground.wsv": releasedSave("valley 12") });
+      await press(page, "Replace them");
+      await expectGround(page, RELEASED.valleyChecksum);
+      await page.keyboard.press("KeyZ");
+      expect(await checksumOf(page)).toBe(edited);
+    });
+
+    await test.step("edits on a map that the release read upside down are found again", async () => {
+      await dropFiles(page, { "south-up.tif": GDAL_FILES["south-up.tif"] });
+      await control(page, "my edits").selectOption("south-up.tif, earlier edits");
+      await expectGround(page, RELEASED.misreadChecksum);
+    });
+
+    await test.step("a dropped map stays with its settings, and each setting with its edits", async () => {
+      await page.goto(`${process.env.DEMO_URL}sandbox.html?unstreamed${RELEASED.link}`);
+      await loaded(page);
+      expect(await checksumOf(page)).toBe(RELEASED.mapChecksum);
+      const rows = Array(5).fill([240, 180, 120, 60, 0]);
+      await dropFiles(page, { "hills.png": writePng({ width: 5, height: 5, colorType: 0, rows }) });
+      await control(page, "height, m").fill("40");
+      await control(page, "height, m").press("Enter");
+      await expect.poll(() => heightAt(page, -100, 0)).toBeGreaterThan(35);
+      await loaded(page);
+      const dug = await dig(page, 0);
+      await reload(page);
+      expect(await checksumOf(page)).toBe(dug);
+      await control(page, "height, m").fill("10");
+      await control(page, "height, m").press("Enter");
+      await control(page, "my edits").selectOption("hills.png, 200 m wide, 40 m high, temperate");
+      await expectGround(page, dug);
+
+      // Its map has the same name as the one that is shown.
+      const [slot] = Object.keys(RELEASED.databases[0].records);
+      await dropFiles(page, { "ground.wsv": releasedSave(slot) });
+      await expectGround(page, RELEASED.mapChecksum);
+      await expect(page.locator("#notice")).toHaveText(/Loaded|Saved/);
+      await expect(page.getByRole("alert")).toBeHidden();
+    });
+
+    await test.step("a second tab only looks, until the first is closed", async () => {
+      const second = await page.context().newPage();
+      await stopLoopOf(second, "sandbox");
+      await second.goto(`${process.env.DEMO_URL}sandbox.html?unstreamed`);
+      await loaded(second);
+      await expect(second.locator("#save-state")).toContainText("This world is open in another tab.");
+      await second.evaluate(() => (globalThis.sandbox.stage.camera.rotation.x = 1.5));
+      await second.keyboard.press("KeyQ");
+      await expect(second.locator("#notice")).toHaveText("Open in another tab");
+      expect(await checksumOf(second)).toBe(RELEASED.mapChecksum);
+      const dug = await dig(page, 20);
+      await page.goto("about:blank");
+      await expect(async () => {
+        await second.evaluate(() => document.querySelector("#save-state button")?.click());
+        expect(await checksumOf(second)).toBe(dug);
+      }).toPass();
+      await expect(second.locator("#save-state")).toBeHidden();
+    });
+  });
+
+  test("without a word, where a stored save is damaged or the disk is full", async ({ page }) => {
+    const fillDisk = () =>
+      page.evaluate(() => {
+        IDBObjectStore.prototype.put = () => {
+          throw new DOMException("Full.", "QuotaExceededError");
+        };
+      });
+    const state = page.locator("#save-state");
+    await storeAsReleased(page, { isCut: true });
+    await openDemo(page, VALLEY);
+    await expect(state).toContainText("The stored edits of this world cannot be opened");
+    const dug = await dig(page, 5);
+    await control(page, "landscape").selectOption("plains");
+    await press(page, "Stay");
+    await expect(control(page, "landscape")).toHaveValue("valley");
+    await press(page, "Delete them…");
+    await press(page, "Delete them");
+    await expect(state).toBeHidden();
+    await reload(page);
+    expect(await checksumOf(page)).toBe(dug);
+
+    await fillDisk();
+    await dig(page, 10);
+    await expect(state).toContainText("The disk is full. Your edits are not being saved.");
+    const warnings = [];
+    page.on("dialog", (dialog) => {
+      warnings.push(dialog.type());
+      return dialog.accept();
+    });
+    await page.mouse.click(5, 300);
+
+    await stopLoopOf(page, "level");
+    await page.goto(`${process.env.DEMO_URL}?unstreamed`);
+    expect(warnings).toEqual(["beforeunload"]);
+    await expect(page.getByRole("alert")).toContainText("The saved game cannot be opened.");
+    await press(page, "New game");
+    await press(page, "Erase and start");
+    await expect(page.locator("#objective")).toBeVisible();
+    await page.keyboard.press("KeyP");
+    await expect(page.locator("#saved")).toHaveText("Saved.");
+    await fillDisk();
+    await page.evaluate(() => globalThis.level.game.progress.stone++);
+    for (let presses = 0; presses < 2; presses++) await page.keyboard.press("KeyP");
+    await expect(page.locator("#saved")).toContainText("Not saved");
+  });
 });

@@ -1,6 +1,7 @@
 import { deflateSync } from "node:zlib";
 import { exportHeights, measureTerrain, presets, World, writeArchive } from "babylon-worldstream/core";
-import { dropFiles, expect, test } from "./fixtures.js";
+import { writePng } from "../support/write-png.js";
+import { dropFiles, expect, RELEASED, storeAsReleased, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 960, height: 720 }, permissions: ["clipboard-read", "clipboard-write"] });
 
@@ -175,6 +176,22 @@ test("edits numbers, enums, colours, ranges, lists, keys and variants, and undoe
   expect((await draftOf(page)).terrain.map(({ op }) => op)).toEqual(["noise", "stamps"]);
   await page.keyboard.press("Control+z");
   await expectMapsOf(page, edited);
+
+  // In a field, whether or not its number has been entered.
+  const amplitude = control(page, "terrain[1].amplitude");
+  for (const keys of [["5", "Enter"], ["5"]]) {
+    await amplitude.press("End");
+    for (const key of [...keys, "Control+z"]) await page.keyboard.press(key);
+    expect(await draftOf(page)).toEqual(edited);
+    await expect(amplitude).toHaveValue("60");
+  }
+  await page.keyboard.press("Control+y");
+  expect((await draftOf(page)).terrain[1].amplitude).toBe(605);
+
+  await control(page, "Add to terrain").selectOption("lakes");
+  await control(page, "Add to terrain").selectOption("noise");
+  expect((await draftOf(page)).terrain.slice(3).map(({ op }) => op)).toEqual(["noise", "lakes"]);
+  await expect(control(page, "terrain[3] kind")).toHaveValue("noise");
 });
 
 test("a refused definition shows why and where, and loses nothing", async ({ page }) => {
@@ -186,25 +203,85 @@ test("a refused definition shows why and where, and loses nothing", async ({ pag
   await expect(refusal).toContainText("terrain[0].octaves must be a whole number from 1 to 16, got 40.");
   await expect(page.locator("#walk")).not.toHaveAttribute("href");
 
+  await type(page, "terrain[0].octaves", "5");
+  await settled(page);
+  await type(page, "terrain[0].octaves", "40");
+
   await page.reload();
+  const lastGood = { seed: 3, terrain: [{ ...HILLS.terrain[0], amplitude: 80, octaves: 5 }] };
+  await expectMapsOf(page, lastGood);
   await press(page, "Show me");
   await expect(page.locator("div.fault [type=number]")).toHaveValue("40");
-  await type(page, "terrain[0].octaves", "5");
-  await expectMapsOf(page, { seed: 3, terrain: [{ ...HILLS.terrain[0], amplitude: 80, octaves: 5 }] });
+  await press(page, "Undo");
+  expect(await draftOf(page)).toEqual(lastGood);
   await expect(refusal).toBeHidden();
 
   await press(page, "Edit JSON…");
   await control(page, "JSON").fill('{ "seed": 2, ');
   await press(page, "Apply");
   await expect(page.locator("#json-remark")).toContainText("line 1, column");
+  await page.keyboard.press("Escape");
+  await dropFiles(page, { "cut.json": "{ [" });
+  await press(page, "Keep my changes");
+  await page.reload();
+  await press(page, "Edit JSON •");
   await expect(control(page, "JSON")).toHaveValue('{ "seed": 2, ');
   await control(page, "JSON").fill('{ "seed": 2, "terrain": "hills", "tress": [] }');
   await press(page, "Apply");
   await expect(refusal).toContainText('terrain must be a list of 0 to 256 items, got "hills".');
+  await type(page, "terrain", "[{");
+  await page.reload();
+  await expect(control(page, "terrain")).toHaveValue("[{");
   await type(page, "terrain", "[]");
   await expect(refusal).toContainText("tress is not a known key");
   await press(page, "Remove tress");
   await expectMapsOf(page, { seed: 2, terrain: [] });
+
+  await press(page, "Edit JSON…");
+  await control(page, "JSON").fill("{}");
+  await press(page, "Discard changes");
+  expect(JSON.parse(await control(page, "JSON").inputValue())).toEqual({ seed: 2, terrain: [] });
+  await page.goto(`${process.env.DEMO_URL}lab.html?view=map`);
+  await settled(page);
+  expect(await draftOf(page)).toEqual({ seed: 2, terrain: [] });
+});
+
+test("each undo step and each link keeps its own heightmap, also one that release 0.1.0 kept", async ({
+  page,
+}) => {
+  // The stored one rises toward the east, and this one falls.
+  const falling = writePng({
+    width: 5,
+    height: 5,
+    colorType: 0,
+    rows: Array(5).fill([240, 180, 120, 60, 0]),
+  });
+  const expectRise = (sign) =>
+    expect
+      .poll(() =>
+        page.evaluate(() => {
+          const heights = globalThis.lab?.atlas?.survey.heights ?? [];
+          const { size } = globalThis.lab?.atlas?.survey.extent ?? {};
+          const reach = Math.round((80 * 512) / size);
+          return Math.sign(heights[256 * 514 + reach] - heights[256 * 514 - reach]);
+        }),
+      )
+      .toBe(sign);
+  const link = `${process.env.DEMO_URL}lab.html?view=map${RELEASED.link}`;
+  await storeAsReleased(page);
+  await page.goto(link);
+  await expectRise(1);
+  await dropFiles(page, { "hills.png": falling });
+  await expectRise(-1);
+  const second = page.url();
+  await page.reload();
+  await expectRise(-1);
+  await press(page, "Undo");
+  await expectRise(1);
+  await page.goto(second);
+  await expectRise(-1);
+  await page.goto(link.replace("?", "?other&"));
+  await expectRise(1);
 });
 
 test("takes a heightmap with its sidecar, a definition with its map, an archive and a save", async ({
@@ -245,6 +322,8 @@ test("takes a heightmap with its sidecar, a definition with its map, an archive 
   await dropFiles(page, { "cut.wsa": (await writeArchive(shore)).slice(0, 90) });
   await expect(page.locator("#message")).toContainText("The archive is damaged: it has 90 bytes");
   expect((await draftOf(page)).seed).toBe(9);
+  await press(page, "Close the message");
+  await expect(page.locator("#message")).toBeHidden();
   await dropFiles(page, { "ground.wsv": await shore.save() });
   await expect.poll(() => draftOf(page)).toEqual(shore.definition);
 });

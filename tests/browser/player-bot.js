@@ -39,7 +39,7 @@ export function installBot() {
     record.longestStride = Math.max(record.longestStride, player.feet.subtract(before).length());
     if (BODY.some((height) => world.isSolid({ x, y: y + height, z }))) record.buried.push({ x, y, z });
     // Ticks outrun the workers. Waiting for the colliders of a dig makes every run take the same way.
-    if (world.revision !== revision && level.game.meteors.craters === 0) await stream.whenIdle();
+    if (world.revision !== revision && level.game.progress.meteors === 0) await stream.whenIdle();
     else if (record.ticks % 4 === 0) await letWorkersAnswer();
     revision = world.revision;
   }

@@ -1,5 +1,5 @@
 /* global bot, level */
-import { expect, stopLoopOf, test } from "./fixtures.js";
+import { expect, RELEASED, stopLoopOf, storeAsReleased, test } from "./fixtures.js";
 import { installBot } from "./player-bot.js";
 
 const PICTURES = "test-results/playthrough";
@@ -10,7 +10,10 @@ const TAKES_ALL = process.env.npm_lifecycle_event === "test:playthrough";
 
 test.use({ viewport: { width: (HEIGHT_PX * 16) / 9, height: HEIGHT_PX } });
 
-async function openLevel(page, url = process.env.DEMO_URL) {
+/** For a page on which nobody walks, or not yet. */
+const UNSTREAMED = "?viewDistance=100&unstreamed";
+
+async function openLevel(page, url = process.env.DEMO_URL + (TAKES_ALL ? "" : "?viewDistance=600")) {
   await stopLoopOf(page, "level");
   await page.addInitScript(
     (quality) => localStorage.setItem("worldstream level quality", quality),
@@ -100,15 +103,9 @@ test("the level plays from the title screen to the end, with a reload halfway", 
     await play(() => bot.digToward({ x: 2, y: 40, z: 1076 }, bot.isTold("Breach the gate"), 30));
   });
 
-  await test.step("pause, reload and continue", async () => {
+  await test.step("reload without a pause, continue, and pause", async () => {
     await play(() => bot.wait(1));
-    await play(() => bot.tap("KeyP"));
-    await expect(page.getByRole("heading", { name: "Paused" })).toBeVisible();
     const before = await state(page);
-    await play(() => bot.holding(["KeyW", "KeyQ"], () => bot.wait(1)));
-    expect(await state(page)).toEqual(before);
-    await expect(page.locator("#saved")).toHaveText("Saved.");
-
     await openLevel(page);
     await page.click("#continue");
     const after = await state(page);
@@ -117,6 +114,15 @@ test("the level plays from the title screen to the end, with a reload halfway", 
     expect(Math.hypot(...after.feet.map((part, axis) => part - before.feet[axis]))).toBeLessThan(0.5);
     await page.waitForFunction(() => document.pointerLockElement);
     await play(() => bot.wait(0.5));
+
+    await play(() => bot.tap("KeyP"));
+    await expect(page.getByRole("heading", { name: "Paused" })).toBeVisible();
+    const paused = await state(page);
+    await play(() => bot.holding(["KeyW", "KeyQ"], () => bot.wait(1)));
+    expect(await state(page)).toEqual(paused);
+    await expect(page.locator("#saved")).toHaveText("Saved.");
+    await page.click("#resume");
+    await page.waitForFunction(() => document.pointerLockElement);
   });
 
   await objective("Breach the gate", async () => {
@@ -182,18 +188,34 @@ test("the level plays from the title screen to the end, with a reload halfway", 
     await play(() => bot.walk(() => bot.range() < 6, 10));
     await play(() => bot.tap("mouse"));
     await play(() => bot.until(() => level.screen === "end", 5));
-    expect(await play(() => level.game.meteors.craters)).toBeGreaterThan(10);
+    expect(await play(() => level.game.progress.meteors)).toBeGreaterThan(10);
     expect((await state(page)).ground).not.toBe(ground);
   });
 
   await expect(page.getByRole("heading", { name: "The beacon burns" })).toBeVisible();
   await photograph(page, "8-end");
+
+  await test.step("the ending and what comes after it are saved", async () => {
+    const tally = await page.locator("#tally").textContent();
+    expect(tally).toMatch(/^You lit the beacon in \d\d:\d\d\./);
+    await page.click("#restart");
+    await page.getByRole("button", { name: "Keep my game" }).click();
+    await page.click("#resume");
+    await play(() => bot.wait(1));
+    const before = await state(page);
+    await openLevel(page, process.env.DEMO_URL + UNSTREAMED);
+    await expect(page.locator("#tally")).toHaveText(tally);
+    await page.click("#continue");
+    expect(await state(page)).toMatchObject({ progress: before.progress, ground: before.ground });
+    await play(() => bot.wait(3.5));
+    expect(await play(() => level.screen)).toBe("play");
+  });
 });
 
 test.describe("on a phone, as npm start serves it", () => {
   test.use({ viewport: { width: 640, height: 360 }, hasTouch: true, isMobile: true });
 
-  test("fingers walk, look, dig and jump, the menu rescues, and a new game has new ground", async ({
+  test("a game of release 0.1.0 opens, a new one asks first, and fingers walk, look, dig and jump", async ({
     page,
   }) => {
     const device = await page.context().newCDPSession(page);
@@ -203,8 +225,37 @@ test.describe("on a phone, as npm start serves it", () => {
       return { x: x + width / 2, y: y + height / 2, id };
     };
     const wait = (seconds) => page.evaluate((time) => bot.wait(time), seconds);
-    await openLevel(page, process.env.STARTED_DEMO_URL);
+    const url = process.env.STARTED_DEMO_URL + UNSTREAMED;
+    const { progress: released } = RELEASED.databases[1].records["worldstream level 1"];
+    await storeAsReleased(page, { url: process.env.STARTED_DEMO_URL });
+    await openLevel(page, url);
     await page.tap("#new");
+    await page.getByRole("button", { name: "Keep my game" }).tap();
+    await page.tap("#continue");
+    expect(await state(page)).toMatchObject({ ground: RELEASED.levelChecksum, progress: released });
+
+    // That game has a pit of 2 m at the start.
+    await page.tap("#pause");
+    await page.selectOption("#quality", "medium");
+    expect(await page.evaluate(() => level.stream.quality)).toBe("medium");
+    await page.tap("#recover");
+    const { feet } = await state(page);
+    expect(feet[1]).toBeCloseTo(16.15, 0);
+    expect(Math.hypot(feet[0], feet[2])).toBeLessThan(4.5);
+
+    const second = await page.context().newPage();
+    await second.goto(url);
+    await expect(second.getByRole("dialog")).toContainText("The game is open in another tab");
+    await second.close();
+
+    await openLevel(page, url);
+    expect(await page.evaluate(() => level.stream.world.checksum())).toBe(RELEASED.levelChecksum);
+    await page.tap("#new");
+    await page.getByRole("button", { name: "Erase and start" }).tap();
+    await expect(page.locator("#objective")).toBeVisible();
+    const untouched = await page.evaluate(() => level.generated.checksum());
+    expect(await state(page)).toMatchObject({ ground: untouched, progress: { stone: 0 } });
+    await page.evaluate(() => globalThis.streamIn());
     await wait(0.5);
     await expect(page.locator("#hint")).toContainText("The stick walks");
     const start = await state(page);
@@ -229,19 +280,11 @@ test.describe("on a phone, as npm start serves it", () => {
     await touch("touchStart", await middleOf("#use", 0));
     await wait(2);
     await touch("touchEnd");
-    expect((await state(page)).progress.stone).toBeGreaterThan(1);
+    const dug = await state(page);
+    expect(dug.progress.stone).toBeGreaterThan(1);
 
-    await page.tap("#pause");
-    await expect(page.locator("#saved")).toHaveText("Saved.");
-    await page.selectOption("#quality", "medium");
-    expect(await page.evaluate(() => level.stream.quality)).toBe("medium");
-    await page.tap("#recover");
-    expect((await state(page)).feet[2]).toBe(0);
-
-    await openLevel(page, process.env.STARTED_DEMO_URL);
-    await expect(page.locator("#continue")).toBeVisible();
-    await page.tap("#new");
-    await expect(page.locator("#objective")).toBeVisible();
-    expect(await state(page)).toMatchObject({ ground: start.ground, progress: { stone: 0 } });
+    await openLevel(page, url);
+    await page.tap("#continue");
+    expect(await state(page)).toMatchObject({ ground: dug.ground, progress: dug.progress });
   });
 });
