@@ -28,7 +28,7 @@ const stream = new WorldStream(scene, world, {
 });
 
 const character = createCharacter(new Vector3(0, world.heightAt(0, 0) + 1, 0));
-// The camera says what is drawn. The character only needs solid ground, and is lifted out if it is buried.
+// The camera says what is drawn. The character only needs solid ground around it.
 stream.addSource(character, { viewRadius: 0 });
 camera.beta = 1.35;
 await play(stream);
