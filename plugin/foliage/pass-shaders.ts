@@ -50,7 +50,8 @@ export class PassShaders {
     const uvSet = mask?.texture.coordinatesIndex === 1 && mesh.isVerticesDataPresent("uv2") ? 2 : 1;
     const attributes = impostors ? ["color"] : ["plantTint", "plantBand", "plantSway", "uv", "uv2"];
     const defines = [
-      mask ? original.defines.replace(/#define ALPHATEST$/m, "") : original.defines,
+      // The plants' code cuts them out. Light shafts would also read a texture that impostors do not have.
+      mask || impostors ? original.defines.replace(/#define ALPHATEST$/m, "") : original.defines,
       "#define PLANT_INSTANCES",
       `#define PLANT_IMPOSTORS ${models}`,
       `#define PLANT_MASK ${mask ? uvSet : 0}`,

@@ -1,4 +1,6 @@
 /** Makes the plants' shaders ready for every pass that draws them, before a frame needs them. */
+import type { FrameGraphGlowLayerTask } from "@babylonjs/core/FrameGraph/Tasks/Layers/glowLayerTask.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { ObjectRenderer } from "@babylonjs/core/Rendering/objectRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
@@ -15,9 +17,23 @@ function shaderKeyOf(mesh: Mesh): string {
   return [mesh.material?.uniqueId, mesh.hasVertexAlpha, ...mesh.getVerticesDataKinds()].join();
 }
 
-/** With a shader of its own, as depth maps, the geometry buffer and effect layers do. */
-function drawsWholeScene({ renderList, customIsReadyFunction }: ObjectRenderer, scene: Scene): boolean {
-  return customIsReadyFunction !== undefined && (renderList ?? scene.meshes) === scene.meshes;
+type Renderer = Pick<ObjectRenderer, "renderList" | "renderPassId" | "customIsReadyFunction">;
+
+/**
+ * Those that draw the whole scene with a shader of their own, as depth maps, the geometry buffer and effect layers do.
+ * `scene.objectRenderers` would not do: each effect layer leaves one there for good, which throws once the layer is disposed.
+ */
+function otherRenderersOf(scene: Scene): Renderer[] {
+  const targets = scene.textures.filter(
+    (texture): texture is RenderTargetTexture => "renderPassId" in texture,
+  );
+  const layers = (scene.frameGraph?.tasks ?? [])
+    .filter((task): task is FrameGraphGlowLayerTask => "objectRendererForLayer" in task)
+    .map(({ layer }) => layer.objectRenderer);
+  return [...targets, ...layers].filter(
+    ({ renderList, customIsReadyFunction }: Renderer) =>
+      customIsReadyFunction !== undefined && (renderList ?? scene.meshes) === scene.meshes,
+  );
 }
 
 function fail(log: string): never {
@@ -57,9 +73,7 @@ export class Passes {
       return false;
     });
     // The geometry buffer is never ready for such a material.
-    const others = mesh.material?.disableDepthWrite
-      ? []
-      : scene.objectRenderers.filter((renderer) => drawsWholeScene(renderer, scene));
+    const others = mesh.material?.disableDepthWrite ? [] : otherRenderersOf(scene);
     const inOthers = others.map((renderer) =>
       inPass(scene, renderer.renderPassId, () => renderer.customIsReadyFunction(mesh, 1, true)),
     );
