@@ -15,7 +15,7 @@ export interface WorldStreamOptions extends StreamSettings {
   detailDistance?: number;
   /** Frames a second that the stream lowers its quality to hold. Default 0: it does not. */
   targetFrameRate?: number;
-  /** Keeps a source on `scene.activeCamera`, or on each of `scene.activeCameras`. Default true. */
+  /** Keeps a source on each of the scene's active cameras, or of its frame graph's. Default true. */
   followActiveCamera?: boolean;
   /** False makes no colliders. Default: on whenever the scene has physics, even if that is enabled later. */
   physics?: boolean | GroundPhysics;

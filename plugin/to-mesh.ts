@@ -5,19 +5,10 @@ import { checkObject, checkVector, invalidArgument } from "../src/math/arguments
 import type { MeshGeometry } from "../src/math/mesh-geometry.js";
 import { finish } from "../src/math/steps.js";
 import { registerBabylonParts } from "./register.js";
-import { holdStill } from "./still-meshes.js";
-import { prepareStreamedMesh } from "./streamed-mesh.js";
 import { toVector3 } from "./to-vector3.js";
 
-/** Makes an empty mesh one that a stream shows, with this geometry. */
-export function* fillMesh(mesh: Mesh, geometry: MeshGeometry): Generator<void> {
-  prepareStreamedMesh(mesh, { isPickable: true });
-  holdStill(mesh);
-  yield* uploadGeometry(mesh, geometry);
-}
-
 /** Each of a geometry's arrays is uploaded in a step of its own. */
-function* uploadGeometry(mesh: Mesh, geometry: MeshGeometry): Generator<void> {
+export function* fillMesh(mesh: Mesh, geometry: MeshGeometry): Generator<void> {
   toVector3(geometry.origin, mesh.position);
   mesh.setVerticesData(VertexBuffer.PositionKind, geometry.positions);
   yield;
@@ -54,6 +45,6 @@ export function toMesh(geometry: MeshGeometry, scene: Scene, name = "geometry"):
   registerBabylonParts(scene.getEngine());
   // A mesh in a right-handed scene takes the other side of the screen's winding as its front, so one winding serves both.
   const mesh = new Mesh(name, scene);
-  finish(uploadGeometry(mesh, geometry));
+  finish(fillMesh(mesh, geometry));
   return mesh;
 }

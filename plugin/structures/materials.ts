@@ -4,6 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { SurfaceName } from "../../src/recipes/structures/recipe.js";
 import { paintSurface, SURFACE_ALBEDO } from "../../src/recipes/structures/surfaces.js";
 import { createTexture } from "../foliage/materials.js";
+import { prepareStreamedMaterial } from "../streamed-mesh.js";
 
 /** One material for each kind of surface, made when a section first needs it. */
 export class StructureMaterials {
@@ -27,7 +28,7 @@ export class StructureMaterials {
     material.metallic = surface === "iron" ? 0.35 : 0;
     material.roughness = surface === "iron" ? 0.45 : 0.9;
     material.metallicF0Factor = surface === "iron" ? 1 : 0.25;
-    material.doNotSerialize = true;
+    prepareStreamedMaterial(material);
     if (surface === "leaves") {
       texture.hasAlpha = true;
       material.backFaceCulling = false;

@@ -12,6 +12,8 @@ import { NEAR_LEVEL, type ShownSection } from "../../src/streaming/sections/show
 import { createHullShape, createMeshShape } from "../physics/havok-internals.js";
 import { registerBabylonParts } from "../register.js";
 import type { ShaderGate } from "../shader-gate.js";
+import { holdStill } from "../still-meshes.js";
+import { prepareStreamedMesh } from "../streamed-mesh.js";
 import { fillMesh } from "../to-mesh.js";
 import type { Yard } from "./yard.js";
 
@@ -63,6 +65,8 @@ export class MeshSection extends PlannedSection implements ShownSection {
     let isFilled = false;
     try {
       mesh.setEnabled(false);
+      prepareStreamedMesh(mesh, { isPickable: true });
+      holdStill(mesh);
       yield;
       yield* fillMesh(mesh, geometry);
       yield;
@@ -72,7 +76,7 @@ export class MeshSection extends PlannedSection implements ShownSection {
     }
     mesh.material = material;
     mesh.useVertexColors = !owner.material;
-    mesh.receiveShadows = mesh.doNotSerialize = mesh.isPickable = true;
+    mesh.receiveShadows = true;
     mesh.checkCollisions = owner.isSolid;
     mesh.freezeWorldMatrix();
     mesh.setEnabled(true);

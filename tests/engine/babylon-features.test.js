@@ -192,16 +192,19 @@ describe("a scene that has stopped choosing its meshes", () => {
     expect(namesOf(drawn())).toEqual(namesOf([crate]));
   });
 
-  it("gives the first ground its shadows under a performance priority", async () => {
-    const { scene, stream, camera, drawn } = await createScene(FLAT, beAggressive);
+  it("gives the first ground and structures their shadows under a performance priority", async () => {
+    const { scene, stream, camera, shown, drawn } = await createScene(FLAT, beAggressive);
     const sun = new BABYLON.DirectionalLight("sun", new Vector3(1, -1, 0), scene);
+    new Structure(stream, FENCE);
+    await stream.whenIdle();
     stream.addShadowGenerator(new BABYLON.ShadowGenerator(64, sun));
     await stream.whenIdle();
     drawn();
     await scene.whenReadyAsync();
     drawn();
     scene.getEngine().currentRenderPassId = camera.renderPassId;
-    const unshaded = stream.terrainMeshes.filter(({ subMeshes }) => !subMeshes[0].materialDefines.SHADOW0);
+    const unshaded = [...shown.keys()].filter(({ subMeshes }) => !subMeshes[0].materialDefines.SHADOW0);
+    expect(new Set(shown.values())).toEqual(new Set(["terrain", "structure"]));
     expect(namesOf(unshaded)).toEqual([]);
   });
 
@@ -220,6 +223,19 @@ describe("a scene that has stopped choosing its meshes", () => {
     const draw = vi.spyOn(engine, "drawElementsType");
     scene.render();
     expect(draw.mock.calls.map(([, , count]) => count)).toEqual([crate.getTotalIndices()]);
+  });
+});
+
+describe("effect layers", () => {
+  it("have the plants' shaders ready, and leave the stream whole when they are disposed", async () => {
+    const { scene, stream, shown } = await createScene(WOODED_COAST);
+    new BABYLON.HighlightLayer("gone", scene).dispose();
+    const { renderPassId } = new BABYLON.GlowLayer("glow", scene).mainTexture;
+    await stream.whenReady();
+    scene.getEngine().currentRenderPassId = renderPassId;
+    const trees = [...shown.keys()].filter(({ metadata }) => metadata?.tier === "near");
+    const isReady = ({ subMeshes: [{ effect }] }) => effect.isReady() && effect.defines.includes("PLANT");
+    expect(new Set(trees.map(isReady))).toEqual(new Set([true]));
   });
 });
 
