@@ -10,12 +10,13 @@ import type { FoliageModel } from "../../src/streaming/foliage-cell.js";
 import type { LookParts } from "../look.js";
 import { Patience } from "../patience.js";
 import { registerBabylonParts } from "../register.js";
+import { ImageReader } from "./image-reader.js";
 import { ImpostorShadows } from "./impostor-shadows.js";
 import type { Impostors } from "./impostors.js";
 import { ALPHA_CUTOFF, createImpostorMaterial, createPlantMaterial, createTexture } from "./materials.js";
 import { createModel, type Model } from "./model.js";
 import { readOwnModel, type OwnAssets } from "./own-models.js";
-import { readImage, surfaceOf, texturesOf } from "./own-surfaces.js";
+import { surfaceOf, texturesOf } from "./own-surfaces.js";
 import { addPlantPlugin } from "./plant-plugin.js";
 
 export interface LibraryParts extends LookParts {
@@ -41,6 +42,7 @@ export class Library {
   far: { readonly material: Material; readonly impostors: Impostors } | undefined;
   readonly #parts: LibraryParts;
   readonly #cleanUps: (() => void)[] = [];
+  #reader: ImageReader | undefined;
 
   constructor(parts: LibraryParts) {
     this.#parts = parts;
@@ -133,17 +135,19 @@ export class Library {
   *#surfacesOf({ asset, lods }: Model, images: Map<BaseTexture, SurfaceImage | undefined>): Steps<Surface[]> {
     const parts = lods[lods.length - 1];
     const patience = new Patience(PATIENCE_MS);
-    for (const { texture, channel } of parts.flatMap(texturesOf)) {
+    const hasGpu = Boolean(this.#parts.scene.getEngine().getRenderingCanvas());
+    for (const { texture, channel } of hasGpu ? parts.flatMap(texturesOf) : []) {
       if (images.has(texture)) continue;
-      yield () => texture.isReady() || texture.loadingError || patience.hasRunOut();
+      const reader = (this.#reader ??= this.#own(new ImageReader(this.#parts.scene)));
+      yield () => reader.canRead(texture) || texture.loadingError || patience.hasRunOut();
       const keep = (image?: SurfaceImage): unknown => images.set(texture, image);
-      if (texture.isReady()) readImage({ texture, channel }).then(keep, () => keep());
+      if (reader.canRead(texture)) reader.read({ texture, channel }).then(keep, () => keep());
       else keep();
       yield () => images.has(texture) || patience.hasRunOut();
-      if (images.get(texture) || !this.#parts.scene.getEngine().getRenderingCanvas()) continue;
+      if (images.get(texture)) continue;
       this.#parts.warn(
         `The texture ${describe(texture.name)} of the asset ${describe(asset.name)} cannot be read back, ` +
-          "so its impostors take the asset's `color` and have no cut-outs. Is it compressed, or did it fail to load?",
+          "so its impostors take the asset's `color` and have no cut-outs. Did it fail to load?",
       );
     }
     const standIn = Color3.FromHexString(

@@ -8,32 +8,10 @@ import type { Part } from "./model.js";
 import { frontOf, isLeafy } from "./own-models.js";
 import { ALPHA, colorTextureOf, cutoffOf, maskOf, type Mask, type Paint } from "./paint.js";
 
-/** A larger texture is read at the first mip that is no larger. */
-const MAX_SIDE = 512;
-
 /** Each with the channel that holds its opacity. */
 export function texturesOf({ material }: Part): Mask[] {
   const [color, mask] = [colorTextureOf(material), maskOf(material)];
   return [mask, color && { texture: color, channel: ALPHA }].filter((entry) => !!entry);
-}
-
-/** Undefined where the engine cannot read it back, as with a compressed texture, or without a GPU. */
-export async function readImage({ texture, channel }: Mask): Promise<SurfaceImage | undefined> {
-  const size = texture.getSize();
-  const hasMips = texture.getInternalTexture()?.generateMipMaps;
-  const excess = Math.ceil(Math.log2(Math.max(size.width, size.height) / MAX_SIDE));
-  // Babylon rounds the size of a mip up and the GPU rounds it down, so only exact halves are asked for.
-  let level = hasMips ? Math.max(excess, 0) : 0;
-  while (size.width % 2 ** level > 0 || size.height % 2 ** level > 0) level--;
-  const [width, height] = [size.width >> level, size.height >> level];
-  const pixels = await texture.readPixels(0, level)?.catch(() => undefined);
-  if (!(pixels instanceof Uint8Array) || pixels.length < 4 * width * height) return undefined;
-  // A failed read gives zeros.
-  if (!pixels.some((byte) => byte > 0)) return undefined;
-  const texels = pixels.slice(0, 4 * width * height);
-  for (let at = 0; channel !== ALPHA && at < texels.length; at += 4)
-    texels[at + ALPHA] = texels[at + channel];
-  return { width, height, texels };
 }
 
 /** A texture whose pixels are unknown counts as `standIn`, a linear colour. */

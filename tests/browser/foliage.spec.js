@@ -132,14 +132,20 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(far).toBeLessThan(0.3);
     });
 
-    test("a game's own model and its impostor look as the model does", async ({ page }) => {
+    test("a game's own model and its impostor look as the model does, with a compressed texture too", async ({
+      page,
+    }) => {
       const views = await page.evaluate(
         async ([definition, backend]) => {
           const rightHanded = backend === "WebGPU";
           let root;
           const { stream, ...garden } = await globalThis.openGarden(
             definition,
-            { backend, rightHanded },
+            {
+              backend,
+              rightHanded,
+              engineOptions: { deviceDescriptor: { requiredFeatures: ["texture-compression-bc"] } },
+            },
             ({ scene }) => {
               const { BABYLON } = globalThis.kit;
               // Red beside blue above, and green beside a hole below, in an image that has yet to load.
@@ -160,19 +166,33 @@ for (const backend of ["WebGL2", "WebGPU"]) {
                 scene,
               );
               crown.position.set(3, 14, 0);
-              crown.material = Object.assign(new BABYLON.PBRMaterial("leaves", scene), {
+              const matte = { metallic: 0, roughness: 1, metallicF0Factor: 0 };
+              crown.material = Object.assign(new BABYLON.PBRMaterial("leaves", scene), matte, {
                 albedoTexture: texture,
-                metallic: 0,
-                roughness: 1,
-                metallicF0Factor: 0,
               });
               const trunk = BABYLON.CreateBox("trunk", { width: 4, height: 8, depth: 1 }, scene);
               trunk.position.y = 4;
               trunk.material = new BABYLON.StandardMaterial("bark", scene);
               trunk.material.diffuseColor.set(0.6, 0.6, 0.1);
+              // A DDS file of one DXT1 block, whose upper half is red and whose lower half is blue.
+              const words = new Uint32Array(36);
+              words.set([0x20534444, 124, 0x81007, 4, 4, 8]);
+              words.set([32, 4, 0x31545844], 19);
+              words.set([0x0018c000, 0x55550000], 32);
+              const block = new BABYLON.Texture("data:block.dds", scene, {
+                buffer: new Uint8Array(words.buffer),
+                forcedExtension: ".dds",
+                noMipmap: true,
+                samplingMode: BABYLON.Texture.NEAREST_SAMPLINGMODE,
+              });
+              const bush = BABYLON.CreateBox("bush", { width: 6, height: 7, depth: 1 }, scene);
+              bush.position.set(6, 3.5, 0);
+              bush.material = Object.assign(new BABYLON.PBRMaterial("bush", scene), matte, {
+                albedoTexture: block,
+              });
               root = new BABYLON.Mesh("__root__", scene);
               root.scaling.x = -1;
-              crown.parent = trunk.parent = root;
+              crown.parent = trunk.parent = bush.parent = root;
               root.setEnabled(false);
               return { tree: root };
             },
@@ -193,15 +213,23 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           const original = garden.draw();
 
           const { overlap, plantsIn, meanColor } = globalThis.pictures;
-          const quarters = [0, 1, 2].map((part) =>
-            plantsIn(original).filter((at) =>
-              [1, 2].every((other) => original[4 * at + part] > 2 * original[4 * at + ((part + other) % 3)]),
-            ),
-          );
+          const patchOf = (part, isBush) =>
+            plantsIn(original).filter(
+              (at) =>
+                at >= 70 * garden.width === isBush &&
+                [1, 2].every(
+                  (other) => original[4 * at + part] > 2 * original[4 * at + ((part + other) % 3)],
+                ),
+            );
+          const patches = [
+            ...[0, 1, 2].map((part) => patchOf(part, false)),
+            patchOf(0, true),
+            patchOf(2, true),
+          ];
           const worstOf = (pixels) => {
             const inBoth = new Set(plantsIn(pixels));
             const colors = (from) =>
-              quarters.flatMap((places) =>
+              patches.flatMap((places) =>
                 meanColor(
                   from,
                   places.filter((at) => inBoth.has(at)),
@@ -277,7 +305,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(shades.map((shade) => shade < 0.6)).toEqual([true, true, true]);
     });
 
-    test("the depth map and the geometry buffer hold the plants that are seen and no others, and SSAO draws with them", async ({
+    test("the depth map and the geometry buffer hold the plants that are seen and no others, and light shafts and SSAO draw with them", async ({
       page,
     }) => {
       const { wrong, apart, plants, depths, kept } = await page.evaluate(
@@ -318,14 +346,19 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           const kept = [];
           // Babylon has the older pipeline in GLSL only, and would fetch a compiler to run it on WebGPU.
           const older = backend === "WebGL2" ? [BABYLON.SSAORenderingPipeline] : [];
-          for (const Pipeline of [...older, BABYLON.SSAO2RenderingPipeline]) {
-            const pipeline = new Pipeline("ssao", scene, 1, [camera]);
+          for (const create of [
+            () => new BABYLON.VolumetricLightScatteringPostProcess("shafts", 1, camera, undefined, 4),
+            ...[...older, BABYLON.SSAO2RenderingPipeline].map(
+              (Pipeline) => () => new Pipeline("ssao", scene, 1, [camera]),
+            ),
+          ]) {
+            const effect = create();
             await garden.settle();
             await scene.whenReadyAsync(true);
             const pixels = await garden.settle();
             const isGreen = (at) => pixels[4 * at + 1] > pixels[4 * at + 2];
             kept.push(all.filter(isGreen).length / seen.size);
-            pipeline.dispose();
+            effect.dispose(camera);
           }
           return { wrong, apart, plants: seen.size, depths: [metres[0], metres.at(-1)], kept };
         },
