@@ -87,8 +87,9 @@ export function dropFiles(page, files) {
 /** What the demo of release 0.1.0 left in Chromium after a dig in the valley, on two dropped maps and in the level. */
 export const RELEASED = JSON.parse(readFileSync("tests/fixtures/demo-storage-0.1.0.json", "utf8"));
 
-/** Puts that into the storage of the demo at `url`. With `isCut`, each run of bytes loses its second half. */
-export async function storeAsReleased(page, { url = process.env.DEMO_URL, isCut = false } = {}) {
+/** Puts that into the storage of the built demo. With `isCut`, each run of bytes loses its second half. */
+export async function storeAsReleased(page, { isCut = false } = {}) {
+  const url = process.env.DEMO_URL;
   await page.route(`${url}empty`, (route) =>
     route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
   );

@@ -212,22 +212,13 @@ test("the level plays from the title screen to the end, with a reload halfway", 
   });
 });
 
-test.describe("on a phone, as npm start serves it", () => {
+test.describe("on a phone", () => {
   test.use({ viewport: { width: 640, height: 360 }, hasTouch: true, isMobile: true });
 
-  test("a game of release 0.1.0 opens, a new one asks first, and fingers walk, look, dig and jump", async ({
-    page,
-  }) => {
-    const device = await page.context().newCDPSession(page);
-    const touch = (type, ...touchPoints) => device.send("Input.dispatchTouchEvent", { type, touchPoints });
-    const middleOf = async (selector, id) => {
-      const { x, y, width, height } = await page.locator(selector).boundingBox();
-      return { x: x + width / 2, y: y + height / 2, id };
-    };
-    const wait = (seconds) => page.evaluate((time) => bot.wait(time), seconds);
-    const url = process.env.STARTED_DEMO_URL + UNSTREAMED;
+  test("a game of release 0.1.0 opens, and a new one asks first", async ({ page }) => {
+    const url = process.env.DEMO_URL + UNSTREAMED;
     const { progress: released } = RELEASED.databases[1].records["worldstream level 1"];
-    await storeAsReleased(page, { url: process.env.STARTED_DEMO_URL });
+    await storeAsReleased(page);
     await openLevel(page, url);
     await page.tap("#new");
     await page.getByRole("button", { name: "Keep my game" }).tap();
@@ -255,7 +246,31 @@ test.describe("on a phone, as npm start serves it", () => {
     await expect(page.locator("#objective")).toBeVisible();
     const untouched = await page.evaluate(() => level.generated.checksum());
     expect(await state(page)).toMatchObject({ ground: untouched, progress: { stone: 0 } });
-    await page.evaluate(() => globalThis.streamIn());
+
+    // The page is left in the same task as the dig.
+    const reloaded = page.waitForEvent("load");
+    const dug = await page.evaluate(() => {
+      level.stream.world.edit({ op: "dig", center: level.player.feet, radius: 1 });
+      level.game.progress.stone = 2;
+      location.reload();
+      return level.stream.world.checksum();
+    });
+    await reloaded;
+    await page.tap("#continue");
+    expect(dug).not.toBe(untouched);
+    expect(await state(page)).toMatchObject({ ground: dug, progress: { stone: 2 } });
+  });
+
+  test("fingers walk, look, dig and jump, as npm start serves it", async ({ page }) => {
+    const device = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) => device.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const middleOf = async (selector, id) => {
+      const { x, y, width, height } = await page.locator(selector).boundingBox();
+      return { x: x + width / 2, y: y + height / 2, id };
+    };
+    const wait = (seconds) => page.evaluate((time) => bot.wait(time), seconds);
+    await openLevel(page, `${process.env.STARTED_DEMO_URL}?viewDistance=100`);
+    await page.tap("#new");
     await wait(0.5);
     await expect(page.locator("#hint")).toContainText("The stick walks");
     const start = await state(page);
@@ -280,11 +295,6 @@ test.describe("on a phone, as npm start serves it", () => {
     await touch("touchStart", await middleOf("#use", 0));
     await wait(2);
     await touch("touchEnd");
-    const dug = await state(page);
-    expect(dug.progress.stone).toBeGreaterThan(1);
-
-    await openLevel(page, url);
-    await page.tap("#continue");
-    expect(await state(page)).toMatchObject({ ground: dug.ground, progress: dug.progress });
+    expect((await state(page)).progress.stone).toBeGreaterThan(1);
   });
 });
