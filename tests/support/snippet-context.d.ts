@@ -2,6 +2,7 @@
 import type * as Stream from "babylon-worldstream";
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Ray } from "@babylonjs/core/Culling/ray.js";
+import type { FrameGraphShadowGeneratorTask } from "@babylonjs/core/FrameGraph/Tasks/Rendering/shadowGeneratorTask.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
@@ -26,6 +27,7 @@ declare global {
   const scene: InstanceType<typeof Scene>, camera: Camera, ray: Ray, concrete: Material;
   const gate: Mesh, lantern: Mesh, target: TransformNode, player: TransformNode;
   const players: { node: TransformNode }[];
+  const shadowTask: FrameGraphShadowGeneratorTask;
   const body: PhysicsBody, shellBody: PhysicsBody, characterController: PhysicsCharacterController;
   const havok: Awaited<ReturnType<typeof HavokPhysics>>, wasmBinary: ArrayBuffer;
   const gravity: InstanceType<typeof Vector3>;
