@@ -1,5 +1,7 @@
 import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
+import type { Node } from "@babylonjs/core/node.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
@@ -20,21 +22,35 @@ export function havokOf(scene: Scene): HavokPlugin | undefined {
   return plugin?.name === "HavokPlugin" ? (plugin as HavokPlugin) : undefined;
 }
 
-export function livingBodyOf(mesh: Mesh): PhysicsBody | undefined {
-  const body = mesh.physicsBody;
-  return body && !body.isDisposed ? body : undefined;
+function drawsMoreThan(node: Node, mesh: Mesh): boolean {
+  const hasVertices = node !== mesh && ((node as Partial<Mesh>).getTotalVertices?.() ?? 0) > 0;
+  return hasVertices || node.getChildren().some((child) => drawsMoreThan(child, mesh));
 }
 
-export function worldMatrixOf(mesh: Mesh): Matrix {
-  return mesh.computeWorldMatrix(!mesh.isWorldMatrixFrozen);
+/** The mesh's own body, or that of a parent which shows nothing but this mesh, as the root of a glTF model may. */
+export function livingBodyOf(mesh: Mesh): PhysicsBody | undefined {
+  for (let node: Node | null = mesh; node; node = node.parent) {
+    const body = (node as Partial<TransformNode>).physicsBody;
+    if (body && !body.isDisposed) return node === mesh || !drawsMoreThan(node, mesh) ? body : undefined;
+  }
+  return undefined;
+}
+
+export function worldMatrixOf(node: TransformNode): Matrix {
+  return node.computeWorldMatrix(!node.isWorldMatrixFrozen);
 }
 
 /** A body has its node's place and rotation, as Babylon reads them. All else of the world matrix must be in the shape. */
-function meshToBody(mesh: Mesh): Matrix {
+function meshToBody(mesh: Mesh, body: PhysicsBody): Matrix {
+  const node = body.transformNode;
+  worldMatrixOf(node);
   const world = worldMatrixOf(mesh).clone();
-  const [position, rotation] = mesh.parent
-    ? [mesh.absolutePosition, mesh.absoluteRotationQuaternion]
-    : [mesh.position, mesh.rotationQuaternion ?? Quaternion.FromEulerVector(mesh.rotation)];
+  // A body starts with the absolute rotation, which for a mirrored node is not the node's own.
+  const isAsMade = body.disableSync && body.disablePreStep;
+  const [position, rotation] =
+    node.parent || isAsMade
+      ? [node.absolutePosition, node.absoluteRotationQuaternion]
+      : [node.position, node.rotationQuaternion ?? Quaternion.FromEulerVector(node.rotation)];
   world.setTranslation(world.getTranslation().subtract(position));
   return world.multiply(Matrix.FromQuaternionToRef(rotation.conjugate().normalize(), new Matrix()));
 }
@@ -92,7 +108,7 @@ export class DeformCollider {
     if (body.shape !== this.#shape && !this.#deformer.isDented) return false;
 
     const { positions, indices } = this.#deformer.collisionMesh();
-    const matrix = meshToBody(this.#mesh);
+    const matrix = meshToBody(this.#mesh, body);
     const point = new Vector3();
     for (let at = 0; at < positions.length; at += 3) {
       Vector3.TransformCoordinatesToRef(point.fromArray(positions, at), matrix, point).toArray(positions, at);

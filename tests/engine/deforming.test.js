@@ -9,6 +9,9 @@ import {
   Mesh,
   MorphTargetManager,
   PhysicsAggregate,
+  PhysicsBody,
+  PhysicsMotionType,
+  PhysicsShapeBox,
   PhysicsShapeType,
   Quaternion,
   SubMesh,
@@ -398,7 +401,8 @@ describe("a mesh as a game brings it", () => {
       fix(mesh, PhysicsShapeType.BOX, mass);
       step();
       const matrix = mesh.computeWorldMatrix(true).clone();
-      const point = Vector3.TransformCoordinates(new Vector3(0, 0, mesh.getBoundingInfo().minimum.z), matrix);
+      const { minimum } = mesh.getBoundingInfo();
+      const point = Vector3.TransformCoordinates(new Vector3(0, minimum.y / 4, minimum.z), matrix);
       const [across, up, inward] = [Vector3.Right(), Vector3.Up(), Vector3.Forward()].map((axis) =>
         Vector3.TransformNormal(axis, matrix).normalize(),
       );
@@ -419,6 +423,31 @@ describe("a mesh as a game brings it", () => {
       session.restore();
       session.brush({ op: "inflate", center: point, radius: 1, amount: 0.1 });
       expect(pick(point.subtract(inward), inward)).toBeCloseTo(0.9, 2);
+    },
+  );
+
+  it.each([false, true])(
+    "has its dents in the body of its glTF root, unless that carries another mesh (right-handed: %s)",
+    async (rightHanded) => {
+      const { scene, cast, pick, step } = await createYard({ rightHanded });
+      const mesh = await MAKERS["from a quantised, interleaved glTF"](scene);
+      mesh.parent.position.set(5, 2, 9);
+      mesh.parent.rotate(Vector3.Forward(), 0.3).computeWorldMatrix(true);
+      const body = new PhysicsBody(mesh.parent, PhysicsMotionType.STATIC, false, scene);
+      body.shape = new PhysicsShapeBox(Vector3.Zero(), Quaternion.Identity(), new Vector3(20, 20, 9), scene);
+      step();
+      mesh.computeWorldMatrix(true);
+      const from = mesh.getBoundingInfo().boundingBox.centerWorld.add(new Vector3(0.4, 0.3, -8));
+      const front = from.add(new Vector3(0, 0, pick(from, FORWARD)));
+      const session = new DeformSession(mesh, { maxEdge: 0.2 });
+      const rider = Object.assign(CreateBox("rider", {}, scene), { parent: mesh.parent, isPickable: false });
+      session.impact(blow(0.25, front, FORWARD));
+      step(10);
+      expect(cast(from, FORWARD)).toBeCloseTo(9 - 4.5 - from.z, 3);
+      rider.dispose();
+      step(10);
+      expect(pick(from, FORWARD)).toBeCloseTo(front.z - from.z + 0.25, 1);
+      expect(Math.abs(cast(from, FORWARD) - pick(from, FORWARD))).toBeLessThan(0.015);
     },
   );
 
