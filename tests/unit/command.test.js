@@ -106,7 +106,7 @@ describe("worldstream", () => {
   it("exports several files at once, which it reads back in metres by their sidecars", async () => {
     put({ "rough.json": ROUGH });
     const line =
-      "export rough.json --area -30,10,20,40 -o rough.png -o h.r16 --south-first -o m.obj --splat s";
+      "export rough.json --area -30,10,20,40 -o rough.png -o h.r16 --south-first -o m.obj --keep-x --splat s";
     const { files } = await factsOf(line);
     const names = [
       "rough.png",
@@ -119,6 +119,8 @@ describe("worldstream", () => {
     ];
     expect(files).toEqual(names.map((path) => ({ path, bytes: get(path).length })));
     expect(listing()).toEqual([...names, "rough.json"].sort());
+    const xs = [...String(get("m.obj")).matchAll(/^v (\S+)/gm)].map(([, x]) => Number(x));
+    expect([Math.min(...xs), Math.max(...xs)]).toEqual([-30, 20]);
 
     // The PNG also carries its sidecar inside, and rough.json must not be taken for one.
     rmSync(join(folder, "rough.png.json"));

@@ -59,11 +59,13 @@ describe.each(["glb", "obj"])("a mesh as %s", async (format) => {
     expect(ceilings).toBeGreaterThan(5);
   });
 
-  it("lands on the world's ground in Babylon", async () => {
+  it.each([false, true])("lands on the world's ground in Babylon (right-handed: %s)", async (rightHanded) => {
     const engine = new NullEngine();
     onTestFinished(() => engine.dispose());
-    const source = format === "obj" ? `data:${new TextDecoder().decode(exported.bytes)}` : exported.bytes;
-    const { meshes } = await ImportMeshAsync(source, new Scene(engine), { pluginExtension: `.${format}` });
+    const { bytes } = rightHanded ? await exportMesh(world, { area, format, rightHanded }) : exported;
+    const source = format === "obj" ? `data:${new TextDecoder().decode(bytes)}` : bytes;
+    const scene = Object.assign(new Scene(engine), { useRightHandedSystem: rightHanded });
+    const { meshes } = await ImportMeshAsync(source, scene, { pluginExtension: `.${format}` });
     const mesh = meshes.find((one) => one.getTotalVertices() > 0);
     const positions = mesh.getVerticesData("position");
     let worst = 0;
@@ -77,6 +79,12 @@ describe.each(["glb", "obj"])("a mesh as %s", async (format) => {
     expect(worst).toBeLessThan(0.001);
     const { minimumWorld: min, maximumWorld: max } = mesh.getBoundingInfo().boundingBox;
     expect({ minX: min.x, minZ: min.z, maxX: max.x, maxZ: max.z }).toEqual(area);
+    const [x, z] = [area.minX + 0.3, area.minZ + 0.3];
+    const inThree = await loadInThree(bytes, format);
+    const { face } = castInThree(inThree, at(rightHanded ? x : -x, 999, z), at(0, -1, 0));
+    const normal = new three.Vector3().fromBufferAttribute(inThree.geometry.attributes.normal, face.a);
+    expect(face.normal.y).toBeGreaterThan(0);
+    expect(face.normal.dot(normal)).toBeGreaterThan(0.9);
   });
 
   it("has the colours of the grass and of the rock that a dig lays bare", async () => {

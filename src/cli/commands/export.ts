@@ -116,7 +116,9 @@ function splatTask(name: string, setting: Setting): Task {
 }
 
 function meshTask(path: string, format: "glb" | "obj", setting: Setting): Task {
-  const options = { area: setting.area, format, spacing: spacingFor(setting, USUAL_MESH_CELLS) };
+  const { area, flags } = setting;
+  const rightHanded = flags.has("keep-x") || flags.has("right-handed");
+  const options = { area, format, rightHanded, spacing: spacingFor(setting, USUAL_MESH_CELLS) };
   const { spacing } = planMesh(options, setting.definition.cellSize);
   return {
     paths: [path],
@@ -140,6 +142,7 @@ function targetsOf(flags: Flags) {
   if (flags.has("spacing")) flags.forbid(["size"], "cannot go with --spacing");
   if (!hasAny("png", "r16")) flags.forbid(["height-range"], "is for 16-bit heights");
   if (!hasAny("r16", "r32")) flags.forbid(["big-endian"], "is for bare samples");
+  if (!hasAny("glb", "obj")) flags.forbid(["keep-x"], "is for meshes");
   if (!hasAny("png", "r16", "r32") && !flags.has("splat"))
     flags.forbid(["size", "south-first"], "is not for meshes");
   return targets;
@@ -174,6 +177,7 @@ export const exportCommand: Command = {
       "height-range": { value: "LOW,HIGH", help: "The metres of 0 and 65535. Default: the area's own" },
       "south-first": { help: "Start with the southern row" },
       "big-endian": { help: "For .r16 and .r32" },
+      "keep-x": { help: "Write a mesh for a right-handed scene, as --right-handed also does" },
       ...FORCE_FLAG,
     },
     ...WORLD_FLAGS,

@@ -5,7 +5,7 @@ import type { Ground } from "../../ground/ground.js";
 import { invalidArgument } from "../../math/arguments.js";
 import { WorldError } from "../../math/errors.js";
 import type { Area } from "../../math/geometry.js";
-import { oneOf } from "../../math/schema.js";
+import { flag, oneOf } from "../../math/schema.js";
 import { asPart, finish, type Progress } from "../../math/steps.js";
 import { CHUNK_CELLS } from "../../meshing/chunk-layout.js";
 import { buildChunkNow } from "../../meshing/chunk.js";
@@ -28,6 +28,8 @@ export interface MeshExportOptions extends ExportOptions {
    * detail. Features under two of its cells can vanish.
    */
   spacing?: number;
+  /** Set it for a scene with `useRightHandedSystem`: the file's x is then the world's x. Default false. */
+  rightHanded?: boolean;
 }
 
 /** What `exportMesh` gives. */
@@ -80,10 +82,29 @@ function* joinChunks(
   return into.finish();
 }
 
-/** The very triangles that are drawn, joined, with normals and the materials' colours. The file's x is the world's −x. */
+/** Negates x and turns each triangle round, in the mesh's own arrays. */
+function mirrored(mesh: ColoredMesh): ColoredMesh {
+  const { origin, positions, normals, indices } = mesh;
+  for (let at = 0; at < positions.length; at += 3) {
+    positions[at] *= -1;
+    normals[at] *= -1;
+  }
+  for (let at = 0; at < indices.length; at += 3) {
+    const first = indices[at];
+    indices[at] = indices[at + 1];
+    indices[at + 1] = first;
+  }
+  return { ...mesh, origin: [-origin[0], origin[1], origin[2]] };
+}
+
+/** The very triangles that are drawn, joined, with normals and the materials' colours. By default the file's x is the world's −x. */
 export async function exportMesh(world: World, options: MeshExportOptions): Promise<MeshExport> {
   const { ground, provenance } = snapshotOf(world);
-  checkExportOptions(options, { format: v.optional(oneOf(["glb", "obj"])), spacing: spacingEntry() });
+  checkExportOptions(options, {
+    format: v.optional(oneOf(["glb", "obj"])),
+    spacing: spacingEntry(),
+    rightHanded: v.optional(flag()),
+  });
   const cells = planMesh(options, ground.cellSize);
   const [{ format = "glb" }, { spacing, level }] = [options, cells];
   const [minX, minZ] = [cells.firstX * spacing, cells.firstZ * spacing];
@@ -99,7 +120,8 @@ export async function exportMesh(world: World, options: MeshExportOptions): Prom
       world.definition.materials,
       2 * MAX_SIDES[format] * MAX_SIDES[format],
     );
-    const mesh = yield* asPart(joinChunks(ground, area, level, joined), 0, "writeGlb" in writer ? 1 : 2);
+    let mesh = yield* asPart(joinChunks(ground, area, level, joined), 0, "writeGlb" in writer ? 1 : 2);
+    if (options.rightHanded) mesh = mirrored(mesh);
     const bytes =
       "writeGlb" in writer
         ? writer.writeGlb(mesh, facts)
