@@ -21,6 +21,7 @@ import { measureFlight } from "./flight.js";
 import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { measureLoading } from "./loading.js";
 import { measureRoads } from "./roads.js";
+import { DIG_COUNTS, measureSaves } from "./saves.js";
 import { measureSizes } from "./size.js";
 
 const FLIGHT_SECONDS = 30;
@@ -206,6 +207,26 @@ async function reportArchive() {
   }));
 }
 
+async function reportSaves() {
+  const stores = {
+    fileStore: await measureSaves(worldstream, worldstream.fileStore(".cache/bench/world.wsv")),
+    browserStore: await inChromium("measureSaves", "WebGL2"),
+  };
+  const rows = Object.entries(stores).flatMap(([store, results]) =>
+    results.map(({ writeMs, rewritingMs, wholeMs, loadMs, bytes }, index) => [
+      `${store}, ${DIG_COUNTS[index]} digs`,
+      {
+        "autosave of one dig, ms, P50 / P95 / worst": spread(writeMs),
+        "during a rewrite, P50 / worst": spread(rewritingMs),
+        "save() from nothing, ms": figure(wholeMs),
+        "load(), ms": figure(loadMs),
+        kB: figure(bytes / 1000),
+      },
+    ]),
+  );
+  console.table(Object.fromEntries(rows));
+}
+
 async function inNode(measure, settings) {
   const engine = new BABYLON.NullEngine({ renderWidth: 1920, renderHeight: 1080 });
   const result = await measure(
@@ -262,6 +283,7 @@ if (wants("loading")) {
   printByPlace(loads, describeLoading);
 }
 if (wants("editing")) await reportEditing();
+if (wants("saves")) await reportSaves();
 if (wants("deform")) await reportDeforming();
 
 const digs = {};
