@@ -331,6 +331,7 @@ describe("worldstream on GIS files", () => {
       ["validate a.wsv", "validate a.wsv --read-as 0.1"].map((line) => worldstream(line)),
     );
     expect([refused.code, opened.code]).toEqual([1, 0]);
+    expect(refused.stdout + refused.stderr).toContain("read its heightmaps with --read-as 0.1");
   });
 });
 

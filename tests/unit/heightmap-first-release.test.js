@@ -65,7 +65,7 @@ describe.each(MISREAD)("a save that was made on the misread %s", (name) => {
     await expectRefusal(
       async () => (await worldOn(core, await read(name))).load(save),
       "different-ground",
-      "different ground",
+      'read its heightmaps with { readAs: "0.1" }',
     );
     const map = await read(name, { readAs: "0.1" });
     const { definition } = core.readSaveInfo(save);

@@ -54,11 +54,11 @@ export function fingerprintsOf({
   ].flatMap(([key, { fingerprint }]) => (fingerprint ? [[key, fingerprint]] : []));
 }
 
-function differentGround(what: string, canKeep = true): WorldError {
+function differentGround(what: string, canKeep = true, advice = ""): WorldError {
   const orKeep = canKeep ? ', or load it with { onDifferentGround: "keep-edits" }' : "";
   return new WorldError(
     "different-ground",
-    `The save was made on different ground: ${what}. Create the world from readSaveInfo(bytes).definition${orKeep}.`,
+    `The save was made on different ground: ${what}. Create the world from readSaveInfo(bytes).definition${orKeep}.${advice}`,
   );
 }
 
@@ -75,9 +75,14 @@ export function checkGround(
   const [ours, theirs] = [shapingOf(recipe), shapingOf({ ...saved, seaLevel: saved.water.seaLevel })];
   const key = (Object.keys(ours) as (keyof Shaping)[]).find((key) => differsAsJson(ours[key], theirs[key]));
   if (key === "seed") throw differentGround(`its seed is ${saved.seed} and this world's is ${recipe.seed}`);
-  if (key) throw differentGround(`its definition differs in "${key}"`);
+  // `definitionFor` puts a map's spacing and heights into the terrain, so a map that is read anew changes that too.
+  const advice =
+    ordersIn(saved.terrain).size > 0 && (key ?? "terrain") === "terrain"
+      ? ' If release 0.1 made the save, read its heightmaps with { readAs: "0.1" }.'
+      : "";
+  if (key) throw differentGround(`its definition differs in "${key}"`, true, advice);
   if (differsAsJson(heightmaps, fingerprintsOf(recipe)))
-    throw differentGround("a heightmap holds other samples, or an archive's bakes are others");
+    throw differentGround("a heightmap holds other samples, or an archive's bakes are others", true, advice);
 }
 
 /**
