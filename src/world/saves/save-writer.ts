@@ -43,6 +43,8 @@ export class SaveWriter {
   #weight = 0;
   #dueWeight = 0;
   #isWholeDue = false;
+  /** Settles when the store has answered the latest write. */
+  #answer: Promise<unknown> | undefined;
 
   constructor(hold: Hold, definition: ResolvedDefinition, loaded?: { save: LoadedSave; state: SavedState }) {
     this.#hold = hold;
@@ -72,7 +74,9 @@ export class SaveWriter {
     try {
       const packing = this.#pack(attempt, mayAppend);
       const { weight, ...entry } = mayPause ? await finishInSlices(packing) : finish(packing);
-      if (!(await inTurn(place, () => log.write(entry)))) return false;
+      const isTaken = inTurn(place, () => log.write(entry));
+      this.#answer = Promise.allSettled([isTaken]);
+      if (!(await isTaken)) return false;
       this.#confirm(attempt, entry.isWhole, weight);
       return true;
     } finally {
@@ -110,7 +114,12 @@ export class SaveWriter {
     this.#weight = weight;
     if (!isWhole && weight <= this.#dueWeight) return;
     this.#dueWeight = 2 * weight + SPARE_WEIGHT;
-    // Regions are packed ahead, while frames go on, so that the whole save only has to join them.
-    if (!isWhole) void finishInSlices(packGround(state.ground)).then(() => (this.#isWholeDue = true));
+    if (!isWhole) void this.#packAhead(state);
+  }
+
+  /** Packs the regions between the writes of frames, so that the next whole save only has to join them. */
+  async #packAhead({ ground }: SavedState): Promise<void> {
+    await finishInSlices(packGround(ground), () => this.#answer);
+    this.#isWholeDue = true;
   }
 }

@@ -91,11 +91,9 @@ class SlotLog implements SaveLog {
 
   async write(entry: Entry): Promise<boolean> {
     const serial = this.#firstSerial + entry.serial;
-    if (!entry.isWhole && this.canAppend) {
-      // The player may have cleared the site's data.
-      const key = await this.#database("readonly", (saves) => promisifyRequest(saves.getKey(this.#slot)));
-      this.canAppend = key !== undefined;
-    }
+    // The player may have cleared the site's data. A frame is asked for first, since Chromium reads the value of a key that it finds.
+    if (!entry.isWhole && this.canAppend)
+      this.canAppend = (await this.#has(framesOf(this.#slot))) || (await this.#has(this.#slot));
     if (serial < this.#lastWholeSerial || !(entry.isWhole || this.canAppend)) return false;
     await this.#put({ ...entry, serial });
     return (this.canAppend = true);
@@ -126,6 +124,10 @@ class SlotLog implements SaveLog {
   close(): Promise<void> {
     this.#unlock();
     return Promise.resolve();
+  }
+
+  async #has(keys: string | IDBKeyRange): Promise<boolean> {
+    return (await this.#database("readonly", (saves) => promisifyRequest(saves.getKey(keys)))) !== undefined;
   }
 
   /** A whole save leaves an empty frame, which keeps its serial. */
