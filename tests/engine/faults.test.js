@@ -69,11 +69,24 @@ function errorsOf(stream) {
 describe("no edit is lost, and nothing hangs,", () => {
   it("when workers are killed in the middle of their jobs", async () => {
     let kills = 0;
+    // A job that is blamed for three deaths is given up on, so none may be in the way of more than two.
+    const deaths = new Map();
     const createWorker = () => {
       const worker = createEmbeddedWorker();
+      const [post, jobs] = [worker.postMessage.bind(worker), new Map()];
+      worker.postMessage = (request, transfer) => {
+        const { type, ticket, kind, input } = request;
+        if (type === "job") jobs.set(ticket, JSON.stringify([kind, input?.address ?? input?.area]));
+        post(request, transfer);
+      };
       let results = 0;
-      worker.on("message", ({ status }) => {
-        if (status !== "done" || ++results !== 9 || kills >= 8) return;
+      worker.on("message", ({ status, ticket }) => {
+        jobs.delete(ticket);
+        if (status !== "done" || ++results < 9 || kills >= 8) return;
+        const names = new Set(jobs.values());
+        if ([...names].some((name) => deaths.get(name) === 2)) return;
+        for (const name of names) deaths.set(name, (deaths.get(name) ?? 0) + 1);
+        results = -Infinity;
         kills++;
         void worker.terminate();
       });
