@@ -48,7 +48,7 @@ export const TOPICS = [
   {
     file: "saves.md",
     title: "Saves and archives",
-    sources: { saves: ["world/saves/"], archives: ["world/archives/"] },
+    sources: { saves: ["world/saves/", "math/plain-json"], archives: ["world/archives/"] },
   },
   {
     file: "heightmaps.md",

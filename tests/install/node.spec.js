@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test as plain } from "@playwright/test";
+import { linksOf, readPages } from "../support/markdown.js";
 import { expect, test } from "./fixtures.js";
 import { Project, REPOSITORY } from "./project.js";
 
@@ -29,6 +30,16 @@ test(
     expect(depth).toBeGreaterThan(1.5);
   },
 );
+
+test("the manual comes with the package, and none of its links is dead", { tag: "@quick" }, ({ project }) => {
+  const root = project.path("node_modules/babylon-worldstream");
+  const pages = readPages(root);
+  expect(pages.map(({ path }) => path)).toEqual(
+    expect.arrayContaining(["README.md", "CHANGELOG.md", "docs/saves.md"]),
+  );
+  const dead = pages.flatMap((page) => linksOf(page).filter(({ target }) => !existsSync(join(root, target))));
+  expect(dead).toEqual([]);
+});
 
 plain("the last commit installs from git, and its command needs no Babylon", () => {
   const project = new Project();

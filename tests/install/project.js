@@ -92,7 +92,7 @@ export class Project {
     for (const specifier of fresh) this.#installed.add(specifier);
   }
 
-  /** As the README says, with a tarball in place of the name. */
+  /** As the README says. */
   installPackage() {
     const printed = this.run(`npm pack --ignore-scripts --json "${REPOSITORY}"`);
     const tarball = /"filename": "(.*)"/.exec(printed)[1];

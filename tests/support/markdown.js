@@ -1,12 +1,13 @@
 /** The project's Markdown pages, parsed. */
 import { readdirSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import GithubSlugger from "github-slugger";
 import MarkdownIt from "markdown-it";
 
 const markdown = new MarkdownIt({ html: true });
 
-function readPage(path) {
-  const tokens = markdown.parse(readFileSync(path, "utf8"), {});
+function readPage(root, path) {
+  const tokens = markdown.parse(readFileSync(join(root, path), "utf8"), {});
   const slugger = new GithubSlugger();
   const headings = tokens.filter((_, index) => tokens[index - 1]?.type === "heading_open");
   const inlines = tokens.flatMap(({ children }) => children ?? []);
@@ -21,7 +22,19 @@ function readPage(path) {
   };
 }
 
-export function readPages() {
-  const docs = readdirSync("docs", { recursive: true }).map((name) => `docs/${name.replaceAll("\\", "/")}`);
-  return [...readdirSync("."), ...docs].filter((path) => path.endsWith(".md")).map(readPage);
+export function readPages(root = ".") {
+  const docs = readdirSync(join(root, "docs"), { recursive: true });
+  return [...readdirSync(root), ...docs.map((name) => `docs/${name.replaceAll("\\", "/")}`)]
+    .filter((path) => path.endsWith(".md"))
+    .map((path) => readPage(root, path));
+}
+
+/** A page's links to other files and to its own headings. */
+export function linksOf({ path, links }) {
+  return links
+    .filter((link) => !URL.canParse(link))
+    .map((link) => {
+      const [file, anchor] = decodeURI(link).split("#");
+      return { path, link, anchor, target: file ? posix.join(posix.dirname(path), file) : path };
+    });
 }

@@ -1,11 +1,11 @@
 /** The manual's snippets and links, held against the built package and the repository. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { posix, resolve } from "node:path";
+import { resolve } from "node:path";
 import ts from "typescript";
 import { describe, expect, it } from "vitest";
 import { readDeclarations, readManifest } from "../../scripts/reference/declarations.mjs";
 import { parseDefinition } from "../../src/world/parse-definition.ts";
-import { readPages } from "../support/markdown.js";
+import { linksOf, readPages } from "../support/markdown.js";
 
 const pages = readPages();
 const declarations = readDeclarations();
@@ -95,15 +95,18 @@ describe("the manual", () => {
     expect(named.filter((name) => !(name in readManifest().scripts))).toEqual([]);
   });
 
+  it("installs the file that `npm pack` writes, since the name is on no registry", () => {
+    const { name, version } = readManifest();
+    const words = blocksIn("sh").flatMap(({ text }) => text.match(/(?<=npm install ).*/g) ?? []);
+    const ours = words.flatMap((line) => line.split(" ")).filter((word) => word.includes(name));
+    expect(ours.length).toBeGreaterThan(1);
+    expect(
+      ours.filter((word) => !word.endsWith(`/${name}-${version}.tgz`) && !word.startsWith("git+")),
+    ).toEqual([]);
+  });
+
   it("links only to files and headings that exist, and to every page", () => {
-    const links = pages.flatMap(({ path, links }) =>
-      links
-        .filter((link) => !URL.canParse(link))
-        .map((link) => {
-          const [file, anchor] = decodeURI(link).split("#");
-          return { path, link, anchor, target: file ? posix.join(posix.dirname(path), file) : path };
-        }),
-    );
+    const links = pages.flatMap(linksOf);
     const isBroken = ({ target, anchor }) =>
       !existsSync(target) || (anchor && !pages.find(({ path }) => path === target)?.anchors.includes(anchor));
     expect(links.filter(isBroken).map(({ path, link }) => `${path}: ${link}`)).toEqual([]);
