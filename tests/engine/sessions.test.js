@@ -180,7 +180,11 @@ describe("a DigSession", () => {
       "invalid-edit",
       "brush.radius must be at least 0.5 m",
     );
-    await expectRefusal(() => new DigSession(stream, { size: 2 }), "invalid-argument", "options.size is not a known key");
+    await expectRefusal(
+      () => new DigSession(stream, { size: 2 }),
+      "invalid-argument",
+      "options.size is not a known key",
+    );
     await expectRefusal(() => new DigSession(stream, { tool: "drill" }), "invalid-edit", 'got "drill"');
     await expectRefusal(
       () => new DigSession(stream, { camera: scene }),
