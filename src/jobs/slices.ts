@@ -17,7 +17,7 @@ export function nextTask(): Promise<void> {
 /** Runs steps to their end, and lets other tasks and frames in between slices of them. `onPause` may throw to stop them, or hold them up with a promise. */
 export async function finishInSlices<Result, Pause>(
   steps: Generator<Pause, Result>,
-  onPause?: (value: Pause) => void | Promise<unknown>,
+  onPause?: (value: Pause) => unknown,
 ): Promise<Result> {
   for (let deadline = performance.now() + SLICE_MS; ;) {
     const progress = steps.next();

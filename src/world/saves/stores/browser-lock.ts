@@ -25,7 +25,7 @@ function takeDatabaseLock(name: string): Promise<Unlock | undefined> {
       clearTimeout(timer);
       isNew = true;
     };
-    request.onerror = () => reject(request.error as DOMException);
+    request.onerror = () => reject(request.error ?? new Error("The lock could not be opened."));
     request.onsuccess = () => {
       const database = request.result;
       if (isNew && !isLate) return resolve(() => database.close());
