@@ -6,3 +6,17 @@ export function catchWarnings() {
   onTestFinished(() => warn.mockRestore());
   return warn;
 }
+
+/** Options for a streamer that note its warnings and errors. Those notes, and a count of `started` workers, are no options. */
+export function withNotes(options = {}) {
+  const noting = {
+    ...options,
+    onWarning: (message) => noting.warnings.push(message),
+    onError: (error) => noting.errors.push(error),
+  };
+  return Object.defineProperties(noting, {
+    started: { value: 0, writable: true },
+    warnings: { value: [] },
+    errors: { value: [] },
+  });
+}

@@ -7,7 +7,7 @@ import { finish } from "../../src/math/steps.ts";
 import { fingerprint } from "../support/fingerprint.js";
 import { createOperators, CUSTOM, waves } from "../support/operators.js";
 import { expectRefusal } from "../support/refusal.js";
-import { catchWarnings } from "../support/warnings.js";
+import { catchWarnings, withNotes } from "../support/warnings.js";
 
 const operators = createOperators(core);
 const World = { create: (definition, options) => core.World.create(definition, { operators, ...options }) };
@@ -21,13 +21,11 @@ const expected = await fingerprintOf({ workers: 0 });
 
 /** Options for the game's own workers, which lack the named operators. */
 function ownWorkers(...omitted) {
-  const options = { workers: 1, started: 0, warnings: [], errors: [] };
+  const options = withNotes({ workers: 1 });
   options.createWorker = () => {
     options.started++;
     return new Worker(new URL("../support/operator-worker.js", import.meta.url), { workerData: omitted });
   };
-  options.onWarning = (message) => options.warnings.push(message);
-  options.onError = (error) => options.errors.push(error);
   return options;
 }
 
@@ -86,7 +84,7 @@ describe("a stream with custom operators", () => {
 
   it("runs on the main thread without that worker, with one warning, and starts no other", async () => {
     const threads = countThreads();
-    const options = { ...ownWorkers(), workers: 3, createWorker: undefined };
+    const options = withNotes({ workers: 3 });
     expect(await fingerprintOf(options)).toEqual(expected);
     expect(options.warnings).toEqual([
       expect.stringMatching(
@@ -118,7 +116,7 @@ describe("a stream with custom operators", () => {
   });
 
   it("reports one that fails under a collider once, and lets the game's frames go on", async () => {
-    const options = { ...ownWorkers(), viewDistance: 0 };
+    const options = Object.assign(ownWorkers(), { viewDistance: 0 });
     const { streamer } = stream(await World.create({ seed: 1, terrain: [faulty("throw")] }), options);
     for (let frame = 0; frame < 200; frame++) streamer.update();
     expect(options.errors.map(({ code }) => code)).toEqual(["operator-failed"]);
@@ -240,14 +238,14 @@ describe("bakes with custom operators", () => {
 
   it("leave a stream the embedded worker when only their effects have any", async () => {
     catchWarnings();
-    const options = { ...ownWorkers(), createWorker: undefined };
+    const options = withNotes({ workers: 1 });
     expect([(await fingerprintOf(options, definition)).workers, options.warnings]).toEqual([1, []]);
   });
 
   it("pass on an operator's failure from the worker", async () => {
     const failing = { seed: 1, terrain: [{ ...bakeOf(faulty("throw")), area: { ...AREA, maxX: 40 } }] };
     await expectRefusal(
-      () => World.create(failing, ownWorkers()),
+      () => World.create(failing, { createWorker: ownWorkers().createWorker }),
       "operator-failed",
       /"faulty" version 1 failed at x 20, .*boom/,
     );

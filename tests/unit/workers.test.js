@@ -4,6 +4,7 @@ import * as core from "../../src/core.ts";
 import { WORKER_SOURCE } from "../../src/jobs/worker-source.generated.ts";
 import { fingerprint } from "../support/fingerprint.js";
 import { expectRefusal } from "../support/refusal.js";
+import { withNotes } from "../support/warnings.js";
 import { CLIFFS, FLAT, mapOf } from "../support/worlds.js";
 
 const expected = await fingerprint(core, CLIFFS, { workers: 0 });
@@ -14,11 +15,9 @@ function faultyWorkers(sabotage) {
     const { parentPort } = require("node:worker_threads");
     let jobs = 0;
     const onJob = (count, action) => parentPort.on("message", ({ type }) => type === "job" && ++jobs === count && action());`;
-  const options = { started: 0, warnings: [], errors: [] };
+  const options = withNotes();
   options.createWorker = () =>
     new Worker(`${prelude}\n${sabotage(options.started++) || ""};\n${WORKER_SOURCE}`, { eval: true });
-  options.onWarning = (message) => options.warnings.push(message);
-  options.onError = (error) => options.errors.push(error);
   return options;
 }
 
@@ -83,11 +82,7 @@ describe("workers", () => {
   });
 
   it.each([
-    [
-      "cannot be made",
-      () => ({ ...faultyWorkers(() => ""), createWorker: () => new Worker(42) }),
-      "filename",
-    ],
+    ["cannot be made", () => withNotes({ createWorker: () => new Worker(42) }), "filename"],
     ["all die on starting", () => faultyWorkers(() => 'throw new Error("blocked")'), "blocked"],
   ])("that %s leave the work to the main thread, with one warning", async (_, createOptions, reason) => {
     const options = createOptions();
