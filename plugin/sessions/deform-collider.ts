@@ -23,14 +23,15 @@ export function havokOf(scene: Scene): HavokPlugin | undefined {
 }
 
 function drawsMoreThan(node: Node, mesh: Mesh): boolean {
-  const hasVertices = node !== mesh && ((node as Partial<Mesh>).getTotalVertices?.() ?? 0) > 0;
+  const hasVertices =
+    node !== mesh && ((node as Partial<Pick<Mesh, "getTotalVertices">>).getTotalVertices?.() ?? 0) > 0;
   return hasVertices || node.getChildren().some((child) => drawsMoreThan(child, mesh));
 }
 
 /** The mesh's own body, or that of a parent which shows nothing but this mesh, as the root of a glTF model may. */
 export function livingBodyOf(mesh: Mesh): PhysicsBody | undefined {
   for (let node: Node | null = mesh; node; node = node.parent) {
-    const body = (node as Partial<TransformNode>).physicsBody;
+    const body = (node as Partial<Pick<TransformNode, "physicsBody">>).physicsBody;
     if (body && !body.isDisposed) return node === mesh || !drawsMoreThan(node, mesh) ? body : undefined;
   }
   return undefined;
