@@ -157,7 +157,7 @@ test("an archive with rivers and forests can be walked and dug in", async ({ pag
   const heightOf = tile ? (column, row) => tile.data[(850 + row) * 1201 + 720 + column] : valley;
   const map = { ...mapOf(61, 41, heightOf), spacing: { x: 66, z: 93 } };
   const baked = await World.create(definitionFor(map), { heightmaps: { map } });
-  await openDemo(page, { ...UNSTREAMED, landscape: "desert" });
+  await openDemo(page, { ...UNSTREAMED, viewDistance: 2000, landscape: "desert" });
   await drop(page, "hills.wsa", await writeArchive(baked));
   expect(Math.abs((await heightAt(page, 900, -700)) - baked.heightAt(900, -700))).toBeLessThan(0.02);
   await tick(page, 0);

@@ -39,8 +39,13 @@ async function start(page, definition = FLAT) {
 /** As a browser does that drops the transactions of a page which is closing. */
 function dropTransactionsOfClosingPages(context) {
   return context.addInitScript(() => {
+    function dropWithoutAnswer() {
+      for (const type of ["abort", "error"])
+        this.addEventListener(type, (event) => event.stopImmediatePropagation());
+      this.abort();
+    }
     for (const type of ["beforeunload", "pagehide"])
-      addEventListener(type, () => (IDBTransaction.prototype.commit = IDBTransaction.prototype.abort));
+      addEventListener(type, () => (IDBTransaction.prototype.commit = dropWithoutAnswer));
   });
 }
 
