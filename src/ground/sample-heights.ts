@@ -1,5 +1,6 @@
 /** Heights on a whole grid, generated a block at a time and never cached. */
 import type { SampleGrid } from "../kernels/workspace.js";
+import { clamp } from "../math/geometry.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { heightInCell, type CellCorners } from "./cell.js";
 import type { GridRange } from "./edit-tree.js";
@@ -13,6 +14,13 @@ const BLOCK_ROWS = 64;
 const LOOSE_BLOCK = 64;
 const EDITED_BLOCK = 8;
 
+/** Each layer and mask reads the regions under a block again. Within this many metres, they are all still cached. */
+const BLOCK_SIDE = 16_384;
+
+function samplesPerBlock(most: number, spacing: number): number {
+  return clamp(4 * Math.floor(BLOCK_SIDE / spacing / 4), 4, most);
+}
+
 /** For each sample on one axis: its first lattice line among those generated, and its fraction of the cell. */
 interface AxisCells {
   readonly lines: number;
@@ -24,13 +32,14 @@ interface AxisCells {
 export function sampleOnLattice(terrain: Terrain, grid: SampleGrid, into: Float32Array): void {
   const { workspace } = terrain;
   const { spacing } = grid;
-  for (let row = 0; row < grid.rows; row += BLOCK_ROWS) {
-    for (let column = 0; column < grid.columns; column += BLOCK_COLUMNS) {
+  const [blockColumns, blockRows] = [BLOCK_COLUMNS, BLOCK_ROWS].map((most) => samplesPerBlock(most, spacing));
+  for (let row = 0; row < grid.rows; row += blockRows) {
+    for (let column = 0; column < grid.columns; column += blockColumns) {
       workspace.useGrid({
         x: grid.x + column * spacing,
         z: grid.z + row * spacing,
-        columns: Math.min(BLOCK_COLUMNS, grid.columns - column),
-        rows: Math.min(BLOCK_ROWS, grid.rows - row),
+        columns: Math.min(blockColumns, grid.columns - column),
+        rows: Math.min(blockRows, grid.rows - row),
         spacing,
       });
       const start = row * grid.columns + column;
@@ -57,16 +66,17 @@ function locate(positions: readonly number[], cellSize: number, axis: Float64Arr
 
 function sampleOffLattice(terrain: Terrain, grid: SampleGrid, into: Float32Array): void {
   const { workspace, cellSize } = terrain;
+  const block = samplesPerBlock(LOOSE_BLOCK, grid.spacing);
   const corners: CellCorners = { h00: 0, h10: 0, h01: 0, h11: 0 };
   const positions = (origin: number, first: number, count: number): number[] =>
     Array.from(
-      { length: Math.min(LOOSE_BLOCK, count - first) },
+      { length: Math.min(block, count - first) },
       (_, index) => origin + (first + index) * grid.spacing,
     );
 
-  for (let firstRow = 0; firstRow < grid.rows; firstRow += LOOSE_BLOCK) {
+  for (let firstRow = 0; firstRow < grid.rows; firstRow += block) {
     const rows = locate(positions(grid.z, firstRow, grid.rows), cellSize, workspace.zs);
-    for (let firstColumn = 0; firstColumn < grid.columns; firstColumn += LOOSE_BLOCK) {
+    for (let firstColumn = 0; firstColumn < grid.columns; firstColumn += block) {
       const columns = locate(positions(grid.x, firstColumn, grid.columns), cellSize, workspace.xs);
       workspace.useAxes(columns.lines, rows.lines);
       const heights = terrain.generateHeights();

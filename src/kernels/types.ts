@@ -128,8 +128,8 @@ export interface SplineBand {
 /** The places that sites are blended over in one go. */
 export const PATCH_NODES = 64;
 export const MAX_SITE_KINDS = 16;
-/** The strongest warp spreads a patch over 5 × 5 cells, and the sites of two more on each side may reach it. */
-export const MAX_SITES = 9 * 9;
+/** The strongest warp spreads a distant picture's patch over 10 × 10 cells, and the sites of two more on each side may reach it. */
+export const MAX_SITES = 14 * 14;
 
 /** In the kernels' memory. */
 export interface SitePatch {

@@ -76,7 +76,7 @@ export class Workspace implements Grid {
   rows = 0;
   stride = 0;
   isScattered = false;
-  /** For a picture from afar: the metres between an archive's samples that will do. At 0 the ground is exact. */
+  /** For a picture from afar: the metres between samples that will do. At 0 the ground is exact. */
   coarseness = 0;
 
   readonly height: Plane;

@@ -111,7 +111,7 @@ export function meshWater(terrain: Terrain, bed: Bed): ChunkWater | undefined {
   const cell = 2 * spacing;
   workspace.useGrid({ x: x - cell, z: z - cell, columns: SURVEY_SIDE, rows: SURVEY_SIDE, spacing: cell });
   // Only `shore` depends on the heights, and it is not read here.
-  const planes = waters.survey(workspace, workspace.height);
+  const planes = terrain.fromAfar(bed.samples.coarseness, () => waters.survey(workspace, workspace.height));
 
   let mayBeWet = false;
   for (let row = 0; row < CHUNK_SIDE && !mayBeWet; row++) {

@@ -1,6 +1,6 @@
 import { heightInCell, normalInCell, type CellCorners } from "../ground/cell.js";
 import { asWords } from "../math/bytes.js";
-import { growArea, type Vec3 } from "../math/geometry.js";
+import type { Vec3 } from "../math/geometry.js";
 import { finish } from "../math/steps.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { assembleBlock } from "./chunk-block.js";
@@ -207,11 +207,7 @@ export function* buildChunk(
   const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
   const { minY, maxY } = fillGrid(samples, originY, { ...buffers, splat });
   const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
-  // A neighbour may be drawn from another of an archive's overviews, which differs by what that hides.
-  const slack =
-    terrain.recipe.tiles && level > 0
-      ? 2 * terrain.hiddenDetail(growArea(area, 4 * spacing), 2 * spacing)
-      : 0;
+  const slack = level > 0 ? terrain.mismatch(area, spacing) : 0;
   const skirtDepth = hangSkirt(samples, { positions, normals }, slack);
   // The texels of level 1 lie on every lattice point, so nothing hides between them.
   const hidden =

@@ -7,7 +7,8 @@ import { WorldError } from "../math/errors.js";
 import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
 import { NoiseSlice } from "../math/noise3.js";
 import { elevation, fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
-import { CoarseField, PATCH } from "./coarse-field.js";
+import { CoarseField, PATCH, type PatchWriter } from "./coarse-field.js";
+import { DISTANT } from "./distant.js";
 import { SiteLattice, type Cluster } from "./site-lattice.js";
 import { reaches, type TerrainStage } from "./stages.js";
 
@@ -17,6 +18,8 @@ const NARROW = 0.1;
 /** It bounds the nodes under a far chunk. */
 const LEAST_SUBREGION = 100;
 const NODES_PER_SUBREGION = 10;
+/** In a distant picture, nodes lie up to 2 to this power times as far apart. */
+const MAX_THINNING = 3;
 
 export const regionsSchema = fields({
   /** Plateaus, massifs and basins of several kinds, with broad slopes between them. It is the first layer. */
@@ -54,6 +57,9 @@ export type RegionsLayer = v.InferOutput<typeof regionsSchema>;
 
 /** Writes a value for each sample of the workspace's grid. */
 export type FieldWriter = (workspace: Workspace, target: Plane) => void;
+
+/** Gives the field for a `Workspace.coarseness`. */
+type FieldAt = (coarseness: number) => CoarseField;
 
 /** The channel of a field that holds heights. The share of each kind comes after it. */
 const HEIGHTS = [0];
@@ -107,7 +113,7 @@ export class Regions {
   readonly #subregions: SiteLattice;
   readonly #warp: Warp;
   /** Of the last stage. */
-  readonly #finished: CoarseField;
+  readonly #finished: FieldAt;
 
   /** The layer and all masks of a world share one, and so share what it has worked out. */
   static of(layer: RegionsLayer, seed: number): Regions {
@@ -147,9 +153,7 @@ export class Regions {
 
   /** Bounds on its heights at any stage. No place lies under more than nine massifs. */
   get span(): { low: number; high: number } {
-    const ends = this.#layer.kinds.flatMap(({ height, groups }) =>
-      endsOf(height).flatMap((end) => [0, ...groups].map((group) => end + group)),
-    );
+    const ends = this.#plateaus;
     const supports = this.#layer.kinds.flatMap(({ support }) => endsOf(support));
     return {
       low: Math.min(...ends) + 9 * Math.min(0, ...supports),
@@ -157,34 +161,60 @@ export class Regions {
     };
   }
 
+  /** About how far the heights of a distant picture lie from the true ones. */
+  errorAt(coarseness: number): number {
+    const thinning = this.#thinningAt(coarseness);
+    const blur = (1 << thinning) / NODES_PER_SUBREGION / this.#layer.border;
+    const plateaus = this.#plateaus;
+    return thinning && (Math.max(...plateaus) - Math.min(...plateaus)) * Math.min(blur, 1);
+  }
+
   heights(stopAfter: TerrainStage | undefined): FieldWriter {
-    const field = this.#fieldAfter(stopAfter);
-    return (workspace, target) => field.writeTo(workspace, target, HEIGHTS);
+    const fieldAt = this.#fieldAfter(stopAfter);
+    return (workspace, target) => fieldAt(workspace.coarseness).writeTo(workspace, target, HEIGHTS);
   }
 
   /** How much of each place belongs to regions of those kinds, from 0 to 1. */
   shares(names: readonly string[]): FieldWriter {
     const channels = this.#layer.kinds.flatMap(({ name }, kind) => (names.includes(name) ? [1 + kind] : []));
-    return (workspace, target) => this.#finished.writeTo(workspace, target, channels);
+    return (workspace, target) => this.#finished(workspace.coarseness).writeTo(workspace, target, channels);
   }
 
-  #fieldAfter(stage: TerrainStage | undefined): CoarseField {
+  /** The least and the greatest height of each kind's groups. */
+  get #plateaus(): number[] {
+    return this.#layer.kinds.flatMap(({ height, groups }) =>
+      endsOf(height).flatMap((end) => [0, ...groups].map((group) => end + group)),
+    );
+  }
+
+  #fieldAfter(stage: TerrainStage | undefined): FieldAt {
     const { border, subregions } = this.#layer;
     if (!reaches(stage, "groups")) return this.#createField(this.#regions, NARROW / subregions, false);
     if (reaches(stage, "support")) return this.#finished;
     return this.#createField(this.#subregions, reaches(stage, "borders") ? border : NARROW, false);
   }
 
-  #createField(lattice: SiteLattice, border: number, hasSupport: boolean): CoarseField {
+  /** How many times the nodes' spacing is doubled. */
+  #thinningAt(coarseness: number): number {
+    const spacing = this.#subregions.size / NODES_PER_SUBREGION;
+    let thinning = 0;
+    while (coarseness >= DISTANT && thinning < MAX_THINNING && spacing * (2 << thinning) <= 2 * coarseness)
+      thinning++;
+    return thinning;
+  }
+
+  #createField(lattice: SiteLattice, border: number, hasSupport: boolean): FieldAt {
     const channels = 1 + this.#layer.kinds.length;
-    return new CoarseField(
-      this.#subregions.size / NODES_PER_SUBREGION,
-      channels,
-      (xs, zs, into, workspace) => {
-        const cluster = this.#warp.apply(xs, zs);
-        lattice.blend(cluster, border, into, workspace);
-        if (hasSupport) this.#regions.addSupport(cluster, into);
-      },
-    );
+    const writePatch: PatchWriter = (xs, zs, into, workspace) => {
+      const cluster = this.#warp.apply(xs, zs);
+      lattice.blend(cluster, border, into, workspace);
+      if (hasSupport) this.#regions.addSupport(cluster, into);
+    };
+    const fields: (CoarseField | undefined)[] = [];
+    return (coarseness) => {
+      const thinning = this.#thinningAt(coarseness);
+      const spacing = (this.#subregions.size / NODES_PER_SUBREGION) * (1 << thinning);
+      return (fields[thinning] ??= new CoarseField(spacing, channels, writePatch));
+    };
   }
 }

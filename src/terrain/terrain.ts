@@ -1,8 +1,9 @@
 import { MAX_AXIS, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { MAX_HEIGHT, type Area } from "../math/geometry.js";
+import { growArea, MAX_HEIGHT, type Area } from "../math/geometry.js";
 import { aspectOf } from "../raster/relief.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
+import { DISTANT } from "./distant.js";
 import { Geology, type ResolvedRule } from "./geology.js";
 import { recallHeights, type KnownHeights } from "./known-heights.js";
 import type { Layer } from "./layer.js";
@@ -54,6 +55,7 @@ export class Terrain {
   readonly callsOperators: boolean;
   /** How many scattered points are worked on between pauses. It never changes a result. */
   pointsPerStep: number;
+  readonly #floor: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
   readonly #climate: Climate;
@@ -80,6 +82,7 @@ export class Terrain {
     const highest = Math.max(this.#layers.at(-1)?.span.high ?? 0, this.earthworks?.ceiling ?? -Infinity);
     // The extra metre covers rounding.
     this.ceiling = Math.min(MAX_HEIGHT, highest + 1);
+    this.#floor = Math.max(-MAX_HEIGHT, this.#layers.at(-1)?.span.low ?? 0);
   }
 
   /** How many texels it takes to hold every material's weight. */
@@ -87,7 +90,10 @@ export class Terrain {
     return this.#rules.groups;
   }
 
-  /** Runs work for a picture from afar, in which an archive's overviews stand in for samples that lie closer than `coarseness`. */
+  /**
+   * Runs work for a picture from afar. An archive's overviews stand in for samples that lie closer than `coarseness`, and from
+   * `DISTANT` on, small features are left out.
+   */
   fromAfar<Result>(coarseness: number, work: () => Result): Result {
     this.workspace.coarseness = coarseness;
     try {
@@ -185,6 +191,13 @@ export class Terrain {
   hiddenDetail(area: Area, spacing: number): number {
     const natural = this.#layers.reduce((below, layer) => layer.hiddenDetail(area, spacing, below), 0);
     return natural + (this.earthworks?.hiddenDetail(area, spacing) ?? 0);
+  }
+
+  /** The most by which the heights of an area differ between a chunk whose texels lie `spacing` apart and a neighbour. */
+  mismatch(area: Area, spacing: number): number {
+    if (2 * spacing >= DISTANT) return this.ceiling - this.#floor;
+    // A neighbour may be drawn from another of an archive's overviews, which differs by what that hides.
+    return this.recipe.tiles ? 2 * this.hiddenDetail(growArea(area, 4 * spacing), 2 * spacing) : 0;
   }
 
   /** Writes the generated heights one stencil east and north of the grid to those two planes. */

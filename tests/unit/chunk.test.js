@@ -3,28 +3,13 @@ import { describe, expect, it } from "vitest";
 import { createChunkTopology, World } from "../../src/core.ts";
 import { bufferOf, buildChunkNow } from "../../src/meshing/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
+import { skirtAt, vertexOf } from "../support/chunks.js";
 import { hashChunk } from "../support/fingerprint.js";
 import { CLIFFS, mapOf, ROUGH, tiltedPlane } from "../support/worlds.js";
 
 const build = (world, level, x, z, options) =>
   buildChunkNow(groundOf(world).terrain, { level, x, z }, options);
-const vertexOf = ({ origin, positions }, index) => ({
-  x: origin.x + positions[index * 3],
-  y: origin.y + positions[index * 3 + 1],
-  z: origin.z + positions[index * 3 + 2],
-});
 const index = fc.integer({ min: -9, max: 9 });
-
-/** The top and the hem of a chunk's skirt over a point of its border. */
-function skirtAt(chunk, x, z) {
-  const step = chunk.size / 64;
-  const [column, row] = [(x - chunk.origin.x) / step, (z - chunk.origin.z) / step];
-  const [low, high] = [Math.floor, Math.ceil].map(
-    (round) => vertexOf(chunk, round(row) * 65 + round(column)).y,
-  );
-  const top = low + (high - low) * ((column % 1) + (row % 1));
-  return { top, hem: top - (vertexOf(chunk, 0).y - vertexOf(chunk, 65 * 65).y) };
-}
 
 describe("a chunk", () => {
   it("has its vertices on the lattice's heights at every level, inside its bounds", async () => {

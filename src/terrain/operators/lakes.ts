@@ -5,6 +5,7 @@ import { endsOf, rangeOf } from "../../math/choice.js";
 import { WorldError } from "../../math/errors.js";
 import { smoothStep } from "../../math/portable.js";
 import { fields, name, numberIn } from "../../math/schema.js";
+import { isLeftOut } from "../distant.js";
 import { Fractal } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";
@@ -79,6 +80,7 @@ export function compileLakes(layer: LakesLayer, context: LayerContext): Layer {
     visit: (basin: Basin, at: number, reach: number) => void,
   ): void => {
     const { xs, zs, stride, rows, isScattered, inner } = workspace;
+    if (isLeftOut(widest, workspace.coarseness)) return;
     // A run of columns lies in one column of cells.
     for (let first = 0, end = 1; first < stride; first = end++) {
       const cellX = Math.floor(xs[first] / spacing);
@@ -116,6 +118,7 @@ export function compileLakes(layer: LakesLayer, context: LayerContext): Layer {
         if (reach < 1) level[at] = basin.level;
         shore[at] = Math.min(shore[at], shoreOf(heights[at] - basin.level, (reach - 1) / BANK));
       }),
-    hiddenDetail: (_area, step, hidden) => hidden + (endsOf(layer.radius)[0] < 2 * step ? deepest : 0),
+    hiddenDetail: (_area, step, hidden) =>
+      hidden + (endsOf(layer.radius)[0] < 2 * step || isLeftOut(widest, step) ? deepest : 0),
   };
 }

@@ -7,7 +7,7 @@ export function compileRegions(layer: RegionsLayer, { seed, stopAfter }: LayerCo
   return {
     span: regions.span,
     apply: regions.heights(stopAfter),
-    // It is smooth, so a chunk's own samples show its error.
-    hiddenDetail: () => 0,
+    // It is smooth, so a chunk's own samples show its error, unless they are a distant picture.
+    hiddenDetail: (_area, spacing) => regions.errorAt(spacing),
   };
 }

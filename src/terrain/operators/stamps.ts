@@ -2,6 +2,7 @@
 import type { Workspace } from "../../kernels/workspace.js";
 import { endsOf } from "../../math/choice.js";
 import { WorldError } from "../../math/errors.js";
+import { isLeftOut } from "../distant.js";
 import { Fractal } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { createPen } from "../stamps/drawing.js";
@@ -62,10 +63,13 @@ export function compileStamps(layer: StampsLayer, context: LayerContext): Layer 
 
   const across = 2 * Math.ceil(reach / spacing) + 1;
   const family = 1 + Math.max(...choices.map(({ children }) => greatest(children?.count ?? 0)));
-  const most = across * across * family * Math.max(...all.map(({ height }) => greatest(height)));
+  const tallest = Math.max(...all.map(({ height }) => greatest(height)));
+  const most = across * across * family * tallest;
+  const widest = 2 * Math.max(...all.map(({ radius }) => greatest(radius)));
   return {
     span: { low: context.below.low - most, high: context.below.high + most },
     apply(workspace, heights) {
+      if (isLeftOut(widest, workspace.coarseness)) return;
       list.find(workspace);
       if (list.count === 0) return;
       if (warp) {
@@ -79,6 +83,7 @@ export function compileStamps(layer: StampsLayer, context: LayerContext): Layer 
       }
     },
     hiddenDetail(_area, step, hidden) {
+      if (isLeftOut(widest, step)) return hidden + tallest;
       const missed = all.filter(({ radius, narrowing }) => endsOf(radius)[0] * endsOf(narrowing)[0] < step);
       // One that is wider than the samples are apart shows in them, so only the smaller, and lower, ones count.
       return (
