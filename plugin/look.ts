@@ -1,10 +1,12 @@
 /** What the ground's material and the foliage are given by their stream. */
+import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { WorldError } from "../src/math/errors.js";
 import type { Vec2 } from "../src/math/polygon.js";
 import type { JobKind } from "../src/jobs/work.js";
 import type { ErrandRequest } from "../src/streaming/errands.js";
 import type { ResolvedDefinition } from "../src/world/definition.js";
+import type { Viewpoint } from "./viewpoints.js";
 
 /** Checked by the stream, and read at every draw. No change to them compiles a shader. */
 export interface LookSettings {
@@ -24,6 +26,7 @@ export interface LookParts {
   readonly settings: Readonly<LookSettings>;
   /** Runs a job in a worker. Returns the function that calls it off. */
   runErrand<Kind extends JobKind>(request: ErrandRequest<Kind>): () => void;
+  viewpointOf(camera: Camera): Viewpoint;
   report(error: WorldError): void;
   warn(message: string): void;
 }

@@ -10,6 +10,7 @@ import type { FrameBudget } from "../src/streaming/frame-budget.js";
 import { drawingCameraOf } from "./cameras.js";
 import { castsInCascade } from "./foliage/cascades.js";
 import { FoliageMesh } from "./foliage/foliage-mesh.js";
+import type { Viewpoints } from "./viewpoints.js";
 
 /** The options of `addShadowGenerator`. */
 export interface ShadowOptions {
@@ -18,6 +19,11 @@ export interface ShadowOptions {
    * because a single map is stretched over all its casters.
    */
   distance?: number;
+}
+
+interface ShadowParts {
+  readonly budget: FrameBudget;
+  readonly viewpoints: Viewpoints;
 }
 
 type Meshes = readonly AbstractMesh[];
@@ -42,6 +48,7 @@ class ShadowCasters {
   readonly #generator: ShadowGenerator;
   readonly #distance: number;
   readonly #budget: FrameBudget;
+  readonly #viewpoints: Viewpoints;
   readonly #planes = Array.from({ length: 6 }, () => new Plane(0, 0, 0, 0));
   /** The generator replaces its map when it is resized or its cascades change. */
   #map: RenderTargetTexture | null = null;
@@ -52,7 +59,7 @@ class ShadowCasters {
   #chosenFrom: CasterLists | undefined;
   #chosenAt: Vec3 = { x: 0, y: 0, z: 0 };
 
-  constructor(generator: ShadowGenerator, options: ShadowOptions, budget: FrameBudget) {
+  constructor(generator: ShadowGenerator, options: ShadowOptions, { budget, viewpoints }: ShadowParts) {
     if (typeof checkObject("generator", generator, "a ShadowGenerator").getShadowMap !== "function") {
       throw invalidArgument("generator", "a ShadowGenerator", generator);
     }
@@ -62,6 +69,7 @@ class ShadowCasters {
     this.#generator = generator;
     this.#distance = checkNumber("options.distance", distance, 0, Infinity);
     this.#budget = budget;
+    this.#viewpoints = viewpoints;
   }
 
   update(lists: CasterLists): void {
@@ -72,7 +80,7 @@ class ShadowCasters {
     this.#renderList = map.renderList;
 
     const camera = this.#generator.camera ?? drawingCameraOf(this.#generator.getLight().getScene());
-    const eye = camera?.globalPosition ?? this.#chosenAt;
+    const eye = camera ? this.#viewpoints.of(camera).position : this.#chosenAt;
     const hasMoved = Math.abs(eye.x - this.#chosenAt.x) + Math.abs(eye.z - this.#chosenAt.z) > DRIFT;
     const isLimited = this.#distance < Infinity;
     if (lists.every((list, index) => list === this.#chosenFrom?.[index]) && !(isLimited && hasMoved)) return;
@@ -160,8 +168,8 @@ export class Shadows {
   }
 
   /** A generator that is added again takes the new options. */
-  add(generator: ShadowGenerator, options: ShadowOptions, budget: FrameBudget): { dispose(): void } {
-    const casters = new ShadowCasters(generator, options, budget);
+  add(generator: ShadowGenerator, options: ShadowOptions, parts: ShadowParts): { dispose(): void } {
+    const casters = new ShadowCasters(generator, options, parts);
     this.#casters.get(generator)?.dispose();
     this.#casters.set(generator, casters);
     casters.update(this.#lists());

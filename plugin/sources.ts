@@ -11,19 +11,17 @@ import type { SourceView } from "../src/streaming/demand.js";
 import type { SourceReader, WorldSource } from "../src/streaming/source.js";
 import type { Streamer } from "../src/streaming/streamer.js";
 import { latestCamerasOf } from "./cameras.js";
+import { PROJECTION_SCALE, type Viewpoints } from "./viewpoints.js";
 
 /** What a source stands on. A Vec3 is a fixed point; the others are followed. */
 export type SourceTarget = Camera | TransformNode | PhysicsCharacterController | Vec3 | (() => Vec3);
-
-/** An orthographic camera has no focal length. It gets the detail of a perspective one with this projection scale. */
-const DEFAULT_PROJECTION_SCALE = 2.4;
 
 /** By its methods, so that games without physics do not bundle the class. */
 export function isCharacter(target: SourceTarget): target is PhysicsCharacterController {
   return typeof target === "object" && "checkSupport" in target && "getPosition" in target;
 }
 
-function readCamera(camera: Camera): SourceReader {
+function readCamera(camera: Camera, viewpoints: Viewpoints): SourceReader {
   const transform = new Matrix();
   let [viewFlag, projectionFlag] = [-1, -1];
   let view: SourceView | undefined;
@@ -34,8 +32,8 @@ function readCamera(camera: Camera): SourceReader {
     const projection = camera.getProjectionMatrix();
     // This also brings `globalPosition` up to date.
     const viewMatrix = camera.getViewMatrix();
-    const scale =
-      camera.mode === Camera.PERSPECTIVE_CAMERA ? Math.abs(projection.m[5]) : DEFAULT_PROJECTION_SCALE;
+    const { position, frame } = viewpoints.of(camera);
+    const scale = frame ? PROJECTION_SCALE : Math.abs(projection.m[5]);
     const focalLengthPx =
       (scale * camera.viewport.height * camera.getEngine().getRenderHeight(true)) / 2 || 0;
     if (
@@ -44,10 +42,11 @@ function readCamera(camera: Camera): SourceReader {
       projectionFlag !== projection.updateFlag
     ) {
       viewMatrix.multiplyToRef(projection, transform);
-      view = { focalLengthPx, frustum: Frustum.GetPlanes(transform) };
+      const pixelsPerMetre = frame && focalLengthPx / frame.range;
+      view = { focalLengthPx, frustum: Frustum.GetPlanes(transform), pixelsPerMetre };
       [viewFlag, projectionFlag] = [viewMatrix.updateFlag, projection.updateFlag];
     }
-    return { position: camera.globalPosition, view };
+    return { position, view };
   };
 }
 
@@ -60,10 +59,10 @@ function readNode(node: TransformNode): SourceReader {
   };
 }
 
-export function createReader(target: SourceTarget): SourceReader {
+export function createReader(target: SourceTarget, viewpoints: Viewpoints): SourceReader {
   if (typeof target === "function") return () => ({ position: target() });
   checkObject("target", target, "a camera, a node, a character controller, a point or a function");
-  if (target instanceof Camera) return readCamera(target);
+  if (target instanceof Camera) return readCamera(target, viewpoints);
   if (target instanceof TransformNode) return readNode(target);
   if (isCharacter(target)) return () => ({ position: target.getPosition() });
   const reading = { position: checkVector("target", target) };
@@ -73,10 +72,12 @@ export function createReader(target: SourceTarget): SourceReader {
 /** Keeps one source on each camera that a scene draws with. */
 export class ActiveCameraSources {
   readonly #scene: Scene;
+  readonly #viewpoints: Viewpoints;
   readonly #sources = new Map<Camera, WorldSource>();
 
-  constructor(scene: Scene) {
+  constructor(scene: Scene, viewpoints: Viewpoints) {
     this.#scene = scene;
+    this.#viewpoints = viewpoints;
     // A frame graph may take the active camera away before the first frame.
     latestCamerasOf(scene);
   }
@@ -89,7 +90,7 @@ export class ActiveCameraSources {
       this.#sources.delete(camera);
     }
     for (const camera of cameras) {
-      if (!this.#sources.has(camera)) this.#sources.set(camera, streamer.addSource(readCamera(camera)));
+      if (!this.#sources.has(camera)) this.#sources.set(camera, streamer.addSource(readCamera(camera, this.#viewpoints)));
     }
   }
 }

@@ -28,6 +28,7 @@ import { createScatterMesh } from "./scatter-mesh.js";
 import { Shadows, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
 import { checkWind, defaultLook } from "./stream-look.js";
+import { Viewpoints } from "./viewpoints.js";
 import {
   checkAssetNames,
   checkStreamOptions,
@@ -44,7 +45,7 @@ export interface StreamParts extends StreamerParts {
 
 type StreamCalls = Pick<
   FoliageParts,
-  "runErrand" | "report" | "ranges" | "viewpoints" | "onMeshAdded" | "onMeshRemoved"
+  "runErrand" | "report" | "ranges" | "places" | "viewpointOf" | "onMeshAdded" | "onMeshRemoved"
 >;
 
 const partsByStream = new WeakMap<WorldStream, StreamParts>();
@@ -81,6 +82,7 @@ export class WorldStream {
   /** The stream is being disposed. */
   readonly onDisposeObservable: Observable<WorldStream> = this.#errors.createObservable();
   readonly #streamer: Streamer;
+  readonly #viewpoints: Viewpoints;
   readonly #quality: Quality;
   readonly #pool: MeshPool;
   readonly #foliage: FoliageSink;
@@ -108,7 +110,8 @@ export class WorldStream {
       materials = {},
     } = checkStreamOptions(options);
     const ownAssets = checkAssetNames(assets, scatter);
-    const cameras = followActiveCamera ? new ActiveCameraSources(scene) : undefined;
+    const viewpoints = (this.#viewpoints = new Viewpoints(world));
+    const cameras = followActiveCamera ? new ActiveCameraSources(scene, viewpoints) : undefined;
 
     this.scene = scene;
     this.world = world;
@@ -309,7 +312,7 @@ export class WorldStream {
 
   /** Keeps ground drawn and solid around a target. */
   addSource(target: SourceTarget, options?: SourceOptions): WorldSource {
-    const read = createReader(target);
+    const read = createReader(target, this.#viewpoints);
     return this.#streamer.addSource(() => {
       if (isCharacter(target)) this.#physics?.liftCharacter(target);
       return read();
@@ -319,7 +322,7 @@ export class WorldStream {
   /** Makes the ground and all on it cast shadows in this generator. It receives them from every generator anyway. */
   addShadowGenerator(generator: ShadowGenerator, options: ShadowOptions = {}): { dispose(): void } {
     if (this.isDisposed) throw disposedError();
-    return this.#shadows.add(generator, options, partsOf(this.#streamer).budget);
+    return this.#shadows.add(generator, options, { budget: partsOf(this.#streamer).budget, viewpoints: this.#viewpoints });
   }
 
   /** Whether a body in a collision or a ray hit is part of this stream's ground. */
@@ -390,7 +393,8 @@ export class WorldStream {
       runErrand: (request) => partsOfStream(stream()).errands.add(request),
       report: (error) => stream().#report(error),
       ranges: () => stream().#streamer.foliageRanges,
-      viewpoints: () => partsOfStream(stream()).sources.anchors,
+      viewpointOf: (camera) => stream().#viewpoints.of(camera),
+      places: () => partsOfStream(stream()).sources.anchors,
       onMeshAdded: (mesh) => stream().onMeshAddedObservable.notifyObservers({ mesh, kind: "foliage" }),
       onMeshRemoved: (mesh) => stream().onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),
     };

@@ -1,4 +1,5 @@
 /** Which plants are worth drawing into which cascade. Their meshes lie round the camera, so frustums cull few of them. */
+import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { cascadeEndsOf } from "../babylon-internals.js";
@@ -21,8 +22,9 @@ export function castsInCascade(
   if (mesh.tallest < (LEAST_TEXELS * width) / generator.mapSize) return false;
 
   const ends = cascadeEndsOf(generator);
-  const eye = (generator.camera ?? drawingCameraOf(mesh.getScene()))?.globalPosition;
-  if (!eye || !(ends[cascade] > 0)) return true;
+  const camera = generator.camera ?? drawingCameraOf(mesh.getScene());
+  // Plants do not lie round an orthographic camera.
+  if (camera?.mode !== Camera.PERSPECTIVE_CAMERA || !(ends[cascade] > 0)) return true;
   const { x, y, z } = generator.getLight().direction;
   const shadow = mesh.tallest * Math.min(Math.sqrt(x * x + z * z) / Math.abs(y), LONGEST_SHADOW);
   // The cascade is a slice of the view, whose corners lie further off than its end. In the last one they are let go.
@@ -32,5 +34,5 @@ export function castsInCascade(
   const meshesEnd = tier === "far" ? (1 - END_BLEND) * (outlook.centres.at(0)?.range ?? 0) - SLACK : 0;
   if (Math.max(mesh.nearest, meshesEnd) - shadow > end) return false;
   const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
-  return cascade === 0 || Vector3.Distance(eye, centerWorld) + radiusWorld + shadow > ends[cascade - 1];
+  return cascade === 0 || Vector3.Distance(camera.globalPosition, centerWorld) + radiusWorld + shadow > ends[cascade - 1];
 }

@@ -27,6 +27,8 @@ let plantMiddle: vec3f = plantRoot + plantTurn(plantRotation, vec3f(0.0, plantFr
 var plantToward: vec3f = uniforms.plantSun.xyz;
 #else
 var plantToward: vec3f = scene.vEyePosition.xyz - plantMiddle;
+// An orthographic camera sees every plant from the same side.
+if (uniforms.plantGaze.w > 0.5) { plantToward = uniforms.plantGaze.xyz; }
 #endif
 plantToward = normalize(plantToward + vec3f(1e-4, 0.0, 0.0));
 let plantView: vec3f = plantTurn(vec4f(-plantRotation.xyz, plantRotation.w), plantToward);

@@ -15,7 +15,7 @@ import { MAX_EYES, SLACK } from "./fades.js";
 export interface OutlookParts extends LookParts {
   ranges(): FoliageRanges;
   /** Where the sources that want a picture stand, for a scene without a camera. */
-  viewpoints(): readonly Vec3[];
+  places(): readonly Vec3[];
 }
 
 export type Uniforms = Pick<UniformBuffer, "updateFloat4" | "updateFloatArray" | "setTexture">;
@@ -64,6 +64,7 @@ const NOWHERE: Centre = { x: 1e12, y: 0, z: 0, range: 1 };
 /** What `bind` sets, beside the array `plantEyes`. */
 export const OUTLOOK_VECTORS = [
   "plantCamera",
+  "plantGaze",
   "plantThinning",
   "plantWind",
   "plantWindBefore",
@@ -79,7 +80,7 @@ function isSame(a: Thinning, b: Thinning): boolean {
 }
 
 export class Outlook {
-  /** The scene's cameras, or else the viewpoints. */
+  /** The viewpoints of the scene's cameras, or else the sources' places. */
   readonly eyes: Vector3[] = [];
   ranges = foliageRanges(1, 0);
   centres: readonly Centre[] = [];
@@ -103,7 +104,7 @@ export class Outlook {
     this.ranges = ranges;
     let count = 0;
     for (const camera of camerasOf(scene)) this.#noteCamera(count++, camera);
-    if (count === 0) for (const { x, y, z } of this.#parts.viewpoints()) this.#note(count++, x, y, z);
+    if (count === 0) for (const { x, y, z } of this.#parts.places()) this.#note(count++, x, y, z);
     this.hasChanged ||= count !== this.eyes.length;
     this.eyes.length = count;
 
@@ -141,10 +142,13 @@ export class Outlook {
     }
     uniforms.updateFloatArray("plantEyes", this.#packedEyes);
 
-    const camera = drawingCameraOf(scene)?.globalPosition ?? origin;
+    const drawing = drawingCameraOf(scene);
+    const { position: camera, frame } = drawing ? this.#parts.viewpointOf(drawing) : { position: origin };
+    const gaze = frame?.backward ?? origin;
     const { cover, far } = this.ranges;
     const [air, before] = [this.#air, this.#airBefore];
     uniforms.updateFloat4("plantCamera", camera.x - origin.x, camera.y - origin.y, camera.z - origin.z, 0);
+    uniforms.updateFloat4("plantGaze", gaze.x, gaze.y, gaze.z, frame ? 1 : 0);
     uniforms.updateFloat4("plantThinning", cover.full, cover.last, far.full, far.last);
     uniforms.updateFloat4("plantWind", air.leanX, air.leanZ, air.gustX, air.gustZ);
     uniforms.updateFloat4("plantWindBefore", before.leanX, before.leanZ, before.gustX, before.gustZ);
@@ -153,8 +157,10 @@ export class Outlook {
   }
 
   #noteCamera(index: number, camera: Camera): void {
-    const { m } = camera.getWorldMatrix();
-    this.#note(index, m[12], m[13], m[14]);
+    // This brings its position up to date.
+    camera.getViewMatrix();
+    const { x, y, z } = this.#parts.viewpointOf(camera).position;
+    this.#note(index, x, y, z);
   }
 
   #note(index: number, x: number, y: number, z: number): void {

@@ -14,12 +14,13 @@ ${declare(isWgsl, "varying", "vec3f", ["vSplatLocal"])}
 
 /**
  * `splatOrigin` is the chunk's wrapped origin and its side; `splatCorner` that origin as `vPositionW` has it, and the rock's
- * layer; `splatWeather` wetness, snow cover, the detail distance, and whether the layers are in.
+ * layer; `splatWeather` wetness, snow cover, the detail distance, and whether the layers are in. `splatView.x` is the range
+ * of an orthographic camera, or 0.
  */
 function declareInputs(isWgsl: boolean): string {
   return [
     declareVaryings(isWgsl),
-    declare(isWgsl, "uniform", "vec4f", ["splatOrigin", "splatCorner", "splatWeather"]),
+    declare(isWgsl, "uniform", "vec4f", ["splatOrigin", "splatCorner", "splatWeather", "splatView"]),
     isWgsl
       ? `uniform splatSlots: array<vec4f, ${SLOT_VECTORS}>;`
       : `uniform vec4 splatSlots[${SLOT_VECTORS}];`,
@@ -83,7 +84,7 @@ splatHigh += splatMapped * splatBand(splatLocal, 2.0);
 geometricNormalW = normalize(mix(normalize(fragmentInputs.vNormalW), normalize(splatBand(splatLocal, 0.0).xyz - vec3f(128.0 / 255.0)), splatMapped));
 
 let splatShelter: f32 = clamp(splatCut - 1.0, 0.0, 1.0);
-let splatRange: f32 = length(scene.vEyePosition.xyz - fragmentInputs.vPositionW);
+let splatRange: f32 = mix(length(scene.vEyePosition.xyz - fragmentInputs.vPositionW), uniforms.splatView.x, sign(uniforms.splatView.x));
 let splatGround: SplatGround = splatGroundAt(splatLocal, geometricNormalW, splatLow, splatHigh, splatShelter, splatRange);
 normalW = splatGround.normal;
 surfaceAlbedo *= min(splatGround.color, vec3f(1.0));

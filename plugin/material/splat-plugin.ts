@@ -8,6 +8,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { MATERIALS_PER_TEXEL } from "../../src/terrain/materials.js";
+import { drawingCameraOf } from "../cameras.js";
 import { ChunkMesh, SPLAT_SHELTER, SPLAT_WEIGHTS } from "../chunk-mesh.js";
 import type { LookParts } from "../look.js";
 import { guardHooks } from "./dialect.js";
@@ -76,7 +77,7 @@ export class SplatPlugin extends MaterialPluginBase {
 
   /** They change from draw to draw, so they lie outside the material's uniform buffer. */
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
-    return { externalUniforms: ["splatOrigin", "splatCorner", "splatWeather", "splatSlots"] };
+    return { externalUniforms: ["splatOrigin", "splatCorner", "splatWeather", "splatView", "splatSlots"] };
   }
 
   /** Called for every draw, even when the material is frozen. */
@@ -95,6 +96,8 @@ export class SplatPlugin extends MaterialPluginBase {
     const { x, y, z } = mesh.position;
     effect.setFloat4("splatOrigin", wrapToPeriod(x), wrapToPeriod(y), wrapToPeriod(z), mesh.side);
     effect.setFloat4("splatWeather", wetness, snowCover, reach, Number(hasLayers));
+    const camera = drawingCameraOf(scene);
+    effect.setFloat4("splatView", (camera && this.#parts.viewpointOf(camera).frame?.range) ?? 0, 0, 0, 0);
     const eye = scene.floatingOriginOffset;
     effect.setFloat4("splatCorner", x - eye.x, y - eye.y, z - eye.z, cragLayer);
     effect.setFloatArray4("splatSlots", this.#textures.slotsFor(mesh.palette));

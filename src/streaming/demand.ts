@@ -1,5 +1,5 @@
 /** What the sources ask of one square of the quadtree. */
-import { distanceToArea, distanceToSpan, type Vec3 } from "../math/geometry.js";
+import { clamp, distanceToArea, distanceToSpan, type Vec3 } from "../math/geometry.js";
 import { SPLAT_SIDE } from "../meshing/chunk-layout.js";
 import type { QuadNode } from "./quadtree.js";
 
@@ -17,6 +17,8 @@ export interface SourceView {
   readonly focalLengthPx: number;
   /** Orders the work. It never removes ground. */
   readonly frustum: readonly FrustumPlane[];
+  /** For an orthographic view: the pixels that one metre covers, anywhere in the frustum. */
+  readonly pixelsPerMetre?: number;
 }
 
 /** A source as it stood at one moment. */
@@ -40,6 +42,10 @@ const LARGEST_SHARE = 0.6;
 const TEXELS_PER_SIDE = SPLAT_SIDE - 1;
 /** No error splits a chunk that is further away than this many of its sides. It bounds memory under a zoomed camera. */
 const FURTHEST_SPLIT = 5;
+/** Ground in an orthographic frustum counts as at most this many times nearer than it is. It bounds memory under a level view. */
+const MAX_NEARING = 8;
+/** Covers the drift of such a frustum between two plans. */
+const FRUSTUM_MARGIN = 8;
 /** `whenReady` lets ground be this many times coarser than it will end up. */
 const READY_URGE = 2;
 
@@ -48,12 +54,12 @@ export function keepRadius(viewRadius: number): number {
   return viewRadius * 1.1 + 16;
 }
 
-function isInFrustum(node: QuadNode, frustum: readonly FrustumPlane[]): boolean {
+function isInFrustum(node: QuadNode, frustum: readonly FrustumPlane[], margin = 0): boolean {
   for (const { normal, d } of frustum) {
     const x = normal.x > 0 ? node.maxX : node.minX;
     const y = normal.y > 0 ? node.maxY : node.minY;
     const z = normal.z > 0 ? node.maxZ : node.minZ;
-    if (normal.x * x + normal.y * y + normal.z * z + d < 0) return false;
+    if (normal.x * x + normal.y * y + normal.z * z + d < -margin) return false;
   }
   return true;
 }
@@ -138,7 +144,9 @@ export class Demand {
 
   #urgeOf(node: QuadNode, anchor: Anchor, horizontal: number): number {
     const vertical = distanceToSpan(anchor.y, node.minY, node.maxY);
-    const distance = Math.max(Math.sqrt(horizontal * horizontal + vertical * vertical), 1);
+    let distance = Math.max(Math.sqrt(horizontal * horizontal + vertical * vertical), 1);
+    if (anchor.pixelsPerMetre && isInFrustum(node, anchor.frustum, FRUSTUM_MARGIN))
+      distance = clamp(anchor.focalLengthPx / anchor.pixelsPerMetre, distance / MAX_NEARING, distance);
     const error = Math.max(node.error ?? 0, node.size / TEXELS_PER_SIDE);
     return (
       Math.min((error * anchor.focalLengthPx) / this.#maxScreenError, FURTHEST_SPLIT * node.size) / distance

@@ -1,6 +1,6 @@
 import { checkNumber, checkOptions, checkVector } from "../math/arguments.js";
 import { messageOf, WorldError } from "../math/errors.js";
-import type { Area, Vec3 } from "../math/geometry.js";
+import { distanceBetween, type Area, type Vec3 } from "../math/geometry.js";
 import { ColliderHold } from "./colliders.js";
 import type { Anchor, SourceView } from "./demand.js";
 
@@ -16,6 +16,9 @@ const LEAD_FRAMES = 20;
 const MAX_LEAD = 32;
 /** A new plan is made when a source has drifted this far. */
 const DRIFT = 4;
+/** And when an orthographic view has zoomed by this share, or turned by this angle. */
+const ZOOM_DRIFT = 0.05;
+const TURN_DRIFT = 0.05;
 
 /** A place where the world is needed. */
 export interface WorldSource {
@@ -127,7 +130,8 @@ export class Source implements WorldSource {
     }
 
     const { x, y, z } = reading.position;
-    const { focalLengthPx, frustum } = reading.view ?? DEFAULT_VIEW;
+    const view = reading.view ?? DEFAULT_VIEW;
+    const { focalLengthPx, frustum, pixelsPerMetre } = view;
     const { viewRadius } = this;
     const lead = leadFor(x - this.#x, z - this.#z);
     const aheadX = lead > 0 ? x + (x - this.#x) * lead : x;
@@ -138,14 +142,15 @@ export class Source implements WorldSource {
     const isSame =
       before?.viewRadius === viewRadius &&
       before.focalLengthPx === focalLengthPx &&
+      framesAlike(before, view) &&
       Math.max(Math.abs(before.x - x), Math.abs(before.y - y), Math.abs(before.z - z)) < DRIFT &&
       Math.max(Math.abs(before.aheadX - aheadX), Math.abs(before.aheadZ - aheadZ)) < DRIFT;
     if (isSame) {
-      // Turning changes only the order of work, and whatever work is under way leads to a new plan anyway.
-      if (before.frustum !== frustum) this.anchor = { ...before, frustum };
+      // Turning a perspective view changes only the order of work, and any work under way leads to a new plan anyway.
+      if (before.frustum !== frustum && !pixelsPerMetre) this.anchor = { ...before, frustum };
       return false;
     }
-    this.anchor = { x, y, z, aheadX, aheadZ, viewRadius, focalLengthPx, frustum, isAwaited: false };
+    this.anchor = { x, y, z, aheadX, aheadZ, viewRadius, focalLengthPx, frustum, pixelsPerMetre, isAwaited: false };
     return true;
   }
 
@@ -156,6 +161,16 @@ export class Source implements WorldSource {
     const message = `A source could not be read, so it stays where it last was: ${messageOf(cause)}`;
     this.#owner.report(new WorldError("invalid-argument", message, { cause }));
   }
+}
+
+/** Whether two views are both perspective, or are orthographic with about the same scale and direction. */
+function framesAlike(before: SourceView, now: SourceView): boolean {
+  if (!before.pixelsPerMetre || !now.pixelsPerMetre) return before.pixelsPerMetre === now.pixelsPerMetre;
+  return (
+    Math.abs(before.pixelsPerMetre / now.pixelsPerMetre - 1) < ZOOM_DRIFT &&
+    before.frustum.length === now.frustum.length &&
+    before.frustum.every(({ normal }, index) => distanceBetween(normal, now.frustum[index].normal) < TURN_DRIFT)
+  );
 }
 
 /** By how many frames' motion to look ahead. A first reading or a teleport has no heading. */
