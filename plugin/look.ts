@@ -3,8 +3,8 @@ import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { WorldError } from "../src/math/errors.js";
 import type { Vec2 } from "../src/math/polygon.js";
-import type { JobKind } from "../src/jobs/work.js";
-import type { ErrandRequest } from "../src/streaming/errands.js";
+import type { InputOf, JobKind } from "../src/jobs/work.js";
+import type { JobRequest } from "../src/streaming/job-queue.js";
 import type { ResolvedDefinition } from "../src/world/definition.js";
 import type { Viewpoint } from "./viewpoints.js";
 
@@ -20,12 +20,16 @@ export interface LookSettings {
   wind: Vec2;
 }
 
+export interface LookJob<Kind extends JobKind> extends Pick<JobRequest<Kind>, "kind" | "subject" | "onDone"> {
+  readonly input: InputOf<Kind>;
+}
+
 export interface LookParts {
   readonly scene: Scene;
   readonly definition: ResolvedDefinition;
   readonly settings: Readonly<LookSettings>;
   /** Runs a job in a worker. Returns the function that calls it off. */
-  runErrand<Kind extends JobKind>(request: ErrandRequest<Kind>): () => void;
+  runJob<Kind extends JobKind>(request: LookJob<Kind>): () => void;
   viewpointOf(camera: Camera): Viewpoint;
   report(error: WorldError): void;
   warn(message: string): void;

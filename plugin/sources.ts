@@ -90,7 +90,8 @@ export class ActiveCameraSources {
       this.#sources.delete(camera);
     }
     for (const camera of cameras) {
-      if (!this.#sources.has(camera)) this.#sources.set(camera, streamer.addSource(readCamera(camera, this.#viewpoints)));
+      if (!this.#sources.has(camera))
+        this.#sources.set(camera, streamer.addSource(readCamera(camera, this.#viewpoints)));
     }
   }
 }

@@ -12,6 +12,7 @@ import type { Vec2 } from "../src/math/polygon.js";
 import type { ScatterItem } from "../src/scatter/items.js";
 import { Scatter } from "../src/scatter/scatter.js";
 import { modelsOf } from "../src/streaming/foliage/grids.js";
+import { PRIORITY } from "../src/streaming/job-queue.js";
 import type { StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
 import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/streaming/streamer.js";
@@ -45,7 +46,7 @@ export interface StreamParts extends StreamerParts {
 
 type StreamCalls = Pick<
   FoliageParts,
-  "runErrand" | "report" | "ranges" | "places" | "viewpointOf" | "onMeshAdded" | "onMeshRemoved"
+  "runJob" | "report" | "ranges" | "places" | "viewpointOf" | "onMeshAdded" | "onMeshRemoved"
 >;
 
 const partsByStream = new WeakMap<WorldStream, StreamParts>();
@@ -322,7 +323,10 @@ export class WorldStream {
   /** Makes the ground and all on it cast shadows in this generator. It receives them from every generator anyway. */
   addShadowGenerator(generator: ShadowGenerator, options: ShadowOptions = {}): { dispose(): void } {
     if (this.isDisposed) throw disposedError();
-    return this.#shadows.add(generator, options, { budget: partsOf(this.#streamer).budget, viewpoints: this.#viewpoints });
+    return this.#shadows.add(generator, options, {
+      budget: partsOf(this.#streamer).budget,
+      viewpoints: this.#viewpoints,
+    });
   }
 
   /** Whether a body in a collision or a ray hit is part of this stream's ground. */
@@ -390,7 +394,14 @@ export class WorldStream {
   static #callsTo(reference: WeakRef<WorldStream>): StreamCalls {
     const stream = (): WorldStream => reference.deref() as WorldStream;
     return {
-      runErrand: (request) => partsOfStream(stream()).errands.add(request),
+      runJob: ({ input, ...request }) => {
+        const job = partsOfStream(stream()).jobs.add({
+          ...request,
+          priority: PRIORITY.looks,
+          prepare: () => ({ input }),
+        });
+        return () => job.cancel();
+      },
       report: (error) => stream().#report(error),
       ranges: () => stream().#streamer.foliageRanges,
       viewpointOf: (camera) => stream().#viewpoints.of(camera),

@@ -34,5 +34,8 @@ export function castsInCascade(
   const meshesEnd = tier === "far" ? (1 - END_BLEND) * (outlook.centres.at(0)?.range ?? 0) - SLACK : 0;
   if (Math.max(mesh.nearest, meshesEnd) - shadow > end) return false;
   const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
-  return cascade === 0 || Vector3.Distance(camera.globalPosition, centerWorld) + radiusWorld + shadow > ends[cascade - 1];
+  return (
+    cascade === 0 ||
+    Vector3.Distance(camera.globalPosition, centerWorld) + radiusWorld + shadow > ends[cascade - 1]
+  );
 }

@@ -107,7 +107,7 @@ export class Library {
   #order<Kind extends JobKind>(kind: Kind, input: InputOf<Kind>, subject: string): Steps<ResultOf<Kind>> {
     const results: ResultOf<Kind>[] = [];
     this.#cleanUps.push(
-      this.#parts.runErrand({ kind, input, subject, onDone: (result) => results.push(result) }),
+      this.#parts.runJob({ kind, input, subject, onDone: (result) => results.push(result) }),
     );
     return (function* () {
       yield () => results.length > 0;

@@ -71,7 +71,7 @@ export class GroundTextures {
     }
     const onDone = this.#expect((texels: Uint8Array) => (this.#mottleTexels = texels));
     this.#cancels.push(
-      parts.runErrand({ kind: "groundMottle", input: undefined, subject: "The ground's noise", onDone }),
+      parts.runJob({ kind: "groundMottle", input: undefined, subject: "The ground's noise", onDone }),
     );
   }
 
@@ -122,7 +122,7 @@ export class GroundTextures {
     this.#baked.set(recipe, undefined);
     const onDone = this.#expect((layer: GroundLayer) => this.#baked.set(recipe, layer));
     const [input, subject] = [{ recipe, side: this.#side }, `The ground's "${recipe}" texture`];
-    this.#cancels.push(this.#parts.runErrand({ kind: "groundLayer", input, subject, onDone }));
+    this.#cancels.push(this.#parts.runJob({ kind: "groundLayer", input, subject, onDone }));
   }
 
   /** A material none of whose textures can be read gets its recipe after all. */

@@ -14,6 +14,7 @@ import {
   type Vec3,
 } from "../../src/math/geometry.js";
 import { ColliderHold } from "../../src/streaming/colliders.js";
+import { boundsOf } from "../../src/streaming/sweep.js";
 import type { BodyShape } from "./body-shape.js";
 import {
   forEachHandle,
@@ -22,7 +23,7 @@ import {
   type BodyHandle,
   type TransformSlot,
 } from "./havok-internals.js";
-import { findCrossing, holdPath, MARGIN, sweep, type GuardParts } from "./paths.js";
+import { findCrossing, holdPath, MARGIN, type GuardParts } from "./paths.js";
 import type { ShapeReader } from "./shape-reader.js";
 import { TriggerShield } from "./trigger-shield.js";
 
@@ -60,7 +61,7 @@ export class BodyGuard {
   readonly #watches = new Map<BodyHandle, Watch>();
   readonly #center: Mutable<Vec3> = { x: 0, y: 0, z: 0 };
   readonly #velocity = new Vector3();
-  /** What bodies stood on in the step before. While that is not the ground of now, sleepers are checked too. */
+  /** What bodies stood on in the latest step. */
   #earlier: Ground;
   #step = 0;
   #seconds = 0;
@@ -75,19 +76,19 @@ export class BodyGuard {
     this.#shield = new TriggerShield(havok, parts.bodies);
   }
 
-  /** Builds, over budget if need be, every tile that the coming step can touch. */
+  /** Frees the bodies that edits have buried. Then builds all that the coming step can touch, over budget if need be. */
   beforeStep(delta: number, bodies: readonly PhysicsBody[]): void {
     this.#step++;
     this.#seconds = this.#havok.stepLength(delta);
     this.#havok.forgetBuffer();
     for (const body of bodies) {
-      if (this.#parts.bodies.has(body)) continue;
       // The step would do this first thing. Doing it now shows where the body will really start, and its speed.
       if (body.getPrestepType() !== PhysicsPrestepType.DISABLED) {
         this.#plugin.setPhysicsBodyTransformation(body, body.transformNode);
       }
       forEachHandle(body, this.#watch);
     }
+    this.#earlier = this.#parts.ground();
     this.#hasTriggers = false;
     for (const watch of this.#watches.values()) {
       if (watch.seenInStep !== this.#step) this.#forget(watch);
@@ -107,11 +108,9 @@ export class BodyGuard {
 
   afterStep(): void {
     this.#havok.forgetBuffer();
-    const isEdited = this.#earlier !== this.#parts.ground();
     for (const watch of this.#watches.values()) {
-      if (isHandleOf(watch.body, watch.handle, watch.index)) this.#checkMotion(watch, isEdited);
+      if (isHandleOf(watch.body, watch.handle, watch.index)) this.#checkMotion(watch);
     }
-    this.#earlier = this.#parts.colliders.ground.solid;
   }
 
   dispose(): void {
@@ -134,13 +133,32 @@ export class BodyGuard {
     watch.seenInStep = this.#step;
 
     this.#havok.transformPoint(handle, watch, watch.shape.center, this.#center);
+    const isDisturbed = this.#isEditedNear(this.#center, shape.reach + MARGIN);
+    if (isDisturbed) this.#unbury(watch);
     const stride = distanceBetween(this.#center, watch.start);
     // A sleeper keeps the tiles that it has.
-    if (stride === 0) return;
+    if (stride === 0 && !isDisturbed) return;
     watch.movedInStep = this.#step;
     Object.assign(watch.start, this.#center);
     this.#holdGround(watch, stride < MAX_STRIDE ? stride : 0);
   };
+
+  #isEditedNear(center: Vec3, radius: number): boolean {
+    const ground = this.#parts.ground();
+    if (ground === this.#earlier || !isInWorld(center)) return false;
+    return ground.mayDifferFrom(this.#earlier, boundsOf({ from: center, to: center, radius }));
+  }
+
+  /** Havok would fling a body that new ground has grown deep into, or pin it. */
+  #unbury(watch: Watch): void {
+    const { body, index, shape } = watch;
+    if (body.getMotionType(index) !== PhysicsMotionType.DYNAMIC || !shape.meets(this.#parts.bodies)) return;
+    const escape = this.#findAir(watch, this.#center) ?? this.#findShift(watch, this.#center);
+    if (!escape) return;
+    this.#moveCenter(watch, escape.position);
+    this.#stopAgainst(watch, escape.normal);
+    Object.assign(this.#center, escape.position);
+  }
 
   #holdGround({ body, index, hold, start, shape }: Watch, stride: number): void {
     const motion = body.getMotionType(index);
@@ -156,22 +174,17 @@ export class BodyGuard {
     if (holdPath(this.#parts, hold, path)) this.#havok.forgetBuffer();
   }
 
-  #checkMotion(watch: Watch, isEdited: boolean): void {
+  #checkMotion(watch: Watch): void {
     const { body, index, start, shape } = watch;
     const end = this.#center;
     this.#havok.transformPoint(watch.handle, watch, shape.center, end);
     const distance = distanceBetween(start, end);
     const isStill = distance === 0 && watch.movedInStep !== this.#step;
-    if ((isStill && !isEdited) || !isInWorld(end)) return;
-    if (isStill && body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
+    if (isStill || !isInWorld(end)) return;
 
     const isFast = distance > shape.innerRadius && shape.allowedDepth < distance && isInWorld(start);
     const touch = isFast ? this.#findTouch(watch, end, distance) : undefined;
-    const buried = { allowedDepth: shape.allowedDepth, earlier: this.#earlier };
-    const escape =
-      touch ??
-      nearestAir(this.#parts.ground(), end, shape.room, buried) ??
-      (isEdited ? this.#findShift(watch, end) : undefined);
+    const escape = touch ?? this.#findAir(watch, end);
     if (!escape || body.getMotionType(index) !== PhysicsMotionType.DYNAMIC) return;
     // A collision callback may have changed the shape.
     if (this.#shapes.of(body) !== shape || !shape.meets(this.#parts.bodies)) return;
@@ -190,12 +203,14 @@ export class BodyGuard {
     return findCrossing(this.#parts, this.#havok, { from: start, to: end, shape });
   }
 
-  /** Havok would fling a body that new ground has grown deep into, or pin it. */
+  #findAir({ shape: { room, allowedDepth } }: Watch, center: Vec3): Escape | undefined {
+    return nearestAir(this.#parts.ground(), center, room, { allowedDepth, earlier: this.#earlier });
+  }
+
+  /** For a body of which an edit has buried a part. */
   #findShift(watch: Watch, center: Vec3): Escape | undefined {
     const ground = this.#parts.ground();
     const { outerRadius } = watch.shape;
-    if (watch.body.getMotionType(watch.index) !== PhysicsMotionType.DYNAMIC) return undefined;
-    if (!ground.mayDifferFrom(this.#earlier, sweep(center, BODY_ORIGIN, 0, outerRadius))) return undefined;
     const points = watch.shape.probes.map((local) => {
       const point = { x: 0, y: 0, z: 0 };
       this.#havok.transformPoint(watch.handle, watch, local, point);

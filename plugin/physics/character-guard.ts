@@ -60,7 +60,8 @@ export class CharacterGuard {
   readonly #parts: GuardParts;
   /** Those that have moved at some time, and are not known to be disposed. */
   readonly #watches = new Map<PhysicsCharacterController, Watch>();
-  #checked: Ground | undefined;
+  /** The ground of the latest step. */
+  #earlier: Ground;
 
   static #guardsOf(scene: Scene): Set<CharacterGuard> {
     if (!guardsByScene) {
@@ -93,6 +94,7 @@ export class CharacterGuard {
     this.#havok = havok;
     this.#shapes = shapes;
     this.#parts = parts;
+    this.#earlier = parts.ground();
     this.#guards = CharacterGuard.#guardsOf(scene).add(this);
   }
 
@@ -103,10 +105,10 @@ export class CharacterGuard {
       // Its body holds the tiles where it stands.
       if (!watch.hasMoved) this.#parts.colliders.release(watch.hold);
       if (!watch.hasMoved && bodyOfCharacter(character).isDisposed) this.#watches.delete(character);
-      else if (ground !== this.#checked) this.lift(character);
+      else if (ground !== this.#earlier) this.lift(character);
       watch.hasMoved = false;
     }
-    this.#checked = ground;
+    this.#earlier = ground;
   }
 
   /** Havok's ground is a skin: a character whose middle is under it would fall for ever, and one with its feet or head in it sticks. */
@@ -121,7 +123,7 @@ export class CharacterGuard {
       .find((point) => ground.isSolid(point));
     if (!buried) return;
     const room = { lift: half.y + character.keepDistance, height: half.y, width: Math.min(half.x, half.z) };
-    const escape = nearestAir(ground, buried, room, { earlier: this.#parts.colliders.ground.solid });
+    const escape = nearestAir(ground, buried, room, { earlier: this.#earlier });
     if (escape) place(character, shape, { position: escape.position, normal: UP });
   }
 
@@ -168,9 +170,7 @@ export class CharacterGuard {
     const shape = this.#shapeOf(character);
     if (!shape || !isInWorld(start)) return;
     const [from, to] = [along(start, shape.center, 1), centerOf(character, shape)];
-    const isLong = distanceBetween(from, to) > shape.innerRadius;
-    // Havok's ground may lag behind an edit, and then stops nobody.
-    if (!isLong && !this.#parts.colliders.isBehindEdits) return;
+    if (distanceBetween(from, to) <= shape.innerRadius) return;
     const touch = findCrossing(this.#parts, this.#havok, { from, to, shape });
     if (touch) place(character, shape, touch);
   }

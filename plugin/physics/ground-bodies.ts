@@ -102,6 +102,7 @@ export class GroundBodies {
   readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
   /** The shape of retired bodies, which nothing collides with. */
   #nothing: PhysicsShape | undefined;
+  #sorted: { all: readonly PhysicsBody[]; others: PhysicsBody[] } = { all: [], others: [] };
   #step = 0;
   #flipped = new Float32Array(0);
 
@@ -120,6 +121,14 @@ export class GroundBodies {
 
   has(body: PhysicsBody): boolean {
     return this.#bodies.has(body);
+  }
+
+  /** Those that are not ours. Most bodies of a large world are, so a list that has not changed is not searched again. */
+  othersAmong(bodies: readonly PhysicsBody[]): PhysicsBody[] {
+    const { all } = this.#sorted;
+    if (bodies.length !== all.length || bodies.some((body, index) => body !== all[index]))
+      this.#sorted = { all: [...bodies], others: bodies.filter((body) => !this.has(body)) };
+    return this.#sorted.others;
   }
 
   isGround(body: PhysicsBody): boolean {
@@ -210,6 +219,7 @@ export class GroundBodies {
     this.#disposeRetired(Infinity);
     for (const shape of this.#hulls.values()) shape?.dispose();
     this.#hulls.clear();
+    this.#sorted = { all: [], others: [] };
   }
 
   #disposeRetired(count: number): void {

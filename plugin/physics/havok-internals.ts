@@ -1,4 +1,4 @@
-/** Every private name of Babylon's Havok plugin, and every raw Havok call, that this package uses. */
+/** Every private name of Babylon's Havok plugin, and every raw Havok call, that this package uses, but for the queries that `havok-queries.ts` wraps. */
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";

@@ -1,9 +1,10 @@
 /** What the guards of bodies and of characters share: making a path solid, and finding where one crossed something solid. */
 import { firstTouch, type Escape } from "../../src/ground/escape.js";
 import type { Ground } from "../../src/ground/ground.js";
-import { along, between, clamp, distanceBetween, type Area, type Vec3 } from "../../src/math/geometry.js";
+import { along, between, distanceBetween, type Vec3 } from "../../src/math/geometry.js";
 import type { ColliderHold, Colliders } from "../../src/streaming/colliders.js";
 import type { FrameBudget } from "../../src/streaming/frame-budget.js";
+import { boundsOf, type Sweep } from "../../src/streaming/sweep.js";
 import type { BodyShape } from "./body-shape.js";
 import type { GroundBodies } from "./ground-bodies.js";
 import type { HavokInternals } from "./havok-internals.js";
@@ -36,15 +37,9 @@ export interface Path {
   readonly seconds: number;
 }
 
-export function sweep(from: Vec3, velocity: Vec3, seconds: number, radius: number): Area {
-  const dx = clamp(velocity.x * seconds, -MAX_REACH, MAX_REACH);
-  const dz = clamp(velocity.z * seconds, -MAX_REACH, MAX_REACH);
-  return {
-    minX: from.x + Math.min(dx, 0) - radius,
-    minZ: from.z + Math.min(dz, 0) - radius,
-    maxX: from.x + Math.max(dx, 0) + radius,
-    maxZ: from.z + Math.max(dz, 0) + radius,
-  };
+function sweep(from: Vec3, velocity: Vec3, seconds: number, radius: number): Sweep {
+  const share = Math.min(seconds, MAX_REACH / Math.hypot(velocity.x, velocity.z));
+  return { from, to: along(from, velocity, share), radius };
 }
 
 /** Holds what lies ahead, and builds what the step can touch, over budget if need be. Returns whether it may have added bodies. */
@@ -55,8 +50,9 @@ export function holdPath(parts: GuardParts, hold: ColliderHold, path: Path): boo
   const radius = Math.min(path.radius, MAX_REACH) + MARGIN;
   const lead = Math.max(LEAD_SECONDS, seconds);
   const lowestAfter = (time: number): number => start.y - radius + Math.min(velocity.y, 0) * time;
-  const touched = sweep(start, velocity, seconds, radius);
-  const ahead = sweep(start, velocity, lead, radius + MARGIN);
+  const step = sweep(start, velocity, seconds, radius);
+  const touched = boundsOf(step);
+  const ahead = boundsOf(sweep(start, velocity, lead, radius + MARGIN));
   const isNear = (height: number): boolean => ground.mayReach(touched, lowestAfter(lead) - height);
   const isTouching = (height: number): boolean => ground.mayReach(touched, lowestAfter(seconds) - height);
 
@@ -67,14 +63,14 @@ export function holdPath(parts: GuardParts, hold: ColliderHold, path: Path): boo
   if (colliders.pending === 0) return false;
 
   colliders.fixtures?.buildNow(hold, touched);
-  if (isTouching(0)) colliders.ground.buildNow(touched);
-  if (isTouching(colliders.plantHeight)) colliders.buildPlantsNow(touched);
+  if (isTouching(0)) colliders.ground.buildNow(step);
+  if (isTouching(colliders.plantHeight)) colliders.buildPlantsNow(step);
   return true;
 }
 
 /**
  * For a shape whose centre moved in a line into or through the ground, a trunk, a boulder or a structure: where it touches
- * the first of them instead. The ground is the world's, which Havok's may lag behind.
+ * the first of them instead.
  */
 export function findCrossing(
   { ground, bodies }: GuardParts,

@@ -6,9 +6,10 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { BodyGuard } from "./body-guard.js";
 import { CharacterGuard } from "./character-guard.js";
 import { HavokInternals } from "./havok-internals.js";
+import { beforeQueries } from "./havok-queries.js";
 import type { GuardParts } from "./paths.js";
 import { ShapeReader } from "./shape-reader.js";
-import { hookSteps, onPhysicsEnabled } from "./step-hooks.js";
+import { hookSteps, isStepping, onPhysicsEnabled } from "./step-hooks.js";
 
 /** After this long without a render or an `update()`, the game is taken to run no frames of its own. */
 const UNDRIVEN_MS = 250;
@@ -80,11 +81,14 @@ export class PhysicsLink {
         // A server may step physics and do nothing else. Each such step is then a frame.
         if (performance.now() - this.#gameFrameAt > UNDRIVEN_MS) this.#parts.update();
       },
-      onBodiesSettled: (delta, bodies) =>
+      onBodiesSettled: (delta, bodies) => {
+        const others = this.#parts.bodies.othersAmong(bodies);
         budget.charge(() => {
           characters.beforeStep();
-          guard.beforeStep(delta, bodies);
-        }),
+          guard.beforeStep(delta, others);
+        });
+        return others;
+      },
       aroundHavok: () => guard.shieldTriggers(),
       onShapeChanged: (shape) => shapes.noteChange(shape),
       afterStep: () =>
@@ -94,10 +98,17 @@ export class PhysicsLink {
         }),
       beforeDispose: () => this.#detach?.(),
     });
+    const stopHearing = beforeQueries(plugin, (sweep) => {
+      // While Havok reports a step's collisions, it keeps the ground on which they happened.
+      if (colliders.pending === 0 || isStepping(plugin)) return;
+      budget.charge(() => colliders.buildNow(sweep()));
+      havok.forgetBuffer();
+    });
     colliders.setEnabled(true);
     this.#detach = () => {
       this.#detach = this.#characters = undefined;
       unhook();
+      stopHearing();
       characters.dispose();
       guard.dispose();
       colliders.setEnabled(false);

@@ -13,8 +13,11 @@ import { runBeforeCallbacks } from "./havok-internals.js";
 export interface StepHooks {
   /** It may run the game's code. */
   beforeStep(delta: number, bodies: readonly PhysicsBody[]): void;
-  /** All of the game's code has run, and bodies are as the step will find them. This must run none. */
-  onBodiesSettled?(delta: number, bodies: readonly PhysicsBody[]): void;
+  /**
+   * All of the game's code has run, and bodies are as the step will find them. This must run none.
+   * It returns the bodies less any that never move, which Babylon then need not visit.
+   */
+  onBodiesSettled?(delta: number, bodies: PhysicsBody[]): PhysicsBody[];
   /** Changes that only Havok's own step may see. Returns the function that undoes them before any of the game's callbacks. */
   aroundHavok?(): (() => void) | undefined;
   afterStep(): void;
@@ -48,11 +51,12 @@ function wrapPlugin(plugin: HavokPlugin): Set<StepHooks> {
   };
   plugin.executeStep = (delta, bodies) => {
     for (const hooks of all) hooks.beforeStep(delta, bodies);
-    for (const hooks of all) hooks.onBodiesSettled?.(delta, bodies);
+    let movable = bodies;
+    for (const hooks of all) movable = hooks.onBodiesSettled?.(delta, bodies) ?? movable;
     stepping.add(plugin);
     errors.attempt(() => {
       for (const hooks of all) undos.push(hooks.aroundHavok?.());
-      executeStep(delta, bodies);
+      executeStep(delta, movable);
     });
     undo();
     stepping.delete(plugin);

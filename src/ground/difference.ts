@@ -18,7 +18,8 @@ export interface Difference extends GridRange {
   readonly isPainted: boolean;
 }
 
-function compare(ground: Ground, ours: Stack, theirs: Stack): Difference | undefined {
+/** `ground` is any state of the world that the two stacks are from. */
+export function compareStacks(ground: Ground, ours: Stack, theirs: Stack): Difference | undefined {
   const { x, z } = ours === NO_STACK ? theirs : ours;
   // A bit for each x, and for each z, at which something differs.
   let [xs, zs, minY, maxY] = [0, 0, Infinity, -Infinity];
@@ -82,7 +83,7 @@ export function* findDifferences(
   const differences: Difference[] = [];
   let compared = 0;
   for (const [ours, theirs] of a.edits.differencesFrom(b.edits, within)) {
-    const difference = compare(a, ours, theirs);
+    const difference = compareStacks(a, ours, theirs);
     if (difference) differences.push(difference);
     if (++compared % STACKS_PER_STEP === 0) yield;
   }

@@ -8,8 +8,8 @@ export interface Job extends Work {
   readonly ticket: number;
   /** The buffer of an earlier result that is done with, for the job to build in. It now belongs to the executor. */
   readonly spare?: ArrayBuffer;
-  /** It shows an edit: it goes ahead of the others, and is taken even with no free slot. */
-  readonly isUrgent?: boolean;
+  /** Higher goes first, even ahead of a job that has begun. */
+  readonly priority: number;
 }
 
 export interface JobFailure {
@@ -38,8 +38,8 @@ export interface ExecutorHost {
 }
 
 export interface Executor {
-  /** How many more jobs it takes now. Few are queued here, so that the streamer can reorder the rest. */
-  readonly freeSlots: number;
+  /** How many jobs it needs to be kept busy. It gets no more of one tier, so that the queue can still reorder the rest. */
+  readonly slots: number;
   /** Workers that are running. */
   readonly workers: number;
   /** Whether `step` has main-thread work to do. */
@@ -51,8 +51,8 @@ export interface Executor {
   dispose(): void;
 }
 
-/** Urgent entries go first, in the order in which they came. */
-export function enqueue<Entry extends Pick<Job, "isUrgent">>(queue: Entry[], entry: Entry): void {
-  const place = entry.isUrgent ? queue.findIndex(({ isUrgent }) => !isUrgent) : -1;
+/** Keeps a list in the order of priority, and equals in the order in which they came. */
+export function enqueue<Entry extends Pick<Job, "priority">>(queue: Entry[], entry: Entry): void {
+  const place = queue.findIndex(({ priority }) => priority < entry.priority);
   queue.splice(place < 0 ? queue.length : place, 0, entry);
 }

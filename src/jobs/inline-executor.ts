@@ -3,7 +3,6 @@ import { enqueue, failureOf, type Executor, type ExecutorHost, type Job } from "
 import { RowPace } from "./row-pace.js";
 import { startWork } from "./work.js";
 
-const SLOTS = 4;
 /** Rows of samples per step: about a tenth of a millisecond of a preset on either kind of kernel. */
 const SIMD_ROWS = 17;
 const TWIN_ROWS = 2;
@@ -11,12 +10,13 @@ const TWIN_ROWS = 2;
 /** Runs jobs on the main thread, in steps that fit the frame budget. */
 export class InlineExecutor implements Executor {
   readonly workers = 0;
+  readonly slots = 4;
   readonly #terrain: Terrain;
   readonly #host: ExecutorHost;
   readonly #rows: number;
   /** Only where samples call the game's own operators. */
   readonly #pace: RowPace | undefined;
-  #jobs: (Pick<Job, "ticket" | "isUrgent"> & { readonly steps: Generator<void, unknown> })[] = [];
+  #jobs: (Pick<Job, "ticket" | "priority"> & { readonly steps: Generator<void, unknown> })[] = [];
 
   constructor(terrain: Terrain, host: ExecutorHost) {
     this.#terrain = terrain;
@@ -25,16 +25,12 @@ export class InlineExecutor implements Executor {
     if (terrain.callsOperators) this.#pace = new RowPace(this.#rows);
   }
 
-  get freeSlots(): number {
-    return SLOTS - this.#jobs.length;
-  }
-
   get hasStep(): boolean {
     return this.#jobs.length > 0;
   }
 
   submit(job: Job): void {
-    enqueue(this.#jobs, { ticket: job.ticket, isUrgent: job.isUrgent, steps: this.#start(job) });
+    enqueue(this.#jobs, { ticket: job.ticket, priority: job.priority, steps: this.#start(job) });
   }
 
   step(): void {

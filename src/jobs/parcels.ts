@@ -18,41 +18,48 @@ export function packParcel(ticket: number, list: number[], { bytesOf }: TileStor
   return { ticket, tiles: list.splice(0, parts.length), ends, bytes: joinBytes(parts) };
 }
 
-interface Cargo {
+interface Delivered {
   readonly tiles: Map<number, Uint8Array>;
   misses: number;
 }
 
 /** The worker's side: it keeps each request's tiles until that is answered. */
-export class CargoHold {
-  readonly store = new TileStore((tile) => this.#present?.tiles.get(tile));
-  readonly #cargoes = new Map<number, Cargo>();
-  #present: Cargo | undefined;
+export class ParcelStore {
+  readonly tiles = new TileStore((tile) => this.#present?.tiles.get(tile));
+  readonly #byTicket = new Map<number, Delivered>();
+  #present: Delivered | undefined;
 
-  stow({ ticket, tiles, ends, bytes }: Parcel): void {
-    const cargo = this.#cargoOf(ticket);
-    tiles.forEach((tile, at) => cargo.tiles.set(tile, bytes.subarray(at && ends[at - 1], ends[at])));
+  add({ ticket, tiles, ends, bytes }: Parcel): void {
+    const delivered = this.#deliveredFor(ticket);
+    tiles.forEach((tile, at) => delivered.tiles.set(tile, bytes.subarray(at && ends[at - 1], ends[at])));
   }
 
-  /** Each miss asks for wider surroundings, so that even work that roams, as stamps do, starts over only a few times. */
-  attempt(ticket: number, work: () => Reply): Reply {
-    const cargo = (this.#present = this.#cargoOf(ticket));
-    this.#cargoes.delete(ticket);
+  drop(ticket: number): void {
+    this.#byTicket.delete(ticket);
+  }
+
+  /**
+   * Runs work on a request's tiles. Work that gives no reply has only paused. Each miss asks for wider surroundings, so that even
+   * work that roams, as stamps do, starts over only a few times.
+   */
+  attempt<Result extends Reply | undefined>(ticket: number, work: () => Result): Result | Reply {
+    const delivered = (this.#present = this.#deliveredFor(ticket));
     try {
-      return work();
+      const reply = work();
+      if (reply) this.drop(ticket);
+      return reply;
     } catch (error) {
       if (!(error instanceof MissingTile)) throw error;
-      this.#cargoes.set(ticket, cargo);
-      const near = error.surroundings(1 << Math.min(cargo.misses++, 8));
-      return { status: "wanting", ticket, tiles: near.filter((tile) => !cargo.tiles.has(tile)) };
+      const near = error.surroundings(1 << Math.min(delivered.misses++, 8));
+      return { status: "wanting", ticket, tiles: near.filter((tile) => !delivered.tiles.has(tile)) };
     } finally {
       this.#present = undefined;
     }
   }
 
-  #cargoOf(ticket: number): Cargo {
-    const cargo = this.#cargoes.get(ticket) ?? { tiles: new Map(), misses: 0 };
-    this.#cargoes.set(ticket, cargo);
-    return cargo;
+  #deliveredFor(ticket: number): Delivered {
+    const delivered = this.#byTicket.get(ticket) ?? { tiles: new Map(), misses: 0 };
+    this.#byTicket.set(ticket, delivered);
+    return delivered;
   }
 }

@@ -26,6 +26,8 @@ export type Request =
     }
   | ({ readonly type: "parcel" } & Parcel)
   | ({ readonly type: "job" } & Job)
+  /** It gets no answer, but the job's own may be on its way. */
+  | { readonly type: "cancel"; readonly ticket: number }
   | { readonly type: "bake"; readonly order: BakeOrder; readonly needs: readonly OperatorId[] };
 
 /** A bake needs no "open". It is answered by its progress, and then by one of these. */

@@ -2,16 +2,15 @@
 import { loadWorkspace, type Workspace } from "../kernels/workspace.js";
 import { checkOptions } from "../math/arguments.js";
 import { messageOf, WorldError } from "../math/errors.js";
-import { finish } from "../math/steps.js";
 import { startBake, type BakeOrder } from "../terrain/bake/bake.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { checkOperators, lackIn } from "../terrain/custom/registry.js";
 import { MOST_POINTS_PER_STEP, Terrain } from "../terrain/terrain.js";
-import { failureOf, type Job } from "./executor.js";
+import { JobRunner } from "./job-runner.js";
 import { nodeModule } from "./node-threads.js";
-import { CargoHold } from "./parcels.js";
+import { ParcelStore } from "./parcels.js";
 import { OPENING, type Reply, type Request } from "./protocol.js";
-import { buffersOf, startWork } from "./work.js";
+import { buffersOf } from "./work.js";
 
 const PROGRESS_INTERVAL_MS = 50;
 
@@ -38,20 +37,6 @@ function connectToPool(receive: (request: Request) => void): Send {
   }
   port.on("message", (request) => receive(request as Request));
   return (reply, transfer) => port.postMessage(reply, transfer);
-}
-
-function runJob(terrain: Terrain, job: Job, hold: CargoHold, send: Send): void {
-  const { ticket, spare } = job;
-  try {
-    const reply = hold.attempt(ticket, () => ({
-      status: "done",
-      ticket,
-      result: finish(startWork(job, { terrain, spare })),
-    }));
-    send(reply, [...buffersOf(reply)]);
-  } catch (error) {
-    send(failureOf(ticket, error));
-  }
 }
 
 async function serveBake(order: BakeOrder, operators: readonly CustomOperator[], send: Send): Promise<void> {
@@ -84,24 +69,29 @@ export interface ServeOptions {
 export function serveJobs(options: ServeOptions = {}): void {
   const { operators = [] } = checkOptions(options, { operators: true });
   checkOperators(operators);
-  let terrain: Terrain | undefined;
-  const hold = new CargoHold();
+  let jobs: JobRunner | undefined;
+  const parcels = new ParcelStore();
   const open = ({ recipe, hasTiles }: Request & { type: "open" }, workspace: Workspace): Reply => {
-    terrain = new Terrain({ ...recipe, operators, tiles: hasTiles ? hold.store : undefined }, workspace);
+    const terrain = new Terrain(
+      { ...recipe, operators, tiles: hasTiles ? parcels.tiles : undefined },
+      workspace,
+    );
     // A worker has no frames to keep.
     terrain.pointsPerStep = MOST_POINTS_PER_STEP;
+    jobs = new JobRunner(terrain, parcels, send);
     return { status: "ready" };
   };
   const send: Send = connectToPool((request) => {
     const lack =
       request.type === "open" || request.type === "bake" ? lackIn(operators, request.needs) : undefined;
     if (lack) return send({ status: "lacking", reason: lack });
-    if (request.type === "parcel") hold.stow(request);
-    if (request.type === "job" && terrain) runJob(terrain, request, hold, send);
+    if (request.type === "parcel") parcels.add(request);
+    if (request.type === "job") jobs?.add(request);
+    if (request.type === "cancel") jobs?.cancel(request.ticket);
     if (request.type === "bake") void serveBake(request.order, operators, send);
     if (request.type !== "open") return;
     loadWorkspace()
-      .then((workspace) => send(hold.attempt(OPENING, () => open(request, workspace))))
+      .then((workspace) => send(parcels.attempt(OPENING, () => open(request, workspace))))
       .catch((error: unknown) => send({ status: "broken", reason: messageOf(error) }));
   });
 }

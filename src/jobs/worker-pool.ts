@@ -7,7 +7,7 @@ import { InlineExecutor } from "./inline-executor.js";
 import { unrefTimer } from "./node-threads.js";
 import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
 import { packParcel } from "./parcels.js";
-import type { Reply } from "./protocol.js";
+import { OPENING, type Reply } from "./protocol.js";
 import { tilesFor } from "./work.js";
 import { createEmbeddedWorker, linkWorker, type WorkerLike, type WorkerLink } from "./worker-link.js";
 
@@ -31,15 +31,14 @@ interface Delivery {
   send(): void;
 }
 
-interface Assignment {
-  readonly job: Job;
+interface Assignment extends Job {
   readonly tileCount: number;
 }
 
 interface Member {
   readonly link: WorkerLink;
   /** After its first parcel, each takes a step for every other. */
-  readonly deliveries: Delivery[];
+  deliveries: Delivery[];
   /** In the order that the worker runs them. */
   readonly jobs: Assignment[];
   isReady: boolean;
@@ -75,11 +74,8 @@ export class WorkerPool implements Executor {
     return [...this.#members].filter((member) => member.isReady).length;
   }
 
-  get freeSlots(): number {
-    if (this.#fallback) return this.#fallback.freeSlots;
-    let slots = this.#options.size * JOBS_PER_WORKER - this.#queue.length;
-    for (const { jobs } of this.#members) slots -= jobs.length;
-    return slots;
+  get slots(): number {
+    return this.#fallback?.slots ?? this.#options.size * JOBS_PER_WORKER;
   }
 
   get hasStep(): boolean {
@@ -104,6 +100,12 @@ export class WorkerPool implements Executor {
   cancel(ticket: number): void {
     this.#fallback?.cancel(ticket);
     this.#queue = this.#queue.filter((job) => job.ticket !== ticket);
+    for (const member of this.#members) {
+      if (!this.#unassign(member, ticket)) continue;
+      member.deliveries = member.deliveries.filter((delivery) => delivery.ticket !== ticket);
+      member.link.send({ type: "cancel", ticket });
+    }
+    this.#assign();
   }
 
   dispose(): void {
@@ -167,28 +169,42 @@ export class WorkerPool implements Executor {
     unrefTimer(this.#watchdog);
   }
 
+  /** The worker that would start on a job soonest, if any has room for it. */
+  #memberFor({ priority }: Job): Member | undefined {
+    let [idlest, least]: [Member | undefined, number] = [undefined, JOBS_PER_WORKER];
+    for (const member of this.#members) {
+      const ahead = member.jobs.filter((job) => job.priority >= priority).length;
+      const tileCount = member.jobs.reduce((sum, { tileCount }) => sum + tileCount, 0);
+      if (member.isReady && ahead < least && (ahead === 0 || tileCount < TILES_PER_WORKER))
+        [idlest, least] = [member, ahead];
+    }
+    return idlest;
+  }
+
   #assign(): void {
     while (this.#queue.length > 0) {
-      let idlest: Member | undefined;
-      for (const member of this.#members) {
-        const tileCount = member.jobs.reduce((sum, { tileCount }) => sum + tileCount, 0);
-        const hasRoom = member.isReady && (tileCount < TILES_PER_WORKER || this.#queue[0].isUrgent);
-        if (hasRoom && member.jobs.length < (idlest?.jobs.length ?? JOBS_PER_WORKER)) idlest = member;
-      }
-      if (!idlest) return;
+      const member = this.#memberFor(this.#queue[0]);
+      if (!member) return;
       const [{ spare, ...job }] = this.#queue.splice(0, 1);
-      const { link, jobs } = idlest;
+      const { link, jobs } = member;
       const tiles = tilesFor(job, this.#terrain);
-      jobs.push({ job, tileCount: tiles.length });
+      enqueue(jobs, { ...job, tileCount: tiles.length });
       const send = (): void => link.send({ type: "job", ...job, spare }, spare && [spare]);
-      this.#deliver(idlest, { ticket: job.ticket, tiles, send }, job.isUrgent);
+      this.#deliver(member, { ticket: job.ticket, tiles, send }, jobs[0].ticket === job.ticket);
     }
   }
 
+  /** Says whether the worker had that job. */
+  #unassign({ jobs }: Member, ticket: number): boolean {
+    const index = jobs.findIndex((job) => job.ticket === ticket);
+    if (index >= 0) jobs.splice(index, 1);
+    return index >= 0;
+  }
+
   #supply(member: Member, { ticket, tiles }: Reply & { status: "wanting" }): void {
-    const job = member.jobs.find(({ job }) => job.ticket === ticket)?.job;
+    const job = member.jobs.find((job) => job.ticket === ticket);
     const send = (): void => (job ? member.link.send({ type: "job", ...job }) : this.#open(member));
-    this.#deliver(member, { ticket, tiles: [...tiles], send }, true);
+    if (job || ticket === OPENING) this.#deliver(member, { ticket, tiles: [...tiles], send }, true);
   }
 
   #onReply(member: Member, reply: Reply | null): void {
@@ -206,8 +222,7 @@ export class WorkerPool implements Executor {
     } else if (reply?.status === "broken" || (reply?.status === "failed" && !reply.isFinal)) {
       this.#dismiss(member, reply.reason, "ticket" in reply ? reply.ticket : undefined);
     } else if (reply?.status === "done" || reply?.status === "failed") {
-      const index = member.jobs.findIndex(({ job }) => job.ticket === reply.ticket);
-      if (index >= 0) member.jobs.splice(index, 1);
+      this.#unassign(member, reply.ticket);
       this.#assign();
       this.#host.settle(reply);
     }
@@ -230,12 +245,12 @@ export class WorkerPool implements Executor {
   }
 
   /** Only the job that the worker was on is charged with the failure. Those behind it go to another worker. */
-  #dismiss(member: Member, reason: string, ticket = member.jobs.at(0)?.job.ticket): void {
+  #dismiss(member: Member, reason: string, ticket = member.jobs.at(0)?.ticket): void {
     if (!this.#members.delete(member)) return;
     member.link.close();
     if (!member.isReady) return this.#onFailedStart(reason);
 
-    this.#queue.unshift(...member.jobs.map(({ job }) => job).filter((job) => job.ticket !== ticket));
+    for (const job of member.jobs) if (job.ticket !== ticket) enqueue(this.#queue, job);
     this.#assign();
     if (ticket !== undefined)
       this.#host.settle({ status: "failed", ticket, reason: `a worker failed: ${reason}` });

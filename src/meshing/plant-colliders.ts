@@ -8,7 +8,6 @@ import { SCALE_LIMITS } from "../scatter/nodes/dressing.js";
 import { SAMPLER_CELL } from "../scatter/nodes/samplers.js";
 import type { ScatterPlan } from "../scatter/plan.js";
 import { isInArea } from "../scatter/points.js";
-import { stacksNear } from "../scatter/roots.js";
 import { Scatter, squareOf } from "../scatter/scatter.js";
 
 export const PLANT_TILE_SIZE = SAMPLER_CELL / 2;
@@ -30,10 +29,8 @@ export interface PlantCollider {
     | { readonly type: "hull"; readonly points: Float32Array };
 }
 
-export interface PlantLayout {
-  readonly ground: Ground;
-  readonly keys: ReadonlySet<string>;
-}
+/** The keys of a tile's colliders. */
+export type PlantLayout = ReadonlySet<string>;
 
 const shapesByAsset = /* @__PURE__ */ new WeakMap<ScatterAsset, PlantCollider["shape"][]>();
 
@@ -78,12 +75,9 @@ export function tallestCollider(plan: ScatterPlan): number {
 export function* layOutPlants(
   ground: Ground,
   { x, z }: { x: number; z: number },
-  old?: PlantLayout,
+  old?: { readonly layout: PlantLayout },
 ): Generator<PlantCollider | undefined, PlantLayout> {
   const area = squareOf(x, z, PLANT_TILE_SIZE);
-  if (old && ground.edits.differencesFrom(old.ground.edits, stacksNear(area, ground)).length === 0)
-    return { ...old, ground };
-
   const scatter = Scatter.of(ground.terrain);
   const keys = new Set<string>();
   for (const layer of solidLayers(scatter.plan)) {
@@ -96,10 +90,10 @@ export function* layOutPlants(
       // One that sculpting has moved is another piece.
       const key = `plant ${stand.idOf(at)} at ${y}`;
       keys.add(key);
-      if (old?.keys.has(key)) continue;
+      if (old?.layout.has(key)) continue;
       const item = stand.itemOf(at, y);
       yield { kind: "plant-collider", key, center: item.position, item, shape: shapeOf(asset, item.variant) };
     }
   }
-  return { ground, keys };
+  return keys;
 }

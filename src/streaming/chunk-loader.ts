@@ -1,11 +1,10 @@
 import type { EditTree } from "../ground/edit-tree.js";
-import type { Executor, JobFailure, JobOutcome } from "../jobs/executor.js";
+import type { InputOf } from "../jobs/work.js";
 import { BoundedCache } from "../math/bounded-cache.js";
-import type { WorldError } from "../math/errors.js";
 import { bufferOf, type Chunk } from "../meshing/chunk.js";
 import type { ChunkAddress } from "../meshing/chunk-layout.js";
-import { takeSnapshot, type Snapshot } from "../meshing/snapshot.js";
-import { jobFailure, MAX_ATTEMPTS } from "./errands.js";
+import { takeSnapshot } from "../meshing/snapshot.js";
+import { PRIORITY, type JobQueue, type QueuedJob } from "./job-queue.js";
 import type { Change } from "./plan.js";
 import type { QuadNode } from "./quadtree.js";
 
@@ -21,70 +20,37 @@ export interface LoaderEvents {
   edits(): EditTree;
   /** A node's error became known, or its chunk was given up on. Either changes the plan. */
   onNews(): void;
-  onFailure(error: WorldError): void;
+  /** A job has ended, in whatever way. */
+  onSettled(): void;
 }
 
 /** Turns the most urgent changes into jobs, and keeps their results until they are installed. */
 export class ChunkLoader {
-  readonly #executor: Executor;
+  readonly #queue: JobQueue;
   readonly #events: LoaderEvents;
   readonly #cache = new BoundedCache<string, Chunk>(CACHED_CHUNKS);
-  readonly #running = new Map<number, QuadNode>();
+  readonly #jobs = new Map<QuadNode, QueuedJob>();
   readonly #spares: ArrayBuffer[] = [];
-  #failures = new WeakMap<QuadNode, number>();
-  /** Least urgent first, so that the next is popped. */
-  #waiting: QuadNode[] = [];
+  #failed = new WeakSet<QuadNode>();
   /** Shown nodes that edits have changed, until their jobs end, and then their new chunks. */
   readonly #rushing = new Set<QuadNode>();
   readonly #rushed = new Map<QuadNode, Chunk>();
-  /** The rushing nodes that have no job yet. */
-  #urgent: QuadNode[] = [];
-  #packing: { readonly node: QuadNode; readonly steps: Generator<void, Snapshot | undefined> } | undefined;
-  #nextTicket = 1;
 
-  constructor(executor: Executor, events: LoaderEvents) {
-    this.#executor = executor;
+  constructor(queue: JobQueue, events: LoaderEvents) {
+    this.#queue = queue;
     this.#events = events;
   }
 
   get runningJobs(): number {
-    return this.#running.size;
-  }
-
-  get hasStep(): boolean {
-    return this.#urgent.length > 0 || (this.#waiting.length > 0 && this.#executor.freeSlots > 0);
-  }
-
-  /** Submits the most urgent job, or packs some more of its edits. */
-  step(): void {
-    const isUrgent = this.#urgent.length > 0;
-    const node = isUrgent ? this.#urgent[0] : this.#waiting.at(-1);
-    if (!node) return;
-    if (this.#packing?.node !== node)
-      this.#packing = { node, steps: takeSnapshot(this.#events.edits(), node) };
-    const { done, value: snapshot } = this.#packing.steps.next();
-    if (!done) return;
-
-    this.#packing = undefined;
-    if (isUrgent) this.#urgent.shift();
-    else this.#waiting.pop();
-    const ticket = this.#nextTicket++;
-    this.#running.set(ticket, node);
-    const address = { level: node.level, x: node.x, z: node.z };
-    this.#executor.submit({
-      ticket,
-      kind: "chunk",
-      input: { address, snapshot },
-      spare: this.#spares.pop(),
-      isUrgent,
-    });
+    return [...this.#jobs.values()].filter(({ isRunning }) => isRunning).length;
   }
 
   /** Builds a shown node's chunk again, ahead of all else. */
   rush(node: QuadNode): void {
-    this.#failures.delete(node);
+    this.#cancel(node);
+    this.#failed.delete(node);
     this.#rushing.add(node);
-    this.#urgent.push(node);
+    this.#order(node, PRIORITY.urgent);
   }
 
   isRushing(node: QuadNode): boolean {
@@ -100,56 +66,31 @@ export class ChunkLoader {
 
   /** Drops the chunks and jobs that edits have made stale. `follow` asks for them again. */
   forget(isStale: (address: ChunkAddress) => boolean): void {
-    this.#packing = undefined;
     for (const chunk of this.#cache.values().filter(isStale)) {
       this.#cache.delete(chunk.key);
       this.recycle(chunk);
     }
-    for (const [ticket, node] of this.#running) if (isStale(node)) this.#cancel(ticket);
+    for (const node of this.#jobs.keys()) if (isStale(node)) this.#cancel(node);
   }
 
-  /** Replaces the queue, and cancels the jobs that no change needs any more. */
+  /** Orders what the most urgent changes need, and cancels the jobs that no change needs any more. */
   follow(changes: readonly Change[]): void {
-    const unclaimed = new Map<QuadNode, number>();
-    for (const [ticket, node] of this.#running) if (!this.#rushing.has(node)) unclaimed.set(node, ticket);
-
-    const waiting: QuadNode[] = [];
+    const unclaimed = new Set(this.#jobs.keys());
     let ahead = 0;
-    for (const { needs } of changes) {
+    for (const { needs, priority } of changes) {
       const isDue = ahead < LOOKAHEAD;
-      if (!isDue && unclaimed.size === 0) break;
       ahead += needs.length;
       for (const node of needs) {
-        if (node.isShown || unclaimed.delete(node) || !isDue) continue;
+        const job = this.#jobs.get(node);
+        if (node.isShown || !(isDue || job?.isRunning)) continue;
         const chunk = this.#cache.get(node.key);
-        if (chunk) this.#learn(node, chunk);
-        else waiting.push(node);
+        unclaimed.delete(node);
+        if (job) job.prioritize(priority);
+        else if (chunk) this.#learn(node, chunk);
+        else if (!this.#failed.has(node)) this.#order(node, priority);
       }
     }
-    this.#waiting = waiting.reverse();
-    for (const ticket of unclaimed.values()) this.#cancel(ticket);
-  }
-
-  settle(outcome: JobOutcome): void {
-    const node = this.#running.get(outcome.ticket);
-    if (!node) return outcome.status === "done" ? this.recycle(outcome.result as Chunk) : undefined;
-    this.#running.delete(outcome.ticket);
-    if (outcome.status === "failed") return this.#fail(node, outcome);
-    const chunk = outcome.result as Chunk;
-    if (this.#rushing.delete(node)) return void this.#rushed.set(node, chunk);
-    this.#cache.set(node.key, chunk);
-    this.#learn(node, chunk);
-  }
-
-  #fail(node: QuadNode, failure: JobFailure): void {
-    this.#failures.set(node, failure.isFinal ? MAX_ATTEMPTS : (this.#failures.get(node) ?? 0) + 1);
-    if (!this.hasFailed(node)) {
-      (this.#rushing.has(node) ? this.#urgent : this.#waiting).push(node);
-      return;
-    }
-    this.#rushing.delete(node);
-    this.#events.onNews();
-    this.#events.onFailure(jobFailure(`The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`, failure));
+    for (const node of unclaimed) if (!this.#rushing.has(node)) this.#cancel(node);
   }
 
   has(node: QuadNode): boolean {
@@ -169,27 +110,58 @@ export class ChunkLoader {
   }
 
   hasFailed(node: QuadNode): boolean {
-    return (this.#failures.get(node) ?? 0) >= MAX_ATTEMPTS;
+    return this.#failed.has(node);
   }
 
   forgetFailures(): void {
-    this.#failures = new WeakMap();
+    this.#failed = new WeakSet();
   }
 
   dispose(): void {
-    this.#waiting = [];
-    this.#urgent = [];
-    this.#packing = undefined;
-    this.#rushing.clear();
-    this.#rushed.clear();
-    this.#running.clear();
-    this.#cache.clear();
+    for (const kept of [this.#jobs, this.#rushing, this.#rushed, this.#cache]) kept.clear();
     this.#spares.length = 0;
   }
 
-  #cancel(ticket: number): void {
-    this.#running.delete(ticket);
-    this.#executor.cancel(ticket);
+  #order(node: QuadNode, priority: number): void {
+    const job = this.#queue.add({
+      kind: "chunk",
+      priority,
+      subject: `The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`,
+      prepare: () => this.#prepare(node),
+      takeSpare: () => this.#spares.pop(),
+      onDone: (chunk) => this.#receive(node, chunk),
+      onFailure: () => this.#giveUp(node),
+    });
+    this.#jobs.set(node, job);
+  }
+
+  *#prepare({ level, x, z }: ChunkAddress): Generator<void, InputOf<"chunk">> {
+    const address = { level, x, z };
+    return { address, snapshot: yield* takeSnapshot(this.#events.edits(), address) };
+  }
+
+  #receive(node: QuadNode, chunk: Chunk): void {
+    this.#jobs.delete(node);
+    if (this.#rushing.delete(node)) {
+      this.#rushed.set(node, chunk);
+    } else {
+      this.#cache.set(node.key, chunk);
+      this.#learn(node, chunk);
+    }
+    this.#events.onSettled();
+  }
+
+  #giveUp(node: QuadNode): void {
+    this.#cancel(node);
+    this.#failed.add(node);
+    this.#rushing.delete(node);
+    this.#events.onNews();
+    this.#events.onSettled();
+  }
+
+  #cancel(node: QuadNode): void {
+    this.#jobs.get(node)?.cancel();
+    this.#jobs.delete(node);
   }
 
   #learn(node: QuadNode, chunk: Chunk): void {

@@ -1,10 +1,9 @@
 import type { Ground } from "../ground/ground.js";
-import type { Executor, JobOutcome } from "../jobs/executor.js";
-import type { WorldError } from "../math/errors.js";
 import { ChunkLoader } from "./chunk-loader.js";
 import type { Anchor } from "./demand.js";
 import type { Task } from "./frame-budget.js";
 import { Installer } from "./installer.js";
+import type { JobQueue } from "./job-queue.js";
 import { measureReadiness, planChanges, type Plan } from "./plan.js";
 import { Quadtree, type QuadNode } from "./quadtree.js";
 import { Refresher } from "./refresher.js";
@@ -15,12 +14,10 @@ const BUSY_PLAN_INTERVAL = 4;
 
 export interface SchedulerParts {
   readonly sink: Pick<SceneSink, "begin">;
-  readonly executor: Executor;
+  readonly jobs: JobQueue;
   ground(): Ground;
   anchors(): readonly Anchor[];
   maxScreenError(): number;
-  areCollidersLagging(): boolean;
-  onFailure(error: WorldError): void;
 }
 
 /** Keeps the drawn chunks in step with the sources: plan, load, install, and plan again. */
@@ -37,10 +34,13 @@ export class ChunkScheduler implements Task {
   constructor(parts: SchedulerParts) {
     this.#parts = parts;
     this.#tree = new Quadtree(parts.ground().cellSize);
-    this.#loader = new ChunkLoader(parts.executor, {
+    this.#loader = new ChunkLoader(parts.jobs, {
       edits: () => this.#refresher.ground.edits,
       onNews: () => this.invalidate(),
-      onFailure: (error) => parts.onFailure(error),
+      onSettled: () => {
+        this.#refresher.rounds.wake();
+        this.#installer.wake();
+      },
     });
     const shared = { tree: this.#tree, sink: parts.sink, loader: this.#loader };
     const onNews = (): void => this.invalidate();
@@ -52,14 +52,13 @@ export class ChunkScheduler implements Task {
       ...shared,
       installer: this.#installer,
       ground: () => parts.ground(),
-      areCollidersLagging: () => parts.areCollidersLagging(),
       onNews,
     });
   }
 
-  /** Showing edits and submitting jobs. These go first, so that workers are busy while the main thread does the rest. */
-  get firstTasks(): Task[] {
-    return [this.#refresher.rounds, this.#loader];
+  /** Showing edits. */
+  get refreshing(): Task {
+    return this.#refresher.rounds;
   }
 
   /** Planning, and installing results. */
@@ -123,14 +122,6 @@ export class ChunkScheduler implements Task {
   /** Asks for a new plan. */
   invalidate(): void {
     this.#isStale = true;
-  }
-
-  settle(outcome: JobOutcome): void {
-    this.#loader.settle(outcome);
-    this.#refresher.rounds.wake();
-    this.#installer.wake();
-    // A worker should not wait for the next frame to get its next job.
-    if (this.#loader.hasStep) this.#loader.step();
   }
 
   retryFailures(): void {

@@ -1,97 +1,108 @@
-/** Solid things: reference-counted tiles at full resolution, independent of what is drawn. */
+/**
+ * Solid things: reference-counted tiles at full resolution, independent of what is drawn. An edit makes some parts of some tiles
+ * stale. A part is built again when something is about to touch it, or else in spare time.
+ */
 import type { Ground } from "../ground/ground.js";
+import { NO_STACK } from "../ground/stack.js";
 import type { Area } from "../math/geometry.js";
+import type { Vec2 } from "../math/polygon.js";
+import { squareOf } from "../scatter/scatter.js";
 import type { Task } from "./frame-budget.js";
-import { Rounds, type Round } from "./rounds.js";
-import type { Piece, SceneSink, SinkTransaction } from "./scene-sink.js";
+import type { Piece, SceneSink } from "./scene-sink.js";
+import { boundsOf, crosses, type Sweep } from "./sweep.js";
+import {
+  forEachTile,
+  isInRange,
+  NO_TILES,
+  tilesToHold,
+  tilesUnder,
+  type TileHold,
+  type TileRange,
+} from "./tile-holds.js";
 
-/** A holder keeps a tile until it is this share of a tile past needing it. */
-const SLACK = 0.25;
-const TILES_PER_STEP = 32;
-
-/** What goes into a tile. A layout says which pieces it has, and for which ground. */
+/** What goes into a tile. A layout says which pieces it has. A tile's parts are squares, numbered row by row. */
 export interface Tiler<Layout> {
-  /** Yields each piece that is new or differs from the old layout's, and pauses in between. */
-  layOut(ground: Ground, tile: { x: number; z: number }, old?: Layout): Generator<Piece | undefined, Layout>;
+  /** A tile's side in metres. */
+  readonly size: number;
+  readonly partsPerSide: number;
+  /** Where an edit of a stack can change pieces. */
+  reachOf(stack: Vec2, ground: Ground): Area;
+  /** Whether a part takes so little time that all such parts of a tile can be built in one go. */
+  isQuick(ground: Ground, tile: Vec2, part: number): boolean;
+  /** Builds a whole tile, or some parts of an old layout. It yields each piece that is new or differs, and pauses in between. */
+  layOut(ground: Ground, tile: Vec2, old?: Revision<Layout>): Generator<Piece | undefined, Layout>;
   keysOf(layout: Layout): string[];
-  /** It may err toward no. */
-  hasSameKeys(a: Layout, b: Layout): boolean;
 }
 
-interface Tile<Layout> {
+export interface Revision<Layout> {
+  readonly layout: Layout;
+  readonly parts: readonly number[];
+}
+
+interface Tile<Layout> extends Vec2 {
   readonly key: string;
-  readonly x: number;
-  readonly z: number;
   holders: number;
   /** Lower is built first: squared tiles from the middle of the hold that first asked for it. */
   readonly rank: number;
   /** While it is in the scene. */
   layout?: Layout | undefined;
+  /** Each stale part, with the `#edits` at which it became so. The oldest comes first. */
+  readonly staleParts: Map<number, number>;
+  /** A build that has paused. */
+  steps?: Generator<void> | undefined;
 }
 
 function tileKey(x: number, z: number): string {
   return `${x}/${z}`;
 }
 
-/** Tile indices, with the max edges included. Empty where a max is below its min. */
-type TileRange = Area;
-
-const NO_TILES: TileRange = { minX: 0, minZ: 0, maxX: -1, maxZ: -1 };
-
-/** The tiles that one source or body keeps. Change it through `ColliderTiles` alone. */
-export class TileHold {
-  range = NO_TILES;
-}
-
-function isInRange(x: number, z: number, range: TileRange): boolean {
-  return x >= range.minX && x <= range.maxX && z >= range.minZ && z <= range.maxZ;
-}
-
-function forEachTile(range: TileRange, except: TileRange, visit: (x: number, z: number) => void): void {
-  for (let z = range.minZ; z <= range.maxZ; z++) {
-    for (let x = range.minX; x <= range.maxX; x++) if (!isInRange(x, z, except)) visit(x, z);
-  }
-}
-
-export class ColliderTiles<Layout extends { readonly ground: Ground }> implements Task {
-  /** A tile's side in metres. */
-  readonly size: number;
-  /** Tiles that were built outside the budget, because a physics step could not wait. */
+export class ColliderTiles<Layout> implements Task {
+  /** Builds that were made outside the budget, because physics could not wait. */
   urgentBuilds = 0;
-  /** Brings the tiles in the scene up to date with the edits. It is a task of its own. */
-  readonly refreshes = new Rounds(
-    () => this.#isEnabled && this.#ground() !== this.#checked,
-    () => this.#refresh(),
-  );
+  /** Builds stale parts, one tile after another. It is a task of its own. */
+  readonly refreshing: Task;
   readonly #ground: () => Ground;
-  /** The ground that the colliders have caught up with. */
-  solid: Ground;
-  /** No tile in the scene is older than this. */
-  #checked: Ground | undefined;
   readonly #sink: SceneSink;
   readonly #tiler: Tiler<Layout>;
   readonly #tiles = new Map<string, Tile<Layout>>();
   /** Held, and not in the scene. */
   readonly #missing = new Set<Tile<Layout>>();
+  /** Held and in the scene, with stale parts. */
+  readonly #stale = new Set<Tile<Layout>>();
   /** In the scene, and not held. */
   readonly #unwanted = new Set<Tile<Layout>>();
-  #building: { readonly tile: Tile<Layout>; readonly steps: Generator<void> } | undefined;
+  /** The ground that the tiles' stale parts are known for, and how many came before it. */
+  #noted: Ground;
+  #edits = 0;
+  #building: Tile<Layout> | undefined;
   #isEnabled = false;
 
-  constructor(ground: () => Ground, sink: SceneSink, tiler: Tiler<Layout>, size: number) {
-    this.size = size;
+  constructor(ground: () => Ground, sink: SceneSink, tiler: Tiler<Layout>) {
     this.#tiler = tiler;
     this.#ground = ground;
-    this.#checked = this.solid = ground();
+    this.#noted = ground();
     this.#sink = sink;
+    const hasStep = (): boolean => this.#stale.size > 0 || this.#noted !== ground();
+    this.refreshing = {
+      get hasStep() {
+        return hasStep();
+      },
+      step: () => this.#refresh(),
+    };
+  }
+
+  get size(): number {
+    return this.#tiler.size;
   }
 
   get built(): number {
     return this.#tiles.size - this.#missing.size;
   }
 
+  /** Tiles to be built, brought up to date or removed. */
   get pending(): number {
-    return this.#isEnabled ? this.#missing.size + this.#unwanted.size : 0;
+    this.#noteEdits();
+    return this.#isEnabled ? this.#missing.size + this.#stale.size + this.#unwanted.size : 0;
   }
 
   get isEnabled(): boolean {
@@ -101,73 +112,43 @@ export class ColliderTiles<Layout extends { readonly ground: Ground }> implement
   /** Turning it off takes every tile out of the scene at once. Holds are remembered. */
   set isEnabled(isEnabled: boolean) {
     this.#isEnabled = isEnabled;
-    if (isEnabled) return;
-    this.#stopBuilding();
-    this.refreshes.abort();
-    this.#remove([...this.#tiles.values()].filter((tile) => !this.#missing.has(tile)));
+    if (!isEnabled) for (const tile of this.#tiles.values()) this.#remove(tile);
   }
 
   get hasStep(): boolean {
-    return this.#isEnabled && (this.#missing.size > 0 || this.#canRemove);
-  }
-
-  /** A refresh may have a transaction open over any tile. */
-  get #canRemove(): boolean {
-    return this.#unwanted.size > 0 && !this.refreshes.isRunning;
+    return this.#isEnabled && this.#missing.size + this.#unwanted.size > 0;
   }
 
   step(): void {
     // Removal is cheap, and going first keeps a fast source from leaving a trail.
-    const [unwanted] = this.#unwanted;
-    if (this.#canRemove) return this.#remove([unwanted]);
-    if (!this.#building) {
-      let [nearest] = this.#missing;
-      for (const tile of this.#missing) if (tile.rank < nearest.rank) nearest = tile;
-      this.#building = { tile: nearest, steps: this.#build(nearest) };
+    if (this.#removeUnwanted()) return;
+    let tile = this.#building;
+    if (!tile || !this.#missing.has(tile)) {
+      tile = undefined;
+      for (const other of this.#missing) if (other.rank < (tile?.rank ?? Infinity)) tile = other;
     }
-    if (this.#building.steps.next().done) this.#building = undefined;
+    this.#building = tile;
+    if (tile) this.#advance(tile);
   }
 
   /** Makes a hold cover an area, edges included, and lets go of what lies well outside it. */
   hold(hold: TileHold, area: Area): void {
-    const { range } = hold;
-    const lower = (edge: number, held: number): number => {
-      const needed = Math.floor(edge / this.size);
-      return range !== NO_TILES && held === Math.floor(edge / this.size - SLACK) ? held : needed;
-    };
-    const upper = (edge: number, held: number): number => {
-      const needed = Math.floor(edge / this.size);
-      return range !== NO_TILES && held === Math.floor(edge / this.size + SLACK) ? held : needed;
-    };
-    const minX = lower(area.minX, range.minX);
-    const minZ = lower(area.minZ, range.minZ);
-    const maxX = upper(area.maxX, range.maxX);
-    const maxZ = upper(area.maxZ, range.maxZ);
-    if (minX === range.minX && minZ === range.minZ && maxX === range.maxX && maxZ === range.maxZ) return;
-    this.#move(hold, { minX, minZ, maxX, maxZ });
+    this.#move(hold, tilesToHold(hold.range, area, this.size));
   }
 
   release(hold: TileHold): void {
-    if (hold.range !== NO_TILES) this.#move(hold, NO_TILES);
+    this.#move(hold, NO_TILES);
   }
 
-  /** Builds the held tiles under an area now, whatever the budget says. */
-  buildNow(area: Area): void {
-    if (!this.#isEnabled || this.#missing.size === 0) return;
-    const index = (edge: number): number => Math.floor(edge / this.size);
-    const range = {
-      minX: index(area.minX),
-      minZ: index(area.minZ),
-      maxX: index(area.maxX),
-      maxZ: index(area.maxZ),
-    };
-    forEachTile(range, NO_TILES, (x, z) => {
-      const tile = this.#tiles.get(tileKey(x, z));
-      if (!tile || !this.#missing.has(tile)) return;
-      this.urgentBuilds++;
-      if (this.#building?.tile === tile) this.#stopBuilding();
-      Array.from(this.#build(tile));
-    });
+  /** Makes all that a sweep can touch as the world is now, whatever the budget says. A tile that nobody holds stays away. */
+  buildNow(sweep: Sweep): void {
+    if (this.pending === 0) return;
+    const bounds = boundsOf(sweep);
+    for (const tile of this.#dueIn(tilesUnder(bounds, this.size))) {
+      if (!crosses(sweep, squareOf(tile.x, tile.z, this.size))) continue;
+      if (tile.holders === 0) this.#remove(tile);
+      else this.#buildTileNow(tile, sweep, bounds);
+    }
   }
 
   /** How many of a hold's tiles are still to be built. */
@@ -177,97 +158,174 @@ export class ColliderTiles<Layout extends { readonly ground: Ground }> implement
     return count;
   }
 
+  /** Returns a test of whether the edits made so far are in all tiles of the scene. */
+  markEdits(): () => boolean {
+    this.#noteEdits();
+    const edits = this.#edits;
+    return () => [...this.#stale].every(({ staleParts: [[, since]] }) => since > edits);
+  }
+
   #move(hold: TileHold, range: TileRange): void {
+    if (range === hold.range) return;
     forEachTile(range, hold.range, (x, z) => {
       const key = tileKey(x, z);
       let tile = this.#tiles.get(key);
       if (!tile) {
         const [dx, dz] = [x - (range.minX + range.maxX) / 2, z - (range.minZ + range.maxZ) / 2];
-        tile = { key, x, z, holders: 0, rank: dx * dx + dz * dz };
+        tile = { key, x, z, holders: 0, rank: dx * dx + dz * dz, staleParts: new Map() };
         this.#tiles.set(key, tile);
         this.#missing.add(tile);
       }
       tile.holders++;
-      this.#unwanted.delete(tile);
+      if (this.#unwanted.delete(tile) && tile.staleParts.size > 0) this.#stale.add(tile);
     });
     forEachTile(hold.range, range, (x, z) => {
       const tile = this.#tiles.get(tileKey(x, z));
       if (!tile || --tile.holders > 0) return;
-      if (this.#building?.tile === tile) this.#stopBuilding();
-      if (this.#missing.delete(tile)) this.#tiles.delete(tile.key);
-      else this.#unwanted.add(tile);
+      if (!tile.layout) return this.#remove(tile);
+      this.#stop(tile);
+      this.#stale.delete(tile);
+      this.#unwanted.add(tile);
     });
     hold.range = range;
   }
 
+  #noteEdits(): void {
+    const [before, ground] = [this.#noted, this.#ground()];
+    if (before === ground) return;
+    this.#noted = ground;
+    this.#edits++;
+    if (this.built > 0) this.#spoil(before, ground);
+  }
+
+  /** Marks the parts that may differ between two grounds: in all tiles of the scene, or `only` in one. */
+  #spoil(before: Ground, ground: Ground, only?: Tile<Layout>): void {
+    const { size, partsPerSide } = this.#tiler;
+    for (const [ours, theirs] of ground.edits.differencesFrom(before.edits)) {
+      const reach = this.#tiler.reachOf(ours === NO_STACK ? theirs : ours, ground);
+      forEachTile(tilesUnder(reach, size / partsPerSide), NO_TILES, (x, z) => {
+        const tile = this.#tiles.get(tileKey(Math.floor(x / partsPerSide), Math.floor(z / partsPerSide)));
+        if (!tile?.layout || (only && tile !== only)) return;
+        const part = (z - tile.z * partsPerSide) * partsPerSide + x - tile.x * partsPerSide;
+        if (!tile.staleParts.has(part)) tile.staleParts.set(part, this.#edits);
+        if (tile.holders > 0) this.#stale.add(tile);
+      });
+    }
+  }
+
+  /** The tiles in a range that are missing or have stale parts. */
+  #dueIn(range: TileRange): Tile<Layout>[] {
+    let tiles: Tile<Layout>[] = [];
+    // A long ray has more tiles in its range than there is work.
+    if ((range.maxX - range.minX + 1) * (range.maxZ - range.minZ + 1) > this.pending) {
+      tiles = [...this.#missing, ...this.#stale, ...this.#unwanted];
+    } else {
+      forEachTile(range, NO_TILES, (x, z) => {
+        const tile = this.#tiles.get(tileKey(x, z));
+        if (tile) tiles.push(tile);
+      });
+    }
+    return tiles.filter(
+      ({ x, z, layout, staleParts }) => isInRange(x, z, range) && (!layout || staleParts.size > 0),
+    );
+  }
+
+  #buildTileNow(tile: Tile<Layout>, sweep: Sweep, bounds: Area): void {
+    const { size, partsPerSide } = this.#tiler;
+    const range = tilesUnder(bounds, size / partsPerSide);
+    const isTouched = (part: number): boolean => {
+      const x = tile.x * partsPerSide + (part % partsPerSide);
+      const z = tile.z * partsPerSide + Math.floor(part / partsPerSide);
+      return isInRange(x, z, range) && crosses(sweep, squareOf(x, z, size / partsPerSide));
+    };
+    const isDue = (): boolean => !tile.layout || [...tile.staleParts.keys()].some(isTouched);
+    if (isDue()) this.urgentBuilds++;
+    // A paused build ends first. It may be of other parts, or of an earlier ground.
+    while (isDue()) this.#advance(tile, isTouched);
+  }
+
+  /** Tiles take turns, so that steady digging in one leaves time for the others. */
+  #refresh(): void {
+    this.#noteEdits();
+    const [tile] = this.#stale;
+    if (!tile) return;
+    const [oldest] = tile.staleParts.keys();
+    this.#advance(tile, (part) => part === oldest);
+    if (!tile.steps && this.#stale.delete(tile)) this.#stale.add(tile);
+  }
+
+  /** One step of the tile's paused build, or else of a new one: of the whole tile, or of its wanted and its quick stale parts. */
+  #advance(tile: Tile<Layout>, isWanted?: (part: number) => boolean): void {
+    const steps = tile.steps ?? this.#build(tile, isWanted);
+    tile.steps = undefined;
+    if (!steps.next().done) tile.steps = steps;
+  }
+
   /** Making a piece and preparing it are a step each. */
-  *#prepare(transaction: SinkTransaction, ground: Ground, tile: Tile<Layout>): Generator<undefined, Layout> {
-    const steps = this.#tiler.layOut(ground, tile, tile.layout);
-    let progress = steps.next();
-    for (; !progress.done; progress = steps.next()) {
-      yield;
-      if (!progress.value) continue;
-      transaction.add(progress.value);
-      yield;
-    }
-    const layout = progress.value;
-    if (tile.layout && !this.#tiler.hasSameKeys(tile.layout, layout)) {
-      const kept = new Set(this.#tiler.keysOf(layout));
-      for (const key of this.#tiler.keysOf(tile.layout)) if (!kept.has(key)) transaction.remove(key);
-    }
-    return layout;
-  }
-
-  *#build(tile: Tile<Layout>): Generator<void> {
-    const transaction = this.#sink.begin();
-    try {
-      tile.layout = yield* this.#prepare(transaction, this.#ground(), tile);
-      if (tile.layout.ground !== this.#ground()) this.#checked = undefined;
-      this.#missing.delete(tile);
-      transaction.commit();
-    } finally {
-      if (this.#missing.has(tile)) transaction.abort();
-    }
-  }
-
-  *#refresh(): Round {
-    // Edits that keep coming must not keep tiles from being removed.
-    this.#remove([...this.#unwanted]);
-    const ground = (this.#checked = this.#ground());
-    const layouts = new Map<Tile<Layout>, Layout>();
+  *#build(tile: Tile<Layout>, isWanted?: (part: number) => boolean): Generator<void> {
+    // Freeing is part of the cost of building, so it cannot fall behind.
+    if (!tile.layout) for (let freed = 0; freed < 2; freed++) this.#removeUnwanted();
+    this.#noteEdits();
+    const [tiler, ground, { layout: old }] = [this.#tiler, this.#noted, tile];
+    const parts = [...tile.staleParts.keys()].filter(
+      (part) => isWanted?.(part) || tiler.isQuick(ground, tile, part),
+    );
     const transaction = this.#sink.begin();
     let isCommitted = false;
     try {
-      for (const tile of [...this.#tiles.values()].filter(({ layout }) => layout)) {
-        layouts.set(tile, yield* this.#prepare(transaction, ground, tile));
-        if (layouts.size % TILES_PER_STEP === 0) yield;
+      const steps = tiler.layOut(ground, tile, old && { layout: old, parts });
+      let progress = steps.next();
+      for (; !progress.done; progress = steps.next()) {
+        yield;
+        if (!progress.value) continue;
+        transaction.add(progress.value);
+        yield;
       }
-      for (const [tile, layout] of layouts) tile.layout = layout;
-      this.solid = ground;
+      if (old) {
+        const kept = new Set(tiler.keysOf(progress.value));
+        for (const key of tiler.keysOf(old)) if (!kept.has(key)) transaction.remove(key);
+      }
+      this.#settle(tile, { layout: progress.value, parts }, ground);
       isCommitted = true;
       transaction.commit();
     } finally {
-      if (!isCommitted) {
-        this.#checked = undefined;
-        transaction.abort();
-      }
+      if (!isCommitted) transaction.abort();
     }
   }
 
-  #stopBuilding(): void {
-    this.#building?.steps.return(undefined);
-    this.#building = undefined;
+  #settle(tile: Tile<Layout>, { layout, parts }: Revision<Layout>, builtFrom: Ground): void {
+    this.#noteEdits();
+    tile.layout = layout;
+    this.#missing.delete(tile);
+    for (const part of parts) tile.staleParts.delete(part);
+    if (builtFrom !== this.#noted) this.#spoil(builtFrom, this.#noted, tile);
+    if (tile.staleParts.size === 0) this.#stale.delete(tile);
   }
 
-  #remove(tiles: readonly Tile<Layout>[]): void {
-    if (tiles.length === 0) return;
+  #stop(tile: Tile<Layout>): void {
+    tile.steps?.return(undefined);
+    tile.steps = undefined;
+  }
+
+  /** Says whether there was a tile to remove. */
+  #removeUnwanted(): boolean {
+    const [tile] = this.#unwanted;
+    if (tile) this.#remove(tile);
+    return tile !== undefined;
+  }
+
+  /** A tile that is still held is then missing. */
+  #remove(tile: Tile<Layout>): void {
+    const { layout } = tile;
+    this.#stop(tile);
+    tile.layout = undefined;
+    tile.staleParts.clear();
+    for (const tiles of [this.#missing, this.#stale, this.#unwanted]) tiles.delete(tile);
+    if (tile.holders > 0) this.#missing.add(tile);
+    else this.#tiles.delete(tile.key);
+    if (!layout) return;
     const transaction = this.#sink.begin();
-    for (const tile of tiles) {
-      for (const key of tile.layout ? this.#tiler.keysOf(tile.layout) : []) transaction.remove(key);
-      tile.layout = undefined;
-      if (this.#unwanted.delete(tile)) this.#tiles.delete(tile.key);
-      else this.#missing.add(tile);
-    }
+    for (const key of this.#tiler.keysOf(layout)) transaction.remove(key);
     transaction.commit();
   }
 }

@@ -1,7 +1,15 @@
 /** All that is solid around sources and bodies: the ground's tiles, and smaller ones for trunks and boulders. */
+import { BRICK_SIDE } from "../ground/brick.js";
 import type { Ground } from "../ground/ground.js";
-import { clamp, growArea, type Area } from "../math/geometry.js";
-import { COLLIDER_CELLS, keysOf, layOutTile, type TileLayout } from "../meshing/collider-tile.js";
+import { clamp, growArea, scaleArea, type Area } from "../math/geometry.js";
+import {
+  COLLIDER_CELLS,
+  isPlainPlot,
+  keysOf,
+  layOutTile,
+  TILE_STACKS,
+  type TileLayout,
+} from "../meshing/collider-tile.js";
 import {
   layOutPlants,
   PLANT_TILE_SIZE,
@@ -9,18 +17,20 @@ import {
   tallestCollider,
   type PlantLayout,
 } from "../meshing/plant-colliders.js";
+import { reachOf } from "../scatter/roots.js";
 import { Scatter } from "../scatter/scatter.js";
-import { ColliderTiles, TileHold, type Tiler } from "./collider-tiles.js";
+import { ColliderTiles, type Tiler } from "./collider-tiles.js";
 import type { SolidFixtures } from "./fixtures.js";
 import type { Task } from "./frame-budget.js";
 import { paced } from "./paced-tiler.js";
 import type { SceneSink } from "./scene-sink.js";
+import type { Sweep } from "./sweep.js";
+import { TileHold } from "./tile-holds.js";
 
 /** Each plant is a body, so they are solid no further than this from the middle of what a holder asks for. */
 const MAX_PLANT_REACH = 160;
 /** A plant may reach this far out of its tile. */
 const OVERHANG = 3;
-const MAX_LAG_FRAMES = 6;
 
 /** The tiles that one source or body keeps. Change it through `Colliders` alone. */
 export class ColliderHold {
@@ -28,16 +38,26 @@ export class ColliderHold {
   readonly plants = new TileHold();
 }
 
-const GROUND_TILER: Tiler<TileLayout> = {
-  layOut: layOutTile,
-  keysOf,
-  hasSameKeys: (a, b) => a.plots === b.plots,
-};
+function groundTiler(cellSize: number): Tiler<TileLayout> {
+  return {
+    size: COLLIDER_CELLS * cellSize,
+    partsPerSide: TILE_STACKS,
+    // A stack's first columns are also the last corners of the plots before it.
+    reachOf: ({ x, z }) =>
+      scaleArea(growArea({ minX: x, minZ: z, maxX: x, maxZ: z }, 0.5), BRICK_SIDE * cellSize),
+    isQuick: isPlainPlot,
+    layOut: layOutTile,
+    keysOf,
+  };
+}
 
 const PLANT_TILER: Tiler<PlantLayout> = {
+  size: PLANT_TILE_SIZE,
+  partsPerSide: 1,
+  reachOf,
+  isQuick: () => false,
   layOut: layOutPlants,
-  keysOf: ({ keys }) => [...keys],
-  hasSameKeys: (a, b) => a.keys === b.keys,
+  keysOf: (keys) => [...keys],
 };
 
 function plantsAround(area: Area): Area {
@@ -59,37 +79,21 @@ export class Colliders {
 
   constructor(ground: () => Ground, sink: SceneSink) {
     const { cellSize, terrain } = ground();
-    const tiler = terrain.callsOperators ? paced(GROUND_TILER) : GROUND_TILER;
-    this.ground = new ColliderTiles(ground, sink, tiler, COLLIDER_CELLS * cellSize);
+    const tiler = groundTiler(cellSize);
+    this.ground = new ColliderTiles(ground, sink, terrain.callsOperators ? paced(tiler) : tiler);
     const { plan } = Scatter.of(terrain);
     this.plantHeight = tallestCollider(plan);
-    if (solidLayers(plan).length > 0)
-      this.#plants = new ColliderTiles(ground, sink, PLANT_TILER, PLANT_TILE_SIZE);
+    if (solidLayers(plan).length > 0) this.#plants = new ColliderTiles(ground, sink, PLANT_TILER);
   }
 
-  /** Following edits, and building ground. */
-  get firstTasks(): Task[] {
-    return [...(this.#plants ? [this.#plants.refreshes] : []), this.ground.refreshes, this.ground];
-  }
-
-  /** A body that is about to need a trunk has it built on the spot, so these can wait for the picture. */
+  /** All but building ground. What physics is about to touch is built on the spot, so these can wait for the picture. */
   get lastTasks(): Task[] {
-    return this.#plants ? [this.#plants] : [];
+    return [this.ground.refreshing, ...(this.#plants ? [this.#plants.refreshing, this.#plants] : [])];
   }
 
-  /** Tiles to be built or removed. */
+  /** Tiles and sections to be built, brought up to date or removed. */
   get pending(): number {
     return this.ground.pending + (this.#plants?.pending ?? 0) + (this.fixtures?.pending ?? 0);
-  }
-
-  get isBehindEdits(): boolean {
-    return this.ground.refreshes.isPending || (this.#plants?.refreshes.isPending ?? false);
-  }
-
-  /** The task that brings the solid ground up to the edits, if it has been at that for too long. */
-  get lagging(): Task | undefined {
-    const { refreshes } = this.ground;
-    return refreshes.isRunning && refreshes.busyFrames > MAX_LAG_FRAMES ? refreshes : undefined;
   }
 
   get urgentBuilds(): number {
@@ -104,8 +108,6 @@ export class Colliders {
   }
 
   beginFrame(): void {
-    this.ground.refreshes.beginFrame();
-    this.#plants?.refreshes.beginFrame();
     this.fixtures?.beginFrame();
   }
 
@@ -132,9 +134,15 @@ export class Colliders {
     this.#plants?.hold(hold.plants, plantsAround(area));
   }
 
-  /** Builds the held trunks and boulders in an area now, whatever the budget says. */
-  buildPlantsNow(area: Area): void {
-    this.#plants?.buildNow(plantsAround(area));
+  /** Makes the held trunks and boulders that a sweep can touch as the world is now, whatever the budget says. */
+  buildPlantsNow({ from, to, radius }: Sweep): void {
+    this.#plants?.buildNow({ from, to, radius: radius + OVERHANG });
+  }
+
+  /** The same for those and the ground. */
+  buildNow(sweep: Sweep): void {
+    this.ground.buildNow(sweep);
+    this.buildPlantsNow(sweep);
   }
 
   missingFrom(hold: ColliderHold): number {
@@ -144,7 +152,7 @@ export class Colliders {
 
   /** Returns a test of whether the edits made so far are solid. */
   markEdits(): () => boolean {
-    const marks = [this.ground.refreshes.mark(), this.#plants?.refreshes.mark(), this.fixtures?.markEdits()];
+    const marks = [this.ground.markEdits(), this.#plants?.markEdits(), this.fixtures?.markEdits()];
     return () => marks.every((isSolid) => isSolid?.() ?? true);
   }
 }

@@ -1,6 +1,7 @@
 /** What the sources ask of one square of the quadtree. */
 import { clamp, distanceToArea, distanceToSpan, type Vec3 } from "../math/geometry.js";
 import { SPLAT_SIDE } from "../meshing/chunk-layout.js";
+import { PRIORITY } from "./job-queue.js";
 import type { QuadNode } from "./quadtree.js";
 
 /** A point is inside where `normal · point + d` is 0 or more. Babylon's Plane fits. */
@@ -64,9 +65,6 @@ function isInFrustum(node: QuadNode, frustum: readonly FrustumPlane[], margin = 
   return true;
 }
 
-/** The order of work. Within a tier, the larger error goes first. */
-export const TIER = { rest: 0, inView: 1, near: 2, missing: 3, missingInView: 4, cleanUp: 5 } as const;
-
 /** Reused from node to node: each `assess` overwrites the last. */
 export class Demand {
   /** Some source wants ground here. */
@@ -127,16 +125,16 @@ export class Demand {
     return this;
   }
 
-  /** How soon to show or split the node that was just assessed. Higher goes first. */
+  /** How soon to show or split the node that was just assessed. Within a tier, the larger error goes first. */
   priority(node: QuadNode, anchors: readonly Anchor[]): number {
     let best = 0;
     for (const anchor of anchors) {
       const ahead = distanceToArea(anchor.aheadX, anchor.aheadZ, node);
       const urge = this.#urgeOf(node, anchor, ahead);
       const isInView = isInFrustum(node, anchor.frustum);
-      let tier: number = isInView ? TIER.inView : TIER.rest;
-      if (!node.isShown) tier = isInView ? TIER.missingInView : TIER.missing;
-      else if (this.isNear || (anchor.isAwaited && urge > READY_URGE)) tier = TIER.near;
+      let tier: number = isInView ? PRIORITY.inView : PRIORITY.rest;
+      if (!node.isShown) tier = isInView ? PRIORITY.missingInView : PRIORITY.missing;
+      else if (this.isNear || (anchor.isAwaited && urge > READY_URGE)) tier = PRIORITY.near;
       best = Math.max(best, tier + urge / (urge + 1));
     }
     return best;

@@ -16,8 +16,6 @@ interface TaskRecord {
 const PLANNED_SHARE = 0.85;
 /** A step that calls the game's operators can be many times as long as the last, so it is left more room. */
 const UNEVEN_SHARE = 0.6;
-/** While solid ground lags behind the edits they are planned to end here instead, since bodies then stand on air. */
-const LAGGING_SHARE = 1.25;
 /** Tasks get this much even when the physics guards have spent the rest, or a busy scene would stop streaming. */
 const RESERVED_SHARE = 0.25;
 const FIRST_GUESS_MS = 0.1;
@@ -72,8 +70,8 @@ export class FrameBudget {
     }
   }
 
-  /** Steps the tasks until they are done or the time is spent. One that is `lagging` takes a step in any case. Call it inside `charge`. */
-  runTasks(lagging?: Task): void {
+  /** Steps the tasks until they are done or the time is spent. Call it inside `charge`. */
+  runTasks(): void {
     // However small the budget, every task moves on: one that has been starved takes a step, whatever it costs.
     let hungriest: TaskRecord | undefined;
     let hasWork = false;
@@ -85,16 +83,10 @@ export class FrameBudget {
     if (!hasWork) return;
 
     let now = this.#clock();
-    const planned =
-      (this.#chargingSince ?? now) +
-      this.limitMs * (lagging ? LAGGING_SHARE : this.#plannedShare) -
-      this.#chargedMs;
+    const planned = (this.#chargingSince ?? now) + this.limitMs * this.#plannedShare - this.#chargedMs;
     const deadline = Math.max(planned, now + this.limitMs * RESERVED_SHARE);
     const next = (): TaskRecord | undefined =>
-      this.#records.find(
-        ({ task, expectedMs, starvedFrames }) =>
-          (expectedMs <= deadline - now || (task === lagging && starvedFrames > 0)) && task.hasStep,
-      );
+      this.#records.find(({ task, expectedMs }) => expectedMs <= deadline - now && task.hasStep);
     for (let record = hungriest ?? next(); record; record = next()) {
       record.starvedFrames = 0;
       const start = now;

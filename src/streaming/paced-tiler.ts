@@ -26,7 +26,7 @@ export function paced(tiler: Tiler<TileLayout>): Tiler<TileLayout> {
     ...tiler,
     *layOut(ground, tile, old) {
       const { terrain } = ground;
-      const known = (old && heightsByLayout.get(old)) ?? (yield* generateTile(terrain, tile));
+      const known = (old && heightsByLayout.get(old.layout)) ?? (yield* generateTile(terrain, tile));
       const steps = tiler.layOut(ground, tile, old);
       for (;;) {
         const progress = terrain.knowing(known, () => steps.next());

@@ -1,6 +1,7 @@
 /** Level-of-detail selection: compares the quadtree with what the sources ask for, and lists the next changes. */
 import { distanceToArea } from "../math/geometry.js";
-import { Demand, keepRadius, TIER, type Anchor } from "./demand.js";
+import { Demand, keepRadius, type Anchor } from "./demand.js";
+import { PRIORITY } from "./job-queue.js";
 import type { QuadNode, Quadtree } from "./quadtree.js";
 
 /** One step of the tree, and one transaction of the sink. */
@@ -84,7 +85,7 @@ class Planner {
   #visitLeaf(node: QuadNode, anchors: readonly Anchor[]): void {
     const demand = this.#demand.assess(node, anchors);
     if (node.isShown) {
-      if (!demand.isKept) this.#add("hide", node, [], TIER.cleanUp);
+      if (!demand.isKept) this.#add("hide", node, [], PRIORITY.urgent);
       else if (demand.wantsSplit && node.level > 0) this.#requestSplit(node, demand.priority(node, anchors));
     } else if (demand.isOversize) {
       this.#requestSplit(node, demand.priority(node, anchors));
@@ -145,7 +146,7 @@ class Planner {
       node.merge();
       this.#isProvisional = true;
     } else if (demand.isKept) {
-      const priority = demand.urge < OVERDUE_MERGE_URGE ? TIER.near : TIER.rest;
+      const priority = demand.urge < OVERDUE_MERGE_URGE ? PRIORITY.near : PRIORITY.rest;
       this.#add(node.error === undefined ? "measure" : "merge", node, [node], priority);
     }
   }

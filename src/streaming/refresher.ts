@@ -15,8 +15,6 @@ const IN_FLIGHT = 16;
 /** When this many rounds in a row have held up a change of detail, the next gives way to it, for so many frames at most. */
 const MAX_SETBACKS = 2;
 const GRACE_FRAMES = 12;
-/** A round costs the same for one edit as for several. So while colliders lag, it leaves them the budget for this many frames. */
-const YIELDED_FRAMES = 12;
 
 export interface RefresherParts {
   readonly tree: Quadtree;
@@ -24,7 +22,6 @@ export interface RefresherParts {
   readonly loader: ChunkLoader;
   readonly installer: Installer;
   ground(): Ground;
-  areCollidersLagging(): boolean;
   /** The plan is out of date. */
   onNews(): void;
 }
@@ -82,8 +79,6 @@ export class Refresher {
 
   *#refresh(): Round {
     const { installer, loader, sink } = this.#parts;
-    const resumeAt = this.rounds.busyFrames + YIELDED_FRAMES;
-    while (this.rounds.busyFrames < resumeAt && this.#parts.areCollidersLagging()) yield WAIT;
     if (this.#setbacks >= MAX_SETBACKS) {
       const until = this.rounds.busyFrames + GRACE_FRAMES;
       while (this.rounds.busyFrames < until && installer.hasChangeAt((node) => this.#heldUp.has(node)))

@@ -53,7 +53,7 @@ export interface StreamStats {
   readonly frameMs: number;
   /** Frames so far that took longer than the budget. */
   readonly overruns: number;
-  /** Colliders so far that a physics step could not wait for, and that were built outside the budget. */
+  /** Colliders so far that a physics step or query could not wait for, and that were built outside the budget. */
   readonly urgentColliders: number;
   /** Workers that are running. They start when the first chunk is needed. */
   readonly workers: number;

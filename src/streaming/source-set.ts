@@ -32,7 +32,6 @@ export class SourceSet {
   fixtures: ShownFixtures | undefined;
   readonly #sources = new Set<Source>();
   readonly #pinned = new Set<Place>();
-  readonly #pinsWithoutGround = new Set<Pin>();
   readonly #chunks: ChunkScheduler;
   readonly #colliders: Colliders;
   readonly #foliage: FoliageScheduler | undefined;
@@ -61,11 +60,6 @@ export class SourceSet {
 
   get hasPins(): boolean {
     return this.#pinned.size > 0;
-  }
-
-  /** Whether somebody waits for ground that is not there yet. */
-  get isGroundAwaited(): boolean {
-    return this.#pinsWithoutGround.size > 0;
   }
 
   has(source: Source): boolean {
@@ -107,21 +101,17 @@ export class SourceSet {
     if (this.fixtures) edits.push(this.fixtures.markEdits());
     // Plants are ready once they stand on the ground as it was when that became ready.
     let groundTime = Infinity;
-    const pin: Pin = {
+    return {
       isReady: () => {
         while (readyPlaces < places.length && this.#readiness([places[readyPlaces]]) === 1) readyPlaces++;
         if (readyPlaces < places.length || !edits.every((areShown) => areShown())) return false;
-        this.#pinsWithoutGround.delete(pin);
         if (groundTime === Infinity) groundTime = this.#foliage?.now ?? 0;
         return groundTime < Infinity && this.#readiness(places, groundTime) === 1;
       },
       release: () => {
-        this.#pinsWithoutGround.delete(pin);
         for (const place of places) if (this.#pinned.delete(place)) this.#leave(place);
       },
     };
-    this.#pinsWithoutGround.add(pin);
-    return pin;
   }
 
   /** From 0 to 1: for the pinned places while somebody waits, else for the sources where they are. */

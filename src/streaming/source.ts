@@ -150,7 +150,18 @@ export class Source implements WorldSource {
       if (before.frustum !== frustum && !pixelsPerMetre) this.anchor = { ...before, frustum };
       return false;
     }
-    this.anchor = { x, y, z, aheadX, aheadZ, viewRadius, focalLengthPx, frustum, pixelsPerMetre, isAwaited: false };
+    this.anchor = {
+      x,
+      y,
+      z,
+      aheadX,
+      aheadZ,
+      viewRadius,
+      focalLengthPx,
+      frustum,
+      pixelsPerMetre,
+      isAwaited: false,
+    };
     return true;
   }
 
@@ -169,7 +180,9 @@ function framesAlike(before: SourceView, now: SourceView): boolean {
   return (
     Math.abs(before.pixelsPerMetre / now.pixelsPerMetre - 1) < ZOOM_DRIFT &&
     before.frustum.length === now.frustum.length &&
-    before.frustum.every(({ normal }, index) => distanceBetween(normal, now.frustum[index].normal) < TURN_DRIFT)
+    before.frustum.every(
+      ({ normal }, index) => distanceBetween(normal, now.frustum[index].normal) < TURN_DRIFT,
+    )
   );
 }
 

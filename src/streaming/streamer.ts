@@ -1,16 +1,17 @@
 import { createExecutor } from "../jobs/create-executor.js";
 import type { Executor, ExecutorHost } from "../jobs/executor.js";
-import { checkFunction, checkNumber, checkObject } from "../math/arguments.js";
+import { checkFunction, checkNumber, checkObject, checkVector } from "../math/arguments.js";
 import { WorldError } from "../math/errors.js";
+import type { Vec3 } from "../math/geometry.js";
 import { Scatter } from "../scatter/scatter.js";
 import { groundOf, type World } from "../world/world.js";
 import { ChunkScheduler } from "./chunk-scheduler.js";
 import { Colliders } from "./colliders.js";
-import { Errands } from "./errands.js";
 import { foliageRanges, type FoliageModel, type FoliageRanges } from "./foliage-cell.js";
 import { FoliageScheduler } from "./foliage/foliage-scheduler.js";
 import { modelsOf } from "./foliage/grids.js";
 import { FrameBudget } from "./frame-budget.js";
+import { JobQueue } from "./job-queue.js";
 import { OperatorGuard } from "./operator-guard.js";
 import { ScatterWatch } from "./scatter-watch.js";
 import type { SceneSink } from "./scene-sink.js";
@@ -34,7 +35,7 @@ export interface StreamerParts {
   readonly budget: FrameBudget;
   readonly colliders: Colliders;
   readonly chunks: ChunkScheduler;
-  readonly errands: Errands;
+  readonly jobs: JobQueue;
   readonly sources: SourceSet;
 }
 
@@ -54,7 +55,7 @@ export class Streamer {
   readonly #budget: FrameBudget;
   readonly #executor: Executor;
   readonly #chunks: ChunkScheduler;
-  readonly #errands: Errands;
+  readonly #jobs: JobQueue;
   readonly #colliders: Colliders;
   /** Undefined in a world without plants to draw. */
   readonly #foliage: FoliageScheduler | undefined;
@@ -81,7 +82,7 @@ export class Streamer {
     this.#budget = new FrameBudget(2, clock, terrain.callsOperators);
     const host: ExecutorHost = {
       clock,
-      settle: (outcome) => (outcome.ticket < 0 ? this.#errands : this.#chunks).settle(outcome),
+      settle: (outcome) => this.#jobs.settle(outcome),
       warn: (message) => this.#warn(message),
       receive: (work) => {
         this.#budget.charge(work);
@@ -94,15 +95,13 @@ export class Streamer {
       options.onError?.(error);
     };
     this.#guard = new OperatorGuard(onFailure);
-    this.#errands = new Errands(this.#executor, onFailure);
+    this.#jobs = new JobQueue(this.#executor, onFailure);
     this.#chunks = new ChunkScheduler({
       ground: () => groundOf(world),
       sink: { begin: () => this.#foliage?.drawn.begin(sink) ?? sink.begin() },
-      executor: this.#executor,
+      jobs: this.#jobs,
       anchors: () => this.#sources.anchors,
       maxScreenError: () => this.#maxScreenError,
-      areCollidersLagging: () => this.#colliders.lagging !== undefined,
-      onFailure,
     });
     this.#colliders = new Colliders(() => groundOf(world), sink);
     this.#colliders.setEnabled(options.colliders ?? true);
@@ -111,13 +110,11 @@ export class Streamer {
       this.#foliage = new FoliageScheduler({
         sink,
         models,
-        errands: this.#errands,
+        jobs: this.#jobs,
         ground: () => this.#chunks.shownGround,
         anchors: () => this.#sources.anchors,
         ranges: () => this.foliageRanges,
         density: () => this.#foliageDensity,
-        isGroundFirst: () =>
-          this.#sources.isGroundAwaited || (this.#chunks.runningJobs > 0 && this.#executor.workers === 0),
         warn: (message) => this.#warn(message),
       });
     }
@@ -142,13 +139,13 @@ export class Streamer {
       },
       step: () => sink.tidy(),
     };
-    const { firstTasks, laterTasks } = this.#chunks;
     this.#budget.addTasks(
-      ...firstTasks,
-      this.#errands,
-      ...this.#colliders.firstTasks,
+      // These two go first, so that workers are busy while the main thread does the rest.
+      this.#chunks.refreshing,
+      this.#jobs,
+      this.#colliders.ground,
       this.#watch.rounds,
-      ...laterTasks,
+      ...this.#chunks.laterTasks,
       ...(this.#foliage ? [this.#foliage, this.#foliage.seating] : []),
       this.#executor,
       ...this.#colliders.lastTasks,
@@ -158,7 +155,7 @@ export class Streamer {
       budget: this.#budget,
       colliders: this.#colliders,
       chunks: this.#chunks,
-      errands: this.#errands,
+      jobs: this.#jobs,
       sources: this.#sources,
     });
 
@@ -276,6 +273,20 @@ export class Streamer {
     return source;
   }
 
+  /**
+   * Gives the sink at once all colliders within `radius` of a straight way on the map, as the world is now. Call it before your
+   * physics moves or casts something there. It builds only where a source holds colliders.
+   */
+  buildColliders(from: Vec3, to: Vec3, radius = 0): void {
+    if (this.#isDisposed) throw disposedError();
+    const sweep = {
+      from: checkVector("from", from),
+      to: checkVector("to", to),
+      radius: checkNumber("radius", radius, 0, Infinity),
+    };
+    this.#budget.charge(() => this.#colliders.buildNow(sweep));
+  }
+
   /** One frame's work. */
   update(): void {
     this.#waits.noteGameFrame();
@@ -305,7 +316,7 @@ export class Streamer {
     this.#executor.dispose();
     this.#colliders.setEnabled(false);
     this.#chunks.dispose();
-    this.#errands.dispose();
+    this.#jobs.dispose();
     this.#foliage?.dispose();
     try {
       this.#sources.fixtures?.dispose();
@@ -317,10 +328,10 @@ export class Streamer {
 
   get #pendingJobs(): number {
     if (this.#isDisposed) return 0;
-    const colliders = this.#colliders.pending + Number(this.#colliders.isBehindEdits);
+    const colliders = this.#colliders.pending;
     const plants = (this.#foliage?.pending ?? 0) + Number(this.#watch.rounds.isPending);
     const rest = (this.#sources.fixtures?.pending ?? 0) + Number(this.#sink.isUntidy);
-    return this.#chunks.pendingChanges + this.#errands.pending + colliders + plants + rest;
+    return this.#chunks.pendingChanges + this.#jobs.pending + colliders + plants + rest;
   }
 
   /** A sink's failure is for `whenReady` to report. */
@@ -349,7 +360,7 @@ export class Streamer {
     // A source's error may have reached a listener that disposed the stream.
     if (this.#isDisposed) throw disposedError();
     this.#chunks.retryFailures();
-    this.#errands.retryFailures();
+    this.#jobs.retryFailures();
     this.#guard.forget();
   }
 
@@ -368,7 +379,7 @@ export class Streamer {
         this.#readSources();
         this.#colliders.beginFrame();
         this.#foliage?.beginFrame();
-        this.#guard.run(() => this.#budget.runTasks(this.#colliders.lagging));
+        this.#guard.run(() => this.#budget.runTasks());
         this.#options.onFrameEnd?.();
         this.#waits.check();
       });

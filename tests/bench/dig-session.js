@@ -37,10 +37,10 @@ export async function measureDigging(
   const stream = new WorldStream(scene, world, options);
   await stream.whenIdle();
 
-  const { budget, colliders, chunks } = partsOfStream(stream);
+  const { budget, colliders, chunks, jobs } = partsOfStream(stream);
   const accounts = { install: { ms: 0 }, collider: { ms: 0 } };
-  for (const task of chunks.firstTasks) timed(task, "step", accounts.install);
-  timed(colliders.ground.refreshes, "step", accounts.collider);
+  for (const task of [chunks.refreshing, jobs]) timed(task, "step", accounts.install);
+  timed(colliders.ground.refreshing, "step", accounts.collider);
 
   const times = { edit: [], install: [], collider: [], stream: [], frames: [] };
   const interval = Math.round(brush.everySeconds * 60);
@@ -53,18 +53,16 @@ export async function measureDigging(
       const start = performance.now();
       const { changed } = world.edit(edit);
       record("edit", performance.now() - start);
-      if (changed) waiting.push({ frame, areShown: [chunks.markEdits(), colliders.markEdits()] });
+      if (changed) waiting.push({ frame, isShown: chunks.markEdits() });
     }
     const { frameMs } = tick(stream);
-    if (waiting.length > 0) record("stream", frameMs);
+    if (waiting.length > 0 || colliders.pending > 0) record("stream", frameMs);
     for (const [name, account] of Object.entries(accounts)) {
       record(name, account.ms);
       account.ms = 0;
     }
     // An edit that shows in the frame in which it was made counts as one.
-    waiting = waiting.filter(
-      (edit) => !edit.areShown.every((test) => test()) || void record("frames", frame - edit.frame + 1),
-    );
+    waiting = waiting.filter((edit) => !edit.isShown() || void record("frames", frame - edit.frame + 1));
   });
   const result = {
     budgetMs: budget.limitMs,

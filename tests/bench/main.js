@@ -22,6 +22,7 @@ import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { measureLoading } from "./loading.js";
 import { measureRoads } from "./roads.js";
 import { DIG_COUNTS, measureSaves } from "./saves.js";
+import { measureDiggers, measureSleepers, measureTravellers } from "./server.js";
 import { measureSizes } from "./size.js";
 
 const FLIGHT_SECONDS = 30;
@@ -87,7 +88,7 @@ function describeDigging({ edit, install, collider, stream, frames, budgetMs }) 
     "install, ms": spread(install),
     "collider, ms": spread(collider),
     "stream, × budget": spread(stream.map((ms) => ms / budgetMs)),
-    "frames to show": spread(frames),
+    "frames until it is drawn": spread(frames),
   };
 }
 
@@ -131,12 +132,13 @@ function describeFlight(flight) {
   };
 }
 
-function describeLoading({ firstMs, fullMs, bareMs, fullIdleMs, bareIdleMs }) {
+function describeLoading({ firstMs, fullMs, bareMs, fullIdleMs, bareIdleMs, farMs, farIdleMs }) {
   return {
     "first whenReady, ms": figure(firstMs),
     "whenReady, full / bare, ms": spread([fullMs, bareMs]),
     ratio: figure(fullMs / bareMs),
     "whenIdle, full / bare, ms": spread([fullIdleMs, bareIdleMs]),
+    "at 100 km, whenReady / whenIdle, ms": spread([farMs, farIdleMs]),
   };
 }
 
@@ -227,6 +229,30 @@ async function reportSaves() {
   console.table(Object.fromEntries(rows));
 }
 
+async function reportServer() {
+  const run = (measure, settings) => inNode((kit, rig) => measure(kit, rig, settings));
+  for (const [count, seconds] of [
+    [64, 30],
+    [500, 5],
+  ]) {
+    const { tickMs, ...digs } = await run(measureDiggers, { count, seconds });
+    console.table({ [`${count} players dig`]: { ...digs, "tick and rays, ms, P50 / P99": spread(tickMs) } });
+  }
+  const { bodies, tickMs } = await run(measureTravellers, { count: 64, seconds: 90 });
+  console.table({
+    "64 players travel": {
+      "bodies, first / midway / last": spread(bodies),
+      "tick, ms, P50 / P99": spread(tickMs),
+    },
+  });
+  const sleepers = {};
+  for (const count of [200, 2000]) {
+    const { bodies, tickMs } = await run(measureSleepers, { count });
+    sleepers[`${count} sleepers`] = { bodies, "tick, ms": figure(tickMs) };
+  }
+  console.table(sleepers);
+}
+
 async function inNode(measure, settings) {
   const engine = new BABYLON.NullEngine({ renderWidth: 1920, renderHeight: 1080 });
   const result = await measure(
@@ -284,6 +310,7 @@ if (wants("loading")) {
 }
 if (wants("editing")) await reportEditing();
 if (wants("saves")) await reportSaves();
+if (wants("server")) await reportServer();
 if (wants("deform")) await reportDeforming();
 
 const digs = {};

@@ -23,15 +23,10 @@ async function openDemo(page, query = UNSTREAMED) {
     const { sandbox } = globalThis;
     const { scene } = sandbox.stage;
     scene.useConstantAnimationDeltaTime = true;
-    let solidRevision = 0;
     globalThis.tick = async (count) => {
       let leastClearance = Infinity;
       await globalThis.streamIn?.();
       for (let step = 0; step < count; step++) {
-        // The budget is real time, so the step at which a dig turns solid would depend on the machine's load.
-        const { revision } = sandbox.stream.world;
-        if (revision !== solidRevision) await sandbox.stream.whenReady();
-        solidRevision = revision;
         scene.animate();
         sandbox.stream.update();
         const { x, y, z } = sandbox.player.character.getPosition();

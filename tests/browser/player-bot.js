@@ -13,7 +13,6 @@ export function installBot() {
   const MAX_TURN = 0.12;
   /** Heights above the feet. */
   const BODY = [0.15, 0.9, 1.65];
-  let { revision } = world;
   const record = { ticks: 0, walked: 0, longestStride: 0, buried: [] };
 
   scene.useConstantAnimationDeltaTime = true;
@@ -38,10 +37,7 @@ export function installBot() {
     record.walked += Math.hypot(x - before.x, z - before.z);
     record.longestStride = Math.max(record.longestStride, player.feet.subtract(before).length());
     if (BODY.some((height) => world.isSolid({ x, y: y + height, z }))) record.buried.push({ x, y, z });
-    // Ticks outrun the workers. Waiting for the colliders of a dig makes every run take the same way.
-    if (world.revision !== revision && level.game.progress.meteors === 0) await stream.whenIdle();
-    else if (record.ticks % 4 === 0) await letWorkersAnswer();
-    revision = world.revision;
+    if (record.ticks % 4 === 0) await letWorkersAnswer();
   }
 
   /** `act` is called before each tick, until `isDone`. */

@@ -20,6 +20,7 @@ import {
 } from "@babylonjs/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Shadows } from "../../plugin/shadows.ts";
+import { Viewpoints } from "../../plugin/viewpoints.ts";
 import { foliageRanges } from "../../src/streaming/foliage-cell.ts";
 import { cellOf, cellsOf, createPlantation } from "../support/plantation.js";
 import { expectRefusal } from "../support/refusal.js";
@@ -73,7 +74,7 @@ describe("the foliage sink", () => {
     const garden = createGarden();
     const { sink, scene } = garden;
     await garden.settle();
-    expect([garden.errands.size, ...contentOf(scene)]).toEqual([0, 0, 0, 0, 0]);
+    expect([garden.jobs.size, ...contentOf(scene)]).toEqual([0, 0, 0, 0, 0]);
     expect(sink.createMesh("pine", 0)).toBeUndefined();
 
     garden.send([cellOf("cover", 0, 0, 24, meadow())]);
@@ -311,7 +312,7 @@ describe("the foliage sink", () => {
     open.advance();
     sink.dispose();
     expect(contentOf(scene)).toEqual(before);
-    expect([garden.announced.size, garden.errands.size, sink.casters.length, sink.hasStep]).toEqual([
+    expect([garden.announced.size, garden.jobs.size, sink.casters.length, sink.hasStep]).toEqual([
       0,
       0,
       0,
@@ -326,7 +327,7 @@ describe("plants' shadows", () => {
     const sun = new DirectionalLight("sun", new Vector3(1, -1, 0), garden.scene);
     const generator = new ShadowGenerator(1024, sun);
     const shadows = new Shadows(() => [[], garden.sink.casters, []]);
-    shadows.add(generator, {}, { charge: (work) => work() });
+    shadows.add(generator, {}, { budget: { charge: (work) => work() }, viewpoints: new Viewpoints() });
     const trees = row(200, (x) => ({ x }));
     garden.send([
       ...cellsOf("near", trees),

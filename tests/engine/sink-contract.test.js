@@ -56,7 +56,8 @@ const SUBJECTS = {
       scene,
       definition: world.definition,
       settings: { wetness: 0, snowCover: 0, detailDistance: 160, wind: { x: 0, z: 0 } },
-      runErrand: () => () => {},
+      runJob: () => () => {},
+      viewpointOf: ({ globalPosition }) => ({ position: globalPosition }),
     };
     const { sink: foliage } = createPlantation(scene, []);
     return {

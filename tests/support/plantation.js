@@ -65,7 +65,7 @@ export function createPlantation(scene, definitions, assets = {}) {
     settings: { wetness: 0, snowCover: 0, detailDistance: 160, wind: { x: 0, z: 0 } },
     ranges: foliageRanges(1, 4000),
     viewpoints: [],
-    errands: new Set(),
+    jobs: new Set(),
     announced: new Set(),
     errors: [],
     warnings: [],
@@ -76,10 +76,11 @@ export function createPlantation(scene, definitions, assets = {}) {
     assets,
     settings: plantation.settings,
     ranges: () => plantation.ranges,
-    viewpoints: () => plantation.viewpoints,
-    runErrand: (errand) => {
-      plantation.errands.add(errand);
-      return () => plantation.errands.delete(errand);
+    places: () => plantation.viewpoints,
+    viewpointOf: ({ globalPosition }) => ({ position: globalPosition }),
+    runJob: (job) => {
+      plantation.jobs.add(job);
+      return () => plantation.jobs.delete(job);
     },
     report: (error) => plantation.errors.push(error),
     warn: (message) => plantation.warnings.push(message),
@@ -104,8 +105,8 @@ export function createPlantation(scene, definitions, assets = {}) {
         sink.onFrame();
         afterFrame?.();
         if (sink.isReady()) return;
-        for (const errand of plantation.errands) errand.onDone(runJob(errand));
-        plantation.errands.clear();
+        for (const job of plantation.jobs) job.onDone(runJob(job));
+        plantation.jobs.clear();
         await new Promise((resolve) => setTimeout(resolve));
       }
     },

@@ -1,5 +1,6 @@
 /** A streamer on a made-up clock and an executor that the test steps, so that every run is the same. */
 import { MemorySink, Streamer, World } from "../../src/core.ts";
+import { enqueue } from "../../src/jobs/executor.ts";
 import { startWork } from "../../src/jobs/work.ts";
 import { finish } from "../../src/math/steps.ts";
 import { groundOf } from "../../src/world/world.ts";
@@ -17,13 +18,9 @@ class ManualExecutor {
     Object.assign(this, { terrain, host, slots });
   }
 
-  get freeSlots() {
-    return this.slots - this.queue.length;
-  }
-
   submit(given) {
     const job = { ...given, ...given.input };
-    this.queue.push(job);
+    enqueue(this.queue, job);
     this.submitted.push(job);
   }
 

@@ -176,7 +176,7 @@ describe("streamed foliage", () => {
   });
 
   it("grows what stands nearest first, and the far forest only after the awaited ground", async () => {
-    const run = await simulate(WOODED, { viewDistance: 1500 });
+    const run = await simulate(WOODED, { viewDistance: 1500, jobsPerFrame: 2 });
     const ordered = [];
     run.executor.sabotage = (_, { kind, input }) => void (kind === "foliage" && ordered.push(input.area));
     run.addSource(0, 10, 0);

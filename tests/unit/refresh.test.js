@@ -4,7 +4,7 @@ import { partsOf } from "../../src/streaming/streamer.ts";
 import { at, CAVERNOUS, chunkOf, LAYERED, trianglesOf, volumeUnder } from "../support/edits.js";
 import { randomEdit } from "../support/random-edit.js";
 import { simulate } from "../support/simulation.js";
-import { FLAT, seededRandom } from "../support/worlds.js";
+import { FLAT, ROUGH, seededRandom } from "../support/worlds.js";
 
 const dig = (x, z, radius = 1.5) => ({ op: "dig", center: at(x, 0, z), radius });
 const bytesOf = ({ positions, heights }) => Buffer.from((positions ?? heights).buffer);
@@ -73,18 +73,18 @@ describe("an edit", () => {
     expect(solidPieces(run).has("collider 0/-8+8")).toBe(true);
   });
 
-  it("on a corner leaves the old ground shown and solid, and then swaps four chunks at once", async () => {
+  it("on a corner leaves the old ground shown, and then swaps four chunks at once", async () => {
     const counts = new Set();
     const run = await settled(FLAT, {
       jobsPerFrame: 1,
       addMs: 1,
       onCommit: (run) => counts.add(run.chunks().filter(({ volume }) => volume).length),
     });
-    const [shown, solid] = [run.chunks().length, [...solidPieces(run).keys()]];
+    const shown = run.chunks().length;
     run.world.edit(dig(0, 0));
     run.frame();
     run.frame();
-    expect([run.chunks().length, [...solidPieces(run).keys()]]).toEqual([shown, solid]);
+    expect(run.chunks().length).toBe(shown);
     run.settle();
     expect([...counts]).toEqual([0, 4]);
     const meshes = [...solidPieces(run).values()].filter(({ kind }) => kind === "mesh-collider");
@@ -132,6 +132,8 @@ describe("with an edit in every frame and slow jobs", () => {
       if (random() < 0.1) run.world.undo();
       else run.world.edit(randomEdit(run.world, random, 40));
       run.frame();
+      if (random() < 0.5)
+        run.streamer.buildColliders(run.reading.position, at(80 * random() - 40, 0, 80 * random() - 40));
     }
     run.reading.position = at(5, 2, 5);
     run.settle();
@@ -154,35 +156,70 @@ describe("with an edit in every frame and slow jobs", () => {
 });
 
 describe("with more digging than the colliders can follow", () => {
-  it("the picture takes several edits at a time, and is never far behind", async () => {
+  it("the picture shows each edit, and does not wait for them", async () => {
     const run = await settled(LAYERED, { addMs: 0.9 });
-    const changedIn = [];
-    for (let frame = 0, shown; frame < 200; frame++) {
-      if (frame % 4 === 0)
-        run.world.edit({ op: frame % 8 ? "fill" : "dig", center: at(16, 0, 16), radius: 6 + frame / 100 });
-      run.frame();
-      if (shown !== run.chunkAt(16, 16) && frame > 20) changedIn.push(frame);
-      shown = run.chunkAt(16, 16);
+    for (let edit = 0; edit < 20; edit++) {
+      const shown = run.chunkAt(8, 8);
+      run.world.edit({ op: edit % 2 ? "fill" : "dig", center: at(8, 0, 8), radius: 5 + edit / 25 });
+      for (let frame = 0; frame < 3; frame++) run.frame();
+      expect(run.chunkAt(8, 8) !== shown).toBe(true);
     }
-    const gaps = changedIn.slice(1).map((frame, index) => frame - changedIn[index]);
-    expect(gaps.length).toBeGreaterThan(8);
-    expect(gaps.length).toBeLessThan(20);
-    expect(Math.max(...gaps)).toBeLessThan(20);
+    expect(partsOf(run.streamer).colliders.pending).toBeGreaterThan(0);
     run.settle();
     expectUpToDate(run);
   });
 
-  it("they take a step in every frame, even if none fits the budget", async () => {
-    const run = await settled(LAYERED, { addMs: 1, frameBudgetMs: 0.5 });
-    const { colliders } = partsOf(run.streamer);
+  it("what is asked for is built at once, and no more", async () => {
+    const run = await settled(LAYERED);
     const before = solidPieces(run);
-    run.world.edit(dig(16, 16, 6));
-    let frames = 0;
-    for (const isSolid = colliders.markEdits(); !isSolid(); frames++) run.frame();
-    const built = [...solidPieces(run)].filter(([key, piece]) => before.get(key) !== piece).length;
-    expect(built).toBeGreaterThan(30);
-    // Cutting a piece and adding it are a step each.
-    expect(frames).toBeLessThan(2 * built + 20);
+    const meshes = () => [...solidPieces(run).values()].filter(({ kind }) => kind === "mesh-collider");
+    run.world.edit(dig(16, 16, 9));
+    run.streamer.buildColliders(at(9, 0, 9), at(11, 0, 9), 0.5);
+    expect(new Set(meshes().map(({ center }) => `${center.x} ${center.z}`))).toEqual(
+      new Set(["9 9", "11 9"]),
+    );
+    run.world.undo();
+    run.settle();
+    expect([...solidPieces(run).keys()].sort()).toEqual([...before.keys()].sort());
+  });
+
+  it("sculpting that was partly built and is then undone leaves nothing behind", async () => {
+    const run = await settled({
+      ...ROUGH,
+      volumes: [{ op: "chamber", center: at(16, -300, 16), size: at(60, 6, 60) }],
+    });
+    const described = () =>
+      Object.fromEntries(
+        [...solidPieces(run)].map(([key, piece]) => [key, bytesOf(piece).toString("base64")]),
+      );
+    const before = described();
+    run.world.edit({ op: "raise", center: at(16, 0, 16), radius: 6, amount: 2 });
+    run.streamer.buildColliders(at(14, 0, 14), at(14, 0, 14));
+    expect(described()).not.toEqual(before);
+    run.world.undo();
+    run.streamer.buildColliders(at(14, 0, 14), at(14, 0, 14));
+    run.world.redo();
+    run.streamer.buildColliders(at(2, 0, 2), at(2, 0, 30), 9);
+    run.world.undo();
+    run.settle();
+    expect(described()).toEqual(before);
+  });
+
+  it("travellers who outrun the budget leave no trail", async () => {
+    const run = await simulate(FLAT, { colliders: true, addMs: 3 });
+    const travellers = [0, 1, 2, 3].map((lane) =>
+      run.addSource(0, 2, 1000 * lane, { viewRadius: 0, colliderRadius: 8 }),
+    );
+    let most = 0;
+    for (let frame = 0; frame < 150; frame++) {
+      for (const [lane, traveller] of travellers.entries())
+        traveller.position = at(20 * frame, 2, 1000 * lane);
+      run.world.edit(dig(-500, 3 * frame, 1));
+      run.frame();
+      for (const { position } of travellers) run.streamer.buildColliders(position, position, 8);
+      most = Math.max(most, run.sink.pieces.size);
+    }
+    expect(most).toBeLessThanOrEqual(4 * 6);
   });
 });
 

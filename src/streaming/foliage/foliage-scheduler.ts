@@ -5,9 +5,9 @@ import { INSTANCE_FLOATS } from "../../meshing/foliage.js";
 import { reachOf as reachOfStack } from "../../scatter/roots.js";
 import { Scatter, squareOf, squaresUnder } from "../../scatter/scatter.js";
 import type { Anchor } from "../demand.js";
-import type { Errands } from "../errands.js";
 import type { FoliageModel, FoliageRanges } from "../foliage-cell.js";
 import type { Task } from "../frame-budget.js";
+import { PRIORITY, type JobQueue } from "../job-queue.js";
 import { Rounds, WAIT, type Round } from "../rounds.js";
 import type { SceneSink } from "../scene-sink.js";
 import { DrawnGround } from "./drawn-ground.js";
@@ -33,15 +33,13 @@ const MAX_SPARES = 48;
 
 export interface FoliageSchedulerParts {
   readonly sink: SceneSink;
-  readonly errands: Errands;
+  readonly jobs: JobQueue;
   readonly models: readonly FoliageModel[];
   /** The ground that the chunks in the scene show. */
   ground(): Ground;
   anchors(): readonly Anchor[];
   ranges(): FoliageRanges;
   density(): number;
-  /** Whether jobs for plants would hold up ground that is needed more. Only awaited cells are ordered then. */
-  isGroundFirst(): boolean;
   readonly warn: (message: string) => void;
 }
 
@@ -49,9 +47,16 @@ function isNeededForReady({ tier }: FoliageGrid, distance: number): boolean {
   return tier !== "far" && distance < READY_REACH;
 }
 
+/** Plants at this distance are as urgent as a chunk in view that has just become too coarse. */
+const EVEN_DISTANCE = 200;
+
+function jobPriorityOf({ priority: distance, isAwaited }: PlantedCell): number {
+  return (isAwaited ? PRIORITY.near : PRIORITY.inView) + EVEN_DISTANCE / (EVEN_DISTANCE + 1 + distance);
+}
+
 function mostUrgent(
   cells: Iterable<PlantedCell>,
-  counts: (cell: PlantedCell) => boolean = () => true,
+  counts: (cell: PlantedCell) => boolean,
 ): PlantedCell | undefined {
   let best: PlantedCell | undefined;
   for (const cell of cells) if (cell.priority < (best?.priority ?? Infinity) && counts(cell)) best = cell;
@@ -71,8 +76,6 @@ export class FoliageScheduler implements Task {
   readonly #parts: FoliageSchedulerParts;
   #grids: FoliageGrid[] | undefined;
   readonly #cells = new Map<string, PlantedCell>();
-  /** Not yet asked for. */
-  readonly #unordered = new Set<PlantedCell>();
   /** Grown, and not shown as they should be. */
   readonly #stale = new Set<PlantedCell>();
   readonly #unwanted = new Set<PlantedCell>();
@@ -94,18 +97,18 @@ export class FoliageScheduler implements Task {
   }
 
   get pending(): number {
-    const cells = this.#unordered.size + this.#stale.size + this.#unwanted.size;
+    const cells = this.#stale.size + this.#unwanted.size;
     return cells + Number(this.#isOutdated) + Number(this.seating.isRunning);
   }
 
   get hasStep(): boolean {
-    return this.#isOutdated || this.#unwanted.size > 0 || this.#nextToOrder() !== undefined;
+    return this.#isOutdated || this.#unwanted.size > 0;
   }
 
   step(): void {
     if (this.#ground !== this.#parts.ground()) this.#followEdits();
     else if (this.#needsPlan) this.#plan();
-    else if (!this.#order()) this.#removeOne();
+    else this.#removeOne();
   }
 
   beginFrame(): void {
@@ -137,20 +140,13 @@ export class FoliageScheduler implements Task {
 
   dispose(): void {
     this.seating.abort();
-    for (const cells of [this.#cells, this.#unordered, this.#stale, this.#unwanted]) cells.clear();
+    for (const cells of [this.#cells, this.#stale, this.#unwanted]) cells.clear();
     this.#spares.length = 0;
     this.instances = 0;
   }
 
   get #isOutdated(): boolean {
     return this.#needsPlan || this.#ground !== this.#parts.ground();
-  }
-
-  /** Orders wait here, where they can still be put in another order. */
-  #nextToOrder(): PlantedCell | undefined {
-    if (this.#unordered.size === 0 || !this.#parts.errands.hasRoom) return undefined;
-    const awaited = mostUrgent(this.#unordered, (cell) => cell.isAwaited);
-    return awaited ?? (this.#parts.isGroundFirst() ? undefined : mostUrgent(this.#unordered));
   }
 
   #forEachWanted(
@@ -199,25 +195,25 @@ export class FoliageScheduler implements Task {
         cell.priority = KEPT;
       if (cell.priority === Infinity) this.#drop(cell);
       else this.#unwanted.delete(cell);
+      if (cell.priority < KEPT && !cell.isGrown) this.#order(cell);
     }
   }
 
   #add(cell: PlantedCell): PlantedCell {
     this.#cells.set(cell.key, cell);
-    this.#unordered.add(cell);
     return cell;
   }
 
   #drop(cell: PlantedCell): void {
     if (cell === this.#seatingCell) return void (cell.priority = KEPT);
     if (cell.shown !== undefined) return void this.#unwanted.add(cell);
-    cell.callOff?.();
+    cell.job?.cancel();
     this.#forget(cell);
   }
 
   #forget(cell: PlantedCell): void {
     this.#cells.delete(cell.key);
-    for (const cells of [this.#unordered, this.#stale, this.#unwanted]) cells.delete(cell);
+    for (const cells of [this.#stale, this.#unwanted]) cells.delete(cell);
     const { buffer, grid } = cell;
     if (buffer && grid.tier !== "far" && this.#spares.length < MAX_SPARES) this.#spares.push(buffer);
   }
@@ -231,24 +227,20 @@ export class FoliageScheduler implements Task {
     transaction.commit();
   }
 
-  /** Says whether there was a cell to order. */
-  #order(): boolean {
-    const cell = this.#nextToOrder();
-    if (!cell) return false;
+  #order(cell: PlantedCell): void {
+    if (cell.job) return cell.job.prioritize(jobPriorityOf(cell));
     const { area, grid } = cell;
-    this.#unordered.delete(cell);
-    cell.callOff = this.#parts.errands.add({
+    cell.job = this.#parts.jobs.add({
       kind: "foliage",
-      input: { ...grid.order, area },
-      spare: grid.tier === "far" ? undefined : this.#spares.pop(),
+      priority: jobPriorityOf(cell),
       subject: `The ${grid.size} m square of plants at x ${area.minX}, z ${area.minZ}`,
+      prepare: () => ({ input: { ...grid.order, area } }),
+      takeSpare: () => (grid.tier === "far" ? undefined : this.#spares.pop()),
       onDone: (grown) => {
         cell.take(grown);
         this.#stale.add(cell);
-        this.#order();
       },
     });
-    return true;
   }
 
   #followEdits(): void {

@@ -5,6 +5,7 @@ import { INSTANCE_FLOATS, type GrownFoliage } from "../../meshing/foliage.js";
 import { isEditedAt, rootOn, stacksNear } from "../../scatter/roots.js";
 import { Scatter, squareOf } from "../../scatter/scatter.js";
 import type { FoliageCell, FoliageModel } from "../foliage-cell.js";
+import type { QueuedJob } from "../job-queue.js";
 import type { DrawnGround } from "./drawn-ground.js";
 import type { FoliageGrid } from "./grids.js";
 
@@ -44,7 +45,8 @@ export class PlantedCell {
   staleSince = -Infinity;
   /** The frame in which it was last seated. */
   seatedIn = -Infinity;
-  callOff: (() => void) | undefined;
+  /** The job that grows it. */
+  job: QueuedJob | undefined;
   /** The y of `instances` is the root that the scene has, or NaN for a plant that it lacks. */
   #grown: GrownFoliage | undefined;
   /** On the edited ground. */

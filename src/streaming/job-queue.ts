@@ -1,0 +1,186 @@
+/** The one queue of a stream's jobs. It orders them, hands them to the workers, and tries those that fail again. */
+import type { Executor, JobFailure, JobOutcome } from "../jobs/executor.js";
+import type { InputOf, JobKind, ResultOf } from "../jobs/work.js";
+import { WorldError } from "../math/errors.js";
+import type { Task } from "./frame-budget.js";
+
+const MAX_ATTEMPTS = 3;
+
+/** Higher goes first. A fraction on top orders the work within a tier. */
+export const PRIORITY = {
+  /** Refining what is out of view, and merging. */
+  rest: 0,
+  inView: 1,
+  /** Textures and models, which the first picture needs. */
+  looks: 2,
+  /** What is close to a source, or is awaited. */
+  near: 3,
+  missing: 4,
+  missingInView: 5,
+  /** Showing an edit, and freeing. */
+  urgent: 6,
+} as const;
+
+export interface JobRequest<Kind extends JobKind> {
+  readonly kind: Kind;
+  readonly priority: number;
+  /** For an error: "The texture of the material "rock"". */
+  readonly subject: string;
+  /** Called when the job's turn comes. It may pause. */
+  prepare(): Generator<void, InputOf<Kind>> | { readonly input: InputOf<Kind> };
+  /** Gives the buffer of an earlier result, for the job to build in. */
+  takeSpare?(): ArrayBuffer | undefined;
+  /** Called between frames, on the next frame's budget, so it should only keep the result. */
+  onDone(result: ResultOf<Kind>): void;
+  /** It has been given up on. Unless it is cancelled, the next wait tries it again. */
+  onFailure?(): void;
+}
+
+export interface QueuedJob {
+  /** Whether a worker has it. */
+  readonly isRunning: boolean;
+  /** It counts from when a worker gets the job. */
+  prioritize(priority: number): void;
+  cancel(): void;
+}
+
+interface Entry {
+  readonly request: JobRequest<JobKind>;
+  priority: number;
+  preparing?: Generator<void, unknown> | undefined;
+  prepared?: { readonly input: unknown };
+  /** While a worker has it. */
+  ticket?: number | undefined;
+  failures: number;
+}
+
+function errorOf(subject: string, { reason, isFinal }: JobFailure): WorldError {
+  if (isFinal) return new WorldError("operator-failed", reason);
+  return new WorldError(
+    "job-failed",
+    `${subject} failed ${MAX_ATTEMPTS} times: ${reason}. Call whenReady() or whenIdle() to try again.`,
+  );
+}
+
+export class JobQueue implements Task {
+  readonly #executor: Executor;
+  readonly #onFailure: (error: WorldError) => void;
+  readonly #waiting = new Set<Entry>();
+  readonly #running = new Map<number, Entry>();
+  readonly #failed = new Set<Entry>();
+  /** The first of those that wait. Undefined while that is not known. */
+  #first: Entry | undefined;
+  #nextTicket = 1;
+
+  constructor(executor: Executor, onFailure: (error: WorldError) => void) {
+    this.#executor = executor;
+    this.#onFailure = onFailure;
+  }
+
+  get pending(): number {
+    return this.#waiting.size + this.#running.size;
+  }
+
+  get hasStep(): boolean {
+    return this.#next() !== undefined;
+  }
+
+  add<Kind extends JobKind>(request: JobRequest<Kind>): QueuedJob {
+    const entry: Entry = { request, priority: request.priority, failures: 0 };
+    this.#wait(entry);
+    return {
+      get isRunning() {
+        return entry.ticket !== undefined;
+      },
+      prioritize: (priority) => {
+        if (entry.ticket !== undefined || priority === entry.priority) return;
+        entry.priority = priority;
+        this.#first = undefined;
+      },
+      cancel: () => this.#cancel(entry),
+    };
+  }
+
+  /** Hands over the first job, or prepares some more of its input. */
+  step(): void {
+    const entry = this.#next();
+    const prepared = entry && this.#prepare(entry);
+    if (!prepared) return;
+    const { request, priority } = entry;
+    const ticket = (entry.ticket = this.#nextTicket++);
+    this.#waiting.delete(entry);
+    this.#first = undefined;
+    this.#running.set(ticket, entry);
+    this.#executor.submit({
+      ticket,
+      kind: request.kind,
+      input: prepared.input,
+      spare: request.takeSpare?.(),
+      priority,
+    });
+  }
+
+  /** The outcome of a job that was cancelled is dropped. */
+  settle(outcome: JobOutcome): void {
+    const entry = this.#running.get(outcome.ticket);
+    if (!entry) return;
+    this.#running.delete(outcome.ticket);
+    entry.ticket = undefined;
+    if (outcome.status === "done") {
+      entry.request.onDone(outcome.result as ResultOf<JobKind>);
+    } else if (!outcome.isFinal && ++entry.failures < MAX_ATTEMPTS) {
+      this.#wait(entry);
+    } else {
+      this.#failed.add(entry);
+      entry.request.onFailure?.();
+      this.#onFailure(errorOf(entry.request.subject, outcome));
+    }
+    // A worker should not wait for the next frame to get its next job.
+    this.step();
+  }
+
+  retryFailures(): void {
+    for (const entry of this.#failed) this.#wait(Object.assign(entry, { failures: 0 }));
+    this.#failed.clear();
+  }
+
+  dispose(): void {
+    for (const entries of [this.#waiting, this.#running, this.#failed]) entries.clear();
+    this.#first = undefined;
+  }
+
+  #wait(entry: Entry): void {
+    this.#waiting.add(entry);
+    this.#first = undefined;
+  }
+
+  /** The first job that waits, unless the workers have enough to do that is as urgent. */
+  #next(): Entry | undefined {
+    let first = this.#first;
+    if (!first)
+      for (const entry of this.#waiting) if (entry.priority > (first?.priority ?? -1)) first = entry;
+    this.#first = first;
+    if (!first) return undefined;
+    let ahead = 0;
+    for (const { priority } of this.#running.values())
+      if (Math.floor(priority) >= Math.floor(first.priority)) ahead++;
+    return ahead < this.#executor.slots ? first : undefined;
+  }
+
+  #prepare(entry: Entry): Entry["prepared"] {
+    if (entry.prepared) return entry.prepared;
+    const preparation = entry.preparing ?? entry.request.prepare();
+    if ("input" in preparation) return (entry.prepared = preparation);
+    const { done, value: input } = (entry.preparing = preparation).next();
+    return done ? (entry.prepared = { input }) : undefined;
+  }
+
+  #cancel(entry: Entry): void {
+    if (this.#waiting.delete(entry)) this.#first = undefined;
+    this.#failed.delete(entry);
+    if (entry.ticket === undefined) return;
+    this.#running.delete(entry.ticket);
+    this.#executor.cancel(entry.ticket);
+    entry.ticket = undefined;
+  }
+}
