@@ -99,10 +99,10 @@ export class PhysicsLink {
       beforeDispose: () => this.#detach?.(),
     });
     const stopHearing = beforeQueries(plugin, (sweep) => {
-      // While Havok reports a step's collisions, it keeps the ground on which they happened.
-      if (colliders.pending === 0 || isStepping(plugin)) return;
-      budget.charge(() => colliders.buildNow(sweep()));
+      // Any stream of the scene may add bodies now.
       havok.forgetBuffer();
+      // While Havok reports a step's collisions, it keeps the ground on which they happened.
+      if (colliders.pending > 0 && !isStepping(plugin)) budget.charge(() => colliders.buildNow(sweep()));
     });
     colliders.setEnabled(true);
     this.#detach = () => {
