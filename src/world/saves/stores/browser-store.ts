@@ -59,7 +59,9 @@ async function readSlot(
 
 /** Asks the browser not to evict the save when space runs low. Firefox would ask the player, and the others decide by themselves. */
 function askToPersist(): void {
-  if (!navigator.userAgent.includes("Firefox/")) navigator.storage?.persist?.().catch(() => undefined);
+  // A worker cannot ask, and a page on plain HTTP has no `storage`.
+  const { storage } = navigator as { storage?: { estimate: unknown; persist?(): Promise<boolean> } };
+  if (!navigator.userAgent.includes("Firefox/")) storage?.persist?.().catch(() => undefined);
 }
 
 class SlotLog implements SaveLog {
