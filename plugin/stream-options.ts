@@ -1,5 +1,5 @@
 import { checkObject, checkOptions, invalidArgument, type KeysOf } from "../src/math/arguments.js";
-import { quoted } from "../src/math/schema.js";
+import { quoted } from "../src/math/spelling.js";
 import type { Scatter } from "../src/scatter/scatter.js";
 import { SETTING_KEYS, type StreamSettings } from "../src/streaming/settings.js";
 import type { OwnAssets } from "./foliage/foliage-sink.js";

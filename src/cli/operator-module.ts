@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { invalidFile } from "../formats/file.js";
 import { describe, messageOf } from "../math/errors.js";
-import { quoted } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { checkOperators } from "../terrain/custom/registry.js";
 import { readInput } from "./files.js";

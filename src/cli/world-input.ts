@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { readArchive } from "../world/archives/archive.js";
 import { WorldError } from "../math/errors.js";
-import { quoted } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { definitionFor } from "../world/presets/from-heightmap.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../world/definition.js";

@@ -36,6 +36,8 @@ const POINTS = /(^[ \t"]*([-+]?[\d.][\d.e+-]*[ \t",;]+){2}[-+]?[\d.].*\s+){2}/im
 
 /** Of bare samples that a `.hdr` file describes. */
 const HEADED_EXTENSIONS = ["bil", "bip", "bsq", "flt"];
+/** Names that say nothing of a format, but that such samples often have. */
+export const OFTEN_HEADED = /\.(dat|dem|img|bin)$/i;
 const IMAGE_EXTENSIONS = ["png", "jpg", "jpeg"];
 /** Of the files that may hold a heightmap, from the likeliest to the least likely. */
 export const EXTENSIONS_BY_RANK: readonly (readonly string[])[] = [

@@ -9,6 +9,7 @@ import {
   extensionOf,
   heightmapFormatOf,
   layoutImpliedBy,
+  OFTEN_HEADED,
   packingOf,
   type HeightmapFormat,
 } from "./detect.js";
@@ -89,8 +90,7 @@ async function decode(
 
   const mayHaveHeader =
     !hasLayout && (format === "BIL" || !format || (extensionOf(name) === "raw" && !reading.readAs));
-  const header =
-    mayHaveHeader && (await find(["hdr"], format === "BIL" || /\.(dat|dem|img|bin)$/i.test(name)));
+  const header = mayHaveHeader && (await find(["hdr"], format === "BIL" || OFTEN_HEADED.test(name)));
   if (header) {
     const { readBil } = await import("./bil.js");
     const decoded = await decoding(header.name, "header", () => readBil(bytes, name, header));

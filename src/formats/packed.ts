@@ -2,7 +2,7 @@
 import { unzipSync } from "fflate";
 import { crc32, joinBytes } from "../math/bytes.js";
 import { describe, WorldError } from "../math/errors.js";
-import { quoted } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import {
   baseNameOf,
   findAmong,
@@ -12,7 +12,7 @@ import {
   type MapSource,
   type NamedFile,
 } from "./companions.js";
-import { extensionOf, EXTENSIONS_BY_RANK } from "./detect.js";
+import { extensionOf, EXTENSIONS_BY_RANK, OFTEN_HEADED } from "./detect.js";
 import { decoding, invalidFile, viewOf } from "./file.js";
 import { textOf } from "./json.js";
 
@@ -80,8 +80,7 @@ function chooseEntry(names: readonly string[], wanted: string | undefined, zipNa
     names.filter((name) => extensions.includes(extensionOf(withoutGz(name))));
   const headed = names.filter(
     (name) =>
-      /\.(dat|dem|img|bin)$/i.test(name) &&
-      having(["hdr"]).some((header) => header.slice(0, -3) === name.slice(0, -3)),
+      OFTEN_HEADED.test(name) && having(["hdr"]).some((header) => header.slice(0, -3) === name.slice(0, -3)),
   );
   const [likely, images] = EXTENSIONS_BY_RANK.map(having);
   const groups =

@@ -1,6 +1,6 @@
 /** The JSON file beside a heightmap that says what its samples mean: ours, Unreal's, or one written by hand. */
 import { describe } from "../math/errors.js";
-import { quoted } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { invalidFile } from "./file.js";
 import { isTextOrBytes, parseJson, textOf } from "./json.js";

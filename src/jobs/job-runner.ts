@@ -41,8 +41,10 @@ export class JobRunner {
       const [job] = this.#jobs;
       try {
         const reply = this.#parcels.attempt(job.ticket, () => this.#advance(job));
-        if (reply) this.#send(reply, [...buffersOf(reply)]);
-        if (reply) this.#jobs.shift();
+        if (reply) {
+          this.#send(reply, [...buffersOf(reply)]);
+          this.#jobs.shift();
+        }
       } catch (error) {
         this.cancel(job.ticket);
         this.#send(failureOf(job.ticket, error), []);

@@ -7,8 +7,6 @@ import { describe, WorldError, type WorldErrorCode } from "./errors.js";
 import { MAX_COORDINATE, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "./geometry.js";
 import { guessAt, nearestName, quoted, unknownKey } from "./spelling.js";
 
-export { quoted };
-
 function mustBe(expected: string, names: readonly string[] = []): (issue: { input: unknown }) => string {
   return ({ input }) =>
     input === undefined

@@ -1,6 +1,6 @@
 /** Checks what flows through each node of a definition's scatter, and makes the plan. */
 import { describe } from "../math/errors.js";
-import { quoted } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import { PLANT_RECIPES } from "../recipes/plants/shape.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { startOperator } from "../terrain/custom/registry.js";

@@ -1,6 +1,7 @@
 /** Unfolds layers, subgraphs and shorthands into operators that name their inputs, and puts those in order. */
 import { describe, WorldError } from "../math/errors.js";
-import { parse, quoted } from "../math/schema.js";
+import { parse } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import {
   nodeError,
   nodeSchema,

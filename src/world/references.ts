@@ -1,6 +1,6 @@
 /** Finds and checks the parts of a definition that refer to something, wherever they are nested. */
 import { describe, WorldError } from "../math/errors.js";
-import { quoted } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import type { Operator } from "../scatter/nodes/index.js";
 import type { ScatterPlan } from "../scatter/plan.js";
 import type { RegionsLayer } from "../terrain/regions.js";

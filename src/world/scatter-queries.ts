@@ -3,7 +3,7 @@ import type { Ground } from "../ground/ground.js";
 import { startStopwatch } from "../jobs/slices.js";
 import { checkCoordinate, checkObject, invalidArgument } from "../math/arguments.js";
 import type { Area } from "../math/geometry.js";
-import { quoted } from "../math/schema.js";
+import { quoted } from "../math/spelling.js";
 import { finish } from "../math/steps.js";
 import { dearestStep, MAX_POINTS, tooManyPoints, type NodeListener } from "../scatter/graph.js";
 import { Stand, standsIn, type ScatterItem } from "../scatter/items.js";

@@ -3,7 +3,7 @@ import type * as v from "valibot";
 import { checkFinite, checkNumber, invalidArgument } from "../../math/arguments.js";
 import { describe } from "../../math/errors.js";
 import { hashToUnit, mixHash } from "../../math/hash.js";
-import { quoted } from "../../math/schema.js";
+import { quoted } from "../../math/spelling.js";
 import type { OperatorPoint } from "../../terrain/custom/operator.js";
 import { operatorFailure, placeOf, startOperator } from "../../terrain/custom/registry.js";
 import { useEntries } from "../../terrain/custom/use.js";
