@@ -5,23 +5,12 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 /** In `src/`, a folder imports only from those before it. */
-const LAYERS = [
-  "math",
-  "kernels",
-  "raster",
-  "formats",
-  "recipes",
-  "terrain",
-  "ground",
-  "scatter",
-  "meshing",
-  "jobs",
-  "world",
-  "streaming",
-];
+const LAYERS = ["base", "kernels", "raster", "generators", "terrain", "ground", "jobs", "world", "streaming"];
 
 /** The folders that decide what the ground is. Their results must be the same bits on every engine. */
-const DETERMINISTIC = LAYERS.filter((layer) => !["recipes", "jobs", "streaming"].includes(layer));
+const DETERMINISTIC = [...LAYERS, "features", "io"].filter(
+  (layer) => !["generators", "jobs", "streaming"].includes(layer),
+);
 
 /** ECMAScript lets each engine approximate these in its own way. */
 const INEXACT_MATH =
@@ -46,6 +35,8 @@ const layering = LAYERS.map((layer, index) => ({
 const inexact = "It differs between engines, and the ground must not.";
 const determinism = {
   files: DETERMINISTIC.map((layer) => `src/${layer}/**`),
+  // A stream layer only decides when something is shown.
+  ignores: ["src/features/**/*-layer.ts"],
   rules: {
     "no-restricted-properties": [
       "error",
@@ -88,7 +79,7 @@ export default typescript.config(
     },
     rules: { "import-x/no-cycle": ["error", { ignoreExternal: true }], eqeqeq: "error" },
   },
-  { files: ["src/*.ts"], rules: forbidImports(noDemo, noCommand, engineFree) },
+  { files: ["src/*.ts", "src/{features,io}/**"], rules: forbidImports(noDemo, noCommand, engineFree) },
   ...layering,
   determinism,
   {

@@ -1,11 +1,11 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js";
-import type { ChunkMesh } from "./chunk-mesh.js";
-import type { FoliageSink } from "./foliage/foliage-sink.js";
+import type { ChunkMesh } from "./surface/chunk-mesh.js";
+import type { FoliageSink } from "./scatter/foliage-sink.js";
 import type { HeldErrors } from "./held-errors.js";
-import type { MeshPool } from "./mesh-pool.js";
-import type { GroundBodies, PreparedCollider } from "./physics/ground-bodies.js";
+import type { MeshPool } from "./surface/mesh-pool.js";
+import type { GroundBodies, PreparedCollider } from "./colliders/ground-bodies.js";
 import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
 
 /** A mesh that a stream has put into the scene, or taken out. */

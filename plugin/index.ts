@@ -2,7 +2,7 @@
 export * from "../src/core.js";
 export { Anchor, type AnchorOptions } from "./anchors/anchor.js";
 export type { MeshEvent } from "./babylon-sink.js";
-export type { GroundPhysics } from "./physics/ground-bodies.js";
+export type { GroundPhysics } from "./colliders/ground-bodies.js";
 export type { QualityLevel } from "./quality.js";
 export { DeformSession, type DeformSessionOptions } from "./sessions/deform-session.js";
 export {
@@ -20,9 +20,9 @@ export {
 export type { ShadowOptions } from "./shadows.js";
 export type { SourceTarget } from "./sources.js";
 export { Structure, type StructureOptions } from "./structures/structure.js";
-export type { StructureType } from "../src/recipes/structures/structure.js";
+export type { StructureType } from "../src/generators/structures/structure.js";
 export { toMesh } from "./to-mesh.js";
 export { toVector3 } from "./to-vector3.js";
 export type { WorldStreamOptions } from "./stream-options.js";
 export { WorldStream } from "./world-stream.js";
-export type { OwnMaterial } from "./material/own-materials.js";
+export type { OwnMaterial } from "./surface/own-materials.js";

@@ -1,8 +1,8 @@
 /** What the ground's material and the foliage are given by their stream. */
 import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import type { WorldError } from "../src/math/errors.js";
-import type { Vec2 } from "../src/math/polygon.js";
+import type { WorldError } from "../src/base/errors.js";
+import type { Vec2 } from "../src/base/polygon.js";
 import type { InputOf, JobKind } from "../src/jobs/work.js";
 import type { JobRequest } from "../src/streaming/job-queue.js";
 import type { ResolvedDefinition } from "../src/world/definition.js";

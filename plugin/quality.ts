@@ -1,6 +1,6 @@
 /** The settings that trade looks for speed: as the game chose them, and as the governor has lowered them. */
-import { checkNumber, invalidArgument } from "../src/math/arguments.js";
-import { quoted } from "../src/math/spelling.js";
+import { checkNumber, invalidArgument } from "../src/base/arguments.js";
+import { quoted } from "../src/base/spelling.js";
 import { Governor, GOVERNOR_STEPS } from "../src/streaming/governor.js";
 import { SETTING_LIMITS } from "../src/streaming/settings.js";
 

@@ -1,8 +1,8 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
-import { WorldError } from "../src/math/errors.js";
+import { WorldError } from "../src/base/errors.js";
 import { inCameraPasses } from "./cameras.js";
-import type { ChunkMesh } from "./chunk-mesh.js";
+import type { ChunkMesh } from "./surface/chunk-mesh.js";
 import { Patience } from "./patience.js";
 
 /** A shader also waits for the game's own textures, such as the environment's, which may never come. */

@@ -4,12 +4,12 @@ import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/ren
 import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
 import { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
-import { checkNumber, checkObject, checkOptions, invalidArgument } from "../src/math/arguments.js";
-import { distanceToArea, type Vec3 } from "../src/math/geometry.js";
+import { checkNumber, checkObject, checkOptions, invalidArgument } from "../src/base/arguments.js";
+import { distanceToArea, type Vec3 } from "../src/base/geometry.js";
 import type { FrameBudget } from "../src/streaming/frame-budget.js";
 import { drawingCameraOf } from "./cameras.js";
-import { castsInCascade } from "./foliage/cascades.js";
-import { FoliageMesh } from "./foliage/foliage-mesh.js";
+import { castsInCascade } from "./scatter/cascades.js";
+import { FoliageMesh } from "./scatter/foliage-mesh.js";
 import type { Viewpoints } from "./viewpoints.js";
 
 /** The options of `addShadowGenerator`. */

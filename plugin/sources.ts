@@ -5,11 +5,11 @@ import { Matrix } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
 import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { checkObject, checkVector } from "../src/math/arguments.js";
-import type { Vec3 } from "../src/math/geometry.js";
-import type { SourceView } from "../src/streaming/demand.js";
+import { checkObject, checkVector } from "../src/base/arguments.js";
+import type { Vec3 } from "../src/base/geometry.js";
+import type { SourceView } from "../src/features/surface/demand.js";
 import type { SourceReader, WorldSource } from "../src/streaming/source.js";
-import type { Streamer } from "../src/streaming/streamer.js";
+import type { Streamer } from "../src/streamer.js";
 import { latestCamerasOf } from "./cameras.js";
 import { PROJECTION_SCALE, type Viewpoints } from "./viewpoints.js";
 

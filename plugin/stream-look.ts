@@ -1,6 +1,6 @@
 /** The settings of a stream's look: their defaults and their checks. */
-import { checkNumber, checkObject } from "../src/math/arguments.js";
-import type { Vec2 } from "../src/math/polygon.js";
+import { checkNumber, checkObject } from "../src/base/arguments.js";
+import type { Vec2 } from "../src/base/polygon.js";
 import type { LookSettings } from "./look.js";
 
 const MAX_WIND = 50;

@@ -1,10 +1,10 @@
-import { checkObject, checkOptions, invalidArgument, type KeysOf } from "../src/math/arguments.js";
-import { quoted } from "../src/math/spelling.js";
-import type { Scatter } from "../src/scatter/scatter.js";
+import { checkObject, checkOptions, invalidArgument, type KeysOf } from "../src/base/arguments.js";
+import { quoted } from "../src/base/spelling.js";
+import type { Scatter } from "../src/features/scatter/scatter.js";
 import { SETTING_KEYS, type StreamSettings } from "../src/streaming/settings.js";
-import type { OwnAssets } from "./foliage/foliage-sink.js";
-import type { OwnMaterials } from "./mesh-pool.js";
-import type { GroundPhysics } from "./physics/ground-bodies.js";
+import type { OwnAssets } from "./scatter/foliage-sink.js";
+import type { OwnMaterials } from "./surface/mesh-pool.js";
+import type { GroundPhysics } from "./colliders/ground-bodies.js";
 import type { QualityLevel } from "./quality.js";
 
 /** The options of a `WorldStream`. */

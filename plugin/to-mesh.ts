@@ -1,9 +1,9 @@
 import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { checkObject, checkVector, invalidArgument } from "../src/math/arguments.js";
-import type { MeshGeometry } from "../src/math/mesh-geometry.js";
-import { finish } from "../src/math/steps.js";
+import { checkObject, checkVector, invalidArgument } from "../src/base/arguments.js";
+import type { MeshGeometry } from "../src/base/mesh-geometry.js";
+import { finish } from "../src/base/steps.js";
 import { registerBabylonParts } from "./register.js";
 import { toVector3 } from "./to-vector3.js";
 

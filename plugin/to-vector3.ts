@@ -1,6 +1,6 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { checkObject } from "../src/math/arguments.js";
-import type { Vec3 } from "../src/math/geometry.js";
+import { checkObject } from "../src/base/arguments.js";
+import type { Vec3 } from "../src/base/geometry.js";
 
 /** A query's result as a Babylon vector. */
 export function toVector3(value: Vec3, into: Vector3 = new Vector3()): Vector3 {

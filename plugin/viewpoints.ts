@@ -4,7 +4,7 @@
  */
 import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
-import { along, isInWorld, type Vec3 } from "../src/math/geometry.js";
+import { along, isInWorld, type Vec3 } from "../src/base/geometry.js";
 import { MAX_VIEW_DISTANCE } from "../src/streaming/source.js";
 import { isOperatorFailure } from "../src/terrain/custom/registry.js";
 import type { World } from "../src/world/world.js";

@@ -1,4 +1,4 @@
-"""Writes src/formats/geo/epsg-codes.ts from PROJ's copy of the EPSG dataset: python3 scripts/epsg-codes.py /usr/share/proj/proj.db"""
+"""Writes src/io/formats/geo/epsg-codes.ts from PROJ's copy of the EPSG dataset: python3 scripts/epsg-codes.py /usr/share/proj/proj.db"""
 import json
 import math
 import sqlite3
@@ -9,7 +9,7 @@ from pathlib import Path
 
 database = sqlite3.connect(sys.argv[1])
 database.row_factory = sqlite3.Row
-TARGET = Path(__file__).parent.parent / "src/formats/geo/epsg-codes.ts"
+TARGET = Path(__file__).parent.parent / "src/io/formats/geo/epsg-codes.ts"
 # A key of a GeoTIFF holds no greater code.
 LAST_CODE = 32766
 

@@ -1,21 +1,21 @@
 /** `babylon-worldstream/core`: no Babylon, no DOM. */
-export { WorldError, type WorldErrorCode } from "./math/errors.js";
-export type { Area, Box, Vec3 } from "./math/geometry.js";
-export type { MeshGeometry } from "./math/mesh-geometry.js";
-export type { Vec2 } from "./math/polygon.js";
-export type { Rotation } from "./math/solids.js";
-export type { SplineDefinition, SplinePoint } from "./math/splines/pieces.js";
-export { Spline, type SplineFrame } from "./math/splines/spline.js";
+export { WorldError, type WorldErrorCode } from "./base/errors.js";
+export type { Area, Box, Vec3 } from "./base/geometry.js";
+export type { MeshGeometry } from "./base/mesh-geometry.js";
+export type { Vec2 } from "./base/polygon.js";
+export type { Rotation } from "./base/solids.js";
+export type { SplineDefinition, SplinePoint } from "./base/splines/pieces.js";
+export { Spline, type SplineFrame } from "./base/splines/spline.js";
 export type { SampleGrid } from "./kernels/workspace.js";
 export type { Drainage, Lake } from "./raster/drainage.js";
 export type { Distribution, TerrainStatistics } from "./raster/statistics.js";
 export type { Heightmap } from "./raster/heightmap.js";
-export type { HeightEncoding, ImageChannel } from "./formats/encodings.js";
-export type { SampleType } from "./formats/raw.js";
-export { loadHeightmap, type LoadHeightmapOptions } from "./formats/load-heightmap.js";
-export { readHeightmap, type ReadHeightmapOptions } from "./formats/read-heightmap.js";
+export type { HeightEncoding, ImageChannel } from "./io/formats/encodings.js";
+export type { SampleType } from "./io/formats/raw.js";
+export { loadHeightmap, type LoadHeightmapOptions } from "./io/formats/load-heightmap.js";
+export { readHeightmap, type ReadHeightmapOptions } from "./io/formats/read-heightmap.js";
 export type { UndergroundRule } from "./terrain/geology.js";
-export type { CaveChamber, CavePassage, CaveSystem } from "./terrain/caves/layout.js";
+export type { CaveChamber, CavePassage, CaveSystem } from "./features/caves/layout.js";
 export { BIOMES, type Biome, type ClimateDefinition } from "./terrain/climate.js";
 export {
   defineOperator,
@@ -32,9 +32,9 @@ export type { RasterEffect } from "./terrain/bake/effect-schema.js";
 export type { LayerMask, Mask, RasterMask } from "./terrain/mask-schema.js";
 export type { MaterialDefinition } from "./terrain/materials.js";
 export type { TerrainLayer } from "./terrain/operators/index.js";
-export type { RoadDefinition, RoadPoint, SiteDefinition } from "./terrain/roads/schema.js";
+export type { RoadDefinition, RoadPoint, SiteDefinition } from "./features/roads/schema.js";
 export type { TerrainStage } from "./terrain/stages.js";
-export type { VolumeDefinition } from "./terrain/volumes.js";
+export type { VolumeDefinition } from "./features/caves/volumes.js";
 export {
   normalizeEdit,
   type Brush,
@@ -43,25 +43,29 @@ export {
   type HeightBrush,
   type VolumeBrush,
 } from "./ground/edit.js";
-export type { AssetDefinition, ScatterAsset } from "./scatter/assets.js";
-export type { ScatterItem } from "./scatter/items.js";
-export type { PointNode, ScatterLayer, Subgraph } from "./scatter/layers.js";
-export type { AttributeValue } from "./scatter/node.js";
-export type { Chunk } from "./meshing/chunk.js";
-export { createChunkTopology, type ChunkAddress, type ChunkTopology } from "./meshing/chunk-layout.js";
-export type { ChunkWater } from "./meshing/chunk-water.js";
-export type { HeightfieldCollider, MeshCollider } from "./meshing/collider.js";
-export type { ChunkVolume } from "./meshing/mesh-writer.js";
-export type { PlantCollider } from "./meshing/plant-colliders.js";
+export type { AssetDefinition, ScatterAsset } from "./features/scatter/assets.js";
+export type { ScatterItem } from "./features/scatter/items.js";
+export type { PointNode, ScatterLayer, Subgraph } from "./features/scatter/layers.js";
+export type { AttributeValue } from "./features/scatter/node.js";
+export type { Chunk } from "./features/surface/chunk.js";
+export {
+  createChunkTopology,
+  type ChunkAddress,
+  type ChunkTopology,
+} from "./features/surface/chunk-layout.js";
+export type { ChunkWater } from "./features/surface/chunk-water.js";
+export type { HeightfieldCollider, MeshCollider } from "./features/colliders/collider.js";
+export type { ChunkVolume } from "./features/surface/mesh-writer.js";
+export type { PlantCollider } from "./features/scatter/plant-colliders.js";
 export type { WorkerLike } from "./jobs/worker-link.js";
 export {
   readArchive,
   type Archive,
   type ArchivePart,
   type ReadArchiveOptions,
-} from "./world/archives/archive.js";
-export { loadArchive } from "./world/archives/load-archive.js";
-export { writeArchive, type WriteArchiveOptions } from "./world/archives/write-archive.js";
+} from "./io/archives/archive.js";
+export { loadArchive } from "./io/archives/load-archive.js";
+export { writeArchive, type WriteArchiveOptions } from "./io/archives/write-archive.js";
 export type { DrapePath } from "./world/draping/course.js";
 export { extendToGround, type ExtendToGroundOptions } from "./world/draping/footing.js";
 export { drapeLine, type DrapeOptions } from "./world/draping/line.js";
@@ -72,13 +76,13 @@ export {
   type HeightExport,
   type HeightExportOptions,
   type HeightSidecar,
-} from "./world/exports/heights.js";
-export type { ExportOptions, GridExportOptions, RowDirection } from "./world/exports/job.js";
-export { exportMesh, type MeshExport, type MeshExportOptions } from "./world/exports/mesh.js";
-export { previewMap, type Preview, type PreviewOptions } from "./world/exports/preview.js";
-export { exportSplatMaps, type SplatExport, type SplatSidecar } from "./world/exports/splat.js";
-export { findRoute, type RouteOptions } from "./world/find-route.js";
-export { parseDefinition } from "./world/parse-definition.js";
+} from "./io/exports/heights.js";
+export type { ExportOptions, GridExportOptions, RowDirection } from "./io/exports/job.js";
+export { exportMesh, type MeshExport, type MeshExportOptions } from "./io/exports/mesh.js";
+export { previewMap, type Preview, type PreviewOptions } from "./io/exports/preview.js";
+export { exportSplatMaps, type SplatExport, type SplatSidecar } from "./io/exports/splat.js";
+export { findRoute, type RouteOptions } from "./features/roads/find-route.js";
+export { parseDefinition } from "./io/parse-definition.js";
 export {
   applyEffects,
   createMask,
@@ -94,27 +98,32 @@ export { presets, type PresetName, type PresetOptions } from "./world/presets/in
 export type { EditResult, WorldChange } from "./world/changes.js";
 export type { Checkpoint, EditOptions } from "./world/editor.js";
 export type { GroundHit } from "./world/raycast.js";
-export type { Road, Site } from "./world/roads.js";
+export type { Road, Site } from "./features/roads/lay-works.js";
 export { Autosave, type AutosaveOptions } from "./world/saves/autosave.js";
 export { readSaveInfo, type LoadSaveOptions, type SaveInfo } from "./world/saves/save.js";
 export { browserStore } from "./world/saves/stores/browser-store.js";
 export { fileStore } from "./world/saves/stores/file-store.js";
 export type { SaveStore } from "./world/saves/stores/store.js";
 export type { SaveOptions } from "./world/saves/write-save.js";
-export type { Json } from "./math/plain-json.js";
-export { PointGraph, type PointGraphDefinition } from "./world/point-graph.js";
-export type { NodeReport, PointSet } from "./world/scatter-queries.js";
+export type { Json } from "./base/plain-json.js";
+export { PointGraph, type PointGraphDefinition } from "./features/scatter/point-graph.js";
+export type { NodeReport, PointSet } from "./features/scatter/queries.js";
 export type { Stroke } from "./world/stroke.js";
 export type { LocalClimate } from "./world/surface-maps.js";
 export { World } from "./world/world.js";
-export type { FrustumPlane, SourceView } from "./streaming/demand.js";
-export type { FoliageCell, FoliageModel, FoliageRanges, Thinning } from "./streaming/foliage-cell.js";
+export type { FrustumPlane, SourceView } from "./features/surface/demand.js";
+export type {
+  FoliageCell,
+  FoliageModel,
+  FoliageRanges,
+  Thinning,
+} from "./features/scatter/foliage/foliage-cell.js";
 export { MemorySink } from "./streaming/memory-sink.js";
 export type { Piece, SceneSink, SinkTransaction } from "./streaming/scene-sink.js";
 export type { SourceOptions, SourceReader, SourceReading, WorldSource } from "./streaming/source.js";
 export type { StreamSettings, StreamStats } from "./streaming/settings.js";
-export { Streamer } from "./streaming/streamer.js";
-export type { StreamerOptions } from "./streaming/streamer-options.js";
+export { Streamer } from "./streamer.js";
+export type { StreamerOptions } from "./streamer-options.js";
 export {
   extrudeProfile,
   extrudeRibbon,
@@ -122,13 +131,13 @@ export {
   type ExtrudeOptions,
   type ProfileOptions,
   type TubeOptions,
-} from "./recipes/extrusions/extrude.js";
-export type { ProfilePoint } from "./recipes/extrusions/profile.js";
-export type { AssetKind, PlantRecipe, PlantShape } from "./recipes/plants/shape.js";
-export type { GroundTexture } from "./recipes/textures/names.js";
-export { Deformer, type Deformation, type DeformerOptions } from "./recipes/deform/deformer.js";
-export type { Dents } from "./recipes/deform/dents.js";
-export type { MeshArrays, MeshArraysInput } from "./recipes/deform/mesh-arrays.js";
-export { subdivideMesh, type SubdividedMesh, type SubdivideOptions } from "./recipes/deform/subdivide.js";
-export type { DeformBrush, DeformImpact } from "./recipes/deform/tools.js";
-export { weldMesh, type WeldOptions } from "./recipes/deform/weld.js";
+} from "./generators/extrusions/extrude.js";
+export type { ProfilePoint } from "./generators/extrusions/profile.js";
+export type { AssetKind, PlantRecipe, PlantShape } from "./generators/plants/shape.js";
+export type { GroundTexture } from "./generators/textures/names.js";
+export { Deformer, type Deformation, type DeformerOptions } from "./generators/deform/deformer.js";
+export type { Dents } from "./generators/deform/dents.js";
+export type { MeshArrays, MeshArraysInput } from "./generators/deform/mesh-arrays.js";
+export { subdivideMesh, type SubdividedMesh, type SubdivideOptions } from "./generators/deform/subdivide.js";
+export type { DeformBrush, DeformImpact } from "./generators/deform/tools.js";
+export { weldMesh, type WeldOptions } from "./generators/deform/weld.js";

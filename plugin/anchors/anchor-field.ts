@@ -2,7 +2,7 @@
 import { BRICK_SIDE } from "../../src/ground/brick.js";
 import type { EditTree } from "../../src/ground/edit-tree.js";
 import { NO_STACK } from "../../src/ground/stack.js";
-import type { Vec2 } from "../../src/math/polygon.js";
+import type { Vec2 } from "../../src/base/polygon.js";
 import { groundOf, type World } from "../../src/world/world.js";
 import { disposeWith, partsOfStream, type WorldStream } from "../world-stream.js";
 

@@ -10,9 +10,9 @@ import {
   checkVector,
   invalidArgument,
   type KeysOf,
-} from "../../src/math/arguments.js";
-import { WorldError } from "../../src/math/errors.js";
-import { distanceBetween, toUnit, type Vec3 } from "../../src/math/geometry.js";
+} from "../../src/base/arguments.js";
+import { WorldError } from "../../src/base/errors.js";
+import { distanceBetween, toUnit, type Vec3 } from "../../src/base/geometry.js";
 import { groundOf, type World } from "../../src/world/world.js";
 import { checkStream, type WorldStream } from "../world-stream.js";
 import { AnchorField, type Follower } from "./anchor-field.js";

@@ -4,7 +4,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js
 import type { Node } from "@babylonjs/core/node.js";
 import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
-import type { Vec3 } from "../../src/math/geometry.js";
+import type { Vec3 } from "../../src/base/geometry.js";
 import { toVector3 } from "../to-vector3.js";
 
 function parentMatrix({ parent }: TransformNode): Matrix {

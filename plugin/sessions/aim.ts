@@ -1,7 +1,7 @@
 /** Rays from a camera, in doubles, so that they hold far from the origin. */
 import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { Ray } from "../../src/ground/raycast.js";
-import { along, toUnit, type Vec3 } from "../../src/math/geometry.js";
+import { along, toUnit, type Vec3 } from "../../src/base/geometry.js";
 
 /** A place on the canvas, as shares of its width and height from the top left. */
 export interface ScreenPoint {

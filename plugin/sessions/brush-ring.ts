@@ -3,7 +3,7 @@ import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { Ground } from "../../src/ground/ground.js";
-import { along, cross, toUnit, type Vec3 } from "../../src/math/geometry.js";
+import { along, cross, toUnit, type Vec3 } from "../../src/base/geometry.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import { registerBabylonParts } from "../register.js";
 import { prepareStreamedMaterial, prepareStreamedMesh } from "../streamed-mesh.js";

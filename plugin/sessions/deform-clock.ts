@@ -1,9 +1,9 @@
 import type { IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { clamp } from "../../src/math/geometry.js";
-import { HavokInternals } from "../physics/havok-internals.js";
-import { hookSteps, onPhysicsEnabled } from "../physics/step-hooks.js";
+import { clamp } from "../../src/base/geometry.js";
+import { HavokInternals } from "../colliders/havok-internals.js";
+import { hookSteps, onPhysicsEnabled } from "../colliders/step-hooks.js";
 import { havokOf } from "./deform-collider.js";
 
 /** If frames or steps stop, the other takes over within this many seconds. */

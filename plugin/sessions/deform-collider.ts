@@ -7,14 +7,14 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import type { Deformer } from "../../src/recipes/deform/deformer.js";
+import type { Deformer } from "../../src/generators/deform/deformer.js";
 import {
   createHullShape,
   createMeshShape,
   isShapeDisposed,
   setShapeInPlace,
   swapShape,
-} from "../physics/havok-internals.js";
+} from "../colliders/havok-internals.js";
 
 export function havokOf(scene: Scene): HavokPlugin | undefined {
   // The method itself is missing until the game imports Babylon's physics.

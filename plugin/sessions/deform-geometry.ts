@@ -4,8 +4,8 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { RegisterEngineDynamicBuffer } from "@babylonjs/core/Engines/Extensions/engine.dynamicBuffer.pure.js";
-import type { Deformer } from "../../src/recipes/deform/deformer.js";
-import type { MeshArraysInput } from "../../src/recipes/deform/mesh-arrays.js";
+import type { Deformer } from "../../src/generators/deform/deformer.js";
+import type { MeshArraysInput } from "../../src/generators/deform/mesh-arrays.js";
 import { forgetCollisionPoints, pickedPointsOf } from "../babylon-internals.js";
 import { replaceSubMeshes } from "../draw-lists.js";
 

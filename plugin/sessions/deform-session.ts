@@ -6,12 +6,12 @@ import {
   checkOptions,
   invalidArgument,
   type KeysOf,
-} from "../../src/math/arguments.js";
-import { WorldError } from "../../src/math/errors.js";
-import { Deformer, type Deformation, type DeformerOptions } from "../../src/recipes/deform/deformer.js";
-import type { Dents } from "../../src/recipes/deform/dents.js";
-import type { DeformBrush, DeformImpact } from "../../src/recipes/deform/tools.js";
-import { isStepping } from "../physics/step-hooks.js";
+} from "../../src/base/arguments.js";
+import { WorldError } from "../../src/base/errors.js";
+import { Deformer, type Deformation, type DeformerOptions } from "../../src/generators/deform/deformer.js";
+import type { Dents } from "../../src/generators/deform/dents.js";
+import type { DeformBrush, DeformImpact } from "../../src/generators/deform/tools.js";
+import { isStepping } from "../colliders/step-hooks.js";
 import { DeformClock } from "./deform-clock.js";
 import { DeformCollider, havokOf, worldMatrixOf } from "./deform-collider.js";
 import { adoptArrays, fitBounds, readArrays, releaseClones, showVertices } from "./deform-geometry.js";

@@ -11,9 +11,9 @@ import {
   checkOptions,
   invalidArgument,
   type KeysOf,
-} from "../../src/math/arguments.js";
-import { WorldError } from "../../src/math/errors.js";
-import { distanceBetween } from "../../src/math/geometry.js";
+} from "../../src/base/arguments.js";
+import { WorldError } from "../../src/base/errors.js";
+import { distanceBetween } from "../../src/base/geometry.js";
 import type { EditResult } from "../../src/world/changes.js";
 import type { GroundHit } from "../../src/world/raycast.js";
 import { groundOf } from "../../src/world/world.js";

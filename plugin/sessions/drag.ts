@@ -1,6 +1,6 @@
 import type { Ray } from "../../src/ground/raycast.js";
-import { WorldError } from "../../src/math/errors.js";
-import { distanceBetween, type Vec3 } from "../../src/math/geometry.js";
+import { WorldError } from "../../src/base/errors.js";
+import { distanceBetween, type Vec3 } from "../../src/base/geometry.js";
 import type { Brush } from "../../src/ground/edit.js";
 import type { EditResult } from "../../src/world/changes.js";
 import type { GroundHit } from "../../src/world/raycast.js";

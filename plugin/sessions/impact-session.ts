@@ -10,14 +10,14 @@ import {
   checkOptions,
   invalidArgument,
   type KeysOf,
-} from "../../src/math/arguments.js";
-import { WorldError } from "../../src/math/errors.js";
-import { along, distanceBetween, dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
-import type { Deformation } from "../../src/recipes/deform/deformer.js";
+} from "../../src/base/arguments.js";
+import { WorldError } from "../../src/base/errors.js";
+import { along, distanceBetween, dot, isInWorld, type Vec3 } from "../../src/base/geometry.js";
+import type { Deformation } from "../../src/generators/deform/deformer.js";
 import { materialIndex } from "../../src/terrain/materials.js";
 import type { EditResult } from "../../src/world/changes.js";
 import { groundOf } from "../../src/world/world.js";
-import { hookSteps, onPhysicsEnabled } from "../physics/step-hooks.js";
+import { hookSteps, onPhysicsEnabled } from "../colliders/step-hooks.js";
 import { checkStream, disposeWith, type WorldStream } from "../world-stream.js";
 import { havokOf } from "./deform-collider.js";
 import type { DeformSession } from "./deform-session.js";

@@ -2,7 +2,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { IPhysicsCollisionEvent } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import type { Vec3 } from "../../src/math/geometry.js";
+import type { Vec3 } from "../../src/base/geometry.js";
 
 /** One blow brings several contacts, over a few steps. A body deals no second blow within this many seconds. */
 const RECOVERY = 0.2;

@@ -4,8 +4,8 @@ import {
   type IPhysicsCollisionEvent,
 } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import { dot, isInWorld, type Vec3 } from "../../src/math/geometry.js";
-import { Placement } from "../../src/recipes/deform/placement.js";
+import { dot, isInWorld, type Vec3 } from "../../src/base/geometry.js";
+import { Placement } from "../../src/generators/deform/placement.js";
 import { livingBodyOf, worldMatrixOf } from "./deform-collider.js";
 import type { DeformSession } from "./deform-session.js";
 import { isRecovering, newMotion, noteVelocities, type Motion } from "./motion.js";

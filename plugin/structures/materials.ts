@@ -1,9 +1,9 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import type { SurfaceName } from "../../src/recipes/structures/recipe.js";
-import { paintSurface, SURFACE_ALBEDO } from "../../src/recipes/structures/surfaces.js";
-import { createTexture } from "../foliage/materials.js";
+import type { SurfaceName } from "../../src/generators/structures/recipe.js";
+import { paintSurface, SURFACE_ALBEDO } from "../../src/generators/structures/surfaces.js";
+import { createTexture } from "../scatter/materials.js";
 import { prepareStreamedMaterial } from "../streamed-mesh.js";
 
 /** One material for each kind of surface, made when a section first needs it. */

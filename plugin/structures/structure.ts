@@ -2,13 +2,13 @@ import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import { checkNumber, invalidArgument } from "../../src/math/arguments.js";
-import type { Spline } from "../../src/math/splines/spline.js";
+import { checkNumber, invalidArgument } from "../../src/base/arguments.js";
+import type { Spline } from "../../src/base/splines/spline.js";
 import {
   resolveStructure,
   type StructureDefinition,
   type StructureType,
-} from "../../src/recipes/structures/structure.js";
+} from "../../src/generators/structures/structure.js";
 import { MAX_VIEW_DISTANCE } from "../../src/streaming/source.js";
 import { ShaderGate } from "../shader-gate.js";
 import { checkStream, type WorldStream } from "../world-stream.js";

@@ -1,6 +1,6 @@
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
-import { ShownSections } from "../../src/streaming/sections/shown-sections.js";
-import { SolidSections } from "../../src/streaming/sections/solid-sections.js";
+import { ShownSections } from "../../src/features/structures/shown-sections.js";
+import { SolidSections } from "../../src/features/structures/solid-sections.js";
 import { groundOf } from "../../src/world/world.js";
 import { disposeWith, partsOfStream, type StreamParts, type WorldStream } from "../world-stream.js";
 import { StructureMaterials } from "./materials.js";

@@ -2,9 +2,9 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
-import type { Chunk } from "../../src/meshing/chunk.js";
-import { GRID_INDICES, GRID_VERTICES } from "../../src/meshing/chunk-layout.js";
-import type { ChunkWater } from "../../src/meshing/chunk-water.js";
+import type { Chunk } from "../../src/features/surface/chunk.js";
+import { GRID_INDICES, GRID_VERTICES } from "../../src/features/surface/chunk-layout.js";
+import type { ChunkWater } from "../../src/features/surface/chunk-water.js";
 import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
 

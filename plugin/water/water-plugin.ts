@@ -7,11 +7,11 @@ import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { linearColor } from "../../src/math/portable.js";
+import { linearColor } from "../../src/base/portable.js";
 import type { LookParts } from "../look.js";
-import { guardHooks } from "../material/dialect.js";
-import type { GroundTextures } from "../material/ground-textures.js";
-import { wrapToPeriod } from "../material/variation.js";
+import { guardHooks } from "../surface/dialect.js";
+import type { GroundTextures } from "../surface/ground-textures.js";
+import { wrapToPeriod } from "../surface/variation.js";
 import { WATER_STATE, WaterMesh } from "./water-mesh.js";
 import { WATER_PERIOD, WATER_UNIFORMS, waterHooks } from "./water-shader.js";
 

@@ -1,7 +1,7 @@
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { isWaterLayer } from "../../src/terrain/stages.js";
 import type { LookParts } from "../look.js";
-import type { GroundTextures } from "../material/ground-textures.js";
+import type { GroundTextures } from "../surface/ground-textures.js";
 import { prepareStreamedMaterial } from "../streamed-mesh.js";
 import { WaterMesh } from "./water-mesh.js";
 import { WaterPlugin } from "./water-plugin.js";

@@ -1,5 +1,5 @@
 /** The water's part of Babylon's PBR shader, in both languages. */
-import { declare, declareTexture, translate } from "../material/dialect.js";
+import { declare, declareTexture, translate } from "../surface/dialect.js";
 
 const varyings = (isWgsl: boolean): string =>
   `${declare(isWgsl, "varying", "vec4f", ["vWaterState"])}\n${declare(isWgsl, "varying", "vec2f", ["vWaterLocal"])}`;

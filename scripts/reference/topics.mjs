@@ -10,13 +10,21 @@ export const TOPICS = [
     file: "world.md",
     title: "Worlds",
     sources: {
-      definitions: ["math/", "kernels/", "terrain/", "world/", "to-vector3"],
+      definitions: [
+        "base/",
+        "kernels/",
+        "terrain/",
+        "world/",
+        "features/caves/",
+        "io/parse-definition",
+        "to-vector3",
+      ],
       presets: ["world/presets/"],
-      landforms: ["terrain/caves/", "terrain/stages"],
+      landforms: ["features/caves/layout", "terrain/stages"],
       effects: ["terrain/mask-schema"],
       water: ["terrain/climate", "terrain/water/", "world/surface-maps"],
-      roads: ["terrain/roads/", "world/roads", "world/find-route"],
-      materials: ["terrain/materials", "recipes/textures/"],
+      roads: ["features/roads/"],
+      materials: ["terrain/materials", "generators/textures/"],
     },
   },
   {
@@ -33,8 +41,8 @@ export const TOPICS = [
         "streaming/source",
         "jobs/",
       ],
-      physics: ["physics/"],
-      materials: ["material/", "shadows"],
+      physics: ["colliders/"],
+      materials: ["surface/", "shadows"],
     },
   },
   {
@@ -48,45 +56,58 @@ export const TOPICS = [
   {
     file: "saves.md",
     title: "Saves and archives",
-    sources: { saves: ["world/saves/", "math/plain-json"], archives: ["world/archives/"] },
+    sources: { saves: ["world/saves/", "base/plain-json"], archives: ["io/archives/"] },
   },
   {
     file: "heightmaps.md",
     title: "Heightmaps",
     sources: {
-      heightmaps: ["formats/", "raster/heightmap", "world/presets/from-heightmap"],
+      heightmaps: ["io/formats/", "raster/heightmap", "world/presets/from-heightmap"],
       effects: ["raster/", "terrain/bake/", "world/heightmap-tools"],
     },
   },
-  { file: "export.md", title: "Export", sources: { export: ["world/exports/"] } },
+  { file: "export.md", title: "Export", sources: { export: ["io/exports/"] } },
   {
     file: "scatter.md",
     title: "Scatter",
     sources: {
-      scatter: ["scatter/", "world/point-graph", "world/scatter-queries"],
-      plants: ["recipes/plants/"],
+      scatter: ["features/scatter/"],
+      plants: ["generators/plants/"],
     },
   },
   {
     file: "splines.md",
     title: "Splines, structures and placing",
     sources: {
-      splines: ["math/splines/", "math/mesh-geometry", "recipes/extrusions/", "to-mesh"],
-      structures: ["structures/", "recipes/structures/"],
+      splines: ["base/splines/", "base/mesh-geometry", "generators/extrusions/", "to-mesh"],
+      structures: ["structures/", "generators/structures/"],
       placing: ["world/draping/", "anchors/"],
     },
   },
   {
     file: "deforming.md",
     title: "Deforming meshes",
-    sources: { deforming: ["recipes/deform/", "sessions/deform-"] },
+    sources: { deforming: ["generators/deform/", "sessions/deform-"] },
   },
   {
     file: "operators.md",
     title: "Custom operators",
     sources: { operators: ["terrain/custom/", "jobs/serve"] },
   },
-  { file: "sinks.md", title: "Sinks", sources: { architecture: ["streaming/", "meshing/"] } },
+  {
+    file: "sinks.md",
+    title: "Sinks",
+    sources: {
+      architecture: [
+        "streamer",
+        "streaming/",
+        "features/surface/",
+        "features/colliders/",
+        "features/scatter/foliage/",
+        "features/scatter/plant-colliders",
+      ],
+    },
+  },
 ];
 
 function placeOf(source) {

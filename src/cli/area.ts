@@ -1,4 +1,4 @@
-import { joinAreas, MAX_COORDINATE, type Area } from "../math/geometry.js";
+import { joinAreas, MAX_COORDINATE, type Area } from "../base/geometry.js";
 import type { ResolvedDefinition } from "../world/definition.js";
 import type { Flags, FlagTable } from "./flags.js";
 import { formatNumber } from "./terminal.js";

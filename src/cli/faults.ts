@@ -1,5 +1,5 @@
 /** Errors as the command reports them. */
-import { messageOf, WorldError } from "../math/errors.js";
+import { messageOf, WorldError } from "../base/errors.js";
 import { UsageError } from "./flags.js";
 
 /** The library's way out is an option of a function, and here it is a flag. */

@@ -4,9 +4,9 @@ import * as fs from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import paths, { basename, dirname, extname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { invalidFile } from "../formats/file.js";
+import { invalidFile } from "../io/formats/file.js";
 import { followLinks, inheritAccess } from "../jobs/node-files.js";
-import { messageOf } from "../math/errors.js";
+import { messageOf } from "../base/errors.js";
 import { UsageError, type Flags, type FlagTable } from "./flags.js";
 import { formatBytes } from "./terminal.js";
 

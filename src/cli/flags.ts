@@ -1,6 +1,6 @@
 /** A command's flags: their table, their parser and their checked values. */
 import { parseArgs } from "node:util";
-import { describe } from "../math/errors.js";
+import { describe } from "../base/errors.js";
 
 /** A fault of the command line itself, as opposed to one of a file that it names. */
 export class UsageError extends Error {}

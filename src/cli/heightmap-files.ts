@@ -1,16 +1,21 @@
 /** Heightmaps on disk: finding a source's file, its sidecar, and the flags that say how to read it. */
 import { readdirSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, join } from "node:path";
-import { findAmong, statesSize, withoutGz, type MapSource } from "../formats/companions.js";
-import { EXTENSIONS_BY_RANK, heightmapFormatOf, type HeightmapFormat } from "../formats/detect.js";
-import { CHANNELS, HEIGHT_ENCODINGS, type HeightEncoding, type PixelReading } from "../formats/encodings.js";
-import { decoding, invalidFile, SIDECAR_KEYWORD } from "../formats/file.js";
-import { parseJson, textOf } from "../formats/json.js";
-import { openHeightmap, unpack, type OpenedMap } from "../formats/open-heightmap.js";
-import { findChunks } from "../formats/png-container.js";
-import { SAMPLE_TYPES } from "../formats/raw.js";
-import type { Reading } from "../formats/reading.js";
-import { describe, WorldError } from "../math/errors.js";
+import { findAmong, statesSize, withoutGz, type MapSource } from "../io/formats/companions.js";
+import { EXTENSIONS_BY_RANK, heightmapFormatOf, type HeightmapFormat } from "../io/formats/detect.js";
+import {
+  CHANNELS,
+  HEIGHT_ENCODINGS,
+  type HeightEncoding,
+  type PixelReading,
+} from "../io/formats/encodings.js";
+import { decoding, invalidFile, SIDECAR_KEYWORD } from "../io/formats/file.js";
+import { parseJson, textOf } from "../io/formats/json.js";
+import { openHeightmap, unpack, type OpenedMap } from "../io/formats/open-heightmap.js";
+import { findChunks } from "../io/formats/png-container.js";
+import { SAMPLE_TYPES } from "../io/formats/raw.js";
+import type { Reading } from "../io/formats/reading.js";
+import { describe, WorldError } from "../base/errors.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { isFile, readInput } from "./files.js";
 import type { Flags, FlagTable } from "./flags.js";

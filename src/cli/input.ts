@@ -1,10 +1,10 @@
 /** Finds out what a name on the command line stands for. */
 import { existsSync } from "node:fs";
 import { extname } from "node:path";
-import { isArchive } from "../formats/archive/container.js";
-import { heightmapFormatOf } from "../formats/detect.js";
-import { invalidFile } from "../formats/file.js";
-import { looksLikeJson } from "../formats/json.js";
+import { isArchive } from "../io/archives/container.js";
+import { heightmapFormatOf } from "../io/formats/detect.js";
+import { invalidFile } from "../io/formats/file.js";
+import { looksLikeJson } from "../io/formats/json.js";
 import { presets, type PresetName } from "../world/presets/index.js";
 import { isFile, readInput } from "./files.js";
 import { splitSuffix, type MapPath } from "./heightmap-files.js";

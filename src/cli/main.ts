@@ -2,7 +2,7 @@
 /** The `worldstream` command. */
 import { createRequire } from "node:module";
 import { constants } from "node:os";
-import { describe } from "../math/errors.js";
+import { describe } from "../base/errors.js";
 import { flagsOf, generalHelp, helpFor, type Command } from "./command.js";
 import { bake } from "./commands/bake.js";
 import { exportCommand } from "./commands/export.js";

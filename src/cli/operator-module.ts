@@ -1,9 +1,9 @@
 /** The module that `--operators` names. */
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { invalidFile } from "../formats/file.js";
-import { describe, messageOf } from "../math/errors.js";
-import { quoted } from "../math/spelling.js";
+import { invalidFile } from "../io/formats/file.js";
+import { describe, messageOf } from "../base/errors.js";
+import { quoted } from "../base/spelling.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { checkOperators } from "../terrain/custom/registry.js";
 import { readInput } from "./files.js";

@@ -1,7 +1,7 @@
 /** What the command says about a heightmap, a definition and the parts of an archive. */
-import type { ArchivePart } from "../world/archives/archive.js";
+import type { ArchivePart } from "../io/archives/archive.js";
 import { resolveDefinition, type WorldDefinition } from "../world/definition.js";
-import { hashOf } from "../world/exports/job.js";
+import { hashOf } from "../io/exports/job.js";
 import { sourcesOf } from "../world/load-maps.js";
 import { formatArea, ownAreaOf } from "./area.js";
 import { tabulate, type Report } from "./command.js";

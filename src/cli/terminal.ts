@@ -1,5 +1,5 @@
 /** All that the command prints. Results go to stdout, and errors and progress to stderr. */
-import { clamp } from "../math/geometry.js";
+import { clamp } from "../base/geometry.js";
 
 const BAR_CELLS = 24;
 const CLEAR_LINE = "\r\x1b[K";

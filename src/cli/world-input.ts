@@ -1,13 +1,13 @@
 /** From any input to a world, in two steps: all that is quick to read, and then the slow making of the ground. */
 import { dirname } from "node:path";
-import { readArchive } from "../world/archives/archive.js";
-import { WorldError } from "../math/errors.js";
-import { quoted } from "../math/spelling.js";
+import { readArchive } from "../io/archives/archive.js";
+import { WorldError } from "../base/errors.js";
+import { quoted } from "../base/spelling.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { definitionFor } from "../world/presets/from-heightmap.js";
 import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../world/definition.js";
 import { sourcesOf } from "../world/load-maps.js";
-import { parseDefinition } from "../world/parse-definition.js";
+import { parseDefinition } from "../io/parse-definition.js";
 import { presets } from "../world/presets/index.js";
 import { readSaveInfo } from "../world/saves/save.js";
 import { World } from "../world/world.js";

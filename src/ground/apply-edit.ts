@@ -1,8 +1,8 @@
 /** The table of brushes: from a checked edit to the ground that it leaves. */
-import { growArea, joinAreas, touches, type Area, type Vec3 } from "../math/geometry.js";
-import { boundsOf, distanceToSegment } from "../math/polygon.js";
-import { smoothStep } from "../math/portable.js";
-import { Capsule, NO_ROTATION, RoundedBox, type Solid } from "../math/solids.js";
+import { growArea, joinAreas, touches, type Area, type Vec3 } from "../base/geometry.js";
+import { boundsOf, distanceToSegment } from "../base/polygon.js";
+import { smoothStep } from "../base/portable.js";
+import { Capsule, NO_ROTATION, RoundedBox, type Solid } from "../base/solids.js";
 import { BRICK_SIDE } from "./brick.js";
 import { dig } from "./brushes/dig.js";
 import { fill } from "./brushes/fill.js";

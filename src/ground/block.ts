@@ -1,4 +1,4 @@
-import { HEIGHT_STEPS_PER_METRE, type Vec3 } from "../math/geometry.js";
+import { HEIGHT_STEPS_PER_METRE, type Vec3 } from "../base/geometry.js";
 import type { ColumnTop } from "../terrain/geology.js";
 import {
   CARVE,

@@ -1,5 +1,5 @@
 /** The one place that says how a cell splits into triangles: from (x+1, z) to (x, z+1), as Havok's heightfield does. */
-import { lengthOf, type Vec3 } from "../math/geometry.js";
+import { lengthOf, type Vec3 } from "../base/geometry.js";
 
 /** Heights at a cell's corners. The first digit counts along x, the second along z. */
 export interface CellCorners {

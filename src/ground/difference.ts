@@ -1,5 +1,5 @@
 /** Where two states of the ground differ. Each place is read from the stacks' contents, so a loaded save compares too. */
-import { joinBoxes, type Box } from "../math/geometry.js";
+import { joinBoxes, type Box } from "../base/geometry.js";
 import { lowestBit } from "./block.js";
 import { BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, EMPTY_BRICK, MATERIAL, wordsOf } from "./brick.js";
 import type { GridRange } from "./edit-tree.js";

@@ -1,6 +1,6 @@
 /** The checks of an edit that depend on the world: its lattice and its materials. They come before any work. */
-import { WorldError } from "../math/errors.js";
-import { distanceBetween, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "../math/geometry.js";
+import { WorldError } from "../base/errors.js";
+import { distanceBetween, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "../base/geometry.js";
 import { materialIndex } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Brush, Edit, HeightBrush } from "./edit.js";

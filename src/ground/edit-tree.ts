@@ -2,8 +2,8 @@
  * The edited stacks of a world, in a tree of 4 × 4 branches that never changes. An edit copies only the paths that it
  * touches, so an old state costs a pointer, and two states are compared without reading what they share.
  */
-import { Digest } from "../math/digest.js";
-import type { Area } from "../math/geometry.js";
+import { Digest } from "../base/digest.js";
+import type { Area } from "../base/geometry.js";
 import { NO_STACK, Stack } from "./stack.js";
 
 /** Whole numbers, with the max edges included. */

@@ -1,7 +1,7 @@
 /** Edits as plain JSON, and their schema. */
 import * as v from "valibot";
-import { WorldError } from "../math/errors.js";
-import type { Vec3 } from "../math/geometry.js";
+import { WorldError } from "../base/errors.js";
+import type { Vec3 } from "../base/geometry.js";
 import {
   fields,
   finiteNumber,
@@ -13,8 +13,8 @@ import {
   partsOf,
   positiveNumber,
   vector,
-} from "../math/schema.js";
-import type { Rotation } from "../math/solids.js";
+} from "../base/schema.js";
+import type { Rotation } from "../base/solids.js";
 
 export const MAX_STROKE_POINTS = 16384;
 const MAX_NAMED_MATERIALS = 256;

@@ -1,5 +1,5 @@
 /** Where to put something that has ended up in the ground, or beyond it. */
-import { along, lengthOf, type Vec3 } from "../math/geometry.js";
+import { along, lengthOf, type Vec3 } from "../base/geometry.js";
 import type { Ground } from "./ground.js";
 import { castRay } from "./raycast.js";
 

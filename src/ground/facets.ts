@@ -1,7 +1,7 @@
 /** The triangles of one column of cells, and which parts of them `heightAt` finds. Places count from the cell's corner. */
-import { clip, hasArea, sidesOf, subtract, type Side } from "../math/convex.js";
-import { clamp, type Vec3 } from "../math/geometry.js";
-import { turnOf, type Vec2 } from "../math/polygon.js";
+import { clip, hasArea, sidesOf, subtract, type Side } from "../base/convex.js";
+import { clamp, type Vec3 } from "../base/geometry.js";
+import { turnOf, type Vec2 } from "../base/polygon.js";
 import { BRICK_SIDE, columnIndex, PLANE_LIFT } from "./brick.js";
 import { CELL_TRIANGLES } from "./cell.js";
 import type { Ground } from "./ground.js";
@@ -25,10 +25,10 @@ export interface FloorPiece {
 /** Sheer walls, which cover nothing of the map, are left out. */
 export function columnAt(ground: Ground, cellX: number, cellZ: number): Column {
   const { cellSize } = ground;
-  const site = ground.siteAt(Math.floor(cellX / BRICK_SIDE), Math.floor(cellZ / BRICK_SIDE));
+  const meshed = ground.meshedStackAt(Math.floor(cellX / BRICK_SIDE), Math.floor(cellZ / BRICK_SIDE));
   const column = columnIndex(cellX, cellZ);
   const [floors, ceilings]: Facet[][] = [[], []];
-  if (!site?.opened[column]) {
+  if (!meshed?.opened[column]) {
     const { h00, h10, h01, h11 } = ground.cornersOf(cellX, cellZ);
     const heights = [h00, h10, h01, h11];
     const [a, b, c, d, e, f] = CELL_TRIANGLES.map(([x, z]) => {
@@ -37,9 +37,9 @@ export function columnAt(ground: Ground, cellX: number, cellZ: number): Column {
     floors.push([a, b, c], [d, e, f]);
   }
   const onGrid = floors.length;
-  if (!site) return { floors, ceilings, onGrid };
+  if (!meshed) return { floors, ceilings, onGrid };
 
-  const { positions, indices, columnStarts } = site;
+  const { positions, indices, columnStarts } = meshed;
   const cornerAt = (at: number): Vec3 => ({
     x: (positions[3 * indices[at]] - (column & 7)) * cellSize,
     y: positions[3 * indices[at] + 1] * cellSize + PLANE_LIFT,

@@ -1,5 +1,5 @@
 /** Whether the ground in an area is all of one height. */
-import type { Area } from "../math/geometry.js";
+import type { Area } from "../base/geometry.js";
 import { BRICK_SIDE, columnIndex } from "./brick.js";
 import { columnAt, floorPieces, heightOn } from "./facets.js";
 import type { Ground } from "./ground.js";
@@ -13,8 +13,8 @@ export function isFlatIn(ground: Ground, area: Area, belowY: number): boolean {
   let level: number | undefined;
 
   const isCellLevel = (x: number, z: number): boolean => {
-    const site = ground.siteAt(Math.floor(x / BRICK_SIDE), Math.floor(z / BRICK_SIDE));
-    if (!site || site.isPlain(columnIndex(x, z))) {
+    const meshed = ground.meshedStackAt(Math.floor(x / BRICK_SIDE), Math.floor(z / BRICK_SIDE));
+    if (!meshed || meshed.isPlain(columnIndex(x, z))) {
       const { h00, h10, h01, h11 } = ground.cornersOf(x, z);
       if (h00 === level && h10 === level && h01 === level && h11 === level) return true;
     }

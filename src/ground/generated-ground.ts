@@ -1,4 +1,4 @@
-import { GridCache } from "../math/grid-cache.js";
+import { GridCache } from "../base/grid-cache.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { CellCorners } from "./cell.js";
 import type { GridRange } from "./edit-tree.js";

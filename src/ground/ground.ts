@@ -1,29 +1,29 @@
-import { growArea, scaleArea, type Area, type Vec3 } from "../math/geometry.js";
-import { GridCache } from "../math/grid-cache.js";
+import { growArea, scaleArea, type Area, type Vec3 } from "../base/geometry.js";
+import { GridCache } from "../base/grid-cache.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { Block } from "./block.js";
 import { BRICK_SIDE, columnIndex } from "./brick.js";
 import { heightInCell, normalInCell, type CellCorners } from "./cell.js";
 import { EditTree, type GridRange } from "./edit-tree.js";
 import { GeneratedGround, PATCH_CELLS } from "./generated-ground.js";
-import { ON_GRID, Site, type Floor } from "./site.js";
+import { ON_GRID, MeshedStack, type Floor } from "./meshed-stack.js";
 import type { Stack } from "./stack.js";
 import { SurfaceMaterials } from "./surface-materials.js";
 
 /** About 10 MB where all of them are dug. */
-const CACHED_SITES = 1024;
+const CACHED_MESHES = 1024;
 
 /** What all states of one world's ground have in common. */
 interface Shared {
   readonly generated: GeneratedGround;
   readonly surfaceMaterials: SurfaceMaterials;
-  readonly sites: GridCache<Site>;
-  /** The last answer of `siteAt`. */
+  readonly meshedStacks: GridCache<MeshedStack>;
+  /** The last answer of `meshedStackAt`. */
   latest?: {
     readonly edits: EditTree;
     readonly x: number;
     readonly z: number;
-    readonly site: Site | undefined;
+    readonly meshed: MeshedStack | undefined;
   };
 }
 
@@ -59,9 +59,9 @@ export class Ground {
   /** With no edits. */
   static of(terrain: Terrain): Ground {
     const generated = GeneratedGround.of(terrain);
-    const sites = new GridCache<Site>(CACHED_SITES);
+    const meshedStacks = new GridCache<MeshedStack>(CACHED_MESHES);
     return new Ground(
-      { generated, surfaceMaterials: new SurfaceMaterials(generated), sites },
+      { generated, surfaceMaterials: new SurfaceMaterials(generated), meshedStacks },
       new EditTree(),
     );
   }
@@ -94,19 +94,19 @@ export class Ground {
   }
 
   /** Undefined where the cells of that stack are generated heights and no more. */
-  siteAt(x: number, z: number): Site | undefined {
+  meshedStackAt(x: number, z: number): MeshedStack | undefined {
     if (this.#isAllPlain) return undefined;
     let { latest } = this.#shared;
     if (latest?.edits !== this.edits || latest.x !== x || latest.z !== z) {
-      latest = this.#shared.latest = { edits: this.edits, x, z, site: this.#findSite(x, z) };
+      latest = this.#shared.latest = { edits: this.edits, x, z, meshed: this.#findMeshedStack(x, z) };
     }
-    return latest.site;
+    return latest.meshed;
   }
 
   /** Of the height surface. The result is reused by the next call. */
   cornersOf(cellX: number, cellZ: number): CellCorners {
-    const site = this.#siteOfCell(cellX, cellZ);
-    if (site) return site.cornersOf(columnIndex(cellX, cellZ));
+    const meshed = this.#meshedStackOfCell(cellX, cellZ);
+    if (meshed) return meshed.cornersOf(columnIndex(cellX, cellZ));
     this.generated.readCorners(cellX, cellZ, this.#corners);
     return this.#corners;
   }
@@ -118,9 +118,9 @@ export class Ground {
     const cellZ = Math.floor(z / this.cellSize);
     const u = x / this.cellSize - cellX;
     const v = z / this.cellSize - cellZ;
-    const site = this.#siteOfCell(cellX, cellZ);
-    if (site) {
-      site.findFloor(columnIndex(cellX, cellZ), u, v, y, floor);
+    const meshed = this.#meshedStackOfCell(cellX, cellZ);
+    if (meshed) {
+      meshed.findFloor(columnIndex(cellX, cellZ), u, v, y, floor);
     } else {
       this.generated.readCorners(cellX, cellZ, this.#corners);
       floor.y = heightInCell(this.#corners, u, v);
@@ -139,8 +139,8 @@ export class Ground {
     const cellX = Math.floor(x / cellSize);
     const cellZ = Math.floor(z / cellSize);
     const { triangle } = this.floorAt(x, z, belowY);
-    const site = this.#siteOfCell(cellX, cellZ);
-    if (site && triangle !== ON_GRID) return site.normalOf(triangle);
+    const meshed = this.#meshedStackOfCell(cellX, cellZ);
+    if (meshed && triangle !== ON_GRID) return meshed.normalOf(triangle);
     return normalInCell(this.cornersOf(cellX, cellZ), x / cellSize - cellX, z / cellSize - cellZ, cellSize);
   }
 
@@ -201,11 +201,11 @@ export class Ground {
     return this.terrain.volumes.spanIn(growArea(area, margin)).maxY + margin;
   }
 
-  #siteOfCell(cellX: number, cellZ: number): Site | undefined {
-    return this.siteAt(Math.floor(cellX / BRICK_SIDE), Math.floor(cellZ / BRICK_SIDE));
+  #meshedStackOfCell(cellX: number, cellZ: number): MeshedStack | undefined {
+    return this.meshedStackAt(Math.floor(cellX / BRICK_SIDE), Math.floor(cellZ / BRICK_SIDE));
   }
 
-  #findSite(x: number, z: number): Site | undefined {
+  #findMeshedStack(x: number, z: number): MeshedStack | undefined {
     const { edits, cellSize } = this;
     const sources = [
       edits.stackAt(x, z),
@@ -213,7 +213,7 @@ export class Ground {
       edits.stackAt(x, z + 1),
       edits.stackAt(x + 1, z + 1),
     ];
-    const cached = this.#shared.sites.get(x, z);
+    const cached = this.#shared.meshedStacks.get(x, z);
     if (cached?.sources.every((stack, index) => stack === sources[index])) return cached;
 
     const range = {
@@ -224,6 +224,6 @@ export class Ground {
     };
     const area = scaleArea(range, cellSize);
     if (sources.every((stack) => stack.isEmpty) && this.#volumesTopIn(area) === -Infinity) return undefined;
-    return this.#shared.sites.add(new Site(this.blockOf(range), sources));
+    return this.#shared.meshedStacks.add(new MeshedStack(this.blockOf(range), sources));
   }
 }

@@ -1,5 +1,5 @@
 /** What the ground is made of, as an index into the definition's materials. */
-import type { Vec3 } from "../math/geometry.js";
+import type { Vec3 } from "../base/geometry.js";
 import { TOPSOIL } from "../terrain/geology.js";
 import type { Block } from "./block.js";
 import { BRICK_SIDE, PLANE_LIFT } from "./brick.js";
@@ -46,7 +46,7 @@ export function materialInGround(ground: Ground, { x, y, z }: Vec3): number {
   const [cellX, cellZ] = [Math.floor(column), Math.floor(row)];
   const height = heightInCell(ground.cornersOf(cellX, cellZ), column - cellX, row - cellZ);
   const top = { height, generated: height, cover: 0 };
-  const block = ground.siteAt(Math.floor(cellX / BRICK_SIDE), Math.floor(cellZ / BRICK_SIDE))?.block;
+  const block = ground.meshedStackAt(Math.floor(cellX / BRICK_SIDE), Math.floor(cellZ / BRICK_SIDE))?.block;
   if (block) {
     const given =
       Math.abs(y - height) > SKIN

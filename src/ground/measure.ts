@@ -3,8 +3,8 @@
  * volume, and each edge that the surface crosses corrects that by how far from its middle it does so. Weighting the
  * correction by the square of the normal along the edge makes the three axes share it, for a box as for a ball.
  */
-import { growArea, growBox, joinBoxes, type Box, type Vec3 } from "../math/geometry.js";
-import { finish } from "../math/steps.js";
+import { growArea, growBox, joinBoxes, type Box, type Vec3 } from "../base/geometry.js";
+import { finish } from "../base/steps.js";
 import { lowestBit, WORD_CELLS, WORD_MASK, type Block } from "./block.js";
 import { CARVE, FILL, sampleIndexInBrick } from "./brick.js";
 import { findDifferences, groupDifferences, type Difference } from "./difference.js";

@@ -1,6 +1,6 @@
 /** The ground's exact profile under a straight line on the map. */
-import type { Vec3 } from "../math/geometry.js";
-import { gapBetween, turnOf } from "../math/polygon.js";
+import type { Vec3 } from "../base/geometry.js";
+import { gapBetween, turnOf } from "../base/polygon.js";
 import { columnAt, planeHeight, type Facet } from "./facets.js";
 import type { Ground } from "./ground.js";
 

@@ -1,7 +1,7 @@
 /** Turns solids into bricks. */
-import { Capsule, type Roughness, type Solid } from "../math/solids.js";
+import { Capsule, type Roughness, type Solid } from "../base/solids.js";
 import type { Terrain } from "../terrain/terrain.js";
-import type { Area, Vec3 } from "../math/geometry.js";
+import type { Area, Vec3 } from "../base/geometry.js";
 import {
   BAND_CELLS,
   BRICK_COLUMNS,

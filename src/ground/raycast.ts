@@ -1,5 +1,5 @@
 /** Rays against the lattice's triangles. Grids are walked as in Amanatides and Woo, "A Fast Voxel Traversal Algorithm" (1987). */
-import { along, clamp, MAX_HEIGHT, type Vec3 } from "../math/geometry.js";
+import { along, clamp, MAX_HEIGHT, type Vec3 } from "../base/geometry.js";
 import { BRICK_SIDE, columnIndex } from "./brick.js";
 import { heightInCell, normalInCell, pastDiagonal } from "./cell.js";
 import { PATCH_CELLS } from "./generated-ground.js";
@@ -92,17 +92,17 @@ function hitGrid(
 }
 
 function hitColumn(ground: Ground, ray: Ray, x: number, z: number, stretch: Stretch): RayHit | null {
-  const site = ground.siteAt(Math.floor(x / BRICK_SIDE), Math.floor(z / BRICK_SIDE));
+  const meshed = ground.meshedStackAt(Math.floor(x / BRICK_SIDE), Math.floor(z / BRICK_SIDE));
   const column = columnIndex(x, z);
-  if (!site || site.isPlain(column)) return hitGrid(ground, ray, { x, z, isHollow: false }, stretch);
+  if (!meshed || meshed.isPlain(column)) return hitGrid(ground, ray, { x, z, isHollow: false }, stretch);
 
-  const onGrid = site.opened[column] ? null : hitGrid(ground, ray, { x, z, isHollow: true }, stretch);
-  const found = site.intersect(column, ray.origin, ray.direction);
+  const onGrid = meshed.opened[column] ? null : hitGrid(ground, ray, { x, z, isHollow: true }, stretch);
+  const found = meshed.intersect(column, ray.origin, ray.direction);
   if (!found || found.distance > (onGrid?.distance ?? stretch.to + ROUNDING)) return onGrid;
   const distance = Math.max(found.distance, 0);
   return {
     point: along(ray.origin, ray.direction, distance),
-    normal: site.normalOf(found.triangle),
+    normal: meshed.normalOf(found.triangle),
     distance,
   };
 }

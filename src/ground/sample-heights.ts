@@ -1,6 +1,6 @@
 /** Heights on a whole grid, generated a block at a time and never cached. */
 import type { SampleGrid } from "../kernels/workspace.js";
-import { clamp } from "../math/geometry.js";
+import { clamp } from "../base/geometry.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { heightInCell, type CellCorners } from "./cell.js";
 import type { GridRange } from "./edit-tree.js";

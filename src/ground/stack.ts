@@ -1,5 +1,5 @@
-import { Digest } from "../math/digest.js";
-import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
+import { Digest } from "../base/digest.js";
+import { HEIGHT_STEPS_PER_METRE } from "../base/geometry.js";
 import { BRICK_BYTES, BRICK_COLUMNS, type Brick } from "./brick.js";
 
 export interface StackParts {

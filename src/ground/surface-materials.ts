@@ -1,5 +1,5 @@
-import { HEIGHT_STEPS_PER_METRE } from "../math/geometry.js";
-import { GridCache } from "../math/grid-cache.js";
+import { HEIGHT_STEPS_PER_METRE } from "../base/geometry.js";
+import { GridCache } from "../base/grid-cache.js";
 import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
 import { SLOPE_STENCIL_CELLS } from "../terrain/terrain.js";
 import { BRICK_COLUMNS, BRICK_SIDE, columnIndex } from "./brick.js";

@@ -1,4 +1,4 @@
-import { checkInteger, invalidArgument } from "../math/arguments.js";
+import { checkInteger, invalidArgument } from "../base/arguments.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Executor, ExecutorHost } from "./executor.js";
 import { InlineExecutor } from "./inline-executor.js";

@@ -1,5 +1,5 @@
 /** What the streamer needs from whatever runs its jobs. */
-import { messageOf } from "../math/errors.js";
+import { messageOf } from "../base/errors.js";
 import { isOperatorFailure } from "../terrain/custom/registry.js";
 import type { Work } from "./work.js";
 

@@ -1,6 +1,6 @@
 /** A worker holds no archive: each job is sent the tiles that it will read, and asks for any that were not foreseen. */
-import { MissingTile, TileStore } from "../formats/archive/tile-store.js";
-import { joinBytes } from "../math/bytes.js";
+import { MissingTile, TileStore } from "../raster/tiles/tile-store.js";
+import { joinBytes } from "../base/bytes.js";
 import type { Parcel, Reply } from "./protocol.js";
 
 /** Copying this much takes about a tenth of a millisecond. */

@@ -1,5 +1,5 @@
 /** The messages between a pool and its workers. Nothing is shared: the recipe is copied, and chunks' buffers are transferred. */
-import type { WorldErrorCode } from "../math/errors.js";
+import type { WorldErrorCode } from "../base/errors.js";
 import type { BakeOrder } from "../terrain/bake/bake.js";
 import type { OperatorId } from "../terrain/custom/registry.js";
 import type { TerrainRecipe } from "../terrain/terrain.js";

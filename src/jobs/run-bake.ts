@@ -1,7 +1,7 @@
 /** Runs one bake in a worker of its own, which is ended to cancel it. Where none starts, it runs in slices on this thread. */
 import { loadWorkspace } from "../kernels/workspace.js";
-import { messageOf, WorldError } from "../math/errors.js";
-import type { ProgressOptions } from "../math/progress-options.js";
+import { messageOf, WorldError } from "../base/errors.js";
+import type { ProgressOptions } from "../base/progress-options.js";
 import type { Baked, BakeKind, BakeOrder } from "../terrain/bake/bake.js";
 import { idsOf } from "../terrain/custom/registry.js";
 import { lackOfWorker, operatorWarning } from "./operator-warnings.js";

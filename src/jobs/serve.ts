@@ -1,7 +1,7 @@
 /** The worker's side of the protocol. */
 import { loadWorkspace, type Workspace } from "../kernels/workspace.js";
-import { checkOptions } from "../math/arguments.js";
-import { messageOf, WorldError } from "../math/errors.js";
+import { checkOptions } from "../base/arguments.js";
+import { messageOf, WorldError } from "../base/errors.js";
 import { startBake, type BakeOrder } from "../terrain/bake/bake.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { checkOperators, lackIn } from "../terrain/custom/registry.js";

@@ -1,15 +1,15 @@
 /** The table of all that a job can be. */
-import { growArea } from "../math/geometry.js";
-import { buildChunk } from "../meshing/chunk.js";
-import { chunkCoarseness, chunkSize, type ChunkAddress } from "../meshing/chunk-layout.js";
-import { growFoliage, type FoliageOrder } from "../meshing/foliage.js";
-import type { Snapshot } from "../meshing/snapshot.js";
-import { bakeImpostors } from "../recipes/impostor.js";
-import { paintAtlas } from "../recipes/plants/atlas.js";
-import { growPlant } from "../recipes/plants/grow.js";
-import { bakeLayer } from "../recipes/textures/bake.js";
-import { bakeMottle } from "../recipes/textures/mottle.js";
-import { squareOf } from "../scatter/scatter.js";
+import { growArea } from "../base/geometry.js";
+import { buildChunk } from "../features/surface/chunk.js";
+import { chunkCoarseness, chunkSize, type ChunkAddress } from "../features/surface/chunk-layout.js";
+import { growFoliage, type FoliageOrder } from "../features/scatter/foliage/grow.js";
+import type { Snapshot } from "../features/surface/snapshot.js";
+import { bakeImpostors } from "../generators/impostor.js";
+import { paintAtlas } from "../generators/plants/atlas.js";
+import { growPlant } from "../generators/plants/grow.js";
+import { bakeLayer } from "../generators/textures/bake.js";
+import { bakeMottle } from "../generators/textures/mottle.js";
+import { squareOf } from "../features/scatter/scatter.js";
 import type { Terrain } from "../terrain/terrain.js";
 
 /** Metres around a job's area that stencils and spacing rules usually reach. */

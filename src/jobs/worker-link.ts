@@ -1,5 +1,5 @@
 /** One way to start and talk to a browser's workers and Node's. */
-import { messageOf } from "../math/errors.js";
+import { messageOf } from "../base/errors.js";
 import { nodeModule, type NodeWorker } from "./node-threads.js";
 import type { Reply, Request } from "./protocol.js";
 import { WORKER_SOURCE } from "./worker-source.generated.js";

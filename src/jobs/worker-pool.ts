@@ -1,5 +1,5 @@
-import type { TileStore } from "../formats/archive/tile-store.js";
-import { messageOf } from "../math/errors.js";
+import type { TileStore } from "../raster/tiles/tile-store.js";
+import { messageOf } from "../base/errors.js";
 import { idsOf } from "../terrain/custom/registry.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";

@@ -1,6 +1,6 @@
 /** The twin of `doubles.as.ts`: kernels that work in doubles, and round once at the end. See `Kernels`. */
-import { clamp, MAX_HEIGHT } from "../math/geometry.js";
-import { smoothStep } from "../math/portable.js";
+import { clamp, MAX_HEIGHT } from "../base/geometry.js";
+import { smoothStep } from "../base/portable.js";
 import type { Grid, Plane, Terraces } from "./types.js";
 
 export function measureDistances(

@@ -1,5 +1,5 @@
 /** Loads the embedded WebAssembly and turns arrays into the byte offsets that it takes. */
-import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../math/geometry.js";
+import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../base/geometry.js";
 import { BLENDS, type Grid, type Kernels } from "./types.js";
 import { WASM_BASE64 } from "./wasm.generated.js";
 

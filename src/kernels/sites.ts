@@ -1,5 +1,5 @@
 /** The twin of `sites.as.ts`: blends sites over the places of a patch. See `Kernels`. */
-import { smoothStep } from "../math/portable.js";
+import { smoothStep } from "../base/portable.js";
 import { PATCH_NODES, type SiteBlend, type SitePatch } from "./types.js";
 
 const distances: number[] = [];

@@ -1,5 +1,5 @@
 /** The twin of `surface.as.ts`: what is done to whole planes once the noise is in them. See `Kernels`. */
-import { clamp, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../math/geometry.js";
+import { clamp, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../base/geometry.js";
 import type { Blend, Grid, Plane, Ramp, SlopeStencil, TexelPlane, WeightPlanes } from "./types.js";
 
 const f = Math.fround;

@@ -1,5 +1,5 @@
 /** Mirroring and turning grids of samples. Row 0 lies at the greatest z, as on a map. */
-import type { Progress } from "../math/steps.js";
+import type { Progress } from "../base/steps.js";
 import type { Heightmap } from "./heightmap.js";
 import { eachLine } from "./raster.js";
 

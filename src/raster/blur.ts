@@ -2,7 +2,7 @@
  * A Gaussian blur whose cost does not depend on its width: three box filters with fractional ends, as in Gwosdek and others,
  * "Theoretical Foundations of Gaussian Convolution by Extended Box Filtering" (2011).
  */
-import type { Progress } from "../math/steps.js";
+import type { Progress } from "../base/steps.js";
 import { filterLines, type Raster } from "./raster.js";
 
 const PASSES = 3;

@@ -1,5 +1,5 @@
 /** Streams and lakes, read off a flood. */
-import { finish } from "../math/steps.js";
+import { finish } from "../base/steps.js";
 import { Flood, OUTLET } from "./flood.js";
 import type { Raster } from "./raster.js";
 

@@ -2,9 +2,9 @@
  * Where water goes: Barnes, Lehman and Mulla, "Priority-Flood" (2014), and steepest descent on the filled ground, as in
  * O'Callaghan and Mark, "The Extraction of Drainage Networks from Digital Elevation Data" (1984).
  */
-import { hashToUnit, mixHash } from "../math/hash.js";
-import { Heap } from "../math/heap.js";
-import type { Progress } from "../math/steps.js";
+import { hashToUnit, mixHash } from "../base/hash.js";
+import { Heap } from "../base/heap.js";
+import type { Progress } from "../base/steps.js";
 import { neighboursOf, SAMPLES_PER_STEP, type Raster } from "./raster.js";
 
 /** The way of a sample on the border or in the sea, where water leaves. */

@@ -2,7 +2,7 @@
  * Fills gaps with a taut membrane over their rims: each filled sample tends to the mean of its neighbours. It is solved coarse to
  * fine, as in Bornemann and Deuflhard, "The Cascadic Multigrid Method for Elliptic Problems" (1996).
  */
-import { clamp } from "../math/geometry.js";
+import { clamp } from "../base/geometry.js";
 import type { Heightmap } from "./heightmap.js";
 import { eachLine } from "./raster.js";
 

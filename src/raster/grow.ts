@@ -1,6 +1,6 @@
 /** Growing and shrinking a mask, by the transform of Felzenszwalb and Huttenlocher, "Distance Transforms of Sampled Functions" (2012). */
-import { clamp } from "../math/geometry.js";
-import type { Progress } from "../math/steps.js";
+import { clamp } from "../base/geometry.js";
+import type { Progress } from "../base/steps.js";
 import { filterLines, type Raster } from "./raster.js";
 
 /** Replaces each value by the least, over the line, of a value plus the square of the distance to it. */

@@ -1,5 +1,5 @@
 /** The grid that whole-map work is done on. */
-import type { Progress } from "../math/steps.js";
+import type { Progress } from "../base/steps.js";
 
 /** Row 0 lies at the greatest z, and column 0 at the least x. */
 export interface Raster {

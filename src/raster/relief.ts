@@ -1,6 +1,6 @@
 /** The shape of the ground at each sample, from its four neighbours. */
-import { angleOf } from "../math/portable.js";
-import type { Progress } from "../math/steps.js";
+import { angleOf } from "../base/portable.js";
+import type { Progress } from "../base/steps.js";
 import { eachLine, type Raster } from "./raster.js";
 
 export type ReliefMeasure = "slope" | "aspect" | "curvature";

@@ -1,4 +1,4 @@
-import { asPart, type Progress } from "../math/steps.js";
+import { asPart, type Progress } from "../base/steps.js";
 import { blur } from "./blur.js";
 import { interpolateCubic } from "./cubic.js";
 import { eachLine, type Raster } from "./raster.js";

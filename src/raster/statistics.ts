@@ -1,5 +1,5 @@
 /** Numbers that tell one landscape from another. */
-import { finish } from "../math/steps.js";
+import { finish } from "../base/steps.js";
 import { blur } from "./blur.js";
 import type { Raster } from "./raster.js";
 import { measureRelief } from "./relief.js";

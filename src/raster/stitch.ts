@@ -1,7 +1,7 @@
 /** Joins tiles into one grid. */
-import { WorldError } from "../math/errors.js";
-import { clamp } from "../math/geometry.js";
-import type { Progress } from "../math/steps.js";
+import { WorldError } from "../base/errors.js";
+import { clamp } from "../base/geometry.js";
+import type { Progress } from "../base/steps.js";
 import type { Grid } from "./arrange.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "./heightmap.js";
 import { eachLine } from "./raster.js";

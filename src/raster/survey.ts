@@ -1,6 +1,6 @@
 /** A heightmap's samples, with what level of detail must know about them. */
-import { Digest } from "../math/digest.js";
-import { WorldError } from "../math/errors.js";
+import { Digest } from "../base/digest.js";
+import { WorldError } from "../base/errors.js";
 import type { Heightmap } from "./heightmap.js";
 
 const BLOCK = 64;

@@ -1,6 +1,6 @@
 /** Takes the steps out of heights that were rounded: the smoothest ground that would round to the same ones. */
-import { clamp } from "../math/geometry.js";
-import { asPart, type Progress } from "../math/steps.js";
+import { clamp } from "../base/geometry.js";
+import { asPart, type Progress } from "../base/steps.js";
 import { blur } from "./blur.js";
 import type { Raster } from "./raster.js";
 

@@ -1,12 +1,12 @@
 import type { EditTree } from "../ground/edit-tree.js";
 import type { InputOf } from "../jobs/work.js";
-import { BoundedCache } from "../math/bounded-cache.js";
-import { bufferOf, type Chunk } from "../meshing/chunk.js";
-import type { ChunkAddress } from "../meshing/chunk-layout.js";
-import { takeSnapshot } from "../meshing/snapshot.js";
+import { BoundedCache } from "../base/bounded-cache.js";
+import { bufferOf, type Chunk } from "../features/surface/chunk.js";
+import type { ChunkAddress } from "../features/surface/chunk-layout.js";
+import { takeSnapshot } from "../features/surface/snapshot.js";
 import { PRIORITY, type JobQueue, type QueuedJob } from "./job-queue.js";
-import type { Change } from "./plan.js";
-import type { QuadNode } from "./quadtree.js";
+import type { Change } from "../features/surface/plan.js";
+import type { QuadNode } from "../features/surface/quadtree.js";
 
 /** Only this many of the most urgent chunks are built ahead of the scene. */
 const LOOKAHEAD = 64;

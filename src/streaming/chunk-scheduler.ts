@@ -1,11 +1,11 @@
 import type { Ground } from "../ground/ground.js";
 import { ChunkLoader } from "./chunk-loader.js";
-import type { Anchor } from "./demand.js";
+import type { Anchor } from "../features/surface/demand.js";
 import type { Task } from "./frame-budget.js";
 import { Installer } from "./installer.js";
 import type { JobQueue } from "./job-queue.js";
-import { measureReadiness, planChanges, type Plan } from "./plan.js";
-import { Quadtree, type QuadNode } from "./quadtree.js";
+import { measureReadiness, planChanges, type Plan } from "../features/surface/plan.js";
+import { Quadtree, type QuadNode } from "../features/surface/quadtree.js";
 import { Refresher } from "./refresher.js";
 import type { SceneSink } from "./scene-sink.js";
 

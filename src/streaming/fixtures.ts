@@ -1,6 +1,6 @@
 /** What a stream asks of things that are built on its ground and streamed with it. A game that has none bundles none of their code. */
-import type { Area } from "../math/geometry.js";
-import type { Anchor } from "./demand.js";
+import type { Area } from "../base/geometry.js";
+import type { Anchor } from "../features/surface/demand.js";
 
 interface Fixtures {
   /** Sections to be built, checked or removed. */

@@ -1,7 +1,7 @@
-import type { Chunk } from "../meshing/chunk.js";
+import type { Chunk } from "../features/surface/chunk.js";
 import type { ChunkLoader } from "./chunk-loader.js";
-import type { Change } from "./plan.js";
-import type { QuadNode, Quadtree } from "./quadtree.js";
+import type { Change } from "../features/surface/plan.js";
+import type { QuadNode, Quadtree } from "../features/surface/quadtree.js";
 import type { SceneSink, SinkTransaction } from "./scene-sink.js";
 
 interface Installation {

@@ -1,7 +1,7 @@
 /** The one queue of a stream's jobs. It orders them, hands them to the workers, and tries those that fail again. */
 import type { Executor, JobFailure, JobOutcome } from "../jobs/executor.js";
 import type { InputOf, JobKind, ResultOf } from "../jobs/work.js";
-import { WorldError } from "../math/errors.js";
+import { WorldError } from "../base/errors.js";
 import type { Task } from "./frame-budget.js";
 
 const MAX_ATTEMPTS = 3;

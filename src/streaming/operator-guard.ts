@@ -1,4 +1,4 @@
-import type { WorldError } from "../math/errors.js";
+import type { WorldError } from "../base/errors.js";
 import { isOperatorFailure } from "../terrain/custom/registry.js";
 
 /** Beyond this many, more would tell the game nothing new. */

@@ -1,12 +1,12 @@
 import { findDifferences, groupDifferences } from "../ground/difference.js";
 import type { GridRange } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
-import { touches } from "../math/geometry.js";
-import { CHUNK_CELLS, type ChunkAddress } from "../meshing/chunk-layout.js";
-import { footprintOf } from "../meshing/snapshot.js";
+import { touches } from "../base/geometry.js";
+import { CHUNK_CELLS, type ChunkAddress } from "../features/surface/chunk-layout.js";
+import { footprintOf } from "../features/surface/snapshot.js";
 import type { ChunkLoader } from "./chunk-loader.js";
 import type { Installer } from "./installer.js";
-import type { QuadNode, Quadtree } from "./quadtree.js";
+import type { QuadNode, Quadtree } from "../features/surface/quadtree.js";
 import { Rounds, WAIT, type Round } from "./rounds.js";
 import type { SceneSink, SinkTransaction } from "./scene-sink.js";
 

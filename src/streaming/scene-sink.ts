@@ -1,7 +1,7 @@
-import type { Chunk } from "../meshing/chunk.js";
-import type { HeightfieldCollider, MeshCollider } from "../meshing/collider.js";
-import type { PlantCollider } from "../meshing/plant-colliders.js";
-import type { FoliageCell } from "./foliage-cell.js";
+import type { Chunk } from "../features/surface/chunk.js";
+import type { HeightfieldCollider, MeshCollider } from "../features/colliders/collider.js";
+import type { PlantCollider } from "../features/scatter/plant-colliders.js";
+import type { FoliageCell } from "../features/scatter/foliage/foliage-cell.js";
 
 /**
  * Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps.

@@ -1,6 +1,6 @@
 /** What a stream can be told, and what it tells. */
 import type { WorkerLike } from "../jobs/worker-link.js";
-import type { KeysOf } from "../math/arguments.js";
+import type { KeysOf } from "../base/arguments.js";
 
 /** The least and the most. */
 export const SETTING_LIMITS = {

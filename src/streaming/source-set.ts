@@ -1,9 +1,9 @@
 import type { ChunkScheduler } from "./chunk-scheduler.js";
-import { ColliderHold, type Colliders } from "./colliders.js";
-import type { Anchor } from "./demand.js";
+import { ColliderHold, type Colliders } from "../features/colliders/colliders.js";
+import type { Anchor } from "../features/surface/demand.js";
 import type { ShownFixtures } from "./fixtures.js";
-import type { FoliageScheduler } from "./foliage/foliage-scheduler.js";
-import type { ScatterWatch } from "./scatter-watch.js";
+import type { FoliageScheduler } from "../features/scatter/foliage/foliage-scheduler.js";
+import type { ScatterWatch } from "../features/scatter/item-layer.js";
 import type { Source } from "./source.js";
 
 /** A place that wants ground, and the colliders held for it. */

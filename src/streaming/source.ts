@@ -1,8 +1,8 @@
-import { checkNumber, checkOptions, checkVector } from "../math/arguments.js";
-import { messageOf, WorldError } from "../math/errors.js";
-import { distanceBetween, type Area, type Vec3 } from "../math/geometry.js";
-import { ColliderHold } from "./colliders.js";
-import type { Anchor, SourceView } from "./demand.js";
+import { checkNumber, checkOptions, checkVector } from "../base/arguments.js";
+import { messageOf, WorldError } from "../base/errors.js";
+import { distanceBetween, type Area, type Vec3 } from "../base/geometry.js";
+import { ColliderHold } from "../features/colliders/colliders.js";
+import type { Anchor, SourceView } from "../features/surface/demand.js";
 
 export const MAX_VIEW_DISTANCE = 100_000;
 const DEFAULT_COLLIDER_RADIUS = 32;

@@ -1,5 +1,5 @@
 /** Promises about the stream. While one is open and nobody renders, this drives the frames itself. */
-import { messageOf, WorldError } from "../math/errors.js";
+import { messageOf, WorldError } from "../base/errors.js";
 
 /** After this long without a frame, the render loop is taken to be absent, hidden or very slow. */
 const FRAME_GAP_MS = 40;

@@ -2,9 +2,9 @@
 import * as v from "valibot";
 import { MAX_SAMPLES, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { clamp } from "../math/geometry.js";
-import { smoothStep } from "../math/portable.js";
-import { fields, numberIn } from "../math/schema.js";
+import { clamp } from "../base/geometry.js";
+import { smoothStep } from "../base/portable.js";
+import { fields, numberIn } from "../base/schema.js";
 import { Fractal } from "./fractal.js";
 import { areaSchema, PlacedMap, type Sources } from "./placed-maps.js";
 import type { WaterPlanes } from "./water/planes.js";

@@ -2,7 +2,7 @@
 import { blendNodes } from "../kernels/spline.js";
 import { MAX_AXIS, PATCH_NODES, type Plane, type SplineAxis } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { WindowCache } from "../math/window-cache.js";
+import { WindowCache } from "../base/window-cache.js";
 
 const PATCH_BITS = 3;
 /** Nodes along each side of a patch, which is worked out in one go. */

@@ -9,8 +9,8 @@ import {
   type Selection,
 } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
-import { elevation, fields, integerIn, numberIn } from "../math/schema.js";
+import { hashToUnit, mixHash, streamKey } from "../base/hash.js";
+import { elevation, fields, integerIn, numberIn } from "../base/schema.js";
 
 /** Finer octaves are left out: no lattice shows them, and a warp could push them past the kernels' range. */
 const FINEST_WAVELENGTH = 0.125;

@@ -1,9 +1,9 @@
 /** What lies under the surface: subsoil, strata, veins and bedrock. Each rule covers those before it. */
 import * as v from "valibot";
-import { MAX_HEIGHT } from "../math/geometry.js";
-import { streamKey } from "../math/hash.js";
-import { Noise3 } from "../math/noise3.js";
-import { elevation, fields, listOf, name, numberIn } from "../math/schema.js";
+import { MAX_HEIGHT } from "../base/geometry.js";
+import { streamKey } from "../base/hash.js";
+import { Noise3 } from "../base/noise3.js";
+import { elevation, fields, listOf, name, numberIn } from "../base/schema.js";
 import { disturbanceSchema } from "./fractal.js";
 import { materialIndex, type ResolvedMaterial } from "./materials.js";
 

@@ -1,6 +1,6 @@
 import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import type { Area } from "../math/geometry.js";
+import type { Area } from "../base/geometry.js";
 import type { Sources } from "./placed-maps.js";
 import type { WaterPlanes } from "./water/planes.js";
 

@@ -1,9 +1,9 @@
 /** A grid of samples stretched over an area, and smooth between them. */
 import { MAX_AXIS, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { WorldError } from "../math/errors.js";
-import { clamp, distanceToSpan, MAX_HEIGHT, type Area } from "../math/geometry.js";
-import { smoothStep } from "../math/portable.js";
+import { WorldError } from "../base/errors.js";
+import { clamp, distanceToSpan, MAX_HEIGHT, type Area } from "../base/geometry.js";
+import { smoothStep } from "../base/portable.js";
 import { interpolateCubic } from "../raster/cubic.js";
 import type { Samples } from "../raster/samples.js";
 import { hiddenDetail } from "../raster/survey.js";

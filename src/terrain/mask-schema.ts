@@ -1,9 +1,9 @@
 /** Masks say where something applies. Each is a smooth step over one measure, and a list is blended in order. */
 import * as v from "valibot";
 import { BLENDS } from "../kernels/types.js";
-import { curveSchema } from "../math/curve.js";
-import { polygonOf } from "../math/polygon.js";
-import { coordinate, elevation, fields, kinds, listOf, name, numberIn, oneOf } from "../math/schema.js";
+import { curveSchema } from "../base/curve.js";
+import { polygonOf } from "../base/polygon.js";
+import { coordinate, elevation, fields, kinds, listOf, name, numberIn, oneOf } from "../base/schema.js";
 import { BIOMES } from "./climate.js";
 import { useEntries } from "./custom/use.js";
 import { disturbanceSchema } from "./fractal.js";

@@ -2,10 +2,10 @@
 import { blendOf } from "../kernels/surface.js";
 import type { Blend, Plane, Ramp, Selection } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { compileCurve } from "../math/curve.js";
-import { WorldError } from "../math/errors.js";
-import { clamp, distanceToArea } from "../math/geometry.js";
-import { boundsOf, distanceToPolygon } from "../math/polygon.js";
+import { compileCurve } from "../base/curve.js";
+import { WorldError } from "../base/errors.js";
+import { clamp, distanceToArea } from "../base/geometry.js";
+import { boundsOf, distanceToPolygon } from "../base/polygon.js";
 import type { ReliefMeasure } from "../raster/relief.js";
 import { BIOMES, climatePlanes } from "./climate.js";
 import { measureCustom } from "./custom/sampling.js";
@@ -13,7 +13,7 @@ import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
 import { findMap, PlacedMap, type Sources } from "./placed-maps.js";
 import { Regions } from "./regions.js";
-import { Earthworks } from "./roads/earthworks.js";
+import { Earthworks } from "../features/roads/earthworks.js";
 import { waterPlanes } from "./water/planes.js";
 
 export function blendMask(

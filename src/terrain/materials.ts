@@ -2,15 +2,15 @@
 import * as v from "valibot";
 import { MAX_SAMPLES } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { describe, WorldError, type WorldErrorCode } from "../math/errors.js";
-import { clamp } from "../math/geometry.js";
-import { fields, flag, hexColor, listOf, name, numberIn, oneOf } from "../math/schema.js";
-import { quoted } from "../math/spelling.js";
-import { GROUND_TEXTURES } from "../recipes/textures/names.js";
+import { describe, WorldError, type WorldErrorCode } from "../base/errors.js";
+import { clamp } from "../base/geometry.js";
+import { fields, flag, hexColor, listOf, name, numberIn, oneOf } from "../base/schema.js";
+import { quoted } from "../base/spelling.js";
+import { GROUND_TEXTURES } from "../generators/textures/names.js";
 import { materialMasksSchema } from "./mask-schema.js";
 import { compileMasks, type MaskWriter } from "./masks.js";
 import { areaSchema, findMap, PlacedMap, type Sources } from "./placed-maps.js";
-import { Earthworks } from "./roads/earthworks.js";
+import { Earthworks } from "../features/roads/earthworks.js";
 
 export const MAX_MATERIALS = 32;
 export const MATERIALS_PER_TEXEL = 4;

@@ -1,23 +1,17 @@
 /** Grids of samples that are laid over an area of the world. */
 import * as v from "valibot";
-import { tilesIn, type TileStore } from "../formats/archive/tile-store.js";
-import {
-  levelsOf,
-  openLevels,
-  TILE_SIDE,
-  type Gridded,
-  type Level,
-} from "../formats/archive/tiled-raster.js";
+import { tilesIn, type TileStore } from "../raster/tiles/tile-store.js";
+import { levelsOf, openLevels, TILE_SIDE, type Gridded, type Level } from "../raster/tiles/tiled-raster.js";
 import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { describe, WorldError } from "../math/errors.js";
-import type { Area } from "../math/geometry.js";
-import { coordinate, fields } from "../math/schema.js";
+import { describe, WorldError } from "../base/errors.js";
+import type { Area } from "../base/geometry.js";
+import { coordinate, fields } from "../base/schema.js";
 import { readBetween, type Samples } from "../raster/samples.js";
 import type { SurveyedMap } from "../raster/survey.js";
 import type { OperatorSetting } from "./custom/registry.js";
 import type { RegionsLayer } from "./regions.js";
-import type { LaidWorks } from "./roads/laid.js";
+import type { LaidWorks } from "../features/roads/laid.js";
 import type { TerrainStage } from "./stages.js";
 import type { RiverNet } from "./water/reaches.js";
 

@@ -2,11 +2,11 @@
 import * as v from "valibot";
 import { MAX_SITE_KINDS, PATCH_NODES, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { choose, drawFrom, endsOf, rangeOf } from "../math/choice.js";
-import { WorldError } from "../math/errors.js";
-import { hashToUnit, mixHash, streamKey } from "../math/hash.js";
-import { NoiseSlice } from "../math/noise3.js";
-import { elevation, fields, integerIn, listOf, name, numberIn } from "../math/schema.js";
+import { choose, drawFrom, endsOf, rangeOf } from "../base/choice.js";
+import { WorldError } from "../base/errors.js";
+import { hashToUnit, mixHash, streamKey } from "../base/hash.js";
+import { NoiseSlice } from "../base/noise3.js";
+import { elevation, fields, integerIn, listOf, name, numberIn } from "../base/schema.js";
 import { CoarseField, PATCH, type PatchWriter } from "./coarse-field.js";
 import { DISTANT } from "./distant.js";
 import { SiteLattice, type Cluster } from "./site-lattice.js";

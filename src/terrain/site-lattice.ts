@@ -1,10 +1,10 @@
 /** The sites of regions or of subregions: one in each square cell. That of the cell around the origin lies on it. */
 import { PATCH_NODES } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { distanceToSpan, type Area } from "../math/geometry.js";
-import { hashToUnit, mixHash } from "../math/hash.js";
-import { smoothStep } from "../math/portable.js";
-import { WindowCache } from "../math/window-cache.js";
+import { distanceToSpan, type Area } from "../base/geometry.js";
+import { hashToUnit, mixHash } from "../base/hash.js";
+import { smoothStep } from "../base/portable.js";
+import { WindowCache } from "../base/window-cache.js";
 
 /** A site lies within this share of its cell's side, around the middle. */
 const JITTER = 0.7;

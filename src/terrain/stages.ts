@@ -1,5 +1,5 @@
 /** The stages of generation, from the broadest to the finest, and stopping after one. */
-import { describe, WorldError } from "../math/errors.js";
+import { describe, WorldError } from "../base/errors.js";
 
 /** The first three are those of the `regions` layer, which also adds to the fourth. */
 export const STAGES = [

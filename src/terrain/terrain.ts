@@ -1,6 +1,6 @@
 import { MAX_AXIS, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
-import { growArea, MAX_HEIGHT, type Area } from "../math/geometry.js";
+import { growArea, MAX_HEIGHT, type Area } from "../base/geometry.js";
 import { aspectOf } from "../raster/relief.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
 import { DISTANT } from "./distant.js";
@@ -10,10 +10,10 @@ import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
 import { compileLayers, generateLayers, type ResolvedLayer } from "./operators/index.js";
 import type { Sources } from "./placed-maps.js";
-import { Earthworks } from "./roads/earthworks.js";
-import type { ResolvedRoad, ResolvedSite } from "./roads/schema.js";
+import { Earthworks } from "../features/roads/earthworks.js";
+import type { ResolvedRoad, ResolvedSite } from "../features/roads/schema.js";
 import { layersOf, reaches } from "./stages.js";
-import { Volumes, type ResolvedVolume } from "./volumes.js";
+import { Volumes, type ResolvedVolume } from "../features/caves/volumes.js";
 import { Waters } from "./water/waters.js";
 import type { Zones } from "./zones.js";
 

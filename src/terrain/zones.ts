@@ -1,8 +1,8 @@
 /** Where the ground may be edited. */
-import { distanceToPolygon, polygonOf, type Vec2 } from "../math/polygon.js";
-import { cosine, sine } from "../math/portable.js";
-import { listOf } from "../math/schema.js";
-import type { Area } from "../math/geometry.js";
+import { distanceToPolygon, polygonOf, type Vec2 } from "../base/polygon.js";
+import { cosine, sine } from "../base/portable.js";
+import { listOf } from "../base/schema.js";
+import type { Area } from "../base/geometry.js";
 
 const MAX_POLYGONS = 1024;
 const MAX_CORNERS = 1024;

@@ -1,7 +1,7 @@
 /** Checks and runs the `bake` and `rivers` layers of a definition, and its `climate.relief`. */
 import { Bakery, type BakeOptions } from "../jobs/run-bake.js";
-import { WorldError } from "../math/errors.js";
-import type { Area } from "../math/geometry.js";
+import { WorldError } from "../base/errors.js";
+import type { Area } from "../base/geometry.js";
 import { MAX_RASTER_SAMPLES } from "../raster/raster.js";
 import { sizeFor, type RasterSize } from "../raster/resample.js";
 import type { ResolvedEffect } from "../terrain/bake/effect-schema.js";

@@ -2,9 +2,9 @@
 import type { Edit } from "../ground/edit.js";
 import type { Ground } from "../ground/ground.js";
 import type { Measurement } from "../ground/measure.js";
-import { joinBoxes, type Box } from "../math/geometry.js";
-import type { ScatterItem } from "../scatter/items.js";
-import { plantsLost } from "../scatter/uproot.js";
+import { joinBoxes, type Box } from "../base/geometry.js";
+import type { ScatterItem } from "../features/scatter/items.js";
+import { plantsLost } from "../features/scatter/uproot.js";
 
 /** What a change to the ground has done. */
 export interface EditResult {

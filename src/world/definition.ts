@@ -1,11 +1,11 @@
 /** The schema of a whole world definition. */
 import * as v from "valibot";
 import { MAX_GULLY_LAYERS, MAX_STAMP_LAYERS } from "../kernels/workspace.js";
-import { describe, WorldError } from "../math/errors.js";
-import { HEIGHT_STEPS_PER_METRE, type Area } from "../math/geometry.js";
-import type { Vec2 } from "../math/polygon.js";
-import { fields, finiteNumber, listOf, name, numberIn, oneOf, parse } from "../math/schema.js";
-import { assetsSchema, type AssetDefinition } from "../scatter/assets.js";
+import { describe, WorldError } from "../base/errors.js";
+import { HEIGHT_STEPS_PER_METRE, type Area } from "../base/geometry.js";
+import type { Vec2 } from "../base/polygon.js";
+import { fields, finiteNumber, listOf, name, numberIn, oneOf, parse } from "../base/schema.js";
+import { assetsSchema, type AssetDefinition } from "../features/scatter/assets.js";
 import {
   scatterSchema,
   subgraphsSchema,
@@ -13,7 +13,7 @@ import {
   type ResolvedSubgraph,
   type ScatterLayer,
   type Subgraph,
-} from "../scatter/layers.js";
+} from "../features/scatter/layers.js";
 import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../terrain/climate.js";
 import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
 import {
@@ -31,9 +31,9 @@ import {
   type ResolvedSite,
   type RoadDefinition,
   type SiteDefinition,
-} from "../terrain/roads/schema.js";
+} from "../features/roads/schema.js";
 import { checkStages, STAGES, type TerrainStage } from "../terrain/stages.js";
-import { volumesSchema, type ResolvedVolume, type VolumeDefinition } from "../terrain/volumes.js";
+import { volumesSchema, type ResolvedVolume, type VolumeDefinition } from "../features/caves/volumes.js";
 import { waterSchema, type ResolvedWater, type WaterDefinition } from "../terrain/water/waters.js";
 import { polygonsSchema } from "../terrain/zones.js";
 

@@ -1,8 +1,8 @@
 /** Effects, masks, drainage and statistics on a plain heightmap, with no world. */
 import { Bakery, type BakeOptions } from "../jobs/run-bake.js";
-import { checkFinite, checkNumber, checkOptions, invalidArgument, type KeysOf } from "../math/arguments.js";
-import type { Area } from "../math/geometry.js";
-import { parseArgument } from "../math/schema.js";
+import { checkFinite, checkNumber, checkOptions, invalidArgument, type KeysOf } from "../base/arguments.js";
+import type { Area } from "../base/geometry.js";
+import { parseArgument } from "../base/schema.js";
 import { traceDrainage, type Drainage } from "../raster/drainage.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import { measureRaster, type TerrainStatistics } from "../raster/statistics.js";

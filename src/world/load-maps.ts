@@ -1,9 +1,9 @@
 /** Checks and prepares the heightmaps that a definition names. */
 import { finishInSlices } from "../jobs/slices.js";
-import { checkInteger, checkObject, invalidArgument } from "../math/arguments.js";
-import { describe, WorldError } from "../math/errors.js";
+import { checkInteger, checkObject, invalidArgument } from "../base/arguments.js";
+import { describe, WorldError } from "../base/errors.js";
 import { MAX_HEIGHTMAP_SAMPLES, type Heightmap } from "../raster/heightmap.js";
-import { planScatter } from "../scatter/planner.js";
+import { planScatter } from "../features/scatter/planner.js";
 import { mapKeyOf, type MapOrder } from "../terrain/operators/heightmap.js";
 import type { SourceMap } from "../terrain/placed-maps.js";
 import { resolveDefinition, type WorldDefinition } from "./definition.js";

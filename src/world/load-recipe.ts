@@ -1,6 +1,6 @@
 /** From a definition to all that its ground is made of. */
-import { planScatter } from "../scatter/planner.js";
-import type { ScatterRecipe } from "../scatter/scatter.js";
+import { planScatter } from "../features/scatter/planner.js";
+import type { ScatterRecipe } from "../features/scatter/scatter.js";
 import { checkBakes, runBakes } from "./bakes.js";
 import type { ResolvedDefinition } from "./definition.js";
 import { loadMaps } from "./load-maps.js";

@@ -1,6 +1,6 @@
 /** Makes the world's own copy of a heightmap, as a definition orders it: stitched, turned, without gaps or steps, and surveyed. */
-import { describe, WorldError } from "../math/errors.js";
-import { asPart, type Progress } from "../math/steps.js";
+import { describe, WorldError } from "../base/errors.js";
+import { asPart, type Progress } from "../base/steps.js";
 import { orient, type Grid } from "../raster/arrange.js";
 import { fillGaps } from "../raster/gaps.js";
 import type { Heightmap } from "../raster/heightmap.js";

@@ -2,9 +2,9 @@
 import type { Ground } from "../ground/ground.js";
 import { materialInGround } from "../ground/materials.js";
 import { castRay } from "../ground/raycast.js";
-import { checkFinite, checkNumber, checkVector } from "../math/arguments.js";
-import { WorldError } from "../math/errors.js";
-import { lengthOf, toUnit, type Vec3 } from "../math/geometry.js";
+import { checkFinite, checkNumber, checkVector } from "../base/arguments.js";
+import { WorldError } from "../base/errors.js";
+import { lengthOf, toUnit, type Vec3 } from "../base/geometry.js";
 
 const DEFAULT_RAY_RANGE = 10_000;
 const MAX_RAY_RANGE = 100_000;

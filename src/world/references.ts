@@ -1,8 +1,8 @@
 /** Finds and checks the parts of a definition that refer to something, wherever they are nested. */
-import { describe, WorldError } from "../math/errors.js";
-import { quoted } from "../math/spelling.js";
-import type { Operator } from "../scatter/nodes/index.js";
-import type { ScatterPlan } from "../scatter/plan.js";
+import { describe, WorldError } from "../base/errors.js";
+import { quoted } from "../base/spelling.js";
+import type { Operator } from "../features/scatter/nodes/index.js";
+import type { ScatterPlan } from "../features/scatter/plan.js";
 import type { RegionsLayer } from "../terrain/regions.js";
 import type { ResolvedDefinition } from "./definition.js";
 

@@ -2,9 +2,9 @@ import { Sweep } from "../ground/apply-edit.js";
 import { MAX_STROKE_POINTS, type Brush, type Edit } from "../ground/edit.js";
 import { checkPoint, Effort, isHeightBrush, sweptLength } from "../ground/edit-limits.js";
 import type { Ground } from "../ground/ground.js";
-import { checkFinite, checkVector } from "../math/arguments.js";
-import { WorldError } from "../math/errors.js";
-import type { Vec3 } from "../math/geometry.js";
+import { checkFinite, checkVector } from "../base/arguments.js";
+import { WorldError } from "../base/errors.js";
+import type { Vec3 } from "../base/geometry.js";
 import type { EditResult } from "./changes.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
 

@@ -3,7 +3,7 @@ import { heightInCell } from "../ground/cell.js";
 import { GeneratedGround } from "../ground/generated-ground.js";
 import { sampleGenerated } from "../ground/sample-heights.js";
 import type { SampleGrid } from "../kernels/workspace.js";
-import { WorldError } from "../math/errors.js";
+import { WorldError } from "../base/errors.js";
 import { BIOMES, climatePlanes, type Biome } from "../terrain/climate.js";
 import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";

@@ -1,10 +1,10 @@
 import type { BakeOptions } from "../jobs/run-bake.js";
-import { checkCallbacks, checkNumber, invalidArgument, type KeysOf } from "../math/arguments.js";
-import { checkProgressOptions } from "../math/progress-options.js";
+import { checkCallbacks, checkNumber, invalidArgument, type KeysOf } from "../base/arguments.js";
+import { checkProgressOptions } from "../base/progress-options.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { checkOperators } from "../terrain/custom/registry.js";
-import type { Archive } from "./archives/archive.js";
+import type { Archive } from "../io/archives/archive.js";
 
 /** The options of `World.create`. */
 export interface WorldOptions extends BakeOptions {

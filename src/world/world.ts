@@ -14,14 +14,14 @@ import {
   checkOptions,
   checkVector,
   invalidArgument,
-} from "../math/arguments.js";
-import { Digest } from "../math/digest.js";
-import { WorldError } from "../math/errors.js";
-import type { Area, Vec3 } from "../math/geometry.js";
+} from "../base/arguments.js";
+import { Digest } from "../base/digest.js";
+import { WorldError } from "../base/errors.js";
+import type { Area, Vec3 } from "../base/geometry.js";
 import type { Heightmap } from "../raster/heightmap.js";
-import type { ScatterItem } from "../scatter/items.js";
-import { findPlant } from "../scatter/uproot.js";
-import type { CaveSystem } from "../terrain/caves/layout.js";
+import type { ScatterItem } from "../features/scatter/items.js";
+import { findPlant } from "../features/scatter/uproot.js";
+import type { CaveSystem } from "../features/caves/layout.js";
 import type { Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { EditResult, WorldChange } from "./changes.js";
@@ -29,11 +29,18 @@ import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from
 import { Editor, type Checkpoint, type EditOptions } from "./editor.js";
 import { loadRecipe } from "./load-recipe.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
-import { checkWorks, describeRoads, describeSites, withWorks, type Road, type Site } from "./roads.js";
+import {
+  checkWorks,
+  describeRoads,
+  describeSites,
+  withWorks,
+  type Road,
+  type Site,
+} from "../features/roads/lay-works.js";
 import { keepsEdits, readSave, type LoadSaveOptions } from "./saves/save.js";
 import { fingerprintsOf, shapingOf } from "./saves/same-ground.js";
 import { packSave, textOfData, type SaveOptions } from "./saves/write-save.js";
-import { checkArea, itemsIn, pointSetIn, type PointSet } from "./scatter-queries.js";
+import { checkArea, itemsIn, pointSetIn, type PointSet } from "../features/scatter/queries.js";
 import type { Stroke } from "./stroke.js";
 import {
   biomeAt,

@@ -1,6 +1,6 @@
 /** The time of one iteration of each erosion, on a raster and on one of ten times the samples, and of a cancellation. */
 import { World } from "../../src/core.ts";
-import { finish } from "../../src/math/steps.ts";
+import { finish } from "../../src/base/steps.ts";
 import { erodeHydraulically } from "../../src/raster/erosion/hydraulic.ts";
 import { erodeRivers } from "../../src/raster/erosion/rivers.ts";
 import { erodeThermally } from "../../src/raster/erosion/thermal.ts";

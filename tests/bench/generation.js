@@ -2,8 +2,8 @@
 import { CreateGround, NullEngine, Scene, VertexBuffer, VertexData } from "@babylonjs/core";
 import { createNoise2D } from "simplex-noise";
 import { presets, World } from "../../src/core.ts";
-import { SAMPLE_SIDE } from "../../src/meshing/chunk-samples.ts";
-import { bufferOf, buildChunkNow } from "../../src/meshing/chunk.ts";
+import { SAMPLE_SIDE } from "../../src/features/surface/chunk-samples.ts";
+import { bufferOf, buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { percentile } from "./flight.js";
 

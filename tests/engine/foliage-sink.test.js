@@ -21,7 +21,7 @@ import {
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Shadows } from "../../plugin/shadows.ts";
 import { Viewpoints } from "../../plugin/viewpoints.ts";
-import { foliageRanges } from "../../src/streaming/foliage-cell.ts";
+import { foliageRanges } from "../../src/features/scatter/foliage/foliage-cell.ts";
 import { cellOf, cellsOf, createPlantation } from "../support/plantation.js";
 import { expectRefusal } from "../support/refusal.js";
 import "../support/stage.js";

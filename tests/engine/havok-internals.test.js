@@ -1,9 +1,9 @@
 /** Pins the private names and raw calls in `havok-internals.ts`, and the traps that the guards exist for. */
 import { HavokPlugin, PhysicsShapeSphere, Quaternion, Vector3 } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
-import { forEachHandle, HavokInternals, idOf } from "../../plugin/physics/havok-internals.ts";
-import { GroundBodies } from "../../plugin/physics/ground-bodies.ts";
-import { buildHeightfield } from "../../src/meshing/collider.ts";
+import { forEachHandle, HavokInternals, idOf } from "../../plugin/colliders/havok-internals.ts";
+import { GroundBodies } from "../../plugin/colliders/ground-bodies.ts";
+import { buildHeightfield } from "../../src/features/colliders/collider.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { createStage } from "../support/stage.js";
 import { FLAT, ROUGH, seededRandom } from "../support/worlds.js";

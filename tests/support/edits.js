@@ -1,9 +1,9 @@
 /** Edits and mesh checks that the tests of digging share. */
 import { World } from "../../src/core.ts";
-import { GRID_INDICES, chunkTopology } from "../../src/meshing/chunk-layout.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
-import { takeSnapshot } from "../../src/meshing/snapshot.ts";
-import { finish } from "../../src/math/steps.ts";
+import { GRID_INDICES, chunkTopology } from "../../src/features/surface/chunk-layout.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { takeSnapshot } from "../../src/features/surface/snapshot.ts";
+import { finish } from "../../src/base/steps.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { randomEdit } from "./random-edit.js";
 import { seededRandom } from "./worlds.js";

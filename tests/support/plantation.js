@@ -1,9 +1,9 @@
 /** A foliage sink with cells of the test's own making, so that every plant stands where the test put it. */
-import { FoliageSink } from "../../plugin/foliage/foliage-sink.ts";
+import { FoliageSink } from "../../plugin/scatter/foliage-sink.ts";
 import { startWork } from "../../src/jobs/work.ts";
-import { finish } from "../../src/math/steps.ts";
-import { resolveAsset } from "../../src/scatter/assets.ts";
-import { foliageRanges, NEAR_CELL_SIZE } from "../../src/streaming/foliage-cell.ts";
+import { finish } from "../../src/base/steps.ts";
+import { resolveAsset } from "../../src/features/scatter/assets.ts";
+import { foliageRanges, NEAR_CELL_SIZE } from "../../src/features/scatter/foliage/foliage-cell.ts";
 
 const results = new Map();
 

@@ -2,7 +2,7 @@
 import { MemorySink, Streamer, World } from "../../src/core.ts";
 import { enqueue } from "../../src/jobs/executor.ts";
 import { startWork } from "../../src/jobs/work.ts";
-import { finish } from "../../src/math/steps.ts";
+import { finish } from "../../src/base/steps.ts";
 import { groundOf } from "../../src/world/world.ts";
 
 class ManualExecutor {

@@ -2,7 +2,7 @@ import { deflateRawSync } from "node:zlib";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { readArchive, World, WorldError, writeArchive } from "../../src/core.ts";
-import { packIntegers, unpackIntegers } from "../../src/formats/archive/integers.ts";
+import { packIntegers, unpackIntegers } from "../../src/raster/tiles/integers.ts";
 import { joinArchive, splitArchive, VALE, VALE_MAPS } from "../support/archives.js";
 import { expectRefusal } from "../support/refusal.js";
 

@@ -5,7 +5,7 @@ import { PNG } from "pngjs";
 import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import * as core from "../../src/core.ts";
 import { WORKER_SOURCE } from "../../src/jobs/worker-source.generated.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { readRaster, splitArchive, VALE, VALE_MAPS } from "../support/archives.js";
 import { fingerprint, hashBytes, hashChunk } from "../support/fingerprint.js";

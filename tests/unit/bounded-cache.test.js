@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { BoundedCache } from "../../src/math/bounded-cache.ts";
+import { BoundedCache } from "../../src/base/bounded-cache.ts";
 
 describe("a bounded cache", () => {
   it("forgets the least recently used entry, after any uses", () => {

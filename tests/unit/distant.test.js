@@ -1,7 +1,7 @@
 /** Chunks of 16 km and more, which leave out what their cells cannot show. */
 import { describe, expect, it } from "vitest";
 import { presets, World } from "../../src/core.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { skirtAt, vertexOf } from "../support/chunks.js";
 

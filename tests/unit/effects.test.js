@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { applyEffects, createMask, findDrainage, measureTerrain } from "../../src/core.ts";
-import { compileCurve } from "../../src/math/curve.ts";
-import { angleOf, power } from "../../src/math/portable.ts";
-import { finish } from "../../src/math/steps.ts";
+import { compileCurve } from "../../src/base/curve.ts";
+import { angleOf, power } from "../../src/base/portable.ts";
+import { finish } from "../../src/base/steps.ts";
 import { grow } from "../../src/raster/grow.ts";
 import {
   hillsMap,

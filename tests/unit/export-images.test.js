@@ -1,9 +1,9 @@
 import { PNG } from "pngjs";
 import { describe, expect, it } from "vitest";
 import { readHeightmap, World } from "../../src/core.ts";
-import { exportHeights } from "../../src/world/exports/heights.ts";
-import { previewMap } from "../../src/world/exports/preview.ts";
-import { exportSplatMaps } from "../../src/world/exports/splat.ts";
+import { exportHeights } from "../../src/io/exports/heights.ts";
+import { previewMap } from "../../src/io/exports/preview.ts";
+import { exportSplatMaps } from "../../src/io/exports/splat.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { at, FLAT, LAYERED, ROUGH, tiltedPlane } from "../support/worlds.js";
 

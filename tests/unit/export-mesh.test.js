@@ -10,7 +10,7 @@ import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 import { OBJLoader } from "three/examples/jsm/loaders/OBJLoader.js";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { World } from "../../src/core.ts";
-import { exportMesh } from "../../src/world/exports/mesh.ts";
+import { exportMesh } from "../../src/io/exports/mesh.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { at, CAVERNOUS, LAYERED, ROUGH, seededRandom } from "../support/worlds.js";
 

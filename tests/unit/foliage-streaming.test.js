@@ -1,4 +1,4 @@
-import { distanceToArea } from "../../src/math/geometry.ts";
+import { distanceToArea } from "../../src/base/geometry.ts";
 import { describe, expect, it } from "vitest";
 import { heightInCell } from "../../src/ground/cell.ts";
 import { apart, byId, idsOf, ORCHARD, square, WOODED } from "../support/groves.js";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { finish } from "../../src/math/steps.ts";
-import { AZIMUTHS, bakeImpostors, ELEVATION_STEP, ELEVATIONS } from "../../src/recipes/impostor.ts";
+import { finish } from "../../src/base/steps.ts";
+import { AZIMUTHS, bakeImpostors, ELEVATION_STEP, ELEVATIONS } from "../../src/generators/impostor.ts";
 
 function surfaceOf(points, indices, { color = [1, 1, 1], leaf = 0, normalOf, uvs, ...rest } = {}) {
   return {

@@ -5,7 +5,7 @@ import { createSimdKernels } from "../../src/kernels/simd.ts";
 import { createTwinKernels } from "../../src/kernels/twins.ts";
 import { BLENDS, MAX_SITE_KINDS, MAX_SITES, NOISE_STYLES } from "../../src/kernels/types.ts";
 import { Workspace } from "../../src/kernels/workspace.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { STAGES } from "../../src/terrain/stages.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
 import { resolveDefinition } from "../../src/world/definition.ts";

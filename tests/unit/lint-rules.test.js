@@ -9,11 +9,11 @@ describe("the linter", () => {
   it.each([
     ["src/terrain/fractal.ts", 'export * from "../world/world.js";', "no-restricted-imports"],
     ["src/terrain/operators/noise.ts", 'export * from "../../ground/cell.js";', "no-restricted-imports"],
-    ["src/streaming/plan.ts", 'export { Scene } from "@babylonjs/core/scene.js";', "no-restricted-imports"],
+    ["src/streaming/waits.ts", 'export { Scene } from "@babylonjs/core/scene.js";', "no-restricted-imports"],
     ["plugin/sources.ts", 'export * from "../demo/sky.js";', "no-restricted-imports"],
     ["demo/sky.ts", 'export * from "../src/core.js";', "no-restricted-imports"],
     [
-      "src/math/errors.ts",
+      "src/base/errors.ts",
       'import { checkFinite } from "./arguments.js"; export { checkFinite };',
       "import-x/no-cycle",
     ],

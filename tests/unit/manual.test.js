@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import ts from "typescript";
 import { describe, expect, it } from "vitest";
 import { readDeclarations, readManifest } from "../../scripts/reference/declarations.mjs";
-import { parseDefinition } from "../../src/world/parse-definition.ts";
+import { parseDefinition } from "../../src/io/parse-definition.ts";
 import { linksOf, readPages } from "../support/markdown.js";
 
 const pages = readPages();

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { presets, World } from "../../src/core.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { tiltedPlane } from "../support/worlds.js";
 

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import * as core from "../../src/core.ts";
 import { RowPace } from "../../src/jobs/row-pace.ts";
-import { finish } from "../../src/math/steps.ts";
+import { finish } from "../../src/base/steps.ts";
 import { fingerprint } from "../support/fingerprint.js";
 import { createOperators, CUSTOM, waves } from "../support/operators.js";
 import { expectRefusal } from "../support/refusal.js";

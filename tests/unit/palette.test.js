@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
-import { finish } from "../../src/math/steps.ts";
-import { bufferOf, buildChunkNow } from "../../src/meshing/chunk.ts";
-import { takeSnapshot } from "../../src/meshing/snapshot.ts";
+import { finish } from "../../src/base/steps.ts";
+import { bufferOf, buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { takeSnapshot } from "../../src/features/surface/snapshot.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashChunk } from "../support/fingerprint.js";
 import { FLAT } from "../support/worlds.js";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { WorldError } from "../../src/core.ts";
-import { parseJson } from "../../src/formats/json.ts";
-import { parseDefinition } from "../../src/world/parse-definition.ts";
+import { parseJson } from "../../src/io/formats/json.ts";
+import { parseDefinition } from "../../src/io/parse-definition.ts";
 import { expectRefusal } from "../support/refusal.js";
 
 const TEXT = [

@@ -2,11 +2,11 @@ import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { Color, Vector3 } from "three";
 import { ConvexHull } from "three/addons/math/ConvexHull.js";
 import { describe, expect, it } from "vitest";
-import { paintAtlas } from "../../src/recipes/plants/atlas.ts";
-import { growPlant } from "../../src/recipes/plants/grow.ts";
-import { boulderHull } from "../../src/recipes/plants/boulder.ts";
-import { REGIONS } from "../../src/recipes/plants/regions.ts";
-import { PLANT_RECIPES, RECIPE_DEFAULTS } from "../../src/recipes/plants/shape.ts";
+import { paintAtlas } from "../../src/generators/plants/atlas.ts";
+import { growPlant } from "../../src/generators/plants/grow.ts";
+import { boulderHull } from "../../src/generators/plants/boulder.ts";
+import { REGIONS } from "../../src/generators/plants/regions.ts";
+import { PLANT_RECIPES, RECIPE_DEFAULTS } from "../../src/generators/plants/shape.ts";
 
 const TREE = [3500, 900, 220];
 const TRIANGLE_LIMITS = {

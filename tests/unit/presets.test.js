@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { measureTerrain, presets, World } from "../../src/core.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes } from "../support/fingerprint.js";
 import {

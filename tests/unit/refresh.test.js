@@ -1,6 +1,6 @@
 /** How a stream follows edits, on the replayable scheduler. */
 import { describe, expect, it } from "vitest";
-import { partsOf } from "../../src/streaming/streamer.ts";
+import { partsOf } from "../../src/streamer.ts";
 import { at, CAVERNOUS, chunkOf, LAYERED, trianglesOf, volumeUnder } from "../support/edits.js";
 import { randomEdit } from "../support/random-edit.js";
 import { simulate } from "../support/simulation.js";

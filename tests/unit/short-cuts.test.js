@@ -2,8 +2,8 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { PATCH_NODES } from "../../src/kernels/types.ts";
 import { loadWorkspace } from "../../src/kernels/workspace.ts";
-import { Noise3, NoiseSlice } from "../../src/math/noise3.ts";
-import { smoothStep } from "../../src/math/portable.ts";
+import { Noise3, NoiseSlice } from "../../src/base/noise3.ts";
+import { smoothStep } from "../../src/base/portable.ts";
 import { CoarseField, PATCH } from "../../src/terrain/coarse-field.ts";
 import { Fractal } from "../../src/terrain/fractal.ts";
 import { compileMasks } from "../../src/terrain/masks.ts";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import jpeg from "jpeg-js";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { loadHeightmap, readHeightmap, WorldError } from "../../src/core.ts";
-import { heightmapFormatOf } from "../../src/formats/detect.ts";
+import { heightmapFormatOf } from "../../src/io/formats/detect.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { writePng } from "../support/write-png.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { distanceToArea } from "../../src/math/geometry.ts";
+import { distanceToArea } from "../../src/base/geometry.ts";
 import { hashChunk } from "../support/fingerprint.js";
 import { expectRefusal } from "../support/refusal.js";
 import { simulate } from "../support/simulation.js";

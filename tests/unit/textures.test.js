@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { finish } from "../../src/math/steps.ts";
-import { bakeLayer } from "../../src/recipes/textures/bake.ts";
-import { bakeMottle } from "../../src/recipes/textures/mottle.ts";
-import { GROUND_TEXTURES } from "../../src/recipes/textures/names.ts";
+import { finish } from "../../src/base/steps.ts";
+import { bakeLayer } from "../../src/generators/textures/bake.ts";
+import { bakeMottle } from "../../src/generators/textures/mottle.ts";
+import { GROUND_TEXTURES } from "../../src/generators/textures/names.ts";
 
 const sideOf = (image) => Math.sqrt(image.length / 4);
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;

@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
-import { finish } from "../../src/math/steps.ts";
-import { buildChunkNow } from "../../src/meshing/chunk.ts";
-import { takeSnapshot } from "../../src/meshing/snapshot.ts";
+import { finish } from "../../src/base/steps.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { takeSnapshot } from "../../src/features/surface/snapshot.ts";
 import { STRETCH, STRETCH_SIZE } from "../../src/terrain/water/reaches.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes } from "../support/fingerprint.js";

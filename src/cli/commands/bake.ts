@@ -1,5 +1,5 @@
-import { readArchive } from "../../world/archives/archive.js";
-import { writeArchive } from "../../world/archives/write-archive.js";
+import { readArchive } from "../../io/archives/archive.js";
+import { writeArchive } from "../../io/archives/write-archive.js";
 import { soleOperand, type Command } from "../command.js";
 import { checkOutputs, FORCE_FLAG, soleOutput, writeOutputs } from "../files.js";
 import { UsageError } from "../flags.js";

@@ -1,11 +1,11 @@
 import { extname } from "node:path";
-import type { Area } from "../../math/geometry.js";
+import type { Area } from "../../base/geometry.js";
 import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
-import { exportHeights, type HeightExportOptions } from "../../world/exports/heights.js";
-import { planGrid, type GridExportOptions, type GridSidecar } from "../../world/exports/job.js";
-import { exportMesh, planMesh } from "../../world/exports/mesh.js";
-import { exportSplatMaps } from "../../world/exports/splat.js";
+import { exportHeights, type HeightExportOptions } from "../../io/exports/heights.js";
+import { planGrid, type GridExportOptions, type GridSidecar } from "../../io/exports/job.js";
+import { exportMesh, planMesh } from "../../io/exports/mesh.js";
+import { exportSplatMaps } from "../../io/exports/splat.js";
 import type { World } from "../../world/world.js";
 import { AREA_FLAG, areaFor, formatArea } from "../area.js";
 import { soleOperand, type Command } from "../command.js";

@@ -1,5 +1,5 @@
-import { readArchive } from "../../world/archives/archive.js";
-import { parseDefinition } from "../../world/parse-definition.js";
+import { readArchive } from "../../io/archives/archive.js";
+import { parseDefinition } from "../../io/parse-definition.js";
 import { presets } from "../../world/presets/index.js";
 import { readSaveInfo } from "../../world/saves/save.js";
 import { soleOperand, type Command, type Report } from "../command.js";

@@ -1,4 +1,4 @@
-import { previewMap } from "../../world/exports/preview.js";
+import { previewMap } from "../../io/exports/preview.js";
 import { AREA_FLAG, areaFor, formatArea } from "../area.js";
 import { soleOperand, type Command } from "../command.js";
 import { checkOutputs, FORCE_FLAG, soleOutput, writeOutputs } from "../files.js";

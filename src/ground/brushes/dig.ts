@@ -1,5 +1,5 @@
-import type { Box, Vec3 } from "../../math/geometry.js";
-import type { Solid } from "../../math/solids.js";
+import type { Box, Vec3 } from "../../base/geometry.js";
+import type { Solid } from "../../base/solids.js";
 import {
   BAND_CELLS,
   BRICK_SAMPLES,

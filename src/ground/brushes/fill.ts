@@ -1,5 +1,5 @@
-import type { Vec3 } from "../../math/geometry.js";
-import type { Solid } from "../../math/solids.js";
+import type { Vec3 } from "../../base/geometry.js";
+import type { Solid } from "../../base/solids.js";
 import { BAND_CELLS, BRICK_SAMPLES, CARVE, FILL, fillSample, MATERIAL, OUTSIDE } from "../brick.js";
 import { Draft } from "../draft.js";
 import type { Ground } from "../ground.js";

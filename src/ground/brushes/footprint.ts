@@ -1,6 +1,6 @@
 /** The samples that a solid brush reaches, cut to the ground that may be edited. */
-import { growArea, scaleArea, type Vec3 } from "../../math/geometry.js";
-import type { Solid } from "../../math/solids.js";
+import { growArea, scaleArea, type Vec3 } from "../../base/geometry.js";
+import type { Solid } from "../../base/solids.js";
 import { clearanceIn, type Clearance } from "../../terrain/zones.js";
 import type { Block } from "../block.js";
 import { BAND_CELLS, BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, OUTSIDE, toSteps } from "../brick.js";

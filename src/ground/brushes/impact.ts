@@ -1,9 +1,9 @@
 /** A crater: a bowl dug square to the ground, a rim thrown up around it, and a scorch mark. */
-import { along, growArea, growBox, lengthOf, toUnit, type Vec3 } from "../../math/geometry.js";
-import { mixHash } from "../../math/hash.js";
-import { Noise3 } from "../../math/noise3.js";
-import { cubeRoot, smoothStep } from "../../math/portable.js";
-import { Capsule, type Solid } from "../../math/solids.js";
+import { along, growArea, growBox, lengthOf, toUnit, type Vec3 } from "../../base/geometry.js";
+import { mixHash } from "../../base/hash.js";
+import { Noise3 } from "../../base/noise3.js";
+import { cubeRoot, smoothStep } from "../../base/portable.js";
+import { Capsule, type Solid } from "../../base/solids.js";
 import { directions } from "../escape.js";
 import type { Ground } from "../ground.js";
 import { materialAt } from "../materials.js";

@@ -2,7 +2,7 @@
  * Moves the topmost surface of lattice columns. It is written into the height, and the fields are cleared from there up,
  * so tunnels stay. Something built over open air is no part of that surface.
  */
-import { clamp, growArea, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT, type Area } from "../../math/geometry.js";
+import { clamp, growArea, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT, type Area } from "../../base/geometry.js";
 import type { Block } from "../block.js";
 import {
   BRICK_SIDE,

@@ -1,4 +1,4 @@
-import { clamp, growArea, HEIGHT_STEPS_PER_METRE } from "../../math/geometry.js";
+import { clamp, growArea, HEIGHT_STEPS_PER_METRE } from "../../base/geometry.js";
 import type { Ground } from "../ground.js";
 import { findTop, type Shaping } from "./sculpt.js";
 

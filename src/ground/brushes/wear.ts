@@ -2,7 +2,7 @@
  * How far a given amount of work wears the ground back from where it is exposed. The work needed to reach a sample is the
  * hardness summed along the easiest way in: the eikonal equation, with the upwind update of Rouy and Tourin (1992).
  */
-import { clamp, type Box } from "../../math/geometry.js";
+import { clamp, type Box } from "../../base/geometry.js";
 import { NEIGHBOURS } from "../block.js";
 import { BAND_CELLS, CARVE, FILL, INSIDE, OUTSIDE, sampleIndexInBrick, toCells, toSteps } from "../brick.js";
 import { materialOfSample } from "../materials.js";

@@ -1,6 +1,6 @@
 /** Raindrops cut gullies and leave fans, after Beyer, "Implementation of a Method for Hydraulic Erosion" (2015). */
-import { hashToUnit, mixHash } from "../../math/hash.js";
-import { asPart, type Progress } from "../../math/steps.js";
+import { hashToUnit, mixHash } from "../../base/hash.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { eachLine, type Raster } from "../raster.js";
 
 /** In each iteration one drop falls on every square of this many samples a side. */

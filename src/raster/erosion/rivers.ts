@@ -2,9 +2,9 @@
  * Rivers cut valleys, the deeper the more they drain: the stream power law, solved as in Braun and Willett, "A Very Efficient
  * O(n), Implicit and Parallel Method to Solve the Stream Power Equation" (2013).
  */
-import { mixHash } from "../../math/hash.js";
-import { tangentOf } from "../../math/portable.js";
-import { asPart, type Progress } from "../../math/steps.js";
+import { mixHash } from "../../base/hash.js";
+import { tangentOf } from "../../base/portable.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { Flood, OUTLET } from "../flood.js";
 import { neighboursOf, type Raster } from "../raster.js";
 

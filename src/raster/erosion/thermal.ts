@@ -1,6 +1,6 @@
 /** Scree slides off what is too steep: Musgrave, Kolb and Mace, "The Synthesis and Rendering of Eroded Fractal Terrains" (1989). */
-import { tangentOf } from "../../math/portable.js";
-import { asPart, type Progress } from "../../math/steps.js";
+import { tangentOf } from "../../base/portable.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { eachLine, neighboursOf, type Raster } from "../raster.js";
 
 /** Of the excess between two samples. A half would level them at once, and show the order in which they are visited. */

@@ -1,8 +1,8 @@
 /** The whole-map jobs. They are done once, before there is a stream, so they are loaded only where they run. */
 import type { Workspace } from "../../kernels/workspace.js";
-import type { Area } from "../../math/geometry.js";
-import { streamKey } from "../../math/hash.js";
-import { asPart, type Progress } from "../../math/steps.js";
+import type { Area } from "../../base/geometry.js";
+import { streamKey } from "../../base/hash.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { sizeFor } from "../../raster/resample.js";
 import { surveyMap } from "../../raster/survey.js";
 import type { ResolvedRelief } from "../climate.js";

@@ -1,7 +1,7 @@
 /** What can be done to a whole raster: all that a layer does, and what needs a sample's surroundings. */
 import * as v from "valibot";
-import { MAX_HEIGHT } from "../../math/geometry.js";
-import { fields, integerIn, kinds, listOf, numberIn } from "../../math/schema.js";
+import { MAX_HEIGHT } from "../../base/geometry.js";
+import { fields, integerIn, kinds, listOf, numberIn } from "../../base/schema.js";
 import { rasterMasksSchema } from "../mask-schema.js";
 import { customSchema } from "../operators/custom.js";
 import { heightmapSchema } from "../operators/heightmap.js";

@@ -1,6 +1,6 @@
 /** Runs effects on a raster. */
-import { streamKey } from "../../math/hash.js";
-import { asPart, type Progress } from "../../math/steps.js";
+import { streamKey } from "../../base/hash.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { blur } from "../../raster/blur.js";
 import { erodeHydraulically } from "../../raster/erosion/hydraulic.js";
 import { erodeRivers } from "../../raster/erosion/rivers.js";

@@ -1,6 +1,6 @@
 /** What the lie of the land does to the climate: damp valleys, dry ridges, a rain shadow, and slopes in the sun or the shade. */
-import { cosine, sine, smoothStep } from "../../math/portable.js";
-import { asPart, type Progress } from "../../math/steps.js";
+import { cosine, sine, smoothStep } from "../../base/portable.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { blur } from "../../raster/blur.js";
 import { eachLine } from "../../raster/raster.js";
 import type { ResolvedRelief } from "../climate.js";

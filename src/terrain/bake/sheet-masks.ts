@@ -1,5 +1,5 @@
 /** Masks on a whole raster. */
-import { asPart, type Progress } from "../../math/steps.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { blur } from "../../raster/blur.js";
 import { Flood } from "../../raster/flood.js";
 import { grow } from "../../raster/grow.js";

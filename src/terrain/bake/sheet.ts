@@ -1,8 +1,8 @@
 /** A raster that lies in the world, so that layers and masks can run on it tile by tile. */
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import type { Area } from "../../math/geometry.js";
-import type { Progress } from "../../math/steps.js";
+import type { Area } from "../../base/geometry.js";
+import type { Progress } from "../../base/steps.js";
 import type { Raster } from "../../raster/raster.js";
 import type { Sources } from "../placed-maps.js";
 

@@ -2,11 +2,11 @@
  * Turns a flood into stretches of river and level lakes. A river's width follows the square root of its flow, as in Leopold and
  * Maddock, "The Hydraulic Geometry of Stream Channels" (1953).
  */
-import { WorldError } from "../../math/errors.js";
-import { HEIGHT_STEPS_PER_METRE } from "../../math/geometry.js";
-import { mixHash } from "../../math/hash.js";
-import { Noise3 } from "../../math/noise3.js";
-import { asPart, type Progress } from "../../math/steps.js";
+import { WorldError } from "../../base/errors.js";
+import { HEIGHT_STEPS_PER_METRE } from "../../base/geometry.js";
+import { mixHash } from "../../base/hash.js";
+import { Noise3 } from "../../base/noise3.js";
+import { asPart, type Progress } from "../../base/steps.js";
 import { findLakes, receiversOf } from "../../raster/drainage.js";
 import { Flood } from "../../raster/flood.js";
 import type { RiversLayer } from "../operators/rivers.js";

@@ -1,6 +1,6 @@
 /** What a game writes to add an operator of its own. */
-import { checkFunction, checkInteger, checkObject, invalidArgument } from "../../math/arguments.js";
-import { quoted } from "../../math/spelling.js";
+import { checkFunction, checkInteger, checkObject, invalidArgument } from "../../base/arguments.js";
+import { quoted } from "../../base/spelling.js";
 import type { OperatorTools } from "./tools.js";
 
 export const MAX_VERSION = 1_000_000;

@@ -1,8 +1,8 @@
 /** Finds the operator that a definition names among those that the game has given, and starts it. */
-import { invalidArgument } from "../../math/arguments.js";
-import { describe, messageOf, WorldError } from "../../math/errors.js";
-import { pathOf } from "../../math/schema.js";
-import { quoted } from "../../math/spelling.js";
+import { invalidArgument } from "../../base/arguments.js";
+import { describe, messageOf, WorldError } from "../../base/errors.js";
+import { pathOf } from "../../base/schema.js";
+import { quoted } from "../../base/spelling.js";
 import { checkOperator, type CustomOperator, type OperatorKind, type Rules } from "./operator.js";
 import { checkRule } from "./rules.js";
 import { createTools } from "./tools.js";

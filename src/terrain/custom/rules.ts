@@ -1,6 +1,6 @@
 /** Checks what an operator's `create` has returned. */
-import { checkFunction, checkNumber, checkObject, invalidArgument } from "../../math/arguments.js";
-import { MAX_HEIGHT } from "../../math/geometry.js";
+import { checkFunction, checkNumber, checkObject, invalidArgument } from "../../base/arguments.js";
+import { MAX_HEIGHT } from "../../base/geometry.js";
 import type { OperatorKind, Rules } from "./operator.js";
 
 const METHODS = { height: "heightAt", mask: "measureAt", point: "visit" };

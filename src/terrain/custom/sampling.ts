@@ -1,8 +1,8 @@
 /** Runs the game's height and mask operators on the workspace's grid. */
 import type { Plane, Selection } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { describe } from "../../math/errors.js";
-import { MAX_COORDINATE } from "../../math/geometry.js";
+import { describe } from "../../base/errors.js";
+import { MAX_COORDINATE } from "../../base/geometry.js";
 import {
   operatorFailure,
   placeOf,

@@ -1,8 +1,8 @@
 /** Randomness and maths for a game's operators, with the same bits on every engine. */
-import { checkInteger, checkNumber, checkOptions, type KeysOf } from "../../math/arguments.js";
-import { hashToUnit, mixHash, streamKey } from "../../math/hash.js";
-import { Noise3 } from "../../math/noise3.js";
-import { angleOf, cosine, power, sine } from "../../math/portable.js";
+import { checkInteger, checkNumber, checkOptions, type KeysOf } from "../../base/arguments.js";
+import { hashToUnit, mixHash, streamKey } from "../../base/hash.js";
+import { Noise3 } from "../../base/noise3.js";
+import { angleOf, cosine, power, sine } from "../../base/portable.js";
 
 /** `power` takes a step for each unit of its exponent. */
 const MAX_EXPONENT = 1024;

@@ -1,7 +1,7 @@
 /** How a definition names one of the game's operators. It is plain JSON, and is read without that operator. */
 import * as v from "valibot";
-import { isPlainJson } from "../../math/plain-json.js";
-import { integerIn, name, recordOf } from "../../math/schema.js";
+import { isPlainJson } from "../../base/plain-json.js";
+import { integerIn, name, recordOf } from "../../base/schema.js";
 import { MAX_NAME_LENGTH, MAX_VERSION } from "./operator.js";
 
 const MAX_PARAMS = 256;

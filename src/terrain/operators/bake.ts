@@ -1,7 +1,7 @@
 /** The `bake` layer: within an area, the ground so far is replaced by what whole-map effects have made of it. */
 import * as v from "valibot";
-import { MAX_COORDINATE } from "../../math/geometry.js";
-import { fields, numberIn } from "../../math/schema.js";
+import { MAX_COORDINATE } from "../../base/geometry.js";
+import { fields, numberIn } from "../../base/schema.js";
 import { effectsSchema } from "../bake/effect-schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { areaSchema, type SourceMap } from "../placed-maps.js";

@@ -1,8 +1,8 @@
 /** The `custom` layer: one of the game's own height operators. */
 import * as v from "valibot";
-import { describe } from "../../math/errors.js";
-import { clamp, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../../math/geometry.js";
-import { fields, name } from "../../math/schema.js";
+import { describe } from "../../base/errors.js";
+import { clamp, HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../../base/geometry.js";
+import { fields, name } from "../../base/schema.js";
 import { startOperator } from "../custom/registry.js";
 import { compileSampler } from "../custom/sampling.js";
 import { useEntries } from "../custom/use.js";

@@ -1,9 +1,9 @@
 /** The `gullies` layer: the look of erosion on endless ground. Ribs and beds run down the slope of the layers before it. */
 import * as v from "valibot";
 import type { GullyOctave } from "../../kernels/types.js";
-import { MAX_HEIGHT } from "../../math/geometry.js";
-import { tangentOf } from "../../math/portable.js";
-import { fields, integerIn, name, numberIn } from "../../math/schema.js";
+import { MAX_HEIGHT } from "../../base/geometry.js";
+import { tangentOf } from "../../base/portable.js";
+import { fields, integerIn, name, numberIn } from "../../base/schema.js";
 import { Fractal } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";

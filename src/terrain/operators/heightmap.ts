@@ -1,7 +1,7 @@
 /** The `heightmap` layer: one of the game's maps, or several stitched, over an area. */
 import * as v from "valibot";
-import { WorldError } from "../../math/errors.js";
-import { MAX_COORDINATE } from "../../math/geometry.js";
+import { WorldError } from "../../base/errors.js";
+import { MAX_COORDINATE } from "../../base/geometry.js";
 import {
   elevation,
   fields,
@@ -12,7 +12,7 @@ import {
   name,
   numberIn,
   oneOf,
-} from "../../math/schema.js";
+} from "../../base/schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { MapLayer } from "../map-layer.js";
 import { areaSchema, findMap, type SourceMap } from "../placed-maps.js";

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { fields, kinds, oneOf } from "../../math/schema.js";
+import { fields, kinds, oneOf } from "../../base/schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import type { Sources } from "../placed-maps.js";
 import { regionsSchema } from "../regions.js";

@@ -1,10 +1,10 @@
 /** The `lakes` layer: level lakes in the hollows of endless ground. Each deepens its hollow, and makes sure of a rim that holds it. */
 import * as v from "valibot";
 import type { Workspace } from "../../kernels/workspace.js";
-import { endsOf, rangeOf } from "../../math/choice.js";
-import { WorldError } from "../../math/errors.js";
-import { smoothStep } from "../../math/portable.js";
-import { fields, name, numberIn } from "../../math/schema.js";
+import { endsOf, rangeOf } from "../../base/choice.js";
+import { WorldError } from "../../base/errors.js";
+import { smoothStep } from "../../base/portable.js";
+import { fields, name, numberIn } from "../../base/schema.js";
 import { isLeftOut } from "../distant.js";
 import { Fractal } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";

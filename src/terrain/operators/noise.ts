@@ -1,7 +1,7 @@
 /** The `noise` layer: fractal noise in one of four styles, optionally warped and masked. */
 import * as v from "valibot";
 import { NOISE_STYLES } from "../../kernels/types.js";
-import { fields, name, numberIn, oneOf } from "../../math/schema.js";
+import { fields, name, numberIn, oneOf } from "../../base/schema.js";
 import { disturbanceSchema, Fractal, fractalEntries } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";

@@ -1,9 +1,9 @@
 /** The `rivers` layer: within an area, rivers and lakes lie where rain would go. A bake traces them, and their beds are cut at full resolution. */
 import * as v from "valibot";
 import type { Workspace } from "../../kernels/workspace.js";
-import { touches } from "../../math/geometry.js";
-import { smoothStep } from "../../math/portable.js";
-import { fields, numberIn } from "../../math/schema.js";
+import { touches } from "../../base/geometry.js";
+import { smoothStep } from "../../base/portable.js";
+import { fields, numberIn } from "../../base/schema.js";
 import type { Layer, LayerContext } from "../layer.js";
 import { areaSchema } from "../placed-maps.js";
 import { shoreOf } from "../water/planes.js";

@@ -1,10 +1,10 @@
 /** Layers that give each height a new one. */
 import * as v from "valibot";
 import { terracedHeight } from "../../kernels/doubles.js";
-import { compileCurve, curveSchema } from "../../math/curve.js";
-import { clamp, MAX_HEIGHT } from "../../math/geometry.js";
-import { power } from "../../math/portable.js";
-import { elevation, fields, name, numberIn, oneOf } from "../../math/schema.js";
+import { compileCurve, curveSchema } from "../../base/curve.js";
+import { clamp, MAX_HEIGHT } from "../../base/geometry.js";
+import { power } from "../../base/portable.js";
+import { elevation, fields, name, numberIn, oneOf } from "../../base/schema.js";
 import type { Layer, LayerContext, Span } from "../layer.js";
 import { layerMasksSchema } from "../mask-schema.js";
 import { compileMasks } from "../masks.js";

@@ -1,7 +1,7 @@
 /** The `stamps` layer. Each stamp is drawn only on the samples within its own bounds. */
 import type { Workspace } from "../../kernels/workspace.js";
-import { endsOf } from "../../math/choice.js";
-import { WorldError } from "../../math/errors.js";
+import { endsOf } from "../../base/choice.js";
+import { WorldError } from "../../base/errors.js";
 import { isLeftOut } from "../distant.js";
 import { Fractal } from "../fractal.js";
 import type { Layer, LayerContext } from "../layer.js";

@@ -1,7 +1,7 @@
 /** What one stamp does to the ground. Shapes and modes are switches, not tables of functions, whose calls would box every number. */
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { smoothStep } from "../../math/portable.js";
+import { smoothStep } from "../../base/portable.js";
 import { findMap, PlacedMap, type Sources } from "../placed-maps.js";
 import type { Stamp } from "./placing.js";
 import type { StampChoice } from "./schema.js";

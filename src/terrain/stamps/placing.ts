@@ -1,11 +1,11 @@
 /** Where a group's stamps stand. Each square of its spacing puts up one candidate, which yields to a better one that is too near. */
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { choose, drawFrom, endsOf } from "../../math/choice.js";
-import type { Area } from "../../math/geometry.js";
-import { WindowCache } from "../../math/window-cache.js";
-import { hashToUnit, mixHash, streamKey } from "../../math/hash.js";
-import { cosine, sine } from "../../math/portable.js";
+import { choose, drawFrom, endsOf } from "../../base/choice.js";
+import type { Area } from "../../base/geometry.js";
+import { WindowCache } from "../../base/window-cache.js";
+import { hashToUnit, mixHash, streamKey } from "../../base/hash.js";
+import { cosine, sine } from "../../base/portable.js";
 import type { LayerContext } from "../layer.js";
 import { compileMasks, type MaskWriter } from "../masks.js";
 import type { StampChoice, StampsLayer, Stand } from "./schema.js";

@@ -1,8 +1,8 @@
 /** The `stamps` layer: one group of landmarks, scattered over endless ground. */
 import * as v from "valibot";
-import { rangeOf } from "../../math/choice.js";
-import { MAX_HEIGHT } from "../../math/geometry.js";
-import { fields, integerIn, listOf, name, numberIn, oneOf } from "../../math/schema.js";
+import { rangeOf } from "../../base/choice.js";
+import { MAX_HEIGHT } from "../../base/geometry.js";
+import { fields, integerIn, listOf, name, numberIn, oneOf } from "../../base/schema.js";
 import { disturbanceSchema } from "../fractal.js";
 import { layerMasksSchema } from "../mask-schema.js";
 

@@ -1,5 +1,5 @@
 /** What kind of place a stamp would stand on, judged from the heights on a ring around it. */
-import { clamp } from "../../math/geometry.js";
+import { clamp } from "../../base/geometry.js";
 import type { Stand } from "./schema.js";
 
 const DIAGONAL = Math.SQRT1_2;

@@ -1,6 +1,6 @@
 /** Which stamps touch which samples of a grid. */
 import type { Workspace } from "../../kernels/workspace.js";
-import type { Area } from "../../math/geometry.js";
+import type { Area } from "../../base/geometry.js";
 import type { Stamp } from "./placing.js";
 
 /** A stamp, and the columns and rows within its bounds. Each range ends before its second number. */

@@ -1,10 +1,10 @@
 /** Where the lakes of endless ground lie, and how high each stands. */
 import type { Workspace } from "../../kernels/workspace.js";
-import { endsOf } from "../../math/choice.js";
-import { growArea, HEIGHT_STEPS_PER_METRE, touches, type Area } from "../../math/geometry.js";
-import { createSequence, mixHash } from "../../math/hash.js";
-import { cosine, sine } from "../../math/portable.js";
-import { WindowCache } from "../../math/window-cache.js";
+import { endsOf } from "../../base/choice.js";
+import { growArea, HEIGHT_STEPS_PER_METRE, touches, type Area } from "../../base/geometry.js";
+import { createSequence, mixHash } from "../../base/hash.js";
+import { cosine, sine } from "../../base/portable.js";
+import { WindowCache } from "../../base/window-cache.js";
 import type { LayerContext } from "../layer.js";
 import { StampPlacer, type Stamp } from "../stamps/placing.js";
 import type { StampsLayer } from "../stamps/schema.js";

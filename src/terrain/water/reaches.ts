@@ -1,7 +1,7 @@
 /** Stretches of river, sorted into square buckets so that a place finds those that reach it. */
-import type { Gridded } from "../../formats/archive/tiled-raster.js";
-import { WorldError } from "../../math/errors.js";
-import type { Area } from "../../math/geometry.js";
+import type { Gridded } from "../../raster/tiles/tiled-raster.js";
+import { WorldError } from "../../base/errors.js";
+import type { Area } from "../../base/geometry.js";
 
 /** Metres from a river's edge to where the ground is as it was. */
 export const REACH = 12;

@@ -1,6 +1,6 @@
 /** A baked net of rivers and lakes, and what it says of one place. */
-import type { TileStore } from "../../formats/archive/tile-store.js";
-import { clamp, type Area } from "../../math/geometry.js";
+import type { TileStore } from "../../raster/tiles/tile-store.js";
+import { clamp, type Area } from "../../base/geometry.js";
 import { PlacedMap, type Sources } from "../placed-maps.js";
 import { REACH, STRETCH, STRETCH_SIZE, type Reaches, type RiverNet } from "./reaches.js";
 import { openReaches } from "./river-tiles.js";

@@ -1,8 +1,8 @@
 /** A net of rivers in an archive's tiles. Each holds the stretches that reach its buckets. `docs/archives.md` specifies it. */
-import { damagedArchive, packIntegers, unpackIntegers } from "../../formats/archive/integers.js";
-import { tilesIn, type TileGrid, type TileStore } from "../../formats/archive/tile-store.js";
-import { HEIGHT_STEPS_PER_METRE, type Area } from "../../math/geometry.js";
-import type { Progress } from "../../math/steps.js";
+import { damagedArchive, packIntegers, unpackIntegers } from "../../raster/tiles/integers.js";
+import { tilesIn, type TileGrid, type TileStore } from "../../raster/tiles/tile-store.js";
+import { HEIGHT_STEPS_PER_METRE, type Area } from "../../base/geometry.js";
+import type { Progress } from "../../base/steps.js";
 import {
   sortIntoBuckets,
   STRETCH,

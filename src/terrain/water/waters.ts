@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { elevation, fields, hexColor, numberIn } from "../../math/schema.js";
+import { elevation, fields, hexColor, numberIn } from "../../base/schema.js";
 import type { Layer } from "../layer.js";
 import { FAR_FROM_WATER, waterPlanes, type WaterPlanes } from "./planes.js";
 

@@ -1,10 +1,10 @@
 /** A path as a checked list of straight stretches on the map, and the edges of a band along it. */
-import { checkCoordinate, checkFinite, checkObject, invalidArgument } from "../../math/arguments.js";
-import { WorldError } from "../../math/errors.js";
-import type { Vec3 } from "../../math/geometry.js";
-import { distanceToSegment, gapBetween, type Vec2 } from "../../math/polygon.js";
-import type { SplineDefinition } from "../../math/splines/pieces.js";
-import { splineOf, type Spline, type SplineFrame } from "../../math/splines/spline.js";
+import { checkCoordinate, checkFinite, checkObject, invalidArgument } from "../../base/arguments.js";
+import { WorldError } from "../../base/errors.js";
+import type { Vec3 } from "../../base/geometry.js";
+import { distanceToSegment, gapBetween, type Vec2 } from "../../base/polygon.js";
+import type { SplineDefinition } from "../../base/splines/pieces.js";
+import { splineOf, type Spline, type SplineFrame } from "../../base/splines/spline.js";
 
 /** Straight stretches between places, or a spline. */
 export type DrapePath = readonly (Vec2 & { readonly y?: number })[] | Spline | SplineDefinition;

@@ -1,5 +1,5 @@
-import { toUnit, type Vec3 } from "../../math/geometry.js";
-import type { MeshGeometry } from "../../math/mesh-geometry.js";
+import { toUnit, type Vec3 } from "../../base/geometry.js";
+import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import type { Course } from "./course.js";
 
 /** Collects vertices that count from the middle of a course. */

@@ -1,10 +1,10 @@
 import type { Ground } from "../../ground/ground.js";
 import { profileOf } from "../../ground/profile.js";
-import { checkCoordinate, checkNumber, checkOptions, type KeysOf } from "../../math/arguments.js";
-import { WorldError } from "../../math/errors.js";
-import { along, between, type Vec3 } from "../../math/geometry.js";
-import type { MeshGeometry } from "../../math/mesh-geometry.js";
-import { gapBetween, turnOf } from "../../math/polygon.js";
+import { checkCoordinate, checkNumber, checkOptions, type KeysOf } from "../../base/arguments.js";
+import { WorldError } from "../../base/errors.js";
+import { along, between, type Vec3 } from "../../base/geometry.js";
+import type { MeshGeometry } from "../../base/mesh-geometry.js";
+import { gapBetween, turnOf } from "../../base/polygon.js";
 import { groundOf, type World } from "../world.js";
 import { checkEffort, courseOf, rightOf, rungsOf, type Course, type DrapePath } from "./course.js";
 import { DrapedMesh } from "./draped-mesh.js";

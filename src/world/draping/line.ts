@@ -1,6 +1,6 @@
 import { profileOf } from "../../ground/profile.js";
-import { checkCoordinate, checkOptions, type KeysOf } from "../../math/arguments.js";
-import { distanceBetween, type Vec3 } from "../../math/geometry.js";
+import { checkCoordinate, checkOptions, type KeysOf } from "../../base/arguments.js";
+import { distanceBetween, type Vec3 } from "../../base/geometry.js";
 import { groundOf, type World } from "../world.js";
 import { checkBelowY, checkEffort, courseOf, type DrapePath } from "./course.js";
 

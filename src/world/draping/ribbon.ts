@@ -1,10 +1,10 @@
 import { columnAt, floorPieces, heightOn, type Facet } from "../../ground/facets.js";
 import type { Ground } from "../../ground/ground.js";
-import { checkCoordinate, checkNumber, checkOptions } from "../../math/arguments.js";
-import { clip, hasArea } from "../../math/convex.js";
-import { between, cross, toUnit, type Vec3 } from "../../math/geometry.js";
-import type { MeshGeometry } from "../../math/mesh-geometry.js";
-import { boundsOf, turnOf, type Vec2 } from "../../math/polygon.js";
+import { checkCoordinate, checkNumber, checkOptions } from "../../base/arguments.js";
+import { clip, hasArea } from "../../base/convex.js";
+import { between, cross, toUnit, type Vec3 } from "../../base/geometry.js";
+import type { MeshGeometry } from "../../base/mesh-geometry.js";
+import { boundsOf, turnOf, type Vec2 } from "../../base/polygon.js";
 import { groundOf, type World } from "../world.js";
 import { checkBelowY, checkEffort, courseOf, rungsOf, type DrapePath } from "./course.js";
 import { DrapedMesh } from "./draped-mesh.js";

@@ -1,7 +1,7 @@
 /** A whole definition around one heightmap: ground beyond it, detail on it, rivers, materials and plants. */
 import * as v from "valibot";
-import { WorldError } from "../../math/errors.js";
-import { clamp, type Area } from "../../math/geometry.js";
+import { WorldError } from "../../base/errors.js";
+import { clamp, type Area } from "../../base/geometry.js";
 import {
   elevation,
   fields,
@@ -12,7 +12,7 @@ import {
   numberIn,
   oneOf,
   parseArgument,
-} from "../../math/schema.js";
+} from "../../base/schema.js";
 import type { Heightmap } from "../../raster/heightmap.js";
 import type { TerrainLayer } from "../../terrain/operators/index.js";
 import type { WorldDefinition } from "../definition.js";

@@ -1,4 +1,4 @@
-import { checkOptions } from "../../math/arguments.js";
+import { checkOptions } from "../../base/arguments.js";
 import type { WorldDefinition } from "../definition.js";
 import { alpine } from "./alpine.js";
 import { arctic } from "./arctic.js";

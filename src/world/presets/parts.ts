@@ -1,5 +1,5 @@
 /** What several presets have in common. Nothing solid stands near the origin, where a game is likely to start. */
-import type { ScatterLayer } from "../../scatter/layers.js";
+import type { ScatterLayer } from "../../features/scatter/layers.js";
 import type { Biome } from "../../terrain/climate.js";
 import type { Mask } from "../../terrain/mask-schema.js";
 import type { TerrainLayer } from "../../terrain/operators/index.js";

@@ -1,5 +1,5 @@
 /** What grows in the wooded presets. */
-import type { ScatterLayer } from "../../scatter/layers.js";
+import type { ScatterLayer } from "../../features/scatter/layers.js";
 import type { WorldDefinition } from "../definition.js";
 import { awayFromOrigin, boulders } from "./parts.js";
 

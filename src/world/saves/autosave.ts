@@ -6,9 +6,9 @@ import {
   checkOptions,
   invalidArgument,
   type KeysOf,
-} from "../../math/arguments.js";
-import { WorldError } from "../../math/errors.js";
-import type { Json } from "../../math/plain-json.js";
+} from "../../base/arguments.js";
+import { WorldError } from "../../base/errors.js";
+import type { Json } from "../../base/plain-json.js";
 import { editorOf, type World } from "../world.js";
 import { PageWatch } from "./page-watch.js";
 import { keepsEdits, readSave, type LoadedSave, type LoadSaveOptions } from "./save.js";

@@ -1,5 +1,5 @@
 /** Little-endian bytes and variable-length whole numbers. */
-import { WorldError } from "../../math/errors.js";
+import { WorldError } from "../../base/errors.js";
 
 export function corruptSave(reason: string, cause?: unknown): WorldError {
   return new WorldError("corrupt-save", `The save is damaged: ${reason}. Load another copy of it.`, {

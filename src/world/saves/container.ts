@@ -1,7 +1,7 @@
 /** The outside of a save: frames of records. A store adds a frame for each later state. `docs/saves.md` specifies it. */
-import { invalidArgument } from "../../math/arguments.js";
-import { crc32 } from "../../math/bytes.js";
-import { WorldError } from "../../math/errors.js";
+import { invalidArgument } from "../../base/arguments.js";
+import { crc32 } from "../../base/bytes.js";
+import { WorldError } from "../../base/errors.js";
 import { corruptSave } from "./bytes.js";
 import { checkSectionSizes, type SaveRecord } from "./records.js";
 

@@ -1,8 +1,8 @@
 /** The parts of a save, each packed by itself. */
 import { Deflate, Inflate } from "fflate";
-import { joinBytes } from "../../math/bytes.js";
-import { messageOf, WorldError } from "../../math/errors.js";
-import { finish } from "../../math/steps.js";
+import { joinBytes } from "../../base/bytes.js";
+import { messageOf, WorldError } from "../../base/errors.js";
+import { finish } from "../../base/steps.js";
 import { corruptSave } from "./bytes.js";
 
 /** A piece of one section. A section is all the records of its name, in their order. */

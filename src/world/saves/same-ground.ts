@@ -1,7 +1,7 @@
 /** What makes the ground under a save the same, and how its materials are matched. */
-import { describe, WorldError } from "../../math/errors.js";
-import { differsAsJson } from "../../math/plain-json.js";
-import type { ResolvedRoad, ResolvedSite } from "../../terrain/roads/schema.js";
+import { describe, WorldError } from "../../base/errors.js";
+import { differsAsJson } from "../../base/plain-json.js";
+import type { ResolvedRoad, ResolvedSite } from "../../features/roads/schema.js";
 import { isWaterLayer } from "../../terrain/stages.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
 import type { ResolvedDefinition } from "../definition.js";

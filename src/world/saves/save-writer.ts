@@ -1,7 +1,7 @@
 /** Brings a store up to a world's state: by adding a frame where it can, and by a whole save where it must or where that is due. */
 import { finishInSlices } from "../../jobs/slices.js";
-import { differsAsJson } from "../../math/plain-json.js";
-import { finish } from "../../math/steps.js";
+import { differsAsJson } from "../../base/plain-json.js";
+import { finish } from "../../base/steps.js";
 import type { ResolvedDefinition } from "../definition.js";
 import { packGround } from "./ground-section.js";
 import { MAX_SECTION_BYTES, type SaveRecord } from "./records.js";

@@ -14,7 +14,7 @@ import {
 import { STACK_LIMIT, type EditTree } from "../../ground/edit-tree.js";
 import type { GeneratedGround } from "../../ground/generated-ground.js";
 import { spanOf, Stack } from "../../ground/stack.js";
-import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../../math/geometry.js";
+import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../../base/geometry.js";
 import { corruptSave, type ByteReader, type ByteWriter } from "./bytes.js";
 
 const HAS_OFFSETS = 1;

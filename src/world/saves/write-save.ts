@@ -1,7 +1,7 @@
 /** From a world's state to a frame: a whole save, or what has changed since an earlier one. Both can pause. */
 import type { Ground } from "../../ground/ground.js";
-import { invalidArgument } from "../../math/arguments.js";
-import { isPlainJson, type Json } from "../../math/plain-json.js";
+import { invalidArgument } from "../../base/arguments.js";
+import { isPlainJson, type Json } from "../../base/plain-json.js";
 import type { ResolvedDefinition } from "../definition.js";
 import { writeFrame } from "./container.js";
 import { packGround, packGroundChange } from "./ground-section.js";

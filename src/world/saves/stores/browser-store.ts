@@ -4,8 +4,8 @@
  */
 import { strFromU8, strToU8 } from "fflate";
 import { createStore as openDatabase, promisifyRequest, type UseStore } from "idb-keyval";
-import { joinBytes } from "../../../math/bytes.js";
-import { describe, WorldError } from "../../../math/errors.js";
+import { joinBytes } from "../../../base/bytes.js";
+import { describe, WorldError } from "../../../base/errors.js";
 import { lockSlot } from "./browser-lock.js";
 import { checkName, createStore, saveInUse, type Entry, type SaveLog, type SaveStore } from "./store.js";
 

@@ -1,7 +1,7 @@
 /** A lock among the processes of one machine. The system holds it, so it ends with its process, however that ends. */
 import { codeOf, type NodeFileSystem } from "../../../jobs/node-files.js";
 import { nodeModule } from "../../../jobs/node-threads.js";
-import { Digest } from "../../../math/digest.js";
+import { Digest } from "../../../base/digest.js";
 import { LOCK_PATIENCE_MS } from "./store.js";
 
 type Unlock = () => Promise<void>;

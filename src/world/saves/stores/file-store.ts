@@ -7,7 +7,7 @@ import {
   type NodeFileSystem,
 } from "../../../jobs/node-files.js";
 import { nodeModule } from "../../../jobs/node-threads.js";
-import { WorldError } from "../../../math/errors.js";
+import { WorldError } from "../../../base/errors.js";
 import { CLOSED_LENGTH_AT, growsInPlace } from "../container.js";
 import { lockFile } from "./file-lock.js";
 import { checkName, createStore, saveInUse, type Entry, type SaveLog, type SaveStore } from "./store.js";

@@ -1,8 +1,8 @@
 /** What the stores share: calls on one slot or file take turns, and it has one `Autosave` at a time. */
 import { codeOf } from "../../../jobs/node-files.js";
 import { nextTask } from "../../../jobs/slices.js";
-import { invalidArgument } from "../../../math/arguments.js";
-import { messageOf, WorldError } from "../../../math/errors.js";
+import { invalidArgument } from "../../../base/arguments.js";
+import { messageOf, WorldError } from "../../../base/errors.js";
 
 /** Where an `Autosave` keeps its bytes. */
 export interface SaveStore {

@@ -1,0 +1,186 @@
+import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import type { Chunk } from "../../src/features/surface/chunk.js";
+import {
+  CHUNK_VERTICES,
+  chunkTopology,
+  GRID_INDICES,
+  SPLAT_SIDE,
+} from "../../src/features/surface/chunk-layout.js";
+import type { ChunkVolume } from "../../src/features/surface/mesh-writer.js";
+import { forgetWireframe } from "../babylon-internals.js";
+import { holdStill } from "../still-meshes.js";
+import { prepareStreamedMesh } from "../streamed-mesh.js";
+import type { WaterMesh } from "../water/water-mesh.js";
+
+/** The vertex attribute that reads all four bytes of `Chunk.normals`, for the last. */
+export const SPLAT_SHELTER = "splatShelter";
+/** The two that hold `ChunkVolume.weights`. Every chunk has them, so that the first dig needs no new shader. */
+export const SPLAT_WEIGHTS = ["splatLow", "splatHigh"];
+
+let noWeights: Uint8Array | undefined;
+
+type Layout = Pick<ChunkVolume, "indices" | "weights">;
+
+/**
+ * An ordinary Babylon mesh that shows one chunk after another. Its arrays always hold what was uploaded last, and are
+ * uploaded whole, so Babylon can restore them after a lost context.
+ */
+export class ChunkMesh extends Mesh {
+  splatMap: RawTexture | undefined;
+  /** The mesh of its water, which the pool lends it. */
+  water: WaterMesh | undefined;
+  palette: readonly number[] = [];
+  /** In metres. */
+  side = 1;
+  /** The textures of its material. */
+  readonly textures: { readonly isComplete: boolean };
+  /** A mesh shows chunks with a volume, or chunks without. */
+  readonly hasVolume: boolean;
+  #positions: Float32Array = new Float32Array(0);
+  #normals: Int8Array = new Int8Array(0);
+  readonly #splat: Uint8Array;
+
+  /** It starts out disabled and empty, with room for chunks like `model`. */
+  constructor(model: Chunk, { material, textures }: { material: Material; textures: ChunkMesh["textures"] }) {
+    super(model.key, material.getScene());
+    this.textures = textures;
+    this.hasVolume = model.volume !== undefined;
+    this.#splat = new Uint8Array(model.splat.length);
+    this.setEnabled(false);
+    this.material = material;
+    this.receiveShadows = true;
+    this.checkCollisions = true;
+    prepareStreamedMesh(this, { isPickable: true });
+    holdStill(this);
+    // The default, a bounding sphere, is a poor fit for something so flat.
+    this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
+    this.onDisposeObservable.add(() => this.splatMap?.dispose());
+  }
+
+  /** Copies a chunk at once. The mesh holds it when the steps that this returns have been run to their end. */
+  load(chunk: Chunk): Generator<void> {
+    const { positions, normals, splat, volume } = chunk;
+    this.#splat.set(splat);
+    this.palette = chunk.palette;
+    if (!volume && this.getTotalIndices() > 0) {
+      this.#positions.set(positions);
+      this.#normals.set(normals);
+      return this.#upload(chunk);
+    }
+    this.#positions = volume ? positions : positions.slice();
+    this.#normals = volume ? normals : normals.slice();
+    const layout = volume ?? {
+      ...chunkTopology(),
+      weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)),
+    };
+    return this.#upload(chunk, layout);
+  }
+
+  /** For a new mesh, all of this in one go would take most of a frame's budget. */
+  *#upload(chunk: Chunk, layout?: Layout): Generator<void> {
+    if (!layout) {
+      this.geometry?.updateVerticesData(VertexBuffer.PositionKind, this.#positions);
+      this.getVertexBuffer(VertexBuffer.NormalKind)?.update(this.#normals);
+      // This also drops the triangles that Babylon's own collisions have cached.
+      this.subMeshes[0].refreshBoundingInfo();
+    } else {
+      yield* this.#createGeometry(layout);
+    }
+    this.#place(chunk);
+    yield;
+    if (this.splatMap) this.splatMap.update(this.#splat);
+    else this.splatMap = this.#createSplatMap();
+    if (!this.water || !chunk.water) return;
+    yield;
+    yield* this.water.load(chunk, chunk.water);
+  }
+
+  *#createGeometry({ indices, weights }: Layout): Generator<void> {
+    this.#keepingSubMesh(() => this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true));
+    yield;
+    const layout = {
+      updatable: true,
+      stride: 4,
+      useBytes: true,
+      type: VertexBuffer.BYTE,
+      normalized: true,
+    };
+    const normals = new Buffer(this.getEngine(), this.#normals, true, 4, false, false, true);
+    for (const [kind, size] of [
+      [VertexBuffer.NormalKind, 3],
+      [SPLAT_SHELTER, 4],
+    ] as const) {
+      this.setVerticesBuffer(
+        new VertexBuffer(this.getEngine(), normals, kind, { ...layout, size, takeBufferOwnership: true }),
+      );
+    }
+    yield;
+    const buffer = new Buffer(this.getEngine(), weights, false, 8, false, false, true);
+    SPLAT_WEIGHTS.forEach((kind, half) => {
+      const part = {
+        ...layout,
+        updatable: false,
+        size: 4,
+        stride: 8,
+        offset: 4 * half,
+        type: VertexBuffer.UNSIGNED_BYTE,
+      };
+      this.setVerticesBuffer(
+        new VertexBuffer(this.getEngine(), buffer, kind, { ...part, takeBufferOwnership: true }),
+      );
+    });
+    yield;
+    this.#keepingSubMesh(() => this.setIndices(indices));
+  }
+
+  /** Babylon answers a new size with a new submesh, whose shader must be chosen again for every pass. That costs more than the upload. */
+  #keepingSubMesh(resize: () => void): void {
+    const kept = this.subMeshes?.at(0);
+    // Outside that mode, WebGPU records a submesh's buffers in a bundle.
+    if (!kept || !this.getEngine().compatibilityMode) return resize();
+    this.subMeshes = [];
+    resize();
+    this.releaseSubMeshes();
+    this.subMeshes = [kept];
+    kept.verticesCount = this.getTotalVertices();
+    kept.indexCount = this.getTotalIndices();
+    // These drop the triangles that collisions have cached, and the lines that wireframes have.
+    kept.refreshBoundingInfo();
+    forgetWireframe(kept);
+  }
+
+  #createSplatMap(): RawTexture {
+    const rows = this.#splat.length / 4 / SPLAT_SIDE;
+    const sampling = Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
+    const texture = RawTexture.CreateRGBATexture(
+      this.#splat,
+      SPLAT_SIDE,
+      rows,
+      this.getScene(),
+      false,
+      false,
+      sampling,
+    );
+    texture.name = "terrain splat map";
+    texture.anisotropicFilteringLevel = 1;
+    return texture;
+  }
+
+  #place({ key, level, origin, size, minY, maxY, volume }: Chunk): void {
+    this.name = key;
+    this.side = size;
+    this.metadata = { level, size, skirtStart: volume?.skirtStart ?? GRID_INDICES };
+    this.position.set(origin.x, origin.y, origin.z);
+    this.freezeWorldMatrix();
+    this.getBoundingInfo().reConstruct(
+      new Vector3(0, minY, 0),
+      new Vector3(size, maxY, size),
+      this.getWorldMatrix(),
+    );
+  }
+}

@@ -1,0 +1,82 @@
+import type { Chunk } from "../../src/features/surface/chunk.js";
+import { ChunkMesh } from "./chunk-mesh.js";
+import type { LookParts } from "../look.js";
+import { checkOwnMaterials, type OwnMaterials } from "./own-materials.js";
+import { createTerrainMaterial, type TerrainMaterial } from "./terrain-material.js";
+import { registerBabylonParts } from "../register.js";
+import { WaterPool } from "../water/water-pool.js";
+
+export type { OwnMaterials };
+
+/** Refilling a mesh costs a third of making one. This many spares ride out the ebb and flow of a flight. */
+const MAX_SPARES = 96;
+/** Meshes for volumes get new buffers with each chunk, so spares save less. */
+const MAX_VOLUME_SPARES = 12;
+
+/** Owns the terrain's material and its spare meshes. It makes nothing until a chunk is shown, so a server pays nothing. */
+export class MeshPool {
+  readonly water: WaterPool;
+  readonly #parts: LookParts;
+  readonly #own: OwnMaterials;
+  readonly #spares: ChunkMesh[] = [];
+  readonly #volumeSpares: ChunkMesh[] = [];
+  #look: TerrainMaterial | undefined;
+
+  constructor(parts: LookParts, own: OwnMaterials) {
+    this.#parts = parts;
+    this.water = new WaterPool(parts, () => this.look.textures);
+    this.#own = checkOwnMaterials(own, parts.definition.materials);
+  }
+
+  /** Its steps upload the ground's textures. */
+  get hasStep(): boolean {
+    return this.#look?.textures.hasStep ?? false;
+  }
+
+  step(): void {
+    this.#look?.textures.step();
+  }
+
+  get look(): TerrainMaterial {
+    if (!this.#look) registerBabylonParts(this.#parts.scene.getEngine());
+    return (this.#look ??= createTerrainMaterial(this.#parts, this.#own));
+  }
+
+  get hasSurplus(): boolean {
+    return (
+      this.water.hasSurplus ||
+      this.#spares.length > MAX_SPARES ||
+      this.#volumeSpares.length > MAX_VOLUME_SPARES
+    );
+  }
+
+  /** A disabled mesh with room for the chunk, and another for its water. */
+  take(chunk: Chunk): ChunkMesh {
+    const spares = chunk.volume ? this.#volumeSpares : this.#spares;
+    let spare = spares.pop();
+    // A game that clears its scene disposes our meshes with its own.
+    while (spare?.isDisposed()) spare = spares.pop();
+    const mesh = spare ?? new ChunkMesh(chunk, this.look);
+    if (chunk.water) mesh.water = this.water.take();
+    return mesh;
+  }
+
+  giveBack(mesh: ChunkMesh): void {
+    if (mesh.water) this.water.giveBack(mesh.water);
+    mesh.water = undefined;
+    mesh.setEnabled(false);
+    (mesh.hasVolume ? this.#volumeSpares : this.#spares).push(mesh);
+  }
+
+  disposeSpare(): void {
+    if (this.water.hasSurplus) return this.water.disposeSpare();
+    (this.#spares.length > MAX_SPARES ? this.#spares : this.#volumeSpares).pop()?.dispose();
+  }
+
+  dispose(): void {
+    for (const mesh of [...this.#spares.splice(0), ...this.#volumeSpares.splice(0)]) mesh.dispose();
+    this.water.dispose();
+    this.#look?.dispose();
+    this.#look = undefined;
+  }
+}

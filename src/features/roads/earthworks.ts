@@ -1,0 +1,229 @@
+/** A world's sites and roads, for whichever grid the workspace is set to: their ground, their paint and the room that they keep. */
+import { MAX_SAMPLES, type Plane } from "../../kernels/types.js";
+import type { Workspace } from "../../kernels/workspace.js";
+import { clamp, distanceToArea, type Area } from "../../base/geometry.js";
+import { smoothStep } from "../../base/portable.js";
+import type { WaterPlanes } from "../../terrain/water/planes.js";
+import type { Waters } from "../../terrain/water/waters.js";
+import { Gauge } from "./gauge.js";
+import { Grader, stretchesOf, type Stretch } from "./grading.js";
+import { OPEN, TUNNEL, type LaidRoad, type LaidWorks } from "./laid.js";
+import { distanceToPad, levelGround, padsOf, type Pad } from "./pads.js";
+import { Paint } from "./paint.js";
+import type { Plots } from "./plots.js";
+
+/** Paint fades out over this many metres beyond an edge. */
+const PAINT_EDGE = 0.9;
+/** A road's slopes keep under this rise in a metre from a site, which is so left level. */
+const SITE_WALL = 2;
+const SITE_GUARD = 32;
+/** A bank that holds water is cut no lower than this above it. */
+const RIM = 0.1;
+/** Ground this near to the height of a deck or of a tunnel's floor counts as the road. */
+const HEADROOM = 1.5;
+/** From afar a thin river is drawn lying on the ground, but not this near to a road or a site. */
+const CULVERT = 6;
+
+interface Scratch {
+  /** The ground before sites and roads, and before roads. */
+  readonly natural: Float32Array;
+  readonly levelled: Float32Array;
+  readonly paints: readonly [sites: Paint, roads: Paint];
+}
+
+let scratch: Scratch | undefined;
+const byWorks = /* @__PURE__ */ new WeakMap<LaidWorks, Earthworks>();
+
+function scratchOf(): Scratch {
+  return (scratch ??= {
+    natural: new Float32Array(MAX_SAMPLES),
+    levelled: new Float32Array(MAX_SAMPLES),
+    paints: [new Paint(), new Paint()],
+  });
+}
+
+export class Earthworks {
+  /** They raise no ground above it. */
+  readonly ceiling: number;
+  readonly grader = new Grader();
+  readonly #pads: Plots<Pad>;
+  readonly #stretches: Plots<Stretch>;
+  readonly #gauge = new Gauge();
+  /** No plant is kept further off. */
+  readonly #clearance: number;
+
+  private constructor({ sites, roads, cellSize }: LaidWorks) {
+    this.#pads = padsOf(sites, cellSize);
+    this.#stretches = stretchesOf(roads);
+    const tops = [
+      ...sites.map(({ height }) => height),
+      ...this.#stretches.items.map(({ highest }) => highest),
+    ];
+    this.ceiling = tops.reduce((most, top) => Math.max(most, top), -Infinity);
+    this.#clearance = Math.max(0, ...[...sites, ...roads].map(({ clearance }) => clearance));
+  }
+
+  static of(works: LaidWorks): Earthworks {
+    const earthworks = byWorks.get(works) ?? new Earthworks(works);
+    byWorks.set(works, earthworks);
+    return earthworks;
+  }
+
+  apply(workspace: Workspace, heights: Plane, waters: Waters): void {
+    const { natural, levelled } = scratchOf();
+    const { count } = workspace;
+    let [isLevelled, isGraded, isCut] = [false, false, false];
+    this.#pads.eachSample(workspace, undefined, (at, x, z, pads) => {
+      if (!isLevelled) natural.set(heights.subarray(0, count));
+      isLevelled = true;
+      heights[at] = levelGround(pads, x, z, heights[at]);
+      isCut ||= heights[at] < natural[at];
+    });
+    this.#stretches.eachSample(workspace, undefined, (at, x, z, stretches) => {
+      if (!isGraded) levelled.set(heights.subarray(0, count));
+      isGraded = true;
+      heights[at] = this.grader.grade(stretches, x, z, heights[at]);
+      isCut ||= heights[at] < levelled[at];
+    });
+    if (isGraded) this.#spareSites(workspace, heights, levelled);
+    if (isCut && waters.isInland) keepRims(workspace, heights, isLevelled ? natural : levelled, waters);
+  }
+
+  /** Takes the rivers that are drawn on the ground off them. */
+  pour(workspace: Workspace, _heights: Plane, { offRiver }: WaterPlanes): void {
+    this.#stretches.eachSample(workspace, CULVERT, (at, x, z, stretches) => {
+      if (offRiver[at] === Infinity) return;
+      for (const stretch of stretches)
+        if (this.#distanceTo(stretch, x, z, CULVERT) < CULVERT) offRiver[at] = Infinity;
+    });
+    this.#pads.eachSample(workspace, CULVERT, (at, x, z, pads) => {
+      if (offRiver[at] === Infinity) return;
+      for (const pad of pads) if (distanceToPad(pad, x, z, CULVERT) < CULVERT) offRiver[at] = Infinity;
+    });
+  }
+
+  /** The coats that lie on the grid, from the lowest. It needs the heights in `workspace.height`. */
+  paint(workspace: Workspace): Paint[] {
+    const { paints } = scratchOf();
+    const coat = (paint: Paint, at: number, material: number, distance: number): void => {
+      if (distance < PAINT_EDGE) paint.add(at, material, smoothStep(1 - distance / PAINT_EDGE));
+    };
+    for (const paint of paints) paint.begin(workspace.count);
+    this.#pads.eachSample(workspace, PAINT_EDGE, (at, x, z, pads) => {
+      for (let index = pads.length - 1; index >= 0; index--) {
+        const { material } = pads[index].site;
+        if (material !== undefined)
+          coat(paints[0], at, material, distanceToPad(pads[index], x, z, PAINT_EDGE));
+      }
+    });
+    this.#stretches.eachSample(workspace, PAINT_EDGE, (at, x, z, stretches) => {
+      for (const stretch of stretches) {
+        const { material } = stretch.road;
+        if (material === undefined) continue;
+        coat(paints[1], at, material, this.#distanceTo(stretch, x, z, PAINT_EDGE, workspace.height[at]));
+      }
+    });
+    return paints.filter(({ isBlank }) => !isBlank);
+  }
+
+  /** Lowers a plane to the distance from each edge within `range`, which is below 0 inside. Bridges and tunnels do not count. */
+  measure(workspace: Workspace, by: "road" | "site", range: number, into: Plane): void {
+    if (by === "site") {
+      this.#pads.eachSample(workspace, range, (at, x, z, pads) => {
+        for (const pad of pads) into[at] = Math.min(into[at], distanceToPad(pad, x, z, range));
+      });
+    } else {
+      this.#stretches.eachSample(workspace, range, (at, x, z, stretches) => {
+        for (const stretch of stretches)
+          into[at] = Math.min(into[at], this.#distanceTo(stretch, x, z, range));
+      });
+    }
+  }
+
+  /** Undefined where none is near an area. Else it tells whether a plant with its root at a point there is in the way. */
+  clearingIn(area: Area): ((x: number, y: number, z: number, isCover: boolean) => boolean) | undefined {
+    const range = this.#clearance + PAINT_EDGE;
+    const [pads, stretches] = [this.#pads.near(area, range), this.#stretches.near(area, range)];
+    if (pads.length + stretches.length === 0) return undefined;
+    return (x, y, z, isCover) => {
+      const roomOf = ({ clearance }: { clearance: number }): number =>
+        PAINT_EDGE / 2 + (isCover ? 0 : clearance);
+      return (
+        pads.some((pad) => distanceToPad(pad, x, z, range) < roomOf(pad.site)) ||
+        stretches.some((stretch) => {
+          const room = roomOf(stretch.road);
+          return this.#distanceTo(stretch, x, z, room, y, !isCover) < room;
+        })
+      );
+    };
+  }
+
+  /** As a layer's. */
+  hiddenDetail(area: Area, spacing: number): number {
+    let hidden = 0;
+    for (const { site } of this.#pads.near(area))
+      if (spacing > site.falloff / 2) hidden = Math.max(hidden, site.depth);
+    for (const { road, first, depth } of this.#stretches.near(area)) {
+      if (spacing <= road.halfWidth[first] + road.shoulder) continue;
+      const slope = Math.max(road.cutSlope[first], road.fillSlope[first]);
+      hidden = Math.max(hidden, Math.min(depth, slope * spacing));
+    }
+    return hidden;
+  }
+
+  #spareSites(workspace: Workspace, heights: Plane, levelled: Float32Array): void {
+    this.#pads.eachSample(workspace, SITE_GUARD, (at, x, z, pads) => {
+      if (heights[at] === levelled[at]) return;
+      for (const pad of pads) {
+        const distance = distanceToPad(pad, x, z, SITE_GUARD);
+        if (distance > SITE_GUARD) continue;
+        const room = SITE_WALL * Math.max(distance - pad.apron, 0);
+        const { height } = pad.site;
+        heights[at] = clamp(
+          heights[at],
+          Math.min(levelled[at], height - room),
+          Math.max(levelled[at], height + room),
+        );
+      }
+    });
+  }
+
+  /**
+   * From the edge of a stretch's surface, or anything from `range` up. A bridge or a tunnel counts only where the `ground` is about
+   * level with it, and a bridge also for something tall.
+   */
+  #distanceTo(
+    { area, road, first, last }: Stretch,
+    x: number,
+    z: number,
+    range: number,
+    ground = NaN,
+    isTall = false,
+  ): number {
+    if (distanceToArea(x, z, area) > Math.max(range, 0)) return Infinity;
+    let least = Infinity;
+    for (let segment = first; segment < last; segment++) {
+      const { distance, halfWidth } = this.#gauge.read(road, segment, x, z);
+      if (this.#counts(road, segment, ground, isTall)) least = Math.min(least, distance - halfWidth);
+    }
+    return least;
+  }
+
+  #counts(road: LaidRoad, segment: number, ground: number, isTall: boolean): boolean {
+    const kind = road.kinds[segment];
+    if (kind !== TUNNEL && isTall) return true;
+    const gauge = this.#gauge;
+    // Past the end of a segment on the ground may lie the wall over a tunnel's mouth, or the drop under a bridge.
+    if (kind === OPEN && (gauge.before + gauge.after === 0 || Number.isNaN(ground))) return true;
+    return Math.abs(ground - gauge.heightOn(road)) < HEADROOM;
+  }
+}
+
+/** Dry ground that a lake or a river would cover if it were lower holds that water in, so it stays above it. */
+function keepRims(workspace: Workspace, heights: Plane, natural: Float32Array, waters: Waters): void {
+  const { level } = waters.survey(workspace, heights);
+  for (let at = 0; at < workspace.count; at++) {
+    if (level[at] > waters.seaLevel && natural[at] >= level[at])
+      heights[at] = Math.max(heights[at], Math.min(natural[at], level[at] + RIM));
+  }
+}

@@ -1,0 +1,161 @@
+/** Lays a definition's sites and roads when its world is created, and tells the game where they came to lie. */
+import { finishInSlices } from "../../jobs/slices.js";
+import type { Workspace } from "../../kernels/workspace.js";
+import { WorldError } from "../../base/errors.js";
+import type { Vec2 } from "../../base/polygon.js";
+import { angleOf } from "../../base/portable.js";
+import { Spline } from "../../base/splines/spline.js";
+import { materialIndex, ROAD_MATERIAL } from "../../terrain/materials.js";
+import { Joins } from "./joins.js";
+import { BRIDGE, runsOf, TUNNEL, type LaidRoad, type LaidSite, type LaidWorks } from "./laid.js";
+import { layRoad } from "./lay-road.js";
+import { laySite } from "./lay-site.js";
+import { courseOf, planRoad } from "./plan.js";
+import { Terrain, type TerrainRecipe } from "../../terrain/terrain.js";
+import type { ResolvedDefinition } from "../../world/definition.js";
+
+const MAX_TOTAL_LENGTH = 500_000;
+
+/** One of a definition's `roads`, as it was laid. */
+export interface Road {
+  /** As it was given. */
+  readonly name: string | undefined;
+  /** The centre line of the finished surface, with its width and roll. */
+  readonly spline: Spline;
+  /** A spline for each bridge, in their order. */
+  readonly bridges: readonly Spline[];
+  /** A spline for each tunnel, in their order. */
+  readonly tunnels: readonly Spline[];
+}
+
+/** One of a definition's `sites`, as it was laid. */
+export interface Site {
+  /** As it was given. */
+  readonly name: string | undefined;
+  /** Its corners. */
+  readonly points: readonly Vec2[];
+  /** Exactly that of the ground inside it. */
+  readonly height: number;
+  /** The width of its soft edge, with the default worked out. */
+  readonly falloff: number;
+}
+
+/** What can be checked before any ground is made. */
+export interface WorksOrder {
+  readonly courses: readonly Spline[];
+  readonly siteMaterials: readonly (number | undefined)[];
+  readonly roadMaterials: readonly (number | undefined)[];
+}
+
+export function checkWorks({ sites = [], roads = [], materials }: ResolvedDefinition): WorksOrder {
+  let length = 0;
+  const courses = roads.map((road, index) => {
+    const course = courseOf(road, `roads[${index}]`);
+    if ((length += course.length) <= MAX_TOTAL_LENGTH) return course;
+    throw new WorldError(
+      "limit-exceeded",
+      `The lengths of the roads must add up to ${MAX_TOTAL_LENGTH} m at most, got ${Math.round(length)} by roads[${index}].`,
+    );
+  });
+  const indexOf = (name: string | undefined, path: string): number | undefined =>
+    name === undefined ? undefined : materialIndex(materials, name, `${path}.material`, "invalid-definition");
+  return {
+    courses,
+    siteMaterials: sites.map(({ material }, index) => indexOf(material, `sites[${index}]`)),
+    roadMaterials: roads.map(({ material = ROAD_MATERIAL.name }, index) =>
+      indexOf(material, `roads[${index}]`),
+    ),
+  };
+}
+
+function* layAll(recipe: TerrainRecipe, order: WorksOrder, workspace: Workspace): Generator<void, LaidWorks> {
+  const { cellSize } = recipe;
+  const bare = new Terrain({ ...recipe, volumes: [] }, workspace);
+  const sites: LaidSite[] = [];
+  for (const [index, site] of (recipe.sites ?? []).entries())
+    sites.push({ ...(yield* laySite(site, bare, `sites[${index}]`)), material: order.siteMaterials[index] });
+
+  const roads: LaidRoad[] = [];
+  const levelled =
+    sites.length > 0
+      ? new Terrain({ ...bare.recipe, works: { cellSize, sites, roads: [] } }, workspace)
+      : bare;
+  const joins = new Joins(sites, cellSize);
+  for (const [index, road] of (recipe.roads ?? []).entries()) {
+    const path = `roads[${index}]`;
+    const plan = yield* planRoad(road, order.courses[index], cellSize, path);
+    roads.push({
+      ...(yield* layRoad({ road, path, plan }, levelled, joins)),
+      material: order.roadMaterials[index],
+    });
+  }
+  return { cellSize, sites, roads };
+}
+
+/** The recipe with its sites and roads laid, so that no worker has to do that again. */
+export async function withWorks<Recipe extends TerrainRecipe>(
+  recipe: Recipe,
+  order: WorksOrder,
+  workspace: Workspace,
+  signal: AbortSignal | undefined,
+): Promise<Recipe> {
+  if (!recipe.sites?.length && !recipe.roads?.length) return recipe;
+  return {
+    ...recipe,
+    works: await finishInSlices(layAll(recipe, order, workspace), () => signal?.throwIfAborted()),
+  };
+}
+
+/** Stations past the last of a closed road go round. */
+function splineBetween(road: LaidRoad, first: number, last: number, closed = false): Spline {
+  const points = Array.from({ length: last - first + 1 }, (_, step) => {
+    const at = road.closed ? (first + step) % road.kinds.length : first + step;
+    const roll = angleOf(road.crossfall[at], 1);
+    return { x: road.x[at], y: road.y[at], z: road.z[at], width: 2 * road.halfWidth[at], roll };
+  });
+  return new Spline({ points, closed, width: points[0].width });
+}
+
+function stretchesOf(road: LaidRoad, kind: number): readonly Spline[] {
+  const end = road.kinds.length;
+  const runs = runsOf(road.kinds, kind);
+  if (road.closed && runs.length > 1 && runs[0][0] === 0 && runs[runs.length - 1][1] === end)
+    runs[runs.length - 1][1] += runs.splice(0, 1, [0, 0])[0][1];
+  const own = runs.map(([first, last]) =>
+    road.closed ? [first, last] : [Math.max(first, 1), Math.min(last, end - 1)],
+  );
+  return Object.freeze(
+    own.filter(([first, last]) => first < last).map(([first, last]) => splineBetween(road, first, last)),
+  );
+}
+
+/** A road's splines are made when they are first read. */
+export function describeRoads({ roads = [], works }: TerrainRecipe): readonly Road[] {
+  const described = (works?.roads ?? []).map((road, index): Road => {
+    const end = road.kinds.length - 1;
+    let spline: Spline | undefined;
+    let bridges: readonly Spline[] | undefined;
+    let tunnels: readonly Spline[] | undefined;
+    return Object.freeze({
+      name: roads[index].name,
+      get spline() {
+        return (spline ??= splineBetween(road, road.closed ? 0 : 1, end, road.closed));
+      },
+      get bridges() {
+        return (bridges ??= stretchesOf(road, BRIDGE));
+      },
+      get tunnels() {
+        return (tunnels ??= stretchesOf(road, TUNNEL));
+      },
+    });
+  });
+  return Object.freeze(described);
+}
+
+export function describeSites({ sites = [], works }: TerrainRecipe): readonly Site[] {
+  return Object.freeze(
+    (works?.sites ?? []).map(({ points, height, falloff }, index) =>
+      Object.freeze({ name: sites[index].name, points, height, falloff }),
+    ),
+  );
+}

@@ -1,0 +1,111 @@
+/** What scatter layers place: a recipe's plants, the game's own models, or things that are not drawn at all. */
+import * as v from "valibot";
+import { describe, WorldError } from "../../base/errors.js";
+import { mixHash, streamKey } from "../../base/hash.js";
+import { fields, hexColor, integerIn, listOf, name, numberIn, oneOf } from "../../base/schema.js";
+import {
+  ASSET_KINDS,
+  PLANT_RECIPES,
+  RECIPE_DEFAULTS,
+  type AssetKind,
+  type PlantRecipe,
+  type PlantShape,
+} from "../../generators/plants/shape.js";
+
+export const MAX_ASSETS = 64;
+const MAX_VARIANTS = 4;
+/** A model of the game's own is taken to be this tall, unless its asset says. */
+const OWN_HEIGHT = 2;
+const length = numberIn(0.01, 200);
+
+const assetSchema = fields({
+  /** Unique. Layers and the stream's `assets` option name it by this. */
+  name: name(),
+  /**
+   * What grows it. Without any, it is the game's own model, or else it is not drawn. Default: the recipe of its
+   * name.
+   */
+  recipe: v.optional(oneOf(PLANT_RECIPES)),
+  /**
+   * A "tree" is seen to the horizon, a "prop" as far as suits its height, and "cover" is dense and low. Default:
+   * the recipe's, or "tree".
+   */
+  kind: v.optional(oneOf(ASSET_KINDS)),
+  /** Give about that of the model, if it has one. Default: the recipe's, or else 2. */
+  height: v.optional(length),
+  /** sRGB, of leaves, blades or stone. Default: the recipe's. */
+  color: v.optional(hexColor()),
+  /** sRGB, of bark, petals or moss. Default: the recipe's. */
+  accent: v.optional(hexColor()),
+  /** How many specimens are grown. Default: the recipe's. */
+  variants: v.optional(integerIn(1, MAX_VARIANTS)),
+  /** How far its colour follows that of the ground under it. Default: 1 for `grass`, else 0. */
+  groundTint: v.optional(numberIn(0, 1)),
+  /** An upright capsule, or false for none. Cover has none. Default: the recipe's trunk, or a rock's hull. */
+  collider: v.optional(
+    v.lazy((input) =>
+      input === false
+        ? v.literal(false)
+        : fields({
+            /** At a scale of 1. */
+            radius: length,
+            /** From the root to its top. */
+            height: length,
+          }),
+    ),
+  ),
+});
+
+/** One entry of a definition's `assets`. */
+export type AssetDefinition = v.InferInput<typeof assetSchema>;
+
+export const assetsSchema = listOf(assetSchema, 0, MAX_ASSETS);
+
+/** An entry of `assets` with its recipe's defaults worked out. */
+export interface ScatterAsset {
+  /** As layers name it. */
+  readonly name: string;
+  /** How it is drawn. */
+  readonly kind: AssetKind;
+  /** At a scale of 1. */
+  readonly height: number;
+  /** sRGB. */
+  readonly color: string;
+  /** How far its colour follows that of the ground under it. */
+  readonly groundTint: number;
+  /** At a scale of 1. */
+  readonly collider: { readonly radius: number; readonly height: number } | "hull" | undefined;
+  /** One for each variant; none without a recipe. */
+  readonly shapes: readonly PlantShape[];
+}
+
+export function isRecipe(text: string): text is PlantRecipe {
+  return (PLANT_RECIPES as readonly string[]).includes(text);
+}
+
+export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset {
+  const { name, recipe = isRecipe(name) ? name : undefined } = asset;
+  const defaults = recipe && RECIPE_DEFAULTS[recipe];
+  const { kind = defaults?.kind ?? "tree", height = defaults?.height ?? OWN_HEIGHT } = asset;
+  const { color = defaults?.color ?? "#ffffff", accent = defaults?.accent ?? color } = asset;
+  const trunk =
+    defaults?.girth === undefined ? undefined : { radius: defaults.girth * height, height: height / 2 };
+  if (asset.collider && kind === "cover") {
+    throw new WorldError(
+      "invalid-definition",
+      `The asset ${describe(name)} is cover, which is too dense for colliders. Give it the kind "prop".`,
+    );
+  }
+  const collider = asset.collider ?? (kind !== "cover" && (recipe === "rock" ? "hull" : trunk));
+  const shapes = recipe
+    ? Array.from({ length: asset.variants ?? RECIPE_DEFAULTS[recipe].variants }, (_, variant) => ({
+        recipe,
+        height,
+        color,
+        accent,
+        seed: mixHash(streamKey(seed, `asset/${name}`), variant),
+      }))
+    : [];
+  const groundTint = asset.groundTint ?? (recipe === "grass" ? 1 : 0);
+  return { name, kind, height, color, groundTint, collider: collider || undefined, shapes };
+}

@@ -1,0 +1,69 @@
+/** The plants that a sink is given, and how far each is meant to be seen. */
+import type { Vec3 } from "../../../base/geometry.js";
+import type { ScatterAsset } from "../assets.js";
+
+export { INSTANCE_FLOATS } from "./grow.js";
+
+/** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
+export interface FoliageModel {
+  /** What it is a variant of. */
+  readonly asset: ScatterAsset;
+  /** An index into `asset.shapes`; 0 for an asset without any. */
+  readonly variant: number;
+}
+
+/** A square of plants. A piece with the key of one in the scene is that square with other roots or other plants. */
+export interface FoliageCell {
+  readonly kind: "foliage";
+  /** Starts with "foliage ". */
+  readonly key: string;
+  /**
+   * "near": the trees and props that may be drawn as meshes. "far": trees again, for impostors. "cover": grass and the like.
+   * Far and cover cells each hold one band of ranks, and those of different bands overlap. Empty cells are sent too.
+   */
+  readonly tier: "near" | "far" | "cover";
+  /** The corner with the least x and z, at a height near its own. */
+  readonly origin: Vec3;
+  /** Its side in metres. */
+  readonly size: number;
+  /** The least local y of its roots. */
+  readonly minY: number;
+  /** The greatest. */
+  readonly maxY: number;
+  /**
+   * Twelve floats for each plant: its root from `origin` and its scale, a quaternion, a linear tint, and an index
+   * into `foliageModels` plus its rank. Sorted by model and then by rank; in a far cell, by rank alone.
+   */
+  readonly instances: Float32Array;
+}
+
+/** A plant of rank r is seen up to `full / √r`, and none beyond `last`. Distances are horizontal. */
+export interface Thinning {
+  /** All plants are seen up to here. */
+  readonly full: number;
+  /** None is seen beyond here. */
+  readonly last: number;
+}
+
+/** How far each tier of plants is meant to be seen. */
+export interface FoliageRanges {
+  /** Trees are meshes up to here, and no prop is seen further. Near cells reach a margin beyond it. */
+  readonly near: number;
+  /** Of trees as impostors. */
+  readonly far: Thinning;
+  /** Of grass and the like. */
+  readonly cover: Thinning;
+}
+
+export const NEAR_CELL_SIZE = 64;
+export const NEAR_MARGIN = 24;
+
+/** `scale` is the stream's `foliageDistanceScale`. A lower density draws what would be seen from further away. */
+export function foliageRanges(scale: number, viewDistance: number, density = 1): FoliageRanges {
+  const within = (distance: number): number => Math.min(distance * scale, viewDistance);
+  return {
+    near: within(110),
+    far: { full: within(900) * Math.sqrt(density), last: within(6000) },
+    cover: { full: within(24) * Math.sqrt(density), last: within(110) },
+  };
+}

@@ -1,0 +1,184 @@
+/** The instances of one square of foliage, as they were generated. */
+import type { Area } from "../../../base/geometry.js";
+import { linearColor } from "../../../base/portable.js";
+import type { AssetKind } from "../../../generators/plants/shape.js";
+import { Stand } from "../items.js";
+import { Scatter } from "../scatter.js";
+import { weighMaterials } from "../survey.js";
+import type { Terrain } from "../../../terrain/terrain.js";
+
+/**
+ * Floats per instance: x, y and z of its root from the cell's origin, and its scale; its rotation as x, y, z and w; a linear
+ * red, green and blue that multiply its colour; and its model's index plus its rank, which is under 1.
+ */
+export const INSTANCE_FLOATS = 12;
+
+/** So few that a model's index plus a rank is exact in float32. */
+const RANK_STEPS = 1 << 14;
+const MAX_INSTANCES = 1 << 24;
+const INSTANCES_PER_STEP = 256;
+/** Keeps a black asset from dividing by zero. */
+const DARKEST = 0.002;
+
+export interface FoliageOrder {
+  readonly area: Area;
+  readonly minRank: number;
+  readonly maxRank: number;
+  readonly kinds: readonly AssetKind[];
+  /** Of each layer, only the lowest `share` of the ranks is drawn, and those are spread from 0 to 1 again. */
+  readonly layers: readonly { readonly layer: number; readonly share: number }[];
+  /** The first model of each asset, or -1 for one that is not drawn. */
+  readonly firstModels: readonly number[];
+  readonly sortsByModel: boolean;
+}
+
+/** Its arrays share one buffer. */
+export interface GrownFoliage {
+  readonly originY: number;
+  readonly instances: Float32Array;
+  /** Their y once more, which stays when that of `instances` is changed. */
+  readonly roots: Float32Array;
+  /** Of their ids. */
+  readonly fingerprints: Int32Array;
+  /** The heaviest material under each, where its asset is cover. */
+  readonly materials: Uint8Array;
+}
+
+interface Planting {
+  readonly stand: Stand;
+  readonly share: number;
+  /** Of all materials under each plant, if any plant needs them. */
+  readonly weights: Uint8Array | undefined;
+}
+
+function* plant(
+  scatter: Scatter,
+  order: FoliageOrder,
+  layer: number,
+  share: number,
+): Generator<void, Planting> {
+  const { assets, layers } = scatter.plan;
+  const isWanted = assets.map(
+    ({ kind }, asset) => order.firstModels[asset] >= 0 && order.kinds.includes(kind),
+  );
+  const query = { area: order.area, minRank: order.minRank * share, maxRank: order.maxRank * share };
+  const all = yield* scatter.plantsIn(layer, query);
+  const chosen = all.read("asset");
+  const points = all.filter((at) => isWanted[chosen[at]]);
+  const needsGround = layers[layer].assets.some(
+    (asset) => isWanted[asset] && (assets[asset].groundTint > 0 || assets[asset].kind === "cover"),
+  );
+  const weights = needsGround ? yield* weighMaterials(scatter.terrain, points) : undefined;
+  return { stand: new Stand(scatter, layer, points), share, weights };
+}
+
+/** The linear colours of a world's ground and plants. */
+class GroundTints {
+  readonly #assets: Scatter["plan"]["assets"];
+  readonly #grounds: readonly (readonly number[])[];
+  readonly #owns: readonly (readonly number[])[];
+
+  constructor({ plan, terrain }: Scatter) {
+    this.#assets = plan.assets;
+    this.#grounds = terrain.recipe.materials.map(({ color }) => linearColor(color));
+    this.#owns = plan.assets.map(({ color }) => linearColor(color).map((part) => Math.max(part, DARKEST)));
+  }
+
+  /** Gives an instance the colour of its ground, and says which material is the heaviest there. */
+  match(weights: Uint8Array, point: number, asset: number, instances: Float32Array, tintAt: number): number {
+    const grounds = this.#grounds;
+    const first = point * grounds.length;
+    let heaviest = 0;
+    for (let channel = 0; channel < 3; channel++) {
+      let ground = 0;
+      for (let material = 0; material < grounds.length; material++) {
+        ground += (weights[first + material] / 255) * grounds[material][channel];
+        if (weights[first + material] > weights[first + heaviest]) heaviest = material;
+      }
+      instances[tintAt + channel] *=
+        1 + this.#assets[asset].groundTint * (ground / this.#owns[asset][channel] - 1);
+    }
+    return heaviest;
+  }
+}
+
+/** Where each plant comes, from keys that end in the plants' numbers. */
+function placesOf(keys: Float64Array): Int32Array {
+  const places = new Int32Array(keys.length);
+  keys.sort();
+  for (let place = 0; place < keys.length; place++) places[keys[place] % MAX_INSTANCES] = place;
+  return places;
+}
+
+function allocate(count: number, spare: ArrayBuffer | undefined): Omit<GrownFoliage, "originY"> {
+  const rootsAt = 4 * INSTANCE_FLOATS * count;
+  const bytes = rootsAt + 9 * count;
+  const buffer = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
+  return {
+    instances: new Float32Array(buffer, 0, INSTANCE_FLOATS * count),
+    roots: new Float32Array(buffer, rootsAt, count),
+    fingerprints: new Int32Array(buffer, rootsAt + 4 * count, count),
+    materials: new Uint8Array(buffer, rootsAt + 8 * count, count),
+  };
+}
+
+/** `spare` is the buffer of an earlier result, to build in if it is large enough. */
+export function* growFoliage(
+  terrain: Terrain,
+  order: FoliageOrder,
+  spare?: ArrayBuffer,
+): Generator<void, GrownFoliage> {
+  const scatter = Scatter.of(terrain);
+  const plantings: Planting[] = [];
+  for (const { layer, share } of order.layers) plantings.push(yield* plant(scatter, order, layer, share));
+  const count = plantings.reduce((sum, { stand }) => sum + stand.points.count, 0);
+  const originY =
+    Math.round(plantings.find(({ stand }) => stand.points.count)?.stand.column("height")[0] ?? 0) + 0;
+
+  // Each sort key ends in its plant's number, so one sort of plain numbers gives the order.
+  const codes = new Float32Array(count);
+  const sorted = new Float64Array(count);
+  let number = 0;
+  for (const { stand, share } of plantings) {
+    const [ranks, assets] = [stand.column("rank"), stand.column("asset")];
+    for (let at = 0; at < ranks.length; at++, number++) {
+      const model = order.firstModels[assets[at]] + stand.variantOf(at);
+      const step = Math.min(Math.floor((ranks[at] / share) * RANK_STEPS), RANK_STEPS - 1);
+      codes[number] = model + (step + 0.5) / RANK_STEPS;
+      sorted[number] = ((order.sortsByModel ? model : 0) * RANK_STEPS + step) * MAX_INSTANCES + number;
+    }
+    yield;
+  }
+  const places = placesOf(sorted);
+
+  const { instances, roots, fingerprints, materials } = allocate(count, spare);
+  const tints = new GroundTints(scatter);
+  number = 0;
+  for (const { stand, weights } of plantings) {
+    const { x, z, key } = stand.points.columns;
+    const [y, scale, asset, red, green, blue] = ["height", "scale", "asset", "red", "green", "blue"].map(
+      (name) => stand.column(name),
+    );
+    for (let at = 0; at < x.length; at++, number++) {
+      if (at % INSTANCES_PER_STEP === 0) yield;
+      const place = places[number];
+      const start = place * INSTANCE_FLOATS;
+      const turn = stand.rotationOf(at);
+      instances[start] = x[at] - order.area.minX;
+      instances[start + 1] = roots[place] = y[at] - originY;
+      instances[start + 2] = z[at] - order.area.minZ;
+      instances[start + 3] = scale[at];
+      instances[start + 4] = turn.x;
+      instances[start + 5] = turn.y;
+      instances[start + 6] = turn.z;
+      instances[start + 7] = turn.w;
+      instances[start + 8] = red[at];
+      instances[start + 9] = green[at];
+      instances[start + 10] = blue[at];
+      instances[start + 11] = codes[number];
+      fingerprints[place] = Scatter.fingerprint(stand.layer, key[at]);
+      materials[place] = weights ? tints.match(weights, at, asset[at], instances, start + 8) : 0;
+    }
+  }
+  return { originY, instances, roots, fingerprints, materials };
+}

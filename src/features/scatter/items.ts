@@ -1,0 +1,129 @@
+/** Plants as the game sees them: one object each, on the ground as it is now. */
+import type { Ground } from "../../ground/ground.js";
+import { lengthOf, type Area, type Vec3 } from "../../base/geometry.js";
+import { cosine, sine } from "../../base/portable.js";
+import type { Rotation } from "../../base/solids.js";
+import { finish } from "../../base/steps.js";
+import type { ScatterAsset } from "./assets.js";
+import type { AttributeValue } from "./node.js";
+import { columnOf } from "./nodes/filters.js";
+import { SAMPLER_CELL } from "./nodes/samplers.js";
+import { chanceOf, type Points } from "./points.js";
+import { isEditedAt, rootOn, stackIndex } from "./roots.js";
+import { squaresUnder, type Scatter } from "./scatter.js";
+
+/** A plant, a rock or another scattered thing, on the ground as it is now. */
+export interface ScatterItem {
+  /** The same on every machine and in every session. */
+  readonly id: string;
+  /** The name of its scatter layer. */
+  readonly layer: string;
+  /** The name of what stands there. */
+  readonly asset: string;
+  /** Which of a recipe's specimens it is. */
+  readonly variant: number;
+  /** On the ground. Sinking a model's base is the renderer's business. */
+  readonly position: Vec3;
+  /** Its turn and its lean. */
+  readonly rotation: Rotation;
+  /** It multiplies the asset's size. */
+  readonly scale: Vec3;
+  /** Linear. It multiplies the asset's colour. */
+  readonly tint: { readonly r: number; readonly g: number; readonly b: number };
+  /** Those that its layer's graph gives it. */
+  readonly attributes: Readonly<Record<string, AttributeValue>>;
+}
+
+const VARIANT_STREAM = 1;
+
+/** A turn of `yaw` around y, and then the shortest one from y to (leanX, 1, leanZ). */
+function rotationOf(yaw: number, leanX: number, leanZ: number): Rotation {
+  const upright = 1 + lengthOf(leanX, 1, leanZ);
+  const length = lengthOf(leanX, upright, leanZ);
+  const x = leanZ / length;
+  const z = -leanX / length;
+  const w = upright / length;
+  const across = sine(yaw / 2);
+  const along = cosine(yaw / 2);
+  return { x: x * along - z * across + 0, y: w * across + 0, z: z * along + x * across + 0, w: w * along };
+}
+
+/** One layer's plants in some area. */
+export class Stand {
+  readonly layer: number;
+  readonly points: Points;
+  readonly #scatter: Scatter;
+  readonly #columns: Record<string, Float64Array> = {};
+
+  constructor(scatter: Scatter, layer: number, points: Points) {
+    this.#scatter = scatter;
+    this.layer = layer;
+    this.points = points;
+  }
+
+  column(name: string): Float64Array {
+    return (this.#columns[name] ??= this.points.read(name));
+  }
+
+  assetOf(at: number): ScatterAsset {
+    return this.#scatter.plan.assets[this.column("asset")[at]];
+  }
+
+  variantOf(at: number): number {
+    return Math.floor(chanceOf(this.points.columns.key[at], VARIANT_STREAM) * this.assetOf(at).shapes.length);
+  }
+
+  rotationOf(at: number): Rotation {
+    return rotationOf(this.column("yaw")[at], this.column("leanX")[at], this.column("leanZ")[at]);
+  }
+
+  idOf(at: number): string {
+    return this.#scatter.idOf(this.layer, this.points, at);
+  }
+
+  /** NaN where it has been removed. */
+  rootOn(ground: Ground, at: number): number {
+    const [x, z] = [this.points.columns.x[at], this.points.columns.z[at]];
+    if (ground.edits.isEmpty || !isEditedAt(ground, x, z)) return this.column("height")[at];
+    const { removed } = ground.edits.stackAt(stackIndex(x, ground), stackIndex(z, ground));
+    return removed?.includes(this.idOf(at)) ? NaN : rootOn(ground, x, z, this.assetOf(at));
+  }
+
+  attributesOf(at: number): Record<string, AttributeValue> {
+    const { layers, texts } = this.#scatter.plan;
+    const entries = layers[this.layer].attributes.flatMap(([name, type]): [string, AttributeValue][] => {
+      const value = this.column(columnOf(name))[at];
+      if (Number.isNaN(value)) return [];
+      return [[name, type === "string" ? texts[value] : type === "boolean" ? value === 1 : value]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  itemOf(at: number, y: number): ScatterItem {
+    const { x, z } = this.points.columns;
+    const scale = this.column("scale")[at];
+    return {
+      id: this.idOf(at),
+      layer: this.#scatter.plan.layers[this.layer].name,
+      asset: this.assetOf(at).name,
+      variant: this.variantOf(at),
+      position: { x: x[at], y, z: z[at] },
+      rotation: this.rotationOf(at),
+      scale: { x: scale, y: scale, z: scale },
+      tint: { r: this.column("red")[at], g: this.column("green")[at], b: this.column("blue")[at] },
+      attributes: this.attributesOf(at),
+    };
+  }
+}
+
+/** A layer's plants in one square of `SAMPLER_CELL`. */
+export function* standOf(scatter: Scatter, layer: number, x: number, z: number): Generator<undefined, Stand> {
+  return new Stand(scatter, layer, yield* scatter.plantsOfTile(layer, x, z));
+}
+
+/** Stands that together hold a layer's plants in an area, and perhaps more. Small areas come from the cache. */
+export function standsIn(scatter: Scatter, layer: number, area: Area): Stand[] {
+  if (Math.max(area.maxX - area.minX, area.maxZ - area.minZ) > SAMPLER_CELL)
+    return [new Stand(scatter, layer, finish(scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 })))];
+  return [...squaresUnder(area, SAMPLER_CELL)].map(([x, z]) => finish(standOf(scatter, layer, x, z)));
+}

@@ -1,0 +1,273 @@
+/** Checks what flows through each node of a definition's scatter, and makes the plan. */
+import { describe } from "../../base/errors.js";
+import { quoted } from "../../base/spelling.js";
+import { PLANT_RECIPES } from "../../generators/plants/shape.js";
+import type { CustomOperator } from "../../terrain/custom/operator.js";
+import { startOperator } from "../../terrain/custom/registry.js";
+import { materialIndex, type ResolvedMaterial } from "../../terrain/materials.js";
+import { isRecipe, resolveAsset, type ScatterAsset, type AssetDefinition } from "./assets.js";
+import { dearestStep, tooManyPoints } from "./graph.js";
+import { nodeError, type ResolvedScatterLayer, type ResolvedSubgraph } from "./layers.js";
+import type { AttributeType } from "./node.js";
+import { dartsOf } from "./nodes/blue-noise.js";
+import { MOVE_SLACK, type CustomNode } from "./nodes/custom.js";
+import { SCALE_LIMITS, weightsOf } from "./nodes/dressing.js";
+import { BUILT_IN_ATTRIBUTES } from "./nodes/filters.js";
+import type { Operator } from "./nodes/index.js";
+import { SAMPLER_CELL } from "./nodes/samplers.js";
+import { measureSplineNode } from "./nodes/spline.js";
+import {
+  stepsTo,
+  type PlannedLayer,
+  type PlannedNode,
+  type PlannedOrigin,
+  type ScatterPlan,
+} from "./plan.js";
+import { wire, type WiredNode } from "./wiring.js";
+
+/** Ordinals must stay exact in a double. */
+const MAX_GENERATIONS = 3;
+const MAX_ORIGINS = 1024;
+/** No node may handle more than this for the smallest square that anything asks for. */
+const MAX_TILE_POINTS = 1_000_000;
+const TILE = { minX: 0, minZ: 0, maxX: SAMPLER_CELL, maxZ: SAMPLER_CELL };
+
+export interface ScatterDefinition {
+  readonly seed: number;
+  readonly materials: readonly ResolvedMaterial[];
+  readonly assets: readonly AssetDefinition[];
+  readonly scatter: readonly ResolvedScatterLayer[];
+  readonly subgraphs: readonly ResolvedSubgraph[];
+}
+
+/** What is known of a node's points. */
+interface Flow {
+  density: number;
+  total: number;
+  /** `undefined` stands for points that no node has given an asset. */
+  assets: Set<number | undefined>;
+  origins: Set<number>;
+  materials: Set<number>;
+  attributes: Map<string, AttributeType>;
+  /** They have passed an operator of the game's that is not at hand, and may have any attributes. */
+  isOpen: boolean;
+}
+
+class Planner {
+  readonly nodes: PlannedNode[] = [];
+  readonly origins: PlannedOrigin[] = [];
+  readonly assets: ScatterAsset[];
+  readonly texts = new Set<string>();
+  readonly #definition: ScatterDefinition;
+  readonly #operators: readonly CustomOperator[] | undefined;
+  readonly #flows: Flow[] = [];
+  readonly #indices = new Map<string, number>();
+
+  constructor(definition: ScatterDefinition, operators: readonly CustomOperator[] | undefined) {
+    this.#operators = operators;
+    this.#definition = definition;
+    this.assets = definition.assets.map((asset) => resolveAsset(asset, definition.seed));
+  }
+
+  add({ path, operator: wired, inputs: paths }: WiredNode): void {
+    const inputs = paths.map((input) => this.#indices.get(input) as number);
+    const feeding = (wired.op === "union" ? inputs : inputs.slice(0, 1)).map((input) => this.#flows[input]);
+    const flow = join(feeding, path);
+    const operator = wired.op === "custom" ? this.#applyCustom(wired, flow, path) : wired;
+    this.#apply(operator, flow, path);
+    this.#indices.set(path, this.nodes.length);
+    this.#flows.push(flow);
+    this.nodes.push({ path, operator, inputs, density: flow.density, total: flow.total });
+  }
+
+  layerOf({ name, range, underwater = false }: ResolvedScatterLayer, outputPath: string): PlannedLayer {
+    const output = this.#indices.get(outputPath) as number;
+    const { assets, origins, attributes, materials } = this.#flows[output];
+    const dearest = dearestStep(this.nodes, stepsTo(this.nodes, output), TILE);
+    if (dearest.points > MAX_TILE_POINTS) {
+      const wayOut = `The limit is ${MAX_TILE_POINTS}: lower a density, a cluster's count, or a distance.`;
+      throw tooManyPoints(
+        dearest,
+        `for each ${SAMPLER_CELL} m square of the layer ${describe(name)}`,
+        wayOut,
+      );
+    }
+    const named = [...assets].filter((asset) => asset !== undefined);
+    return {
+      name,
+      output,
+      range,
+      underwater,
+      assets: [...new Set(assets.has(undefined) ? [this.#assetIndex(name), ...named] : named)],
+      origins: [...origins],
+      attributes: [...attributes],
+      materials: [...materials],
+    };
+  }
+
+  #apply(operator: Operator, flow: Flow, path: string): void {
+    if (operator.op === "grid" || operator.op === "jitter" || operator.op === "blueNoise") {
+      const cellSize = operator.op === "grid" ? operator.spacing : SAMPLER_CELL;
+      // Rounding may put a grid's point just outside its cell.
+      const reach = operator.op === "grid" ? cellSize / 1024 : 0;
+      this.#addSampler(flow, { name: path, cellSize, reach });
+      flow.total = Infinity;
+      if (operator.op === "grid") flow.density = 1 / (cellSize * cellSize);
+      else flow.density = operator.op === "jitter" ? operator.density : dartsOf(operator).points;
+    } else if (operator.op === "spline") {
+      this.#addSampler(flow, { name: path, cellSize: SAMPLER_CELL, reach: 0 });
+      Object.assign(flow, measureSplineNode(operator, path));
+    } else if (operator.op === "cluster") {
+      flow.total *= Math.max(operator.count[1], 1);
+      flow.density *= (operator.count[0] + operator.count[1]) / 2;
+      flow.origins = new Set(
+        [...flow.origins].map((parent) => this.#addChild(parent, operator.radius, path)),
+      );
+    } else if (operator.op === "asset") {
+      flow.assets = new Set(weightsOf(operator.asset).map(([name]) => this.#assetIndex(name, path)));
+    } else if (operator.op === "filter" || operator.op === "density") {
+      const place = `Each of the materials of the node ${JSON.stringify(path)}`;
+      for (const name of operator.materials ?? [])
+        flow.materials.add(materialIndex(this.#definition.materials, name, place, "invalid-definition"));
+    } else if (operator.op === "remap") {
+      if (!flow.isOpen) checkRemap(operator, flow, path);
+    } else if (operator.op === "attribute") {
+      flow.attributes.set(operator.attribute, typeOfAttribute(operator, path));
+      for (const choice of operator.choices ?? []) if (typeof choice === "string") this.texts.add(choice);
+    }
+  }
+
+  #addSampler(flow: Flow, origin: Omit<PlannedOrigin, "node" | "parent">): void {
+    flow.origins.add(this.origins.push({ ...origin, node: this.nodes.length, parent: undefined }) - 1);
+    flow.assets.add(undefined);
+  }
+
+  #applyCustom(node: CustomNode, flow: Flow, path: string): CustomNode {
+    if (!this.#operators) {
+      flow.isOpen = true;
+      return node;
+    }
+    const setting = { seed: this.#definition.seed, operators: this.#operators };
+    const { reach = 0, attributes = {} } = startOperator("point", node, setting, `scatter.${path}`).rule;
+    for (const [name, declared] of Object.entries(attributes)) {
+      checkOwnName(name, path);
+      const type = typeof declared === "string" ? declared : "string";
+      const earlier = flow.attributes.get(name) ?? type;
+      if (earlier !== type)
+        throw nodeError(
+          path,
+          `declares the attribute ${describe(name)} a ${type}, but its points have it as a ${earlier}.`,
+        );
+      flow.attributes.set(name, type);
+      if (typeof declared !== "string") for (const text of declared) this.texts.add(text);
+    }
+    if (reach > 0)
+      flow.origins = new Set(
+        [...flow.origins].map((parent) => this.#addChild(parent, reach + 2 * MOVE_SLACK, path)),
+      );
+    return { ...node, reach, attributes: [...flow.attributes] };
+  }
+
+  #addChild(parent: number, radius: number, path: string): number {
+    const { name, cellSize, reach } = this.origins[parent];
+    let generations = 0;
+    for (let at: number | undefined = parent; at !== undefined; at = this.origins[at].parent) generations++;
+    if (generations > MAX_GENERATIONS)
+      throw nodeError(path, `makes clusters more than ${MAX_GENERATIONS} deep.`);
+    if (this.origins.length >= MAX_ORIGINS)
+      throw nodeError(path, `makes more than ${MAX_ORIGINS} pairs of a sampler and its clusters.`);
+    const child = {
+      name: `${name}+${path}`,
+      node: this.nodes.length,
+      parent,
+      cellSize,
+      reach: reach + radius,
+    };
+    return this.origins.push(child) - 1;
+  }
+
+  /** A recipe's name is an asset without being declared. So is a layer's own, which has no `path`. */
+  #assetIndex(name: string, path?: string): number {
+    const index = this.assets.findIndex((asset) => asset.name === name);
+    if (index >= 0) return index;
+    if (path !== undefined && !isRecipe(name)) {
+      const known = quoted([
+        ...new Set([...this.#definition.assets.map(({ name }) => name), ...PLANT_RECIPES]),
+      ]);
+      throw nodeError(
+        path,
+        `places the unknown asset ${describe(name)}. Add it to "assets", or use one of ${known}.`,
+      );
+    }
+    return this.assets.push(resolveAsset({ name }, this.#definition.seed)) - 1;
+  }
+}
+
+function join(flows: readonly Flow[], path: string): Flow {
+  const attributes = new Map<string, AttributeType>();
+  for (const [name, type] of flows.flatMap((flow) => [...flow.attributes])) {
+    const other = attributes.get(name) ?? type;
+    if (other !== type)
+      throw nodeError(
+        path,
+        `joins points whose attribute ${describe(name)} is a ${other} with some where it is a ${type}.`,
+      );
+    attributes.set(name, type);
+  }
+  return {
+    density: flows.reduce((sum, { density }) => sum + density, 0),
+    total: flows.reduce((sum, { total }) => sum + total, 0),
+    assets: new Set(flows.flatMap(({ assets }) => [...assets])),
+    origins: new Set(flows.flatMap(({ origins }) => [...origins])),
+    materials: new Set(flows.flatMap(({ materials }) => [...materials])),
+    attributes,
+    isOpen: flows.some(({ isOpen }) => isOpen),
+  };
+}
+
+function checkRemap(
+  { attribute, into, to }: Extract<Operator, { op: "remap" }>,
+  flow: Flow,
+  path: string,
+): void {
+  const typeOf = (name: string) =>
+    BUILT_IN_ATTRIBUTES.includes(name) ? "number" : flow.attributes.get(name);
+  if (!typeOf(attribute)) {
+    const known = quoted([...BUILT_IN_ATTRIBUTES, ...flow.attributes.keys()]);
+    throw nodeError(path, `reads the attribute ${describe(attribute)}, but its points have only ${known}.`);
+  }
+  const text = [attribute, into].find((name) => (typeOf(name) ?? "number") !== "number");
+  if (text) throw nodeError(path, `needs numbers, but the attribute ${describe(text)} is a ${typeOf(text)}.`);
+  if (BUILT_IN_ATTRIBUTES.indexOf(into) > 1) throw nodeError(path, `cannot write the ground's ${into}.`);
+  if (into === "scale" && to.some((scale) => scale < SCALE_LIMITS[0] || scale > SCALE_LIMITS[1]))
+    throw nodeError(path, `must give scales from ${SCALE_LIMITS.join(" to ")}, got ${to.join(" to ")}.`);
+  if (!typeOf(into)) flow.attributes.set(into, "number");
+}
+
+function checkOwnName(attribute: string, path: string): void {
+  if (BUILT_IN_ATTRIBUTES.includes(attribute))
+    throw nodeError(path, `must not use the built-in name ${describe(attribute)}.`);
+}
+
+function typeOfAttribute(node: Extract<Operator, { op: "attribute" }>, path: string): AttributeType {
+  const { attribute, range, choices } = node;
+  checkOwnName(attribute, path);
+  if (!range === !choices) throw nodeError(path, `must have either a "range" or "choices", and not both.`);
+  const types = new Set(choices?.map((choice) => typeof choice as AttributeType) ?? ["number" as const]);
+  if (types.size > 1)
+    throw nodeError(path, `must have choices of one type, got ${[...types].join(" and ")}.`);
+  return [...types][0];
+}
+
+/** Without `operators`, a plan that has custom nodes can be read but not run. */
+export function planScatter(
+  definition: ScatterDefinition,
+  operators?: readonly CustomOperator[],
+): ScatterPlan {
+  const planner = new Planner(definition, operators);
+  const wired = wire(definition.scatter, definition.subgraphs);
+  for (const node of wired.nodes) planner.add(node);
+  const layers = definition.scatter.map((layer, index) => planner.layerOf(layer, wired.outputs[index]));
+  const { nodes, origins, assets, texts } = planner;
+  return { nodes, origins, layers, assets, texts: [...texts] };
+}

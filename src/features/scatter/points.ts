@@ -1,0 +1,164 @@
+/** Point sets, as one array for each attribute. */
+import { grown } from "../../ground/surface.js";
+import type { Area } from "../../base/geometry.js";
+import { hashToUnit, mixHash } from "../../base/hash.js";
+
+/** What names a point, and where it is. `origin` counts the graph's samplers and clusters; `key` hashes all of the name. */
+const IDENTITY = ["x", "z", "origin", "cellX", "cellZ", "ordinal", "key", "rank"] as const;
+
+/** Of a column that no node has written. Any other is NaN. */
+const DEFAULTS: Readonly<Record<string, number>> = {
+  density: 1,
+  scale: 1,
+  yaw: 0,
+  leanX: 0,
+  leanZ: 0,
+  red: 1,
+  green: 1,
+  blue: 1,
+};
+
+const BLOCKS_PER_SIDE = 32;
+
+type Columns = Record<(typeof IDENTITY)[number], Float64Array> & Partial<Record<string, Float64Array>>;
+
+/** The points with a rank from `minRank` up to `maxRank` in an area. A rank is from 0 to 1, and a low one is seen from afar. */
+export interface Query {
+  readonly area: Area;
+  readonly minRank: number;
+  readonly maxRank: number;
+}
+
+export function keyOf(originKey: number, cellX: number, cellZ: number, ordinal: number): number {
+  return mixHash(mixHash(mixHash(originKey, cellX), cellZ) + Math.floor(ordinal / 0x100000000), ordinal);
+}
+
+/** A point's own random number from 0 to 1 in a stream. */
+export function chanceOf(key: number, stream: number): number {
+  return hashToUnit(mixHash(stream, key));
+}
+
+/** Nodes share columns, so none is written once it belongs to a set. */
+export class Points {
+  readonly count: number;
+  readonly columns: Readonly<Columns>;
+
+  constructor(columns: Columns) {
+    this.count = columns.x.length;
+    this.columns = columns;
+  }
+
+  static concat(sets: readonly Points[], dropped: readonly string[] = []): Points {
+    const count = sets.reduce((sum, set) => sum + set.count, 0);
+    const names = new Set(sets.flatMap(({ columns }) => Object.keys(columns)));
+    const columns: Partial<Columns> = {};
+    for (const name of names) {
+      if (dropped.includes(name)) continue;
+      const joined = (columns[name] = new Float64Array(count));
+      sets.reduce((at, set) => (joined.set(set.read(name), at), at + set.count), 0);
+    }
+    return new Points(columns as Columns);
+  }
+
+  read(name: string): Float64Array {
+    return this.columns[name] ?? new Float64Array(this.count).fill(DEFAULTS[name] ?? NaN);
+  }
+
+  with(columns: Partial<Columns>): Points {
+    return new Points({ ...this.columns, ...columns });
+  }
+
+  /** A new column, from each point's index. */
+  map(valueOf: (index: number) => number): Float64Array {
+    const values = new Float64Array(this.count);
+    for (let index = 0; index < values.length; index++) values[index] = valueOf(index);
+    return values;
+  }
+
+  pick(indices: ArrayLike<number>, dropped: readonly string[] = []): Points {
+    const columns: Partial<Columns> = {};
+    for (const [name, values] of Object.entries(this.columns)) {
+      if (!values || dropped.includes(name)) continue;
+      const picked = (columns[name] = new Float64Array(indices.length));
+      for (let at = 0; at < picked.length; at++) picked[at] = values[indices[at]];
+    }
+    return new Points(columns as Columns);
+  }
+
+  filter(keeps: (index: number) => boolean): Points {
+    const indices = new Int32Array(this.count);
+    let kept = 0;
+    for (let index = 0; index < this.count; index++) if (keeps(index)) indices[kept++] = index;
+    return kept === this.count ? this : this.pick(indices.subarray(0, kept));
+  }
+
+  /** The same points, block by block of an area that holds them all. */
+  inBlocks({ minX, minZ, maxX, maxZ }: Area): Points {
+    const { x, z } = this.columns;
+    const perMetre = (BLOCKS_PER_SIDE - 0.5) / Math.max(maxX - minX, maxZ - minZ);
+    const blockOf = (at: number): number =>
+      Math.floor((z[at] - minZ) * perMetre) * BLOCKS_PER_SIDE + Math.floor((x[at] - minX) * perMetre);
+    const starts = new Int32Array(BLOCKS_PER_SIDE * BLOCKS_PER_SIDE + 1);
+    for (let at = 0; at < this.count; at++) starts[blockOf(at) + 1]++;
+    for (let block = 1; block < starts.length; block++) starts[block] += starts[block - 1];
+    const indices = new Int32Array(this.count);
+    for (let at = 0; at < this.count; at++) indices[starts[blockOf(at)]++] = at;
+    return this.pick(indices);
+  }
+
+  within({ area, minRank, maxRank }: Query): Points {
+    const { x, z, rank } = this.columns;
+    const { minX, minZ, maxX, maxZ } = area;
+    const holds = (at: number): boolean =>
+      x[at] >= minX &&
+      x[at] < maxX &&
+      z[at] >= minZ &&
+      z[at] < maxZ &&
+      rank[at] >= minRank &&
+      rank[at] < maxRank;
+    // Nearly always all of them are, and finding that out allocates nothing.
+    for (let at = 0; at < this.count; at++) if (!holds(at)) return this.filter(holds);
+    return this;
+  }
+}
+
+export function isInArea(x: number, z: number, area: Area): boolean {
+  return x >= area.minX && x < area.maxX && z >= area.minZ && z < area.maxZ;
+}
+
+/** Where new points come from. */
+export interface Origin {
+  /** Its place in the plan's list of origins. */
+  readonly index: number;
+  readonly key: number;
+}
+
+/** Collects a sampler's points. */
+export class PointWriter {
+  readonly #origin: Origin;
+  #count = 0;
+  #columns = IDENTITY.map(() => new Float64Array(64));
+
+  constructor(origin: Origin) {
+    this.#origin = origin;
+  }
+
+  add(x: number, z: number, cell: { x: number; z: number }, ordinal: number, rank: number): void {
+    const at = this.#count++;
+    if (at === this.#columns[0].length) this.#columns = this.#columns.map(grown);
+    const columns = this.#columns;
+    columns[0][at] = x;
+    columns[1][at] = z;
+    columns[2][at] = this.#origin.index;
+    columns[3][at] = cell.x;
+    columns[4][at] = cell.z;
+    columns[5][at] = ordinal;
+    columns[6][at] = keyOf(this.#origin.key, cell.x, cell.z, ordinal);
+    columns[7][at] = rank;
+  }
+
+  finish(): Points {
+    const columns = IDENTITY.map((name, column) => [name, this.#columns[column].subarray(0, this.#count)]);
+    return new Points(Object.fromEntries(columns) as Columns);
+  }
+}

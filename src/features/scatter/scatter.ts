@@ -1,0 +1,159 @@
+import { Ground } from "../../ground/ground.js";
+import { clamp, type Area } from "../../base/geometry.js";
+import { GridCache } from "../../base/grid-cache.js";
+import { mixHash } from "../../base/hash.js";
+import type { Terrain, TerrainRecipe } from "../../terrain/terrain.js";
+import { Graph, type NodeListener } from "./graph.js";
+import { SAMPLER_CELL } from "./nodes/samplers.js";
+import type { ScatterPlan } from "./plan.js";
+import { keyOf, type Points, type Query } from "./points.js";
+import { rootOn } from "./roots.js";
+import { keepDry, withHeights } from "./survey.js";
+
+/** Of each layer: about 8 MB. */
+const CACHED_POINTS = 50_000;
+const CHECKS_PER_STEP = 256;
+
+export interface ScatterRecipe extends TerrainRecipe {
+  readonly plan: ScatterPlan;
+}
+
+interface Tile {
+  readonly x: number;
+  readonly z: number;
+  readonly plants: Points;
+}
+
+/** What an id says. */
+export interface PlantName {
+  readonly layer: number;
+  readonly origin: number;
+  readonly cellX: number;
+  readonly cellZ: number;
+  readonly ordinal: number;
+}
+
+const scattersByTerrain = /* @__PURE__ */ new WeakMap<Terrain, Scatter>();
+
+/** The plants of a terrain as it was generated. Edits come after this, so they never add or move one. */
+export class Scatter {
+  readonly graph: Graph;
+  readonly plan: ScatterPlan;
+  readonly terrain: Terrain;
+  readonly #tiles: GridCache<Tile>[];
+  /** For each layer and origin, what its ids start with. */
+  readonly #prefixes: string[][];
+  readonly #owners = new Map<string, { layer: number; origin: number }>();
+  #unedited: Ground | undefined;
+
+  private constructor(plan: ScatterPlan, terrain: Terrain) {
+    this.plan = plan;
+    this.terrain = terrain;
+    this.graph = new Graph(plan, terrain);
+    this.#tiles = plan.layers.map(({ output }) => {
+      const perTile = plan.nodes[output].density * SAMPLER_CELL * SAMPLER_CELL;
+      return new GridCache(clamp(Math.floor(CACHED_POINTS / perTile), 4, 512));
+    });
+    this.#prefixes = plan.layers.map(({ name, origins }, layer) => {
+      const prefixes: string[] = [];
+      for (const origin of origins) {
+        const steps = plan.origins[origin].name.split("+");
+        const short = steps.map((step) =>
+          step.startsWith(`${name}/`) ? step.slice(name.length + 1) : `/${step}`,
+        );
+        this.#owners.set((prefixes[origin] = `${name}:${short.join("+")}`), { layer, origin });
+      }
+      return prefixes;
+    });
+  }
+
+  /** The terrain must have been made from a `ScatterRecipe`. */
+  static of(terrain: Terrain): Scatter {
+    const scatter =
+      scattersByTerrain.get(terrain) ?? new Scatter((terrain.recipe as ScatterRecipe).plan, terrain);
+    scattersByTerrain.set(terrain, scatter);
+    return scatter;
+  }
+
+  /** Each has a `height` and an `asset`. Those that the definition's water, roads, sites, caves and rocks leave no ground for are left out. */
+  *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
+    const { output, assets, underwater } = this.plan.layers[layer];
+    const placed = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
+    const dry = underwater ? placed : yield* keepDry(this.terrain, placed);
+    const points = yield* this.#keepOffWorks(dry, query.area, assets[0]);
+    const asset = points.read("asset").slice();
+    for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
+    const ground = (this.#unedited ??= Ground.of(this.terrain));
+    if (ground.isPlainIn(query.area)) return points.with({ asset });
+
+    const { x, z } = points.columns;
+    const height = points.read("height").slice();
+    for (let at = 0; at < points.count; at++) {
+      const isPlain = ground.isPlainIn({ minX: x[at], minZ: z[at], maxX: x[at], maxZ: z[at] });
+      if (!isPlain) height[at] = rootOn(ground, x[at], z[at], this.plan.assets[asset[at]]);
+      if (!isPlain || at % CHECKS_PER_STEP === 0) yield;
+    }
+    return points.with({ asset, height }).filter((at) => !Number.isNaN(height[at]));
+  }
+
+  *#keepOffWorks(points: Points, area: Area, usualAsset: number): Generator<undefined, Points> {
+    const isInTheWay = this.terrain.earthworks?.clearingIn(area);
+    if (!isInTheWay) return points;
+    const { x, z } = points.columns;
+    const [height, asset] = [points.read("height"), points.read("asset")];
+    const kept = new Uint8Array(points.count);
+    for (let at = 0; at < points.count; at++) {
+      const { kind } = this.plan.assets[Number.isNaN(asset[at]) ? usualAsset : asset[at]];
+      kept[at] = isInTheWay(x[at], height[at], z[at], kind === "cover") ? 0 : 1;
+      if (at % CHECKS_PER_STEP === 0) yield;
+    }
+    return points.filter((at) => kept[at] === 1);
+  }
+
+  /** `plantsIn` for a square of `SAMPLER_CELL`, and cached. */
+  *plantsOfTile(layer: number, x: number, z: number): Generator<undefined, Points> {
+    const cached = this.#tiles[layer].get(x, z);
+    if (cached) return cached.plants;
+    const plants = yield* this.plantsIn(layer, {
+      area: squareOf(x, z, SAMPLER_CELL),
+      minRank: 0,
+      maxRank: 1,
+    });
+    return this.#tiles[layer].add({ x, z, plants }).plants;
+  }
+
+  idOf(layer: number, { columns: { origin, cellX, cellZ, ordinal } }: Points, at: number): string {
+    return `${this.#prefixes[layer][origin[at]]}:${cellX[at]}:${cellZ[at]}:${ordinal[at]}`;
+  }
+
+  /** Undefined for a text that no layer could have made. */
+  parseId(id: string): PlantName | undefined {
+    const [, prefix, ...numbers] = /^(.*):(-?\d{1,12}):(-?\d{1,12}):(\d{1,16})$/s.exec(id) ?? [];
+    const owner = this.#owners.get(prefix);
+    const [cellX, cellZ, ordinal] = numbers.map(Number);
+    return owner && { ...owner, cellX, cellZ, ordinal };
+  }
+
+  /** A hash of an id, which a point's `key` also gives. */
+  static fingerprint(layer: number, key: number): number {
+    return mixHash(layer, key);
+  }
+
+  fingerprintOf({ layer, origin, cellX, cellZ, ordinal }: PlantName): number {
+    return Scatter.fingerprint(layer, keyOf(this.graph.originKeys[origin], cellX, cellZ, ordinal));
+  }
+}
+
+export function squareOf(x: number, z: number, size: number): Area {
+  return { minX: x * size, minZ: z * size, maxX: (x + 1) * size, maxZ: (z + 1) * size };
+}
+
+/** The squares of that size that share some of an area. */
+export function* squaresUnder(
+  { minX, minZ, maxX, maxZ }: Area,
+  size: number,
+): Generator<[x: number, z: number]> {
+  for (let z = Math.floor(minZ / size); z * size < maxZ; z++) {
+    for (let x = Math.floor(minX / size); x * size < maxX; x++) yield [x + 0, z + 0];
+  }
+}

@@ -1,0 +1,187 @@
+/** Unfolds layers, subgraphs and shorthands into operators that name their inputs, and puts those in order. */
+import { describe, WorldError } from "../../base/errors.js";
+import { parse } from "../../base/schema.js";
+import { quoted } from "../../base/spelling.js";
+import {
+  nodeError,
+  nodeSchema,
+  nodesOf,
+  type ResolvedNode,
+  type ResolvedScatterLayer,
+  type ResolvedSubgraph,
+} from "./layers.js";
+import type { Operator } from "./nodes/index.js";
+
+const MAX_OPERATORS = 2048;
+const SAMPLERS = ["grid", "jitter", "blueNoise", "spline", "layer", "polygon", "mask"];
+
+export interface WiredNode {
+  readonly path: string;
+  readonly operator: Operator;
+  /** Paths. */
+  readonly inputs: readonly string[];
+}
+
+/** An unnamed node is called after its operator: "filter", then "filter2". */
+function namesOf(nodes: readonly ResolvedNode[]): string[] {
+  const counts = new Map<string, number>();
+  return nodes.map(({ name, op }) => {
+    if (name !== undefined) return name;
+    const count = (counts.get(op) ?? 0) + 1;
+    counts.set(op, count);
+    return count === 1 ? op : `${op}${count}`;
+  });
+}
+
+function typeOf(value: unknown): string {
+  return Array.isArray(value) ? "list" : typeof value;
+}
+
+/** A subgraph's nodes, with its parameters filled in and then checked. */
+function instantiate(graph: ResolvedSubgraph, given: Record<string, unknown>, path: string): ResolvedNode[] {
+  const values = new Map(Object.entries(graph.parameters));
+  const known = `${describe(graph.name)} has ${values.size > 0 ? quoted([...values.keys()]) : "none"}.`;
+  for (const [name, value] of Object.entries(given)) {
+    if (!values.has(name)) throw nodeError(path, `sets the unknown parameter ${describe(name)}: ${known}`);
+    const wanted = typeOf(values.get(name));
+    if (typeOf(value) !== wanted)
+      throw nodeError(
+        path,
+        `must set ${describe(name)} to a value of the type ${wanted}, got ${describe(value)}.`,
+      );
+    values.set(name, value);
+  }
+  const fill = (_: string, value: unknown): unknown => {
+    if (typeof value !== "string" || !value.startsWith("$")) return value;
+    if (values.has(value.slice(1))) return values.get(value.slice(1));
+    throw nodeError(path, `uses the unknown parameter ${describe(value)}: ${known}`);
+  };
+  return graph.nodes.map((node, index) => {
+    const prefix = `In the node ${JSON.stringify(path)}, the subgraph's nodes[${index}]`;
+    return parse(nodeSchema, JSON.parse(JSON.stringify(node), fill), {
+      code: "invalid-definition",
+      name: prefix,
+      prefix,
+    });
+  });
+}
+
+class Wiring {
+  readonly nodes = new Map<string, WiredNode>();
+  /** The path of each layer's last node. */
+  readonly outputs = new Map<string, string>();
+  readonly #subgraphs: readonly ResolvedSubgraph[];
+
+  constructor(layers: readonly ResolvedScatterLayer[], subgraphs: readonly ResolvedSubgraph[]) {
+    this.#subgraphs = subgraphs;
+    for (const layer of layers)
+      this.outputs.set(layer.name, `${layer.name}/${namesOf(nodesOf(layer)).at(-1)}`);
+    for (const layer of layers) this.#unfold(nodesOf(layer), layer.name, undefined, []);
+  }
+
+  /** Returns the last node's path. `input` is what a subgraph's call gives it, and `calls` the subgraphs around it. */
+  #unfold(
+    nodes: readonly ResolvedNode[],
+    scope: string,
+    input: string | undefined,
+    calls: readonly string[],
+  ): string {
+    const names = namesOf(nodes);
+    const paths = names.map((name) => `${scope}/${name}`);
+    nodes.forEach((node, index) => {
+      const path = paths[index];
+      const find = (name: string): string => {
+        const found = name === "input" && input !== undefined ? input : paths[names.indexOf(name)];
+        if (found !== undefined) return found;
+        throw nodeError(
+          path,
+          `reads ${describe(name)}, which is none of its graph's nodes (${quoted(names)}).`,
+        );
+      };
+      const before =
+        "input" in node && node.input !== undefined ? find(node.input) : (paths[index - 1] ?? input);
+      if (node.op === "subgraph") return this.#call(node, path, before, calls);
+      if (node.op === "union") return this.#add(path, node, node.inputs.map(find));
+      if (before === undefined && !SAMPLERS.includes(node.op))
+        throw nodeError(path, `needs points: put a sampler before it, or name its "input".`);
+      this.#addUnfolded(path, node, "other" in node ? [before, find(node.other)] : [before]);
+    });
+    return paths[paths.length - 1];
+  }
+
+  #addUnfolded(path: string, node: Exclude<ResolvedNode, { op: "subgraph" }>, inputs: string[]): void {
+    if (node.op === "polygon" || node.op === "mask") {
+      const { spacing, density } = node;
+      if (spacing !== undefined) this.#add(`${path}/sampler`, { op: "blueNoise", spacing, density }, []);
+      else if (density !== undefined) this.#add(`${path}/sampler`, { op: "jitter", density }, []);
+      else throw nodeError(path, `needs a "spacing" in metres, a "density" per square metre, or both.`);
+      const conditions =
+        node.op === "mask"
+          ? { where: node.where, materials: node.materials }
+          : { where: [{ by: "polygon" as const, points: node.points, from: 0, to: 0 }] };
+      this.#add(path, { op: "filter", ...conditions }, [`${path}/sampler`]);
+    } else if (node.op === "exclude") {
+      const operator = { op: "difference" as const, other: node.layer, distance: node.distance };
+      this.#add(path, operator, [...inputs, this.#outputOf(node.layer, path)]);
+    } else if (node.op === "layer") {
+      this.#add(path, node, [this.#outputOf(node.layer, path)]);
+    } else {
+      this.#add(path, node, SAMPLERS.includes(node.op) ? [] : inputs);
+    }
+  }
+
+  #call(
+    node: Extract<ResolvedNode, { op: "subgraph" }>,
+    path: string,
+    input: string | undefined,
+    calls: readonly string[],
+  ): void {
+    const graph = this.#subgraphs.find(({ name }) => name === node.graph);
+    const known = quoted(this.#subgraphs.map(({ name }) => name));
+    if (!graph)
+      throw nodeError(path, `calls ${describe(node.graph)}, which is none of the subgraphs (${known}).`);
+    const inside = [...calls, graph.name];
+    if (calls.includes(graph.name))
+      throw nodeError(path, `closes a cycle of subgraphs: ${inside.join(" → ")}.`);
+    const output = this.#unfold(instantiate(graph, node.with, path), path, input, inside);
+    // The call's own name stands for the subgraph's last node.
+    this.#add(path, { op: "layer", layer: graph.name }, [output]);
+  }
+
+  #outputOf(layer: string, path: string): string {
+    const output = this.outputs.get(layer);
+    if (output !== undefined) return output;
+    throw nodeError(
+      path,
+      `reads ${describe(layer)}, which is none of the layers (${quoted([...this.outputs.keys()])}).`,
+    );
+  }
+
+  #add(path: string, operator: Operator, inputs: string[]): void {
+    if (this.nodes.has(path)) throw nodeError(path, "has the name of another node. Give it one of its own.");
+    if (this.nodes.set(path, { path, operator, inputs }).size <= MAX_OPERATORS) return;
+    throw new WorldError(
+      "limit-exceeded",
+      `With its subgraphs unfolded, scatter has over ${MAX_OPERATORS} nodes, at ${describe(path)}.`,
+    );
+  }
+}
+
+/** Every node comes after its inputs. `outputs` has a path for each layer. */
+export function wire(layers: readonly ResolvedScatterLayer[], subgraphs: readonly ResolvedSubgraph[]) {
+  const { nodes, outputs } = new Wiring(layers, subgraphs);
+  const ordered = new Set<WiredNode>();
+  const trail: string[] = [];
+  const visit = (path: string): void => {
+    const node = nodes.get(path) as WiredNode;
+    if (ordered.has(node)) return;
+    if (trail.includes(path))
+      throw nodeError(path, `reads itself: ${[...trail.slice(trail.indexOf(path)), path].join(" ← ")}.`);
+    trail.push(path);
+    node.inputs.forEach(visit);
+    trail.pop();
+    ordered.add(node);
+  };
+  for (const path of nodes.keys()) visit(path);
+  return { nodes: [...ordered], outputs: [...outputs.values()] };
+}

@@ -1,0 +1,177 @@
+/** A chunk's own lattice, every 2ⁿth sample of the world's, put together from the definition's volumes and a snapshot. */
+import { Block } from "../../ground/block.js";
+import {
+  BRICK_BYTES,
+  BRICK_COLUMNS,
+  BRICK_SAMPLES,
+  BRICK_SIDE,
+  EMPTY_BRICK,
+  INSIDE,
+  MATERIAL,
+  OUTSIDE,
+  sampleIndexInBrick,
+  seal,
+  STEPS_PER_CELL,
+  type Brick,
+} from "../../ground/brick.js";
+import type { GridRange } from "../../ground/edit-tree.js";
+import { GeneratedGround } from "../../ground/generated-ground.js";
+import { Stack } from "../../ground/stack.js";
+import { growArea, scaleArea } from "../../base/geometry.js";
+import type { Terrain } from "../../terrain/terrain.js";
+import { chunkCoarseness, type ChunkAddress } from "./chunk-layout.js";
+import { CHUNK_MARGIN, footprintOf, planeOf, thinnedSide, type Snapshot } from "./snapshot.js";
+
+const ROWS_PER_STEP = 12;
+
+/** A run of samples along y. Empty where `minY` is above `maxY`. */
+export interface Extent {
+  minY: number;
+  maxY: number;
+}
+
+export interface ChunkBlock {
+  readonly block: Block;
+  /** For each of the block's stacks, where the full lattice has fields, seen by this level or not. */
+  readonly extents: readonly Extent[];
+  /** The height of the tallest stack of fields, in metres. */
+  readonly tallest: number;
+}
+
+interface Slot extends Extent {
+  readonly x: number;
+  readonly z: number;
+  readonly edited: Map<number, Brick>;
+}
+
+/** A distance in a coarser level's cells. Past its band it is unknown, and half a cell is the best guess. */
+function coarsen(steps: number, level: number): number {
+  const saturated = Math.max((2 * STEPS_PER_CELL) >> level, STEPS_PER_CELL / 2);
+  return steps === OUTSIDE ? saturated : steps === INSIDE ? -saturated : steps >> level;
+}
+
+function placeThinned(samples: Int8Array, start: number, corner: number[], level: number, into: Brick): void {
+  const side = thinnedSide(level);
+  const [firstX, firstY, firstZ] = corner;
+  for (let plane = 0; plane <= MATERIAL; plane += BRICK_SAMPLES) {
+    for (let z = firstZ; z < firstZ + side; z++) {
+      for (let x = firstX; x < firstX + side; x++) {
+        for (let y = firstY; y < firstY + side; y++) {
+          const value = samples[start++];
+          into[plane + sampleIndexInBrick(x, y, z)] = plane === MATERIAL ? value : coarsen(value, level);
+        }
+      }
+    }
+  }
+}
+
+function readColumns<Values extends Int32Array | Uint8Array>(
+  plane: Values,
+  into: Values,
+  { x, z }: Slot,
+  range: GridRange,
+  level: number,
+): Values {
+  const { side, perCell } = planeOf(level);
+  for (let at = 0; at < BRICK_COLUMNS; at++) {
+    const column = (x * BRICK_SIDE + (at & 7) - range.minX) * perCell;
+    const row = (z * BRICK_SIDE + (at >> 3) - range.minZ) * perCell;
+    if (column >= 0 && column < side && row >= 0 && row < side) into[at] = plane[row * side + column];
+  }
+  return into;
+}
+
+function* generateHeights(terrain: Terrain, range: GridRange, level: number): Generator<void, Float32Array> {
+  const { workspace, cellSize } = terrain;
+  const spacing = cellSize * (1 << level);
+  const side = range.maxX - range.minX + 1;
+  const heights = new Float32Array(side * side);
+  for (let row = 0; row < side; row += ROWS_PER_STEP) {
+    const rows = Math.min(ROWS_PER_STEP, side - row);
+    workspace.useGrid({
+      x: range.minX * spacing,
+      z: (range.minZ + row) * spacing,
+      columns: side,
+      rows,
+      spacing,
+    });
+    terrain.fromAfar(chunkCoarseness(level, cellSize), () => terrain.generateHeights());
+    workspace.copyOut(workspace.height, heights, { start: row * side, stride: side });
+    yield;
+  }
+  return heights;
+}
+
+/** Undefined where no field comes near the chunk. */
+export function* assembleBlock(
+  terrain: Terrain,
+  address: ChunkAddress,
+  snapshot: Snapshot | undefined,
+): Generator<void, ChunkBlock | undefined> {
+  const { level } = address;
+  const scale = 1 << level;
+  const cellSize = terrain.cellSize * scale;
+  const range = scaleArea(footprintOf(address), 1 / scale);
+  const volumesUnder = (columns: GridRange): Extent =>
+    terrain.volumes.spanIn(scaleArea(growArea(columns, CHUNK_MARGIN), cellSize));
+  const volumes = volumesUnder(range);
+  let tallest = Math.max(volumes.maxY - volumes.minY, 0);
+  if (!snapshot?.spans.length && tallest === 0) return undefined;
+
+  const [firstX, firstZ] = [range.minX >> 3, range.minZ >> 3];
+  const side = (range.maxX >> 3) - firstX + 1;
+  const slots = Array.from({ length: side * side }, (_, index): Slot => {
+    const [x, z] = [firstX + (index % side), firstZ + Math.floor(index / side)];
+    const { minY, maxY } = volumesUnder({ minX: x * 8, minZ: z * 8, maxX: x * 8 + 7, maxZ: z * 8 + 7 });
+    return { x, z, minY: Math.floor(minY / cellSize), maxY: Math.ceil(maxY / cellSize), edited: new Map() };
+  });
+  const slotAt = (x: number, z: number): Slot => slots[(z - firstZ) * side + x - firstX];
+  const generated = GeneratedGround.of(terrain);
+  for (const { x, z, maxY } of slots) {
+    if (maxY === -Infinity) continue;
+    generated.stackAt(x, z, level);
+    yield;
+  }
+
+  const { spans = [], bricks = [], samples = new Int8Array(0), offsets, cover } = snapshot ?? {};
+  for (let at = 0; at < spans.length; at += 4) {
+    const slot = slotAt(spans[at] >> level, spans[at + 1] >> level);
+    tallest = Math.max(tallest, (spans[at + 3] - spans[at + 2]) * BRICK_SIDE * terrain.cellSize);
+    slot.minY = Math.min(slot.minY, (spans[at + 2] * BRICK_SIDE) >> level);
+    slot.maxY = Math.max(slot.maxY, Math.ceil((spans[at + 3] * BRICK_SIDE) / scale));
+  }
+  for (let at = 0; at < bricks.length; at += 4) {
+    const corner = [0, 1, 2].map((axis) => (bricks[at + axis] * BRICK_SIDE) >> level);
+    const { x, z, edited } = slotAt(corner[0] >> 3, corner[2] >> 3);
+    const [y, start] = [corner[1] >> 3, bricks[at + 3]];
+    if (level === 0) {
+      edited.set(y, samples.subarray(start, start + BRICK_BYTES));
+    } else {
+      const brick = edited.get(y) ?? (generated.stackAt(x, z, level).brickAt(y) ?? EMPTY_BRICK).slice();
+      placeThinned(samples, start, corner, level, brick);
+      edited.set(y, brick);
+    }
+    if (at % 1024 === 1020) yield;
+  }
+
+  const stackOf = (slot: Slot): Stack => {
+    const { x, z, edited } = slot;
+    const firstY = Math.min(...edited.keys());
+    const own = new Stack(x, z, {
+      offsets: offsets && readColumns(offsets, new Int32Array(BRICK_COLUMNS), slot, range, level),
+      cover: cover && readColumns(cover, new Uint8Array(BRICK_COLUMNS), slot, range, level),
+      firstY,
+      bricks: Array.from({ length: Math.max(...edited.keys()) - firstY + 1 }, (_, index) => {
+        const brick = edited.get(firstY + index);
+        return brick && level > 0 ? seal(brick) : brick;
+      }),
+    });
+    return own.over(generated.stackAt(x, z, level));
+  };
+  const heights = yield* generateHeights(terrain, range, address.level);
+  return {
+    block: new Block(range, cellSize, heights, (x, z) => stackOf(slotAt(x, z))),
+    extents: slots,
+    tallest,
+  };
+}

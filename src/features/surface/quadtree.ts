@@ -1,0 +1,154 @@
+/** The squares that the ground is divided into. Leaves that share an edge never differ by more than one level. */
+import type { Area } from "../../base/geometry.js";
+import type { Chunk } from "./chunk.js";
+import { chunkKey, chunkSize, type ChunkAddress } from "./chunk-layout.js";
+
+const MIN_ROOT_SIZE = 65536;
+const EDGE_NEIGHBOURS = [
+  [-1, 0],
+  [1, 0],
+  [0, -1],
+  [0, 1],
+] as const;
+
+export class QuadNode implements ChunkAddress, Area {
+  readonly level: number;
+  readonly x: number;
+  readonly z: number;
+  readonly key: string;
+  readonly parent: QuadNode | undefined;
+  readonly size: number;
+  readonly minX: number;
+  readonly minZ: number;
+  readonly maxX: number;
+  readonly maxZ: number;
+
+  /** Taken from the parent until its own chunk has been built once. */
+  minY: number;
+  maxY: number;
+  /** Unknown until its chunk has been built once. */
+  error: number | undefined;
+
+  isSplit = false;
+  /** Whether its chunk is in the scene. A leaf whose chunk is not is vacant. */
+  isShown = false;
+  #children: readonly QuadNode[] | undefined;
+
+  constructor(address: ChunkAddress, size: number, parent?: QuadNode) {
+    this.level = address.level;
+    this.x = address.x;
+    this.z = address.z;
+    this.key = chunkKey(address);
+    this.parent = parent;
+    this.size = size;
+    this.minX = this.x * size;
+    this.minZ = this.z * size;
+    this.maxX = this.minX + size;
+    this.maxZ = this.minZ + size;
+    this.minY = parent?.minY ?? -1e6;
+    this.maxY = parent?.maxY ?? 1e6;
+  }
+
+  /** Made on first use, so that they can be loaded before the split. */
+  get children(): readonly QuadNode[] {
+    return (this.#children ??= [0, 1, 2, 3].map((quarter) => {
+      const address = {
+        level: this.level - 1,
+        x: this.x * 2 + (quarter & 1),
+        z: this.z * 2 + (quarter >> 1),
+      };
+      return new QuadNode(address, this.size / 2, this);
+    }));
+  }
+
+  /** Whether it is a leaf of the tree now, rather than split, merged away or not yet born. */
+  get isLeaf(): boolean {
+    return !this.isSplit && (this.parent?.isSplit ?? true);
+  }
+
+  learnFrom(chunk: Chunk): void {
+    this.error = chunk.error;
+    this.minY = chunk.origin.y + chunk.minY;
+    this.maxY = chunk.origin.y + chunk.maxY;
+  }
+
+  merge(): void {
+    this.isSplit = false;
+    for (const child of this.children) child.#children = undefined;
+  }
+}
+
+/** An endless grid of roots, each made when it is first asked for. */
+export class Quadtree {
+  readonly #roots = new Map<number, QuadNode>();
+  readonly #rootLevel: number;
+  readonly #rootSize: number;
+
+  constructor(cellSize: number) {
+    let level = 0;
+    while (chunkSize(level, cellSize) < MIN_ROOT_SIZE) level++;
+    this.#rootLevel = level;
+    this.#rootSize = chunkSize(level, cellSize);
+  }
+
+  get roots(): QuadNode[] {
+    return [...this.#roots.values()];
+  }
+
+  /** The roots within `radius` of a point, along either axis. */
+  rootsAround(x: number, z: number, radius: number): QuadNode[] {
+    const size = this.#rootSize;
+    const roots: QuadNode[] = [];
+    for (let row = Math.floor((z - radius) / size); row * size <= z + radius; row++) {
+      for (let column = Math.floor((x - radius) / size); column * size <= x + radius; column++) {
+        roots.push(this.#root(column, row));
+      }
+    }
+    return roots;
+  }
+
+  /** A vacant root that is not split stands for nothing, and is made again when needed. */
+  forget(root: QuadNode): void {
+    this.#roots.delete(rootKey(root.x, root.z));
+  }
+
+  /** For each edge, the node of the same level across it, or else the coarser leaf that lies there. */
+  neighbours({ level, x, z }: QuadNode): QuadNode[] {
+    return EDGE_NEIGHBOURS.map(([dx, dz]) => this.#cover(level, x + dx, z + dz));
+  }
+
+  canSplit(node: QuadNode): boolean {
+    return node.isLeaf && this.neighbours(node).every((neighbour) => neighbour.level === node.level);
+  }
+
+  canMerge(node: QuadNode): boolean {
+    const isUnsplit = (other: QuadNode): boolean => !other.isSplit;
+    return (
+      node.isSplit &&
+      node.children.every((child) => isUnsplit(child) && this.neighbours(child).every(isUnsplit))
+    );
+  }
+
+  #root(x: number, z: number): QuadNode {
+    let root = this.#roots.get(rootKey(x, z));
+    if (!root) {
+      root = new QuadNode({ level: this.#rootLevel, x, z }, this.#rootSize);
+      this.#roots.set(rootKey(x, z), root);
+    }
+    return root;
+  }
+
+  #cover(level: number, x: number, z: number): QuadNode {
+    let node = this.#root(x >> (this.#rootLevel - level), z >> (this.#rootLevel - level));
+    while (node.isSplit && node.level > level) {
+      const shift = node.level - 1 - level;
+      node = node.children[((x >> shift) & 1) + 2 * ((z >> shift) & 1)];
+    }
+    return node;
+  }
+}
+
+/** Within the world's limits, a root's index fits 16 bits on each axis. */
+function rootKey(x: number, z: number): number {
+  return (x << 16) | (z & 0xffff);
+}

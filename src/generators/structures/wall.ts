@@ -1,0 +1,206 @@
+/** A wall of coursed stone under a coping. Courses run with its top, and stones go on from one bay into the next. */
+import { cross, type Vec3 } from "../../base/geometry.js";
+import { hashToUnit, mixHash } from "../../base/hash.js";
+import type { GeometryBuilder } from "../geometry-builder.js";
+import { varyColor } from "../plants/builder.js";
+import { add, between, clamp, createRandom, lerp, toward, unit, UP, type Random } from "../vector.js";
+import { drawBlock } from "./blocks.js";
+import { footOf, slabOf } from "./footing.js";
+import { stationBetween } from "./layout.js";
+import { beside, shade, type Bay, type Station, type StructureRecipe, type Style } from "./recipe.js";
+
+/** Of a stone's height. */
+const STONE_LENGTH = 2.1;
+const BEVEL = 0.13;
+const RELIEF = 0.16;
+/** Below these, one course goes all the way down. */
+const MOST_COURSES = 96;
+const JOINT_SHADE = 0.3;
+const MOSS: Vec3 = { x: 0.075, y: 0.095, z: 0.035 };
+
+/** An upright side of the wall, under its top edge. `start` and `end` say where that lies in the bond. */
+interface Face {
+  readonly corners: readonly Vec3[];
+  /** At each corner, the way that stones stand out. */
+  readonly outward: readonly Vec3[];
+  readonly start: number;
+  readonly end: number;
+  readonly key: number;
+  /** Whether the wall turns a corner at `start`, and at `end`. Elsewhere stones go on. */
+  readonly stops: readonly boolean[];
+}
+
+/** In a face: along the bond, and down from the top edge. */
+interface Stone {
+  readonly start: number;
+  readonly end: number;
+  readonly top: number;
+  readonly bottom: number;
+  readonly color: Vec3;
+  readonly random: Random;
+}
+
+const courseOf = ({ height }: Style): number => clamp(height / 7, 0.19, 0.6);
+const copingOf = (style: Style): number => Math.min(0.7 * courseOf(style), style.height / 2);
+
+/** Where the joint of that number lies, in stones. Each is moved by chance, but never past the next. */
+function jointAt(key: number, joint: number, play: number): number {
+  return joint + play * (hashToUnit(mixHash(key, joint)) - 0.5);
+}
+
+function stoneColor({ color }: Style, random: Random): Vec3 {
+  return shade(varyColor(color, random, 0.09), random(0.62, 1.25));
+}
+
+function drawStone(mesh: GeometryBuilder, face: Face, stone: Stone, course: number, isNear: boolean): void {
+  const { corners, outward, start, end } = face;
+  const { random, color } = stone;
+  const ahead = toward(corners[0], corners[1]);
+  const level = unit(cross(UP, ahead));
+  const normal = shade(level, Math.sign(level.x * outward[0].x + level.z * outward[0].z));
+  const [shiftU, shiftV] = [random(), random()];
+  const vertex = (on: number, down: number, out: number, facing: Vec3, tint: Vec3): number => {
+    const share = clamp((on - start) / (end - start));
+    const edge = add(between(corners[0], corners[1], share), between(outward[0], outward[1], share), out);
+    return mesh.vertex(
+      add(edge, UP, -down),
+      facing,
+      shiftU + lerp(start, end, share) - stone.start,
+      shiftV - down,
+      tint,
+    );
+  };
+  const outline = [
+    [stone.start, stone.top, -1, -1],
+    [stone.end, stone.top, 1, -1],
+    [stone.end, stone.bottom, 1, 1],
+    [stone.start, stone.bottom, -1, 1],
+  ];
+  if (!isNear) {
+    const [a, b, c, d] = outline.map(([on, down, , low]) =>
+      vertex(on, down, 0, normal, shade(color, 0.8 - 0.15 * low)),
+    );
+    return mesh.quad(a, b, c, d);
+  }
+
+  const relief = course * RELIEF;
+  const [tilt, rise] = [random(-0.14, 0.14), random(0.6, 1)];
+  const flat = add(add(normal, ahead, tilt), UP, random(-0.1, 0.18));
+  const [rim, front]: number[][] = [[], []];
+  for (const [on, down, right, low] of outline) {
+    // A stone that goes on in the next bay has no edge there.
+    const side = on < start || on > end ? 0 : right;
+    const slope = add(add(normal, ahead, side), UP, -low);
+    const [inset, drop] = [BEVEL * course * random(0.6, 1.7), BEVEL * course * random(0.6, 1.4)];
+    const tint = shade(color, random(0.88, 1.1));
+    rim.push(vertex(on, down, -relief, slope, shade(color, JOINT_SHADE)));
+    front.push(
+      vertex(on - side * inset, down - low * drop, relief * (rise - 1), add(flat, slope, 0.12), tint),
+    );
+  }
+  mesh.quad(front[0], front[1], front[2], front[3]);
+  for (let edge = 0; edge < 4; edge++)
+    mesh.quad(rim[edge], rim[(edge + 1) % 4], front[(edge + 1) % 4], front[edge]);
+}
+
+function* drawFace(bay: Bay, mesh: GeometryBuilder, face: Face, isNear: boolean): Generator<void> {
+  const { style } = bay;
+  const course = courseOf(style);
+  const length = STONE_LENGTH * course;
+  const shortest = 0.35 * Math.min(length, face.end - face.start);
+  const depth = Math.max(face.corners[0].y, face.corners[1].y) - footOf(bay, isNear);
+  for (let row = 0, top = 0; top < depth; row++) {
+    const bottom = row === MOST_COURSES ? depth : course * jointAt(0, row + 1, 0.45);
+    const key = mixHash(face.key, row);
+    const joint = (index: number): number => {
+      const at = length * (jointAt(key, index, 0.6) + (row % 2) / 2);
+      if (face.stops[0] && at < face.start + shortest) return face.start;
+      return face.stops[1] && at > face.end - shortest ? face.end : at;
+    };
+    for (let index = Math.floor(face.start / length) - 1; joint(index) < face.end; index++) {
+      if (joint(index + 1) <= face.start) continue;
+      const random = createRandom(mixHash(key, index), "");
+      const moss = clamp(random(-0.5, 0.5) * (bottom / style.height), 0, 0.5);
+      const color = between(stoneColor(style, random), MOSS, moss);
+      drawStone(
+        mesh,
+        face,
+        { start: joint(index), end: joint(index + 1), top, bottom, color, random },
+        course,
+        isNear,
+      );
+    }
+    top = bottom;
+    if (row % 4 === 3) yield;
+  }
+}
+
+function facesOf({ from, to, isFirst, isLast, style }: Bay): Face[] {
+  const edge = (at: Station, side: number): Vec3 =>
+    beside(at, (side * at.width) / 2, style.height - copingOf(style));
+  const sides = [-1, 1].map((side) => ({
+    corners: [edge(from, side), edge(to, side)],
+    outward: [shade(from.right, side), shade(to.right, side)],
+    start: from.distance,
+    end: to.distance,
+    key: side,
+    stops: [isFirst, isLast],
+  }));
+  const endAt = (at: Station, side: number): Face => {
+    // Its joints lie level with the ends of the sides' stones, so that no crack opens at the corners.
+    const relief = RELIEF * courseOf(style);
+    const corners = [-1, 1].map((across) => add(edge(at, across), at.tangent, side * relief));
+    const outward = [-1, 1].map((across) => add(shade(at.tangent, side), at.right, across));
+    return { corners, outward, start: 0, end: at.width, key: 2 * side, stops: [true, true] };
+  };
+  return [...sides, ...(isFirst ? [endAt(from, -1)] : []), ...(isLast ? [endAt(to, 1)] : [])];
+}
+
+function drawCoping(bay: Bay, mesh: GeometryBuilder): void {
+  const { from, to, style, random } = bay;
+  const thickness = copingOf(style);
+  const length = to.distance - from.distance;
+  const count = Math.max(Math.round(length / (2.4 * courseOf(style))), 1);
+  const [gap, lip] = [0.008 / length, 0.4 * thickness];
+  for (let stone = 0; stone < count; stone++) {
+    const start = stone === 0 && bay.isFirst ? -lip / length : stone / count + gap;
+    const end = stone === count - 1 && bay.isLast ? 1 + lip / length : (stone + 1) / count - gap;
+    const [wider, lower] = [lip * random(0.7, 1.2), thickness * random(0, 0.16)];
+    const block = [start, end].flatMap((share) => {
+      const at = stationBetween(from, to, share);
+      const [half, base] = [at.width / 2 + wider, style.height - 1.05 * thickness];
+      const top = (side: number): Vec3 =>
+        beside(at, side * (half - 0.3 * lip), style.height - lower * random(0.6, 1.4));
+      return [beside(at, -half, base), beside(at, half, base), top(1), top(-1)];
+    });
+    const color = shade(stoneColor(style, random), 1.1);
+    drawBlock(mesh, block, [color, shade(color, random(0.85, 1.1))], random);
+  }
+  const bed = [from, to].flatMap((at) =>
+    [-0.5, 0.5].map((side) =>
+      mesh.vertex(
+        beside(at, side * at.width, style.height - thickness),
+        UP,
+        0,
+        0,
+        shade(style.color, JOINT_SHADE),
+      ),
+    ),
+  );
+  mesh.quad(bed[0], bed[1], bed[3], bed[2]);
+}
+
+export const wall: StructureRecipe = {
+  surface: "stone",
+  defaults: { height: 1.4, width: 0.5, color: "#968f82", onGround: true, viewDistance: 400 },
+  friction: 0.7,
+  bayLength: 1.6,
+  overhang: () => 1,
+
+  *draw(bay, mesh, isNear) {
+    drawCoping(bay, mesh);
+    for (const face of facesOf(bay)) yield* drawFace(bay, mesh, face, isNear);
+  },
+
+  solidify: (bay, solid) => solid.hull(slabOf(bay)),
+};

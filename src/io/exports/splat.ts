@@ -1,0 +1,96 @@
+/** The weights of an area's materials, as RGBA images. */
+import type { Ground } from "../../ground/ground.js";
+import { materialInGround } from "../../ground/materials.js";
+import type { SampleGrid } from "../../kernels/workspace.js";
+import type { Progress } from "../../base/steps.js";
+import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
+import { sampleMaterials } from "../../world/surface-maps.js";
+import type { World } from "../../world/world.js";
+import {
+  areaOfGrid,
+  bandsOf,
+  checkExportOptions,
+  describeGrid,
+  gridEntries,
+  planGrid,
+  runExport,
+  snapshotOf,
+  type GridExportOptions,
+  type GridSidecar,
+} from "./job.js";
+
+/** Columns that are checked for edits at once. */
+const RUN = 16;
+
+/** The JSON that goes with exported splat maps. */
+export interface SplatSidecar extends GridSidecar {
+  /** For each image, the material in each channel. A channel that is not named is 0. */
+  readonly channels: readonly { red: string; green?: string; blue?: string; alpha?: string }[];
+}
+
+/** What `exportSplatMaps` gives. */
+export interface SplatExport {
+  /** 8-bit RGBA PNGs. A pixel's channels, over all of them, sum to 255. */
+  readonly images: readonly Uint8Array<ArrayBuffer>[];
+  /** Places the pixels, and names the channels. */
+  readonly sidecar: SplatSidecar;
+}
+
+/** The generated weights, except that a sample goes wholly to the material that an edit or a volume has put on top there. */
+export function weighTopmost(ground: Ground, grid: SampleGrid): Uint8Array {
+  const weights = sampleMaterials(ground.terrain, grid);
+  const count = ground.terrain.recipe.materials.length;
+  const { columns, rows, spacing } = grid;
+  for (let left = 0; left < columns; left += RUN) {
+    const run = Math.min(RUN, columns - left);
+    if (ground.isPlainIn(areaOfGrid({ ...grid, x: grid.x + left * spacing, columns: run }))) continue;
+    for (let at = 0; at < run * rows; at++) {
+      const [column, row] = [left + (at % run), Math.floor(at / run)];
+      const [x, z] = [grid.x + column * spacing, grid.z + row * spacing];
+      if (ground.isPlainIn({ minX: x, minZ: z, maxX: x, maxZ: z })) continue;
+      const material = materialInGround(ground, { x, y: ground.heightAt(x, z), z });
+      const own = weights.subarray((row * columns + column) * count, (row * columns + column + 1) * count);
+      if (own[material] < Math.max(...own)) own.fill(0)[material] = 255;
+    }
+  }
+  return weights;
+}
+
+/**
+ * The weights of an area's materials as images. Their pixels lie where those of `exportHeights` do, given the
+ * same options.
+ */
+export async function exportSplatMaps(world: World, options: GridExportOptions): Promise<SplatExport> {
+  const { ground, provenance } = snapshotOf(world);
+  checkExportOptions(options, gridEntries());
+  const grid = planGrid(options, ground.cellSize);
+  const names = world.definition.materials.map(({ name }) => name);
+  const channels = Array.from({ length: ground.terrain.weightGroups }, (_, image) => {
+    const [red, green, blue, alpha] = names.slice(image * MATERIALS_PER_TEXEL);
+    return { red, ...(green && { green }), ...(blue && { blue }), ...(alpha && { alpha }) };
+  });
+  const sidecar = { ...describeGrid(grid, provenance, options), channels };
+  const { PngWriter } = await import("../formats/write-png.js");
+
+  function* steps(): Progress<SplatExport> {
+    const { columns } = grid;
+    const writers = channels.map(() => new PngWriter({ width: columns, height: grid.rows, pixel: "rgba" }));
+    const line = new Uint8Array(MATERIALS_PER_TEXEL * columns);
+    for (const band of bandsOf(grid, sidecar.rowDirection)) {
+      const weights = weighTopmost(ground, band);
+      for (const row of band.order) {
+        writers.forEach((writer, image) => {
+          for (let at = 0; at < line.length; at++) {
+            const material = image * MATERIALS_PER_TEXEL + (at & 3);
+            line[at] =
+              material < names.length ? weights[(row * columns + (at >> 2)) * names.length + material] : 0;
+          }
+          writer.addRow(line);
+        });
+      }
+      yield band.done;
+    }
+    return { images: writers.map((writer) => writer.finish()), sidecar };
+  }
+  return runExport(steps(), options);
+}

@@ -1,0 +1,12 @@
+import { power } from "../../base/portable.js";
+
+const STEPS = 4095;
+
+/** Returns the function that gives the sRGB byte of a linear value from 0 to 1. More than 1 is white. */
+export function createSrgbEncoder(): (linear: number) => number {
+  const bytes = Uint8Array.from({ length: STEPS + 1 }, (_, step) => {
+    const linear = step / STEPS;
+    return Math.round(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * power(linear, 1 / 2.4) - 0.055));
+  });
+  return (linear) => bytes[Math.min(Math.round(linear * STEPS), STEPS)];
+}
