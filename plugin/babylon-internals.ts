@@ -79,13 +79,16 @@ export function forgetMaterial(mesh: Mesh): void {
 }
 
 /** Each shader that is chosen for the submesh, in any render pass, goes through `replace` first. */
-export function replaceEffects(subMesh: SubMesh, replace: (effect: Effect) => Effect): void {
+export function replaceEffects(
+  subMesh: SubMesh,
+  replace: (effect: Effect, draw: DrawWrapper) => Effect,
+): void {
   const getWrapper = subMesh._getDrawWrapper.bind(subMesh);
   subMesh._getDrawWrapper = (...query): DrawWrapper | undefined => {
     const wrapper = getWrapper(...query);
     if (wrapper && !Object.hasOwn(wrapper, "setEffect")) {
       const setEffect = wrapper.setEffect.bind(wrapper);
-      wrapper.setEffect = (effect, ...rest) => setEffect(effect && replace(effect), ...rest);
+      wrapper.setEffect = (effect, ...rest) => setEffect(effect && replace(effect, wrapper), ...rest);
     }
     return wrapper;
   };

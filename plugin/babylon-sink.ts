@@ -136,6 +136,7 @@ export class BabylonSink implements SceneSink {
       const mesh = this.#shown.get(key);
       if (mesh) {
         this.#shown.delete(key);
+        this.#foliage.ground.onChunkHidden(mesh.drawn);
         hidden.push(...eventsOf(mesh));
         this.#pool.giveBack(mesh);
       } else {
@@ -147,6 +148,7 @@ export class BabylonSink implements SceneSink {
       mesh.setEnabled(true);
       mesh.water?.setEnabled(true);
       this.#shown.set(key, mesh);
+      this.#foliage.ground.onChunkShown(mesh.drawn);
     }
     if (hidden.length + changes.meshes.size > 0) this.#meshList = undefined;
 

@@ -2,6 +2,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { distanceToArea, lengthOf, type Area } from "../../src/base/geometry.js";
 import { INSTANCE_FLOATS, type FoliageCell } from "../../src/features/scatter/foliage/foliage-cell.js";
+import type { ChunkTree } from "./chunk-tree.js";
 import { EVERYWHERE, MAX_COVER_GROWTH, MAX_TREE_GROWTH, rankSeenFrom, swayOf } from "./fades.js";
 import { FoliageMesh, type Mould } from "./foliage-mesh.js";
 import { CELL_LAYOUT, impostorQuad, interleave, MATRIX_LAYOUT, writeMatrix } from "./geometry.js";
@@ -59,6 +60,7 @@ export class Batches {
   /** One mesh of each kind that is never shown, and keeps its shaders ready. */
   readonly samples: FoliageMesh[] = [];
   readonly #outlook: Outlook;
+  readonly #ground: ChunkTree;
   readonly #passes: Passes;
   /** By model: a pool for each of its materials. */
   readonly #cover: Pool[][] = [];
@@ -67,7 +69,8 @@ export class Batches {
   readonly #maximum = new Vector3();
   #far: Pool | undefined;
 
-  constructor(outlook: Outlook, passes: Passes) {
+  constructor(outlook: Outlook, ground: ChunkTree, passes: Passes) {
+    this.#ground = ground;
     this.#outlook = outlook;
     this.#passes = passes;
   }
@@ -90,6 +93,7 @@ export class Batches {
           surface: fine,
           fades: takesPlugin(fine.material),
           outlook: this.#outlook,
+          ground: this.#ground,
         },
         reach: radius * MAX_COVER_GROWTH + swayOf(height),
         height,
@@ -112,6 +116,7 @@ export class Batches {
         impostors: far.impostors,
         fades: true,
         outlook: this.#outlook,
+        ground: this.#ground,
       },
       reach: Math.max(...trees.map(({ radius }) => radius)) * MAX_TREE_GROWTH * Math.SQRT2,
       height: Math.max(...trees.map(({ height }) => height)),

@@ -1,14 +1,16 @@
 import { Buffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Vec3 } from "../../src/base/geometry.js";
 import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
+import type { ChunkTree } from "./chunk-tree.js";
 import { dress, setVertices, type InstanceLayout, type Vertices } from "./geometry.js";
 import type { Impostors } from "./impostors.js";
 import { outlooks, type Outlook } from "./outlook.js";
+import { Seat } from "./seat.js";
 
 /** All that it takes to make a mesh. */
 export interface Mould {
@@ -18,20 +20,26 @@ export interface Mould {
   readonly instances: InstanceLayout;
   readonly surface: Parameters<typeof dress>[1];
   readonly impostors?: Impostors;
-  /** Whether its material has the plant plugin. */
+  /** Whether its material has the plant plugin. Without that, its plants are seated on the CPU. */
   readonly fades: boolean;
   /** Of a near mesh: how far off its plants stand on average, as a share of the near range. */
   readonly middle?: number;
   readonly outlook: Outlook;
+  readonly ground: ChunkTree;
 }
 
 /** Room is made for this many more instances than are needed, so that it seldom has to be made again. */
 const HEADROOM = 1.3;
 const LEAST_CAPACITY = 16;
 
-/** Thin instances in a buffer of its own. `data` always holds what was uploaded, so Babylon can restore it. */
+const low = /* @__PURE__ */ new Vector3();
+const high = /* @__PURE__ */ new Vector3();
+
+/** Thin instances in a buffer of its own. An array always holds what was uploaded, so Babylon can restore it. */
 export class FoliageMesh extends Mesh {
   readonly mould: Mould;
+  readonly seat: Seat;
+  /** Its instances, with their roots on the full-resolution ground. */
   data = new Float32Array(0);
   /** This many instances, from the first, cast shadows. The others do so in another level of detail. */
   casterCount = 0;
@@ -42,11 +50,18 @@ export class FoliageMesh extends Mesh {
   tallest = 0;
   #count = 0;
   #buffer: Buffer | undefined;
+  /** The same array as `data`, unless its plants are seated on the CPU. */
+  #uploaded = this.data;
+  #uploadedCount = 0;
+  /** Its bounds, were all roots where `data` has them. */
+  readonly #minimum = new Vector3();
+  readonly #maximum = new Vector3();
 
   /** It starts out disabled and empty. */
   constructor(mould: Mould) {
     super(`foliage ${mould.name}`, mould.surface.material.getScene());
     this.mould = mould;
+    this.seat = new Seat(mould.ground);
     this.metadata = { tier: mould.tier };
     outlooks.set(this, mould.outlook);
     this.setEnabled(false);
@@ -78,18 +93,18 @@ export class FoliageMesh extends Mesh {
     const { floats, attributes } = this.mould.instances;
     if (count * floats <= this.data.length) return;
     this.data = new Float32Array(Math.max(Math.ceil(count * HEADROOM), LEAST_CAPACITY) * floats);
+    this.#uploaded = this.mould.fades ? this.data : new Float32Array(this.data.length);
     this.#buffer?.dispose();
-    const buffer = (this.#buffer = new Buffer(this.getEngine(), this.data, true, floats, false, true));
+    const buffer = (this.#buffer = new Buffer(this.getEngine(), this.#uploaded, true, floats, false, true));
     for (const [kind, offset] of Object.entries(attributes)) {
       this.setVerticesBuffer(buffer.createVertexBuffer(kind, offset, 4));
     }
   }
 
+  /** Takes that many instances from `data`. Call `place` next. */
   upload(count: number): void {
-    // `Buffer`'s own ways to upload a part would make it forget the array that it restores from.
-    const buffer = this.#buffer?.getBuffer();
-    const bytes = 4 * count * this.mould.instances.floats;
-    if (buffer && count > 0) this.getEngine().updateDynamicVertexBuffer(buffer, this.data, 0, bytes);
+    this.#uploadedCount = count;
+    if (this.mould.fades) this.#send();
   }
 
   /** The bounds are relative to the origin. */
@@ -98,11 +113,59 @@ export class FoliageMesh extends Mesh {
       this.position.set(x, y, z);
       this.freezeWorldMatrix();
     }
-    this.getBoundingInfo().reConstruct(minimum, maximum, this.getWorldMatrix());
+    this.#minimum.copyFrom(minimum);
+    this.#maximum.copyFrom(maximum);
+    const { area } = this.seat;
+    area.minX = x + minimum.x;
+    area.minZ = z + minimum.z;
+    area.maxX = x + maximum.x;
+    area.maxZ = z + maximum.z;
+    this.seat.refresh();
+    this.#fitBounds();
+    if (!this.mould.fades) this.#seatOnCpu();
+  }
+
+  /** Call when the drawn ground has changed in the area of its seat. */
+  followGround(): void {
+    const { maxLift } = this.seat;
+    this.seat.refresh();
+    if (this.seat.maxLift !== maxLift) this.#fitBounds();
+    if (!this.mould.fades) this.#seatOnCpu();
   }
 
   /** A pick would hit the model, where no plant stands. */
   override intersects(): PickingInfo {
     return new PickingInfo();
+  }
+
+  #fitBounds(): void {
+    low.copyFrom(this.#minimum).y -= this.seat.maxLift;
+    high.copyFrom(this.#maximum).y += this.seat.maxLift;
+    this.getBoundingInfo().reConstruct(low, high, this.getWorldMatrix());
+  }
+
+  /** Only instances that are matrices come here. One without ground shrinks to a point. */
+  #seatOnCpu(): void {
+    const { data, position, seat } = this;
+    const { floats } = this.mould.instances;
+    const seated = this.#uploaded;
+    seated.set(data.subarray(0, this.#uploadedCount * floats));
+    for (let at = 0; at < this.#uploadedCount * floats; at += floats) {
+      const lift = seat.liftAt(
+        position.x + data[at + 12],
+        position.y + data[at + 13],
+        position.z + data[at + 14],
+      );
+      if (Number.isNaN(lift)) seated.fill(0, at, at + 12);
+      else seated[at + 13] += lift;
+    }
+    this.#send();
+  }
+
+  #send(): void {
+    // `Buffer`'s own ways to upload a part would make it forget the array that it restores from.
+    const buffer = this.#buffer?.getBuffer();
+    const bytes = 4 * this.#uploadedCount * this.mould.instances.floats;
+    if (buffer && bytes > 0) this.getEngine().updateDynamicVertexBuffer(buffer, this.#uploaded, 0, bytes);
   }
 }

@@ -1,11 +1,14 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { messageOf, WorldError } from "../../src/base/errors.js";
+import { touches, type Area } from "../../src/base/geometry.js";
 import type { FoliageCell } from "../../src/features/scatter/foliage/foliage-cell.js";
 import type { Task } from "../../src/streaming/frame-budget.js";
 import type { SceneSink, SinkTransaction } from "../../src/streaming/scene-sink.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
 import { Batches, type Batch } from "./batches.js";
+import { ChunkTree } from "./chunk-tree.js";
+import type { FoliageMesh } from "./foliage-mesh.js";
 import { Library, type Condition, type LibraryParts, type Steps } from "./library.js";
 import { createLoneMesh } from "./lone-mesh.js";
 import { NearField } from "./near-field.js";
@@ -35,8 +38,15 @@ interface Changes {
 
 const MAX_SPARE_ARRAYS = 8;
 
+function touchesAny(areas: readonly Area[], area: Area): boolean {
+  for (const other of areas) if (touches(other, area)) return true;
+  return false;
+}
+
 /** Draws cells of plants. It makes nothing until the first cell comes, so a server pays nothing. */
 export class FoliageSink implements SceneSink, Task {
+  /** Plants stand on the chunks that this is told of, and are hidden elsewhere. */
+  readonly ground: ChunkTree;
   readonly #parts: FoliageParts;
   readonly #library: Library;
   readonly #outlook: Outlook;
@@ -63,11 +73,12 @@ export class FoliageSink implements SceneSink, Task {
   constructor(parts: FoliageParts) {
     checkOwnAssets(parts.assets, parts.scene);
     this.#parts = parts;
+    this.ground = new ChunkTree(parts.scene);
     this.#library = new Library(parts);
     this.#outlook = new Outlook(parts);
     this.#passes = new Passes(parts);
-    this.#near = new NearField(this.#outlook);
-    this.#batches = new Batches(this.#outlook, this.#passes);
+    this.#near = new NearField(this.#outlook, this.ground);
+    this.#batches = new Batches(this.#outlook, this.ground, this.#passes);
   }
 
   /** A new array whenever its content changes. */
@@ -97,7 +108,9 @@ export class FoliageSink implements SceneSink, Task {
 
   /** Call at the end of every frame of the stream. */
   onFrame(): void {
+    this.#followGround();
     if (this.#state !== "loading" && this.#state !== "loaded") return;
+    this.ground.atlas.upload();
     this.#gatherAge++;
     this.#outlook.refresh();
     if (this.#outlook.hasChanged) for (const batch of this.#shown) this.#batches.thin(batch);
@@ -163,12 +176,25 @@ export class FoliageSink implements SceneSink, Task {
     this.#loneSample?.dispose();
     this.#passes.dispose();
     this.#library.dispose();
+    this.ground.dispose();
     this.#loading = this.#casters = undefined;
     this.#spareArrays.length = 0;
   }
 
   get #canLoad(): boolean {
     return this.#loading !== undefined && (this.#awaited?.() ?? true);
+  }
+
+  #followGround(): void {
+    const { changed, morphed } = this.ground;
+    if (changed.length + morphed.length === 0) return;
+    const follow = (mesh: FoliageMesh): void => {
+      const { area } = mesh.seat;
+      if (touchesAny(changed, area) || (!mesh.mould.fades && touchesAny(morphed, area))) mesh.followGround();
+    };
+    for (const mesh of this.#near.meshes) follow(mesh);
+    for (const { mesh } of this.#shown) follow(mesh);
+    changed.length = morphed.length = 0;
   }
 
   #continueLoading(): void {
@@ -263,6 +289,8 @@ export class FoliageSink implements SceneSink, Task {
     return batches.map((batch) => {
       this.#shown.add(batch);
       this.#batches.thin(batch);
+      // The ground may have changed since the mesh was filled.
+      batch.mesh.followGround();
       batch.mesh.setEnabled(true);
       return batch.mesh;
     });

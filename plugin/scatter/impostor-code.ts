@@ -14,10 +14,11 @@ fn plantTurn(turn: vec4f, v: vec3f) -> vec3f {
   place: `
 let plantRotation: vec4f = vertexInputs.world1;
 let plantTint: vec4f = vertexInputs.world2;
-let plantRoot: vec3f = (mesh.world * vec4f(vertexInputs.world0.xyz, 1.0)).xyz;
+let plantSeat: vec2f = plantSeatOf(vertexInputs.world0.xyz);
+let plantRoot: vec3f = (mesh.world * vec4f(vertexInputs.world0.xyz, 1.0)).xyz + vec3f(0.0, plantSeat.x, 0.0);
 let plantAway: f32 = distance(plantRoot.xz, uniforms.plantCamera.xz);
 let plantShown: f32 = plantEnded(plantDistances(plantRoot).y);
-let plantSize: f32 = vertexInputs.world0.w * step(1e-4, plantShown) * plantKept(plantAway, fract(plantTint.w), uniforms.plantThinning.zw, 0.2);
+let plantSize: f32 = vertexInputs.world0.w * plantSeat.y * step(1e-4, plantShown) * plantKept(plantAway, fract(plantTint.w), uniforms.plantThinning.zw, 0.2);
 // Those that are left close the gaps of those that are thinned out.
 let plantGrowth: f32 = clamp(pow(plantAway / max(uniforms.plantThinning.z, 1e-3), 0.8), 1.0, ${MAX_TREE_GROWTH}.0);
 let plantFrame: vec4f = uniforms.plantFrames[i32(plantTint.w)] * vec4f(plantSize * vec3f(plantGrowth, vec2f(pow(plantGrowth, 0.4))), 1.0);

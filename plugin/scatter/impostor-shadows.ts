@@ -11,10 +11,12 @@ import type { ShadowDepthWrapper } from "@babylonjs/core/Materials/shadowDepthWr
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import { MAX_EYES } from "./fades.js";
+import { FoliageMesh } from "./foliage-mesh.js";
 import { IMPOSTOR_CODE } from "./impostor-code.js";
 import { bindImpostors, type Impostors } from "./impostors.js";
 import { EffectUniforms, OUTLOOK_VECTORS, outlooks } from "./outlook.js";
 import { FADE_CODE } from "./plant-code.js";
+import { SEAT_CODE, SEAT_SAMPLER, SEAT_UNIFORMS } from "./seat-code.js";
 import { translate } from "./translate.js";
 
 /** The quad is set back by this share of the crown's radius, or it would shade half of the quad that the camera sees. */
@@ -43,6 +45,7 @@ uniform plantEyes: array<vec4f, ${MAX_EYES}>;
 uniform plantFrames: array<vec4f, ${models}>;
 ${VECTORS.map((name) => `uniform ${name}: vec4f;`).join("\n")}
 ${FADE_CODE}
+${SEAT_CODE}
 ${IMPOSTOR_CODE.vertexDefinitions}
 @vertex
 fn main(input: VertexInputs) -> FragmentInputs {
@@ -118,6 +121,8 @@ export class ImpostorShadows implements Wrapper {
     if (sunlight) this.#uniforms.updateFloat4("plantSun", -sunlight.x, -sunlight.y, -sunlight.z, 0);
     outlooks.get(mesh)?.bind(this.#uniforms);
     bindImpostors(this.#impostors, this.#uniforms);
+    const { effect } = this.#uniforms;
+    if (effect && mesh instanceof FoliageMesh) mesh.seat.bind(effect, mesh.position);
   }
 
   /** Babylon calls this when a mesh gets new buffers. */
@@ -141,9 +146,9 @@ export class ImpostorShadows implements Wrapper {
     const source = { ...sourcesFor(models, shaderLanguage), vertexToken: token, fragmentToken: token };
     const options = {
       attributes: [...ATTRIBUTES],
-      uniformsNames: [...BABYLON_UNIFORMS, ...VECTORS, "plantEyes", "plantFrames"],
+      uniformsNames: [...BABYLON_UNIFORMS, ...VECTORS, ...SEAT_UNIFORMS, "plantEyes", "plantFrames"],
       uniformBuffersNames: ["Scene", "Mesh"],
-      samplers: ["plantColors"],
+      samplers: ["plantColors", SEAT_SAMPLER],
       defines: `${defines}\n#define PLANT_SHADOW\n`,
       fallbacks: null,
       onCompiled: null,

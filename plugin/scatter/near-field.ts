@@ -6,6 +6,7 @@ import {
   NEAR_CELL_SIZE,
   type FoliageCell,
 } from "../../src/features/scatter/foliage/foliage-cell.js";
+import type { ChunkTree } from "./chunk-tree.js";
 import { bandsOf, END_BLEND, LOD_BLEND, MAX_EYES, PROP_FADE, rangeShare, SLACK } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { interleave, MATRIX_LAYOUT } from "./geometry.js";
@@ -41,6 +42,7 @@ function distanceToCell({ x, z }: Vec3, minX: number, minZ: number): number {
 export class NearField {
   readonly meshes: FoliageMesh[] = [];
   readonly #outlook: Outlook;
+  readonly #ground: ChunkTree;
   readonly #plots = new Map<number, { cell: FoliageCell; runs: Run[] }>();
   readonly #species: (Species | undefined)[] = [];
   readonly #levels: NearLevel[] = [];
@@ -50,7 +52,8 @@ export class NearField {
   #gatheredRange = NaN;
   #haveCellsChanged = true;
 
-  constructor(outlook: Outlook) {
+  constructor(outlook: Outlook, ground: ChunkTree) {
+    this.#ground = ground;
     this.#outlook = outlook;
   }
 
@@ -81,6 +84,7 @@ export class NearField {
           middle: ((Math.max(band.inner, 0) + Math.min(band.outer, 1)) / 2) * share,
           fades: takesPlugin(part.material),
           outlook: this.#outlook,
+          ground: this.#ground,
         });
         meshes.push(mesh);
         this.meshes.push(mesh);

@@ -11,6 +11,7 @@ import {
   PLACE_MESH,
   PREVIOUS_INSTANCES,
 } from "./plant-code.js";
+import { SEAT_CODE, SEAT_UNIFORMS } from "./seat-code.js";
 import { translate } from "./translate.js";
 
 /** `plantMaskTest` is the cut-off, and whether the mask's mips gain alpha. */
@@ -18,6 +19,7 @@ const FRAGMENT_VECTORS = ["plantMaskChannel", "plantMaskTest", "plantAtlas"];
 export const PASS_UNIFORMS = [
   ...OUTLOOK_VECTORS,
   ...FRAGMENT_VECTORS,
+  ...SEAT_UNIFORMS,
   "plantEyes",
   "plantFrames",
   "plantMaskMatrix",
@@ -31,6 +33,7 @@ const vertexDefinitions = (models: number): string => `
 uniform plantEyes: array<vec4f, ${MAX_EYES}>;
 ${declareVectors(OUTLOOK_VECTORS)}
 ${FADE_CODE}
+${SEAT_CODE}
 #if PLANT_IMPOSTORS > 0
 attribute color: vec4f;
 uniform plantFrames: array<vec4f, ${models}>;
@@ -106,6 +109,22 @@ const MAIN = /(?:@\w+\s+fn|void) main\([^{]*\{/;
 const UV_ATTRIBUTES = /attribute (?:vec2 uv2?|uv2? ?: ?vec2f);/g;
 /** The statement in which Babylon first places the vertex. */
 const PLACING = /^.*(?:worldPos[^=\n]*=[^;\n]*|\bposition=[^;\n]*|gl_Position=[^;\n]*)finalWorld ?\*/m;
+
+const SEAT_SHADOW = `
+let plantSeat: vec2f = plantSeatOf(vertexInputs.world3.xyz);
+positionUpdated *= plantSeat.y;
+finalWorld[3] += vec4f(0.0, plantSeat.x, 0.0, 0.0);`;
+
+/** A mesh's shadow neither fades nor sways. It only follows the ground. */
+export function addShadowCode(stage: string, code: string, language: ShaderLanguage): string {
+  if (stage !== "vertex") return code;
+  return code
+    .replace(
+      PLACING,
+      (statement) => `#ifdef INSTANCES${translate(SEAT_SHADOW, language)}\n#endif\n${statement}`,
+    )
+    .replace(MAIN, (main) => `${translate(SEAT_CODE, language)}\n${main}`);
+}
 
 /** `code` is the shader with its includes in place, and its conditions not yet resolved. */
 export function addPlantCode(stage: string, code: string, models: number, language: ShaderLanguage): string {

@@ -1,14 +1,16 @@
 /**
- * Depth maps, the geometry buffer, effect layers and light shafts draw every mesh with a shader of their own, and leave its
+ * Shadow and depth maps, the geometry buffer, effect layers and light shafts draw every mesh with a shader of their own, and leave its
  * material's plugins out. Plants get a copy of that shader with their own code in it. Babylon binds the copy as it would the original.
  */
+import type { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { replaceEffects } from "../babylon-internals.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
 import { bindImpostors } from "./impostors.js";
 import { EffectUniforms } from "./outlook.js";
 import { colorTextureOf, cutoffOf, maskOf, shadingOf, SHADINGS, type Mask } from "./paint.js";
-import { addPlantCode, PASS_UNIFORMS } from "./pass-code.js";
+import { addPlantCode, addShadowCode, PASS_UNIFORMS } from "./pass-code.js";
+import { SEAT_SAMPLER } from "./seat-code.js";
 
 const SHADERS: readonly unknown[] = [
   "depth",
@@ -17,6 +19,17 @@ const SHADERS: readonly unknown[] = [
   "selection",
   "volumetricLightScatteringPass",
 ];
+
+const SHADOW_SHADER = "shadowMap";
+/** Among these shaders, only the copies have this define. */
+const COPY = "#define PLANT_INSTANCES";
+
+/** How a copy differs from its original. */
+interface Changes {
+  readonly defines: readonly string[];
+  readonly attributes: readonly string[];
+  readonly addCode: (stage: string, code: string) => string;
+}
 
 function cutOutsOf(mesh: FoliageMesh): Mask | undefined {
   const { material } = mesh.mould.surface;
@@ -30,10 +43,15 @@ export class PassShaders {
 
   add(mesh: FoliageMesh): void {
     const [subMesh] = mesh.subMeshes;
-    replaceEffects(subMesh, (effect) => (SHADERS.includes(effect.name) ? this.#copy(effect, mesh) : effect));
+    replaceEffects(subMesh, (effect, draw) => {
+      if (effect.defines.includes(COPY)) return effect;
+      if (effect.name === SHADOW_SHADER) return this.#copyForShadows(effect, draw);
+      return SHADERS.includes(effect.name) ? this.#copyForPass(effect, mesh) : effect;
+    });
     mesh.onBeforeDrawObservable.add(() => {
       const { effect } = subMesh;
-      if (effect && SHADERS.includes(effect.name)) this.#bind(effect, mesh);
+      if (effect?.name === SHADOW_SHADER) mesh.seat.bind(effect, mesh.position);
+      else if (effect && SHADERS.includes(effect.name)) this.#bind(effect, mesh);
     });
   }
 
@@ -42,34 +60,50 @@ export class PassShaders {
     this.#originals.clear();
   }
 
-  /** The engine keeps effects by their defines, and counts their users. */
-  #copy(original: Effect, mesh: FoliageMesh): Effect {
+  #copyForShadows(original: Effect, draw: DrawWrapper): Effect {
+    const copy = this.#copy(original, {
+      defines: [original.defines],
+      attributes: [],
+      addCode: (stage, code) => addShadowCode(stage, code, original.shaderLanguage),
+    });
+    if (copy.isReady() || !original.isReady()) return copy;
+    // This once, the generator asks the original whether it is ready, and would then draw with the copy.
+    queueMicrotask(() => draw.effect === original && draw.setEffect(copy));
+    return original;
+  }
+
+  #copyForPass(original: Effect, mesh: FoliageMesh): Effect {
     const { impostors } = mesh.mould;
     const models = (impostors?.frames.length ?? 0) / 4;
     const mask = cutOutsOf(mesh);
     const uvSet = mask?.texture.coordinatesIndex === 1 && mesh.isVerticesDataPresent("uv2") ? 2 : 1;
-    const attributes = impostors ? ["color"] : ["plantTint", "plantBand", "plantSway", "uv", "uv2"];
-    const defines = [
-      // The plants' code cuts them out. Light shafts would also read a texture that impostors do not have.
-      mask || impostors ? original.defines.replace(/#define ALPHATEST$/m, "") : original.defines,
-      "#define PLANT_INSTANCES",
-      `#define PLANT_IMPOSTORS ${models}`,
-      `#define PLANT_MASK ${mask ? uvSet : 0}`,
-      /#define VELOCITY/.test(original.defines) ? "#define PLANT_VELOCITY" : "",
-    ];
-    const { shaderLanguage } = original;
-    const engine = mesh.getEngine();
+    return this.#copy(original, {
+      defines: [
+        // The plants' code cuts them out. Light shafts would also read a texture that impostors do not have.
+        mask || impostors ? original.defines.replace(/#define ALPHATEST$/m, "") : original.defines,
+        `#define PLANT_IMPOSTORS ${models}`,
+        `#define PLANT_MASK ${mask ? uvSet : 0}`,
+        /#define VELOCITY/.test(original.defines) ? "#define PLANT_VELOCITY" : "",
+      ],
+      attributes: impostors ? ["color"] : ["plantTint", "plantBand", "plantSway", "uv", "uv2"],
+      addCode: (stage, code) => addPlantCode(stage, code, models, original.shaderLanguage),
+    });
+  }
+
+  /** The engine keeps effects by their defines, and counts their users. */
+  #copy(original: Effect, { defines, attributes, addCode }: Changes): Effect {
+    const engine = original.getEngine();
     const copy = engine.createEffect(
       original.name,
       {
         attributes: [...new Set([...original.getAttributesNames(), ...attributes])],
         uniformsNames: [...original.getUniformNames(), ...PASS_UNIFORMS],
         uniformBuffersNames: [...original.getUniformBuffersNames()],
-        samplers: [...original.getSamplers(), "plantMask", "plantColors", "plantNormals"],
-        defines: defines.join("\n"),
+        samplers: [...original.getSamplers(), "plantMask", "plantColors", "plantNormals", SEAT_SAMPLER],
+        defines: [...defines, COPY].join("\n"),
         indexParameters: original.getIndexParameters() as unknown,
-        shaderLanguage,
-        processCodeAfterIncludes: (stage, code) => addPlantCode(stage, code, models, shaderLanguage),
+        shaderLanguage: original.shaderLanguage,
+        processCodeAfterIncludes: addCode,
         // The original may still be importing the source of both.
         extraInitializationsAsync: original.isReady()
           ? undefined
@@ -89,6 +123,7 @@ export class PassShaders {
     const { outlook, impostors, surface } = mesh.mould;
     this.#uniforms.effect = effect;
     outlook.bind(this.#uniforms);
+    mesh.seat.bind(effect, mesh.position);
     if (impostors) {
       bindImpostors(impostors, this.#uniforms);
       effect.setTexture("plantNormals", impostors.normals);

@@ -14,6 +14,7 @@ import {
 import { IMPOSTOR_CODE } from "./impostor-code.js";
 import { GUST_PERIOD } from "./outlook.js";
 import { SHADINGS } from "./paint.js";
+import { SEAT_CODE } from "./seat-code.js";
 
 /** The shadows of impostors fade by these too. */
 export const FADE_CODE = `
@@ -105,7 +106,12 @@ if (plantLevel.z > ${ROLES.cover}.0 - 0.5) {
     plantStir = 0.0;
   }
 }
-worldPos = finalWorld * vec4f(positionUpdated * plantSize, 1.0);
+var plantSeat: vec2f = vec2f(0.0);
+#ifdef INSTANCES
+if (plantSize.y > 0.0) { plantSeat = plantSeatOf(vertexInputs.world3.xyz); }
+#endif
+plantStir *= plantSeat.y;
+worldPos = finalWorld * vec4f(positionUpdated * plantSize * plantSeat.y, 1.0) + vec4f(0.0, plantSeat.x, 0.0, 0.0);
 #ifdef PLANT_VELOCITY
 let plantBefore: vec4f = worldPos + vec4f(plantStir * plantBlown(positionUpdated.y, plantAt, plantHeight, uniforms.plantWindBefore, uniforms.plantWeather.w), 0.0);
 #endif
@@ -144,6 +150,9 @@ if (plantDither < fragmentInputs.vPlant.x || plantDither >= fragmentInputs.vPlan
 
 const vertex = {
   CUSTOM_VERTEX_DEFINITIONS: `${FADE_CODE}
+#ifdef PLANT_INSTANCES
+${SEAT_CODE}
+#endif
 #if PLANT_IMPOSTORS > 0
 ${IMPOSTOR_CODE.vertexDefinitions}
 #else

@@ -14,6 +14,7 @@ import { bindImpostors, type Impostors } from "./impostors.js";
 import { OUTLOOK_VECTORS, outlooks } from "./outlook.js";
 import { shadingOf } from "./paint.js";
 import { PLANT_CODE, PREVIOUS_INSTANCES } from "./plant-code.js";
+import { SEAT_SAMPLER, SEAT_UNIFORMS } from "./seat-code.js";
 import { translate } from "./translate.js";
 
 const NAME = "WorldstreamPlant";
@@ -118,6 +119,7 @@ class PlantPlugin extends MaterialPluginBase {
   }
 
   override getSamplers(samplers: string[]): void {
+    samplers.push(SEAT_SAMPLER);
     if (this.#impostors) samplers.push("plantColors", "plantNormals");
   }
 
@@ -133,6 +135,8 @@ class PlantPlugin extends MaterialPluginBase {
       .join("\n");
     return {
       ubo: all.map((uniform) => ({ ...uniform, size: 4, type: "vec4" })),
+      // These change from draw to draw, so they lie outside the material's uniform buffer.
+      externalUniforms: SEAT_UNIFORMS,
       vertex: plain,
       fragment: plain,
     };
@@ -145,7 +149,9 @@ class PlantPlugin extends MaterialPluginBase {
     _engine: AbstractEngine,
     subMesh: SubMesh,
   ): void {
-    outlooks.get(subMesh.getMesh())?.bind(uniforms);
+    const mesh = subMesh.getMesh();
+    outlooks.get(mesh)?.bind(uniforms);
+    if (mesh instanceof FoliageMesh && subMesh.effect) mesh.seat.bind(subMesh.effect, mesh.position);
   }
 
   override bindForSubMesh(uniforms: UniformBuffer): void {

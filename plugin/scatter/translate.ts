@@ -4,7 +4,9 @@ import { toGlsl, withoutComments } from "../surface/dialect.js";
 
 const PHRASES: [RegExp, string][] = [
   [/var \w+Sampler: sampler;/g, ""],
-  [/var (\w+): texture_2d<f32>/g, "uniform sampler2D $1"],
+  [/var (\w+): texture_2d<f32>/g, "uniform highp sampler2D $1"],
+  [/textureLoad/g, "texelFetch"],
+  [/vec2i/g, "ivec2"],
   [/textureSampleLevel\((\w+), \w+,/g, "textureLod($1,"],
   [/textureSample\((\w+), \w+,/g, "texture($1,"],
   [/textureDimensions\((\w+)\)/g, "textureSize($1, 0)"],

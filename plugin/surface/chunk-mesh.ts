@@ -16,6 +16,7 @@ import { forgetWireframe } from "../babylon-internals.js";
 import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
 import type { WaterMesh } from "../water/water-mesh.js";
+import type { DrawnChunk } from "./drawn-chunk.js";
 
 /** The vertex attribute that reads all four bytes of `Chunk.normals`, for the last. */
 export const SPLAT_SHELTER = "splatShelter";
@@ -35,8 +36,8 @@ export class ChunkMesh extends Mesh {
   /** The mesh of its water, which the pool lends it. */
   water: WaterMesh | undefined;
   palette: readonly number[] = [];
-  /** In metres. */
-  side = 1;
+  /** The chunk that it was last given. */
+  drawn: DrawnChunk;
   /** The textures of its material. */
   readonly textures: { readonly isComplete: boolean };
   /** A mesh shows chunks with a volume, or chunks without. */
@@ -51,6 +52,7 @@ export class ChunkMesh extends Mesh {
     this.textures = textures;
     this.hasVolume = model.volume !== undefined;
     this.#splat = new Uint8Array(model.splat.length);
+    this.drawn = this.#describe(model);
     this.setEnabled(false);
     this.material = material;
     this.receiveShadows = true;
@@ -70,10 +72,12 @@ export class ChunkMesh extends Mesh {
     if (!volume && this.getTotalIndices() > 0) {
       this.#positions.set(positions);
       this.#normals.set(normals);
+      this.drawn = this.#describe(chunk);
       return this.#upload(chunk);
     }
     this.#positions = volume ? positions : positions.slice();
     this.#normals = volume ? normals : normals.slice();
+    this.drawn = this.#describe(chunk);
     const layout = volume ?? {
       ...chunkTopology(),
       weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)),
@@ -154,6 +158,10 @@ export class ChunkMesh extends Mesh {
     forgetWireframe(kept);
   }
 
+  #describe({ level, x, z, size, origin, error }: Chunk): DrawnChunk {
+    return { level, x, z, size, originY: origin.y, positions: this.#positions, error, morphShare: 0 };
+  }
+
   #createSplatMap(): RawTexture {
     const rows = this.#splat.length / 4 / SPLAT_SIDE;
     const sampling = Constants.TEXTURE_BILINEAR_SAMPLINGMODE;
@@ -173,7 +181,6 @@ export class ChunkMesh extends Mesh {
 
   #place({ key, level, origin, size, minY, maxY, volume }: Chunk): void {
     this.name = key;
-    this.side = size;
     this.metadata = { level, size, skirtStart: volume?.skirtStart ?? GRID_INDICES };
     this.position.set(origin.x, origin.y, origin.z);
     this.freezeWorldMatrix();

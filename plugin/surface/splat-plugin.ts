@@ -94,7 +94,7 @@ export class SplatPlugin extends MaterialPluginBase {
     const { mottle, albedos, surfaces, cragLayer, hasLayers } = this.#textures;
     const reach = Math.max(hasLayers ? detailDistance : 0, LEAST_DETAIL_DISTANCE);
     const { x, y, z } = mesh.position;
-    effect.setFloat4("splatOrigin", wrapToPeriod(x), wrapToPeriod(y), wrapToPeriod(z), mesh.side);
+    effect.setFloat4("splatOrigin", wrapToPeriod(x), wrapToPeriod(y), wrapToPeriod(z), mesh.drawn.size);
     effect.setFloat4("splatWeather", wetness, snowCover, reach, Number(hasLayers));
     const camera = drawingCameraOf(scene);
     effect.setFloat4("splatView", (camera && this.#parts.viewpointOf(camera).frame?.range) ?? 0, 0, 0, 0);

@@ -53,6 +53,17 @@ export function cellsOf(
   return cells;
 }
 
+/** A chunk of 64 m times 2 to the `level`, as a sink's `ground` is told of it. `heightAt` takes a place in the world. */
+export function drawnChunkOf(level, x, z, heightAt = () => 0, error = 0) {
+  const size = 64 * 2 ** level;
+  const positions = new Float32Array(3 * 65 * 65);
+  for (let vertex = 0; vertex < 65 * 65; vertex++) {
+    const [localX, localZ] = [vertex % 65, Math.floor(vertex / 65)].map((cells) => (cells * size) / 64);
+    positions.set([localX, heightAt(x * size + localX, z * size + localZ) - 7, localZ], 3 * vertex);
+  }
+  return { level, x, z, size, originY: 7, positions, error, morphShare: 0 };
+}
+
 /** `definitions` are those of a world's `assets`. */
 export function createPlantation(scene, definitions, assets = {}) {
   const models = definitions
@@ -88,8 +99,17 @@ export function createPlantation(scene, definitions, assets = {}) {
     onMeshRemoved: (mesh) => plantation.announced.delete(mesh),
   });
 
+  // Level ground lies under all of it, at the height 0.
+  const ground = [-1, 0].flatMap((x) => [-1, 0].map((z) => drawnChunkOf(8, x, z)));
+  for (const chunk of ground) sink.ground.onChunkShown(chunk);
+
   return Object.assign(plantation, {
     sink,
+    /** Draws these chunks in place of the present ones. */
+    setGround(chunks) {
+      for (const chunk of ground.splice(0, ground.length, ...chunks)) sink.ground.onChunkHidden(chunk);
+      for (const chunk of chunks) sink.ground.onChunkShown(chunk);
+    },
     send(cells, removedKeys = []) {
       const transaction = sink.begin();
       for (const cell of cells) transaction.add(cell);
