@@ -20,7 +20,7 @@ async function compileKernels() {
   let binary;
   const { error, stderr } = await asc.main(
     [
-      ["noise", "gullies", "selection", "spline", "sites", "doubles", "surface"].map(
+      ["noise", "gullies", "selection", "spline", "sites", "doubles", "surface", "march"].map(
         (name) => `src/kernels/${name}.as.ts`,
       ),
       [
@@ -35,7 +35,7 @@ async function compileKernels() {
         "--use",
         "abort=",
       ],
-      ["--initialMemory", MEMORY_PAGES, "--maximumMemory", MEMORY_PAGES],
+      ["--initialMemory", MEMORY_PAGES],
     ].flat(),
     { writeFile: (_name, contents) => void (binary = contents), transforms: [inlineEverything()] },
   );
@@ -54,7 +54,8 @@ function inlineEverything() {
         .filter((source) => !source.isLibrary)
         .flatMap((source) => source.statements);
       for (const statement of statements) {
-        if (statement.kind !== NodeKind.FunctionDeclaration || statement.is(CommonFlags.Export)) continue;
+        if (statement.kind !== NodeKind.FunctionDeclaration || !statement.body) continue;
+        if (statement.is(CommonFlags.Export)) continue;
         const name = Node.createIdentifierExpression("inline", statement.range);
         statement.decorators = [Node.createDecorator(name, null, statement.range)];
       }

@@ -1,4 +1,5 @@
 import { HEIGHT_STEPS_PER_METRE, type Vec3 } from "../base/geometry.js";
+import { signsUnder } from "../kernels/lattice.js";
 import type { ColumnTop } from "../terrain/geology.js";
 import {
   CARVE,
@@ -16,16 +17,6 @@ import {
 import type { GridRange } from "./edit-tree.js";
 import type { Stack } from "./stack.js";
 
-/** The cells of a column that one word of signs covers: three bricks, and a spare one for the top corners. */
-export const WORD_CELLS = 24;
-export const WORD_MASK = (1 << WORD_CELLS) - 1;
-
-/** The bits from `first` to `last`, cut to one word's cells. */
-export function bitsBetween(first: number, last: number): number {
-  if (last < 0 || first >= WORD_CELLS) return 0;
-  return (WORD_MASK >> Math.max(WORD_CELLS - 1 - last, 0)) & (-1 << Math.max(first, 0));
-}
-
 /** The steps to the six samples that share an edge with one. */
 export const NEIGHBOURS: readonly Vec3[] = [
   { x: 0, y: -1, z: 0 },
@@ -36,12 +27,6 @@ export const NEIGHBOURS: readonly Vec3[] = [
   { x: 0, y: 1, z: 0 },
 ];
 
-/** The signs of 32 samples from `firstY` up, for a height surface at `level`. */
-export function signsUnder(level: number, firstY: number): number {
-  const count = (Math.ceil(level) | 0) - firstY;
-  return count <= 0 ? 0 : count >= 32 ? -1 : ~(-1 << count);
-}
-
 function writeLevels(heights: Float64Array, cellSize: number, levels: Float64Array): void {
   for (let at = 0; at < heights.length; at++) levels[at] = (heights[at] - PLANE_LIFT) / cellSize;
 }
@@ -51,10 +36,6 @@ function applySigns(signs: number, brick: Brick, column: number, layer: number):
     (signs | ((brick[FILL_SIGNS + column] & 0xff) << (8 * layer))) &
     ~((brick[CARVE_SIGNS + column] & 0xff) << (8 * layer))
   );
-}
-
-export function lowestBit(bits: number): number {
-  return 31 - Math.clz32(bits & -bits);
 }
 
 /**
@@ -79,9 +60,6 @@ export class Block {
   readonly topY: number;
   /** After `crossing`: how squarely the edge met the field that it crossed, from 0 to 1, or -1 for the height surface. */
   squareness = 0;
-  /** For each stack, a brick for every layer from `footY` to `topY`. */
-  readonly #bricks: Brick[] = [];
-  readonly #layers: number;
   readonly #stackX: number;
   readonly #stackZ: number;
   readonly #stackColumns: number;
@@ -103,25 +81,19 @@ export class Block {
     this.#stackX = range.minX >> 3;
     this.#stackZ = range.minZ >> 3;
     this.#stackColumns = (range.maxX >> 3) - this.#stackX + 1;
+    let [firstY, endY] = [Infinity, -Infinity];
     for (let z = this.#stackZ; z <= range.maxZ >> 3; z++) {
-      for (let x = this.#stackX; x <= range.maxX >> 3; x++) this.stacks.push(stackAt(x, z));
+      for (let x = this.#stackX; x <= range.maxX >> 3; x++) {
+        const stack = stackAt(x, z);
+        this.stacks.push(stack);
+        if (stack.bricks.length === 0) continue;
+        firstY = Math.min(firstY, stack.firstY);
+        endY = Math.max(endY, stack.endY);
+      }
     }
-
-    const withBricks = this.stacks.filter(({ bricks }) => bricks.length > 0);
-    const firstY = withBricks.reduce(
-      (least, stack) => Math.min(least, stack.firstY),
-      withBricks[0]?.firstY ?? 0,
-    );
-    const endY = withBricks.reduce(
-      (most, stack) => Math.max(most, stack.firstY + stack.bricks.length),
-      firstY,
-    );
+    if (firstY > endY) firstY = endY = 0;
     this.footY = (firstY * 8) | 0;
     this.topY = (endY * 8) | 0;
-    this.#layers = (endY - firstY) | 0;
-    for (const stack of this.stacks) {
-      for (let y = firstY; y < endY; y++) this.#bricks.push(stack.brickAt(y) ?? EMPTY_BRICK);
-    }
 
     if (
       generated instanceof Block &&
@@ -160,10 +132,7 @@ export class Block {
   }
 
   brickAt(x: number, y: number, z: number): Brick {
-    const layer = (y - this.footY) >> 3;
-    return layer >= 0 && layer < this.#layers
-      ? this.#bricks[this.stackIndexOf(x, z) * this.#layers + layer]
-      : EMPTY_BRICK;
+    return this.stackAt(x, z).brickAt(y >> 3) ?? EMPTY_BRICK;
   }
 
   levelAt(x: number, z: number): number {

@@ -1,6 +1,6 @@
 /** Where two states of the ground differ. Each place is read from the stacks' contents, so a loaded save compares too. */
 import { joinBoxes, type Box } from "../base/geometry.js";
-import { lowestBit } from "./block.js";
+import { lowestBit } from "../kernels/lattice.js";
 import { BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, EMPTY_BRICK, MATERIAL, wordsOf } from "./brick.js";
 import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";

@@ -5,7 +5,8 @@
  */
 import { growArea, growBox, joinBoxes, type Box, type Vec3 } from "../base/geometry.js";
 import { finish } from "../base/steps.js";
-import { lowestBit, WORD_CELLS, WORD_MASK, type Block } from "./block.js";
+import { lowestBit, WORD_CELLS, WORD_MASK } from "../kernels/lattice.js";
+import type { Block } from "./block.js";
 import { CARVE, FILL, sampleIndexInBrick } from "./brick.js";
 import { findDifferences, groupDifferences, type Difference } from "./difference.js";
 import type { GridRange } from "./edit-tree.js";

@@ -1,12 +1,13 @@
 /** Loads the embedded WebAssembly and turns arrays into the byte offsets that it takes. */
 import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../base/geometry.js";
+import { createMarchKernels } from "./march-simd.js";
 import { BLENDS, type Grid, type Kernels } from "./types.js";
 import { WASM_BASE64 } from "./wasm.generated.js";
 
 type KernelName = Exclude<keyof Kernels, "simd" | "allocate">;
 type WasmExports = Record<KernelName, (...values: number[]) => number> & { memory: WebAssembly.Memory };
 
-/** The module's own tables lie in its first page. Its memory never grows, so views of it stay valid. */
+/** The module's own tables lie in its first page. This instance's memory never grows, so views of it stay valid. */
 const FIRST_FREE_BYTE = 65536;
 
 function bytesOf({ stride, rows }: Grid): number {
@@ -16,11 +17,15 @@ function bytesOf({ stride, rows }: Grid): number {
 /** Rejects where WebAssembly or its SIMD instructions are missing or forbidden. */
 export async function createSimdKernels(): Promise<Kernels> {
   const binary = Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0));
-  const { instance } = await WebAssembly.instantiate(binary);
-  const wasm = instance.exports as WasmExports;
+  const module = await WebAssembly.compile(binary);
+  const instantiate = async (deriveCase: (solid: number) => void) =>
+    (await WebAssembly.instantiate(module, { "march.as": { deriveCase } })).exports;
+  const marching = await createMarchKernels(instantiate);
+  const wasm = (await instantiate(() => undefined)) as WasmExports;
   let freeByte = FIRST_FREE_BYTE;
 
   return {
+    ...marching,
     simd: true,
     allocate(bytes) {
       const byteOffset = freeByte;

@@ -1,5 +1,6 @@
 import { cutTerraces, measureDistances } from "./doubles.js";
 import { addGullies } from "./gullies.js";
+import * as marching from "./march.js";
 import { addOctave } from "./noise.js";
 import { selectSamples } from "./selection.js";
 import { blendSites } from "./sites.js";
@@ -20,5 +21,6 @@ export function createTwinKernels(): Kernels {
     measureDistances,
     cutTerraces,
     ...surface,
+    ...marching,
   };
 }

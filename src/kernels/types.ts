@@ -1,4 +1,5 @@
 /** What the SIMD kernels and their twins have in common. Both give the same bits. */
+import type { MarchKernels } from "./lattice.js";
 
 /** One value per sample of the current grid, row-major, in the memory of the kernels that made it. */
 export type Plane = Float32Array;
@@ -157,7 +158,7 @@ export interface Terraces {
   readonly offset: number;
 }
 
-export interface Kernels {
+export interface Kernels extends MarchKernels {
   readonly simd: boolean;
   /** Zeroed memory that the kernels can reach. It is never freed. */
   allocate(bytes: number): { buffer: ArrayBufferLike; byteOffset: number };

@@ -1,4 +1,5 @@
 import { createSimdKernels } from "./simd.js";
+import { noteKernels } from "./thread-kernels.js";
 import { createTwinKernels } from "./twins.js";
 import {
   MAX_AXIS,
@@ -112,6 +113,7 @@ export class Workspace implements Grid {
       return new Float32Array(buffer, byteOffset, length);
     };
     this.kernels = kernels;
+    noteKernels(kernels);
     this.spline = outer?.spline ?? allocateSpline(kernels);
     this.sitePatch = outer?.sitePatch ?? allocateSitePatch(kernels);
     this.xs = allocateDoubles(kernels, MAX_AXIS);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { CASE_STRIDE, cubeCases, deriveCase } from "../../src/ground/cube-cases.ts";
+import { CASE_STRIDE, cubeCases, deriveCase } from "../../src/kernels/cube-cases.ts";
 import {
   areaVector,
   at,
@@ -56,9 +56,9 @@ describe("the cases of marching cubes", () => {
         return !(corner & step) && ((solid >> corner) & 1) !== ((solid >> (corner + step)) & 1);
       });
       deriveCase(solid);
-      const [edges, corners, ...row] = cubeCases.subarray(solid * CASE_STRIDE, (solid + 1) * CASE_STRIDE);
-      expect(row.slice(0, edges).sort((a, b) => a - b)).toEqual(crossed);
-      expect(edges + corners).toBeLessThanOrEqual(row.length);
+      const [corners, ...row] = cubeCases.subarray(solid * CASE_STRIDE, (solid + 1) * CASE_STRIDE);
+      expect([...new Set(row.slice(0, corners))].sort((a, b) => a - b)).toEqual(crossed);
+      expect(corners).toBeLessThanOrEqual(row.length);
     }
   });
 });

@@ -1,6 +1,7 @@
 /** Specks that a dig cuts loose would hang in the air, too small to aim at and large enough to trip over. */
 import { growArea, type Box, type Vec3 } from "../../base/geometry.js";
-import { lowestBit, type Block } from "../block.js";
+import { lowestBit } from "../../kernels/lattice.js";
+import type { Block } from "../block.js";
 import { carveSample, sampleIndexInBrick } from "../brick.js";
 import { Draft } from "../draft.js";
 import type { Ground } from "../ground.js";

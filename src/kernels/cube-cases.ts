@@ -77,21 +77,16 @@ function trianglesOf(solid: number): number[] {
   return edges;
 }
 
-export const MAX_CASE_EDGES = 12;
-export const CASE_STRIDE = 32;
+export const CASE_STRIDE = 16;
 
 /**
- * A row for each set of solid corners: how many edges it crosses, how many corners its triangles have, those edges, and for
- * each corner which of them it is. Triangles are wound as `CELL_TRIANGLES` are. A row is zeros until it is derived.
+ * A row for each set of solid corners: how many corners its triangles have, and the edge that each lies on. Triangles are wound
+ * as `CELL_TRIANGLES` are. A row is zeros until it is derived.
  */
 export const cubeCases = /* @__PURE__ */ new Uint8Array(256 * CASE_STRIDE);
 
 /** Cases are derived when first met, so that the first dig does not wait for all of them. */
 export function deriveCase(solid: number): void {
-  const corners = trianglesOf(solid);
-  const edges = [...new Set(corners)];
-  cubeCases.set(
-    [edges.length, corners.length, ...edges, ...corners.map((edge) => edges.indexOf(edge))],
-    solid * CASE_STRIDE,
-  );
+  const edges = trianglesOf(solid);
+  cubeCases.set([edges.length, ...edges], solid * CASE_STRIDE);
 }
