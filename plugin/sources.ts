@@ -7,8 +7,7 @@ import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/char
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkObject, checkVector } from "../src/base/arguments.js";
 import type { Vec3 } from "../src/base/geometry.js";
-import type { SourceView } from "../src/features/surface/demand.js";
-import type { SourceReader, WorldSource } from "../src/streaming/source.js";
+import type { SourceReader, SourceView, WorldSource } from "../src/streaming/source.js";
 import type { Streamer } from "../src/streamer.js";
 import { latestCamerasOf } from "./cameras.js";
 import { PROJECTION_SCALE, type Viewpoints } from "./viewpoints.js";

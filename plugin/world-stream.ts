@@ -15,6 +15,7 @@ import { modelsOf } from "../src/features/scatter/foliage/grids.js";
 import { PRIORITY } from "../src/streaming/job-queue.js";
 import type { StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
+import type { LayerHandle, StreamLayer, StreamTile } from "../src/streaming/stream-layer.js";
 import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/streamer.js";
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
@@ -320,6 +321,11 @@ export class WorldStream {
     }, options);
   }
 
+  /** Streams something of the game's own along with the ground: around the sources, after edits, and inside the budget. */
+  addLayer<Tile extends StreamTile, Content>(layer: StreamLayer<Tile, Content>): LayerHandle {
+    return this.#streamer.addLayer(layer);
+  }
+
   /** Makes the ground and all on it cast shadows in this generator. It receives them from every generator anyway. */
   addShadowGenerator(generator: ShadowGenerator, options: ShadowOptions = {}): { dispose(): void } {
     if (this.isDisposed) throw disposedError();
@@ -394,18 +400,14 @@ export class WorldStream {
   static #callsTo(reference: WeakRef<WorldStream>): StreamCalls {
     const stream = (): WorldStream => reference.deref() as WorldStream;
     return {
-      runJob: ({ input, ...request }) => {
-        const job = partsOfStream(stream()).jobs.add({
-          ...request,
-          priority: PRIORITY.looks,
-          prepare: () => ({ input }),
-        });
+      runJob: (request) => {
+        const job = partsOfStream(stream()).jobs.add({ ...request, priority: PRIORITY.looks });
         return () => job.cancel();
       },
       report: (error) => stream().#report(error),
       ranges: () => stream().#streamer.foliageRanges,
       viewpointOf: (camera) => stream().#viewpoints.of(camera),
-      places: () => partsOfStream(stream()).sources.anchors,
+      places: () => partsOfStream(stream()).sources.states(true),
       onMeshAdded: (mesh) => stream().onMeshAddedObservable.notifyObservers({ mesh, kind: "foliage" }),
       onMeshRemoved: (mesh) => stream().onMeshRemovedObservable.notifyObservers({ mesh, kind: "foliage" }),
     };

@@ -111,7 +111,8 @@ export type { NodeReport, PointSet } from "./features/scatter/queries.js";
 export type { Stroke } from "./world/stroke.js";
 export type { LocalClimate } from "./world/surface-maps.js";
 export { World } from "./world/world.js";
-export type { FrustumPlane, SourceView } from "./features/surface/demand.js";
+export { squaresAround, type SquareTile } from "./streaming/square-tiles.js";
+export type { LayerHandle, Steps, StreamLayer, StreamTile } from "./streaming/stream-layer.js";
 export type {
   FoliageCell,
   FoliageModel,
@@ -120,7 +121,14 @@ export type {
 } from "./features/scatter/foliage/foliage-cell.js";
 export { MemorySink } from "./streaming/memory-sink.js";
 export type { Piece, SceneSink, SinkTransaction } from "./streaming/scene-sink.js";
-export type { SourceOptions, SourceReader, SourceReading, WorldSource } from "./streaming/source.js";
+export type {
+  FrustumPlane,
+  SourceOptions,
+  SourceReader,
+  SourceReading,
+  SourceView,
+  WorldSource,
+} from "./streaming/source.js";
 export type { StreamSettings, StreamStats } from "./streaming/settings.js";
 export { Streamer } from "./streamer.js";
 export type { StreamerOptions } from "./streamer-options.js";

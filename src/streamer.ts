@@ -1,23 +1,20 @@
-import { createExecutor } from "./jobs/create-executor.js";
-import type { Executor, ExecutorHost } from "./jobs/executor.js";
 import { checkFunction, checkNumber, checkObject, checkVector } from "./base/arguments.js";
 import { WorldError } from "./base/errors.js";
 import type { Vec3 } from "./base/geometry.js";
-import { Scatter } from "./features/scatter/scatter.js";
-import { groundOf, type World } from "./world/world.js";
-import { ChunkScheduler } from "./streaming/chunk-scheduler.js";
 import { Colliders } from "./features/colliders/colliders.js";
 import {
   foliageRanges,
   type FoliageModel,
   type FoliageRanges,
 } from "./features/scatter/foliage/foliage-cell.js";
-import { FoliageScheduler } from "./features/scatter/foliage/foliage-scheduler.js";
-import { modelsOf } from "./features/scatter/foliage/grids.js";
+import { addScatterLayers, type StreamedScatter } from "./features/scatter/stream-layers.js";
+import { ChunkLayer } from "./features/surface/chunk-layer.js";
+import { createExecutor } from "./jobs/create-executor.js";
+import type { Executor, ExecutorHost } from "./jobs/executor.js";
+import { checkStreamerOptions, type StreamerOptions } from "./streamer-options.js";
 import { FrameBudget } from "./streaming/frame-budget.js";
-import { JobQueue } from "./streaming/job-queue.js";
-import { OperatorGuard } from "./streaming/operator-guard.js";
-import { ScatterWatch } from "./features/scatter/item-layer.js";
+import { JobQueue, PRIORITY } from "./streaming/job-queue.js";
+import { Layers } from "./streaming/layers.js";
 import type { SceneSink } from "./streaming/scene-sink.js";
 import { SETTING_LIMITS, type StreamStats } from "./streaming/settings.js";
 import {
@@ -28,8 +25,10 @@ import {
   type WorldSource,
 } from "./streaming/source.js";
 import { SourceSet } from "./streaming/source-set.js";
-import { checkStreamerOptions, type StreamerOptions } from "./streamer-options.js";
+import type { StreamContext } from "./streaming/stream-context.js";
+import type { LayerHandle, StreamLayer, StreamTile } from "./streaming/stream-layer.js";
 import { Waits } from "./streaming/waits.js";
+import { groundOf, type World } from "./world/world.js";
 
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
@@ -37,8 +36,9 @@ const ALMOST_READY = 0.99;
 /** What the Babylon adapter's physics guards, and the benchmarks, need beyond the public members. */
 export interface StreamerParts {
   readonly budget: FrameBudget;
+  readonly layers: Layers;
   readonly colliders: Colliders;
-  readonly chunks: ChunkScheduler;
+  readonly chunks: ChunkLayer;
   readonly jobs: JobQueue;
   readonly sources: SourceSet;
 }
@@ -58,14 +58,13 @@ export class Streamer {
   readonly #simd: boolean;
   readonly #budget: FrameBudget;
   readonly #executor: Executor;
-  readonly #chunks: ChunkScheduler;
+  readonly #chunks: ChunkLayer;
   readonly #jobs: JobQueue;
   readonly #colliders: Colliders;
-  /** Undefined in a world without plants to draw. */
-  readonly #foliage: FoliageScheduler | undefined;
-  readonly #watch: ScatterWatch;
+  readonly #layers: Layers;
+  /** Undefined in a world without any. */
+  readonly #scatter: StreamedScatter | undefined;
   readonly #sources: SourceSet;
-  readonly #guard: OperatorGuard;
   readonly #waits = new Waits(() => this.#runFrame());
   #viewDistance = 4000;
   #maxScreenError = 8;
@@ -98,70 +97,39 @@ export class Streamer {
       this.#waits.rejectAll(error);
       options.onError?.(error);
     };
-    this.#guard = new OperatorGuard(onFailure);
-    this.#jobs = new JobQueue(this.#executor, onFailure);
-    this.#chunks = new ChunkScheduler({
+    const budget = this.#budget;
+    const jobs = (this.#jobs = new JobQueue(this.#executor, onFailure));
+    const layers = (this.#layers = new Layers({
+      budget,
+      jobs,
+      sink,
+      onFailure,
       ground: () => groundOf(world),
-      sink: { begin: () => this.#foliage?.drawn.begin(sink) ?? sink.begin() },
-      jobs: this.#jobs,
-      anchors: () => this.#sources.anchors,
-      maxScreenError: () => this.#maxScreenError,
-    });
-    this.#colliders = new Colliders(() => groundOf(world), sink);
-    this.#colliders.setEnabled(options.colliders ?? true);
-    const models = (this.foliageModels = modelsOf(Scatter.of(terrain), options.ownAssets ?? []));
-    if (models.length > 0) {
-      this.#foliage = new FoliageScheduler({
-        sink,
-        models,
-        jobs: this.#jobs,
-        ground: () => this.#chunks.shownGround,
-        anchors: () => this.#sources.anchors,
-        ranges: () => this.foliageRanges,
-        density: () => this.#foliageDensity,
-        warn: (message) => this.#warn(message),
-      });
-    }
-    this.#watch = new ScatterWatch({
-      models,
-      ground: () => groundOf(world),
-      places: () => this.#sources.places,
-      isHeard: () =>
-        options.hearsScatter?.() ?? (options.onScatterEnter ?? options.onScatterLeave) !== undefined,
-      onEnter: (item) => options.onScatterEnter?.(item),
-      onLeave: (item) => options.onScatterLeave?.(item),
-    });
-    this.#sources = new SourceSet({
-      chunks: this.#chunks,
-      colliders: this.#colliders,
-      foliage: this.#foliage,
-      watch: this.#watch,
-    });
+      sources: (areDrawn) => this.#sources.states(areDrawn),
+    }));
+    const colliders = (this.#colliders = new Colliders(terrain, layers));
+    const sources = (this.#sources = new SourceSet(layers, colliders));
+    const context: StreamContext = {
+      terrain,
+      layers,
+      colliders,
+      options,
+      settings: this,
+      warn: (message) => this.#warn(message),
+    };
+    colliders.setEnabled(options.colliders ?? true);
+    const chunks = (this.#chunks = new ChunkLayer(context));
+    this.#scatter = addScatterLayers(context);
+    this.foliageModels = this.#scatter?.models ?? [];
     const tidying = {
+      priority: PRIORITY.rest,
       get hasStep(): boolean {
         return sink.isUntidy;
       },
       step: () => sink.tidy(),
     };
-    this.#budget.addTasks(
-      // These two go first, so that workers are busy while the main thread does the rest.
-      this.#chunks.refreshing,
-      this.#jobs,
-      this.#colliders.ground,
-      this.#watch.rounds,
-      ...this.#chunks.laterTasks,
-      ...(this.#foliage ? [this.#foliage, this.#foliage.seating] : []),
-      this.#executor,
-      ...this.#colliders.lastTasks,
-      tidying,
-    );
-    partsByStreamer.set(this, {
-      budget: this.#budget,
-      colliders: this.#colliders,
-      chunks: this.#chunks,
-      jobs: this.#jobs,
-      sources: this.#sources,
-    });
+    budget.addTasks(jobs, jobs.executing, tidying);
+    partsByStreamer.set(this, { budget, layers, colliders, chunks, jobs, sources });
 
     this.viewDistance = options.viewDistance ?? this.viewDistance;
     this.frameBudgetMs = options.frameBudgetMs ?? this.frameBudgetMs;
@@ -183,7 +151,7 @@ export class Streamer {
 
   set viewDistance(distance: number) {
     this.#viewDistance = checkNumber("viewDistance", distance, 0, MAX_VIEW_DISTANCE);
-    this.#foliage?.invalidate();
+    this.#layers.noteSourcesMoved(true);
   }
 
   /** Main-thread milliseconds per frame. */
@@ -202,7 +170,7 @@ export class Streamer {
 
   set maxScreenError(pixels: number) {
     this.#maxScreenError = checkNumber("maxScreenError", pixels, ...SETTING_LIMITS.maxScreenError);
-    this.#chunks.invalidate();
+    this.#layers.noteSourcesMoved(true);
   }
 
   /** The share of plants that is sent, from 0 to 1. */
@@ -212,7 +180,7 @@ export class Streamer {
 
   set foliageDensity(share: number) {
     this.#foliageDensity = checkNumber("foliageDensity", share, ...SETTING_LIMITS.foliageDensity);
-    this.#foliage?.invalidate();
+    this.#layers.noteSourcesMoved(true);
   }
 
   /** Multiplies the distances to which plants are drawn. */
@@ -226,7 +194,7 @@ export class Streamer {
       scale,
       ...SETTING_LIMITS.foliageDistanceScale,
     );
-    this.#foliage?.invalidate();
+    this.#layers.noteSourcesMoved(true);
   }
 
   /** How far a sink should draw the plants that it is given. */
@@ -247,9 +215,9 @@ export class Streamer {
     return {
       chunks: this.#chunks.chunks,
       pendingJobs: this.#pendingJobs,
-      runningJobs: this.#chunks.runningJobs,
-      colliders: this.#colliders.ground.built,
-      instances: this.#foliage?.instances ?? 0,
+      runningJobs: this.#jobs.countRunning("chunk"),
+      colliders: this.#colliders.ground.runner.shownCount,
+      instances: this.#scatter?.countInstances() ?? 0,
       frameMs: this.#budget.frameMs,
       overruns: this.#budget.overruns,
       urgentColliders: this.#colliders.urgentBuilds,
@@ -268,13 +236,19 @@ export class Streamer {
     if (this.#isDisposed) throw disposedError();
     const source = new Source(checkFunction("read", read), options, {
       viewDistance: () => this.#viewDistance,
-      colliderTileSize: this.#colliders.ground.size,
+      colliderTileSize: this.#colliders.ground.layer.size,
       whenReady: (only) => this.#whenReady(only),
       remove: (gone) => this.#sources.remove(gone),
       report: (error) => this.#options.onError?.(error),
     });
     this.#sources.add(source);
     return source;
+  }
+
+  /** Streams something of the game's own along with the ground. */
+  addLayer<Tile extends StreamTile, Content>(layer: StreamLayer<Tile, Content>): LayerHandle {
+    if (this.#isDisposed) throw disposedError();
+    return this.#layers.addGameLayer(layer);
   }
 
   /**
@@ -306,8 +280,7 @@ export class Streamer {
   async whenIdle(): Promise<void> {
     this.#beginWait();
     return this.#waits.add({
-      isMet: () =>
-        this.#pendingJobs === 0 && this.#sink.isReady() && this.#sources.fixtures?.isReady() !== false,
+      isMet: () => this.#pendingJobs === 0 && this.#layers.isReady(),
     });
   }
 
@@ -318,30 +291,22 @@ export class Streamer {
     this.#waits.rejectAll(disposedError());
     for (const source of this.#sources.all) source.dispose();
     this.#executor.dispose();
-    this.#colliders.setEnabled(false);
-    this.#chunks.dispose();
-    this.#jobs.dispose();
-    this.#foliage?.dispose();
     try {
-      this.#sources.fixtures?.dispose();
-      this.#sink.dispose();
+      this.#layers.dispose();
     } finally {
-      this.#watch.dispose();
+      this.#jobs.dispose();
+      this.#sink.dispose();
     }
   }
 
   get #pendingJobs(): number {
-    if (this.#isDisposed) return 0;
-    const colliders = this.#colliders.pending;
-    const plants = (this.#foliage?.pending ?? 0) + Number(this.#watch.rounds.isPending);
-    const rest = (this.#sources.fixtures?.pending ?? 0) + Number(this.#sink.isUntidy);
-    return this.#chunks.pendingChanges + this.#jobs.pending + colliders + plants + rest;
+    return this.#isDisposed ? 0 : this.#layers.pending + this.#jobs.pending + Number(this.#sink.isUntidy);
   }
 
   /** A sink's failure is for `whenReady` to report. */
   get #isDrawable(): boolean {
     try {
-      return this.#sink.isReady();
+      return this.#layers.isReady();
     } catch {
       return false;
     }
@@ -353,7 +318,7 @@ export class Streamer {
     if (!this.#sources.hasPins) this.#progress = 0;
     const pin = this.#sources.pin(only ? [only] : this.#sources.all);
     return this.#waits.add({
-      isMet: () => pin.isReady() && this.#sink.isReady(),
+      isMet: () => pin.isReady() && this.#layers.isReady(),
       onEnd: () => pin.release(),
     });
   }
@@ -363,15 +328,15 @@ export class Streamer {
     this.#budget.charge(() => this.#readSources());
     // A source's error may have reached a listener that disposed the stream.
     if (this.#isDisposed) throw disposedError();
-    this.#chunks.retryFailures();
+    this.#layers.retry();
     this.#jobs.retryFailures();
-    this.#guard.forget();
   }
 
   #readSources(): void {
     this.#hasStarted = true;
     this.#options.onFrameStart?.();
     this.#sources.refresh();
+    this.#layers.beginFrame();
   }
 
   #runFrame(): void {
@@ -379,11 +344,8 @@ export class Streamer {
     if (this.#isDisposed || this.#budget.isCharging) return;
     try {
       this.#budget.charge(() => {
-        this.#chunks.beginFrame();
         this.#readSources();
-        this.#colliders.beginFrame();
-        this.#foliage?.beginFrame();
-        this.#guard.run(() => this.#budget.runTasks());
+        this.#budget.runTasks();
         this.#options.onFrameEnd?.();
         this.#waits.check();
       });

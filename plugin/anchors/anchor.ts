@@ -15,7 +15,7 @@ import { WorldError } from "../../src/base/errors.js";
 import { distanceBetween, toUnit, type Vec3 } from "../../src/base/geometry.js";
 import { groundOf, type World } from "../../src/world/world.js";
 import { checkStream, type WorldStream } from "../world-stream.js";
-import { AnchorField, type Follower } from "./anchor-field.js";
+import { AnchorLayer, type Follower } from "./anchor-layer.js";
 import { Pose, positionOf } from "./pose.js";
 
 /** The options of an `Anchor`. */
@@ -57,7 +57,7 @@ export class Anchor {
   /** It has followed the ground. */
   readonly onMovedObservable = new Observable<Anchor>();
   readonly #world: World;
-  readonly #field: AnchorField;
+  readonly #layer: AnchorLayer;
   readonly #pose: Pose;
   readonly #settings: { offset: number; align: number; maxDrop: number; maxRise: number | undefined };
   readonly #disposal: IObserver;
@@ -88,7 +88,7 @@ export class Anchor {
       maxRise: maxRise === undefined ? undefined : checkNumber("options.maxRise", maxRise, 0, Infinity),
     };
     this.node = node;
-    this.#field = AnchorField.of(stream);
+    this.#layer = AnchorLayer.of(stream);
     this.#pose = new Pose(node);
     this.#settle(positionOf(node), belowY === undefined ? undefined : checkFinite("options.belowY", belowY));
     this.#hasMoved = false;
@@ -128,7 +128,7 @@ export class Anchor {
   /** Leaves the node where it is. Safe to repeat, and runs when the node or the stream is disposed. */
   dispose(): void {
     this.#isDisposed = true;
-    this.#field.remove(this.#follower);
+    this.#layer.remove(this.#follower);
     this.#disposal.remove(true);
     this.onSupportLostObservable.clear();
     this.onSupportRegainedObservable.clear();
@@ -143,7 +143,7 @@ export class Anchor {
     this.#home = { x, y: ground.heightAt(x, z, eye), z };
     const upward = { origin: { x, y: this.#home.y + SLACK, z }, direction: UP };
     this.#maxRise = maxRise ?? castRay(ground, upward, ground.ceiling - this.#home.y)?.distance ?? Infinity;
-    this.#field.put(this.#follower, this.#home);
+    this.#layer.put(this.#follower, this.#home);
     this.#isSupported = false;
     this.#sit(ground, this.#home.y);
   }

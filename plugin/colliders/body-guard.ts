@@ -13,7 +13,6 @@ import {
   type Mutable,
   type Vec3,
 } from "../../src/base/geometry.js";
-import { ColliderHold } from "../../src/features/colliders/colliders.js";
 import { boundsOf } from "../../src/features/colliders/sweep.js";
 import type { BodyShape } from "./body-shape.js";
 import {
@@ -35,7 +34,6 @@ const BODY_ORIGIN: Vec3 = { x: 0, y: 0, z: 0 };
 class Watch implements TransformSlot {
   region: TransformSlot["region"];
   byteOffset = 0;
-  readonly hold = new ColliderHold();
   /** The shape's centre before the latest step. */
   readonly start: Mutable<Vec3> = { x: NaN, y: NaN, z: NaN };
   seenInStep = 0;
@@ -118,7 +116,7 @@ export class BodyGuard {
   }
 
   #forget(watch: Watch): void {
-    this.#parts.colliders.release(watch.hold);
+    this.#parts.colliders.hold(watch, undefined);
     this.#watches.delete(watch.handle);
   }
 
@@ -160,18 +158,19 @@ export class BodyGuard {
     Object.assign(this.#center, escape.position);
   }
 
-  #holdGround({ body, index, hold, start, shape }: Watch, stride: number): void {
+  #holdGround(watch: Watch, stride: number): void {
+    const { body, index, start, shape } = watch;
     const motion = body.getMotionType(index);
     const velocity = this.#velocity;
     body.getLinearVelocityToRef(velocity, index);
     if (motion === PhysicsMotionType.STATIC || !isInWorld(start) || !isInWorld(velocity)) {
-      return this.#parts.colliders.release(hold);
+      return this.#parts.colliders.hold(watch, undefined);
     }
 
     // A character is an animated body that is moved between steps, and has no velocity of its own.
     const slack = motion === PhysicsMotionType.ANIMATED ? 2 * stride : 0;
     const path = { start, velocity, radius: shape.reach + slack, seconds: this.#seconds };
-    if (holdPath(this.#parts, hold, path)) this.#havok.forgetBuffer();
+    if (holdPath(this.#parts, watch, path)) this.#havok.forgetBuffer();
   }
 
   #checkMotion(watch: Watch): void {

@@ -12,7 +12,6 @@ import {
   isInWorld,
   type Vec3,
 } from "../../src/base/geometry.js";
-import { ColliderHold } from "../../src/features/colliders/colliders.js";
 import { toVector3 } from "../to-vector3.js";
 import type { BodyShape } from "./body-shape.js";
 import {
@@ -36,7 +35,6 @@ const MAX_STRIDES = 32;
 const UP: Vec3 = { x: 0, y: 1, z: 0 };
 
 interface Watch {
-  readonly hold: ColliderHold;
   hasMoved: boolean;
 }
 
@@ -103,7 +101,7 @@ export class CharacterGuard {
     const ground = this.#parts.ground();
     for (const [character, watch] of this.#watches) {
       // Its body holds the tiles where it stands.
-      if (!watch.hasMoved) this.#parts.colliders.release(watch.hold);
+      if (!watch.hasMoved) this.#parts.colliders.hold(watch, undefined);
       if (!watch.hasMoved && bodyOfCharacter(character).isDisposed) this.#watches.delete(character);
       else if (ground !== this.#earlier) this.lift(character);
       watch.hasMoved = false;
@@ -129,7 +127,7 @@ export class CharacterGuard {
 
   dispose(): void {
     this.#guards.delete(this);
-    for (const { hold } of this.#watches.values()) this.#parts.colliders.release(hold);
+    for (const watch of this.#watches.values()) this.#parts.colliders.hold(watch, undefined);
     this.#watches.clear();
   }
 
@@ -147,12 +145,12 @@ export class CharacterGuard {
     const shape = this.#shapeOf(character);
     const velocity = character.getVelocity();
     if (!shape || !isInWorld(velocity) || !(seconds > 0)) return 1;
-    const watch = this.#watches.get(character) ?? { hold: new ColliderHold(), hasMoved: true };
+    const watch = this.#watches.get(character) ?? { hasMoved: true };
     this.#watches.set(character, watch);
     watch.hasMoved = true;
     this.#parts.budget.charge(() => {
       this.lift(character);
-      holdPath(this.#parts, watch.hold, {
+      holdPath(this.#parts, watch, {
         start: centerOf(character, shape),
         velocity,
         radius: shape.reach,

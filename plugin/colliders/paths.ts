@@ -2,7 +2,7 @@
 import { firstTouch, type Escape } from "../../src/ground/escape.js";
 import type { Ground } from "../../src/ground/ground.js";
 import { along, between, distanceBetween, type Vec3 } from "../../src/base/geometry.js";
-import type { ColliderHold, Colliders } from "../../src/features/colliders/colliders.js";
+import type { Colliders } from "../../src/features/colliders/colliders.js";
 import type { FrameBudget } from "../../src/streaming/frame-budget.js";
 import { boundsOf, type Sweep } from "../../src/features/colliders/sweep.js";
 import type { BodyShape } from "./body-shape.js";
@@ -43,7 +43,7 @@ function sweep(from: Vec3, velocity: Vec3, seconds: number, radius: number): Swe
 }
 
 /** Holds what lies ahead, and builds what the step can touch, over budget if need be. Returns whether it may have added bodies. */
-export function holdPath(parts: GuardParts, hold: ColliderHold, path: Path): boolean {
+export function holdPath(parts: GuardParts, holder: object, path: Path): boolean {
   const { colliders } = parts;
   const { start, velocity, seconds } = path;
   const ground = parts.ground();
@@ -56,15 +56,12 @@ export function holdPath(parts: GuardParts, hold: ColliderHold, path: Path): boo
   const isNear = (height: number): boolean => ground.mayReach(touched, lowestAfter(lead) - height);
   const isTouching = (height: number): boolean => ground.mayReach(touched, lowestAfter(seconds) - height);
 
-  colliders.fixtures?.hold(hold, ahead);
-  if (isNear(LEAD_HEIGHT)) colliders.hold(hold, ahead);
-  else if (isNear(LEAD_HEIGHT + colliders.plantHeight)) colliders.holdPlants(hold, ahead);
-  else colliders.releaseGround(hold);
+  for (const held of colliders.held)
+    held.hold(holder, isNear(LEAD_HEIGHT + held.layer.height) ? ahead : undefined);
   if (colliders.pending === 0) return false;
 
-  colliders.fixtures?.buildNow(hold, touched);
-  if (isTouching(0)) colliders.ground.buildNow(step);
-  if (isTouching(colliders.plantHeight)) colliders.buildPlantsNow(step);
+  for (const held of colliders.held)
+    if (held.runner.pending > 0 && isTouching(held.layer.height)) held.buildNow(step);
   return true;
 }
 

@@ -7,20 +7,19 @@ import type { Area } from "../../src/base/geometry.js";
 import type { Layout, SectionPlan } from "../../src/generators/structures/layout.js";
 import type { FloorAt } from "../../src/generators/structures/recipe.js";
 import { drawSection, solidifySection } from "../../src/generators/structures/structure.js";
-import type { Section } from "../../src/features/structures/builds.js";
-import { NEAR_LEVEL, type ShownSection } from "../../src/features/structures/shown-sections.js";
+import { NEAR_LEVEL, type Section, type ShownSection } from "../../src/features/structures/section-layers.js";
 import { createHullShape, createMeshShape } from "../colliders/havok-internals.js";
 import { registerBabylonParts } from "../register.js";
 import type { ShaderGate } from "../shader-gate.js";
 import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
 import { fillMesh } from "../to-mesh.js";
-import type { Yard } from "./yard.js";
+import type { StructureLayers } from "./structure-layers.js";
 
 /** What a section needs from its structure. */
 export interface SectionOwner {
   readonly name: string;
-  readonly yard: Yard;
+  readonly layers: StructureLayers;
   readonly gate: ShaderGate;
   readonly layout: Layout;
   readonly material: Material | undefined;
@@ -31,7 +30,7 @@ export interface SectionOwner {
 
 abstract class PlannedSection {
   readonly area: Area;
-  protected readonly name: string;
+  readonly name: string;
 
   constructor(
     protected readonly owner: SectionOwner,
@@ -53,12 +52,12 @@ export class MeshSection extends PlannedSection implements ShownSection {
     return !this.mesh || this.owner.gate.isOpenFor(this.mesh, undefined);
   }
 
-  *build(floorAt: FloorAt, level: number): Generator<void> {
+  *build(floorAt: FloorAt, level: number): Generator<void, () => void> {
     const { owner } = this;
-    const { yard, layout } = owner;
-    const { scene } = yard.stream;
+    const { layers, layout } = owner;
+    const { scene } = layers.stream;
     registerBabylonParts(scene.getEngine());
-    const material = owner.material ?? (yield* yard.materials.of(layout.recipe.surface));
+    const material = owner.material ?? (yield* layers.materials.of(layout.recipe.surface));
     const geometry = yield* drawSection(layout, this.plan, floorAt, level === NEAR_LEVEL);
     yield;
     const mesh = new Mesh(this.name, scene);
@@ -79,9 +78,11 @@ export class MeshSection extends PlannedSection implements ShownSection {
     mesh.receiveShadows = true;
     mesh.checkCollisions = owner.isSolid;
     mesh.freezeWorldMatrix();
-    mesh.setEnabled(true);
     owner.claim(mesh);
-    this.#show(mesh);
+    return () => {
+      mesh.setEnabled(true);
+      this.#show(mesh);
+    };
   }
 
   remove(): void {
@@ -91,15 +92,15 @@ export class MeshSection extends PlannedSection implements ShownSection {
   #show(mesh: Mesh | undefined): void {
     const old = this.mesh;
     this.mesh = mesh;
-    this.owner.yard.replace(old, mesh);
+    this.owner.layers.replace(old, mesh);
   }
 }
 
 export class BodySection extends PlannedSection implements Section {
-  *build(floorAt: FloorAt): Generator<void> {
-    const { yard, layout } = this.owner;
-    const { scene } = yard.stream;
-    const { bodies } = yard.parts;
+  *build(floorAt: FloorAt): Generator<void, () => void> {
+    const { layers, layout } = this.owner;
+    const { scene } = layers.stream;
+    const { bodies } = layers.parts;
     const { friction } = layout.recipe;
     const { origin, hulls, skin } = yield* solidifySection(layout, this.plan, floorAt);
     const container = new PhysicsShapeContainer(scene);
@@ -124,10 +125,10 @@ export class BodySection extends PlannedSection implements Section {
       if (!isFilled) container.dispose();
     }
     bodies.dress(container, friction);
-    this.owner.claim(bodies.addFixture(this.name, origin, container));
+    return () => this.owner.claim(bodies.addFixture(this.name, origin, container));
   }
 
   remove(): void {
-    this.owner.yard.parts.bodies.remove(this.name);
+    this.owner.layers.parts.bodies.remove(this.name);
   }
 }

@@ -13,7 +13,7 @@ import { MAX_VIEW_DISTANCE } from "../../src/streaming/source.js";
 import { ShaderGate } from "../shader-gate.js";
 import { checkStream, type WorldStream } from "../world-stream.js";
 import { BodySection, MeshSection, type SectionOwner } from "./sections.js";
-import { Yard } from "./yard.js";
+import { StructureLayers, type Member } from "./structure-layers.js";
 
 /** The options of a `Structure`. */
 export interface StructureOptions extends StructureDefinition {
@@ -34,9 +34,8 @@ export class Structure {
   readonly type: StructureType;
   /** As it was given, as a spline. */
   readonly path: Spline;
-  readonly #yard: Yard;
-  readonly #shown: readonly MeshSection[];
-  readonly #solid: readonly BodySection[];
+  readonly #layers: StructureLayers;
+  readonly #member: Omit<Member, "shown"> & { readonly shown: readonly MeshSection[] };
   #viewDistance: number;
   #isDisposed = false;
 
@@ -51,10 +50,10 @@ export class Structure {
     this.type = type;
     this.path = path;
     this.#viewDistance = viewDistance;
-    const yard = (this.#yard = Yard.of(stream));
+    const layers = (this.#layers = StructureLayers.of(stream));
     const owner: SectionOwner = {
       name: `${type} ${++made}`,
-      yard,
+      layers,
       gate: new ShaderGate(type),
       layout,
       material,
@@ -62,11 +61,12 @@ export class Structure {
       viewDistance: () => this.#viewDistance,
       claim: (part) => owners.set(part, new WeakRef(this)),
     };
-    this.#shown = layout.sections.map((plan) => new MeshSection(owner, plan));
-    this.#solid = solid ? layout.sections.map((plan) => new BodySection(owner, plan)) : [];
-    yard.join(this);
-    yard.shown.add(this.#shown);
-    yard.solid.add(this.#solid);
+    this.#member = {
+      shown: layout.sections.map((plan) => new MeshSection(owner, plan)),
+      solid: solid ? layout.sections.map((plan) => new BodySection(owner, plan)) : [],
+      dispose: () => this.dispose(),
+    };
+    layers.join(this.#member);
   }
 
   /** The structure that a body or a mesh in a hit is a section of. */
@@ -76,7 +76,7 @@ export class Structure {
 
   /** One for each section that is drawn now. They come and go, so hold none. */
   get meshes(): readonly Mesh[] {
-    return this.#shown.flatMap(({ mesh }) => mesh ?? []);
+    return this.#member.shown.flatMap(({ mesh }) => mesh ?? []);
   }
 
   /** How far from a source it is drawn. */
@@ -86,7 +86,7 @@ export class Structure {
 
   set viewDistance(distance: number) {
     this.#viewDistance = checkNumber("viewDistance", distance, 0, MAX_VIEW_DISTANCE);
-    this.#yard.shown.invalidate();
+    this.#layers.invalidate();
   }
 
   /** Whether it has been disposed, by itself or with its stream. */
@@ -98,8 +98,6 @@ export class Structure {
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
-    this.#yard.solid.remove(this.#solid);
-    this.#yard.shown.remove(this.#shown);
-    this.#yard.leave(this);
+    this.#layers.leave(this.#member);
   }
 }

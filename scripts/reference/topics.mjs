@@ -41,6 +41,7 @@ export const TOPICS = [
         "streaming/source",
         "jobs/",
       ],
+      layers: ["streaming/stream-layer", "streaming/square-tiles"],
       physics: ["colliders/"],
       materials: ["surface/", "shadows"],
     },

@@ -99,6 +99,11 @@ export function growBox({ min, max }: Box, margin: number): Box {
   };
 }
 
+/** The square of a grid with that side. */
+export function squareOf(x: number, z: number, size: number): Area {
+  return { minX: x * size, minZ: z * size, maxX: (x + 1) * size, maxZ: (z + 1) * size };
+}
+
 export function growArea({ minX, minZ, maxX, maxZ }: Area, margin: number): Area {
   return { minX: minX - margin, minZ: minZ - margin, maxX: maxX + margin, maxZ: maxZ + margin };
 }
@@ -108,6 +113,30 @@ export function scaleArea({ minX, minZ, maxX, maxZ }: Area, factor: number): Are
 }
 
 /** Whether two areas share a point, taking both to include their max edges. */
+export function contains(outer: Area, inner: Area): boolean {
+  return (
+    outer.minX <= inner.minX &&
+    outer.minZ <= inner.minZ &&
+    outer.maxX >= inner.maxX &&
+    outer.maxZ >= inner.maxZ
+  );
+}
+
+/** What two areas share. Where that is nothing, a max lies below its min. */
+export function intersectAreas(a: Area, b: Area): Area {
+  return {
+    minX: Math.max(a.minX, b.minX),
+    minZ: Math.max(a.minZ, b.minZ),
+    maxX: Math.min(a.maxX, b.maxX),
+    maxZ: Math.min(a.maxZ, b.maxZ),
+  };
+}
+
+/** The square that reaches this far to each side of a point. */
+export function areaAround(x: number, z: number, reach: number): Area {
+  return { minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach };
+}
+
 export function touches(a: Area, b: Area): boolean {
   return a.minX <= b.maxX && b.minX <= a.maxX && a.minZ <= b.maxZ && b.minZ <= a.maxZ;
 }

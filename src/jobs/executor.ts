@@ -10,6 +10,8 @@ export interface Job extends Work {
   readonly spare?: ArrayBuffer;
   /** Higher goes first, even ahead of a job that has begun. */
   readonly priority: number;
+  /** Jobs with the same affinity go to the same worker where they can, which may have cached their work. */
+  readonly affinity?: string;
 }
 
 export interface JobFailure {

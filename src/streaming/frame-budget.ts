@@ -1,6 +1,8 @@
 /** Main-thread work that comes in small steps. */
 export interface Task {
   readonly hasStep: boolean;
+  /** Of its next step. Higher goes first, and among equals the task that was added first. */
+  readonly priority?: number;
   step(): void;
 }
 
@@ -18,6 +20,8 @@ const PLANNED_SHARE = 0.85;
 const UNEVEN_SHARE = 0.6;
 /** Tasks get this much even when the physics guards have spent the rest, or a busy scene would stop streaming. */
 const RESERVED_SHARE = 0.25;
+/** That of textures and models. */
+const USUAL_PRIORITY = 2;
 const FIRST_GUESS_MS = 0.1;
 const MAX_STARVED_FRAMES = 3;
 
@@ -30,7 +34,7 @@ export class FrameBudget {
   overruns = 0;
   readonly #clock: () => number;
   readonly #plannedShare: number;
-  readonly #records: TaskRecord[] = [];
+  #records: TaskRecord[] = [];
   #chargedMs = 0;
   #chargingSince: number | undefined;
 
@@ -41,17 +45,12 @@ export class FrameBudget {
     this.#plannedShare = hasUnevenSteps ? UNEVEN_SHARE : PLANNED_SHARE;
   }
 
-  /** Earlier tasks go first. */
   addTasks(...tasks: Task[]): void {
     for (const task of tasks) this.#records.push({ task, expectedMs: FIRST_GUESS_MS, starvedFrames: 0 });
   }
 
-  /** Puts a task right behind the last of some others. */
-  addTaskAfter(others: readonly Task[], task: Task): void {
-    const index = Math.max(
-      ...others.map((other) => this.#records.findIndex((record) => record.task === other)),
-    );
-    this.#records.splice(index + 1, 0, { task, expectedMs: FIRST_GUESS_MS, starvedFrames: 0 });
+  removeTask(task: Task): void {
+    this.#records = this.#records.filter((record) => record.task !== task);
   }
 
   get isCharging(): boolean {
@@ -85,8 +84,7 @@ export class FrameBudget {
     let now = this.#clock();
     const planned = (this.#chargingSince ?? now) + this.limitMs * this.#plannedShare - this.#chargedMs;
     const deadline = Math.max(planned, now + this.limitMs * RESERVED_SHARE);
-    const next = (): TaskRecord | undefined =>
-      this.#records.find(({ task, expectedMs }) => expectedMs <= deadline - now && task.hasStep);
+    const next = (): TaskRecord | undefined => this.#mostUrgent(deadline - now);
     for (let record = hungriest ?? next(); record; record = next()) {
       record.starvedFrames = 0;
       const start = now;
@@ -102,5 +100,16 @@ export class FrameBudget {
     this.frameMs = this.#chargedMs;
     if (this.frameMs > this.limitMs) this.overruns++;
     this.#chargedMs = 0;
+  }
+
+  /** Of those whose step is expected to fit. */
+  #mostUrgent(leftMs: number): TaskRecord | undefined {
+    let [first, best]: [TaskRecord | undefined, number] = [undefined, -1];
+    for (const record of this.#records) {
+      if (record.expectedMs > leftMs || !record.task.hasStep) continue;
+      const { priority = USUAL_PRIORITY } = record.task;
+      if (priority > best) [first, best] = [record, priority];
+    }
+    return first;
   }
 }

@@ -26,8 +26,9 @@ export interface JobRequest<Kind extends JobKind> {
   readonly priority: number;
   /** For an error: "The texture of the material "rock"". */
   readonly subject: string;
-  /** Called when the job's turn comes. It may pause. */
-  prepare(): Generator<void, InputOf<Kind>> | { readonly input: InputOf<Kind> };
+  readonly input: InputOf<Kind>;
+  /** Jobs with the same affinity go to the same worker where they can, which may have cached their work. */
+  readonly affinity?: string;
   /** Gives the buffer of an earlier result, for the job to build in. */
   takeSpare?(): ArrayBuffer | undefined;
   /** Called between frames, on the next frame's budget, so it should only keep the result. */
@@ -37,8 +38,6 @@ export interface JobRequest<Kind extends JobKind> {
 }
 
 export interface QueuedJob {
-  /** Whether a worker has it. */
-  readonly isRunning: boolean;
   /** It counts from when a worker gets the job. */
   prioritize(priority: number): void;
   cancel(): void;
@@ -47,8 +46,6 @@ export interface QueuedJob {
 interface Entry {
   readonly request: JobRequest<JobKind>;
   priority: number;
-  preparing?: Generator<void, unknown> | undefined;
-  prepared?: { readonly input: unknown };
   /** While a worker has it. */
   ticket?: number | undefined;
   failures: number;
@@ -63,6 +60,8 @@ function errorOf(subject: string, { reason, isFinal }: JobFailure): WorldError {
 }
 
 export class JobQueue implements Task {
+  /** Handing over goes first, so that workers are busy while the main thread does the rest. */
+  readonly priority = Infinity;
   readonly #executor: Executor;
   readonly #onFailure: (error: WorldError) => void;
   readonly #waiting = new Set<Entry>();
@@ -85,13 +84,28 @@ export class JobQueue implements Task {
     return this.#next() !== undefined;
   }
 
+  /** The executor's own steps, such as running jobs without a worker, which are as urgent as its first job. */
+  get executing(): Task {
+    const [executor, running] = [this.#executor, this.#running];
+    return {
+      get hasStep() {
+        return executor.hasStep;
+      },
+      get priority() {
+        return Math.max(PRIORITY.rest, ...Array.from(running.values(), ({ priority }) => priority));
+      },
+      step: () => executor.step(),
+    };
+  }
+
+  countRunning(kind: JobKind): number {
+    return [...this.#running.values()].filter(({ request }) => request.kind === kind).length;
+  }
+
   add<Kind extends JobKind>(request: JobRequest<Kind>): QueuedJob {
     const entry: Entry = { request, priority: request.priority, failures: 0 };
     this.#wait(entry);
     return {
-      get isRunning() {
-        return entry.ticket !== undefined;
-      },
       prioritize: (priority) => {
         if (entry.ticket !== undefined || priority === entry.priority) return;
         entry.priority = priority;
@@ -101,11 +115,10 @@ export class JobQueue implements Task {
     };
   }
 
-  /** Hands over the first job, or prepares some more of its input. */
+  /** Hands over the first job. */
   step(): void {
     const entry = this.#next();
-    const prepared = entry && this.#prepare(entry);
-    if (!prepared) return;
+    if (!entry) return;
     const { request, priority } = entry;
     const ticket = (entry.ticket = this.#nextTicket++);
     this.#waiting.delete(entry);
@@ -114,7 +127,8 @@ export class JobQueue implements Task {
     this.#executor.submit({
       ticket,
       kind: request.kind,
-      input: prepared.input,
+      input: request.input,
+      affinity: request.affinity,
       spare: request.takeSpare?.(),
       priority,
     });
@@ -165,14 +179,6 @@ export class JobQueue implements Task {
     for (const { priority } of this.#running.values())
       if (Math.floor(priority) >= Math.floor(first.priority)) ahead++;
     return ahead < this.#executor.slots ? first : undefined;
-  }
-
-  #prepare(entry: Entry): Entry["prepared"] {
-    if (entry.prepared) return entry.prepared;
-    const preparation = entry.preparing ?? entry.request.prepare();
-    if ("input" in preparation) return (entry.prepared = preparation);
-    const { done, value: input } = (entry.preparing = preparation).next();
-    return done ? (entry.prepared = { input }) : undefined;
   }
 
   #cancel(entry: Entry): void {

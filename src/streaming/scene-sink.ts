@@ -43,3 +43,10 @@ export interface SceneSink {
   /** Removes and frees everything. Open transactions are aborted first. */
   dispose(): void;
 }
+
+/** Takes pieces out of the scene at once. */
+export function removePieces(sink: SceneSink, keys: Iterable<string>): void {
+  const transaction = sink.begin();
+  for (const key of keys) transaction.remove(key);
+  transaction.commit();
+}

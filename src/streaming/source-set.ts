@@ -1,15 +1,10 @@
-import type { ChunkScheduler } from "./chunk-scheduler.js";
-import { ColliderHold, type Colliders } from "../features/colliders/colliders.js";
-import type { Anchor } from "../features/surface/demand.js";
-import type { ShownFixtures } from "./fixtures.js";
-import type { FoliageScheduler } from "../features/scatter/foliage/foliage-scheduler.js";
-import type { ScatterWatch } from "../features/scatter/item-layer.js";
-import type { Source } from "./source.js";
+import type { Colliders } from "../features/colliders/colliders.js";
+import type { Layers } from "./layers.js";
+import type { Source, SourceState } from "./source.js";
 
-/** A place that wants ground, and the colliders held for it. */
+/** A place that wants ground. It also stands for the colliders that are held for it. */
 interface Place {
-  readonly anchor: Anchor | undefined;
-  readonly hold: ColliderHold;
+  readonly state: SourceState | undefined;
 }
 
 /** Copies of sources that stay where those stood, until they are released. */
@@ -18,29 +13,15 @@ export interface Pin {
   release(): void;
 }
 
-/** All that follows the sources. */
-export interface Followers {
-  readonly chunks: ChunkScheduler;
-  readonly colliders: Colliders;
-  readonly foliage: FoliageScheduler | undefined;
-  readonly watch: ScatterWatch;
-}
-
 /** The sources of one stream, and the places that `whenReady` has pinned. */
 export class SourceSet {
-  /** Undefined until the stream has a structure. */
-  fixtures: ShownFixtures | undefined;
   readonly #sources = new Set<Source>();
   readonly #pinned = new Set<Place>();
-  readonly #chunks: ChunkScheduler;
+  readonly #layers: Layers;
   readonly #colliders: Colliders;
-  readonly #foliage: FoliageScheduler | undefined;
-  readonly #watch: ScatterWatch;
 
-  constructor({ chunks, colliders, foliage, watch }: Followers) {
-    this.#foliage = foliage;
-    this.#watch = watch;
-    this.#chunks = chunks;
+  constructor(layers: Layers, colliders: Colliders) {
+    this.#layers = layers;
     this.#colliders = colliders;
   }
 
@@ -48,18 +29,19 @@ export class SourceSet {
     return [...this.#sources];
   }
 
-  /** Those that want ground drawn. */
-  get anchors(): Anchor[] {
-    return [...this.#sources, ...this.#pinned].flatMap(({ anchor }) => (anchor?.viewRadius ? [anchor] : []));
-  }
-
-  /** Of all sources that are somewhere. */
-  get places(): Anchor[] {
-    return this.all.flatMap(({ anchor }) => anchor ?? []);
-  }
-
   get hasPins(): boolean {
     return this.#pinned.size > 0;
+  }
+
+  /** From 0 to 1: for the pinned places while somebody waits, else for the sources where they are. */
+  get readiness(): number {
+    return this.#readiness(this.hasPins ? this.#pinned : this.#sources);
+  }
+
+  /** Of all that are somewhere, or only of those that want a picture. */
+  states(areDrawn: boolean): SourceState[] {
+    const states = [...this.#sources, ...this.#pinned].flatMap(({ state }) => state ?? []);
+    return areDrawn ? states.filter(({ viewRadius }) => viewRadius > 0) : states;
   }
 
   has(source: Source): boolean {
@@ -75,38 +57,32 @@ export class SourceSet {
   }
 
   refresh(): void {
+    let [hasMoved, isDrawn] = [false, false];
     for (const source of this.#sources) {
-      const wantedPicture = Boolean(source.anchor?.viewRadius);
-      if (source.refresh()) this.#invalidate(wantedPicture || source.viewRadius > 0);
+      const wasDrawn = Boolean(source.state?.viewRadius);
+      if (source.refresh()) [hasMoved, isDrawn] = [true, isDrawn || wasDrawn || source.viewRadius > 0];
       // Reading a source may have removed it.
-      const area = this.#sources.has(source) ? source.solidArea : undefined;
-      if (area) this.#colliders.hold(source.hold, area);
-      else this.#colliders.release(source.hold);
+      this.#colliders.hold(source, this.#sources.has(source) ? source.solidArea : undefined);
     }
-    this.fixtures?.beginFrame();
+    if (hasMoved) this.#layers.noteSourcesMoved(isDrawn);
   }
 
   pin(sources: readonly Source[]): Pin {
-    const places = sources.map(({ anchor, solidArea }): Place => {
-      const hold = new ColliderHold();
-      if (solidArea) this.#colliders.hold(hold, solidArea);
-      return { anchor: anchor && { ...anchor, aheadX: anchor.x, aheadZ: anchor.z, isAwaited: true }, hold };
+    const places = sources.map(({ state, solidArea }): Place => {
+      const place = { state: state && { ...state, aheadX: state.x, aheadZ: state.z, isAwaited: true } };
+      this.#colliders.hold(place, solidArea);
+      this.#pinned.add(place);
+      return place;
     });
-    for (const place of places) this.#pinned.add(place);
-    this.#invalidate();
+    this.#layers.noteSourcesMoved(true);
 
     // Pinned ground stays, so each place is checked only until it is ready.
     let readyPlaces = 0;
-    const edits = [this.#chunks.markEdits(), this.#colliders.markEdits(), this.#watch.rounds.mark()];
-    if (this.fixtures) edits.push(this.fixtures.markEdits());
-    // Plants are ready once they stand on the ground as it was when that became ready.
-    let groundTime = Infinity;
+    const showsEdits = this.#layers.mark();
     return {
       isReady: () => {
         while (readyPlaces < places.length && this.#readiness([places[readyPlaces]]) === 1) readyPlaces++;
-        if (readyPlaces < places.length || !edits.every((areShown) => areShown())) return false;
-        if (groundTime === Infinity) groundTime = this.#foliage?.now ?? 0;
-        return groundTime < Infinity && this.#readiness(places, groundTime) === 1;
+        return readyPlaces === places.length && showsEdits() && this.#readiness(places) === 1;
       },
       release: () => {
         for (const place of places) if (this.#pinned.delete(place)) this.#leave(place);
@@ -114,37 +90,20 @@ export class SourceSet {
     };
   }
 
-  /** From 0 to 1: for the pinned places while somebody waits, else for the sources where they are. */
-  get readiness(): number {
-    return this.#readiness(this.#pinned.size > 0 ? this.#pinned : this.#sources);
-  }
-
-  /** Plants count as ready if they show all changes up to `plantTime`, and without it as soon as they are shown. */
-  #readiness(places: Iterable<Place>, plantTime = -Infinity): number {
-    let done = 0;
-    let missing = 0;
-    for (const { anchor, hold } of places) {
-      missing += this.#colliders.missingFrom(hold);
-      if (!anchor?.viewRadius) continue;
-      const plants = this.#foliage?.readinessOf(anchor, plantTime);
-      for (const part of [this.#chunks.readinessOf(anchor), plants, this.fixtures?.readinessOf(anchor)]) {
-        done += part?.done ?? 0;
-        missing += part?.missing ?? 0;
+  #readiness(places: Iterable<Place>): number {
+    let [done, missing] = [0, 0];
+    for (const place of places) {
+      missing += this.#colliders.missingFrom(place);
+      for (const part of place.state ? this.#layers.readinessOf(place.state) : []) {
+        done += part.done;
+        missing += part.missing;
       }
     }
     return missing === 0 ? 1 : done / (done + missing);
   }
 
-  #leave({ hold }: Place): void {
-    this.#colliders.release(hold);
-    this.#invalidate();
-  }
-
-  #invalidate(changesPicture = true): void {
-    this.#watch.invalidate();
-    if (!changesPicture) return;
-    this.#chunks.invalidate();
-    this.#foliage?.invalidate();
-    this.fixtures?.invalidate();
+  #leave(place: Place): void {
+    this.#colliders.hold(place, undefined);
+    this.#layers.noteSourcesMoved(true);
   }
 }

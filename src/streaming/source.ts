@@ -1,8 +1,6 @@
 import { checkNumber, checkOptions, checkVector } from "../base/arguments.js";
 import { messageOf, WorldError } from "../base/errors.js";
-import { distanceBetween, type Area, type Vec3 } from "../base/geometry.js";
-import { ColliderHold } from "../features/colliders/colliders.js";
-import type { Anchor, SourceView } from "../features/surface/demand.js";
+import { areaAround, distanceBetween, type Area, type Vec3 } from "../base/geometry.js";
 
 export const MAX_VIEW_DISTANCE = 100_000;
 const DEFAULT_COLLIDER_RADIUS = 32;
@@ -19,6 +17,39 @@ const DRIFT = 4;
 /** And when an orthographic view has zoomed by this share, or turned by this angle. */
 const ZOOM_DRIFT = 0.05;
 const TURN_DRIFT = 0.05;
+
+/** A point is inside where `normal · point + d` is 0 or more. Babylon's Plane fits. */
+export interface FrustumPlane {
+  /** It points inward. */
+  readonly normal: Vec3;
+  /** The plane's offset along that. */
+  readonly d: number;
+}
+
+/** How a source looks at the world. */
+export interface SourceView {
+  /** The pixels that one metre covers at a distance of one metre: `height / (2 tan(fov / 2))`. */
+  readonly focalLengthPx: number;
+  /** Orders the work. It never removes ground. */
+  readonly frustum: readonly FrustumPlane[];
+  /** For an orthographic view: the pixels that one metre covers, anywhere in the frustum. */
+  readonly pixelsPerMetre?: number;
+}
+
+/** A source as it stood at one moment. */
+export interface SourceState extends Vec3, SourceView {
+  /** Where it is expected shortly. */
+  readonly aheadX: number;
+  readonly aheadZ: number;
+  readonly viewRadius: number;
+  /** Somebody awaits the ground here. */
+  readonly isAwaited: boolean;
+}
+
+/** Clean-up lies further out than generation. */
+export function keepRadius(viewRadius: number): number {
+  return viewRadius * 1.1 + 16;
+}
 
 /** A place where the world is needed. */
 export interface WorldSource {
@@ -61,9 +92,8 @@ export interface SourceOwner {
 }
 
 export class Source implements WorldSource {
-  readonly hold = new ColliderHold();
   /** The source as the plans see it. Undefined while it is nowhere. */
-  anchor: Anchor | undefined;
+  state: SourceState | undefined;
   readonly #read: SourceReader;
   readonly #owner: SourceOwner;
   #viewRadius: number | undefined;
@@ -100,8 +130,8 @@ export class Source implements WorldSource {
   /** Where it wants colliders, if anywhere. */
   get solidArea(): Area | undefined {
     const radius = this.#colliderRadius;
-    if (!this.anchor || radius === 0) return undefined;
-    return { minX: this.#x - radius, minZ: this.#z - radius, maxX: this.#x + radius, maxZ: this.#z + radius };
+    if (!this.state || radius === 0) return undefined;
+    return areaAround(this.#x, this.#z, radius);
   }
 
   whenReady(): Promise<void> {
@@ -114,7 +144,7 @@ export class Source implements WorldSource {
 
   /** Reads the source. Returns whether it has moved or changed enough for a new plan. */
   refresh(): boolean {
-    const before = this.anchor;
+    const before = this.state;
     let reading: SourceReading | undefined;
     try {
       reading = this.#read();
@@ -125,7 +155,7 @@ export class Source implements WorldSource {
     }
     this.#isLost = false;
     if (!reading) {
-      this.anchor = undefined;
+      this.state = undefined;
       return before !== undefined;
     }
 
@@ -147,10 +177,10 @@ export class Source implements WorldSource {
       Math.max(Math.abs(before.aheadX - aheadX), Math.abs(before.aheadZ - aheadZ)) < DRIFT;
     if (isSame) {
       // Turning a perspective view changes only the order of work, and any work under way leads to a new plan anyway.
-      if (before.frustum !== frustum && !pixelsPerMetre) this.anchor = { ...before, frustum };
+      if (before.frustum !== frustum && !pixelsPerMetre) this.state = { ...before, frustum };
       return false;
     }
-    this.anchor = {
+    this.state = {
       x,
       y,
       z,

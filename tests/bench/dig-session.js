@@ -37,10 +37,10 @@ export async function measureDigging(
   const stream = new WorldStream(scene, world, options);
   await stream.whenIdle();
 
-  const { budget, colliders, chunks, jobs } = partsOfStream(stream);
+  const { budget, layers, colliders, chunks, jobs } = partsOfStream(stream);
   const accounts = { install: { ms: 0 }, collider: { ms: 0 } };
-  for (const task of [chunks.refreshing, jobs]) timed(task, "step", accounts.install);
-  timed(colliders.ground.refreshing, "step", accounts.collider);
+  for (const task of [chunks.runner, jobs]) timed(task, "step", accounts.install);
+  timed(colliders.ground.runner, "step", accounts.collider);
 
   const times = { edit: [], install: [], collider: [], stream: [], frames: [] };
   const interval = Math.round(brush.everySeconds * 60);
@@ -53,7 +53,7 @@ export async function measureDigging(
       const start = performance.now();
       const { changed } = world.edit(edit);
       record("edit", performance.now() - start);
-      if (changed) waiting.push({ frame, isShown: chunks.markEdits() });
+      if (changed) waiting.push({ frame, isShown: layers.mark([chunks.runner]) });
     }
     const { frameMs } = tick(stream);
     if (waiting.length > 0 || colliders.pending > 0) record("stream", frameMs);

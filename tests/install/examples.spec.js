@@ -73,6 +73,25 @@ test("mining fills the inventory, and building spends it", async ({ page }) => {
   await expect(page.getByRole("checkbox")).toBeDisabled();
 });
 
+test("a layer's beacons stand on the ground, and one moves when its top is dug away", async ({ page }) => {
+  await openGame(page, `${url}layer/`);
+  await expect(page.getByRole("status")).toHaveText(/^\d\d+ beacons$/);
+  const { moved, clearance } = await page.evaluate(async () => {
+    const { scene, world } = globalThis.stream;
+    const { position } = scene.getMeshByName("beacon");
+    const before = position.clone();
+    world.edit({ op: "dig", center: before, radius: 5 });
+    await globalThis.stream.whenIdle();
+    return {
+      moved: position.subtract(before).length(),
+      clearance: position.y - world.heightAt(position.x, position.z),
+    };
+  });
+  expect(moved).toBeGreaterThan(2);
+  expect(clearance).toBeCloseTo(1.8, 3);
+  await expectGround(page);
+});
+
 test("a heightmap gets a road, and a file that is none is refused", async ({ page }) => {
   await openGame(page, `${url}heightmap/`);
   await expect(page.getByRole("status")).toHaveText(/^257 × 257 samples, and \d{4} m of road/);

@@ -40,8 +40,17 @@ export async function fingerprint({ World, Streamer, MemorySink }, definition, o
   streamer.addSource(() => ({ position: { x: -1500, y: 9000, z: 1210 } }));
   await streamer.whenIdle();
   const keys = [...sink.pieces.keys()].sort();
-  // Where far roots lie within a pixel depends on the order in which chunks came, so of plants only the number counts.
-  const hashOf = (piece) => (piece.kind === "chunk" ? hashChunk(piece) : piece.instances.length);
+  const ground = [...sink.pieces.values()].filter(({ kind }) => kind === "chunk");
+  const isOnGround = (x, z) =>
+    ground.some(
+      ({ origin, size }) => x >= origin.x && x < origin.x + size && z >= origin.z && z < origin.z + size,
+    );
+  // How far a cell reaches beyond the ground depends on the way that its source came.
+  const drawnOf = ({ origin, instances }) =>
+    instances.filter((_, at) =>
+      isOnGround(origin.x + instances[at - (at % 12)], origin.z + instances[at - (at % 12) + 2]),
+    );
+  const hashOf = (piece) => (piece.kind === "chunk" ? hashChunk(piece) : drawnOf(piece).length);
   const chunks = hashBytes(new TextEncoder().encode(keys.map((key) => hashOf(sink.pieces.get(key))).join()));
   const { workers, simd } = streamer.stats;
   streamer.dispose();

@@ -1,6 +1,5 @@
 import { distanceToArea } from "../../src/base/geometry.ts";
 import { describe, expect, it } from "vitest";
-import { heightInCell } from "../../src/ground/cell.ts";
 import { apart, byId, idsOf, ORCHARD, square, WOODED } from "../support/groves.js";
 import { simulate } from "../support/simulation.js";
 import { at, CLIFFS } from "../support/worlds.js";
@@ -48,18 +47,6 @@ function expectToShowTheWorld(run) {
   );
 }
 
-function drawnHeight(run, { x, z }) {
-  const { origin, size, positions } = run.chunkAt(x, z);
-  const [u, v] = [((x - origin.x) / size) * 64, ((z - origin.z) / size) * 64];
-  const corner = (across, down) =>
-    origin.y + positions[3 * ((Math.floor(v) + down) * 65 + Math.floor(u) + across) + 1];
-  return heightInCell(
-    { h00: corner(0, 0), h10: corner(1, 0), h01: corner(0, 1), h11: corner(1, 1) },
-    u % 1,
-    v % 1,
-  );
-}
-
 describe("streamed foliage", () => {
   it("is the world's own items, before an edit, after it and after its undo", async () => {
     const run = await stream(WOODED);
@@ -90,28 +77,33 @@ describe("streamed foliage", () => {
     expect(run.executor.submitted.slice(jobs).filter(({ kind }) => kind !== "chunk")).toEqual([]);
   });
 
-  it("stands far trees on the ground as it is drawn, within a pixel, also after a journey", async () => {
+  it("has far trees on the true ground, and sends no cell again when the detail under it changes", async () => {
     const run = await stream(
       { ...CLIFFS, scatter: [{ name: "trees", asset: "palm", spacing: 25 }] },
       { viewDistance: 1500, maxScreenError: 24 },
     );
+    const sent = new Map(run.cells().map((cell) => [cell.key, cell]));
     for (let x = 0; x <= 600; x += 10) {
       run.eye.position = at(x, 150, 0);
       run.frame();
     }
     run.settle();
-    const trees = run.plants("far").filter(({ position }) => apart(position, run.eye.position) > 200);
-    const pixelsOff = (heightOf) =>
-      Math.max(
-        ...trees.map(
-          ({ position }) =>
-            (1280 * Math.abs(position.y - heightOf(position))) / apart(position, run.eye.position),
-        ),
-      );
+    const isAlwaysInView = ({ origin: { x, z }, size }) =>
+      x > -900 && z > -1500 && Math.max(x, z) + size < 1500;
+    const kept = run.cells().filter((cell) => sent.has(cell.key) && isAlwaysInView(cell));
+    expect(kept.length).toBeGreaterThan(3);
+    expect(kept.filter((cell) => sent.get(cell.key) !== cell).map(({ key }) => key)).toEqual([]);
+    const trees = run.plants("far").map(({ position }) => position);
     expect(trees.length).toBeGreaterThan(3000);
-    expect(pixelsOff((position) => drawnHeight(run, position))).toBeLessThan(1.5);
-    // The true ground would not do.
-    expect(pixelsOff(({ x, z }) => run.world.heightAt(x, z))).toBeGreaterThan(8);
+    const edge = { minX: 1900, minZ: -100, maxX: 2090, maxZ: 100 };
+    const isAtEdge = ({ x, z }) => distanceToArea(x, z, edge) === 0;
+    expect(trees.filter(isAtEdge).length).toBeGreaterThan(run.world.scatterIn(edge).length / 8);
+    expect(Math.max(...trees.map(({ x, z }) => Math.max(Math.abs(x - 600), Math.abs(z))))).toBeLessThan(
+      1500 * 1.4,
+    );
+    expect(Math.max(...trees.map(({ x, y, z }) => Math.abs(y - run.world.heightAt(x, z))))).toBeLessThan(
+      0.01,
+    );
   });
 
   it("tints grass toward the ground under it, and leaves it off a painted road", async () => {

@@ -184,7 +184,7 @@ function* findHeightfields(
 export function* layOutTile(
   ground: Ground,
   place: Vec2,
-  old?: { readonly layout: TileLayout; readonly parts: readonly number[] },
+  old?: { readonly layout: TileLayout; readonly plots: readonly number[] },
 ): Generator<HeightfieldCollider | MeshCollider | undefined, TileLayout> {
   const tile = { x: place.x * TILE_STACKS, z: place.z * TILE_STACKS, side: TILE_STACKS };
   const heights = old ? undefined : sampleSquare(ground, tile);
@@ -192,7 +192,7 @@ export function* layOutTile(
 
   const plots: (Plot | undefined)[] = [...(old?.layout.plots ?? [])];
   const sculpted: Square[] = [];
-  for (const [count, at] of (old?.parts ?? plotsIn(tile, tile)).entries()) {
+  for (const [count, at] of (old?.plots ?? plotsIn(tile, tile)).entries()) {
     const [square, plot] = [squareOfPlot(place, at), plots[at]];
     const stacks = editsUnder(ground, square);
     const changes = plot ? changesTo(ground, square, plot, stacks) : [];

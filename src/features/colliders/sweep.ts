@@ -15,9 +15,12 @@ export function boundsOf({ from, to, radius }: Sweep): Area {
   return growArea({ minX, minZ, maxX, maxZ }, radius);
 }
 
-/** For a square area that touches the sweep's bounds: whether the sweep does not pass it by. */
+/** For an area that touches the sweep's bounds: whether the sweep does not pass it by. */
 export function crosses({ from, to, radius }: Sweep, { minX, minZ, maxX, maxZ }: Area): boolean {
   const [dx, dz] = [to.x - from.x, to.z - from.z];
   const aside = dx * ((minZ + maxZ) / 2 - from.z) - dz * ((minX + maxX) / 2 - from.x);
-  return Math.abs(aside) <= (Math.abs(dx) + Math.abs(dz)) * ((maxX - minX) / 2 + radius);
+  return (
+    Math.abs(aside) <=
+    Math.abs(dx) * ((maxZ - minZ) / 2 + radius) + Math.abs(dz) * ((maxX - minX) / 2 + radius)
+  );
 }

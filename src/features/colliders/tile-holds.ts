@@ -9,12 +9,7 @@ export type TileRange = Area;
 
 export const NO_TILES: TileRange = { minX: 0, minZ: 0, maxX: -1, maxZ: -1 };
 
-/** The tiles that one source or body keeps. Change it through `ColliderTiles` alone. */
-export class TileHold {
-  range = NO_TILES;
-}
-
-export function isInRange(x: number, z: number, range: TileRange): boolean {
+function isInRange(x: number, z: number, range: TileRange): boolean {
   return x >= range.minX && x <= range.maxX && z >= range.minZ && z <= range.maxZ;
 }
 

@@ -1,12 +1,17 @@
-import type { Ground } from "../../ground/ground.js";
-import { distanceToArea, growArea } from "../../base/geometry.js";
-import type { Vec2 } from "../../base/polygon.js";
+/** Announces the items that nothing draws, as they come into range of a source and go out of it. */
+import { distanceToArea, squareOf } from "../../base/geometry.js";
+import { PRIORITY } from "../../streaming/job-queue.js";
+import type { LayerRunner } from "../../streaming/layer-runner.js";
+import type { SourceState } from "../../streaming/source.js";
+import { squaresAround } from "../../streaming/square-tiles.js";
+import type { StreamContext } from "../../streaming/stream-context.js";
+import type { OwnLayer, Steps, StreamTile } from "../../streaming/stream-layer.js";
+import type { TileBuild } from "../../streaming/tile-build.js";
+import type { FoliageModel } from "./foliage/foliage-cell.js";
 import { dearestStep, MAX_POINTS, tooManyPoints } from "./graph.js";
 import { Stand, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import { Scatter, squareOf, squaresUnder } from "./scatter.js";
-import type { FoliageModel } from "./foliage/foliage-cell.js";
-import { Rounds, type Round } from "../../streaming/rounds.js";
+import { Scatter } from "./scatter.js";
 
 const ITEMS_PER_STEP = 256;
 
@@ -23,110 +28,77 @@ function checkRange({ plan, graph }: Scatter, layer: number): void {
   throw tooManyPoints(dearest, "around each source", wayOut);
 }
 
-interface WatchedTile {
-  readonly stand: Stand;
-  /** By their place in the stand. */
-  readonly entered: Map<number, ScatterItem>;
+interface ItemTile extends StreamTile {
+  /** Of the scatter. */
+  readonly layer: number;
 }
 
-export interface WatchParts {
-  readonly models: readonly FoliageModel[];
-  ground(): Ground;
-  /** Of all sources, whether they want a picture or not. */
-  places(): readonly Vec2[];
-  /** Nothing is looked for until somebody listens. */
-  isHeard(): boolean;
-  onEnter(item: ScatterItem): void;
-  onLeave(item: ScatterItem): void;
-}
-
-/** Announces the items that nothing draws, as they come into range of a source and go out of it. */
-export class ScatterWatch {
-  readonly rounds = new Rounds(
-    () =>
-      this.#layers.length > 0 &&
-      (this.#hasMoved || this.#ground !== this.#parts.ground()) &&
-      this.#parts.isHeard(),
-    () => this.#review(),
-  );
-  readonly #parts: WatchParts;
+export class ItemLayer implements OwnLayer<ItemTile, Stand> {
+  readonly #context: StreamContext;
   readonly #scatter: Scatter;
   readonly #isHidden: readonly boolean[];
-  #layers: readonly number[];
-  readonly #tiles = new Map<string, WatchedTile>();
-  #ground: Ground;
-  #hasMoved = false;
+  readonly #layers: readonly number[];
+  readonly #runner: LayerRunner<ItemTile, Stand>;
+  /** The tiles with items that have entered, and those by their place in the stand. Such a tile stays until all have left. */
+  readonly #occupied = new Map<string, { tile: ItemTile; entered: Map<number, ScatterItem> }>();
+  /** Nothing is looked for until somebody listens. */
+  #isHeard = false;
 
-  constructor(parts: WatchParts) {
-    this.#parts = parts;
-    this.#ground = parts.ground();
-    this.#scatter = Scatter.of(this.#ground.terrain);
+  constructor(context: StreamContext, models: readonly FoliageModel[]) {
+    this.#context = context;
+    this.#scatter = Scatter.of(context.terrain);
     const { layers, assets } = this.#scatter.plan;
-    this.#isHidden = assets.map((asset) => !parts.models.some((model) => model.asset === asset));
+    this.#isHidden = assets.map((asset) => !models.some((model) => model.asset === asset));
     this.#layers = [...layers.keys()].filter((layer) =>
       layers[layer].assets.some((asset) => this.#isHidden[asset]),
     );
     for (const layer of this.#layers) checkRange(this.#scatter, layer);
+    this.#runner = context.layers.add(this);
   }
 
-  invalidate(): void {
-    this.#hasMoved = true;
-  }
-
-  /** All that has entered leaves. */
-  dispose(): void {
-    this.#layers = [];
-    this.rounds.abort();
-    const items = [...this.#tiles.values()].flatMap(({ entered }) => [...entered.values()]);
-    for (const { entered } of this.#tiles.values()) entered.clear();
-    this.#tiles.clear();
-    for (const item of items) this.#parts.onLeave(item);
-  }
-
-  *#review(): Round {
-    const places = this.#parts.places();
-    const ground = (this.#ground = this.#parts.ground());
-    this.#hasMoved = false;
-    let isFinished = false;
-    try {
-      const unseen = new Map(this.#tiles);
-      for (const layer of this.#layers) {
-        const { range } = this.#scatter.plan.layers[layer];
-        const size = SAMPLER_CELL * Math.ceil(range / SAMPLER_CELL / 2);
-        for (const [key, area] of squaresAround(places, leavingRange(range), size, layer)) {
-          let tile = this.#tiles.get(key);
-          if (!tile) {
-            const points = yield* this.#scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 });
-            this.#tiles.set(
-              key,
-              (tile = { stand: new Stand(this.#scatter, layer, points), entered: new Map() }),
-            );
-          }
-          unseen.delete(key);
-          const near = places.filter(({ x, z }) => distanceToArea(x, z, area) <= leavingRange(range));
-          yield* this.#reviewTile(tile, ground, near, range);
-        }
-      }
-      for (const [key, tile] of unseen) {
-        yield* this.#reviewTile(tile, ground, [], 0);
-        this.#tiles.delete(key);
-      }
-      isFinished = true;
-    } finally {
-      // A listener has thrown, and the rest is still to be announced.
-      this.#hasMoved ||= !isFinished;
+  *tilesFor(source: SourceState): Generator<ItemTile> {
+    for (const layer of this.#isHeard ? this.#layers : []) {
+      const { range } = this.#scatter.plan.layers[layer];
+      const size = SAMPLER_CELL * Math.ceil(range / SAMPLER_CELL / 2);
+      for (const { key, area, isOptional } of squaresAround(source, range, size))
+        yield { key: `${layer} ${key}`, area, priority: PRIORITY.near, isOptional, layer };
     }
   }
 
-  *#reviewTile(
-    { stand, entered }: WatchedTile,
-    ground: Ground,
-    places: readonly Vec2[],
-    range: number,
-  ): Round {
+  *plan(sources: readonly SourceState[]): Generator<ItemTile | undefined> {
+    for (const [index, source] of sources.entries()) {
+      yield* this.tilesFor(source);
+      if (index % 16 === 15) yield;
+    }
+    for (const { tile } of this.#occupied.values()) yield tile;
+  }
+
+  onFrame(): void {
+    const { hearsScatter, onScatterEnter, onScatterLeave } = this.#context.options;
+    const isHeard = hearsScatter?.() ?? (onScatterEnter ?? onScatterLeave) !== undefined;
+    if (isHeard !== this.#isHeard) this.#runner.invalidate();
+    this.#isHeard = isHeard;
+  }
+
+  onSourcesMoved(): void {
+    for (const key of this.#runner.keys) this.#runner.spoil(key);
+  }
+
+  *build(tile: ItemTile, { ground, shown }: TileBuild<Stand>): Steps<Stand> {
+    const { key, area, layer } = tile;
+    const { options, layers } = this.#context;
+    const { range } = this.#scatter.plan.layers[layer];
+    const stand =
+      shown ??
+      new Stand(this.#scatter, layer, yield* this.#scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 }));
+    const places = layers
+      .sources(false)
+      .filter(({ x, z }) => distanceToArea(x, z, area) <= leavingRange(range));
+    const entered = this.#occupied.get(key)?.entered ?? new Map<number, ScatterItem>();
+    this.#occupied.set(key, { tile, entered });
     const { x, z } = stand.points.columns;
-    for (let at = 0; at < x.length && this.#layers.length > 0; at++) {
-      if (at % ITEMS_PER_STEP === 0) yield;
+    for (let at = 0; at < x.length; at++) {
+      if (at % ITEMS_PER_STEP === ITEMS_PER_STEP - 1) yield;
       const item = entered.get(at);
       const reach = item ? leavingRange(range) : range;
       const isNear = places.some((place) => Math.hypot(place.x - x[at], place.z - z[at]) <= reach);
@@ -134,23 +106,29 @@ export class ScatterWatch {
       if (item?.position.y === y) continue;
       if (item) {
         entered.delete(at);
-        this.#parts.onLeave(item);
+        options.onScatterLeave?.(item);
         yield;
       }
-      if (Number.isNaN(y) || this.#layers.length === 0) continue;
+      if (Number.isNaN(y)) continue;
       const arrival = stand.itemOf(at, y);
       entered.set(at, arrival);
-      this.#parts.onEnter(arrival);
+      options.onScatterEnter?.(arrival);
       yield;
     }
+    return stand;
   }
-}
 
-function squaresAround(places: readonly Vec2[], reach: number, size: number, layer: number) {
-  const squares = places.flatMap(({ x, z }) =>
-    [...squaresUnder(growArea({ minX: x, minZ: z, maxX: x, maxZ: z }, reach), size)]
-      .map(([column, row]) => [`${layer} ${column} ${row}`, squareOf(column, row, size)] as const)
-      .filter(([, area]) => distanceToArea(x, z, area) <= reach),
-  );
-  return new Map(squares);
+  commit({ key }: ItemTile): void {
+    if (this.#occupied.get(key)?.entered.size === 0 && this.#occupied.delete(key)) this.#runner.invalidate();
+  }
+
+  free(): void {
+    // Its items have left by now, unless the stream is being disposed.
+  }
+
+  onDispose(): void {
+    const items = [...this.#occupied.values()].flatMap(({ entered }) => [...entered.values()]);
+    this.#occupied.clear();
+    for (const item of items) this.#context.options.onScatterLeave?.(item);
+  }
 }

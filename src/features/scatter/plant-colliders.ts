@@ -75,7 +75,7 @@ export function tallestCollider(plan: ScatterPlan): number {
 export function* layOutPlants(
   ground: Ground,
   { x, z }: { x: number; z: number },
-  old?: { readonly layout: PlantLayout },
+  old?: PlantLayout,
 ): Generator<PlantCollider | undefined, PlantLayout> {
   const area = squareOf(x, z, PLANT_TILE_SIZE);
   const scatter = Scatter.of(ground.terrain);
@@ -90,7 +90,7 @@ export function* layOutPlants(
       // One that sculpting has moved is another piece.
       const key = `plant ${stand.idOf(at)} at ${y}`;
       keys.add(key);
-      if (old?.layout.has(key)) continue;
+      if (old?.has(key)) continue;
       const item = stand.itemOf(at, y);
       yield { kind: "plant-collider", key, center: item.position, item, shape: shapeOf(asset, item.variant) };
     }

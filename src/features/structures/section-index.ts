@@ -1,10 +1,9 @@
 import { joinAreas, touches, type Area } from "../../base/geometry.js";
-import type { Section } from "./builds.js";
 
 const RUN_LENGTH = 32;
 
 /** Finds sections by place. Those of a structure follow each other, so runs of them have tight bounds. */
-export class SectionIndex<Kind extends Section> {
+export class SectionIndex<Kind extends { readonly area: Area }> {
   #runs: { readonly of: readonly Kind[]; readonly sections: readonly Kind[]; readonly area: Area }[] = [];
 
   add(all: readonly Kind[]): void {

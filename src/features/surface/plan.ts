@@ -1,13 +1,14 @@
 /** Level-of-detail selection: compares the quadtree with what the sources ask for, and lists the next changes. */
 import { distanceToArea } from "../../base/geometry.js";
-import { Demand, keepRadius, type Anchor } from "./demand.js";
+import { keepRadius, type SourceState } from "../../streaming/source.js";
+import { Demand } from "./demand.js";
 import { PRIORITY } from "../../streaming/job-queue.js";
 import type { QuadNode, Quadtree } from "./quadtree.js";
 
 /** One step of the tree, and one transaction of the sink. */
 export interface Change {
-  /** "measure" only loads a node's chunk, to learn its error before a merge is decided. */
-  readonly kind: "show" | "hide" | "split" | "merge" | "measure";
+  /** "measure" is a merge that is decided once the node's chunk has shown its error. No plan lists a "rebuild": edits do. */
+  readonly kind: "show" | "hide" | "split" | "merge" | "measure" | "rebuild";
   readonly node: QuadNode;
   /** The nodes whose chunks it puts into the scene. */
   readonly needs: readonly QuadNode[];
@@ -23,7 +24,7 @@ export interface Plan {
 
 export interface PlanInput {
   readonly tree: Quadtree;
-  readonly anchors: readonly Anchor[];
+  readonly sources: readonly SourceState[];
   readonly maxScreenError: number;
   hasFailed(node: QuadNode): boolean;
 }
@@ -31,7 +32,7 @@ export interface PlanInput {
 /** Counted in pairs of a node and a source. */
 const WORK_PER_STEP = 512;
 /** A merge waits behind all else until its chunks are this much finer than needed. Then it goes first, to bound memory. */
-const OVERDUE_MERGE_URGE = 0.3;
+const OVERDUE_MERGE_RATIO = 0.3;
 
 class Planner {
   readonly #input: PlanInput;
@@ -49,23 +50,23 @@ class Planner {
     this.#demand = new Demand(input.maxScreenError);
   }
 
-  *run(): Generator<void, Plan> {
-    const { tree, anchors } = this.#input;
-    for (const { x, z, viewRadius } of anchors) tree.rootsAround(x, z, viewRadius);
+  *run(): Generator<undefined, Plan> {
+    const { tree, sources } = this.#input;
+    for (const { x, z, viewRadius } of sources) tree.rootsAround(x, z, viewRadius);
 
     const nodes = tree.roots;
-    const anchorLists = nodes.map(() => anchors);
+    const sourceLists = nodes.map(() => sources);
     let work = 0;
     for (let node = nodes.pop(); node; node = nodes.pop()) {
-      const around = anchorLists.pop() ?? anchors;
+      const around = sourceLists.pop() ?? sources;
       // The tree may change while this plan is paused.
       if (node.isLeaf) this.#visitLeaf(node, around);
       if (node.isSplit) {
         if (!this.#demand.assess(node, around).staysSplit) this.#mergeCandidates.push(node);
-        const nearby = around.length > 1 ? anchorsReaching(node, around) : around;
+        const nearby = around.length > 1 ? sourcesReaching(node, around) : around;
         for (const child of node.children) {
           nodes.push(child);
-          anchorLists.push(nearby);
+          sourceLists.push(nearby);
         }
       }
       work += 1 + around.length + 8 * (this.#splits.has(node) ? 1 : 0);
@@ -82,15 +83,15 @@ class Planner {
     return { changes: this.#changes, isProvisional: this.#isProvisional };
   }
 
-  #visitLeaf(node: QuadNode, anchors: readonly Anchor[]): void {
-    const demand = this.#demand.assess(node, anchors);
+  #visitLeaf(node: QuadNode, sources: readonly SourceState[]): void {
+    const demand = this.#demand.assess(node, sources);
     if (node.isShown) {
       if (!demand.isKept) this.#add("hide", node, [], PRIORITY.urgent);
-      else if (demand.wantsSplit && node.level > 0) this.#requestSplit(node, demand.priority(node, anchors));
+      else if (demand.wantsSplit && node.level > 0) this.#requestSplit(node, demand.priority(node, sources));
     } else if (demand.isOversize) {
-      this.#requestSplit(node, demand.priority(node, anchors));
+      this.#requestSplit(node, demand.priority(node, sources));
     } else if (demand.isInRange) {
-      this.#add("show", node, [node], demand.priority(node, anchors));
+      this.#add("show", node, [node], demand.priority(node, sources));
     } else if (!node.parent) {
       this.#input.tree.forget(node);
     }
@@ -111,7 +112,7 @@ class Planner {
 
   /** Asks for a split, and first for those of coarser neighbours. Returns whether it can ever happen. */
   #requestSplit(node: QuadNode, priority: number): boolean {
-    const { tree, anchors } = this.#input;
+    const { tree, sources } = this.#input;
     const earlier = this.#splits.get(node);
     if (earlier && earlier.priority >= priority) return earlier.isPossible;
 
@@ -126,7 +127,7 @@ class Planner {
     if (change) {
       change.priority = priority;
     } else if (node.isShown && isPossible) {
-      const needs = node.children.filter((child) => this.#demand.assess(child, anchors).isKept);
+      const needs = node.children.filter((child) => this.#demand.assess(child, sources).isKept);
       change = this.#add("split", node, needs, priority);
       isPossible = change !== undefined;
     } else if (!node.isShown && tree.canSplit(node)) {
@@ -137,42 +138,42 @@ class Planner {
   }
 
   #considerMerge(node: QuadNode): void {
-    const { tree, anchors } = this.#input;
+    const { tree, sources } = this.#input;
     if (this.#held.has(node) || !tree.canMerge(node)) return;
 
-    const demand = this.#demand.assess(node, anchors);
+    const demand = this.#demand.assess(node, sources);
     if (node.children.every((child) => !child.isShown)) {
       if (demand.isInRange) return;
       node.merge();
       this.#isProvisional = true;
     } else if (demand.isKept) {
-      const priority = demand.urge < OVERDUE_MERGE_URGE ? PRIORITY.near : PRIORITY.rest;
+      const priority = demand.errorRatio < OVERDUE_MERGE_RATIO ? PRIORITY.near : PRIORITY.rest;
       this.#add(node.error === undefined ? "measure" : "merge", node, [node], priority);
     }
   }
 }
 
-function anchorsReaching(node: QuadNode, anchors: readonly Anchor[]): readonly Anchor[] {
-  return anchors.filter(({ x, z, viewRadius }) => distanceToArea(x, z, node) <= keepRadius(viewRadius));
+function sourcesReaching(node: QuadNode, sources: readonly SourceState[]): readonly SourceState[] {
+  return sources.filter(({ x, z, viewRadius }) => distanceToArea(x, z, node) <= keepRadius(viewRadius));
 }
 
 /** Pauses often enough to fit a frame budget. Nodes that show nothing are split and merged on the spot. */
-export function planChanges(input: PlanInput): Generator<void, Plan> {
+export function planChanges(input: PlanInput): Generator<undefined, Plan> {
   return new Planner(input).run();
 }
 
-/** Counts the leaves that are good enough for an anchor to be ready, and estimates the chunks still to come. */
+/** Counts the leaves that are good enough for a source to be ready, and estimates the chunks still to come. */
 export function measureReadiness(
   { tree, maxScreenError }: Pick<PlanInput, "tree" | "maxScreenError">,
-  anchor: Anchor,
+  source: SourceState,
 ): { done: number; missing: number } {
   const demand = new Demand(maxScreenError);
-  const anchors = [anchor];
-  const nodes = tree.rootsAround(anchor.x, anchor.z, anchor.viewRadius);
+  const sources = [source];
+  const nodes = tree.rootsAround(source.x, source.z, source.viewRadius);
   let done = 0;
   let missing = 0;
   for (let node = nodes.pop(); node; node = nodes.pop()) {
-    if (!demand.assess(node, anchors).isInRange) continue;
+    if (!demand.assess(node, sources).isInRange) continue;
     if (node.isSplit) nodes.push(...node.children);
     else if (demand.isNear) missing += 12 * node.level;
     else if (!node.isShown || demand.isTooCoarse) missing += 4;

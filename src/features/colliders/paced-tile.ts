@@ -1,9 +1,8 @@
 /** A tile's heightfield is sampled in one step, which is too long where each sample calls one of the game's operators. */
 import { GeneratedGround, PATCH_CELLS } from "../../ground/generated-ground.js";
 import type { Terrain } from "../../terrain/terrain.js";
-import { COLLIDER_CELLS, type TileLayout } from "./collider-tile.js";
+import { COLLIDER_CELLS, layOutTile, type TileLayout } from "./collider-tile.js";
 import type { KnownHeights } from "../../terrain/known-heights.js";
-import type { Tiler } from "./collider-layer.js";
 
 function* generateTile(terrain: Terrain, tile: { x: number; z: number }): Generator<undefined, KnownHeights> {
   const generated = GeneratedGround.of(terrain);
@@ -19,23 +18,19 @@ function* generateTile(terrain: Terrain, tile: { x: number; z: number }): Genera
   return { minX, minZ, side: COLLIDER_CELLS + 1, heights: generated.heightsIn({ minX, minZ, maxX, maxZ }) };
 }
 
-/** The same tiler, but a tile's heights are made first, a patch at a time, and are kept for later edits. */
-export function paced(tiler: Tiler<TileLayout>): Tiler<TileLayout> {
-  const heightsByLayout = new WeakMap<TileLayout, KnownHeights>();
-  return {
-    ...tiler,
-    *layOut(ground, tile, old) {
-      const { terrain } = ground;
-      const known = (old && heightsByLayout.get(old.layout)) ?? (yield* generateTile(terrain, tile));
-      const steps = tiler.layOut(ground, tile, old);
-      for (;;) {
-        const progress = terrain.knowing(known, () => steps.next());
-        if (progress.done) {
-          heightsByLayout.set(progress.value, known);
-          return progress.value;
-        }
-        yield progress.value;
-      }
-    },
-  };
+const heightsByLayout = /* @__PURE__ */ new WeakMap<TileLayout, KnownHeights>();
+
+/** `layOutTile`, but a tile's heights are made first, a patch at a time, and are kept for later edits. */
+export function* layOutInPatches(...order: Parameters<typeof layOutTile>): ReturnType<typeof layOutTile> {
+  const [{ terrain }, tile, old] = order;
+  const known = (old && heightsByLayout.get(old.layout)) ?? (yield* generateTile(terrain, tile));
+  const steps = layOutTile(...order);
+  for (;;) {
+    const progress = terrain.knowing(known, () => steps.next());
+    if (progress.done) {
+      heightsByLayout.set(progress.value, known);
+      return progress.value;
+    }
+    yield progress.value;
+  }
 }

@@ -1,0 +1,162 @@
+/** The plants that are drawn. A cell is grown once, in a worker, and follows edits on the main thread. */
+import {
+  areaAround,
+  contains,
+  intersectAreas,
+  joinAreas,
+  touches,
+  type Area,
+} from "../../../base/geometry.js";
+import { EditTree } from "../../../ground/edit-tree.js";
+import { PRIORITY } from "../../../streaming/job-queue.js";
+import type { LayerRunner } from "../../../streaming/layer-runner.js";
+import { removePieces } from "../../../streaming/scene-sink.js";
+import type { SourceState } from "../../../streaming/source.js";
+import { nearness, squaresAround } from "../../../streaming/square-tiles.js";
+import type { StreamContext } from "../../../streaming/stream-context.js";
+import type { OwnLayer, Steps, StreamTile } from "../../../streaming/stream-layer.js";
+import type { TileBuild } from "../../../streaming/tile-build.js";
+import { Scatter } from "../scatter.js";
+import { foliageRanges, INSTANCE_FLOATS, type FoliageModel } from "./foliage-cell.js";
+import { gridsOf, reachOf, type FoliageGrid } from "./grids.js";
+import { followEdits, packInstances, type Cell, type Roots } from "./seat.js";
+
+/** `whenReady` waits for the meshes and the cover within this distance. */
+const READY_REACH = 24;
+/** A far cell takes its turn as if it were this share of its side further off, so that what stands nearby comes first. */
+const FAR_DELAY = 1 / 16;
+/** Fresh buffers for the small cells of a flight would make the engine collect all its garbage every few seconds. */
+const MAX_SPARES = 48;
+/** A far cell is large, so only the part of it in view is sent, with a margin of this share of the view's radius. */
+const CLIP_MARGIN = 1 / 8;
+const LEAST_CLIP_MARGIN = 64;
+
+interface FoliageTile extends StreamTile {
+  readonly grid: FoliageGrid;
+}
+
+interface Planted {
+  readonly cell: Cell;
+  readonly roots: Roots;
+  readonly density: number;
+  /** The part of the cell that is in the scene. */
+  readonly clip: Area;
+  /** Of the plants that are in the scene. */
+  readonly count: number;
+}
+
+/** The part of an area that is in view of any source, with so many margins. */
+function clipOf(area: Area, sources: readonly SourceState[], margins: number): Area | undefined {
+  const views = sources
+    .map(({ x, z, viewRadius }) =>
+      areaAround(x, z, viewRadius + margins * Math.max(CLIP_MARGIN * viewRadius, LEAST_CLIP_MARGIN)),
+    )
+    .filter((view) => touches(view, area));
+  return views.length > 0 ? intersectAreas(area, views.reduce(joinAreas)) : undefined;
+}
+
+export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
+  readonly isDrawn = true;
+  readonly refreshPriority = PRIORITY.near;
+  /** Plants in the scene. */
+  instances = 0;
+  readonly #context: StreamContext;
+  readonly #models: readonly FoliageModel[];
+  readonly #runner: LayerRunner<FoliageTile, Planted>;
+  readonly #spares: ArrayBuffer[] = [];
+  readonly #farCells = new Map<string, Planted>();
+  /** Idle room to pack a cell in. */
+  #scratch: Float32Array | undefined;
+  #grids: FoliageGrid[] | undefined;
+  #density: number;
+
+  constructor(context: StreamContext, models: readonly FoliageModel[]) {
+    this.#context = context;
+    this.#models = models;
+    this.#density = context.settings.foliageDensity;
+    this.#runner = context.layers.add(this);
+  }
+
+  *tilesFor(source: SourceState): Generator<FoliageTile> {
+    const { settings, terrain, warn } = this.#context;
+    const ranges = foliageRanges(settings.foliageDistanceScale, settings.viewDistance, this.#density);
+    for (const grid of (this.#grids ??= gridsOf(Scatter.of(terrain), this.#models, warn))) {
+      const reach = Math.min(reachOf(grid, ranges, this.#density), source.viewRadius);
+      for (const { key, area, distance, isOptional } of squaresAround(source, reach, grid.size)) {
+        const isAwaited = grid.tier !== "far" && distance < Math.min(READY_REACH, reach);
+        const delay = grid.tier === "far" ? FAR_DELAY * grid.size : 0;
+        const priority =
+          (isAwaited && source.isAwaited ? PRIORITY.near : PRIORITY.inView) + nearness(distance + delay);
+        yield { key: `foliage ${grid.name} ${key}`, area, priority, isOptional, isAwaited, grid };
+      }
+    }
+  }
+
+  onSourcesMoved(): void {
+    const { foliageDensity } = this.#context.settings;
+    if (foliageDensity !== this.#density) for (const key of this.#runner.keys) this.#runner.spoil(key);
+    this.#density = foliageDensity;
+    for (const [key, planted] of this.#farCells) if (this.#needsClip(planted)) this.#runner.spoil(key);
+  }
+
+  *build(tile: FoliageTile, build: TileBuild<Planted>): Steps<Planted> {
+    const { shown } = build;
+    const density = this.#density;
+    const cell = shown?.cell ?? (yield* this.#grow(tile, build));
+    const before = shown?.roots ?? { heights: cell.grown.roots, edits: new EditTree() };
+    const roots = yield* followEdits(cell, build.ground, before);
+    const { key, grid, area } = tile;
+    const clip = (grid.tier === "far" && clipOf(area, this.#context.layers.sources(true), 1)) || area;
+    const isSame = shown?.density === density && roots.heights === before.heights;
+    if (isSame && !this.#needsClip(shown)) return { ...shown, roots };
+
+    const { length } = cell.grown.instances;
+    const scratch =
+      this.#scratch && this.#scratch.length >= length ? this.#scratch : new Float32Array(length);
+    this.#scratch = undefined;
+    const packed = yield* packInstances(cell, roots, { density, clip }, scratch);
+    yield;
+    const origin = { x: area.minX, y: cell.grown.originY, z: area.minZ };
+    build.transaction.add({ kind: "foliage", key, tier: grid.tier, origin, size: grid.size, ...packed });
+    this.#scratch = scratch;
+    yield* build.prepare();
+    return { cell, roots, density, clip, count: packed.instances.length / INSTANCE_FLOATS };
+  }
+
+  commit({ key, grid }: FoliageTile, planted: Planted, replaced: Planted | undefined): void {
+    if (grid.tier === "far") this.#farCells.set(key, planted);
+    if (this.#needsClip(planted)) this.#runner.spoil(key);
+    this.instances += planted.count - (replaced?.count ?? 0);
+  }
+
+  free({ key, grid }: FoliageTile, { cell, count }: Planted): void {
+    this.instances -= count;
+    this.#farCells.delete(key);
+    if (grid.tier !== "far" && this.#spares.length < MAX_SPARES)
+      this.#spares.push(cell.grown.instances.buffer as ArrayBuffer);
+    removePieces(this.#context.layers.sink, [key]);
+  }
+
+  onDispose(): void {
+    this.#spares.length = 0;
+    this.#scratch = undefined;
+  }
+
+  /** Whether more of a cell is in view than is in the scene, or far less. */
+  #needsClip({ cell: { grid, area }, clip }: Planted): boolean {
+    if (grid.tier !== "far") return false;
+    const sources = this.#context.layers.sources(true);
+    const [least, most] = [0, 3].map((margins) => clipOf(area, sources, margins));
+    return least !== undefined && !(contains(clip, least) && contains(most ?? area, clip));
+  }
+
+  *#grow({ grid, area }: FoliageTile, build: TileBuild<Planted>): Steps<Cell> {
+    const grown = yield* build.start({
+      kind: "foliage",
+      input: { ...grid.order, area },
+      subject: `The ${grid.size} m square of plants at x ${area.minX}, z ${area.minZ}`,
+      takeSpare: () => (grid.tier === "far" ? undefined : this.#spares.pop()),
+    });
+    return { grid, area, models: this.#models, grown };
+  }
+}

@@ -1,0 +1,25 @@
+import type { StreamContext } from "../../streaming/stream-context.js";
+import type { FoliageModel } from "./foliage/foliage-cell.js";
+import { FoliageLayer } from "./foliage/foliage-layer.js";
+import { modelsOf } from "./foliage/grids.js";
+import { ItemLayer } from "./item-layer.js";
+import { PlantColliderLayer } from "./plant-collider-layer.js";
+import { solidLayers } from "./plant-colliders.js";
+import { Scatter } from "./scatter.js";
+
+/** What a stream tells of its plants. */
+export interface StreamedScatter {
+  readonly models: readonly FoliageModel[];
+  countInstances(): number;
+}
+
+/** Adds the layers that the world's scatter needs: what is announced, what is solid and what is drawn. */
+export function addScatterLayers(context: StreamContext): StreamedScatter {
+  const scatter = Scatter.of(context.terrain);
+  const models = modelsOf(scatter, context.options.ownAssets ?? []);
+  new ItemLayer(context, models);
+  if (solidLayers(scatter.plan).length > 0)
+    context.colliders.add(new PlantColliderLayer(scatter.plan, context.layers.sink));
+  const foliage = models.length > 0 ? new FoliageLayer(context, models) : undefined;
+  return { models, countInstances: () => foliage?.instances ?? 0 };
+}

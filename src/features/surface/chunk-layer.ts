@@ -1,0 +1,244 @@
+/**
+ * The drawn ground as a stream layer. Its tiles are changes to the quadtree, and each is gone once it is made: one split or merge,
+ * or the new chunks of a group that edits have changed. Such a group also makes the changes of detail that are planned for its
+ * nodes, so neither has to wait for the other.
+ */
+import type { GroundChange } from "../../streaming/ground-changes.js";
+import { PRIORITY } from "../../streaming/job-queue.js";
+import type { LayerRunner } from "../../streaming/layer-runner.js";
+import type { SourceState } from "../../streaming/source.js";
+import type { StreamContext } from "../../streaming/stream-context.js";
+import type { OwnLayer, Readiness, Steps, StreamTile } from "../../streaming/stream-layer.js";
+import { JobFailed, type TileBuild } from "../../streaming/tile-build.js";
+import { bufferOf, type Chunk } from "./chunk.js";
+import { measureReadiness, planChanges, type Change } from "./plan.js";
+import { Quadtree, type QuadNode } from "./quadtree.js";
+import { takeSnapshot } from "./snapshot.js";
+import { nodesOver, StaleChunks, type StaleGroup } from "./stale-chunks.js";
+
+/** Of one tile's chunks. It bounds the memory of an edit that changes everything. */
+const JOBS_AHEAD = 16;
+/** Fresh buffers for each chunk would make the engine collect all its garbage about once a second, which is a hitch. */
+const MAX_SPARES = 64;
+
+interface ChunkTile extends StreamTile {
+  readonly node: QuadNode;
+  /** Without one, it is the group that the node is stale in. */
+  readonly change?: Change;
+}
+
+type Made = readonly Change[];
+
+function keyOf(kind: Change["kind"], { key }: QuadNode): string {
+  return `${kind === "measure" ? "merge" : kind} ${key}`;
+}
+
+/** The nodes whose chunks a change takes out of the scene, or replaces. */
+function leaving({ kind, node }: Change): readonly QuadNode[] {
+  return kind === "merge" || kind === "measure" ? node.children : [node];
+}
+
+export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
+  readonly isDrawn = true;
+  readonly runner: LayerRunner<ChunkTile, Made>;
+  /** Chunks in the scene. */
+  chunks = 0;
+  readonly #settings: StreamContext["settings"];
+  readonly #tree: Quadtree;
+  readonly #stale = new StaleChunks();
+  readonly #spares: ArrayBuffer[] = [];
+  /** Nodes whose jobs have failed. Those that are shown stay as they were. */
+  readonly #failed = new Set<QuadNode>();
+  #planned = new Map<QuadNode, Change>();
+
+  constructor({ terrain, layers, settings }: StreamContext) {
+    this.#settings = settings;
+    this.#tree = new Quadtree(terrain.cellSize);
+    this.runner = layers.add(this);
+  }
+
+  get staleSince(): number {
+    return this.#stale.since;
+  }
+
+  *plan(sources: readonly SourceState[]): Generator<ChunkTile | undefined> {
+    const { changes, isProvisional } = yield* planChanges({
+      tree: this.#tree,
+      sources,
+      maxScreenError: this.#settings.maxScreenError,
+      hasFailed: (node) => this.#failed.has(node),
+    });
+    if (isProvisional) this.runner.invalidate();
+    this.#planned = new Map(changes.map((change) => [change.node, change]));
+    for (const [index, change] of changes.entries()) {
+      const { kind, node } = change;
+      // The tree may have changed while the plan was paused.
+      if ((kind === "split" || kind === "hide") !== node.isShown) continue;
+      if (leaving(change).some((leaf) => this.#stale.has(leaf))) continue;
+      // No two are equal, so a change is always ahead of those that wait for it.
+      const priority = change.priority + (changes.length - index) * 1e-9;
+      yield { key: keyOf(kind, node), area: node, priority, node, change };
+    }
+  }
+
+  spoiledBy(change: GroundChange, time: number): string[] {
+    const { roots } = this.#tree;
+    const leaves: QuadNode[] = [];
+    const columns = roots.length > 0 && change.difference;
+    for (const node of columns ? nodesOver(roots, columns) : []) {
+      const planned = this.#planned.get(node);
+      if (planned) this.runner.release(keyOf(planned.kind, node));
+      // A merge must not be decided by the error that the old ground had.
+      if (node.isSplit) node.error = undefined;
+      else if (node.isShown || planned?.kind === "show") leaves.push(node);
+      this.runner.invalidate();
+    }
+    this.#stale.join(leaves, time);
+    return [];
+  }
+
+  onChangesNoted(): void {
+    for (const { nodes } of this.#stale.startable) {
+      const [node] = nodes;
+      this.runner.need({ key: keyOf("rebuild", node), area: node, priority: PRIORITY.urgent, node });
+    }
+  }
+
+  *build({ node, change }: ChunkTile, build: TileBuild<Made>): Steps<Made> {
+    if (change) return yield* this.#buildPlanned(change, build);
+    const group = this.#stale.start(node);
+    if (!group) return [];
+    let made: Made | undefined;
+    try {
+      return (made = yield* this.#buildEdited(group, build)) ?? [];
+    } finally {
+      this.#stale.end(group);
+      if (!made) this.#stale.join([...group.nodes], group.since);
+    }
+  }
+
+  commit({ key }: ChunkTile, made: Made): void {
+    for (const change of made) {
+      const { kind, node, needs } = change;
+      this.chunks += needs.length - leaving(change).filter(({ isShown }) => isShown).length;
+      for (const leaf of leaving(change)) leaf.isShown = false;
+      if (kind === "split") node.isSplit = true;
+      if (kind === "merge") node.merge();
+      for (const leaf of needs) leaf.isShown = true;
+      if (kind !== "rebuild") this.#planned.delete(node);
+      this.#stale.replace(node, needs);
+    }
+    this.runner.drop(key);
+    this.runner.invalidate();
+    this.onChangesNoted();
+  }
+
+  free(): void {
+    // The chunks of a change stay until a later change takes them away.
+  }
+
+  readinessOf(source: SourceState): Readiness {
+    return measureReadiness({ tree: this.#tree, maxScreenError: this.#settings.maxScreenError }, source);
+  }
+
+  onRetry(): void {
+    for (const node of this.#failed) if (node.isShown) this.#stale.join([node], -Infinity);
+    this.#failed.clear();
+    this.runner.invalidate();
+    this.onChangesNoted();
+  }
+
+  onDispose(): void {
+    for (const root of this.#tree.roots) this.#tree.forget(root);
+    this.#planned.clear();
+    this.#spares.length = this.chunks = 0;
+  }
+
+  #isPossible({ kind, node }: Change): boolean {
+    if (kind === "show") return node.isLeaf && !node.isShown;
+    if (kind === "split") return node.isShown && this.#tree.canSplit(node);
+    return kind === "merge" ? this.#tree.canMerge(node) : node.isShown;
+  }
+
+  *#buildPlanned(planned: Change, build: TileBuild<Made>): Steps<Made> {
+    const { node, needs } = planned;
+    const change: Change = planned.kind === "measure" ? { ...planned, kind: "merge" } : planned;
+    const [orders, chunks]: [Steps<Chunk | undefined>[], (Chunk | undefined)[]] = [[], []];
+    for (const need of needs) orders.push(yield* this.#order(need, build));
+    for (const order of orders) chunks.push(yield* order);
+    if (chunks.includes(undefined)) return [];
+    if (planned.kind === "measure") this.runner.invalidate();
+
+    const isDue = (): boolean => this.#planned.get(node)?.kind === change.kind && this.#isPossible(change);
+    if (!isDue()) yield isDue;
+    for (const chunk of chunks) yield* this.#add(chunk as Chunk, build);
+    return (yield* this.#finish([change], build)) ?? [];
+  }
+
+  /** A node whose job fails stays as it was. It gives nothing if the group must be built again. */
+  *#buildEdited({ nodes }: StaleGroup, build: TileBuild<Made>): Steps<Made | undefined> {
+    const changes = [...nodes]
+      .sort((a, b) => a.level - b.level)
+      .flatMap((node): Change | [] => {
+        const planned = this.#planned.get(node);
+        const isSound = planned?.needs.every((need) => !this.#failed.has(need));
+        if (planned && isSound && this.#isPossible(planned)) return planned;
+        return node.isShown ? { kind: "rebuild", node, needs: [node], priority: PRIORITY.urgent } : [];
+      });
+    const needs = changes.flatMap((change) => change.needs);
+    const orders: Steps<Chunk | undefined>[] = [];
+    for (const index of needs.keys()) {
+      while (orders.length < Math.min(index + JOBS_AHEAD, needs.length))
+        orders.push(yield* this.#order(needs[orders.length], build));
+      const chunk = yield* orders[index];
+      if (chunk) yield* this.#add(chunk, build);
+    }
+    const sound = changes.filter((change) => !change.needs.some((need) => this.#failed.has(need)));
+    const isWhole = changes.every((change) => change.kind !== "split" || sound.includes(change));
+    return isWhole ? yield* this.#finish(sound, build) : void build.abort();
+  }
+
+  /** Queues a node's job, and returns the steps that wait for its chunk. They give nothing if the job fails. */
+  *#order(node: QuadNode, build: TileBuild<Made>): Steps<Steps<Chunk | undefined>> {
+    const address = { level: node.level, x: node.x, z: node.z };
+    const snapshot = yield* takeSnapshot(build.ground.edits, address);
+    const job = build.start({
+      kind: "chunk",
+      input: { address, snapshot },
+      subject: `The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`,
+      affinity: snapshot && node.key,
+      takeSpare: () => this.#spares.pop(),
+    });
+    if (snapshot) yield;
+    return this.#receive(node, job);
+  }
+
+  *#receive(node: QuadNode, job: Steps<Chunk>): Steps<Chunk | undefined> {
+    try {
+      const chunk = yield* job;
+      this.#failed.delete(node);
+      node.learnFrom(chunk);
+      return chunk;
+    } catch (error) {
+      if (!(error instanceof JobFailed)) throw error;
+      this.#failed.add(node);
+      return undefined;
+    }
+  }
+
+  *#add(chunk: Chunk, build: TileBuild<Made>): Steps<void> {
+    build.transaction.add(chunk);
+    if (this.#spares.length < MAX_SPARES) this.#spares.push(bufferOf(chunk));
+    yield;
+  }
+
+  /** Gives nothing if the tree has moved on while the sink got ready. */
+  *#finish(changes: Made, build: TileBuild<Made>): Steps<Made | undefined> {
+    for (const change of changes) {
+      if (change.kind === "rebuild") continue;
+      for (const { key, isShown } of leaving(change)) if (isShown) build.transaction.remove(key);
+    }
+    yield* build.prepare();
+    return changes.every((change) => this.#isPossible(change)) ? changes : void build.abort();
+  }
+}
