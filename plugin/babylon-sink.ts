@@ -2,7 +2,7 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js";
 import type { ChunkMesh } from "./surface/chunk-mesh.js";
-import type { FoliageSink } from "./scatter/foliage-sink.js";
+import type { ChunkListener } from "./surface/drawn-chunk.js";
 import type { HeldErrors } from "./held-errors.js";
 import type { MeshPool } from "./surface/mesh-pool.js";
 import type { GroundBodies, PreparedCollider } from "./colliders/ground-bodies.js";
@@ -14,6 +14,12 @@ export interface MeshEvent {
   readonly mesh: AbstractMesh;
   /** What it shows. */
   readonly kind: "terrain" | "foliage" | "water" | "structure";
+}
+
+/** The sink that takes the cells of plants. */
+interface PlantSink extends SceneSink {
+  readonly ground: ChunkListener;
+  has(key: string): boolean;
 }
 
 interface Changes {
@@ -33,13 +39,13 @@ export class BabylonSink implements SceneSink {
   readonly onMeshRemoved: Observable<MeshEvent>;
   readonly #pool: MeshPool;
   readonly #bodies: GroundBodies;
-  readonly #foliage: FoliageSink;
+  readonly #foliage: PlantSink;
   readonly #gate = new ShaderGate();
   readonly #shown = new Map<string, ChunkMesh>();
   readonly #open = new Set<Changes>();
   #meshList: readonly ChunkMesh[] | undefined;
 
-  constructor(pool: MeshPool, bodies: GroundBodies, foliage: FoliageSink, errors: HeldErrors) {
+  constructor(pool: MeshPool, bodies: GroundBodies, foliage: PlantSink, errors: HeldErrors) {
     this.onMeshAdded = errors.createObservable();
     this.onMeshRemoved = errors.createObservable();
     this.#foliage = foliage;
@@ -77,7 +83,7 @@ export class BabylonSink implements SceneSink {
         unprimed.push(mesh);
       },
       remove: (key) => {
-        if (key.startsWith("foliage ")) (plants ??= this.#foliage.begin()).remove(key);
+        if (this.#foliage.has(key)) (plants ??= this.#foliage.begin()).remove(key);
         else changes.removed.push(key);
       },
       advance: () => {

@@ -8,8 +8,6 @@ import { checkNumber, checkObject, checkOptions, invalidArgument } from "../src/
 import { distanceToArea, type Vec3 } from "../src/base/geometry.js";
 import type { FrameBudget } from "../src/streaming/frame-budget.js";
 import { drawingCameraOf } from "./cameras.js";
-import { castsInCascade } from "./scatter/cascades.js";
-import { FoliageMesh } from "./scatter/foliage-mesh.js";
 import type { Viewpoints } from "./viewpoints.js";
 
 /** The options of `addShadowGenerator`. */
@@ -19,6 +17,17 @@ export interface ShadowOptions {
    * because a single map is stretched over all its casters.
    */
   distance?: number;
+}
+
+/** A mesh of plants, which says for itself where it is worth casting. */
+export interface PlantCaster {
+  /** The render pass of the shadow map that it was last chosen for. */
+  shadowPass: number;
+  /** It casts this many instances. */
+  readonly casterCount: number;
+  /** `distance` is that of `ShadowOptions`. */
+  castsWithin(distance: number, isCascaded: boolean): boolean;
+  castsInCascade(generator: CascadedShadowGenerator, cascade: number): boolean;
 }
 
 interface ShadowParts {
@@ -36,6 +45,10 @@ const DRIFT = 4;
 
 function isCascaded(generator: ShadowGenerator): generator is CascadedShadowGenerator {
   return "getCascadeTransformMatrix" in generator;
+}
+
+function isPlant(mesh: AbstractMesh): mesh is AbstractMesh & PlantCaster {
+  return "castsInCascade" in mesh;
 }
 
 function distanceTo(mesh: AbstractMesh, { x, z }: Vec3): number {
@@ -90,7 +103,7 @@ class ShadowCasters {
     const ground = [...meshes, ...fixtures].filter(
       (mesh) => !isLimited || distanceTo(mesh, eye) <= this.#distance,
     );
-    this.#list([...ground, ...plants.filter((mesh) => this.#takes(mesh as FoliageMesh))]);
+    this.#list([...ground, ...plants.filter((mesh) => isPlant(mesh) && this.#takes(mesh))]);
   }
 
   dispose(): void {
@@ -98,11 +111,8 @@ class ShadowCasters {
     this.#attach(null);
   }
 
-  /** A level of detail casts as a whole. Impostors' cells are so large that they would stretch a single map. */
-  #takes({ mould }: FoliageMesh): boolean {
-    if (mould.tier === "cover") return false;
-    if (mould.tier === "far") return this.#distance === Infinity && isCascaded(this.#generator);
-    return (mould.middle ?? 0) * mould.outlook.ranges.near < this.#distance;
+  #takes(mesh: PlantCaster): boolean {
+    return mesh.castsWithin(this.#distance, isCascaded(this.#generator));
   }
 
   /** Changes the list in place, and leaves the game's own casters alone. */
@@ -147,11 +157,11 @@ class ShadowCasters {
       near.d = 1;
       const isWholeScene = all === generator.getLight().getScene().meshes;
       casters = casters.filter((mesh) => {
-        if (!(mesh instanceof FoliageMesh)) return !this.#listed.has(mesh) || mesh.isInFrustum(this.#planes);
+        if (!isPlant(mesh)) return !this.#listed.has(mesh) || mesh.isInFrustum(this.#planes);
         if (isWholeScene && !this.#takes(mesh)) return false;
         mesh.shadowPass = this.#map?.renderPassIds[pass] ?? -1;
         if (mesh.casterCount === 0 || !mesh.isInFrustum(this.#planes)) return false;
-        return !isCascaded(generator) || castsInCascade(mesh, generator, pass);
+        return !isCascaded(generator) || mesh.castsInCascade(generator, pass);
       });
     });
     return casters;

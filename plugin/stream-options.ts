@@ -1,8 +1,6 @@
-import { checkObject, checkOptions, invalidArgument, type KeysOf } from "../src/base/arguments.js";
-import { quoted } from "../src/base/spelling.js";
-import type { Scatter } from "../src/features/scatter/scatter.js";
+import { checkOptions, type KeysOf } from "../src/base/arguments.js";
 import { SETTING_KEYS, type StreamSettings } from "../src/streaming/settings.js";
-import type { OwnAssets } from "./scatter/foliage-sink.js";
+import type { OwnAssets } from "./own-assets.js";
 import type { OwnMaterials } from "./surface/mesh-pool.js";
 import type { GroundPhysics } from "./colliders/ground-bodies.js";
 import type { QualityLevel } from "./quality.js";
@@ -43,16 +41,4 @@ export function checkStreamOptions(options: WorldStreamOptions): WorldStreamOpti
 /** The options that are the streamer's too. */
 export function settingsOf(options: WorldStreamOptions): StreamSettings {
   return Object.fromEntries(Object.keys(SETTING_KEYS).map((key) => [key, Reflect.get(options, key)]));
-}
-
-export function checkAssetNames(assets: OwnAssets, { plan }: Scatter): string[] {
-  const known = plan.assets.map(({ name }) => name);
-  const names = Object.keys(checkObject("assets", assets));
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown === undefined) return names;
-  throw invalidArgument(
-    "Each key of assets",
-    `one of the world's assets (${quoted(known) || "it has none"})`,
-    unknown,
-  );
 }

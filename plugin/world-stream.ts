@@ -10,8 +10,6 @@ import { checkNumber, checkObject, invalidArgument } from "../src/base/arguments
 import { WorldError } from "../src/base/errors.js";
 import type { Vec2 } from "../src/base/polygon.js";
 import type { ScatterItem } from "../src/features/scatter/items.js";
-import { Scatter } from "../src/features/scatter/scatter.js";
-import { modelsOf } from "../src/features/scatter/foliage/grids.js";
 import { PRIORITY } from "../src/streaming/job-queue.js";
 import type { StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
@@ -19,24 +17,20 @@ import type { LayerHandle, StreamLayer, StreamTile } from "../src/streaming/stre
 import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/streamer.js";
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
-import { FoliageSink, type FoliageParts } from "./scatter/foliage-sink.js";
 import { HeldErrors } from "./held-errors.js";
+import { LazyFoliage, type LazyFoliageParts } from "./lazy-foliage.js";
+import { checkAssetNames, checkOwnAssets } from "./own-assets.js";
 import { MeshPool } from "./surface/mesh-pool.js";
 import { GroundBodies } from "./colliders/ground-bodies.js";
 import { PhysicsLink } from "./colliders/physics-link.js";
 import { tick } from "./colliders/tick.js";
 import { Quality, type QualityLevel } from "./quality.js";
-import { createScatterMesh } from "./scatter/scatter-mesh.js";
+import { createScatterMesh } from "./scatter-mesh.js";
 import { Shadows, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
 import { checkWind, defaultLook } from "./stream-look.js";
 import { Viewpoints } from "./viewpoints.js";
-import {
-  checkAssetNames,
-  checkStreamOptions,
-  settingsOf,
-  type WorldStreamOptions,
-} from "./stream-options.js";
+import { checkStreamOptions, settingsOf, type WorldStreamOptions } from "./stream-options.js";
 
 export interface StreamParts extends StreamerParts {
   readonly bodies: GroundBodies;
@@ -46,8 +40,8 @@ export interface StreamParts extends StreamerParts {
 }
 
 type StreamCalls = Pick<
-  FoliageParts,
-  "runJob" | "report" | "ranges" | "places" | "viewpointOf" | "onMeshAdded" | "onMeshRemoved"
+  LazyFoliageParts,
+  "models" | "runJob" | "report" | "ranges" | "places" | "viewpointOf" | "onMeshAdded" | "onMeshRemoved"
 >;
 
 const partsByStream = new WeakMap<WorldStream, StreamParts>();
@@ -87,7 +81,7 @@ export class WorldStream {
   readonly #viewpoints: Viewpoints;
   readonly #quality: Quality;
   readonly #pool: MeshPool;
-  readonly #foliage: FoliageSink;
+  readonly #foliage: LazyFoliage;
   readonly #sink: BabylonSink;
   readonly #look = defaultLook();
   readonly #bodies: GroundBodies;
@@ -104,14 +98,14 @@ export class WorldStream {
       throw invalidArgument("scene", "a Babylon Scene", scene);
     }
     if (scene.isDisposed) throw new WorldError("disposed", "The scene has been disposed.");
-    const scatter = Scatter.of(groundOf(world).terrain);
+    // This refuses what is no `World`.
+    groundOf(world);
     const {
       followActiveCamera = true,
       physics = true,
       assets = {},
       materials = {},
     } = checkStreamOptions(options);
-    const ownAssets = checkAssetNames(assets, scatter);
     const viewpoints = (this.#viewpoints = new Viewpoints(world));
     const cameras = followActiveCamera ? new ActiveCameraSources(scene, viewpoints) : undefined;
 
@@ -121,7 +115,7 @@ export class WorldStream {
     const calls = WorldStream.#callsTo(new WeakRef(this));
     const look = { ...calls, scene, definition: world.definition, settings: this.#look, warn };
     this.#pool = new MeshPool(look, materials);
-    this.#foliage = new FoliageSink({ ...look, models: modelsOf(scatter, ownAssets), assets });
+    this.#foliage = new LazyFoliage({ ...look, assets });
     this.#bodies = new GroundBodies(scene, typeof physics === "boolean" ? {} : physics);
     this.#sink = new BabylonSink(this.#pool, this.#bodies, this.#foliage, this.#errors);
     this.onMeshAddedObservable = this.#sink.onMeshAdded;
@@ -129,7 +123,7 @@ export class WorldStream {
     this.#streamer = new Streamer(world, this.#sink, {
       ...settingsOf(options),
       colliders: false,
-      ownAssets,
+      ownAssets: Object.keys(checkObject("assets", assets)),
       hearsScatter: () =>
         this.onScatterEnterObservable.hasObservers() || this.onScatterLeaveObservable.hasObservers(),
       onScatterEnter: (item) => this.onScatterEnterObservable.notifyObservers(item),
@@ -139,7 +133,7 @@ export class WorldStream {
         cameras?.follow(this.#streamer);
       },
       onFrameEnd: () => {
-        this.#foliage.onFrame();
+        this.#foliage.sink?.onFrame();
         this.#pool.water.onFrame();
         this.#shadows.update();
         this.#errors.release();
@@ -147,6 +141,15 @@ export class WorldStream {
       onError: (error) => this.#report(error),
       onWarning: warn,
     });
+    try {
+      // A layer may place a recipe that the definition's assets do not list.
+      const known = [...world.definition.assets, ...this.#streamer.foliageModels.map(({ asset }) => asset)];
+      checkAssetNames(assets, new Set(known.map(({ name }) => name)));
+      checkOwnAssets(assets, scene);
+    } catch (error) {
+      this.#streamer.dispose();
+      throw error;
+    }
     const own = { bodies: this.#bodies, fixtures: { meshes: [] }, onUpdate: new Observable<void>() };
     partsByStream.set(this, { ...partsOf(this.#streamer), ...own });
     this.#quality.follow(({ detailDistance, ...settings }) => {
@@ -351,7 +354,7 @@ export class WorldStream {
    */
   createScatterMesh(item: ScatterItem): Mesh | null {
     if (this.isDisposed) throw disposedError();
-    return createScatterMesh(this.#foliage, item);
+    return createScatterMesh(this.#foliage.sink, item);
   }
 
   /** The stream's work for one frame, for a program that steps physics by itself and never renders. */
@@ -404,6 +407,7 @@ export class WorldStream {
         const job = partsOfStream(stream()).jobs.add({ ...request, priority: PRIORITY.looks });
         return () => job.cancel();
       },
+      models: () => stream().#streamer.foliageModels,
       report: (error) => stream().#report(error),
       ranges: () => stream().#streamer.foliageRanges,
       viewpointOf: (camera) => stream().#viewpoints.of(camera),

@@ -2,21 +2,24 @@
 import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import { cascadeEndsOf } from "../babylon-internals.js";
 import { drawingCameraOf } from "../cameras.js";
 import { END_BLEND, SLACK } from "./fades.js";
-import type { FoliageMesh } from "./foliage-mesh.js";
+import type { Outlook } from "./outlook.js";
+
+interface Plants extends AbstractMesh {
+  readonly mould: { readonly tier: string; readonly outlook: Outlook };
+  readonly nearest: number;
+  readonly tallest: number;
+}
 
 /** A plant lower than this many texels leaves a blot at best. */
 const LEAST_TEXELS = 4;
 /** Under a low sun, shadows are cut off at this many times a plant's height. */
 const LONGEST_SHADOW = 5;
 
-export function castsInCascade(
-  mesh: FoliageMesh,
-  generator: CascadedShadowGenerator,
-  cascade: number,
-): boolean {
+export function castsInCascade(mesh: Plants, generator: CascadedShadowGenerator, cascade: number): boolean {
   const width =
     (generator.getCascadeMaxExtents(cascade)?.x ?? 0) - (generator.getCascadeMinExtents(cascade)?.x ?? 0);
   if (mesh.tallest < (LEAST_TEXELS * width) / generator.mapSize) return false;

@@ -1,11 +1,14 @@
 import { Buffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Vec3 } from "../../src/base/geometry.js";
+import type { PlantCaster } from "../shadows.js";
 import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
+import { castsInCascade } from "./cascades.js";
 import type { ChunkTree } from "./chunk-tree.js";
 import { dress, setVertices, type InstanceLayout, type Vertices } from "./geometry.js";
 import type { Impostors } from "./impostors.js";
@@ -36,14 +39,13 @@ const low = /* @__PURE__ */ new Vector3();
 const high = /* @__PURE__ */ new Vector3();
 
 /** Thin instances in a buffer of its own. An array always holds what was uploaded, so Babylon can restore it. */
-export class FoliageMesh extends Mesh {
+export class FoliageMesh extends Mesh implements PlantCaster {
   readonly mould: Mould;
   readonly seat: Seat;
   /** Its instances, with their roots on the full-resolution ground. */
   data = new Float32Array(0);
   /** This many instances, from the first, cast shadows. The others do so in another level of detail. */
   casterCount = 0;
-  /** The render pass of the shadow map that it was last chosen for. */
   shadowPass = -1;
   /** None of its casters is nearer to the eye than this, or taller than that. */
   nearest = 0;
@@ -131,6 +133,17 @@ export class FoliageMesh extends Mesh {
     this.seat.refresh();
     if (this.seat.maxLift !== maxLift) this.#fitBounds();
     if (!this.mould.fades) this.#seatOnCpu();
+  }
+
+  /** A level of detail casts as a whole. Impostors' cells are so large that they would stretch a single map. */
+  castsWithin(distance: number, isCascaded: boolean): boolean {
+    const { tier, middle = 0, outlook } = this.mould;
+    if (tier === "cover") return false;
+    return tier === "far" ? distance === Infinity && isCascaded : middle * outlook.ranges.near < distance;
+  }
+
+  castsInCascade(generator: CascadedShadowGenerator, cascade: number): boolean {
+    return castsInCascade(this, generator, cascade);
   }
 
   /** A pick would hit the model, where no plant stands. */

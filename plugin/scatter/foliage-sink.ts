@@ -13,10 +13,7 @@ import { Library, type Condition, type LibraryParts, type Steps } from "./librar
 import { createLoneMesh } from "./lone-mesh.js";
 import { NearField } from "./near-field.js";
 import { Outlook, type OutlookParts } from "./outlook.js";
-import { checkOwnAssets } from "./own-models.js";
 import { Passes } from "./passes.js";
-
-export type { OwnAssets } from "./own-models.js";
 
 export interface FoliageParts extends LibraryParts, OutlookParts {
   onMeshAdded(mesh: AbstractMesh): void;
@@ -71,7 +68,6 @@ export class FoliageSink implements SceneSink, Task {
   #gatherAge = 0;
 
   constructor(parts: FoliageParts) {
-    checkOwnAssets(parts.assets, parts.scene);
     this.#parts = parts;
     this.ground = new ChunkTree(parts.scene);
     this.#library = new Library(parts);
@@ -114,6 +110,11 @@ export class FoliageSink implements SceneSink, Task {
     this.#gatherAge++;
     this.#outlook.refresh();
     if (this.#outlook.hasChanged) for (const batch of this.#shown) this.#batches.thin(batch);
+  }
+
+  /** Whether a cell with this key is in the scene. */
+  has(key: string): boolean {
+    return this.#entries.has(key);
   }
 
   begin(): SinkTransaction {

@@ -8,15 +8,17 @@ import type { SurfaceImage } from "../../src/generators/impostor-image.js";
 import type { Surface } from "../../src/generators/impostor-raster.js";
 import type { FoliageModel } from "../../src/features/scatter/foliage/foliage-cell.js";
 import type { LookParts } from "../look.js";
+import type { OwnAssets } from "../own-assets.js";
 import { Patience } from "../patience.js";
 import { registerBabylonParts } from "../register.js";
 import { ImageReader } from "./image-reader.js";
 import { ImpostorShadows } from "./impostor-shadows.js";
 import type { Impostors } from "./impostors.js";
-import { ALPHA_CUTOFF, createImpostorMaterial, createPlantMaterial, createTexture } from "./materials.js";
+import { createTexture } from "./materials.js";
 import { createModel, type Model } from "./model.js";
-import { readOwnModel, type OwnAssets } from "./own-models.js";
+import { readOwnModel } from "./own-models.js";
 import { surfaceOf, texturesOf } from "./own-surfaces.js";
+import { ALPHA_CUTOFF, createImpostorMaterial, createPlantMaterial } from "./plant-materials.js";
 import { addPlantPlugin } from "./plant-plugin.js";
 
 export interface LibraryParts extends LookParts {

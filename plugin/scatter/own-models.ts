@@ -9,48 +9,11 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { checkObject, invalidArgument } from "../../src/base/arguments.js";
-import { describe, WorldError } from "../../src/base/errors.js";
 import type { ScatterAsset } from "../../src/features/scatter/assets.js";
+import { emptyError, meshesOf } from "../own-assets.js";
 import { createModel, joinParts, type Model, type Part } from "./model.js";
 
-/** The game's own models, by the asset names of the definition. */
-export type OwnAssets = Record<string, Mesh | AssetContainer>;
-
 const MAX_LEVELS = 3;
-
-function meshesOf(own: Mesh | AssetContainer): AbstractMesh[] {
-  const all = own instanceof AbstractMesh ? [own, ...own.getChildMeshes()] : own.meshes;
-  const solid = all.filter((mesh) => !mesh.isDisposed() && !mesh.isBlocked && mesh.getTotalVertices() > 0);
-  // A game hides its whole model, or else what it hides is a collider or the like.
-  const visible = solid.filter((mesh) => mesh.isVisible);
-  return visible.length > 0 ? visible : solid;
-}
-
-export function checkOwnAssets(assets: OwnAssets, scene: Scene): void {
-  for (const [name, own] of Object.entries(checkObject("assets", assets))) {
-    const expected = "a Mesh or an AssetContainer";
-    checkObject(`assets.${name}`, own, expected);
-    if (
-      !(own instanceof AbstractMesh) &&
-      !(own.scene && Array.isArray(own.rootNodes) && Array.isArray(own.meshes))
-    ) {
-      throw invalidArgument(`assets.${name}`, expected, own);
-    }
-    const meshes = meshesOf(own);
-    if (meshes.length === 0) throw emptyError(name);
-    if (meshes.some((mesh) => mesh.getScene() !== scene)) {
-      throw new WorldError("invalid-argument", `assets.${name} belongs to another scene than the stream.`);
-    }
-  }
-}
-
-function emptyError(name: string): WorldError {
-  return new WorldError(
-    "invalid-argument",
-    `The model of the asset ${describe(name)} has no triangles, or has been disposed.`,
-  );
-}
 
 /** Its root is the origin of a container, and the position of a mesh. */
 export function* readOwnModel(asset: ScatterAsset, own: Mesh | AssetContainer): Generator<undefined, Model> {

@@ -2,12 +2,13 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { RawTexture2DArray } from "@babylonjs/core/Materials/Textures/rawTexture2DArray.js";
+import { messageOf, WorldError } from "../../src/base/errors.js";
 import type { GroundLayer } from "../../src/generators/textures/layer.js";
 import { LAYER_SIDE, MOTTLE_SIDE, type GroundTexture } from "../../src/generators/textures/names.js";
 import type { LookParts } from "../look.js";
 import { packPalette, recipeOf, type LayerUse } from "./looks.js";
-import { OWN_SIDE, OwnLayerMaker } from "./own-layer.js";
-import { TEXTURE_KEYS, type OwnMaterials } from "./own-materials.js";
+import type { OwnLayerMaker } from "./own-layer.js";
+import { OWN_SIDE, TEXTURE_KEYS, type OwnMaterials } from "./own-materials.js";
 
 /** Ground is mostly seen at a low angle. */
 const ANISOTROPY = 8;
@@ -37,10 +38,12 @@ export class GroundTextures {
   readonly #side: number;
   readonly #baked = new Map<GroundTexture, GroundLayer | undefined>();
   readonly #made = new Map<string, GroundLayer & Pick<LayerUse, "mean" | "hasOwnRoughness">>();
-  readonly #maker: OwnLayerMaker;
   readonly #cancels: (() => void)[] = [];
   readonly #slots = new Map<string, Float32Array>();
   #slotsByIdentity = new WeakMap<readonly number[], Float32Array>();
+  /** Its code is downloaded only for a game with textures of its own. */
+  #maker: OwnLayerMaker | undefined;
+  #loadingMaker: Promise<void> | undefined;
   #uses: readonly LayerUse[];
   #mottleTexels: Uint8Array | undefined;
   #awaited = 0;
@@ -52,7 +55,6 @@ export class GroundTextures {
     this.#parts = parts;
     this.#own = own;
     this.#side = Object.keys(own).some(hasTextures) ? OWN_SIDE : LAYER_SIDE;
-    this.#maker = new OwnLayerMaker(parts);
     this.#uses = definition.materials.map(() => ({ layer: 0, tileSize: undefined, antiTiling: true }));
     // NullEngine says that it is WebGL 1. It draws nothing, so nothing is made for it.
     const engine = scene.getEngine();
@@ -104,7 +106,7 @@ export class GroundTextures {
     for (const cancel of this.#cancels.splice(0)) cancel();
     this.#upload?.return(undefined);
     this.#upload = undefined;
-    this.#maker.dispose();
+    this.#maker?.dispose();
     for (const texture of [this.mottle, this.albedos, this.surfaces]) texture?.dispose();
   }
 
@@ -128,17 +130,28 @@ export class GroundTextures {
   /** A material none of whose textures can be read gets its recipe after all. */
   async #make(name: string, recipe: GroundTexture): Promise<void> {
     this.#awaited++;
-    const layer = await this.#maker.make(name, this.#own[name]);
+    await (this.#loadingMaker ??= this.#loadMaker());
+    const layer = await this.#maker?.make(name, this.#own[name]);
     if (layer) this.#made.set(name, layer);
     else if (this.#upload) this.#bake(recipe);
     this.#awaited--;
+  }
+
+  async #loadMaker(): Promise<void> {
+    try {
+      const { OwnLayerMaker } = await import("./own-layer.js");
+      if (this.#upload) this.#maker = new OwnLayerMaker(this.#parts);
+    } catch (cause) {
+      const message = `The code that reads the textures of the materials option could not be loaded: ${messageOf(cause)}`;
+      if (this.#upload) this.#parts.report(new WorldError("job-failed", message, { cause }));
+    }
   }
 
   *#uploadAll(): Generator<void> {
     const { scene, definition } = this.#parts;
     const layers = [...this.#baked.values(), ...this.#made.values()] as GroundLayer[];
     const recipes = [...this.#baked.keys()];
-    this.#maker.dispose();
+    this.#maker?.dispose();
     this.mottle?.dispose();
     this.mottle = tiled(
       RawTexture.CreateRGBATexture(this.#mottleTexels ?? null, MOTTLE_SIDE, MOTTLE_SIDE, scene),

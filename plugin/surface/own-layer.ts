@@ -10,9 +10,8 @@ import { isSrgbBuffer } from "../babylon-internals.js";
 import type { LookParts } from "../look.js";
 import { Patience } from "../patience.js";
 import { toGlsl, withoutComments } from "./dialect.js";
-import { TEXTURE_KEYS, type OwnMaterial } from "./own-materials.js";
+import { OWN_SIDE, TEXTURE_KEYS, type OwnMaterial } from "./own-materials.js";
 
-export const OWN_SIDE = 1024;
 /** A texture that has not come by then is reported and done without. */
 const PATIENCE_MS = 20_000;
 const POLL_MS = 20;

@@ -42,6 +42,9 @@ export interface OwnMaterial {
 /** The game's own textures, by the material names of the definition. */
 export type OwnMaterials = Record<string, OwnMaterial>;
 
+/** The side of the texture arrays in a stream that has any such texture. */
+export const OWN_SIDE = 1024;
+
 export const TEXTURE_KEYS = [
   "albedoTexture",
   "bumpTexture",

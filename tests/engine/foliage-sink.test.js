@@ -19,6 +19,7 @@ import {
   Vector3,
 } from "@babylonjs/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { checkOwnAssets } from "../../plugin/own-assets.ts";
 import { Shadows } from "../../plugin/shadows.ts";
 import { Viewpoints } from "../../plugin/viewpoints.ts";
 import { foliageRanges } from "../../src/features/scatter/foliage/foliage-cell.ts";
@@ -505,7 +506,7 @@ describe("the game's own models", () => {
   it("are refused when they are no models, are empty, or belong to another scene", async () => {
     const { scene } = createScene();
     const refuse = (own, message) =>
-      expectRefusal(() => createPlantation(scene, [{ name: "own" }], { own }), "invalid-argument", message);
+      expectRefusal(() => checkOwnAssets({ own }, scene), "invalid-argument", message);
     for (const own of ["tree.glb", null, {}, Promise.resolve(), { meshes: [] }])
       await refuse(own, "assets.own must be a Mesh or an AssetContainer");
     await refuse(new Mesh("empty", scene), "has no triangles");
