@@ -1,18 +1,50 @@
 import { CHROMIUM_FLAGS, findChromium } from "./scripts/chromium.mjs";
 
+/** Chromium reads only the last such list, so those of Playwright's own that bear on the tests are repeated. */
+const DISABLED_FEATURES = [
+  "AimEnabled",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+  "ThirdPartyStoragePartitioning",
+  // Each new window would spend a second on loading these pages of its address bar.
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxPopup",
+];
+
+const executablePath = findChromium();
+const args = [...CHROMIUM_FLAGS, `--disable-features=${DISABLED_FEATURES}`];
+const loopbackOnly = [
+  ...args,
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+/** HTML costs a tenth this way, but a WebGPU canvas stays empty. */
+const htmlWithoutGpu = [...loopbackOnly, "--disable-gpu-compositing", "--disable-gpu-rasterization"];
+
+const DEMO_SPECS = ["playthrough", "demo", "lab", "benchmark"].map((name) => `${name}.spec.js`);
+
 export default {
   testDir: "tests/browser",
   testMatch: "*.spec.js",
   globalSetup: "./tests/browser/start-servers.js",
   // Software rendering takes every core there is. A second worker uses them while the first one loads or simulates.
   workers: 2,
-  // The longest starts first.
+  // The longest files start first.
   projects: [
-    { name: "level", testMatch: "playthrough.spec.js" },
-    { name: "parts", testIgnore: "playthrough.spec.js" },
+    { name: "demo", testMatch: DEMO_SPECS, use: { launchOptions: { executablePath, args: htmlWithoutGpu } } },
+    { name: "parts", testIgnore: DEMO_SPECS, use: { launchOptions: { executablePath, args: loopbackOnly } } },
   ],
   timeout: 360_000,
   expect: { timeout: 120_000 },
   reporter: "list",
-  use: { launchOptions: { executablePath: findChromium(), args: CHROMIUM_FLAGS } },
+  use: { launchOptions: { executablePath, args } },
 };

@@ -1,10 +1,10 @@
 import { CLIFFS, FLAT } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
 
 /** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. */
 async function fly({ definition, first = 0, frames, hasSkirts = true, ...settings }) {
-  const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
+  const { BABYLON, World, WorldStream, createStage, paintPlain } = globalThis.kit;
   const { scene, camera, draw, width, height } = await createStage(settings);
   const world = await World.create(definition);
   const flyTo = (step) => {
@@ -17,6 +17,7 @@ async function fly({ definition, first = 0, frames, hasSkirts = true, ...setting
   flyTo(0);
   // A coarse setting puts many borders between levels close to the camera.
   const stream = new WorldStream(scene, world, { viewDistance: 2500, maxScreenError: 12, frameBudgetMs: 6 });
+  paintPlain(stream.material);
   if (!hasSkirts)
     stream.onMeshAddedObservable.add(({ mesh }) => (mesh.subMeshes[0].indexCount = mesh.metadata.skirtStart));
   await stream.whenReady();
@@ -53,8 +54,9 @@ async function fly({ definition, first = 0, frames, hasSkirts = true, ...setting
     if (stream.stats.pendingJobs > 0) result.busyFrames++;
     for (const mesh of stream.terrainMeshes)
       if (camera.isInFrustum(mesh)) result.levels.add(mesh.metadata.level);
-    // Frames that are not drawn, in which the stream moves on.
-    for (let tick = 0; tick < 3; tick++)
+    // Frames that are not drawn, in which the stream moves on. It swaps some chunks, however slow its workers are.
+    const enough = result.swaps + 8;
+    for (let tick = 0; tick < 3 || (result.swaps < enough && stream.stats.pendingJobs > 0); tick++)
       await new Promise((resume) => setTimeout(() => resume(stream.update()), 5));
   }
   return { ...result, levels: result.levels.size, isWebGpu: scene.getEngine().isWebGPU };

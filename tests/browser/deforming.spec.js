@@ -1,4 +1,4 @@
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 
 /** Runs in the page. One gate is dented while it is drawn. Its clone then sends the same vertices to the GPU whole. */
 async function drawDents(backend) {

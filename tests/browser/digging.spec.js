@@ -1,14 +1,14 @@
 import { World } from "babylon-worldstream/core";
 import { randomEdit } from "../support/random-edit.js";
 import { CAVERNOUS, FLAT, LAYERED, ROUGH, seededRandom } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, test as testInOwnTab, testInSharedTab as test } from "./fixtures.js";
 
 /**
  * Runs in the page. A trench and deep pits cross every border between levels, while more are dug. Each view is of nothing
  * but ground: down into the trench, or along a tunnel.
  */
 async function lookIntoCraters({ definition, hasSkirts = true, ...settings }) {
-  const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
+  const { BABYLON, World, WorldStream, createStage, paintPlain } = globalThis.kit;
   const { scene, camera, draw, width, height } = await createStage(settings);
   const world = await World.create(definition);
   const point = (x, z, depth = 0) => ({ x, y: world.heightAt(x, z) - depth, z });
@@ -30,6 +30,7 @@ async function lookIntoCraters({ definition, hasSkirts = true, ...settings }) {
     viewDistance: 600,
     frameBudgetMs: 8,
   });
+  paintPlain(stream.material);
   // The source sees so coarsely that borders lie close together, and the camera is free to go and look at them.
   stream.maxScreenError = 200;
   stream.addSource({ x: 0, y: 0, z: 0 });
@@ -86,7 +87,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     const colours = await page.evaluate(
       async ([definition, backend]) => {
         const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
-        const { scene, camera, draw, width, height } = await createStage({ backend });
+        const { scene, camera, draw, drawUnread, width, height } = await createStage({ backend });
         const world = await World.create(definition);
         camera.position.set(8, 22, 8);
         camera.rotation.set(Math.PI / 2, 0, 0);
@@ -101,7 +102,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
         ]) {
           world.edit(edit);
           await stream.whenIdle();
-          draw();
+          drawUnread();
         }
         world.undo();
         world.redo();
@@ -153,50 +154,51 @@ test("Chromium makes of the same edits the bits that Node does, and reads Node's
   expect(checksums).toEqual([world.checksum(), world.checksum()]);
 });
 
-test("an autosave in IndexedDB outlasts a reload, and a full disk is reported and spares it", async ({
-  page,
-}) => {
-  const open = async () => {
-    await openTestPage(page);
-    return page.evaluate(async (definition) => {
-      const { Autosave, browserStore, World } = globalThis.kit;
-      const world = await World.create(definition);
-      Object.assign(globalThis, {
-        world,
-        autosave: await Autosave.open(world, browserStore("test"), { delayMs: 1e6 }),
-      });
-      return world.checksum();
-    }, FLAT);
-  };
-  const digAndSave = (count) =>
-    page.evaluate(async (count) => {
-      const { world, autosave } = globalThis;
-      for (let x = 0; x < count; x++)
-        world.edit({ op: "dig", center: { x: 3.1 * x, y: 0, z: x / 7 }, radius: 3 });
-      return autosave.flush().then(
-        () => world.checksum(),
-        (error) => error.code,
-      );
-    }, count);
+testInOwnTab(
+  "an autosave in IndexedDB outlasts a reload, and a full disk is reported and spares it",
+  async ({ page }) => {
+    const open = async () => {
+      await openTestPage(page);
+      return page.evaluate(async (definition) => {
+        const { Autosave, browserStore, World } = globalThis.kit;
+        const world = await World.create(definition);
+        Object.assign(globalThis, {
+          world,
+          autosave: await Autosave.open(world, browserStore("test"), { delayMs: 1e6 }),
+        });
+        return world.checksum();
+      }, FLAT);
+    };
+    const digAndSave = (count) =>
+      page.evaluate(async (count) => {
+        const { world, autosave } = globalThis;
+        for (let x = 0; x < count; x++)
+          world.edit({ op: "dig", center: { x: 3.1 * x, y: 0, z: x / 7 }, radius: 3 });
+        return autosave.flush().then(
+          () => world.checksum(),
+          (error) => error.code,
+        );
+      }, count);
 
-  // The browser reads its quota once, so this comes before the first write.
-  const devTools = await page.context().newCDPSession(page);
-  await devTools.send("Storage.overrideQuotaForOrigin", {
-    origin: new URL(process.env.TEST_PAGE_URL).origin,
-    quotaSize: 150_000,
-  });
-  await open();
-  const saved = await digAndSave(2);
-  expect(await open()).toBe(saved);
-  expect(await digAndSave(600)).toBe("limit-exceeded");
-  await page.evaluate(() => globalThis.autosave.dispose().catch(() => {}));
-  expect(await open()).toBe(saved);
-});
+    // The browser reads its quota once, so this comes before the first write.
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send("Storage.overrideQuotaForOrigin", {
+      origin: new URL(process.env.TEST_PAGE_URL).origin,
+      quotaSize: 150_000,
+    });
+    await open();
+    const saved = await digAndSave(2);
+    expect(await open()).toBe(saved);
+    expect(await digAndSave(600)).toBe("limit-exceeded");
+    await page.evaluate(() => globalThis.autosave.dispose().catch(() => {}));
+    expect(await open()).toBe(saved);
+  },
+);
 
-test.describe("a DigSession on a canvas", () => {
-  test.use({ hasTouch: true });
+testInOwnTab.describe("a DigSession on a canvas", () => {
+  testInOwnTab.use({ hasTouch: true });
 
-  test.beforeEach(async ({ page }) => {
+  testInOwnTab.beforeEach(async ({ page }) => {
     await openTestPage(page);
     await page.evaluate(async (definition) => {
       const { BABYLON, DigSession, World, WorldStream, createStage } = globalThis.kit;
@@ -229,40 +231,44 @@ test.describe("a DigSession on a canvas", () => {
   });
   const look = (page) => page.evaluate(() => globalThis.look());
 
-  test("follows the mouse, keeps the camera still meanwhile, and leaves it a drag on the sky", async ({
-    page,
-  }) => {
-    await page.mouse.move(160, 110);
-    expect(await look(page)).toMatchObject({ ring: true, revision: 0 });
-    await page.mouse.down();
-    await page.mouse.move(240, 110, { steps: 3 });
-    expect(await look(page)).toMatchObject({ isRaised: [true, true, true], revision: 0 });
-    await page.mouse.up();
-    expect(await look(page)).toMatchObject({ isRaised: [true, true, true], revision: 1, hasTurned: false });
+  testInOwnTab(
+    "follows the mouse, keeps the camera still meanwhile, and leaves it a drag on the sky",
+    async ({ page }) => {
+      await page.mouse.move(160, 110);
+      expect(await look(page)).toMatchObject({ ring: true, revision: 0 });
+      await page.mouse.down();
+      await page.mouse.move(240, 110, { steps: 3 });
+      expect(await look(page)).toMatchObject({ isRaised: [true, true, true], revision: 0 });
+      await page.mouse.up();
+      expect(await look(page)).toMatchObject({ isRaised: [true, true, true], revision: 1, hasTurned: false });
 
-    await page.mouse.move(160, 25);
-    await page.mouse.down();
-    await page.mouse.move(240, 25, { steps: 3 });
-    await page.mouse.up();
-    expect(await look(page)).toMatchObject({ revision: 1, hasTurned: true, ring: false });
-  });
+      await page.mouse.move(160, 25);
+      await page.mouse.down();
+      await page.mouse.move(240, 25, { steps: 3 });
+      await page.mouse.up();
+      expect(await look(page)).toMatchObject({ revision: 1, hasTurned: true, ring: false });
+    },
+  );
 
-  test("follows a finger, and takes the stroke back when the system cancels the touch", async ({ page }) => {
-    const devTools = await page.context().newCDPSession(page);
-    const touch = async (type, x) => {
-      await devTools.send("Input.dispatchTouchEvent", { type, touchPoints: x ? [{ x, y: 110 }] : [] });
-      await page.evaluate(() => new Promise((resume) => requestAnimationFrame(resume)));
-      return look(page);
-    };
-    await touch("touchStart", 160);
-    expect((await touch("touchMove", 240)).isRaised).toEqual([true, true, true]);
-    expect(await touch("touchCancel")).toMatchObject({ isRaised: [false, false, false], revision: 0 });
-    await touch("touchStart", 200);
-    expect(await touch("touchEnd")).toEqual({
-      isRaised: [false, true, false],
-      revision: 1,
-      hasTurned: false,
-      ring: false,
-    });
-  });
+  testInOwnTab(
+    "follows a finger, and takes the stroke back when the system cancels the touch",
+    async ({ page }) => {
+      const devTools = await page.context().newCDPSession(page);
+      const touch = async (type, x) => {
+        await devTools.send("Input.dispatchTouchEvent", { type, touchPoints: x ? [{ x, y: 110 }] : [] });
+        await page.evaluate(() => new Promise((resume) => requestAnimationFrame(resume)));
+        return look(page);
+      };
+      await touch("touchStart", 160);
+      expect((await touch("touchMove", 240)).isRaised).toEqual([true, true, true]);
+      expect(await touch("touchCancel")).toMatchObject({ isRaised: [false, false, false], revision: 0 });
+      await touch("touchStart", 200);
+      expect(await touch("touchEnd")).toEqual({
+        isRaised: [false, true, false],
+        revision: 1,
+        hasTurned: false,
+        ring: false,
+      });
+    },
+  );
 });

@@ -1,6 +1,6 @@
 /** What only a real graphics context can show. `npm run soak` runs all of it, and `npm test` what no other test covers. */
 import { ROUGH } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
 
 const WOODS = { ...ROUGH, scatter: [{ name: "conifer", spacing: 25 }] };
@@ -39,7 +39,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
         const dug = await calm.settle();
         calm.engine.dispose();
 
-        const { engine, stream, dig, settle } = await open();
+        const { engine, stream, dig, settle, settleUnread } = await open();
         const context = engine._gl?.getExtension("WEBGL_lose_context");
         const [idle, lost, restored] = [
           stream.whenIdle(),
@@ -56,7 +56,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           await new Promise((resume) => setTimeout(resume, 15));
         context?.restoreContext();
         await Promise.all([restored, idle]);
-        await settle();
+        await settleUnread();
         return {
           byLoss: globalThis.meanDifference(dug, await settle()),
           byDig: globalThis.meanDifference(dug, whole),

@@ -3,29 +3,46 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 
+const isOutside = ({ protocol, hostname }) => /^(http|ws)/.test(protocol) && hostname !== "127.0.0.1";
+
 /** Every test fails on a console error, an uncaught exception, or a request that leaves the test's own server. */
 export const test = base.extend({
   log: [
     async ({ page }, use) => {
       const log = { errors: [], warnings: [], outside: [] };
-      page.on("pageerror", (error) => log.errors.push(String(error)));
-      page.on("console", (message) => {
+      const onError = (error) => log.errors.push(String(error));
+      const onMessage = (message) => {
         if (message.type() === "error") log.errors.push(message.text());
         // The software driver remarks on every read of the canvas.
         if (message.type() === "warning" && !/GPU stall due to ReadPixels/.test(message.text()))
           log.warnings.push(message.text());
-      });
-      const isOutside = ({ protocol, hostname }) => /^(http|ws)/.test(protocol) && hostname !== "127.0.0.1";
-      await page.context().route(isOutside, (route) => {
-        log.outside.push(route.request().url());
-        return route.abort();
-      });
+      };
+      page.on("pageerror", onError).on("console", onMessage);
+      // The browser's flags refuse these. A route would do so too, but it turns off the cache of compiled scripts.
+      const onRequest = (request) => isOutside(new URL(request.url())) && log.outside.push(request.url());
+      page.context().on("request", onRequest);
       await use(log);
+      page.off("pageerror", onError).off("console", onMessage);
+      page.context().off("request", onRequest);
       expect(log).toEqual({ errors: [], warnings: [], outside: [] });
     },
     { auto: true },
   ],
+  sharedTab: [
+    async ({ browser }, use) => {
+      const tab = await browser.newPage({ viewport: { width: 320, height: 200 } });
+      await use(tab);
+      await tab.close();
+    },
+    { scope: "worker" },
+  ],
 });
+
+/**
+ * For tests of the test page that store nothing and need no context options. Each loads the page afresh, but in a tab that has
+ * already compiled Babylon, which takes a fifth of the time.
+ */
+export const testInSharedTab = test.extend({ page: ({ sharedTab }, use) => use(sharedTab) });
 
 export async function openTestPage(page, query = {}) {
   await page.goto(`${process.env.TEST_PAGE_URL}?${new URLSearchParams(query)}`);
@@ -68,6 +85,24 @@ export function stopLoopOf(page, name) {
   }, name);
 }
 
+/**
+ * Every WebGL2 canvas of the context's pages compiles its shaders, and checks and runs its draw calls, but shades no pixel until
+ * the page calls `shadePixels()`. A shaded frame of the demo takes many seconds in software.
+ */
+export function discardPixels(context) {
+  return context.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (...settings) {
+      const gl = getContext.apply(this, settings);
+      if (gl instanceof WebGL2RenderingContext && this.isConnected) {
+        gl.enable(gl.RASTERIZER_DISCARD);
+        globalThis.shadePixels = () => gl.disable(gl.RASTERIZER_DISCARD);
+      }
+      return gl;
+    };
+  });
+}
+
 /** Drops files on the page, given their contents by name. */
 export function dropFiles(page, files) {
   const encoded = Object.entries(files).map(([name, content]) => [
@@ -94,6 +129,7 @@ export async function storeAsReleased(page, { isCut = false } = {}) {
     route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
   );
   await page.goto(`${url}empty`);
+  await page.unroute(`${url}empty`);
   await page.evaluate(
     async (json) => {
       const revive = (_, value) =>

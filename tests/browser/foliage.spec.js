@@ -1,5 +1,5 @@
 import { FLAT } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installGarden } from "./garden.js";
 
 test.beforeEach(async ({ page }) => {
@@ -46,7 +46,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           const tiers = garden.tiers();
           for (const z of [70, 900, 0]) {
             garden.look([0, 2, z], [0, 2, z + 10]);
-            await garden.settle();
+            await garden.settleUnread();
           }
           const still = garden.draw();
           scene.useConstantAnimationDeltaTime = true;
@@ -353,7 +353,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             ),
           ]) {
             const effect = create();
-            await garden.settle();
+            await garden.settleUnread();
             await scene.whenReadyAsync(true);
             const pixels = await garden.settle();
             const isGreen = (at) => pixels[4 * at + 1] > pixels[4 * at + 2];
@@ -400,12 +400,12 @@ test("WebGPU draws the plants as WebGL2 does, which draws them the same after a 
     };
     const gpu = await open("WebGPU");
     gpu.engine.dispose();
-    const { engine, scene, picture, settle } = await open("WebGL2");
+    const { engine, scene, picture, settle, settleUnread } = await open("WebGL2");
     const context = engine.getRenderingCanvas().getContext("webgl2").getExtension("WEBGL_lose_context");
     engine.onContextLostObservable.addOnce(() => setTimeout(() => context.restoreContext()));
     context.loseContext();
     await new Promise((done) => engine.onContextRestoredObservable.addOnce(done));
-    await settle();
+    await settleUnread();
     await scene.whenReadyAsync(true);
     return { backends: difference(gpu.picture, picture), restored: difference(picture, await settle()) };
   }, PARK);

@@ -15,16 +15,17 @@ export function installGarden() {
       camera.position.fromArray(from);
       camera.setTarget(BABYLON.Vector3.FromArray(at));
     };
-    const settle = async () => {
+    const settle = async (draw = stage.draw) => {
       await stream.whenReady();
       await stream.whenIdle();
-      return stage.draw();
+      return draw();
     };
+    const settleUnread = () => settle(stage.drawUnread);
     const tiers = () => {
       const { data, length } = scene.getActiveMeshes();
       return [...new Set(data.slice(0, length).flatMap(({ metadata }) => metadata?.tier ?? []))].sort();
     };
-    return { ...stage, BABYLON, stream, look, settle, tiers };
+    return { ...stage, BABYLON, stream, look, settle, settleUnread, tiers };
   };
 
   const isPlant = (pixels, at) => pixels[4 * at] < 250 || pixels[4 * at + 1] > 5 || pixels[4 * at + 2] < 250;

@@ -1,4 +1,4 @@
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
 
 const HILLS = { seed: 11, terrain: [{ op: "noise", wavelength: 60, amplitude: 3 }] };

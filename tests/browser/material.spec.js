@@ -1,5 +1,5 @@
 import { FLAT, ROUGH } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
 
 test.beforeEach(async ({ page }) => {
@@ -20,6 +20,9 @@ const SPOTS = [
   ["#c0c000", 45, -12],
   ["#00c0c0", 20, -5],
 ];
+
+/** For pictures of which a few wide patches are read. */
+const SMALL = { width: 160, height: 90 };
 
 const CRAGS = {
   ...ROUGH,
@@ -45,13 +48,13 @@ for (const backend of ["WebGL2", "WebGPU"]) {
         { name: "last", color: "#ffffff", texture: "snow" },
       ];
       const colors = await page.evaluate(
-        async ([definition, backend, spots]) => {
-          const studio = await globalThis.openStudio(definition, { backend });
+        async ([definition, settings, spots]) => {
+          const studio = await globalThis.openStudio(definition, settings);
           studio.lookDownFrom(0, 80, -5);
           const pixels = await studio.settle();
           return [...spots, [0, -30, -15]].map(([, x, z]) => studio.colorAt(pixels, x, 0, z));
         },
-        [{ ...FLAT, materials }, backend, SPOTS],
+        [{ ...FLAT, materials }, { backend, ...SMALL }, SPOTS],
       );
       const asHex = (color) => `#${color.map((channel) => (channel > 100 ? "c0" : "00")).join("")}`;
       expect(colors.map(asHex)).toEqual([...SPOTS.map(([color]) => color), "#000000"]);
@@ -59,8 +62,8 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 
     test("takes fog", async ({ page }) => {
       const [clear, foggy] = await page.evaluate(
-        async ([definition, backend]) => {
-          const { scene, BABYLON, ...studio } = await globalThis.openStudio(definition, { backend });
+        async ([definition, settings]) => {
+          const { scene, BABYLON, ...studio } = await globalThis.openStudio(definition, settings);
           studio.lookDownFrom(0, 80, 0);
           const before = studio.colorAt(await studio.settle(), 0, 0, 0);
           Object.assign(scene, {
@@ -70,7 +73,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           });
           return [before, studio.colorAt(await studio.settle(), 0, 0, 0)];
         },
-        [FLAT, backend],
+        [FLAT, { backend, ...SMALL }],
       );
       expect(clear[1]).toBeGreaterThan(clear[2] + 20);
       expect(foggy.map((channel) => Math.round(channel / 255))).toEqual([0, 0, 1]);
@@ -80,13 +83,11 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       test(`casts and receives shadows with a ${kind}`, async ({ page }) => {
         const area = { minX: -30, minZ: -10, maxX: -20, maxZ: 10 };
         const brightness = await page.evaluate(
-          async ([definition, backend, kind]) => {
+          async ([definition, settings, kind]) => {
             const block = { width: 2, height: 2, data: new Float32Array(4).fill(20), unit: "metres" };
-            const { BABYLON, ...studio } = await globalThis.openStudio(
-              definition,
-              { backend },
-              { heightmaps: { block } },
-            );
+            const { BABYLON, ...studio } = await globalThis.openStudio(definition, settings, {
+              heightmaps: { block },
+            });
             studio.lookDownFrom(0, 70, -5);
             studio.camera.maxZ = 300;
             studio.sun.position = studio.sun.direction.scale(-200);
@@ -105,7 +106,11 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             casting.dispose();
             return { withGround, withoutGround: read(await studio.settle()) };
           },
-          [{ seed: 1, terrain: [{ op: "heightmap", source: "block", area, falloff: 1 }] }, backend, kind],
+          [
+            { seed: 1, terrain: [{ op: "heightmap", source: "block", area, falloff: 1 }] },
+            { backend, ...SMALL },
+            kind,
+          ],
         );
         // Behind the block of ground, behind the crate, and in the open.
         const inShade = (greens) => greens.map((green) => green < 0.75 * greens[2]);
@@ -116,13 +121,13 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 
     test("draws the ground in the first frame after whenReady", async ({ page }) => {
       const color = await page.evaluate(
-        async ([definition, backend]) => {
-          const studio = await globalThis.openStudio(definition, { backend });
+        async ([definition, settings]) => {
+          const studio = await globalThis.openStudio(definition, settings);
           studio.lookDownFrom(0, 30, 0);
           await studio.stream.whenReady();
           return studio.colorAt(studio.draw(), 0, 0, 0);
         },
-        [FLAT, backend],
+        [FLAT, { backend, ...SMALL }],
       );
       expect(color[1]).toBeGreaterThan(Math.max(color[0], color[2]));
     });
@@ -192,13 +197,13 @@ test("WebGL2 and WebGPU draw the same picture, in rain, snow and LOD colours too
 test("pooled meshes come back the same after a lost context", async ({ page, log }) => {
   const difference = await page.evaluate(async (definition) => {
     const studio = await globalThis.openStudio(definition, {});
-    await studio.settle();
+    await studio.settleUnread();
     // By the third dig, meshes with volumes have been refilled too.
     for (const radius of [9, 14, 19]) {
       const { world } = studio.stream;
       world.edit({ op: "dig", center: { x: 900, y: world.heightAt(900, 0) + radius / 2, z: 0 }, radius });
       studio.lookDownFrom(900, 90, 0);
-      await studio.settle();
+      await studio.settleUnread();
     }
     const before = await studio.settle();
 
@@ -207,7 +212,7 @@ test("pooled meshes come back the same after a lost context", async ({ page, log
     engine.onContextLostObservable.addOnce(() => setTimeout(() => context.restoreContext()));
     context.loseContext();
     await new Promise((restored) => engine.onContextRestoredObservable.addOnce(restored));
-    await studio.settle();
+    await studio.settleUnread();
     return globalThis.meanDifference(before, await studio.settle());
   }, CRAGS);
   expect(difference).toBeLessThan(0.5);

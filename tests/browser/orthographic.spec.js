@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { presets } from "babylon-worldstream/core";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installGarden } from "./garden.js";
 
 /** Runs in the page. Frames `height` metres of ground from two distances. */

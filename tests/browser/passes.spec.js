@@ -1,6 +1,6 @@
 /** Babylon's other passes and ways to draw must show the world as the camera's picture does. */
 import { FLAT } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installGarden } from "./garden.js";
 
 test.beforeEach(async ({ page }) => {
@@ -52,6 +52,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             engineOptions: { useLargeWorldRendering: true },
           });
           garden.stream.viewDistance = 200;
+          globalThis.kit.paintPlain(garden.stream.material);
           const { BABYLON, scene, camera, stream, width } = garden;
           const { Constants, GeometryBufferRenderer } = BABYLON;
           // These leave WebGPU the fewest varyings.
@@ -163,7 +164,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           const from = async (distance) => {
             garden.look([1024, 0.5, 1024 - distance], [1024, 0.5, 1024]);
             camera.fov = 2 / distance;
-            await garden.settle();
+            await garden.settleUnread();
             await scene.whenReadyAsync(true);
             return garden.draw();
           };

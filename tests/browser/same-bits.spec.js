@@ -2,7 +2,7 @@ import * as core from "babylon-worldstream/core";
 import { fingerprint } from "../support/fingerprint.js";
 import { createOperators, CUSTOM } from "../support/operators.js";
 import { CLIFFS, ERODED, HIGHLANDS, RIVERS } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 
 const EVERY_STYLE = {
   seed: 0.5,

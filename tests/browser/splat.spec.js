@@ -1,5 +1,5 @@
 import { FLAT } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
 
 test.beforeEach(async ({ page }) => {
@@ -132,7 +132,7 @@ for (const backend of ["WebGL2", "WebGPU"]) {
           stream.addShadowGenerator(new BABYLON.CascadedShadowGenerator(128, studio.sun));
           const depth = scene.enableDepthRenderer(camera, false, true, undefined, true);
           const settle = async () => {
-            await studio.settle();
+            await studio.settleUnread();
             while (!scene.isReady(true)) await new Promise((resolve) => setTimeout(resolve, 20));
             return studio.draw();
           };

@@ -9,10 +9,13 @@ export function installStudio() {
       frameBudgetMs: 20,
       ...(await settings.streamOptions?.(stage)),
     });
-    const settle = async () => {
+    const settleUnread = async () => {
       await stream.whenIdle();
-      stage.draw();
+      stage.drawUnread();
       await scene.whenReadyAsync(true);
+    };
+    const settle = async () => {
+      await settleUnread();
       return stage.draw();
     };
     /** The mean colour of a few pixels around where a point of the world is drawn. */
@@ -29,7 +32,7 @@ export function installStudio() {
       camera.position.set(x, y, z);
       camera.rotation.set(1.5, 0, 0);
     };
-    return { ...stage, BABYLON, stream, settle, colorAt, lookDownFrom };
+    return { ...stage, BABYLON, stream, settle, settleUnread, colorAt, lookDownFrom };
   };
   globalThis.meanDifference = (a, b) =>
     a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) / a.length;

@@ -1,5 +1,5 @@
 import { COAST, RIVERS } from "../support/worlds.js";
-import { expect, openTestPage, test } from "./fixtures.js";
+import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
 
 test.beforeEach(async ({ page }) => {
@@ -61,7 +61,7 @@ test("a river's picture moves downstream, and comes back whole after a lost cont
     const { place, flowX, flowZ, speed } = wet.reduce((best, one) => (one.speed > best.speed ? one : best));
     camera.position.set(place.x, place.y + 4, place.z);
     camera.rotation.set(Math.PI / 2 - 1e-3, Math.atan2(flowX, flowZ), 0);
-    await studio.settle();
+    await studio.settleUnread();
 
     // Downstream is up. The bed stands still, so it is taken out as the mean of all frames.
     const ROWS = 4;

@@ -17,7 +17,13 @@ export async function servePage() {
     configFile: false,
     root: "tests/browser/page",
     logLevel: "error",
-    build: { outDir: "../../../.cache/test-page", emptyOutDir: true, minify: false },
+    build: {
+      outDir: "../../../.cache/test-page",
+      emptyOutDir: true,
+      minify: false,
+      // Names stay, for stack traces. Comments and spaces are a third of what each test would load.
+      rolldownOptions: { output: { comments: false, minify: { compress: false, mangle: false } } },
+    },
     preview: { host: "127.0.0.1", port: 0 },
     plugins: [
       { name: "headers", configurePreviewServer: (server) => void server.middlewares.use(headersFromQuery) },
