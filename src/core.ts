@@ -55,7 +55,7 @@ export {
 } from "./features/surface/chunk-layout.js";
 export type { ChunkWater } from "./features/surface/chunk-water.js";
 export type { HeightfieldCollider, MeshCollider } from "./features/colliders/collider.js";
-export type { ChunkVolume } from "./features/surface/mesh-writer.js";
+export type { ChunkVolume } from "./features/surface/volume-mesh.js";
 export type { PlantCollider } from "./features/scatter/plant-colliders.js";
 export type { WorkerLike } from "./jobs/worker-link.js";
 export {

@@ -11,7 +11,7 @@ import {
   GRID_INDICES,
   SPLAT_SIDE,
 } from "../../src/features/surface/chunk-layout.js";
-import type { ChunkVolume } from "../../src/features/surface/mesh-writer.js";
+import type { ChunkVolume } from "../../src/features/surface/volume-mesh.js";
 import { forgetWireframe } from "../babylon-internals.js";
 import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";

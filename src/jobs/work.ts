@@ -28,7 +28,7 @@ const JOBS = {
   chunk: (
     { address, snapshot }: { address: ChunkAddress; snapshot?: Snapshot },
     { terrain, rowsPerStep, spare }: Workbench,
-  ) => buildChunk(terrain, address, { rowsPerStep, spare, snapshot }),
+  ) => buildChunk(terrain, address, { rowsPerStep, spare, snapshot, isCached: true }),
   foliage: (order: FoliageOrder, { terrain, spare }: Workbench) => growFoliage(terrain, order, spare),
   groundLayer: bakeLayer,
   groundMottle: bakeMottle,

@@ -14,6 +14,12 @@ export function benchEdit(untouched, count, { radius }) {
   return { op: count % 2 ? "fill" : "dig", center: { x, y: untouched.heightAt(x, z), z }, radius };
 }
 
+/** Each dig bites into ground that none has touched, as a player's does who walks on. */
+function freshEdit(untouched, count, { radius }) {
+  const [x, z] = [40 + 0.6 * radius * count, 20 + 6 * Math.sin(count / 9)];
+  return { op: "dig", center: { x, y: untouched.heightAt(x, z), z }, radius };
+}
+
 const spread = (values) => [0.5, 0.95, 0.99].map((share) => percentile(values, share));
 
 /** Charges a method's time to an account. */
@@ -29,11 +35,14 @@ function timed(owner, method, account) {
 
 export async function measureDigging(
   { BABYLON, World, WorldStream, partsOfStream },
-  { seconds, brush, options, ...rig },
+  { seconds, brush, isFresh, options, ...rig },
 ) {
   const { scene, camera, tick } = createRig(BABYLON, rig);
-  camera.position.set(0, 6, 18);
   const [world, untouched] = [await World.create(valley), await World.create(valley)];
+  const editOf = (count) => (isFresh ? freshEdit : benchEdit)(untouched, count, brush);
+  const follow = ({ center: { x, y, z } }) => isFresh && camera.position.set(x - 4, y + 3, z);
+  camera.position.set(0, 6, 18);
+  follow(editOf(0));
   const stream = new WorldStream(scene, world, options);
   await stream.whenIdle();
 
@@ -46,26 +55,33 @@ export async function measureDigging(
   const interval = Math.round(brush.everySeconds * 60);
   const warmUp = 120;
   let waiting = [];
-  await runFrames(warmUp + seconds * 60, (frame) => {
-    const record = (name, value) => frame >= warmUp && value > 0 && times[name].push(value);
-    if (frame % interval === 0) {
-      const edit = benchEdit(untouched, frame / interval, brush);
-      const start = performance.now();
-      const { changed } = world.edit(edit);
-      record("edit", performance.now() - start);
-      if (changed) waiting.push({ frame, isShown: layers.mark([chunks.runner]) });
-    }
+  const busyFrames = [];
+  let frame = 0;
+  const record = (name, value) => frame >= warmUp && value > 0 && times[name].push(value);
+  const dig = (index) => {
+    if ((frame = index) % interval !== 0) return false;
+    const edit = editOf(frame / interval);
+    follow(edit);
+    const start = performance.now();
+    const { changed } = world.edit(edit);
+    record("edit", performance.now() - start);
+    if (changed) waiting.push({ frame, isShown: layers.mark([chunks.runner]) });
+    return true;
+  };
+  const runFrame = () => {
     const { frameMs } = tick(stream);
-    if (waiting.length > 0 || colliders.pending > 0) record("stream", frameMs);
+    if ((waiting.length > 0 || colliders.pending > 0) && record("stream", frameMs)) busyFrames.push(frame);
     for (const [name, account] of Object.entries(accounts)) {
       record(name, account.ms);
       account.ms = 0;
     }
     // An edit that shows in the frame in which it was made counts as one.
     waiting = waiting.filter((edit) => !edit.isShown() || void record("frames", frame - edit.frame + 1));
-  });
+  };
+  const processor = await runFrames(warmUp + seconds * 60, runFrame, dig);
   const result = {
     budgetMs: budget.limitMs,
+    processor: spread(busyFrames.map((index) => processor[index])),
     ...Object.fromEntries(Object.entries(times).map(([name, values]) => [name, spread(values)])),
   };
   scene.dispose();

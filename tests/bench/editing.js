@@ -156,7 +156,9 @@ async function timeChunks(brush) {
     const { terrain, edits } = groundOf(world);
     const address = { level: 0, x: Math.floor(edit.center.x / 16), z: Math.floor(edit.center.z / 16) };
     const snapshot = finish(takeSnapshot(edits, address));
-    times.push(msOf(() => (spare = bufferOf(buildChunkNow(terrain, address, { spare, snapshot })))));
+    times.push(
+      msOf(() => (spare = bufferOf(buildChunkNow(terrain, address, { spare, snapshot, isCached: true })))),
+    );
   }
   return [0.5, 0.95, 0.99].map((share) => percentile(times.slice(20), share));
 }

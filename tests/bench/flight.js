@@ -8,13 +8,29 @@ export function percentile(values, share) {
   return sorted[Math.min(Math.floor(share * sorted.length), sorted.length - 1)];
 }
 
-export async function runFrames(count, frame) {
+const sleep = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+/** The milliseconds that this thread has run. Linux brings the figure up to date when the thread sleeps. NaN elsewhere. */
+export function processorMs() {
+  const files = globalThis.process?.platform === "linux" && process.getBuiltinModule("node:fs");
+  return files ? parseInt(files.readFileSync("/proc/thread-self/schedstat", "latin1")) / 1e6 : NaN;
+}
+
+/**
+ * Returns the processor time of each frame: all that the thread did until the next, with messages, physics and garbage collection.
+ * `between` is the game's own work before a frame. If it says that there was some, that is left out.
+ */
+export async function runFrames(count, frame, between = () => false) {
+  const times = [];
   let due = performance.now();
-  for (let index = 0; index < count; index++) {
+  for (let index = 0, start = processorMs(); index < count; index++) {
+    if (between(index)) start = (await sleep(1), processorMs());
     frame(index);
     due = Math.max(due + FRAME_MS, performance.now());
-    await new Promise((resume) => setTimeout(resume, due - performance.now()));
+    await sleep(due - performance.now());
+    times.push(-start + (start = processorMs()));
   }
+  return times;
 }
 
 /** A lit scene with Havok. Its `tick` uploads buffers and textures, but draws nothing: a software rasteriser would take both cores. */
@@ -40,25 +56,26 @@ export async function measureFlight(
 ) {
   const { scene, camera, tick } = createRig(BABYLON, rig);
   const world = await (createWorld?.() ?? World.create(presets[preset]({ seed: 7 })));
-  const flyTo = (distance) => {
-    const [x, z] = [distance * 0.8, 300 * Math.sin(distance / 400)];
-    camera.position.set(x, (world.waterLevelAt(x, z) ?? world.heightAt(x, z)) + altitude, z);
-    camera.rotation.set(0.1, Math.atan2(0.8, 0.75 * Math.cos(distance / 400)), 0);
-    return Math.hypot(0.8, 0.75 * Math.cos(distance / 400));
+  const course = [];
+  for (let distance = 1000; course.length < 2 * seconds * 60;) {
+    const [x, z, turn] = [distance * 0.8, 300 * Math.sin(distance / 400), 0.75 * Math.cos(distance / 400)];
+    course.push([x, (world.waterLevelAt(x, z) ?? world.heightAt(x, z)) + altitude, z, Math.atan2(0.8, turn)]);
+    distance += SPEED / 60 / Math.hypot(0.8, turn);
+  }
+  const flyTo = ([x, y, z, heading]) => {
+    camera.position.set(x, y, z);
+    camera.rotation.set(0.1, heading, 0);
   };
-  let distance = 1000;
-  flyTo(distance);
+  flyTo(course[0]);
 
   const stream = new WorldStream(scene, world, options);
   await stream.whenIdle();
 
   const [flyingMs, stillMs, drawn, resident, draws, triangles, instances] = [[], [], [], [], [], [], []];
   let coarseFrames = 0;
-  await runFrames(2 * seconds * 60, (frame) => {
-    distance += SPEED / 60 / flyTo(distance);
-    const stats = tick(stream);
-    flyingMs.push(stats.frameMs);
-    if (frame % 10 !== 0) return;
+  const takeCensus = (frame) => {
+    if (frame % 20 !== 0) return false;
+    const { stats } = stream;
     const frustum = BABYLON.Frustum.GetPlanes(camera.getViewMatrix().multiply(camera.getProjectionMatrix()));
     drawn.push(stream.terrainMeshes.filter((mesh) => mesh.isInFrustum(frustum)).length);
     resident.push(stats.chunks);
@@ -79,12 +96,19 @@ export async function measureFlight(
         (at) => at >= 0 && at < metadata.size,
       );
     if (stream.terrainMeshes.find(isUnder)?.metadata.level !== 0) coarseFrames++;
-  });
+    return true;
+  };
+  const fly = (frame) => {
+    flyTo(course[frame]);
+    flyingMs.push(tick(stream).frameMs);
+  };
+  const processor = await runFrames(course.length, fly, takeCensus);
   await stream.whenIdle();
   await runFrames(300, () => stillMs.push(tick(stream).frameMs));
 
   const result = {
     budgetMs: stream.frameBudgetMs,
+    processorMs: [0.5, 0.99].map((share) => percentile(processor, share)),
     p50Ms: percentile(flyingMs, 0.5),
     // At first the engine's compiler threads compete for the cores.
     p99Ms: [0, 1].map((half) =>

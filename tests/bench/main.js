@@ -1,6 +1,6 @@
 /**
  * `npm run bench`, or with the names of some parts, as in `npm run bench -- dig node`. docs/performance.md names each. Nothing is asserted.
- * `--budget=0.5` sets the milliseconds that the streams of flights and digs may take.
+ * `--budget=0.5` sets the milliseconds that the streams of flights and digs may take, and `--seconds=10` shortens them.
  */
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
@@ -25,13 +25,13 @@ import { DIG_COUNTS, measureSaves } from "./saves.js";
 import { measureDiggers, measureSleepers, measureTravellers } from "./server.js";
 import { measureSizes } from "./size.js";
 
-const FLIGHT_SECONDS = 30;
-const DIG_SECONDS = 30;
 const { values: flags, positionals: parts } = parseArgs({
-  options: { budget: { type: "string", default: "2" } },
+  options: { budget: { type: "string", default: "2" }, seconds: { type: "string", default: "30" } },
   allowPositionals: true,
 });
 const options = { frameBudgetMs: Number(flags.budget) };
+/** Of a dig, and of each half of a flight. */
+const seconds = Number(flags.seconds);
 const figure = (value) => Number(value.toPrecision(3));
 
 const row = (oursNs, peerNs) => ({
@@ -82,12 +82,13 @@ async function reportDeforming() {
   console.table(Object.fromEntries(rows));
 }
 
-function describeDigging({ edit, install, collider, stream, frames, budgetMs }) {
+function describeDigging({ edit, install, collider, stream, processor, frames, budgetMs }) {
   return {
     "edit, ms": spread(edit),
     "install, ms": spread(install),
     "collider, ms": spread(collider),
-    "stream, × budget": spread(stream.map((ms) => ms / budgetMs)),
+    "processor time, × budget": spread(processor.map((ms) => ms / budgetMs)),
+    "wall time, × budget": spread(stream.map((ms) => ms / budgetMs)),
     "frames until it is drawn": spread(frames),
   };
 }
@@ -117,6 +118,7 @@ async function reportGeneration() {
 function describeFlight(flight) {
   const { budgetMs } = flight;
   return {
+    "processor time, P50 / P99, × budget": spread(flight.processorMs.map((ms) => ms / budgetMs)),
     "flying P50, × budget": figure(flight.p50Ms / budgetMs),
     "flying P99, × budget, first / second half": spread(flight.p99Ms.map((ms) => ms / budgetMs)),
     "flying worst, ms": figure(flight.worstMs),
@@ -198,7 +200,7 @@ async function reportFiles() {
 }
 
 async function reportArchive() {
-  const { flights, ...sizes } = await measureArchiveFlight(FLIGHT_SECONDS);
+  const { flights, ...sizes } = await measureArchiveFlight(seconds);
   console.table(Object.fromEntries(Object.entries(sizes).map(([name, value]) => [name, figure(value)])));
   printByPlace(flights, (flight) => ({
     ...describeFlight(flight),
@@ -315,14 +317,15 @@ if (wants("deform")) await reportDeforming();
 
 const digs = {};
 for (const [name, brush] of Object.entries(BRUSHES)) {
-  const settings = { seconds: DIG_SECONDS, brush, options };
+  const settings = { seconds, brush, options };
   if (wants("dig")) digs[`Node, ${name}`] = await inNode(measureDigging, settings);
+  if (wants("dig"))
+    digs[`Node, ${name}, fresh`] = await inNode(measureDigging, { ...settings, isFresh: true });
   if (wants("dig-chromium")) digs[`WebGL2, ${name}`] = await inChromium("measureDigging", "WebGL2", settings);
 }
 printByPlace(digs, describeDigging);
 
 const flights = {};
-const seconds = FLIGHT_SECONDS;
 if (wants("node")) flights["Node"] = await inNode(measureFlight, { seconds, options });
 if (wants("low")) flights["Node, 3 m up"] = await inNode(measureFlight, { seconds, options, altitude: 3 });
 if (wants("inline"))

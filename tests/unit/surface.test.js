@@ -145,7 +145,8 @@ describe("a chunk", () => {
       shape: { type: "capsule", to: at(24, -40, 16) },
     });
     const after = trianglesOf(chunkOf(world, 0, 0, 0));
-    expect(after.filter(([[, y]]) => y > -35)).toEqual(before);
+    const sorted = (triangles) => triangles.map(String).sort().join();
+    expect(sorted(after.filter(([[, y]]) => y > -35)) === sorted(before)).toBe(true);
     expect(after.length).toBeGreaterThan(before.length + 1000);
 
     world.edit({ op: "raise", center: at(-16, 0, 16), radius: 3, amount: 2 });

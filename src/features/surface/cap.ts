@@ -3,7 +3,7 @@
  * squares. Whatever a neighbour of another level makes of the same place, its air then looks onto this wall, and no part
  * of the wall lies in this chunk's air.
  */
-import type { ChunkBlock, Extent } from "./chunk-block.js";
+import { slotAt, type ChunkLattice, type Extent } from "./chunk-lattice.js";
 import { CHUNK_CELLS, CHUNK_SIDE, rimVertex } from "./chunk-layout.js";
 import { packNormal, type MeshWriter } from "./mesh-writer.js";
 import { CHUNK_MARGIN } from "./snapshot.js";
@@ -19,13 +19,13 @@ function rimPoint(place: number): { x: number; z: number } {
 }
 
 /** Where fields lie near a piece of the rim, on either side of the border. Undefined where none do. */
-export function extentAtRim({ block, extents }: ChunkBlock, place: number): Extent | undefined {
-  const { minX, minZ } = block.range;
+export function extentAtRim(lattice: ChunkLattice, place: number): Extent | undefined {
+  const { minX, minZ } = lattice.range;
   const extent = { minY: Infinity, maxY: -Infinity };
   for (const { x, z } of [rimPoint(place), rimPoint(place + 1)]) {
     for (let corner = 0; corner < 4; corner++) {
       const [dx, dz] = [(corner & 1) * 2 * CHUNK_MARGIN, (corner >> 1) * 2 * CHUNK_MARGIN];
-      const { minY, maxY } = extents[block.stackIndexOf(minX + x + dx, minZ + z + dz)];
+      const { minY, maxY } = slotAt(lattice, minX + x + dx, minZ + z + dz);
       extent.minY = Math.min(extent.minY, minY);
       extent.maxY = Math.max(extent.maxY, maxY);
     }

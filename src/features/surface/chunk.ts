@@ -3,7 +3,8 @@ import { asWords } from "../../base/bytes.js";
 import type { Vec3 } from "../../base/geometry.js";
 import { finish } from "../../base/steps.js";
 import type { Terrain } from "../../terrain/terrain.js";
-import { assembleBlock } from "./chunk-block.js";
+import { cacheOf, copySurface, hasSameSurface, type ChunkSurface } from "./chunk-cache.js";
+import { assembleLattice } from "./chunk-lattice.js";
 import { applyLifts, paintSplatMap, spreadOffsets } from "./chunk-edits.js";
 import {
   CHUNK_CELLS,
@@ -24,11 +25,10 @@ import {
   type ChunkSamples,
 } from "./chunk-samples.js";
 import { meshWater, type ChunkWater } from "./chunk-water.js";
-import type { ChunkVolume } from "./mesh-writer.js";
 import { narrowToPalette, PALETTE_GROUPS } from "./palette.js";
 import { hangSkirt } from "./skirt.js";
 import type { Snapshot } from "./snapshot.js";
-import { meshVolume } from "./volume-mesh.js";
+import { joinBlocks, meshBlocks, type ChunkVolume, type MeshedBlocks } from "./volume-mesh.js";
 
 /** A square of drawn ground. Its triangles are those of `createChunkTopology`, unless it has a `volume`. */
 export interface Chunk extends ChunkAddress {
@@ -152,6 +152,8 @@ export interface BuildOptions {
   /** The buffer of an earlier chunk of this terrain, to build in. */
   readonly spare?: ArrayBuffer;
   readonly snapshot?: Snapshot;
+  /** Whether to keep an edited chunk's parts on this thread, and to use those that are kept. It never changes the result. */
+  readonly isCached?: boolean;
 }
 
 function asBytes({ buffer, byteOffset, byteLength }: Uint32Array): Int8Array {
@@ -161,41 +163,42 @@ function asBytes({ buffer, byteOffset, byteLength }: Uint32Array): Int8Array {
 /** A feature under two cells can vanish, so that is its error, unless all that is there is smaller still. */
 function* addVolumes(
   terrain: Terrain,
-  chunk: Chunk,
-  skirtDepth: number,
-  snapshot?: Snapshot,
-): Generator<void, Chunk> {
-  const assembled = yield* assembleBlock(terrain, chunk, snapshot);
-  if (!assembled) return chunk;
-  const { block, tallest } = assembled;
-  const error = chunk.level === 0 ? 0 : Math.max(chunk.error, Math.min(2 * block.cellSize, tallest));
+  { chunk, skirtDepth }: ChunkSurface,
+  snapshot: Snapshot | undefined,
+  earlier: MeshedBlocks | undefined,
+): Generator<void, [Chunk, MeshedBlocks?]> {
+  const lattice = yield* assembleLattice(terrain, chunk, snapshot, earlier?.lattice);
+  if (!lattice) return [chunk];
+  const error =
+    chunk.level === 0 ? 0 : Math.max(chunk.error, Math.min(2 * lattice.cellSize, lattice.tallest));
 
   const grid = {
     originY: chunk.origin.y,
     positions: chunk.positions,
     normals: asWords(chunk.normals),
     splat: asWords(chunk.splat),
+    skirtDepth,
   };
-  const mesh = yield* meshVolume(terrain, assembled, grid, skirtDepth);
-  if (!mesh) return { ...chunk, error };
+  const blocks = yield* meshBlocks(terrain, lattice, grid, earlier);
+  yield;
+  const mesh = joinBlocks(terrain, blocks, grid);
+  if (!mesh) return [{ ...chunk, error }, blocks];
   const { positions, normals, volume } = mesh;
   const [minY, maxY] = [Math.min(chunk.minY, mesh.minY), Math.max(chunk.maxY, mesh.maxY)];
-  return { ...chunk, error, minY, maxY, positions, normals: asBytes(normals), volume };
+  return [{ ...chunk, error, minY, maxY, positions, normals: asBytes(normals), volume }, blocks];
 }
 
-export function* buildChunk(
+/** The chunk as it is without volumes, in those buffers. */
+function* buildSurface(
   terrain: Terrain,
   address: ChunkAddress,
-  options: BuildOptions = {},
-): Generator<void, Chunk> {
-  const { rowsPerStep = SAMPLE_SIDE, spare, snapshot } = options;
+  buffers: ChunkBuffers,
+  { rowsPerStep = SAMPLE_SIDE, snapshot }: BuildOptions,
+): Generator<void, ChunkSurface> {
   const { level } = address;
   const size = chunkSize(level, terrain.cellSize);
   const [x, z, spacing] = [address.x * size, address.z * size, size / (SPLAT_SIDE - 1)];
-  const buffers = allocate(1 + Math.min(terrain.weightGroups, PALETTE_GROUPS), spare);
-  const { positions, normals, heights } = buffers;
-  const isWide = terrain.weightGroups > PALETTE_GROUPS;
-  const splat = isWide ? takeWideMap(1 + terrain.weightGroups) : buffers.splat;
+  const { positions, normals, splat, heights } = buffers;
   const samples = { x, z, spacing, heights, coarseness: chunkCoarseness(level, terrain.cellSize) };
   yield* fillHeights(terrain, samples, rowsPerStep);
   const lifts = snapshot?.offsets && spreadOffsets(snapshot.offsets, level);
@@ -205,7 +208,7 @@ export function* buildChunk(
   if (snapshot) yield* paintSplatMap(terrain, { samples, splat: splatBytes, level }, snapshot);
 
   const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
-  const { minY, maxY } = fillGrid(samples, originY, { ...buffers, splat });
+  const { minY, maxY } = fillGrid(samples, originY, buffers);
   const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
   const slack = level > 0 ? terrain.mismatch(area, spacing) : 0;
   const skirtDepth = hangSkirt(samples, { positions, normals }, slack);
@@ -232,7 +235,27 @@ export function* buildChunk(
     palette: terrain.recipe.materials.map((_, index) => index),
     ...(water && { water }),
   };
-  const whole = yield* addVolumes(terrain, chunk, skirtDepth, snapshot);
+  return { chunk, skirtDepth };
+}
+
+export function* buildChunk(
+  terrain: Terrain,
+  address: ChunkAddress,
+  options: BuildOptions = {},
+): Generator<void, Chunk> {
+  const { spare, snapshot } = options;
+  const buffers = allocate(1 + Math.min(terrain.weightGroups, PALETTE_GROUPS), spare);
+  const isWide = terrain.weightGroups > PALETTE_GROUPS;
+  const splat = isWide ? takeWideMap(1 + terrain.weightGroups) : buffers.splat;
+  const cache = options.isCached && snapshot ? cacheOf(terrain) : undefined;
+  const cached = cache?.get(chunkKey(address));
+  const kept = cached && snapshot && hasSameSurface(cached.snapshot, snapshot) ? cached : undefined;
+  const surface = kept
+    ? copySurface(kept.surface, { ...buffers, splat })
+    : yield* buildSurface(terrain, address, { ...buffers, splat }, options);
+  const [whole, blocks] = yield* addVolumes(terrain, surface, snapshot, kept?.blocks);
+  if (snapshot && blocks)
+    cache?.set(whole.key, { snapshot, surface: kept?.surface ?? copySurface(surface), blocks });
   if (!isWide) return whole;
   const narrowed = yield* narrowToPalette(terrain.recipe.materials, whole, buffers.splat);
   idleWideMap = splat;

@@ -4,31 +4,18 @@ import { grown } from "../../ground/surface.js";
 import { TOPSOIL } from "../../terrain/geology.js";
 import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
 import type { Terrain } from "../../terrain/terrain.js";
-import {
-  CHUNK_CELLS,
-  CHUNK_SIDE,
-  CHUNK_VERTICES,
-  chunkTopology,
-  GRID_INDICES,
-  SPLAT_SIDE,
-} from "./chunk-layout.js";
+import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_VERTICES, SPLAT_SIDE } from "./chunk-layout.js";
+import type { ChunkLattice } from "./chunk-lattice.js";
 import { PALETTE_GROUPS } from "./palette.js";
 import { Shelter } from "./shelter.js";
-import { CHUNK_MARGIN } from "./snapshot.js";
 
-/** How a chunk with caves, rocks or digs differs from the others. Its first vertices are the usual ones. */
-export interface ChunkVolume {
-  /** In place of the usual triangles. */
-  readonly indices: Uint16Array | Uint32Array;
-  /** The skirt's triangles start at this index. */
-  readonly skirtStart: number;
-  /** For each vertex, its fractions of the chunk along x and z. */
-  readonly uvs: Float32Array;
-  /**
-   * Eight bytes per vertex, in the order of the chunk's palette. They sum to 255 on a face that the splat map cannot show, which is also
-   * lit by its vertices' normals, and to 0 elsewhere.
-   */
-  readonly weights: Uint8Array;
+/** A block's own vertices, which are numbered from the end of the usual ones, and its triangles. */
+export interface BlockMesh {
+  readonly positions: Float32Array;
+  readonly normals: Int32Array;
+  readonly weights: Int32Array;
+  readonly surface: Int32Array;
+  readonly skirt: Int32Array;
 }
 
 /** The usual vertices and splat map of a chunk. */
@@ -37,6 +24,8 @@ export interface ChunkGrid {
   readonly positions: Float32Array;
   readonly normals: Uint32Array;
   readonly splat: Uint32Array;
+  /** Of the usual skirt. */
+  readonly skirtDepth: number;
 }
 
 export function packNormal(x: number, y: number, z: number): number {
@@ -51,31 +40,15 @@ function edgeKey(x: number, y: number, z: number): number {
   return (twice(y) * 256 + twice(x)) * 256 + twice(z);
 }
 
-/** Writes the uvs of the vertices after the usual ones, and returns their bounds. */
-function mapVertices(
-  positions: Float32Array,
-  uvs: Float32Array,
-  size: number,
-): { minY: number; maxY: number } {
-  const bounds = { minY: Infinity, maxY: -Infinity };
-  for (let vertex = CHUNK_VERTICES; 2 * vertex < uvs.length; vertex++) {
-    uvs[2 * vertex] = positions[3 * vertex] / size;
-    uvs[2 * vertex + 1] = positions[3 * vertex + 2] / size;
-    if (positions[3 * vertex + 1] < bounds.minY) bounds.minY = positions[3 * vertex + 1];
-    if (positions[3 * vertex + 1] > bounds.maxY) bounds.maxY = positions[3 * vertex + 1];
-  }
-  return bounds;
-}
-
-/** Arrays that grow, and serve one chunk after another. */
+/** Arrays that grow, and serve one block after another. */
 export class MeshScratch {
   positions = new Float32Array(3 * 4096);
   normals = new Int32Array(4096);
   weights = new Int32Array(2 * 4096);
-  indices = new Int32Array(2 * GRID_INDICES);
+  indices = new Int32Array(3 * 4096);
 }
 
-/** Collects a volume chunk's triangles, and the vertices that follow the usual ones. x and z count cells from its corner. */
+/** Collects a block's triangles, and its own vertices. x and z count cells from the chunk's corner. */
 export class MeshWriter {
   readonly block: Block;
   readonly grid: ChunkGrid;
@@ -92,15 +65,21 @@ export class MeshWriter {
   readonly #onBorder = new Map<number, number>();
   #added = 0;
 
-  constructor(terrain: Terrain, block: Block, grid: ChunkGrid, scratch: MeshScratch) {
+  constructor(
+    terrain: Terrain,
+    { firstX, firstZ }: ChunkLattice,
+    block: Block,
+    grid: ChunkGrid,
+    scratch: MeshScratch,
+  ) {
     this.#terrain = terrain;
     this.block = block;
     this.grid = grid;
     this.#scratch = scratch;
     this.#shelter = new Shelter(block);
     this.#groups = Math.max(terrain.weightGroups, PALETTE_GROUPS);
-    this.firstX = block.minX + CHUNK_MARGIN;
-    this.firstZ = block.minZ + CHUNK_MARGIN;
+    this.firstX = firstX;
+    this.firstZ = firstZ;
   }
 
   /** `y` is on the lattice. The vertex looks as the splat map says, until `dress` is called. */
@@ -188,39 +167,14 @@ export class MeshWriter {
       this.addTriangle(vertices[0], vertices[at - 1], vertices[at]);
   }
 
-  /** All arrays share one new buffer. The bounds are those of the added vertices. */
-  finish(skirtStart: number): VolumeMesh {
-    const scratch = this.#scratch;
-    const added = this.#added;
-    const count = CHUNK_VERTICES + added;
-    const Indices = count > 0xffff ? Uint32Array : Uint16Array;
-    const indicesAt = (24 + 4 * this.#groups) * count;
-    // WebGPU uploads whole words.
-    const buffer = new ArrayBuffer(indicesAt + ((this.indexCount * Indices.BYTES_PER_ELEMENT + 3) & ~3));
-    const positions = new Float32Array(buffer, 0, 3 * count);
-    const normals = new Uint32Array(buffer, 12 * count, count);
-    const uvs = new Float32Array(buffer, 16 * count, 2 * count);
-    const indices = new Indices(buffer, indicesAt, this.indexCount);
-    positions.set(this.grid.positions);
-    positions.set(scratch.positions.subarray(0, 3 * added), 3 * CHUNK_VERTICES);
-    normals.set(this.grid.normals);
-    normals.set(scratch.normals.subarray(0, added), CHUNK_VERTICES);
-    const groups = this.#groups;
-    const words = new Int32Array(buffer, 24 * count, groups * count);
-    words.set(scratch.weights.subarray(0, groups * added), groups * CHUNK_VERTICES);
-    indices.set(scratch.indices.subarray(0, this.indexCount));
-    uvs.set(chunkTopology().uvs);
-
-    const { minY, maxY } = mapVertices(positions, uvs, CHUNK_CELLS * this.block.cellSize);
-    const weights = new Uint8Array(buffer, 24 * count, words.byteLength);
-    return { positions, normals, minY, maxY, volume: { indices, skirtStart, uvs, weights } };
+  finish(skirtStart: number): BlockMesh {
+    const { positions, normals, weights, indices } = this.#scratch;
+    return {
+      positions: positions.slice(0, 3 * this.#added),
+      normals: normals.slice(0, this.#added),
+      weights: weights.slice(0, this.#groups * this.#added),
+      surface: indices.slice(0, skirtStart),
+      skirt: indices.slice(skirtStart, this.indexCount),
+    };
   }
-}
-
-export interface VolumeMesh {
-  readonly positions: Float32Array;
-  readonly normals: Uint32Array;
-  readonly minY: number;
-  readonly maxY: number;
-  readonly volume: ChunkVolume;
 }

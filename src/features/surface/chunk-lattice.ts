@@ -1,4 +1,5 @@
 /** A chunk's own lattice, every 2ⁿth sample of the world's, put together from the definition's volumes and a snapshot. */
+import { lowestBit } from "../../kernels/lattice.js";
 import { Block } from "../../ground/block.js";
 import {
   BRICK_BYTES,
@@ -12,11 +13,12 @@ import {
   sampleIndexInBrick,
   seal,
   STEPS_PER_CELL,
+  wordsOf,
   type Brick,
 } from "../../ground/brick.js";
 import type { GridRange } from "../../ground/edit-tree.js";
 import { GeneratedGround } from "../../ground/generated-ground.js";
-import { Stack } from "../../ground/stack.js";
+import { spanOf, Stack } from "../../ground/stack.js";
 import { growArea, scaleArea } from "../../base/geometry.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { chunkCoarseness, type ChunkAddress } from "./chunk-layout.js";
@@ -30,10 +32,22 @@ export interface Extent {
   maxY: number;
 }
 
-export interface ChunkBlock {
-  readonly block: Block;
-  /** For each of the block's stacks, where the full lattice has fields, seen by this level or not. */
-  readonly extents: readonly Extent[];
+/** A stack, and where the full lattice has fields in it, seen by this level or not. */
+interface LatticeStack extends Readonly<Extent> {
+  readonly stack: Stack;
+}
+
+export interface ChunkLattice {
+  /** Its columns, which reach past the chunk. */
+  readonly range: GridRange;
+  /** The chunk's corner. */
+  readonly firstX: number;
+  readonly firstZ: number;
+  readonly cellSize: number;
+  /** As they were generated, row by row. */
+  readonly heights: Float32Array;
+  /** Row by row. */
+  readonly slots: readonly LatticeStack[];
   /** The height of the tallest stack of fields, in metres. */
   readonly tallest: number;
 }
@@ -102,12 +116,13 @@ function* generateHeights(terrain: Terrain, range: GridRange, level: number): Ge
   return heights;
 }
 
-/** Undefined where no field comes near the chunk. */
-export function* assembleBlock(
+/** Undefined where no field comes near the chunk. An `earlier` lattice of the same chunk saves generating the heights. */
+export function* assembleLattice(
   terrain: Terrain,
   address: ChunkAddress,
   snapshot: Snapshot | undefined,
-): Generator<void, ChunkBlock | undefined> {
+  earlier?: ChunkLattice,
+): Generator<void, ChunkLattice | undefined> {
   const { level } = address;
   const scale = 1 << level;
   const cellSize = terrain.cellSize * scale;
@@ -125,7 +140,7 @@ export function* assembleBlock(
     const { minY, maxY } = volumesUnder({ minX: x * 8, minZ: z * 8, maxX: x * 8 + 7, maxZ: z * 8 + 7 });
     return { x, z, minY: Math.floor(minY / cellSize), maxY: Math.ceil(maxY / cellSize), edited: new Map() };
   });
-  const slotAt = (x: number, z: number): Slot => slots[(z - firstZ) * side + x - firstX];
+  const draftAt = (x: number, z: number): Slot => slots[(z - firstZ) * side + x - firstX];
   const generated = GeneratedGround.of(terrain);
   for (const { x, z, maxY } of slots) {
     if (maxY === -Infinity) continue;
@@ -135,14 +150,14 @@ export function* assembleBlock(
 
   const { spans = [], bricks = [], samples = new Int8Array(0), offsets, cover } = snapshot ?? {};
   for (let at = 0; at < spans.length; at += 4) {
-    const slot = slotAt(spans[at] >> level, spans[at + 1] >> level);
+    const slot = draftAt(spans[at] >> level, spans[at + 1] >> level);
     tallest = Math.max(tallest, (spans[at + 3] - spans[at + 2]) * BRICK_SIDE * terrain.cellSize);
     slot.minY = Math.min(slot.minY, (spans[at + 2] * BRICK_SIDE) >> level);
     slot.maxY = Math.max(slot.maxY, Math.ceil((spans[at + 3] * BRICK_SIDE) / scale));
   }
   for (let at = 0; at < bricks.length; at += 4) {
     const corner = [0, 1, 2].map((axis) => (bricks[at + axis] * BRICK_SIDE) >> level);
-    const { x, z, edited } = slotAt(corner[0] >> 3, corner[2] >> 3);
+    const { x, z, edited } = draftAt(corner[0] >> 3, corner[2] >> 3);
     const [y, start] = [corner[1] >> 3, bricks[at + 3]];
     if (level === 0) {
       edited.set(y, samples.subarray(start, start + BRICK_BYTES));
@@ -156,6 +171,7 @@ export function* assembleBlock(
 
   const stackOf = (slot: Slot): Stack => {
     const { x, z, edited } = slot;
+    if (edited.size === 0 && !offsets && !cover) return generated.stackAt(x, z, level);
     const firstY = Math.min(...edited.keys());
     const own = new Stack(x, z, {
       offsets: offsets && readColumns(offsets, new Int32Array(BRICK_COLUMNS), slot, range, level),
@@ -168,10 +184,75 @@ export function* assembleBlock(
     });
     return own.over(generated.stackAt(x, z, level));
   };
-  const heights = yield* generateHeights(terrain, range, address.level);
   return {
-    block: new Block(range, cellSize, heights, (x, z) => stackOf(slotAt(x, z))),
-    extents: slots,
+    range,
+    firstX: range.minX + CHUNK_MARGIN,
+    firstZ: range.minZ + CHUNK_MARGIN,
+    cellSize,
+    heights: earlier?.heights ?? (yield* generateHeights(terrain, range, level)),
+    slots: slots.map((slot) => ({ stack: stackOf(slot), minY: slot.minY, maxY: slot.maxY })),
     tallest,
   };
+}
+
+/** Takes a column. */
+export function slotAt({ range, slots }: ChunkLattice, x: number, z: number): LatticeStack {
+  const side = (range.maxX >> 3) - (range.minX >> 3) + 1;
+  return slots[((z >> 3) - (range.minZ >> 3)) * side + (x >> 3) - (range.minX >> 3)];
+}
+
+/** Some of its columns. Undefined where no field comes near them. */
+export function blockOf(lattice: ChunkLattice, columns: GridRange): Block | undefined {
+  const { range, heights, cellSize } = lattice;
+  let hasFields = false;
+  for (let z = columns.minZ & ~7; z <= columns.maxZ; z += BRICK_SIDE) {
+    for (let x = columns.minX & ~7; x <= columns.maxX; x += BRICK_SIDE) {
+      const { stack, minY, maxY } = slotAt(lattice, x, z);
+      hasFields ||= minY <= maxY || stack.bricks.length > 0;
+    }
+  }
+  if (!hasFields) return undefined;
+
+  const [width, stride] = [columns.maxX - columns.minX + 1, range.maxX - range.minX + 1];
+  const own = new Float32Array(width * (columns.maxZ - columns.minZ + 1));
+  for (let z = columns.minZ, at = 0; z <= columns.maxZ; z++) {
+    const start = (z - range.minZ) * stride + columns.minX - range.minX;
+    for (let x = 0; x < width; x++) own[at++] = heights[start + x];
+  }
+  return new Block(columns, cellSize, own, (x, z) => slotAt(lattice, x * BRICK_SIDE, z * BRICK_SIDE).stack);
+}
+
+/** A bit for each x, and above those for each z, at which the bricks of two stacks differ. */
+function compareBricks(ours: Stack, theirs: Stack): number {
+  let bits = 0;
+  const { firstY, length } = spanOf(ours, theirs);
+  for (let y = firstY; y < firstY + length; y++) {
+    const [a, b] = [ours.brickAt(y) ?? EMPTY_BRICK, theirs.brickAt(y) ?? EMPTY_BRICK];
+    if (a === b) continue;
+    const [left, right] = [wordsOf(a), wordsOf(b)];
+    for (let at = 0; at < left.length; at++)
+      if (left[at] !== right[at]) bits |= (1 << ((at >> 1) & 7)) | (256 << ((at >> 4) & 7));
+  }
+  return bits;
+}
+
+/** Where the fields of two lattices of one chunk differ. */
+export function changedColumns({ range, slots }: ChunkLattice, earlier: ChunkLattice): GridRange[] {
+  const side = (range.maxX >> 3) - (range.minX >> 3) + 1;
+  return slots.flatMap(({ stack, minY, maxY }, index) => {
+    const [column, row, before] = [index % side, Math.floor(index / side), earlier.slots[index]];
+    // The skirt reads the extents of whole stacks, on both sides of the border.
+    const isAtRim = Math.min(column, row, side - 1 - column, side - 1 - row) <= 1;
+    const bits =
+      isAtRim && (minY !== before.minY || maxY !== before.maxY) ? 0xffff : compareBricks(stack, before.stack);
+    if (bits === 0) return [];
+    const [x, z] = [((range.minX >> 3) + column) * BRICK_SIDE, ((range.minZ >> 3) + row) * BRICK_SIDE];
+    const [xs, zs] = [bits & 0xff, bits >> 8];
+    return {
+      minX: x + lowestBit(xs),
+      minZ: z + lowestBit(zs),
+      maxX: x + 31 - Math.clz32(xs),
+      maxZ: z + 31 - Math.clz32(zs),
+    };
+  });
 }
