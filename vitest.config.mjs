@@ -1,8 +1,11 @@
+import { bindImports } from "./tests/support/bind-imports.js";
+
 const ALL = ["tests/{unit,engine}/**/*.test.js"];
 /** It measures the memory of its process. */
 const ALONE = ["tests/engine/soak.test.js"];
 
 export default ({ mode }) => ({
+  plugins: [bindImports],
   test: {
     setupFiles: ["tests/support/setup.js"],
     // By default one core is left free, which on two cores doubles the time.

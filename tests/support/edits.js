@@ -29,41 +29,50 @@ export function trianglesOf({ origin, positions, volume }, part = "surface") {
   const indices = volume?.indices ?? chunkTopology().indices;
   const skirtStart = volume?.skirtStart ?? GRID_INDICES;
   const wanted = part === "surface" ? indices.subarray(0, skirtStart) : indices.subarray(skirtStart);
-  const corner = (index) =>
-    [origin.x, origin.y, origin.z].map((base, axis) => base + positions[3 * index + axis]);
-  return Array.from({ length: wanted.length / 3 }, (_, first) =>
-    [...wanted.subarray(3 * first, 3 * first + 3)].map(corner),
-  );
+  const corner = (at) => {
+    const first = 3 * wanted[at];
+    return [origin.x + positions[first], origin.y + positions[first + 1], origin.z + positions[first + 2]];
+  };
+  const triangles = [];
+  for (let at = 0; at < wanted.length; at += 3) triangles.push([corner(at), corner(at + 1), corner(at + 2)]);
+  return triangles;
 }
 
 /** Twice the area, along the normal that points into the air. */
 export function areaVector([a, b, c]) {
-  const [u, v] = [c, b].map((corner) => corner.map((value, axis) => value - a[axis]));
+  const u = [c[0] - a[0], c[1] - a[1], c[2] - a[2]];
+  const v = [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
   return [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
 }
 
 /** Edges that are not met by exactly one running the other way. Corners within 20 µm on a chunk border are one. */
 export function openEdges(triangles, chunkSize) {
-  const onBorders = [];
-  const nameOf = (corner) => {
-    if (corner[0] % chunkSize !== 0 && corner[2] % chunkSize !== 0) return corner.join();
-    const same = onBorders.find((other) =>
-      other.every((value, axis) => Math.abs(value - corner[axis]) < 2e-5),
-    );
-    if (!same) onBorders.push(corner);
-    return (same ?? corner).join();
+  const [corners, onBorders, columns] = [[], [], new Map()];
+  const add = (corner, ...lists) => {
+    for (const list of lists) list.push(corners.length);
+    return corners.push(corner) - 1;
   };
-  const edges = new Map();
+  const idOf = (corner) => {
+    const [x, y, z] = corner;
+    const key = Math.round(x * 64) * 65_536 + Math.round(z * 64);
+    const column = columns.get(key) ?? columns.set(key, []).get(key);
+    const same = column.find((id) => corners[id][0] === x && corners[id][1] === y && corners[id][2] === z);
+    if (same !== undefined) return same;
+    if (x % chunkSize !== 0 && z % chunkSize !== 0) return add(corner, column);
+    const isNear = (id) => corners[id].every((value, axis) => Math.abs(value - corner[axis]) < 2e-5);
+    return onBorders.find(isNear) ?? add(corner, column, onBorders);
+  };
+  /** For each corner, those that its edges lead to. */
+  const ends = [];
   for (const triangle of triangles) {
-    const names = triangle.map(nameOf);
-    names.forEach((name, index) => {
-      const key = `${name} ${names[(index + 1) % 3]}`;
-      edges.set(key, (edges.get(key) ?? 0) + 1);
-    });
+    const ids = triangle.map(idOf);
+    ids.forEach((id, index) => (ends[id] ??= []).push(ids[(index + 1) % 3]));
   }
-  return [...edges]
-    .filter(([key, count]) => count !== 1 || edges.get(key.split(" ").reverse().join(" ")) !== 1)
-    .map(([key]) => key.split(" ").map((name) => name.split(",").map(Number)));
+  const hasOne = (from, to) =>
+    ends[from].includes(to) && ends[from].indexOf(to) === ends[from].lastIndexOf(to);
+  return ends.flatMap((list, from) =>
+    list.filter((to) => !hasOne(from, to) || !hasOne(to, from)).map((to) => [corners[from], corners[to]]),
+  );
 }
 
 /** The volume between a surface and y = 0, by the divergence theorem. */

@@ -1,9 +1,6 @@
 import { ESLint } from "eslint";
+import typescript from "typescript-eslint";
 import { describe, expect, it } from "vitest";
-
-// Where CI is set, the parser would otherwise read each file from the disk rather than take the text given here.
-const parserOptions = { disallowAutomaticSingleRunInference: true };
-const eslint = new ESLint({ overrideConfig: { languageOptions: { parserOptions } } });
 
 describe("the linter", () => {
   it.each([
@@ -23,6 +20,11 @@ describe("the linter", () => {
     ["src/raster/cubic.ts", "export const a = 2 ** 0.5;", "no-restricted-syntax"],
     ["src/kernels/noise.as.ts", "export const a = f32x4.relaxed_madd(1, 2, 3);", "no-restricted-syntax"],
   ])("refuses in %s: %s", async (filePath, code, rule) => {
+    // None of these rules reads types. Loading those, and following every import for cycles, would take most of the time.
+    const eslint = new ESLint({
+      overrideConfig: typescript.configs.disableTypeChecked,
+      ruleFilter: ({ ruleId }) => ruleId === rule,
+    });
     const [{ messages }] = await eslint.lintText(code, { filePath });
     expect(messages.map(({ ruleId }) => ruleId)).toContain(rule);
   });

@@ -31,16 +31,18 @@ function expectClosed(chunks) {
   expect(all.filter((triangle) => !(Math.hypot(...areaVector(triangle)) > 0))).toEqual([]);
 }
 
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
 /** Brute force: the nearest triangle that faces the ray. */
 function castAtTriangles(triangles, origin, direction) {
-  const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  const offBy = (corner, distance, axis) =>
+    Math.abs(origin[axis] + distance * direction[axis] - corner[axis]);
   let nearest = Infinity;
   for (const { corners, normal } of triangles) {
     const facing = dot(normal, direction);
     const distance = (dot(normal, corners[0]) - dot(normal, origin)) / facing;
     if (!(facing < 0 && distance >= 0 && distance < nearest)) continue;
-    const offBy = (axis) => Math.abs(origin[axis] + distance * direction[axis] - corners[0][axis]);
-    if (offBy(0) > 2 || offBy(2) > 2) continue;
+    if (offBy(corners[0], distance, 0) > 2 || offBy(corners[0], distance, 2) > 2) continue;
     const point = origin.map((value, axis) => value + distance * direction[axis]);
     if (corners.every((_, left) => dot(areaVector(corners.with(left, point)), normal) >= 0))
       nearest = distance;
@@ -88,19 +90,23 @@ describe("after hundreds of random edits", () => {
     for (let count = 0; count < 350; count++) {
       const [x, z] = [spread(26), spread(26)];
       const y = world.heightAt(x, z) + 1 - 9 * random();
-      expect(world.heightAt(x, z)).toBeCloseTo(99 - castAtTriangles(triangles, [x, 99, z], [0, -1, 0]), 3);
+      // No other triangle can be met by an upright ray.
+      const column = triangles.filter(
+        ({ corners }) => Math.abs(corners[0][0] - x) <= 2 && Math.abs(corners[0][2] - z) <= 2,
+      );
+      expect(world.heightAt(x, z)).toBeCloseTo(99 - castAtTriangles(column, [x, 99, z], [0, -1, 0]), 3);
 
       // Inside rock, the first surface above is a floor. The triangles tell that by facing a ray from over it.
-      const roof = castAtTriangles(triangles, [x, y, z], [0, 1, 0]);
+      const roof = castAtTriangles(column, [x, y, z], [0, 1, 0]);
       const floor = world.heightAt(x, z, y);
       expect(world.isSolid(at(x, y, z))).toBe(floor > y);
       if (floor > y) {
         expect(floor - y).toBeLessThan(roof);
-        expect(castAtTriangles(triangles, [x, floor + 0.001, z], [0, -1, 0])).toBeCloseTo(0.001, 3);
+        expect(castAtTriangles(column, [x, floor + 0.001, z], [0, -1, 0])).toBeCloseTo(0.001, 3);
         seen.rock++;
         continue;
       }
-      expect(y - floor).toBeCloseTo(castAtTriangles(triangles, [x, y, z], [0, -1, 0]), 3);
+      expect(y - floor).toBeCloseTo(castAtTriangles(column, [x, y, z], [0, -1, 0]), 3);
       expect(world.normalAt(x, z, y)).toEqual(world.raycast(at(x, y, z), at(0, -1, 0)).normal);
       if (roof < Infinity) seen.caves++;
       for (let ray = 0; ray < 3; ray++) {
