@@ -24,9 +24,15 @@ const engineFree = {
   message: "The core knows no engine and no platform.",
 };
 
+const noFeatures = {
+  regex: "^(\\.\\./)+(features|io)/",
+  allowTypeImports: true,
+  message: "Every game would download it. Import only its types, and reach it through a hook of `Feature`.",
+};
+
 const layering = LAYERS.map((layer, index) => ({
   files: [`src/${layer}/**`],
-  rules: forbidImports(noDemo, noCommand, engineFree, {
+  rules: forbidImports(noDemo, noCommand, engineFree, noFeatures, {
     regex: `^(\\.\\./)+(${[...LAYERS.slice(index + 1), "core\\.js", "worker\\.js"].join("|")})(/|$)`,
     message: `src/${layer} may import only from the folders before it: ${LAYERS.slice(0, index).join(", ")}.`,
   }),
@@ -77,10 +83,17 @@ export default typescript.config(
       "import-x/parsers": { "@typescript-eslint/parser": [".ts"] },
       "import-x/resolver-next": [createTypeScriptImportResolver()],
     },
-    rules: { "import-x/no-cycle": ["error", { ignoreExternal: true }], eqeqeq: "error" },
+    rules: {
+      "import-x/no-cycle": ["error", { ignoreExternal: true, allowUnsafeDynamicCyclicDependency: true }],
+      // The embedded worker's chunks copy their exports once.
+      "import-x/no-mutable-exports": "error",
+      eqeqeq: "error",
+    },
   },
   { files: ["src/*.ts", "src/{features,io}/**"], rules: forbidImports(noDemo, noCommand, engineFree) },
   ...layering,
+  // The first two hold every feature's jobs, for the main thread's fallback and for a game's own worker.
+  { files: ["src/jobs/{work,serve-jobs,job-tiles}.ts"], rules: forbidImports(noDemo, noCommand, engineFree) },
   determinism,
   {
     files: ["src/cli/**"],

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
-import typescript from "@rollup/plugin-typescript";
 import { dts } from "rollup-plugin-dts";
 import { plainDeclarations } from "./scripts/plain-declarations.mjs";
+import { typescriptSource } from "./scripts/typescript-source.mjs";
 
 const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
 const external =
@@ -16,9 +16,17 @@ const licenceFor = ({ moduleIds }) =>
     .map((name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE.md`, "utf8")}*/`)
     .join("\n");
 
+/** The entries lie at the top, and all other modules where their sources do. */
+function fileNameOf({ isEntry, name }) {
+  return isEntry ? "[name].js" : `modules/${name.replace(/.*node_modules\//, "")}.js`;
+}
+
 rmSync("dist", { recursive: true, force: true });
 
-/** `npm run typecheck` checks the types. The entries share their chunks, so `World` and `WorldError` are the same classes from each of them. */
+/**
+ * Each module stays a file, so that a game's bundler can leave a feature out of the first download. The entries share them, so
+ * `World` and `WorldError` are the same classes from each.
+ */
 export default [
   {
     input: { ...input, cli: "src/cli/main.ts" },
@@ -27,14 +35,12 @@ export default [
     output: {
       dir: "dist",
       sourcemap: true,
-      chunkFileNames: "shared/[name].js",
+      preserveModules: true,
+      entryFileNames: fileNameOf,
       hoistTransitiveImports: false,
       banner: licenceFor,
     },
-    plugins: [
-      nodeResolve({ resolveOnly: BUNDLED }),
-      typescript({ tsconfig, noEmitOnError: true, noCheck: true }),
-    ],
+    plugins: [nodeResolve({ resolveOnly: BUNDLED }), typescriptSource()],
   },
   {
     input,

@@ -16,7 +16,12 @@ function bundle({ input, output, ...settings }) {
       modulePreload: false,
       chunkSizeWarningLimit: Infinity,
       lib: { entry: input, name: output.name },
-      rolldownOptions: { external: BABYLON, output: [{ minify: true, ...output }] },
+      rolldownOptions: {
+        // An entry that exports everything holds every feature, though each is also imported on demand.
+        checks: { ineffectiveDynamicImport: false },
+        external: BABYLON,
+        output: [{ minify: true, ...output }],
+      },
       ...settings,
     },
   });
@@ -24,7 +29,11 @@ function bundle({ input, output, ...settings }) {
 
 await bundle({
   input: ["dist/index.js", "dist/core.js", "dist/worker.js"],
-  output: { format: "es", entryFileNames: "[name].js", chunkFileNames: "shared/[name].js" },
+  output: {
+    format: "es",
+    entryFileNames: "[name].js",
+    chunkFileNames: ({ name }) => `shared/${name.replace(".generated", "")}.js`,
+  },
   license: { fileName: "LICENSES.md" },
 });
 await bundle({

@@ -6,6 +6,7 @@ import { rollup } from "rollup";
 import ts from "typescript";
 
 const DEFINITION = resolve("src/world/definition.ts");
+const RESOLVER = resolve("src/io/resolve-definition.ts");
 const EDIT = resolve("src/ground/edit.ts");
 
 /**
@@ -55,8 +56,8 @@ function attachComments(context) {
   return visit;
 }
 
-/** A rollup plugin. The module `entry` exports its constant `name`. */
-const documentedSource = (entry, name) => ({
+/** A rollup plugin. The module `entry` exports the value of `expression`. */
+const documentedSource = (entry, expression) => ({
   name: "documented-source",
   resolveId(path, importer) {
     if (!importer?.endsWith(".ts") || !path.startsWith(".")) return null;
@@ -69,7 +70,7 @@ const documentedSource = (entry, name) => ({
       compilerOptions: { target: "es2022", module: "esnext", verbatimModuleSyntax: true },
       transformers: { before: [attachComments] },
     });
-    return fileName === entry ? `${outputText}\nexport default ${name};` : outputText;
+    return fileName === entry ? `${outputText}\nexport default ${expression};` : outputText;
   },
 });
 
@@ -81,9 +82,12 @@ function commentsOfType(name) {
 }
 
 /** An entry that has a doc comment has its text as `comment`. */
-async function load(entry, name) {
-  const bundle = await rollup({ input: entry, plugins: [documentedSource(entry, name), nodeResolve()] });
-  const { output } = await bundle.generate({ intro: String(withComment) });
+async function load(entry, expression) {
+  const bundle = await rollup({
+    input: entry,
+    plugins: [documentedSource(entry, expression), nodeResolve()],
+  });
+  const { output } = await bundle.generate({ inlineDynamicImports: true, intro: String(withComment) });
   await bundle.close();
   return (await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`)).default;
 }
@@ -93,7 +97,7 @@ export function loadEditSchema() {
 }
 
 export async function loadDefinitionSchema() {
-  const schema = await load(DEFINITION, "definitionSchema");
+  const schema = await load(RESOLVER, "wholeSchema()");
   const comments = commentsOfType("WorldDefinition");
   for (const [key, entry] of Object.entries(schema.entries))
     schema.entries[key] = { ...entry, comment: comments[key] };

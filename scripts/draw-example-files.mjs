@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import { exportHeights, presets, World } from "babylon-worldstream/core";
 import { PNG } from "pngjs";
-import { writeGlb } from "../dist/shared/write-glb.js";
+import { writeGlb } from "../dist/modules/src/io/formats/write-glb.js";
 
 const SIDES = 7;
 /** Cones, from the trunk up: the height of the base and of the tip, the radius, and a linear colour. */

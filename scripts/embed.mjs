@@ -1,13 +1,12 @@
-/** Compiles the SIMD kernels and bundles the default worker into modules that the source imports, and writes the JSON Schema. */
-import { writeFile } from "node:fs/promises";
-import { nodeResolve } from "@rollup/plugin-node-resolve";
-import terser from "@rollup/plugin-terser";
-import typescript from "@rollup/plugin-typescript";
+/** Compiles the SIMD kernels, lists the features and bundles the default worker, as modules that the source imports. Writes the JSON Schema. */
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { CommonFlags, Node, NodeKind } from "assemblyscript";
 import asc from "assemblyscript/asc";
-import { rollup } from "rollup";
 import { createDefinitionSchema } from "./definition-schema.mjs";
+import { bundleWorker } from "./embed-worker.mjs";
 
+const EMBEDDED = "src/jobs/embedded";
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
 /** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
 const MEMORY_PAGES = "31";
@@ -63,20 +62,43 @@ function inlineEverything() {
   };
 }
 
-async function bundleWorker() {
-  const bundle = await rollup({
-    input: "src/jobs/embedded-worker.ts",
-    plugins: [
-      nodeResolve(),
-      typescript({ tsconfig: "src/tsconfig.json", filterRoot: ".", noEmit: false, noCheck: true }),
-      terser(),
-    ],
-  });
-  const { output } = await bundle.generate({ format: "iife" });
-  await bundle.close();
-  await writeModule("src/jobs/worker-source.generated.ts", "WORKER_SOURCE", output[0].code);
+/** Those of the table in its order, after those that every stream has. */
+async function findFeatures() {
+  const table = await readFile("src/world/feature-table.ts", "utf8");
+  const optional = Array.from(table.matchAll(/features\/([\w-]+)\/feature\.js/g), ([, name]) => name);
+  const others = (await readdir("src/features")).filter((name) => !optional.includes(name)).sort();
+  return [...others, ...optional].map((name) => ({
+    name,
+    isOptional: optional.includes(name),
+    hasWorker: existsSync(`src/features/${name}/worker.ts`),
+  }));
 }
 
+/** For what cannot wait for a feature to load. */
+function writeList(file, constant, features) {
+  const imports = features.map(
+    ({ name }, index) => `import { ${file} as f${index} } from "./${name}/${file}.js";\n`,
+  );
+  const list = `export const ${constant} = [${features.map((_, index) => `f${index}`)}] as const;\n`;
+  return writeFile(`src/features/${file}s.generated.ts`, NOTICE + imports.join("") + list);
+}
+
+async function embedWorker(features) {
+  const modules = await bundleWorker(features);
+  await rm(EMBEDDED, { recursive: true, force: true });
+  await mkdir(EMBEDDED);
+  for (const [name, text] of Object.entries(modules))
+    await writeFile(`${EMBEDDED}/${name}.generated.ts`, NOTICE + text);
+}
+
+const features = await findFeatures();
+const withWorkers = features.filter(({ hasWorker }) => hasWorker);
 await compileKernels();
-await bundleWorker();
+await writeList(
+  "feature",
+  "ALL_FEATURES",
+  features.filter(({ isOptional }) => isOptional),
+);
+await writeList("worker", "ALL_WORKERS", withWorkers);
+await embedWorker(withWorkers);
 await writeFile("definition.schema.json", `${JSON.stringify(await createDefinitionSchema(), null, 2)}\n`);

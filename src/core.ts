@@ -26,12 +26,12 @@ export {
   type ParamsSchema,
   type PointRule,
 } from "./terrain/custom/operator.js";
-export type { NoiseOptions, OperatorTools } from "./terrain/custom/tools.js";
+export type { NoiseOptions, OperatorTools } from "./features/operators/tools.js";
 export type { WaterDefinition } from "./terrain/water/waters.js";
-export type { RasterEffect } from "./terrain/bake/effect-schema.js";
+export type { RasterEffect } from "./features/bakes/effect-schema.js";
 export type { LayerMask, Mask, RasterMask } from "./terrain/mask-schema.js";
 export type { MaterialDefinition } from "./terrain/materials.js";
-export type { TerrainLayer } from "./terrain/operators/index.js";
+export type { TerrainLayer } from "./terrain/layers.js";
 export type { RoadDefinition, RoadPoint, SiteDefinition } from "./features/roads/schema.js";
 export type { TerrainStage } from "./terrain/stages.js";
 export type { VolumeDefinition } from "./features/caves/volumes.js";
@@ -91,7 +91,7 @@ export {
   type DrainageOptions,
   type EffectOptions,
   type MeasureOptions,
-} from "./world/heightmap-tools.js";
+} from "./features/bakes/heightmap-tools.js";
 export type { WorldOptions } from "./world/world-options.js";
 export { definitionFor, type HeightmapDefinitionOptions } from "./world/presets/from-heightmap.js";
 export { presets, type PresetName, type PresetOptions } from "./world/presets/index.js";
@@ -100,7 +100,8 @@ export type { Checkpoint, EditOptions } from "./world/editor.js";
 export type { GroundHit } from "./world/raycast.js";
 export type { Road, Site } from "./features/roads/lay-works.js";
 export { Autosave, type AutosaveOptions } from "./world/saves/autosave.js";
-export { readSaveInfo, type LoadSaveOptions, type SaveInfo } from "./world/saves/save.js";
+export { readSaveInfo, type SaveInfo } from "./io/save-info.js";
+export type { LoadSaveOptions } from "./world/saves/load-options.js";
 export { browserStore } from "./world/saves/stores/browser-store.js";
 export { fileStore } from "./world/saves/stores/file-store.js";
 export type { SaveStore } from "./world/saves/stores/store.js";

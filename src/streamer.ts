@@ -7,7 +7,7 @@ import {
   type FoliageModel,
   type FoliageRanges,
 } from "./features/scatter/foliage/foliage-cell.js";
-import { addScatterLayers, type StreamedScatter } from "./features/scatter/stream-layers.js";
+import type { StreamedFeature } from "./features/feature.js";
 import { ChunkLayer } from "./features/surface/chunk-layer.js";
 import { createExecutor } from "./jobs/create-executor.js";
 import type { Executor, ExecutorHost } from "./jobs/executor.js";
@@ -28,7 +28,7 @@ import { SourceSet } from "./streaming/source-set.js";
 import type { StreamContext } from "./streaming/stream-context.js";
 import type { LayerHandle, StreamLayer, StreamTile } from "./streaming/stream-layer.js";
 import { Waits } from "./streaming/waits.js";
-import { groundOf, type World } from "./world/world.js";
+import { editorOf, groundOf, type World } from "./world/world.js";
 
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
@@ -62,8 +62,7 @@ export class Streamer {
   readonly #jobs: JobQueue;
   readonly #colliders: Colliders;
   readonly #layers: Layers;
-  /** Undefined in a world without any. */
-  readonly #scatter: StreamedScatter | undefined;
+  readonly #features: readonly StreamedFeature[];
   readonly #sources: SourceSet;
   readonly #waits = new Waits(() => this.#runFrame());
   #viewDistance = 4000;
@@ -119,8 +118,8 @@ export class Streamer {
     };
     colliders.setEnabled(options.colliders ?? true);
     const chunks = (this.#chunks = new ChunkLayer(context));
-    this.#scatter = addScatterLayers(context);
-    this.foliageModels = this.#scatter?.models ?? [];
+    this.#features = editorOf(world).features.flatMap((feature) => feature.addStreamLayers?.(context) ?? []);
+    this.foliageModels = this.#features.flatMap(({ models = [] }) => models);
     const tidying = {
       priority: PRIORITY.rest,
       get hasStep(): boolean {
@@ -217,7 +216,7 @@ export class Streamer {
       pendingJobs: this.#pendingJobs,
       runningJobs: this.#jobs.countRunning("chunk"),
       colliders: this.#colliders.ground.runner.shownCount,
-      instances: this.#scatter?.countInstances() ?? 0,
+      instances: this.#features.reduce((sum, feature) => sum + (feature.countInstances?.() ?? 0), 0),
       frameMs: this.#budget.frameMs,
       overruns: this.#budget.overruns,
       urgentColliders: this.#colliders.urgentBuilds,

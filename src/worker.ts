@@ -1,5 +1,5 @@
 /** `babylon-worldstream/worker`: for a worker file of the game's own. */
-export { serveJobs, type ServeOptions } from "./jobs/serve.js";
+export { serveJobs, type ServeOptions } from "./jobs/serve-jobs.js";
 export {
   defineOperator,
   type CustomOperator,
@@ -9,4 +9,4 @@ export {
   type ParamsSchema,
   type PointRule,
 } from "./terrain/custom/operator.js";
-export type { NoiseOptions, OperatorTools } from "./terrain/custom/tools.js";
+export type { NoiseOptions, OperatorTools } from "./features/operators/tools.js";

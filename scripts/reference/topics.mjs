@@ -57,14 +57,14 @@ export const TOPICS = [
   {
     file: "saves.md",
     title: "Saves and archives",
-    sources: { saves: ["world/saves/", "base/plain-json"], archives: ["io/archives/"] },
+    sources: { saves: ["world/saves/", "io/save-info", "base/plain-json"], archives: ["io/archives/"] },
   },
   {
     file: "heightmaps.md",
     title: "Heightmaps",
     sources: {
       heightmaps: ["io/formats/", "raster/heightmap", "world/presets/from-heightmap"],
-      effects: ["raster/", "terrain/bake/", "world/heightmap-tools"],
+      effects: ["raster/", "features/bakes/"],
     },
   },
   { file: "export.md", title: "Export", sources: { export: ["io/exports/"] } },
@@ -93,7 +93,7 @@ export const TOPICS = [
   {
     file: "operators.md",
     title: "Custom operators",
-    sources: { operators: ["terrain/custom/", "jobs/serve"] },
+    sources: { operators: ["terrain/custom/", "features/operators/", "jobs/serve"] },
   },
   {
     file: "sinks.md",

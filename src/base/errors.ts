@@ -9,6 +9,7 @@ export type WorldErrorCode =
   | "newer-save"
   | "different-ground"
   | "save-in-use"
+  | "load-failed"
   | "job-failed"
   | "operator-failed"
   | "disposed";

@@ -5,7 +5,7 @@
 import * as v from "valibot";
 import { describe, WorldError, type WorldErrorCode } from "./errors.js";
 import { MAX_COORDINATE, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "./geometry.js";
-import { guessAt, nearestName, quoted, unknownKey } from "./spelling.js";
+import { guessAt, nearestName, pathOf, quoted, unknownKey } from "./spelling.js";
 
 function mustBe(expected: string, names: readonly string[] = []): (issue: { input: unknown }) => string {
   return ({ input }) =>
@@ -159,12 +159,6 @@ export function kinds<const Key extends string, const Options extends v.VariantO
     if (issue.expected === "Object") return mustBe("an object")(issue);
     return mustBe(`one of ${names}`, names.match(/\w[\w-]*/g) ?? [])(issue);
   });
-}
-
-/** Such as `terrain[1].params.size`. */
-export function pathOf(prefix: string, keys: readonly unknown[]): string {
-  const steps = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
-  return [prefix, ...steps].join("").replace(/^\./, "");
 }
 
 /** A key is reported as missing before a misspelling of it is reported as unknown, which says more. */

@@ -46,3 +46,9 @@ export function quoted(names: readonly string[]): string {
 export function unknownKey(key: unknown, known: readonly string[]): string {
   return `is not a known key. Known keys: ${quoted(known)}.${guessAt(key, known)}`;
 }
+
+/** Such as `terrain[1].params.size`. */
+export function pathOf(prefix: string, keys: readonly unknown[]): string {
+  const steps = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  return [prefix, ...steps].join("").replace(/^\./, "");
+}

@@ -1,8 +1,9 @@
 /** What the command says about a heightmap, a definition and the parts of an archive. */
 import type { ArchivePart } from "../io/archives/archive.js";
-import { resolveDefinition, type WorldDefinition } from "../world/definition.js";
+import { resolveDefinition } from "../io/resolve-definition.js";
+import type { WorldDefinition } from "../world/definition.js";
 import { hashOf } from "../io/exports/job.js";
-import { sourcesOf } from "../world/load-maps.js";
+import { sourcesOf } from "../io/resolve-definition.js";
 import { formatArea, ownAreaOf } from "./area.js";
 import { tabulate, type Report } from "./command.js";
 import type { MapFile } from "./heightmap-files.js";

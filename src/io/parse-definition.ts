@@ -1,7 +1,8 @@
 import { findPlace, isTextOrBytes, parseJson, textOf } from "./formats/json.js";
 import { checkOptions, invalidArgument } from "../base/arguments.js";
 import { WorldError } from "../base/errors.js";
-import { resolveDefinition, type WorldDefinition } from "../world/definition.js";
+import { resolveDefinition } from "./resolve-definition.js";
+import type { WorldDefinition } from "../world/definition.js";
 
 /**
  * Reads a definition file, in UTF-8 or UTF-16, which may have comments and trailing commas. It returns the definition as

@@ -1,7 +1,7 @@
 import type { Terrain } from "../terrain/terrain.js";
 import { enqueue, failureOf, type Executor, type ExecutorHost, type Job } from "./executor.js";
+import { loadedJobs, loadJobs } from "./load-jobs.js";
 import { RowPace } from "./row-pace.js";
-import { startWork } from "./work.js";
 
 /** Rows of samples per step: about a tenth of a millisecond of a preset on either kind of kernel. */
 const SIMD_ROWS = 17;
@@ -17,16 +17,19 @@ export class InlineExecutor implements Executor {
   /** Only where samples call the game's own operators. */
   readonly #pace: RowPace | undefined;
   #jobs: (Pick<Job, "ticket" | "priority"> & { readonly steps: Generator<void, unknown> })[] = [];
+  /** Why the code of the jobs did not load. Each job then fails with it. */
+  #failure: { readonly error: unknown } | undefined;
 
   constructor(terrain: Terrain, host: ExecutorHost) {
     this.#terrain = terrain;
     this.#host = host;
     this.#rows = terrain.workspace.kernels.simd ? SIMD_ROWS : TWIN_ROWS;
     if (terrain.callsOperators) this.#pace = new RowPace(this.#rows);
+    if (!loadedJobs()) void this.#load();
   }
 
   get hasStep(): boolean {
-    return this.#jobs.length > 0;
+    return this.#jobs.length > 0 && (loadedJobs() ?? this.#failure) !== undefined;
   }
 
   submit(job: Job): void {
@@ -56,10 +59,20 @@ export class InlineExecutor implements Executor {
     this.#jobs = [];
   }
 
-  #start(job: Job): Generator<void, unknown> {
+  async #load(): Promise<void> {
+    const failure = await loadJobs().then(
+      () => undefined,
+      (error: unknown) => ({ error }),
+    );
+    this.#host.receive(() => (this.#failure = failure));
+  }
+
+  *#start(job: Job): Generator<void, unknown> {
+    const startWork = loadedJobs();
+    if (!startWork) throw this.#failure?.error;
     const start = (rowsPerStep: number): Generator<void, unknown> =>
       startWork(job, { terrain: this.#terrain, rowsPerStep, spare: job.spare });
-    return this.#pace && job.kind === "chunk"
+    return yield* this.#pace && job.kind === "chunk"
       ? this.#pace.run(start, () => this.#host.clock())
       : start(this.#rows);
   }

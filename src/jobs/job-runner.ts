@@ -1,10 +1,11 @@
 /** A worker's own queue. It reads its messages between slices of work, so an urgent job overtakes one that has begun. */
 import type { Terrain } from "../terrain/terrain.js";
 import { enqueue, failureOf, type Job } from "./executor.js";
-import type { ParcelStore } from "./parcels.js";
+import { startJob, type WorkerFeature } from "./feature.js";
+import type { TileInbox } from "./tile-batches.js";
 import type { Reply } from "./protocol.js";
 import { nextTask } from "./slices.js";
-import { buffersOf, startWork } from "./work.js";
+import { buffersOf } from "./buffers.js";
 
 const SLICE_MS = 2;
 
@@ -14,14 +15,21 @@ interface Entry extends Job {
 
 export class JobRunner {
   readonly #terrain: Terrain;
-  readonly #parcels: ParcelStore;
+  readonly #features: readonly WorkerFeature[];
+  readonly #inbox: TileInbox;
   readonly #send: (reply: Reply, transfer: ArrayBuffer[]) => void;
   #jobs: Entry[] = [];
   #isRunning = false;
 
-  constructor(terrain: Terrain, parcels: ParcelStore, send: (reply: Reply, transfer: ArrayBuffer[]) => void) {
+  constructor(
+    terrain: Terrain,
+    features: readonly WorkerFeature[],
+    inbox: TileInbox,
+    send: (reply: Reply, transfer: ArrayBuffer[]) => void,
+  ) {
     this.#terrain = terrain;
-    this.#parcels = parcels;
+    this.#features = features;
+    this.#inbox = inbox;
     this.#send = send;
   }
 
@@ -32,7 +40,7 @@ export class JobRunner {
 
   cancel(ticket: number): void {
     this.#jobs = this.#jobs.filter((job) => job.ticket !== ticket);
-    this.#parcels.drop(ticket);
+    this.#inbox.drop(ticket);
   }
 
   async #run(): Promise<void> {
@@ -40,7 +48,7 @@ export class JobRunner {
     while (this.#jobs.length > 0) {
       const [job] = this.#jobs;
       try {
-        const reply = this.#parcels.attempt(job.ticket, () => this.#advance(job));
+        const reply = this.#inbox.attempt(job.ticket, () => this.#advance(job));
         if (reply) {
           this.#send(reply, [...buffersOf(reply)]);
           this.#jobs.shift();
@@ -56,7 +64,7 @@ export class JobRunner {
 
   /** Undefined if the slice has ended before the job. */
   #advance(job: Entry): Reply | undefined {
-    const steps = (job.steps ??= startWork(job, { terrain: this.#terrain, spare: job.spare }));
+    const steps = (job.steps ??= startJob(this.#features, job, { terrain: this.#terrain, spare: job.spare }));
     for (const deadline = performance.now() + SLICE_MS; performance.now() < deadline;) {
       const { done, value: result } = steps.next();
       if (done) return { status: "done", ticket: job.ticket, result };

@@ -1,7 +1,8 @@
 /** The messages between a pool and its workers. Nothing is shared: the recipe is copied, and chunks' buffers are transferred. */
 import type { WorldErrorCode } from "../base/errors.js";
-import type { BakeOrder } from "../terrain/bake/bake.js";
+import type { BakeOrder } from "../features/bakes/bake.js";
 import type { OperatorId } from "../terrain/custom/registry.js";
+import type { Sources } from "../terrain/sources.js";
 import type { TerrainRecipe } from "../terrain/terrain.js";
 import type { Job, JobOutcome } from "./executor.js";
 
@@ -9,26 +10,39 @@ import type { Job, JobOutcome } from "./executor.js";
 export const OPENING = -1;
 
 /** Tiles of an archive, for the job that follows them. Each one's bytes end at its entry of `ends`. */
-export interface Parcel {
+export interface TileBatch {
   readonly ticket: number;
   readonly tiles: readonly number[];
   readonly ends: readonly number[];
   readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
-/** Code cannot be sent, so `needs` names the operators that the worker must have of its own. */
+/** What a worker needs to start on a world or a bake. */
+interface Setup {
+  /** The kernels' WebAssembly in base 64, which so is downloaded only once. */
+  readonly wasm: string;
+  /** Code cannot be sent, so this names the operators that the worker must have of its own. */
+  readonly needs: readonly OperatorId[];
+}
+
+/** The parts of `Sources` that are no plain data. */
+type Unsent = "features" | "operators" | "tiles";
+
 export type Request =
-  | {
+  | (Setup & {
       readonly type: "open";
-      readonly recipe: Omit<TerrainRecipe, "tiles" | "operators">;
+      readonly recipe: Omit<TerrainRecipe, Unsent>;
       readonly hasTiles: boolean;
-      readonly needs: readonly OperatorId[];
-    }
-  | ({ readonly type: "parcel" } & Parcel)
+    })
+  | ({ readonly type: "tiles" } & TileBatch)
   | ({ readonly type: "job" } & Job)
   /** It gets no answer, but the job's own may be on its way. */
   | { readonly type: "cancel"; readonly ticket: number }
-  | { readonly type: "bake"; readonly order: BakeOrder; readonly needs: readonly OperatorId[] };
+  | (Setup & {
+      readonly type: "bake";
+      readonly order: Omit<BakeOrder, "sources">;
+      readonly sources: Omit<Sources, Unsent>;
+    });
 
 /** A bake needs no "open". It is answered by its progress, and then by one of these. */
 export type BakeOutcome =

@@ -1,16 +1,19 @@
 /** The worker's side of the protocol. */
-import { loadWorkspace, type Workspace } from "../kernels/workspace.js";
-import { checkOptions } from "../base/arguments.js";
+import { createSimdKernels } from "../kernels/simd.js";
+import type { Kernels } from "../kernels/types.js";
+import { Workspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../base/errors.js";
-import { startBake, type BakeOrder } from "../terrain/bake/bake.js";
+import type { BakeOrder } from "../features/bakes/bake.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
-import { checkOperators, lackIn } from "../terrain/custom/registry.js";
+import { lackIn } from "../terrain/custom/registry.js";
+import { requireHook } from "../terrain/feature.js";
 import { MOST_POINTS_PER_STEP, Terrain } from "../terrain/terrain.js";
+import type { WorkerFeature } from "./feature.js";
 import { JobRunner } from "./job-runner.js";
 import { nodeModule } from "./node-threads.js";
-import { ParcelStore } from "./parcels.js";
+import { TileInbox } from "./tile-batches.js";
 import { OPENING, type Reply, type Request } from "./protocol.js";
-import { buffersOf } from "./work.js";
+import { buffersOf } from "./buffers.js";
 
 const PROGRESS_INTERVAL_MS = 50;
 
@@ -39,9 +42,14 @@ function connectToPool(receive: (request: Request) => void): Send {
   return (reply, transfer) => port.postMessage(reply, transfer);
 }
 
-async function serveBake(order: BakeOrder, operators: readonly CustomOperator[], send: Send): Promise<void> {
+async function serveBake(
+  order: BakeOrder,
+  features: readonly WorkerFeature[],
+  workspace: Promise<Workspace>,
+  send: Send,
+): Promise<void> {
   try {
-    const steps = startBake({ ...order, sources: { ...order.sources, operators } }, await loadWorkspace());
+    const steps = requireHook(features, "bake", ({ bake }) => bake)(order, await workspace);
     let progress = steps.next();
     for (let due = 0; !progress.done; progress = steps.next()) {
       if (performance.now() < due) continue;
@@ -59,39 +67,46 @@ async function serveBake(order: BakeOrder, operators: readonly CustomOperator[],
   }
 }
 
-/** The options of `serveJobs`. */
-export interface ServeOptions {
-  /** Those that the world was created with. */
-  operators?: readonly CustomOperator[];
+/** The code that a worker has. */
+export interface WorkerKit {
+  readonly features: readonly WorkerFeature[];
+  readonly operators: readonly CustomOperator[];
+  /** Left out where the main thread has found WebAssembly to work. */
+  readonly createTwinKernels?: () => Kernels;
 }
 
-/** Makes this worker serve a stream's jobs, or a bake. Call it once, at the top of the file that `createWorker` starts. */
-export function serveJobs(options: ServeOptions = {}): void {
-  const { operators = [] } = checkOptions(options, { operators: true });
-  checkOperators(operators);
+export function serve({ features, operators, createTwinKernels }: WorkerKit): void {
+  let workspace: Promise<Workspace> | undefined;
+  const loadWorkspace = (wasm: string): Promise<Workspace> =>
+    (workspace ??= createSimdKernels(wasm)
+      .catch(createTwinKernels)
+      .then((kernels) => new Workspace(kernels)));
   let jobs: JobRunner | undefined;
-  const parcels = new ParcelStore();
+  const inbox = new TileInbox();
   const open = ({ recipe, hasTiles }: Request & { type: "open" }, workspace: Workspace): Reply => {
     const terrain = new Terrain(
-      { ...recipe, operators, tiles: hasTiles ? parcels.tiles : undefined },
+      { ...recipe, features, operators, tiles: hasTiles ? inbox.tiles : undefined },
       workspace,
     );
     // A worker has no frames to keep.
     terrain.pointsPerStep = MOST_POINTS_PER_STEP;
-    jobs = new JobRunner(terrain, parcels, send);
+    jobs = new JobRunner(terrain, features, inbox, send);
     return { status: "ready" };
   };
   const send: Send = connectToPool((request) => {
     const lack =
       request.type === "open" || request.type === "bake" ? lackIn(operators, request.needs) : undefined;
     if (lack) return send({ status: "lacking", reason: lack });
-    if (request.type === "parcel") parcels.add(request);
+    if (request.type === "tiles") inbox.add(request);
     if (request.type === "job") jobs?.add(request);
     if (request.type === "cancel") jobs?.cancel(request.ticket);
-    if (request.type === "bake") void serveBake(request.order, operators, send);
+    if (request.type === "bake") {
+      const order = { ...request.order, sources: { ...request.sources, features, operators } };
+      void serveBake(order, features, loadWorkspace(request.wasm), send);
+    }
     if (request.type !== "open") return;
-    loadWorkspace()
-      .then((workspace) => send(parcels.attempt(OPENING, () => open(request, workspace))))
+    loadWorkspace(request.wasm)
+      .then((workspace) => send(inbox.attempt(OPENING, () => open(request, workspace))))
       .catch((error: unknown) => send({ status: "broken", reason: messageOf(error) }));
   });
 }

@@ -2,7 +2,6 @@
 import { messageOf } from "../base/errors.js";
 import { nodeModule, type NodeWorker } from "./node-threads.js";
 import type { Reply, Request } from "./protocol.js";
-import { WORKER_SOURCE } from "./worker-source.generated.js";
 
 /** The part of a browser's Worker that the pool uses. */
 interface BrowserWorker {
@@ -37,16 +36,6 @@ export function defaultWorkerCount(): number {
   const { navigator } = globalThis as { navigator?: { hardwareConcurrency?: number } };
   const cores = navigator?.hardwareConcurrency ?? nodeModule("node:os")?.availableParallelism() ?? 2;
   return Math.max(1, Math.min(cores - 1, MAX_DEFAULT_WORKERS));
-}
-
-let sourceUrl: string | undefined;
-
-export function createEmbeddedWorker(): WorkerLike {
-  const threads = typeof Worker === "undefined" && nodeModule("node:worker_threads");
-  // The host's flags, such as a loader or a debugger, are not meant for this worker.
-  if (threads) return new threads.Worker(WORKER_SOURCE, { eval: true, execArgv: [] });
-  sourceUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-  return new Worker(sourceUrl, { name: "worldstream" });
 }
 
 export function linkWorker(worker: WorkerLike, listener: WorkerListener): WorkerLink {

@@ -1,15 +1,18 @@
 import type { TileStore } from "../raster/tiles/tile-store.js";
+import { BoundedCache } from "../base/bounded-cache.js";
 import { messageOf } from "../base/errors.js";
+import { WASM_BASE64 } from "../kernels/wasm.generated.js";
 import { idsOf } from "../terrain/custom/registry.js";
 import type { Terrain } from "../terrain/terrain.js";
+import { loadEmbeddedWorker } from "./embedded-worker.js";
 import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
 import { InlineExecutor } from "./inline-executor.js";
+import { tilesFor } from "./job-tiles.js";
 import { unrefTimer } from "./node-threads.js";
 import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
-import { packParcel } from "./parcels.js";
+import { packTileBatch } from "./tile-batches.js";
 import { OPENING, type Reply } from "./protocol.js";
-import { tilesFor } from "./work.js";
-import { createEmbeddedWorker, linkWorker, type WorkerLike, type WorkerLink } from "./worker-link.js";
+import { linkWorker, type WorkerLike, type WorkerLink } from "./worker-link.js";
 
 /** Enough to keep a worker busy through a frame in which the main thread reads no message. */
 const JOBS_PER_WORKER = 8;
@@ -24,6 +27,9 @@ const SILENT_TICKS_AT_START = 15;
 /** A worker takes no more jobs while it has been given this many tiles of an archive. */
 const TILES_PER_WORKER = 256;
 
+/** The pool remembers the workers of this many affinities. */
+const REMEMBERED_AFFINITIES = 1024;
+
 /** A request, and the tiles that are still to go ahead of it. */
 interface Delivery {
   readonly ticket: number;
@@ -37,7 +43,7 @@ interface Assignment extends Job {
 
 interface Member {
   readonly link: WorkerLink;
-  /** After its first parcel, each takes a step for every other. */
+  /** After its first batch, each takes a step for every other. */
   deliveries: Delivery[];
   /** In the order that the worker runs them. */
   readonly jobs: Assignment[];
@@ -57,7 +63,10 @@ export class WorkerPool implements Executor {
   readonly #host: ExecutorHost;
   readonly #options: PoolOptions;
   readonly #members = new Set<Member>();
+  readonly #lastWorkers = new BoundedCache<string, Member>(REMEMBERED_AFFINITIES);
   #queue: Job[] = [];
+  /** Undefined while the embedded worker's code is loading. */
+  #createWorker: (() => WorkerLike) | undefined;
   #failedStarts = 0;
   /** Why no worker will have the world's operators. */
   #lack: string | undefined;
@@ -68,6 +77,8 @@ export class WorkerPool implements Executor {
     this.#terrain = terrain;
     this.#host = host;
     this.#options = options;
+    this.#createWorker = options.createWorker;
+    if (!options.createWorker) this.#loadEmbedded();
   }
 
   get workers(): number {
@@ -81,14 +92,15 @@ export class WorkerPool implements Executor {
   get hasStep(): boolean {
     if (this.#fallback) return this.#fallback.hasStep;
     if (this.#delivering) return true;
+    if (!this.#createWorker) return false;
     return this.#queue.length > 0 && this.#members.size < this.#options.size && !this.#hasGivenUp;
   }
 
   step(): void {
     const member = this.#delivering;
     if (this.#fallback) this.#fallback.step();
-    else if (member) this.#sendParcel(member);
-    else this.#startWorker();
+    else if (member) this.#sendBatch(member);
+    else if (this.#createWorker) this.#startWorker(this.#createWorker);
   }
 
   submit(job: Job): void {
@@ -129,31 +141,53 @@ export class WorkerPool implements Executor {
     if (delivery.tiles.length === 0) return delivery.send();
     const isAtOnce = isUrgent || member.deliveries.length === 0;
     member.deliveries.splice(isAtOnce ? 0 : Infinity, 0, delivery);
-    if (isAtOnce) this.#sendParcel(member);
+    if (isAtOnce) this.#sendBatch(member);
   }
 
-  #sendParcel(member: Member): void {
+  #sendBatch(member: Member): void {
     const { link, deliveries } = member;
     const [{ ticket, tiles }] = deliveries;
-    const parcel = packParcel(ticket, tiles, this.#terrain.recipe.tiles as TileStore);
-    link.send({ type: "parcel", ...parcel }, [parcel.bytes.buffer]);
+    const batch = packTileBatch(ticket, tiles, this.#terrain.recipe.tiles as TileStore);
+    link.send({ type: "tiles", ...batch }, [batch.bytes.buffer]);
     member.silentTicks = 0;
     if (tiles.length === 0) deliveries.shift()?.send();
   }
 
   #open({ link }: Member): void {
-    const { tiles, operators, ...recipe } = this.#terrain.recipe;
-    link.send({ type: "open", recipe, hasTiles: tiles !== undefined, needs: idsOf(operators) });
+    const { tiles, operators, ...rest } = this.#terrain.recipe;
+    const recipe = { ...rest, features: undefined };
+    link.send({
+      type: "open",
+      recipe,
+      hasTiles: tiles !== undefined,
+      needs: idsOf(operators),
+      wasm: WASM_BASE64,
+    });
   }
 
-  #startWorker(): void {
-    const { createWorker } = this.#options;
-    const { operators = [] } = this.#terrain.recipe;
-    if (!createWorker && operators.length > 0)
-      return this.#fallBackIfAlone((this.#lack = lackOfWorker(operators)));
+  /** Where it cannot serve, each start fails, and so the pool falls back once there is a job. */
+  #loadEmbedded(): void {
+    const {
+      recipe: { features, operators = [] },
+      workspace,
+    } = this.#terrain;
+    if (operators.length > 0) {
+      this.#createWorker = () => {
+        throw new Error((this.#lack = lackOfWorker(operators)));
+      };
+      return;
+    }
+    void loadEmbeddedWorker(features, workspace.kernels.simd)
+      .catch((error: unknown) => (): never => {
+        throw error;
+      })
+      .then((createWorker) => this.#host.receive(() => (this.#createWorker = createWorker)));
+  }
+
+  #startWorker(createWorker: () => WorkerLike): void {
     let member: Member | undefined;
     try {
-      const link = linkWorker((createWorker ?? createEmbeddedWorker)(), {
+      const link = linkWorker(createWorker(), {
         onReply: (read) => this.#host.receive(() => member && this.#onReply(member, read())),
         onDeath: (reason) => this.#host.receive(() => member && this.#dismiss(member, reason)),
       });
@@ -169,14 +203,17 @@ export class WorkerPool implements Executor {
     unrefTimer(this.#watchdog);
   }
 
-  /** The worker that would start on a job soonest, if any has room for it. */
-  #memberFor({ priority }: Job): Member | undefined {
+  /** Of the workers that have room for a job: the last that had its affinity, or else the one that would start on it soonest. */
+  #memberFor({ priority, affinity }: Job): Member | undefined {
+    const last = affinity === undefined ? undefined : this.#lastWorkers.get(affinity);
     let [idlest, least]: [Member | undefined, number] = [undefined, JOBS_PER_WORKER];
     for (const member of this.#members) {
       const ahead = member.jobs.filter((job) => job.priority >= priority).length;
       const tileCount = member.jobs.reduce((sum, { tileCount }) => sum + tileCount, 0);
-      if (member.isReady && ahead < least && (ahead === 0 || tileCount < TILES_PER_WORKER))
-        [idlest, least] = [member, ahead];
+      const hasRoom = ahead === 0 || (ahead < JOBS_PER_WORKER && tileCount < TILES_PER_WORKER);
+      if (!member.isReady || !hasRoom) continue;
+      if (member === last) return member;
+      if (ahead < least) [idlest, least] = [member, ahead];
     }
     return idlest;
   }
@@ -187,6 +224,7 @@ export class WorkerPool implements Executor {
       if (!member) return;
       const [{ spare, ...job }] = this.#queue.splice(0, 1);
       const { link, jobs } = member;
+      if (job.affinity !== undefined) this.#lastWorkers.set(job.affinity, member);
       const tiles = tilesFor(job, this.#terrain);
       enqueue(jobs, { ...job, tileCount: tiles.length });
       const send = (): void => link.send({ type: "job", ...job, spare }, spare && [spare]);
@@ -230,7 +268,7 @@ export class WorkerPool implements Executor {
 
   #tick(): void {
     for (const member of this.#members) {
-      // While the game draws no frames, no parcels go out.
+      // While the game draws no frames, no tiles go out.
       const isAwaited = (!member.isReady || member.jobs.length > 0) && member.deliveries.length === 0;
       member.silentTicks = isAwaited ? member.silentTicks + 1 : 0;
       if (member.silentTicks <= (member.isReady ? SILENT_TICKS_AT_WORK : SILENT_TICKS_AT_START)) continue;

@@ -2,7 +2,6 @@
 import { HEIGHT_STEPS_PER_METRE, MAX_HEIGHT } from "../base/geometry.js";
 import { createMarchKernels } from "./march-simd.js";
 import { BLENDS, type Grid, type Kernels } from "./types.js";
-import { WASM_BASE64 } from "./wasm.generated.js";
 
 type KernelName = Exclude<keyof Kernels, "simd" | "allocate">;
 type WasmExports = Record<KernelName, (...values: number[]) => number> & { memory: WebAssembly.Memory };
@@ -15,8 +14,8 @@ function bytesOf({ stride, rows }: Grid): number {
 }
 
 /** Rejects where WebAssembly or its SIMD instructions are missing or forbidden. */
-export async function createSimdKernels(): Promise<Kernels> {
-  const binary = Uint8Array.from(atob(WASM_BASE64), (character) => character.charCodeAt(0));
+export async function createSimdKernels(base64: string): Promise<Kernels> {
+  const binary = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const module = await WebAssembly.compile(binary);
   const instantiate = async (deriveCase: (solid: number) => void) =>
     (await WebAssembly.instantiate(module, { "march.as": { deriveCase } })).exports;

@@ -1,6 +1,4 @@
-import { createSimdKernels } from "./simd.js";
 import { noteKernels } from "./thread-kernels.js";
-import { createTwinKernels } from "./twins.js";
 import {
   MAX_AXIS,
   MAX_SAMPLES,
@@ -203,16 +201,4 @@ interface CopyTarget {
   readonly stride: number;
   readonly columns?: number;
   readonly rows?: number;
-}
-
-let sharedSimd: Promise<Workspace> | undefined;
-let sharedTwin: Workspace | undefined;
-
-/** This thread's workspace: on SIMD kernels where they load, else on their twins. */
-export async function loadWorkspace(): Promise<Workspace> {
-  try {
-    return await (sharedSimd ??= createSimdKernels().then((kernels) => new Workspace(kernels)));
-  } catch {
-    return (sharedTwin ??= new Workspace(createTwinKernels()));
-  }
 }

@@ -6,7 +6,9 @@ import { clamp } from "../base/geometry.js";
 import { smoothStep } from "../base/portable.js";
 import { fields, numberIn } from "../base/schema.js";
 import { Fractal } from "./fractal.js";
-import { areaSchema, PlacedMap, type Sources } from "./placed-maps.js";
+import { areaSchema } from "./area-schema.js";
+import type { PlacedMap } from "../features/heightmaps/placed-map.js";
+import { placeMap, type Sources } from "./sources.js";
 import type { WaterPlanes } from "./water/planes.js";
 
 /** The names of all biomes, in the order that `sampleBiomes` counts them in. */
@@ -98,8 +100,8 @@ export class Climate {
   constructor(climate: ResolvedClimate, sources: Sources) {
     const { seed, climateBake: bake } = sources;
     this.#baked = bake && {
-      warmth: new PlacedMap(bake.temperature, bake.area, sources),
-      damp: new PlacedMap(bake.moisture, bake.area, sources),
+      warmth: placeMap(bake.temperature, bake.area, sources),
+      damp: placeMap(bake.moisture, bake.area, sources),
     };
     const shape = { wavelength: climate.wavelength, octaves: OCTAVES, gain: 0.55 };
     this.#climate = climate;

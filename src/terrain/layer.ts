@@ -1,7 +1,7 @@
 import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import type { Area } from "../base/geometry.js";
-import type { Sources } from "./placed-maps.js";
+import type { Sources } from "./sources.js";
 import type { WaterPlanes } from "./water/planes.js";
 
 /** Bounds on heights. */

@@ -7,7 +7,7 @@ import { coordinate, elevation, fields, kinds, listOf, name, numberIn, oneOf } f
 import { BIOMES } from "./climate.js";
 import { useEntries } from "./custom/use.js";
 import { disturbanceSchema } from "./fractal.js";
-import { areaSchema } from "./placed-maps.js";
+import { areaSchema } from "./area-schema.js";
 
 const MAX_MASKS = 8;
 const MAX_CORNERS = 256;

@@ -3,17 +3,14 @@ import { blendOf } from "../kernels/surface.js";
 import type { Blend, Plane, Ramp, Selection } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { compileCurve } from "../base/curve.js";
-import { WorldError } from "../base/errors.js";
 import { clamp, distanceToArea } from "../base/geometry.js";
 import { boundsOf, distanceToPolygon } from "../base/polygon.js";
 import type { ReliefMeasure } from "../raster/relief.js";
 import { BIOMES, climatePlanes } from "./climate.js";
-import { measureCustom } from "./custom/sampling.js";
+import { requireHook } from "./feature.js";
 import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
-import { findMap, PlacedMap, type Sources } from "./placed-maps.js";
-import { Regions } from "./regions.js";
-import { Earthworks } from "../features/roads/earthworks.js";
+import { earthworksOf, type Sources } from "./sources.js";
 import { waterPlanes } from "./water/planes.js";
 
 export function blendMask(
@@ -33,7 +30,7 @@ export function isOfRelief(by: string): by is ReliefMeasure {
 /** Steep enough to be a step, and still finite in float32 after any height is multiplied by it. */
 const HARD_EDGE = 1e9;
 
-function writeMeasure(
+export function writeMeasure(
   workspace: Workspace,
   measure: (x: number, z: number, coarseness: number) => number,
 ): Plane {
@@ -84,24 +81,13 @@ function measurePolygon({ points, from, to, jitter }: ResolvedMask & { by: "poly
 }
 
 /** Beyond `range` the mask is level. */
-function measureWorks(by: "road" | "site", range: number, { works }: Sources) {
+function measureWorks(by: "road" | "site", range: number, sources: Sources) {
+  const earthworks = earthworksOf(sources);
   return (workspace: Workspace): Plane => {
     workspace.fill(workspace.maskInput, range);
-    if (works) Earthworks.of(works).measure(workspace, by, range, workspace.maskInput);
+    earthworks?.measure(workspace, by, range, workspace.maskInput);
     return workspace.maskInput;
   };
-}
-
-/** The last map that covers a sample gives its measure, and 0 stands for none. */
-function measureMaps(maps: readonly PlacedMap[]) {
-  const valueAt = (x: number, z: number, coarseness: number): number => {
-    for (let index = maps.length - 1; index >= 0; index--) {
-      const value = maps[index].read(x, z, coarseness);
-      if (!Number.isNaN(value)) return value;
-    }
-    return 0;
-  };
-  return (workspace: Workspace): Plane => writeMeasure(workspace, valueAt);
 }
 
 /** The angle between the way that the ground faces and a direction. Level ground faces away from all. */
@@ -125,12 +111,10 @@ function measureSum(planesOf: () => readonly Float32Array[]) {
   };
 }
 
-/** Returns the function that finds, or writes, the plane that holds a mask's measure. It may leave out the samples that are not selected. */
-function compileMeasure(
-  mask: ResolvedMask,
-  sources: Sources,
-  stream: string,
-): (workspace: Workspace, heights: Plane, selection?: Selection) => Plane {
+/** Finds, or writes, the plane that holds a mask's measure. It may leave out the samples that are not selected. */
+export type Measure = (workspace: Workspace, heights: Plane, selection?: Selection) => Plane;
+
+function compileMeasure(mask: ResolvedMask, sources: Sources, stream: string): Measure {
   switch (mask.by) {
     case "height":
       return (_workspace, heights) => heights;
@@ -152,29 +136,10 @@ function compileMeasure(
       return measureSum(() =>
         climatePlanes().biomes.filter((_, index) => mask.biomes.includes(BIOMES[index])),
       );
-    case "image":
-      return measureMaps([new PlacedMap(findMap(sources, mask.source), mask.area, sources)]);
-    case "region": {
-      if (!sources.regions)
-        throw new WorldError("invalid-definition", 'A region mask needs a "regions" layer.');
-      const shares = Regions.of(sources.regions, sources.seed).shares(mask.kinds);
-      return (workspace) => {
-        shares(workspace, workspace.maskInput);
-        return workspace.maskInput;
-      };
-    }
-    case "flow":
-      return measureMaps(
-        [...sources.bakes.values()].flatMap(({ flow, area }) =>
-          flow ? new PlacedMap(flow, area, sources) : [],
-        ),
-      );
     case "distance":
       return measureDistance(mask);
     case "polygon":
       return measurePolygon(mask);
-    case "custom":
-      return measureCustom(mask, sources, stream);
     case "noise": {
       const pattern = mask.name === undefined ? stream : `mask/${mask.name}`;
       const noise = new Fractal({ ...mask, amplitude: 1 }, sources.seed, `${pattern}/${mask.wavelength}`);
@@ -182,6 +147,10 @@ function compileMeasure(
         noise.writeTo(workspace, workspace.maskInput, null, selection);
         return workspace.maskInput;
       };
+    }
+    default: {
+      const compile = requireHook(sources.features, mask.by, ({ masks }) => masks?.[mask.by]);
+      return (compile as typeof compileMeasure)(mask, sources, stream);
     }
   }
 }

@@ -9,8 +9,10 @@ import { quoted } from "../base/spelling.js";
 import { GROUND_TEXTURES } from "../generators/textures/names.js";
 import { materialMasksSchema } from "./mask-schema.js";
 import { compileMasks, type MaskWriter } from "./masks.js";
-import { areaSchema, findMap, PlacedMap, type Sources } from "./placed-maps.js";
-import { Earthworks } from "../features/roads/earthworks.js";
+import { areaSchema } from "./area-schema.js";
+import type { PlacedMap } from "../features/heightmaps/placed-map.js";
+import { earthworksOf, findMap, placeMap, type Sources } from "./sources.js";
+import type { Earthworks } from "../features/roads/earthworks.js";
 
 export const MAX_MATERIALS = 32;
 export const MATERIALS_PER_TEXEL = 4;
@@ -59,9 +61,6 @@ export type MaterialDefinition = v.InferInput<typeof materialSchema>;
 /** A material with its defaults filled in. */
 export type ResolvedMaterial = v.InferOutput<typeof materialSchema>;
 
-/** A world gets it if a road names no material, and none has this name. */
-export const ROAD_MATERIAL = { name: "road", color: "#9a8b6e", texture: "gravel" } as const;
-
 export const materialsSchema = listOf(materialSchema, 1, MAX_MATERIALS);
 
 /** `path` says where the name was found, for the error. */
@@ -98,9 +97,9 @@ export class MaterialRules {
       ({ name, where }) => where && compileMasks(where, sources, `material/${name}`),
     );
     this.#weights = materials.map(({ weight }, index) =>
-      weight && index > 0 ? new PlacedMap(findMap(sources, weight.source), weight.area, sources) : undefined,
+      weight && index > 0 ? placeMap(findMap(sources, weight.source), weight.area, sources) : undefined,
     );
-    this.#earthworks = sources.works && Earthworks.of(sources.works);
+    this.#earthworks = earthworksOf(sources);
     this.#unshared = new Float32Array(this.#weights.some(Boolean) ? MAX_SAMPLES : 0);
   }
 

@@ -4,16 +4,19 @@ import { growArea, MAX_HEIGHT, type Area } from "../base/geometry.js";
 import { aspectOf } from "../raster/relief.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
 import { DISTANT } from "./distant.js";
+import { findHook } from "./feature.js";
 import { Geology, type ResolvedRule } from "./geology.js";
 import { recallHeights, type KnownHeights } from "./known-heights.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
-import { compileLayers, generateLayers, type ResolvedLayer } from "./operators/index.js";
-import type { Sources } from "./placed-maps.js";
-import { Earthworks } from "../features/roads/earthworks.js";
+import { compileLayers, generateLayers, type ResolvedLayer } from "./layers.js";
+import { earthworksOf, type Sources } from "./sources.js";
+import type { Earthworks } from "../features/roads/earthworks.js";
 import type { ResolvedRoad, ResolvedSite } from "../features/roads/schema.js";
+import type { ScatterPlan } from "../features/scatter/plan.js";
 import { layersOf, reaches } from "./stages.js";
-import { Volumes, type ResolvedVolume } from "../features/caves/volumes.js";
+import type { ResolvedVolume } from "../features/caves/volumes.js";
+import { NO_VOLUMES, type Volumes } from "./volumes.js";
 import { Waters } from "./water/waters.js";
 import type { Zones } from "./zones.js";
 
@@ -38,6 +41,7 @@ export interface TerrainRecipe extends Zones, Sources {
   readonly volumes: readonly ResolvedVolume[];
   readonly sites?: readonly ResolvedSite[];
   readonly roads?: readonly ResolvedRoad[];
+  readonly plan?: ScatterPlan;
 }
 
 /** Generated heights and material weights, for whichever grid the workspace is set to. */
@@ -70,15 +74,16 @@ export class Terrain {
     this.pointsPerStep = workspace.kernels.simd ? usual : TWIN_POINTS_PER_STEP;
     this.#layers = compileLayers(layersOf(recipe), recipe);
     this.#rules = new MaterialRules(recipe.materials, recipe);
-    this.earthworks = recipe.works && Earthworks.of(recipe.works);
+    this.earthworks = earthworksOf(recipe);
     const seaLevel = reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined;
     this.waters = new Waters(this.#layers, seaLevel, this.earthworks);
     this.#climate = new Climate(recipe.climate, recipe);
     this.geology = new Geology(recipe);
-    this.volumes = new Volumes(recipe, (x, z) => {
+    const heightAt = (x: number, z: number): number => {
       workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
       return this.generateHeights()[0];
-    });
+    };
+    this.volumes = findHook(recipe.features, ({ volumes }) => volumes)?.(recipe, heightAt) ?? NO_VOLUMES;
     const highest = Math.max(this.#layers.at(-1)?.span.high ?? 0, this.earthworks?.ceiling ?? -Infinity);
     // The extra metre covers rounding.
     this.ceiling = Math.min(MAX_HEIGHT, highest + 1);

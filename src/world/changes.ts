@@ -4,7 +4,7 @@ import type { Ground } from "../ground/ground.js";
 import type { Measurement } from "../ground/measure.js";
 import { joinBoxes, type Box } from "../base/geometry.js";
 import type { ScatterItem } from "../features/scatter/items.js";
-import { plantsLost } from "../features/scatter/uproot.js";
+import type { Queries } from "../features/feature.js";
 
 /** What a change to the ground has done. */
 export interface EditResult {
@@ -46,8 +46,8 @@ function once<Value>(compute: (() => Value) | undefined): () => Value {
 }
 
 /** Made out here, so that nothing else keeps the two states alive. */
-function lossesBetween(before: Ground, after: Ground): () => ScatterItem[] {
-  return () => plantsLost(before, after);
+function lossesBetween(before: Ground, after: Ground, queries: Queries): () => ScatterItem[] {
+  return () => queries.removedScatter(before, after);
 }
 
 /**
@@ -56,12 +56,13 @@ function lossesBetween(before: Ground, after: Ground): () => ScatterItem[] {
  */
 export function resultOf(
   [before, after]: readonly [Ground, Ground],
+  queries: Queries,
   changed: boolean,
   measure: () => readonly Measurement[],
   isEdit = true,
 ): EditResult {
   const { terrain } = after;
-  const removedScatter = once(lossesBetween(before, after));
+  const removedScatter = once(lossesBetween(before, after, queries));
   const measurements = once(measure);
   const amounts = once(() => measurements().map((measurement) => measurement.amounts()));
   const totalOf = (side: "removed" | "added"): Record<string, number> =>

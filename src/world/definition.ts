@@ -1,45 +1,33 @@
 /** The schema of a whole world definition. */
 import * as v from "valibot";
-import { MAX_GULLY_LAYERS, MAX_STAMP_LAYERS } from "../kernels/workspace.js";
-import { describe, WorldError } from "../base/errors.js";
-import { HEIGHT_STEPS_PER_METRE, type Area } from "../base/geometry.js";
+import { WorldError } from "../base/errors.js";
+import { HEIGHT_STEPS_PER_METRE } from "../base/geometry.js";
 import type { Vec2 } from "../base/polygon.js";
-import { fields, finiteNumber, listOf, name, numberIn, oneOf, parse } from "../base/schema.js";
-import { assetsSchema, type AssetDefinition } from "../features/scatter/assets.js";
-import {
-  scatterSchema,
-  subgraphsSchema,
-  type ResolvedScatterLayer,
-  type ResolvedSubgraph,
-  type ScatterLayer,
-  type Subgraph,
+import { fields, finiteNumber, kinds, listOf, name, numberIn, oneOf, parse } from "../base/schema.js";
+import type { ResolvedVolume, VolumeDefinition } from "../features/caves/volumes.js";
+import type { ResolvedRoad, ResolvedSite, RoadDefinition, SiteDefinition } from "../features/roads/schema.js";
+import type { AssetDefinition } from "../features/scatter/assets.js";
+import type {
+  ResolvedScatterLayer,
+  ResolvedSubgraph,
+  ScatterLayer,
+  Subgraph,
 } from "../features/scatter/layers.js";
 import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../terrain/climate.js";
+import { findHook } from "../terrain/feature.js";
 import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
-import {
-  materialsSchema,
-  MAX_MATERIALS,
-  ROAD_MATERIAL,
-  type MaterialDefinition,
-  type ResolvedMaterial,
-} from "../terrain/materials.js";
-import { layerSchema, type ResolvedLayer, type TerrainLayer } from "../terrain/operators/index.js";
-import {
-  roadsSchema,
-  sitesSchema,
-  type ResolvedRoad,
-  type ResolvedSite,
-  type RoadDefinition,
-  type SiteDefinition,
-} from "../features/roads/schema.js";
+import type { ResolvedLayer, TerrainLayer } from "../terrain/layers.js";
+import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
+import { noiseSchema } from "../terrain/noise.js";
+import { staged } from "../terrain/staged.js";
 import { checkStages, STAGES, type TerrainStage } from "../terrain/stages.js";
-import { volumesSchema, type ResolvedVolume, type VolumeDefinition } from "../features/caves/volumes.js";
 import { waterSchema, type ResolvedWater, type WaterDefinition } from "../terrain/water/waters.js";
 import { polygonsSchema } from "../terrain/zones.js";
+import type { Feature } from "../features/feature.js";
+import { FEATURES } from "./feature-table.js";
+import { checkUniqueNames } from "./references.js";
 
 const MAX_LAYERS = 256;
-/** Of all cave systems together, since every thread lays them out when it starts. */
-const MAX_CAVE_LENGTH = 20_000;
 
 /** A world as plain JSON. An unknown key or a bad value is refused with its path, e.g. `terrain[1].wavelength`. */
 export interface WorldDefinition {
@@ -95,31 +83,49 @@ export interface ResolvedDefinition extends WorldDefinition {
   subgraphs: ResolvedSubgraph[];
 }
 
-const definitionSchema: v.GenericSchema<WorldDefinition, ResolvedDefinition> = fields({
-  seed: finiteNumber(),
-  cellSize: v.optional(
-    v.pipe(
-      numberIn(1 / 16, 64),
-      v.transform((size) => Math.round(size * HEIGHT_STEPS_PER_METRE) / HEIGHT_STEPS_PER_METRE),
+/** The ops of features that are not loaded are there too, so that a message can list them. */
+function layerSchemaOf(features: readonly Feature[]) {
+  const loaded = features.flatMap(({ layerSchemas = [] }) => layerSchemas);
+  const schemas = Object.values(FEATURES)
+    .flatMap(({ layers = [] }) => layers)
+    .map((op) => loaded.find(({ entries }) => entries.op.literal === op) ?? fields({ op: v.literal(op) }));
+  return kinds("op", [staged(noiseSchema), ...schemas]);
+}
+
+/** A key whose feature is not loaded is left out or empty. */
+function featureEntries(features: readonly Feature[]): v.ObjectEntries {
+  const defaults = Object.values(FEATURES).flatMap(({ keys = {} }) => Object.entries(keys));
+  return Object.fromEntries(
+    defaults.map(([key, fallback]) => {
+      const schema = findHook(features, ({ schemas }) => schemas?.[key]) ?? listOf(v.never(), 0, 0);
+      return [key, v.optional(schema, fallback)];
+    }),
+  );
+}
+
+/** The order of its keys is that of the resolved definition, and so of saves. */
+export function definitionSchemaOf(features: readonly Feature[]): v.GenericSchema {
+  return fields({
+    seed: finiteNumber(),
+    cellSize: v.optional(
+      v.pipe(
+        numberIn(1 / 16, 64),
+        v.transform((size) => Math.round(size * HEIGHT_STEPS_PER_METRE) / HEIGHT_STEPS_PER_METRE),
+      ),
+      0.5,
     ),
-    0.5,
-  ),
-  terrain: listOf(layerSchema, 0, MAX_LAYERS),
-  stopAfter: v.optional(oneOf(STAGES)),
-  water: v.optional(waterSchema, {}),
-  climate: v.optional(climateSchema, {}),
-  materials: v.optional(materialsSchema, [{ name: "soil" }]),
-  underground: v.optional(undergroundSchema, []),
-  volumes: v.optional(volumesSchema, []),
-  sites: v.optional(sitesSchema),
-  roads: v.optional(roadsSchema),
-  scatter: v.optional(scatterSchema, []),
-  assets: v.optional(assetsSchema, []),
-  subgraphs: v.optional(subgraphsSchema, []),
-  editable: v.optional(polygonsSchema),
-  protected: v.optional(polygonsSchema),
-  $schema: v.optional(name(2048)),
-});
+    terrain: listOf(layerSchemaOf(features), 0, MAX_LAYERS),
+    stopAfter: v.optional(oneOf(STAGES)),
+    water: v.optional(waterSchema, {}),
+    climate: v.optional(climateSchema, {}),
+    materials: v.optional(materialsSchema, [{ name: "soil" }]),
+    underground: v.optional(undergroundSchema, []),
+    ...featureEntries(features),
+    editable: v.optional(polygonsSchema),
+    protected: v.optional(polygonsSchema),
+    $schema: v.optional(name(2048)),
+  });
+}
 
 function checkMaterials(materials: readonly ResolvedMaterial[]): void {
   if (materials[0].where) {
@@ -130,77 +136,19 @@ function checkMaterials(materials: readonly ResolvedMaterial[]): void {
   }
 }
 
-function addRoadMaterial({ roads = [], materials }: ResolvedDefinition): void {
-  const unpainted = roads.findIndex(({ material }) => material === undefined);
-  if (unpainted < 0 || materials.some(({ name }) => name === ROAD_MATERIAL.name)) return;
-  if (materials.length === MAX_MATERIALS)
-    throw new WorldError(
-      "limit-exceeded",
-      `roads[${unpainted}].material must name one of the world's ${MAX_MATERIALS} materials, which leave no room for "road".`,
-    );
-  materials.push(...v.parse(materialsSchema, [ROAD_MATERIAL]));
-}
-
-function checkCount(layers: readonly ResolvedLayer[], op: string, most: number): void {
-  const count = layers.filter((layer) => layer.op === op).length;
-  if (count > most)
-    throw new WorldError(
-      "limit-exceeded",
-      `terrain may have ${most} entries of the op ${describe(op)} at most, got ${count}.`,
-    );
-}
-
-function checkCaves(volumes: readonly ResolvedVolume[]): void {
-  const length = volumes.reduce((sum, volume) => sum + (volume.op === "caves" ? volume.length : 0), 0);
-  if (length > MAX_CAVE_LENGTH)
-    throw new WorldError(
-      "limit-exceeded",
-      `The lengths of the cave systems must add up to ${MAX_CAVE_LENGTH} m at most, got ${length}.`,
-    );
-}
-
-function checkRiversApart(layers: readonly ResolvedLayer[]): void {
-  const overlap = (a: Area, b: Area): boolean =>
-    a.minX < b.maxX && b.minX < a.maxX && a.minZ < b.maxZ && b.minZ < a.maxZ;
-  layers.forEach((layer, index) => {
-    if (layer.op !== "rivers") return;
-    const first = layers.findIndex((other) => other.op === "rivers" && overlap(other.area, layer.area));
-    if (first === index) return;
-    throw new WorldError(
-      "invalid-definition",
-      `terrain[${index}].area overlaps that of terrain[${first}], so their rivers would dam each other. Make them one "rivers" layer.`,
-    );
-  });
-}
-
-function checkUniqueNames(list: readonly { readonly name?: string }[], key: string): void {
-  list.forEach(({ name }, index) => {
-    const first = list.findIndex((other) => other.name === name);
-    if (first === index || name === undefined) return;
-    throw new WorldError(
-      "invalid-definition",
-      `${key}[${index}].name must be unique, but ${key}[${first}] is also named ${describe(name)}.`,
-    );
-  });
-}
-
 function deepFreeze<T>(value: T): T {
   if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
   return value;
 }
 
-/** Returns a frozen copy with its defaults filled in. */
-export function resolveDefinition(input: unknown): ResolvedDefinition {
-  const definition = parse(definitionSchema, input, { code: "invalid-definition", name: "The definition" });
+/** Returns a frozen copy with its defaults filled in. `features` must have all that it uses. */
+export function resolveWith(features: readonly Feature[], input: unknown): ResolvedDefinition {
+  const subject = { code: "invalid-definition", name: "The definition" } as const;
+  const definition = parse(definitionSchemaOf(features), input, subject) as ResolvedDefinition;
   delete definition.$schema;
   checkStages(definition.terrain);
-  checkCount(definition.terrain, "gullies", MAX_GULLY_LAYERS);
-  checkCount(definition.terrain, "stamps", MAX_STAMP_LAYERS);
-  checkRiversApart(definition.terrain);
-  checkCaves(definition.volumes);
   checkMaterials(definition.materials);
-  addRoadMaterial(definition);
-  for (const key of ["materials", "assets", "scatter", "subgraphs", "sites", "roads"] as const)
-    checkUniqueNames(definition[key] ?? [], key);
+  checkUniqueNames(definition.materials, "materials");
+  for (const feature of features) feature.check?.(definition);
   return deepFreeze(definition);
 }

@@ -1,15 +1,17 @@
 import { applyEdit } from "../ground/apply-edit.js";
 import { parseBrush, parseEdit, type Edit } from "../ground/edit.js";
-import { checkBrush, checkEdit, checkPoint } from "../ground/edit-limits.js";
+import { checkBrush, checkEdit } from "../ground/edit-limits.js";
 import type { EditTree } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
 import { measureChange, type Measurement } from "../ground/measure.js";
 import { checkOptions, type KeysOf } from "../base/arguments.js";
 import { describe, WorldError } from "../base/errors.js";
-import { findPlant, noteRemoved, uproot } from "../features/scatter/uproot.js";
-import { mayChangeAt } from "../terrain/zones.js";
+import { findHook } from "../terrain/feature.js";
 import { changeOf, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
+import type { EditHandler, EditOutcome, Feature, Queries } from "../features/feature.js";
+import { FEATURES } from "./feature-table.js";
 import { History } from "./history.js";
+import { queriesOf } from "./queries.js";
 import { OpenStroke, type Stroke } from "./stroke.js";
 
 const MAX_LISTED_EDITS = 65536;
@@ -37,47 +39,33 @@ function constant<Value>(value: Value): () => Value {
   return () => value;
 }
 
-interface Outcome {
-  readonly ground: Ground;
-  readonly measurement: Measurement;
+function isOfFeature(edit: Edit): edit is Exclude<Edit, Parameters<typeof applyEdit>[1]> {
+  return Object.values(FEATURES).some(({ edits }) => edits?.includes(edit.op));
 }
 
-/** Nothing where no surface has moved and no material has changed. */
-function outcomeOf(before: Ground, after: Ground): Outcome | undefined {
-  const measurement = measureChange(before, after);
-  return measurement.bounds ? { ground: uproot(before, after), measurement } : undefined;
-}
-
-function makeEdit(ground: Ground, edit: Edit, path: string): Outcome | undefined {
-  if (edit.op !== "removeScatter") return outcomeOf(ground, applyEdit(ground, edit, path));
-  const item = findPlant(ground, edit.id);
-  if (item === undefined) {
-    throw new WorldError(
-      "invalid-edit",
-      `${path}.id must be the id of one of this world's scatter items, as scatterIn gives it, got ${describe(edit.id)}.`,
-    );
-  }
-  if (!item || !mayChangeAt(ground.terrain.recipe, item.position)) return undefined;
-  checkPoint(`The position of the item ${path}.id`, item.position, true);
-  const nothing = ground.terrain.recipe.materials.map(() => 0);
-  const bounds = { min: item.position, max: item.position };
-  return {
-    ground: noteRemoved(ground, [item]),
-    measurement: { bounds, amounts: constant({ removed: nothing, added: nothing }) },
-  };
+function missingFeature({ op }: Edit, path: string): WorldError {
+  const { keys = {} } = Object.values(FEATURES).find(({ edits }) => edits?.includes(op)) ?? {};
+  return new WorldError(
+    "invalid-edit",
+    `${path}.op is ${describe(op)}, which needs the key "${Object.keys(keys)[0]}" in the world's definition.`,
+  );
 }
 
 /** The present state of a world's ground, and every way to another. Each either happens whole or throws before it starts. */
 export class Editor {
   readonly listeners = new Listeners();
   readonly history: History;
+  readonly features: readonly Feature[];
+  readonly queries: Queries;
   revision = 0;
   /** Without the open stroke. */
   committed: Ground;
   #stroke: OpenStroke | undefined;
   #loading: Promise<void> = Promise.resolve();
 
-  constructor(ground: Ground, undoBytes: number) {
+  constructor(ground: Ground, features: readonly Feature[], undoBytes: number) {
+    this.features = features;
+    this.queries = queriesOf(features);
     this.committed = ground;
     this.history = new History(undoBytes);
   }
@@ -102,7 +90,7 @@ export class Editor {
 
     let ground = this.committed;
     const measurements = edits.flatMap((edit, index) => {
-      const made = makeEdit(ground, edit, pathOf(index));
+      const made = this.#make(ground, edit, pathOf(index));
       if (!made) return [];
       const { measurement } = made;
       ground = made.ground;
@@ -122,7 +110,7 @@ export class Editor {
     return (this.#stroke = new OpenStroke(this.committed, brush, {
       close: (made) => {
         this.#stroke = undefined;
-        const outcome = made && outcomeOf(this.committed, made.ground);
+        const outcome = made && this.#outcomeOf(this.committed, made.ground);
         if (!made || !outcome) return this.#record(this.committed, [], [], options);
         return this.#record(outcome.ground, [outcome.measurement], [made.edit], options);
       },
@@ -160,6 +148,24 @@ export class Editor {
     return loading;
   }
 
+  #make(ground: Ground, edit: Edit, path: string): EditOutcome | undefined {
+    const own = findHook<Feature, EditHandler<never>>(this.features, ({ edits }) => edits?.[edit.op]);
+    if (own) return own(ground, edit as never, path);
+    if (isOfFeature(edit)) throw missingFeature(edit, path);
+    return this.#outcomeOf(ground, applyEdit(ground, edit, path));
+  }
+
+  /** Nothing where no surface has moved and no material has changed. */
+  #outcomeOf(before: Ground, after: Ground): EditOutcome | undefined {
+    const measurement = measureChange(before, after);
+    if (!measurement.bounds) return undefined;
+    const ground = this.features.reduce(
+      (ground, feature) => feature.afterEdit?.(before, ground) ?? ground,
+      after,
+    );
+    return { ground, measurement };
+  }
+
   #replace(edits: EditTree, revision: number): void {
     this.#stroke?.cancel();
     this.history.clear();
@@ -182,7 +188,12 @@ export class Editor {
     edits: Edit[],
     { tag, joinUndo = false }: EditOptions,
   ): EditResult {
-    const result = resultOf([this.committed, ground], measurements.length > 0, () => measurements);
+    const result = resultOf(
+      [this.committed, ground],
+      this.queries,
+      measurements.length > 0,
+      () => measurements,
+    );
     if (!result.changed) return result;
     this.history.record(this.committed.edits, ground.edits, joinUndo);
     this.#moveTo(ground);
@@ -201,7 +212,13 @@ export class Editor {
     const before = this.committed;
     const after = before.with(edits);
     const changed = cause !== "load" || !this.#isSame(edits);
-    const result = resultOf([before, after], changed, () => [measureChange(before, after)], false);
+    const result = resultOf(
+      [before, after],
+      this.queries,
+      changed,
+      () => [measureChange(before, after)],
+      false,
+    );
     this.#moveTo(after);
     this.listeners.tell(changeOf(result, { cause, edits: [], revision: ++this.revision }));
   }

@@ -1,9 +1,5 @@
 /** Finds and checks the parts of a definition that refer to something, wherever they are nested. */
 import { describe, WorldError } from "../base/errors.js";
-import { quoted } from "../base/spelling.js";
-import type { Operator } from "../features/scatter/nodes/index.js";
-import type { ScatterPlan } from "../features/scatter/plan.js";
-import type { RegionsLayer } from "../terrain/regions.js";
 import type { ResolvedDefinition } from "./definition.js";
 
 export interface Reference {
@@ -31,21 +27,10 @@ export function* findAll(part: unknown, key: string, wanted?: string, path = "")
   }
 }
 
-function referringPartOf(operator: Operator): object {
-  if (operator.op === "custom") return operator;
-  return "where" in operator ? { where: operator.where } : {};
-}
+/** The parts of a definition that have masks, or name heightmaps or operators. A feature adds its own. */
+export type ReferringParts = Pick<ResolvedDefinition, "terrain" | "materials"> & Record<string, object>;
 
-/** The parts of a definition that have masks, or name heightmaps or operators. Those of its scatter are in the plan, with parameters filled in. */
-export function partsWithMasks({ terrain, materials }: ResolvedDefinition, { nodes }: ScatterPlan) {
-  return {
-    terrain,
-    materials,
-    scatter: Object.fromEntries(nodes.map(({ path, operator }) => [path, referringPartOf(operator)])),
-  };
-}
-
-/** The same without what only a bake reads. */
+/** Parts of a definition without what only a bake reads. */
 export function withoutEffects<Parts extends Pick<ResolvedDefinition, "terrain">>(parts: Parts): Parts {
   return {
     ...parts,
@@ -53,29 +38,13 @@ export function withoutEffects<Parts extends Pick<ResolvedDefinition, "terrain">
   };
 }
 
-export function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
-  const first = parts.terrain.findIndex(({ op }) => op === "bake" || op === "rivers");
-  for (const { path } of findAll(
-    first < 0 ? parts : { terrain: parts.terrain.slice(0, first) },
-    "by",
-    "flow",
-  ))
+export function checkUniqueNames(list: readonly { readonly name?: string }[], key: string): void {
+  list.forEach(({ name }, index) => {
+    const first = list.findIndex((other) => other.name === name);
+    if (first === index || name === undefined) return;
     throw new WorldError(
       "invalid-definition",
-      `${path} is a flow mask, which needs a "bake" or "rivers" layer before it.`,
+      `${key}[${index}].name must be unique, but ${key}[${first}] is also named ${describe(name)}.`,
     );
-}
-
-export function checkRegionNames(parts: object, regions: RegionsLayer | undefined): void {
-  const known = regions?.kinds.map(({ name }) => name) ?? [];
-  const check = (name: string, path: string): void => {
-    if (known.includes(name)) return;
-    const kinds = regions
-      ? `one of the kinds of region (${quoted(known)})`
-      : 'a kind of a "regions" layer, and there is none';
-    throw new WorldError("invalid-definition", `${path} must be ${kinds}, got ${describe(name)}.`);
-  };
-  if (regions?.origin !== undefined) check(regions.origin, "terrain[0].origin");
-  for (const { path, owner } of findAll(parts, "by", "region"))
-    (owner as { kinds: string[] }).kinds.forEach((name, index) => check(name, `${path}.kinds[${index}]`));
+  });
 }

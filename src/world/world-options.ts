@@ -1,4 +1,4 @@
-import type { BakeOptions } from "../jobs/run-bake.js";
+import type { BakeOptions } from "../features/bakes/bake-runner.js";
 import { checkCallbacks, checkNumber, invalidArgument, type KeysOf } from "../base/arguments.js";
 import { checkProgressOptions } from "../base/progress-options.js";
 import type { Heightmap } from "../raster/heightmap.js";

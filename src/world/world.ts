@@ -3,8 +3,10 @@ import { isFlatIn } from "../ground/flatness.js";
 import { Ground } from "../ground/ground.js";
 import { materialAt } from "../ground/materials.js";
 import { sampleHeights } from "../ground/sample-heights.js";
+import { preloadJobs } from "../jobs/load-jobs.js";
 import { finishInSlices } from "../jobs/slices.js";
-import { loadWorkspace, type SampleGrid } from "../kernels/workspace.js";
+import { loadWorkspace } from "../kernels/load-workspace.js";
+import type { SampleGrid } from "../kernels/workspace.js";
 import {
   checkCoordinate,
   checkFinite,
@@ -15,32 +17,27 @@ import {
   checkVector,
   invalidArgument,
 } from "../base/arguments.js";
+import { loadModule } from "../base/load-module.js";
 import { Digest } from "../base/digest.js";
 import { WorldError } from "../base/errors.js";
 import type { Area, Vec3 } from "../base/geometry.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import type { ScatterItem } from "../features/scatter/items.js";
-import { findPlant } from "../features/scatter/uproot.js";
+import type { PointSet } from "../features/scatter/queries.js";
+import type { Road, Site } from "../features/roads/lay-works.js";
 import type { CaveSystem } from "../features/caves/layout.js";
 import type { Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { EditResult, WorldChange } from "./changes.js";
-import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
+import { resolveWith, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
 import { Editor, type Checkpoint, type EditOptions } from "./editor.js";
+import { loadFeatures, scanDefinition } from "./load-features.js";
 import { loadRecipe } from "./load-recipe.js";
+import { checkArea } from "./queries.js";
 import { raycastGround, type GroundHit } from "./raycast.js";
-import {
-  checkWorks,
-  describeRoads,
-  describeSites,
-  withWorks,
-  type Road,
-  type Site,
-} from "../features/roads/lay-works.js";
-import { keepsEdits, readSave, type LoadSaveOptions } from "./saves/save.js";
-import { fingerprintsOf, shapingOf } from "./saves/same-ground.js";
+import { copyOfSave, keepsEdits, type LoadSaveOptions } from "./saves/load-options.js";
+import { fingerprintsOf, shapingOf } from "./saves/shaping.js";
 import { packSave, textOfData, type SaveOptions } from "./saves/write-save.js";
-import { checkArea, itemsIn, pointSetIn, type PointSet } from "../features/scatter/queries.js";
 import type { Stroke } from "./stroke.js";
 import {
   biomeAt,
@@ -111,8 +108,8 @@ export class World {
       fingerprintsOf(recipe),
     ];
     this.definition = definition;
-    this.roads = describeRoads(recipe);
-    this.sites = describeSites(recipe);
+    this.roads = editor.queries.roads(recipe);
+    this.sites = editor.queries.sites(recipe);
     this.#editor = editor;
     this.#fingerprint = new Digest().addText(JSON.stringify(shaping));
     editors.set(this, editor);
@@ -121,13 +118,13 @@ export class World {
   /** Checks the definition and loads all that the ground needs. */
   static async create(definition: WorldDefinition, options: WorldOptions = {}): Promise<World> {
     checkWorldOptions(checkOptions(options, WORLD_OPTION_KEYS));
-    const resolved = resolveDefinition(definition);
-    const order = checkWorks(resolved);
-    const [bare, workspace] = await Promise.all([loadRecipe(resolved, options), loadWorkspace()]);
-    const recipe = await withWorks(bare, order, workspace, options.signal);
+    const { copy, uses } = scanDefinition(definition);
+    const [features, workspace] = await Promise.all([loadFeatures(uses), loadWorkspace(), preloadJobs()]);
+    const resolved = resolveWith(features, copy);
+    const recipe = await loadRecipe(resolved, features, options, workspace);
     options.signal?.throwIfAborted();
     const ground = Ground.of(new Terrain(recipe, workspace));
-    const world = new World(resolved, new Editor(ground, options.undoBytes ?? DEFAULT_UNDO_BYTES));
+    const world = new World(resolved, new Editor(ground, features, options.undoBytes ?? DEFAULT_UNDO_BYTES));
     options.onProgress?.(1);
     return world;
   }
@@ -257,18 +254,18 @@ export class World {
 
   /** The items that stand in an area, of one layer or of all. Presets name their layers "trees", "rocks" and "grass". */
   scatterIn(area: Area, layer?: string): ScatterItem[] {
-    return itemsIn(this.#editor.ground, area, layer);
+    return this.#editor.queries.scatterIn(this.#editor.ground, area, layer);
   }
 
   /** `scatterIn` as columns, with each node's count and time. */
   pointsIn(area: Area, layer: string): PointSet {
-    return pointSetIn(this.#editor.ground, area, layer);
+    return this.#editor.queries.pointsIn(this.#editor.ground, area, layer);
   }
 
   /** The item with that id, if it stands. */
   scatterItem(id: string): ScatterItem | null {
     if (typeof id !== "string") throw invalidArgument("id", "a text", id);
-    return findPlant(this.#editor.ground, id) ?? null;
+    return this.#editor.queries.scatterItem(this.#editor.ground, id);
   }
 
   /** Changes the ground at once. A list is one undo step: all of it applies or none. */
@@ -320,7 +317,9 @@ export class World {
    */
   async load(bytes: Uint8Array, options: LoadSaveOptions = {}): Promise<void> {
     const { onDifferentGround } = checkOptions(options, { onDifferentGround: true });
-    await this.#editor.load(readSave(this.#editor.committed, bytes, keepsEdits(onDifferentGround)));
+    const [keeps, copy] = [keepsEdits(onDifferentGround), copyOfSave(bytes)];
+    const reader = loadModule("reading saves", () => import("./saves/save.js"));
+    await this.#editor.load(reader.then(({ readSave }) => readSave(this.#editor.committed, copy, keeps)));
   }
 
   /** Listens for changes. Returns the function that unsubscribes. */

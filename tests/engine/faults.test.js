@@ -1,8 +1,9 @@
 /** Each fault strikes again and again while a player walks and digs. Afterwards all must be as if it never had. */
+import { Worker } from "node:worker_threads";
 import { BaseTexture, FreeCamera, Ray, TransformNode, Vector3 } from "@babylonjs/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Anchor, DigSession, ImpactSession, Structure, World, WorldStream } from "../../plugin/index.ts";
-import { createEmbeddedWorker } from "../../src/jobs/worker-link.ts";
+import { WORKER_SOURCE } from "../support/worker-source.js";
 import { census } from "../support/census.js";
 import { captureWarnings, createStage } from "../support/stage.js";
 import { at, CLIFFS, ROUGH } from "../support/worlds.js";
@@ -72,7 +73,7 @@ describe("no edit is lost, and nothing hangs,", () => {
     // A job that is blamed for three deaths is given up on, so none may be in the way of more than two.
     const deaths = new Map();
     const createWorker = () => {
-      const worker = createEmbeddedWorker();
+      const worker = new Worker(WORKER_SOURCE, { eval: true });
       const [post, jobs] = [worker.postMessage.bind(worker), new Map()];
       worker.postMessage = (request, transfer) => {
         const { type, ticket, kind, input } = request;

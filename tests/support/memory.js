@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { MessageChannel, Worker } from "node:worker_threads";
-import { WORKER_SOURCE } from "../../src/jobs/worker-source.generated.js";
+import { WORKER_SOURCE } from "./worker-source.js";
 
 setFlagsFromString("--expose-gc");
 const collectGarbage = runInNewContext("gc");

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { PNG } from "pngjs";
 import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import * as core from "../../src/core.ts";
-import { WORKER_SOURCE } from "../../src/jobs/worker-source.generated.ts";
+import { WORKER_SOURCE } from "../support/worker-source.js";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { readRaster, splitArchive, VALE, VALE_MAPS } from "../support/archives.js";
@@ -257,12 +257,12 @@ describe("an archive's file", () => {
 describe("streaming from an archive", () => {
   /** Real workers, whose messages are counted. */
   function watchedWorkers() {
-    const seen = { wanted: 0, parcelBytes: [], openBytes: 0 };
+    const seen = { wanted: 0, batchBytes: [], openBytes: 0 };
     seen.createWorker = () => {
       const worker = new Worker(WORKER_SOURCE, { eval: true });
       const post = worker.postMessage.bind(worker);
       worker.postMessage = (request, transfer) => {
-        if (request.type === "parcel") seen.parcelBytes.push(request.bytes.buffer.byteLength);
+        if (request.type === "tiles") seen.batchBytes.push(request.bytes.buffer.byteLength);
         if (request.type === "open") seen.openBytes = JSON.stringify(request.recipe).length;
         post(request, transfer);
       };
@@ -285,9 +285,9 @@ describe("streaming from an archive", () => {
   }
 
   it("gives a worker the tiles of each job, and gets the bits of the main thread", async () => {
-    const { wanted, parcelBytes, openBytes } = await streamBothWays(archive);
+    const { wanted, batchBytes, openBytes } = await streamBothWays(archive);
     expect(wanted).toBe(0);
-    expect(parcelBytes.length).toBeGreaterThan(10);
+    expect(batchBytes.length).toBeGreaterThan(10);
     expect(openBytes).toBeLessThan(10_000);
   });
 

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { describe, expect, it, vi } from "vitest";
 import * as core from "../../src/core.ts";
-import { WORKER_SOURCE } from "../../src/jobs/worker-source.generated.ts";
+import { WORKER_SOURCE } from "../support/worker-source.js";
 import { fingerprint } from "../support/fingerprint.js";
 import { square } from "../support/groves.js";
 import { HILLS, hillsMap, largestDifference, mapOf } from "../support/rasters.js";

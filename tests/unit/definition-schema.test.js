@@ -5,7 +5,7 @@ import Ajv from "ajv";
 import { describe, expect, it } from "vitest";
 import { branchesOf, branchIndexOf, resolve } from "../../demo/lab/schema.ts";
 import { presets } from "../../src/core.ts";
-import { resolveDefinition } from "../../src/world/definition.ts";
+import { resolveDefinition } from "../../src/io/resolve-definition.ts";
 
 const schema = createRequire(import.meta.url)("babylon-worldstream/definition.schema.json");
 const validate = new Ajv({ strict: true, inlineRefs: false }).compile(schema);

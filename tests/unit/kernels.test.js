@@ -4,11 +4,13 @@ import { presets } from "../../src/core.ts";
 import { createSimdKernels } from "../../src/kernels/simd.ts";
 import { createTwinKernels } from "../../src/kernels/twins.ts";
 import { BLENDS, MAX_SITE_KINDS, MAX_SITES, NOISE_STYLES } from "../../src/kernels/types.ts";
+import { WASM_BASE64 } from "../../src/kernels/wasm.generated.ts";
+import { ALL_FEATURES } from "../../src/features/features.generated.ts";
 import { Workspace } from "../../src/kernels/workspace.ts";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { STAGES } from "../../src/terrain/stages.ts";
 import { Terrain } from "../../src/terrain/terrain.ts";
-import { resolveDefinition } from "../../src/world/definition.ts";
+import { resolveDefinition } from "../../src/io/resolve-definition.ts";
 import { hashChunk } from "../support/fingerprint.js";
 import { HIGHLANDS } from "../support/worlds.js";
 
@@ -30,13 +32,20 @@ const KNOLLS = {
 
 let simd;
 const twin = new Workspace(createTwinKernels());
-beforeAll(async () => void (simd = new Workspace(await createSimdKernels())));
+beforeAll(async () => void (simd = new Workspace(await createSimdKernels(WASM_BASE64))));
 
 function terrainOn(workspace, definition) {
   const resolved = resolveDefinition(definition);
   const regions = resolved.terrain.find(({ op }) => op === "regions");
   return new Terrain(
-    { ...resolved, regions, seaLevel: resolved.water.seaLevel, maps: new Map(), bakes: new Map() },
+    {
+      ...resolved,
+      features: ALL_FEATURES,
+      regions,
+      seaLevel: resolved.water.seaLevel,
+      maps: new Map(),
+      bakes: new Map(),
+    },
     workspace,
   );
 }

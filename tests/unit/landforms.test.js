@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { measureTerrain, World } from "../../src/core.ts";
-import { loadWorkspace } from "../../src/kernels/workspace.ts";
-import { CoarseField } from "../../src/terrain/coarse-field.ts";
+import { loadWorkspace } from "../../src/kernels/load-workspace.ts";
+import { CoarseField } from "../../src/features/landforms/coarse-field.ts";
 import { STAGES } from "../../src/terrain/stages.ts";
 import { hashBytes } from "../support/fingerprint.js";
 import { largestDifference, sumOf } from "../support/rasters.js";

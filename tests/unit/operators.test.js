@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
 import * as core from "../../src/core.ts";
-import { sourcesOf } from "../../src/world/load-maps.ts";
+import { sourcesOf } from "../../src/io/resolve-definition.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { byId } from "../support/groves.js";
 import { createOperators, CUSTOM, prospect, slant, waves } from "../support/operators.js";

@@ -1,16 +1,16 @@
 /** Each short cut in generation beside the plain way to the same result. */
 import { beforeAll, describe, expect, it } from "vitest";
 import { PATCH_NODES } from "../../src/kernels/types.ts";
-import { loadWorkspace } from "../../src/kernels/workspace.ts";
+import { loadWorkspace } from "../../src/kernels/load-workspace.ts";
 import { Noise3, NoiseSlice } from "../../src/base/noise3.ts";
 import { smoothStep } from "../../src/base/portable.ts";
-import { CoarseField, PATCH } from "../../src/terrain/coarse-field.ts";
+import { CoarseField, PATCH } from "../../src/features/landforms/coarse-field.ts";
 import { Fractal } from "../../src/terrain/fractal.ts";
 import { compileMasks } from "../../src/terrain/masks.ts";
-import { RiseMeter } from "../../src/terrain/rises.ts";
-import { SiteLattice } from "../../src/terrain/site-lattice.ts";
-import { StampPlacer } from "../../src/terrain/stamps/placing.ts";
-import { resolveDefinition } from "../../src/world/definition.ts";
+import { RiseMeter } from "../../src/features/landforms/rises.ts";
+import { SiteLattice } from "../../src/features/landforms/site-lattice.ts";
+import { StampPlacer } from "../../src/features/landforms/stamps/placing.ts";
+import { resolveDefinition } from "../../src/io/resolve-definition.ts";
 
 let workspace;
 beforeAll(async () => void (workspace = await loadWorkspace()));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
-import { resolveDefinition } from "../../src/world/definition.ts";
+import { resolveDefinition } from "../../src/io/resolve-definition.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { PAVED, place, square } from "../support/roads.js";
 import { at, COAST, FLAT, ROUGH, tiltedPlane } from "../support/worlds.js";

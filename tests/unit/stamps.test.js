@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
-import { RING_X, RING_Z, scoreStands } from "../../src/terrain/stamps/stands.ts";
+import { RING_X, RING_Z, scoreStands } from "../../src/features/landforms/stamps/stands.ts";
 import { apart } from "../support/groves.js";
 import { mapOf, sumOf } from "../support/rasters.js";
 import { expectRefusal } from "../support/refusal.js";

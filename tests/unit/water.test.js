@@ -3,7 +3,7 @@ import { World } from "../../src/core.ts";
 import { finish } from "../../src/base/steps.ts";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { takeSnapshot } from "../../src/features/surface/snapshot.ts";
-import { STRETCH, STRETCH_SIZE } from "../../src/terrain/water/reaches.ts";
+import { STRETCH, STRETCH_SIZE } from "../../src/features/rivers/reaches.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes } from "../support/fingerprint.js";
 import { square } from "../support/groves.js";

@@ -1,7 +1,7 @@
 import { readArchive } from "../../io/archives/archive.js";
 import { parseDefinition } from "../../io/parse-definition.js";
 import { presets } from "../../world/presets/index.js";
-import { readSaveInfo } from "../../world/saves/save.js";
+import { readSaveInfo } from "../../io/save-info.js";
 import { soleOperand, type Command, type Report } from "../command.js";
 import type { Flags } from "../flags.js";
 import { READ_AS_FLAG, READING_FLAGS, readMapFile } from "../heightmap-files.js";

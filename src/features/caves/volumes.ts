@@ -15,21 +15,14 @@ import {
   vector,
   volumeCoordinate,
 } from "../../base/schema.js";
-import {
-  Capsule,
-  Ellipsoid,
-  RoundedBox,
-  unionOf,
-  type Rotation,
-  type Roughness,
-  type Solid,
-} from "../../base/solids.js";
+import { Capsule, Ellipsoid, RoundedBox, unionOf, type Rotation, type Solid } from "../../base/solids.js";
 import { cavesSchema, layOutCaves, type Caves, type CaveSystem } from "./layout.js";
 import { capsulesOf, dripstonesOf, ellipsoidsOf, wallsOf } from "./solids.js";
 import { fractalEntries } from "../../terrain/fractal.js";
 import { materialIndex, type ResolvedMaterial } from "../../terrain/materials.js";
 import type { LaidWorks } from "../roads/laid.js";
 import { tunnelsOf } from "../roads/tunnels.js";
+import type { Mass, Volumes } from "../../terrain/volumes.js";
 
 const MAX_VOLUMES = 4096;
 const MAX_TUNNEL_POINTS = 1024;
@@ -108,14 +101,6 @@ type SingleVolume = Exclude<ResolvedVolume, Caves>;
 
 export const volumesSchema = listOf(volumeSchema, 0, MAX_VOLUMES);
 
-/** A volume, or as much of it as comes near some area. */
-export interface Mass {
-  readonly solid: Solid;
-  readonly roughness?: Roughness;
-  /** Undefined for a cave. */
-  readonly material: number | undefined;
-}
-
 interface Part {
   readonly solid: Solid;
   /** Of all that it changes, noise included. */
@@ -172,8 +157,7 @@ interface VolumeRecipe {
   readonly works?: LaidWorks;
 }
 
-export class Volumes {
-  /** No rock is higher. */
+export class PlacedVolumes implements Volumes {
   ceiling = -Infinity;
   readonly caves: CaveSystem[] = [];
   readonly #parts: Part[] = [];
@@ -211,7 +195,6 @@ export class Volumes {
     return !this.#index;
   }
 
-  /** The heights between which volumes may lie in an area. `minY` is above `maxY` where there are none. */
   spanIn(area: Area): { minY: number; maxY: number } {
     let minY = Infinity;
     let maxY = -Infinity;
@@ -222,7 +205,6 @@ export class Volumes {
     return { minY, maxY };
   }
 
-  /** In the definition's order. Each solid's bounds take in its noise. */
   massesIn(area: Area): Mass[] {
     const partsByOwner = new Map<Part["owner"], Solid[]>();
     for (const { solid, reach, owner } of this.#partsIn(area)) {

@@ -9,7 +9,7 @@ import { boundsOf, gapBetween, type Vec2 } from "../../base/polygon.js";
 import { checkProgressOptions, type ProgressOptions } from "../../base/progress-options.js";
 import { fields, numberIn, parseArgument } from "../../base/schema.js";
 import type { Progress } from "../../base/steps.js";
-import { areaSchema } from "../../terrain/placed-maps.js";
+import { areaSchema } from "../../terrain/area-schema.js";
 import { searchRoute, type RouteMap } from "./route-search.js";
 import { DEFAULT_GRADE, GRADES } from "./schema.js";
 import { groundOf, type World } from "../../world/world.js";

@@ -5,12 +5,13 @@ import { WorldError } from "../../base/errors.js";
 import type { Vec2 } from "../../base/polygon.js";
 import { angleOf } from "../../base/portable.js";
 import { Spline } from "../../base/splines/spline.js";
-import { materialIndex, ROAD_MATERIAL } from "../../terrain/materials.js";
+import { materialIndex } from "../../terrain/materials.js";
 import { Joins } from "./joins.js";
 import { BRIDGE, runsOf, TUNNEL, type LaidRoad, type LaidSite, type LaidWorks } from "./laid.js";
 import { layRoad } from "./lay-road.js";
 import { laySite } from "./lay-site.js";
 import { courseOf, planRoad } from "./plan.js";
+import { ROAD_MATERIAL } from "./schema.js";
 import { Terrain, type TerrainRecipe } from "../../terrain/terrain.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
 
@@ -92,18 +93,14 @@ function* layAll(recipe: TerrainRecipe, order: WorksOrder, workspace: Workspace)
   return { cellSize, sites, roads };
 }
 
-/** The recipe with its sites and roads laid, so that no worker has to do that again. */
-export async function withWorks<Recipe extends TerrainRecipe>(
-  recipe: Recipe,
+/** They go into the recipe, so that no worker has to lay them again. */
+export function layWorks(
+  recipe: TerrainRecipe,
   order: WorksOrder,
   workspace: Workspace,
   signal: AbortSignal | undefined,
-): Promise<Recipe> {
-  if (!recipe.sites?.length && !recipe.roads?.length) return recipe;
-  return {
-    ...recipe,
-    works: await finishInSlices(layAll(recipe, order, workspace), () => signal?.throwIfAborted()),
-  };
+): Promise<LaidWorks> {
+  return finishInSlices(layAll(recipe, order, workspace), () => signal?.throwIfAborted());
 }
 
 /** Stations past the last of a closed road go round. */

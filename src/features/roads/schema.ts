@@ -23,6 +23,9 @@ const DEFAULT_WIDTH = 6;
 export const GRADES = [0.005, 1] as const;
 const WIDTHS = [0.5, 200] as const;
 
+/** A world gets it if a road names no material, and none has this name. */
+export const ROAD_MATERIAL = { name: "road", color: "#9a8b6e", texture: "gravel" } as const;
+
 const tilt = (least: number) => numberIn(least, 0.7, `an angle in radians, from ${least} to 0.7`);
 
 const siteSchema = fields({

@@ -3,7 +3,8 @@ import { describe } from "../../base/errors.js";
 import { quoted } from "../../base/spelling.js";
 import { PLANT_RECIPES } from "../../generators/plants/shape.js";
 import type { CustomOperator } from "../../terrain/custom/operator.js";
-import { startOperator } from "../../terrain/custom/registry.js";
+import { startOperator } from "../operators/start.js";
+import type { TerrainFeature } from "../../terrain/feature.js";
 import { materialIndex, type ResolvedMaterial } from "../../terrain/materials.js";
 import { isRecipe, resolveAsset, type ScatterAsset, type AssetDefinition } from "./assets.js";
 import { dearestStep, tooManyPoints } from "./graph.js";
@@ -34,6 +35,7 @@ const TILE = { minX: 0, minZ: 0, maxX: SAMPLER_CELL, maxZ: SAMPLER_CELL };
 
 export interface ScatterDefinition {
   readonly seed: number;
+  readonly features: readonly TerrainFeature[];
   readonly materials: readonly ResolvedMaterial[];
   readonly assets: readonly AssetDefinition[];
   readonly scatter: readonly ResolvedScatterLayer[];
@@ -116,7 +118,7 @@ class Planner {
       else flow.density = operator.op === "jitter" ? operator.density : dartsOf(operator).points;
     } else if (operator.op === "spline") {
       this.#addSampler(flow, { name: path, cellSize: SAMPLER_CELL, reach: 0 });
-      Object.assign(flow, measureSplineNode(operator, path));
+      Object.assign(flow, measureSplineNode(operator, path, this.#definition.features));
     } else if (operator.op === "cluster") {
       flow.total *= Math.max(operator.count[1], 1);
       flow.density *= (operator.count[0] + operator.count[1]) / 2;

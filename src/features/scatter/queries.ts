@@ -1,9 +1,8 @@
 /** The checked ways into a world's scatter. */
 import type { Ground } from "../../ground/ground.js";
 import { startStopwatch } from "../../jobs/slices.js";
-import { checkCoordinate, checkObject, invalidArgument } from "../../base/arguments.js";
+import { invalidArgument } from "../../base/arguments.js";
 import type { Area } from "../../base/geometry.js";
-import { quoted } from "../../base/spelling.js";
 import { finish } from "../../base/steps.js";
 import { dearestStep, MAX_POINTS, tooManyPoints, type NodeListener } from "./graph.js";
 import { Stand, standsIn, type ScatterItem } from "./items.js";
@@ -11,6 +10,7 @@ import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { Scatter } from "./scatter.js";
 import { isInArea } from "./points.js";
+import { checkArea, unknownLayer } from "../../world/queries.js";
 
 /** What one node did in a run. */
 export interface NodeReport {
@@ -43,24 +43,10 @@ export interface PointSet {
   item(index: number): ScatterItem;
 }
 
-export function checkArea(area: Area): Area {
-  checkObject("area", area, "an object with minX, minZ, maxX and maxZ");
-  const [minX, minZ, maxX, maxZ] = (["minX", "minZ", "maxX", "maxZ"] as const).map((key) =>
-    checkCoordinate(`area.${key}`, area[key]),
-  );
-  if (maxX < minX) throw invalidArgument("area.maxX", `at least area.minX (${minX})`, maxX);
-  if (maxZ < minZ) throw invalidArgument("area.maxZ", `at least area.minZ (${minZ})`, maxZ);
-  return { minX, minZ, maxX, maxZ };
-}
-
 function layerIndex({ plan }: Scatter, name: string): number {
   const names = plan.layers.map((layer) => layer.name);
   if (names.includes(name)) return names.indexOf(name);
-  throw invalidArgument(
-    "layer",
-    `one of the world's scatter layers (${quoted(names) || "it has none"})`,
-    name,
-  );
+  throw unknownLayer(name, names);
 }
 
 function checkEffort({ plan, graph }: Scatter, layers: readonly number[], area: Area): void {

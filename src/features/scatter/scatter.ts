@@ -2,7 +2,7 @@ import { Ground } from "../../ground/ground.js";
 import { clamp, type Area } from "../../base/geometry.js";
 import { GridCache } from "../../base/grid-cache.js";
 import { mixHash } from "../../base/hash.js";
-import type { Terrain, TerrainRecipe } from "../../terrain/terrain.js";
+import type { Terrain } from "../../terrain/terrain.js";
 import { Graph, type NodeListener } from "./graph.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import type { ScatterPlan } from "./plan.js";
@@ -14,9 +14,7 @@ import { keepDry, withHeights } from "./survey.js";
 const CACHED_POINTS = 50_000;
 const CHECKS_PER_STEP = 256;
 
-export interface ScatterRecipe extends TerrainRecipe {
-  readonly plan: ScatterPlan;
-}
+const NO_PLAN: ScatterPlan = { nodes: [], origins: [], layers: [], assets: [], texts: [] };
 
 interface Tile {
   readonly x: number;
@@ -67,10 +65,8 @@ export class Scatter {
     });
   }
 
-  /** The terrain must have been made from a `ScatterRecipe`. */
   static of(terrain: Terrain): Scatter {
-    const scatter =
-      scattersByTerrain.get(terrain) ?? new Scatter((terrain.recipe as ScatterRecipe).plan, terrain);
+    const scatter = scattersByTerrain.get(terrain) ?? new Scatter(terrain.recipe.plan ?? NO_PLAN, terrain);
     scattersByTerrain.set(terrain, scatter);
     return scatter;
   }

@@ -1,5 +1,5 @@
 import type { StreamContext } from "../../streaming/stream-context.js";
-import type { FoliageModel } from "./foliage/foliage-cell.js";
+import type { StreamedFeature } from "../feature.js";
 import { FoliageLayer } from "./foliage/foliage-layer.js";
 import { modelsOf } from "./foliage/grids.js";
 import { ItemLayer } from "./item-layer.js";
@@ -7,14 +7,8 @@ import { PlantColliderLayer } from "./plant-collider-layer.js";
 import { solidLayers } from "./plant-colliders.js";
 import { Scatter } from "./scatter.js";
 
-/** What a stream tells of its plants. */
-export interface StreamedScatter {
-  readonly models: readonly FoliageModel[];
-  countInstances(): number;
-}
-
 /** Adds the layers that the world's scatter needs: what is announced, what is solid and what is drawn. */
-export function addScatterLayers(context: StreamContext): StreamedScatter {
+export function addScatterLayers(context: StreamContext): StreamedFeature {
   const scatter = Scatter.of(context.terrain);
   const models = modelsOf(scatter, context.options.ownAssets ?? []);
   new ItemLayer(context, models);

@@ -8,10 +8,11 @@ import { messageOf, WorldError } from "../../base/errors.js";
 import { differsAsJson } from "../../base/plain-json.js";
 import { checkProgressOptions, PROGRESS_KEYS, type ProgressOptions } from "../../base/progress-options.js";
 import { shapeOfDetail } from "../../raster/survey.js";
-import type { Bake, SourceMap, Sources } from "../../terrain/placed-maps.js";
+import type { Bake, SourceMap, Sources } from "../../terrain/sources.js";
 import { layersOf } from "../../terrain/stages.js";
-import { checkBakes, isBaked } from "../../world/bakes.js";
-import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../../world/definition.js";
+import { checkBakes, isBaked } from "../../features/bakes/run-bakes.js";
+import { resolveDefinition } from "../resolve-definition.js";
+import type { ResolvedDefinition, WorldDefinition } from "../../world/definition.js";
 import { findAll } from "../../world/references.js";
 import { detailOf, reachesOf, readContents, runsOf, type Contents, type StoredMap } from "./contents.js";
 

@@ -4,8 +4,8 @@ import { damagedArchive } from "../../raster/tiles/integers.js";
 import { countTiles, type Gridded, type Tiling } from "../../raster/tiles/tiled-raster.js";
 import { MAX_HEIGHTMAP_SAMPLES } from "../../raster/heightmap.js";
 import { shapeOfDetail } from "../../raster/survey.js";
-import { bucketsOf, type TiledReaches } from "../../terrain/water/reaches.js";
-import { gridOf } from "../../terrain/water/river-tiles.js";
+import { bucketsOf, type TiledReaches } from "../../features/rivers/reaches.js";
+import { gridOf } from "../../features/rivers/river-tiles.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
 
 const whole = (least: number, most: number) =>

@@ -15,19 +15,16 @@ import { Digest } from "../../base/digest.js";
 import type { Area } from "../../base/geometry.js";
 import { checkProgressOptions, PROGRESS_KEYS, type ProgressOptions } from "../../base/progress-options.js";
 import type { Progress } from "../../base/steps.js";
-import type { ScatterRecipe } from "../../features/scatter/scatter.js";
-import {
-  mapKeyOf,
-  scalingOf,
-  type HeightmapLayer,
-  type MapOrder,
-} from "../../terrain/operators/heightmap.js";
-import type { Bake, SourceMap } from "../../terrain/placed-maps.js";
-import type { RiverNet } from "../../terrain/water/reaches.js";
-import { gridOf, packReaches } from "../../terrain/water/river-tiles.js";
+import { mapKeyOf } from "../../terrain/map-key.js";
+import type { TerrainRecipe } from "../../terrain/terrain.js";
+import { scalingOf, type HeightmapLayer, type MapOrder } from "../../features/heightmaps/heightmap.js";
+import type { Bake, SourceMap } from "../../terrain/sources.js";
+import type { RiverNet } from "../../features/rivers/reaches.js";
+import { gridOf, packReaches } from "../../features/rivers/river-tiles.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
-import { findAll, partsWithMasks, withoutEffects } from "../../world/references.js";
-import { groundOf, type World } from "../../world/world.js";
+import { findAll, withoutEffects } from "../../world/references.js";
+import { draftOf } from "../../world/load-recipe.js";
+import { editorOf, groundOf, type World } from "../../world/world.js";
 import {
   codingFor,
   FLOW_CODING,
@@ -57,21 +54,20 @@ class Packer {
   readonly checksums: number[] = [];
   /** The samples of the rasters that are packed, of that in hand, and of all. */
   readonly #samples = { done: 0, inHand: 0, all: 0 };
-  readonly #recipe: ScatterRecipe;
+  readonly #recipe: TerrainRecipe;
   readonly #precision: number | undefined;
   readonly #take = (tile: Uint8Array): void => {
     this.tiles.push(tile);
     this.checksums.push(crc32(tile));
   };
 
-  constructor(recipe: ScatterRecipe, precision: number | undefined) {
+  constructor(recipe: TerrainRecipe, precision: number | undefined) {
     this.#recipe = recipe;
     this.#precision = precision;
   }
 
-  *pack(definition: ResolvedDefinition): Progress<Contents> {
-    const { plan, bakes, climateBake } = this.#recipe;
-    const parts = withoutEffects(partsWithMasks(definition, plan));
+  *pack(definition: ResolvedDefinition, parts: object): Progress<Contents> {
+    const { bakes, climateBake } = this.#recipe;
     const users = Array.from(findAll(parts, "source"), ({ owner }) => owner as MapOrder);
     const maps = [...this.#recipe.maps].filter(([key]) => users.some((user) => mapKeyOf(user) === key));
     const keepsFlow = !findAll(parts, "by", "flow").next().done;
@@ -201,8 +197,9 @@ export async function writeArchive(
   checkOptions(options, { precision: true, ...PROGRESS_KEYS });
   const { precision, signal, onProgress } = checkProgressOptions(options);
   if (precision !== undefined) checkNumber("options.precision", precision, 1 / 1024, 16);
-  const packer = new Packer(recipe as ScatterRecipe, precision);
-  const contents = await finishInSlices(packer.pack(world.definition), (fraction) => {
+  const packer = new Packer(recipe, precision);
+  const { parts } = draftOf(world.definition, editorOf(world).features, { operators: recipe.operators });
+  const contents = await finishInSlices(packer.pack(world.definition, withoutEffects(parts)), (fraction) => {
     signal?.throwIfAborted();
     onProgress?.(packer.fractionDone(fraction));
   });

@@ -10,7 +10,7 @@ import type { Area } from "../../base/geometry.js";
 import { checkProgressOptions, type ProgressOptions } from "../../base/progress-options.js";
 import { fields, integerIn, numberIn, oneOf, parseArgument } from "../../base/schema.js";
 import type { Progress } from "../../base/steps.js";
-import { areaSchema } from "../../terrain/placed-maps.js";
+import { areaSchema } from "../../terrain/area-schema.js";
 import type { TerrainStage } from "../../terrain/stages.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
 import { groundOf, type World } from "../../world/world.js";

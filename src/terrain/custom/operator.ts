@@ -1,7 +1,7 @@
 /** What a game writes to add an operator of its own. */
 import { checkFunction, checkInteger, checkObject, invalidArgument } from "../../base/arguments.js";
 import { quoted } from "../../base/spelling.js";
-import type { OperatorTools } from "./tools.js";
+import type { OperatorTools } from "../../features/operators/tools.js";
 
 export const MAX_VERSION = 1_000_000;
 export const MAX_NAME_LENGTH = 64;

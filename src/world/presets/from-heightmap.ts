@@ -14,9 +14,9 @@ import {
   parseArgument,
 } from "../../base/schema.js";
 import type { Heightmap } from "../../raster/heightmap.js";
-import type { TerrainLayer } from "../../terrain/operators/index.js";
+import type { TerrainLayer } from "../../terrain/layers.js";
 import type { WorldDefinition } from "../definition.js";
-import { checkMap } from "../load-maps.js";
+import { checkMap } from "../../raster/check-map.js";
 import { aridLook, temperateLook } from "./looks.js";
 import { bumps } from "./parts.js";
 

@@ -2,7 +2,7 @@
 import type { ScatterLayer } from "../../features/scatter/layers.js";
 import type { Biome } from "../../terrain/climate.js";
 import type { Mask } from "../../terrain/mask-schema.js";
-import type { TerrainLayer } from "../../terrain/operators/index.js";
+import type { TerrainLayer } from "../../terrain/layers.js";
 import type { WorldDefinition } from "../definition.js";
 
 export type Landscape = Omit<WorldDefinition, "seed">;

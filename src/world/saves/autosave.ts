@@ -11,7 +11,8 @@ import { WorldError } from "../../base/errors.js";
 import type { Json } from "../../base/plain-json.js";
 import { editorOf, type World } from "../world.js";
 import { PageWatch } from "./page-watch.js";
-import { keepsEdits, readSave, type LoadedSave, type LoadSaveOptions } from "./save.js";
+import { copyOfSave, keepsEdits, type LoadSaveOptions } from "./load-options.js";
+import { readSave, type LoadedSave } from "./save.js";
 import { SaveWriter } from "./save-writer.js";
 import { inTurn, releaseHold, storeFailure, takeHold, type Hold, type SaveStore } from "./stores/store.js";
 import { textOfData, type SavedState } from "./write-save.js";
@@ -94,7 +95,9 @@ export class Autosave {
     const keeps = keepsEdits(options.onDifferentGround);
     return takeHold(store, async (hold) => {
       const bytes = await inTurn(hold.place, () => hold.log.read());
-      const save = bytes ? await editor.load(readSave(editor.committed, bytes, keeps)) : undefined;
+      const save = bytes
+        ? await editor.load(readSave(editor.committed, copyOfSave(bytes), keeps))
+        : undefined;
       return new Autosave(world, hold, { ...options, delayMs }, save);
     }).catch((error: unknown) => {
       throw storeFailure("read", error);

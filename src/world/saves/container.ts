@@ -1,5 +1,4 @@
 /** The outside of a save: frames of records. A store adds a frame for each later state. `docs/saves.md` specifies it. */
-import { invalidArgument } from "../../base/arguments.js";
 import { crc32 } from "../../base/bytes.js";
 import { WorldError } from "../../base/errors.js";
 import { corruptSave } from "./bytes.js";
@@ -127,14 +126,6 @@ function hasFrameAfter(bytes: Uint8Array, start: number): boolean {
 }
 
 /** A copy, because the caller may reuse its bytes while a load is paused. */
-export function copyOfSave(input: Uint8Array): Uint8Array {
-  const bytes = (input as unknown) instanceof ArrayBuffer ? new Uint8Array(input) : input;
-  if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
-    throw invalidArgument("bytes", "a Uint8Array, as `world.save()` gives", bytes);
-  }
-  return new Uint8Array(bytes);
-}
-
 /** A frame's checksum is tried before its version, so that a damaged version is not taken for a newer one. */
 export function* readFrames(bytes: Uint8Array): Generator<void, Frames> {
   if (MAGIC.some((byte, at) => at < bytes.length && bytes[at] !== byte)) {

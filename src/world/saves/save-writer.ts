@@ -5,7 +5,7 @@ import { finish } from "../../base/steps.js";
 import type { ResolvedDefinition } from "../definition.js";
 import { packGround } from "./ground-section.js";
 import { MAX_SECTION_BYTES, type SaveRecord } from "./records.js";
-import { fingerprintsOf } from "./same-ground.js";
+import { fingerprintsOf } from "./shaping.js";
 import type { LoadedSave } from "./save.js";
 import { inTurn, type Entry, type Hold } from "./stores/store.js";
 import { packChange, packSave, type SavedState } from "./write-save.js";

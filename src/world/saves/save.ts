@@ -3,13 +3,13 @@ import * as v from "valibot";
 import { EditTree } from "../../ground/edit-tree.js";
 import type { Ground } from "../../ground/ground.js";
 import { finishInSlices } from "../../jobs/slices.js";
-import { invalidArgument } from "../../base/arguments.js";
 import { describe, messageOf, WorldError } from "../../base/errors.js";
 import type { Json } from "../../base/plain-json.js";
-import { finish } from "../../base/steps.js";
-import { resolveDefinition, type ResolvedDefinition, type WorldDefinition } from "../definition.js";
+import { resolveWith, type ResolvedDefinition } from "../definition.js";
+import type { Feature } from "../../features/feature.js";
+import { loadFeatures, scanDefinition } from "../load-features.js";
 import { corruptSave } from "./bytes.js";
-import { copyOfSave, readFrames, type Frames } from "./container.js";
+import { readFrames, type Frames } from "./container.js";
 import { unpackGround } from "./ground-section.js";
 import { unpackJson, type SaveRecord } from "./records.js";
 import { checkGround, paletteFor } from "./same-ground.js";
@@ -24,42 +24,19 @@ const descriptionSchema = v.object({
   heightmaps: v.optional(v.array(v.tuple([v.string(), v.string()]))),
 });
 
-/** The options of `world.load`. */
-export interface LoadSaveOptions {
-  /** Default "refuse". "keep-edits" lays the edits over this world's ground, at the same places. */
-  onDifferentGround?: "refuse" | "keep-edits";
-}
-
-/** What a save says about itself. */
-export interface SaveInfo {
-  /** That of the file. */
-  formatVersion: number;
-  /** The world's, when it was saved. */
-  revision: number;
-  /** The one that it was made on. Heightmaps and archives are not in a save. */
-  definition: WorldDefinition;
-  /** The game's own state, if it was saved with any. */
-  data?: Json;
-}
-
-interface Description {
+interface Description<Definition = ResolvedDefinition> {
   readonly revision: number;
-  readonly definition: ResolvedDefinition;
+  readonly definition: Definition;
   readonly heightmaps: unknown;
 }
 
-export interface Contents extends Frames, Description {
+export interface Contents<Definition = ResolvedDefinition> extends Frames, Description<Definition> {
   /** One for each frame. */
-  readonly descriptions: readonly Description[];
+  readonly descriptions: readonly Description<Definition>[];
   readonly data: Json | undefined;
 }
 
 export type LoadedSave = Contents & { readonly edits: EditTree };
-
-export function keepsEdits(onDifferentGround: LoadSaveOptions["onDifferentGround"] = "refuse"): boolean {
-  if (["refuse", "keep-edits"].includes(onDifferentGround)) return onDifferentGround === "keep-edits";
-  throw invalidArgument("options.onDifferentGround", '"refuse" or "keep-edits"', onDifferentGround);
-}
 
 function newerSave(what: string, cause?: unknown): WorldError {
   return new WorldError("newer-save", `${what} Update babylon-worldstream.`, { cause });
@@ -69,26 +46,27 @@ function recordsIn(records: readonly SaveRecord[], name: string): SaveRecord[] {
   return records.filter(({ section }) => section === name);
 }
 
-function describeFrame(frame: readonly SaveRecord[], before: Description | undefined): Description {
+/** A frame that has no definition has that of the one before it. */
+function describeFrame(
+  frame: readonly SaveRecord[],
+  before: Description<object> | undefined,
+): Description<object> {
   const [record] = recordsIn(frame, "description");
   if (!record) throw corruptSave("it has no description");
   const { revision, definition, heightmaps } = unpackJson(record, (json) => v.parse(descriptionSchema, json));
   if (!definition && before) return { ...before, revision };
   if (!definition || !heightmaps) throw corruptSave("its description has no definition");
-  try {
-    return { revision, definition: resolveDefinition(definition), heightmaps };
-  } catch (cause) {
-    throw newerSave(`The save's definition is not one that this release knows (${messageOf(cause)})`, cause);
-  }
+  return { revision, definition, heightmaps };
 }
 
-function* readContents(bytes: Uint8Array): Generator<void, Contents> {
+/** With its definitions as they were written. */
+export function* readContents(bytes: Uint8Array): Generator<void, Contents<object>> {
   const file = yield* readFrames(bytes);
   const records = file.frames.flat();
   const unknown = records.find(({ section }) => !SECTIONS.includes(section));
   if (unknown)
     throw newerSave(`The save has a section ${describe(unknown.section)}, which this release does not know.`);
-  const descriptions: Description[] = [];
+  const descriptions: Description<object>[] = [];
   for (const frame of file.frames) {
     descriptions.push(describeFrame(frame, descriptions.at(-1)));
     yield;
@@ -98,18 +76,35 @@ function* readContents(bytes: Uint8Array): Generator<void, Contents> {
   return { ...file, ...descriptions[descriptions.length - 1], descriptions, data };
 }
 
-/** Reads a save's definition and the game's data without a world, so that a game can find its seed first. */
-export function readSaveInfo(bytes: Uint8Array): SaveInfo {
-  const { formatVersion, revision, definition, data } = finish(readContents(copyOfSave(bytes)));
-  return { formatVersion, revision, definition, ...(data !== undefined && { data }) };
+/** Frames that shared a definition still do. */
+export function* resolveContents(
+  contents: Contents<object>,
+  features: readonly Feature[],
+): Generator<void, Contents> {
+  const resolved = new Map<object, ResolvedDefinition>();
+  const descriptions: Description[] = [];
+  for (const description of contents.descriptions) {
+    try {
+      const definition =
+        resolved.get(description.definition) ?? resolveWith(features, description.definition);
+      resolved.set(description.definition, definition);
+      descriptions.push({ ...description, definition });
+    } catch (cause) {
+      throw newerSave(
+        `The save's definition is not one that this release knows (${messageOf(cause)})`,
+        cause,
+      );
+    }
+    yield;
+  }
+  return { ...contents, ...descriptions[descriptions.length - 1], descriptions };
 }
 
-function* readAll(
+function* readGround(
   { terrain, generated }: Ground,
-  bytes: Uint8Array,
+  contents: Contents,
   keeps: boolean,
 ): Generator<void, LoadedSave> {
-  const contents = yield* readContents(bytes);
   checkGround(terrain.recipe, contents.definition, contents.heightmaps, keeps);
   let edits = new EditTree();
   const definitions = [...new Set(contents.descriptions.map(({ definition }) => definition))];
@@ -122,6 +117,13 @@ function* readAll(
   return { ...contents, edits };
 }
 
-export function readSave(ground: Ground, bytes: Uint8Array, keeps: boolean): Promise<LoadedSave> {
-  return finishInSlices(readAll(ground, copyOfSave(bytes), keeps));
+/** `bytes` must not change until it has ended. */
+export async function readSave(ground: Ground, bytes: Uint8Array, keeps: boolean): Promise<LoadedSave> {
+  const written = await finishInSlices(readContents(bytes));
+  const definitions = new Set(written.descriptions.map(({ definition }) => definition));
+  const features = await loadFeatures(
+    [...definitions].flatMap((definition) => scanDefinition(definition).uses),
+  );
+  const contents = await finishInSlices(resolveContents(written, features));
+  return finishInSlices(readGround(ground, contents, keeps));
 }

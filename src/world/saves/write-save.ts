@@ -6,7 +6,7 @@ import type { ResolvedDefinition } from "../definition.js";
 import { writeFrame } from "./container.js";
 import { packGround, packGroundChange } from "./ground-section.js";
 import { packJson, type SaveRecord } from "./records.js";
-import { fingerprintsOf } from "./same-ground.js";
+import { fingerprintsOf } from "./shaping.js";
 
 const MAX_DATA_DEPTH = 100;
 

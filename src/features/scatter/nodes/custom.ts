@@ -5,7 +5,7 @@ import { describe } from "../../../base/errors.js";
 import { hashToUnit, mixHash } from "../../../base/hash.js";
 import { quoted } from "../../../base/spelling.js";
 import type { OperatorPoint } from "../../../terrain/custom/operator.js";
-import { operatorFailure, placeOf, startOperator } from "../../../terrain/custom/registry.js";
+import { operatorFailure, placeOf, startOperator } from "../../operators/start.js";
 import { useEntries } from "../../../terrain/custom/use.js";
 import { inputEntry, nodeOf, type AttributeType, type NodeContext, type NodeRunner } from "../node.js";
 import { keyOf, type Points } from "../points.js";

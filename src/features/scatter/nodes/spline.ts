@@ -7,7 +7,8 @@ import { angleOf } from "../../../base/portable.js";
 import { listOf, numberIn } from "../../../base/schema.js";
 import { splineEntries } from "../../../base/splines/pieces.js";
 import { levelRight } from "../../../base/splines/spans.js";
-import { splineOf, type Spline } from "../../../base/splines/spline.js";
+import type { Spline } from "../../../base/splines/spline.js";
+import { requireHook, type TerrainFeature } from "../../../terrain/feature.js";
 import { nodeOf, type NodeContext, type NodeRunner } from "../node.js";
 import { isInArea, PointWriter } from "../points.js";
 import { CELL_AREA, SAMPLER_CELL, spacingSchema } from "./samplers.js";
@@ -50,7 +51,12 @@ interface Stations {
   readonly step: number;
 }
 
-function stationsOf({ points, kind, closed, width, spacing, offset }: SplineNode, path: string): Stations {
+function stationsOf(
+  { points, kind, closed, width, spacing, offset }: SplineNode,
+  path: string,
+  features: readonly TerrainFeature[],
+): Stations {
+  const splineOf = requireHook(features, "splineOf", ({ splineOf }) => splineOf);
   const owner = { code: "invalid-definition", path: `scatter.${path}` } as const;
   const spline = splineOf({ points, kind, closed, width }, owner);
   const rows = [offset].flat();
@@ -66,8 +72,12 @@ function stationsOf({ points, kind, closed, width, spacing, offset }: SplineNode
 }
 
 /** Checks the spline. Gives all its points, and about how many a square metre of its fullest cell has. */
-export function measureSplineNode(node: SplineNode, path: string): { total: number; density: number } {
-  const { spline, rows, count, step } = stationsOf(node, path);
+export function measureSplineNode(
+  node: SplineNode,
+  path: string,
+  features: readonly TerrainFeature[],
+): { total: number; density: number } {
+  const { spline, rows, count, step } = stationsOf(node, path, features);
   const stride = Math.ceil(count / MAX_DENSITY_PROBES);
   const probes = new Map<string, number>();
   for (let station = 0; station < count; station += stride) {
@@ -80,7 +90,7 @@ export function measureSplineNode(node: SplineNode, path: string): { total: numb
 }
 
 export function compileSpline(node: SplineNode, context: NodeContext): NodeRunner {
-  const { spline, rows, count, step } = stationsOf(node, context.path);
+  const { spline, rows, count, step } = stationsOf(node, context.path, context.terrain.recipe.features);
   const widest = node.points.reduce((most, { width = node.width }) => Math.max(most, width), 0);
   const reach = Math.max(...rows.map(Math.abs)) + (node.spread * widest) / 2 + step;
   const stream = context.stream("places");

@@ -1,0 +1,84 @@
+/** What a feature's `feature.ts` gives the main thread. Every part is optional. */
+import type * as v from "valibot";
+import type { Area } from "../base/geometry.js";
+import type { Road, Site } from "./roads/lay-works.js";
+import type { FoliageModel } from "./scatter/foliage/foliage-cell.js";
+import type { ScatterItem } from "./scatter/items.js";
+import type { PointSet } from "./scatter/queries.js";
+import type { Edit } from "../ground/edit.js";
+import type { Ground } from "../ground/ground.js";
+import type { Measurement } from "../ground/measure.js";
+import type { Workspace } from "../kernels/workspace.js";
+import type { StreamContext } from "../streaming/stream-context.js";
+import type { TerrainFeature } from "../terrain/feature.js";
+import type { LayerSchema } from "../terrain/layers.js";
+import type { TerrainRecipe } from "../terrain/terrain.js";
+import type { ResolvedDefinition } from "../world/definition.js";
+import type { ReferringParts } from "../world/references.js";
+import type { WorldOptions } from "../world/world-options.js";
+
+/** Slow work of `World.create`. Steps run one after another, once every feature has made its checks. */
+export interface LoadStep {
+  /** Its share of the progress, against those of the other steps. */
+  readonly weight: number;
+  /** Returns what it adds to the recipe. `options.onProgress` runs from 0 to 1 within the step. */
+  run(recipe: TerrainRecipe, options: WorldOptions, workspace: Workspace): Promise<Partial<TerrainRecipe>>;
+}
+
+/** A world in the making. Features add to all of it but the definition and the options. */
+export interface Draft {
+  readonly definition: ResolvedDefinition;
+  readonly options: WorldOptions;
+  readonly parts: ReferringParts;
+  readonly steps: LoadStep[];
+  recipe: TerrainRecipe;
+}
+
+export interface EditOutcome {
+  readonly ground: Ground;
+  readonly measurement: Measurement;
+}
+
+/** Returns nothing if it changes nothing. `path` names the edit in errors. */
+export type EditHandler<Own> = (ground: Ground, edit: Own, path: string) => EditOutcome | undefined;
+
+/** What is behind the members of `World` that a feature answers. */
+export interface Queries {
+  roads(recipe: TerrainRecipe): readonly Road[];
+  sites(recipe: TerrainRecipe): readonly Site[];
+  scatterIn(ground: Ground, area: Area, layer: string | undefined): ScatterItem[];
+  pointsIn(ground: Ground, area: Area, layer: string): PointSet;
+  scatterItem(ground: Ground, id: string): ScatterItem | null;
+  /** The items that stood before and do not after, as they stood. */
+  removedScatter(before: Ground, after: Ground): ScatterItem[];
+}
+
+/** What a stream tells of a feature's layers. */
+export interface StreamedFeature {
+  /** What its foliage cells refer to. */
+  readonly models?: readonly FoliageModel[];
+  countInstances?(): number;
+}
+
+export interface Feature extends TerrainFeature {
+  /** One for each of its `keys` in the table. */
+  readonly schemas?: Readonly<Record<string, v.GenericSchema>>;
+  /** One for each of its `layers` in the table. */
+  readonly layerSchemas?: readonly LayerSchema[];
+  /** Checks between values. The definition is not frozen yet, and may be completed. */
+  check?(definition: ResolvedDefinition): void;
+  /** Runs before any feature's `prepare`, and adds its masks to `draft.parts`. */
+  plan?(draft: Draft): void;
+  /** Makes its last checks, and adds to `draft.recipe` or `draft.steps`. */
+  prepare?(draft: Draft): void;
+
+  readonly queries?: Partial<Queries>;
+  /** One for each of its `edits` in the table. */
+  readonly edits?: {
+    readonly [Op in Edit["op"]]?: EditHandler<Extract<Edit, { op: Op }>>;
+  };
+  /** Adds its layers to a new stream. */
+  addStreamLayers?(context: StreamContext): StreamedFeature;
+  /** Returns the ground after a brush, with what that has done to the feature's own things. */
+  afterEdit?(before: Ground, after: Ground): Ground;
+}

@@ -1,0 +1,44 @@
+/** A definition's `scatter`, `assets` and `subgraphs`. */
+import type { Feature } from "../feature.js";
+import { checkUniqueNames } from "../../world/references.js";
+import { assetsSchema } from "./assets.js";
+import { scatterSchema, subgraphsSchema } from "./layers.js";
+import type { Operator } from "./nodes/index.js";
+import { planScatter } from "./planner.js";
+import { itemsIn, pointSetIn } from "./queries.js";
+import { removeItem } from "./remove-item.js";
+import { addScatterLayers } from "./stream-layers.js";
+import { findPlant, plantsLost, uproot } from "./uproot.js";
+
+function referringPartOf(operator: Operator): object {
+  if (operator.op === "custom") return operator;
+  return "where" in operator ? { where: operator.where } : {};
+}
+
+export const feature: Feature = {
+  name: "scatter",
+  schemas: { scatter: scatterSchema, assets: assetsSchema, subgraphs: subgraphsSchema },
+  check(definition) {
+    for (const key of ["assets", "scatter", "subgraphs"] as const) checkUniqueNames(definition[key], key);
+  },
+  plan(draft) {
+    const plan = planScatter(
+      { ...draft.definition, features: draft.recipe.features },
+      draft.options.operators,
+    );
+    draft.recipe = { ...draft.recipe, plan };
+    // The plan has the masks with a subgraph's parameters filled in.
+    draft.parts.scatter = Object.fromEntries(
+      plan.nodes.map(({ path, operator }) => [path, referringPartOf(operator)]),
+    );
+  },
+  queries: {
+    scatterIn: itemsIn,
+    pointsIn: pointSetIn,
+    scatterItem: (ground, id) => findPlant(ground, id) ?? null,
+    removedScatter: plantsLost,
+  },
+  edits: { removeScatter: removeItem },
+  addStreamLayers: addScatterLayers,
+  afterEdit: uproot,
+};

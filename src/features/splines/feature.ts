@@ -1,0 +1,5 @@
+/** The curves of scatter's `spline` nodes, which most worlds with scatter do without. */
+import type { Feature } from "../feature.js";
+import { worker } from "./worker.js";
+
+export const feature: Feature = worker;

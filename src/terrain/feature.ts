@@ -1,0 +1,60 @@
+/** The part of a feature that decides the generated ground. The main thread and the workers run the same. */
+import type { Area } from "../base/geometry.js";
+import type { splineOf } from "../base/splines/spline.js";
+import type { PlacedMap } from "../features/heightmaps/placed-map.js";
+import type { Earthworks } from "../features/roads/earthworks.js";
+import type { LaidWorks } from "../features/roads/laid.js";
+import type { Gridded } from "../raster/tiles/tiled-raster.js";
+import type { Layer, LayerContext } from "./layer.js";
+import type { ResolvedLayer } from "./layers.js";
+import type { ResolvedMask } from "./mask-schema.js";
+import type { Measure } from "./masks.js";
+import type { Sources } from "./sources.js";
+import type { TerrainRecipe } from "./terrain.js";
+import type { Volumes } from "./volumes.js";
+
+export interface TerrainFeature {
+  /** That of its folder. */
+  readonly name: string;
+  /** By their `op`. */
+  readonly layers?: {
+    readonly [Op in ResolvedLayer["op"]]?: (
+      layer: ResolvedLayer & { op: Op },
+      context: LayerContext,
+    ) => Layer;
+  };
+  /** By their `by`. `stream` names the mask's random streams. */
+  readonly masks?: {
+    readonly [By in ResolvedMask["by"]]?: (
+      mask: ResolvedMask & { by: By },
+      sources: Sources,
+      stream: string,
+    ) => Measure;
+  };
+
+  // Services, through which the core and other features reach a feature without importing it.
+  readonly placeMap?: (map: Gridded, area: Area, sources: Sources) => PlacedMap;
+  readonly earthworks?: (works: LaidWorks) => Earthworks;
+  /** `heightAt` gives the generated ground. */
+  readonly volumes?: (recipe: TerrainRecipe, heightAt: (x: number, z: number) => number) => Volumes;
+  readonly splineOf?: typeof splineOf;
+}
+
+/** What `pick` finds in the first feature that has it. */
+export function findHook<Feature, Hook>(
+  features: readonly Feature[],
+  pick: (feature: Feature) => Hook | undefined,
+): Hook | undefined {
+  return features.map(pick).find((hook) => hook !== undefined);
+}
+
+/** The same, where the table of features promises that one has it. */
+export function requireHook<Feature, Hook>(
+  features: readonly Feature[],
+  name: string,
+  pick: (feature: Feature) => Hook | undefined,
+): Hook {
+  const hook = findHook(features, pick);
+  if (hook === undefined) throw new Error(`None of this thread's features has "${name}".`);
+  return hook;
+}

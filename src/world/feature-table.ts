@@ -1,0 +1,59 @@
+/** The table of features: what in a definition needs each, and how it is loaded. */
+import type { Feature } from "../features/feature.js";
+
+export interface FeatureEntry {
+  /** Its keys of the definition, each a list, with their defaults. A list that is not empty needs it. */
+  readonly keys?: Readonly<Record<string, readonly [] | undefined>>;
+  /** The ops of its terrain layers. Anything of such an `op` needs it. */
+  readonly layers?: readonly string[];
+  /** What else needs it, at any depth: a key, or a key with a text, as in "by:image". */
+  readonly mentions?: readonly string[];
+  /** The ops of its edits. */
+  readonly edits?: readonly string[];
+  /** Features that are loaded with it. */
+  readonly needs?: readonly string[];
+  readonly load: () => Promise<{ readonly feature: Feature }>;
+}
+
+/** By the name of their folder. Their keys are resolved and their hooks are run in this order. */
+export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
+  heightmaps: {
+    layers: ["heightmap"],
+    mentions: ["source", "by:image", "by:flow"],
+    load: () => import("../features/heightmaps/feature.js"),
+  },
+  landforms: {
+    layers: ["regions", "gullies", "stamps"],
+    mentions: ["by:region"],
+    load: () => import("../features/landforms/feature.js"),
+  },
+  shapes: {
+    layers: ["terrace", "ridges", "contrast", "power", "curve", "arithmetic"],
+    load: () => import("../features/shapes/feature.js"),
+  },
+  bakes: {
+    layers: ["bake"],
+    mentions: ["relief"],
+    needs: ["heightmaps"],
+    load: () => import("../features/bakes/feature.js"),
+  },
+  rivers: { layers: ["rivers"], needs: ["bakes"], load: () => import("../features/rivers/feature.js") },
+  lakes: { layers: ["lakes"], load: () => import("../features/lakes/feature.js") },
+  operators: {
+    layers: ["custom"],
+    mentions: ["by:custom"],
+    load: () => import("../features/operators/feature.js"),
+  },
+  caves: { keys: { volumes: [] }, load: () => import("../features/caves/feature.js") },
+  roads: {
+    keys: { sites: undefined, roads: undefined },
+    needs: ["caves"],
+    load: () => import("../features/roads/feature.js"),
+  },
+  splines: { mentions: ["op:spline"], load: () => import("../features/splines/feature.js") },
+  scatter: {
+    keys: { scatter: [], assets: [], subgraphs: [] },
+    edits: ["removeScatter"],
+    load: () => import("../features/scatter/feature.js"),
+  },
+};

@@ -1,0 +1,50 @@
+/** What decides the ground under the edits. */
+import type { ResolvedRoad, ResolvedSite } from "../../features/roads/schema.js";
+import { isWaterLayer } from "../../terrain/stages.js";
+import type { TerrainRecipe } from "../../terrain/terrain.js";
+import { ordersIn } from "../map-orders.js";
+
+export type Shaping = Pick<
+  TerrainRecipe,
+  "cellSize" | "seed" | "terrain" | "volumes" | "stopAfter" | "seaLevel" | "sites" | "roads"
+>;
+
+/** Undefined for an empty list. */
+function withoutLooks<Work extends ResolvedSite | ResolvedRoad>(
+  works: readonly Work[] = [],
+): Work[] | undefined {
+  const looks = { name: undefined, material: undefined, clearance: undefined };
+  return works.length > 0 ? works.map((work) => ({ ...work, ...looks })) : undefined;
+}
+
+/** The parts of a definition that decide the shape of the ground under the edits. Rivers and lakes end at the sea, and roads keep above it. */
+export function shapingOf(recipe: Shaping): Shaping {
+  const { cellSize, seed, terrain, volumes, stopAfter, seaLevel } = recipe;
+  const [sites, roads] = [withoutLooks(recipe.sites), withoutLooks(recipe.roads)];
+  return {
+    cellSize,
+    seed,
+    terrain,
+    volumes,
+    stopAfter,
+    sites,
+    roads,
+    seaLevel: terrain.some(isWaterLayer) || sites || roads ? seaLevel : undefined,
+  };
+}
+
+/**
+ * Of the heightmaps that shape the ground. One that is only a mask for materials or scatter may change. An archive's bakes are
+ * rounded, so they count too.
+ */
+export function fingerprintsOf({
+  maps,
+  bakes,
+  terrain,
+}: TerrainRecipe): [source: string, fingerprint: string][] {
+  const shaping = ordersIn(terrain);
+  return [
+    ...[...maps].filter(([key]) => shaping.has(key)),
+    ...[...bakes].map(([index, bake]) => [`terrain[${index}]`, bake] as const),
+  ].flatMap(([key, { fingerprint }]) => (fingerprint ? [[key, fingerprint]] : []));
+}
