@@ -24,6 +24,7 @@ import type { PlantCollider } from "../../src/features/scatter/plant-colliders.j
 import type { ScatterItem } from "../../src/features/scatter/items.js";
 import { toVector3 } from "../to-vector3.js";
 import { createHullShape, createMeshShape, swapShape, type Filter } from "./havok-internals.js";
+import { OtherBodies } from "./other-bodies.js";
 
 /** How the ground behaves in Havok. */
 export interface GroundPhysics {
@@ -79,15 +80,11 @@ function sizeOf(piece: SolidPiece): number | undefined {
   return 2 * piece.positions.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 }
 
-function disposeBody(body: PhysicsBody): void {
-  body.dispose();
-  body.transformNode.dispose();
-}
-
 /** One static Havok body for each piece of solid ground, and for each trunk, boulder and section of a structure on it. */
 export class GroundBodies {
   /** The filter groups that the ground belongs to. */
   readonly membership: number;
+  readonly others = new OtherBodies((body) => this.has(body));
   readonly #scene: Scene;
   readonly #friction: number | undefined;
   readonly #restitution: number;
@@ -102,7 +99,6 @@ export class GroundBodies {
   readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
   /** The shape of retired bodies, which nothing collides with. */
   #nothing: PhysicsShape | undefined;
-  #sorted: { all: readonly PhysicsBody[]; others: PhysicsBody[] } = { all: [], others: [] };
   #step = 0;
   #flipped = new Float32Array(0);
 
@@ -121,14 +117,6 @@ export class GroundBodies {
 
   has(body: PhysicsBody): boolean {
     return this.#bodies.has(body);
-  }
-
-  /** Those that are not ours. Most bodies of a large world are, so a list that has not changed is not searched again. */
-  othersAmong(bodies: readonly PhysicsBody[]): PhysicsBody[] {
-    const { all } = this.#sorted;
-    if (bodies.length !== all.length || bodies.some((body, index) => body !== all[index]))
-      this.#sorted = { all: [...bodies], others: bodies.filter((body) => !this.has(body)) };
-    return this.#sorted.others;
   }
 
   isGround(body: PhysicsBody): boolean {
@@ -171,7 +159,7 @@ export class GroundBodies {
   }
 
   discard(collider: PreparedCollider): void {
-    if (this.#pieces.get(collider.key)?.body !== collider.body) disposeBody(collider.body);
+    if (this.#pieces.get(collider.key)?.body !== collider.body) this.#disposeBody(collider.body);
     collider.shape.dispose();
   }
 
@@ -202,7 +190,7 @@ export class GroundBodies {
       swapShape(piece.body, (this.#nothing ??= this.#createNothing()));
       this.#retired.push({ body: piece.body, step: this.#step });
     } else {
-      disposeBody(piece.body);
+      this.#disposeBody(piece.body);
     }
     piece.shape.dispose();
   }
@@ -219,11 +207,17 @@ export class GroundBodies {
     this.#disposeRetired(Infinity);
     for (const shape of this.#hulls.values()) shape?.dispose();
     this.#hulls.clear();
-    this.#sorted = { all: [], others: [] };
+    this.others.clear();
+  }
+
+  #disposeBody(body: PhysicsBody): void {
+    this.others.noteRemoved(body);
+    body.dispose();
+    body.transformNode.dispose();
   }
 
   #disposeRetired(count: number): void {
-    for (const { body } of this.#retired.splice(0, count)) disposeBody(body);
+    for (const { body } of this.#retired.splice(0, count)) this.#disposeBody(body);
     if (this.#retired.length > 0) return;
     this.#nothing?.dispose();
     this.#nothing = undefined;

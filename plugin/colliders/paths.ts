@@ -58,10 +58,10 @@ export function holdPath(parts: GuardParts, holder: object, path: Path): boolean
 
   for (const held of colliders.held)
     held.hold(holder, isNear(LEAD_HEIGHT + held.layer.height) ? ahead : undefined);
-  if (colliders.pending === 0) return false;
+  if (!colliders.isIncomplete) return false;
 
   for (const held of colliders.held)
-    if (held.runner.pending > 0 && isTouching(held.layer.height)) held.buildNow(step);
+    if (held.isIncomplete && isTouching(held.layer.height)) held.buildNow(step);
   return true;
 }
 

@@ -9,7 +9,7 @@ import { HavokInternals } from "./havok-internals.js";
 import { beforeQueries } from "./havok-queries.js";
 import type { GuardParts } from "./paths.js";
 import { ShapeReader } from "./shape-reader.js";
-import { hookSteps, isStepping, onPhysicsEnabled } from "./step-hooks.js";
+import { hookSteps, onPhysicsEnabled } from "./step-hooks.js";
 
 /** After this long without a render or an `update()`, the game is taken to run no frames of its own. */
 const UNDRIVEN_MS = 250;
@@ -82,7 +82,7 @@ export class PhysicsLink {
         if (performance.now() - this.#gameFrameAt > UNDRIVEN_MS) this.#parts.update();
       },
       onBodiesSettled: (delta, bodies) => {
-        const others = this.#parts.bodies.othersAmong(bodies);
+        const others = this.#parts.bodies.others.among(bodies);
         budget.charge(() => {
           characters.beforeStep();
           guard.beforeStep(delta, others);
@@ -101,8 +101,7 @@ export class PhysicsLink {
     const stopHearing = beforeQueries(plugin, (sweep) => {
       // Any stream of the scene may add bodies now.
       havok.forgetBuffer();
-      // While Havok reports a step's collisions, it keeps the ground on which they happened.
-      if (colliders.pending > 0 && !isStepping(plugin)) budget.charge(() => colliders.buildNow(sweep()));
+      if (colliders.isIncomplete) budget.charge(() => colliders.buildNow(sweep()));
     });
     colliders.setEnabled(true);
     this.#detach = () => {

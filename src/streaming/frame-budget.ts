@@ -1,3 +1,5 @@
+import { PRIORITY } from "./job-queue.js";
+
 /** Main-thread work that comes in small steps. */
 export interface Task {
   readonly hasStep: boolean;
@@ -20,8 +22,9 @@ const PLANNED_SHARE = 0.85;
 const UNEVEN_SHARE = 0.6;
 /** Tasks get this much even when the physics guards have spent the rest, or a busy scene would stop streaming. */
 const RESERVED_SHARE = 0.25;
-/** That of textures and models. */
-const USUAL_PRIORITY = 2;
+/** Work that can wait is spread out: it gets this share, and a little more for each frame in a row that has left some undone. */
+const CALM_SHARE = 0.35;
+const SHARE_PER_BUSY_FRAME = 0.01;
 const FIRST_GUESS_MS = 0.1;
 const MAX_STARVED_FRAMES = 3;
 
@@ -35,6 +38,7 @@ export class FrameBudget {
   readonly #clock: () => number;
   readonly #plannedShare: number;
   #records: TaskRecord[] = [];
+  #busyFrames = 0;
   #chargedMs = 0;
   #chargingSince: number | undefined;
 
@@ -79,12 +83,18 @@ export class FrameBudget {
       if (record.starvedFrames > (hungriest?.starvedFrames ?? MAX_STARVED_FRAMES)) hungriest = record;
       hasWork ||= record.starvedFrames > 0;
     }
+    this.#busyFrames = hasWork ? this.#busyFrames + 1 : 0;
     if (!hasWork) return;
 
     let now = this.#clock();
-    const planned = (this.#chargingSince ?? now) + this.limitMs * this.#plannedShare - this.#chargedMs;
-    const deadline = Math.max(planned, now + this.limitMs * RESERVED_SHARE);
-    const next = (): TaskRecord | undefined => this.#mostUrgent(deadline - now);
+    const deadlineOf = (share: number): number =>
+      Math.max(
+        (this.#chargingSince ?? now) + this.limitMs * share - this.#chargedMs,
+        now + this.limitMs * RESERVED_SHARE,
+      );
+    const deadline = deadlineOf(this.#plannedShare);
+    const calmDeadline = Math.min(deadline, deadlineOf(CALM_SHARE + SHARE_PER_BUSY_FRAME * this.#busyFrames));
+    const next = (): TaskRecord | undefined => this.#mostUrgent(deadline - now, calmDeadline - now);
     for (let record = hungriest ?? next(); record; record = next()) {
       record.starvedFrames = 0;
       const start = now;
@@ -94,6 +104,7 @@ export class FrameBudget {
       const sampleMs = Math.min(now - start, 2 * record.expectedMs + FIRST_GUESS_MS);
       record.expectedMs += (sampleMs - record.expectedMs) * (sampleMs > record.expectedMs ? 0.5 : 0.1);
     }
+    if (!this.#records.some(({ task }) => task.hasStep)) this.#busyFrames = 0;
   }
 
   endFrame(): void {
@@ -103,12 +114,13 @@ export class FrameBudget {
   }
 
   /** Of those whose step is expected to fit. */
-  #mostUrgent(leftMs: number): TaskRecord | undefined {
+  #mostUrgent(leftMs: number, calmLeftMs: number): TaskRecord | undefined {
     let [first, best]: [TaskRecord | undefined, number] = [undefined, -1];
     for (const record of this.#records) {
       if (record.expectedMs > leftMs || !record.task.hasStep) continue;
-      const { priority = USUAL_PRIORITY } = record.task;
-      if (priority > best) [first, best] = [record, priority];
+      const { priority = PRIORITY.looks } = record.task;
+      const fits = priority >= PRIORITY.near || record.expectedMs <= calmLeftMs;
+      if (fits && priority > best) [first, best] = [record, priority];
     }
     return first;
   }

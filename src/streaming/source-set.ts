@@ -62,7 +62,7 @@ export class SourceSet {
       const wasDrawn = Boolean(source.state?.viewRadius);
       if (source.refresh()) [hasMoved, isDrawn] = [true, isDrawn || wasDrawn || source.viewRadius > 0];
       // Reading a source may have removed it.
-      this.#colliders.hold(source, this.#sources.has(source) ? source.solidArea : undefined);
+      this.#colliders.hold(source, this.#sources.has(source) ? source.solidArea : undefined, source.isRacing);
     }
     if (hasMoved) this.#layers.noteSourcesMoved(isDrawn);
   }

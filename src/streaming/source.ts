@@ -12,6 +12,8 @@ const DEFAULT_VIEW: SourceView = { focalLengthPx: 1280, frustum: [] };
 /** A source's motion in one frame, times this, is where it is heading. */
 const LEAD_FRAMES = 20;
 const MAX_LEAD = 32;
+/** A source races if it crosses its collider radius in fewer frames than this. */
+const RACING_FRAMES = 45;
 /** A new plan is made when a source has drifted this far. */
 const DRIFT = 4;
 /** And when an orthographic view has zoomed by this share, or turned by this angle. */
@@ -94,6 +96,8 @@ export interface SourceOwner {
 export class Source implements WorldSource {
   /** The source as the plans see it. Undefined while it is nowhere. */
   state: SourceState | undefined;
+  /** Whether it would leave its colliders behind almost as soon as they were built. */
+  isRacing = false;
   readonly #read: SourceReader;
   readonly #owner: SourceOwner;
   #viewRadius: number | undefined;
@@ -166,6 +170,7 @@ export class Source implements WorldSource {
     const lead = leadFor(x - this.#x, z - this.#z);
     const aheadX = lead > 0 ? x + (x - this.#x) * lead : x;
     const aheadZ = lead > 0 ? z + (z - this.#z) * lead : z;
+    this.isRacing = lead > 0 && Math.hypot(x - this.#x, z - this.#z) * RACING_FRAMES > this.#colliderRadius;
     this.#x = x;
     this.#z = z;
 

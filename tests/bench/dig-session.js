@@ -70,7 +70,7 @@ export async function measureDigging(
   };
   const runFrame = () => {
     const { frameMs } = tick(stream);
-    if ((waiting.length > 0 || colliders.pending > 0) && record("stream", frameMs)) busyFrames.push(frame);
+    if ((waiting.length > 0 || colliders.isIncomplete) && record("stream", frameMs)) busyFrames.push(frame);
     for (const [name, account] of Object.entries(accounts)) {
       record(name, account.ms);
       account.ms = 0;

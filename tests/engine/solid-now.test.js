@@ -7,7 +7,7 @@ import {
   Vector3,
 } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
-import { toVector3 } from "../../plugin/index.ts";
+import { Structure, toVector3 } from "../../plugin/index.ts";
 import { at, LAYERED } from "../support/edits.js";
 import { randomEdit } from "../support/random-edit.js";
 import { createStage } from "../support/stage.js";
@@ -60,6 +60,33 @@ describe("right after an edit", () => {
     expect(near.hitDistance).toBeCloseTo(3, 1);
     plugin.shapeProximity({ ...common, position: pitAt(20) }, mine, near);
     expect(near.hitDistance).toBeCloseTo(2.5, 1);
+  });
+
+  it("a ray from a collision's callback finds the crater just dug, and the step's other collisions are still told", async () => {
+    const { world, scene, addBall, step } = await open(FLAT);
+    const floors = [];
+    for (let index = 0; index < 12; index++) {
+      const x = 5 * index - 28;
+      const ball = addBall(new Vector3(x, 1, 0));
+      ball.setCollisionCallbackEnabled(true);
+      ball.getCollisionObservable().addOnce(() => {
+        world.edit({ op: "dig", center: at(x, 0, 0), radius: 2 });
+        const [from, to] = [new Vector3(x, -0.5, 0), new Vector3(x, -9, 0)];
+        floors.push(scene.getPhysicsEngine().raycast(from, to).hitPointWorld.y);
+      });
+    }
+    while (floors.length === 0) step();
+    expect(floors).toEqual(Array(12).fill(expect.closeTo(-2, 1)));
+  });
+
+  it("a ray meets a wall that has settled on the lowered ground", async () => {
+    const { world, scene, stream } = await open(FLAT);
+    new Structure(stream, { type: "wall", path: { points: [at(-6, 0, 0), at(6, 0, 0)] }, height: 2 });
+    const top = () => scene.getPhysicsEngine().raycast(new Vector3(0, 9, 0), new Vector3(0, -9, 0));
+    const before = top().hitPointWorld.y;
+    expect(before).toBeGreaterThan(1.9);
+    world.edit({ op: "flatten", center: at(0, 0, 0), radius: 30, height: -1 });
+    expect(top().hitPointWorld.y - before).toBeCloseTo(-1, 1);
   });
 
   it("a sleeper and a character over the pit fall in the next step, and a sleeper aside stays", async () => {

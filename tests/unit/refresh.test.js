@@ -164,7 +164,7 @@ describe("with more digging than the colliders can follow", () => {
       for (let frame = 0; frame < 3; frame++) run.frame();
       expect(run.chunkAt(8, 8) !== shown).toBe(true);
     }
-    expect(partsOf(run.streamer).colliders.pending).toBeGreaterThan(0);
+    expect(partsOf(run.streamer).colliders.isIncomplete).toBe(true);
     run.settle();
     expectUpToDate(run);
   });
@@ -203,6 +203,22 @@ describe("with more digging than the colliders can follow", () => {
     run.world.undo();
     run.settle();
     expect(described()).toEqual(before);
+  });
+
+  it("a source that races past builds only what is asked for, and all once it stops", async () => {
+    const run = await simulate(FLAT, { colliders: true });
+    const racer = run.addSource(0, 2, 16, { viewRadius: 0 });
+    run.settle();
+    const middles = () => run.colliders().map(({ center }) => [center.x, center.z]);
+    for (let x = 1; x <= 400; x++) {
+      racer.position = at(x, 2, 16);
+      run.frame();
+    }
+    expect(middles()).toEqual([]);
+    run.streamer.buildColliders(at(400, 9, 16), at(900, 0, 16));
+    expect(middles()).toEqual([400, 432].map((x) => [x, 16]));
+    run.settle();
+    expect(middles().length).toBe(9);
   });
 
   it("travellers who outrun the budget leave no trail", async () => {

@@ -21,9 +21,9 @@ export class Colliders {
     this.held = [this.ground];
   }
 
-  /** Tiles to be built, brought up to date or removed. */
-  get pending(): number {
-    return this.held.reduce((sum, { runner }) => sum + runner.pending, 0);
+  /** Whether a step or a query may find something missing or out of date. */
+  get isIncomplete(): boolean {
+    return this.held.some((held) => held.isIncomplete);
   }
 
   get urgentBuilds(): number {
@@ -33,6 +33,7 @@ export class Colliders {
   add<Tile extends StreamTile, Content>(layer: SolidLayer<Tile, Content>): HeldLayer<Tile, Content> {
     const held = new HeldLayer(layer, this.#layers);
     held.setEnabled(this.#isEnabled);
+    this.ground.shareHolds(held);
     this.held.push(held);
     return held;
   }
@@ -43,9 +44,9 @@ export class Colliders {
     for (const held of this.held) held.setEnabled(isEnabled);
   }
 
-  /** Without an area, the holder lets go. */
-  hold(holder: object, area: Area | undefined): void {
-    for (const held of this.held) held.hold(holder, area);
+  /** Without an area, the holder lets go. What a lazy one holds is built only when physics touches it. */
+  hold(holder: object, area: Area | undefined, isLazy = false): void {
+    for (const held of this.held) held.hold(holder, area, isLazy);
   }
 
   /** Makes all that a sweep can touch as the world is now, whatever the budget says. */

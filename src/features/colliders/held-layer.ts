@@ -1,10 +1,10 @@
 /** A solid layer's tiles are there for as long as a source or a body holds a square that they lie in, whatever is drawn. */
-import { areaAround, growArea, intersectAreas, touches, type Area } from "../../base/geometry.js";
+import { areaAround, growArea, intersectAreas, squareOf, touches, type Area } from "../../base/geometry.js";
 import type { LayerRunner } from "../../streaming/layer-runner.js";
 import type { Layers } from "../../streaming/layers.js";
 import type { OwnLayer, StreamTile } from "../../streaming/stream-layer.js";
 import { boundsOf, crosses, type Sweep } from "./sweep.js";
-import { forEachTile, NO_TILES, tilesToHold, tilesUnder, type TileRange } from "./tile-holds.js";
+import { forEachTile, isInRange, NO_TILES, tilesToHold, tilesUnder, type TileRange } from "./tile-holds.js";
 
 export interface SolidLayer<Tile extends StreamTile = StreamTile, Content = unknown> extends OwnLayer<
   Tile,
@@ -32,6 +32,12 @@ interface Square<Tile> {
   tiles: readonly Tile[];
 }
 
+interface Hold<Tile> {
+  area: Area | undefined;
+  range: TileRange;
+  readonly squares: Set<Square<Tile>>;
+}
+
 function narrow(area: Area, reach: number): Area {
   return intersectAreas(area, areaAround((area.minX + area.maxX) / 2, (area.minZ + area.maxZ) / 2, reach));
 }
@@ -41,7 +47,8 @@ export class HeldLayer<Tile extends StreamTile = StreamTile, Content = unknown> 
   urgentBuilds = 0;
   readonly layer: SolidLayer<Tile, Content>;
   readonly runner: LayerRunner<Tile, Content>;
-  readonly #ranges = new Map<object, TileRange>();
+  readonly #holds = new Map<object, Hold<Tile>>();
+  readonly #lazy = new Set<Hold<Tile>>();
   readonly #squares = new Map<string, Square<Tile>>();
   /** By a tile's key, how many held squares have it. */
   readonly #claims = new Map<string, number>();
@@ -64,35 +71,56 @@ export class HeldLayer<Tile extends StreamTile = StreamTile, Content = unknown> 
     for (const key of this.runner.keys) if (!this.#claims.has(key)) this.runner.drop(key);
   }
 
-  /** Makes a holder's squares cover an area, edges included, and lets go of those well outside it. Without one, of all. */
-  hold(holder: object, area: Area | undefined): void {
+  /** Whether a step or a query may find something missing or out of date. */
+  get isIncomplete(): boolean {
+    return this.runner.pending > 0 || (this.#isEnabled && this.#lazy.size > 0);
+  }
+
+  /**
+   * Makes a holder's squares cover an area, edges included, and lets go of those well outside it. Without an area, it lets go of all.
+   * A lazy holder takes a square only when physics touches that.
+   */
+  hold(holder: object, area: Area | undefined, isLazy = false): void {
     const { size, overhang, maxReach } = this.layer;
-    const held = this.#ranges.get(holder) ?? NO_TILES;
-    const range = area ? tilesToHold(held, narrow(growArea(area, overhang), maxReach), size) : NO_TILES;
-    if (range === held) return;
-    if (area) this.#ranges.set(holder, range);
-    else this.#ranges.delete(holder);
-    forEachTile(range, held, (x, z) => {
-      const nearness =
-        1 / (2 + Math.abs(x - (range.minX + range.maxX) / 2) + Math.abs(z - (range.minZ + range.maxZ) / 2));
-      const square = this.#squares.get(`${x}/${z}`) ?? { x, z, nearness, holders: 0, tiles: [] };
-      this.#squares.set(`${x}/${z}`, square);
-      if (++square.holders === 1) this.#fill(square);
-    });
-    forEachTile(held, range, (x, z) => {
-      const square = this.#squares.get(`${x}/${z}`) as Square<Tile>;
-      if (--square.holders === 0 && this.#squares.delete(`${x}/${z}`)) this.#fill(square);
-    });
+    let hold = this.#holds.get(holder);
+    const before = hold?.range ?? NO_TILES;
+    const range = area ? tilesToHold(before, narrow(growArea(area, overhang), maxReach), size) : NO_TILES;
+    const wasLazy = hold !== undefined && this.#lazy.has(hold);
+    if (hold) hold.area = area;
+    if (range === before && (!area || isLazy === wasLazy)) return;
+    hold ??= { area, range, squares: new Set() };
+    hold.range = range;
+    if (area) this.#holds.set(holder, hold);
+    else this.#holds.delete(holder);
+    if (area && isLazy) this.#lazy.add(hold);
+    else this.#lazy.delete(hold);
+
+    if (!isLazy) forEachTile(range, wasLazy ? NO_TILES : before, (x, z) => this.#take(hold, x, z));
+    for (const square of hold.squares) {
+      if (isInRange(square.x, square.z, range)) continue;
+      hold.squares.delete(square);
+      if (--square.holders === 0 && this.#squares.delete(`${square.x}/${square.z}`)) this.#fill(square);
+    }
+  }
+
+  /** Gives a layer that comes later the same holders. */
+  shareHolds(other: Pick<HeldLayer, "hold">): void {
+    for (const [holder, hold] of this.#holds) other.hold(holder, hold.area, this.#lazy.has(hold));
   }
 
   /** Makes all that a sweep can touch as the world is now, whatever the budget says. A tile that nobody holds stays away. */
   buildNow({ from, to, radius }: Sweep): void {
     const { layer, runner } = this;
-    runner.catchUp();
-    if (runner.pending === 0) return;
     const sweep = { from, to, radius: radius + layer.overhang };
     const bounds = boundsOf(sweep);
     const range = tilesUnder(bounds, layer.size);
+    for (const hold of this.#lazy) {
+      forEachTile(intersectAreas(hold.range, range), NO_TILES, (x, z) => {
+        if (crosses(sweep, squareOf(x, z, layer.size))) this.#take(hold, x, z);
+      });
+    }
+    runner.catchUp();
+    if (runner.pending === 0) return;
     // A long ray has more squares in its range than there is work.
     const isLong = (range.maxX - range.minX + 1) * (range.maxZ - range.minZ + 1) > runner.pending;
     for (const tile of isLong ? runner.unsettled : [...this.#tilesIn(range), ...runner.unwanted]) {
@@ -104,7 +132,7 @@ export class HeldLayer<Tile extends StreamTile = StreamTile, Content = unknown> 
 
   /** How many of a holder's tiles are still to be built. */
   missingFrom(holder: object): number {
-    const range = this.runner.pending > 0 && this.#ranges.get(holder);
+    const range = this.runner.pending > 0 && this.#holds.get(holder)?.range;
     return range ? this.#tilesIn(range).filter(({ key }) => !this.runner.isShown(key)).length : 0;
   }
 
@@ -112,6 +140,21 @@ export class HeldLayer<Tile extends StreamTile = StreamTile, Content = unknown> 
   #buildWhole({ key }: Tile): true {
     while (!this.runner.isCurrent(key)) this.runner.buildNow(key);
     return true;
+  }
+
+  #take({ range, squares }: Hold<Tile>, x: number, z: number): void {
+    const away = Math.abs(x - (range.minX + range.maxX) / 2) + Math.abs(z - (range.minZ + range.maxZ) / 2);
+    const square = this.#squares.get(`${x}/${z}`) ?? {
+      x,
+      z,
+      nearness: 1 / (2 + away),
+      holders: 0,
+      tiles: [],
+    };
+    if (squares.has(square)) return;
+    squares.add(square);
+    this.#squares.set(`${x}/${z}`, square);
+    if (++square.holders === 1) this.#fill(square);
   }
 
   #tilesIn(range: TileRange): Tile[] {

@@ -9,7 +9,7 @@ export type TileRange = Area;
 
 export const NO_TILES: TileRange = { minX: 0, minZ: 0, maxX: -1, maxZ: -1 };
 
-function isInRange(x: number, z: number, range: TileRange): boolean {
+export function isInRange(x: number, z: number, range: TileRange): boolean {
   return x >= range.minX && x <= range.maxX && z >= range.minZ && z <= range.maxZ;
 }
 
