@@ -31,6 +31,10 @@ function writeLevels(heights: Float64Array, cellSize: number, levels: Float64Arr
   for (let at = 0; at < heights.length; at++) levels[at] = (heights[at] - PLANE_LIFT) / cellSize;
 }
 
+function joinSigns(first: Brick, second: Brick, third: Brick, fourth: Brick, at: number): number {
+  return (first[at] & 0xff) | ((second[at] & 0xff) << 8) | ((third[at] & 0xff) << 16) | (fourth[at] << 24);
+}
+
 function applySigns(signs: number, brick: Brick, column: number, layer: number): number {
   return (
     (signs | ((brick[FILL_SIGNS + column] & 0xff) << (8 * layer))) &
@@ -177,17 +181,16 @@ export class Block {
     const { levels } = this;
     const signs = new Int32Array(levels.length);
     this.#forEachStack(range, (firstX, firstZ, lastX, lastZ) => {
+      const first = this.brickAt(firstX, brickY * 8, firstZ);
+      const second = this.brickAt(firstX, brickY * 8 + 8, firstZ);
+      const third = this.brickAt(firstX, brickY * 8 + 16, firstZ);
+      const fourth = this.brickAt(firstX, brickY * 8 + 24, firstZ);
       for (let z = firstZ; z <= lastZ; z++) {
-        for (let x = firstX, at = this.indexOf(x, z); x <= lastX; x++, at++)
-          signs[at] = signsUnder(levels[at], brickY * 8);
-      }
-      for (let layer = 0; layer < 4; layer++) {
-        const brick = this.brickAt(firstX, (brickY + layer) * 8, firstZ);
-        if (brick === EMPTY_BRICK) continue;
-        for (let z = firstZ; z <= lastZ; z++) {
-          for (let x = firstX, at = this.indexOf(x, z); x <= lastX; x++, at++) {
-            signs[at] = applySigns(signs[at], brick, columnIndex(x, z), layer);
-          }
+        const end = columnIndex(lastX, z);
+        for (let column = columnIndex(firstX, z), at = this.indexOf(firstX, z); column <= end; column++, at++) {
+          const fill = joinSigns(first, second, third, fourth, FILL_SIGNS + column);
+          const carve = joinSigns(first, second, third, fourth, CARVE_SIGNS + column);
+          signs[at] = (signsUnder(levels[at], brickY * 8) | fill) & ~carve;
         }
       }
     });

@@ -76,10 +76,26 @@ export function wordsOf(brick: Brick): Int32Array {
   return new Int32Array(brick.buffer, brick.byteOffset, FILL_SIGNS / 4);
 }
 
+/** A brick to work in, whose planes can also be read four samples at a time. */
+export class ScratchBrick {
+  readonly bytes: Brick = new Int8Array(BRICK_BYTES);
+  readonly words = wordsOf(this.bytes);
+
+  /** Copying a brick takes less time than making a view of it. Returns `words`. */
+  load(brick: Brick): Int32Array {
+    this.bytes.set(brick);
+    return this.words;
+  }
+}
+
+const ours = /* @__PURE__ */ new ScratchBrick();
+const theirs = /* @__PURE__ */ new ScratchBrick();
+
 export function isSameBrick(a: Brick, b: Brick): boolean {
   if (a === b) return true;
-  const [ours, theirs] = [wordsOf(a), wordsOf(b)];
-  for (let index = 0; index < ours.length; index++) if (ours[index] !== theirs[index]) return false;
+  const left = ours.load(a);
+  const right = theirs.load(b);
+  for (let index = 0; index < left.length; index++) if (left[index] !== right[index]) return false;
   return true;
 }
 
@@ -97,7 +113,7 @@ function noteMaterials(brick: Brick, words: Int32Array): void {
   for (let index = MATERIAL / 4, previous = 0; index < words.length; index++) {
     if (words[index] === previous) continue;
     previous = words[index];
-    for (let at = 4 * index; at < 4 * index + 4; at++) if (brick[at] > 0) bits |= 1 << (brick[at] - 1);
+    for (let rest = previous; rest !== 0; rest >>>= 8) if (rest & 0xff) bits |= 1 << (rest - 1);
   }
   for (let byte = 0; byte < 4; byte++) brick[GIVEN + byte] = bits >> (8 * byte);
 }
@@ -106,7 +122,7 @@ const uniformBricks = /* @__PURE__ */ new Map<number, Brick>();
 
 /** Writes the sign bytes. Bricks that are the same throughout are shared, so the inside of a large edit costs nothing. */
 export function seal(brick: Brick): Brick {
-  const words = wordsOf(brick);
+  const words = ours.load(brick);
   for (let column = 0; column < 2 * BRICK_COLUMNS; column++) {
     brick[FILL_SIGNS + column] = signsOf(words[2 * column]) | (signsOf(words[2 * column + 1]) << 4);
   }

@@ -1,7 +1,7 @@
 /** Where two states of the ground differ. Each place is read from the stacks' contents, so a loaded save compares too. */
 import { joinBoxes, type Box } from "../base/geometry.js";
 import { lowestBit } from "../kernels/lattice.js";
-import { BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, EMPTY_BRICK, MATERIAL, wordsOf } from "./brick.js";
+import { BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, EMPTY_BRICK, MATERIAL, ScratchBrick, CARVE } from "./brick.js";
 import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
 import { NO_STACK, spanOf, type Stack } from "./stack.js";
@@ -16,6 +16,21 @@ export interface Difference extends GridRange {
   readonly isCovered: boolean;
   /** A sample's material does. */
   readonly isPainted: boolean;
+}
+
+const ourBrick = /* @__PURE__ */ new ScratchBrick();
+const theirBrick = /* @__PURE__ */ new ScratchBrick();
+
+/** From the lowest up, bits for where two bricks differ: 8 for x, 8 for z, 2 for the lower and the upper half, and 1 for a material. */
+function compareBricks(left: Int32Array, right: Int32Array): number {
+  let found = 0;
+  for (let at = 0; at < BRICK_SAMPLES / 4; at++) {
+    const fields = (left[at] ^ right[at]) | (left[CARVE / 4 + at] ^ right[CARVE / 4 + at]);
+    const materials = left[MATERIAL / 4 + at] ^ right[MATERIAL / 4 + at];
+    if ((fields | materials) === 0) continue;
+    found |= (1 << ((at >> 1) & 7)) | (0x100 << (at >> 4)) | (0x10000 << (at & 1)) | (materials && 0x40000);
+  }
+  return found;
 }
 
 /** `ground` is any state of the world that the two stacks are from. */
@@ -42,16 +57,11 @@ export function compareStacks(ground: Ground, ours: Stack, theirs: Stack): Diffe
     const [a, b] = [ours.brickAt(y), theirs.brickAt(y)];
     if (a === b) continue;
     const generated = (a && b) ?? ground.generated.stackAt(x, z).brickAt(y) ?? EMPTY_BRICK;
-    const [left, right] = [wordsOf(a ?? generated), wordsOf(b ?? generated)];
-    let halves = 0;
-    for (let index = 0; index < left.length; index++) {
-      if (left[index] === right[index]) continue;
-      const column = (index % (BRICK_SAMPLES / 4)) >> 1;
-      xs |= 1 << (column & 7);
-      zs |= 1 << (column >> 3);
-      halves |= 1 << (index & 1);
-      isPainted ||= index >= MATERIAL / 4;
-    }
+    const found = compareBricks(ourBrick.load(a ?? generated), theirBrick.load(b ?? generated));
+    const halves = (found >> 16) & 3;
+    xs |= found & 0xff;
+    zs |= (found >> 8) & 0xff;
+    isPainted ||= found >> 18 !== 0;
     if (halves === 0) continue;
     minY = Math.min(minY, y * BRICK_SIDE + (halves & 1 ? 0 : 4));
     maxY = y * BRICK_SIDE + (halves & 2 ? 7 : 3);

@@ -31,9 +31,11 @@ export class Draft {
     return brick;
   }
 
-  /** Seals a brick at once, so that the inside of a large edit is never held as many copies. */
-  finishBrick(x: number, y: number, z: number): void {
-    this.#stackAt(x, z).bricks.set(y >> 3, seal(this.brickAt(x, y, z)));
+  /** Takes a sealed copy, so that the inside of a large edit is never held as many bricks. */
+  setBrick(x: number, y: number, z: number, brick: Brick): void {
+    if (isSameBrick(brick, this.block.brickAt(x, y, z))) return;
+    const sealed = seal(brick);
+    this.#stackAt(x, z).bricks.set(y >> 3, sealed === brick ? brick.slice() : sealed);
   }
 
   setOffset(x: number, z: number, steps: number): void {
@@ -49,10 +51,14 @@ export class Draft {
     stack.cover[columnIndex(x, z)] = cover;
   }
 
-  /** The ground with the changes. `isSealed` says that every brick has been through `finishBrick`. */
+  /** The ground with the changes. `isSealed` says that every brick came from `setBrick`. */
   finish(isSealed = false): Ground {
     const { ground } = this;
-    const stacks = this.#stacks.flatMap((stack) => (stack && this.#settle(stack, isSealed)) ?? []);
+    const stacks: Stack[] = [];
+    for (const draft of this.#stacks) {
+      const stack = draft && this.#settle(draft, isSealed);
+      if (stack) stacks.push(stack);
+    }
     return ground.with(ground.edits.with(stacks));
   }
 

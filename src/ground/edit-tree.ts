@@ -126,6 +126,10 @@ export interface EditSummary {
 
 export class EditTree {
   readonly #root: Branch | undefined;
+  /** The region that was read last, and where it is. */
+  #region: Branch | undefined;
+  #regionX = STACK_LIMIT;
+  #regionZ = STACK_LIMIT;
 
   constructor(root?: Branch) {
     this.#root = root;
@@ -145,10 +149,16 @@ export class EditTree {
 
   stackAt(x: number, z: number): Stack {
     if (!(x >= -STACK_LIMIT && x < STACK_LIMIT && z >= -STACK_LIMIT && z < STACK_LIMIT)) return NO_STACK;
-    let node: TreeNode | undefined = this.#root;
-    for (let shift = TOP_SHIFT; node && shift >= 0; shift -= 2)
-      node = (node as Branch).children[slotOf(x, z, shift)];
-    return (node as Stack | undefined) ?? NO_STACK;
+    if (x >> (REGION_SHIFT + 2) !== this.#regionX || z >> (REGION_SHIFT + 2) !== this.#regionZ) {
+      this.#regionX = x >> (REGION_SHIFT + 2);
+      this.#regionZ = z >> (REGION_SHIFT + 2);
+      let branch = this.#root;
+      for (let shift = TOP_SHIFT; branch && shift > REGION_SHIFT; shift -= 2)
+        branch = branch.children[slotOf(x, z, shift)] as Branch | undefined;
+      this.#region = branch;
+    }
+    const leaf = this.#region?.children[slotOf(x, z, REGION_SHIFT)] as Branch | undefined;
+    return (leaf?.children[slotOf(x, z, 0)] as Stack | undefined) ?? NO_STACK;
   }
 
   /** A tree with these stacks in place of those at their coordinates. */

@@ -14,11 +14,13 @@ import {
   MATERIAL,
   OUTSIDE,
   PLANE_LIFT,
+  ScratchBrick,
   seal,
   STEPS_PER_CELL,
   toSteps,
   type Brick,
 } from "./brick.js";
+import { ALL_INSIDE, ALL_OUTSIDE } from "./brick-words.js";
 import { Stack } from "./stack.js";
 
 /** From the middle of a brick, or of one of its columns, to its furthest sample, in cells. */
@@ -48,7 +50,7 @@ function rasterizeCapsule(
   { from, along, perSquare, radius }: Capsule,
   first: Vec3,
   cellSize: number,
-  steps: Int8Array,
+  { bytes: steps, words }: ScratchBrick,
 ): boolean {
   // In steps, from the capsule's start.
   const scale = STEPS_PER_CELL / cellSize;
@@ -62,11 +64,23 @@ function rasterizeCapsule(
   const reach = (radius + SWELL) * scale;
   const outer = (reach + OUTSIDE) * (reach + OUTSIDE);
   const inner = Math.max(reach + INSIDE, 0) * Math.max(reach + INSIDE, 0);
+  let [leastSquare, mostSquare] = [Infinity, 0];
+  for (let layer = 0, y = firstY; layer < BRICK_SIDE; layer++, y += STEPS_PER_CELL) {
+    leastSquare = Math.min(leastSquare, y * y);
+    mostSquare = Math.max(mostSquare, y * y);
+  }
   let hasEffect = false;
   for (let column = 0, at = 0; column < BRICK_COLUMNS; column++) {
     const x = firstX + (column & 7) * STEPS_PER_CELL;
     const z = firstZ + (column >> 3) * STEPS_PER_CELL;
     const flatSquare = x * x + z * z;
+    if (perStepSquare === 0 && (flatSquare + leastSquare >= outer || flatSquare + mostSquare < inner)) {
+      const isInside = flatSquare + mostSquare < inner;
+      words[2 * column] = words[2 * column + 1] = isInside ? ALL_INSIDE : ALL_OUTSIDE;
+      hasEffect ||= isInside;
+      at += BRICK_SIDE;
+      continue;
+    }
     for (let y = firstY, end = at + BRICK_SIDE; at < end; at++, y += STEPS_PER_CELL) {
       let square = flatSquare + y * y;
       if (perStepSquare > 0) {
@@ -88,13 +102,14 @@ function rasterizeCapsule(
   return hasEffect;
 }
 
-/** Writes the solid's distance at each sample of a brick. Returns false, and may write nothing, where it has no effect. */
+/** Writes the solid's distance at each sample of a brick, into the first plane. Returns false, and may write nothing, where it has no effect. */
 export function rasterize(
   { solid, roughness }: { solid: Solid; roughness?: Roughness },
   brick: Vec3,
   cellSize: number,
-  steps: Int8Array,
+  into: ScratchBrick,
 ): boolean {
+  const steps = into.bytes;
   const band = BAND_CELLS * cellSize + (roughness?.reach ?? 0);
   const firstX = brick.x * BRICK_SIDE * cellSize;
   const firstY = brick.y * BRICK_SIDE * cellSize + PLANE_LIFT;
@@ -102,12 +117,12 @@ export function rasterize(
   const half = COLUMN_REACH * cellSize;
   const middle = solid.distance(firstX + half, firstY + half, firstZ + half);
   if (Math.abs(middle) > band + BRICK_REACH * cellSize) {
-    if (middle < 0) steps.fill(INSIDE);
+    if (middle < 0) steps.fill(INSIDE, 0, BRICK_SAMPLES);
     return middle < 0;
   }
 
   if (solid instanceof Capsule && !roughness)
-    return rasterizeCapsule(solid, { x: firstX, y: firstY, z: firstZ }, cellSize, steps);
+    return rasterizeCapsule(solid, { x: firstX, y: firstY, z: firstZ }, cellSize, into);
 
   let least = OUTSIDE;
   for (let column = 0; column < BRICK_COLUMNS; column++) {
@@ -138,7 +153,7 @@ function stackArea(x: number, z: number, cellSize: number): Area {
   };
 }
 
-const steps = /* @__PURE__ */ new Int8Array(BRICK_SAMPLES);
+const distances = /* @__PURE__ */ new ScratchBrick();
 
 /** The definition's caves and rocks, as the fields that edits start from. A coarser `cellSize` serves far chunks. */
 export function generateStack({ volumes }: Terrain, x: number, z: number, cellSize: number): Stack {
@@ -148,7 +163,8 @@ export function generateStack({ volumes }: Terrain, x: number, z: number, cellSi
   const bricks: (Brick | undefined)[] = [];
   masses.forEach((mass, index) => {
     for (let [y] = spans[index]; y <= spans[index][1]; y++) {
-      if (!rasterize(mass, { x, y, z }, cellSize, steps)) continue;
+      if (!rasterize(mass, { x, y, z }, cellSize, distances)) continue;
+      const steps = distances.bytes;
       const brick = (bricks[y - firstY] ?? EMPTY_BRICK).slice();
       for (let at = 0; at < BRICK_SAMPLES; at++) {
         if (mass.material === undefined) {

@@ -82,10 +82,8 @@ export class Stack implements StackParts {
     if (other.bricks.length === 0) return this;
     if (this.isEmpty) return other;
     const { firstY, length } = spanOf(this, other);
-    const bricks = Array.from(
-      { length },
-      (_, index) => this.brickAt(firstY + index) ?? other.brickAt(firstY + index),
-    );
+    const bricks: (Brick | undefined)[] = [];
+    for (let y = firstY; y < firstY + length; y++) bricks.push(this.brickAt(y) ?? other.brickAt(y));
     return new Stack(this.x, this.z, { offsets: this.offsets, cover: this.cover, firstY, bricks });
   }
 

@@ -11,10 +11,11 @@ import {
   BRICK_COLUMNS,
   type Brick,
 } from "../brick.js";
+import { carveWords } from "../brick-words.js";
 import { Draft } from "../draft.js";
 import type { Ground } from "../ground.js";
 import type { Block } from "../block.js";
-import { columnsUnder, forEachBrick, levelsAround } from "./footprint.js";
+import { columnsUnder, changeBricks, levelsAround, type BrickVisitor } from "./footprint.js";
 import { dropIslands, MAX_ISLAND_SAMPLES } from "./islands.js";
 import { Resistance } from "./resistance.js";
 import { Wear } from "./wear.js";
@@ -73,29 +74,23 @@ export function dig(start: Ground, ground: Ground, solid: Solid, { only, work }:
       ? undefined
       : new Wear(resistance, samplesAround(solid, cellSize, BAND_CELLS + 2), work / cellSize);
 
-  const carve = (corner: Vec3, steps: Int8Array): void => {
-    const brick = draft.brickAt(corner.x, corner.y, corner.z);
+  const carve: BrickVisitor = (corner, { bytes: brick, words }, steps) => {
     const mayResist = corner.y <= resistance.ceiling + 1;
+    if (!mayResist && !wear) return carveWords(words, steps.words);
     for (let at = 0; at < BRICK_SAMPLES; at++) {
-      let value = steps[at];
+      let value = steps.bytes[at];
       if (value >= brick[CARVE + at]) continue;
-      if (mayResist || wear) {
-        const x = corner.x + ((at >> 3) & 7);
-        const y = corner.y + (at & 7);
-        const z = corner.z + (at >> 6);
-        if (wear) value = Math.max(value, wear.limitAt(x, y, z));
-        if (resistance.guards(x, y, z)) continue;
-        if (mayResist && value < 0 && y > block.levelAt(x, z) && resistance.borders(x, y, z)) {
-          // Carving would cut into what the fill stands on. Taking the fill back lays that bare as it was.
-          unfillSample(brick, at, value);
-          continue;
-        }
-      }
-      carveSample(brick, at, value);
+      const x = corner.x + ((at >> 3) & 7);
+      const y = corner.y + (at & 7);
+      const z = corner.z + (at >> 6);
+      if (wear) value = Math.max(value, wear.limitAt(x, y, z));
+      if (resistance.guards(x, y, z)) continue;
+      // Carving would cut into what the fill stands on. Taking the fill back lays that bare as it was.
+      if (mayResist && value < 0 && y > block.levelAt(x, z) && resistance.borders(x, y, z)) unfillSample(brick, at, value);
+      else carveSample(brick, at, value);
     }
-    draft.finishBrick(corner.x, corner.y, corner.z);
   };
-  forEachBrick(ground, solid, carve, (corner) => {
+  changeBricks(draft, solid, carve, (corner) => {
     const { highest } = levelsAround(block, corner);
     return (y) => y < highest + BAND_CELLS || isNearFill(block, corner, y);
   });

@@ -3,15 +3,17 @@ import { growArea, scaleArea, type Vec3 } from "../../base/geometry.js";
 import type { Solid } from "../../base/solids.js";
 import { clearanceIn, type Clearance } from "../../terrain/zones.js";
 import type { Block } from "../block.js";
-import { BAND_CELLS, BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, OUTSIDE, toSteps } from "../brick.js";
+import { BAND_CELLS, BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, OUTSIDE, ScratchBrick, toSteps } from "../brick.js";
+import type { Draft } from "../draft.js";
 import type { GridRange } from "../edit-tree.js";
 import type { Ground } from "../ground.js";
 import { brickSpan, rasterize } from "../rasterize.js";
 
-/** Told of each brick, by its first sample, with the brush's distances in it. The array is reused. */
-export type BrickVisitor = (corner: Vec3, steps: Int8Array) => void;
+/** Told of each brick, by its first sample. It changes `brick` by the brush's distances, which are in the first plane of `steps`. */
+export type BrickVisitor = (corner: Vec3, brick: ScratchBrick, steps: ScratchBrick) => void;
 
-const steps = /* @__PURE__ */ new Int8Array(BRICK_SAMPLES);
+const brick = /* @__PURE__ */ new ScratchBrick();
+const steps = /* @__PURE__ */ new ScratchBrick();
 
 export function clearanceOver({ terrain, cellSize }: Ground, columns: GridRange): Clearance | undefined {
   return clearanceIn(terrain.recipe, scaleArea(columns, cellSize), cellSize);
@@ -51,12 +53,13 @@ function floorsOf(ground: Ground, x: number, z: number): Int8Array | undefined {
 }
 
 /** `chooseBricks` is asked once for each stack, and returns which of its bricks matter. */
-export function forEachBrick(
-  ground: Ground,
+export function changeBricks(
+  draft: Draft,
   solid: Solid,
   visit: BrickVisitor,
   chooseBricks?: (corner: Vec3) => (y: number) => boolean,
 ): void {
+  const { ground, block } = draft;
   const { cellSize } = ground;
   const [xs, ys, zs] = (["x", "y", "z"] as const).map((axis) => brickSpan(solid, axis, cellSize));
   const mass = { solid };
@@ -67,8 +70,10 @@ export function forEachBrick(
       for (let [y] = ys; y <= ys[1]; y++) {
         if (matters?.(y * 8) === false || !rasterize(mass, { x, y, z }, cellSize, steps)) continue;
         if (floors)
-          for (let at = 0; at < BRICK_SAMPLES; at++) steps[at] = Math.max(steps[at], floors[at >> 3]);
-        visit({ x: x * 8, y: y * 8, z: z * 8 }, steps);
+          for (let at = 0; at < BRICK_SAMPLES; at++) steps.bytes[at] = Math.max(steps.bytes[at], floors[at >> 3]);
+        brick.load(block.brickAt(x * 8, y * 8, z * 8));
+        visit({ x: x * 8, y: y * 8, z: z * 8 }, brick, steps);
+        draft.setBrick(x * 8, y * 8, z * 8, brick.bytes);
       }
     }
   }

@@ -43,13 +43,21 @@ function findIsland(block: Block, firstX: number, firstY: number, firstZ: number
   }));
 }
 
-/** The solid samples that are in no upright run too long for an island. Only the middle 16 bits can be told. */
-function inShortRuns(signs: number): number {
+/** The solid samples that are in an upright run too long for an island. Only the middle 16 bits can be told. */
+function inLongRuns(signs: number): number {
   let feet = signs;
   for (let step = 1; step <= MAX_ISLAND_SAMPLES; step++) feet &= signs >>> step;
   let long = feet;
   for (let step = 1; step <= MAX_ISLAND_SAMPLES; step++) long |= feet << step;
-  return signs & ~long & 0xffff00;
+  return long;
+}
+
+/** Those of some solid samples that are neither in such a run nor beside one. */
+function mayBeLoose(signs: Int32Array, at: number, columns: number, samples: number): number {
+  const short = samples & ~inLongRuns(signs[at]) & 0xffff00;
+  if (short === 0) return 0;
+  const beside = inLongRuns(signs[at - 1]) | inLongRuns(signs[at + 1]) | inLongRuns(signs[at - columns]) | inLongRuns(signs[at + columns]);
+  return short & ~beside;
 }
 
 /**
@@ -65,14 +73,14 @@ export function dropIslands(ground: Ground, resistance: Resistance, { min, max }
   const mustStay = ({ x, y, z }: Vec3): boolean => resistance.holds(x, y, z) || (clearance?.(x, z) ?? 0) < 0;
 
   for (let brickY = (min.y >> 3) - 1; (brickY + 1) * 8 <= max.y; brickY += 2) {
-    const [was, is] = [before.readSigns(brickY, range), block.readSigns(brickY, range)];
-    const lostAt = (at: number): number => was[at] & ~is[at];
+    const [lost, is] = [before.readSigns(brickY, range), block.readSigns(brickY, range)];
+    for (let at = 0; at < lost.length; at++) lost[at] &= ~is[at];
     for (let z = min.z | 0; z <= max.z; z++) {
       for (let x = min.x | 0, at = block.indexOf(x, z); x <= max.x; x++, at++) {
         const beside =
-          lostAt(at - 1) | lostAt(at + 1) | lostAt(at - block.columns) | lostAt(at + block.columns);
-        const cut = is[at] & (beside | (lostAt(at) << 1) | (lostAt(at) >>> 1));
-        for (let suspects = cut && cut & inShortRuns(is[at]); suspects !== 0; suspects &= suspects - 1) {
+          lost[at - 1] | lost[at + 1] | lost[at - block.columns] | lost[at + block.columns];
+        const cut = is[at] & (beside | (lost[at] << 1) | (lost[at] >>> 1));
+        for (let suspects = cut && mayBeLoose(is, at, block.columns, cut); suspects !== 0; suspects &= suspects - 1) {
           const island = findIsland(block, x, brickY * 8 + lowestBit(suspects), z);
           if (!island || island.some(mustStay)) continue;
           for (const { x, y, z } of island)

@@ -3,7 +3,7 @@ import type { Solid } from "../../base/solids.js";
 import { BRICK_SAMPLES, MATERIAL } from "../brick.js";
 import { Draft } from "../draft.js";
 import type { Ground } from "../ground.js";
-import { clearanceOver, columnsUnder, forEachBrick } from "./footprint.js";
+import { clearanceOver, columnsUnder, changeBricks } from "./footprint.js";
 import { Resistance } from "./resistance.js";
 
 /** Gives a material to the ground inside a solid, and to the height surface where it passes through. */
@@ -12,8 +12,7 @@ export function paint(ground: Ground, solid: Solid, material: number): Ground {
   const draft = new Draft(ground, columnsUnder(solid, cellSize, 0));
   const { block } = draft;
   const resistance = new Resistance(ground, block);
-  forEachBrick(ground, solid, (corner: Vec3, steps) => {
-    const brick = draft.brickAt(corner.x, corner.y, corner.z);
+  changeBricks(draft, solid, (corner: Vec3, { bytes: brick }, { bytes: steps }) => {
     for (let at = 0; at < BRICK_SAMPLES; at++) {
       if (steps[at] >= 0) continue;
       const x = corner.x + ((at >> 3) & 7);
@@ -21,7 +20,6 @@ export function paint(ground: Ground, solid: Solid, material: number): Ground {
       const z = corner.z + (at >> 6);
       if (block.isSolid(x, y, z) && !resistance.holds(x, y, z)) brick[MATERIAL + at] = material + 1;
     }
-    draft.finishBrick(corner.x, corner.y, corner.z);
   });
 
   const { range } = block;
