@@ -60,21 +60,29 @@ export class Graph {
 
   *run(output: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
     const results: Points[] = [];
-    for (const { node, margin, allRanks } of this.stepsTo(output)) {
+    const steps: Step[] = [];
+    for (const step of this.stepsTo(output)) {
+      const { node, margin, allRanks } = step;
+      steps[node] = step;
       const planned = this.plan.nodes[node];
       const own = {
         ...query,
         area: growArea(query.area, margin),
         ...(allRanks && { minRank: 0, maxRank: 1 }),
       };
+      const isWider = (input: number): boolean => steps[input].margin !== margin || steps[input].allRanks !== allRanks;
       const inputs = planned.inputs.map((input, index) =>
-        needOf(planned.operator, index) === POINTWISE ? results[input].within(own) : results[input],
+        needOf(planned.operator, index) === POINTWISE && isWider(input) ? results[input].within(own) : results[input],
       );
       const made = (this.#runners[node] ??= compileNode(planned.operator, this.#contextOf(node)))(
         inputs,
         own,
       );
-      results[node] = (made instanceof Points ? made : yield* made).within(own);
+      const points = made instanceof Points ? made : yield* made;
+      // A node that shares these columns with its input has neither added nor moved a point.
+      const { x, z, rank } = (needOf(planned.operator, 0) === POINTWISE && inputs.at(0)?.columns) || {};
+      const isSame = points.columns.x === x && points.columns.z === z && points.columns.rank === rank;
+      results[node] = isSame ? points : points.within(own);
       onNode?.(planned, results[node]);
       yield;
     }

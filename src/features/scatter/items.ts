@@ -36,15 +36,13 @@ export interface ScatterItem {
 
 const VARIANT_STREAM = 1;
 
-/** A turn of `yaw` around y, and then the shortest one from y to (leanX, 1, leanZ). */
-function rotationOf(yaw: number, leanX: number, leanZ: number): Rotation {
+/** A turn around y, given by the sine and the cosine of half its angle, and then the shortest one from y to (leanX, 1, leanZ). */
+export function rotationOf(across: number, along: number, leanX: number, leanZ: number): Rotation {
   const upright = 1 + lengthOf(leanX, 1, leanZ);
   const length = lengthOf(leanX, upright, leanZ);
   const x = leanZ / length;
   const z = -leanX / length;
   const w = upright / length;
-  const across = sine(yaw / 2);
-  const along = cosine(yaw / 2);
   return { x: x * along - z * across + 0, y: w * across + 0, z: z * along + x * across + 0, w: w * along };
 }
 
@@ -74,7 +72,8 @@ export class Stand {
   }
 
   rotationOf(at: number): Rotation {
-    return rotationOf(this.column("yaw")[at], this.column("leanX")[at], this.column("leanZ")[at]);
+    const half = this.column("yaw")[at] / 2;
+    return rotationOf(sine(half), cosine(half), this.column("leanX")[at], this.column("leanZ")[at]);
   }
 
   idOf(at: number): string {

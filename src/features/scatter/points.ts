@@ -38,6 +38,11 @@ export function chanceOf(key: number, stream: number): number {
   return hashToUnit(mixHash(stream, key));
 }
 
+function gather(values: Float64Array, indices: Int32Array, into: Float64Array): Float64Array {
+  for (let at = 0; at < into.length; at++) into[at] = values[indices[at]];
+  return into;
+}
+
 /** Nodes share columns, so none is written once it belongs to a set. */
 export class Points {
   readonly count: number;
@@ -77,11 +82,12 @@ export class Points {
 
   pick(indices: ArrayLike<number>, dropped: readonly string[] = []): Points {
     const columns: Partial<Columns> = {};
-    for (const [name, values] of Object.entries(this.columns)) {
-      if (!values || dropped.includes(name)) continue;
-      const picked = (columns[name] = new Float64Array(indices.length));
-      for (let at = 0; at < picked.length; at++) picked[at] = values[indices[at]];
-    }
+    const names = Object.keys(this.columns).filter((name) => this.columns[name] && !dropped.includes(name));
+    const all = new Float64Array(names.length * indices.length);
+    const list = indices instanceof Int32Array ? indices : Int32Array.from(indices);
+    names.forEach((name, index) => {
+      columns[name] = gather(this.read(name), list, all.subarray(index * list.length, (index + 1) * list.length));
+    });
     return new Points(columns as Columns);
   }
 
@@ -96,13 +102,15 @@ export class Points {
   inBlocks({ minX, minZ, maxX, maxZ }: Area): Points {
     const { x, z } = this.columns;
     const perMetre = (BLOCKS_PER_SIDE - 0.5) / Math.max(maxX - minX, maxZ - minZ);
-    const blockOf = (at: number): number =>
-      Math.floor((z[at] - minZ) * perMetre) * BLOCKS_PER_SIDE + Math.floor((x[at] - minX) * perMetre);
+    const blocks = new Uint16Array(this.count);
     const starts = new Int32Array(BLOCKS_PER_SIDE * BLOCKS_PER_SIDE + 1);
-    for (let at = 0; at < this.count; at++) starts[blockOf(at) + 1]++;
+    for (let at = 0; at < this.count; at++) {
+      blocks[at] = Math.floor((z[at] - minZ) * perMetre) * BLOCKS_PER_SIDE + Math.floor((x[at] - minX) * perMetre);
+      starts[blocks[at] + 1]++;
+    }
     for (let block = 1; block < starts.length; block++) starts[block] += starts[block - 1];
     const indices = new Int32Array(this.count);
-    for (let at = 0; at < this.count; at++) indices[starts[blockOf(at)]++] = at;
+    for (let at = 0; at < this.count; at++) indices[starts[blocks[at]]++] = at;
     return this.pick(indices);
   }
 
@@ -137,10 +145,12 @@ export interface Origin {
 export class PointWriter {
   readonly #origin: Origin;
   #count = 0;
-  #columns = IDENTITY.map(() => new Float64Array(64));
+  #columns: Float64Array[];
 
-  constructor(origin: Origin) {
+  /** It starts with room for the `expected` number of points. */
+  constructor(origin: Origin, expected = 0) {
     this.#origin = origin;
+    this.#columns = IDENTITY.map(() => new Float64Array(64 + Math.ceil(expected)));
   }
 
   add(x: number, z: number, cell: { x: number; z: number }, ordinal: number, rank: number): void {

@@ -1,13 +1,20 @@
 /** The generated ground under points: the same bits as the lattice gives, without generating the lattice. */
 import { heightInCell, pastDiagonal } from "../../ground/cell.js";
+import { MAX_AXIS } from "../../kernels/types.js";
 import type { ReliefMeasure } from "../../raster/relief.js";
 import { isOfRelief, type MaskWriter } from "../../terrain/masks.js";
-import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
+import { MATERIALS_PER_TEXEL, MAX_MATERIALS } from "../../terrain/materials.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { Points } from "./points.js";
 
-/** The columns that depend on where a point stands. A node that moves points drops them. */
-export const SURVEYED = ["height", "riseX", "riseZ", "slope", "aspect", "curvature"];
+/** Each holds the weights of a group of materials as a texel does. */
+const WEIGHT_COLUMNS = /* @__PURE__ */ Array.from({ length: MAX_MATERIALS / MATERIALS_PER_TEXEL }, (_, group) => `weights${group}`);
+
+/**
+ * The columns that depend on where a point stands. A node that moves points drops them. `columnHeight` is the height of the
+ * nearest column of the lattice.
+ */
+export const SURVEYED = /* @__PURE__ */ ["height", "riseX", "riseZ", "slope", "aspect", "curvature", "columnHeight"].concat(WEIGHT_COLUMNS);
 
 /** The points that one step works on. */
 interface Batch {
@@ -44,41 +51,70 @@ function fractionOf(value: number): number {
   return value - Math.floor(value);
 }
 
+/** The corners of a triangle. Both of a cell's triangles have the first two, and the third is the one at the right angle. */
+const EAST = 0;
+const NORTH = 1;
+const SQUARE = 2;
+const cornerHeights = /* @__PURE__ */ new Float32Array(3 * MAX_AXIS);
+const knownCorners = /* @__PURE__ */ new Uint8Array(MAX_AXIS);
+
+/** Notes which corner of each triangle has its height in `columnHeight`, and copies that. Returns whether all have one. */
+function findKnownCorners({ cellSize }: Terrain, points: Points, { first, size }: Batch): boolean {
+  const { x, z, columnHeight } = points.columns;
+  if (!columnHeight) return false;
+  for (let at = 0, point = first; at < size; at++, point++) {
+    const [across, down] = [x[point] / cellSize, z[point] / cellSize];
+    const east = Math.round(across) - Math.floor(across);
+    const north = Math.round(down) - Math.floor(down);
+    if (east === north && pastDiagonal(fractionOf(across), fractionOf(down)) > 0 !== (east === 1)) return false;
+    knownCorners[at] = east === north ? SQUARE : east === 1 ? EAST : NORTH;
+    cornerHeights[3 * at + knownCorners[at]] = columnHeight[point];
+  }
+  return true;
+}
+
+/** Generates the height of one corner of each triangle. Where that one is known, it takes the third in its place. */
+function generateCorners(terrain: Terrain, points: Points, { first, size }: Batch, wanted: number): void {
+  const { workspace, cellSize } = terrain;
+  const { x, z } = points.columns;
+  for (let at = 0, point = first; at < size; at++, point++) {
+    const [across, down] = [x[point] / cellSize, z[point] / cellSize];
+    const isSquare = wanted === knownCorners[at] || wanted === SQUARE;
+    const isSecond = Number(pastDiagonal(fractionOf(across), fractionOf(down)) > 0);
+    workspace.xs[at] = (Math.floor(across) + (isSquare ? isSecond : 1 - wanted)) * cellSize;
+    workspace.zs[at] = (Math.floor(down) + (isSquare ? isSecond : wanted)) * cellSize;
+  }
+  workspace.usePoints(size);
+  const heights = terrain.generateHeights();
+  for (let at = 0; at < size; at++) cornerHeights[3 * at + (wanted === knownCorners[at] ? SQUARE : wanted)] = heights[at];
+}
+
 function measureTriangles(
   terrain: Terrain,
   points: Points,
-  { first, size }: Batch,
+  batch: Batch,
   { height, riseX, riseZ }: Record<"height" | "riseX" | "riseZ", Float64Array>,
 ): void {
-  const { workspace, cellSize } = terrain;
+  const { cellSize } = terrain;
+  const { first, size } = batch;
   const { x, z } = points.columns;
   const corners = { h00: 0, h10: 0, h01: 0, h11: 0 };
-  const { xs, zs, east, north, height: square } = workspace;
-  for (let at = 0; at < size; at++) {
-    xs[at] = (Math.floor(x[first + at] / cellSize) + 1) * cellSize;
-    zs[at] = Math.floor(z[first + at] / cellSize) * cellSize;
+  if (!findKnownCorners(terrain, points, batch)) {
+    knownCorners.fill(SQUARE);
+    generateCorners(terrain, points, batch, SQUARE);
   }
-  workspace.usePoints(size);
-  terrain.generateHeights(east);
-  workspace.shift(-cellSize, cellSize);
-  terrain.generateHeights(north);
-  // Both triangles have those two corners. The third is the one at the right angle.
-  for (let at = 0; at < size; at++) {
-    if (pastDiagonal(fractionOf(x[first + at] / cellSize), fractionOf(z[first + at] / cellSize)) > 0)
-      xs[at] += cellSize;
-    else zs[at] -= cellSize;
-  }
-  terrain.generateHeights(square);
+  generateCorners(terrain, points, batch, EAST);
+  generateCorners(terrain, points, batch, NORTH);
   for (let at = 0, point = first; at < size; at++, point++) {
     const u = fractionOf(x[point] / cellSize);
     const v = fractionOf(z[point] / cellSize);
-    corners.h00 = corners.h11 = square[at];
-    corners.h10 = east[at];
-    corners.h01 = north[at];
+    const square = (corners.h00 = corners.h11 = cornerHeights[3 * at + SQUARE]);
+    const east = (corners.h10 = cornerHeights[3 * at + EAST]);
+    const north = (corners.h01 = cornerHeights[3 * at + NORTH]);
     height[point] = heightInCell(corners, u, v);
     const isSecond = pastDiagonal(u, v) > 0;
-    riseX[point] = (isSecond ? square[at] - north[at] : east[at] - square[at]) / cellSize;
-    riseZ[point] = (isSecond ? square[at] - east[at] : north[at] - square[at]) / cellSize;
+    riseX[point] = (isSecond ? square - north : east - square) / cellSize;
+    riseZ[point] = (isSecond ? square - east : north - square) / cellSize;
   }
 }
 
@@ -165,7 +201,7 @@ export function* keepDry(terrain: Terrain, points: Points): Generator<undefined,
 }
 
 /** Spreads one group of materials over `weights`, which has `stride` of them for each point. */
-function unpackWeights(texels: Uint32Array, group: number, weights: Uint8Array, stride: number): void {
+function unpackWeights(texels: Float64Array, group: number, weights: Uint8Array, stride: number): void {
   const firstMaterial = group * MATERIALS_PER_TEXEL;
   for (let channel = 0; channel < MATERIALS_PER_TEXEL && firstMaterial + channel < stride; channel++) {
     for (let at = 0, to = firstMaterial + channel; to < weights.length; at++, to += stride)
@@ -173,17 +209,27 @@ function unpackWeights(texels: Uint32Array, group: number, weights: Uint8Array, 
   }
 }
 
-/** Each point's weights of all materials, which sum to 255, at the nearest column of the lattice. */
-export function* weighMaterials(terrain: Terrain, points: Points): Generator<undefined, Uint8Array> {
+/** Adds the height and the weights of the materials at the nearest column of the lattice. */
+function* withWeights(terrain: Terrain, points: Points): Generator<undefined, Points> {
+  if (points.columns.columnHeight) return points;
   const { workspace } = terrain;
-  const stride = terrain.recipe.materials.length;
-  const weights = new Uint8Array(points.count * stride);
+  const columnHeight = new Float64Array(points.count);
+  const groups = Array.from({ length: terrain.weightGroups }, () => new Float64Array(points.count));
   for (const batch of batchesOf(terrain, points)) {
     useNearestColumns(terrain, points, batch);
-    terrain.generateHeights();
-    const part = weights.subarray(batch.first * stride, (batch.first + batch.size) * stride);
-    terrain.weighMaterials((group) => unpackWeights(workspace.texels, group, part, stride));
+    columnHeight.set(terrain.generateHeights().subarray(0, batch.size), batch.first);
+    terrain.weighMaterials((group) => groups[group].set(workspace.texels.subarray(0, batch.size), batch.first));
     yield;
   }
-  return weights;
+  return points.with({ columnHeight, ...Object.fromEntries(groups.map((texels, group) => [WEIGHT_COLUMNS[group], texels])) });
+}
+
+/** Each point's weights of all materials, which sum to 255, and the points with the columns that those came from. */
+export function* weighMaterials(terrain: Terrain, input: Points): Generator<undefined, { points: Points; weights: Uint8Array }> {
+  const points = yield* withWeights(terrain, input);
+  const stride = terrain.recipe.materials.length;
+  const weights = new Uint8Array(points.count * stride);
+  for (let group = 0; group < terrain.weightGroups; group++)
+    unpackWeights(points.read(WEIGHT_COLUMNS[group]), group, weights, stride);
+  return { points, weights };
 }

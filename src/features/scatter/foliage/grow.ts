@@ -1,8 +1,8 @@
 /** The instances of one square of foliage, as they were generated. */
 import type { Area } from "../../../base/geometry.js";
-import { linearColor } from "../../../base/portable.js";
+import { linearColor, sinesOf } from "../../../base/portable.js";
 import type { AssetKind } from "../../../generators/plants/shape.js";
-import { Stand } from "../items.js";
+import { rotationOf, Stand } from "../items.js";
 import { Scatter } from "../scatter.js";
 import { weighMaterials } from "../survey.js";
 import type { Terrain } from "../../../terrain/terrain.js";
@@ -68,7 +68,7 @@ function* plant(
   const needsGround = layers[layer].assets.some(
     (asset) => isWanted[asset] && (assets[asset].groundTint > 0 || assets[asset].kind === "cover"),
   );
-  const weights = needsGround ? yield* weighMaterials(scatter.terrain, points) : undefined;
+  const weights = needsGround ? (yield* weighMaterials(scatter.terrain, points)).weights : undefined;
   return { stand: new Stand(scatter, layer, points), share, weights };
 }
 
@@ -106,7 +106,7 @@ class GroundTints {
 function placesOf(keys: Float64Array): Int32Array {
   const places = new Int32Array(keys.length);
   keys.sort();
-  for (let place = 0; place < keys.length; place++) places[keys[place] % MAX_INSTANCES] = place;
+  for (let place = 0; place < keys.length; place++) places[keys[place] & (MAX_INSTANCES - 1)] = place;
   return places;
 }
 
@@ -120,6 +120,49 @@ function allocate(count: number, spare: ArrayBuffer | undefined): Omit<GrownFoli
     fingerprints: new Int32Array(buffer, rootsAt + 4 * count, count),
     materials: new Uint8Array(buffer, rootsAt + 8 * count, count),
   };
+}
+
+/** Each array has an entry for each plant of a stand. */
+interface Placing {
+  readonly places: Int32Array;
+  readonly codes: Float32Array;
+  readonly area: Area;
+  readonly tints: GroundTints;
+}
+
+/** One step's worth of a stand's plants, from `first` on. */
+function writeInstances(
+  { originY, instances, roots, fingerprints, materials }: GrownFoliage,
+  { stand, weights }: Planting,
+  first: number,
+  { places, codes, area, tints }: Placing,
+): void {
+  const { x, z, key } = stand.points.columns;
+  const [y, scale, asset, red, green, blue, leanX, leanZ] = ["height", "scale", "asset", "red", "green", "blue", "leanX", "leanZ"].map(
+    (name) => stand.column(name),
+  );
+  const halves = stand.column("yaw").slice(first, first + INSTANCES_PER_STEP);
+  for (let index = 0; index < halves.length; index++) halves[index] /= 2;
+  const [sines, cosines] = [sinesOf(halves, 0), sinesOf(halves, Math.PI / 2)];
+  for (let index = 0, at = first; index < halves.length; index++, at++) {
+    const place = places[at];
+    const start = place * INSTANCE_FLOATS;
+    const turn = rotationOf(sines[index], cosines[index], leanX[at], leanZ[at]);
+    instances[start] = x[at] - area.minX;
+    instances[start + 1] = roots[place] = y[at] - originY;
+    instances[start + 2] = z[at] - area.minZ;
+    instances[start + 3] = scale[at];
+    instances[start + 4] = turn.x;
+    instances[start + 5] = turn.y;
+    instances[start + 6] = turn.z;
+    instances[start + 7] = turn.w;
+    instances[start + 8] = red[at];
+    instances[start + 9] = green[at];
+    instances[start + 10] = blue[at];
+    instances[start + 11] = codes[at];
+    fingerprints[place] = Scatter.fingerprint(stand.layer, key[at]);
+    materials[place] = weights ? tints.match(weights, at, asset[at], instances, start + 8) : 0;
+  }
 }
 
 /** `spare` is the buffer of an earlier result, to build in if it is large enough. */
@@ -151,34 +194,15 @@ export function* growFoliage(
   }
   const places = placesOf(sorted);
 
-  const { instances, roots, fingerprints, materials } = allocate(count, spare);
+  const grown = { originY, ...allocate(count, spare) };
   const tints = new GroundTints(scatter);
   number = 0;
-  for (const { stand, weights } of plantings) {
-    const { x, z, key } = stand.points.columns;
-    const [y, scale, asset, red, green, blue] = ["height", "scale", "asset", "red", "green", "blue"].map(
-      (name) => stand.column(name),
-    );
-    for (let at = 0; at < x.length; at++, number++) {
-      if (at % INSTANCES_PER_STEP === 0) yield;
-      const place = places[number];
-      const start = place * INSTANCE_FLOATS;
-      const turn = stand.rotationOf(at);
-      instances[start] = x[at] - order.area.minX;
-      instances[start + 1] = roots[place] = y[at] - originY;
-      instances[start + 2] = z[at] - order.area.minZ;
-      instances[start + 3] = scale[at];
-      instances[start + 4] = turn.x;
-      instances[start + 5] = turn.y;
-      instances[start + 6] = turn.z;
-      instances[start + 7] = turn.w;
-      instances[start + 8] = red[at];
-      instances[start + 9] = green[at];
-      instances[start + 10] = blue[at];
-      instances[start + 11] = codes[number];
-      fingerprints[place] = Scatter.fingerprint(stand.layer, key[at]);
-      materials[place] = weights ? tints.match(weights, at, asset[at], instances, start + 8) : 0;
+  for (const planting of plantings) {
+    for (let first = 0; first < planting.stand.points.count; first += INSTANCES_PER_STEP) {
+      yield;
+      writeInstances(grown, planting, first, { places: places.subarray(number), codes: codes.subarray(number), area: order.area, tints });
     }
+    number += planting.stand.points.count;
   }
-  return { originY, instances, roots, fingerprints, materials };
+  return grown;
 }

@@ -12,6 +12,8 @@ import { isInArea, PointWriter, type Points, type Query } from "../points.js";
 import {
   CELL_AREA,
   cellsUnder,
+  sizeOf,
+  SPARE_ROOM,
   densitySchema,
   POINTS_PER_STEP,
   SAMPLER_CELL,
@@ -71,11 +73,13 @@ class Board {
   readonly #steps: Int32Array;
   /** The last dart of each bucket, and the one before each dart. They count from 1. */
   readonly #heads: Int32Array;
-  #links = new Int32Array(256);
-  #darts = new Float64Array(256 * DART_FLOATS);
+  #links: Int32Array;
+  #darts: Float64Array;
   #count = 0;
 
-  constructor({ minX, minZ, maxX, maxZ }: Area, spacing: number, dartsPerSquareMetre: number) {
+  constructor({ minX, minZ, maxX, maxZ }: Area, spacing: number, dartsPerSquareMetre: number, expected: number) {
+    this.#links = new Int32Array(256 + Math.ceil(expected));
+    this.#darts = new Float64Array(this.#links.length * DART_FLOATS);
     this.#minX = minX;
     this.#minZ = minZ;
     this.#width = maxX - minX;
@@ -167,8 +171,9 @@ function* throwDarts(
   const wide = growArea(query.area, margin);
   // A little past the last rank, whatever the rounding.
   const turns = density.throwing(density.points * query.maxRank) * CELL_AREA * (1 + 1e-9);
-  const board = new Board(wide, node.spacing, turns / CELL_AREA);
-  const writer = new PointWriter(context.origin);
+  const expectedIn = (area: Area, ranks: number): number => SPARE_ROOM * density.points * ranks * sizeOf(area);
+  const board = new Board(wide, node.spacing, turns / CELL_AREA, expectedIn(wide, query.maxRank));
+  const writer = new PointWriter(context.origin, expectedIn(query.area, query.maxRank - query.minRank));
   const cells: Cell[] = [];
   let visited = 0;
   for (const cell of cellsUnder(wide, SAMPLER_CELL, context.stream("places"))) {

@@ -1,7 +1,7 @@
 /** Nodes that say what stands on each point, and how. */
 import * as v from "valibot";
 import { between } from "../../../base/choice.js";
-import { linearColor, cosine, sine } from "../../../base/portable.js";
+import { linearColor, cosine, sine, sinesOf } from "../../../base/portable.js";
 import { finiteNumber, flag, hexColor, listOf, name, numberIn, recordOf } from "../../../base/schema.js";
 import { MAX_ASSETS } from "../assets.js";
 import { inputEntry, nodeOf, spanOf, type NodeContext, type NodeRunner } from "../node.js";
@@ -78,6 +78,16 @@ function chances(points: Points, stream: number): Float64Array {
   return values;
 }
 
+/** Replaces each chance with the asset that it picks. */
+function chooseAssets(values: Float64Array, choices: readonly { index: number; upTo: number }[], total: number): Float64Array {
+  for (let at = 0; at < values.length; at++) {
+    let choice = 0;
+    while (choice < choices.length && values[at] * total >= choices[choice].upTo) choice++;
+    values[at] = choices[choice < choices.length ? choice : 0].index;
+  }
+  return values;
+}
+
 export function compileAsset(
   { asset }: v.InferOutput<typeof assetNodeSchema>,
   context: NodeContext,
@@ -87,14 +97,12 @@ export function compileAsset(
     index: context.assetIndex(name),
     upTo: (total += weight),
   }));
-  const choose = (chance: number): number =>
-    (choices.find(({ upTo }) => chance * total < upTo) ?? choices[0]).index;
   const stream = context.stream("choice");
-  return ([points]) => points.with({ asset: chances(points, stream).map(choose) });
+  return ([points]) => points.with({ asset: chooseAssets(chances(points, stream), choices, total) });
 }
 
-function multiply(values: Float64Array, span: readonly number[], shares: Float64Array): void {
-  for (let at = 0; at < values.length; at++) values[at] *= between(span, shares[at]);
+function multiply(values: Float64Array, [least, most]: readonly number[], shares: Float64Array): void {
+  for (let at = 0; at < values.length; at++) values[at] *= least + (most - least) * shares[at];
 }
 
 function lean(
@@ -104,9 +112,11 @@ function lean(
   shares: Float64Array,
   headings: Float64Array,
 ): void {
+  for (let at = 0; at < xs.length; at++) headings[at] *= 2 * Math.PI;
+  const [sines, cosines] = [sinesOf(headings, 0), sinesOf(headings, Math.PI / 2)];
   for (let at = 0; at < xs.length; at++) {
-    xs[at] += steepest * shares[at] * cosine(2 * Math.PI * headings[at]);
-    zs[at] += steepest * shares[at] * sine(2 * Math.PI * headings[at]);
+    xs[at] += steepest * shares[at] * cosines[at];
+    zs[at] += steepest * shares[at] * sines[at];
   }
 }
 

@@ -63,10 +63,9 @@ function leadsOf(weights: Uint8Array, isWanted: readonly boolean[]): Float64Arra
 
 function materialCondition(names: readonly string[], { terrain }: NodeContext): Condition {
   const isWanted = terrain.recipe.materials.map(({ name }) => names.includes(name));
-  return function* (points) {
-    const weights = yield* weighMaterials(terrain, points);
-    const values = leadsOf(weights, isWanted);
-    return { points, values };
+  return function* (input) {
+    const { points, weights } = yield* weighMaterials(terrain, input);
+    return { points, values: leadsOf(weights, isWanted) };
   };
 }
 
@@ -90,7 +89,11 @@ function keepByChance(points: Points, chances: Float64Array, stream: number): Po
   const { key } = points.columns;
   const indices = new Int32Array(points.count);
   let kept = 0;
-  for (let at = 0; at < points.count; at++) if (chanceOf(key[at], stream) < chances[at]) indices[kept++] = at;
+  // Every index is written, and the next overwrites one that is dropped. That takes no branch.
+  for (let at = 0; at < points.count; at++) {
+    indices[kept] = at;
+    kept += Number(chanceOf(key[at] | 0, stream) < chances[at]);
+  }
   return kept === points.count ? points : points.pick(indices.subarray(0, kept));
 }
 

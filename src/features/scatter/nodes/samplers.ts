@@ -11,6 +11,13 @@ export const SAMPLER_CELL = 32;
 export const CELL_AREA = SAMPLER_CELL * SAMPLER_CELL;
 export const POINTS_PER_STEP = 2048;
 
+/** Room is made for this many times the points that a sampler expects. */
+export const SPARE_ROOM = 1.1;
+
+export function sizeOf({ minX, minZ, maxX, maxZ }: Area): number {
+  return (maxX - minX) * (maxZ - minZ);
+}
+
 export const spacingSchema = numberIn(1 / 16, 2048);
 export const densitySchema = numberIn(0, 256, "a number of points per square metre, from 0 to 256");
 
@@ -104,7 +111,7 @@ export function compileJitter(
   const stream = context.stream("places");
   const perCell = density * CELL_AREA;
   return function* (_, { area, minRank, maxRank }) {
-    const writer = new PointWriter(context.origin);
+    const writer = new PointWriter(context.origin, SPARE_ROOM * density * (maxRank - minRank) * sizeOf(area));
     let work = 0;
     for (const cell of cellsUnder(area, SAMPLER_CELL, stream)) {
       const [delay, seedX, seedZ] = [hashToUnit(cell.hash), mixHash(cell.hash, 0), mixHash(cell.hash, 1)];
