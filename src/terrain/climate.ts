@@ -114,17 +114,23 @@ export class Climate {
   }
 
   /** Writes the temperature and the moisture of the workspace's grid. It overwrites `workspace.layer`. */
-  measure(workspace: Workspace, heights: Plane): ClimatePlanes {
+  measure(workspace: Workspace, heights: Plane): void {
     const { layer: noise, count } = workspace;
-    const planes = climatePlanes();
-    const { temperature, moisture, lapse } = this.#climate;
+    const { temperature: plane } = climatePlanes();
+    const { temperature, lapse } = this.#climate;
     this.#warmth.writeTo(workspace, noise);
     this.#baked?.warmth.addTo(workspace, noise);
-    for (let at = 0; at < count; at++) planes.temperature[at] = temperature + noise[at] - lapse * heights[at];
+    for (let at = 0; at < count; at++) plane[at] = temperature + noise[at] - lapse * heights[at];
+    this.measureMoisture(workspace);
+  }
+
+  measureMoisture(workspace: Workspace): void {
+    const { layer: noise, count } = workspace;
+    const { moisture: plane } = climatePlanes();
+    const { moisture } = this.#climate;
     this.#damp.writeTo(workspace, noise);
     this.#baked?.damp.addTo(workspace, noise);
-    for (let at = 0; at < count; at++) planes.moisture[at] = clamp(moisture + noise[at], 0, 1);
-    return planes;
+    for (let at = 0; at < count; at++) plane[at] = clamp(moisture + noise[at], 0, 1);
   }
 
   /** After `measure`. Each biome in turn takes its share of what those before it have left. */

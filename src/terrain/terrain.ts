@@ -146,8 +146,8 @@ export class Terrain {
     const { workspace } = this;
     if (measures.has("biome")) return this.measureBiomes();
     if (measures.has("water")) this.waters.survey(workspace, workspace.height);
-    if (measures.has("temperature") || measures.has("moisture"))
-      this.#climate.measure(workspace, workspace.height);
+    if (measures.has("temperature")) this.#climate.measure(workspace, workspace.height);
+    else if (measures.has("moisture")) this.#climate.measureMoisture(workspace);
   }
 
   /** The same for all of them. */

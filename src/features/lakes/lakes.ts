@@ -62,6 +62,30 @@ function shapeGround({ level, depth, ground }: Basin, height: number, reach: num
   return sunk + smoothStep(1 - Math.abs(reach - 1) / BANK) * Math.max(level + FREEBOARD - sunk, 0);
 }
 
+type Visit = (basin: Basin, at: number, reach: number) => void;
+
+function reachAt(basin: Basin, dx: number, dz: number): number {
+  const distance = Math.sqrt(dx * dx + dz * dz);
+  return distance && distance / rimRadius(basin, dx / distance, dz / distance);
+}
+
+function eachPointInBasin({ xs, zs, stride, inner }: Workspace, basins: Basins, spacing: number, visit: Visit): void {
+  // A run of points lies in one cell.
+  for (let first = 0, end = 1; first < stride; first = end++) {
+    const [cellX, cellZ] = [Math.floor(xs[first] / spacing), Math.floor(zs[first] / spacing)];
+    while (end < stride && Math.floor(xs[end] / spacing) === cellX && Math.floor(zs[end] / spacing) === cellZ) end++;
+    for (const basin of basins.inCell(cellX, cellZ, inner)) {
+      for (let at = first; at < end; at++) {
+        const dx = xs[at] - basin.x;
+        const dz = zs[at] - basin.z;
+        if (dx * dx >= basin.radius * basin.radius - dz * dz) continue;
+        const reach = reachAt(basin, dx, dz);
+        if (reach < 1 + BANK) visit(basin, at, reach);
+      }
+    }
+  }
+}
+
 export function compileLakes(layer: LakesLayer, context: LayerContext): Layer {
   const { spacing } = layer;
   const [widest, deepest] = [endsOf(layer.radius)[1], endsOf(layer.depth)[1]];
@@ -75,26 +99,23 @@ export function compileLakes(layer: LakesLayer, context: LayerContext): Layer {
   const shape = { wavelength: 0.55 * widest, amplitude: SPARING, octaves: 3, gain: 0.4 };
   const bays = new Fractal(shape, context.seed, `lakes/${layer.name ?? ""}/bays`);
 
-  const eachSampleInBasin = (
-    workspace: Workspace,
-    visit: (basin: Basin, at: number, reach: number) => void,
-  ): void => {
+  const eachSampleInBasin = (workspace: Workspace, visit: Visit): void => {
     const { xs, zs, stride, rows, isScattered, inner } = workspace;
     if (isLeftOut(widest, workspace.coarseness)) return;
+    if (isScattered) return eachPointInBasin(workspace, basins, spacing, visit);
     // A run of columns lies in one column of cells.
     for (let first = 0, end = 1; first < stride; first = end++) {
       const cellX = Math.floor(xs[first] / spacing);
-      while (!isScattered && end < stride && Math.floor(xs[end] / spacing) === cellX) end++;
+      while (end < stride && Math.floor(xs[end] / spacing) === cellX) end++;
       for (let row = 0; row < rows; row++) {
-        const z = zs[isScattered ? first : row];
+        const z = zs[row];
         for (const basin of basins.inCell(cellX, Math.floor(z / spacing), inner)) {
           const dz = z - basin.z;
           const room = basin.radius * basin.radius - dz * dz;
           for (let column = first; room > 0 && column < end; column++) {
             const dx = xs[column] - basin.x;
             if (dx * dx >= room) continue;
-            const distance = Math.sqrt(dx * dx + dz * dz);
-            const reach = distance && distance / rimRadius(basin, dx / distance, dz / distance);
+            const reach = reachAt(basin, dx, dz);
             if (reach < 1 + BANK) visit(basin, row * stride + column, reach);
           }
         }

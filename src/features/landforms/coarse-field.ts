@@ -1,5 +1,4 @@
 /** Functions of place that are dear and change slowly. They are worked out together on an endless lattice of their own, and are cubic B-splines in between. */
-import { blendNodes } from "../../kernels/spline.js";
 import { MAX_AXIS, PATCH_NODES, type Plane, type SplineAxis } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { WindowCache } from "../../base/window-cache.js";
@@ -45,6 +44,25 @@ function weigh(place: number, weights: Float64Array, index: number): number {
   return (node - 1) | 0;
 }
 
+/** Along x and then z, for each of the latest scattered points: its place among the nodes, the first of its four, and their weights. */
+const places = /* @__PURE__ */ new Float64Array(2 * MAX_AXIS).fill(NaN);
+const firstNodes = /* @__PURE__ */ new Int32Array(2 * MAX_AXIS);
+const pointWeights = /* @__PURE__ */ new Float64Array(8 * MAX_AXIS);
+
+/** As `drawSpline` blends 4 × 4 nodes, by the eight of `pointWeights` from `at` on. */
+function blendSquare(nodes: Float64Array, start: number, at: number): number {
+  const a = pointWeights[at];
+  const b = pointWeights[at + 1];
+  const c = pointWeights[at + 2];
+  const d = pointWeights[at + 3];
+  return (
+    pointWeights[at + 4] * (a * nodes[start] + b * nodes[start + 1] + c * nodes[start + 2] + d * nodes[start + 3]) +
+    pointWeights[at + 5] * (a * nodes[start + 4] + b * nodes[start + 5] + c * nodes[start + 6] + d * nodes[start + 7]) +
+    pointWeights[at + 6] * (a * nodes[start + 8] + b * nodes[start + 9] + c * nodes[start + 10] + d * nodes[start + 11]) +
+    pointWeights[at + 7] * (a * nodes[start + 12] + b * nodes[start + 13] + c * nodes[start + 14] + d * nodes[start + 15])
+  );
+}
+
 /** The nodes that some samples need along one axis. Samples far apart leave out those between them. */
 class NodeList {
   readonly nodes = new Int32Array(4 * MAX_AXIS);
@@ -72,7 +90,6 @@ export class CoarseField {
   readonly #writePatch: PatchWriter;
   readonly #patches = new WindowCache<Patch>(CACHED_PATCHES);
   readonly #squares = new WeakMap<readonly number[], ReturnType<typeof createSquares>>();
-  readonly #lines = new Float64Array(4);
   readonly #columns = new NodeList();
   readonly #rows = new NodeList();
   readonly #xs = new Float64Array(PATCH);
@@ -111,15 +128,19 @@ export class CoarseField {
 
   #writePoints(workspace: Workspace, target: Plane, channels: readonly number[]): void {
     const { xs, zs, stride, spline } = workspace;
-    const { weights } = spline.across;
-    const spacing = this.#spacing;
     const squares = this.#squares.get(channels) ?? createSquares();
     const { columns, rows, nodes } = squares;
-    const lines = this.#lines;
     this.#squares.set(channels, squares);
     for (let at = 0; at < stride; at++) {
-      const column = weigh(xs[at] / spacing, weights, 0);
-      const row = weigh(zs[at] / spacing, weights, 1);
+      // A field's channels are read one after another at the same points.
+      const across = xs[at] / this.#spacing;
+      const down = zs[at] / this.#spacing;
+      if (across !== places[2 * at] || down !== places[2 * at + 1]) {
+        firstNodes[2 * at] = weigh((places[2 * at] = across), pointWeights, 2 * at);
+        firstNodes[2 * at + 1] = weigh((places[2 * at + 1] = down), pointWeights, 2 * at + 1);
+      }
+      const column = firstNodes[2 * at];
+      const row = firstNodes[2 * at + 1];
       const slot = (row & (CACHED_SQUARES - 1)) * CACHED_SQUARES + (column & (CACHED_SQUARES - 1));
       if (columns[slot] !== column || rows[slot] !== row) {
         this.#gatherSquare(workspace, channels, column, row);
@@ -127,8 +148,7 @@ export class CoarseField {
         columns[slot] = column;
         rows[slot] = row;
       }
-      for (let line = 0; line < 4; line++) lines[line] = blendNodes(nodes, 16 * slot + 4 * line, weights, 0);
-      target[at] = blendNodes(lines, 0, weights, 1);
+      target[at] = blendSquare(nodes, 16 * slot, 8 * at);
     }
   }
 

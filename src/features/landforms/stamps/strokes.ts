@@ -101,14 +101,22 @@ export class StrokeList {
     }
   }
 
+  /** Neighbours on the list that lie within one spacing of each other share a search. */
   #findAtPoints({ xs, zs, stride, inner }: Workspace): void {
     const { reach, spacing, fraying } = this.#extent;
     const within = this.#within;
-    for (let at = 0; at < stride; at++) {
-      within.minX = xs[at] - reach;
-      within.maxX = xs[at] + reach;
-      within.minZ = zs[at] - reach;
-      within.maxZ = zs[at] + reach;
+    for (let first = 0, end = 0; first < stride; first = end) {
+      let [minX, minZ, maxX, maxZ] = [xs[first], zs[first], xs[first], zs[first]];
+      for (end++; end < stride && Math.abs(xs[end] - xs[first]) + Math.abs(zs[end] - zs[first]) < spacing / 2; end++) {
+        if (xs[end] < minX) minX = xs[end];
+        if (xs[end] > maxX) maxX = xs[end];
+        if (zs[end] < minZ) minZ = zs[end];
+        if (zs[end] > maxZ) maxZ = zs[end];
+      }
+      within.minX = minX - reach;
+      within.maxX = maxX + reach;
+      within.minZ = minZ - reach;
+      within.maxZ = maxZ + reach;
       const firstX = Math.floor(within.minX / spacing);
       const lastX = Math.floor(within.maxX / spacing);
       const lastZ = Math.floor(within.maxZ / spacing);
@@ -116,8 +124,8 @@ export class StrokeList {
         for (let x = firstX; x <= lastX; x++) {
           for (const stamp of this.#stampsOf(x, z, inner, within)) {
             const bound = stamp.radius + fraying;
-            if (Math.abs(xs[at] - stamp.x) < bound && Math.abs(zs[at] - stamp.z) < bound)
-              this.#add(stamp, at, 0);
+            for (let at = first; at < end; at++)
+              if (Math.abs(xs[at] - stamp.x) < bound && Math.abs(zs[at] - stamp.z) < bound) this.#add(stamp, at, 0);
           }
         }
       }
