@@ -1,7 +1,7 @@
 /** A world's sites and roads, for whichever grid the workspace is set to: their ground, their paint and the room that they keep. */
 import { MAX_SAMPLES, type Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { clamp, distanceToArea, type Area } from "../../base/geometry.js";
+import { clamp, distanceToArea, growArea, type Area } from "../../base/geometry.js";
 import { smoothStep } from "../../base/portable.js";
 import type { WaterPlanes } from "../../terrain/water/planes.js";
 import type { Waters } from "../../terrain/water/waters.js";
@@ -10,7 +10,7 @@ import { Grader, stretchesOf, type Stretch } from "./grading.js";
 import { OPEN, TUNNEL, type LaidRoad, type LaidWorks } from "./laid.js";
 import { distanceToPad, levelGround, padsOf, type Pad } from "./pads.js";
 import { Paint } from "./paint.js";
-import type { Plots } from "./plots.js";
+import type { Part, Plots } from "./plots.js";
 
 /** Paint fades out over this many metres beyond an edge. */
 const PAINT_EDGE = 0.9;
@@ -40,6 +40,15 @@ function scratchOf(): Scratch {
     levelled: new Float32Array(MAX_SAMPLES),
     paints: [new Paint(), new Paint()],
   });
+}
+
+function hasSunk(heights: Plane, before: Float32Array, count: number): boolean {
+  for (let at = 0; at < count; at++) if (heights[at] < before[at]) return true;
+  return false;
+}
+
+function coat(paint: Paint, at: number, material: number, distance: number): void {
+  if (distance < PAINT_EDGE) paint.add(at, material, smoothStep(1 - distance / PAINT_EDGE));
 }
 
 export class Earthworks {
@@ -79,12 +88,12 @@ export class Earthworks {
       heights[at] = levelGround(pads, x, z, heights[at]);
       isCut ||= heights[at] < natural[at];
     });
-    this.#stretches.eachSample(workspace, undefined, (at, x, z, stretches) => {
+    this.#stretches.eachPart(workspace, undefined, (part, stretches) => {
       if (!isGraded) levelled.set(heights.subarray(0, count));
       isGraded = true;
-      heights[at] = this.grader.grade(stretches, x, z, heights[at]);
-      isCut ||= heights[at] < levelled[at];
+      this.grader.grade(workspace, part, stretches, heights);
     });
+    isCut ||= isGraded && hasSunk(heights, levelled, count);
     if (isGraded) this.#spareSites(workspace, heights, levelled);
     if (isCut && waters.isInland) keepRims(workspace, heights, isLevelled ? natural : levelled, waters);
   }
@@ -105,9 +114,6 @@ export class Earthworks {
   /** The coats that lie on the grid, from the lowest. It needs the heights in `workspace.height`. */
   paint(workspace: Workspace): Paint[] {
     const { paints } = scratchOf();
-    const coat = (paint: Paint, at: number, material: number, distance: number): void => {
-      if (distance < PAINT_EDGE) paint.add(at, material, smoothStep(1 - distance / PAINT_EDGE));
-    };
     for (const paint of paints) paint.begin(workspace.count);
     this.#pads.eachSample(workspace, PAINT_EDGE, (at, x, z, pads) => {
       for (let index = pads.length - 1; index >= 0; index--) {
@@ -116,12 +122,8 @@ export class Earthworks {
           coat(paints[0], at, material, distanceToPad(pads[index], x, z, PAINT_EDGE));
       }
     });
-    this.#stretches.eachSample(workspace, PAINT_EDGE, (at, x, z, stretches) => {
-      for (const stretch of stretches) {
-        const { material } = stretch.road;
-        if (material === undefined) continue;
-        coat(paints[1], at, material, this.#distanceTo(stretch, x, z, PAINT_EDGE, workspace.height[at]));
-      }
+    this.#stretches.eachPart(workspace, PAINT_EDGE, (part, stretches) => {
+      for (const stretch of stretches) this.#paintStretch(workspace, part, stretch, paints[1]);
     });
     return paints.filter(({ isBlank }) => !isBlank);
   }
@@ -169,6 +171,20 @@ export class Earthworks {
       hidden = Math.max(hidden, Math.min(depth, slope * spacing));
     }
     return hidden;
+  }
+
+  #paintStretch({ xs, zs, stride, isScattered, height }: Workspace, part: Part, stretch: Stretch, paint: Paint): void {
+    const { material } = stretch.road;
+    if (material === undefined) return;
+    const { minX, minZ, maxX, maxZ } = growArea(stretch.area, 2 * PAINT_EDGE);
+    for (let row = part.south; row < part.north; row++) {
+      for (let column = part.west, at = row * stride + column; column < part.east; column++, at++) {
+        const x = xs[column];
+        const z = zs[isScattered ? column : row];
+        if (x < minX || x > maxX || z < minZ || z > maxZ || (!paint.isBlank && paint.shares[at] === 1)) continue;
+        coat(paint, at, material, this.#distanceTo(stretch, x, z, PAINT_EDGE, height[at]));
+      }
+    }
   }
 
   #spareSites(workspace: Workspace, heights: Plane, levelled: Float32Array): void {

@@ -4,9 +4,10 @@ import { growArea, type Area } from "../../base/geometry.js";
 
 /** With more plots than this around a batch of scattered points, each point is looked up by itself. */
 const MANY = 96;
-/** A part of a grid is halved until it has no more samples than this, or no more plots than that. */
+/** A part of a grid is halved until it has no more samples than this, no more plots, or no more pairs of the two. */
 const LEAST_SAMPLES = 24;
-const FEW = 2;
+const FEW = 1;
+const LEAST_WORK = 2048;
 
 export interface Plot {
   readonly area: Area;
@@ -17,7 +18,7 @@ export interface Plot {
 type Visit<Item> = (at: number, x: number, z: number, plots: readonly Item[]) => void;
 
 /** Columns and rows of a grid, each up to but not including the second. Scattered points are one row. */
-interface Part {
+export interface Part {
   readonly west: number;
   readonly east: number;
   readonly south: number;
@@ -81,19 +82,27 @@ export class Plots<Item extends Plot> {
    * with a list that holds those plots in their order, and perhaps others.
    */
   eachSample(workspace: Workspace, range: number | undefined, visit: Visit<Item>): void {
+    const { xs, zs, stride, isScattered } = workspace;
+    this.eachPart(workspace, range, ({ west, east, south, north }, plots) => {
+      for (let row = south; row < north; row++) {
+        for (let column = west; column < east; column++)
+          visit(row * stride + column, xs[column], zs[isScattered ? column : row], plots);
+      }
+    });
+  }
+
+  /** The same, for each part of the grid whose samples share a list. */
+  eachPart(workspace: Workspace, range: number | undefined, visit: (part: Part, plots: readonly Item[]) => void): void {
     if (!this.#index) return;
-    const { xs, zs, stride, rows, isScattered } = workspace;
+    const { stride, rows, isScattered } = workspace;
     const whole = { west: 0, east: stride, south: 0, north: rows };
     const all = this.near(areaOfPart(workspace, whole), range);
     if (all.length === 0) return;
     if (isScattered && all.length > MANY) {
-      for (let at = 0; at < stride; at++)
-        visit(
-          at,
-          xs[at],
-          zs[at],
-          this.near({ minX: xs[at], minZ: zs[at], maxX: xs[at], maxZ: zs[at] }, range),
-        );
+      for (let at = 0; at < stride; at++) {
+        const point = { west: at, east: at + 1, south: 0, north: 1 };
+        visit(point, this.near(areaOfPart(workspace, point), range));
+      }
       return;
     }
     const visitPart = (part: Part, wider: readonly Item[]): void => {
@@ -101,14 +110,10 @@ export class Plots<Item extends Plot> {
       const bounds = areaOfPart(workspace, part);
       const plots = wider.filter(({ area, reach }) => isWithin(range ?? reach, area, bounds));
       if (plots.length === 0) return;
-      if (plots.length > FEW && (east - west) * (north - south) > LEAST_SAMPLES) {
+      const samples = (east - west) * (north - south);
+      if (plots.length > FEW && samples > LEAST_SAMPLES && samples * plots.length > LEAST_WORK) {
         for (const half of halvesOf(part)) visitPart(half, plots);
-        return;
-      }
-      for (let row = south; row < north; row++) {
-        for (let column = west; column < east; column++)
-          visit(row * stride + column, xs[column], zs[isScattered ? column : row], plots);
-      }
+      } else visit(part, plots);
     };
     visitPart(whole, all);
   }
