@@ -187,7 +187,11 @@ export class Block {
       const fourth = this.brickAt(firstX, brickY * 8 + 24, firstZ);
       for (let z = firstZ; z <= lastZ; z++) {
         const end = columnIndex(lastX, z);
-        for (let column = columnIndex(firstX, z), at = this.indexOf(firstX, z); column <= end; column++, at++) {
+        for (
+          let column = columnIndex(firstX, z), at = this.indexOf(firstX, z);
+          column <= end;
+          column++, at++
+        ) {
           const fill = joinSigns(first, second, third, fourth, FILL_SIGNS + column);
           const carve = joinSigns(first, second, third, fourth, CARVE_SIGNS + column);
           signs[at] = (signsUnder(levels[at], brickY * 8) | fill) & ~carve;

@@ -29,7 +29,13 @@ export function carveWords(words: Int32Array, distances: Int32Array): void {
 }
 
 /** `fillSample` for one word, which also gives `material` to what was air. Its lowest `buried` samples are under the height surface. */
-export function fillWord(words: Int32Array, at: number, steps: number, buried: number, material: number): void {
+export function fillWord(
+  words: Int32Array,
+  at: number,
+  steps: number,
+  buried: number,
+  material: number,
+): void {
   if (steps === ALL_OUTSIDE) return;
   const fill = words[FILL / 4 + at];
   const carve = words[CARVE / 4 + at];

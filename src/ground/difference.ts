@@ -1,7 +1,15 @@
 /** Where two states of the ground differ. Each place is read from the stacks' contents, so a loaded save compares too. */
 import { joinBoxes, type Box } from "../base/geometry.js";
 import { lowestBit } from "../kernels/lattice.js";
-import { BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, EMPTY_BRICK, MATERIAL, ScratchBrick, CARVE } from "./brick.js";
+import {
+  BRICK_COLUMNS,
+  BRICK_SAMPLES,
+  BRICK_SIDE,
+  EMPTY_BRICK,
+  MATERIAL,
+  ScratchBrick,
+  CARVE,
+} from "./brick.js";
 import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
 import { NO_STACK, spanOf, type Stack } from "./stack.js";

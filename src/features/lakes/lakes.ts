@@ -69,11 +69,17 @@ function reachAt(basin: Basin, dx: number, dz: number): number {
   return distance && distance / rimRadius(basin, dx / distance, dz / distance);
 }
 
-function eachPointInBasin({ xs, zs, stride, inner }: Workspace, basins: Basins, spacing: number, visit: Visit): void {
+function eachPointInBasin(
+  { xs, zs, stride, inner }: Workspace,
+  basins: Basins,
+  spacing: number,
+  visit: Visit,
+): void {
   // A run of points lies in one cell.
   for (let first = 0, end = 1; first < stride; first = end++) {
     const [cellX, cellZ] = [Math.floor(xs[first] / spacing), Math.floor(zs[first] / spacing)];
-    while (end < stride && Math.floor(xs[end] / spacing) === cellX && Math.floor(zs[end] / spacing) === cellZ) end++;
+    while (end < stride && Math.floor(xs[end] / spacing) === cellX && Math.floor(zs[end] / spacing) === cellZ)
+      end++;
     for (const basin of basins.inCell(cellX, cellZ, inner)) {
       for (let at = first; at < end; at++) {
         const dx = xs[at] - basin.x;

@@ -56,10 +56,14 @@ function blendSquare(nodes: Float64Array, start: number, at: number): number {
   const c = pointWeights[at + 2];
   const d = pointWeights[at + 3];
   return (
-    pointWeights[at + 4] * (a * nodes[start] + b * nodes[start + 1] + c * nodes[start + 2] + d * nodes[start + 3]) +
-    pointWeights[at + 5] * (a * nodes[start + 4] + b * nodes[start + 5] + c * nodes[start + 6] + d * nodes[start + 7]) +
-    pointWeights[at + 6] * (a * nodes[start + 8] + b * nodes[start + 9] + c * nodes[start + 10] + d * nodes[start + 11]) +
-    pointWeights[at + 7] * (a * nodes[start + 12] + b * nodes[start + 13] + c * nodes[start + 14] + d * nodes[start + 15])
+    pointWeights[at + 4] *
+      (a * nodes[start] + b * nodes[start + 1] + c * nodes[start + 2] + d * nodes[start + 3]) +
+    pointWeights[at + 5] *
+      (a * nodes[start + 4] + b * nodes[start + 5] + c * nodes[start + 6] + d * nodes[start + 7]) +
+    pointWeights[at + 6] *
+      (a * nodes[start + 8] + b * nodes[start + 9] + c * nodes[start + 10] + d * nodes[start + 11]) +
+    pointWeights[at + 7] *
+      (a * nodes[start + 12] + b * nodes[start + 13] + c * nodes[start + 14] + d * nodes[start + 15])
   );
 }
 

@@ -173,7 +173,12 @@ export class Earthworks {
     return hidden;
   }
 
-  #paintStretch({ xs, zs, stride, isScattered, height }: Workspace, part: Part, stretch: Stretch, paint: Paint): void {
+  #paintStretch(
+    { xs, zs, stride, isScattered, height }: Workspace,
+    part: Part,
+    stretch: Stretch,
+    paint: Paint,
+  ): void {
     const { material } = stretch.road;
     if (material === undefined) return;
     const { minX, minZ, maxX, maxZ } = growArea(stretch.area, 2 * PAINT_EDGE);
@@ -181,7 +186,8 @@ export class Earthworks {
       for (let column = part.west, at = row * stride + column; column < part.east; column++, at++) {
         const x = xs[column];
         const z = zs[isScattered ? column : row];
-        if (x < minX || x > maxX || z < minZ || z > maxZ || (!paint.isBlank && paint.shares[at] === 1)) continue;
+        if (x < minX || x > maxX || z < minZ || z > maxZ || (!paint.isBlank && paint.shares[at] === 1))
+          continue;
         coat(paint, at, material, this.#distanceTo(stretch, x, z, PAINT_EDGE, height[at]));
       }
     }

@@ -104,7 +104,11 @@ function circleAround(count: number): { x: number; z: number; radius: number } {
     maxX = greater(maxX, xs[at]);
     maxZ = greater(maxZ, zs[at]);
   }
-  return { x: (minX + maxX) / 2, z: (minZ + maxZ) / 2, radius: lengthOf(maxX - minX, 0, maxZ - minZ) / 2 + 0.001 };
+  return {
+    x: (minX + maxX) / 2,
+    z: (minZ + maxZ) / 2,
+    radius: lengthOf(maxX - minX, 0, maxZ - minZ) / 2 + 0.001,
+  };
 }
 
 function gapAt(at: number, minX: number, minZ: number, maxX: number, maxZ: number): number {
@@ -114,7 +118,11 @@ function gapAt(at: number, minX: number, minZ: number, maxX: number, maxZ: numbe
 }
 
 /** Notes the samples that a stretch may move, and those to which it is the closest so far. */
-function surveyStretch({ area, reach, gentlest, lowest, highest }: Stretch, index: number, count: number): void {
+function surveyStretch(
+  { area, reach, gentlest, lowest, highest }: Stretch,
+  index: number,
+  count: number,
+): void {
   const { minX, minZ, maxX, maxZ } = area;
   for (let at = 0; at < count; at++) {
     const gap = gapAt(at, minX, minZ, maxX, maxZ);
@@ -134,7 +142,11 @@ function chooseClosest(index: number, count: number): number {
   return length;
 }
 
-function chooseNarrowed({ area, reach, gentlest, lowest, highest }: Stretch, index: number, count: number): number {
+function chooseNarrowed(
+  { area, reach, gentlest, lowest, highest }: Stretch,
+  index: number,
+  count: number,
+): number {
   const { minX, minZ, maxX, maxZ } = area;
   let length = 0;
   for (let at = 0; at < count; at++) {
@@ -142,7 +154,8 @@ function chooseNarrowed({ area, reach, gentlest, lowest, highest }: Stretch, ind
     const gap = gapAt(at, minX, minZ, maxX, maxZ);
     if (gap >= reach) continue;
     const rise = gentlest * (gap - ROUNDING);
-    if (lowest + rise < ceilings[at] || highest - rise > floors[at] || gap - ROUNDING < nearest[at]) chosen[length++] = at;
+    if (lowest + rise < ceilings[at] || highest - rise > floors[at] || gap - ROUNDING < nearest[at])
+      chosen[length++] = at;
   }
   return length;
 }
@@ -240,7 +253,12 @@ export class Grader {
   work = 0;
 
   /** Grades a part of the workspace's grid. The result does not depend on stretches that are out of reach. */
-  grade(workspace: Workspace, { west, east, south, north }: Part, stretches: readonly Stretch[], heights: Plane): void {
+  grade(
+    workspace: Workspace,
+    { west, east, south, north }: Part,
+    stretches: readonly Stretch[],
+    heights: Plane,
+  ): void {
     let count = 0;
     for (let row = south; row < north; row++) {
       for (let column = west; column < east; column++) {
@@ -275,11 +293,17 @@ export class Grader {
     }
 
     // The closest rules most others out. Where two are as close, it is the earlier road, whose surface comes first.
-    stretches.forEach((stretch, index) => gaps[index] <= furthest && this.#narrowTo(stretch, chooseClosest(index, count)));
+    stretches.forEach(
+      (stretch, index) => gaps[index] <= furthest && this.#narrowTo(stretch, chooseClosest(index, count)),
+    );
     const { ceiling, floor, distance } = loosestLimits(count);
     stretches.forEach((stretch, index) => {
       const rise = stretch.gentlest * (gaps[index] - ROUNDING);
-      if (stretch.lowest + rise < ceiling || stretch.highest - rise > floor || gaps[index] - ROUNDING < distance)
+      if (
+        stretch.lowest + rise < ceiling ||
+        stretch.highest - rise > floor ||
+        gaps[index] - ROUNDING < distance
+      )
         this.#narrowTo(stretch, chooseNarrowed(stretch, index, count));
     });
     writeHeights(count, heights);

@@ -92,7 +92,11 @@ export class Plots<Item extends Plot> {
   }
 
   /** The same, for each part of the grid whose samples share a list. */
-  eachPart(workspace: Workspace, range: number | undefined, visit: (part: Part, plots: readonly Item[]) => void): void {
+  eachPart(
+    workspace: Workspace,
+    range: number | undefined,
+    visit: (part: Part, plots: readonly Item[]) => void,
+  ): void {
     if (!this.#index) return;
     const { stride, rows, isScattered } = workspace;
     const whole = { west: 0, east: stride, south: 0, north: rows };

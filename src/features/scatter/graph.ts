@@ -70,9 +70,12 @@ export class Graph {
         area: growArea(query.area, margin),
         ...(allRanks && { minRank: 0, maxRank: 1 }),
       };
-      const isWider = (input: number): boolean => steps[input].margin !== margin || steps[input].allRanks !== allRanks;
+      const isWider = (input: number): boolean =>
+        steps[input].margin !== margin || steps[input].allRanks !== allRanks;
       const inputs = planned.inputs.map((input, index) =>
-        needOf(planned.operator, index) === POINTWISE && isWider(input) ? results[input].within(own) : results[input],
+        needOf(planned.operator, index) === POINTWISE && isWider(input)
+          ? results[input].within(own)
+          : results[input],
       );
       const made = (this.#runners[node] ??= compileNode(planned.operator, this.#contextOf(node)))(
         inputs,

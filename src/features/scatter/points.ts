@@ -86,7 +86,11 @@ export class Points {
     const all = new Float64Array(names.length * indices.length);
     const list = indices instanceof Int32Array ? indices : Int32Array.from(indices);
     names.forEach((name, index) => {
-      columns[name] = gather(this.read(name), list, all.subarray(index * list.length, (index + 1) * list.length));
+      columns[name] = gather(
+        this.read(name),
+        list,
+        all.subarray(index * list.length, (index + 1) * list.length),
+      );
     });
     return new Points(columns as Columns);
   }
@@ -105,7 +109,8 @@ export class Points {
     const blocks = new Uint16Array(this.count);
     const starts = new Int32Array(BLOCKS_PER_SIDE * BLOCKS_PER_SIDE + 1);
     for (let at = 0; at < this.count; at++) {
-      blocks[at] = Math.floor((z[at] - minZ) * perMetre) * BLOCKS_PER_SIDE + Math.floor((x[at] - minX) * perMetre);
+      blocks[at] =
+        Math.floor((z[at] - minZ) * perMetre) * BLOCKS_PER_SIDE + Math.floor((x[at] - minX) * perMetre);
       starts[blocks[at] + 1]++;
     }
     for (let block = 1; block < starts.length; block++) starts[block] += starts[block - 1];

@@ -8,13 +8,24 @@ import type { Terrain } from "../../terrain/terrain.js";
 import type { Points } from "./points.js";
 
 /** Each holds the weights of a group of materials as a texel does. */
-const WEIGHT_COLUMNS = /* @__PURE__ */ Array.from({ length: MAX_MATERIALS / MATERIALS_PER_TEXEL }, (_, group) => `weights${group}`);
+const WEIGHT_COLUMNS = /* @__PURE__ */ Array.from(
+  { length: MAX_MATERIALS / MATERIALS_PER_TEXEL },
+  (_, group) => `weights${group}`,
+);
 
 /**
  * The columns that depend on where a point stands. A node that moves points drops them. `columnHeight` is the height of the
  * nearest column of the lattice.
  */
-export const SURVEYED = /* @__PURE__ */ ["height", "riseX", "riseZ", "slope", "aspect", "curvature", "columnHeight"].concat(WEIGHT_COLUMNS);
+export const SURVEYED = /* @__PURE__ */ [
+  "height",
+  "riseX",
+  "riseZ",
+  "slope",
+  "aspect",
+  "curvature",
+  "columnHeight",
+].concat(WEIGHT_COLUMNS);
 
 /** The points that one step works on. */
 interface Batch {
@@ -66,7 +77,8 @@ function findKnownCorners({ cellSize }: Terrain, points: Points, { first, size }
     const [across, down] = [x[point] / cellSize, z[point] / cellSize];
     const east = Math.round(across) - Math.floor(across);
     const north = Math.round(down) - Math.floor(down);
-    if (east === north && pastDiagonal(fractionOf(across), fractionOf(down)) > 0 !== (east === 1)) return false;
+    if (east === north && pastDiagonal(fractionOf(across), fractionOf(down)) > 0 !== (east === 1))
+      return false;
     knownCorners[at] = east === north ? SQUARE : east === 1 ? EAST : NORTH;
     cornerHeights[3 * at + knownCorners[at]] = columnHeight[point];
   }
@@ -86,7 +98,8 @@ function generateCorners(terrain: Terrain, points: Points, { first, size }: Batc
   }
   workspace.usePoints(size);
   const heights = terrain.generateHeights();
-  for (let at = 0; at < size; at++) cornerHeights[3 * at + (wanted === knownCorners[at] ? SQUARE : wanted)] = heights[at];
+  for (let at = 0; at < size; at++)
+    cornerHeights[3 * at + (wanted === knownCorners[at] ? SQUARE : wanted)] = heights[at];
 }
 
 function measureTriangles(
@@ -218,14 +231,22 @@ function* withWeights(terrain: Terrain, points: Points): Generator<undefined, Po
   for (const batch of batchesOf(terrain, points)) {
     useNearestColumns(terrain, points, batch);
     columnHeight.set(terrain.generateHeights().subarray(0, batch.size), batch.first);
-    terrain.weighMaterials((group) => groups[group].set(workspace.texels.subarray(0, batch.size), batch.first));
+    terrain.weighMaterials((group) =>
+      groups[group].set(workspace.texels.subarray(0, batch.size), batch.first),
+    );
     yield;
   }
-  return points.with({ columnHeight, ...Object.fromEntries(groups.map((texels, group) => [WEIGHT_COLUMNS[group], texels])) });
+  return points.with({
+    columnHeight,
+    ...Object.fromEntries(groups.map((texels, group) => [WEIGHT_COLUMNS[group], texels])),
+  });
 }
 
 /** Each point's weights of all materials, which sum to 255, and the points with the columns that those came from. */
-export function* weighMaterials(terrain: Terrain, input: Points): Generator<undefined, { points: Points; weights: Uint8Array }> {
+export function* weighMaterials(
+  terrain: Terrain,
+  input: Points,
+): Generator<undefined, { points: Points; weights: Uint8Array }> {
   const points = yield* withWeights(terrain, input);
   const stride = terrain.recipe.materials.length;
   const weights = new Uint8Array(points.count * stride);

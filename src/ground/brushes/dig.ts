@@ -86,7 +86,8 @@ export function dig(start: Ground, ground: Ground, solid: Solid, { only, work }:
       if (wear) value = Math.max(value, wear.limitAt(x, y, z));
       if (resistance.guards(x, y, z)) continue;
       // Carving would cut into what the fill stands on. Taking the fill back lays that bare as it was.
-      if (mayResist && value < 0 && y > block.levelAt(x, z) && resistance.borders(x, y, z)) unfillSample(brick, at, value);
+      if (mayResist && value < 0 && y > block.levelAt(x, z) && resistance.borders(x, y, z))
+        unfillSample(brick, at, value);
       else carveSample(brick, at, value);
     }
   };

@@ -3,7 +3,15 @@ import { growArea, scaleArea, type Vec3 } from "../../base/geometry.js";
 import type { Solid } from "../../base/solids.js";
 import { clearanceIn, type Clearance } from "../../terrain/zones.js";
 import type { Block } from "../block.js";
-import { BAND_CELLS, BRICK_COLUMNS, BRICK_SAMPLES, BRICK_SIDE, OUTSIDE, ScratchBrick, toSteps } from "../brick.js";
+import {
+  BAND_CELLS,
+  BRICK_COLUMNS,
+  BRICK_SAMPLES,
+  BRICK_SIDE,
+  OUTSIDE,
+  ScratchBrick,
+  toSteps,
+} from "../brick.js";
 import type { Draft } from "../draft.js";
 import type { GridRange } from "../edit-tree.js";
 import type { Ground } from "../ground.js";
@@ -70,7 +78,8 @@ export function changeBricks(
       for (let [y] = ys; y <= ys[1]; y++) {
         if (matters?.(y * 8) === false || !rasterize(mass, { x, y, z }, cellSize, steps)) continue;
         if (floors)
-          for (let at = 0; at < BRICK_SAMPLES; at++) steps.bytes[at] = Math.max(steps.bytes[at], floors[at >> 3]);
+          for (let at = 0; at < BRICK_SAMPLES; at++)
+            steps.bytes[at] = Math.max(steps.bytes[at], floors[at >> 3]);
         brick.load(block.brickAt(x * 8, y * 8, z * 8));
         visit({ x: x * 8, y: y * 8, z: z * 8 }, brick, steps);
         draft.setBrick(x * 8, y * 8, z * 8, brick.bytes);

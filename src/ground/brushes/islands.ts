@@ -56,7 +56,11 @@ function inLongRuns(signs: number): number {
 function mayBeLoose(signs: Int32Array, at: number, columns: number, samples: number): number {
   const short = samples & ~inLongRuns(signs[at]) & 0xffff00;
   if (short === 0) return 0;
-  const beside = inLongRuns(signs[at - 1]) | inLongRuns(signs[at + 1]) | inLongRuns(signs[at - columns]) | inLongRuns(signs[at + columns]);
+  const beside =
+    inLongRuns(signs[at - 1]) |
+    inLongRuns(signs[at + 1]) |
+    inLongRuns(signs[at - columns]) |
+    inLongRuns(signs[at + columns]);
   return short & ~beside;
 }
 
@@ -77,10 +81,13 @@ export function dropIslands(ground: Ground, resistance: Resistance, { min, max }
     for (let at = 0; at < lost.length; at++) lost[at] &= ~is[at];
     for (let z = min.z | 0; z <= max.z; z++) {
       for (let x = min.x | 0, at = block.indexOf(x, z); x <= max.x; x++, at++) {
-        const beside =
-          lost[at - 1] | lost[at + 1] | lost[at - block.columns] | lost[at + block.columns];
+        const beside = lost[at - 1] | lost[at + 1] | lost[at - block.columns] | lost[at + block.columns];
         const cut = is[at] & (beside | (lost[at] << 1) | (lost[at] >>> 1));
-        for (let suspects = cut && mayBeLoose(is, at, block.columns, cut); suspects !== 0; suspects &= suspects - 1) {
+        for (
+          let suspects = cut && mayBeLoose(is, at, block.columns, cut);
+          suspects !== 0;
+          suspects &= suspects - 1
+        ) {
           const island = findIsland(block, x, brickY * 8 + lowestBit(suspects), z);
           if (!island || island.some(mustStay)) continue;
           for (const { x, y, z } of island)

@@ -107,7 +107,11 @@ export class StrokeList {
     const within = this.#within;
     for (let first = 0, end = 0; first < stride; first = end) {
       let [minX, minZ, maxX, maxZ] = [xs[first], zs[first], xs[first], zs[first]];
-      for (end++; end < stride && Math.abs(xs[end] - xs[first]) + Math.abs(zs[end] - zs[first]) < spacing / 2; end++) {
+      for (
+        end++;
+        end < stride && Math.abs(xs[end] - xs[first]) + Math.abs(zs[end] - zs[first]) < spacing / 2;
+        end++
+      ) {
         if (xs[end] < minX) minX = xs[end];
         if (xs[end] > maxX) maxX = xs[end];
         if (zs[end] < minZ) minZ = zs[end];
@@ -125,7 +129,8 @@ export class StrokeList {
           for (const stamp of this.#stampsOf(x, z, inner, within)) {
             const bound = stamp.radius + fraying;
             for (let at = first; at < end; at++)
-              if (Math.abs(xs[at] - stamp.x) < bound && Math.abs(zs[at] - stamp.z) < bound) this.#add(stamp, at, 0);
+              if (Math.abs(xs[at] - stamp.x) < bound && Math.abs(zs[at] - stamp.z) < bound)
+                this.#add(stamp, at, 0);
           }
         }
       }

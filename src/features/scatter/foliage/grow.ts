@@ -138,9 +138,16 @@ function writeInstances(
   { places, codes, area, tints }: Placing,
 ): void {
   const { x, z, key } = stand.points.columns;
-  const [y, scale, asset, red, green, blue, leanX, leanZ] = ["height", "scale", "asset", "red", "green", "blue", "leanX", "leanZ"].map(
-    (name) => stand.column(name),
-  );
+  const [y, scale, asset, red, green, blue, leanX, leanZ] = [
+    "height",
+    "scale",
+    "asset",
+    "red",
+    "green",
+    "blue",
+    "leanX",
+    "leanZ",
+  ].map((name) => stand.column(name));
   const halves = stand.column("yaw").slice(first, first + INSTANCES_PER_STEP);
   for (let index = 0; index < halves.length; index++) halves[index] /= 2;
   const [sines, cosines] = [sinesOf(halves, 0), sinesOf(halves, Math.PI / 2)];
@@ -200,7 +207,12 @@ export function* growFoliage(
   for (const planting of plantings) {
     for (let first = 0; first < planting.stand.points.count; first += INSTANCES_PER_STEP) {
       yield;
-      writeInstances(grown, planting, first, { places: places.subarray(number), codes: codes.subarray(number), area: order.area, tints });
+      writeInstances(grown, planting, first, {
+        places: places.subarray(number),
+        codes: codes.subarray(number),
+        area: order.area,
+        tints,
+      });
     }
     number += planting.stand.points.count;
   }

@@ -77,7 +77,12 @@ class Board {
   #darts: Float64Array;
   #count = 0;
 
-  constructor({ minX, minZ, maxX, maxZ }: Area, spacing: number, dartsPerSquareMetre: number, expected: number) {
+  constructor(
+    { minX, minZ, maxX, maxZ }: Area,
+    spacing: number,
+    dartsPerSquareMetre: number,
+    expected: number,
+  ) {
     this.#links = new Int32Array(256 + Math.ceil(expected));
     this.#darts = new Float64Array(this.#links.length * DART_FLOATS);
     this.#minX = minX;
@@ -171,7 +176,8 @@ function* throwDarts(
   const wide = growArea(query.area, margin);
   // A little past the last rank, whatever the rounding.
   const turns = density.throwing(density.points * query.maxRank) * CELL_AREA * (1 + 1e-9);
-  const expectedIn = (area: Area, ranks: number): number => SPARE_ROOM * density.points * ranks * sizeOf(area);
+  const expectedIn = (area: Area, ranks: number): number =>
+    SPARE_ROOM * density.points * ranks * sizeOf(area);
   const board = new Board(wide, node.spacing, turns / CELL_AREA, expectedIn(wide, query.maxRank));
   const writer = new PointWriter(context.origin, expectedIn(query.area, query.maxRank - query.minRank));
   const cells: Cell[] = [];

@@ -79,7 +79,11 @@ function chances(points: Points, stream: number): Float64Array {
 }
 
 /** Replaces each chance with the asset that it picks. */
-function chooseAssets(values: Float64Array, choices: readonly { index: number; upTo: number }[], total: number): Float64Array {
+function chooseAssets(
+  values: Float64Array,
+  choices: readonly { index: number; upTo: number }[],
+  total: number,
+): Float64Array {
   for (let at = 0; at < values.length; at++) {
     let choice = 0;
     while (choice < choices.length && values[at] * total >= choices[choice].upTo) choice++;

@@ -105,7 +105,10 @@ function* filterInSteps(points: Points, keeps: (index: number) => boolean): Gene
 /** Of a point that comes through several inputs, the first one's counts. */
 export function compileUnion(): NodeRunner {
   return function* (inputs) {
-    const all = Points.concat(inputs, SURVEYED.filter((name) => inputs.some(({ columns }) => !columns[name])));
+    const all = Points.concat(
+      inputs,
+      SURVEYED.filter((name) => inputs.some(({ columns }) => !columns[name])),
+    );
     const seen = new IdIndex(all);
     yield;
     return all.filter((at) => seen.add(at));
