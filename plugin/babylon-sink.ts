@@ -6,6 +6,7 @@ import type { ChunkListener } from "./surface/drawn-chunk.js";
 import type { HeldErrors } from "./held-errors.js";
 import type { MeshPool } from "./surface/mesh-pool.js";
 import type { GroundBodies, PreparedCollider } from "./colliders/ground-bodies.js";
+import { ShownChunks } from "./surface/shown-chunks.js";
 import { ShaderGate, throwIfShaderFailed } from "./shader-gate.js";
 
 /** A mesh that a stream has put into the scene, or taken out. */
@@ -41,9 +42,9 @@ export class BabylonSink implements SceneSink {
   readonly #bodies: GroundBodies;
   readonly #foliage: PlantSink;
   readonly #gate = new ShaderGate();
-  readonly #shown = new Map<string, ChunkMesh>();
+  readonly #chunks: ShownChunks;
   readonly #open = new Set<Changes>();
-  #meshList: readonly ChunkMesh[] | undefined;
+  readonly #events: [Observable<MeshEvent>, MeshEvent][] = [];
 
   constructor(pool: MeshPool, bodies: GroundBodies, foliage: PlantSink, errors: HeldErrors) {
     this.onMeshAdded = errors.createObservable();
@@ -51,15 +52,31 @@ export class BabylonSink implements SceneSink {
     this.#foliage = foliage;
     this.#pool = pool;
     this.#bodies = bodies;
+    this.#chunks = new ShownChunks({
+      scene: pool.scene,
+      pool,
+      listener: () => foliage.ground,
+      onChange: (mesh, isShown) => this.#noteChange(mesh, isShown),
+    });
   }
 
   /** A new array whenever its content changes. */
   get meshes(): readonly ChunkMesh[] {
-    return (this.#meshList ??= [...this.#shown.values()]);
+    return this.#chunks.meshes;
+  }
+
+  get isMorphing(): boolean {
+    return this.#chunks.morphs.isRunning;
   }
 
   get isUntidy(): boolean {
     return this.#pool.hasSurplus || this.#foliage.isUntidy;
+  }
+
+  /** Call at the start of every frame of the stream. */
+  onFrame(): void {
+    this.#chunks.morphs.onFrame();
+    if (this.#events.length > 0) this.#sendEvents();
   }
 
   begin(): SinkTransaction {
@@ -79,7 +96,7 @@ export class BabylonSink implements SceneSink {
         }
         const mesh = this.#pool.take(piece);
         changes.meshes.set(piece.key, mesh);
-        uploads.push(mesh.load(piece));
+        uploads.push(mesh.load(piece), this.#chunks.prepare(mesh));
         unprimed.push(mesh);
       },
       remove: (key) => {
@@ -111,7 +128,7 @@ export class BabylonSink implements SceneSink {
   }
 
   isReady(): boolean {
-    const [mesh] = this.#shown.values();
+    const mesh = this.meshes.at(0);
     if (!mesh) return this.#foliage.isReady();
     const water = this.#pool.water.isNeeded ? this.#pool.water.model : undefined;
     if (this.#gate.isOpenFor(mesh, water)) return this.#foliage.isReady();
@@ -128,7 +145,8 @@ export class BabylonSink implements SceneSink {
   dispose(): void {
     for (const changes of this.#open) this.#abort(changes);
     this.#foliage.dispose();
-    this.#commit({ meshes: new Map(), colliders: [], removed: [...this.#shown.keys()] });
+    this.#chunks.removeAll();
+    this.#sendEvents();
     this.#bodies.removeAll();
     this.#pool.dispose();
     this.onMeshAdded.clear();
@@ -137,31 +155,25 @@ export class BabylonSink implements SceneSink {
 
   #commit(changes: Changes): void {
     this.#open.delete(changes);
-    const hidden: MeshEvent[] = [];
-    for (const key of [...changes.removed, ...changes.meshes.keys()]) {
-      const mesh = this.#shown.get(key);
-      if (mesh) {
-        this.#shown.delete(key);
-        this.#foliage.ground.onChunkHidden(mesh.drawn);
-        hidden.push(...eventsOf(mesh));
-        this.#pool.giveBack(mesh);
-      } else {
-        this.#bodies.remove(key, changes.colliders.length > 0);
-      }
-    }
+    for (const key of changes.removed)
+      if (!this.#chunks.has(key)) this.#bodies.remove(key, changes.colliders.length > 0);
     for (const collider of changes.colliders) this.#bodies.add(collider);
-    for (const [key, mesh] of changes.meshes) {
-      mesh.setEnabled(true);
-      mesh.water?.setEnabled(true);
-      this.#shown.set(key, mesh);
-      this.#foliage.ground.onChunkShown(mesh.drawn);
-    }
-    if (hidden.length + changes.meshes.size > 0) this.#meshList = undefined;
+    this.#chunks.replace(changes.removed, changes.meshes);
+    this.#sendEvents();
+  }
 
-    // Listeners come last, and see the scene whole.
-    for (const event of hidden) this.onMeshRemoved.notifyObservers(event);
-    for (const event of [...changes.meshes.values()].flatMap(eventsOf))
-      this.onMeshAdded.notifyObservers(event);
+  /** Listeners come last, and see the scene whole. */
+  #sendEvents(): void {
+    for (const [observable, event] of this.#events.splice(0)) observable.notifyObservers(event);
+  }
+
+  #noteChange(mesh: ChunkMesh, isShown: boolean): void {
+    for (const event of eventsOf(mesh)) {
+      // The parent of a merge that is cut short may come and go before anybody has heard of it.
+      const unsent = isShown ? -1 : this.#events.findIndex(([, other]) => other.mesh === event.mesh);
+      if (unsent >= 0) this.#events.splice(unsent, 1);
+      else this.#events.push([isShown ? this.onMeshAdded : this.onMeshRemoved, event]);
+    }
   }
 
   #abort(changes: Changes): void {

@@ -1,6 +1,8 @@
 /** The cameras that a scene draws with. Under a frame graph its tasks have them, and `scene.activeCamera` is null. */
 import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { FrameGraphObjectRendererTask } from "@babylonjs/core/FrameGraph/Tasks/Rendering/objectRendererTask.js";
+import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
+import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { withActiveCamera } from "./babylon-internals.js";
 
@@ -46,6 +48,10 @@ export function drawingCameraOf(scene: Scene): Camera | undefined {
 export function pointerCameraOf(scene: Scene): Camera | undefined {
   const main = latestCamerasOf(scene).at(0);
   return scene.cameraToUseForPointers ?? (scene.frameGraph ? main : (scene.activeCamera ?? main));
+}
+
+export function frustumOf(camera: Camera): Plane[] {
+  return Frustum.GetPlanes(camera.getViewMatrix().multiply(camera.getProjectionMatrix()));
 }
 
 /** Babylon keeps a mesh's shader per render pass. This runs the action in each pass that draws a camera's picture, or else once. */

@@ -6,8 +6,6 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import type { FrameGraphTask } from "@babylonjs/core/FrameGraph/frameGraphTask.js";
 import type { FrameGraphCullObjectsTask } from "@babylonjs/core/FrameGraph/Tasks/Misc/cullObjectsTask.js";
-import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
-import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
@@ -23,7 +21,7 @@ import {
   preventFreezing,
   subMeshListsOf,
 } from "./babylon-internals.js";
-import { drawingTasksOf } from "./cameras.js";
+import { drawingTasksOf, frustumOf } from "./cameras.js";
 
 /** A scene, or a frame graph's object renderer. */
 interface Renderer {
@@ -35,10 +33,6 @@ const listsByScene = new WeakMap<Scene, DrawLists>();
 
 function isCullTask(task: FrameGraphTask): task is FrameGraphCullObjectsTask {
   return task.getClassName() === "FrameGraphCullObjectsTask" && !task.disabled;
-}
-
-function frustumOf(camera: Camera): Plane[] {
-  return Frustum.GetPlanes(camera.getViewMatrix().multiply(camera.getProjectionMatrix()));
 }
 
 function retain<Item>(list: SmartArray<Item>, isKept: (item: Item) => boolean): void {

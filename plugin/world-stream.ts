@@ -131,6 +131,7 @@ export class WorldStream {
       onFrameStart: () => {
         this.#physics?.onFrame();
         cameras?.follow(this.#streamer);
+        this.#sink.onFrame();
       },
       onFrameEnd: () => {
         this.#foliage.sink?.onFrame();
@@ -380,9 +381,10 @@ export class WorldStream {
     return this.#streamer.whenReady();
   }
 
-  /** No work is left. Settles as `whenReady` does. */
-  whenIdle(): Promise<void> {
-    return this.#streamer.whenIdle();
+  /** No work is left, and no chunk is morphing. Settles as `whenReady` does. */
+  async whenIdle(): Promise<void> {
+    do await this.#streamer.whenIdle();
+    while (this.#sink.isMorphing);
   }
 
   /** Takes all that it made out of the scene. Safe to repeat, and runs when the scene is disposed. */

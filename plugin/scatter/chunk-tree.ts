@@ -9,7 +9,7 @@
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { Area } from "../../src/base/geometry.js";
 import { CHUNK_CELLS, CHUNK_SIDE } from "../../src/features/surface/chunk-layout.js";
-import type { ChunkListener, DrawnChunk } from "../surface/drawn-chunk.js";
+import { areaOf, type ChunkListener, type DrawnChunk } from "../surface/drawn-chunk.js";
 import { FloatAtlas, SLOT_FLOATS } from "./float-atlas.js";
 
 /** Four nodes of this level, one in each quadrant, cover any world. */
@@ -52,10 +52,6 @@ export interface NodeBlock {
 
 function quarterOf(x: number, z: number, shift: number): number {
   return ((x >> shift) & 1) + 2 * ((z >> shift) & 1);
-}
-
-function areaOf({ x, z, size }: DrawnChunk): Area {
-  return { minX: x * size, minZ: z * size, maxX: (x + 1) * size, maxZ: (z + 1) * size };
 }
 
 /** Returns the greatest rise from a vertex to the next along x or z. */

@@ -17,6 +17,7 @@ import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
 import type { WaterMesh } from "../water/water-mesh.js";
 import type { DrawnChunk } from "./drawn-chunk.js";
+import { ChunkMorphTarget } from "./morph-target.js";
 
 /** The vertex attribute that reads all four bytes of `Chunk.normals`, for the last. */
 export const SPLAT_SHELTER = "splatShelter";
@@ -38,6 +39,8 @@ export class ChunkMesh extends Mesh {
   palette: readonly number[] = [];
   /** The chunk that it was last given. */
   drawn: DrawnChunk;
+  /** While it morphs: the mesh of its parent, whose splat map it fades to or from. */
+  morphParent: ChunkMesh | undefined;
   /** The textures of its material. */
   readonly textures: { readonly isComplete: boolean };
   /** A mesh shows chunks with a volume, or chunks without. */
@@ -45,6 +48,8 @@ export class ChunkMesh extends Mesh {
   #positions: Float32Array = new Float32Array(0);
   #normals: Int8Array = new Int8Array(0);
   readonly #splat: Uint8Array;
+  readonly #morphTarget = new ChunkMorphTarget(this);
+  #ownError = 0;
 
   /** It starts out disabled and empty, with room for chunks like `model`. */
   constructor(model: Chunk, { material, textures }: { material: Material; textures: ChunkMesh["textures"] }) {
@@ -85,6 +90,29 @@ export class ChunkMesh extends Mesh {
     return this.#upload(chunk, layout);
   }
 
+  /** Uploads its parent's shape, which `startMorph` would otherwise do. */
+  prepareMorph(): void {
+    this.#morphTarget.load(this.drawn);
+  }
+
+  startMorph(parent: ChunkMesh): void {
+    this.prepareMorph();
+    this.morphParent = parent;
+    this.#ownError = this.drawn.error;
+    this.drawn.error += parent.drawn.error;
+  }
+
+  /** From 0 for its own shape to 1 for its parent's. */
+  setMorphShare(share: number): void {
+    this.drawn.morphShare = this.#morphTarget.influences[0] = share;
+  }
+
+  endMorph(): void {
+    this.setMorphShare(0);
+    this.morphParent = undefined;
+    this.drawn.error = this.#ownError;
+  }
+
   /** For a new mesh, all of this in one go would take most of a frame's budget. */
   *#upload(chunk: Chunk, layout?: Layout): Generator<void> {
     if (!layout) {
@@ -106,6 +134,7 @@ export class ChunkMesh extends Mesh {
 
   *#createGeometry({ indices, weights }: Layout): Generator<void> {
     this.#keepingSubMesh(() => this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true));
+    this.#morphTarget.reset();
     yield;
     const layout = {
       updatable: true,

@@ -1,4 +1,5 @@
 /** The height surface of a chunk as it is drawn, for what must stand on it. */
+import type { Area } from "../../src/base/geometry.js";
 import { heightInCell, type CellCorners } from "../../src/ground/cell.js";
 import { CHUNK_CELLS, CHUNK_SIDE, type ChunkAddress } from "../../src/features/surface/chunk-layout.js";
 
@@ -20,6 +21,10 @@ export interface ChunkListener {
   onChunkHidden(chunk: DrawnChunk): void;
   /** Its `morphShare` has changed, and perhaps its `error`. */
   onChunkMorphed(chunk: DrawnChunk): void;
+}
+
+export function areaOf({ x, z, size }: DrawnChunk): Area {
+  return { minX: x * size, minZ: z * size, maxX: (x + 1) * size, maxZ: (z + 1) * size };
 }
 
 const corners: CellCorners = { h00: 0, h10: 0, h01: 0, h11: 0 };

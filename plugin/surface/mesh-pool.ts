@@ -1,3 +1,4 @@
+import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { Chunk } from "../../src/features/surface/chunk.js";
 import { ChunkMesh } from "./chunk-mesh.js";
 import type { LookParts } from "../look.js";
@@ -26,6 +27,10 @@ export class MeshPool {
     this.#parts = parts;
     this.water = new WaterPool(parts, () => this.look.textures);
     this.#own = checkOwnMaterials(own, parts.definition.materials);
+  }
+
+  get scene(): Scene {
+    return this.#parts.scene;
   }
 
   /** Its steps upload the ground's textures. */

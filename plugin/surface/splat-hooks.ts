@@ -15,16 +15,23 @@ ${declare(isWgsl, "varying", "vec3f", ["vSplatLocal"])}
 /**
  * `splatOrigin` is the chunk's wrapped origin and its side; `splatCorner` that origin as `vPositionW` has it, and the rock's
  * layer; `splatWeather` wetness, snow cover, the detail distance, and whether the layers are in. `splatView.x` is the range
- * of an orthographic camera, or 0.
+ * of an orthographic camera, or 0. `splatMorph` is the share of the parent's normals and of its weights, and which half of the
+ * parent the chunk is along x and z.
  */
 function declareInputs(isWgsl: boolean): string {
   return [
     declareVaryings(isWgsl),
-    declare(isWgsl, "uniform", "vec4f", ["splatOrigin", "splatCorner", "splatWeather", "splatView"]),
+    declare(isWgsl, "uniform", "vec4f", [
+      "splatOrigin",
+      "splatCorner",
+      "splatWeather",
+      "splatView",
+      "splatMorph",
+    ]),
     isWgsl
       ? `uniform splatSlots: array<vec4f, ${SLOT_VECTORS}>;`
       : `uniform vec4 splatSlots[${SLOT_VECTORS}];`,
-    ...["splatMap", "splatMottle"].map((name) => declareTexture(isWgsl, name)),
+    ...["splatMap", "splatParentMap", "splatMottle"].map((name) => declareTexture(isWgsl, name)),
     ...["splatAlbedos", "splatSurfaces"].map((name) => declareTexture(isWgsl, name, true)),
   ].join("\n");
 }
@@ -52,16 +59,25 @@ const definitions = (): string => `
 var<private> splatRoughness: f32;
 ${splatFunctions()}
 
-fn splatBand(local: vec3f, band: f32) -> vec4f {
+fn splatPlaceIn(within: vec2f, band: f32) -> vec2f {
 #ifdef SPLAT_SECOND_GROUP
   let bands: f32 = 3.0;
 #else
   let bands: f32 = 2.0;
 #endif
+  let uv: vec2f = (within * ${SPLAT_SIDE - 1}.0 + vec2f(0.5)) / ${SPLAT_SIDE}.0;
+  return vec2f(uv.x, (uv.y + band) / bands);
+}
+
+fn splatBand(local: vec3f, band: f32) -> vec4f {
   // A skirt, or with multisampling a pixel's centre, may lie outside the chunk, and must not reach into the next band.
   let within: vec2f = clamp(local.xz / uniforms.splatOrigin.w, vec2f(0.0), vec2f(1.0));
-  let uv: vec2f = (within * ${SPLAT_SIDE - 1}.0 + vec2f(0.5)) / ${SPLAT_SIDE}.0;
-  return READ(splatMap, vec2f(uv.x, (uv.y + band) / bands), vec2f(0.0), vec2f(0.0));
+  let own: vec4f = READ(splatMap, splatPlaceIn(within, band), vec2f(0.0), vec2f(0.0));
+  let share: f32 = mix(uniforms.splatMorph.x, uniforms.splatMorph.y, min(band, 1.0));
+  if (share <= 0.0) {
+    return own;
+  }
+  return mix(own, READ(splatParentMap, splatPlaceIn(0.5 * (within + uniforms.splatMorph.zw), band), vec2f(0.0), vec2f(0.0)), share);
 }`;
 
 const BEFORE_LIGHTS = `

@@ -1,5 +1,6 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.pure.js";
 import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.js";
+import { BindMorphTargetParameters } from "@babylonjs/core/Materials/materialHelper.functions.js";
 import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.pure.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
@@ -17,7 +18,7 @@ import { fragmentHooks, vertexHooks } from "./splat-hooks.js";
 import { wrapToPeriod } from "./variation.js";
 
 const DEFINES = { SPLAT: false, SPLAT_SECOND_GROUP: false, SPLAT_LEVELS: false };
-const SAMPLERS = ["splatMap", "splatMottle", "splatAlbedos", "splatSurfaces"];
+const SAMPLERS = ["splatMap", "splatParentMap", "splatMottle", "splatAlbedos", "splatSurfaces"];
 /** The shader divides by the detail distance. */
 const LEAST_DETAIL_DISTANCE = 1e-3;
 
@@ -77,7 +78,16 @@ export class SplatPlugin extends MaterialPluginBase {
 
   /** They change from draw to draw, so they lie outside the material's uniform buffer. */
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
-    return { externalUniforms: ["splatOrigin", "splatCorner", "splatWeather", "splatView", "splatSlots"] };
+    return {
+      externalUniforms: [
+        "splatOrigin",
+        "splatCorner",
+        "splatWeather",
+        "splatView",
+        "splatMorph",
+        "splatSlots",
+      ],
+    };
   }
 
   /** Called for every draw, even when the material is frozen. */
@@ -100,7 +110,21 @@ export class SplatPlugin extends MaterialPluginBase {
     effect.setFloat4("splatView", (camera && this.#parts.viewpointOf(camera).frame?.range) ?? 0, 0, 0, 0);
     const eye = scene.floatingOriginOffset;
     effect.setFloat4("splatCorner", x - eye.x, y - eye.y, z - eye.z, cragLayer);
-    effect.setFloatArray4("splatSlots", this.#textures.slotsFor(mesh.palette));
+    const slots = this.#textures.slotsFor(mesh.palette);
+    effect.setFloatArray4("splatSlots", slots);
+    const { drawn, morphParent: parent = mesh } = mesh;
+    // Weights can be blended only if they mean the same materials.
+    const isAlike = parent === mesh || this.#textures.slotsFor(parent.palette) === slots;
+    effect.setFloat4(
+      "splatMorph",
+      drawn.morphShare,
+      isAlike ? drawn.morphShare : 0,
+      drawn.x & 1,
+      drawn.z & 1,
+    );
+    // Babylon would leave the last mesh's influence in place.
+    if (mesh.material?.isFrozen) BindMorphTargetParameters(mesh, effect);
+    effect.setTexture("splatParentMap", parent.splatMap ?? null);
     effect.setTexture("splatMap", mesh.splatMap ?? null);
     effect.setTexture("splatMottle", mottle ?? null);
     effect.setTexture("splatAlbedos", albedos ?? null);
