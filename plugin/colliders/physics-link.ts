@@ -103,6 +103,7 @@ export class PhysicsLink {
       havok.forgetBuffer();
       if (colliders.isIncomplete) budget.charge(() => colliders.buildNow(sweep()));
     });
+    colliders.isAsked = true;
     colliders.setEnabled(true);
     this.#detach = () => {
       this.#detach = this.#characters = undefined;

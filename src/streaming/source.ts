@@ -14,6 +14,7 @@ const LEAD_FRAMES = 20;
 const MAX_LEAD = 32;
 /** A source races if it crosses its collider radius in fewer frames than this. */
 const RACING_FRAMES = 45;
+const SPEED_SMOOTHING = 0.1;
 /** A new plan is made when a source has drifted this far. */
 const DRIFT = 4;
 /** And when an orthographic view has zoomed by this share, or turned by this angle. */
@@ -96,14 +97,14 @@ export interface SourceOwner {
 export class Source implements WorldSource {
   /** The source as the plans see it. Undefined while it is nowhere. */
   state: SourceState | undefined;
-  /** Whether it would leave its colliders behind almost as soon as they were built. */
-  isRacing = false;
   readonly #read: SourceReader;
   readonly #owner: SourceOwner;
   #viewRadius: number | undefined;
   #colliderRadius = DEFAULT_COLLIDER_RADIUS;
   #x = NaN;
   #z = NaN;
+  /** Metres a frame. It is smoothed, since a game may move a source in some frames only. */
+  #speed = 0;
   #isLost = false;
 
   constructor(read: SourceReader, options: SourceOptions, owner: SourceOwner) {
@@ -138,6 +139,11 @@ export class Source implements WorldSource {
     return areaAround(this.#x, this.#z, radius);
   }
 
+  /** Whether it would leave its colliders behind almost as soon as they were built. */
+  get isRacing(): boolean {
+    return this.#speed * RACING_FRAMES > this.#colliderRadius;
+  }
+
   whenReady(): Promise<void> {
     return this.#owner.whenReady(this);
   }
@@ -170,7 +176,8 @@ export class Source implements WorldSource {
     const lead = leadFor(x - this.#x, z - this.#z);
     const aheadX = lead > 0 ? x + (x - this.#x) * lead : x;
     const aheadZ = lead > 0 ? z + (z - this.#z) * lead : z;
-    this.isRacing = lead > 0 && Math.hypot(x - this.#x, z - this.#z) * RACING_FRAMES > this.#colliderRadius;
+    const moved = Math.hypot(x - this.#x, z - this.#z);
+    this.#speed = moved < MAX_LEAD ? this.#speed + (moved - this.#speed) * SPEED_SMOOTHING : 0;
     this.#x = x;
     this.#z = z;
 

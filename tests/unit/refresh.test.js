@@ -210,13 +210,23 @@ describe("with more digging than the colliders can follow", () => {
     const racer = run.addSource(0, 2, 16, { viewRadius: 0 });
     run.settle();
     const middles = () => run.colliders().map(({ center }) => [center.x, center.z]);
-    for (let x = 1; x <= 400; x++) {
-      racer.position = at(x, 2, 16);
-      run.frame();
-    }
+    const raceTo = (end) => {
+      for (let x = racer.position.x; x <= end; x += 2) {
+        racer.position = at(x, 2, 16);
+        // As on a screen that is faster than the physics.
+        run.frame();
+        run.frame();
+      }
+    };
+    // A sink that has never asked may count on all being there.
+    raceTo(200);
+    expect(middles().length).toBeGreaterThanOrEqual(9);
+    run.streamer.buildColliders(at(0, 9, 0), at(0, 0, 0));
+    raceTo(400);
     expect(middles()).toEqual([]);
     run.streamer.buildColliders(at(400, 9, 16), at(900, 0, 16));
     expect(middles()).toEqual([400, 432].map((x) => [x, 16]));
+    for (let frame = 0; frame < 10; frame++) run.frame();
     run.settle();
     expect(middles().length).toBe(9);
   });

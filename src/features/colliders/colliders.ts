@@ -9,6 +9,8 @@ import type { Sweep } from "./sweep.js";
 
 /** A holder is any object that stands for a source or a body. */
 export class Colliders {
+  /** Whether the physics is known to ask for what it is about to touch. Until then no holder is lazy. */
+  isAsked = false;
   readonly ground: HeldLayer;
   /** The ground's comes first. */
   readonly held: HeldLayer[];
@@ -46,11 +48,12 @@ export class Colliders {
 
   /** Without an area, the holder lets go. What a lazy one holds is built only when physics touches it. */
   hold(holder: object, area: Area | undefined, isLazy = false): void {
-    for (const held of this.held) held.hold(holder, area, isLazy);
+    for (const held of this.held) held.hold(holder, area, isLazy && this.isAsked);
   }
 
   /** Makes all that a sweep can touch as the world is now, whatever the budget says. */
   buildNow(sweep: Sweep): void {
+    this.isAsked = true;
     for (const held of this.held) held.buildNow(sweep);
   }
 
