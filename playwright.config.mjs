@@ -38,7 +38,7 @@ export default {
   globalSetup: "./tests/browser/start-servers.js",
   // Software rendering takes every core there is. A second worker uses them while the first one loads or simulates.
   workers: 2,
-  // The longest files start first.
+  // The first has the longest files.
   projects: [
     { name: "demo", testMatch: DEMO_SPECS, use: { launchOptions: { executablePath, args: htmlWithoutGpu } } },
     { name: "parts", testIgnore: DEMO_SPECS, use: { launchOptions: { executablePath, args: loopbackOnly } } },

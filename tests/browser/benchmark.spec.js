@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { presets, World } from "babylon-worldstream/core";
-import { expect, test } from "./fixtures.js";
+import { discardPixels, expect, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 480, height: 360 } });
 
@@ -32,7 +32,11 @@ function setHidden(page, value) {
   }, value);
 }
 
-test("the benchmark gives up a run in a hidden tab, and reports a whole one by phase", async ({ page }) => {
+test("the benchmark gives up a run in a hidden tab, and reports a whole one by phase", async ({
+  page,
+  context,
+}) => {
+  await discardPixels(context);
   await page.goto(`${process.env.DEMO_URL}benchmark.html?${new URLSearchParams(SHORT)}`);
   await page.getByRole("button", { name: "Start" }).click();
   await setHidden(page, true);

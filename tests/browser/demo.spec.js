@@ -5,9 +5,10 @@ import { GDAL_FILES } from "../support/gdal-files.js";
 import { writeTiff } from "../support/write-files.js";
 import { writePng } from "../support/write-png.js";
 import { mapOf } from "../support/worlds.js";
-import { dropFiles, expect, RELEASED, stopLoopOf, storeAsReleased, test } from "./fixtures.js";
+import { discardPixels, dropFiles, expect, RELEASED, stopLoopOf, storeAsReleased, test } from "./fixtures.js";
 
 test.use({ viewport: { width: 640, height: 360 } });
+test.beforeEach(({ context }) => discardPixels(context));
 
 const UNSTREAMED = { viewDistance: 600, unstreamed: "" };
 const VALLEY = { ...UNSTREAMED, landscape: "valley" };

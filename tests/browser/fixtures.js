@@ -86,18 +86,15 @@ export function stopLoopOf(page, name) {
 }
 
 /**
- * Every WebGL2 canvas of the context's pages compiles its shaders, and checks and runs its draw calls, but shades no pixel until
- * the page calls `shadePixels()`. A shaded frame of the demo takes many seconds in software.
+ * Every WebGL2 canvas of the context's pages compiles its shaders, and checks and runs its draw calls, but shades no pixel.
+ * A shaded frame of the demo takes many seconds in software.
  */
 export function discardPixels(context) {
   return context.addInitScript(() => {
     const { getContext } = HTMLCanvasElement.prototype;
     HTMLCanvasElement.prototype.getContext = function (...settings) {
       const gl = getContext.apply(this, settings);
-      if (gl instanceof WebGL2RenderingContext && this.isConnected) {
-        gl.enable(gl.RASTERIZER_DISCARD);
-        globalThis.shadePixels = () => gl.disable(gl.RASTERIZER_DISCARD);
-      }
+      if (gl instanceof WebGL2RenderingContext) gl.enable(gl.RASTERIZER_DISCARD);
       return gl;
     };
   });

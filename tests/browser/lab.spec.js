@@ -371,7 +371,18 @@ test("draws the ground in 3D, orbits it, and walks it in the demo with one click
 }) => {
   const red = { ...HILLS, materials: [{ name: "clay", color: "#c02010" }] };
   await page.setViewportSize({ width: 400, height: 300 });
-  await openLab(page, red, "both");
+  await page.goto(`${process.env.DEMO_URL}lab.html?view=both${hashOf(JSON.stringify(red))}`);
+  await page.waitForFunction(() => globalThis.lab?.sceneView);
+  // Of all its frames, only the pixel that is read gets shaded.
+  await page.evaluate(() => {
+    const { scene } = globalThis.lab.sceneView.stage;
+    const engine = scene.getEngine();
+    scene.onBeforeRenderObservable.add(() => engine.setRasterizerState(globalThis.isRead === true));
+    scene.onAfterRenderObservable.add(() => engine.setRasterizerState(true));
+    scene.onBeforeDrawPhaseObservable.add(() => engine.enableScissor(engine.getRenderWidth() >> 1, 20, 1, 1));
+    scene.onAfterDrawPhaseObservable.add(() => engine.disableScissor());
+  });
+  await settled(page);
   await expect(page.locator("#scene-pane")).toHaveAttribute("aria-busy", "false");
   expect(await figuresOf(page, "#stream-timings")).toEqual({
     "Stream ready": expect.stringMatching(/ ms$/),
@@ -382,6 +393,7 @@ test("draws the ground in 3D, orbits it, and walks it in the demo with one click
     const engine = scene.getEngine();
     await scene.whenReadyAsync();
     // The view's own loop draws the frame, and is then stopped.
+    globalThis.isRead = true;
     globalThis.lab.sceneView.follow();
     const pixel = await new Promise((resolve) =>
       scene.onAfterRenderObservable.addOnce(() =>

@@ -8,6 +8,7 @@ export function installBot() {
   const { scene, camera } = stage;
   const { world } = stream;
   const canvas = document.getElementById("view");
+  const marker = document.getElementById("marker");
   const TICK = 0.016;
   const RADIANS_PER_PIXEL = 0.0022;
   const MAX_TURN = 0.12;
@@ -42,11 +43,14 @@ export function installBot() {
 
   /** `act` is called before each tick, until `isDone`. */
   async function until(isDone, seconds, act) {
+    // It moves with each tick, and would have the page laid out and painted as often.
+    marker.style.display = "none";
     for (let left = seconds; !isDone(); left -= TICK) {
       if (left < 0) throw new Error(`Stuck at ${player.feet}, told: ${text("hint")} Waiting for ${isDone}`);
       act?.();
       await tick();
     }
+    marker.style.display = "";
   }
 
   const text = (id) => document.getElementById(id).textContent;
@@ -72,7 +76,7 @@ export function installBot() {
   }
 
   function faceMarker() {
-    const { left, top } = document.getElementById("marker").style;
+    const { left, top } = marker.style;
     return turnBy((parseFloat(left) - 50) / 150, (parseFloat(top) - 50) / 250);
   }
 

@@ -1,19 +1,21 @@
 /* global bot, level */
-import { expect, RELEASED, stopLoopOf, storeAsReleased, test } from "./fixtures.js";
+import { discardPixels, expect, RELEASED, stopLoopOf, storeAsReleased, test } from "./fixtures.js";
 import { installBot } from "./player-bot.js";
 
 const PICTURES = "test-results/playthrough";
 const HEIGHT_PX = Number(process.env.PLAYTHROUGH_HEIGHT ?? 360);
-/** A picture takes ten seconds in software. Between them, these three have the water, the structures, the mine and the particles. */
-const USUAL_PICTURES = ["1-bridge", "4-ore", "7-meteors"];
-const TAKES_ALL = process.env.npm_lifecycle_event === "test:playthrough";
+/** These are drawn even where no picture is taken. Between them, they have the water, the structures, the mine and the particles. */
+const ALWAYS_DRAWN = ["1-bridge", "4-ore", "7-meteors"];
+/** A picture takes ten seconds in software. */
+const TAKES_PICTURES = process.env.npm_lifecycle_event === "test:playthrough";
 
 test.use({ viewport: { width: (HEIGHT_PX * 16) / 9, height: HEIGHT_PX } });
+test.beforeEach(({ context }) => TAKES_PICTURES || discardPixels(context));
 
 /** For a page on which nobody walks, or not yet. */
 const UNSTREAMED = "?viewDistance=100&unstreamed";
 
-async function openLevel(page, url = process.env.DEMO_URL + (TAKES_ALL ? "" : "?viewDistance=600")) {
+async function openLevel(page, url = process.env.DEMO_URL + (TAKES_PICTURES ? "" : "?viewDistance=600")) {
   await stopLoopOf(page, "level");
   await page.addInitScript(
     (quality) => localStorage.setItem("worldstream level quality", quality),
@@ -26,9 +28,8 @@ async function openLevel(page, url = process.env.DEMO_URL + (TAKES_ALL ? "" : "?
 }
 
 async function photograph(page, name) {
-  const isTaken = TAKES_ALL || USUAL_PICTURES.includes(name);
-  await page.evaluate((isDrawn) => bot.catchUp(isDrawn), isTaken);
-  if (isTaken) await page.screenshot({ path: `${PICTURES}/${name}.png`, timeout: 120_000 });
+  await page.evaluate((isDrawn) => bot.catchUp(isDrawn), TAKES_PICTURES || ALWAYS_DRAWN.includes(name));
+  if (TAKES_PICTURES) await page.screenshot({ path: `${PICTURES}/${name}.png`, timeout: 120_000 });
 }
 
 async function expectFairPlay(page) {
