@@ -1,4 +1,5 @@
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
+import type { DataBuffer } from "@babylonjs/core/Buffers/dataBuffer.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
@@ -24,9 +25,23 @@ export const SPLAT_SHELTER = "splatShelter";
 /** The two that hold `ChunkVolume.weights`. Every chunk has them, so that the first dig needs no new shader. */
 export const SPLAT_WEIGHTS = ["splatLow", "splatHigh"];
 
+/** A dug chunk grows with each dig, so its buffers have room for this many times its vertices. */
+const VOLUME_HEADROOM = 1.5;
+
 let noWeights: Uint8Array | undefined;
 
 type Layout = Pick<ChunkVolume, "indices" | "weights">;
+
+/** The array itself if it has that length, or else a longer copy. */
+function padded<Values extends Float32Array | Int8Array | Uint8Array>(
+  values: Values,
+  length: number,
+): Values {
+  if (values.length === length) return values;
+  const longer = new (values.constructor as new (length: number) => Values)(length);
+  longer.set(values);
+  return longer;
+}
 
 /**
  * An ordinary Babylon mesh that shows one chunk after another. Its arrays always hold what was uploaded last, and are
@@ -50,6 +65,8 @@ export class ChunkMesh extends Mesh {
   readonly #splat: Uint8Array;
   readonly #morphTarget = new ChunkMorphTarget(this);
   #ownError = 0;
+  /** The buffer of positions that it made, and for how many vertices. One that Babylon has restored may be smaller. */
+  #allocated: { buffer: DataBuffer | null | undefined; vertices: number } | undefined;
 
   /** It starts out disabled and empty, with room for chunks like `model`. */
   constructor(model: Chunk, { material, textures }: { material: Material; textures: ChunkMesh["textures"] }) {
@@ -116,12 +133,19 @@ export class ChunkMesh extends Mesh {
   /** For a new mesh, all of this in one go would take most of a frame's budget. */
   *#upload(chunk: Chunk, layout?: Layout): Generator<void> {
     if (!layout) {
-      this.geometry?.updateVerticesData(VertexBuffer.PositionKind, this.#positions);
-      this.getVertexBuffer(VertexBuffer.NormalKind)?.update(this.#normals);
+      this.#refillVertices();
       // This also drops the triangles that Babylon's own collisions have cached.
       this.subMeshes[0].refreshBoundingInfo();
     } else {
-      yield* this.#createGeometry(layout);
+      if (this.#hasRoom) {
+        this.#refillVertices();
+        this.getVertexBuffer(SPLAT_WEIGHTS[0])?.update(layout.weights);
+      } else {
+        yield* this.#createVertices(layout.weights);
+      }
+      this.#morphTarget.reset();
+      yield;
+      this.#keepingSubMesh(() => this.setIndices(layout.indices, this.#positions.length / 3));
     }
     this.#place(chunk);
     yield;
@@ -132,9 +156,25 @@ export class ChunkMesh extends Mesh {
     yield* this.water.load(chunk, chunk.water);
   }
 
-  *#createGeometry({ indices, weights }: Layout): Generator<void> {
-    this.#keepingSubMesh(() => this.setVerticesData(VertexBuffer.PositionKind, this.#positions, true));
-    this.#morphTarget.reset();
+  get #hasRoom(): boolean {
+    const { buffer, vertices = 0 } = this.#allocated ?? {};
+    return (
+      this.#positions.length <= 3 * vertices &&
+      buffer === this.getVertexBuffer(VertexBuffer.PositionKind)?.getBuffer()
+    );
+  }
+
+  #refillVertices(): void {
+    this.geometry?.updateVerticesData(VertexBuffer.PositionKind, this.#positions);
+    this.getVertexBuffer(VertexBuffer.NormalKind)?.update(this.#normals);
+  }
+
+  *#createVertices(weights: Uint8Array): Generator<void> {
+    const vertices = Math.ceil((this.#positions.length / 3) * (this.hasVolume ? VOLUME_HEADROOM : 1));
+    const positions = padded(this.#positions, 3 * vertices);
+    this.#allocated = undefined;
+    this.#keepingSubMesh(() => this.setVerticesData(VertexBuffer.PositionKind, positions, true));
+    const allocated = { buffer: this.getVertexBuffer(VertexBuffer.PositionKind)?.getBuffer(), vertices };
     yield;
     const layout = {
       updatable: true,
@@ -143,7 +183,15 @@ export class ChunkMesh extends Mesh {
       type: VertexBuffer.BYTE,
       normalized: true,
     };
-    const normals = new Buffer(this.getEngine(), this.#normals, true, 4, false, false, true);
+    const normals = new Buffer(
+      this.getEngine(),
+      padded(this.#normals, 4 * vertices),
+      true,
+      4,
+      false,
+      false,
+      true,
+    );
     for (const [kind, size] of [
       [VertexBuffer.NormalKind, 3],
       [SPLAT_SHELTER, 4],
@@ -153,11 +201,18 @@ export class ChunkMesh extends Mesh {
       );
     }
     yield;
-    const buffer = new Buffer(this.getEngine(), weights, false, 8, false, false, true);
+    const buffer = new Buffer(
+      this.getEngine(),
+      padded(weights, 8 * vertices),
+      this.hasVolume,
+      8,
+      false,
+      false,
+      true,
+    );
     SPLAT_WEIGHTS.forEach((kind, half) => {
       const part = {
         ...layout,
-        updatable: false,
         size: 4,
         stride: 8,
         offset: 4 * half,
@@ -167,8 +222,8 @@ export class ChunkMesh extends Mesh {
         new VertexBuffer(this.getEngine(), buffer, kind, { ...part, takeBufferOwnership: true }),
       );
     });
-    yield;
-    this.#keepingSubMesh(() => this.setIndices(indices));
+    // Not before, since an aborted transaction leaves these steps unfinished.
+    this.#allocated = allocated;
   }
 
   /** Babylon answers a new size with a new submesh, whose shader must be chosen again for every pass. That costs more than the upload. */

@@ -11,7 +11,7 @@ export type { OwnMaterials };
 
 /** Refilling a mesh costs a third of making one. This many spares ride out the ebb and flow of a flight. */
 const MAX_SPARES = 96;
-/** Meshes for volumes get new buffers with each chunk, so spares save less. */
+/** Meshes for volumes are larger, and few are replaced at a time. */
 const MAX_VOLUME_SPARES = 12;
 
 /** Owns the terrain's material and its spare meshes. It makes nothing until a chunk is shown, so a server pays nothing. */

@@ -46,7 +46,6 @@ export class ChunkMorphTarget {
   readonly #manager: MorphTargetManager;
   /** Made for the mesh's first morph, and then kept. */
   #buffer: VertexBuffer | undefined;
-  #capacity = 0;
   /** The chunk whose parent's shape the buffer holds. */
   #loaded: DrawnChunk | undefined;
 
@@ -70,7 +69,7 @@ export class ChunkMorphTarget {
     return this.#manager.influences;
   }
 
-  /** Call when the mesh has a new buffer of positions. Until a morph needs another, that buffer is the target too. */
+  /** Call when the mesh has a new buffer of positions, or a new number of them. Until a morph needs another, that buffer is the target too. */
   reset(): void {
     const positions = this.#mesh.getVertexBuffer(VertexBuffer.PositionKind)?.getWrapperBuffer();
     if (positions) this.#mesh.setVerticesBuffer(positions.createVertexBuffer(KIND, 0, 3));
@@ -84,11 +83,10 @@ export class ChunkMorphTarget {
     if (scratch.length < length) scratch = new Float32Array(2 * length);
     writeParentShape(chunk, mesh.getBoundingInfo().minimum.y, scratch);
     const shape = scratch.subarray(0, length);
-    if (this.#buffer && this.#buffer === mesh.getVertexBuffer(KIND) && length === this.#capacity) {
+    if (this.#buffer && this.#buffer === mesh.getVertexBuffer(KIND)) {
       this.#buffer.update(shape);
     } else {
       this.#buffer = new VertexBuffer(mesh.getEngine(), shape, KIND, { updatable: true, stride: 3, size: 3 });
-      this.#capacity = length;
       mesh.setVerticesBuffer(this.#buffer);
     }
     this.#loaded = chunk;
