@@ -3,17 +3,17 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { WorldError } from "../src/base/errors.js";
 import { inCameraPasses } from "./cameras.js";
 import type { ChunkMesh } from "./surface/chunk-mesh.js";
-import { Patience } from "./patience.js";
+import { Timeout } from "./timeout.js";
 
 /** A shader also waits for the game's own textures, such as the environment's, which may never come. */
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /** Knows whether meshes can be drawn, and makes sure that nobody waits for that for ever. */
 export class ShaderGate {
   /** Whether any mesh has been drawable yet. */
   hasOpened = false;
   readonly #subject: string;
-  #patience: Patience | undefined;
+  #timeout: Timeout | undefined;
   #hasWarned = false;
 
   constructor(subject = "terrain") {
@@ -25,10 +25,10 @@ export class ShaderGate {
     const [isGroundReady, isWaterReady] = [isReady(mesh), isReady(water)];
     if (isGroundReady && isWaterReady && mesh.textures?.isComplete !== false) {
       this.hasOpened = true;
-      this.#patience = undefined;
+      this.#timeout = undefined;
       return true;
     }
-    if (!(this.#patience ??= new Patience(PATIENCE_MS)).hasRunOut()) return false;
+    if (!(this.#timeout ??= new Timeout(TIMEOUT_MS)).hasExpired()) return false;
     if (!this.#hasWarned) {
       Logger.Warn(
         `worldstream: the ${this.#subject}'s shader is not ready after 30 s. Is a texture of the scene still loading?`,

@@ -4,11 +4,11 @@ import { distanceToArea, lengthOf, type Area } from "../../src/base/geometry.js"
 import { INSTANCE_FLOATS, type FoliageCell } from "../../src/features/scatter/foliage/foliage-cell.js";
 import type { ChunkTree } from "./chunk-tree.js";
 import { EVERYWHERE, MAX_COVER_GROWTH, MAX_TREE_GROWTH, rankSeenFrom, swayOf } from "./fades.js";
-import { FoliageMesh, type Mould } from "./foliage-mesh.js";
+import { FoliageMesh, type MeshTemplate } from "./foliage-mesh.js";
 import { CELL_LAYOUT, impostorQuad, interleave, MATRIX_LAYOUT, writeMatrix } from "./geometry.js";
-import type { Library } from "./library.js";
+import type { ModelLoader } from "./model-loader.js";
 import { joinParts, type Model } from "./model.js";
-import type { Outlook } from "./outlook.js";
+import type { FoliageView } from "./foliage-view.js";
 import type { Passes } from "./passes.js";
 import { takesPlugin } from "./plant-plugin.js";
 import { runsOf } from "./runs.js";
@@ -23,7 +23,7 @@ const DISTANCE_STEPS = 16;
 
 /** Meshes of one kind. */
 interface Pool {
-  readonly mould: Mould;
+  readonly template: MeshTemplate;
   /** How far from its root a plant of scale 1 may reach, and how tall it is. */
   readonly reach: number;
   readonly height: number;
@@ -45,7 +45,7 @@ export interface Batch {
 
 /** How many of a mesh's instances, which are sorted by it, have a rank below `limit`. */
 function countBelow({ mesh, count }: Batch, limit: number): number {
-  const { floats } = mesh.mould.instances;
+  const { floats } = mesh.template.instances;
   let low = 0;
   for (let high = count; low < high;) {
     const middle = (low + high) >> 1;
@@ -59,7 +59,7 @@ function countBelow({ mesh, count }: Batch, limit: number): number {
 export class Batches {
   /** One mesh of each kind that is never shown, and keeps its shaders ready. */
   readonly samples: FoliageMesh[] = [];
-  readonly #outlook: Outlook;
+  readonly #view: FoliageView;
   readonly #ground: ChunkTree;
   readonly #passes: Passes;
   /** By model: a pool for each of its materials. */
@@ -69,9 +69,9 @@ export class Batches {
   readonly #maximum = new Vector3();
   #far: Pool | undefined;
 
-  constructor(outlook: Outlook, ground: ChunkTree, passes: Passes) {
+  constructor(view: FoliageView, ground: ChunkTree, passes: Passes) {
     this.#ground = ground;
-    this.#outlook = outlook;
+    this.#view = view;
     this.#passes = passes;
   }
 
@@ -85,14 +85,14 @@ export class Batches {
       const coarse = lods.length > 1 ? lods[lods.length - 1][0] : undefined;
       const vertices = interleave(coarse ? joinParts(fine, coarse) : fine, model, EVERYWHERE);
       return this.#addPool({
-        mould: {
+        template: {
           name: asset.name,
           tier: "cover",
           vertices,
           instances: MATRIX_LAYOUT,
           surface: fine,
           fades: takesPlugin(fine.material),
-          outlook: this.#outlook,
+          view: this.#view,
           ground: this.#ground,
         },
         reach: radius * MAX_COVER_GROWTH + swayOf(height),
@@ -103,11 +103,11 @@ export class Batches {
     });
   }
 
-  addFar({ far, models }: Library): void {
+  addFar({ far, models }: ModelLoader): void {
     if (!far) return;
     const trees = models.flatMap((model) => (model?.asset.kind === "tree" ? [model] : []));
     this.#far = this.#addPool({
-      mould: {
+      template: {
         name: "impostors",
         tier: "far",
         vertices: impostorQuad(),
@@ -115,7 +115,7 @@ export class Batches {
         surface: far,
         impostors: far.impostors,
         fades: true,
-        outlook: this.#outlook,
+        view: this.#view,
         ground: this.#ground,
       },
       reach: Math.max(...trees.map(({ radius }) => radius)) * MAX_TREE_GROWTH * Math.SQRT2,
@@ -139,7 +139,7 @@ export class Batches {
 
   /** Chooses how much of it is drawn. */
   thin(batch: Batch): void {
-    const { eyes, ranges } = this.#outlook;
+    const { eyes, ranges } = this.#view;
     const { mesh, pool, area, top } = batch;
     let distance = Infinity;
     for (const { x, y, z } of eyes) {
@@ -160,7 +160,9 @@ export class Batches {
     if (!subMesh || pool.coarseStart === undefined) return;
     const isCoarse = distance > COARSE_SHARE * thinning.full;
     subMesh.indexStart = isCoarse ? pool.coarseStart : 0;
-    subMesh.indexCount = isCoarse ? pool.mould.vertices.indices.length - pool.coarseStart : pool.coarseStart;
+    subMesh.indexCount = isCoarse
+      ? pool.template.vertices.indices.length - pool.coarseStart
+      : pool.coarseStart;
   }
 
   giveBack({ mesh, pool }: Batch): void {
@@ -183,7 +185,7 @@ export class Batches {
   }
 
   #addPool(pool: Pool): Pool {
-    const sample = new FoliageMesh(pool.mould);
+    const sample = new FoliageMesh(pool.template);
     this.samples.push(sample);
     this.#passes.add(sample, true);
     this.#pools.push(pool);
@@ -191,10 +193,10 @@ export class Batches {
   }
 
   /** The smallest spare with room, or else the largest. */
-  #takeSpare({ spares, mould }: Pool, count: number): FoliageMesh | undefined {
+  #takeSpare({ spares, template }: Pool, count: number): FoliageMesh | undefined {
     spares.sort((a, b) => a.data.length - b.data.length);
     const [spare] = spares.splice(
-      spares.findIndex(({ data }) => data.length >= count * mould.instances.floats),
+      spares.findIndex(({ data }) => data.length >= count * template.instances.floats),
       1,
     );
     // A game that clears its scene disposes our meshes with its own.
@@ -205,7 +207,7 @@ export class Batches {
     const { origin, size, minY, maxY } = cell;
     const count = instances.length / INSTANCE_FLOATS;
     const spare = this.#takeSpare(pool, count);
-    const mesh = spare ?? new FoliageMesh(pool.mould);
+    const mesh = spare ?? new FoliageMesh(pool.template);
     const area = { minX: origin.x, minZ: origin.z, maxX: origin.x + size, maxZ: origin.z + size };
     batches.push({ mesh, pool, area, top: origin.y + maxY, count, rankLimit: NaN });
     if (!spare) {
@@ -218,7 +220,7 @@ export class Batches {
     const largest = copyInstances(instances, mesh);
     yield;
     mesh.upload(count);
-    mesh.name = `${cell.key} ${pool.mould.name}`;
+    mesh.name = `${cell.key} ${pool.template.name}`;
     mesh.tallest = pool.height * largest;
     const reach = pool.reach * Math.max(largest, 1);
     this.#minimum.set(-reach, minY - reach, -reach);
@@ -228,9 +230,9 @@ export class Batches {
 }
 
 /** Returns the largest scale. */
-function copyInstances(instances: Float32Array, { data, mould }: FoliageMesh): number {
-  const { floats } = mould.instances;
-  if (mould.instances === CELL_LAYOUT) data.set(instances);
+function copyInstances(instances: Float32Array, { data, template }: FoliageMesh): number {
+  const { floats } = template.instances;
+  if (template.instances === CELL_LAYOUT) data.set(instances);
   let largest = 0;
   for (let from = 0, to = 0; from < instances.length; from += INSTANCE_FLOATS, to += floats) {
     if (instances[from + 3] > largest) largest = instances[from + 3];

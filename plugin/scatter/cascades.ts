@@ -6,10 +6,10 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import { cascadeEndsOf } from "../babylon-internals.js";
 import { drawingCameraOf } from "../cameras.js";
 import { END_BLEND, SLACK } from "./fades.js";
-import type { Outlook } from "./outlook.js";
+import type { FoliageView } from "./foliage-view.js";
 
 interface Plants extends AbstractMesh {
-  readonly mould: { readonly tier: string; readonly outlook: Outlook };
+  readonly template: { readonly tier: string; readonly view: FoliageView };
   readonly nearest: number;
   readonly tallest: number;
 }
@@ -33,8 +33,8 @@ export function castsInCascade(mesh: Plants, generator: CascadedShadowGenerator,
   // The cascade is a slice of the view, whose corners lie further off than its end. In the last one they are let go.
   const isLast = cascade === generator.numCascades - 1;
   const end = isLast ? ends[cascade] : Math.sqrt(ends[cascade] ** 2 + (width / 2) ** 2);
-  const { tier, outlook } = mesh.mould;
-  const meshesEnd = tier === "far" ? (1 - END_BLEND) * (outlook.centres.at(0)?.range ?? 0) - SLACK : 0;
+  const { tier, view } = mesh.template;
+  const meshesEnd = tier === "far" ? (1 - END_BLEND) * (view.centres.at(0)?.range ?? 0) - SLACK : 0;
   if (Math.max(mesh.nearest, meshesEnd) - shadow > end) return false;
   const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
   return (

@@ -12,11 +12,11 @@ import { castsInCascade } from "./cascades.js";
 import type { ChunkTree } from "./chunk-tree.js";
 import { dress, setVertices, type InstanceLayout, type Vertices } from "./geometry.js";
 import type { Impostors } from "./impostors.js";
-import { outlooks, type Outlook } from "./outlook.js";
+import { viewsByMesh, type FoliageView } from "./foliage-view.js";
 import { Seat } from "./seat.js";
 
 /** All that it takes to make a mesh. */
-export interface Mould {
+export interface MeshTemplate {
   readonly name: string;
   readonly tier: "near" | "far" | "cover";
   readonly vertices: Vertices;
@@ -27,7 +27,7 @@ export interface Mould {
   readonly fades: boolean;
   /** Of a near mesh: how far off its plants stand on average, as a share of the near range. */
   readonly middle?: number;
-  readonly outlook: Outlook;
+  readonly view: FoliageView;
   readonly ground: ChunkTree;
 }
 
@@ -40,7 +40,7 @@ const high = /* @__PURE__ */ new Vector3();
 
 /** Thin instances in a buffer of its own. An array always holds what was uploaded, so Babylon can restore it. */
 export class FoliageMesh extends Mesh implements PlantCaster {
-  readonly mould: Mould;
+  readonly template: MeshTemplate;
   readonly seat: Seat;
   /** Its instances, with their roots on the full-resolution ground. */
   data = new Float32Array(0);
@@ -60,19 +60,19 @@ export class FoliageMesh extends Mesh implements PlantCaster {
   readonly #maximum = new Vector3();
 
   /** It starts out disabled and empty. */
-  constructor(mould: Mould) {
-    super(`foliage ${mould.name}`, mould.surface.material.getScene());
-    this.mould = mould;
-    this.seat = new Seat(mould.ground);
-    this.metadata = { tier: mould.tier };
-    outlooks.set(this, mould.outlook);
+  constructor(template: MeshTemplate) {
+    super(`foliage ${template.name}`, template.surface.material.getScene());
+    this.template = template;
+    this.seat = new Seat(template.ground);
+    this.metadata = { tier: template.tier };
+    viewsByMesh.set(this, template.view);
     this.setEnabled(false);
     this.isVisible = false;
     prepareStreamedMesh(this, { isPickable: false });
     holdStill(this);
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
-    dress(this, mould.surface);
-    setVertices(this, mould.vertices);
+    dress(this, template.surface);
+    setVertices(this, template.vertices);
     this.reserve(1);
     this.onDisposeObservable.add(() => this.#buffer?.dispose());
   }
@@ -92,10 +92,10 @@ export class FoliageMesh extends Mesh implements PlantCaster {
 
   /** Makes `data` large enough. It may lose its content. */
   reserve(count: number): void {
-    const { floats, attributes } = this.mould.instances;
+    const { floats, attributes } = this.template.instances;
     if (count * floats <= this.data.length) return;
     this.data = new Float32Array(Math.max(Math.ceil(count * HEADROOM), LEAST_CAPACITY) * floats);
-    this.#uploaded = this.mould.fades ? this.data : new Float32Array(this.data.length);
+    this.#uploaded = this.template.fades ? this.data : new Float32Array(this.data.length);
     this.#buffer?.dispose();
     const buffer = (this.#buffer = new Buffer(this.getEngine(), this.#uploaded, true, floats, false, true));
     for (const [kind, offset] of Object.entries(attributes)) {
@@ -106,7 +106,7 @@ export class FoliageMesh extends Mesh implements PlantCaster {
   /** Takes that many instances from `data`. Call `place` next. */
   upload(count: number): void {
     this.#uploadedCount = count;
-    if (this.mould.fades) this.#send();
+    if (this.template.fades) this.#send();
   }
 
   /** The bounds are relative to the origin. */
@@ -124,7 +124,7 @@ export class FoliageMesh extends Mesh implements PlantCaster {
     area.maxZ = z + maximum.z;
     this.seat.refresh();
     this.#fitBounds();
-    if (!this.mould.fades) this.#seatOnCpu();
+    if (!this.template.fades) this.#seatOnCpu();
   }
 
   /** Call when the drawn ground has changed in the area of its seat. */
@@ -132,14 +132,14 @@ export class FoliageMesh extends Mesh implements PlantCaster {
     const { maxLift } = this.seat;
     this.seat.refresh();
     if (this.seat.maxLift !== maxLift) this.#fitBounds();
-    if (!this.mould.fades) this.#seatOnCpu();
+    if (!this.template.fades) this.#seatOnCpu();
   }
 
   /** A level of detail casts as a whole. Impostors' cells are so large that they would stretch a single map. */
   castsWithin(distance: number, isCascaded: boolean): boolean {
-    const { tier, middle = 0, outlook } = this.mould;
+    const { tier, middle = 0, view } = this.template;
     if (tier === "cover") return false;
-    return tier === "far" ? distance === Infinity && isCascaded : middle * outlook.ranges.near < distance;
+    return tier === "far" ? distance === Infinity && isCascaded : middle * view.ranges.near < distance;
   }
 
   castsInCascade(generator: CascadedShadowGenerator, cascade: number): boolean {
@@ -160,7 +160,7 @@ export class FoliageMesh extends Mesh implements PlantCaster {
   /** Only instances that are matrices come here. One without ground shrinks to a point. */
   #seatOnCpu(): void {
     const { data, position, seat } = this;
-    const { floats } = this.mould.instances;
+    const { floats } = this.template.instances;
     const seated = this.#uploaded;
     seated.set(data.subarray(0, this.#uploadedCount * floats));
     for (let at = 0; at < this.#uploadedCount * floats; at += floats) {
@@ -178,7 +178,7 @@ export class FoliageMesh extends Mesh implements PlantCaster {
   #send(): void {
     // `Buffer`'s own ways to upload a part would make it forget the array that it restores from.
     const buffer = this.#buffer?.getBuffer();
-    const bytes = 4 * this.#uploadedCount * this.mould.instances.floats;
+    const bytes = 4 * this.#uploadedCount * this.template.instances.floats;
     if (buffer && bytes > 0) this.getEngine().updateDynamicVertexBuffer(buffer, this.#uploaded, 0, bytes);
   }
 }

@@ -9,13 +9,13 @@ import { prepareStreamedMesh } from "../streamed-mesh.js";
 import { Batches, type Batch } from "./batches.js";
 import { ChunkTree } from "./chunk-tree.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
-import { Library, type Condition, type LibraryParts, type Steps } from "./library.js";
+import { ModelLoader, type Condition, type ModelLoaderParts, type Steps } from "./model-loader.js";
 import { createLoneMesh } from "./lone-mesh.js";
 import { NearField } from "./near-field.js";
-import { Outlook, type OutlookParts } from "./outlook.js";
+import { FoliageView, type FoliageViewParts } from "./foliage-view.js";
 import { Passes } from "./passes.js";
 
-export interface FoliageParts extends LibraryParts, OutlookParts {
+export interface FoliageParts extends ModelLoaderParts, FoliageViewParts {
   onMeshAdded(mesh: AbstractMesh): void;
   onMeshRemoved(mesh: AbstractMesh): void;
 }
@@ -45,8 +45,8 @@ export class FoliageSink implements SceneSink, Task {
   /** Plants stand on the chunks that this is told of, and are hidden elsewhere. */
   readonly ground: ChunkTree;
   readonly #parts: FoliageParts;
-  readonly #library: Library;
-  readonly #outlook: Outlook;
+  readonly #loader: ModelLoader;
+  readonly #view: FoliageView;
   readonly #passes: Passes;
   readonly #near: NearField;
   readonly #batches: Batches;
@@ -70,11 +70,11 @@ export class FoliageSink implements SceneSink, Task {
   constructor(parts: FoliageParts) {
     this.#parts = parts;
     this.ground = new ChunkTree(parts.scene);
-    this.#library = new Library(parts);
-    this.#outlook = new Outlook(parts);
+    this.#loader = new ModelLoader(parts);
+    this.#view = new FoliageView(parts);
     this.#passes = new Passes(parts);
-    this.#near = new NearField(this.#outlook, this.ground);
-    this.#batches = new Batches(this.#outlook, this.ground, this.#passes);
+    this.#near = new NearField(this.#view, this.ground);
+    this.#batches = new Batches(this.#view, this.ground, this.#passes);
   }
 
   /** A new array whenever its content changes. */
@@ -108,8 +108,8 @@ export class FoliageSink implements SceneSink, Task {
     if (this.#state !== "loading" && this.#state !== "loaded") return;
     this.ground.atlas.upload();
     this.#gatherAge++;
-    this.#outlook.refresh();
-    if (this.#outlook.hasChanged) for (const batch of this.#shown) this.#batches.thin(batch);
+    this.#view.refresh();
+    if (this.#view.hasChanged) for (const batch of this.#shown) this.#batches.thin(batch);
   }
 
   /** Whether a cell with this key is in the scene. */
@@ -161,8 +161,8 @@ export class FoliageSink implements SceneSink, Task {
     const index = this.#parts.models.findIndex(
       (model) => model.asset.name === asset && model.variant === variant,
     );
-    const model = this.#library.models[index];
-    return model && createLoneMesh(model, this.#outlook);
+    const model = this.#loader.models[index];
+    return model && createLoneMesh(model, this.#view);
   }
 
   dispose(): void {
@@ -176,7 +176,7 @@ export class FoliageSink implements SceneSink, Task {
     this.#batches.dispose();
     this.#loneSample?.dispose();
     this.#passes.dispose();
-    this.#library.dispose();
+    this.#loader.dispose();
     this.ground.dispose();
     this.#loading = this.#casters = undefined;
     this.#spareArrays.length = 0;
@@ -191,7 +191,8 @@ export class FoliageSink implements SceneSink, Task {
     if (changed.length + morphed.length === 0) return;
     const follow = (mesh: FoliageMesh): void => {
       const { area } = mesh.seat;
-      if (touchesAny(changed, area) || (!mesh.mould.fades && touchesAny(morphed, area))) mesh.followGround();
+      if (touchesAny(changed, area) || (!mesh.template.fades && touchesAny(morphed, area)))
+        mesh.followGround();
     };
     for (const mesh of this.#near.meshes) follow(mesh);
     for (const { mesh } of this.#shown) follow(mesh);
@@ -217,8 +218,8 @@ export class FoliageSink implements SceneSink, Task {
   }
 
   *#load(): Steps {
-    const impostors = yield* this.#library.loadModels();
-    const { models } = this.#library;
+    const impostors = yield* this.#loader.loadModels();
+    const { models } = this.#loader;
     for (const [index, model] of models.entries()) {
       if (!model || model.asset.kind === "cover") continue;
       for (const mesh of this.#near.addModel(index, model)) {
@@ -238,7 +239,7 @@ export class FoliageSink implements SceneSink, Task {
       (model) => model?.asset.kind === "tree" && !Object.hasOwn(this.#parts.assets, model.asset.name),
     );
     if (tree) {
-      this.#loneSample = createLoneMesh(tree, this.#outlook);
+      this.#loneSample = createLoneMesh(tree, this.#view);
       this.#loneSample.setEnabled(false);
       this.#loneSample.isVisible = false;
       prepareStreamedMesh(this.#loneSample, { isPickable: false });
@@ -247,7 +248,7 @@ export class FoliageSink implements SceneSink, Task {
       this.#passes.prime(this.#loneSample);
     }
     yield;
-    this.#batches.addFar(this.#library);
+    this.#batches.addFar(this.#loader);
     this.#state = "loaded";
     this.#casters = undefined;
     for (const mesh of this.#near.meshes) mesh.setEnabled(true);
@@ -258,7 +259,7 @@ export class FoliageSink implements SceneSink, Task {
   #listCasters(): AbstractMesh[] {
     if (this.#state !== "loaded") return [];
     const pooled = [...this.#batches.samples, ...Array.from(this.#shown, ({ mesh }) => mesh)];
-    return [...this.#near.meshes, ...pooled.filter(({ mould }) => mould.tier === "far")];
+    return [...this.#near.meshes, ...pooled.filter(({ template }) => template.tier === "far")];
   }
 
   /** The copies of large cells are short-lived, so their memory goes round. */

@@ -14,7 +14,7 @@ import { MAX_EYES } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { IMPOSTOR_CODE } from "./impostor-code.js";
 import { bindImpostors, type Impostors } from "./impostors.js";
-import { EffectUniforms, OUTLOOK_VECTORS, outlooks } from "./outlook.js";
+import { EffectUniforms, VIEW_VECTORS, viewsByMesh } from "./foliage-view.js";
 import { FADE_CODE } from "./plant-code.js";
 import { SEAT_CODE, SEAT_SAMPLER, SEAT_UNIFORMS } from "./seat-code.js";
 import { translate } from "./translate.js";
@@ -24,7 +24,7 @@ const SET_BACK = 0.8;
 /** Its depth is roughened by this share, or its shadow would end in a straight line on each quad that it crosses. */
 const RELIEF = 0.4;
 const ATTRIBUTES = ["color", "world0", "world1", "world2"];
-const VECTORS = [...OUTLOOK_VECTORS, "plantAtlas", "plantSun"];
+const VECTORS = [...VIEW_VECTORS, "plantAtlas", "plantSun"];
 const BABYLON_UNIFORMS = ["world", "viewProjection", "lightDataSM", "depthValuesSM", "biasAndScaleSM"];
 
 function sourcesFor(
@@ -119,7 +119,7 @@ export class ImpostorShadows implements Wrapper {
   bindForSubMesh(_world: unknown, mesh: AbstractMesh): void {
     const sunlight = this.#generator?.getLight().direction;
     if (sunlight) this.#uniforms.updateFloat4("plantSun", -sunlight.x, -sunlight.y, -sunlight.z, 0);
-    outlooks.get(mesh)?.bind(this.#uniforms);
+    viewsByMesh.get(mesh)?.bind(this.#uniforms);
     bindImpostors(this.#impostors, this.#uniforms);
     const { effect } = this.#uniforms;
     if (effect && mesh instanceof FoliageMesh) mesh.seat.bind(effect, mesh.position);

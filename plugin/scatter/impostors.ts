@@ -1,6 +1,6 @@
 /** The baked pictures of a stream's trees, on the GPU. */
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
-import type { Uniforms } from "./outlook.js";
+import type { Uniforms } from "./foliage-view.js";
 
 /** The pictures are clear until they have been baked. */
 export interface Impostors {

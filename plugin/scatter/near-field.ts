@@ -12,7 +12,7 @@ import { FoliageMesh } from "./foliage-mesh.js";
 import { interleave, MATRIX_LAYOUT } from "./geometry.js";
 import type { Model } from "./model.js";
 import { NearLevel } from "./near-level.js";
-import type { Centre, Outlook } from "./outlook.js";
+import type { Centre, FoliageView } from "./foliage-view.js";
 import { takesPlugin } from "./plant-plugin.js";
 import { runsOf, type Run } from "./runs.js";
 
@@ -41,7 +41,7 @@ function distanceToCell({ x, z }: Vec3, minX: number, minZ: number): number {
 
 export class NearField {
   readonly meshes: FoliageMesh[] = [];
-  readonly #outlook: Outlook;
+  readonly #view: FoliageView;
   readonly #ground: ChunkTree;
   readonly #plots = new Map<number, { cell: FoliageCell; runs: Run[] }>();
   readonly #species: (Species | undefined)[] = [];
@@ -52,9 +52,9 @@ export class NearField {
   #gatheredRange = NaN;
   #haveCellsChanged = true;
 
-  constructor(outlook: Outlook, ground: ChunkTree) {
+  constructor(view: FoliageView, ground: ChunkTree) {
     this.#ground = ground;
-    this.#outlook = outlook;
+    this.#view = view;
   }
 
   get hasStep(): boolean {
@@ -83,7 +83,7 @@ export class NearField {
           surface: part,
           middle: ((Math.max(band.inner, 0) + Math.min(band.outer, 1)) / 2) * share,
           fades: takesPlugin(part.material),
-          outlook: this.#outlook,
+          view: this.#view,
           ground: this.#ground,
         });
         meshes.push(mesh);
@@ -130,14 +130,14 @@ export class NearField {
   }
 
   #noteChange({ origin }: FoliageCell): void {
-    const { centres, ranges } = this.#outlook;
+    const { centres, ranges } = this.#view;
     const isInReach = (centre: Vec3): boolean =>
       distanceToCell(centre, origin.x, origin.z) <= ranges.near + SLACK;
     this.#haveCellsChanged ||= this.#gathering !== undefined || centres.some(isInReach);
   }
 
   #isOutdated(drift: number): boolean {
-    const { eyes, centres, ranges } = this.#outlook;
+    const { eyes, centres, ranges } = this.#view;
     if (this.#haveCellsChanged || ranges.near !== this.#gatheredRange) return true;
     if (centres.length !== Math.min(eyes.length, MAX_EYES)) return true;
     for (let index = 0; index < centres.length; index++) {
@@ -163,7 +163,7 @@ export class NearField {
   }
 
   *#gather(): Generator<void> {
-    const { eyes, ranges } = this.#outlook;
+    const { eyes, ranges } = this.#view;
     const centres = eyes.slice(0, MAX_EYES).map((eye) => this.#centreAt(eye, ranges.near));
     // Plants that cross each other are drawn in the same order however their cells came.
     const plots = [...this.#plots].sort(([a], [b]) => a - b);
@@ -196,7 +196,7 @@ export class NearField {
     yield;
     // The meshes and the centres that they fade round change in the same frame.
     for (const level of this.#levels) level.show(this.#origin, centres);
-    this.#outlook.centres = centres;
+    this.#view.centres = centres;
   }
 
   /** Hands each plant to every level that may draw it while the eyes stay within `SLACK` of the centres. */

@@ -3,7 +3,7 @@ import { LEAST_PROP_SHARE, SLACK, swayOf, type Band } from "./fades.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
 import { MATRIX_LAYOUT, writeMatrix } from "./geometry.js";
 import type { Model } from "./model.js";
-import type { Centre } from "./outlook.js";
+import type { Centre } from "./foliage-view.js";
 
 const { floats: FLOATS } = MATRIX_LAYOUT;
 
@@ -79,7 +79,7 @@ export class NearLevel {
 
     for (const mesh of this.#meshes) {
       // A material that cannot fade would draw its guests a second time.
-      const hasGuests = mesh.mould.fades;
+      const hasGuests = mesh.template.fades;
       const count = residents + (hasGuests ? this.#guests.count : 0);
       mesh.reserve(count);
       this.#residents.copyTo(mesh.data, 0);

@@ -2,7 +2,7 @@
 import type { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import { MAX_EYES } from "./fades.js";
 import { IMPOSTOR_CODE } from "./impostor-code.js";
-import { OUTLOOK_VECTORS } from "./outlook.js";
+import { VIEW_VECTORS } from "./foliage-view.js";
 import {
   ALPHA_GAIN_CODE,
   DITHER,
@@ -17,7 +17,7 @@ import { translate } from "./translate.js";
 /** `plantMaskTest` is the cut-off, and whether the mask's mips gain alpha. */
 const FRAGMENT_VECTORS = ["plantMaskChannel", "plantMaskTest", "plantAtlas"];
 export const PASS_UNIFORMS = [
-  ...OUTLOOK_VECTORS,
+  ...VIEW_VECTORS,
   ...FRAGMENT_VECTORS,
   ...SEAT_UNIFORMS,
   "plantEyes",
@@ -31,7 +31,7 @@ const declareVectors = (names: readonly string[]): string =>
 /** PLANT_MASK is the set of texture coordinates that the mask has, or 0 without one. */
 const vertexDefinitions = (models: number): string => `
 uniform plantEyes: array<vec4f, ${MAX_EYES}>;
-${declareVectors(OUTLOOK_VECTORS)}
+${declareVectors(VIEW_VECTORS)}
 ${FADE_CODE}
 ${SEAT_CODE}
 #if PLANT_IMPOSTORS > 0

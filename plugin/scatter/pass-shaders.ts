@@ -7,7 +7,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { replaceEffects } from "../babylon-internals.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
 import { bindImpostors } from "./impostors.js";
-import { EffectUniforms } from "./outlook.js";
+import { EffectUniforms } from "./foliage-view.js";
 import { colorTextureOf, cutoffOf, maskOf, shadingOf, SHADINGS, type Mask } from "./paint.js";
 import { addPlantCode, addShadowCode, PASS_UNIFORMS } from "./pass-code.js";
 import { SEAT_SAMPLER } from "./seat-code.js";
@@ -32,7 +32,7 @@ interface Changes {
 }
 
 function cutOutsOf(mesh: FoliageMesh): Mask | undefined {
-  const { material } = mesh.mould.surface;
+  const { material } = mesh.template.surface;
   return material.needAlphaTestingForMesh(mesh) ? maskOf(material) : undefined;
 }
 
@@ -73,7 +73,7 @@ export class PassShaders {
   }
 
   #copyForPass(original: Effect, mesh: FoliageMesh): Effect {
-    const { impostors } = mesh.mould;
+    const { impostors } = mesh.template;
     const models = (impostors?.frames.length ?? 0) / 4;
     const mask = cutOutsOf(mesh);
     const uvSet = mask?.texture.coordinatesIndex === 1 && mesh.isVerticesDataPresent("uv2") ? 2 : 1;
@@ -120,9 +120,9 @@ export class PassShaders {
   }
 
   #bind(effect: Effect, mesh: FoliageMesh): void {
-    const { outlook, impostors, surface } = mesh.mould;
+    const { view, impostors, surface } = mesh.template;
     this.#uniforms.effect = effect;
-    outlook.bind(this.#uniforms);
+    view.bind(this.#uniforms);
     mesh.seat.bind(effect, mesh.position);
     if (impostors) {
       bindImpostors(impostors, this.#uniforms);

@@ -7,9 +7,9 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { WorldError } from "../../src/base/errors.js";
 import { inCameraPasses, inPass } from "../cameras.js";
 import type { LookParts } from "../look.js";
-import { Patience } from "../patience.js";
+import { Timeout } from "../timeout.js";
 import { FoliageMesh } from "./foliage-mesh.js";
-import { PATIENCE_MS } from "./library.js";
+import { TIMEOUT_MS } from "./model-loader.js";
 import { PassShaders } from "./pass-shaders.js";
 
 /** Meshes with the same key get the same shaders. */
@@ -46,7 +46,7 @@ export class Passes {
   readonly #shaders = new PassShaders();
   /** One lasting mesh for each shader, which also keeps Babylon from dropping it. */
   readonly #samples = new Map<string, Mesh>();
-  #patience: Patience | undefined;
+  #timeout: Timeout | undefined;
   #hasWarned = false;
 
   constructor(parts: LookParts) {
@@ -56,7 +56,7 @@ export class Passes {
 
   /** A mesh that lasts as long as the stream may stand for others. Add those that cast shadows first. */
   add(mesh: Mesh, isLasting: boolean): void {
-    if (mesh instanceof FoliageMesh && mesh.mould.fades) this.#shaders.add(mesh);
+    if (mesh instanceof FoliageMesh && mesh.template.fades) this.#shaders.add(mesh);
     const key = isLasting && shaderKeyOf(mesh);
     if (key && !this.#samples.has(key)) this.#samples.set(key, mesh);
   }
@@ -85,8 +85,8 @@ export class Passes {
     let areReady = true;
     for (const mesh of this.#samples.values())
       areReady = (mesh.isDisposed() || this.prime(mesh, fail)) && areReady;
-    if (areReady) this.#patience = undefined;
-    else if (!(this.#patience ??= new Patience(PATIENCE_MS)).hasRunOut()) return false;
+    if (areReady) this.#timeout = undefined;
+    else if (!(this.#timeout ??= new Timeout(TIMEOUT_MS)).hasExpired()) return false;
     else if (!this.#hasWarned) {
       this.#hasWarned = true;
       this.#warn("the plants' shaders are not ready after 30 s. Is a texture of the scene still loading?");

@@ -12,7 +12,7 @@ import {
   TALL_PROP,
 } from "./fades.js";
 import { IMPOSTOR_CODE } from "./impostor-code.js";
-import { GUST_PERIOD } from "./outlook.js";
+import { GUST_PERIOD } from "./foliage-view.js";
 import { SHADINGS } from "./paint.js";
 import { SEAT_CODE } from "./seat-code.js";
 

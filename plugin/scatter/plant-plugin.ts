@@ -11,7 +11,7 @@ import { derivedVaryingHooks } from "../surface/varyings.js";
 import { MAX_EYES } from "./fades.js";
 import { FoliageMesh } from "./foliage-mesh.js";
 import { bindImpostors, type Impostors } from "./impostors.js";
-import { OUTLOOK_VECTORS, outlooks } from "./outlook.js";
+import { VIEW_VECTORS, viewsByMesh } from "./foliage-view.js";
 import { shadingOf } from "./paint.js";
 import { PLANT_CODE, PREVIOUS_INSTANCES } from "./plant-code.js";
 import { SEAT_SAMPLER, SEAT_UNIFORMS } from "./seat-code.js";
@@ -102,7 +102,7 @@ class PlantPlugin extends MaterialPluginBase {
 
   override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
     Object.assign(defines, {
-      PLANT: outlooks.has(mesh),
+      PLANT: viewsByMesh.has(mesh),
       PLANT_SHADING: this.#shading,
       PLANT_VELOCITY: Boolean(
         defines.PREPASS && (defines.PREPASS_VELOCITY || defines.PREPASS_VELOCITY_LINEAR),
@@ -113,7 +113,7 @@ class PlantPlugin extends MaterialPluginBase {
   }
 
   override getAttributes(attributes: string[], _scene: Scene, mesh: AbstractMesh): void {
-    if (!outlooks.has(mesh) || this.#impostors) return;
+    if (!viewsByMesh.has(mesh) || this.#impostors) return;
     if (mesh instanceof FoliageMesh) attributes.push("plantTint", "plantBand");
     attributes.push("plantSway");
   }
@@ -126,7 +126,7 @@ class PlantPlugin extends MaterialPluginBase {
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
     const all: { name: string; arraySize?: number }[] = [
       { name: "plantEyes", arraySize: MAX_EYES },
-      ...OUTLOOK_VECTORS.map((name) => ({ name })),
+      ...VIEW_VECTORS.map((name) => ({ name })),
     ];
     if (this.#impostors)
       all.push({ name: "plantAtlas" }, { name: "plantFrames", arraySize: this.#impostors.frames.length / 4 });
@@ -150,7 +150,7 @@ class PlantPlugin extends MaterialPluginBase {
     subMesh: SubMesh,
   ): void {
     const mesh = subMesh.getMesh();
-    outlooks.get(mesh)?.bind(uniforms);
+    viewsByMesh.get(mesh)?.bind(uniforms);
     if (mesh instanceof FoliageMesh && subMesh.effect) mesh.seat.bind(subMesh.effect, mesh.position);
   }
 

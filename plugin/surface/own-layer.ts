@@ -8,12 +8,12 @@ import { messageOf, WorldError } from "../../src/base/errors.js";
 import type { GroundLayer } from "../../src/generators/textures/layer.js";
 import { isSrgbBuffer } from "../babylon-internals.js";
 import type { LookParts } from "../look.js";
-import { Patience } from "../patience.js";
+import { Timeout } from "../timeout.js";
 import { toGlsl, withoutComments } from "./dialect.js";
 import { OWN_SIDE, TEXTURE_KEYS, type OwnMaterial } from "./own-materials.js";
 
 /** A texture that has not come by then is reported and done without. */
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 const POLL_MS = 20;
 
 export interface OwnLayer extends GroundLayer {
@@ -113,7 +113,7 @@ function meanOf(albedo: Uint8Array): [number, number, number] {
 /** Makes the layers of one stream, one after another. */
 export class OwnLayerMaker {
   readonly #parts: LookParts;
-  readonly #patience = new Patience(PATIENCE_MS);
+  readonly #timeout = new Timeout(TIMEOUT_MS);
   #tools: { packer: EffectWrapper; renderer: EffectRenderer; target: RenderTargetTexture } | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #isDisposed = false;
@@ -127,7 +127,7 @@ export class OwnLayerMaker {
     const given = TEXTURE_KEYS.filter((key) => own[key]);
     await this.#until(
       () => given.every((key) => own[key]?.isReady() || own[key]?.loadingError),
-      this.#patience,
+      this.#timeout,
     );
     const make = async (): Promise<OwnLayer | undefined> => {
       const loaded = { ...own };
@@ -135,7 +135,7 @@ export class OwnLayerMaker {
       for (const key of given.filter((key) => own[key]?.loadingError || !own[key]?.isReady())) {
         const cause = own[key]?.loadingError
           ? "failed to load"
-          : `was disposed, or has not loaded after ${PATIENCE_MS / 1000} s`;
+          : `was disposed, or has not loaded after ${TIMEOUT_MS / 1000} s`;
         this.#report(
           "invalid-file",
           `materials.${name}.${key} ("${own[key]?.name}") ${cause}. The ground is drawn without it.`,
@@ -158,8 +158,8 @@ export class OwnLayerMaker {
     this.#tools = undefined;
   }
 
-  async #until(isMet: () => boolean, patience: Patience): Promise<void> {
-    while (!this.#isDisposed && !isMet() && !patience.hasRunOut())
+  async #until(isMet: () => boolean, timeout: Timeout): Promise<void> {
+    while (!this.#isDisposed && !isMet() && !timeout.hasExpired())
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 
@@ -187,10 +187,7 @@ export class OwnLayerMaker {
       target: new RenderTargetTexture("terrain layer", OWN_SIDE, scene, { generateDepthBuffer: false }),
     });
     const { effect } = packer;
-    await this.#until(
-      () => effect.isReady() || effect.getCompilationError() !== "",
-      new Patience(PATIENCE_MS),
-    );
+    await this.#until(() => effect.isReady() || effect.getCompilationError() !== "", new Timeout(TIMEOUT_MS));
     if (this.#isDisposed || !effect.isReady())
       throw new Error(`Their shader did not compile. ${effect.getCompilationError()}`);
 

@@ -16,7 +16,7 @@ import type { LookParts } from "../look.js";
 import { VARIATION_PERIOD } from "../surface/variation.js";
 import { MAX_EYES, SLACK } from "./fades.js";
 
-export interface OutlookParts extends LookParts {
+export interface FoliageViewParts extends LookParts {
   ranges(): FoliageRanges;
   /** Where the sources that want a picture stand, for a scene without a camera. */
   places(): readonly Vec3[];
@@ -66,7 +66,7 @@ const HALF_LEAN_SPEED = 7;
 const NOWHERE: Centre = { x: 1e12, y: 0, z: 0, range: 1 };
 
 /** What `bind` sets, beside the array `plantEyes`. */
-export const OUTLOOK_VECTORS = [
+export const VIEW_VECTORS = [
   "plantCamera",
   "plantGaze",
   "plantThinning",
@@ -77,27 +77,27 @@ export const OUTLOOK_VECTORS = [
 ];
 
 /** The meshes that are plants. A shader's foliage code is off for all others. */
-export const outlooks = new WeakMap<AbstractMesh, Outlook>();
+export const viewsByMesh = new WeakMap<AbstractMesh, FoliageView>();
 
 function isSame(a: Thinning, b: Thinning): boolean {
   return a.full === b.full && a.last === b.last;
 }
 
-export class Outlook {
+export class FoliageView {
   /** The viewpoints of the scene's cameras, or else the sources' places. */
   readonly eyes: Vector3[] = [];
   ranges = foliageRanges(1, 0);
   centres: readonly Centre[] = [];
   /** Whether the last `refresh` found other eyes or ranges. */
   hasChanged = true;
-  readonly #parts: OutlookParts;
+  readonly #parts: FoliageViewParts;
   readonly #packedEyes = new Float32Array(4 * MAX_EYES);
   readonly #air: Air = { leanX: 0, leanZ: 0, gustX: 0, gustZ: 0, clock: 0 };
   /** In the last frame, for velocities. */
   readonly #airBefore = { ...this.#air };
   #frameId = -1;
 
-  constructor(parts: OutlookParts) {
+  constructor(parts: FoliageViewParts) {
     this.#parts = parts;
   }
 

@@ -9,7 +9,7 @@ import type { Surface } from "../../src/generators/impostor-raster.js";
 import type { FoliageModel } from "../../src/features/scatter/foliage/foliage-cell.js";
 import type { LookParts } from "../look.js";
 import type { OwnAssets } from "../own-assets.js";
-import { Patience } from "../patience.js";
+import { Timeout } from "../timeout.js";
 import { registerBabylonParts } from "../register.js";
 import { ImageReader } from "./image-reader.js";
 import { ImpostorShadows } from "./impostor-shadows.js";
@@ -21,7 +21,7 @@ import { surfaceOf, texturesOf } from "./own-surfaces.js";
 import { ALPHA_CUTOFF, createImpostorMaterial, createPlantMaterial } from "./plant-materials.js";
 import { addPlantPlugin } from "./plant-plugin.js";
 
-export interface LibraryParts extends LookParts {
+export interface ModelLoaderParts extends LookParts {
   readonly models: readonly FoliageModel[];
   readonly assets: OwnAssets;
 }
@@ -32,21 +32,21 @@ export type Condition = () => boolean;
 export type Steps<Result = void> = Generator<Condition | undefined, Result>;
 
 /** A game's texture may never come. */
-export const PATIENCE_MS = 30_000;
+export const TIMEOUT_MS = 30_000;
 /** The colour of a game's texture that cannot be read, unless its asset has one. */
 const LEAF_GREEN = "#4f7030";
 const CLEAR: SurfaceImage = { width: 1, height: 1, texels: new Uint8Array(4) };
 
-export class Library {
+export class ModelLoader {
   /** By the index that cells give. One that could not be read is missing. */
   readonly models: (Model | undefined)[] = [];
   /** Of impostors, if there are trees. */
   far: { readonly material: Material; readonly impostors: Impostors } | undefined;
-  readonly #parts: LibraryParts;
+  readonly #parts: ModelLoaderParts;
   readonly #cleanUps: (() => void)[] = [];
   #reader: ImageReader | undefined;
 
-  constructor(parts: LibraryParts) {
+  constructor(parts: ModelLoaderParts) {
     this.#parts = parts;
   }
 
@@ -136,16 +136,16 @@ export class Library {
 
   *#surfacesOf({ asset, lods }: Model, images: Map<BaseTexture, SurfaceImage | undefined>): Steps<Surface[]> {
     const parts = lods[lods.length - 1];
-    const patience = new Patience(PATIENCE_MS);
+    const timeout = new Timeout(TIMEOUT_MS);
     const hasGpu = Boolean(this.#parts.scene.getEngine().getRenderingCanvas());
     for (const { texture, channel } of hasGpu ? parts.flatMap(texturesOf) : []) {
       if (images.has(texture)) continue;
       const reader = (this.#reader ??= this.#own(new ImageReader(this.#parts.scene)));
-      yield () => reader.canRead(texture) || texture.loadingError || patience.hasRunOut();
+      yield () => reader.canRead(texture) || texture.loadingError || timeout.hasExpired();
       const keep = (image?: SurfaceImage): unknown => images.set(texture, image);
       if (reader.canRead(texture)) reader.read({ texture, channel }).then(keep, () => keep());
       else keep();
-      yield () => images.has(texture) || patience.hasRunOut();
+      yield () => images.has(texture) || timeout.hasExpired();
       if (images.get(texture)) continue;
       this.#parts.warn(
         `The texture ${describe(texture.name)} of the asset ${describe(asset.name)} cannot be read back, ` +

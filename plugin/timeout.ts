@@ -2,7 +2,7 @@
 const LONGEST_GAP_MS = 1000;
 
 /** A time limit that runs only while somebody keeps looking at it. */
-export class Patience {
+export class Timeout {
   #leftMs: number;
   #lookedAt = performance.now();
 
@@ -10,7 +10,7 @@ export class Patience {
     this.#leftMs = limitMs;
   }
 
-  hasRunOut(): boolean {
+  hasExpired(): boolean {
     const now = performance.now();
     this.#leftMs -= Math.min(now - this.#lookedAt, LONGEST_GAP_MS);
     this.#lookedAt = now;
