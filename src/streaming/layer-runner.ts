@@ -8,13 +8,13 @@ import { PRIORITY } from "./job-queue.js";
 import type { SourceState } from "./source.js";
 import type { OwnLayer, Readiness, Steps, StreamTile } from "./stream-layer.js";
 import { JobFailed, TileBuild, type BuildHost } from "./tile-build.js";
+import { planTiles } from "./tile-plan.js";
 
 /** A tile starts only while fewer builds than this are ahead of it. That bounds the results which wait to be shown. */
 const LOOKAHEAD = 24;
 /** While the last plan still has work to give, a new one is made only every so many frames. */
 const BUSY_PLAN_FRAMES = 4;
 const CHANGES_PER_STEP = 48;
-const TILES_PER_STEP = 256;
 
 export interface LayerHost extends BuildHost {
   readonly changes: GroundChanges;
@@ -27,7 +27,7 @@ interface Running<Tile, Content> {
   readonly steps: Steps<Content>;
   /** Of the changes that it will show. */
   readonly staleSince: number;
-  awaited?: (() => boolean) | void;
+  awaited?: (() => boolean) | undefined;
   isStepping?: boolean;
 }
 
@@ -39,13 +39,6 @@ interface Entry<Tile, Content> {
   /** The time of the oldest change that no build has taken up. */
   staleSince: number;
   hasFailed: boolean;
-}
-
-/** Of a tile that two sources list, the one that is needed more. */
-function outranks(tile: StreamTile, other: StreamTile | undefined): boolean {
-  if (!other || !tile.isOptional !== !other.isOptional) return !other || !tile.isOptional;
-  const { level = 0, priority = PRIORITY.inView } = tile;
-  return ((other.level ?? 0) - level || priority - (other.priority ?? PRIORITY.inView)) > 0;
 }
 
 export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown> implements Task {
@@ -317,27 +310,12 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     return keys;
   }
 
-  *#listTiles(): Generator<Tile | undefined> {
-    const sources = this.#host.sources(this.layer.isDrawn ?? false);
-    if (this.layer.plan) return yield* this.layer.plan(sources);
-    let count = 0;
-    for (const source of sources) {
-      for (const tile of this.layer.tilesFor?.(source) ?? []) {
-        yield tile;
-        if (++count % TILES_PER_STEP === 0) yield;
-      }
-    }
-  }
-
   *#plan(): Generator<void> {
     this.#needsPlan = false;
     this.#plannedIn = this.#host.frame;
-    const tiles = new Map<string, Tile>();
+    let tiles: Map<string, Tile>;
     try {
-      for (const tile of this.#listTiles()) {
-        if (!tile) yield;
-        else if (outranks(tile, tiles.get(tile.key))) tiles.set(tile.key, tile);
-      }
+      tiles = yield* planTiles(this.layer, this.#host.sources(this.layer.isDrawn ?? false));
     } finally {
       this.#planning = undefined;
     }
@@ -386,7 +364,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     // A listener that the build has called may have dropped the tile.
     if (entry.running !== running) return this.#end(running);
     if (progress.done) return this.#commit(entry, running, progress.value);
-    running.awaited = typeof progress.value === "function" ? progress.value : undefined;
+    running.awaited = typeof progress.value === "function" ? (progress.value as () => boolean) : undefined;
     if (running.awaited) this.#next = undefined;
   }
 

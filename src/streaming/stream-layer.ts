@@ -21,7 +21,7 @@ export interface StreamTile {
 }
 
 /** Work in small steps. `yield` lets the frame go on, and `yield () => isLoaded` waits until that is true. */
-export type Steps<Result> = Generator<undefined | void | (() => boolean), Result, void>;
+export type Steps<Result> = Generator<unknown, Result, void>;
 
 /** Something that a stream keeps around its sources, and up to date with edits, inside its frame budget. */
 export interface StreamLayer<Tile extends StreamTile = StreamTile, Content = unknown> {

@@ -74,8 +74,10 @@ export class ItemLayer implements OwnLayer<ItemTile, Stand> {
   }
 
   onFrame(): void {
-    const { hearsScatter, onScatterEnter, onScatterLeave } = this.#context.options;
-    const isHeard = hearsScatter?.() ?? (onScatterEnter ?? onScatterLeave) !== undefined;
+    const { options } = this.#context;
+    const isHeard =
+      options.hearsScatter?.() ??
+      (options.onScatterEnter !== undefined || options.onScatterLeave !== undefined);
     if (isHeard !== this.#isHeard) this.#runner.invalidate();
     this.#isHeard = isHeard;
   }

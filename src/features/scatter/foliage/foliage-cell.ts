@@ -12,7 +12,7 @@ export interface FoliageModel {
   readonly variant: number;
 }
 
-/** A square of plants. A piece with the key of one in the scene is that square with other roots or other plants. */
+/** A square of plants. A piece with the key of one in the scene is that square after an edit, or with other plants. Roots lie on the exact ground. */
 export interface FoliageCell {
   readonly kind: "foliage";
   /** Starts with "foliage ". */
