@@ -75,8 +75,11 @@ export class Draft {
     let { firstY, length } = spanOf(old, old);
     for (const [y, brick] of draft.bricks) {
       const natural = generated.brickAt(y) ?? EMPTY_BRICK;
-      if (isSameBrick(brick, old.brickAt(y) ?? natural)) continue;
-      changed.set(y, isSameBrick(brick, natural) ? undefined : isSealed ? brick : seal(brick));
+      if (!isSealed && isSameBrick(brick, old.brickAt(y) ?? natural)) continue;
+      const sealed = isSealed ? brick : seal(brick);
+      // Sealing gives the one empty brick for any that is like it.
+      const isNatural = natural === EMPTY_BRICK ? sealed === natural : isSameBrick(sealed, natural);
+      changed.set(y, isNatural ? undefined : sealed);
       const endY = length > 0 ? Math.max(firstY + length, y + 1) : y + 1;
       firstY = length > 0 ? Math.min(firstY, y) : y;
       length = endY - firstY;

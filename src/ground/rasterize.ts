@@ -45,13 +45,57 @@ export function brickSpan(
   ];
 }
 
+/** From the square of the distance to a solid's core. Below `inner` and from `outer` on, that is out of the fields' range. */
+function stepsAt(square: number, reach: number, inner: number, outer: number): number {
+  // Adding and taking `INSIDE` makes the truncation round down.
+  return square >= outer
+    ? OUTSIDE
+    : square < inner
+      ? INSIDE
+      : ((Math.sqrt(square) - reach - INSIDE) | 0) + INSIDE;
+}
+
+const layerSquares = /* @__PURE__ */ new Float64Array(BRICK_SIDE);
+
+/** All in steps. `first` is the brick's first sample, from the centre. */
+function rasterizeSphere(
+  first: Vec3,
+  reach: number,
+  inner: number,
+  outer: number,
+  { bytes, words }: ScratchBrick,
+): boolean {
+  let [least, most] = [Infinity, 0];
+  for (let layer = 0, y = first.y; layer < BRICK_SIDE; layer++, y += STEPS_PER_CELL) {
+    layerSquares[layer] = y * y;
+    least = Math.min(least, y * y);
+    most = Math.max(most, y * y);
+  }
+  let hasEffect = false;
+  for (let column = 0; column < BRICK_COLUMNS; column++) {
+    const x = first.x + (column & 7) * STEPS_PER_CELL;
+    const z = first.z + (column >> 3) * STEPS_PER_CELL;
+    const flat = x * x + z * z;
+    const isOutside = flat + least >= outer;
+    hasEffect ||= !isOutside;
+    if (isOutside || flat + most < inner) {
+      words[2 * column] = words[2 * column + 1] = isOutside ? ALL_OUTSIDE : ALL_INSIDE;
+      continue;
+    }
+    for (let layer = 0; layer < BRICK_SIDE; layer++)
+      bytes[column * BRICK_SIDE + layer] = stepsAt(flat + layerSquares[layer], reach, inner, outer);
+  }
+  return hasEffect;
+}
+
 /** Nearly every brush is one of these, and a call for each sample would take most of an edit's time. */
 function rasterizeCapsule(
   { from, along, perSquare, radius }: Capsule,
   first: Vec3,
   cellSize: number,
-  { bytes: steps, words }: ScratchBrick,
+  into: ScratchBrick,
 ): boolean {
+  const steps = into.bytes;
   // In steps, from the capsule's start.
   const scale = STEPS_PER_CELL / cellSize;
   const [alongX, alongY, alongZ] = [along.x * scale, along.y * scale, along.z * scale];
@@ -64,39 +108,20 @@ function rasterizeCapsule(
   const reach = (radius + SWELL) * scale;
   const outer = (reach + OUTSIDE) * (reach + OUTSIDE);
   const inner = Math.max(reach + INSIDE, 0) * Math.max(reach + INSIDE, 0);
-  let [leastSquare, mostSquare] = [Infinity, 0];
-  for (let layer = 0, y = firstY; layer < BRICK_SIDE; layer++, y += STEPS_PER_CELL) {
-    leastSquare = Math.min(leastSquare, y * y);
-    mostSquare = Math.max(mostSquare, y * y);
-  }
+  if (perStepSquare === 0)
+    return rasterizeSphere({ x: firstX, y: firstY, z: firstZ }, reach, inner, outer, into);
   let hasEffect = false;
   for (let column = 0, at = 0; column < BRICK_COLUMNS; column++) {
     const x = firstX + (column & 7) * STEPS_PER_CELL;
     const z = firstZ + (column >> 3) * STEPS_PER_CELL;
-    const flatSquare = x * x + z * z;
-    if (perStepSquare === 0 && (flatSquare + leastSquare >= outer || flatSquare + mostSquare < inner)) {
-      const isInside = flatSquare + mostSquare < inner;
-      words[2 * column] = words[2 * column + 1] = isInside ? ALL_INSIDE : ALL_OUTSIDE;
-      hasEffect ||= isInside;
-      at += BRICK_SIDE;
-      continue;
-    }
     for (let y = firstY, end = at + BRICK_SIDE; at < end; at++, y += STEPS_PER_CELL) {
-      let square = flatSquare + y * y;
-      if (perStepSquare > 0) {
-        const t = Math.min(Math.max((x * alongX + y * alongY + z * alongZ) * perStepSquare, 0), 1);
-        const dx = x - t * alongX;
-        const dy = y - t * alongY;
-        const dz = z - t * alongZ;
-        square = dx * dx + dy * dy + dz * dz;
-      }
-      if (square >= outer) {
-        steps[at] = OUTSIDE;
-      } else {
-        // Adding and taking `INSIDE` makes the truncation round down.
-        steps[at] = square < inner ? INSIDE : ((Math.sqrt(square) - reach - INSIDE) | 0) + INSIDE;
-        hasEffect = true;
-      }
+      const t = Math.min(Math.max((x * alongX + y * alongY + z * alongZ) * perStepSquare, 0), 1);
+      const dx = x - t * alongX;
+      const dy = y - t * alongY;
+      const dz = z - t * alongZ;
+      const square = dx * dx + dy * dy + dz * dz;
+      steps[at] = stepsAt(square, reach, inner, outer);
+      hasEffect ||= square < outer;
     }
   }
   return hasEffect;

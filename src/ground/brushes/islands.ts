@@ -43,25 +43,35 @@ function findIsland(block: Block, firstX: number, firstY: number, firstZ: number
   }));
 }
 
-/** The solid samples that are in an upright run too long for an island. Only the middle 16 bits can be told. */
-function inLongRuns(signs: number): number {
+/** The upright runs of solid samples that hold any of `seeds`. */
+function runsThrough(seeds: number, signs: number): number {
+  let runs = seeds & signs;
+  for (let before = 0; runs !== before; runs = (runs | (runs << 1) | (runs >>> 1)) & signs) before = runs;
+  return runs;
+}
+
+function countBits(bits: number): number {
+  let count = 0;
+  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
+
+/** Whether a sample's own run and the runs beside that are too many samples for an island. */
+function isPlainlyHeld(signs: Int32Array, at: number, columns: number, bit: number): boolean {
+  const run = runsThrough(1 << bit, signs[at]);
+  let count = countBits(run);
+  for (let side = 0; side < 4 && count <= MAX_ISLAND_SAMPLES; side++)
+    count += countBits(runsThrough(run, signs[at + (side & 1 ? 1 : -1) * (side & 2 ? columns : 1)]));
+  return count > MAX_ISLAND_SAMPLES;
+}
+
+/** The solid samples that are in no upright run too long for an island. Only the middle 16 bits can be told. */
+function inShortRuns(signs: number): number {
   let feet = signs;
   for (let step = 1; step <= MAX_ISLAND_SAMPLES; step++) feet &= signs >>> step;
   let long = feet;
   for (let step = 1; step <= MAX_ISLAND_SAMPLES; step++) long |= feet << step;
-  return long;
-}
-
-/** Those of some solid samples that are neither in such a run nor beside one. */
-function mayBeLoose(signs: Int32Array, at: number, columns: number, samples: number): number {
-  const short = samples & ~inLongRuns(signs[at]) & 0xffff00;
-  if (short === 0) return 0;
-  const beside =
-    inLongRuns(signs[at - 1]) |
-    inLongRuns(signs[at + 1]) |
-    inLongRuns(signs[at - columns]) |
-    inLongRuns(signs[at + columns]);
-  return short & ~beside;
+  return signs & ~long & 0xffff00;
 }
 
 /**
@@ -83,11 +93,8 @@ export function dropIslands(ground: Ground, resistance: Resistance, { min, max }
       for (let x = min.x | 0, at = block.indexOf(x, z); x <= max.x; x++, at++) {
         const beside = lost[at - 1] | lost[at + 1] | lost[at - block.columns] | lost[at + block.columns];
         const cut = is[at] & (beside | (lost[at] << 1) | (lost[at] >>> 1));
-        for (
-          let suspects = cut && mayBeLoose(is, at, block.columns, cut);
-          suspects !== 0;
-          suspects &= suspects - 1
-        ) {
+        for (let suspects = cut && cut & inShortRuns(is[at]); suspects !== 0; suspects &= suspects - 1) {
+          if (isPlainlyHeld(is, at, block.columns, lowestBit(suspects))) continue;
           const island = findIsland(block, x, brickY * 8 + lowestBit(suspects), z);
           if (!island || island.some(mustStay)) continue;
           for (const { x, y, z } of island)

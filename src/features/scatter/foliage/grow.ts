@@ -1,9 +1,10 @@
 /** The instances of one square of foliage, as they were generated. */
 import type { Area } from "../../../base/geometry.js";
-import { linearColor, sinesOf } from "../../../base/portable.js";
+import { linearColor } from "../../../base/portable.js";
 import type { AssetKind } from "../../../generators/plants/shape.js";
 import { rotationOf, Stand } from "../items.js";
 import { Scatter } from "../scatter.js";
+import { sinesOf } from "../sines.js";
 import { weighMaterials } from "../survey.js";
 import type { Terrain } from "../../../terrain/terrain.js";
 

@@ -1,11 +1,12 @@
 /** Nodes that say what stands on each point, and how. */
 import * as v from "valibot";
 import { between } from "../../../base/choice.js";
-import { linearColor, cosine, sine, sinesOf } from "../../../base/portable.js";
+import { linearColor, cosine, sine } from "../../../base/portable.js";
 import { finiteNumber, flag, hexColor, listOf, name, numberIn, recordOf } from "../../../base/schema.js";
 import { MAX_ASSETS } from "../assets.js";
 import { inputEntry, nodeOf, spanOf, type NodeContext, type NodeRunner } from "../node.js";
 import { chanceOf, type Points } from "../points.js";
+import { sinesOf } from "../sines.js";
 import { withHeights } from "../survey.js";
 import { columnOf } from "./filters.js";
 
