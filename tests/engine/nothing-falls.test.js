@@ -113,16 +113,18 @@ describe("a body does not fall through", () => {
     });
 
     const last = balls.map((ball) => ball.transformNode.position.clone());
-    stage.step(90, () =>
+    stage.step(90, () => {
+      let [leastAtEnd, leastOnWay] = [Infinity, Infinity];
       balls.forEach(({ transformNode: { position } }, index) => {
-        expect(stage.clearance(position)).toBeGreaterThanOrEqual(0);
-        // Nor may it pass through a ridge and come out in the air beyond.
-        for (let share = 0.1; share < 1; share += 0.1) {
-          expect(stage.clearance(Vector3.Lerp(last[index], position, share))).toBeGreaterThan(-0.6);
-        }
+        leastAtEnd = Math.min(leastAtEnd, stage.clearance(position));
+        for (let share = 0.1; share < 1; share += 0.1)
+          leastOnWay = Math.min(leastOnWay, stage.clearance(Vector3.Lerp(last[index], position, share)));
         last[index].copyFrom(position);
-      }),
-    );
+      });
+      expect(leastAtEnd).toBeGreaterThanOrEqual(0);
+      // Nor may one pass through a ridge and come out in the air beyond.
+      expect(leastOnWay).toBeGreaterThan(-0.6);
+    });
     expect(hits.size).toBeGreaterThan(definition === FLAT ? 149 : 120);
   });
 
