@@ -21,14 +21,15 @@ const DISABLED_FEATURES = [
 ];
 
 const executablePath = findChromium();
-const args = [...CHROMIUM_FLAGS, `--disable-features=${DISABLED_FEATURES}`];
-const loopbackOnly = [
-  ...args,
+const args = [
+  ...CHROMIUM_FLAGS,
+  `--disable-features=${DISABLED_FEATURES}`,
+  // No request leaves the machine.
   "--no-proxy-server",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
-/** HTML costs a tenth this way, but a WebGPU canvas stays empty. */
-const htmlWithoutGpu = [...loopbackOnly, "--disable-gpu-compositing", "--disable-gpu-rasterization"];
+/** HTML costs far less this way, but a WebGPU canvas stays empty. */
+const htmlWithoutGpu = [...args, "--disable-gpu-compositing", "--disable-gpu-rasterization"];
 
 const DEMO_SPECS = ["playthrough", "demo", "lab", "benchmark"].map((name) => `${name}.spec.js`);
 
@@ -41,7 +42,7 @@ export default {
   // The first has the longest files.
   projects: [
     { name: "demo", testMatch: DEMO_SPECS, use: { launchOptions: { executablePath, args: htmlWithoutGpu } } },
-    { name: "parts", testIgnore: DEMO_SPECS, use: { launchOptions: { executablePath, args: loopbackOnly } } },
+    { name: "parts", testIgnore: DEMO_SPECS },
   ],
   timeout: 360_000,
   expect: { timeout: 120_000 },
