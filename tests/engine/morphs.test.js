@@ -11,9 +11,14 @@ import { GRID_VERTICES, RIM_VERTICES, rimVertex } from "../../src/features/surfa
 import { groundOf } from "../../src/world/world.ts";
 import { createPlantation } from "../support/plantation.js";
 import { createStage } from "../support/stage.js";
-import { CLIFFS, ROUGH } from "../support/worlds.js";
+import { ROUGH } from "../support/worlds.js";
 
-const world = await World.create({ ...CLIFFS, cellSize: 1 });
+/** Round bumps, which a level two steps coarser misses by far more than the depth of a skirt. */
+const world = await World.create({
+  seed: 5,
+  cellSize: 1,
+  terrain: [{ op: "noise", wavelength: 10, amplitude: 120, octaves: 1 }],
+});
 const built = new Map();
 function chunk(level, x, z) {
   const key = [level, x, z].join();
