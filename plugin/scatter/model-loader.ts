@@ -14,7 +14,7 @@ import { registerBabylonParts } from "../register.js";
 import { ImageReader } from "./image-reader.js";
 import { ImpostorShadows } from "./impostor-shadows.js";
 import type { Impostors } from "./impostors.js";
-import { createTexture } from "./materials.js";
+import { createTexture } from "../create-texture.js";
 import { createModel, type Model } from "./model.js";
 import { readOwnModel } from "./own-models.js";
 import { surfaceOf, texturesOf } from "./own-surfaces.js";

@@ -3,7 +3,7 @@ import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { SurfaceName } from "../../src/generators/structures/recipe.js";
 import { paintSurface, SURFACE_ALBEDO } from "../../src/generators/structures/surfaces.js";
-import { createTexture } from "../scatter/materials.js";
+import { createTexture } from "../create-texture.js";
 import { prepareStreamedMaterial } from "../streamed-mesh.js";
 
 /** One material for each kind of surface, made when a section first needs it. */

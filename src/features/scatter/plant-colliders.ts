@@ -1,6 +1,6 @@
 /** The trunks and boulders of a tile. */
 import type { Ground } from "../../ground/ground.js";
-import type { Vec3 } from "../../base/geometry.js";
+import { squareOf, type Vec3 } from "../../base/geometry.js";
 import { boulderHull } from "../../generators/plants/boulder.js";
 import type { ScatterAsset } from "./assets.js";
 import { standOf, type ScatterItem } from "./items.js";
@@ -8,7 +8,7 @@ import { SCALE_LIMITS } from "./nodes/dressing.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import type { ScatterPlan } from "./plan.js";
 import { isInArea } from "./points.js";
-import { Scatter, squareOf } from "./scatter.js";
+import { Scatter } from "./scatter.js";
 
 export const PLANT_TILE_SIZE = SAMPLER_CELL / 2;
 

@@ -1,5 +1,5 @@
 import { Ground } from "../../ground/ground.js";
-import { clamp, type Area } from "../../base/geometry.js";
+import { clamp, squareOf, type Area } from "../../base/geometry.js";
 import { GridCache } from "../../base/grid-cache.js";
 import { mixHash } from "../../base/hash.js";
 import type { Terrain } from "../../terrain/terrain.js";
@@ -138,10 +138,6 @@ export class Scatter {
   fingerprintOf({ layer, origin, cellX, cellZ, ordinal }: PlantName): number {
     return Scatter.fingerprint(layer, keyOf(this.graph.originKeys[origin], cellX, cellZ, ordinal));
   }
-}
-
-export function squareOf(x: number, z: number, size: number): Area {
-  return { minX: x * size, minZ: z * size, maxX: (x + 1) * size, maxZ: (z + 1) * size };
 }
 
 /** The squares of that size that share some of an area. */

@@ -4,14 +4,21 @@
  */
 import type { Ground } from "../../ground/ground.js";
 import { NO_STACK, Stack } from "../../ground/stack.js";
-import { distanceToArea, growArea, joinAreas, MAX_COORDINATE, type Area } from "../../base/geometry.js";
+import {
+  MAX_COORDINATE,
+  distanceToArea,
+  growArea,
+  joinAreas,
+  squareOf,
+  type Area,
+} from "../../base/geometry.js";
 import { finish } from "../../base/steps.js";
 import type { ScatterAsset } from "./assets.js";
 import { standOf, standsIn, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import { isInArea } from "./points.js";
 import { reachOf, stackIndex } from "./roots.js";
-import { Scatter, squareOf, squaresUnder } from "./scatter.js";
+import { Scatter, squaresUnder } from "./scatter.js";
 
 function staysGone({ kind, collider }: ScatterAsset): boolean {
   return kind === "tree" || collider !== undefined;

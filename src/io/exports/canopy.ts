@@ -1,12 +1,12 @@
 /** A map's trees, as seen from above. */
 import type { Ground } from "../../ground/ground.js";
 import type { SampleGrid } from "../../kernels/workspace.js";
-import { clamp, lengthOf, type Area } from "../../base/geometry.js";
+import { clamp, lengthOf, squareOf, type Area } from "../../base/geometry.js";
 import { linearColor } from "../../base/portable.js";
 import { finish, type Progress } from "../../base/steps.js";
 import { dearestStep } from "../../features/scatter/graph.js";
 import { Stand } from "../../features/scatter/items.js";
-import { Scatter, squareOf, squaresUnder } from "../../features/scatter/scatter.js";
+import { Scatter, squaresUnder } from "../../features/scatter/scatter.js";
 import { areaOfGrid } from "./job.js";
 
 /** Past this many points only a share of the trees is drawn, each wider to make up for it. */

@@ -2,11 +2,12 @@
  * Foliage's own grids. Impostors and cover come in three bands of ranks, each on a grid twice as coarse as the last and seen
  * twice as far. So coming nearer only adds plants, and no cell ever replaces another.
  */
+import { squareOf } from "../../../base/geometry.js";
 import type { FoliageOrder } from "./grow.js";
 import type { AssetKind } from "../../../generators/plants/shape.js";
 import type { ScatterAsset } from "../assets.js";
 import { dearestStep, MAX_POINTS } from "../graph.js";
-import { squareOf, type Scatter } from "../scatter.js";
+import type { Scatter } from "../scatter.js";
 import {
   NEAR_CELL_SIZE,
   NEAR_MARGIN,

@@ -1,8 +1,8 @@
-/** The textures of plants and structures. Structures import this statically, so it must import nothing else of this folder. */
+/** The textures of plants and structures. */
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import type { SurfaceImage } from "../../src/generators/impostor-image.js";
+import type { SurfaceImage } from "../src/generators/impostor-image.js";
 
 /** Babylon keeps the texels, and restores the texture from them. */
 export function createTexture(
