@@ -39,7 +39,8 @@ async function compileKernels() {
     { writeFile: (_name, contents) => void (binary = contents), transforms: [inlineEverything()] },
   );
   if (error) throw new Error(`The kernels did not compile:\n${stderr.toString()}`);
-  await writeModule("src/kernels/wasm.generated.ts", "WASM_BASE64", Buffer.from(binary).toString("base64"));
+  // Unlike base 64, hexadecimal keeps the bytes aligned, so that gzip finds their repeats.
+  await writeModule("src/kernels/wasm.generated.ts", "WASM_HEX", Buffer.from(binary).toString("hex"));
 }
 
 /**

@@ -1,5 +1,5 @@
 /** Rollup plugins for this package's TypeScript. They strip types one file at a time: `npm run typecheck` checks them. */
-import { dirname, resolve } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import { parseAst, transformWithOxc } from "vite";
 
 export const typescriptSource = () => ({
@@ -10,7 +10,11 @@ export const typescriptSource = () => ({
   },
   async transform(source, id) {
     if (!id.endsWith(".ts")) return null;
-    const { code, map } = await transformWithOxc(markPure(source), id, { target: "es2022", sourcemap: true });
+    const isShading = id.includes(`${sep}plugin${sep}`) && source.includes("`");
+    const { code, map } = await transformWithOxc(markPure(isShading ? trimShaders(source) : source), id, {
+      target: "es2022",
+      sourcemap: true,
+    });
     return { code, map: { ...map, sourcesContent: [source] } };
   },
 });
@@ -39,4 +43,19 @@ export function markPure(source) {
       `${text.slice(0, start)}/* @__PURE__ */ (() => (${text.slice(start, end)}))()${text.slice(end)}`,
     source,
   );
+}
+
+function* templatePartsIn(node) {
+  if (typeof node !== "object" || node === null) return;
+  if (node.type === "TemplateElement") yield node;
+  else for (const child of Object.values(node)) yield* templatePartsIn(child);
+}
+
+/** In the plugin, a template of several lines is shader code. This takes out its indents and its lines of comment, and keeps the line breaks. */
+function trimShaders(source) {
+  const parts = [...templatePartsIn(parseAst(source, { lang: "ts" }))].sort((a, b) => a.start - b.start);
+  return parts.reduceRight((text, { start, end }) => {
+    const trimmed = text.slice(start, end).replace(/\n *(\/\/ [^\n]*(?=\n))?/g, "\n");
+    return text.slice(0, start) + trimmed + text.slice(end);
+  }, source);
 }

@@ -1,5 +1,5 @@
 /** The shader code that draws impostors, for the camera and, with PLANT_SHADOW, for the sun. */
-import { AZIMUTHS, ELEVATION_STEP, ELEVATIONS } from "../../src/generators/impostor.js";
+import { AZIMUTHS, ELEVATION_STEP, ELEVATIONS } from "../../src/generators/impostor-views.js";
 import { MAX_TREE_GROWTH } from "./fades.js";
 
 export const IMPOSTOR_CODE = {

@@ -1,5 +1,5 @@
 /** How each material looks, as the numbers that the shader takes for a chunk's palette. */
-import { PALETTE_SIZE } from "../../src/features/surface/palette.js";
+import { PALETTE_SIZE } from "../../src/features/surface/chunk-layout.js";
 import type { GroundTexture } from "../../src/generators/textures/names.js";
 import type { ResolvedMaterial } from "../../src/terrain/materials.js";
 import { VARIATION_PERIOD } from "./variation.js";

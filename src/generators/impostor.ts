@@ -1,10 +1,8 @@
 /** Pictures of trees from all sides, which stand in for them at a distance. */
 import { mipsOf, type SurfaceImage } from "./impostor-image.js";
 import { PIXEL_FLOATS, Raster, type Frame, type Surface } from "./impostor-raster.js";
+import { AZIMUTHS, ELEVATION_STEP, ELEVATIONS } from "./impostor-views.js";
 
-export const AZIMUTHS = 8;
-export const ELEVATIONS = 3;
-export const ELEVATION_STEP = Math.PI / 6;
 /** WebGL2 promises no larger texture. */
 const ATLAS_SIDE = 2048;
 const TILE_SIDES = [128, 96, 64, 48, 32, 16];

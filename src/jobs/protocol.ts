@@ -19,7 +19,7 @@ export interface TileBatch {
 
 /** What a worker needs to start on a world or a bake. */
 interface Setup {
-  /** The kernels' WebAssembly in base 64, which so is downloaded only once. */
+  /** The kernels' WebAssembly in hexadecimal, which so is downloaded only once. */
   readonly wasm: string;
   /** Code cannot be sent, so this names the operators that the worker must have of its own. */
   readonly needs: readonly OperatorId[];

@@ -1,7 +1,7 @@
 import type { TileStore } from "../raster/tiles/tile-store.js";
 import { BoundedCache } from "../base/bounded-cache.js";
 import { messageOf } from "../base/errors.js";
-import { WASM_BASE64 } from "../kernels/wasm.generated.js";
+import { WASM_HEX } from "../kernels/wasm.generated.js";
 import { idsOf } from "../terrain/custom/registry.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { loadEmbeddedWorker } from "./embedded-worker.js";
@@ -161,7 +161,7 @@ export class WorkerPool implements Executor {
       recipe,
       hasTiles: tiles !== undefined,
       needs: idsOf(operators),
-      wasm: WASM_BASE64,
+      wasm: WASM_HEX,
     });
   }
 

@@ -1,14 +1,10 @@
 /** The shape of the ground at each sample, from its four neighbours. */
 import { angleOf } from "../base/portable.js";
 import type { Progress } from "../base/steps.js";
+import { aspectOf } from "./aspect.js";
 import { eachLine, type Raster } from "./raster.js";
 
 export type ReliefMeasure = "slope" | "aspect" | "curvature";
-
-/** The way that ground faces, downhill: 0 toward +z and π/2 toward +x. NaN where it is level. */
-export function aspectOf(riseX: number, riseZ: number): number {
-  return riseX === 0 && riseZ === 0 ? NaN : angleOf(-riseX, -riseZ);
-}
 
 /** A slope is in radians. Curvature is in 1/m, and above 0 on a crest. At the border a missing neighbour is left out. */
 export function* measureRelief(

@@ -1,9 +1,10 @@
 /** The part of a feature that decides the generated ground. The main thread and the workers run the same. */
 import type { Area } from "../base/geometry.js";
-import type { splineOf } from "../base/splines/spline.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
+import type { startOperator } from "../features/operators/start.js";
 import type { Earthworks } from "../features/roads/earthworks.js";
 import type { LaidWorks } from "../features/roads/laid.js";
+import type { compileSpline, measureSplineNode } from "../features/splines/spline-node.js";
 import type { Gridded } from "../raster/tiles/tiled-raster.js";
 import type { Layer, LayerContext } from "./layer.js";
 import type { ResolvedLayer } from "./layers.js";
@@ -37,7 +38,11 @@ export interface TerrainFeature {
   readonly earthworks?: (works: LaidWorks) => Earthworks;
   /** `heightAt` gives the generated ground. */
   readonly volumes?: (recipe: TerrainRecipe, heightAt: (x: number, z: number) => number) => Volumes;
-  readonly splineOf?: typeof splineOf;
+  readonly startOperator?: typeof startOperator;
+  readonly splineSampler?: {
+    readonly compile: typeof compileSpline;
+    readonly measure: typeof measureSplineNode;
+  };
 }
 
 /** What `pick` finds in the first feature that has it. */

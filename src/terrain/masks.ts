@@ -1,5 +1,4 @@
 /** Weighs a list of masks on the workspace's grid. */
-import { blendOf } from "../kernels/surface.js";
 import type { Blend, Plane, Ramp, Selection } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { compileCurve } from "../base/curve.js";
@@ -12,15 +11,6 @@ import { Fractal } from "./fractal.js";
 import type { ResolvedMask } from "./mask-schema.js";
 import { earthworksOf, type Sources } from "./sources.js";
 import { waterPlanes } from "./water/planes.js";
-
-export function blendMask(
-  into: Float32Array,
-  own: Float32Array,
-  count: number,
-  blend: Blend = "multiply",
-): void {
-  for (let at = 0; at < count; at++) into[at] = blendOf(into[at], own[at], blend);
-}
 
 /** Such a mask reads the workspace's plane of its name. */
 export function isOfRelief(by: string): by is ReliefMeasure {

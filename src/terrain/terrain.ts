@@ -1,7 +1,7 @@
 import { MAX_AXIS, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { growArea, MAX_HEIGHT, type Area } from "../base/geometry.js";
-import { aspectOf } from "../raster/relief.js";
+import { aspectOf } from "../raster/aspect.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
 import { DISTANT } from "./distant.js";
 import { findHook } from "./feature.js";

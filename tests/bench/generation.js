@@ -3,7 +3,8 @@ import { CreateGround, NullEngine, Scene, VertexBuffer, VertexData } from "@baby
 import { createNoise2D } from "simplex-noise";
 import { presets, World } from "../../src/core.ts";
 import { SAMPLE_SIDE } from "../../src/features/surface/chunk-samples.ts";
-import { bufferOf, buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { bufferOf } from "../../src/features/surface/chunk-buffer.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { percentile } from "./flight.js";
 

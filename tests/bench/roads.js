@@ -1,7 +1,8 @@
 /** What a 10 km road over `temperate` costs, beside the same ground without it. */
 import { presets, World } from "../../src/core.ts";
 import { CHUNK_CELLS } from "../../src/features/surface/chunk-layout.ts";
-import { bufferOf, buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { bufferOf } from "../../src/features/surface/chunk-buffer.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { percentile } from "./flight.js";
 import { race } from "./generation.js";

@@ -1,7 +1,8 @@
 /** A dug chunk is meshed again only in the blocks that an edit touches. */
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { finish } from "../../src/base/steps.ts";
-import { bufferOf, buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { bufferOf } from "../../src/features/surface/chunk-buffer.ts";
 import { takeSnapshot } from "../../src/features/surface/snapshot.ts";
 import { Marcher } from "../../src/ground/march.ts";
 import { groundOf } from "../../src/world/world.ts";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createChunkTopology, World } from "../../src/core.ts";
-import { bufferOf, buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { bufferOf } from "../../src/features/surface/chunk-buffer.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { skirtAt, vertexOf } from "../support/chunks.js";
 import { hashChunk } from "../support/fingerprint.js";

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { finish } from "../../src/base/steps.ts";
-import { AZIMUTHS, bakeImpostors, ELEVATION_STEP, ELEVATIONS } from "../../src/generators/impostor.ts";
+import { bakeImpostors } from "../../src/generators/impostor.ts";
+import { AZIMUTHS, ELEVATION_STEP, ELEVATIONS } from "../../src/generators/impostor-views.ts";
 
 function surfaceOf(points, indices, { color = [1, 1, 1], leaf = 0, normalOf, uvs, ...rest } = {}) {
   return {

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
 import { finish } from "../../src/base/steps.ts";
-import { bufferOf, buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { bufferOf } from "../../src/features/surface/chunk-buffer.ts";
 import { takeSnapshot } from "../../src/features/surface/snapshot.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashChunk } from "../support/fingerprint.js";

@@ -1,11 +1,8 @@
 /** A spline's definition, and the cubic pieces that each kind comes to. */
-import * as v from "valibot";
 import { WorldError, type WorldErrorCode } from "../errors.js";
 import { along, between, distanceBetween, type Vec3 } from "../geometry.js";
-import { coordinate, fieldsOfPoint, flag, listOf, numberIn, oneOf } from "../schema.js";
 import { Cubic } from "./cubic.js";
 
-const MAX_SPLINE_POINTS = 65_536;
 /** Points nearer than this count as one. */
 const LEAST_STEP = 1e-4;
 
@@ -32,30 +29,6 @@ export interface SplineDefinition {
   /** Of the points that state none, up to 10,000. Default 1. */
   readonly width?: number;
 }
-
-const splinePointEntries = {
-  x: coordinate(),
-  y: v.optional(coordinate()),
-  z: coordinate(),
-  /** How wide the spline is here. Default: the spline's. */
-  width: v.optional(numberIn(0, 1e4)),
-  /** Raises the right side. Default 0. */
-  roll: v.optional(numberIn(-1000, 1000)),
-};
-
-export const splineEntries = {
-  /** What the spline runs through. */
-  points: listOf(fieldsOfPoint(splinePointEntries), 2, MAX_SPLINE_POINTS),
-  /**
-   * "linear" has corners. "catmullRom" passes smoothly through every point. "bezier" has two handles between each
-   * anchor and the next.
-   */
-  kind: v.optional(oneOf(["linear", "catmullRom", "bezier"]), "catmullRom"),
-  /** Joins the end to the start. */
-  closed: v.optional(flag(), false),
-  /** Of the points that state none. */
-  width: v.optional(numberIn(0, 1e4), 1),
-};
 
 /** How a fault is reported: `path` is where the definition stands, such as `roads[0]`. */
 export interface SplineSubject {

@@ -3,7 +3,8 @@ import { WorldError } from "../errors.js";
 import { along, clamp, cross, distanceBetween, type Vec3 } from "../geometry.js";
 import { cosine, sine } from "../portable.js";
 import { fields, parse } from "../schema.js";
-import { piecesOf, splineEntries, type Piece, type SplineDefinition, type SplineSubject } from "./pieces.js";
+import { piecesOf, type Piece, type SplineDefinition, type SplineSubject } from "./pieces.js";
+import { splineEntries } from "./entries.js";
 import { carry, carryFrames, levelRight, spansOf, type CarriedFrames, type Span } from "./spans.js";
 
 const MAX_FRAMES = 1_000_000;

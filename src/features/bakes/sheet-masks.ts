@@ -1,12 +1,18 @@
 /** Masks on a whole raster. */
 import { asPart, type Progress } from "../../base/steps.js";
+import { blendOf } from "../../kernels/surface.js";
+import type { Blend } from "../../kernels/types.js";
 import { blur } from "../../raster/blur.js";
 import { Flood } from "../../raster/flood.js";
 import { grow } from "../../raster/grow.js";
 import { measureRelief } from "../../raster/relief.js";
 import type { ResolvedRasterMask } from "../../terrain/mask-schema.js";
-import { blendMask, compileMasks, isOfRelief } from "../../terrain/masks.js";
+import { compileMasks, isOfRelief } from "../../terrain/masks.js";
 import { eachTile, type BakeContext, type Sheet } from "./sheet.js";
+
+function blendMask(into: Float32Array, own: Float32Array, count: number, blend: Blend = "multiply"): void {
+  for (let at = 0; at < count; at++) into[at] = blendOf(into[at], own[at], blend);
+}
 
 /** The square metres that drain through each sample. */
 export function* flowOf(sheet: Sheet): Progress<Float32Array> {

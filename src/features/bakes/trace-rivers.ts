@@ -10,7 +10,8 @@ import { asPart, type Progress } from "../../base/steps.js";
 import { findLakes, receiversOf } from "../../raster/drainage.js";
 import { Flood } from "../../raster/flood.js";
 import type { RiversLayer } from "../rivers/rivers.js";
-import { bucketsOf, REACH, sortIntoBuckets, type RiverNet } from "../rivers/reaches.js";
+import { bucketsOf, sortIntoBuckets, type RiverNet } from "../rivers/reaches.js";
+import { REACH } from "../../terrain/water/planes.js";
 import { SINK } from "../rivers/river-net.js";
 import type { Sheet } from "./sheet.js";
 

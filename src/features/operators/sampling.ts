@@ -3,9 +3,14 @@ import type { Plane, Selection } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { describe } from "../../base/errors.js";
 import { MAX_COORDINATE } from "../../base/geometry.js";
-import type { OperatorId, OperatorSetting } from "../../terrain/custom/registry.js";
+import {
+  operatorFailure,
+  placeOf,
+  type OperatorId,
+  type OperatorSetting,
+} from "../../terrain/custom/registry.js";
 import type { OperatorUse } from "../../terrain/custom/use.js";
-import { operatorFailure, placeOf, startOperator } from "./start.js";
+import { startOperator } from "./start.js";
 
 /** Returns the function that writes `sample` of each place to a plane, and 0 where the weight is 0. `sample` throws to refuse a result. */
 export function compileSampler(

@@ -1,8 +1,8 @@
 /** Finds the operator that a definition names among those that the game has given, and starts it. */
-import { describe, messageOf, WorldError } from "../../base/errors.js";
+import { describe, WorldError } from "../../base/errors.js";
 import { pathOf, quoted } from "../../base/spelling.js";
 import type { CustomOperator, OperatorKind, Rules } from "../../terrain/custom/operator.js";
-import { titleOf, type OperatorId, type OperatorSetting } from "../../terrain/custom/registry.js";
+import { operatorFailure, titleOf, type OperatorSetting } from "../../terrain/custom/registry.js";
 import type { OperatorUse } from "../../terrain/custom/use.js";
 import { checkRule } from "./rules.js";
 import { createTools } from "./tools.js";
@@ -43,17 +43,6 @@ function findOperator(
       `Make it with defineOperator({ kind: "${kind}", name: ${name}, version: ${use.version}, … }), ` +
       "and pass it in the options as { operators: [operator] }, and likewise to serveJobs in the game's worker.",
   );
-}
-
-/** For whatever an operator's own code has thrown, or a result that breaks its contract. */
-export function operatorFailure(operator: OperatorId, place: string, cause: unknown): WorldError {
-  const message = `The ${titleOf(operator)} failed ${place}: ${messageOf(cause).replace(/\.$/, "")}.`;
-  return new WorldError("operator-failed", message, { cause });
-}
-
-/** To the millimetre. */
-export function placeOf(x: number, z: number): string {
-  return `at x ${Number(x.toFixed(3))}, z ${Number(z.toFixed(3))}`;
 }
 
 function readParams(operator: CustomOperator, params: OperatorUse["params"], path: string): unknown {

@@ -2,10 +2,10 @@
 import type { Gridded } from "../../raster/tiles/tiled-raster.js";
 import { WorldError } from "../../base/errors.js";
 import type { Area } from "../../base/geometry.js";
+import { REACH } from "../../terrain/water/planes.js";
 
-/** Metres from a river's edge to where the ground is as it was. */
-export const REACH = 12;
 const LEAST_BUCKET = 16;
+
 /** 256 MB. */
 const MAX_MEMBERS = 1 << 26;
 

@@ -3,7 +3,8 @@ import type { TileStore } from "../../raster/tiles/tile-store.js";
 import { clamp, type Area } from "../../base/geometry.js";
 import { PlacedMap } from "../heightmaps/placed-map.js";
 import type { Sources } from "../../terrain/sources.js";
-import { REACH, STRETCH, STRETCH_SIZE, type Reaches, type RiverNet } from "./reaches.js";
+import { STRETCH, STRETCH_SIZE, type Reaches, type RiverNet } from "./reaches.js";
+import { REACH } from "../../terrain/water/planes.js";
 import { openReaches } from "./river-tiles.js";
 
 /** Water stands this far under the ground that it was traced on, so that detail between the samples does not let it out. */

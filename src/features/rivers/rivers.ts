@@ -6,8 +6,8 @@ import { smoothStep } from "../../base/portable.js";
 import { fields, numberIn } from "../../base/schema.js";
 import type { Layer, LayerContext } from "../../terrain/layer.js";
 import { areaSchema } from "../../terrain/area-schema.js";
-import { shoreOf } from "../../terrain/water/planes.js";
-import { REACH, type RiverNet } from "./reaches.js";
+import { REACH, shoreOf } from "../../terrain/water/planes.js";
+import type { RiverNet } from "./reaches.js";
 import { CREST, LakeGauge, RiverGauge, SINK } from "./river-net.js";
 
 const DEEPEST = 3;

@@ -12,7 +12,7 @@ import {
   numberIn,
   volumeCoordinate,
 } from "../../base/schema.js";
-import { splineEntries } from "../../base/splines/pieces.js";
+import { splineEntries } from "../../base/splines/entries.js";
 
 const MAX_SITES = 4096;
 const MAX_CORNERS = 256;

@@ -3,7 +3,6 @@ import { describe } from "../../base/errors.js";
 import { quoted } from "../../base/spelling.js";
 import { PLANT_RECIPES } from "../../generators/plants/shape.js";
 import type { CustomOperator } from "../../terrain/custom/operator.js";
-import { startOperator } from "../operators/start.js";
 import type { TerrainFeature } from "../../terrain/feature.js";
 import { materialIndex, type ResolvedMaterial } from "../../terrain/materials.js";
 import { isRecipe, resolveAsset, type ScatterAsset, type AssetDefinition } from "./assets.js";
@@ -11,12 +10,12 @@ import { dearestStep, tooManyPoints } from "./graph.js";
 import { nodeError, type ResolvedScatterLayer, type ResolvedSubgraph } from "./layers.js";
 import type { AttributeType } from "./node.js";
 import { dartsOf } from "./nodes/blue-noise.js";
-import { MOVE_SLACK, type CustomNode } from "./nodes/custom.js";
+import { MOVE_SLACK, operatorStarterOf, type CustomNode } from "./nodes/custom.js";
 import { SCALE_LIMITS, weightsOf } from "./nodes/dressing.js";
 import { BUILT_IN_ATTRIBUTES } from "./nodes/filters.js";
 import type { Operator } from "./nodes/index.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import { measureSplineNode } from "./nodes/spline.js";
+import { splineSamplerOf } from "./nodes/spline.js";
 import {
   stepsTo,
   type PlannedLayer,
@@ -118,7 +117,7 @@ class Planner {
       else flow.density = operator.op === "jitter" ? operator.density : dartsOf(operator).points;
     } else if (operator.op === "spline") {
       this.#addSampler(flow, { name: path, cellSize: SAMPLER_CELL, reach: 0 });
-      Object.assign(flow, measureSplineNode(operator, path, this.#definition.features));
+      Object.assign(flow, splineSamplerOf(this.#definition.features).measure(operator, path));
     } else if (operator.op === "cluster") {
       flow.total *= Math.max(operator.count[1], 1);
       flow.density *= (operator.count[0] + operator.count[1]) / 2;
@@ -149,6 +148,7 @@ class Planner {
       flow.isOpen = true;
       return node;
     }
+    const startOperator = operatorStarterOf(this.#definition.features);
     const setting = { seed: this.#definition.seed, operators: this.#operators };
     const { reach = 0, attributes = {} } = startOperator("point", node, setting, `scatter.${path}`).rule;
     for (const [name, declared] of Object.entries(attributes)) {

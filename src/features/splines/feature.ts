@@ -1,4 +1,4 @@
-/** The curves of scatter's `spline` nodes, which most worlds with scatter do without. */
+/** The code of scatter's `spline` nodes, which most worlds with scatter do without. */
 import type { Feature } from "../feature.js";
 import { worker } from "./worker.js";
 

@@ -1,8 +1,8 @@
-/** Builds the curves of scatter's `spline` nodes. */
+/** Runs scatter's `spline` nodes. */
 import type { WorkerFeature } from "../../jobs/feature.js";
-import { splineOf } from "../../base/splines/spline.js";
+import { compileSpline, measureSplineNode } from "./spline-node.js";
 
 export const worker = {
   name: "splines",
-  splineOf,
+  splineSampler: { compile: compileSpline, measure: measureSplineNode },
 } satisfies WorkerFeature;

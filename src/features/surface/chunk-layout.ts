@@ -1,5 +1,6 @@
 /** What all chunks have in common: their grid, their skirt, and so their triangles. */
 import { CELL_TRIANGLES } from "../../ground/cell.js";
+import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
 
 /** Cells along a chunk's side. At level `n` each spans 2ⁿ cells of the lattice. */
 export const CHUNK_CELLS = 64;
@@ -91,3 +92,7 @@ let sharedTopology: ChunkTopology | undefined;
 export function chunkTopology(): ChunkTopology {
   return (sharedTopology ??= createChunkTopology());
 }
+
+/** A chunk's palette has this many texels of weights, and so this many materials. */
+export const PALETTE_GROUPS = 2;
+export const PALETTE_SIZE = PALETTE_GROUPS * MATERIALS_PER_TEXEL;

@@ -4,8 +4,7 @@
  */
 import { CELL_TRIANGLES } from "../../ground/cell.js";
 import type { Terrain } from "../../terrain/terrain.js";
-import type { WaterPlanes } from "../../terrain/water/planes.js";
-import { REACH } from "../rivers/reaches.js";
+import { REACH, type WaterPlanes } from "../../terrain/water/planes.js";
 import { CHUNK_CELLS, CHUNK_SIDE, GRID_INDICES, GRID_VERTICES } from "./chunk-layout.js";
 import { sampleIndex, type ChunkSamples } from "./chunk-samples.js";
 

@@ -13,6 +13,7 @@ import {
   chunkCoarseness,
   chunkKey,
   chunkSize,
+  PALETTE_GROUPS,
   SPLAT_SIDE,
   type ChunkAddress,
 } from "./chunk-layout.js";
@@ -25,7 +26,7 @@ import {
   type ChunkSamples,
 } from "./chunk-samples.js";
 import { meshWater, type ChunkWater } from "./chunk-water.js";
-import { narrowToPalette, PALETTE_GROUPS } from "./palette.js";
+import { narrowToPalette } from "./palette.js";
 import { hangSkirt } from "./skirt.js";
 import type { Snapshot } from "./snapshot.js";
 import { joinBlocks, meshBlocks, type ChunkVolume, type MeshedBlocks } from "./volume-mesh.js";
@@ -116,11 +117,6 @@ function takeWideMap(bands: number): Uint32Array {
   const [idle, length] = [idleWideMap, SPLAT_SIDE * SPLAT_SIDE * bands];
   idleWideMap = undefined;
   return idle?.length === length ? idle : new Uint32Array(length);
-}
-
-/** The buffer that every chunk has, and that another can be built in. */
-export function bufferOf(chunk: Chunk): ArrayBuffer {
-  return chunk.splat.buffer as ArrayBuffer;
 }
 
 function fillGrid(

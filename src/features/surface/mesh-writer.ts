@@ -4,9 +4,8 @@ import { grown } from "../../ground/surface.js";
 import { TOPSOIL } from "../../terrain/geology.js";
 import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
 import type { Terrain } from "../../terrain/terrain.js";
-import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_VERTICES, SPLAT_SIDE } from "./chunk-layout.js";
+import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_VERTICES, PALETTE_GROUPS, SPLAT_SIDE } from "./chunk-layout.js";
 import type { ChunkLattice } from "./chunk-lattice.js";
-import { PALETTE_GROUPS } from "./palette.js";
 import { Shelter } from "./shelter.js";
 
 /** A block's own vertices, which are numbered from the end of the usual ones, and its triangles. */

@@ -1,10 +1,7 @@
 /** A chunk blends eight materials. In a world with more it keeps the heaviest, and each other joins the one most like it. */
 import { asWords } from "../../base/bytes.js";
 import { MATERIALS_PER_TEXEL, type ResolvedMaterial } from "../../terrain/materials.js";
-import { CHUNK_VERTICES, SPLAT_SIDE } from "./chunk-layout.js";
-
-export const PALETTE_GROUPS = 2;
-export const PALETTE_SIZE = PALETTE_GROUPS * MATERIALS_PER_TEXEL;
+import { CHUNK_VERTICES, PALETTE_GROUPS, PALETTE_SIZE, SPLAT_SIDE } from "./chunk-layout.js";
 
 const TEXELS = SPLAT_SIDE * SPLAT_SIDE;
 /** A vertex of a cut face stands for about one cell, which has this many texels. */

@@ -3,9 +3,8 @@ import { growArea, touches } from "../../base/geometry.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { BLOCKS, cellsOfBlock, meshBlock, usualBlock } from "./block-mesh.js";
 import { changedColumns, type ChunkLattice } from "./chunk-lattice.js";
-import { CHUNK_CELLS, CHUNK_VERTICES, chunkTopology } from "./chunk-layout.js";
+import { CHUNK_CELLS, CHUNK_VERTICES, chunkTopology, PALETTE_GROUPS } from "./chunk-layout.js";
 import type { BlockMesh, ChunkGrid } from "./mesh-writer.js";
-import { PALETTE_GROUPS } from "./palette.js";
 import { CHUNK_MARGIN } from "./snapshot.js";
 
 /** How a chunk with caves, rocks or digs differs from the others. Its first vertices are the usual ones. */

@@ -10,10 +10,10 @@ import {
   chunkTopology,
   GRID_INDICES,
   GRID_VERTICES,
+  PALETTE_SIZE,
   SPLAT_SIDE,
 } from "../../features/surface/chunk-layout.js";
 import type { Chunk } from "../../features/surface/chunk.js";
-import { PALETTE_SIZE } from "../../features/surface/palette.js";
 import { MATERIALS_PER_TEXEL, type ResolvedMaterial } from "../../terrain/materials.js";
 
 /** Cells of `spacing` metres, counted from the world's origin. */

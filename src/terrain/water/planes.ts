@@ -4,6 +4,9 @@ import { MAX_SAMPLES } from "../../kernels/types.js";
 /** The `shore` of a place that no water is near. It is finite, so that masks can reckon with it. */
 export const FAR_FROM_WATER = 1e6;
 
+/** Metres from a river's edge to where the ground is as it was. */
+export const REACH = 12;
+
 export interface WaterPlanes {
   /** Of the water that would cover the sample if its ground were lower, or -Infinity. */
   readonly level: Float32Array;

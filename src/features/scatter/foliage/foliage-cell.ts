@@ -2,7 +2,11 @@
 import type { Vec3 } from "../../../base/geometry.js";
 import type { ScatterAsset } from "../assets.js";
 
-export { INSTANCE_FLOATS } from "./grow.js";
+/**
+ * Floats per instance: x, y and z of its root from the cell's origin, and its scale; its rotation as x, y, z and w; a linear
+ * red, green and blue that multiply its colour; and its model's index plus its rank, which is under 1.
+ */
+export const INSTANCE_FLOATS = 12;
 
 /** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
 export interface FoliageModel {

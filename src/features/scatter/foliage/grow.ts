@@ -7,12 +7,7 @@ import { Scatter } from "../scatter.js";
 import { sinesOf } from "../sines.js";
 import { weighMaterials } from "../survey.js";
 import type { Terrain } from "../../../terrain/terrain.js";
-
-/**
- * Floats per instance: x, y and z of its root from the cell's origin, and its scale; its rotation as x, y, z and w; a linear
- * red, green and blue that multiply its colour; and its model's index plus its rank, which is under 1.
- */
-export const INSTANCE_FLOATS = 12;
+import { INSTANCE_FLOATS } from "./foliage-cell.js";
 
 /** So few that a model's index plus a rank is exact in float32. */
 const RANK_STEPS = 1 << 14;

@@ -5,9 +5,9 @@ import { materialInGround } from "../../../ground/materials.js";
 import { NO_STACK } from "../../../ground/stack.js";
 import { isEditedAt, reachOf, rootOn, stacksNear } from "../roots.js";
 import { Scatter } from "../scatter.js";
-import type { FoliageModel } from "./foliage-cell.js";
+import { INSTANCE_FLOATS, type FoliageModel } from "./foliage-cell.js";
 import type { FoliageGrid } from "./grids.js";
-import { INSTANCE_FLOATS, type GrownFoliage } from "./grow.js";
+import type { GrownFoliage } from "./grow.js";
 
 /** Counted in plants that are passed over. One on edited ground counts for 1,000. */
 const WORK_PER_STEP = 6000;

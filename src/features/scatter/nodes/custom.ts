@@ -5,8 +5,9 @@ import { describe } from "../../../base/errors.js";
 import { hashToUnit, mixHash } from "../../../base/hash.js";
 import { quoted } from "../../../base/spelling.js";
 import type { OperatorPoint } from "../../../terrain/custom/operator.js";
-import { operatorFailure, placeOf, startOperator } from "../../operators/start.js";
+import { operatorFailure, placeOf } from "../../../terrain/custom/registry.js";
 import { useEntries } from "../../../terrain/custom/use.js";
+import { requireHook, type TerrainFeature } from "../../../terrain/feature.js";
 import { inputEntry, nodeOf, type AttributeType, type NodeContext, type NodeRunner } from "../node.js";
 import { keyOf, type Points } from "../points.js";
 import { SURVEYED, withHeights } from "../survey.js";
@@ -69,9 +70,15 @@ function renameMoved(moved: Points, context: NodeContext): Points {
   return moved.with({ origin, ordinal, key });
 }
 
+export function operatorStarterOf(
+  features: readonly TerrainFeature[],
+): Required<TerrainFeature>["startOperator"] {
+  return requireHook(features, "startOperator", ({ startOperator }) => startOperator);
+}
+
 export function compileCustom(node: CustomNode, context: NodeContext): NodeRunner {
   const { terrain, path, texts } = context;
-  const { operator, rule } = startOperator("point", node, terrain.recipe, path);
+  const { operator, rule } = operatorStarterOf(terrain.recipe.features)("point", node, terrain.recipe, path);
   const { reach = 0 } = rule;
   const codings = (node.attributes ?? []).map(([name, type]) => codingOf(name, type, texts));
   const known = new Set(codings.map(({ name }) => name));

@@ -36,7 +36,7 @@ import {
   pruneSchema,
   unionSchema,
 } from "./sets.js";
-import { compileSpline, splineNodeSchema } from "./spline.js";
+import { splineNodeSchema, splineSamplerOf } from "./spline.js";
 
 export const OPERATOR_SCHEMAS = [
   gridSchema,
@@ -69,7 +69,7 @@ const COMPILERS: {
   grid: compileGrid,
   jitter: compileJitter,
   blueNoise: compileBlueNoise,
-  spline: compileSpline,
+  spline: (node, context) => splineSamplerOf(context.terrain.recipe.features).compile(node, context),
   layer: compileLayerNode,
   filter: compileFilter,
   density: compileDensity,

@@ -1,6 +1,6 @@
 /** Nodes that judge each point by other points. */
-import Flatbush from "flatbush";
 import * as v from "valibot";
+import { mixHash } from "../../../base/hash.js";
 import { listOf, name, numberIn } from "../../../base/schema.js";
 import { inputEntry, nodeOf, type NodeRunner } from "../node.js";
 import { Points } from "../points.js";
@@ -8,6 +8,8 @@ import { SURVEYED } from "../survey.js";
 
 const MAX_INPUTS = 16;
 const SEARCHES_PER_STEP = 256;
+/** In metres. It keeps the numbers of a search's cells finite at a distance of 0. */
+const LEAST_CELL = 1 / 64;
 
 export const distanceSchema = numberIn(0, 2048);
 const pairEntries = {
@@ -81,16 +83,30 @@ class IdIndex {
 /** Returns a test of whether any of `others` that `counts` lies nearer to a point than `distance`. */
 function searchIn(others: Points, distance: number) {
   const { x, z } = others.columns;
-  const index = others.count > 0 ? new Flatbush(others.count) : undefined;
-  for (let at = 0; at < others.count; at++) index?.add(x[at], z[at]);
-  index?.finish();
-  return (fromX: number, fromZ: number, counts: (other: number) => boolean = () => true): boolean =>
-    (index?.search(fromX - distance, fromZ - distance, fromX + distance, fromZ + distance) ?? []).some(
-      (other) => {
-        const [dx, dz] = [x[other] - fromX, z[other] - fromZ];
-        return dx * dx + dz * dz < distance * distance && counts(other);
-      },
-    );
+  // A hashed grid: `firsts` and `nexts` chain the points of each bucket, and count from 1.
+  const cellSize = Math.max(2 * distance, LEAST_CELL);
+  const cellOf = (place: number): number => Math.floor(place / cellSize);
+  const firsts = new Uint32Array(1 << (32 - Math.clz32(others.count)));
+  const nexts = new Uint32Array(others.count);
+  const bucketOf = (column: number, row: number): number =>
+    mixHash(mixHash(0, column), row) & (firsts.length - 1);
+  for (let at = 0; at < others.count; at++) {
+    const bucket = bucketOf(cellOf(x[at]), cellOf(z[at]));
+    nexts[at] = firsts[bucket];
+    firsts[bucket] = at + 1;
+  }
+  return (fromX: number, fromZ: number, counts: (other: number) => boolean = () => true): boolean => {
+    for (let row = cellOf(fromZ - distance); row <= cellOf(fromZ + distance); row++) {
+      for (let column = cellOf(fromX - distance); column <= cellOf(fromX + distance); column++) {
+        for (let other = firsts[bucketOf(column, row)] - 1; other >= 0; other = nexts[other] - 1) {
+          const dx = x[other] - fromX;
+          const dz = z[other] - fromZ;
+          if (dx * dx + dz * dz < distance * distance && counts(other)) return true;
+        }
+      }
+    }
+    return false;
+  };
 }
 
 function* filterInSteps(points: Points, keeps: (index: number) => boolean): Generator<undefined, Points> {
