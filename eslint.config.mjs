@@ -92,8 +92,8 @@ export default typescript.config(
   },
   { files: ["src/*.ts", "src/{features,io}/**"], rules: forbidImports(noDemo, noCommand, engineFree) },
   ...layering,
-  // The first two hold every feature's jobs, for the main thread's fallback and for a game's own worker.
-  { files: ["src/jobs/{work,serve-jobs,job-tiles}.ts"], rules: forbidImports(noDemo, noCommand, engineFree) },
+  // These hold every feature's jobs, for the main thread's fallback and for a game's own worker.
+  { files: ["src/jobs/{work,serve-jobs}.ts"], rules: forbidImports(noDemo, noCommand, engineFree) },
   determinism,
   {
     files: ["src/cli/**"],

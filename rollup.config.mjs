@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { dts } from "rollup-plugin-dts";
 import { plainDeclarations } from "./scripts/plain-declarations.mjs";
@@ -9,11 +9,15 @@ const external =
   /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$|lerc$|zstddec\/)/;
 const tsconfig = "tsconfig.build.json";
 
-/** Bundled, with its licence: it builds tables on import, which a game's bundler would keep even if nothing used them. */
-const BUNDLED = ["jsonc-parser"];
+/**
+ * Bundled, each with its licence's file. The first builds tables on import, which a game's bundler would keep even if nothing
+ * used them. Of the second, only what writes a save is bundled.
+ */
+const BUNDLED = { "jsonc-parser": "LICENSE.md", fflate: "LICENSE" };
 const licenceFor = ({ moduleIds }) =>
-  BUNDLED.filter((name) => moduleIds.some((id) => id.includes(name)))
-    .map((name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE.md`, "utf8")}*/`)
+  Object.entries(BUNDLED)
+    .filter(([name]) => moduleIds.some((id) => id.includes(name)))
+    .map(([name, file]) => `/*! ${name}\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`)
     .join("\n");
 
 /** The entries lie at the top, and all other modules where their sources do. */
@@ -21,31 +25,30 @@ function fileNameOf({ isEntry, name }) {
   return isEntry ? "[name].js" : `modules/${name.replace(/.*node_modules\//, "")}.js`;
 }
 
-rmSync("dist", { recursive: true, force: true });
-
 /**
  * Each module stays a file, so that a game's bundler can leave a feature out of the first download. The entries share them, so
  * `World` and `WorldError` are the same classes from each.
  */
-export default [
-  {
-    input: { ...input, cli: "src/cli/main.ts" },
-    external,
-    treeshake: { moduleSideEffects: (id) => !id.includes("jsonc-parser") },
-    output: {
-      dir: "dist",
-      sourcemap: true,
-      preserveModules: true,
-      entryFileNames: fileNameOf,
-      hoistTransitiveImports: false,
-      banner: licenceFor,
-    },
-    plugins: [nodeResolve({ resolveOnly: BUNDLED }), typescriptSource()],
+const code = {
+  input: { ...input, cli: "src/cli/main.ts" },
+  external: (id, importer) => external.test(id) && !importer.endsWith("deflate.ts"),
+  treeshake: { moduleSideEffects: (id) => !id.includes("jsonc-parser") },
+  output: {
+    dir: "dist",
+    sourcemap: true,
+    preserveModules: true,
+    entryFileNames: fileNameOf,
+    hoistTransitiveImports: false,
+    banner: licenceFor,
   },
-  {
-    input,
-    external,
-    output: { dir: "dist", chunkFileNames: ({ name }) => `shared/${name.replace(/\.d$/, "")}.d.ts` },
-    plugins: [dts({ tsconfig }), plainDeclarations({ entry: "src/world/definition.ts", tsconfig })],
-  },
-];
+  plugins: [nodeResolve({ resolveOnly: Object.keys(BUNDLED), browser: true }), typescriptSource()],
+};
+
+const types = {
+  input,
+  external,
+  output: { dir: "dist", chunkFileNames: ({ name }) => `shared/${name.replace(/\.d$/, "")}.d.ts` },
+  plugins: [dts({ tsconfig }), plainDeclarations({ entry: "src/world/definition.ts", tsconfig })],
+};
+
+export default ({ configTypes }) => (configTypes ? types : code);

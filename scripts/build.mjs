@@ -1,7 +1,8 @@
 /** Builds `dist/`, unless it was built from these very files. */
-import { execSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const STAMP = "node_modules/.build-hash";
@@ -30,9 +31,17 @@ function fingerprint() {
   return hash.digest("hex");
 }
 
+async function run(command) {
+  const [code] = await once(spawn(command, { shell: true, stdio: "inherit" }), "exit");
+  if (code !== 0) throw new Error(`This failed: ${command}`);
+}
+
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== fingerprint()) {
-  execSync("npm run embed && npx --no -- rollup -c && node scripts/bundle-for-pages.mjs", {
-    stdio: "inherit",
-  });
+  rmSync("dist", { recursive: true, force: true });
+  await run("npm run embed");
+  await Promise.all([
+    run("npx --no -- rollup -c && node scripts/bundle-for-pages.mjs"),
+    run("npx --no -- rollup -c --configTypes"),
+  ]);
   writeFileSync(STAMP, fingerprint());
 }

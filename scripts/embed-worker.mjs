@@ -7,26 +7,35 @@ import { build, parseAst } from "vite";
 import { markPure } from "./typescript-source.mjs";
 
 const PART = "\0part:";
+/** Characters. A shorter chunk is copied into each part that needs it, which costs less than a file of its own. */
+const LEAST_SHARED = 2500;
 const sourceFile = (path) => JSON.stringify(resolve("src", path));
 
-/** The entry of each part. All import the core, so that none of it is split off. */
-function entriesOf(features) {
+/** The entry of each part, and the parts that are always loaded with it. It imports those, so that none of them is split. */
+function partsOf(features) {
   const add = ({ name }, index = 0) =>
     `import { worker as w${index} } from ${sourceFile(`features/${name}/worker.ts`)}; $.kit.features.push(w${index});`;
-  const core = `import "${PART}core";`;
-  return {
-    core: [
-      `import { serve } from ${sourceFile("jobs/serve.ts")}; $.serve = serve;`,
-      ...features.filter(({ isOptional }) => !isOptional).map(add),
-    ].join("\n"),
-    twins: `${core} import { createTwinKernels } from ${sourceFile("kernels/twins.ts")}; $.kit.createTwinKernels = createTwinKernels;`,
-    ...Object.fromEntries(
-      features.filter(({ isOptional }) => isOptional).map((feature) => [feature.name, core + add(feature)]),
-    ),
-  };
+  const core = [
+    `import { serve } from ${sourceFile("jobs/serve.ts")}; $.serve = serve;`,
+    ...features.filter(({ isOptional }) => !isOptional).map(add),
+  ];
+  const twins = `import { createTwinKernels } from ${sourceFile("kernels/twins.ts")}; $.kit.createTwinKernels = createTwinKernels;`;
+  const hasPart = (needed) => features.some(({ name }) => name === needed);
+  return new Map([
+    ["core", { code: core.join("\n"), needs: [] }],
+    ["twins", { code: twins, needs: ["core"] }],
+    ...features
+      .filter(({ isOptional }) => isOptional)
+      .map((feature) => [
+        feature.name,
+        { code: add(feature), needs: ["core", ...feature.needs.filter(hasPart)] },
+      ]),
+  ]);
 }
 
-async function bundle(entries) {
+const entryOf = ({ code, needs }) => needs.map((name) => `import "${PART}${name}";`).join("") + code;
+
+async function bundle(parts) {
   const { output } = await build({
     configFile: false,
     logLevel: "warn",
@@ -36,7 +45,7 @@ async function bundle(entries) {
         name: "worker-parts",
         enforce: "pre",
         resolveId: (id) => (id.startsWith(PART) ? { id, moduleSideEffects: true } : null),
-        load: (id) => (id.startsWith(PART) ? entries[id.slice(PART.length)] : null),
+        load: (id) => (id.startsWith(PART) ? entryOf(parts.get(id.slice(PART.length))) : null),
         transform: (source, id) => (id.endsWith(".ts") ? markPure(source) : null),
       },
     ],
@@ -45,7 +54,7 @@ async function bundle(entries) {
       target: "es2022",
       modulePreload: false,
       rolldownOptions: {
-        input: Object.fromEntries(Object.keys(entries).map((name) => [name, PART + name])),
+        input: Object.fromEntries(Array.from(parts.keys(), (name) => [name, PART + name])),
         treeshake: { moduleSideEffects: false },
         output: { topLevelVar: false, entryFileNames: "[name].js", chunkFileNames: "shared-[name].js" },
       },
@@ -82,30 +91,37 @@ function asStatement({ code, fileName, dynamicImports }, rankOf) {
 
 /** The text of each module of `src/jobs/embedded/`, by its name. */
 export async function bundleWorker(features) {
-  const entries = entriesOf(features);
-  const chunks = new Map((await bundle(entries)).map((chunk) => [chunk.fileName, chunk]));
-  const needs = Object.keys(entries).map((part) => [part, [...inOrder(`${part}.js`, chunks)]]);
-  const order = [...new Set(needs.flatMap(([, names]) => names))];
+  const parts = partsOf(features);
+  const chunks = new Map((await bundle(parts)).map((chunk) => [chunk.fileName, chunk]));
+  const chunksOf = (part) => [...inOrder(`${part}.js`, chunks)];
+  const order = [...new Set([...parts.keys()].flatMap(chunksOf))];
   const rankOf = (name) => order.indexOf(name);
+  const ownChunks = Array.from(parts, ([part, { needs }]) => {
+    const given = needs.flatMap(chunksOf);
+    return [part, chunksOf(part).filter((name) => !given.includes(name))];
+  });
 
   const modules = {};
-  for (const [rank, name] of order.entries()) {
-    const code = JSON.stringify(asStatement(chunks.get(name), rankOf));
-    modules[`chunk-${rank}`] = `export const chunk = [${rank}, ${code} as string] as const;\n`;
-  }
-  const [[, core]] = needs;
-  for (const [part, names] of needs) {
-    const ranks = names.filter((name) => part === "core" || !core.includes(name)).map(rankOf);
-    const imports = ranks.map(
-      (rank) => `import { chunk as c${rank} } from "./chunk-${rank}.generated.js";\n`,
-    );
-    modules[`${part}-worker`] =
-      `${imports.join("")}export const chunks = [${ranks.map((rank) => `c${rank}`)}];\n`;
+  for (const [part, names] of ownChunks) {
+    const [imports, items] = [[], []];
+    for (const name of names) {
+      const [rank, code] = [rankOf(name), asStatement(chunks.get(name), rankOf)];
+      const chunk = `[${rank}, ${JSON.stringify(code)} as string] as const`;
+      const isShared = ownChunks.filter(([, others]) => others.includes(name)).length > 1;
+      if (!isShared || code.length < LEAST_SHARED) {
+        items.push(chunk);
+        continue;
+      }
+      modules[`shared-${rank}`] = `export const chunk = ${chunk};\n`;
+      imports.push(`import { chunk as c${rank} } from "./shared-${rank}.generated.js";\n`);
+      items.push(`c${rank}`);
+    }
+    modules[`${part}-worker`] = `${imports.join("")}export const chunks = [${items}];\n`;
   }
   modules.parts = [
     "type Part = { chunks: readonly (readonly [rank: number, code: string])[] };",
     "export const WORKER_PARTS: Readonly<Record<string, (() => Promise<Part>) | undefined>> = {",
-    ...needs.map(([part]) => `  "${part}": () => import("./${part}-worker.generated.js"),`),
+    ...ownChunks.map(([part]) => `  "${part}": () => import("./${part}-worker.generated.js"),`),
     "};\n",
   ].join("\n");
   return modules;

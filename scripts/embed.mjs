@@ -1,11 +1,13 @@
 /** Compiles the SIMD kernels, lists the features and bundles the default worker, as modules that the source imports. Writes the JSON Schema. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { CommonFlags, Node, NodeKind } from "assemblyscript";
 import asc from "assemblyscript/asc";
+import { transformWithOxc } from "vite";
 import { createDefinitionSchema } from "./definition-schema.mjs";
 import { bundleWorker } from "./embed-worker.mjs";
 
+const TABLE = "src/world/feature-table.ts";
 const EMBEDDED = "src/jobs/embedded";
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
 /** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
@@ -63,25 +65,32 @@ function inlineEverything() {
   };
 }
 
-/** Those of the table in its order, after those that every stream has. */
+/** Those that every stream has, and then those of the table in its order. */
 async function findFeatures() {
-  const table = await readFile("src/world/feature-table.ts", "utf8");
-  const optional = Array.from(table.matchAll(/features\/([\w-]+)\/feature\.js/g), ([, name]) => name);
-  const others = (await readdir("src/features")).filter((name) => !optional.includes(name)).sort();
-  return [...others, ...optional].map((name) => ({
-    name,
-    isOptional: optional.includes(name),
-    hasWorker: existsSync(`src/features/${name}/worker.ts`),
-  }));
+  const { code } = await transformWithOxc(await readFile(TABLE, "utf8"), TABLE);
+  const { FEATURES } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const others = (await readdir("src/features")).filter((name) => !Object.hasOwn(FEATURES, name)).sort();
+  return [...others, ...Object.keys(FEATURES)].map((name) => {
+    const path = `src/features/${name}/worker.ts`;
+    const hasWorker = existsSync(path);
+    const hasJobs = hasWorker && /^ +jobs\b/m.test(readFileSync(path, "utf8"));
+    return {
+      name,
+      isOptional: Object.hasOwn(FEATURES, name),
+      needs: FEATURES[name]?.needs ?? [],
+      hasWorker,
+      hasJobs,
+    };
+  });
 }
 
-/** For what cannot wait for a feature to load. */
-function writeList(file, constant, features) {
+/** `ALL_FEATURES` in `features.generated.ts`, say, for what cannot wait for a feature to load. */
+function writeList(title, file, features) {
   const imports = features.map(
     ({ name }, index) => `import { ${file} as f${index} } from "./${name}/${file}.js";\n`,
   );
-  const list = `export const ${constant} = [${features.map((_, index) => `f${index}`)}] as const;\n`;
-  return writeFile(`src/features/${file}s.generated.ts`, NOTICE + imports.join("") + list);
+  const list = `export const ALL_${title.toUpperCase()} = [${features.map((_, index) => `f${index}`)}] as const;\n`;
+  return writeFile(`src/features/${title}.generated.ts`, NOTICE + imports.join("") + list);
 }
 
 async function embedWorker(features) {
@@ -96,10 +105,15 @@ const features = await findFeatures();
 const withWorkers = features.filter(({ hasWorker }) => hasWorker);
 await compileKernels();
 await writeList(
+  "features",
   "feature",
-  "ALL_FEATURES",
   features.filter(({ isOptional }) => isOptional),
 );
-await writeList("worker", "ALL_WORKERS", withWorkers);
+await writeList("workers", "worker", withWorkers);
+await writeList(
+  "jobs",
+  "worker",
+  features.filter(({ hasJobs }) => hasJobs),
+);
 await embedWorker(withWorkers);
 await writeFile("definition.schema.json", `${JSON.stringify(await createDefinitionSchema(), null, 2)}\n`);

@@ -14,7 +14,7 @@ export type { HeightEncoding, ImageChannel } from "./io/formats/encodings.js";
 export type { SampleType } from "./io/formats/raw.js";
 export { loadHeightmap, type LoadHeightmapOptions } from "./io/formats/load-heightmap.js";
 export { readHeightmap, type ReadHeightmapOptions } from "./io/formats/read-heightmap.js";
-export type { UndergroundRule } from "./terrain/geology.js";
+export type { UndergroundRule } from "./features/underground/rules.js";
 export type { CaveChamber, CavePassage, CaveSystem } from "./features/caves/layout.js";
 export { BIOMES, type Biome, type ClimateDefinition } from "./terrain/climate.js";
 export {

@@ -16,6 +16,7 @@ export const TOPICS = [
         "terrain/",
         "world/",
         "features/caves/",
+        "features/underground/",
         "io/parse-definition",
         "to-vector3",
       ],

@@ -1,8 +1,8 @@
 import { GridCache } from "../base/grid-cache.js";
+import { requireHook } from "../terrain/feature.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { CellCorners } from "./cell.js";
 import type { GridRange } from "./edit-tree.js";
-import { generateStack } from "./rasterize.js";
 import { NO_STACK, type Stack } from "./stack.js";
 
 /** Queries generate a patch at a time. 16 samples a side fill the SIMD lanes, and are cheap enough for a lone query. */
@@ -79,7 +79,14 @@ export class GeneratedGround {
     const stacks = (this.#stacksByLevel[level] ??= new GridCache(
       level === 0 ? CACHED_STACKS : CACHED_STACKS / 4,
     ));
-    return stacks.get(x, z) ?? stacks.add(generateStack(terrain, x, z, terrain.cellSize * (1 << level)));
+    const known = stacks.get(x, z);
+    if (known) return known;
+    const generate = requireHook(
+      terrain.recipe.features,
+      "generateStack",
+      ({ generateStack }) => generateStack,
+    );
+    return stacks.add(generate(terrain, x, z, terrain.cellSize * (1 << level)));
   }
 
   #patch(x: number, z: number): Patch {

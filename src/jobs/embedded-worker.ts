@@ -11,7 +11,7 @@ import type { WorkerLike } from "./worker-link.js";
 export async function loadWorkerSource(names: readonly string[]): Promise<string> {
   const loaders = ["core", ...names].flatMap((name) => WORKER_PARTS[name] ?? []);
   const parts = await Promise.all(loaders.map((load) => loadModule("the worker", load)));
-  const chunks = [...new Set(parts.flatMap(({ chunks }) => chunks))].sort(([a], [b]) => a - b);
+  const chunks = [...new Map(parts.flatMap(({ chunks }) => chunks))].sort(([a], [b]) => a - b);
   const code = chunks.map(([, code]) => code).join("");
   return `(($)=>{"use strict";${code}$.serve($.kit)})({kit:{features:[],operators:[]}});`;
 }

@@ -1,5 +1,6 @@
 /** What a feature's `worker.ts` gives a worker. Every part is optional. */
-import type { startBake } from "../features/bakes/bake.js";
+import type { serveBake } from "../features/bakes/serve-bake.js";
+import type { TileInbox } from "../features/heightmaps/tile-inbox.js";
 import { requireHook, type TerrainFeature } from "../terrain/feature.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Work } from "./work.js";
@@ -15,7 +16,8 @@ export interface JobContext {
 export interface WorkerFeature extends TerrainFeature {
   /** By their kind. Each pauses often enough to run inside a frame budget, and returns arrays that nothing else holds. */
   readonly jobs?: Readonly<Record<string, (input: never, context: JobContext) => Generator<void, unknown>>>;
-  readonly bake?: typeof startBake;
+  readonly serveBake?: typeof serveBake;
+  readonly createTileInbox?: () => TileInbox;
 }
 
 export function startJob(

@@ -2,7 +2,7 @@
 import type { Terrain } from "../terrain/terrain.js";
 import { enqueue, failureOf, type Job } from "./executor.js";
 import { startJob, type WorkerFeature } from "./feature.js";
-import type { TileInbox } from "./tile-batches.js";
+import type { TileInbox } from "../features/heightmaps/tile-inbox.js";
 import type { Reply } from "./protocol.js";
 import { nextTask } from "./slices.js";
 import { buffersOf } from "./buffers.js";
@@ -16,7 +16,7 @@ interface Entry extends Job {
 export class JobRunner {
   readonly #terrain: Terrain;
   readonly #features: readonly WorkerFeature[];
-  readonly #inbox: TileInbox;
+  readonly #inbox: TileInbox | undefined;
   readonly #send: (reply: Reply, transfer: ArrayBuffer[]) => void;
   #jobs: Entry[] = [];
   #isRunning = false;
@@ -24,7 +24,7 @@ export class JobRunner {
   constructor(
     terrain: Terrain,
     features: readonly WorkerFeature[],
-    inbox: TileInbox,
+    inbox: TileInbox | undefined,
     send: (reply: Reply, transfer: ArrayBuffer[]) => void,
   ) {
     this.#terrain = terrain;
@@ -40,7 +40,7 @@ export class JobRunner {
 
   cancel(ticket: number): void {
     this.#jobs = this.#jobs.filter((job) => job.ticket !== ticket);
-    this.#inbox.drop(ticket);
+    this.#inbox?.drop(ticket);
   }
 
   async #run(): Promise<void> {
@@ -48,7 +48,8 @@ export class JobRunner {
     while (this.#jobs.length > 0) {
       const [job] = this.#jobs;
       try {
-        const reply = this.#inbox.attempt(job.ticket, () => this.#advance(job));
+        const advance = (): Reply | undefined => this.#advance(job);
+        const reply = this.#inbox ? this.#inbox.attempt(job.ticket, advance) : advance();
         if (reply) {
           this.#send(reply, [...buffersOf(reply)]);
           this.#jobs.shift();

@@ -59,3 +59,5 @@ export type Reply =
   | { readonly status: "baking"; readonly fraction: number }
   | BakeOutcome
   | JobOutcome;
+
+export type Send = (reply: Reply, transfer?: ArrayBuffer[]) => void;

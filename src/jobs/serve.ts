@@ -3,21 +3,14 @@ import { createSimdKernels } from "../kernels/simd.js";
 import type { Kernels } from "../kernels/types.js";
 import { Workspace } from "../kernels/workspace.js";
 import { messageOf, WorldError } from "../base/errors.js";
-import type { BakeOrder } from "../features/bakes/bake.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { lackIn } from "../terrain/custom/registry.js";
-import { requireHook } from "../terrain/feature.js";
+import { findHook, requireHook } from "../terrain/feature.js";
 import { MOST_POINTS_PER_STEP, Terrain } from "../terrain/terrain.js";
 import type { WorkerFeature } from "./feature.js";
 import { JobRunner } from "./job-runner.js";
 import { nodeModule } from "./node-threads.js";
-import { TileInbox } from "./tile-batches.js";
-import { OPENING, type Reply, type Request } from "./protocol.js";
-import { buffersOf } from "./buffers.js";
-
-const PROGRESS_INTERVAL_MS = 50;
-
-type Send = (reply: Reply, transfer?: ArrayBuffer[]) => void;
+import { OPENING, type Reply, type Request, type Send } from "./protocol.js";
 
 interface WorkerScope {
   readonly WorkerGlobalScope?: unknown;
@@ -42,31 +35,6 @@ function connectToPool(receive: (request: Request) => void): Send {
   return (reply, transfer) => port.postMessage(reply, transfer);
 }
 
-async function serveBake(
-  order: BakeOrder,
-  features: readonly WorkerFeature[],
-  workspace: Promise<Workspace>,
-  send: Send,
-): Promise<void> {
-  try {
-    const steps = requireHook(features, "bake", ({ bake }) => bake)(order, await workspace);
-    let progress = steps.next();
-    for (let due = 0; !progress.done; progress = steps.next()) {
-      if (performance.now() < due) continue;
-      send({ status: "baking", fraction: progress.value });
-      due = performance.now() + PROGRESS_INTERVAL_MS;
-    }
-    send({ status: "baked", result: progress.value }, [...buffersOf(progress.value)]);
-  } catch (error) {
-    const isOurs = error instanceof WorldError;
-    send({
-      status: "refused",
-      code: isOurs ? error.code : "job-failed",
-      reason: isOurs ? error.message : `The bake failed: ${messageOf(error)}`,
-    });
-  }
-}
-
 /** The code that a worker has. */
 export interface WorkerKit {
   readonly features: readonly WorkerFeature[];
@@ -82,10 +50,11 @@ export function serve({ features, operators, createTwinKernels }: WorkerKit): vo
       .catch(createTwinKernels)
       .then((kernels) => new Workspace(kernels)));
   let jobs: JobRunner | undefined;
-  const inbox = new TileInbox();
+  // Without heightmaps, nothing reads an archive.
+  const inbox = findHook(features, ({ createTileInbox }) => createTileInbox)?.();
   const open = ({ recipe, hasTiles }: Request & { type: "open" }, workspace: Workspace): Reply => {
     const terrain = new Terrain(
-      { ...recipe, features, operators, tiles: hasTiles ? inbox.tiles : undefined },
+      { ...recipe, features, operators, tiles: hasTiles ? inbox?.tiles : undefined },
       workspace,
     );
     // A worker has no frames to keep.
@@ -97,16 +66,23 @@ export function serve({ features, operators, createTwinKernels }: WorkerKit): vo
     const lack =
       request.type === "open" || request.type === "bake" ? lackIn(operators, request.needs) : undefined;
     if (lack) return send({ status: "lacking", reason: lack });
-    if (request.type === "tiles") inbox.add(request);
+    if (request.type === "tiles") inbox?.add(request);
     if (request.type === "job") jobs?.add(request);
     if (request.type === "cancel") jobs?.cancel(request.ticket);
     if (request.type === "bake") {
       const order = { ...request.order, sources: { ...request.sources, features, operators } };
-      void serveBake(order, features, loadWorkspace(request.wasm), send);
+      void requireHook(features, "serveBake", ({ serveBake }) => serveBake)(
+        order,
+        loadWorkspace(request.wasm),
+        send,
+      );
     }
     if (request.type !== "open") return;
     loadWorkspace(request.wasm)
-      .then((workspace) => send(inbox.attempt(OPENING, () => open(request, workspace))))
+      .then((workspace) => {
+        const attempt = (): Reply => open(request, workspace);
+        send(inbox ? inbox.attempt(OPENING, attempt) : attempt());
+      })
       .catch((error: unknown) => send({ status: "broken", reason: messageOf(error) }));
   });
 }

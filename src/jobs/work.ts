@@ -1,11 +1,11 @@
 /** All that a job can be. It holds the jobs of every feature, so the core imports only its types, or loads it on demand. */
-import { ALL_WORKERS } from "../features/workers.generated.js";
+import { ALL_JOBS } from "../features/jobs.generated.js";
 import { startJob, type JobContext } from "./feature.js";
 
 type JobsOf<Workers> = Workers extends readonly [infer First, ...infer Rest]
   ? (First extends { jobs: infer Own } ? Own : unknown) & JobsOf<Rest>
   : unknown;
-type Jobs = JobsOf<typeof ALL_WORKERS>;
+type Jobs = JobsOf<typeof ALL_JOBS>;
 
 export type JobKind = keyof Jobs;
 export type InputOf<Kind extends JobKind> = Parameters<Jobs[Kind]>[0];
@@ -19,5 +19,5 @@ export interface Work {
 }
 
 export function startWork(work: Work, context: JobContext): Generator<void, unknown> {
-  return startJob(ALL_WORKERS, work, context);
+  return startJob(ALL_JOBS, work, context);
 }

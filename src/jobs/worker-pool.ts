@@ -3,14 +3,13 @@ import { BoundedCache } from "../base/bounded-cache.js";
 import { messageOf } from "../base/errors.js";
 import { WASM_HEX } from "../kernels/wasm.generated.js";
 import { idsOf } from "../terrain/custom/registry.js";
+import { findHook, requireHook } from "../terrain/feature.js";
 import type { Terrain } from "../terrain/terrain.js";
 import { loadEmbeddedWorker } from "./embedded-worker.js";
 import { enqueue, type Executor, type ExecutorHost, type Job } from "./executor.js";
 import { InlineExecutor } from "./inline-executor.js";
-import { tilesFor } from "./job-tiles.js";
 import { unrefTimer } from "./node-threads.js";
 import { lackOfWorker, operatorWarning } from "./operator-warnings.js";
-import { packTileBatch } from "./tile-batches.js";
 import { OPENING, type Reply } from "./protocol.js";
 import { linkWorker, type WorkerLike, type WorkerLink } from "./worker-link.js";
 
@@ -62,6 +61,7 @@ export class WorkerPool implements Executor {
   readonly #terrain: Terrain;
   readonly #host: ExecutorHost;
   readonly #options: PoolOptions;
+  readonly #tilesFor: ((job: Job, terrain: Terrain) => number[]) | undefined;
   readonly #members = new Set<Member>();
   readonly #lastWorkers = new BoundedCache<string, Member>(REMEMBERED_AFFINITIES);
   #queue: Job[] = [];
@@ -77,6 +77,7 @@ export class WorkerPool implements Executor {
     this.#terrain = terrain;
     this.#host = host;
     this.#options = options;
+    this.#tilesFor = findHook(terrain.recipe.features, ({ archiveTiles }) => archiveTiles)?.tilesFor;
     this.#createWorker = options.createWorker;
     if (!options.createWorker) this.#loadEmbedded();
   }
@@ -147,7 +148,9 @@ export class WorkerPool implements Executor {
   #sendBatch(member: Member): void {
     const { link, deliveries } = member;
     const [{ ticket, tiles }] = deliveries;
-    const batch = packTileBatch(ticket, tiles, this.#terrain.recipe.tiles as TileStore);
+    const { features, tiles: store } = this.#terrain.recipe;
+    const { packTileBatch } = requireHook(features, "archiveTiles", ({ archiveTiles }) => archiveTiles);
+    const batch = packTileBatch(ticket, tiles, store as TileStore);
     link.send({ type: "tiles", ...batch }, [batch.bytes.buffer]);
     member.silentTicks = 0;
     if (tiles.length === 0) deliveries.shift()?.send();
@@ -225,7 +228,7 @@ export class WorkerPool implements Executor {
       const [{ spare, ...job }] = this.#queue.splice(0, 1);
       const { link, jobs } = member;
       if (job.affinity !== undefined) this.#lastWorkers.set(job.affinity, member);
-      const tiles = tilesFor(job, this.#terrain);
+      const tiles = this.#tilesFor?.(job, this.#terrain) ?? [];
       enqueue(jobs, { ...job, tileCount: tiles.length });
       const send = (): void => link.send({ type: "job", ...job, spare }, spare && [spare]);
       this.#deliver(member, { ticket: job.ticket, tiles, send }, jobs[0].ticket === job.ticket);

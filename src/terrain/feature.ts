@@ -1,15 +1,21 @@
 /** The part of a feature that decides the generated ground. The main thread and the workers run the same. */
 import type { Area } from "../base/geometry.js";
+import type { generateStack } from "../features/caves/generate-stack.js";
+import type { uneditedGround } from "../features/caves/unedited-ground.js";
+import type { tilesFor } from "../features/heightmaps/job-tiles.js";
+import type { packTileBatch } from "../features/heightmaps/tile-batches.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
+import type { compileMasks } from "../features/masks/masks.js";
 import type { startOperator } from "../features/operators/start.js";
 import type { Earthworks } from "../features/roads/earthworks.js";
 import type { LaidWorks } from "../features/roads/laid.js";
 import type { compileSpline, measureSplineNode } from "../features/splines/spline-node.js";
 import type { Gridded } from "../raster/tiles/tiled-raster.js";
+import type { Geology } from "./geology.js";
 import type { Layer, LayerContext } from "./layer.js";
 import type { ResolvedLayer } from "./layers.js";
 import type { ResolvedMask } from "./mask-schema.js";
-import type { Measure } from "./masks.js";
+import type { Measure } from "./measure.js";
 import type { Sources } from "./sources.js";
 import type { TerrainRecipe } from "./terrain.js";
 import type { Volumes } from "./volumes.js";
@@ -34,10 +40,19 @@ export interface TerrainFeature {
   };
 
   // Services, through which the core and other features reach a feature without importing it.
+  readonly compileMasks?: typeof compileMasks;
   readonly placeMap?: (map: Gridded, area: Area, sources: Sources) => PlacedMap;
+  /** On the main thread, for a pool that sends its workers the tiles of an archive. */
+  readonly archiveTiles?: {
+    readonly tilesFor: typeof tilesFor;
+    readonly packTileBatch: typeof packTileBatch;
+  };
+  readonly geology?: (recipe: TerrainRecipe) => Geology;
   readonly earthworks?: (works: LaidWorks) => Earthworks;
   /** `heightAt` gives the generated ground. */
   readonly volumes?: (recipe: TerrainRecipe, heightAt: (x: number, z: number) => number) => Volumes;
+  readonly generateStack?: typeof generateStack;
+  readonly uneditedGround?: typeof uneditedGround;
   readonly startOperator?: typeof startOperator;
   readonly splineSampler?: {
     readonly compile: typeof compileSpline;

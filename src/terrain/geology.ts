@@ -1,98 +1,8 @@
-/** What lies under the surface: subsoil, strata, veins and bedrock. Each rule covers those before it. */
-import * as v from "valibot";
-import { MAX_HEIGHT } from "../base/geometry.js";
-import { streamKey } from "../base/hash.js";
-import { Noise3 } from "../base/noise3.js";
-import { elevation, fields, listOf, name, numberIn } from "../base/schema.js";
-import { disturbanceSchema } from "./fractal.js";
-import { materialIndex, type ResolvedMaterial } from "./materials.js";
-
-const MAX_RULES = 32;
-const length = numberIn(1 / 64, MAX_HEIGHT);
-
-const ruleSchema = fields({
-  /** The name of the material that lies there. */
-  material: name(),
-  /** It starts this far under the generated surface. */
-  depth: v.optional(numberIn(0, 2 * MAX_HEIGHT), 0),
-  /** It lies under this height only. */
-  below: v.optional(elevation()),
-  /** Level bands: one from each multiple of `period` upward. */
-  strata: v.optional(
-    fields({
-      /** From the bottom of one band to that of the next. */
-      period: length,
-      /** Of each band. */
-      thickness: length,
-    }),
-  ),
-  /** Winding seams, about `wavelength` apart. */
-  veins: v.optional(
-    fields({
-      /** About how far apart they lie. */
-      wavelength: length,
-      /** Roughly that of each seam. */
-      thickness: length,
-    }),
-  ),
-  /** Noise, in metres, that bends `below` and the strata. */
-  jitter: v.optional(disturbanceSchema),
-});
-
-/** One entry of a definition's `underground`. */
-export type UndergroundRule = v.InferInput<typeof ruleSchema>;
-/** An underground rule with its defaults filled in. */
-export type ResolvedRule = v.InferOutput<typeof ruleSchema>;
-
-export const undergroundSchema = listOf(ruleSchema, 0, MAX_RULES);
+/** What the ground reads of what lies under its surface. */
+import type { ResolvedMaterial } from "./materials.js";
 
 /** Stands for whichever material the surface rules give. */
 export const TOPSOIL = -1;
-
-class Rule {
-  readonly material: number;
-  readonly depth: number;
-  /** None of it is higher. */
-  readonly ceiling: number;
-  readonly #below: number;
-  readonly #strata: ResolvedRule["strata"];
-  readonly #jitter: Noise3 | undefined;
-  /** A vein runs where two noises are both near zero. */
-  readonly #veins: readonly Noise3[] | undefined;
-
-  constructor(rule: ResolvedRule, material: number, seed: number) {
-    const { veins, jitter, below = Infinity } = rule;
-    const key = (part: string): number => streamKey(seed, `underground/${rule.material}/${part}`);
-    this.material = material;
-    this.depth = rule.depth;
-    this.#below = below;
-    this.#strata = rule.strata;
-    this.#jitter = jitter && new Noise3(jitter, key("jitter"));
-    this.#veins =
-      veins &&
-      ["a", "b"].map(
-        (part) =>
-          new Noise3(
-            { wavelength: veins.wavelength, amplitude: (2 * veins.wavelength) / veins.thickness, octaves: 1 },
-            key(`veins/${part}`),
-          ),
-      );
-    this.ceiling = below + (this.#jitter?.reach ?? 0);
-  }
-
-  holds(x: number, y: number, z: number): boolean {
-    if (y >= this.ceiling) return false;
-    const level = y + (this.#jitter?.at(x, y, z) ?? 0);
-    if (level >= this.#below) return false;
-    const strata = this.#strata;
-    if (strata && level - Math.floor(level / strata.period) * strata.period >= strata.thickness) return false;
-    if (!this.#veins) return true;
-    const across = this.#veins[0].at(x, y, z);
-    if (Math.abs(across) >= 1) return false;
-    const up = this.#veins[1].at(x, y, z);
-    return across * across + up * up < 1;
-  }
-}
 
 /** Where a column's surface is now, where it was generated, and what has been painted on it. */
 export interface ColumnTop {
@@ -102,48 +12,30 @@ export interface ColumnTop {
   cover: number;
 }
 
-export class Geology {
+export interface Geology {
   /** What a fill is made of, unless it says otherwise. */
   readonly looseMaterial: number;
   /** No rule puts anything unbreakable higher. */
   readonly unbreakableCeiling: number;
-  readonly #rules: readonly Rule[];
-  /** The first plain layer, which raised ground is made of under its topsoil. */
-  readonly #subsoil: Rule | undefined;
+  /** The material at a point that no brush has given one, or `TOPSOIL`. */
+  materialAt(x: number, y: number, z: number, top: ColumnTop): number;
+}
+
+/** Without rules, the surface's material goes all the way down. */
+export class PlainGeology implements Geology {
+  readonly looseMaterial = 0;
+  readonly unbreakableCeiling: number;
   readonly #cellSize: number;
 
-  constructor(recipe: {
-    seed: number;
-    cellSize: number;
-    materials: readonly ResolvedMaterial[];
-    underground: readonly ResolvedRule[];
-  }) {
-    const { materials, underground } = recipe;
-    const rules = underground.map((rule, index) => {
-      const path = `underground[${index}].material`;
-      return new Rule(rule, materialIndex(materials, rule.material, path, "invalid-definition"), recipe.seed);
-    });
-    const isHard = ({ material }: Rule): boolean => materials[material].unbreakable;
-    this.#subsoil = rules.find((rule, index) => {
-      const { below, strata, veins } = underground[index];
-      return !isHard(rule) && (below ?? strata ?? veins) === undefined;
-    });
-    this.looseMaterial = this.#subsoil?.material ?? 0;
-    this.unbreakableCeiling = materials.some(
+  constructor({ materials, cellSize }: { materials: readonly ResolvedMaterial[]; cellSize: number }) {
+    const hasHardSurface = materials.some(
       ({ unbreakable, where }, index) => unbreakable && (where || !index),
-    )
-      ? Infinity
-      : Math.max(...rules.filter(isHard).map(({ ceiling }) => ceiling));
-    this.#rules = rules.reverse();
-    this.#cellSize = recipe.cellSize;
+    );
+    this.unbreakableCeiling = hasHardSurface ? Infinity : -Infinity;
+    this.#cellSize = cellSize;
   }
 
-  /** The material at a point that no brush has given one, or `TOPSOIL`. */
-  materialAt(x: number, y: number, z: number, { height, generated, cover }: ColumnTop): number {
-    if (cover > 0 && y > height - this.#cellSize) return cover - 1;
-    for (const rule of this.#rules) {
-      if (generated - y > rule.depth && rule.holds(x, y, z)) return rule.material;
-    }
-    return this.#subsoil && height - y > this.#subsoil.depth ? this.#subsoil.material : TOPSOIL;
+  materialAt(_x: number, y: number, _z: number, { height, cover }: ColumnTop): number {
+    return cover > 0 && y > height - this.#cellSize ? cover - 1 : TOPSOIL;
   }
 }

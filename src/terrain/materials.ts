@@ -8,10 +8,10 @@ import { fields, flag, hexColor, listOf, name, numberIn, oneOf } from "../base/s
 import { quoted } from "../base/spelling.js";
 import { GROUND_TEXTURES } from "../generators/textures/names.js";
 import { materialMasksSchema } from "./mask-schema.js";
-import { compileMasks, type MaskWriter } from "./masks.js";
+import type { MaskWriter } from "../features/masks/masks.js";
 import { areaSchema } from "./area-schema.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
-import { earthworksOf, findMap, placeMap, type Sources } from "./sources.js";
+import { earthworksOf, findMap, maskWriterOf, placeMap, type Sources } from "./sources.js";
 import type { Earthworks } from "../features/roads/earthworks.js";
 
 export const MAX_MATERIALS = 32;
@@ -94,7 +94,7 @@ export class MaterialRules {
     this.measures = new Set(materials.flatMap(({ where = [] }) => where.map(({ by }) => by)));
     this.groups = Math.ceil(materials.length / MATERIALS_PER_TEXEL);
     this.#masks = materials.map(
-      ({ name, where }) => where && compileMasks(where, sources, `material/${name}`),
+      ({ name, where }) => where && maskWriterOf(where, sources, `material/${name}`),
     );
     this.#weights = materials.map(({ weight }, index) =>
       weight && index > 0 ? placeMap(findMap(sources, weight.source), weight.area, sources) : undefined,

@@ -5,7 +5,7 @@ import { fields, name, numberIn, oneOf } from "../base/schema.js";
 import { disturbanceSchema, Fractal, fractalEntries } from "./fractal.js";
 import type { Layer, LayerContext } from "./layer.js";
 import { layerMasksSchema } from "./mask-schema.js";
-import { compileMasks } from "./masks.js";
+import { maskWriterOf } from "./sources.js";
 
 export const noiseSchema = fields({
   /** Adds fractal noise. */
@@ -36,7 +36,7 @@ export function compileNoise(layer: v.InferOutput<typeof noiseSchema>, context: 
     x: new Fractal(layer.warp, seed, `${stream}/warp/x`),
     z: new Fractal(layer.warp, seed, `${stream}/warp/z`),
   };
-  const writeMask = layer.where && compileMasks(layer.where, context, stream);
+  const writeMask = layer.where && maskWriterOf(layer.where, context, stream);
 
   return {
     span: { low: below.low - noise.reach(), high: below.high + noise.reach() },

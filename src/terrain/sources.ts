@@ -3,6 +3,7 @@ import { describe, WorldError } from "../base/errors.js";
 import type { Area } from "../base/geometry.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
 import type { RegionsLayer } from "../features/landforms/regions.js";
+import type { MaskWriter } from "../features/masks/masks.js";
 import type { RiverNet } from "../features/rivers/reaches.js";
 import type { Earthworks } from "../features/roads/earthworks.js";
 import type { LaidWorks } from "../features/roads/laid.js";
@@ -11,6 +12,7 @@ import type { TileStore } from "../raster/tiles/tile-store.js";
 import type { Gridded } from "../raster/tiles/tiled-raster.js";
 import type { OperatorSetting } from "./custom/registry.js";
 import { requireHook, type TerrainFeature } from "./feature.js";
+import type { ResolvedMask } from "./mask-schema.js";
 import type { TerrainStage } from "./stages.js";
 
 /** One of the game's heightmaps, or the heights of a bake. */
@@ -65,4 +67,13 @@ export function placeMap(map: Gridded, area: Area, sources: Sources): PlacedMap 
 /** Undefined until sites or roads are laid. */
 export function earthworksOf({ works, features }: Sources): Earthworks | undefined {
   return works && requireHook(features, "earthworks", ({ earthworks }) => earthworks)(works);
+}
+
+/** `owner` names the masks' random streams. */
+export function maskWriterOf(masks: readonly ResolvedMask[], sources: Sources, owner: string): MaskWriter {
+  return requireHook(sources.features, "compileMasks", ({ compileMasks }) => compileMasks)(
+    masks,
+    sources,
+    owner,
+  );
 }

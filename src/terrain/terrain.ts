@@ -5,7 +5,8 @@ import { aspectOf } from "../raster/aspect.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
 import { DISTANT } from "./distant.js";
 import { findHook } from "./feature.js";
-import { Geology, type ResolvedRule } from "./geology.js";
+import type { ResolvedRule } from "../features/underground/rules.js";
+import { PlainGeology, type Geology } from "./geology.js";
 import { recallHeights, type KnownHeights } from "./known-heights.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
@@ -78,7 +79,7 @@ export class Terrain {
     const seaLevel = reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined;
     this.waters = new Waters(this.#layers, seaLevel, this.earthworks);
     this.#climate = new Climate(recipe.climate, recipe);
-    this.geology = new Geology(recipe);
+    this.geology = findHook(recipe.features, ({ geology }) => geology)?.(recipe) ?? new PlainGeology(recipe);
     const heightAt = (x: number, z: number): number => {
       workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
       return this.generateHeights()[0];

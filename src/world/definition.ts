@@ -13,9 +13,9 @@ import type {
   ScatterLayer,
   Subgraph,
 } from "../features/scatter/layers.js";
+import type { ResolvedRule, UndergroundRule } from "../features/underground/rules.js";
 import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../terrain/climate.js";
 import { findHook } from "../terrain/feature.js";
-import { undergroundSchema, type ResolvedRule, type UndergroundRule } from "../terrain/geology.js";
 import type { ResolvedLayer, TerrainLayer } from "../terrain/layers.js";
 import { materialsSchema, type MaterialDefinition, type ResolvedMaterial } from "../terrain/materials.js";
 import { noiseSchema } from "../terrain/noise.js";
@@ -119,7 +119,6 @@ export function definitionSchemaOf(features: readonly Feature[]): v.GenericSchem
     water: v.optional(waterSchema, {}),
     climate: v.optional(climateSchema, {}),
     materials: v.optional(materialsSchema, [{ name: "soil" }]),
-    underground: v.optional(undergroundSchema, []),
     ...featureEntries(features),
     editable: v.optional(polygonsSchema),
     protected: v.optional(polygonsSchema),

@@ -17,6 +17,7 @@ export interface FeatureEntry {
 
 /** By the name of their folder. Their keys are resolved and their hooks are run in this order. */
 export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
+  masks: { mentions: ["where"], load: () => import("../features/masks/feature.js") },
   heightmaps: {
     layers: ["heightmap"],
     mentions: ["source", "by:image", "by:flow"],
@@ -44,16 +45,22 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     mentions: ["by:custom"],
     load: () => import("../features/operators/feature.js"),
   },
+  underground: { keys: { underground: [] }, load: () => import("../features/underground/feature.js") },
   caves: { keys: { volumes: [] }, load: () => import("../features/caves/feature.js") },
   roads: {
     keys: { sites: undefined, roads: undefined },
     needs: ["caves"],
     load: () => import("../features/roads/feature.js"),
   },
-  splines: { mentions: ["op:spline"], load: () => import("../features/splines/feature.js") },
+  splines: {
+    mentions: ["op:spline"],
+    needs: ["scatter"],
+    load: () => import("../features/splines/feature.js"),
+  },
   scatter: {
     keys: { scatter: [], assets: [], subgraphs: [] },
     edits: ["removeScatter"],
+    needs: ["masks"],
     load: () => import("../features/scatter/feature.js"),
   },
 };

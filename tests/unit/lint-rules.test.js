@@ -7,7 +7,7 @@ describe("the linter", () => {
     ["src/terrain/fractal.ts", 'export * from "../world/world.js";', "no-restricted-imports"],
     ["src/terrain/noise.ts", 'export * from "../ground/cell.js";', "no-restricted-imports"],
     ["src/world/world.ts", 'export * from "../features/roads/laid.js";', "no-restricted-imports"],
-    ["src/terrain/masks.ts", 'export * from "../features/roads/laid.js";', "no-restricted-imports"],
+    ["src/terrain/noise.ts", 'export * from "../features/roads/laid.js";', "no-restricted-imports"],
     ["src/streaming/waits.ts", 'export { Scene } from "@babylonjs/core/scene.js";', "no-restricted-imports"],
     ["plugin/sources.ts", 'export * from "../demo/sky.js";', "no-restricted-imports"],
     ["demo/sky.ts", 'export * from "../src/core.js";', "no-restricted-imports"],

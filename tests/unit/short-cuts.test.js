@@ -6,7 +6,7 @@ import { Noise3, NoiseSlice } from "../../src/base/noise3.ts";
 import { smoothStep } from "../../src/base/portable.ts";
 import { CoarseField, PATCH } from "../../src/features/landforms/coarse-field.ts";
 import { Fractal } from "../../src/terrain/fractal.ts";
-import { compileMasks } from "../../src/terrain/masks.ts";
+import { compileMasks } from "../../src/features/masks/masks.ts";
 import { RiseMeter } from "../../src/features/landforms/rises.ts";
 import { SiteLattice } from "../../src/features/landforms/site-lattice.ts";
 import { StampPlacer } from "../../src/features/landforms/stamps/placing.ts";

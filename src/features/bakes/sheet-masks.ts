@@ -7,7 +7,8 @@ import { Flood } from "../../raster/flood.js";
 import { grow } from "../../raster/grow.js";
 import { measureRelief } from "../../raster/relief.js";
 import type { ResolvedRasterMask } from "../../terrain/mask-schema.js";
-import { compileMasks, isOfRelief } from "../../terrain/masks.js";
+import { maskWriterOf } from "../../terrain/sources.js";
+import { isOfRelief } from "../../terrain/measure.js";
 import { eachTile, type BakeContext, type Sheet } from "./sheet.js";
 
 function blendMask(into: Float32Array, own: Float32Array, count: number, blend: Blend = "multiply"): void {
@@ -32,7 +33,7 @@ function* weighOne(
   const measured = by === "flow" ? flowOf(sheet) : isOfRelief(by) ? measureRelief(sheet, by) : undefined;
   const measures = measured ? yield* asPart(measured, 0, 4) : sheet.data;
   // The sheet's own flow takes the place of the heights.
-  const write = compileMasks([by === "flow" ? { ...mask, by: "height" } : mask], context, owner);
+  const write = maskWriterOf([by === "flow" ? { ...mask, by: "height" } : mask], context, owner);
   const weights = { ...sheet, data: new Float32Array(measures.length) };
   const tiles = eachTile(sheet, workspace, (tile) => {
     write(workspace, tile.load(measures, workspace[isOfRelief(by) ? by : "height"]));

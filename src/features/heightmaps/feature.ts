@@ -5,8 +5,10 @@ import type { ResolvedDefinition } from "../../world/definition.js";
 import type { Feature } from "../feature.js";
 import { findAll, withoutEffects } from "../../world/references.js";
 import { heightmapSchema } from "./heightmap.js";
+import { tilesFor } from "./job-tiles.js";
 import { loadMaps } from "./load-maps.js";
-import { worker } from "./worker.js";
+import { terrain } from "./terrain.js";
+import { packTileBatch } from "./tile-batches.js";
 
 function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
   const first = parts.terrain.findIndex(({ op }) => op === "bake" || op === "rivers");
@@ -22,7 +24,8 @@ function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
 }
 
 export const feature: Feature = {
-  ...worker,
+  ...terrain,
+  archiveTiles: { tilesFor, packTileBatch },
   layerSchemas: [staged(heightmapSchema)],
   prepare({ parts, options: { archive }, steps }) {
     checkFlowMasks(parts);

@@ -2,7 +2,7 @@
 import type { Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import type { ResolvedMask } from "../../terrain/mask-schema.js";
-import { writeMeasure, type Measure } from "../../terrain/masks.js";
+import { writeMeasure, type Measure } from "../../terrain/measure.js";
 import { findMap, type Sources } from "../../terrain/sources.js";
 import { PlacedMap } from "./placed-map.js";
 

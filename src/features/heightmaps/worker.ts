@@ -1,12 +1,9 @@
 /** Reads the game's maps, and those of bakes and archives. */
 import type { WorkerFeature } from "../../jobs/feature.js";
-import { compileHeightmap } from "./heightmap.js";
-import { measureFlow, measureImage } from "./masks.js";
-import { PlacedMap } from "./placed-map.js";
+import { terrain } from "./terrain.js";
+import { TileInbox } from "./tile-inbox.js";
 
 export const worker = {
-  name: "heightmaps",
-  layers: { heightmap: compileHeightmap },
-  masks: { image: measureImage, flow: measureFlow },
-  placeMap: (map, area, sources) => new PlacedMap(map, area, sources),
+  ...terrain,
+  createTileInbox: () => new TileInbox(),
 } satisfies WorkerFeature;

@@ -7,7 +7,7 @@ import { fields, integerIn, name, numberIn } from "../../base/schema.js";
 import { Fractal } from "../../terrain/fractal.js";
 import type { Layer, LayerContext } from "../../terrain/layer.js";
 import { layerMasksSchema } from "../../terrain/mask-schema.js";
-import { compileMasks } from "../../terrain/masks.js";
+import { maskWriterOf } from "../../terrain/sources.js";
 import { RiseMeter } from "./rises.js";
 
 /** In a noise cell. More make the gullies longer, and more alike. */
@@ -46,7 +46,7 @@ export function compileGullies(layer: v.InferOutput<typeof gulliesSchema>, conte
     // A flank climbs twice the amplitude in half a stripe.
     push: 4 * octave.amplitude * octave.frequency * layer.branching,
   }));
-  const writeMask = layer.where && compileMasks(layer.where, context, stream);
+  const writeMask = layer.where && maskWriterOf(layer.where, context, stream);
   let run = 1 / 8;
   while (run < layer.wavelength / 8) run *= 2;
   const meter = new RiseMeter(run, (workspace, into) => context.generateBelow(workspace, into));

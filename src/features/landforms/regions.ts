@@ -12,7 +12,7 @@ import { DISTANT } from "../../terrain/distant.js";
 import { SiteLattice, type Cluster } from "./site-lattice.js";
 import { reaches, type TerrainStage } from "../../terrain/stages.js";
 import type { Layer, LayerContext } from "../../terrain/layer.js";
-import type { Measure } from "../../terrain/masks.js";
+import type { Measure } from "../../terrain/measure.js";
 import type { Sources } from "../../terrain/sources.js";
 
 const MAX_GROUPS = 16;

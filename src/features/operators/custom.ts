@@ -8,7 +8,7 @@ import { compileSampler } from "./sampling.js";
 import { useEntries } from "../../terrain/custom/use.js";
 import type { Layer, LayerContext } from "../../terrain/layer.js";
 import { layerMasksSchema } from "../../terrain/mask-schema.js";
-import { compileMasks } from "../../terrain/masks.js";
+import { maskWriterOf } from "../../terrain/sources.js";
 
 /** Rounding may carry a result this far past its reach. */
 const SLACK = 1 / HEIGHT_STEPS_PER_METRE;
@@ -28,7 +28,7 @@ export function compileCustom(layer: v.InferOutput<typeof customSchema>, context
   const { reach, detail } = rule;
   const { low, high } = context.below;
   const writeMask =
-    layer.where && compileMasks(layer.where, context, `custom/${layer.operator}/${layer.name ?? ""}`);
+    layer.where && maskWriterOf(layer.where, context, `custom/${layer.operator}/${layer.name ?? ""}`);
   const writeHeights = compileSampler(operator, (x, z, below) => {
     const height = rule.heightAt(x, z, below);
     if (!Number.isFinite(height))

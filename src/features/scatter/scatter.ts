@@ -1,7 +1,8 @@
-import { Ground } from "../../ground/ground.js";
+import type { Ground } from "../../ground/ground.js";
 import { clamp, squareOf, type Area } from "../../base/geometry.js";
 import { GridCache } from "../../base/grid-cache.js";
 import { mixHash } from "../../base/hash.js";
+import { findHook } from "../../terrain/feature.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { Graph, type NodeListener } from "./graph.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
@@ -79,8 +80,13 @@ export class Scatter {
     const points = yield* this.#keepOffWorks(dry, query.area, assets[0]);
     const asset = points.read("asset").slice();
     for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
-    const ground = (this.#unedited ??= Ground.of(this.terrain));
-    if (ground.isPlainIn(query.area)) return points.with({ asset });
+    const { features } = this.terrain.recipe;
+    // A world without caves and rocks has none, and is plain all over.
+    const ground = (this.#unedited ??= findHook(
+      features,
+      ({ uneditedGround }) => uneditedGround,
+    )?.(this.terrain));
+    if (!ground || ground.isPlainIn(query.area)) return points.with({ asset });
 
     const { x, z } = points.columns;
     const height = points.read("height").slice();

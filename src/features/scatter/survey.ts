@@ -2,7 +2,8 @@
 import { heightInCell, pastDiagonal } from "../../ground/cell.js";
 import { MAX_AXIS } from "../../kernels/types.js";
 import type { ReliefMeasure } from "../../raster/relief.js";
-import { isOfRelief, type MaskWriter } from "../../terrain/masks.js";
+import type { MaskWriter } from "../masks/masks.js";
+import { isOfRelief } from "../../terrain/measure.js";
 import { MATERIALS_PER_TEXEL, MAX_MATERIALS } from "../../terrain/materials.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { Points } from "./points.js";

@@ -7,9 +7,8 @@ import { power } from "../../base/portable.js";
 import { elevation, fields, name, numberIn, oneOf } from "../../base/schema.js";
 import type { Layer, LayerContext, Span } from "../../terrain/layer.js";
 import { layerMasksSchema } from "../../terrain/mask-schema.js";
-import { compileMasks } from "../../terrain/masks.js";
 import { areaSchema } from "../../terrain/area-schema.js";
-import { findMap, placeMap } from "../../terrain/sources.js";
+import { findMap, maskWriterOf, placeMap } from "../../terrain/sources.js";
 
 const OPERATIONS = {
   add: (height: number, operand: number) => height + operand,
@@ -149,7 +148,7 @@ function createShape(layer: ShapeLayer, context: LayerContext): Shape {
 
 export function compileShape(layer: ShapeLayer, context: LayerContext): Layer {
   const shape = createShape(layer, context);
-  const writeMask = layer.where && compileMasks(layer.where, context, layer.op);
+  const writeMask = layer.where && maskWriterOf(layer.where, context, layer.op);
   const spanOver = (below: Span): Span => {
     const heights = [...shape.extremes(below), ...(writeMask ? [below.low, below.high] : [])];
     const [low, high] = [Math.min(...heights), Math.max(...heights)].map((end) =>

@@ -12,6 +12,7 @@ export function keepsEdits(onDifferentGround: LoadSaveOptions["onDifferentGround
   throw invalidArgument("options.onDifferentGround", '"refuse" or "keep-edits"', onDifferentGround);
 }
 
+/** A copy, because the caller may reuse its bytes while a load is paused. */
 export function copyOfSave(input: Uint8Array): Uint8Array {
   const bytes = (input as unknown) instanceof ArrayBuffer ? new Uint8Array(input) : input;
   if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {

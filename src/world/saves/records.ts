@@ -1,9 +1,7 @@
 /** The parts of a save, each packed by itself. */
-import { Deflate, Inflate } from "fflate";
 import { joinBytes } from "../../base/bytes.js";
-import { messageOf, WorldError } from "../../base/errors.js";
-import { finish } from "../../base/steps.js";
-import { corruptSave } from "./bytes.js";
+import { WorldError } from "../../base/errors.js";
+import { Deflate } from "./deflate.js";
 
 /** A piece of one section. A section is all the records of its name, in their order. */
 export interface SaveRecord {
@@ -16,12 +14,10 @@ export interface SaveRecord {
 
 /** Of all the records of a section together, inflated. */
 export const MAX_SECTION_BYTES = 1 << 29;
-const MAX_JSON_BYTES = 1 << 26;
+export const MAX_JSON_BYTES = 1 << 26;
 const DEFLATE_SLICE_BYTES = 16384;
-/** Deflate packs at most 1,032 to 1, so one slice never makes more than about 4 MB. */
-const INFLATE_SLICE_BYTES = 4096;
 
-function checkSize(section: string, bytes: number, limit: number): void {
+export function checkSize(section: string, bytes: number, limit: number): void {
   if (bytes <= limit) return;
   throw new WorldError(
     "limit-exceeded",
@@ -55,41 +51,4 @@ export function packJson(section: string, text: string): Generator<void, SaveRec
   const bytes = new TextEncoder().encode(text);
   checkSize(section, bytes.length, MAX_JSON_BYTES);
   return packRecord(section, [bytes]);
-}
-
-/** Memory is taken as the bytes come, never on the save's word. */
-export function* unpackRecord({ packed, length }: SaveRecord): Generator<void, Uint8Array> {
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  const stream = new Inflate((piece) => {
-    size += piece.length;
-    pieces.push(piece);
-  });
-  for (let at = 0; at < packed.length; at += INFLATE_SLICE_BYTES) {
-    try {
-      stream.push(packed.subarray(at, at + INFLATE_SLICE_BYTES), at + INFLATE_SLICE_BYTES >= packed.length);
-    } catch (cause) {
-      throw corruptSave(`it does not inflate (${messageOf(cause)})`, cause);
-    }
-    if (size > length) {
-      throw new WorldError(
-        "limit-exceeded",
-        `The save inflates past the ${length} bytes that it declares. It is damaged or forged.`,
-      );
-    }
-    yield;
-  }
-  if (size < length) throw corruptSave(`it inflates to ${size} bytes instead of ${length}`);
-  return joinBytes(pieces);
-}
-
-/** `check` throws for a value of the wrong shape. */
-export function unpackJson<Value>(record: SaveRecord, check: (value: unknown) => Value): Value {
-  checkSize(record.section, record.length, MAX_JSON_BYTES);
-  const text = new TextDecoder().decode(finish(unpackRecord(record)));
-  try {
-    return check(JSON.parse(text));
-  } catch (cause) {
-    throw corruptSave(`its ${record.section} cannot be read`, cause);
-  }
 }

@@ -4,9 +4,9 @@ import { differsAsJson } from "../../base/plain-json.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
 import type { ResolvedDefinition } from "../definition.js";
 import { ordersIn } from "../map-orders.js";
-import { corruptSave } from "./bytes.js";
+import { corruptSave } from "./read-bytes.js";
 import { fingerprintsOf, shapingOf, type Shaping } from "./shaping.js";
-import type { Palette } from "./stack-codec.js";
+import type { Palette } from "./read-stack.js";
 
 function differentGround(what: string, canKeep = true, advice = ""): WorldError {
   const orKeep = canKeep ? ', or load it with { onDifferentGround: "keep-edits" }' : "";

@@ -8,10 +8,11 @@ import type { Json } from "../../base/plain-json.js";
 import { resolveWith, type ResolvedDefinition } from "../definition.js";
 import type { Feature } from "../../features/feature.js";
 import { loadFeatures, scanDefinition } from "../load-features.js";
-import { corruptSave } from "./bytes.js";
-import { readFrames, type Frames } from "./container.js";
-import { unpackGround } from "./ground-section.js";
-import { unpackJson, type SaveRecord } from "./records.js";
+import { corruptSave } from "./read-bytes.js";
+import { readFrames, type Frames } from "./read-container.js";
+import { unpackGround } from "./read-ground.js";
+import type { SaveRecord } from "./records.js";
+import { unpackJson } from "./read-records.js";
 import { checkGround, paletteFor } from "./same-ground.js";
 
 /** A save with any other is refused: to load it would drop that section from the next save. */

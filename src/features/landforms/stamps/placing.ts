@@ -7,7 +7,8 @@ import { WindowCache } from "../../../base/window-cache.js";
 import { hashToUnit, mixHash, streamKey } from "../../../base/hash.js";
 import { cosine, sine } from "../../../base/portable.js";
 import type { LayerContext } from "../../../terrain/layer.js";
-import { compileMasks, type MaskWriter } from "../../../terrain/masks.js";
+import { maskWriterOf } from "../../../terrain/sources.js";
+import type { MaskWriter } from "../../masks/masks.js";
 import type { StampChoice, StampsLayer, Stand } from "./schema.js";
 import { RING_X, RING_Z, scoreStands } from "./stands.js";
 
@@ -100,7 +101,7 @@ export class StampPlacer {
     this.#layer = layer;
     this.#context = context;
     this.#key = streamKey(context.seed, stream);
-    this.#writeMask = layer.where && compileMasks(layer.where, context, stream);
+    this.#writeMask = layer.where && maskWriterOf(layer.where, context, stream);
     this.#masksReadHeights = layer.where?.some(({ by }) => by === "height" || by === "custom") ?? false;
     this.#ringRadius = Math.max(...layer.choices.map(({ radius }) => endsOf(radius)[1]));
   }

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { clamp } from "../../../base/geometry.js";
 import { finiteNumber, listOf, name } from "../../../base/schema.js";
 import { materialMasksSchema, type ResolvedMask } from "../../../terrain/mask-schema.js";
-import { compileMasks } from "../../../terrain/masks.js";
+import { maskWriterOf } from "../../../terrain/sources.js";
 import { inputEntry, nodeOf, type NodeContext, type NodeRunner } from "../node.js";
 import { chanceOf, type Points } from "../points.js";
 import { isOfGround, readMasks, weighMaterials, withMeasure } from "../survey.js";
@@ -78,7 +78,7 @@ function conditionsOf({ where = [], materials }: Conditions, context: NodeContex
     lists
       .filter((masks) => masks.some(({ by }) => isOfGround(by)) === needsGround)
       .map((masks) => {
-        const write = compileMasks(masks, terrain.recipe, `scatter/${path}`);
+        const write = maskWriterOf(masks, terrain.recipe, `scatter/${path}`);
         const measures = masks.map(({ by }) => by);
         return (points) => readMasks(terrain, points, { measures, write });
       });

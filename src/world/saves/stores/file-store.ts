@@ -8,7 +8,8 @@ import {
 } from "../../../jobs/node-files.js";
 import { nodeModule } from "../../../jobs/node-threads.js";
 import { WorldError } from "../../../base/errors.js";
-import { CLOSED_LENGTH_AT, growsInPlace } from "../container.js";
+import { CLOSED_LENGTH_AT } from "../container.js";
+import { growsInPlace } from "../read-container.js";
 import { lockFile } from "./file-lock.js";
 import { checkName, createStore, saveInUse, type Entry, type SaveLog, type SaveStore } from "./store.js";
 

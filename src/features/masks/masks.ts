@@ -1,36 +1,19 @@
 /** Weighs a list of masks on the workspace's grid. */
-import type { Blend, Plane, Ramp, Selection } from "../kernels/types.js";
-import type { Workspace } from "../kernels/workspace.js";
-import { compileCurve } from "../base/curve.js";
-import { clamp, distanceToArea } from "../base/geometry.js";
-import { boundsOf, distanceToPolygon } from "../base/polygon.js";
-import type { ReliefMeasure } from "../raster/relief.js";
-import { BIOMES, climatePlanes } from "./climate.js";
-import { requireHook } from "./feature.js";
-import { Fractal } from "./fractal.js";
-import type { ResolvedMask } from "./mask-schema.js";
-import { earthworksOf, type Sources } from "./sources.js";
-import { waterPlanes } from "./water/planes.js";
-
-/** Such a mask reads the workspace's plane of its name. */
-export function isOfRelief(by: string): by is ReliefMeasure {
-  return by === "slope" || by === "aspect" || by === "curvature";
-}
+import type { Blend, Plane, Ramp } from "../../kernels/types.js";
+import type { Workspace } from "../../kernels/workspace.js";
+import { compileCurve } from "../../base/curve.js";
+import { clamp, distanceToArea } from "../../base/geometry.js";
+import { boundsOf, distanceToPolygon } from "../../base/polygon.js";
+import { BIOMES, climatePlanes } from "../../terrain/climate.js";
+import { requireHook } from "../../terrain/feature.js";
+import { Fractal } from "../../terrain/fractal.js";
+import type { ResolvedMask } from "../../terrain/mask-schema.js";
+import { earthworksOf, type Sources } from "../../terrain/sources.js";
+import { waterPlanes } from "../../terrain/water/planes.js";
+import { writeMeasure, type Measure } from "../../terrain/measure.js";
 
 /** Steep enough to be a step, and still finite in float32 after any height is multiplied by it. */
 const HARD_EDGE = 1e9;
-
-export function writeMeasure(
-  workspace: Workspace,
-  measure: (x: number, z: number, coarseness: number) => number,
-): Plane {
-  const { xs, zs, stride, rows, isScattered, maskInput, coarseness } = workspace;
-  for (let row = 0, index = 0; row < rows; row++) {
-    for (let column = 0; column < stride; column++, index++)
-      maskInput[index] = measure(xs[column], zs[isScattered ? column : row], coarseness);
-  }
-  return maskInput;
-}
 
 /** Beyond these measures a mask is level, whatever its jitter adds. The slack covers rounding to float32. */
 function edgeOf({ from, to, jitter }: ResolvedMask): { low: number; high: number } {
@@ -100,9 +83,6 @@ function measureSum(planesOf: () => readonly Float32Array[]) {
     return maskInput;
   };
 }
-
-/** Finds, or writes, the plane that holds a mask's measure. It may leave out the samples that are not selected. */
-export type Measure = (workspace: Workspace, heights: Plane, selection?: Selection) => Plane;
 
 function compileMeasure(mask: ResolvedMask, sources: Sources, stream: string): Measure {
   switch (mask.by) {

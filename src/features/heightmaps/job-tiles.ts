@@ -1,7 +1,7 @@
-import { growArea, type Area } from "../base/geometry.js";
-import { chunkCoarseness, chunkSize } from "../features/surface/chunk-layout.js";
-import type { Terrain } from "../terrain/terrain.js";
-import type { InputOf, Work } from "./work.js";
+import { growArea, type Area } from "../../base/geometry.js";
+import { chunkCoarseness, chunkSize } from "../surface/chunk-layout.js";
+import type { Terrain } from "../../terrain/terrain.js";
+import type { InputOf, Work } from "../../jobs/work.js";
 
 /** Metres around a job's area that stencils and spacing rules usually reach. */
 const MARGIN = 24;

@@ -1,0 +1,8 @@
+/** Finds the materials of cut faces. */
+import type { WorkerFeature } from "../../jobs/feature.js";
+import { RuledGeology } from "./rules.js";
+
+export const worker = {
+  name: "underground",
+  geology: (recipe) => new RuledGeology(recipe),
+} satisfies WorkerFeature;
