@@ -2,7 +2,7 @@ import { distanceToArea } from "../../src/base/geometry.ts";
 import { describe, expect, it } from "vitest";
 import { apart, byId, idsOf, ORCHARD, square, WOODED } from "../support/groves.js";
 import { simulate } from "../support/simulation.js";
-import { at, CLIFFS } from "../support/worlds.js";
+import { at, CLIFFS, FLAT } from "../support/worlds.js";
 
 async function stream(definition, settings) {
   const run = await simulate(definition, { viewDistance: 150, ...settings });
@@ -104,6 +104,30 @@ describe("streamed foliage", () => {
     expect(Math.max(...trees.map(({ x, y, z }) => Math.abs(y - run.world.heightAt(x, z))))).toBeLessThan(
       0.01,
     );
+  });
+
+  it("grows few of the trees at the rim of a band, and lacks none that can be seen as the source comes nearer", async () => {
+    const definition = { ...FLAT, scatter: [{ name: "trees", asset: "palm", spacing: 40 }] };
+    const rim = { minX: 1536, minZ: 0, maxX: 2304, maxZ: 768 };
+    const treesOf = (run) =>
+      byPlace(run.plants("far").filter(({ position: { x, z } }) => distanceToArea(x, z, rim) === 0));
+    const [run, whole] = [
+      await stream(definition, { viewDistance: 3000 }),
+      await stream(definition, { viewDistance: 3000 }),
+    ];
+    whole.eye.position = at(1900, 2, 400);
+    whole.settle();
+    const all = treesOf(whole);
+    expect(all.length).toBe(whole.world.scatterIn(rim).length);
+    expect(treesOf(run).length).toBeLessThan(0.5 * all.length);
+    for (let x = 0; x <= 400; x += 20) {
+      run.eye.position = at(x, 2, 400);
+      run.settle();
+      const isSeen = ({ position, rank }) =>
+        Math.hypot(position.x - x, position.z - 400) < 900 / Math.sqrt(rank);
+      const placesOf = (trees) => trees.filter(isSeen).map(({ position }) => [position.x, position.z]);
+      expect(placesOf(treesOf(run))).toEqual(placesOf(all));
+    }
   });
 
   it("tints grass toward the ground under it, and leaves it off a painted road", async () => {

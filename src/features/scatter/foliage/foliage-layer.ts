@@ -1,4 +1,4 @@
-/** The plants that are drawn. A cell is grown once, in a worker, and follows edits on the main thread. */
+/** The plants that are drawn. A cell is grown in a worker, and follows edits on the main thread. */
 import {
   areaAround,
   contains,
@@ -18,7 +18,7 @@ import type { OwnLayer, Steps, StreamTile } from "../../../streaming/stream-laye
 import type { TileBuild } from "../../../streaming/tile-build.js";
 import { Scatter } from "../scatter.js";
 import { foliageRanges, INSTANCE_FLOATS, type FoliageModel } from "./foliage-cell.js";
-import { gridsOf, reachOf, type FoliageGrid } from "./grids.js";
+import { gridsOf, isAtRim, reachOf, rimOrderOf, type FoliageGrid } from "./grids.js";
 import { followEdits, packInstances, type Cell, type Roots } from "./seat.js";
 
 /** `whenReady` waits for the meshes and the cover within this distance. */
@@ -33,10 +33,13 @@ const LEAST_CLIP_MARGIN = 64;
 
 interface FoliageTile extends StreamTile {
   readonly grid: FoliageGrid;
+  /** 1 at the rim of its reach, where few of its plants are seen. */
+  readonly level: number;
 }
 
 interface Planted {
   readonly cell: Cell;
+  readonly level: number;
   readonly roots: Roots;
   readonly density: number;
   /** The part of the cell that is in the scene. */
@@ -82,12 +85,15 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     const ranges = foliageRanges(settings.foliageDistanceScale, settings.viewDistance, this.#density);
     for (const grid of (this.#grids ??= gridsOf(Scatter.of(terrain), this.#models, warn))) {
       const reach = Math.min(reachOf(grid, ranges, this.#density), source.viewRadius);
-      for (const { key, area, distance, isOptional } of squaresAround(source, reach, grid.size)) {
+      for (const { key: place, area, distance, isOptional } of squaresAround(source, reach, grid.size)) {
         const isAwaited = grid.tier !== "far" && distance < Math.min(READY_REACH, reach);
         const delay = grid.tier === "far" ? FAR_DELAY * grid.size : 0;
         const priority =
           (isAwaited && source.isAwaited ? PRIORITY.near : PRIORITY.inView) + nearness(distance + delay);
-        yield { key: `foliage ${grid.name} ${key}`, area, priority, isOptional, isAwaited, grid };
+        const key = `foliage ${grid.name} ${place}`;
+        // A cell that has all its plants keeps them.
+        const level = Number(isAtRim(grid, ranges, distance) && this.#farCells.get(key)?.level !== 0);
+        yield { key, area, level, priority, isOptional, isAwaited, grid };
       }
     }
   }
@@ -100,12 +106,12 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
   }
 
   *build(tile: FoliageTile, build: TileBuild<Planted>): Steps<Planted> {
-    const { shown } = build;
+    const { key, grid, area, level } = tile;
+    const shown = build.shown && build.shown.level <= level ? build.shown : undefined;
     const density = this.#density;
     const cell = shown?.cell ?? (yield* this.#grow(tile, build));
     const before = shown?.roots ?? { heights: cell.grown.roots, edits: new EditTree() };
     const roots = yield* followEdits(cell, build.ground, before);
-    const { key, grid, area } = tile;
     const clip = (grid.tier === "far" && clipOf(area, this.#context.layers.sources(true), 1)) || area;
     const isSame = shown?.density === density && roots.heights === before.heights;
     if (isSame && !this.#needsClip(shown)) return { ...shown, roots };
@@ -120,7 +126,8 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     build.transaction.add({ kind: "foliage", key, tier: grid.tier, origin, size: grid.size, ...packed });
     this.#scratch = scratch;
     yield* build.prepare();
-    return { cell, roots, density, clip, count: packed.instances.length / INSTANCE_FLOATS };
+    const count = packed.instances.length / INSTANCE_FLOATS;
+    return { cell, level: shown?.level ?? level, roots, density, clip, count };
   }
 
   commit({ key, grid }: FoliageTile, planted: Planted, replaced: Planted | undefined): void {
@@ -150,10 +157,10 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     return least !== undefined && !(contains(clip, least) && contains(most ?? area, clip));
   }
 
-  *#grow({ grid, area }: FoliageTile, build: TileBuild<Planted>): Steps<Cell> {
+  *#grow({ grid, area, level }: FoliageTile, build: TileBuild<Planted>): Steps<Cell> {
     const grown = yield* build.start({
       kind: "foliage",
-      input: { ...grid.order, area },
+      input: { ...(level > 0 ? rimOrderOf(grid) : grid.order), area },
       subject: `The ${grid.size} m square of plants at x ${area.minX}, z ${area.minZ}`,
       takeSpare: () => (grid.tier === "far" ? undefined : this.#spares.pop()),
     });

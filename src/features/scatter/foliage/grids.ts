@@ -1,6 +1,6 @@
 /**
  * Foliage's own grids. Impostors and cover come in three bands of ranks, each on a grid twice as coarse as the last and seen
- * twice as far. So coming nearer only adds plants, and no cell ever replaces another.
+ * twice as far. So coming nearer only adds plants.
  */
 import { squareOf } from "../../../base/geometry.js";
 import type { FoliageOrder } from "./grow.js";
@@ -29,6 +29,11 @@ const BANDS = [
   [1 / 16, 1 / 4],
   [0, 1 / 16],
 ];
+
+/** At the rim of its reach, a far cell is grown only up to this many times its band's least rank. That is a fifth of its trees. */
+const RIM_RANKS = 1.6;
+/** The rest are there this many metres before the first of them can be seen. */
+const RIM_MARGIN = 64;
 
 export interface FoliageGrid {
   readonly name: string;
@@ -90,4 +95,13 @@ export function reachOf({ tier, order }: FoliageGrid, ranges: FoliageRanges, den
   return order.minRank > 0
     ? Math.min(ranges[tier].full / Math.sqrt(order.minRank), ranges[tier].last)
     : ranges[tier].last;
+}
+
+/** Whether a cell at this distance shows none of the plants that `rimOrderOf` leaves out. */
+export function isAtRim({ tier, order }: FoliageGrid, ranges: FoliageRanges, distance: number): boolean {
+  return tier === "far" && distance > ranges.far.full / Math.sqrt(RIM_RANKS * order.minRank) + RIM_MARGIN;
+}
+
+export function rimOrderOf({ order }: FoliageGrid): FoliageGrid["order"] {
+  return { ...order, maxRank: RIM_RANKS * order.minRank };
 }
