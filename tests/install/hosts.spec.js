@@ -86,7 +86,11 @@ test("script tags and the BABYLON global", async ({ page, project, serveFiles })
   await openGame(page, `${await serveFiles(".")}script-tag/`);
   await expectGround(page);
 
-  const script = readFileSync(project.path("node_modules/babylon-worldstream/dist/index.js"), "utf8");
+  const modules = project.path("node_modules/babylon-worldstream/dist/modules/plugin");
+  const script = readdirSync(modules, { recursive: true })
+    .filter((name) => name.endsWith(".js"))
+    .map((name) => readFileSync(`${modules}/${name}`, "utf8"))
+    .join("\n");
   const imported = Array.from(script.matchAll(/^import \{(.*)\} from '@babylonjs/gm), ([, names]) => names)
     .flatMap((names) => names.split(","))
     .map((name) => name.trim().split(" ")[0]);
