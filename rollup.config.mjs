@@ -30,7 +30,7 @@ function fileNameOf({ isEntry, name }) {
  * `World` and `WorldError` are the same classes from each.
  */
 const code = {
-  input: { ...input, cli: "src/cli/main.ts" },
+  input,
   external: (id, importer) => external.test(id) && !importer.endsWith("deflate.ts"),
   treeshake: { moduleSideEffects: (id) => !id.includes("jsonc-parser") },
   output: {
@@ -44,6 +44,13 @@ const code = {
   plugins: [nodeResolve({ resolveOnly: Object.keys(BUNDLED), browser: true }), typescriptSource()],
 };
 
+/** Bundled by itself, since Node takes a third of a second more to read hundreds of modules. */
+const command = {
+  ...code,
+  input: { cli: "src/cli/main.ts" },
+  output: { dir: "dist", sourcemap: true, chunkFileNames: "cli/[name].js", banner: licenceFor },
+};
+
 const types = {
   input,
   external,
@@ -51,4 +58,4 @@ const types = {
   plugins: [dts({ tsconfig }), plainDeclarations({ entry: "src/world/definition.ts", tsconfig })],
 };
 
-export default ({ configTypes }) => (configTypes ? types : code);
+export default ({ configTypes }) => (configTypes ? types : [code, command]);
