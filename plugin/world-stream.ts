@@ -406,7 +406,7 @@ export class WorldStream {
     const stream = (): WorldStream => reference.deref() as WorldStream;
     return {
       runJob: (request) => {
-        const job = partsOfStream(stream()).jobs.add({ ...request, priority: PRIORITY.looks });
+        const job = partsOfStream(stream()).jobs.add({ ...request, priority: PRIORITY.missing });
         return () => job.cancel();
       },
       models: () => stream().#streamer.foliageModels,

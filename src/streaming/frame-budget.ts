@@ -118,7 +118,7 @@ export class FrameBudget {
     let [first, best]: [TaskRecord | undefined, number] = [undefined, -1];
     for (const record of this.#records) {
       if (record.expectedMs > leftMs || !record.task.hasStep) continue;
-      const { priority = PRIORITY.looks } = record.task;
+      const { priority = PRIORITY.usual } = record.task;
       const fits = priority >= PRIORITY.near || record.expectedMs <= calmLeftMs;
       if (fits && priority > best) [first, best] = [record, priority];
     }

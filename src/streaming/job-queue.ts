@@ -11,10 +11,11 @@ export const PRIORITY = {
   /** Refining what is out of view, and merging. */
   rest: 0,
   inView: 1,
-  /** Textures and models, which the first picture needs. */
-  looks: 2,
+  /** A task that names none. */
+  usual: 2,
   /** What is close to a source, or is awaited. */
   near: 3,
+  /** Missing ground, and at the foot of this tier, the textures and models that the first picture needs. */
   missing: 4,
   missingInView: 5,
   /** Showing an edit, and freeing. */
