@@ -5,6 +5,7 @@ import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import { copyInto } from "../../src/base/bytes.js";
 import type { Chunk } from "../../src/features/surface/chunk.js";
 import {
   CHUNK_VERTICES,
@@ -64,6 +65,8 @@ export class ChunkMesh extends Mesh {
   #normals: Int8Array = new Int8Array(0);
   readonly #splat: Uint8Array;
   readonly #morphTarget = new ChunkMorphTarget(this);
+  /** Holds its copy of a volume. */
+  #room: ArrayBuffer | undefined;
   #ownError = 0;
   /** The buffer of positions that it made, and for how many vertices. One that Babylon has restored may be smaller. */
   #allocated: { buffer: DataBuffer | null | undefined; vertices: number } | undefined;
@@ -97,13 +100,8 @@ export class ChunkMesh extends Mesh {
       this.drawn = this.#describe(chunk);
       return this.#upload(chunk);
     }
-    this.#positions = volume ? positions : positions.slice();
-    this.#normals = volume ? normals : normals.slice();
+    const layout = volume ? this.#copyVolume(chunk, volume) : this.#copyGrid(chunk);
     this.drawn = this.#describe(chunk);
-    const layout = volume ?? {
-      ...chunkTopology(),
-      weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)),
-    };
     return this.#upload(chunk, layout);
   }
 
@@ -128,6 +126,27 @@ export class ChunkMesh extends Mesh {
     this.setMorphShare(0);
     this.morphParent = undefined;
     this.drawn.error = this.#ownError;
+  }
+
+  #copyGrid({ positions, normals }: Chunk): Layout {
+    [this.#positions, this.#normals] = [positions.slice(), normals.slice()];
+    return { ...chunkTopology(), weights: (noWeights ??= new Uint8Array(8 * CHUNK_VERTICES)) };
+  }
+
+  #copyVolume({ positions, normals }: Chunk, { weights, indices }: ChunkVolume): Layout {
+    // WebGPU uploads whole words, and the indices come last.
+    const bytes = positions.byteLength + normals.byteLength + weights.byteLength + indices.byteLength + 2;
+    // A cave is never dug as a rule, so only a buffer that has proved too short gets room to spare.
+    if (!this.#room || this.#room.byteLength < bytes)
+      this.#room = new ArrayBuffer(this.#room ? Math.ceil(VOLUME_HEADROOM * bytes) : bytes);
+    const room = this.#room;
+    this.#positions = copyInto(room, 0, positions);
+    this.#normals = copyInto(room, positions.byteLength, normals);
+    const weightsAt = positions.byteLength + normals.byteLength;
+    return {
+      weights: copyInto(room, weightsAt, weights),
+      indices: copyInto(room, weightsAt + weights.byteLength, indices),
+    };
   }
 
   /** For a new mesh, all of this in one go would take most of a frame's budget. */

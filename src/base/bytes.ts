@@ -9,6 +9,18 @@ export function asWords({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return new Uint32Array(buffer, byteOffset, byteLength / 4);
 }
 
+/** Returns the copy, which starts at a byte of the buffer. */
+export function copyInto<Values extends Float32Array | Int8Array | Uint8Array | Uint16Array | Uint32Array>(
+  buffer: ArrayBufferLike,
+  offset: number,
+  values: Values,
+): Values {
+  const Kind = values.constructor as new (buffer: ArrayBufferLike, offset: number, length: number) => Values;
+  const copy = new Kind(buffer, offset, values.length);
+  copy.set(values);
+  return copy;
+}
+
 let crcTable: Int32Array | undefined;
 
 /** The CRC-32 of ZIP and PNG. fflate keeps its own to itself. `before` is the CRC of the bytes that come before these. */

@@ -20,6 +20,8 @@ export interface LayersParts extends Pick<LayerHost, "sources"> {
 /** All layers of one stream. */
 export class Layers implements LayerHost {
   frame = 0;
+  /** Somebody waits for all changes up to this time. */
+  awaitedTime = -Infinity;
   readonly changes: GroundChanges;
   readonly jobs: JobQueue;
   readonly sink: SceneSink;
@@ -97,6 +99,7 @@ export class Layers implements LayerHost {
   /** Returns a test of whether the changes made so far are in the scene: in all layers, or in some. */
   mark(runners: Iterable<LayerRunner> = this.#runners): () => boolean {
     const time = this.changes.time++;
+    if (runners === this.#runners) this.awaitedTime = time;
     for (const runner of runners) runner.beginFrame();
     return () => [...runners].every(({ staleSince }) => staleSince > time);
   }

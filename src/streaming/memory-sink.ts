@@ -6,7 +6,13 @@ function copyOf(piece: Piece): Piece {
   if (piece.kind === "foliage") return { ...piece, instances: piece.instances.slice() };
   const positions = piece.positions.slice();
   if (piece.kind === "mesh-collider") return { ...piece, positions, indices: piece.indices.slice() };
-  return { ...piece, positions, normals: piece.normals.slice(), splat: piece.splat.slice() };
+  const chunk = { ...piece, positions, normals: piece.normals.slice(), splat: piece.splat.slice() };
+  if (!piece.volume) return chunk;
+  const { indices, skirtStart, uvs, weights } = piece.volume;
+  return {
+    ...chunk,
+    volume: { indices: indices.slice(), skirtStart, uvs: uvs.slice(), weights: weights.slice() },
+  };
 }
 
 /** A scene that is only a map: for tests and tools, and the shortest example of a sink. */

@@ -5,7 +5,7 @@ import type { FoliageCell } from "../features/scatter/foliage/foliage-cell.js";
 
 /**
  * Something that a sink puts into a scene. Its arrays are reused once `add` returns, so a sink copies what it keeps.
- * Only the geometry of a chunk with a `volume`, a chunk's `water`, and a plant's collider, are the sink's own from then on.
+ * Only a chunk's `water` and a plant's collider are the sink's own from then on.
  */
 export type Piece = Chunk | HeightfieldCollider | MeshCollider | FoliageCell | PlantCollider;
 

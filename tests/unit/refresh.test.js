@@ -205,6 +205,40 @@ describe("with more digging than the colliders can follow", () => {
     expect(described()).toEqual(before);
   });
 
+  it("colliders that nothing touches wait for a pause in the digging", async () => {
+    const run = await simulate(FLAT, { colliders: true });
+    run.addSource(0, 2, 0, { viewRadius: 0 });
+    run.settle();
+    run.streamer.buildColliders(at(0, 9, 0), at(0, 0, 0));
+    const pieces = () => [...run.sink.pieces.values()];
+    const before = pieces();
+    for (let depth = 0; depth < 10; depth++) {
+      run.world.edit({ op: "dig", center: at(10, -depth, 10), radius: 1.5 });
+      for (let frame = 0; frame < 10; frame++) run.frame();
+    }
+    expect(pieces().filter((piece) => !before.includes(piece))).toEqual([]);
+    run.settle();
+    expect(pieces().some(({ kind }) => kind === "mesh-collider")).toBe(true);
+  });
+
+  it("a steady digger's chunks are built in the same few buffers", async () => {
+    const run = await settled(FLAT);
+    const buffers = new Set();
+    const begin = run.sink.begin.bind(run.sink);
+    run.sink.begin = () => {
+      const transaction = begin();
+      const add = (piece) => (piece.volume && buffers.add(piece.positions.buffer), transaction.add(piece));
+      return { ...transaction, add };
+    };
+    for (let count = 0; count < 40; count++) {
+      run.world.edit({ op: count % 2 ? "fill" : "dig", center: at(8 + count / 20, 0, 8), radius: 2 });
+      run.settle();
+    }
+    expect(buffers.size).toBeGreaterThan(0);
+    expect(buffers.size).toBeLessThanOrEqual(3);
+    expectUpToDate(run);
+  });
+
   it("a source that races past builds only what is asked for, and all once it stops", async () => {
     const run = await simulate(FLAT, { colliders: true });
     const racer = run.addSource(0, 2, 16, { viewRadius: 0 });

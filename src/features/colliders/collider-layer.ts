@@ -1,13 +1,13 @@
 /**
  * Solid ground, in tiles at full resolution. An edit makes some plots of a tile stale. A plot is built again when something is about
- * to touch it, or else in spare time.
+ * to touch it, or else in spare time, once the digging there has paused.
  */
 import { squareOf, touches } from "../../base/geometry.js";
 import { BRICK_SIDE } from "../../ground/brick.js";
 import type { GroundChange } from "../../streaming/ground-changes.js";
 import { PRIORITY } from "../../streaming/job-queue.js";
 import type { Layers } from "../../streaming/layers.js";
-import { removePieces, type Piece, type SceneSink } from "../../streaming/scene-sink.js";
+import { removePieces, type Piece } from "../../streaming/scene-sink.js";
 import type { Steps, StreamTile } from "../../streaming/stream-layer.js";
 import type { TileBuild } from "../../streaming/tile-build.js";
 import type { Terrain } from "../../terrain/terrain.js";
@@ -23,11 +23,16 @@ import { HeldLayer, type SolidLayer } from "./held-layer.js";
 import { layOutInPatches } from "./paced-tile.js";
 import { boundsOf, crosses, type Sweep } from "./sweep.js";
 
+/** A plot that was changed in this many frames is likely to change again, which would waste its build. */
+const QUIET_FRAMES = 30;
+
 interface ColliderTile extends StreamTile {
   readonly x: number;
   readonly z: number;
   /** Numbered row by row, each with the time at which it became stale. The oldest comes first. */
   readonly stalePlots: Map<number, number>;
+  /** The frame in which each plot was last changed. */
+  readonly changedIn: number[];
   /** Those of the build that is under way. */
   takenPlots: [plot: number, time: number][];
 }
@@ -60,20 +65,23 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
   readonly refreshPriority = PRIORITY.rest;
   readonly held: HeldLayer<ColliderTile, TileLayout>;
   readonly #terrain: Terrain;
-  readonly #sink: SceneSink;
+  readonly #layers: Layers;
+  readonly #isAsked: () => boolean;
   /** While physics waits: whether it needs a plot. */
   #isNeeded: ((plot: number) => boolean) | undefined;
 
-  constructor(terrain: Terrain, layers: Layers) {
+  /** `isAsked` says whether the physics asks for what it is about to touch. If not, no plot may wait. */
+  constructor(terrain: Terrain, layers: Layers, isAsked: () => boolean) {
     this.size = COLLIDER_CELLS * terrain.cellSize;
     this.#terrain = terrain;
-    this.#sink = layers.sink;
+    this.#layers = layers;
+    this.#isAsked = isAsked;
     this.held = new HeldLayer(this, layers);
   }
 
   tilesIn(x: number, z: number, nearness: number): ColliderTile[] {
     const [area, priority] = [squareOf(x, z, this.size), PRIORITY.near + nearness];
-    return [{ key: `${x}/${z}`, x, z, area, priority, stalePlots: new Map(), takenPlots: [] }];
+    return [{ key: `${x}/${z}`, x, z, area, priority, stalePlots: new Map(), changedIn: [], takenPlots: [] }];
   }
 
   /** A stack's first columns are also the last corners of the plots before it. */
@@ -84,6 +92,7 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
       if (!tile) continue;
       const plot = (z - tile.z * TILE_STACKS) * TILE_STACKS + x - tile.x * TILE_STACKS;
       if (!tile.stalePlots.has(plot)) tile.stalePlots.set(plot, time);
+      tile.changedIn[plot] = this.#layers.frame;
       yield tile.key;
     }
   }
@@ -91,7 +100,12 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
   /** A whole tile, or of one that is there the oldest or the needed plots, and all that take next to no time. */
   *build(tile: ColliderTile, build: TileBuild<TileLayout>): Steps<TileLayout> {
     const { ground, shown } = build;
-    const [oldest] = tile.stalePlots.keys();
+    const oldest = this.#quietPlotOf(tile);
+    if (shown && oldest === undefined && tile.stalePlots.size > 0 && !this.#isNeeded) {
+      yield () => this.#quietPlotOf(tile) !== undefined;
+      // The ground may have changed meanwhile, so the next build does the work.
+      return shown;
+    }
     const isTaken = (plot: number): boolean =>
       !shown || (this.#isNeeded?.(plot) ?? plot === oldest) || isPlainPlot(ground, tile, plot);
     tile.takenPlots = [...tile.stalePlots].filter(([plot]) => isTaken(plot));
@@ -112,7 +126,7 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
   }
 
   free(_tile: ColliderTile, layout: TileLayout): void {
-    removePieces(this.#sink, keysOf(layout));
+    removePieces(this.#layers.sink, keysOf(layout));
   }
 
   buildNow(tile: ColliderTile, sweep: Sweep): boolean {
@@ -137,5 +151,13 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
       this.#isNeeded = undefined;
     }
     return wasDue;
+  }
+
+  /** The oldest stale plot that no edit has changed of late, or that is awaited. */
+  #quietPlotOf({ stalePlots, changedIn }: ColliderTile): number | undefined {
+    const { frame, awaitedTime } = this.#layers;
+    const latest = this.#isAsked() ? frame - QUIET_FRAMES : Infinity;
+    for (const [plot, time] of stalePlots) if (changedIn[plot] <= latest || time <= awaitedTime) return plot;
+    return undefined;
   }
 }

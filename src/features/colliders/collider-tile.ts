@@ -57,7 +57,9 @@ export interface TileLayout {
 const NO_MESHES: Contents["meshes"] = /* @__PURE__ */ new Map();
 
 export function keysOf({ plots, heightfields }: TileLayout): string[] {
-  return [...heightfields.keys(), ...plots.flatMap(({ meshes }) => [...meshes.keys()])];
+  const keys = [...heightfields.keys()];
+  for (const { meshes } of plots) if (meshes.size > 0) keys.push(...meshes.keys());
+  return keys;
 }
 
 function columnsOf({ x, z, side }: Square): GridRange {

@@ -9,7 +9,7 @@ import type { Sweep } from "./sweep.js";
 
 /** A holder is any object that stands for a source or a body. */
 export class Colliders {
-  /** Whether the physics is known to ask for what it is about to touch. Until then no holder is lazy. */
+  /** Whether the physics is known to ask for what it is about to touch. Until then nothing is put off. */
   isAsked = false;
   readonly ground: HeldLayer;
   /** The ground's comes first. */
@@ -19,7 +19,7 @@ export class Colliders {
 
   constructor(terrain: Terrain, layers: Layers) {
     this.#layers = layers;
-    this.ground = new ColliderLayer(terrain, layers).held;
+    this.ground = new ColliderLayer(terrain, layers, () => this.isAsked).held;
     this.held = [this.ground];
   }
 

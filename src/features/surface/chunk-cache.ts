@@ -1,5 +1,6 @@
 /** What a thread keeps of the chunks that were last dug, so that the next dig there costs only the blocks that it touches. */
 import { BoundedCache } from "../../base/bounded-cache.js";
+import { copyInto } from "../../base/bytes.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { Chunk } from "./chunk.js";
 import type { Snapshot } from "./snapshot.js";
@@ -45,17 +46,7 @@ export function copySurface(
   const copy = <Values extends Float32Array | Int8Array | Uint8Array>(
     values: Values,
     into?: ArrayBufferView,
-  ): Values => {
-    if (!into) return values.slice() as Values;
-    const Kind = values.constructor as new (
-      buffer: ArrayBufferLike,
-      offset: number,
-      length: number,
-    ) => Values;
-    const target = new Kind(into.buffer, into.byteOffset, values.length);
-    target.set(values);
-    return target;
-  };
+  ): Values => (into ? copyInto(into.buffer, into.byteOffset, values) : (values.slice() as Values));
   const arrays = {
     positions: copy(chunk.positions, room?.positions),
     normals: copy(chunk.normals, room?.normals),

@@ -11,16 +11,14 @@ import type { StreamContext } from "../../streaming/stream-context.js";
 import type { OwnLayer, Readiness, Steps, StreamTile } from "../../streaming/stream-layer.js";
 import { JobFailed, type TileBuild } from "../../streaming/tile-build.js";
 import type { Chunk } from "./chunk.js";
-import { bufferOf } from "./chunk-buffer.js";
+import { ChunkBuffers } from "./chunk-buffer.js";
 import { measureReadiness, planChanges, type Change } from "./plan.js";
 import { Quadtree, type QuadNode } from "./quadtree.js";
-import { takeSnapshot } from "./snapshot.js";
+import { takeSnapshot, type Snapshot } from "./snapshot.js";
 import { nodesOver, StaleChunks, type StaleGroup } from "./stale-chunks.js";
 
 /** Of one tile's chunks. It bounds the memory of an edit that changes everything. */
 const JOBS_AHEAD = 16;
-/** Fresh buffers for each chunk would make the engine collect all its garbage about once a second, which is a hitch. */
-const MAX_SPARES = 64;
 
 interface ChunkTile extends StreamTile {
   readonly node: QuadNode;
@@ -47,7 +45,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   readonly #settings: StreamContext["settings"];
   readonly #tree: Quadtree;
   readonly #stale = new StaleChunks();
-  readonly #spares: ArrayBuffer[] = [];
+  readonly #buffers = new ChunkBuffers();
   /** Nodes whose jobs have failed. Those that are shown stay as they were. */
   readonly #failed = new Set<QuadNode>();
   #planned = new Map<QuadNode, Change>();
@@ -152,7 +150,8 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   onDispose(): void {
     for (const root of this.#tree.roots) this.#tree.forget(root);
     this.#planned.clear();
-    this.#spares.length = this.chunks = 0;
+    this.#buffers.clear();
+    this.chunks = 0;
   }
 
   #isPossible({ kind, node }: Change): boolean {
@@ -202,21 +201,24 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   /** Queues a node's job, and returns the steps that wait for its chunk. They give nothing if the job fails. */
   *#order(node: QuadNode, build: TileBuild<Made>): Steps<Steps<Chunk | undefined>> {
     const address = { level: node.level, x: node.x, z: node.z };
-    const snapshot = yield* takeSnapshot(build.ground.edits, address);
+    const snapshot = yield* takeSnapshot(build.ground.edits, address, (length) =>
+      this.#buffers.takeSamples(length),
+    );
     const job = build.start({
       kind: "chunk",
       input: { address, snapshot },
       subject: `The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`,
       affinity: snapshot && node.key,
-      takeSpare: () => this.#spares.pop(),
+      takeSpare: () => this.#buffers.take(snapshot !== undefined),
     });
     if (snapshot) yield;
-    return this.#receive(node, job);
+    return this.#receive(node, job, snapshot);
   }
 
-  *#receive(node: QuadNode, job: Steps<Chunk>): Steps<Chunk | undefined> {
+  *#receive(node: QuadNode, job: Steps<Chunk>, snapshot: Snapshot | undefined): Steps<Chunk | undefined> {
     try {
       const chunk = yield* job;
+      if (snapshot) this.#buffers.giveBackSamples(snapshot.samples);
       this.#failed.delete(node);
       node.learnFrom(chunk);
       return chunk;
@@ -229,7 +231,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
 
   *#add(chunk: Chunk, build: TileBuild<Made>): Steps<void> {
     build.transaction.add(chunk);
-    if (this.#spares.length < MAX_SPARES) this.#spares.push(bufferOf(chunk));
+    this.#buffers.giveBack(chunk);
     yield;
   }
 

@@ -3,6 +3,7 @@ import { asWords } from "../../base/bytes.js";
 import type { Vec3 } from "../../base/geometry.js";
 import { finish } from "../../base/steps.js";
 import type { Terrain } from "../../terrain/terrain.js";
+import { HEADROOM } from "./chunk-buffer.js";
 import { cacheOf, copySurface, hasSameSurface, type ChunkSurface } from "./chunk-cache.js";
 import { assembleLattice } from "./chunk-lattice.js";
 import { applyLifts, paintSplatMap, spreadOffsets } from "./chunk-edits.js";
@@ -29,7 +30,13 @@ import { meshWater, type ChunkWater } from "./chunk-water.js";
 import { narrowToPalette } from "./palette.js";
 import { hangSkirt } from "./skirt.js";
 import type { Snapshot } from "./snapshot.js";
-import { joinBlocks, meshBlocks, type ChunkVolume, type MeshedBlocks } from "./volume-mesh.js";
+import {
+  joinBlocks,
+  meshBlocks,
+  type ChunkVolume,
+  type MeshedBlocks,
+  type VolumeRoom,
+} from "./volume-mesh.js";
 
 /** A square of drawn ground. Its triangles are those of `createChunkTopology`, unless it has a `volume`. */
 export interface Chunk extends ChunkAddress {
@@ -101,12 +108,24 @@ interface ChunkBuffers {
 function allocate(bands: number, spare: ArrayBuffer | undefined): ChunkBuffers {
   const texels = SPLAT_SIDE * SPLAT_SIDE * bands;
   const samplesAt = CHUNK_VERTICES * 16 + texels * 4;
-  const buffer = spare ?? new ArrayBuffer(samplesAt + SAMPLE_SIDE * SAMPLE_STRIDE * 4);
+  const bytes = samplesAt + SAMPLE_SIDE * SAMPLE_STRIDE * 4;
+  const buffer = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
   return {
     positions: new Float32Array(buffer, 0, CHUNK_VERTICES * 3),
     normals: new Uint32Array(buffer, CHUNK_VERTICES * 12, CHUNK_VERTICES),
     splat: new Uint32Array(buffer, CHUNK_VERTICES * 16, texels),
-    heights: new Float32Array(buffer, samplesAt),
+    heights: new Float32Array(buffer, samplesAt, SAMPLE_SIDE * SAMPLE_STRIDE),
+  };
+}
+
+/** A volume follows the usual arrays. If their buffer is too short, it gets another, which can be a spare for both if spares are used. */
+function roomAfter({ buffer, byteOffset, byteLength }: ArrayBufferView, usesSpares: boolean): VolumeRoom {
+  const end = byteOffset + byteLength;
+  return (bytes) => {
+    if (end + bytes <= buffer.byteLength) return [buffer as ArrayBuffer, end];
+    return usesSpares
+      ? [new ArrayBuffer(end + Math.ceil(HEADROOM * bytes)), end]
+      : [new ArrayBuffer(bytes), 0];
   };
 }
 
@@ -161,7 +180,7 @@ function* addVolumes(
   terrain: Terrain,
   { chunk, skirtDepth }: ChunkSurface,
   snapshot: Snapshot | undefined,
-  earlier: MeshedBlocks | undefined,
+  { earlier, room }: { earlier: MeshedBlocks | undefined; room: VolumeRoom },
 ): Generator<void, [Chunk, MeshedBlocks?]> {
   const lattice = yield* assembleLattice(terrain, chunk, snapshot, earlier?.lattice);
   if (!lattice) return [chunk];
@@ -177,7 +196,7 @@ function* addVolumes(
   };
   const blocks = yield* meshBlocks(terrain, lattice, grid, earlier);
   yield;
-  const mesh = joinBlocks(terrain, blocks, grid);
+  const mesh = joinBlocks(terrain, blocks, grid, room);
   if (!mesh) return [{ ...chunk, error }, blocks];
   const { positions, normals, volume } = mesh;
   const [minY, maxY] = [Math.min(chunk.minY, mesh.minY), Math.max(chunk.maxY, mesh.maxY)];
@@ -249,7 +268,8 @@ export function* buildChunk(
   const surface = kept
     ? copySurface(kept.surface, { ...buffers, splat })
     : yield* buildSurface(terrain, address, { ...buffers, splat }, options);
-  const [whole, blocks] = yield* addVolumes(terrain, surface, snapshot, kept?.blocks);
+  const room = roomAfter(buffers.heights, spare !== undefined);
+  const [whole, blocks] = yield* addVolumes(terrain, surface, snapshot, { earlier: kept?.blocks, room });
   if (snapshot && blocks)
     cache?.set(whole.key, { snapshot, surface: kept?.surface ?? copySurface(surface), blocks });
   if (!isWide) return whole;

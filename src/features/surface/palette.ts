@@ -27,13 +27,18 @@ function tally({ words, places, groupStride, placeStride }: WeightTable, group: 
   return [first, second, third, fourth];
 }
 
-/** No byte overflows, since all weights of a place sum to 255 at most. */
-function addToSlot(from: WeightTable, material: number, to: WeightTable, slot: number): void {
-  const [down, up] = [8 * (material % MATERIALS_PER_TEXEL), 8 * (slot % MATERIALS_PER_TEXEL)];
-  let source = Math.floor(material / MATERIALS_PER_TEXEL) * from.groupStride;
-  let target = Math.floor(slot / MATERIALS_PER_TEXEL) * to.groupStride;
-  for (let place = 0; place < from.places; place++, source += from.placeStride, target += to.placeStride) {
-    to.words[target] += ((from.words[source] >>> down) & 0xff) << up;
+/** Adds each material of a group to its slot. No byte overflows, since all weights of a place sum to 255 at most. */
+function addToSlots(from: WeightTable, group: number, to: WeightTable, slots: Uint8Array): void {
+  const { words, places, placeStride } = from;
+  for (let place = 0, source = group * from.groupStride; place < places; place++, source += placeStride) {
+    // Most places have one or two materials.
+    for (let word = words[source] | 0; word !== 0;) {
+      const byte = (31 - Math.clz32(word)) >> 3;
+      const slot = slots[MATERIALS_PER_TEXEL * group + byte];
+      to.words[place * to.placeStride + (slot >> 2) * to.groupStride] +=
+        (word >>> (8 * byte)) << (8 * (slot & 3));
+      word &= ~(0xff << (8 * byte));
+    }
   }
 }
 
@@ -63,7 +68,7 @@ interface Weighed<Volume> {
   readonly volume?: Volume;
 }
 
-/** Takes a chunk with a weight for every material, and writes its narrow splat map to `into`. */
+/** Takes a chunk with a weight for every material, and writes its narrow splat map to `into`. The vertices' weights are narrowed in place. */
 export function* narrowToPalette<Volume extends { readonly weights: Uint8Array }>(
   materials: readonly ResolvedMaterial[],
   { splat, volume }: Weighed<Volume>,
@@ -84,12 +89,18 @@ export function* narrowToPalette<Volume extends { readonly weights: Uint8Array }
 
   into.fill(0, TEXELS).set(asWords(splat).subarray(0, TEXELS));
   const weights = new Uint8Array(((volume?.weights.length ?? 0) / groups) * PALETTE_GROUPS);
-  for (const material of present) {
-    const slot = slotFor(materials, palette, material);
-    addToSlot(map, material, mapTable(into), slot);
-    if (faces) addToSlot(faces, material, vertexTable(weights, PALETTE_GROUPS), slot);
+  const slots = new Uint8Array(materials.length);
+  for (const material of present) slots[material] = slotFor(materials, palette, material);
+  for (let group = 0; group < groups; group++) {
+    addToSlots(map, group, mapTable(into), slots);
+    if (faces) addToSlots(faces, group, vertexTable(weights, PALETTE_GROUPS), slots);
     yield;
   }
+  volume?.weights.set(weights);
   const narrow = new Uint8Array(into.buffer, into.byteOffset, into.byteLength);
-  return { palette, splat: narrow, ...(volume && { volume: { ...volume, weights } }) };
+  return {
+    palette,
+    splat: narrow,
+    ...(volume && { volume: { ...volume, weights: volume.weights.subarray(0, weights.length) } }),
+  };
 }

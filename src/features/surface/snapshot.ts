@@ -80,7 +80,11 @@ function copyColumns(
 }
 
 /** Undefined where nothing is edited. */
-export function* takeSnapshot(edits: EditTree, address: ChunkAddress): Generator<void, Snapshot | undefined> {
+export function* takeSnapshot(
+  edits: EditTree,
+  address: ChunkAddress,
+  allocate = (length: number): Int8Array => new Int8Array(length),
+): Generator<void, Snapshot | undefined> {
   if (edits.isEmpty) return undefined;
   const { level } = address;
   const { minX, minZ, maxX, maxZ } = footprintOf(address);
@@ -119,7 +123,7 @@ export function* takeSnapshot(edits: EditTree, address: ChunkAddress): Generator
     yield;
   }
 
-  const samples = new Int8Array(starts.size * bytes);
+  const samples = allocate(starts.size * bytes);
   for (const [brick, start] of starts) {
     if (level === 0) samples.set(brick, start);
     else thin(brick, level, samples, start);

@@ -81,11 +81,15 @@ function mapVertices(
   return { minY, maxY };
 }
 
-/** All arrays share one new buffer. Nothing if the usual triangles will do. */
+/** Where a volume of so many bytes is to lie. It need not be cleared. */
+export type VolumeRoom = (bytes: number) => [buffer: ArrayBuffer, offset: number];
+
+/** All arrays share one buffer. Nothing if the usual triangles will do. */
 export function joinBlocks(
   terrain: Terrain,
   { lattice, blocks }: MeshedBlocks,
   grid: ChunkGrid,
+  room: VolumeRoom,
 ): VolumeMesh | undefined {
   if (!blocks.some(Boolean)) return undefined;
   const parts = blocks.map((block, index) => block ?? usualBlock(index));
@@ -96,12 +100,12 @@ export function joinBlocks(
   const Indices = count > 0xffff ? Uint32Array : Uint16Array;
   const indicesAt = (24 + 4 * groups) * count;
   // WebGPU uploads whole words.
-  const buffer = new ArrayBuffer(indicesAt + ((indexCount * Indices.BYTES_PER_ELEMENT + 3) & ~3));
-  const positions = new Float32Array(buffer, 0, 3 * count);
-  const normals = new Uint32Array(buffer, 12 * count, count);
-  const uvs = new Float32Array(buffer, 16 * count, 2 * count);
-  const words = new Int32Array(buffer, 24 * count, groups * count);
-  const indices = new Indices(buffer, indicesAt, indexCount);
+  const [buffer, at] = room(indicesAt + ((indexCount * Indices.BYTES_PER_ELEMENT + 3) & ~3));
+  const positions = new Float32Array(buffer, at, 3 * count);
+  const normals = new Uint32Array(buffer, at + 12 * count, count);
+  const uvs = new Float32Array(buffer, at + 16 * count, 2 * count);
+  const words = new Int32Array(buffer, at + 24 * count, groups * count).fill(0, 0, groups * CHUNK_VERTICES);
+  const indices = new Indices(buffer, at + indicesAt, indexCount);
   positions.set(grid.positions);
   normals.set(grid.normals);
   uvs.set(chunkTopology().uvs);
@@ -116,7 +120,7 @@ export function joinBlocks(
     skirtEnd = copyIndices(part.skirt, shift, indices, skirtEnd);
     vertex += part.normals.length;
   }
-  const weights = new Uint8Array(buffer, 24 * count, words.byteLength);
+  const weights = new Uint8Array(buffer, at + 24 * count, words.byteLength);
   const bounds = mapVertices(positions, uvs, CHUNK_CELLS * lattice.cellSize);
   return { positions, normals, ...bounds, volume: { indices, skirtStart, uvs, weights } };
 }

@@ -12,7 +12,11 @@ export const worker = {
     chunk: (
       { address, snapshot }: { address: ChunkAddress; snapshot?: Snapshot },
       { terrain, rowsPerStep, spare },
-    ) => buildChunk(terrain, address, { rowsPerStep, spare, snapshot, isCached: true }),
+    ) => {
+      // The cache keeps the samples, and the stream uses its own again.
+      const kept = snapshot && { ...snapshot, samples: snapshot.samples.slice() };
+      return buildChunk(terrain, address, { rowsPerStep, spare, snapshot: kept, isCached: true });
+    },
     groundLayer: bakeLayer,
     groundMottle: bakeMottle,
   },
