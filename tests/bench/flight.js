@@ -104,7 +104,7 @@ export async function measureFlight(
   };
   const processor = await runFrames(course.length, fly, takeCensus);
   await stream.whenIdle();
-  await runFrames(300, () => stillMs.push(tick(stream).frameMs));
+  const stillProcessor = await runFrames(300, () => stillMs.push(tick(stream).frameMs));
 
   const result = {
     budgetMs: stream.frameBudgetMs,
@@ -116,6 +116,7 @@ export async function measureFlight(
     ),
     worstMs: Math.max(...flyingMs),
     overBudgetShare: flyingMs.filter((ms) => ms > stream.frameBudgetMs).length / flyingMs.length,
+    stillProcessorMs: percentile(stillProcessor, 0.5),
     stillMs: percentile(stillMs, 0.5),
     stillP99Ms: percentile(stillMs, 0.99),
     drawnMedian: percentile(drawn, 0.5),

@@ -124,6 +124,7 @@ function describeFlight(flight) {
     "flying worst, ms": figure(flight.worstMs),
     "frames over budget, %": figure(100 * flight.overBudgetShare),
     "coarse underfoot, %": figure(100 * flight.coarseShare),
+    "still, processor time, P50, × budget": figure(flight.stillProcessorMs / flight.budgetMs),
     "still P50, × budget": figure(flight.stillMs / budgetMs),
     "still P99, × budget": figure(flight.stillP99Ms / budgetMs),
     "chunks drawn, median / most": spread([flight.drawnMedian, flight.drawnMost]),

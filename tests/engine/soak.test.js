@@ -26,6 +26,7 @@ const WHOLE = {
   edits: 10_000,
   editedSide: 48,
   bodies: 200,
+  mostHavokMb: 20,
   streams: 100,
   earlierTeleports: 0,
 };
@@ -37,6 +38,7 @@ const SHORT = {
   edits: 40,
   editedSide: 4,
   bodies: 20,
+  mostHavokMb: 4,
   streams: 10,
   // Its first leg is too short to fill the cache of chunks that were called off.
   earlierTeleports: 50,
@@ -49,6 +51,7 @@ const {
   edits,
   editedSide,
   bodies,
+  mostHavokMb,
   streams,
   earlierTeleports,
 } = IS_WHOLE ? WHOLE : SHORT;
@@ -231,6 +234,7 @@ describe(
           await soak.play(10);
           const positions = balls.map(({ transformNode }) => transformNode.position);
           expect.soft(positions.filter((position) => world.isSolid(position))).toEqual([]);
+          expect.soft(havokMb(soak.stage.havok)).toBeLessThan(mostHavokMb);
         },
         // Edits make more ground: more colliders, and larger chunks for the workers to mesh.
         sizesOf: ({ memory: { mainMb, workersMb, havokMb }, counts }) => ({
