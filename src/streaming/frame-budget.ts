@@ -26,7 +26,11 @@ const RESERVED_SHARE = 0.25;
 const CALM_SHARE = 0.35;
 const SHARE_PER_BUSY_FRAME = 0.01;
 const FIRST_GUESS_MS = 0.1;
+/** An urgent step is expected to take this share of the budget at most, or one slow step would hold up an edit for several frames. */
+const URGENT_STEP_SHARE = 0.1;
 const MAX_STARVED_FRAMES = 3;
+/** While there is urgent work. */
+const MAX_YIELDING_FRAMES = 12;
 
 /** Shares one allowance of milliseconds between tasks, and charges it for what happens between frames. */
 export class FrameBudget {
@@ -77,12 +81,14 @@ export class FrameBudget {
   runTasks(): void {
     // However small the budget, every task moves on: one that has been starved takes a step, whatever it costs.
     let hungriest: TaskRecord | undefined;
-    let hasWork = false;
+    let [hasWork, isUrgent] = [false, false];
     for (const record of this.#records) {
       record.starvedFrames = record.task.hasStep ? record.starvedFrames + 1 : 0;
       if (record.starvedFrames > (hungriest?.starvedFrames ?? MAX_STARVED_FRAMES)) hungriest = record;
       hasWork ||= record.starvedFrames > 0;
+      isUrgent ||= record.starvedFrames > 0 && (record.task.priority ?? 0) >= PRIORITY.urgent;
     }
+    if (isUrgent && hungriest && hungriest.starvedFrames <= MAX_YIELDING_FRAMES) hungriest = undefined;
     this.#busyFrames = hasWork ? this.#busyFrames + 1 : 0;
     if (!hasWork) return;
 
@@ -117,9 +123,10 @@ export class FrameBudget {
   #mostUrgent(leftMs: number, calmLeftMs: number): TaskRecord | undefined {
     let [first, best]: [TaskRecord | undefined, number] = [undefined, -1];
     for (const record of this.#records) {
-      if (record.expectedMs > leftMs || !record.task.hasStep) continue;
+      if (!record.task.hasStep) continue;
       const { priority = PRIORITY.usual } = record.task;
-      const fits = priority >= PRIORITY.near || record.expectedMs <= calmLeftMs;
+      const mostMs = priority >= PRIORITY.urgent ? URGENT_STEP_SHARE * this.limitMs : Infinity;
+      const fits = Math.min(record.expectedMs, mostMs) <= (priority >= PRIORITY.near ? leftMs : calmLeftMs);
       if (fits && priority > best) [first, best] = [record, priority];
     }
     return first;
