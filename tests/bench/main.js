@@ -1,5 +1,5 @@
 /**
- * `npm run bench`, or with the names of some parts, as in `npm run bench -- dig node`. docs/performance.md names each. Nothing is asserted.
+ * `npm run bench`, or with the names of some parts, as in `npm run bench -- dig node`. The end of this file names each. Nothing is asserted.
  * `--budget=0.5` sets the milliseconds that the streams of flights and digs may take, and `--seconds=10` shortens them.
  */
 import { cpus } from "node:os";
