@@ -130,6 +130,8 @@ export class BabylonSink implements SceneSink {
   isReady(): boolean {
     const mesh = this.meshes.at(0);
     if (!mesh) return this.#foliage.isReady();
+    // Babylon keeps its answer until the next render, though shadows may have got their first casters since.
+    mesh.getScene().incrementRenderId();
     const water = this.#pool.water.isNeeded ? this.#pool.water.model : undefined;
     if (this.#gate.isOpenFor(mesh, water)) return this.#foliage.isReady();
     throwIfShaderFailed(mesh);

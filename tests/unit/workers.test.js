@@ -75,7 +75,10 @@ describe("workers", () => {
   });
 
   it("report a job that kills every worker, after a bounded number of tries", async () => {
-    const options = faultyWorkers(() => 'onJob(1, () => { throw new Error("boom"); })');
+    // Node reports the error a moment later, by when a quick job may have been answered.
+    const options = faultyWorkers(
+      () => 'onJob(1, () => { parentPort.postMessage = () => {}; throw new Error("boom"); })',
+    );
     const streamer = await streamFlat({ ...options, workers: 1 });
     await expectRefusal(() => streamer.whenReady(), "job-failed", /failed 3 times: a worker failed: boom/);
     expect(options.errors).toHaveLength(1);
