@@ -1,5 +1,5 @@
 /** The height surface of a chunk as it is drawn, for what must stand on it. */
-import type { Area } from "../../src/base/geometry.js";
+import { squareOf, type Area } from "../../src/base/geometry.js";
 import { heightInCell, type CellCorners } from "../../src/ground/cell.js";
 import { CHUNK_CELLS, CHUNK_SIDE, type ChunkAddress } from "../../src/features/surface/chunk-layout.js";
 
@@ -24,7 +24,7 @@ export interface ChunkListener {
 }
 
 export function areaOf({ x, z, size }: DrawnChunk): Area {
-  return { minX: x * size, minZ: z * size, maxX: (x + 1) * size, maxZ: (z + 1) * size };
+  return squareOf(x, z, size);
 }
 
 const corners: CellCorners = { h00: 0, h10: 0, h01: 0, h11: 0 };

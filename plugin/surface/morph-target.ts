@@ -16,11 +16,7 @@ const KIND = "position0";
 let scratch = new Float32Array(0);
 
 /** Writes the positions that give a chunk its parent's surface. `bottom` is the least local y of its vertices. */
-export function writeParentShape(
-  { positions, size }: DrawnChunk,
-  bottom: number,
-  target: Float32Array,
-): void {
+function writeParentShape({ positions, size }: DrawnChunk, bottom: number, target: Float32Array): void {
   target.set(positions);
   // The parent has the even vertices. Each other vertex lies in the middle of one of the parent's edges.
   for (let row = 0; row < CHUNK_SIDE; row++) {

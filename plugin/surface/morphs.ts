@@ -7,6 +7,7 @@
  */
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { touches } from "../../src/base/geometry.js";
+import { smoothStep } from "../../src/base/portable.js";
 import { camerasOf, frustumOf } from "../cameras.js";
 import type { ChunkMesh } from "./chunk-mesh.js";
 import { areaOf, type DrawnChunk } from "./drawn-chunk.js";
@@ -107,7 +108,7 @@ export class Morphs {
   }
 
   #pose({ kind, children }: Morph, progress: number): void {
-    const eased = progress * progress * (3 - 2 * progress);
+    const eased = smoothStep(progress);
     for (const child of children) {
       child.setMorphShare(kind === "merge" ? eased : 1 - eased);
       this.#listener.onChunkMorphed(child.drawn);

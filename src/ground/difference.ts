@@ -9,6 +9,7 @@ import {
   MATERIAL,
   ScratchBrick,
   CARVE,
+  type Brick,
 } from "./brick.js";
 import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
@@ -30,7 +31,9 @@ const ourBrick = /* @__PURE__ */ new ScratchBrick();
 const theirBrick = /* @__PURE__ */ new ScratchBrick();
 
 /** From the lowest up, bits for where two bricks differ: 8 for x, 8 for z, 2 for the lower and the upper half, and 1 for a material. */
-function compareBricks(left: Int32Array, right: Int32Array): number {
+export function compareBricks(ours: Brick, theirs: Brick): number {
+  const left = ourBrick.load(ours);
+  const right = theirBrick.load(theirs);
   let found = 0;
   for (let at = 0; at < BRICK_SAMPLES / 4; at++) {
     const fields = (left[at] ^ right[at]) | (left[CARVE / 4 + at] ^ right[CARVE / 4 + at]);
@@ -65,7 +68,7 @@ export function compareStacks(ground: Ground, ours: Stack, theirs: Stack): Diffe
     const [a, b] = [ours.brickAt(y), theirs.brickAt(y)];
     if (a === b) continue;
     const generated = (a && b) ?? ground.generated.stackAt(x, z).brickAt(y) ?? EMPTY_BRICK;
-    const found = compareBricks(ourBrick.load(a ?? generated), theirBrick.load(b ?? generated));
+    const found = compareBricks(a ?? generated, b ?? generated);
     const halves = (found >> 16) & 3;
     xs |= found & 0xff;
     zs |= (found >> 8) & 0xff;

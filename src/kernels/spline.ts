@@ -7,7 +7,7 @@ const lines = /* @__PURE__ */ new Float64Array(4 * MAX_AXIS);
 const lineAt = (line: number): number => (line & 3) * MAX_AXIS;
 
 /** Four nodes from `start` on, by the four weights of one column or row. */
-export function blendNodes(nodes: Float64Array, start: number, weights: Float64Array, index: number): number {
+function blendNodes(nodes: Float64Array, start: number, weights: Float64Array, index: number): number {
   const at = 4 * index;
   return (
     weights[at] * nodes[start] +

@@ -16,6 +16,7 @@ import {
   isPlainPlot,
   keysOf,
   layOutTile,
+  squareOfPlot,
   TILE_STACKS,
   type TileLayout,
 } from "./collider-tile.js";
@@ -133,10 +134,7 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
     const { runner } = this.held;
     const bounds = boundsOf(sweep);
     const isTouched = (plot: number): boolean => {
-      const [x, z] = [
-        tile.x * TILE_STACKS + (plot % TILE_STACKS),
-        tile.z * TILE_STACKS + Math.floor(plot / TILE_STACKS),
-      ];
+      const { x, z } = squareOfPlot(tile, plot);
       const area = squareOf(x, z, BRICK_SIDE * this.#terrain.cellSize);
       return touches(area, bounds) && crosses(sweep, area);
     };

@@ -73,7 +73,7 @@ function columnsOf({ x, z, side }: Square): GridRange {
 
 const CORNERS = [0, 1, 2, 3];
 
-function squareOfPlot(tile: Vec2, at: number): Square {
+export function squareOfPlot(tile: Vec2, at: number): Square {
   const [column, row] = [at % TILE_STACKS, Math.floor(at / TILE_STACKS)];
   return { x: tile.x * TILE_STACKS + column, z: tile.z * TILE_STACKS + row, side: 1 };
 }

@@ -1,4 +1,4 @@
-import { growArea, type Area } from "../../base/geometry.js";
+import { growArea, squareOf } from "../../base/geometry.js";
 import { chunkCoarseness, chunkSize } from "../surface/chunk-layout.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { InputOf, Work } from "../../jobs/work.js";
@@ -13,6 +13,6 @@ export function tilesFor({ kind, input }: Work, { recipe: { tiles }, cellSize }:
   if (!tiles || kind !== "chunk") return [];
   const { level, x, z } = (input as InputOf<"chunk">).address;
   const size = chunkSize(level, cellSize);
-  const square: Area = { minX: x * size, minZ: z * size, maxX: (x + 1) * size, maxZ: (z + 1) * size };
+  const square = squareOf(x, z, size);
   return tiles.tilesUnder(growArea(square, MARGIN + size / 16), chunkCoarseness(level, cellSize));
 }

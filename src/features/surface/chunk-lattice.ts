@@ -13,9 +13,9 @@ import {
   sampleIndexInBrick,
   seal,
   STEPS_PER_CELL,
-  wordsOf,
   type Brick,
 } from "../../ground/brick.js";
+import { compareBricks } from "../../ground/difference.js";
 import type { GridRange } from "../../ground/edit-tree.js";
 import { GeneratedGround } from "../../ground/generated-ground.js";
 import { spanOf, Stack } from "../../ground/stack.js";
@@ -223,15 +223,12 @@ export function blockOf(lattice: ChunkLattice, columns: GridRange): Block | unde
 }
 
 /** A bit for each x, and above those for each z, at which the bricks of two stacks differ. */
-function compareBricks(ours: Stack, theirs: Stack): number {
+function columnsDiffering(ours: Stack, theirs: Stack): number {
   let bits = 0;
   const { firstY, length } = spanOf(ours, theirs);
   for (let y = firstY; y < firstY + length; y++) {
     const [a, b] = [ours.brickAt(y) ?? EMPTY_BRICK, theirs.brickAt(y) ?? EMPTY_BRICK];
-    if (a === b) continue;
-    const [left, right] = [wordsOf(a), wordsOf(b)];
-    for (let at = 0; at < left.length; at++)
-      if (left[at] !== right[at]) bits |= (1 << ((at >> 1) & 7)) | (256 << ((at >> 4) & 7));
+    if (a !== b) bits |= compareBricks(a, b) & 0xffff;
   }
   return bits;
 }
@@ -244,7 +241,9 @@ export function changedColumns({ range, slots }: ChunkLattice, earlier: ChunkLat
     // The skirt reads the extents of whole stacks, on both sides of the border.
     const isAtRim = Math.min(column, row, side - 1 - column, side - 1 - row) <= 1;
     const bits =
-      isAtRim && (minY !== before.minY || maxY !== before.maxY) ? 0xffff : compareBricks(stack, before.stack);
+      isAtRim && (minY !== before.minY || maxY !== before.maxY)
+        ? 0xffff
+        : columnsDiffering(stack, before.stack);
     if (bits === 0) return [];
     const [x, z] = [((range.minX >> 3) + column) * BRICK_SIDE, ((range.minZ >> 3) + row) * BRICK_SIDE];
     const [xs, zs] = [bits & 0xff, bits >> 8];

@@ -97,7 +97,7 @@ function measureError({ heights, spacing }: ChunkSamples): number {
   return error;
 }
 
-interface ChunkBuffers {
+interface ChunkArrays {
   readonly positions: Float32Array;
   readonly normals: Uint32Array;
   readonly splat: Uint32Array;
@@ -105,7 +105,7 @@ interface ChunkBuffers {
   readonly heights: Float32Array;
 }
 
-function allocate(bands: number, spare: ArrayBuffer | undefined): ChunkBuffers {
+function allocate(bands: number, spare: ArrayBuffer | undefined): ChunkArrays {
   const texels = SPLAT_SIDE * SPLAT_SIDE * bands;
   const samplesAt = CHUNK_VERTICES * 16 + texels * 4;
   const bytes = samplesAt + SAMPLE_SIDE * SAMPLE_STRIDE * 4;
@@ -141,7 +141,7 @@ function takeWideMap(bands: number): Uint32Array {
 function fillGrid(
   samples: ChunkSamples,
   originY: number,
-  buffers: ChunkBuffers,
+  buffers: ChunkArrays,
 ): { minY: number; maxY: number } {
   const { heights, spacing } = samples;
   const { positions, normals, splat } = buffers;
@@ -207,7 +207,7 @@ function* addVolumes(
 function* buildSurface(
   terrain: Terrain,
   address: ChunkAddress,
-  buffers: ChunkBuffers,
+  buffers: ChunkArrays,
   { rowsPerStep = SAMPLE_SIDE, snapshot }: BuildOptions,
 ): Generator<void, ChunkSurface> {
   const { level } = address;
