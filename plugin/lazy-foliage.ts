@@ -1,6 +1,7 @@
 /** Stands in for the sink that draws plants, and downloads that only when a world with plants is first drawn. */
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
-import { messageOf, WorldError } from "../src/base/errors.js";
+import type { WorldError } from "../src/base/errors.js";
+import { loadModule } from "../src/base/load-module.js";
 import type { FoliageCell, FoliageModel } from "../src/features/scatter/foliage/foliage-cell.js";
 import type { Task } from "../src/streaming/frame-budget.js";
 import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js";
@@ -111,12 +112,10 @@ export class LazyFoliage implements SceneSink, Task, ChunkListener {
   #load(): void {
     if (this.#state !== "unused") return;
     this.#state = "loading";
-    import("./scatter/foliage-sink.js").then(
+    loadModule("drawing plants", () => import("./scatter/foliage-sink.js")).then(
       ({ FoliageSink }) => (this.#Sink = FoliageSink),
-      (cause: unknown) => {
-        if (this.#state === "disposed") return;
-        const message = `The code that draws plants could not be loaded: ${messageOf(cause)}`;
-        this.#parts.report((this.#failure = new WorldError("job-failed", message, { cause })));
+      (error: WorldError) => {
+        if (this.#state !== "disposed") this.#parts.report((this.#failure = error));
       },
     );
   }

@@ -375,7 +375,7 @@ export class WorldStream {
 
   /**
    * Ground is shown and solid around every source, where it stands at the call, and shaders are compiled.
-   * Needs no render loop, and never hangs: it rejects with "job-failed" or "disposed".
+   * Needs no render loop, and never hangs: it rejects with "job-failed", "load-failed" or "disposed".
    */
   whenReady(): Promise<void> {
     return this.#streamer.whenReady();

@@ -2,7 +2,8 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { RawTexture2DArray } from "@babylonjs/core/Materials/Textures/rawTexture2DArray.js";
-import { messageOf, WorldError } from "../../src/base/errors.js";
+import type { WorldError } from "../../src/base/errors.js";
+import { loadModule } from "../../src/base/load-module.js";
 import type { GroundLayer } from "../../src/generators/textures/layer.js";
 import { LAYER_SIDE, MOTTLE_SIDE, type GroundTexture } from "../../src/generators/textures/names.js";
 import type { LookParts } from "../look.js";
@@ -137,14 +138,15 @@ export class GroundTextures {
     this.#awaited--;
   }
 
-  async #loadMaker(): Promise<void> {
-    try {
-      const { OwnLayerMaker } = await import("./own-layer.js");
-      if (this.#upload) this.#maker = new OwnLayerMaker(this.#parts);
-    } catch (cause) {
-      const message = `The code that reads the textures of the materials option could not be loaded: ${messageOf(cause)}`;
-      if (this.#upload) this.#parts.report(new WorldError("job-failed", message, { cause }));
-    }
+  #loadMaker(): Promise<void> {
+    return loadModule("the textures of the materials option", () => import("./own-layer.js")).then(
+      ({ OwnLayerMaker }) => {
+        if (this.#upload) this.#maker = new OwnLayerMaker(this.#parts);
+      },
+      (error: WorldError) => {
+        if (this.#upload) this.#parts.report(error);
+      },
+    );
   }
 
   *#uploadAll(): Generator<void> {

@@ -3,6 +3,8 @@ import { messageOf, WorldError } from "../base/errors.js";
 
 /** After this long without a frame, the render loop is taken to be absent, hidden or very slow. */
 const FRAME_GAP_MS = 40;
+/** The codes that a wait passes on as they are. */
+const WAIT_FAILURES: readonly WorldError["code"][] = ["job-failed", "load-failed", "operator-failed"];
 
 export interface Condition {
   isMet(): boolean;
@@ -90,6 +92,6 @@ export class Waits {
 }
 
 function asFailure(cause: unknown): WorldError {
-  if (cause instanceof WorldError && ["job-failed", "operator-failed"].includes(cause.code)) return cause;
+  if (cause instanceof WorldError && WAIT_FAILURES.includes(cause.code)) return cause;
   return new WorldError("job-failed", `The stream could not finish a frame: ${messageOf(cause)}`, { cause });
 }

@@ -19,9 +19,9 @@ describe("a stream whose plants' code cannot be downloaded", () => {
     const { stream } = await createStage(MEADOW, { camera: true });
     const errors = [];
     stream.onErrorObservable.add(({ code }) => errors.push(code));
-    await expectRefusal(() => stream.whenReady(), "job-failed", "The code that draws plants");
-    await expectRefusal(() => stream.whenIdle(), "job-failed", "The code that draws plants");
-    expect(errors).toEqual(["job-failed"]);
+    await expectRefusal(() => stream.whenReady(), "load-failed", "The code for drawing plants");
+    await expectRefusal(() => stream.whenIdle(), "load-failed", "The code for drawing plants");
+    expect(errors).toEqual(["load-failed"]);
     expect(stream.terrainMeshes.length).toBeGreaterThan(0);
   });
 
