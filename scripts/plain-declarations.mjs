@@ -142,6 +142,31 @@ function withPlainTypes(fileName, code, writer) {
   return [...texts, ...added].join("");
 }
 
+/**
+ * A module that is exported as a whole is bundled as a namespace of aliases, without comments. This writes it as the object that it
+ * is to a caller. Its own comment is the one above `export { name }` in a source.
+ */
+function withModulesAsObjects(fileName, code, paths) {
+  const { statements } = parse(fileName, code);
+  const sources = paths.map((path) => readFileSync(path, "utf8")).join("\n");
+  const constantOf = (name) => {
+    const statement = statements.find((other) => namesDeclaredBy(other).includes(name));
+    const [{ type }] = statement.declarationList.declarations;
+    return ts.isTypeQueryNode(type) ? constantOf(type.exprName.text) : { statement, type };
+  };
+  const writeMember = ({ name, statement, type }) =>
+    `${INDENT}${statement.jsDoc.at(-1).getText()}\n${INDENT}readonly ${name}: ${type.getText()};\n`;
+  return statements.filter(ts.isModuleDeclaration).reduce((text, namespace) => {
+    const members = namespace.body.statements[0].exportClause.elements
+      .map(({ name, propertyName = name }) => ({ name: name.text, ...constantOf(propertyName.text) }))
+      .sort((a, b) => a.statement.pos - b.statement.pos);
+    const name = namespace.name.text;
+    const [, comment] = new RegExp(`(/\\*\\*.*\\*/)\\r?\\nexport \\{ ${name} \\}`).exec(sources);
+    const object = `${comment}\ndeclare const ${name}: {\n${members.map(writeMember).join("")}};`;
+    return text.replace(namespace.getText(), () => object);
+  }, code);
+}
+
 /** In a bundle, the comment that heads a file would pass for that of its first declaration. */
 function withoutHeadings(code, paths) {
   const headings = paths.flatMap(
@@ -160,7 +185,10 @@ export function plainDeclarations({ entry, tsconfig }) {
           ? withPlainTypes(fileName, code, new TypeWriter(entry, tsconfig))
           : code;
         const sources = moduleIds.map((id) => id.replace(/\.d\.ts$/, ".ts"));
-        chunk.code = prune(fileName, withoutHeadings(plain, sources));
+        chunk.code = prune(
+          fileName,
+          withoutHeadings(withModulesAsObjects(fileName, plain, sources), sources),
+        );
         if (chunk.code.includes("valibot'")) this.error(`${fileName} still needs valibot's types.`);
       }
     },
