@@ -8,7 +8,7 @@ import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js"
 import type { FoliageParts, FoliageSink } from "./scatter/foliage-sink.js";
 import type { ChunkListener, DrawnChunk } from "./surface/drawn-chunk.js";
 
-export interface LazyFoliageParts extends Omit<FoliageParts, "models"> {
+export interface LazyFoliageParts extends Omit<FoliageParts, "models" | "OwnModelReader"> {
   /** Not called before the first chunk or cell comes. */
   models(): readonly FoliageModel[];
 }
@@ -23,7 +23,7 @@ export class LazyFoliage implements SceneSink, Task, ChunkListener {
   readonly #chunks = new Set<DrawnChunk>();
   readonly #cells = new Map<string, FoliageCell>();
   #state: "unused" | "loading" | "loaded" | "disposed" = "unused";
-  #Sink: typeof FoliageSink | undefined;
+  #createSink: (() => FoliageSink) | undefined;
   #failure: WorldError | undefined;
 
   constructor(parts: LazyFoliageParts) {
@@ -40,7 +40,7 @@ export class LazyFoliage implements SceneSink, Task, ChunkListener {
   }
 
   get hasStep(): boolean {
-    return this.sink?.hasStep ?? (this.#state === "loading" && this.#Sink !== undefined);
+    return this.sink?.hasStep ?? (this.#state === "loading" && this.#createSink !== undefined);
   }
 
   get isUntidy(): boolean {
@@ -49,8 +49,8 @@ export class LazyFoliage implements SceneSink, Task, ChunkListener {
 
   step(): void {
     if (this.sink) return this.sink.step();
-    if (!this.#Sink) return;
-    const sink = (this.sink = new this.#Sink({ ...this.#parts, models: this.#parts.models() }));
+    if (!this.#createSink) return;
+    const sink = (this.sink = this.#createSink());
     this.#state = "loaded";
     for (const chunk of this.#chunks) sink.ground.onChunkShown(chunk);
     this.#apply([...this.#cells.values()], []);
@@ -112,8 +112,18 @@ export class LazyFoliage implements SceneSink, Task, ChunkListener {
   #load(): void {
     if (this.#state !== "unused") return;
     this.#state = "loading";
-    loadModule("drawing plants", () => import("./scatter/foliage-sink.js")).then(
-      ({ FoliageSink }) => (this.#Sink = FoliageSink),
+    const parts = this.#parts;
+    const hasOwnModels = Object.keys(parts.assets).length > 0;
+    loadModule("drawing plants", () =>
+      Promise.all([
+        import("./scatter/foliage-sink.js"),
+        hasOwnModels ? import("./scatter/own-model-reader.js") : undefined,
+      ]),
+    ).then(
+      ([{ FoliageSink }, own]) => {
+        this.#createSink = () =>
+          new FoliageSink({ ...parts, models: parts.models(), OwnModelReader: own?.OwnModelReader });
+      },
       (error: WorldError) => {
         if (this.#state !== "disposed") this.#parts.report((this.#failure = error));
       },

@@ -1,7 +1,6 @@
 /** Gets a stream's models and impostors made, and owns their materials. */
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.pure.js";
 import type { InputOf, JobKind, ResultOf } from "../../src/jobs/work.js";
 import { describe, messageOf, WorldError } from "../../src/base/errors.js";
 import type { SurfaceImage } from "../../src/generators/impostor-image.js";
@@ -11,19 +10,19 @@ import type { LookParts } from "../look.js";
 import type { OwnAssets } from "../own-assets.js";
 import { Timeout } from "../timeout.js";
 import { registerBabylonParts } from "../register.js";
-import { ImageReader } from "./image-reader.js";
 import { ImpostorShadows } from "./impostor-shadows.js";
 import type { Impostors } from "./impostors.js";
 import { createTexture } from "../create-texture.js";
 import { createModel, type Model } from "./model.js";
-import { readOwnModel } from "./own-models.js";
-import { surfaceOf, texturesOf } from "./own-surfaces.js";
+import type { OwnModelReader } from "./own-model-reader.js";
 import { ALPHA_CUTOFF, createImpostorMaterial, createPlantMaterial } from "./plant-materials.js";
 import { addPlantPlugin } from "./plant-plugin.js";
 
 export interface ModelLoaderParts extends LookParts {
   readonly models: readonly FoliageModel[];
   readonly assets: OwnAssets;
+  /** Needed if there are any `assets`. */
+  readonly OwnModelReader?: typeof OwnModelReader;
 }
 
 export type Condition = () => boolean;
@@ -33,8 +32,6 @@ export type Steps<Result = void> = Generator<Condition | undefined, Result>;
 
 /** A game's texture may never come. */
 export const TIMEOUT_MS = 30_000;
-/** The colour of a game's texture that cannot be read, unless its asset has one. */
-const LEAF_GREEN = "#4f7030";
 const CLEAR: SurfaceImage = { width: 1, height: 1, texels: new Uint8Array(4) };
 
 export class ModelLoader {
@@ -44,7 +41,6 @@ export class ModelLoader {
   far: { readonly material: Material; readonly impostors: Impostors } | undefined;
   readonly #parts: ModelLoaderParts;
   readonly #cleanUps: (() => void)[] = [];
-  #reader: ImageReader | undefined;
 
   constructor(parts: ModelLoaderParts) {
     this.#parts = parts;
@@ -70,7 +66,7 @@ export class ModelLoader {
     }
 
     const trees = new Map<Model, Surface[]>();
-    const images = new Map<BaseTexture, SurfaceImage | undefined>();
+    const reader = this.#parts.OwnModelReader && this.#own(new this.#parts.OwnModelReader(this.#parts));
     for (const [index, { asset }] of models.entries()) {
       const plant = grown[index] && (yield* grown[index]);
       if (plant && material) {
@@ -84,13 +80,14 @@ export class ModelLoader {
           cutoff: ALPHA_CUTOFF,
         };
         if (asset.kind === "tree") trees.set(model, [coarsest]);
-      } else {
-        const model = (this.models[index] = yield* this.#readOwn(index));
+      } else if (reader) {
+        const model = (this.models[index] = yield* this.#readOwn(index, reader));
         if (model && asset.kind === "tree" && !trees.has(model))
-          trees.set(model, yield* this.#surfacesOf(model, images));
+          trees.set(model, yield* reader.surfacesOf(model, new Timeout(TIMEOUT_MS)));
       }
       yield;
     }
+    reader?.dispose();
     return this.#bake(trees, trees.size > 0 ? this.#createImpostors() : undefined);
   }
 
@@ -117,12 +114,12 @@ export class ModelLoader {
     })();
   }
 
-  *#readOwn(index: number): Steps<Model | undefined> {
+  *#readOwn(index: number, reader: OwnModelReader): Steps<Model | undefined> {
     const { asset, variant } = this.#parts.models[index];
     if (!Object.hasOwn(this.#parts.assets, asset.name)) return undefined;
     if (variant > 0) return this.models[index - variant];
     try {
-      const model = yield* readOwnModel(asset, this.#parts.assets[asset.name]);
+      const model = yield* reader.read(asset, this.#parts.assets[asset.name]);
       for (const { material } of model.lods.flat()) addPlantPlugin(material);
       return model;
     } catch (cause) {
@@ -132,30 +129,6 @@ export class ModelLoader {
       );
       return undefined;
     }
-  }
-
-  *#surfacesOf({ asset, lods }: Model, images: Map<BaseTexture, SurfaceImage | undefined>): Steps<Surface[]> {
-    const parts = lods[lods.length - 1];
-    const timeout = new Timeout(TIMEOUT_MS);
-    const hasGpu = Boolean(this.#parts.scene.getEngine().getRenderingCanvas());
-    for (const { texture, channel } of hasGpu ? parts.flatMap(texturesOf) : []) {
-      if (images.has(texture)) continue;
-      const reader = (this.#reader ??= this.#own(new ImageReader(this.#parts.scene)));
-      yield () => reader.canRead(texture) || texture.loadingError || timeout.hasExpired();
-      const keep = (image?: SurfaceImage): unknown => images.set(texture, image);
-      if (reader.canRead(texture)) reader.read({ texture, channel }).then(keep, () => keep());
-      else keep();
-      yield () => images.has(texture) || timeout.hasExpired();
-      if (images.get(texture)) continue;
-      this.#parts.warn(
-        `The texture ${describe(texture.name)} of the asset ${describe(asset.name)} cannot be read back, ` +
-          "so its impostors take the asset's `color` and have no cut-outs. Did it fail to load?",
-      );
-    }
-    const standIn = Color3.FromHexString(
-      asset.color === "#ffffff" ? LEAF_GREEN : asset.color,
-    ).toLinearSpace();
-    return parts.map((part) => surfaceOf(part, images, standIn));
   }
 
   #createImpostors(): Impostors {

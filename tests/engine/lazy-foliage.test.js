@@ -1,5 +1,7 @@
 /** The code that draws plants is imported only when a stream has plants to draw. */
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { WorldStream } from "../../plugin/index.ts";
 import { LazyFoliage } from "../../plugin/lazy-foliage.ts";
 import { cellOf, drawnChunkOf } from "../support/plantation.js";
 import { expectRefusal } from "../support/refusal.js";
@@ -35,6 +37,21 @@ describe("a stream whose plants' code cannot be downloaded", () => {
     await stream.whenIdle();
     expect(stream.stats.colliders).toBeGreaterThan(0);
   });
+});
+
+it("needs the reader of a game's own meshes only if it has some", async () => {
+  vi.doMock("../../plugin/scatter/own-model-reader.ts", () => Promise.reject(new Error("offline")));
+  onTestFinished(() => vi.doUnmock("../../plugin/scatter/own-model-reader.ts"));
+  const { scene, stream, world } = await createStage(MEADOW, { camera: true });
+  await stream.whenReady();
+
+  const other = new WorldStream(scene, world, {
+    workers: 0,
+    viewDistance: 100,
+    assets: { grass: CreateBox("tuft", {}, scene) },
+  });
+  other.onErrorObservable.add(() => undefined);
+  await expectRefusal(() => other.whenReady(), "load-failed", "The code for drawing plants");
 });
 
 it("hands the sink the chunks and cells that came, and stayed, during the download", async () => {

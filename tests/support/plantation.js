@@ -1,5 +1,6 @@
 /** A foliage sink with cells of the test's own making, so that every plant stands where the test put it. */
 import { FoliageSink } from "../../plugin/scatter/foliage-sink.ts";
+import { OwnModelReader } from "../../plugin/scatter/own-model-reader.ts";
 import { startWork } from "../../src/jobs/work.ts";
 import { finish } from "../../src/base/steps.ts";
 import { resolveAsset } from "../../src/features/scatter/assets.ts";
@@ -82,6 +83,7 @@ export function createPlantation(scene, definitions, assets = {}) {
     warnings: [],
   };
   const sink = new FoliageSink({
+    OwnModelReader,
     scene,
     models,
     assets,
