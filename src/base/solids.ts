@@ -61,7 +61,7 @@ function axesOf(rotation: Rotation): Vec3[] {
 }
 
 /** A shape that is the same in each eighth of its own space. */
-abstract class Placed implements Solid {
+export abstract class Placed implements Solid {
   readonly bounds: Box;
   protected readonly half: Vec3;
   readonly #center: Vec3;
@@ -111,23 +111,4 @@ export class RoundedBox extends Placed {
     const outside = lengthOf(Math.max(dx, 0), Math.max(dy, 0), Math.max(dz, 0));
     return outside + Math.min(Math.max(dx, dy, dz), 0) - this.#rounding;
   }
-}
-
-export class Ellipsoid extends Placed {
-  protected localDistance(x: number, y: number, z: number): number {
-    const { half } = this;
-    return (lengthOf(x / half.x, y / half.y, z / half.z) - 1) * Math.min(half.x, half.y, half.z);
-  }
-}
-
-export function unionOf(solids: readonly Solid[]): Solid {
-  if (solids.length === 1) return solids[0];
-  return {
-    bounds: solids.map(({ bounds }) => bounds).reduce(joinBoxes),
-    distance(x, y, z) {
-      let nearest = Infinity;
-      for (const solid of solids) nearest = Math.min(nearest, solid.distance(x, y, z));
-      return nearest;
-    },
-  };
 }

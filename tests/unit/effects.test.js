@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { applyEffects, createMask, findDrainage, measureTerrain } from "../../src/core.ts";
-import { compileCurve } from "../../src/base/curve.ts";
+import { compileCurve } from "../../src/base/compile-curve.ts";
 import { angleOf, power } from "../../src/base/portable.ts";
 import { finish } from "../../src/base/steps.ts";
 import { grow } from "../../src/raster/grow.ts";

@@ -2,7 +2,8 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { PATCH_NODES } from "../../src/kernels/types.ts";
 import { loadWorkspace } from "../../src/kernels/load-workspace.ts";
-import { Noise3, NoiseSlice } from "../../src/base/noise3.ts";
+import { Noise3 } from "../../src/base/noise3.ts";
+import { NoiseSlice } from "../../src/features/landforms/noise-slice.ts";
 import { smoothStep } from "../../src/base/portable.ts";
 import { CoarseField, PATCH } from "../../src/features/landforms/coarse-field.ts";
 import { Fractal } from "../../src/terrain/fractal.ts";

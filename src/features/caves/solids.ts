@@ -3,8 +3,9 @@ import { growBox, type Box, type Vec3 } from "../../base/geometry.js";
 import { createSequence } from "../../base/hash.js";
 import { Noise3 } from "../../base/noise3.js";
 import { cosine, sine } from "../../base/portable.js";
-import { Capsule, Ellipsoid, NO_ROTATION, unionOf, type Roughness, type Solid } from "../../base/solids.js";
+import { Capsule, NO_ROTATION, type Roughness, type Solid } from "../../base/solids.js";
 import type { Caves, CaveSystem } from "./layout.js";
+import { Ellipsoid, unionOf } from "./shapes.js";
 
 /** Metres from one ledge to the next. */
 const BED_THICKNESS = 1.7;

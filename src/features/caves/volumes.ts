@@ -15,7 +15,7 @@ import {
   vector,
   volumeCoordinate,
 } from "../../base/schema.js";
-import { Capsule, Ellipsoid, RoundedBox, unionOf, type Rotation, type Solid } from "../../base/solids.js";
+import { Capsule, RoundedBox, type Rotation, type Solid } from "../../base/solids.js";
 import { cavesSchema, layOutCaves, type Caves, type CaveSystem } from "./layout.js";
 import { capsulesOf, dripstonesOf, ellipsoidsOf, wallsOf } from "./solids.js";
 import { fractalEntries } from "../../terrain/fractal.js";
@@ -23,6 +23,7 @@ import { materialIndex, type ResolvedMaterial } from "../../terrain/materials.js
 import type { LaidWorks } from "../roads/laid.js";
 import { tunnelsOf } from "../roads/tunnels.js";
 import type { Mass, Volumes } from "../../terrain/volumes.js";
+import { Ellipsoid, unionOf } from "./shapes.js";
 
 const MAX_VOLUMES = 4096;
 const MAX_TUNNEL_POINTS = 1024;

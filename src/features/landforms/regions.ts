@@ -5,7 +5,6 @@ import type { Workspace } from "../../kernels/workspace.js";
 import { choose, drawFrom, endsOf, rangeOf } from "../../base/choice.js";
 import { WorldError } from "../../base/errors.js";
 import { hashToUnit, mixHash, streamKey } from "../../base/hash.js";
-import { NoiseSlice } from "../../base/noise3.js";
 import { elevation, fields, integerIn, listOf, name, numberIn } from "../../base/schema.js";
 import { CoarseField, PATCH, type PatchWriter } from "./coarse-field.js";
 import { DISTANT } from "../../terrain/distant.js";
@@ -13,6 +12,7 @@ import { SiteLattice, type Cluster } from "./site-lattice.js";
 import { reaches, type TerrainStage } from "../../terrain/stages.js";
 import type { Layer, LayerContext } from "../../terrain/layer.js";
 import type { Measure } from "../../terrain/measure.js";
+import { NoiseSlice } from "./noise-slice.js";
 import type { Sources } from "../../terrain/sources.js";
 
 const MAX_GROUPS = 16;

@@ -1,7 +1,7 @@
 /** Weighs a list of masks on the workspace's grid. */
 import type { Blend, Plane, Ramp } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { compileCurve } from "../../base/curve.js";
+import { compileCurve } from "../../base/compile-curve.js";
 import { clamp, distanceToArea } from "../../base/geometry.js";
 import { boundsOf, distanceToPolygon } from "../../base/polygon.js";
 import { BIOMES, climatePlanes } from "../../terrain/climate.js";

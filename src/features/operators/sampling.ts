@@ -3,12 +3,8 @@ import type { Plane, Selection } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { describe } from "../../base/errors.js";
 import { MAX_COORDINATE } from "../../base/geometry.js";
-import {
-  operatorFailure,
-  placeOf,
-  type OperatorId,
-  type OperatorSetting,
-} from "../../terrain/custom/registry.js";
+import { operatorFailure, placeOf } from "../../terrain/custom/failure.js";
+import type { OperatorId, OperatorSetting } from "../../terrain/custom/registry.js";
 import type { OperatorUse } from "../../terrain/custom/use.js";
 import { startOperator } from "./start.js";
 

@@ -2,7 +2,8 @@
 import { describe, WorldError } from "../../base/errors.js";
 import { pathOf, quoted } from "../../base/spelling.js";
 import type { CustomOperator, OperatorKind, Rules } from "../../terrain/custom/operator.js";
-import { operatorFailure, titleOf, type OperatorSetting } from "../../terrain/custom/registry.js";
+import { operatorFailure } from "../../terrain/custom/failure.js";
+import { titleOf, type OperatorSetting } from "../../terrain/custom/registry.js";
 import type { OperatorUse } from "../../terrain/custom/use.js";
 import { checkRule } from "./rules.js";
 import { createTools } from "./tools.js";

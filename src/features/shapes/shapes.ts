@@ -1,7 +1,8 @@
 /** Layers that give each height a new one. */
 import * as v from "valibot";
 import { terracedHeight } from "../../kernels/doubles.js";
-import { compileCurve, curveSchema } from "../../base/curve.js";
+import { compileCurve } from "../../base/compile-curve.js";
+import { curveSchema } from "../../base/curve.js";
 import { clamp, MAX_HEIGHT } from "../../base/geometry.js";
 import { power } from "../../base/portable.js";
 import { elevation, fields, name, numberIn, oneOf } from "../../base/schema.js";

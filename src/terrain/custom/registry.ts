@@ -1,6 +1,6 @@
 /** The list of the game's own operators, and what threads tell each other of it. */
 import { invalidArgument } from "../../base/arguments.js";
-import { describe, messageOf, WorldError } from "../../base/errors.js";
+import { describe, WorldError } from "../../base/errors.js";
 import { checkOperator, type CustomOperator } from "./operator.js";
 
 /** All that another thread can be told of an operator. */
@@ -49,17 +49,6 @@ export function lackIn(served: readonly OperatorId[], needed: readonly OperatorI
   const others = served.filter(({ name }) => name === lacking.name).map(titleOf);
   const instead = others.length > 0 ? ` (it has the ${others.join(" and the ")})` : "";
   return `The game's worker lacks the ${titleOf(lacking)}${instead}`;
-}
-
-/** For whatever an operator's own code has thrown, or a result that breaks its contract. */
-export function operatorFailure(operator: OperatorId, place: string, cause: unknown): WorldError {
-  const message = `The ${titleOf(operator)} failed ${place}: ${messageOf(cause).replace(/\.$/, "")}.`;
-  return new WorldError("operator-failed", message, { cause });
-}
-
-/** To the millimetre. */
-export function placeOf(x: number, z: number): string {
-  return `at x ${Number(x.toFixed(3))}, z ${Number(z.toFixed(3))}`;
 }
 
 /** The same inputs would fail again, on any thread. */

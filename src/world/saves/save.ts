@@ -5,6 +5,7 @@ import type { Ground } from "../../ground/ground.js";
 import { finishInSlices } from "../../jobs/slices.js";
 import { describe, messageOf, WorldError } from "../../base/errors.js";
 import type { Json } from "../../base/plain-json.js";
+import { parse } from "../../base/schema.js";
 import { resolveWith, type ResolvedDefinition } from "../definition.js";
 import type { Feature } from "../../features/feature.js";
 import { loadFeatures, scanDefinition } from "../load-features.js";
@@ -19,8 +20,8 @@ import { checkGround, paletteFor } from "./same-ground.js";
 const SECTIONS = ["description", "data", "ground"];
 
 const descriptionSchema = v.object({
-  revision: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
-  definition: v.optional(v.looseObject({})),
+  revision: v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(Number.MAX_SAFE_INTEGER)),
+  definition: v.optional(v.record(v.string(), v.unknown())),
   /** A fingerprint of each heightmap that the definition names. */
   heightmaps: v.optional(v.array(v.tuple([v.string(), v.string()]))),
 });
@@ -47,6 +48,13 @@ function recordsIn(records: readonly SaveRecord[], name: string): SaveRecord[] {
   return records.filter(({ section }) => section === name);
 }
 
+function unpackChecked<Schema extends v.GenericSchema>(
+  record: SaveRecord,
+  schema: Schema,
+): v.InferOutput<Schema> {
+  return unpackJson(record, (json) => parse(schema, json, { code: "corrupt-save", name: record.section }));
+}
+
 /** A frame that has no definition has that of the one before it. */
 function describeFrame(
   frame: readonly SaveRecord[],
@@ -54,7 +62,7 @@ function describeFrame(
 ): Description<object> {
   const [record] = recordsIn(frame, "description");
   if (!record) throw corruptSave("it has no description");
-  const { revision, definition, heightmaps } = unpackJson(record, (json) => v.parse(descriptionSchema, json));
+  const { revision, definition, heightmaps } = unpackChecked(record, descriptionSchema);
   if (!definition && before) return { ...before, revision };
   if (!definition || !heightmaps) throw corruptSave("its description has no definition");
   return { revision, definition, heightmaps };
@@ -73,7 +81,7 @@ export function* readContents(bytes: Uint8Array): Generator<void, Contents<objec
     yield;
   }
   const dataRecord = recordsIn(records, "data").at(-1);
-  const data = dataRecord && unpackJson(dataRecord, (json) => v.parse(v.array(v.unknown()), json)[0] as Json);
+  const data = dataRecord && (unpackChecked(dataRecord, v.array(v.unknown()))[0] as Json);
   return { ...file, ...descriptions[descriptions.length - 1], descriptions, data };
 }
 

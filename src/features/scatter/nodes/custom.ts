@@ -4,8 +4,8 @@ import { checkFinite, checkNumber, invalidArgument } from "../../../base/argumen
 import { describe } from "../../../base/errors.js";
 import { hashToUnit, mixHash } from "../../../base/hash.js";
 import { quoted } from "../../../base/spelling.js";
+import { operatorFailure, placeOf } from "../../../terrain/custom/failure.js";
 import type { OperatorPoint } from "../../../terrain/custom/operator.js";
-import { operatorFailure, placeOf } from "../../../terrain/custom/registry.js";
 import { useEntries } from "../../../terrain/custom/use.js";
 import { requireHook, type TerrainFeature } from "../../../terrain/feature.js";
 import { inputEntry, nodeOf, type AttributeType, type NodeContext, type NodeRunner } from "../node.js";
