@@ -3,6 +3,7 @@ import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { dts } from "rollup-plugin-dts";
 import { plainDeclarations } from "./scripts/plain-declarations.mjs";
 import { typescriptSource } from "./scripts/typescript-source.mjs";
+import { workerCopies } from "./scripts/worker-copies.mjs";
 
 const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
 const external =
@@ -41,7 +42,11 @@ const code = {
     hoistTransitiveImports: false,
     banner: licenceFor,
   },
-  plugins: [nodeResolve({ resolveOnly: Object.keys(BUNDLED), browser: true }), typescriptSource()],
+  plugins: [
+    nodeResolve({ resolveOnly: Object.keys(BUNDLED), browser: true }),
+    typescriptSource(),
+    workerCopies(),
+  ],
 };
 
 /** Bundled by itself, since Node takes a third of a second more to read hundreds of modules. */

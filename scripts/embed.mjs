@@ -1,20 +1,34 @@
 /** Compiles the SIMD kernels, lists the features and bundles the default worker, as modules that the source imports. Writes the JSON Schema. */
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { CommonFlags, Node, NodeKind } from "assemblyscript";
 import asc from "assemblyscript/asc";
 import { transformWithOxc } from "vite";
 import { createDefinitionSchema } from "./definition-schema.mjs";
-import { bundleWorker } from "./embed-worker.mjs";
+import { bundleWorker, EMBEDDED } from "./embed-worker.mjs";
 
 const TABLE = "src/world/feature-table.ts";
-const EMBEDDED = "src/jobs/embedded";
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
 /** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
 const MEMORY_PAGES = "31";
+/** Characters that a string need not escape, from the commonest in minified code to the rarest. */
+const ALPHABET = "etrin,s.()ao =lhucf:d}{;mp0g#yv1[]w+&xb>?*-2SkM!|3z/A4E65OT_C8jPDI7RXFBZLNW9YGHqUV~JKQ^";
 
 function writeModule(path, name, text) {
   return writeFile(path, `${NOTICE}export const ${name}: string = ${JSON.stringify(text)};\n`);
+}
+
+/**
+ * Writes what `src/kernels/binary.ts` reads. Unlike base 64, a code for each byte lets gzip find the repeats. The commonest bytes get
+ * the characters that are commonest in the code around them, for which gzip has the fewest bits.
+ */
+function encodeBinary(binary) {
+  const codes = ["", "%", "@"].flatMap((prefix) => Array.from(ALPHABET, (character) => prefix + character));
+  const counts = new Array(256).fill(0);
+  for (const byte of binary) counts[byte]++;
+  const ranked = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  return [...counts.keys(), ...binary].map((byte) => codes[ranked.indexOf(byte)]).join("");
 }
 
 async function compileKernels() {
@@ -41,8 +55,7 @@ async function compileKernels() {
     { writeFile: (_name, contents) => void (binary = contents), transforms: [inlineEverything()] },
   );
   if (error) throw new Error(`The kernels did not compile:\n${stderr.toString()}`);
-  // Unlike base 64, hexadecimal keeps the bytes aligned, so that gzip finds their repeats.
-  await writeModule("src/kernels/wasm.generated.ts", "WASM_HEX", Buffer.from(binary).toString("hex"));
+  await writeModule("src/kernels/wasm.generated.ts", "WASM_TEXT", encodeBinary(binary));
 }
 
 /**
@@ -96,9 +109,10 @@ function writeList(title, file, features) {
 async function embedWorker(features) {
   const modules = await bundleWorker(features);
   await rm(EMBEDDED, { recursive: true, force: true });
-  await mkdir(EMBEDDED);
-  for (const [name, text] of Object.entries(modules))
-    await writeFile(`${EMBEDDED}/${name}.generated.ts`, NOTICE + text);
+  for (const [path, text] of modules) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, NOTICE + text);
+  }
 }
 
 const features = await findFeatures();

@@ -19,8 +19,8 @@ export interface TileBatch {
 
 /** What a worker needs to start on a world or a bake. */
 interface Setup {
-  /** The kernels' WebAssembly in hexadecimal, which so is downloaded only once. */
-  readonly wasm: string;
+  /** The kernels' WebAssembly, which so is downloaded only once. */
+  readonly wasm: Uint8Array<ArrayBuffer>;
   /** Code cannot be sent, so this names the operators that the worker must have of its own. */
   readonly needs: readonly OperatorId[];
 }

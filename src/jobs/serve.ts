@@ -45,7 +45,7 @@ export interface WorkerKit {
 
 export function serve({ features, operators, createTwinKernels }: WorkerKit): void {
   let workspace: Promise<Workspace> | undefined;
-  const loadWorkspace = (wasm: string): Promise<Workspace> =>
+  const loadWorkspace = (wasm: Uint8Array<ArrayBuffer>): Promise<Workspace> =>
     (workspace ??= createSimdKernels(wasm)
       .catch(createTwinKernels)
       .then((kernels) => new Workspace(kernels)));

@@ -1,7 +1,7 @@
 import type { TileStore } from "../raster/tiles/tile-store.js";
 import { BoundedCache } from "../base/bounded-cache.js";
 import { messageOf } from "../base/errors.js";
-import { WASM_HEX } from "../kernels/wasm.generated.js";
+import { kernelBinary } from "../kernels/binary.js";
 import { idsOf } from "../terrain/custom/registry.js";
 import { findHook, requireHook } from "../terrain/feature.js";
 import type { Terrain } from "../terrain/terrain.js";
@@ -164,7 +164,7 @@ export class WorkerPool implements Executor {
       recipe,
       hasTiles: tiles !== undefined,
       needs: idsOf(operators),
-      wasm: WASM_HEX,
+      wasm: kernelBinary(),
     });
   }
 

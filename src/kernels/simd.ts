@@ -14,8 +14,7 @@ function bytesOf({ stride, rows }: Grid): number {
 }
 
 /** Rejects where WebAssembly or its SIMD instructions are missing or forbidden. */
-export async function createSimdKernels(hex: string): Promise<Kernels> {
-  const binary = new Uint8Array(hex.length / 2).map((_, at) => parseInt(hex.slice(2 * at, 2 * at + 2), 16));
+export async function createSimdKernels(binary: Uint8Array<ArrayBuffer>): Promise<Kernels> {
   const module = await WebAssembly.compile(binary);
   const instantiate = async (deriveCase: (solid: number) => void) =>
     (await WebAssembly.instantiate(module, { "march.as": { deriveCase } })).exports;

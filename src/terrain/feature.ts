@@ -20,9 +20,16 @@ import type { Sources } from "./sources.js";
 import type { TerrainRecipe } from "./terrain.js";
 import type { Volumes } from "./volumes.js";
 
+/** Code of the embedded worker: statements in pieces of text, each with its rank among those of all parts. */
+export interface WorkerPart {
+  readonly chunks: readonly (readonly [rank: number, texts: readonly string[]])[];
+}
+
 export interface TerrainFeature {
   /** That of its folder. */
   readonly name: string;
+  /** On the main thread. The build writes it, as `src/jobs/embedded/<name>.generated.ts`. */
+  readonly loadWorkerPart?: () => Promise<WorkerPart>;
   /** By their `op`. */
   readonly layers?: {
     readonly [Op in ResolvedLayer["op"]]?: (

@@ -2,4 +2,4 @@ import { ALL_FEATURES } from "../../src/features/features.generated.ts";
 import { loadWorkerSource } from "../../src/jobs/embedded-worker.ts";
 
 /** The embedded worker with all of its parts. */
-export const WORKER_SOURCE = await loadWorkerSource([...ALL_FEATURES.map(({ name }) => name), "twins"]);
+export const WORKER_SOURCE = await loadWorkerSource(ALL_FEATURES, false);

@@ -2,7 +2,6 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { presets, World } from "../../src/core.ts";
 import { ALL_FEATURES } from "../../src/features/features.generated.ts";
 import { resolveDefinition } from "../../src/io/resolve-definition.ts";
-import { WORKER_PARTS } from "../../src/jobs/embedded/parts.generated.ts";
 import { loadWorkerSource } from "../../src/jobs/embedded-worker.ts";
 import { WorkerPool } from "../../src/jobs/worker-pool.ts";
 import { FEATURES } from "../../src/world/feature-table.ts";
@@ -108,16 +107,24 @@ describe("a world", () => {
 });
 
 describe("the embedded worker", () => {
+  it.each(ALL_FEATURES)("has the part of $name in a world that needs it", async (feature) => {
+    const [without, source] = await Promise.all([[], [feature]].map((list) => loadWorkerSource(list, true)));
+    const name = `name:\`${feature.name}\``;
+    expect([without.includes(name), source.includes(name)]).toEqual([false, true]);
+  });
+
   it("has no schemas, unless it builds splines", async () => {
-    const names = Object.keys(FEATURES).filter((name) => name !== "splines");
+    const features = ALL_FEATURES.filter(({ name }) => name !== "splines");
     expect(WORKER_SOURCE).toContain("strict_object");
-    expect((await loadWorkerSource(names)).includes("strict_object")).toBe(false);
+    expect((await loadWorkerSource(features, true)).includes("strict_object")).toBe(false);
   });
 
   it("leaves the jobs to the main thread if it cannot be fetched", async () => {
-    vi.spyOn(WORKER_PARTS, "core").mockRejectedValue(new TypeError("Failed to fetch"));
+    const { feature } = await FEATURES.scatter.load();
+    vi.spyOn(feature, "loadWorkerPart").mockRejectedValue(new TypeError("Failed to fetch"));
+    const world = await World.create({ ...NOISE, scatter: [{ name: "grass", density: 0.1 }] });
     const host = { clock: () => 0, settle: vi.fn(), warn: vi.fn(), receive: (work) => work() };
-    const pool = new WorkerPool(groundOf(await World.create(NOISE)).terrain, host, { size: 1 });
+    const pool = new WorkerPool(groundOf(world).terrain, host, { size: 1 });
     pool.submit({ ticket: 1, priority: 0, kind: "chunk", input: { address: { level: 0, x: 0, z: 0 } } });
     await vi.waitUntil(() => pool.hasStep);
     while (pool.hasStep) pool.step();

@@ -4,7 +4,7 @@ import { presets } from "../../src/core.ts";
 import { createSimdKernels } from "../../src/kernels/simd.ts";
 import { createTwinKernels } from "../../src/kernels/twins.ts";
 import { BLENDS, MAX_SITE_KINDS, MAX_SITES, NOISE_STYLES } from "../../src/kernels/types.ts";
-import { WASM_HEX } from "../../src/kernels/wasm.generated.ts";
+import { kernelBinary } from "../../src/kernels/binary.ts";
 import { ALL_FEATURES } from "../../src/features/features.generated.ts";
 import { Workspace } from "../../src/kernels/workspace.ts";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
@@ -32,7 +32,7 @@ const KNOLLS = {
 
 let simd;
 const twin = new Workspace(createTwinKernels());
-beforeAll(async () => void (simd = new Workspace(await createSimdKernels(WASM_HEX))));
+beforeAll(async () => void (simd = new Workspace(await createSimdKernels(kernelBinary()))));
 
 function terrainOn(workspace, definition) {
   const resolved = resolveDefinition(definition);

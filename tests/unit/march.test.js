@@ -4,11 +4,11 @@ import { finish } from "../../src/base/steps.ts";
 import { ALL_LAYERS, Marcher } from "../../src/ground/march.ts";
 import { createSimdKernels } from "../../src/kernels/simd.ts";
 import { createTwinKernels } from "../../src/kernels/twins.ts";
-import { WASM_HEX } from "../../src/kernels/wasm.generated.ts";
+import { kernelBinary } from "../../src/kernels/binary.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { at, CAVERNOUS, create, editAtRandom } from "../support/edits.js";
 
-const [simd, twin] = [await createSimdKernels(WASM_HEX), createTwinKernels()];
+const [simd, twin] = [await createSimdKernels(kernelBinary()), createTwinKernels()];
 const edited = await create({ ...CAVERNOUS, cellSize: 0.3 });
 editAtRandom(edited, 11, 60, 10);
 const ground = groundOf(edited);

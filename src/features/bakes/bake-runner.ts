@@ -4,7 +4,7 @@ import { messageOf, WorldError } from "../../base/errors.js";
 import type { ProgressOptions } from "../../base/progress-options.js";
 import type { Baked, BakeKind, BakeOrder } from "./bake.js";
 import { idsOf } from "../../terrain/custom/registry.js";
-import { WASM_HEX } from "../../kernels/wasm.generated.js";
+import { kernelBinary } from "../../kernels/binary.js";
 import { loadModule } from "../../base/load-module.js";
 import { loadEmbeddedWorker } from "../../jobs/embedded-worker.js";
 import { lackOfWorker, operatorWarning } from "../../jobs/operator-warnings.js";
@@ -48,7 +48,7 @@ async function runInWorker(
   } catch (error) {
     return { status: "lost", reason: messageOf(error) };
   }
-  return askWorker({ type: "bake", order, sources, needs, wasm: WASM_HEX }, createWorker, options);
+  return askWorker({ type: "bake", order, sources, needs, wasm: kernelBinary() }, createWorker, options);
 }
 
 function askWorker(

@@ -1,5 +1,6 @@
 /** Work on whole rasters, done once in `World.create`: the `bake` and `rivers` layers, and `climate.relief`. */
 import { staged } from "../../terrain/staged.js";
+import { loadWorkerPart } from "../../jobs/embedded/bakes.generated.js";
 import type { Feature } from "../feature.js";
 import { operatorsFor } from "../operators/uses.js";
 import { bakeSchema, compileBake } from "./baked-heights.js";
@@ -10,6 +11,7 @@ const BAKES_WEIGHT = 19;
 
 export const feature: Feature = {
   name: "bakes",
+  loadWorkerPart,
   layers: { bake: compileBake },
   layerSchemas: [staged(bakeSchema)],
   prepare({ definition, options: { archive, operators: given }, steps }) {

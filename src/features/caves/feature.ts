@@ -1,5 +1,6 @@
 /** A definition's `volumes`. */
 import { WorldError } from "../../base/errors.js";
+import { loadWorkerPart } from "../../jobs/embedded/caves.generated.js";
 import type { Feature } from "../feature.js";
 import { volumesSchema, type ResolvedVolume } from "./volumes.js";
 import { worker } from "./worker.js";
@@ -18,6 +19,7 @@ function checkCaves(volumes: readonly ResolvedVolume[]): void {
 
 export const feature: Feature = {
   ...worker,
+  loadWorkerPart,
   schemas: { volumes: volumesSchema },
   check: ({ volumes }) => checkCaves(volumes),
 };

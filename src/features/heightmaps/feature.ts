@@ -2,6 +2,7 @@
 import { WorldError } from "../../base/errors.js";
 import { staged } from "../../terrain/staged.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
+import { loadWorkerPart } from "../../jobs/embedded/heightmaps.generated.js";
 import type { Feature } from "../feature.js";
 import { findAll, withoutEffects } from "../../world/references.js";
 import { heightmapSchema } from "./heightmap.js";
@@ -25,6 +26,7 @@ function checkFlowMasks(parts: Pick<ResolvedDefinition, "terrain">): void {
 
 export const feature: Feature = {
   ...terrain,
+  loadWorkerPart,
   archiveTiles: { tilesFor, packTileBatch },
   layerSchemas: [staged(heightmapSchema)],
   prepare({ parts, options: { archive }, steps }) {

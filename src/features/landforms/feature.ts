@@ -4,6 +4,7 @@ import { quoted } from "../../base/spelling.js";
 import { MAX_GULLY_LAYERS, MAX_STAMP_LAYERS } from "../../kernels/workspace.js";
 import type { ResolvedLayer } from "../../terrain/layers.js";
 import { staged } from "../../terrain/staged.js";
+import { loadWorkerPart } from "../../jobs/embedded/landforms.generated.js";
 import type { Feature } from "../feature.js";
 import { findAll } from "../../world/references.js";
 import { gulliesSchema } from "./gullies.js";
@@ -36,6 +37,7 @@ function checkRegionNames(parts: object, regions: RegionsLayer | undefined): voi
 
 export const feature: Feature = {
   ...worker,
+  loadWorkerPart,
   layerSchemas: [regionsSchema, staged(gulliesSchema), staged(stampsSchema)],
   check({ terrain }) {
     checkCount(terrain, "gullies", MAX_GULLY_LAYERS);

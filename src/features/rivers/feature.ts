@@ -2,6 +2,7 @@
 import { WorldError } from "../../base/errors.js";
 import type { Area } from "../../base/geometry.js";
 import type { ResolvedLayer } from "../../terrain/layers.js";
+import { loadWorkerPart } from "../../jobs/embedded/rivers.generated.js";
 import type { Feature } from "../feature.js";
 import { riversSchema } from "./rivers.js";
 import { worker } from "./worker.js";
@@ -22,6 +23,7 @@ function checkRiversApart(layers: readonly ResolvedLayer[]): void {
 
 export const feature: Feature = {
   ...worker,
+  loadWorkerPart,
   layerSchemas: [riversSchema],
   check: ({ terrain }) => checkRiversApart(terrain),
 };

@@ -1,8 +1,9 @@
 /** A definition's `sites` and `roads`. */
-import * as v from "valibot";
 import { WorldError } from "../../base/errors.js";
+import { parse } from "../../base/schema.js";
 import { materialsSchema, MAX_MATERIALS } from "../../terrain/materials.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
+import { loadWorkerPart } from "../../jobs/embedded/roads.generated.js";
 import type { Feature } from "../feature.js";
 import { checkUniqueNames } from "../../world/references.js";
 import { checkWorks, describeRoads, describeSites, layWorks } from "./lay-works.js";
@@ -17,11 +18,14 @@ function addRoadMaterial({ roads = [], materials }: ResolvedDefinition): void {
       "limit-exceeded",
       `roads[${unpainted}].material must name one of the world's ${MAX_MATERIALS} materials, which leave no room for "road".`,
     );
-  materials.push(...v.parse(materialsSchema, [ROAD_MATERIAL]));
+  materials.push(
+    ...parse(materialsSchema, [ROAD_MATERIAL], { code: "invalid-definition", name: "materials" }),
+  );
 }
 
 export const feature: Feature = {
   ...worker,
+  loadWorkerPart,
   schemas: { sites: sitesSchema, roads: roadsSchema },
   check(definition) {
     addRoadMaterial(definition);

@@ -1,4 +1,5 @@
 /** A definition's `scatter`, `assets` and `subgraphs`. */
+import { loadWorkerPart } from "../../jobs/embedded/scatter.generated.js";
 import type { Feature } from "../feature.js";
 import { checkUniqueNames } from "../../world/references.js";
 import { assetsSchema } from "./assets.js";
@@ -17,6 +18,7 @@ function referringPartOf(operator: Operator): object {
 
 export const feature: Feature = {
   name: "scatter",
+  loadWorkerPart,
   schemas: { scatter: scatterSchema, assets: assetsSchema, subgraphs: subgraphsSchema },
   check(definition) {
     for (const key of ["assets", "scatter", "subgraphs"] as const) checkUniqueNames(definition[key], key);

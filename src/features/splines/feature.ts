@@ -1,5 +1,6 @@
 /** The code of scatter's `spline` nodes, which most worlds with scatter do without. */
+import { loadWorkerPart } from "../../jobs/embedded/splines.generated.js";
 import type { Feature } from "../feature.js";
 import { worker } from "./worker.js";
 
-export const feature: Feature = worker;
+export const feature: Feature = { ...worker, loadWorkerPart };

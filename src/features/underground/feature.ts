@@ -1,6 +1,7 @@
 /** A definition's `underground`. */
+import { loadWorkerPart } from "../../jobs/embedded/underground.generated.js";
 import type { Feature } from "../feature.js";
 import { undergroundSchema } from "./rules.js";
 import { worker } from "./worker.js";
 
-export const feature: Feature = { ...worker, schemas: { underground: undergroundSchema } };
+export const feature: Feature = { ...worker, loadWorkerPart, schemas: { underground: undergroundSchema } };
