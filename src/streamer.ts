@@ -64,7 +64,10 @@ export class Streamer {
   readonly #layers: Layers;
   readonly #features: readonly StreamedFeature[];
   readonly #sources: SourceSet;
-  readonly #waits = new Waits(() => this.#runFrame());
+  readonly #waits = new Waits(
+    () => this.#runFrame(),
+    () => this.#jobs.pending > 0 && !this.#budget.hasWork,
+  );
   #viewDistance = 4000;
   #maxScreenError = 8;
   #foliageDensity = 1;

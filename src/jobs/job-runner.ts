@@ -7,7 +7,8 @@ import type { Reply } from "./protocol.js";
 import { nextTask } from "./slices.js";
 import { buffersOf } from "./buffers.js";
 
-const SLICE_MS = 2;
+/** A pause costs about 0.1 ms, and an urgent job waits for the next one. */
+const SLICE_MS = 3;
 
 interface Entry extends Job {
   steps?: Generator<void, unknown>;

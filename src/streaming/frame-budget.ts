@@ -61,6 +61,11 @@ export class FrameBudget {
     this.#records = this.#records.filter((record) => record.task !== task);
   }
 
+  /** Whether the last frame left steps undone. */
+  get hasWork(): boolean {
+    return this.#busyFrames > 0;
+  }
+
   get isCharging(): boolean {
     return this.#chargingSince !== undefined;
   }

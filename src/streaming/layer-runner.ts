@@ -12,8 +12,9 @@ import { planTiles } from "./tile-plan.js";
 
 /** A tile starts only while fewer builds than this are ahead of it. That bounds the results which wait to be shown. */
 const LOOKAHEAD = 24;
-/** While the last plan still has work to give, a new one is made only every so many frames. */
-const BUSY_PLAN_FRAMES = 4;
+/** While the last plan still has work to give, a new one is made only every so many frames, or sooner after a teleport. */
+const BUSY_PLAN_FRAMES = 8;
+const SUDDEN_PLAN_FRAMES = 4;
 const CHANGES_PER_STEP = 48;
 
 export interface LayerHost extends BuildHost {
@@ -39,6 +40,8 @@ interface Entry<Tile, Content> {
   /** The time of the oldest change that no build has taken up. */
   staleSince: number;
   hasFailed: boolean;
+  /** Of its next step. */
+  priority: number;
 }
 
 export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown> implements Task {
@@ -63,6 +66,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   #planning: Generator<void> | undefined;
   #needsPlan = false;
   #plannedIn = -Infinity;
+  #planFrames = BUSY_PLAN_FRAMES;
 
   /** A tile whose build throws an error that `absorbs` takes is left alone until `retry`. Other errors are thrown on. */
   constructor(layer: OwnLayer<Tile, Content>, host: LayerHost, absorbs: (error: unknown) => boolean) {
@@ -91,9 +95,11 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   /** Below 0 without a step. */
   get priority(): number {
     if (this.isDisposed) return -1;
-    if (this.isBehind || this.#unwanted.size > 0) return PRIORITY.urgent;
-    const next = this.#choose();
-    return Math.max(next ? this.#priorityOf(next) : -1, this.#isPlanDue ? PRIORITY.missing : -1);
+    if (this.#unwanted.size > 0) return PRIORITY.urgent;
+    const noting = this.isBehind
+      ? Math.max(this.layer.refreshPriority ?? PRIORITY.urgent, PRIORITY.near)
+      : -1;
+    return Math.max(noting, this.#choose()?.priority ?? -1, this.#isPlanDue ? PRIORITY.missing : -1);
   }
 
   /** The time of the oldest change that is not in the scene yet. */
@@ -136,7 +142,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     if (this.isBehind && !(this.#noting ??= this.#noteChanges()).next().done) return;
     const next = this.#choose();
     if (this.#freeOne()) return;
-    if (this.#isPlanDue && (!next || this.#priorityOf(next) < PRIORITY.missing))
+    if (this.#isPlanDue && (!next || next.priority < PRIORITY.missing))
       this.#guard(() => (this.#planning ??= this.#plan()).next());
     else if (next) this.#guard(() => this.#advance(next));
   }
@@ -147,7 +153,8 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     this.layer.onFrame?.();
   }
 
-  invalidate(): void {
+  invalidate(isSudden = false): void {
+    if (isSudden) this.#planFrames = SUDDEN_PLAN_FRAMES;
     this.#needsPlan = (this.layer.plan ?? this.layer.tilesFor) !== undefined;
   }
 
@@ -169,13 +176,16 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
         running: undefined,
         staleSince: Infinity,
         hasFailed: false,
+        priority: 0,
       };
       this.#entries.set(tile.key, entry);
     }
     entry.tile = tile;
-    entry.running?.build.prioritize(this.#priorityOf(entry));
-    this.#unwanted.delete(entry);
+    // Most of what a plan lists is in the scene, and stays as it is.
+    const isSettled = entry.shown?.level === (tile.level ?? 0) && entry.staleSince === Infinity;
+    if (!this.#unwanted.delete(entry) && isSettled && !entry.running && !this.#due.has(entry)) return;
     this.#review(entry);
+    entry.running?.build.prioritize(entry.priority);
   }
 
   /** Has a tile freed in a later step. */
@@ -246,7 +256,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   }
 
   get #isPlanDue(): boolean {
-    const frames = this.#due.size + this.#running.size > 0 ? BUSY_PLAN_FRAMES : 1;
+    const frames = this.#due.size + this.#running.size > 0 ? this.#planFrames : 1;
     return this.#planning !== undefined || (this.#needsPlan && this.#host.frame >= this.#plannedIn + frames);
   }
 
@@ -266,17 +276,22 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   /** Among equals, a build that has begun goes on, and the others take turns. */
   #choose(): Entry<Tile, Content> | null {
     if (this.#next !== undefined) return this.#next;
-    let [next, best]: [Entry<Tile, Content> | null, number] = [null, -1];
+    if (this.#due.size + this.#running.size === 0) return null;
+    let next: Entry<Tile, Content> | null = null;
+    let best = -1;
     for (const entry of this.#due) {
-      const priority = this.#priorityOf(entry);
-      if (priority > best) [next, best] = [entry, priority];
+      if (entry.priority <= best) continue;
+      next = entry;
+      best = entry.priority;
     }
-    const ahead = [...this.#running].filter((entry) => this.#priorityOf(entry) >= best);
-    if (ahead.length >= LOOKAHEAD) [next, best] = [null, -1];
+    let ahead = 0;
+    for (const entry of this.#running) if (entry.priority >= best) ahead++;
+    if (ahead >= LOOKAHEAD) [next, best] = [null, -1];
     for (const entry of this.#running) {
-      const priority = this.#priorityOf(entry);
-      const isBetter = next?.running ? priority > best : priority >= best;
-      if (isBetter && (entry.running?.awaited?.() ?? true)) [next, best] = [entry, priority];
+      const isBetter = next?.running ? entry.priority > best : entry.priority >= best;
+      if (!isBetter || !(entry.running?.awaited?.() ?? true)) continue;
+      next = entry;
+      best = entry.priority;
     }
     return (this.#next = next);
   }
@@ -284,6 +299,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   /** Files an entry under what it needs now. */
   #review(entry: Entry<Tile, Content>): void {
     const { tile, shown, running, staleSince, hasFailed } = entry;
+    entry.priority = this.#priorityOf(entry);
     const isNeeded = this.#entries.get(tile.key) === entry && !this.#unwanted.has(entry);
     const isOutdated = shown?.level !== (tile.level ?? 0) || staleSince < Infinity;
     if (isNeeded && isOutdated && !running && !hasFailed) this.#due.add(entry);
@@ -313,16 +329,17 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   *#plan(): Generator<void> {
     this.#needsPlan = false;
     this.#plannedIn = this.#host.frame;
+    this.#planFrames = BUSY_PLAN_FRAMES;
     let tiles: Map<string, Tile>;
     try {
       tiles = yield* planTiles(this.layer, this.#host.sources(this.layer.isDrawn ?? false));
     } finally {
       this.#planning = undefined;
     }
-    for (const [key, { isPlanned, shown }] of this.#entries) {
+    this.#entries.forEach(({ isPlanned, shown }, key) => {
       const tile = tiles.get(key);
       if (isPlanned && (!tile || (tile.isOptional && !shown))) this.release(key);
-    }
+    });
     for (const tile of tiles.values())
       if (!tile.isOptional || this.#entries.has(tile.key)) this.need(tile, true);
   }
@@ -337,7 +354,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   #start(entry: Entry<Tile, Content>): Running<Tile, Content> {
     const { tile, shown, staleSince } = entry;
     const build = new TileBuild(this.#host, this.#ground, shown?.content, () => (this.#next = undefined));
-    build.prioritize(this.#priorityOf(entry));
+    build.prioritize(entry.priority);
     entry.running = { tile, build, staleSince, steps: this.layer.build(tile, build) };
     entry.staleSince = Infinity;
     this.#running.add(entry);

@@ -72,7 +72,7 @@ export class Layers implements LayerHost {
       (cause) => new WorldError("job-failed", `${subject} failed: ${messageOf(cause)}`, { cause }),
     );
     return {
-      invalidate: () => runner.invalidate(),
+      invalidate: () => runner.invalidate(true),
       spoil: (key) => runner.spoil(key),
       dispose: () => {
         this.#runners.delete(runner);
@@ -88,10 +88,10 @@ export class Layers implements LayerHost {
     for (const runner of this.#runners) runner.beginFrame();
   }
 
-  noteSourcesMoved(areDrawn: boolean): void {
+  noteSourcesMoved(areDrawn: boolean, isSudden = true): void {
     for (const runner of this.#runners) {
       if (runner.layer.isDrawn && !areDrawn) continue;
-      runner.invalidate();
+      runner.invalidate(isSudden);
       runner.layer.onSourcesMoved?.();
     }
   }

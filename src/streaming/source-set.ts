@@ -40,8 +40,10 @@ export class SourceSet {
 
   /** Of all that are somewhere, or only of those that want a picture. */
   states(areDrawn: boolean): SourceState[] {
-    const states = [...this.#sources, ...this.#pinned].flatMap(({ state }) => state ?? []);
-    return areDrawn ? states.filter(({ viewRadius }) => viewRadius > 0) : states;
+    const states: SourceState[] = [];
+    for (const places of [this.#sources, this.#pinned])
+      for (const { state } of places) if (state && (!areDrawn || state.viewRadius > 0)) states.push(state);
+    return states;
   }
 
   has(source: Source): boolean {
@@ -57,14 +59,15 @@ export class SourceSet {
   }
 
   refresh(): void {
-    let [hasMoved, isDrawn] = [false, false];
+    let [hasMoved, hasJumped, isDrawn] = [false, false, false];
     for (const source of this.#sources) {
       const wasDrawn = Boolean(source.state?.viewRadius);
       if (source.refresh()) [hasMoved, isDrawn] = [true, isDrawn || wasDrawn || source.viewRadius > 0];
+      hasJumped ||= source.hasJumped;
       // Reading a source may have removed it.
       this.#colliders.hold(source, this.#sources.has(source) ? source.solidArea : undefined, source.isRacing);
     }
-    if (hasMoved) this.#layers.noteSourcesMoved(isDrawn);
+    if (hasMoved) this.#layers.noteSourcesMoved(isDrawn, hasJumped);
   }
 
   pin(sources: readonly Source[]): Pin {

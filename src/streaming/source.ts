@@ -97,6 +97,8 @@ export interface SourceOwner {
 export class Source implements WorldSource {
   /** The source as the plans see it. Undefined while it is nowhere. */
   state: SourceState | undefined;
+  /** Whether its last reading was its first, or came after a teleport. */
+  hasJumped = false;
   readonly #read: SourceReader;
   readonly #owner: SourceOwner;
   #viewRadius: number | undefined;
@@ -177,7 +179,8 @@ export class Source implements WorldSource {
     const aheadX = lead > 0 ? x + (x - this.#x) * lead : x;
     const aheadZ = lead > 0 ? z + (z - this.#z) * lead : z;
     const moved = Math.hypot(x - this.#x, z - this.#z);
-    this.#speed = moved < MAX_LEAD ? this.#speed + (moved - this.#speed) * SPEED_SMOOTHING : 0;
+    this.hasJumped = !(moved < MAX_LEAD);
+    this.#speed = this.hasJumped ? 0 : this.#speed + (moved - this.#speed) * SPEED_SMOOTHING;
     this.#x = x;
     this.#z = z;
 

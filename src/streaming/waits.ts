@@ -6,6 +6,9 @@ const FRAME_GAP_MS = 40;
 /** The codes that a wait passes on as they are. */
 const WAIT_FAILURES: readonly WorldError["code"][] = ["job-failed", "load-failed", "operator-failed"];
 
+/** Between frames that have nothing to do but wait for a worker. */
+const RESTING_MS = 16;
+
 export interface Condition {
   isMet(): boolean;
   /** Called once, however the wait ends. */
@@ -21,17 +24,20 @@ interface Wait {
 export class Waits {
   readonly #waits = new Set<Wait>();
   readonly #runFrame: () => void;
+  readonly #isResting: () => boolean;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #gameFrameAt = -Infinity;
 
-  constructor(runFrame: () => void) {
+  /** `isResting` says that the next thing to happen is a worker's message. */
+  constructor(runFrame: () => void, isResting: () => boolean) {
     this.#runFrame = runFrame;
+    this.#isResting = isResting;
   }
 
   add(condition: Condition): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#waits.add({ condition, resolve, reject });
-      this.#schedule();
+      this.#schedule(false);
     });
   }
 
@@ -64,29 +70,24 @@ export class Waits {
     } catch (error) {
       this.rejectAll(asFailure(error));
     }
+    this.#schedule();
   }
 
   #msUntilOurs(): number {
     return this.#gameFrameAt + FRAME_GAP_MS - performance.now();
   }
 
-  #schedule(): void {
-    if (this.#timer !== undefined || this.#waits.size === 0) return;
-    const onTime = (): void => {
-      this.#timer = undefined;
-      this.drive();
-      this.#schedule();
-    };
-    this.#timer = setTimeout(onTime, Math.max(this.#msUntilOurs(), 0));
+  #schedule(isResting = this.#isResting()): void {
+    clearTimeout(this.#timer);
+    if (this.#waits.size === 0) return;
+    const onTime = (): void => (this.#msUntilOurs() > 0 ? this.#schedule() : this.drive());
+    this.#timer = setTimeout(onTime, Math.max(this.#msUntilOurs(), isResting ? RESTING_MS : 0));
   }
 
   #end(wait: Wait): Wait {
     this.#waits.delete(wait);
     wait.condition.onEnd?.();
-    if (this.#waits.size === 0) {
-      clearTimeout(this.#timer);
-      this.#timer = undefined;
-    }
+    if (this.#waits.size === 0) clearTimeout(this.#timer);
     return wait;
   }
 }

@@ -10,10 +10,15 @@ export function percentile(values, share) {
 
 const sleep = (ms) => new Promise((resume) => setTimeout(resume, ms));
 
+const files = globalThis.process?.platform === "linux" && process.getBuiltinModule("node:fs");
+/** It stays open, because opening it takes a tenth of a frame's budget. */
+const schedule = files && files.openSync("/proc/thread-self/schedstat");
+const line = files && Buffer.alloc(32);
+
 /** The milliseconds that this thread has run. Linux brings the figure up to date when the thread sleeps. NaN elsewhere. */
 export function processorMs() {
-  const files = globalThis.process?.platform === "linux" && process.getBuiltinModule("node:fs");
-  return files ? parseInt(files.readFileSync("/proc/thread-self/schedstat", "latin1")) / 1e6 : NaN;
+  if (!files) return NaN;
+  return parseInt(line.toString("latin1", 0, files.readSync(schedule, line, 0, line.length, 0))) / 1e6;
 }
 
 /**

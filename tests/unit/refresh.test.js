@@ -1,6 +1,8 @@
 /** How a stream follows edits, on the replayable scheduler. */
 import { describe, expect, it } from "vitest";
 import { partsOf } from "../../src/streamer.ts";
+import { unpackSnapshot } from "../../src/features/surface/snapshot-mail.ts";
+import { groundOf } from "../../src/world/world.ts";
 import { at, CAVERNOUS, chunkOf, LAYERED, trianglesOf, volumeUnder } from "../support/edits.js";
 import { randomEdit } from "../support/random-edit.js";
 import { simulate } from "../support/simulation.js";
@@ -55,6 +57,25 @@ describe("an edit", () => {
       "collider 4/-8/-5#0",
     ]);
     expect(await rebuiltBy(dig(9000, 0))).toEqual([]);
+  });
+
+  it("sends a worker only the bricks that it has changed, and all of them to one that has lost the others", async () => {
+    const run = await settled(FLAT);
+    const addedBy = async (edit) => {
+      const { length } = run.executor.submitted;
+      await run.rebuiltBy(() => run.world.edit(edit));
+      expectUpToDate(run);
+      return run.executor.submitted.slice(length).map(({ input }) => input.message.added.length);
+    };
+    const [large] = await addedBy(dig(16, 16, 9));
+    const [small, ...others] = await addedBy(dig(7, 16, 1));
+    expect([small > 0, small < large / 4, others]).toEqual([true, true, []]);
+
+    const { message } = run.executor.submitted.at(-1).input;
+    const stranger = { ...message, id: -1, places: new Int32Array([-1]) };
+    unpackSnapshot(stranger, "chunk 0/0/0", groundOf(run.world).terrain);
+    const [, whole] = await addedBy(dig(25, 16, 1));
+    expect(whole).toBeGreaterThanOrEqual(large);
   });
 
   it("that is rolled back and made again, or loaded again, rebuilds only the difference", async () => {

@@ -24,7 +24,7 @@ import { HeldLayer, type SolidLayer } from "./held-layer.js";
 import { layOutInPatches } from "./paced-tile.js";
 import { boundsOf, crosses, type Sweep } from "./sweep.js";
 
-/** A plot that was changed in this many frames is likely to change again, which would waste its build. */
+/** A tile that was changed in this many frames is likely to change again, which would waste the build of a plot. */
 const QUIET_FRAMES = 30;
 
 interface ColliderTile extends StreamTile {
@@ -32,8 +32,8 @@ interface ColliderTile extends StreamTile {
   readonly z: number;
   /** Numbered row by row, each with the time at which it became stale. The oldest comes first. */
   readonly stalePlots: Map<number, number>;
-  /** The frame in which each plot was last changed. */
-  readonly changedIn: number[];
+  /** The frame in which it was last changed. */
+  changedIn: number;
   /** Those of the build that is under way. */
   takenPlots: [plot: number, time: number][];
 }
@@ -82,20 +82,28 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
 
   tilesIn(x: number, z: number, nearness: number): ColliderTile[] {
     const [area, priority] = [squareOf(x, z, this.size), PRIORITY.near + nearness];
-    return [{ key: `${x}/${z}`, x, z, area, priority, stalePlots: new Map(), changedIn: [], takenPlots: [] }];
+    return [{ key: `${x}/${z}`, x, z, area, priority, stalePlots: new Map(), changedIn: 0, takenPlots: [] }];
   }
 
   /** A stack's first columns are also the last corners of the plots before it. */
-  *spoiledBy(change: GroundChange, time: number): Generator<string> {
+  spoiledBy(change: GroundChange, time: number): string[] {
+    const keys: string[] = [];
+    let tile: ColliderTile | undefined;
     for (let corner = 0; corner < 4; corner++) {
-      const [x, z] = [change.x - (corner & 1), change.z - (corner >> 1)];
-      const tile = this.held.runner.tileOf(`${Math.floor(x / TILE_STACKS)}/${Math.floor(z / TILE_STACKS)}`);
-      if (!tile) continue;
-      const plot = (z - tile.z * TILE_STACKS) * TILE_STACKS + x - tile.x * TILE_STACKS;
+      const x = change.x - (corner & 1);
+      const z = change.z - (corner >> 1);
+      const tileX = Math.floor(x / TILE_STACKS);
+      const tileZ = Math.floor(z / TILE_STACKS);
+      if (tile?.x !== tileX || tile.z !== tileZ) {
+        tile = this.held.runner.tileOf(`${tileX}/${tileZ}`);
+        if (!tile) continue;
+        tile.changedIn = this.#layers.frame;
+        keys.push(tile.key);
+      }
+      const plot = (z - tileZ * TILE_STACKS) * TILE_STACKS + x - tileX * TILE_STACKS;
       if (!tile.stalePlots.has(plot)) tile.stalePlots.set(plot, time);
-      tile.changedIn[plot] = this.#layers.frame;
-      yield tile.key;
     }
+    return keys;
   }
 
   /** A whole tile, or of one that is there the oldest or the needed plots, and all that take next to no time. */
@@ -151,11 +159,11 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
     return wasDue;
   }
 
-  /** The oldest stale plot that no edit has changed of late, or that is awaited. */
+  /** The oldest stale plot, if no edit has changed its tile of late, or if it is awaited. */
   #quietPlotOf({ stalePlots, changedIn }: ColliderTile): number | undefined {
     const { frame, awaitedTime } = this.#layers;
     const latest = this.#isAsked() ? frame - QUIET_FRAMES : Infinity;
-    for (const [plot, time] of stalePlots) if (changedIn[plot] <= latest || time <= awaitedTime) return plot;
+    for (const [plot, time] of stalePlots) if (changedIn <= latest || time <= awaitedTime) return plot;
     return undefined;
   }
 }

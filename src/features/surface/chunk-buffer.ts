@@ -23,7 +23,6 @@ function keepLarge(buffers: ArrayBuffer[], buffer: ArrayBuffer): void {
 export class ChunkBuffers {
   readonly #plain: ArrayBuffer[] = [];
   readonly #large: ArrayBuffer[] = [];
-  readonly #snapshots: ArrayBuffer[] = [];
 
   /** For a job to build in. */
   take(isEdited: boolean): ArrayBuffer | undefined {
@@ -37,20 +36,7 @@ export class ChunkBuffers {
     }
   }
 
-  /** For a snapshot. A message copies the whole buffer, so that is never much too long. */
-  takeSamples(length: number): Int8Array {
-    const at = this.#snapshots.findIndex(
-      ({ byteLength }) => byteLength >= length && byteLength <= 3 * length,
-    );
-    const buffer = at < 0 ? new ArrayBuffer(Math.ceil(HEADROOM * length)) : this.#snapshots.splice(at, 1)[0];
-    return new Int8Array(buffer, 0, length);
-  }
-
-  giveBackSamples({ buffer }: Int8Array): void {
-    if (this.#snapshots.push(buffer as ArrayBuffer) > MAX_LARGE) this.#snapshots.shift();
-  }
-
   clear(): void {
-    this.#plain.length = this.#large.length = this.#snapshots.length = 0;
+    this.#plain.length = this.#large.length = 0;
   }
 }

@@ -3,11 +3,10 @@ import { BoundedCache } from "../../base/bounded-cache.js";
 import { copyInto } from "../../base/bytes.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { Chunk } from "./chunk.js";
+import type { MapMemory } from "./palette.js";
+import { CACHED_CHUNKS } from "./snapshot-mail.js";
 import type { Snapshot } from "./snapshot.js";
 import type { MeshedBlocks } from "./volume-mesh.js";
-
-/** Four chunks meet under one dig. Each takes about 1.5 MB. */
-const CACHED_CHUNKS = 12;
 
 /** A chunk without its volumes. */
 export interface ChunkSurface {
@@ -19,6 +18,7 @@ interface CachedChunk {
   readonly snapshot: Snapshot;
   readonly surface: ChunkSurface;
   readonly blocks: MeshedBlocks;
+  readonly map: MapMemory;
 }
 
 const caches = /* @__PURE__ */ new WeakMap<Terrain, BoundedCache<string, CachedChunk>>();

@@ -2,7 +2,6 @@
 import { lowestBit } from "../../kernels/lattice.js";
 import { Block } from "../../ground/block.js";
 import {
-  BRICK_BYTES,
   BRICK_COLUMNS,
   BRICK_SAMPLES,
   BRICK_SIDE,
@@ -22,7 +21,7 @@ import { spanOf, Stack } from "../../ground/stack.js";
 import { growArea, scaleArea } from "../../base/geometry.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { chunkCoarseness, type ChunkAddress } from "./chunk-layout.js";
-import { CHUNK_MARGIN, footprintOf, planeOf, thinnedSide, type Snapshot } from "./snapshot.js";
+import { CHUNK_MARGIN, footprintOf, planeOf, thinnedBytes, thinnedSide, type Snapshot } from "./snapshot.js";
 
 const ROWS_PER_STEP = 12;
 
@@ -148,7 +147,7 @@ export function* assembleLattice(
     yield;
   }
 
-  const { spans = [], bricks = [], samples = new Int8Array(0), offsets, cover } = snapshot ?? {};
+  const { spans = [], bricks = [], whole = [], thinned = new Int8Array(0), offsets, cover } = snapshot ?? {};
   for (let at = 0; at < spans.length; at += 4) {
     const slot = draftAt(spans[at] >> level, spans[at + 1] >> level);
     tallest = Math.max(tallest, (spans[at + 3] - spans[at + 2]) * BRICK_SIDE * terrain.cellSize);
@@ -158,12 +157,12 @@ export function* assembleLattice(
   for (let at = 0; at < bricks.length; at += 4) {
     const corner = [0, 1, 2].map((axis) => (bricks[at + axis] * BRICK_SIDE) >> level);
     const { x, z, edited } = draftAt(corner[0] >> 3, corner[2] >> 3);
-    const [y, start] = [corner[1] >> 3, bricks[at + 3]];
+    const [y, number] = [corner[1] >> 3, bricks[at + 3]];
     if (level === 0) {
-      edited.set(y, samples.subarray(start, start + BRICK_BYTES));
+      edited.set(y, whole[number]);
     } else {
       const brick = edited.get(y) ?? (generated.stackAt(x, z, level).brickAt(y) ?? EMPTY_BRICK).slice();
-      placeThinned(samples, start, corner, level, brick);
+      placeThinned(thinned, number * thinnedBytes(level), corner, level, brick);
       edited.set(y, brick);
     }
     if (at % 1024 === 1020) yield;

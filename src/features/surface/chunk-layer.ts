@@ -14,11 +14,13 @@ import type { Chunk } from "./chunk.js";
 import { ChunkBuffers } from "./chunk-buffer.js";
 import { measureReadiness, planChanges, type Change } from "./plan.js";
 import { Quadtree, type QuadNode } from "./quadtree.js";
-import { takeSnapshot, type Snapshot } from "./snapshot.js";
+import { takeSnapshot } from "./snapshot.js";
+import { createMailLog, packSnapshot } from "./snapshot-mail.js";
 import { nodesOver, StaleChunks, type StaleGroup } from "./stale-chunks.js";
 
 /** Of one tile's chunks. It bounds the memory of an edit that changes everything. */
 const JOBS_AHEAD = 16;
+const SMALL_SNAPSHOT_BYTES = 200_000;
 
 interface ChunkTile extends StreamTile {
   readonly node: QuadNode;
@@ -46,6 +48,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   readonly #tree: Quadtree;
   readonly #stale = new StaleChunks();
   readonly #buffers = new ChunkBuffers();
+  readonly #sent = createMailLog();
   /** Nodes whose jobs have failed. Those that are shown stay as they were. */
   readonly #failed = new Set<QuadNode>();
   #planned = new Map<QuadNode, Change>();
@@ -87,10 +90,10 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
     for (const node of columns ? nodesOver(roots, columns) : []) {
       const planned = this.#planned.get(node);
       if (planned) this.runner.release(keyOf(planned.kind, node));
+      if (planned || (node.isSplit && node.error !== undefined)) this.runner.invalidate();
       // A merge must not be decided by the error that the old ground had.
       if (node.isSplit) node.error = undefined;
       else if (node.isShown || planned?.kind === "show") leaves.push(node);
-      this.runner.invalidate();
     }
     this.#stale.join(leaves, time);
     return [];
@@ -128,7 +131,9 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
       this.#stale.replace(node, needs);
     }
     this.runner.drop(key);
-    this.runner.invalidate();
+    // A finest chunk has no error, so a new one gives no reason for another plan.
+    if (made.length === 0 || made.some(({ kind, node }) => kind !== "rebuild" || node.level > 0))
+      this.runner.invalidate();
     this.onChangesNoted();
   }
 
@@ -151,6 +156,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
     for (const root of this.#tree.roots) this.#tree.forget(root);
     this.#planned.clear();
     this.#buffers.clear();
+    this.#sent.clear();
     this.chunks = 0;
   }
 
@@ -201,24 +207,27 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   /** Queues a node's job, and returns the steps that wait for its chunk. They give nothing if the job fails. */
   *#order(node: QuadNode, build: TileBuild<Made>): Steps<Steps<Chunk | undefined>> {
     const address = { level: node.level, x: node.x, z: node.z };
-    const snapshot = yield* takeSnapshot(build.ground.edits, address, (length) =>
-      this.#buffers.takeSamples(length),
-    );
+    const snapshot = yield* takeSnapshot(build.ground.edits, address);
+    const message = snapshot && (yield* packSnapshot(snapshot, node.key, this.#sent));
     const job = build.start({
       kind: "chunk",
-      input: { address, snapshot },
+      input: { address, message },
       subject: `The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`,
       affinity: snapshot && node.key,
       takeSpare: () => this.#buffers.take(snapshot !== undefined),
     });
-    if (snapshot) yield;
-    return this.#receive(node, job, snapshot);
+    // The jobs of one dig should reach the worker in one frame, and a small snapshot takes no time.
+    if (message && message.added.length + message.thinned.length > SMALL_SNAPSHOT_BYTES) yield;
+    return this.#receive(node, job, build);
   }
 
-  *#receive(node: QuadNode, job: Steps<Chunk>, snapshot: Snapshot | undefined): Steps<Chunk | undefined> {
+  *#receive(node: QuadNode, job: Steps<Chunk | undefined>, build: TileBuild<Made>): Steps<Chunk | undefined> {
     try {
       const chunk = yield* job;
-      if (snapshot) this.#buffers.giveBackSamples(snapshot.samples);
+      if (!chunk) {
+        this.#sent.delete(node.key);
+        return yield* yield* this.#order(node, build);
+      }
       this.#failed.delete(node);
       node.learnFrom(chunk);
       return chunk;

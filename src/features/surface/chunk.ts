@@ -270,10 +270,11 @@ export function* buildChunk(
     : yield* buildSurface(terrain, address, { ...buffers, splat }, options);
   const room = roomAfter(buffers.heights, spare !== undefined);
   const [whole, blocks] = yield* addVolumes(terrain, surface, snapshot, { earlier: kept?.blocks, room });
+  const map = kept?.map ?? {};
   if (snapshot && blocks)
-    cache?.set(whole.key, { snapshot, surface: kept?.surface ?? copySurface(surface), blocks });
+    cache?.set(whole.key, { snapshot, surface: kept?.surface ?? copySurface(surface), blocks, map });
   if (!isWide) return whole;
-  const narrowed = yield* narrowToPalette(terrain.recipe.materials, whole, buffers.splat);
+  const narrowed = yield* narrowToPalette(terrain.recipe.materials, whole, buffers.splat, cache && map);
   idleWideMap = splat;
   return { ...whole, ...narrowed };
 }

@@ -41,6 +41,8 @@ export class Demand {
   isKept = false;
   /** Too large to be shown for some source, whatever its error. */
   isOversize = false;
+  /** Somebody waits for full detail in it, so a chunk of this size would only delay that. */
+  isAwaitedFiner = false;
   /** The screen-space error over the allowed one, for the source that sees the most. */
   errorRatio = 0;
   #nearest = Infinity;
@@ -73,7 +75,7 @@ export class Demand {
   }
 
   assess(node: QuadNode, sources: readonly SourceState[]): this {
-    this.isInRange = this.isKept = this.isOversize = this.#isKeptOversize = false;
+    this.isInRange = this.isKept = this.isOversize = this.isAwaitedFiner = this.#isKeptOversize = false;
     this.errorRatio = 0;
     this.#nearest = Infinity;
     for (const source of sources) {
@@ -86,6 +88,7 @@ export class Demand {
       const isOversize = node.size > source.viewRadius * LARGEST_SHARE;
       this.#isKeptOversize ||= isOversize;
       this.isOversize ||= isOversize && distance <= source.viewRadius;
+      this.isAwaitedFiner ||= source.isAwaited && distance <= Math.min(FULL_DETAIL_RADIUS, source.viewRadius);
       const nearest = Math.min(distance, distanceToArea(source.aheadX, source.aheadZ, node));
       this.#nearest = Math.min(this.#nearest, nearest);
       this.errorRatio = Math.max(this.errorRatio, this.#errorRatioOf(node, source, nearest));

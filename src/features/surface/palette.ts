@@ -68,34 +68,48 @@ interface Weighed<Volume> {
   readonly volume?: Volume;
 }
 
+/** What has been worked out from one wide splat map. A dig leaves that map as it is. */
+export interface MapMemory {
+  totals?: number[][];
+  narrowed?: { readonly slots: Uint8Array; readonly splat: Uint32Array };
+}
+
 /** Takes a chunk with a weight for every material, and writes its narrow splat map to `into`. The vertices' weights are narrowed in place. */
 export function* narrowToPalette<Volume extends { readonly weights: Uint8Array }>(
   materials: readonly ResolvedMaterial[],
   { splat, volume }: Weighed<Volume>,
   into: Uint32Array,
+  memory?: MapMemory,
 ): Generator<void, Weighed<Volume> & { palette: number[] }> {
   const groups = Math.ceil(materials.length / MATERIALS_PER_TEXEL);
   const map = mapTable(asWords(splat));
   const faces = volume && vertexTable(volume.weights, groups);
   const totals: number[] = [];
+  const onMap = memory ? (memory.totals ??= []) : [];
   for (let group = 0; group < groups; group++) {
     const onFaces = faces ? tally(faces, group) : [0, 0, 0, 0];
-    totals.push(...tally(map, group).map((total, at) => total + TEXELS_PER_VERTEX * onFaces[at]));
+    totals.push(
+      ...(onMap[group] ??= tally(map, group)).map((total, at) => total + TEXELS_PER_VERTEX * onFaces[at]),
+    );
     yield;
   }
   const present = [...materials.keys()].filter((material) => totals[material] > 0);
   const heaviest = [...present].sort((a, b) => totals[b] - totals[a] || a - b).slice(0, PALETTE_SIZE);
   const palette = present.filter((material) => heaviest.includes(material));
 
-  into.fill(0, TEXELS).set(asWords(splat).subarray(0, TEXELS));
   const weights = new Uint8Array(((volume?.weights.length ?? 0) / groups) * PALETTE_GROUPS);
   const slots = new Uint8Array(materials.length);
   for (const material of present) slots[material] = slotFor(materials, palette, material);
+  const earlier = memory?.narrowed;
+  const known = earlier?.slots.every((slot, material) => slot === slots[material]) && earlier.splat;
+  if (known) into.set(known);
+  else into.fill(0, TEXELS).set(asWords(splat).subarray(0, TEXELS));
   for (let group = 0; group < groups; group++) {
-    addToSlots(map, group, mapTable(into), slots);
+    if (!known) addToSlots(map, group, mapTable(into), slots);
     if (faces) addToSlots(faces, group, vertexTable(weights, PALETTE_GROUPS), slots);
     yield;
   }
+  if (memory && !known) memory.narrowed = { slots, splat: into.slice() };
   volume?.weights.set(weights);
   const narrow = new Uint8Array(into.buffer, into.byteOffset, into.byteLength);
   return {

@@ -88,7 +88,7 @@ class Planner {
     if (node.isShown) {
       if (!demand.isKept) this.#add("hide", node, [], PRIORITY.urgent);
       else if (demand.wantsSplit && node.level > 0) this.#requestSplit(node, demand.priority(node, sources));
-    } else if (demand.isOversize) {
+    } else if (demand.isOversize || demand.isAwaitedFiner) {
       this.#requestSplit(node, demand.priority(node, sources));
     } else if (demand.isInRange) {
       this.#add("show", node, [node], demand.priority(node, sources));

@@ -4,12 +4,8 @@ import type { Chunk } from "./chunk.js";
 import { chunkKey, chunkSize, type ChunkAddress } from "./chunk-layout.js";
 
 const MIN_ROOT_SIZE = 65536;
-const EDGE_NEIGHBOURS = [
-  [-1, 0],
-  [1, 0],
-  [0, -1],
-  [0, 1],
-] as const;
+/** The edges of a square are numbered: toward less x, more x, less z and more z. */
+const EDGES = [0, 1, 2, 3];
 
 export class QuadNode implements ChunkAddress, Area {
   readonly level: number;
@@ -51,14 +47,7 @@ export class QuadNode implements ChunkAddress, Area {
 
   /** Made on first use, so that they can be loaded before the split. */
   get children(): readonly QuadNode[] {
-    return (this.#children ??= [0, 1, 2, 3].map((quarter) => {
-      const address = {
-        level: this.level - 1,
-        x: this.x * 2 + (quarter & 1),
-        z: this.z * 2 + (quarter >> 1),
-      };
-      return new QuadNode(address, this.size / 2, this);
-    }));
+    return (this.#children ??= childrenOf(this));
   }
 
   /** Whether it is a leaf of the tree now, rather than split, merged away or not yet born. */
@@ -76,6 +65,13 @@ export class QuadNode implements ChunkAddress, Area {
     this.isSplit = false;
     for (const child of this.children) child.#children = undefined;
   }
+}
+
+function childrenOf(node: QuadNode): QuadNode[] {
+  return [0, 1, 2, 3].map((quarter) => {
+    const address = { level: node.level - 1, x: node.x * 2 + (quarter & 1), z: node.z * 2 + (quarter >> 1) };
+    return new QuadNode(address, node.size / 2, node);
+  });
 }
 
 /** An endless grid of roots, each made when it is first asked for. */
@@ -113,20 +109,24 @@ export class Quadtree {
   }
 
   /** For each edge, the node of the same level across it, or else the coarser leaf that lies there. */
-  neighbours({ level, x, z }: QuadNode): QuadNode[] {
-    return EDGE_NEIGHBOURS.map(([dx, dz]) => this.#cover(level, x + dx, z + dz));
+  neighbours(node: QuadNode): QuadNode[] {
+    return EDGES.map((edge) => this.#across(node, edge));
   }
 
   canSplit(node: QuadNode): boolean {
-    return node.isLeaf && this.neighbours(node).every((neighbour) => neighbour.level === node.level);
+    if (!node.isLeaf) return false;
+    for (let edge = 0; edge < 4; edge++) if (this.#across(node, edge).level !== node.level) return false;
+    return true;
   }
 
   canMerge(node: QuadNode): boolean {
-    const isUnsplit = (other: QuadNode): boolean => !other.isSplit;
-    return (
-      node.isSplit &&
-      node.children.every((child) => isUnsplit(child) && this.neighbours(child).every(isUnsplit))
-    );
+    if (!node.isSplit) return false;
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const child = node.children[quarter];
+      if (child.isSplit || this.#across(child, quarter & 1).isSplit) return false;
+      if (this.#across(child, 2 + (quarter >> 1)).isSplit) return false;
+    }
+    return true;
   }
 
   #root(x: number, z: number): QuadNode {
@@ -138,13 +138,13 @@ export class Quadtree {
     return root;
   }
 
-  #cover(level: number, x: number, z: number): QuadNode {
-    let node = this.#root(x >> (this.#rootLevel - level), z >> (this.#rootLevel - level));
-    while (node.isSplit && node.level > level) {
-      const shift = node.level - 1 - level;
-      node = node.children[((x >> shift) & 1) + 2 * ((z >> shift) & 1)];
-    }
-    return node;
+  #across({ parent, x, z }: QuadNode, edge: number): QuadNode {
+    const axis = edge >> 1;
+    const step = 2 * (edge & 1) - 1;
+    if (!parent) return this.#root(x + (1 - axis) * step, z + axis * step);
+    const quarter = (x & 1) + 2 * (z & 1);
+    const beside = ((quarter >> axis) & 1) === (edge & 1) ? this.#across(parent, edge) : parent;
+    return beside.isSplit ? beside.children[quarter ^ (1 << axis)] : beside;
   }
 }
 

@@ -1,6 +1,5 @@
-/** The edits that one chunk needs, thinned to its level and packed to be sent to a worker. */
+/** The edits that one chunk needs, thinned to its level. */
 import {
-  BRICK_BYTES,
   BRICK_SAMPLES,
   BRICK_SIDE,
   columnIndex,
@@ -18,10 +17,12 @@ const WORK_PER_STEP = 2000;
 export interface Snapshot {
   /** x, z, `firstY` and `endY` of each stack that has bricks, whether or not this level samples them. */
   readonly spans: Int32Array;
-  /** x, y and z of each brick that this level samples, and where its samples start. */
+  /** x, y and z of each brick that this level samples, and its number in `whole` or `thinned`. */
   readonly bricks: Int32Array;
-  /** At level 0, whole bricks. Above it, the three planes of every 2ⁿth sample. */
-  readonly samples: Int8Array;
+  /** At level 0. */
+  readonly whole: readonly Brick[];
+  /** Above level 0: for one brick after another, the three planes of every 2ⁿth sample. */
+  readonly thinned: Int8Array;
   /** Squares as `planeOf` lays them out. */
   readonly offsets: Int32Array | undefined;
   readonly cover: Uint8Array | undefined;
@@ -40,6 +41,18 @@ export function footprintOf({ level, x, z }: ChunkAddress): GridRange {
   };
 }
 
+/** Whether any of these columns lie in a chunk's footprint. */
+export function isInFootprint({ level, x, z }: ChunkAddress, columns: GridRange): boolean {
+  const side = CHUNK_CELLS << level;
+  const margin = CHUNK_MARGIN << level;
+  return (
+    columns.maxX >= x * side - margin &&
+    columns.minX <= (x + 1) * side + margin &&
+    columns.maxZ >= z * side - margin &&
+    columns.minZ <= (z + 1) * side + margin
+  );
+}
+
 /** Offsets and covers span the footprint, with an entry for each texel that lies on the lattice. */
 export function planeOf(level: number): { side: number; perCell: number; stride: number } {
   const perCell = level === 0 ? 1 : 2;
@@ -49,6 +62,11 @@ export function planeOf(level: number): { side: number; perCell: number; stride:
 /** How many samples along a brick's side a level keeps, of those bricks that it samples at all. */
 export function thinnedSide(level: number): number {
   return Math.max(BRICK_SIDE >> level, 1);
+}
+
+export function thinnedBytes(level: number): number {
+  const side = thinnedSide(level);
+  return 3 * side * side * side;
 }
 
 function thin(brick: Brick, level: number, into: Int8Array, at: number): void {
@@ -80,11 +98,7 @@ function copyColumns(
 }
 
 /** Undefined where nothing is edited. */
-export function* takeSnapshot(
-  edits: EditTree,
-  address: ChunkAddress,
-  allocate = (length: number): Int8Array => new Int8Array(length),
-): Generator<void, Snapshot | undefined> {
+export function* takeSnapshot(edits: EditTree, address: ChunkAddress): Generator<void, Snapshot | undefined> {
   if (edits.isEmpty) return undefined;
   const { level } = address;
   const { minX, minZ, maxX, maxZ } = footprintOf(address);
@@ -98,11 +112,9 @@ export function* takeSnapshot(
   if (stacks.length === 0) return undefined;
 
   const { side } = planeOf(level);
-  const kept = thinnedSide(level);
-  const bytes = level === 0 ? BRICK_BYTES : 3 * kept * kept * kept;
   const skipped = (Math.max(1 << level, BRICK_SIDE) >> 3) - 1;
   const [spans, bricks]: number[][] = [[], []];
-  const starts = new Map<Brick, number>();
+  const numbers = new Map<Brick, number>();
   let offsets: Int32Array | undefined;
   let cover: Uint8Array | undefined;
   let relief = 0;
@@ -113,23 +125,33 @@ export function* takeSnapshot(
     if (stack.offsets) copyColumns(stack, stack.offsets, (offsets ??= new Int32Array(side * side)), address);
     if (stack.cover) copyColumns(stack, stack.cover, (cover ??= new Uint8Array(side * side)), address);
     if (stack.bricks.length > 0) spans.push(x, z, firstY, stack.endY);
-    stack.bricks.forEach((brick, index) => {
-      if (!brick || (x | z | (firstY + index)) & skipped) return;
-      if (!starts.has(brick)) starts.set(brick, starts.size * bytes);
-      bricks.push(x, firstY + index, z, starts.get(brick) ?? 0);
-    });
+    for (let index = 0; index < stack.bricks.length; index++) {
+      const brick = stack.bricks[index];
+      if (!brick || (x | z | (firstY + index)) & skipped) continue;
+      if (!numbers.has(brick)) numbers.set(brick, numbers.size);
+      bricks.push(x, firstY + index, z, numbers.get(brick) ?? 0);
+    }
     if ((work += 8 + 2 * stack.bricks.length) < WORK_PER_STEP) continue;
     work = 0;
     yield;
   }
 
-  const samples = allocate(starts.size * bytes);
-  for (const [brick, start] of starts) {
-    if (level === 0) samples.set(brick, start);
-    else thin(brick, level, samples, start);
+  const distinct = [...numbers.keys()];
+  const thinned = new Int8Array(level > 0 ? distinct.length * thinnedBytes(level) : 0);
+  for (let number = 0; level > 0 && number < distinct.length; number++) {
+    thin(distinct[number], level, thinned, number * thinnedBytes(level));
     if ((work += level === 1 ? 8 : 3) < WORK_PER_STEP) continue;
     work = 0;
     yield;
   }
-  return { spans: Int32Array.from(spans), bricks: Int32Array.from(bricks), samples, offsets, cover, relief };
+  const whole = level === 0 ? distinct : [];
+  return {
+    spans: new Int32Array(spans),
+    bricks: new Int32Array(bricks),
+    whole,
+    thinned,
+    offsets,
+    cover,
+    relief,
+  };
 }

@@ -1,7 +1,7 @@
 /** The leaves that edits have changed. Those that one edit changed on both sides of a border form a group, which is swapped as one. */
-import { touches, type Area } from "../../base/geometry.js";
+import type { Area } from "../../base/geometry.js";
 import type { QuadNode } from "./quadtree.js";
-import { footprintOf } from "./snapshot.js";
+import { isInFootprint } from "./snapshot.js";
 
 export interface StaleGroup {
   readonly nodes: Set<QuadNode>;
@@ -9,13 +9,15 @@ export interface StaleGroup {
   since: number;
 }
 
-/** Visits the nodes whose chunks depend on some columns of the lattice, down to the leaves. */
-export function* nodesOver(nodes: readonly QuadNode[], columns: Area): Generator<QuadNode> {
-  for (const node of nodes) {
-    if (!touches(footprintOf(node), columns)) continue;
-    yield node;
-    if (node.isSplit) yield* nodesOver(node.children, columns);
+/** Lists the nodes whose chunks depend on some columns of the lattice, down to the leaves. */
+export function nodesOver(nodes: readonly QuadNode[], columns: Area, found: QuadNode[] = []): QuadNode[] {
+  for (let index = 0; index < nodes.length; index++) {
+    const node = nodes[index];
+    if (!isInFootprint(node, columns)) continue;
+    found.push(node);
+    if (node.isSplit) nodesOver(node.children, columns, found);
   }
+  return found;
 }
 
 export class StaleChunks {

@@ -3,19 +3,20 @@ import type { WorkerFeature } from "../../jobs/feature.js";
 import { bakeLayer } from "../../generators/textures/bake.js";
 import { bakeMottle } from "../../generators/textures/mottle.js";
 import { buildChunk } from "./chunk.js";
-import type { ChunkAddress } from "./chunk-layout.js";
-import type { Snapshot } from "./snapshot.js";
+import { chunkKey, type ChunkAddress } from "./chunk-layout.js";
+import { unpackSnapshot, type SnapshotMessage } from "./snapshot-mail.js";
 
 export const worker = {
   name: "surface",
   jobs: {
-    chunk: (
-      { address, snapshot }: { address: ChunkAddress; snapshot?: Snapshot },
+    /** Gives nothing if the message must be sent again, whole. */
+    *chunk(
+      { address, message }: { address: ChunkAddress; message?: SnapshotMessage },
       { terrain, rowsPerStep, spare },
-    ) => {
-      // The cache keeps the samples, and the stream uses its own again.
-      const kept = snapshot && { ...snapshot, samples: snapshot.samples.slice() };
-      return buildChunk(terrain, address, { rowsPerStep, spare, snapshot: kept, isCached: true });
+    ) {
+      const snapshot = message && unpackSnapshot(message, chunkKey(address), terrain);
+      if (message && !snapshot) return undefined;
+      return yield* buildChunk(terrain, address, { rowsPerStep, spare, snapshot, isCached: true });
     },
     groundLayer: bakeLayer,
     groundMottle: bakeMottle,

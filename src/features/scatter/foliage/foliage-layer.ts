@@ -48,14 +48,28 @@ interface Planted {
   readonly count: number;
 }
 
-/** The part of an area that is in view of any source, with so many margins. */
-function clipOf(area: Area, sources: readonly SourceState[], margins: number): Area | undefined {
-  const views = sources
-    .map(({ x, z, viewRadius }) =>
+/** For each source, what it sees: as it is, with the margin that is sent, and with the most that may stay. */
+type Views = Record<"least" | "sent" | "most", Area[]>;
+
+function viewsOf(sources: readonly SourceState[]): Views {
+  const withMargins = (margins: number): Area[] =>
+    sources.map(({ x, z, viewRadius }) =>
       areaAround(x, z, viewRadius + margins * Math.max(CLIP_MARGIN * viewRadius, LEAST_CLIP_MARGIN)),
-    )
-    .filter((view) => touches(view, area));
-  return views.length > 0 ? intersectAreas(area, views.reduce(joinAreas)) : undefined;
+    );
+  return { least: withMargins(0), sent: withMargins(1), most: withMargins(3) };
+}
+
+/** The part of an area that is in any of the views. */
+function clipOf(area: Area, views: readonly Area[]): Area | undefined {
+  let seen: Area | undefined;
+  for (const view of views) if (touches(view, area)) seen = seen ? joinAreas(seen, view) : view;
+  return seen && (contains(seen, area) ? area : intersectAreas(area, seen));
+}
+
+/** Whether more of a cell is in view than is in the scene, or far less. */
+function needsClip({ cell: { grid, area }, clip }: Planted, views: Views): boolean {
+  const least = grid.tier === "far" && clipOf(area, views.least);
+  return least ? !(contains(clip, least) && contains(clipOf(area, views.most) ?? area, clip)) : false;
 }
 
 export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
@@ -102,7 +116,8 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     const { foliageDensity } = this.#context.settings;
     if (foliageDensity !== this.#density) for (const key of this.#runner.keys) this.#runner.spoil(key);
     this.#density = foliageDensity;
-    for (const [key, planted] of this.#farCells) if (this.#needsClip(planted)) this.#runner.spoil(key);
+    const views = this.#views;
+    this.#farCells.forEach((planted, key) => needsClip(planted, views) && this.#runner.spoil(key));
   }
 
   *build(tile: FoliageTile, build: TileBuild<Planted>): Steps<Planted> {
@@ -112,9 +127,9 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     const cell = shown?.cell ?? (yield* this.#grow(tile, build));
     const before = shown?.roots ?? { heights: cell.grown.roots, edits: new EditTree() };
     const roots = yield* followEdits(cell, build.ground, before);
-    const clip = (grid.tier === "far" && clipOf(area, this.#context.layers.sources(true), 1)) || area;
+    const clip = (grid.tier === "far" && clipOf(area, this.#views.sent)) || area;
     const isSame = shown?.density === density && roots.heights === before.heights;
-    if (isSame && !this.#needsClip(shown)) return { ...shown, roots };
+    if (isSame && !needsClip(shown, this.#views)) return { ...shown, roots };
 
     const { length } = cell.grown.instances;
     const scratch =
@@ -132,7 +147,7 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
 
   commit({ key, grid }: FoliageTile, planted: Planted, replaced: Planted | undefined): void {
     if (grid.tier === "far") this.#farCells.set(key, planted);
-    if (this.#needsClip(planted)) this.#runner.spoil(key);
+    if (needsClip(planted, this.#views)) this.#runner.spoil(key);
     this.instances += planted.count - (replaced?.count ?? 0);
   }
 
@@ -149,12 +164,8 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     this.#scratch = undefined;
   }
 
-  /** Whether more of a cell is in view than is in the scene, or far less. */
-  #needsClip({ cell: { grid, area }, clip }: Planted): boolean {
-    if (grid.tier !== "far") return false;
-    const sources = this.#context.layers.sources(true);
-    const [least, most] = [0, 3].map((margins) => clipOf(area, sources, margins));
-    return least !== undefined && !(contains(clip, least) && contains(most ?? area, clip));
+  get #views(): Views {
+    return viewsOf(this.#context.layers.sources(true));
   }
 
   *#grow({ grid, area, level }: FoliageTile, build: TileBuild<Planted>): Steps<Cell> {

@@ -74,39 +74,73 @@ export function* followEdits(
   return { heights, edits };
 }
 
+interface Choice {
+  readonly density: number;
+  readonly clip: Area;
+}
+
+/** Plants that are drawn, as they are gathered. */
+class Packing {
+  minY = Infinity;
+  maxY = -Infinity;
+  /** In floats: how much has been copied, and where the run of drawn plants that has not been starts. */
+  length = 0;
+  runStart = 0;
+  readonly #instances: Float32Array;
+  readonly #into: Float32Array;
+
+  constructor(instances: Float32Array, into: Float32Array) {
+    this.#instances = instances;
+    this.#into = into;
+  }
+
+  /** Takes a step's worth of plants, from `first` on. */
+  add({ grid, area, models }: Cell, heights: Float32Array, { density, clip }: Choice, first: number): void {
+    const instances = this.#instances;
+    const end = Math.min(first + WORK_PER_STEP, heights.length);
+    for (let at = first, start = first * INSTANCE_FLOATS; at < end; at++, start += INSTANCE_FLOATS) {
+      const y = (instances[start + 1] = heights[at]);
+      const model = Math.floor(instances[start + 11]);
+      // What can be walked into is drawn nearby at any density.
+      const isDrawn =
+        instances[start + 11] - model < density || (grid.tier === "near" && models[model].asset.collider);
+      const x = area.minX + instances[start];
+      const z = area.minZ + instances[start + 2];
+      if (!isDrawn || Number.isNaN(y) || x < clip.minX || x > clip.maxX || z < clip.minZ || z > clip.maxZ) {
+        this.endRun(start);
+        continue;
+      }
+      if (y < this.minY) this.minY = y;
+      if (y > this.maxY) this.maxY = y;
+    }
+  }
+
+  endRun(end: number): void {
+    const { length, runStart } = this;
+    // A view costs more than copying a few floats.
+    if (end - runStart > 8 * INSTANCE_FLOATS) this.#into.set(this.#instances.subarray(runStart, end), length);
+    else for (let at = runStart; at < end; at++) this.#into[length + at - runStart] = this.#instances[at];
+    this.length += end - runStart;
+    this.runStart = end + INSTANCE_FLOATS;
+  }
+}
+
 /** The instances of the plants that stand in the clip, and are within the density. `into` has room for all. */
 export function* packInstances(
-  { grid, area, models, grown: { instances } }: Cell,
+  cell: Cell,
   { heights }: Roots,
-  { density, clip }: { density: number; clip: Area },
+  choice: Choice,
   into: Float32Array,
 ): Generator<void, { instances: Float32Array; minY: number; maxY: number }> {
-  let [length, runStart, minY, maxY] = [0, 0, Infinity, -Infinity];
-  const endRun = (end: number): void => {
-    // A view costs more than copying a few floats.
-    if (end - runStart > 8 * INSTANCE_FLOATS) into.set(instances.subarray(runStart, end), length);
-    else for (let at = runStart; at < end; at++) into[length + at - runStart] = instances[at];
-    length += end - runStart;
-    runStart = end + INSTANCE_FLOATS;
-  };
-  for (let at = 0, start = 0; at < heights.length; at++, start += INSTANCE_FLOATS) {
-    if (at % WORK_PER_STEP === WORK_PER_STEP - 1) yield;
-    const y = (instances[start + 1] = heights[at]);
-    const model = Math.floor(instances[start + 11]);
-    // What can be walked into is drawn nearby at any density.
-    const isDrawn =
-      instances[start + 11] - model < density || (grid.tier === "near" && models[model].asset.collider);
-    const x = area.minX + instances[start];
-    const z = area.minZ + instances[start + 2];
-    if (!isDrawn || Number.isNaN(y) || x < clip.minX || x > clip.maxX || z < clip.minZ || z > clip.maxZ) {
-      endRun(start);
-      continue;
-    }
-    if (y < minY) minY = y;
-    if (y > maxY) maxY = y;
+  const { instances } = cell.grown;
+  const packing = new Packing(instances, into);
+  for (let first = 0; first < heights.length; first += WORK_PER_STEP) {
+    if (first > 0) yield;
+    packing.add(cell, heights, choice, first);
   }
+  const { minY, maxY } = packing;
   const bounds = minY <= maxY ? { minY, maxY } : { minY: 0, maxY: 0 };
-  if (runStart === 0) return { ...bounds, instances };
-  endRun(instances.length);
-  return { ...bounds, instances: into.subarray(0, length) };
+  if (packing.runStart === 0) return { ...bounds, instances };
+  packing.endRun(instances.length);
+  return { ...bounds, instances: into.subarray(0, packing.length) };
 }
