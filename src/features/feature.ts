@@ -77,6 +77,8 @@ export interface Feature extends TerrainFeature {
   readonly edits?: {
     readonly [Op in Edit["op"]]?: EditHandler<Extract<Edit, { op: Op }>>;
   };
+  /** For each of its `tables` in the table of features: what a row's JSON must be, for a save to load. Its edits write them, with `EditTree.withRows`. */
+  readonly tables?: Readonly<Record<string, v.GenericSchema>>;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;
   /** Returns the ground after a brush, with what that has done to the feature's own things. */

@@ -135,7 +135,7 @@ export class Sweep {
       edits = edits.with(again.ground.edits.changesFrom(edits, spoilt));
     }
     this.#start = start;
-    this.ground = start.with(edits);
+    this.ground = start.with(edits.withTablesOf(start.edits));
     if (isHeightBrush(this.#brush)) this.#sculpture?.moveOnto(start, shapingOf(start, this.#brush));
     return met.length === 0;
   }

@@ -1,9 +1,11 @@
 /**
  * The edited stacks of a world, in a tree of 4 × 4 branches that never changes. An edit copies only the paths that it
- * touches, so an old state costs a pointer, and two states are compared without reading what they share.
+ * touches, so an old state costs a pointer, and two states are compared without reading what they share. Features keep their own
+ * state beside the stacks, in tables of JSON texts, so it is undone, checksummed and saved with the ground.
  */
 import { Digest } from "../base/digest.js";
 import type { Area } from "../base/geometry.js";
+import { digestOf, Table, type Row } from "../base/table.js";
 import { NO_STACK, Stack } from "./stack.js";
 
 /** Whole numbers, with the max edges included. */
@@ -124,17 +126,23 @@ export interface EditSummary {
   readonly endY: number;
 }
 
+const NO_ROWS = /* @__PURE__ */ new Table();
+
 export class EditTree {
+  /** By the name of their section in a save, and in that order. None is empty. */
+  readonly tables: ReadonlyMap<string, Table>;
   readonly #root: Branch | undefined;
   /** The region that was read last, and where it is. */
   #region: Branch | undefined;
   #regionX = STACK_LIMIT;
   #regionZ = STACK_LIMIT;
 
-  constructor(root?: Branch) {
+  constructor(root?: Branch, tables: EditTree["tables"] = new Map()) {
     this.#root = root;
+    this.tables = tables;
   }
 
+  /** Whether it has no stacks. */
   get isEmpty(): boolean {
     return !this.#root;
   }
@@ -144,7 +152,27 @@ export class EditTree {
   }
 
   get digest(): Digest {
-    return this.#root?.digest ?? new Digest();
+    let digest = this.#root?.digest ?? new Digest();
+    for (const [name, { root }] of this.tables)
+      if (root) digest = new Digest().add(digest).addText(name).add(digestOf(root));
+    return digest;
+  }
+
+  table(name: string): Table {
+    return this.tables.get(name) ?? NO_ROWS;
+  }
+
+  /** A tree with these rows in a table. */
+  withRows(name: string, rows: readonly Row[]): EditTree {
+    if (rows.length === 0) return this;
+    const tables = [...new Map(this.tables).set(name, this.table(name).with(rows))];
+    const filled = tables.filter(([, { root }]) => root).sort(([a], [b]) => (a < b ? -1 : 1));
+    return new EditTree(this.#root, new Map(filled));
+  }
+
+  /** A tree with these stacks, and the other's tables. */
+  withTablesOf({ tables }: EditTree): EditTree {
+    return tables === this.tables ? this : new EditTree(this.#root, tables);
   }
 
   stackAt(x: number, z: number): Stack {
@@ -163,7 +191,7 @@ export class EditTree {
 
   /** A tree with these stacks in place of those at their coordinates. */
   with(stacks: readonly Stack[]): EditTree {
-    return stacks.length > 0 ? new EditTree(insert(this.#root, TOP_SHIFT, stacks)) : this;
+    return stacks.length > 0 ? new EditTree(insert(this.#root, TOP_SHIFT, stacks), this.tables) : this;
   }
 
   stacksIn(range = EVERYWHERE): Stack[] {

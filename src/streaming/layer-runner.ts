@@ -315,6 +315,10 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
       for (const key of this.#spoiledBy(change)) this.spoil(key, this.#unseenSince);
       if (++count % CHANGES_PER_STEP === 0) yield;
     }
+    for (const key of this.layer.spoiledBetween?.(this.#ground, ground) ?? []) {
+      this.spoil(key, this.#unseenSince);
+      if (++count % CHANGES_PER_STEP === 0) yield;
+    }
     [this.#ground, this.#unseenSince, this.#noting] = [ground, time, undefined];
     this.layer.onChangesNoted?.();
   }

@@ -1,5 +1,6 @@
 /** The contract of all that is streamed: chunks, colliders, plants, structures, and whatever a game adds. */
 import type { Area, Vec3 } from "../base/geometry.js";
+import type { Ground } from "../ground/ground.js";
 import type { GroundChange } from "./ground-changes.js";
 import type { SourceState } from "./source.js";
 import type { TileBuild } from "./tile-build.js";
@@ -67,6 +68,8 @@ export interface OwnLayer<Tile extends StreamTile = StreamTile, Content = unknow
   plan?(sources: readonly SourceState[]): Iterable<Tile | undefined>;
   /** The keys of the tiles to build again. Default: of those whose area the change touches. */
   spoiledBy?(change: GroundChange, time: number): Iterable<string>;
+  /** More such keys, for what has changed in the tables of features. It is asked once for each pair of states. */
+  spoiledBetween?(before: Ground, after: Ground): Iterable<string>;
   build(tile: Tile, build: TileBuild<Content>): Steps<Content>;
   /** In place of counting the awaited tiles of `tilesFor`. */
   readinessOf?(source: SourceState): Readiness;

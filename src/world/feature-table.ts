@@ -10,6 +10,8 @@ export interface FeatureEntry {
   readonly mentions?: readonly string[];
   /** The ops of its edits. */
   readonly edits?: readonly string[];
+  /** The names of its tables of state, which are also those of their sections in a save. */
+  readonly tables?: readonly string[];
   /** Features that are loaded with it. */
   readonly needs?: readonly string[];
   readonly load: () => Promise<{ readonly feature: Feature }>;

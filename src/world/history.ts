@@ -2,6 +2,8 @@ import type { EditTree } from "../ground/edit-tree.js";
 
 /** The branches that one more state of the tree holds, roughly. */
 const PATH_BYTES = 3000;
+/** And those that a changed row of a table holds. */
+const ROW_BYTES = 600;
 
 interface Step {
   readonly before: EditTree;
@@ -10,9 +12,13 @@ interface Step {
 }
 
 function stepBetween(before: EditTree, after: EditTree): Step {
-  const bytes = before
+  let bytes = before
     .differencesFrom(after)
     .reduce((sum, [was, is]) => sum + Math.max(was.bytesBeside(is), is.bytesBeside(was)), PATH_BYTES);
+  for (const name of new Set([...before.tables.keys(), ...after.tables.keys()])) {
+    for (const [key, text = ""] of after.table(name).changesFrom(before.table(name)))
+      bytes += ROW_BYTES + key.length + Math.max(text.length, before.table(name).get(key)?.length ?? 0);
+  }
   return { before, after, bytes };
 }
 

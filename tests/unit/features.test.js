@@ -18,12 +18,13 @@ const namesIn = async (definition) =>
 afterEach(() => void vi.restoreAllMocks());
 
 describe("the table of features", () => {
-  it.each(ALL_FEATURES)("names the keys, layers and edits that $name has", (feature) => {
-    const { keys = {}, layers = [], edits = [] } = FEATURES[feature.name];
+  it.each(ALL_FEATURES)("names the keys, layers, edits and tables that $name has", (feature) => {
+    const { keys = {}, layers = [], edits = [], tables = [] } = FEATURES[feature.name];
     expect(Object.keys(feature.schemas ?? {})).toEqual(Object.keys(keys));
     expect(Object.keys(feature.layers ?? {})).toEqual(layers);
     expect((feature.layerSchemas ?? []).map(({ entries }) => entries.op.literal)).toEqual(layers);
     expect(Object.keys(feature.edits ?? {})).toEqual(edits);
+    expect(Object.keys(feature.tables ?? {})).toEqual(tables);
   });
 });
 

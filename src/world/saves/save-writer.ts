@@ -8,6 +8,7 @@ import { MAX_SECTION_BYTES, type SaveRecord } from "./records.js";
 import { fingerprintsOf } from "./shaping.js";
 import type { LoadedSave } from "./save.js";
 import { inTurn, type Entry, type Hold } from "./stores/store.js";
+import { packTables } from "./table-sections.js";
 import { packChange, packSave, type SavedState } from "./write-save.js";
 
 /** What a frame costs a load besides its records, as if it were so many bytes. */
@@ -120,6 +121,7 @@ export class SaveWriter {
   /** Packs the regions between the writes of frames, so that the next whole save only has to join them. */
   async #packAhead({ ground }: SavedState): Promise<void> {
     await finishInSlices(packGround(ground), () => this.#answer);
+    await finishInSlices(packTables(ground.edits), () => this.#answer);
     this.#isWholeDue = true;
   }
 }

@@ -8,16 +8,23 @@ import type { Json } from "../../base/plain-json.js";
 import { parse } from "../../base/schema.js";
 import { resolveWith, type ResolvedDefinition } from "../definition.js";
 import type { Feature } from "../../features/feature.js";
+import { FEATURES } from "../feature-table.js";
 import { loadFeatures, scanDefinition } from "../load-features.js";
 import { corruptSave } from "./read-bytes.js";
 import { readFrames, type Frames } from "./read-container.js";
 import { unpackGround } from "./read-ground.js";
 import type { SaveRecord } from "./records.js";
 import { unpackJson } from "./read-records.js";
+import { unpackTables } from "./read-tables.js";
 import { checkGround, paletteFor } from "./same-ground.js";
 
-/** A save with any other is refused: to load it would drop that section from the next save. */
+/** A save with any other but a feature's table is refused: to load it would drop that section from the next save. */
 const SECTIONS = ["description", "data", "ground"];
+
+/** The name of the feature whose table a section holds. */
+function ownerOf(section: string): string | undefined {
+  return Object.keys(FEATURES).find((name) => FEATURES[name].tables?.includes(section));
+}
 
 const descriptionSchema = v.object({
   revision: v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(Number.MAX_SAFE_INTEGER)),
@@ -72,7 +79,7 @@ function describeFrame(
 export function* readContents(bytes: Uint8Array): Generator<void, Contents<object>> {
   const file = yield* readFrames(bytes);
   const records = file.frames.flat();
-  const unknown = records.find(({ section }) => !SECTIONS.includes(section));
+  const unknown = records.find(({ section }) => !SECTIONS.includes(section) && !ownerOf(section));
   if (unknown)
     throw newerSave(`The save has a section ${describe(unknown.section)}, which this release does not know.`);
   const descriptions: Description<object>[] = [];
@@ -112,6 +119,7 @@ export function* resolveContents(
 function* readGround(
   { terrain, generated }: Ground,
   contents: Contents,
+  features: readonly Feature[],
   keeps: boolean,
 ): Generator<void, LoadedSave> {
   checkGround(terrain.recipe, contents.definition, contents.heightmaps, keeps);
@@ -122,6 +130,7 @@ function* readGround(
     const later = definitions.slice(definitions.indexOf(definition) + 1);
     const palette = paletteFor(terrain.recipe, definition, later, keeps);
     edits = yield* unpackGround(edits, recordsIn(frame, "ground"), generated, palette);
+    edits = yield* unpackTables(edits, frame, features);
   }
   return { ...contents, edits };
 }
@@ -130,9 +139,11 @@ function* readGround(
 export async function readSave(ground: Ground, bytes: Uint8Array, keeps: boolean): Promise<LoadedSave> {
   const written = await finishInSlices(readContents(bytes));
   const definitions = new Set(written.descriptions.map(({ definition }) => definition));
-  const features = await loadFeatures(
-    [...definitions].flatMap((definition) => scanDefinition(definition).uses),
-  );
+  const sections = new Set(written.frames.flat().map(({ section }) => section));
+  const features = await loadFeatures([
+    ...[...definitions].flatMap((definition) => scanDefinition(definition).uses),
+    ...[...sections].flatMap((section) => ownerOf(section) ?? []),
+  ]);
   const contents = await finishInSlices(resolveContents(written, features));
-  return finishInSlices(readGround(ground, contents, keeps));
+  return finishInSlices(readGround(ground, contents, features, keeps));
 }

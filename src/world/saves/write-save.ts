@@ -7,6 +7,7 @@ import { writeFrame } from "./container.js";
 import { packGround, packGroundChange } from "./ground-section.js";
 import { packJson, type SaveRecord } from "./records.js";
 import { fingerprintsOf } from "./shaping.js";
+import { packTableChanges, packTables } from "./table-sections.js";
 
 const MAX_DATA_DEPTH = 100;
 
@@ -44,19 +45,20 @@ function* frameOf(
   { ground, revision, data }: SavedState,
   definition: ResolvedDefinition | undefined,
   hasData: boolean,
-  groundRecords: readonly SaveRecord[],
+  edited: readonly SaveRecord[],
 ): Generator<void, Frame> {
   const heightmaps = definition && fingerprintsOf(ground.terrain.recipe);
   const records = [
     yield* packJson("description", JSON.stringify({ revision, definition, heightmaps })),
     ...(hasData ? [yield* packJson("data", `[${data ?? ""}]`)] : []),
-    ...groundRecords,
+    ...edited,
   ];
   return { bytes: yield* writeFrame(records), records };
 }
 
 export function* packSave(state: SavedState, definition: ResolvedDefinition): Generator<void, Frame> {
-  return yield* frameOf(state, definition, state.data !== undefined, yield* packGround(state.ground));
+  const edited = [...(yield* packGround(state.ground)), ...(yield* packTables(state.ground.edits))];
+  return yield* frameOf(state, definition, state.data !== undefined, edited);
 }
 
 /** The frame that turns a save of any of the `earlier` states into one of this state. */
@@ -67,5 +69,7 @@ export function* packChange(
 ): Generator<void, Frame> {
   const trees = earlier.map(({ ground }) => ground.edits);
   const hasData = earlier.some(({ data }) => data !== state.data);
-  return yield* frameOf(state, newDefinition, hasData, yield* packGroundChange(state.ground, trees));
+  const stacks = yield* packGroundChange(state.ground, trees);
+  const rows = yield* packTableChanges(state.ground.edits, trees);
+  return yield* frameOf(state, newDefinition, hasData, [...stacks, ...rows]);
 }
