@@ -59,8 +59,8 @@ export class ChunkMesh extends Mesh {
   morphParent: ChunkMesh | undefined;
   /** The textures of its material. */
   readonly textures: { readonly isComplete: boolean };
-  /** A mesh shows chunks with a volume, or chunks without. */
-  readonly hasVolume: boolean;
+  /** Once it has shown a chunk with a volume, it shows no others. */
+  hasVolume = false;
   #positions: Float32Array = new Float32Array(0);
   #normals: Int8Array = new Int8Array(0);
   readonly #splat: Uint8Array;
@@ -75,7 +75,6 @@ export class ChunkMesh extends Mesh {
   constructor(model: Chunk, { material, textures }: { material: Material; textures: ChunkMesh["textures"] }) {
     super(model.key, material.getScene());
     this.textures = textures;
-    this.hasVolume = model.volume !== undefined;
     this.#splat = new Uint8Array(model.splat.length);
     this.drawn = this.#describe(model);
     this.setEnabled(false);
@@ -89,6 +88,11 @@ export class ChunkMesh extends Mesh {
     this.onDisposeObservable.add(() => this.splatMap?.dispose());
   }
 
+  /** The vertices that it can take without new buffers. */
+  get capacity(): number {
+    return this.#allocated?.vertices ?? 0;
+  }
+
   /** Copies a chunk at once. The mesh holds it when the steps that this returns have been run to their end. */
   load(chunk: Chunk): Generator<void> {
     const { positions, normals, splat, volume } = chunk;
@@ -100,6 +104,8 @@ export class ChunkMesh extends Mesh {
       this.drawn = this.#describe(chunk);
       return this.#upload(chunk);
     }
+    // The buffer of weights that it had without a volume cannot be updated.
+    if (volume && !this.hasVolume) [this.hasVolume, this.#allocated] = [true, undefined];
     const layout = volume ? this.#copyVolume(chunk, volume) : this.#copyGrid(chunk);
     this.drawn = this.#describe(chunk);
     return this.#upload(chunk, layout);
@@ -136,9 +142,8 @@ export class ChunkMesh extends Mesh {
   #copyVolume({ positions, normals }: Chunk, { weights, indices }: ChunkVolume): Layout {
     // WebGPU uploads whole words, and the indices come last.
     const bytes = positions.byteLength + normals.byteLength + weights.byteLength + indices.byteLength + 2;
-    // A cave is never dug as a rule, so only a buffer that has proved too short gets room to spare.
     if (!this.#room || this.#room.byteLength < bytes)
-      this.#room = new ArrayBuffer(this.#room ? Math.ceil(VOLUME_HEADROOM * bytes) : bytes);
+      this.#room = new ArrayBuffer(Math.ceil(VOLUME_HEADROOM * bytes));
     const room = this.#room;
     this.#positions = copyInto(room, 0, positions);
     this.#normals = copyInto(room, positions.byteLength, normals);

@@ -57,7 +57,13 @@ export class MeshPool {
 
   /** A disabled mesh with room for the chunk, and another for its water. */
   take(chunk: Chunk): ChunkMesh {
-    const spares = chunk.volume ? this.#volumeSpares : this.#spares;
+    // Any spare is quicker than a new mesh, whose shader must be chosen for every pass.
+    const spares = chunk.volume && this.#volumeSpares.length > 0 ? this.#volumeSpares : this.#spares;
+    // The last is the smallest with room, or else the largest.
+    const misfit = ({ capacity }: ChunkMesh): number =>
+      Math.abs(1 - capacity / (chunk.positions.length / 3)) +
+      (3 * capacity < chunk.positions.length ? 1e6 : 0);
+    if (spares === this.#volumeSpares) spares.sort((a, b) => misfit(b) - misfit(a));
     let spare = spares.pop();
     // A game that clears its scene disposes our meshes with its own.
     while (spare?.isDisposed()) spare = spares.pop();

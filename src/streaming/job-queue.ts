@@ -18,7 +18,8 @@ export const PRIORITY = {
   /** Missing ground, and at the foot of this tier, the textures and models that the first picture needs. */
   missing: 4,
   missingInView: 5,
-  /** Showing an edit, and freeing. */
+  freeing: 5.999,
+  /** Showing an edit. */
   urgent: 6,
 } as const;
 
@@ -106,6 +107,8 @@ export class JobQueue implements Task {
   add<Kind extends JobKind>(request: JobRequest<Kind>): QueuedJob {
     const entry: Entry = { request, priority: request.priority, failures: 0 };
     this.#wait(entry);
+    // An edit that missed the end of this frame's budget would be drawn a whole frame later.
+    if (entry.priority >= PRIORITY.urgent) this.step();
     return {
       prioritize: (priority) => {
         if (entry.ticket !== undefined || priority === entry.priority) return;

@@ -95,11 +95,11 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   /** Below 0 without a step. */
   get priority(): number {
     if (this.isDisposed) return -1;
-    if (this.#unwanted.size > 0) return PRIORITY.urgent;
     const noting = this.isBehind
       ? Math.max(this.layer.refreshPriority ?? PRIORITY.urgent, PRIORITY.near)
       : -1;
-    return Math.max(noting, this.#choose()?.priority ?? -1, this.#isPlanDue ? PRIORITY.missing : -1);
+    const freeing = this.#unwanted.size > 0 ? PRIORITY.freeing : -1;
+    return Math.max(noting, freeing, this.#choose()?.priority ?? -1, this.#isPlanDue ? PRIORITY.missing : -1);
   }
 
   /** The time of the oldest change that is not in the scene yet. */

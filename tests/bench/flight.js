@@ -134,6 +134,14 @@ export async function measureFlight(
   };
   globalThis.gc?.();
   result.memory = globalThis.process?.memoryUsage();
+  // What such a frame costs any game: waking up, the camera's matrices and Havok's step.
+  stream.dispose();
+  const bare = await runFrames(300, (frame) => {
+    flyTo(course[frame % course.length]);
+    scene.getPhysicsEngine()._step(FRAME_MS / 1000);
+    camera.getViewMatrix();
+  });
+  result.bareProcessorMs = percentile(bare, 0.5);
   scene.dispose();
   return result;
 }

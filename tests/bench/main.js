@@ -125,6 +125,7 @@ function describeFlight(flight) {
     "frames over budget, %": figure(100 * flight.overBudgetShare),
     "coarse underfoot, %": figure(100 * flight.coarseShare),
     "still, processor time, P50, × budget": figure(flight.stillProcessorMs / flight.budgetMs),
+    "without a stream, processor time, P50, × budget": figure(flight.bareProcessorMs / budgetMs),
     "still P50, × budget": figure(flight.stillMs / budgetMs),
     "still P99, × budget": figure(flight.stillP99Ms / budgetMs),
     "chunks drawn, median / most": spread([flight.drawnMedian, flight.drawnMost]),
