@@ -62,7 +62,7 @@ describe("a site", () => {
       ...FLAT,
       materials: [PAVED[0], { name: "road", where: [{ by: "site", from: 4.01, to: 4 }] }, PAVED[2]],
       sites: [{ points: square(0, 0, 10), material: "sand", clearance: 3 }],
-      scatter: [{ name: "posts", density: 0.5 }],
+      scatter: [{ name: "posts", density: 0.5, onSites: false }],
     });
     expect([0, 13, 15].map((x) => world.materialAt(at(x, 1, 0)))).toEqual(["sand", "road", "grass"]);
     const gaps = world
@@ -70,6 +70,31 @@ describe("a site", () => {
       .map(({ position }) => Math.abs(position.x));
     expect(Math.min(...gaps)).toBeGreaterThan(13);
     expect(Math.min(...gaps)).toBeLessThan(14);
+  });
+
+  it("keeps the game's own items and clears plants, unless a layer says otherwise", async () => {
+    const nodes = (asset) => [
+      { op: "grid", spacing: 4 },
+      { op: "asset", asset },
+    ];
+    const world = await World.create({
+      ...FLAT,
+      sites: [{ points: square(0, 0, 10) }],
+      roads: [{ points: [place(-50, 102), place(50, 102)], width: 6 }],
+      assets: [{ name: "chest" }],
+      scatter: [
+        { name: "chests", nodes: nodes("chest") },
+        { name: "bushes", nodes: nodes("bush") },
+        { name: "wild chests", nodes: nodes("chest"), onSites: false },
+        { name: "hedges", nodes: nodes("bush"), onSites: true },
+      ],
+    });
+    const countsIn = (minZ, maxZ) =>
+      world.definition.scatter.map(
+        ({ name }) => world.scatterIn({ minX: -8, maxX: 8, minZ, maxZ }, name).length,
+      );
+    expect(countsIn(-8, 8)).toEqual([16, 0, 0, 16]);
+    expect(countsIn(100, 104)).toEqual([0, 0, 0, 0]);
   });
 });
 

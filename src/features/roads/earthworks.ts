@@ -143,15 +143,17 @@ export class Earthworks {
   }
 
   /** Undefined where none is near an area. Else it tells whether a plant with its root at a point there is in the way. */
-  clearingIn(area: Area): ((x: number, y: number, z: number, isCover: boolean) => boolean) | undefined {
+  clearingIn(
+    area: Area,
+  ): ((x: number, y: number, z: number, isCover: boolean, staysOnSites: boolean) => boolean) | undefined {
     const range = this.#clearance + PAINT_EDGE;
     const [pads, stretches] = [this.#pads.near(area, range), this.#stretches.near(area, range)];
     if (pads.length + stretches.length === 0) return undefined;
-    return (x, y, z, isCover) => {
+    return (x, y, z, isCover, staysOnSites) => {
       const roomOf = ({ clearance }: { clearance: number }): number =>
         PAINT_EDGE / 2 + (isCover ? 0 : clearance);
       return (
-        pads.some((pad) => distanceToPad(pad, x, z, range) < roomOf(pad.site)) ||
+        (!staysOnSites && pads.some((pad) => distanceToPad(pad, x, z, range) < roomOf(pad.site))) ||
         stretches.some((stretch) => {
           const room = roomOf(stretch.road);
           return this.#distanceTo(stretch, x, z, room, y, !isCover) < room;

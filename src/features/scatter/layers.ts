@@ -77,6 +77,8 @@ const layerEntries = {
   range: v.optional(numberIn(1, 4096), 100),
   /** Keeps the items that water covers. Default false. */
   underwater: v.optional(flag()),
+  /** Whether its items may stand on sites. Default: only those whose asset has no recipe. */
+  onSites: v.optional(flag()),
 };
 const graphLayerSchema = fields({
   ...layerEntries,

@@ -32,6 +32,8 @@ export interface PlannedLayer {
   readonly range: number;
   /** Whether its items may stand where there is water. */
   readonly underwater: boolean;
+  /** Whether they may stand on sites. Undefined leaves that to each one's asset. */
+  readonly onSites: boolean | undefined;
   /** All that it can place. The first stands on points that were given none. */
   readonly assets: readonly number[];
   readonly origins: readonly number[];

@@ -81,7 +81,10 @@ class Planner {
     this.nodes.push({ path, operator, inputs, density: flow.density, total: flow.total });
   }
 
-  layerOf({ name, range, underwater = false }: ResolvedScatterLayer, outputPath: string): PlannedLayer {
+  layerOf(
+    { name, range, underwater = false, onSites }: ResolvedScatterLayer,
+    outputPath: string,
+  ): PlannedLayer {
     const output = this.#indices.get(outputPath) as number;
     const { assets, origins, attributes, materials } = this.#flows[output];
     const dearest = dearestStep(this.nodes, stepsTo(this.nodes, output), TILE);
@@ -99,6 +102,7 @@ class Planner {
       output,
       range,
       underwater,
+      onSites,
       assets: [...new Set(assets.has(undefined) ? [this.#assetIndex(name), ...named] : named)],
       origins: [...origins],
       attributes: [...attributes],

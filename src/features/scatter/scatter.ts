@@ -77,7 +77,7 @@ export class Scatter {
     const { output, assets, underwater } = this.plan.layers[layer];
     const placed = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
     const dry = underwater ? placed : yield* keepDry(this.terrain, placed);
-    const points = yield* this.#keepOffWorks(dry, query.area, assets[0]);
+    const points = yield* this.#keepOffWorks(dry, query.area, layer);
     const asset = points.read("asset").slice();
     for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
     const { features } = this.terrain.recipe;
@@ -98,15 +98,18 @@ export class Scatter {
     return points.with({ asset, height }).filter((at) => !Number.isNaN(height[at]));
   }
 
-  *#keepOffWorks(points: Points, area: Area, usualAsset: number): Generator<undefined, Points> {
+  *#keepOffWorks(points: Points, area: Area, layer: number): Generator<undefined, Points> {
     const isInTheWay = this.terrain.earthworks?.clearingIn(area);
     if (!isInTheWay) return points;
+    const { assets, onSites } = this.plan.layers[layer];
     const { x, z } = points.columns;
     const [height, asset] = [points.read("height"), points.read("asset")];
     const kept = new Uint8Array(points.count);
     for (let at = 0; at < points.count; at++) {
-      const { kind } = this.plan.assets[Number.isNaN(asset[at]) ? usualAsset : asset[at]];
-      kept[at] = isInTheWay(x[at], height[at], z[at], kind === "cover") ? 0 : 1;
+      const { kind, shapes } = this.plan.assets[Number.isNaN(asset[at]) ? assets[0] : asset[at]];
+      kept[at] = isInTheWay(x[at], height[at], z[at], kind === "cover", onSites ?? shapes.length === 0)
+        ? 0
+        : 1;
       if (at % CHECKS_PER_STEP === 0) yield;
     }
     return points.filter((at) => kept[at] === 1);
