@@ -78,6 +78,8 @@ export {
   type HeightSidecar,
 } from "./io/exports/heights.js";
 export type { ExportOptions, GridExportOptions, RowDirection } from "./io/exports/job.js";
+export { drawMap, type MapImage, type MapOptions } from "./io/exports/map.js";
+export { extractMesh, type ExtractMeshOptions } from "./io/exports/triangles.js";
 export { exportMesh, type MeshExport, type MeshExportOptions } from "./io/exports/mesh.js";
 export { previewMap, type Preview, type PreviewOptions } from "./io/exports/preview.js";
 export { exportSplatMaps, type SplatExport, type SplatSidecar } from "./io/exports/splat.js";

@@ -1,6 +1,8 @@
-/** The water, the climate and the materials of the generated ground: at one place, or on a grid. */
+/** The water, the climate and the materials of the surface: at one place, or on a grid. */
 import { heightInCell } from "../ground/cell.js";
 import { GeneratedGround } from "../ground/generated-ground.js";
+import type { Ground } from "../ground/ground.js";
+import { materialInGround } from "../ground/materials.js";
 import { sampleGenerated } from "../ground/sample-heights.js";
 import type { SampleGrid } from "../kernels/workspace.js";
 import { WorldError } from "../base/errors.js";
@@ -9,6 +11,8 @@ import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
 
 const BLOCK = 128;
+/** The side of the squares of samples that are checked for edits at once. */
+const RUN = 16;
 const MAX_WEIGHTS = 1 << 29;
 
 /** The climate at one place of the generated ground. */
@@ -122,7 +126,7 @@ export function sampleBiomes(terrain: Terrain, grid: SampleGrid): Uint8Array {
   return indices;
 }
 
-export function sampleMaterials(terrain: Terrain, grid: SampleGrid): Uint8Array {
+export function weighGenerated(terrain: Terrain, grid: SampleGrid): Uint8Array {
   const { workspace, cellSize } = terrain;
   const count = terrain.recipe.materials.length;
   if (grid.columns * grid.rows * count > MAX_WEIGHTS) {
@@ -147,5 +151,30 @@ export function sampleMaterials(terrain: Terrain, grid: SampleGrid): Uint8Array 
       }
     };
   });
+  return weights;
+}
+
+/** The generated weights, except that a sample goes wholly to the material that an edit or a volume has put on top there. */
+export function weighTopmost(ground: Ground, grid: SampleGrid): Uint8Array {
+  const weights = weighGenerated(ground.terrain, grid);
+  const count = ground.terrain.recipe.materials.length;
+  const { columns, rows, spacing } = grid;
+  const isPlain = (column: number, row: number, more: number): boolean => {
+    const [minX, minZ] = [grid.x + column * spacing, grid.z + row * spacing];
+    return ground.isPlainIn({ minX, minZ, maxX: minX + more * spacing, maxZ: minZ + more * spacing });
+  };
+  for (let top = 0; top < rows; top += RUN) {
+    for (let left = 0; left < columns; left += RUN) {
+      if (isPlain(left, top, RUN - 1)) continue;
+      for (let at = 0; at < RUN * RUN; at++) {
+        const [column, row] = [left + (at % RUN), top + Math.floor(at / RUN)];
+        if (column >= columns || row >= rows || isPlain(column, row, 0)) continue;
+        const [x, z] = [grid.x + column * spacing, grid.z + row * spacing];
+        const material = materialInGround(ground, { x, y: ground.heightAt(x, z), z });
+        const own = weights.subarray((row * columns + column) * count, (row * columns + column + 1) * count);
+        if (own[material] < Math.max(...own)) own.fill(0)[material] = 255;
+      }
+    }
+  }
   return weights;
 }

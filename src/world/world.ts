@@ -43,9 +43,10 @@ import {
   biomeAt,
   climateAt,
   sampleBiomes,
-  sampleMaterials,
   sampleWaterLevels,
   waterLevelAt,
+  weighGenerated,
+  weighTopmost,
   type LocalClimate,
 } from "./surface-maps.js";
 import { checkWorldOptions, WORLD_OPTION_KEYS, type WorldOptions } from "./world-options.js";
@@ -247,9 +248,14 @@ export class World {
     return sampleBiomes(this.#editor.ground.terrain, checkGrid(grid));
   }
 
-  /** For each sample of such a grid, a weight for each material of the generated surface. A sample's weights sum to 255. */
-  sampleMaterials(grid: SampleGrid): Uint8Array {
-    return sampleMaterials(this.#editor.ground.terrain, checkGrid(grid));
+  /**
+   * For each sample of such a grid, a weight for each material of the topmost ground. A sample's weights sum to 255.
+   * `generated` leaves out edits and volumes.
+   */
+  sampleMaterials(grid: SampleGrid, options: { generated?: boolean } = {}): Uint8Array {
+    const [{ ground }, checked] = [this.#editor, checkGrid(grid)];
+    const { generated } = checkOptions(options, { generated: true });
+    return generated ? weighGenerated(ground.terrain, checked) : weighTopmost(ground, checked);
   }
 
   /** The items that stand in an area, of one layer or of all. Presets name their layers "trees", "rocks" and "grass". */

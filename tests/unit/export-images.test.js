@@ -1,6 +1,6 @@
 import { PNG } from "pngjs";
 import { describe, expect, it } from "vitest";
-import { readHeightmap, World } from "../../src/core.ts";
+import { drawMap, readHeightmap, World } from "../../src/core.ts";
 import { exportHeights } from "../../src/io/exports/heights.ts";
 import { previewMap } from "../../src/io/exports/preview.ts";
 import { exportSplatMaps } from "../../src/io/exports/splat.ts";
@@ -207,4 +207,59 @@ describe("a preview", () => {
     });
     await expectRefusal(() => previewMap(rough, { area, size: 5000 }), "invalid-argument", "1 to 4096");
   });
+});
+
+describe("a map as pixels", () => {
+  const square = { minX: 0, minZ: 0, maxX: 64, maxZ: 64 };
+
+  it("is the preview's picture", async () => {
+    const [map, preview] = [
+      await drawMap(rough, { area, size: 90 }),
+      await previewMap(rough, { area, size: 90 }),
+    ];
+    expect(map).toMatchObject({ width: 90, height: 50, metresPerPixel: preview.metresPerPixel });
+    expect(Buffer.from(map.pixels).equals(decode(preview.bytes).data)).toBe(true);
+  });
+
+  it("shows the edits made before the call, and none after", async () => {
+    const world = await World.create(LAYERED);
+    world.edit({ op: "paint", center: at(10, 0, 50), radius: 3, material: "rock" });
+    const drawing = drawMap(world, { area: square, size: 64 });
+    world.edit({ op: "paint", center: at(50, 0, 10), radius: 3, material: "rock" });
+    const image = { data: (await drawing).pixels, width: 64 };
+    const isBlue = ([, green, blue]) => blue > green;
+    expect([pixelOf(image, 10, 13), pixelOf(image, 50, 53)].map(isBlue)).toEqual([true, false]);
+  });
+
+  it("joins its neighbour where both have the same exaggeration", async () => {
+    const whole = await drawMap(rough, { area: { ...square, minZ: -64 }, size: 128, exaggeration: 2 });
+    const north = await drawMap(rough, { area: square, size: 64, exaggeration: 2 });
+    expect(north.pixels).toEqual(whole.pixels.slice(0, north.pixels.length));
+  });
+
+  it("leaves the trees out when told to", async () => {
+    const forest = await World.create({ ...FLAT, scatter: [{ name: "broadleaf", spacing: 10 }] });
+    const colorsOf = async (trees) =>
+      new Set(new Uint32Array((await drawMap(forest, { area: square, size: 64, trees })).pixels.buffer)).size;
+    expect(await colorsOf(true)).toBeGreaterThan(10);
+    expect(await colorsOf(false)).toBe(1);
+  });
+});
+
+it("sampleMaterials sees paint and the floor of a dig, unless asked for the generated surface", async () => {
+  const world = await World.create(LAYERED);
+  world.edit([
+    { op: "paint", center: at(40, 0, 20), radius: 1.5, material: "sand" },
+    { op: "dig", center: at(4, 0, 36), radius: 1.5 },
+  ]);
+  const grid = { x: 0, z: 0, columns: 21, rows: 19, spacing: 2 };
+  const changedIn = (weights) =>
+    [...weights.keys()]
+      .filter((index) => index % 6 > 0 && weights[index] > 0)
+      .map((index) => [Math.floor(index / 6), index % 6, weights[index]]);
+  expect(changedIn(world.sampleMaterials(grid))).toEqual([
+    [10 * 21 + 20, 4, 255],
+    [18 * 21 + 2, 1, 255],
+  ]);
+  expect(changedIn(world.sampleMaterials(grid, { generated: true }))).toEqual([]);
 });

@@ -9,7 +9,7 @@ import * as three from "three";
 import { GLTFLoader } from "three/examples/jsm/loaders/GLTFLoader.js";
 import { OBJLoader } from "three/examples/jsm/loaders/OBJLoader.js";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { World } from "../../src/core.ts";
+import { extractMesh, World } from "../../src/core.ts";
 import { exportMesh } from "../../src/io/exports/mesh.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { at, CAVERNOUS, LAYERED, ROUGH, seededRandom } from "../support/worlds.js";
@@ -143,4 +143,34 @@ describe("a glb", () => {
   ])("is refused with %j", (options, code, message) =>
     expectRefusal(() => exportMesh(world, options), code, message),
   );
+});
+
+describe("a mesh as arrays", () => {
+  it("has the ground's own faces in the world's axes, wound as Babylon's", async () => {
+    const { origin, positions, normals, uvs, colors, indices } = await extractMesh(world, { area });
+    expect(indices.length).toBe(3 * (await exportMesh(world, { area })).triangles);
+    let ceilings = 0;
+    for (let first = 0; first < indices.length; first += 3 * 37) {
+      const [a, b, c] = [0, 1, 2].map((corner) => Vector3.FromArray(positions, 3 * indices[first + corner]));
+      const facing = a.subtract(b).cross(c.subtract(b));
+      if (facing.length() < 0.01) continue;
+      const middle = a
+        .add(b)
+        .add(c)
+        .scale(1 / 3)
+        .addInPlaceFromFloats(origin.x, origin.y, origin.z);
+      const hit = world.raycast(middle.add(facing.normalize().scale(0.01)), facing.negate());
+      expect(hit.distance).toBeCloseTo(0.01, 3);
+      if (facing.y < -0.5) ceilings++;
+    }
+    expect(ceilings).toBeGreaterThan(5);
+    const count = positions.length / 3;
+    expect([normals.length, uvs.length, colors.length]).toEqual([3 * count, 2 * count, 4 * count]);
+    expect([...uvs.subarray(-2), colors.at(-1)]).toEqual([positions.at(-3), positions.at(-1), 1]);
+  });
+
+  it("refuses an area past its limit", async () => {
+    const wide = { minX: 0, minZ: 0, maxX: 800, maxZ: 800 };
+    await expectRefusal(() => extractMesh(world, { area: wide }), "limit-exceeded", "1536 × 1536");
+  });
 });

@@ -152,8 +152,8 @@ export interface Band extends SampleGrid {
 }
 
 /** In the order of the file. */
-export function* bandsOf(grid: SampleGrid, direction: RowDirection): Generator<Band> {
-  const step = Math.max(Math.floor(BAND_SAMPLES / grid.columns), 4);
+export function* bandsOf(grid: SampleGrid, direction: RowDirection, samples = BAND_SAMPLES): Generator<Band> {
+  const step = Math.max(Math.floor(samples / grid.columns), 4);
   const isNorthFirst = direction === "north-to-south";
   for (let before = 0; before < grid.rows; before += step) {
     const rows = Math.min(step, grid.rows - before);

@@ -1,198 +1,33 @@
-/** A shaded map of an area, north up. */
-import * as v from "valibot";
-import { createSrgbEncoder } from "../formats/srgb.js";
-import type { Ground } from "../../ground/ground.js";
-import type { SampleGrid } from "../../kernels/workspace.js";
-import { clamp, lengthOf, type Area } from "../../base/geometry.js";
-import { linearColor } from "../../base/portable.js";
-import { integerIn } from "../../base/schema.js";
+/** A shaded map as a PNG. */
 import { asPart, type Progress } from "../../base/steps.js";
-import type { ResolvedDefinition } from "../../world/definition.js";
 import type { World } from "../../world/world.js";
-import { drawCanopy, type Canopy } from "./canopy.js";
-import { sampleInBands } from "./heights.js";
-import { bandsOf, checkExportOptions, runExport, snapshotOf, type Band, type ExportOptions } from "./job.js";
-import { surveyWater } from "./map-water.js";
-import { weighTopmost } from "./splat.js";
-
-const USUAL_SIZE = 1024;
-const MAX_SIZE = 4096;
-/** Pixels around the map, and so how far off a hollow is told from a crest. */
-const MARGIN = 6;
-/** Gentler ground is shaded as if its typical slope were this, within `MAX_EXAGGERATION`. */
-const READABLE_SLOPE = 0.45;
-const MAX_EXAGGERATION = 4;
-/** Toward the sun, which stands in the north-west as on printed maps. */
-const SUN = { x: -0.62, y: 0.48, z: 0.62 };
-/** How softly the light fades where a slope turns from the sun. */
-const DUSK = 0.25;
-const SUNLIGHT = [2.1, 2, 1.7];
-const SKYLIGHT = [0.26, 0.32, 0.42];
-/** Added to every colour, so that the darkest forest still shows its slopes. */
-const PALLOR = 0.012;
-/** Of the sky, in water. It keeps a dark river apart from a dark forest. */
-const REFLECTION = [0.035, 0.1, 0.19];
+import { runExport } from "./job.js";
+import { planMap, type MapImage, type MapOptions } from "./map.js";
 
 /** The options of `previewMap`. */
-export interface PreviewOptions extends ExportOptions {
-  /** Pixels along the area's longer side, up to 4096. Default 1024. */
-  size?: number;
-}
+export type PreviewOptions = MapOptions;
 
 /** What `previewMap` gives. */
-export interface Preview {
+export interface Preview extends Omit<MapImage, "pixels"> {
   /** An RGB PNG. */
   readonly bytes: Uint8Array<ArrayBuffer>;
-  /** In pixels. */
-  readonly width: number;
-  /** In pixels. */
-  readonly height: number;
-  /** Its scale. */
-  readonly metresPerPixel: number;
 }
 
-/** Through the pixels' middles. */
-function pixelsOver({ minX, minZ, maxX, maxZ }: Area, size: number): SampleGrid {
-  const spacing = Math.max(maxX - minX, maxZ - minZ) / size;
-  const [columns, rows] = [maxX - minX, maxZ - minZ].map((side) => Math.max(Math.round(side / spacing), 1));
-  return { x: minX + spacing / 2, z: minZ + spacing / 2, columns, rows, spacing };
-}
-
-function withMargin({ x, z, columns, rows, spacing }: SampleGrid): SampleGrid {
-  const reach = MARGIN * spacing;
-  return { x: x - reach, z: z - reach, columns: columns + 2 * MARGIN, rows: rows + 2 * MARGIN, spacing };
-}
-
-/** What turns a difference of heights between neighbouring pixels into the slope that is shaded. */
-function steepnessOf(heights: Float32Array, { columns, spacing }: SampleGrid): number {
-  let sum = 0;
-  for (let at = columns; at < heights.length; at++)
-    if (at % columns > 0)
-      sum += lengthOf(heights[at] - heights[at - 1], 0, heights[at] - heights[at - columns]);
-  return clamp(READABLE_SLOPE / (sum / heights.length / spacing), 1, MAX_EXAGGERATION) / spacing;
-}
-
-class Painter {
-  readonly #ground: Ground;
-  readonly #definition: ResolvedDefinition;
-  /** With the margin. */
-  readonly #heights: Float32Array;
-  readonly #stride: number;
-  readonly #steepness: number;
-  readonly #canopy: Canopy | undefined;
-  readonly #materialColors: number[][];
-  readonly #waterColors: number[][];
-  readonly #toSrgb = createSrgbEncoder();
-  /** Of the pixel in hand, linear. */
-  readonly #color = new Float64Array(3);
-
-  constructor(
-    ground: Ground,
-    definition: ResolvedDefinition,
-    wide: SampleGrid,
-    heights: Float32Array,
-    canopy?: Canopy,
-  ) {
-    this.#ground = ground;
-    this.#definition = definition;
-    this.#heights = heights;
-    this.#stride = wide.columns;
-    this.#steepness = steepnessOf(heights, wide);
-    this.#canopy = canopy;
-    // A forest's floor is seen from afar as its canopy, unless the trees themselves are drawn over it.
-    const isClose = canopy !== undefined && wide.spacing < 1;
-    this.#materialColors = definition.materials.map(({ color, farColor = color }) =>
-      linearColor(isClose ? color : farColor),
-    );
-    this.#waterColors = [definition.water.shallowColor, definition.water.color].map(linearColor);
-  }
-
-  /** Yields the band's rows as sRGB bytes, in one array that is reused. */
-  *paint(band: Band): Generator<Uint8Array> {
-    const weights = weighTopmost(this.#ground, band);
-    const { covers, depths } = surveyWater(this.#ground.terrain, band);
-    const line = new Uint8Array(3 * band.columns);
-    for (const row of band.order) {
-      for (let column = 0; column < band.columns; column++) {
-        const sample = row * band.columns + column;
-        const at = (band.first + row + MARGIN) * this.#stride + column + MARGIN;
-        this.#mixMaterials(weights, sample);
-        this.#addCanopy(band.first * band.columns + sample);
-        this.#shade(at);
-        if (covers[sample] > 0) this.#flood(covers[sample], depths[sample]);
-        for (let channel = 0; channel < 3; channel++)
-          line[3 * column + channel] = this.#toSrgb(this.#color[channel]);
-      }
-      yield line;
-    }
-  }
-
-  #mixMaterials(weights: Uint8Array, sample: number): void {
-    const colors = this.#materialColors;
-    this.#color.fill(0);
-    for (let material = 0; material < colors.length; material++) {
-      const share = weights[sample * colors.length + material] / 255;
-      for (let channel = 0; channel < 3; channel++) this.#color[channel] += share * colors[material][channel];
-    }
-  }
-
-  #addCanopy(pixel: number): void {
-    const canopy = this.#canopy;
-    for (let channel = 0; canopy && channel < 3; channel++)
-      this.#color[channel] = this.#color[channel] * (1 - canopy[4 * pixel + 3]) + canopy[4 * pixel + channel];
-  }
-
-  #shade(at: number): void {
-    const heights = this.#heights;
-    const stride = this.#stride;
-    const east = ((heights[at + 1] - heights[at - 1]) / 2) * this.#steepness;
-    const north = ((heights[at + stride] - heights[at - stride]) / 2) * this.#steepness;
-    // Unlike true light it goes on rising with the slope, so that the sunny sides keep their form.
-    const facing = (SUN.y - SUN.x * east - SUN.z * north) / Math.sqrt(lengthOf(east, 1, north));
-    const sun = Math.min((facing + lengthOf(facing, 0, DUSK)) / 2, 1.2);
-    const around =
-      heights[at - MARGIN] +
-      heights[at + MARGIN] +
-      heights[at - MARGIN * stride] +
-      heights[at + MARGIN * stride];
-    const openness = 1 + clamp(((heights[at] - around / 4) / MARGIN) * this.#steepness, -0.3, 0.2);
-    for (let channel = 0; channel < 3; channel++) {
-      const lit = (this.#color[channel] + PALLOR) * openness * (sun * SUNLIGHT[channel] + SKYLIGHT[channel]);
-      // A shoulder, so that snow in the sun keeps its relief.
-      this.#color[channel] = (1.25 * lit) / (1 + 0.8 * lit);
-    }
-  }
-
-  #flood(cover: number, depth: number): void {
-    const [shallow, deep] = this.#waterColors;
-    const murk = depth / (depth + this.#definition.water.clarity);
-    const opacity = cover * (0.8 + 0.2 * murk);
-    for (let channel = 0; channel < 3; channel++) {
-      const water = shallow[channel] + (deep[channel] - shallow[channel]) * murk + REFLECTION[channel];
-      this.#color[channel] += opacity * (water - this.#color[channel]);
-    }
-  }
-}
-
-/** Hill shading, the materials' colours, water and trees, with edits. North, which is +z, is up. */
+/** The picture of `drawMap`, as a file. */
 export async function previewMap(world: World, options: PreviewOptions): Promise<Preview> {
-  const { ground } = snapshotOf(world);
-  checkExportOptions(options, { size: v.optional(integerIn(1, MAX_SIZE)) });
-  const grid = pixelsOver(options.area, options.size ?? USUAL_SIZE);
-  const { columns: width, rows: height } = grid;
+  const drawing = planMap(world, options);
   const { PngWriter } = await import("../formats/write-png.js");
 
   function* steps(): Progress<Preview> {
-    const wide = withMargin(grid);
-    const heights = yield* asPart(sampleInBands(ground, wide), 0, 4);
-    const canopy = yield* asPart(drawCanopy(ground, grid), 1, 4);
-    const painter = new Painter(ground, world.definition, wide, heights, canopy);
+    const { pixels, width, height, metresPerPixel } = yield* asPart(drawing, 0, 2);
     const png = new PngWriter({ width, height, pixel: "rgb" });
-    for (const band of bandsOf(grid, "north-to-south")) {
-      for (const line of painter.paint(band)) png.addRow(line);
-      yield (1 + band.done) / 2;
+    const line = new Uint8Array(3 * width);
+    for (let row = 0; row < height; row++) {
+      for (let at = 0; at < line.length; at++) line[at] = pixels[4 * row * width + at + Math.floor(at / 3)];
+      png.addRow(line);
+      yield (1 + row / height) / 2;
     }
-    return { bytes: png.finish(), width, height, metresPerPixel: grid.spacing };
+    return { bytes: png.finish(), width, height, metresPerPixel };
   }
   return runExport(steps(), options);
 }

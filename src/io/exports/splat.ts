@@ -1,13 +1,9 @@
 /** The weights of an area's materials, as RGBA images. */
-import type { Ground } from "../../ground/ground.js";
-import { materialInGround } from "../../ground/materials.js";
-import type { SampleGrid } from "../../kernels/workspace.js";
 import type { Progress } from "../../base/steps.js";
 import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
-import { sampleMaterials } from "../../world/surface-maps.js";
+import { weighTopmost } from "../../world/surface-maps.js";
 import type { World } from "../../world/world.js";
 import {
-  areaOfGrid,
   bandsOf,
   checkExportOptions,
   describeGrid,
@@ -18,9 +14,6 @@ import {
   type GridExportOptions,
   type GridSidecar,
 } from "./job.js";
-
-/** Columns that are checked for edits at once. */
-const RUN = 16;
 
 /** The JSON that goes with exported splat maps. */
 export interface SplatSidecar extends GridSidecar {
@@ -34,26 +27,6 @@ export interface SplatExport {
   readonly images: readonly Uint8Array<ArrayBuffer>[];
   /** Places the pixels, and names the channels. */
   readonly sidecar: SplatSidecar;
-}
-
-/** The generated weights, except that a sample goes wholly to the material that an edit or a volume has put on top there. */
-export function weighTopmost(ground: Ground, grid: SampleGrid): Uint8Array {
-  const weights = sampleMaterials(ground.terrain, grid);
-  const count = ground.terrain.recipe.materials.length;
-  const { columns, rows, spacing } = grid;
-  for (let left = 0; left < columns; left += RUN) {
-    const run = Math.min(RUN, columns - left);
-    if (ground.isPlainIn(areaOfGrid({ ...grid, x: grid.x + left * spacing, columns: run }))) continue;
-    for (let at = 0; at < run * rows; at++) {
-      const [column, row] = [left + (at % run), Math.floor(at / run)];
-      const [x, z] = [grid.x + column * spacing, grid.z + row * spacing];
-      if (ground.isPlainIn({ minX: x, minZ: z, maxX: x, maxZ: z })) continue;
-      const material = materialInGround(ground, { x, y: ground.heightAt(x, z), z });
-      const own = weights.subarray((row * columns + column) * count, (row * columns + column + 1) * count);
-      if (own[material] < Math.max(...own)) own.fill(0)[material] = 255;
-    }
-  }
-  return weights;
 }
 
 /**
