@@ -20,7 +20,6 @@ export {
 export type { ShadowOptions } from "./shadows.js";
 export type { SourceTarget } from "./sources.js";
 export { Structure, type StructureOptions } from "./structures/structure.js";
-export type { StructureType } from "../src/generators/structures/structure.js";
 export { toMesh } from "./to-mesh.js";
 export { toVector3 } from "./to-vector3.js";
 export type { WorldStreamOptions } from "./stream-options.js";

@@ -10,6 +10,7 @@ import { checkNumber, checkObject, invalidArgument } from "../src/base/arguments
 import { WorldError } from "../src/base/errors.js";
 import type { Vec2 } from "../src/base/polygon.js";
 import type { ScatterItem } from "../src/features/scatter/items.js";
+import type { WorldStructure } from "../src/features/structures/placed-structure.js";
 import { PRIORITY } from "../src/streaming/job-queue.js";
 import type { StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
@@ -29,11 +30,13 @@ import { createScatterMesh } from "./scatter-mesh.js";
 import { Shadows, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
 import { checkWind, defaultLook } from "./stream-look.js";
+import { BabylonStructures, owners } from "./structures/babylon-structures.js";
 import { Viewpoints } from "./viewpoints.js";
 import { checkStreamOptions, settingsOf, type WorldStreamOptions } from "./stream-options.js";
 
 export interface StreamParts extends StreamerParts {
   readonly bodies: GroundBodies;
+  readonly structures: BabylonStructures;
   /** These cast shadows with the ground. The list is replaced, never changed. */
   readonly fixtures: { meshes: readonly Mesh[] };
   readonly onUpdate: Observable<void>;
@@ -120,9 +123,11 @@ export class WorldStream {
     this.#sink = new BabylonSink(this.#pool, this.#bodies, this.#foliage, this.#errors);
     this.onMeshAddedObservable = this.#sink.onMeshAdded;
     this.onMeshRemovedObservable = this.#sink.onMeshRemoved;
+    const structures = new BabylonStructures(this, this.#bodies, calls.report);
     this.#streamer = new Streamer(world, this.#sink, {
       ...settingsOf(options),
       colliders: false,
+      structureSink: structures,
       ownAssets: Object.keys(checkObject("assets", assets)),
       hearsScatter: () =>
         this.onScatterEnterObservable.hasObservers() || this.onScatterLeaveObservable.hasObservers(),
@@ -151,7 +156,12 @@ export class WorldStream {
       this.#streamer.dispose();
       throw error;
     }
-    const own = { bodies: this.#bodies, fixtures: { meshes: [] }, onUpdate: new Observable<void>() };
+    const own = {
+      bodies: this.#bodies,
+      structures,
+      fixtures: { meshes: [] },
+      onUpdate: new Observable<void>(),
+    };
     partsByStream.set(this, { ...partsOf(this.#streamer), ...own });
     this.#quality.follow(({ detailDistance, ...settings }) => {
       this.#look.detailDistance = detailDistance;
@@ -347,6 +357,12 @@ export class WorldStream {
   /** The tree, boulder or other item that a body is the collider of. */
   scatterItemOf(body: PhysicsBody): ScatterItem | null {
     return this.#bodies.itemOf(body) ?? null;
+  }
+
+  /** The structure of the world that a body or a mesh in a hit is a section of. */
+  structureOf(part: PhysicsBody | AbstractMesh | null | undefined): WorldStructure | null {
+    const id = part && owners.get(part)?.deref()?.id;
+    return id ? this.world.structure(id) : null;
   }
 
   /**

@@ -41,6 +41,7 @@ export {
   type BrushShape,
   type Edit,
   type HeightBrush,
+  type StructureEdit,
   type VolumeBrush,
 } from "./ground/edit.js";
 export type { AssetDefinition, ScatterAsset } from "./features/scatter/assets.js";
@@ -145,6 +146,8 @@ export {
 } from "./generators/extrusions/extrude.js";
 export type { ProfilePoint } from "./generators/extrusions/profile.js";
 export type { AssetKind, PlantRecipe, PlantShape } from "./generators/plants/shape.js";
+export type { StructureDefinition, StructureType } from "./generators/structures/definition.js";
+export type { WorldStructure } from "./features/structures/placed-structure.js";
 export type { GroundTexture } from "./generators/textures/names.js";
 export { Deformer, type Deformation, type DeformerOptions } from "./generators/deform/deformer.js";
 export type { Dents } from "./generators/deform/dents.js";

@@ -2,6 +2,7 @@ import type { Executor, ExecutorHost } from "./jobs/executor.js";
 import { checkCallbacks, checkOptions, type KeysOf } from "./base/arguments.js";
 import type { WorldError } from "./base/errors.js";
 import type { ScatterItem } from "./features/scatter/items.js";
+import type { StructureSink } from "./features/structures/structure-sink.js";
 import { SETTING_KEYS, type StreamSettings } from "./streaming/settings.js";
 
 /** The options of a `Streamer`. */
@@ -16,6 +17,8 @@ export interface StreamerOptions extends StreamSettings {
   onScatterLeave?(item: ScatterItem): void;
   /** @internal Whether anybody is behind those two. */
   hearsScatter?(): boolean;
+  /** @internal Takes the sections of structures. Without it, none is streamed. */
+  structureSink?: StructureSink;
   /** Called before the sources are read. Its time counts against the budget. */
   onFrameStart?(): void;
   /** Called after a frame's last transaction. Its time counts against the budget. */
@@ -37,6 +40,7 @@ const OPTION_KEYS: KeysOf<StreamerOptions> = {
   onScatterEnter: true,
   onScatterLeave: true,
   hearsScatter: true,
+  structureSink: true,
   onFrameStart: true,
   onFrameEnd: true,
   onError: true,

@@ -20,6 +20,8 @@ export class StructureMaterials {
     if (known) return known;
     const image = yield* paintSurface(surface);
     yield;
+    // Another section may have asked for it meanwhile.
+    if (this.#materials.has(surface)) return yield* this.of(surface);
     const material = new PBRMaterial(`structure ${surface}`, this.#scene);
     const texture = (material.albedoTexture = createTexture(material.name, image, this.#scene));
     texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;

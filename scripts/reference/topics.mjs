@@ -82,7 +82,7 @@ export const TOPICS = [
     title: "Splines, structures and placing",
     sources: {
       splines: ["base/splines/", "base/mesh-geometry", "generators/extrusions/", "to-mesh"],
-      structures: ["structures/", "generators/structures/"],
+      structures: ["structures/", "generators/structures/", "features/structures/"],
       placing: ["world/draping/", "anchors/"],
     },
   },

@@ -5,6 +5,8 @@ import type { Road, Site } from "./roads/lay-works.js";
 import type { FoliageModel } from "./scatter/foliage/foliage-cell.js";
 import type { ScatterItem } from "./scatter/items.js";
 import type { PointSet } from "./scatter/queries.js";
+import type { WorldStructure } from "./structures/placed-structure.js";
+import type { StructureDefinition } from "../generators/structures/definition.js";
 import type { Edit } from "../ground/edit.js";
 import type { Ground } from "../ground/ground.js";
 import type { Measurement } from "../ground/measure.js";
@@ -12,7 +14,7 @@ import type { Workspace } from "../kernels/workspace.js";
 import type { StreamContext } from "../streaming/stream-context.js";
 import type { TerrainFeature } from "../terrain/feature.js";
 import type { LayerSchema } from "../terrain/layers.js";
-import type { TerrainRecipe } from "../terrain/terrain.js";
+import type { Terrain, TerrainRecipe } from "../terrain/terrain.js";
 import type { ResolvedDefinition } from "../world/definition.js";
 import type { ReferringParts } from "../world/references.js";
 import type { WorldOptions } from "../world/world-options.js";
@@ -46,6 +48,8 @@ export type EditHandler<Own> = (ground: Ground, edit: Own, path: string) => Edit
 export interface Queries {
   roads(recipe: TerrainRecipe): readonly Road[];
   sites(recipe: TerrainRecipe): readonly Site[];
+  structuresIn(ground: Ground, area: Area): WorldStructure[];
+  structure(ground: Ground, id: string): WorldStructure | null;
   scatterIn(ground: Ground, area: Area, layer: string | undefined): ScatterItem[];
   pointsIn(ground: Ground, area: Area, layer: string): PointSet;
   scatterItem(ground: Ground, id: string): ScatterItem | null;
@@ -79,6 +83,14 @@ export interface Feature extends TerrainFeature {
   };
   /** For each of its `tables` in the table of features: what a row's JSON must be, for a save to load. Its edits write them, with `EditTree.withRows`. */
   readonly tables?: Readonly<Record<string, v.GenericSchema>>;
+  /**
+   * The structures that it generates which reach into an area of a few hundred metres. The same id always means the same structure.
+   * The feature must need "structures". They are streamed, solid, picked and breached as the others are, but clear no plants.
+   */
+  structuresIn?(
+    terrain: Terrain,
+    area: Area,
+  ): Iterable<{ readonly id: string; readonly definition: StructureDefinition }>;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;
   /** Returns the ground after a brush, with what that has done to the feature's own things. */

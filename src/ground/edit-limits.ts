@@ -3,7 +3,7 @@ import { WorldError } from "../base/errors.js";
 import { distanceBetween, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "../base/geometry.js";
 import { materialIndex } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
-import type { Brush, Edit, HeightBrush } from "./edit.js";
+import type { Brush, Edit, HeightBrush, StructureEdit } from "./edit.js";
 
 /** In cells. */
 export const MAX_VOLUME_RADIUS = 128;
@@ -119,8 +119,13 @@ export function checkBrush(terrain: Terrain, path: string, brush: Brush): void {
   }
 }
 
+function isStructureEdit(edit: Edit): edit is StructureEdit {
+  return edit.op.endsWith("Structure");
+}
+
 export function checkEdit(terrain: Terrain, path: string, edit: Edit): void {
-  if (edit.op === "removeScatter") return;
+  // A feature checks its own edits.
+  if (edit.op === "removeScatter" || isStructureEdit(edit)) return;
   if (edit.op === "stroke") {
     checkBrush(terrain, `${path}.brush`, edit.brush);
     const isFlat = isHeightBrush(edit.brush);

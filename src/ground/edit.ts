@@ -15,6 +15,7 @@ import {
   vector,
 } from "../base/schema.js";
 import type { Rotation } from "../base/solids.js";
+import { structureSchema, type StructureDefinition } from "../generators/structures/definition.js";
 
 export const MAX_STROKE_POINTS = 16384;
 const MAX_NAMED_MATERIALS = 256;
@@ -60,8 +61,15 @@ export type GroundEdit =
   /** The brush, swept along each path. It works from the ground as it was at the start, and never adds up. */
   | { op: "stroke"; brush: Brush; paths: readonly (readonly Vec3[])[] };
 
+/** An edit of the world's structures. It needs the key `structures` in the definition. */
+export type StructureEdit =
+  | { op: "addStructure"; structure: StructureDefinition }
+  | { op: "removeStructure"; id: string }
+  /** Takes away the stretches that a ball touches: of all structures, or of the one with this `id`. */
+  | { op: "breachStructure"; center: Vec3; radius: number; id?: string };
+
 /** One change to a world, as plain JSON. */
-export type Edit = GroundEdit | { op: "removeScatter"; id: string };
+export type Edit = GroundEdit | StructureEdit | { op: "removeScatter"; id: string };
 
 const point = vector(finiteNumber());
 const size = positiveNumber();
@@ -204,6 +212,28 @@ const editSchema = kinds("op", [
     op: v.literal("removeScatter"),
     /** The item's. If that no longer stands, nothing changes. */
     id: name(MAX_ID_LENGTH),
+  }),
+  fields({
+    /** Builds a fence, wall, hedge, bridge, rope or chain, on the ground as it is now. */
+    op: v.literal("addStructure"),
+    /** As in the definition's `structures`, and up to 2 km long. */
+    structure: structureSchema,
+  }),
+  fields({
+    /** Takes a whole structure away. */
+    op: v.literal("removeStructure"),
+    /** The structure's. If none stands with it, nothing changes. */
+    id: name(MAX_ID_LENGTH),
+  }),
+  fields({
+    /** Takes away the stretches of structures that a ball touches, at their full height. */
+    op: v.literal("breachStructure"),
+    /** Of the ball. */
+    center: point,
+    /** Up to 64. */
+    radius: numberIn(0.1, Number.MAX_VALUE, "a number of 0.1 or more"),
+    /** Spares all structures but this one. */
+    id: v.optional(name(MAX_ID_LENGTH)),
   }),
   fields({
     /** A brush, swept along paths. It works from the ground as it was at the start, and never adds up. */

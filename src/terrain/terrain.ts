@@ -1,6 +1,7 @@
 import { MAX_AXIS, type Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { growArea, MAX_HEIGHT, type Area } from "../base/geometry.js";
+import type { StructureDefinition } from "../generators/structures/definition.js";
 import { aspectOf } from "../raster/aspect.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
 import { DISTANT } from "./distant.js";
@@ -43,6 +44,7 @@ export interface TerrainRecipe extends Zones, Sources {
   readonly sites?: readonly ResolvedSite[];
   readonly roads?: readonly ResolvedRoad[];
   readonly plan?: ScatterPlan;
+  readonly structures?: readonly StructureDefinition[];
 }
 
 /** Generated heights and material weights, for whichever grid the workspace is set to. */

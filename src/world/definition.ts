@@ -14,6 +14,7 @@ import type {
   Subgraph,
 } from "../features/scatter/layers.js";
 import type { ResolvedRule, UndergroundRule } from "../features/underground/rules.js";
+import type { StructureDefinition } from "../generators/structures/definition.js";
 import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../terrain/climate.js";
 import { findHook } from "../terrain/feature.js";
 import type { ResolvedLayer, TerrainLayer } from "../terrain/layers.js";
@@ -61,6 +62,8 @@ export interface WorldDefinition {
   assets?: AssetDefinition[];
   /** Lists of nodes that layers can call. */
   subgraphs?: Subgraph[];
+  /** Fences, walls, hedges, bridges, ropes and chains. Even an empty list lets edits add them. */
+  structures?: StructureDefinition[];
   /** Edits reach only into these polygons. Default: everywhere. */
   editable?: Vec2[][];
   /** Edits never reach into these polygons. */

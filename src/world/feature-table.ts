@@ -65,4 +65,12 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     needs: ["masks"],
     load: () => import("../features/scatter/feature.js"),
   },
+  structures: {
+    keys: { structures: undefined },
+    // An empty list turns its edits on.
+    mentions: ["structures"],
+    edits: ["addStructure", "removeStructure", "breachStructure"],
+    tables: ["structures", "breaches"],
+    load: () => import("../features/structures/feature.js"),
+  },
 };

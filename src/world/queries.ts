@@ -26,6 +26,8 @@ export function unknownLayer(name: string, names: readonly string[] = []): World
 const WITHOUT_FEATURES: Queries = {
   roads: () => Object.freeze([]),
   sites: () => Object.freeze([]),
+  structuresIn: () => [],
+  structure: () => null,
   scatterIn(_ground, area, layer) {
     checkArea(area);
     if (layer !== undefined) throw unknownLayer(layer);

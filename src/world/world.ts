@@ -25,6 +25,7 @@ import type { Heightmap } from "../raster/heightmap.js";
 import type { ScatterItem } from "../features/scatter/items.js";
 import type { PointSet } from "../features/scatter/queries.js";
 import type { Road, Site } from "../features/roads/lay-works.js";
+import type { WorldStructure } from "../features/structures/placed-structure.js";
 import type { CaveSystem } from "../features/caves/layout.js";
 import type { Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
@@ -272,6 +273,17 @@ export class World {
   scatterItem(id: string): ScatterItem | null {
     if (typeof id !== "string") throw invalidArgument("id", "a text", id);
     return this.#editor.queries.scatterItem(this.#editor.ground, id);
+  }
+
+  /** The structures that reach into an area or come near it, in the order of their ids. */
+  structuresIn(area: Area): WorldStructure[] {
+    return this.#editor.queries.structuresIn(this.#editor.ground, checkArea(area));
+  }
+
+  /** The structure with that id, if it stands. */
+  structure(id: string): WorldStructure | null {
+    if (typeof id !== "string") throw invalidArgument("id", "a text", id);
+    return this.#editor.queries.structure(this.#editor.ground, id);
   }
 
   /** Changes the ground at once. A list is one undo step: all of it applies or none. */

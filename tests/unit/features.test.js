@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { presets, World } from "../../src/core.ts";
 import { ALL_FEATURES } from "../../src/features/features.generated.ts";
@@ -108,7 +109,8 @@ describe("a world", () => {
 });
 
 describe("the embedded worker", () => {
-  it.each(ALL_FEATURES)("has the part of $name in a world that needs it", async (feature) => {
+  const withWorkers = ALL_FEATURES.filter(({ name }) => existsSync(`src/features/${name}/worker.ts`));
+  it.each(withWorkers)("has the part of $name in a world that needs it", async (feature) => {
     const [without, source] = await Promise.all([[], [feature]].map((list) => loadWorkerSource(list, true)));
     const name = `name:\`${feature.name}\``;
     expect([without.includes(name), source.includes(name)]).toEqual([false, true]);

@@ -1,29 +1,43 @@
-import { joinAreas, touches, type Area } from "../../base/geometry.js";
+import { touches, type Area } from "../../base/geometry.js";
+import { forEachTile, NO_TILES, tilesUnder } from "../colliders/tile-holds.js";
 
-const RUN_LENGTH = 32;
+const SQUARE_SIZE = 128;
 
-/** Finds sections by place. Those of a structure follow each other, so runs of them have tight bounds. */
+/** Finds sections by place. */
 export class SectionIndex<Kind extends { readonly area: Area }> {
-  #runs: { readonly of: readonly Kind[]; readonly sections: readonly Kind[]; readonly area: Area }[] = [];
+  readonly #squares = new Map<string, Set<Kind>>();
 
-  add(all: readonly Kind[]): void {
-    for (let start = 0; start < all.length; start += RUN_LENGTH) {
-      const sections = all.slice(start, start + RUN_LENGTH);
-      this.#runs.push({ of: all, sections, area: sections.map(({ area }) => area).reduce(joinAreas) });
+  add(sections: readonly Kind[]): void {
+    for (const section of sections) {
+      for (const key of keysUnder(section.area))
+        this.#squares.set(key, (this.#squares.get(key) ?? new Set<Kind>()).add(section));
     }
   }
 
-  /** Takes the very list that was added. */
-  remove(all: readonly Kind[]): void {
-    this.#runs = this.#runs.filter(({ of }) => of !== all);
+  remove(sections: readonly Kind[]): void {
+    for (const section of sections) {
+      for (const key of keysUnder(section.area)) {
+        const square = this.#squares.get(key);
+        if (square?.delete(section) && square.size === 0) this.#squares.delete(key);
+      }
+    }
   }
 
   over(area: Area): Kind[] {
-    const found: Kind[] = [];
-    for (const run of this.#runs) {
-      if (!touches(run.area, area)) continue;
-      for (const section of run.sections) if (touches(section.area, area)) found.push(section);
-    }
-    return found;
+    const count = ((area.maxX - area.minX) / SQUARE_SIZE + 1) * ((area.maxZ - area.minZ) / SQUARE_SIZE + 1);
+    const squares =
+      count > this.#squares.size
+        ? this.#squares.values()
+        : keysUnder(area).map((key) => this.#squares.get(key));
+    const found = new Set<Kind>();
+    for (const square of squares)
+      for (const section of square ?? []) if (touches(section.area, area)) found.add(section);
+    return [...found];
   }
+}
+
+function keysUnder(area: Area): string[] {
+  const keys: string[] = [];
+  forEachTile(tilesUnder(area, SQUARE_SIZE), NO_TILES, (x, z) => keys.push(`${x}/${z}`));
+  return keys;
 }

@@ -74,12 +74,12 @@ function drawDeck(bay: Bay, mesh: GeometryBuilder, from: Station, to: Station, i
   drawBlock(mesh, lining, [shade(style.color, 0.15), shade(style.color, 0.15)], random);
 }
 
-function railingsOf({ from, to, isLast, style: { height } }: Bay): Block[] {
+function railingsOf({ from, to, isLast, standing, style: { height } }: Bay): Block[] {
   if (height === 0) return [];
   return [-1, 1].flatMap((side) => {
     const rail = (start: number, end: number, width: number, depth: number): Block =>
       beam(railingAt(from, side, start), railingAt(to, side, end), { across: from.right, width, depth });
-    const posts = (isLast ? [from, to] : [from]).map((at) =>
+    const posts = (isLast || standing[1] === to.distance ? [from, to] : [from]).map((at) =>
       beam(railingAt(at, side, UNDERSIDE), railingAt(at, side, height + 0.1), {
         across: at.right,
         width: 0.17,
@@ -150,7 +150,9 @@ function bentAt(bay: Bay, at: Station): Bent {
   }
   // Struts spread from the outer legs to the girders on both sides.
   const reach = bay.to.distance - bay.from.distance;
-  const ways = at === bay.to ? [-1] : bay.isFirst ? [1] : [-1, 1];
+  const ways = (at === bay.to ? [-1] : bay.isFirst ? [1] : [-1, 1]).filter(
+    (way) => at.distance + way * reach >= bay.standing[0] && at.distance + way * reach <= bay.standing[1],
+  );
   for (const leg of head - base > reach ? [0, count] : []) {
     for (const way of ways) {
       const end = add(add(legs[leg].top, at.tangent, way * reach), at.up, girth);
@@ -167,7 +169,7 @@ function bentAt(bay: Bay, at: Station): Bent {
 function bentsOf(bay: Bay): Bent[] {
   const spans = Math.max(Math.round(bay.count / BAYS_PER_BENT), 1);
   const nearest = Math.round((Math.round((bay.index * spans) / bay.count) * bay.count) / spans);
-  return [nearest === bay.index ? bay.from : [], bay.isLast ? bay.to : []]
+  return [nearest === bay.index && !bay.isCut[0] ? bay.from : [], bay.isLast ? bay.to : []]
     .flat()
     .map((at) => bentAt(bay, at));
 }

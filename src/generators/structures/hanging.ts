@@ -1,5 +1,5 @@
 /** Ropes and chains. They hang from point to point in parabolas, and a point on the ground has a post. */
-import { cross, type Vec3 } from "../../base/geometry.js";
+import { cross, lengthOf, type Vec3 } from "../../base/geometry.js";
 import { Cubic } from "../../base/splines/cubic.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { add, between, lerp, ORIGIN, sideOf, UP, vector } from "../vector.js";
@@ -33,9 +33,9 @@ function stretchOf(bay: Bay): Stretch {
   const ends = [piece, (piece + 1) % definition.points.length];
   const [start, end] = ends.map((index) => {
     const { x, y = 0, z } = definition.points[index];
-    return vector(x, posts[index] ? bay.floorUnder(vector(x, Infinity, z)) + height : y, z);
+    return vector(x, posts[index] ? bay.floorOfPoint(index) + height : y, z);
   });
-  const drop = (4 / 3) * sag * Math.hypot(end.x - start.x, end.z - start.z);
+  const drop = (4 / 3) * sag * lengthOf(end.x - start.x, 0, end.z - start.z);
   const [leaving, arriving] = [1 / 3, 2 / 3].map((share) => add(between(start, end, share), UP, -drop));
   const [from, to] = [bay.from, bay.to].map(
     ({ distance }) => (distance - distances[piece]) / (distances[piece + 1] - distances[piece]),
@@ -109,7 +109,7 @@ function solidify(bay: Bay, solid: SolidParts): void {
   const { curve, from, to, posts } = stretchOf(bay);
   const across = sideOf(bay.from.tangent);
   const width = Math.max(bay.from.width, LEAST_SOLID_WIDTH);
-  const parts = Math.ceil(6 * (to - from));
+  const parts = bay.isGap ? 0 : Math.ceil(6 * (to - from));
   for (let part = 0; part < parts; part++) {
     const [start, end] = [part, part + 1].map((at) => curve.pointAt(lerp(from, to, at / parts)));
     solid.hull(beam(start, end, { across, width, depth: width }));
@@ -119,6 +119,11 @@ function solidify(bay: Bay, solid: SolidParts): void {
     const foot = atHeight(head, head.y - bay.style.height - SUNK);
     solid.hull(beam(foot, add(head, UP, girth), { across, width: girth, depth: girth }));
   }
+}
+
+function lineAt(bay: Bay, share: number): Vec3 {
+  const { curve, from, to } = stretchOf(bay);
+  return curve.pointAt(lerp(from, to, share));
 }
 
 const overhang = ({ width = 0 }: Style): number => 0.1 + 2 * width;
@@ -131,12 +136,13 @@ export const rope: StructureRecipe = {
   hangs: true,
   overhang,
   solidify,
+  lineAt,
 
   *draw(bay, mesh, isNear) {
     const { style, random } = bay;
     const stretch = stretchOf(bay);
     const half = bay.from.width / 2;
-    drawLine(mesh, stretch, half, style.color, isNear ? 7 : 4);
+    if (!bay.isGap) drawLine(mesh, stretch, half, style.color, isNear ? 7 : 4);
     const radius = postRadiusOf(bay);
     for (const head of stretch.posts) {
       yield;
@@ -193,6 +199,7 @@ export const chain: StructureRecipe = {
   hangs: true,
   overhang,
   solidify,
+  lineAt,
 
   *draw(bay, mesh, isNear) {
     const { style, random } = bay;
@@ -216,6 +223,7 @@ export const chain: StructureRecipe = {
       ]);
       drawTurned(mesh, head, [...shaft, ...ball], shade(style.color, 0.6));
     }
+    if (bay.isGap) return;
     if (!isNear) return drawLine(mesh, stretch, 0.3 * width, style.color, 4);
 
     const length = curve.lengthBetween(0, 1);

@@ -79,9 +79,9 @@ function cutsOf(bay: Bay): Cut[] {
   const parts = Math.ceil((bay.to.distance - bay.from.distance) / TILE);
   const end = (at: Station, turn: number): Cut[] => [0.6, 0].map((taper) => ({ at, taper, turn }));
   return [
-    ...(bay.isFirst ? end(bay.from, -1).reverse() : []),
+    ...(bay.isFirst || bay.standing[0] === bay.from.distance ? end(bay.from, -1).reverse() : []),
     ...bay.divide(parts).map((at) => ({ at, taper: 1, turn: 0 })),
-    ...(bay.isLast ? end(bay.to, 1) : []),
+    ...(bay.isLast || bay.standing[1] === bay.to.distance ? end(bay.to, 1) : []),
   ];
 }
 

@@ -30,8 +30,16 @@ export interface Station {
   readonly width: number;
 }
 
-/** The ground's height, as `World.heightAt` gives it. */
-export type FloorAt = (x: number, z: number, belowY?: number) => number;
+/** What a structure reads of the ground. */
+export interface Floors {
+  /** As `World.heightAt` gives it. */
+  floorAt(x: number, z: number, belowY?: number): number;
+  /** The height surface, which sculpting moves, and which digs and fills leave alone. */
+  surfaceAt(x: number, z: number): number;
+}
+
+/** A stretch of the path, by the distances of its ends. */
+export type Gap = readonly [from: number, to: number];
 
 export interface Bay {
   readonly index: number;
@@ -40,6 +48,12 @@ export interface Bay {
   /** Whether the structure ends at `from`, and at `to`. A closed one has no end. */
   readonly isFirst: boolean;
   readonly isLast: boolean;
+  /** Whether a breach has cut the bay short at `from`, and at `to`. */
+  readonly isCut: readonly [boolean, boolean];
+  /** Whether this is what a breach has taken away. */
+  readonly isGap: boolean;
+  /** Where the nearest gap before it ends, and where the nearest after it starts. They are infinite where none is near. */
+  readonly standing: Gap;
   /** How many bays there are. */
   readonly count: number;
   readonly path: Spline;
@@ -50,6 +64,8 @@ export interface Bay {
   readonly random: Random;
   /** The floor that the structure stands on there. */
   floorUnder(point: Vec3): number;
+  /** The floor that the path's point of this number stands on. */
+  floorOfPoint(point: number): number;
   /** The stations that cut it into equal parts, its own two included. */
   divide(parts: number): Station[];
 }
@@ -73,7 +89,7 @@ export interface StructureRecipe {
   readonly friction: number;
   /** Bays are at most this long. */
   readonly bayLength: number;
-  /** It goes straight from one point of the path to the next, whatever the path's kind. */
+  /** It goes straight from one point of the path to the next, whatever the path's kind. It is given its gaps too, since its posts stay. */
   readonly hangs?: boolean;
   /** Whether it follows the path's roll and slope. Otherwise it stands upright. */
   readonly leans?: boolean;
@@ -81,6 +97,10 @@ export interface StructureRecipe {
   overhang(style: Style): number;
   draw(bay: Bay, mesh: GeometryBuilder, isNear: boolean): Generator<void>;
   solidify(bay: Bay, solid: SolidParts): void;
+  /** What lies on the ground in a gap. It is low, and not solid. */
+  drawRubble?(bay: Bay, mesh: GeometryBuilder): void;
+  /** Of one that hangs: where it is, at a share of a bay. */
+  lineAt?(bay: Bay, share: number): Vec3;
 }
 
 /** The point that far to the right of a station, and above it. */

@@ -1,0 +1,72 @@
+/** A structure as plain JSON, and its schema. Edits are checked with it, so it imports no recipe. */
+import * as v from "valibot";
+import { fields, flag, hexColor, name, numberIn, oneOf } from "../../base/schema.js";
+import { splineEntries } from "../../base/splines/entries.js";
+import type { SplineDefinition } from "../../base/splines/pieces.js";
+import type { Spline } from "../../base/splines/spline.js";
+
+/** What a structure can be. */
+export type StructureType = "fence" | "wall" | "bridge" | "hedge" | "rope" | "chain";
+
+/** A fence, wall, hedge, bridge, rope or chain along a spline. */
+export interface StructureDefinition {
+  /** Unique in its world, and without "@". Edits name the structure by it. Default: made from its type and path. */
+  readonly id?: string;
+  /** What it is. This also sets the defaults of its size and view distance. */
+  readonly type: StructureType;
+  /** What it runs along, up to 100 km. */
+  readonly path: Spline | SplineDefinition;
+  /**
+   * 0.1 to 100. Of a bridge it is the railings', and 0 leaves them out. Of a rope or a chain, where it is fixed to
+   * its posts.
+   */
+  readonly height?: number;
+  /** 0.005 to 100. Of a bridge it is the room between the railings, and by default the path's width. */
+  readonly width?: number;
+  /** sRGB, such as "#8d7358". */
+  readonly color?: string;
+  /** Whether the ground's height takes the place of the path's. Default: true for fences, walls and hedges. */
+  readonly onGround?: boolean;
+  /** How far a rope or a chain hangs in the middle, as a share of the way between its points. Default 0.08. */
+  readonly sag?: number;
+  /** How far from a source it is drawn, and no further than the source's `viewRadius`. */
+  readonly viewDistance?: number;
+  /** Whether it has colliders. Default true. */
+  readonly solid?: boolean;
+  /** It clears the plants under it. All but cover, such as grass, keep this much further off. Up to 50. Default 1.5. */
+  readonly clearance?: number;
+}
+
+/** A `Spline` stands for its definition. */
+const path = v.pipe(
+  v.custom(() => true),
+  v.transform((given) => ("frameAt" in Object(given) ? (given as Spline).definition : given)),
+  fields(splineEntries) as v.GenericSchema,
+) as v.GenericSchema<Spline | SplineDefinition>;
+
+export const structureEntries = {
+  /** Unique in its world, and without "@". Edits name the structure by it. Default: made from its type and path. */
+  id: v.optional(name()),
+  /** What it is. This also sets the defaults of its size and view distance. */
+  type: oneOf(["fence", "wall", "bridge", "hedge", "rope", "chain"]),
+  /** The spline that it runs along. */
+  path,
+  /** Of a bridge it is the railings', and 0 leaves them out. Of a rope or a chain, where it is fixed to its posts. */
+  height: v.optional(numberIn(0, 100)),
+  /** Of a bridge it is the room between the railings, and by default the path's width. */
+  width: v.optional(numberIn(0.005, 100)),
+  /** sRGB. */
+  color: v.optional(hexColor()),
+  /** Whether the ground's height takes the place of the path's. Default: true for fences, walls and hedges. */
+  onGround: v.optional(flag()),
+  /** How far a rope or a chain hangs in the middle, as a share of the way between its points. Default 0.08. */
+  sag: v.optional(numberIn(0, 1)),
+  /** How far from a source it is drawn, and no further than the source's `viewRadius`. */
+  viewDistance: v.optional(numberIn(0, 100_000)),
+  /** Whether it has colliders. Default true. */
+  solid: v.optional(flag()),
+  /** It clears the plants under it. All but cover, such as grass, keep this much further off. Default 1.5. */
+  clearance: v.optional(numberIn(0, 50)),
+};
+
+export const structureSchema = fields(structureEntries) as v.GenericSchema<StructureDefinition>;
