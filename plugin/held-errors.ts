@@ -1,11 +1,11 @@
 /** A game's listener that throws must not leave the stream's work half done, so its error waits until that work is. */
-import { Observable } from "@babylonjs/core/Misc/observable.pure.js";
+import { Observable, type Observer } from "@babylonjs/core/Misc/observable.pure.js";
 
 export class HeldErrors {
   #first: { readonly error: unknown } | undefined;
 
-  createObservable<Value>(): Observable<Value> {
-    const observable = new Observable<Value>();
+  createObservable<Value>(onObserverAdded?: (observer: Observer<Value>) => void): Observable<Value> {
+    const observable = new Observable<Value>(onObserverAdded);
     const notify = observable.notifyObservers.bind(observable);
     observable.notifyObservers = (...event) => this.attempt(() => notify(...event)) ?? false;
     return observable;

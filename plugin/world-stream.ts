@@ -19,6 +19,7 @@ import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/str
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
 import { HeldErrors } from "./held-errors.js";
+import { ItemEvents } from "./item-events.js";
 import { LazyFoliage, type LazyFoliageParts } from "./lazy-foliage.js";
 import { checkAssetNames, checkOwnAssets } from "./own-assets.js";
 import { MeshPool } from "./surface/mesh-pool.js";
@@ -64,6 +65,7 @@ function warn(message: string): void {
  */
 export class WorldStream {
   readonly #errors = new HeldErrors();
+  readonly #items = new ItemEvents(this.#errors, () => this.scatterInRange());
   /** The one that it streams into. */
   readonly scene: Scene;
   /** The one that it shows. */
@@ -74,10 +76,12 @@ export class WorldStream {
   readonly onMeshRemovedObservable: Observable<MeshEvent>;
   /** A job, a source or a texture has failed. With no listener, errors go to Babylon's log. */
   readonly onErrorObservable: Observable<WorldError> = this.#errors.createObservable();
-  /** An item that has no recipe and no model has come within its layer's `range` of a source. */
-  readonly onScatterEnterObservable: Observable<ScatterItem> = this.#errors.createObservable();
+  /** An item that has no recipe and no model has come within its layer's `range` of a source. A new listener hears at once of those in range. */
+  readonly onScatterEnterObservable: Observable<ScatterItem> = this.#items.onEnter;
+  /** Such an item has moved, or has another state. */
+  readonly onScatterChangeObservable: Observable<ScatterItem> = this.#items.onChange;
   /** Such an item is out of range again, or gone. */
-  readonly onScatterLeaveObservable: Observable<ScatterItem> = this.#errors.createObservable();
+  readonly onScatterLeaveObservable: Observable<ScatterItem> = this.#items.onLeave;
   /** The stream is being disposed. */
   readonly onDisposeObservable: Observable<WorldStream> = this.#errors.createObservable();
   readonly #streamer: Streamer;
@@ -129,10 +133,7 @@ export class WorldStream {
       colliders: false,
       structureSink: structures,
       ownAssets: Object.keys(checkObject("assets", assets)),
-      hearsScatter: () =>
-        this.onScatterEnterObservable.hasObservers() || this.onScatterLeaveObservable.hasObservers(),
-      onScatterEnter: (item) => this.onScatterEnterObservable.notifyObservers(item),
-      onScatterLeave: (item) => this.onScatterLeaveObservable.notifyObservers(item),
+      ...this.#items.streamerOptions,
       onFrameStart: () => {
         this.#physics?.onFrame();
         cameras?.follow(this.#streamer);
@@ -354,6 +355,11 @@ export class WorldStream {
     return this.#bodies.isGround(body);
   }
 
+  /** The items that have no recipe and no model, and are in range of a source: those that have entered, and not left. */
+  scatterInRange(): ScatterItem[] {
+    return this.#streamer.scatterInRange();
+  }
+
   /** The tree, boulder or other item that a body is the collider of. */
   scatterItemOf(body: PhysicsBody): ScatterItem | null {
     return this.#bodies.itemOf(body) ?? null;
@@ -412,8 +418,7 @@ export class WorldStream {
     this.#streamer.dispose();
     this.onDisposeObservable.notifyObservers(this);
     this.onDisposeObservable.clear();
-    this.onScatterEnterObservable.clear();
-    this.onScatterLeaveObservable.clear();
+    this.#items.clear();
     this.#errors.release();
   }
 

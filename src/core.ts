@@ -44,6 +44,7 @@ export {
   type StructureEdit,
   type VolumeBrush,
 } from "./ground/edit.js";
+export type { ScatterEdit } from "./ground/scatter-edits.js";
 export type { AssetDefinition, ScatterAsset } from "./features/scatter/assets.js";
 export type { ScatterItem } from "./features/scatter/items.js";
 export type { PointNode, ScatterLayer, Subgraph } from "./features/scatter/layers.js";

@@ -13,9 +13,11 @@ export interface StreamerOptions extends StreamSettings {
   ownAssets?: readonly string[];
   /** An item that is not drawn has come within its layer's `range` of a source. */
   onScatterEnter?(item: ScatterItem): void;
+  /** Such an item has moved, or has another state. */
+  onScatterChange?(item: ScatterItem): void;
   /** Such an item is out of range again, or gone. */
   onScatterLeave?(item: ScatterItem): void;
-  /** @internal Whether anybody is behind those two. */
+  /** @internal Whether anybody is behind those three. */
   hearsScatter?(): boolean;
   /** @internal Takes the sections of structures. Without it, none is streamed. */
   structureSink?: StructureSink;
@@ -38,6 +40,7 @@ const OPTION_KEYS: KeysOf<StreamerOptions> = {
   colliders: true,
   ownAssets: true,
   onScatterEnter: true,
+  onScatterChange: true,
   onScatterLeave: true,
   hearsScatter: true,
   structureSink: true,
@@ -51,6 +54,7 @@ const OPTION_KEYS: KeysOf<StreamerOptions> = {
 
 const CALLBACKS = [
   "onScatterEnter",
+  "onScatterChange",
   "onScatterLeave",
   "onFrameStart",
   "onFrameEnd",

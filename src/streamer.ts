@@ -7,6 +7,7 @@ import {
   type FoliageModel,
   type FoliageRanges,
 } from "./features/scatter/foliage/foliage-cell.js";
+import type { ScatterItem } from "./features/scatter/items.js";
 import type { StreamedFeature } from "./features/feature.js";
 import { ChunkLayer } from "./features/surface/chunk-layer.js";
 import { createExecutor } from "./jobs/create-executor.js";
@@ -265,6 +266,11 @@ export class Streamer {
       radius: checkNumber("radius", radius, 0, Infinity),
     };
     this.#budget.charge(() => this.#colliders.buildNow(sweep));
+  }
+
+  /** The items that are not drawn and are in range of a source: those that have entered, and not left. */
+  scatterInRange(): ScatterItem[] {
+    return this.#isDisposed ? [] : this.#features.flatMap((feature) => feature.itemsInRange?.() ?? []);
   }
 
   /** One frame's work. */

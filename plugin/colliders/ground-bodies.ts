@@ -155,6 +155,7 @@ export class GroundBodies {
     if (!shape) return undefined;
     const item = piece.kind === "plant-collider" ? piece.item : undefined;
     const body = this.#pieces.get(key)?.body ?? this.#createBody(key, center, item);
+    if (item) this.#items.set(body, item);
     return { key, center, size: sizeOf(piece), shape, body };
   }
 
@@ -268,7 +269,6 @@ export class GroundBodies {
     const body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, this.#scene);
     body.disableSync = true;
     this.#bodies.add(body);
-    if (item) this.#items.set(body, item);
     return body;
   }
 

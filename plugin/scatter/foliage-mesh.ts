@@ -170,7 +170,7 @@ export class FoliageMesh extends Mesh implements PlantCaster {
         position.z + data[at + 14],
       );
       if (Number.isNaN(lift)) seated.fill(0, at, at + 12);
-      else seated[at + 13] += lift;
+      else if (data[at + 3] === 0) seated[at + 13] += lift;
     }
     this.#send();
   }

@@ -111,7 +111,8 @@ const UV_ATTRIBUTES = /attribute (?:vec2 uv2?|uv2? ?: ?vec2f);/g;
 const PLACING = /^.*(?:worldPos[^=\n]*=[^;\n]*|\bposition=[^;\n]*|gl_Position=[^;\n]*)finalWorld ?\*/m;
 
 const SEAT_SHADOW = `
-let plantSeat: vec2f = plantSeatOf(vertexInputs.world3.xyz);
+var plantSeat: vec2f = plantSeatOf(vertexInputs.world3.xyz);
+if (vertexInputs.world0.w > 0.0) { plantSeat.x = 0.0; }
 positionUpdated *= plantSeat.y;
 finalWorld[3] += vec4f(0.0, plantSeat.x, 0.0, 0.0);`;
 

@@ -109,6 +109,7 @@ if (plantLevel.z > ${ROLES.cover}.0 - 0.5) {
 var plantSeat: vec2f = vec2f(0.0);
 #ifdef INSTANCES
 if (plantSize.y > 0.0) { plantSeat = plantSeatOf(vertexInputs.world3.xyz); }
+if (vertexInputs.world0.w > 0.0) { plantSeat.x = 0.0; }
 #endif
 plantStir *= plantSeat.y;
 worldPos = finalWorld * vec4f(positionUpdated * plantSize * plantSeat.y, 1.0) + vec4f(0.0, plantSeat.x, 0.0, 0.0);

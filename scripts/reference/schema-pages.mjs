@@ -175,7 +175,7 @@ function editsPage(edits) {
     `Part of the ${link("reference", "README.md")}. These are what \`world.edit\` takes. Units are metres, and a _name_ is a text ` +
       `of 1 to ${NAME_LENGTH} characters. ${link("Further limits", "../editing.md#limits")} depend on the world's cell size.`,
     "## Operators",
-    guides({ editing: "Editing the ground" }),
+    guides({ editing: "Editing the ground", items: "Items" }),
     unionSections(tables, "edit", edits),
     "## Shapes",
     unionSections(tables, "shape", shapes),

@@ -74,6 +74,7 @@ export const TOPICS = [
     title: "Scatter",
     sources: {
       scatter: ["features/scatter/"],
+      items: ["ground/scatter-edits"],
       plants: ["generators/plants/"],
     },
   },

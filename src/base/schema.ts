@@ -141,6 +141,18 @@ export function vector(across: v.GenericSchema<number>, up = across): v.GenericS
   return partsOf({ x: across, y: up, z: across });
 }
 
+/** Of any length but 0. */
+export function quaternion(): v.GenericSchema<Vec3 & { readonly w: number }> {
+  const part = numberIn(-1e6, 1e6);
+  return v.pipe(
+    partsOf({ x: part, y: part, z: part, w: part }),
+    v.check(
+      (parts) => Object.values(parts).some((part) => Math.abs(part) > 1e-6),
+      "must be a quaternion with a length.",
+    ),
+  );
+}
+
 export function flag(): v.GenericSchema<boolean> {
   return v.boolean(mustBe("true or false"));
 }

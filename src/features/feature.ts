@@ -54,7 +54,9 @@ export interface Queries {
   pointsIn(ground: Ground, area: Area, layer: string): PointSet;
   scatterItem(ground: Ground, id: string): ScatterItem | null;
   /** The items that stood before and do not after, as they stood. */
-  removedScatter(before: Ground, after: Ground): ScatterItem[];
+  removedScatter: (before: Ground, after: Ground) => ScatterItem[];
+  /** Those that stand in both, but have moved or have another state, as they are after. */
+  changedScatter: (before: Ground, after: Ground) => ScatterItem[];
 }
 
 /** What a stream tells of a feature's layers. */
@@ -62,6 +64,7 @@ export interface StreamedFeature {
   /** What its foliage cells refer to. */
   readonly models?: readonly FoliageModel[];
   countInstances?(): number;
+  itemsInRange?(): ScatterItem[];
 }
 
 export interface Feature extends TerrainFeature {

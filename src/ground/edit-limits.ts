@@ -4,6 +4,7 @@ import { distanceBetween, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from ".
 import { materialIndex } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
 import type { Brush, Edit, HeightBrush, StructureEdit } from "./edit.js";
+import { isScatterEdit } from "./scatter-edits.js";
 
 /** In cells. */
 export const MAX_VOLUME_RADIUS = 128;
@@ -125,7 +126,7 @@ function isStructureEdit(edit: Edit): edit is StructureEdit {
 
 export function checkEdit(terrain: Terrain, path: string, edit: Edit): void {
   // A feature checks its own edits.
-  if (edit.op === "removeScatter" || isStructureEdit(edit)) return;
+  if (isScatterEdit(edit) || isStructureEdit(edit)) return;
   if (edit.op === "stroke") {
     checkBrush(terrain, `${path}.brush`, edit.brush);
     const isFlat = isHeightBrush(edit.brush);

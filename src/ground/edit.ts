@@ -10,16 +10,16 @@ import {
   name,
   numberIn,
   parse,
-  partsOf,
   positiveNumber,
+  quaternion,
   vector,
 } from "../base/schema.js";
 import type { Rotation } from "../base/solids.js";
 import { structureSchema, type StructureDefinition } from "../generators/structures/definition.js";
+import { MAX_ID_LENGTH, scatterEditSchemas, type ScatterEdit } from "./scatter-edits.js";
 
 export const MAX_STROKE_POINTS = 16384;
 const MAX_NAMED_MATERIALS = 256;
-const MAX_ID_LENGTH = 16384;
 
 /** What a volume brush is, where it is not a sphere. */
 export type BrushShape =
@@ -69,12 +69,11 @@ export type StructureEdit =
   | { op: "breachStructure"; center: Vec3; radius: number; id?: string };
 
 /** One change to a world, as plain JSON. */
-export type Edit = GroundEdit | StructureEdit | { op: "removeScatter"; id: string };
+export type Edit = GroundEdit | ScatterEdit | StructureEdit;
 
 const point = vector(finiteNumber());
 const size = positiveNumber();
 const atLeastZero = numberIn(0, Number.MAX_VALUE, "a number of 0 or more");
-const unit = numberIn(-1e6, 1e6);
 
 /** What the brush is. Default: a sphere. */
 const shape = v.optional(
@@ -85,15 +84,7 @@ const shape = v.optional(
       /** Its full width, height and depth. Default: a cube of twice the radius. */
       size: v.optional(vector(size)),
       /** A quaternion, of any length but 0. */
-      rotation: v.optional(
-        v.pipe(
-          partsOf({ x: unit, y: unit, z: unit, w: unit }),
-          v.check(
-            (parts) => Object.values(parts).some((part) => Math.abs(part) > 1e-6),
-            "must be a quaternion with a length.",
-          ),
-        ),
-      ),
+      rotation: v.optional(quaternion()),
     }),
     fields({
       /** The sphere, swept along a line. */
@@ -207,12 +198,7 @@ const editSchema = kinds("op", [
     /** A material to line the bowl with. */
     scorch: v.optional(name()),
   }),
-  fields({
-    /** Removes one plant or other item for good. */
-    op: v.literal("removeScatter"),
-    /** The item's. If that no longer stands, nothing changes. */
-    id: name(MAX_ID_LENGTH),
-  }),
+  ...scatterEditSchemas,
   fields({
     /** Builds a fence, wall, hedge, bridge, rope or chain, on the ground as it is now. */
     op: v.literal("addStructure"),

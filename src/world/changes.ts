@@ -18,6 +18,10 @@ export interface EditResult {
   readonly added: Readonly<Record<string, number>>;
   /** The items that stood before and do not now, as they stood. */
   readonly removedScatter: readonly ScatterItem[];
+  /** The items that stand now and did not before: added, restored, or grown back. */
+  readonly addedScatter: readonly ScatterItem[];
+  /** The items that have moved or have another state, as they are now. */
+  readonly changedScatter: readonly ScatterItem[];
 }
 
 /** What the listeners of `world.on("change")` hear. */
@@ -46,8 +50,8 @@ function once<Value>(compute: (() => Value) | undefined): () => Value {
 }
 
 /** Made out here, so that nothing else keeps the two states alive. */
-function lossesBetween(before: Ground, after: Ground, queries: Queries): () => ScatterItem[] {
-  return () => queries.removedScatter(before, after);
+function itemsBetween(from: Ground, to: Ground, query: Queries["removedScatter"]): () => ScatterItem[] {
+  return once(() => query(from, to));
 }
 
 /**
@@ -62,7 +66,9 @@ export function resultOf(
   isEdit = true,
 ): EditResult {
   const { terrain } = after;
-  const removedScatter = once(lossesBetween(before, after, queries));
+  const removedScatter = itemsBetween(before, after, queries.removedScatter);
+  const addedScatter = itemsBetween(after, before, queries.removedScatter);
+  const changedScatter = itemsBetween(before, after, queries.changedScatter);
   const measurements = once(measure);
   const amounts = once(() => measurements().map((measurement) => measurement.amounts()));
   const totalOf = (side: "removed" | "added"): Record<string, number> =>
@@ -90,6 +96,12 @@ export function resultOf(
     },
     get removedScatter() {
       return removedScatter();
+    },
+    get addedScatter() {
+      return addedScatter();
+    },
+    get changedScatter() {
+      return changedScatter();
     },
   };
 }

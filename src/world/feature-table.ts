@@ -61,7 +61,15 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
   },
   scatter: {
     keys: { scatter: [], assets: [], subgraphs: [] },
-    edits: ["removeScatter"],
+    edits: [
+      "addScatter",
+      "removeScatter",
+      "restoreScatter",
+      "setScatterState",
+      "paintScatter",
+      "eraseScatter",
+    ],
+    tables: ["added-items", "item-states"],
     needs: ["masks"],
     load: () => import("../features/scatter/feature.js"),
   },

@@ -39,6 +39,7 @@ const WITHOUT_FEATURES: Queries = {
   },
   scatterItem: () => null,
   removedScatter: () => [],
+  changedScatter: () => [],
 };
 
 export function queriesOf(features: readonly Feature[]): Queries {

@@ -89,7 +89,15 @@ export class OpenStroke implements Stroke {
 
   #close(made?: { ground: Ground; edit: Edit }): EditResult {
     if (this.#ending) return this.#ending;
-    this.#ending = { changed: false, bounds: null, removed: {}, added: {}, removedScatter: [] };
+    this.#ending = {
+      changed: false,
+      bounds: null,
+      removed: {},
+      added: {},
+      removedScatter: [],
+      addedScatter: [],
+      changedScatter: [],
+    };
     return (this.#ending = this.#owner.close(made));
   }
 

@@ -19,6 +19,7 @@ import { measureEditing } from "./editing.js";
 import { measureArchiveFlight, measureArchiveSizes, measureFiles, FILE_SIDES } from "./files.js";
 import { measureFlight } from "./flight.js";
 import { measureGeneration, PRESET_LEVELS } from "./generation.js";
+import { ITEM_COUNTS, measureItems } from "./items.js";
 import { measureLoading } from "./loading.js";
 import { measureRoads } from "./roads.js";
 import { DIG_COUNTS, measureSaves } from "./saves.js";
@@ -233,6 +234,18 @@ async function reportSaves() {
   console.table(Object.fromEntries(rows));
 }
 
+async function reportItems() {
+  const [few, many] = await measureItems();
+  const rows = Object.keys(few).map((name) => [
+    name,
+    {
+      [`${ITEM_COUNTS.join(" / ")} changed items`]: spread([few[name], many[name]]),
+      ratio: figure(many[name] / few[name]),
+    },
+  ]);
+  console.table(Object.fromEntries(rows));
+}
+
 async function reportServer() {
   const run = (measure, settings) => inNode((kit, rig) => measure(kit, rig, settings));
   for (const [count, seconds] of [
@@ -314,6 +327,7 @@ if (wants("loading")) {
 }
 if (wants("editing")) await reportEditing();
 if (wants("saves")) await reportSaves();
+if (wants("items")) await reportItems();
 if (wants("server")) await reportServer();
 if (wants("deform")) await reportDeforming();
 

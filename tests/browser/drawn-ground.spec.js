@@ -76,6 +76,13 @@ async function measureSeats([definition, backend]) {
   const seen = { mesh: await measure(50), impostor: await measure(150) };
   const ray = new BABYLON.Ray(new BABYLON.Vector3(x, 99, z), BABYLON.Vector3.Down());
   const drawnY = scene.pickWithRay(ray, (mesh) => stream.terrainMeshes.includes(mesh)).pickedPoint.y;
+  // An item that was added off the ground keeps its own height.
+  world.edit([
+    { op: "removeScatter", id: item.id },
+    { op: "addScatter", layer: "post", position: { x, y: y + 0.5, z } },
+  ]);
+  seen.aloft = await measure(50);
+  world.undo();
   place = item.position;
   seen.finest = await measure(50);
 
@@ -87,6 +94,7 @@ async function measureSeats([definition, backend]) {
   for (const [name, distance, root] of [
     ["mesh", 50, drawnY],
     ["impostor", 150, drawnY],
+    ["aloft", 50, y + 0.5],
     ["finest", 50, y],
   ]) {
     plain.position.set(x, root, z);

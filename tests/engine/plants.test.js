@@ -131,6 +131,51 @@ describe("trunks and boulders", () => {
       ),
     ).toBeLessThan(0.01);
   });
+
+  it("include an added one in a cave, whose body keeps up with its state", async () => {
+    const assets = [{ name: "posts", collider: { radius: 0.5, height: 3 } }];
+    const stage = await createStage({ ...FLAT, assets, scatter: [{ name: "posts", density: 0 }] });
+    const { world, stream } = stage;
+    world.edit({ op: "dig", center: at(4, -20, 4), radius: 6, shape: { type: "box" } });
+    stream.addSource(at(0, 0, 0), SERVER);
+    await stream.whenReady();
+    const position = at(4, world.heightAt(4, 4, -20), 4);
+    const [{ id }] = world.edit({ op: "addScatter", layer: "posts", position }).addedScatter;
+    const { body } = castAt(stage, position);
+    expect(stream.scatterItemOf(body)).toMatchObject({ id, position });
+    world.edit({ op: "setScatterState", id, state: "cracked" });
+    expect(castAt(stage, position).body).toBe(body);
+    expect(stream.scatterItemOf(body).state).toBe("cracked");
+  });
+});
+
+describe("a late listener for items", () => {
+  it("hears once of each that is in range, even if another listener adds it", async () => {
+    const { stream, world } = await createStage({
+      ...FLAT,
+      scatter: [{ name: "chests", spacing: 15, range: 40 }],
+    });
+    const [first, nested, late, changed] = [[], [], [], []];
+    const enter = stream.onScatterEnterObservable;
+    enter.add((item) => first.push(item) === 3 && enter.add((other) => nested.push(other)));
+    stream.addSource(at(0, 0, 0), SERVER);
+    await stream.whenIdle();
+    enter.add(
+      function (item) {
+        this.push(item);
+      },
+      undefined,
+      false,
+      late,
+    );
+    expect(first.length).toBeGreaterThan(9);
+    expect([nested, late, stream.scatterInRange()]).toEqual([first, first, first]);
+
+    stream.onScatterChangeObservable.add(({ id, state }) => changed.push([id, state]));
+    world.edit({ op: "setScatterState", id: first[0].id, state: 7 });
+    await stream.whenIdle();
+    expect(changed).toEqual([[first[0].id, 7]]);
+  });
 });
 
 describe("a stream's settings", () => {

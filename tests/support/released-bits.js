@@ -196,6 +196,16 @@ export const FAMILIES = {
       impact: { direction: point(1, -2, 0) },
       stroke: { brush: { op: "raise", radius: 2, amount: 1 }, paths: [[point(0, 0, 0), point(6, 0, 2)]] },
       removeScatter: {},
+      addScatter: {
+        layer: "rock",
+        position: point(1, 0, 2),
+        rotation: { x: 0, y: 1, z: 0, w: 2 },
+        state: [1],
+      },
+      restoreScatter: {},
+      setScatterState: { state: { isOpen: true } },
+      paintScatter: { layer: "rock", density: 0.5 },
+      eraseScatter: { layer: "rock", radius: 20 },
     },
     async hashOf(core, op, keys) {
       const world = await create(core, {
@@ -204,7 +214,14 @@ export const FAMILIES = {
         scatter: [{ name: "rock", nodes: [{ op: "grid", spacing: 20 }] }],
       });
       const [{ id }] = world.scatterIn({ minX: 0, minZ: 0, maxX: 20, maxZ: 20 });
-      const place = { stroke: {}, removeScatter: { id } }[op] ?? { center: point(0.3, 0, 0.1), radius: 3 };
+      if (op === "restoreScatter") world.edit({ op: "removeScatter", id });
+      const place = {
+        stroke: {},
+        addScatter: {},
+        removeScatter: { id },
+        restoreScatter: { id },
+        setScatterState: { id },
+      }[op] ?? { center: point(0.3, 0, 0.1), radius: 3 };
       if (!world.edit({ op, ...place, ...keys }).changed) throw new Error(`${op} changed nothing.`);
       return world.checksum();
     },
@@ -299,6 +316,11 @@ export const RELEASED = {
     impact: "576de99d2a0f69af",
     stroke: "b2802574b9f2b3bc",
     removeScatter: "938218dfa984c607",
+    addScatter: "1a2c3d7592ca863e",
+    restoreScatter: "4d87f5fad9d9427d",
+    setScatterState: "057d73dd39c4ab95",
+    paintScatter: "3b2d41ea0c3f72c9",
+    eraseScatter: "80f361d194469d74",
   },
 };
 

@@ -116,6 +116,8 @@ describe("dig and fill", () => {
       removed: {},
       added: {},
       removedScatter: [],
+      addedScatter: [],
+      changedScatter: [],
     });
 
     const { added } = world.edit({ ...dig, op: "fill", radius: 3, material: "sand" });

@@ -1,5 +1,6 @@
 import { distanceToArea } from "../../src/base/geometry.ts";
 import { describe, expect, it } from "vitest";
+import { World } from "../../src/core.ts";
 import { apart, byId, idsOf, ORCHARD, square, WOODED } from "../support/groves.js";
 import { simulate } from "../support/simulation.js";
 import { at, CLIFFS, FLAT } from "../support/worlds.js";
@@ -63,6 +64,79 @@ describe("streamed foliage", () => {
     run.world.undo();
     run.settle();
     expectToShowTheWorld(run);
+  });
+
+  it("draws added and painted items among its own, in the order that a sink expects", async () => {
+    const run = await stream(WOODED);
+    const { world } = run;
+    const on = (x, z) => at(x, world.heightAt(x, z), z);
+    const rotation = { x: 0, y: 0.6, z: 0, w: 0.8 };
+    const farTrees = () => run.plants("far").filter(isNearby).length;
+    const wild = farTrees();
+    world.edit([
+      { op: "addScatter", layer: "trees", asset: "conifer", position: on(3, 4), rotation, scale: 2 },
+      { op: "addScatter", layer: "rocks", position: on(-5, 4) },
+      { op: "paintScatter", layer: "grass", center: on(-6, -6), radius: 3, density: 4 },
+    ]);
+    run.settle();
+    expectToShowTheWorld(run);
+    expect(farTrees()).toBe(wild + 1);
+    for (const { tier, instances } of run.cells()) {
+      const keys = instances
+        .filter((_, at) => at % 12 === 11)
+        .map((code) => (tier === "far" ? code % 1 : code));
+      expect(keys.every((key, at) => at === 0 || key >= keys[at - 1])).toBe(true);
+    }
+    for (const change of [
+      () => world.edit({ op: "raise", center: on(3, 4), radius: 2, amount: 1 }),
+      () => world.edit({ op: "eraseScatter", layer: "grass", center: on(-6, -4), radius: 2 }),
+      () => world.undo() && world.undo() && world.undo(),
+    ]) {
+      change();
+      run.settle();
+      expectToShowTheWorld(run);
+    }
+  });
+
+  it("draws a tree in a cave at its own height, and never as an impostor", async () => {
+    const run = await stream({ ...FLAT, scatter: [{ name: "palm", density: 0 }] });
+    run.world.edit({ op: "dig", center: at(5, -30, 5), radius: 4 });
+    const position = at(5, run.world.heightAt(5, 5, -30), 5);
+    run.world.edit({ op: "addScatter", layer: "palm", position });
+    run.settle();
+    expect([run.plants("near"), run.plants("far")]).toMatchObject([
+      [{ position: at(5, expect.closeTo(position.y, 4), 5), rank: 2 ** -14 }],
+      [],
+    ]);
+  });
+
+  it("moves a prop with the ground under most of its footprint, where that lies in other cells", async () => {
+    const assets = [{ name: "crag", recipe: "rock", onEdit: "settle", footprint: 20 }];
+    const run = await stream(
+      { ...FLAT, assets, scatter: [{ name: "crag", nodes: [{ op: "grid", spacing: 100 }] }] },
+      { colliders: true },
+    );
+    run.eye.position = at(50, 2, 50);
+    run.settle();
+    const ring = [0, 1, 2, 3, 4].map((step) => (step * Math.PI) / 4);
+    run.world.edit(
+      ring.map((turn) => ({
+        op: "raise",
+        center: at(50 + 20 * Math.cos(turn), 0, 50 + 20 * Math.sin(turn)),
+        radius: 2,
+        amount: 1,
+      })),
+    );
+    run.settle();
+    const isIt = ({ x, z }) => x === 50 && z === 50;
+    const solid = [...run.sink.pieces.values()].filter(({ item }) => item && isIt(item.position));
+    expect(
+      run
+        .plants("near")
+        .map(({ position }) => position)
+        .filter(isIt),
+    ).toEqual([at(50, 1, 50)]);
+    expect(solid.map(({ center }) => center)).toEqual([at(50, 1, 50)]);
   });
 
   it("answers a dig with the cells over it alone, and without growing any again", async () => {
@@ -233,6 +307,7 @@ describe("items that nothing draws", () => {
     const run = await simulate(WOODED, {
       onScatterEnter: (item) =>
         log.push([present.has(item.id), present.set(item.id, item)][0] ? "twice" : "enter"),
+      onScatterChange: (item) => log.push(present.get(item.id) === item ? "change" : "unknown"),
       onScatterLeave: (item) => log.push(present.delete(item.id) ? "leave" : "unknown"),
     });
     const player = run.addSource(0, 0, 0, { viewRadius: 0 });
@@ -274,5 +349,103 @@ describe("items that nothing draws", () => {
     expect(heightAfter(() => run.world.undo())).toBe(chest.position.y);
     const raise = { op: "raise", center: chest.position, radius: 2, amount: 1 };
     expect(heightAfter(() => run.world.edit(raise))).toBeCloseTo(chest.position.y + 1, 2);
+  });
+
+  it("are told as changed when they move or get a state, and keep that state through streaming", async () => {
+    const { run, player, present, log, within } = await watch();
+    const [{ id, position }] = within(30);
+    const heardAfter = (change) => ((log.length = 0), change(), run.settle(), [...log]);
+    const edit = (one) => () => run.world.edit(one);
+    expect(heardAfter(edit({ op: "raise", center: position, radius: 2, amount: 0.05 }))).toEqual(["change"]);
+    expect(heardAfter(edit({ op: "setScatterState", id, state: { gold: 3 } }))).toEqual(["change"]);
+    expect(present.get(id)).toEqual(run.world.scatterItem(id));
+    heardAfter(() => (player.position = at(900, 0, 0)));
+    expect(present.has(id)).toBe(false);
+    heardAfter(() => (player.position = at(0, 0, 0)));
+    expect(present.get(id).state).toEqual({ gold: 3 });
+    expect(heardAfter(() => run.world.undo())).toEqual(["change"]);
+    expect(present.get(id)).not.toHaveProperty("state");
+  });
+
+  it("include added ones, which enter once even if their id is used again elsewhere", async () => {
+    const { run, present, log } = await watch();
+    const add = (x) => ({ op: "addScatter", id: "mine", layer: "chests", position: at(x, -9, 1) });
+    run.world.edit(add(20));
+    for (const x of [-20, 20, 21, -20]) {
+      run.settle();
+      run.world.edit([{ op: "removeScatter", id: "mine" }, add(x)]);
+      run.settle();
+      expect(present.get("mine").position).toEqual(at(x, -9, 1));
+    }
+    expect(byId(run.streamer.scatterInRange())).toEqual(byId([...present.values()]));
+    run.world.edit({ op: "removeScatter", id: "mine", forget: true });
+    run.settle();
+    expect([present.has("mine"), new Set(log)]).toEqual([false, new Set(["enter", "change", "leave"])]);
+  });
+
+  it("are listed by a stream that nobody listens to", async () => {
+    const { within } = await watch();
+    const run = await simulate(WOODED);
+    for (const x of [0, 0]) run.addSource(x, 0, 0, { viewRadius: 0 });
+    run.settle();
+    expect(byId(run.streamer.scatterInRange())).toEqual(byId(within(40)));
+  });
+});
+
+describe("removed items that a changed definition has moved", () => {
+  const clustered = (radius) => [
+    { op: "blueNoise", spacing: 40 },
+    { op: "cluster", count: [8, 8], radius },
+  ];
+  const gridded = (spacing) => [{ op: "grid", spacing }];
+
+  it.each([
+    ["a cluster's radius", clustered(20), clustered(25)],
+    ["a grid's spacing", gridded(9), gridded(30)],
+  ])("by %s are not found, announced, solid or drawn, until they are restored", async (_, before, after) => {
+    const worldOf = (nodes) => ({
+      ...FLAT,
+      scatter: ["chests", "rock"].map((name) => ({ name, nodes, range: 200 })),
+    });
+    const old = await World.create(worldOf(before));
+    const ids = idsOf(old.scatterIn(square(-40, -40, 80)));
+    old.edit(ids.map((id) => ({ op: "removeScatter", id })));
+
+    const announced = new Set();
+    const run = await simulate(worldOf(after), {
+      viewDistance: 150,
+      colliders: true,
+      onScatterEnter: ({ id }) => announced.add(id),
+      onScatterLeave: ({ id }) => announced.delete(id),
+    });
+    run.addSource(0, 2, 0, { colliderRadius: 100 });
+    const shown = () => {
+      run.settle();
+      const pieces = [...run.sink.pieces.values()];
+      return {
+        found: idsOf(run.world.scatterIn(square(-200, -200, 400))),
+        announced: [...announced].sort(),
+        solid: idsOf(pieces.flatMap(({ item }) => item ?? [])),
+        drawn: run.streamer.stats.instances,
+      };
+    };
+    const all = shown();
+    const drawn = run.world.scatterIn(square(-192, -192, 384), "rock").filter(({ id }) => ids.includes(id));
+    expect(
+      Math.min(
+        ...["found", "announced", "solid"].map((way) => all[way].filter((id) => ids.includes(id)).length),
+      ),
+    ).toBeGreaterThan(9);
+
+    await run.world.load(await old.save());
+    const kept = (list) => list.filter((id) => !ids.includes(id));
+    expect(shown()).toEqual({
+      found: kept(all.found),
+      announced: kept(all.announced),
+      solid: kept(all.solid),
+      drawn: all.drawn - drawn.length,
+    });
+    for (const id of ids) run.world.edit({ op: "restoreScatter", id }) && run.frame();
+    expect(shown()).toEqual(all);
   });
 });

@@ -11,6 +11,7 @@ import {
   type PlantRecipe,
   type PlantShape,
 } from "../../generators/plants/shape.js";
+import { MAX_FOOTPRINT } from "./roots.js";
 
 export const MAX_ASSETS = 64;
 const MAX_VARIANTS = 4;
@@ -54,6 +55,17 @@ const assetSchema = fields({
           }),
     ),
   ),
+  /**
+   * What a dig or a fill does to an item. "remove": it goes when its ground does. "settle": it drops into a hole, and rises on a
+   * fill. "stay": no edit of the ground moves it. Default: "remove" for an asset with a recipe, or whose `kind` is given as "tree"
+   * or "cover", and else "settle". An asset without an entry here has "remove".
+   */
+  onEdit: v.optional(oneOf(["remove", "settle", "stay"])),
+  /**
+   * The radius of the ground that carries an item, at a scale of 1. Only an edit under most of it moves or removes the item.
+   * Default: for "settle", the collider's radius, or else half of a `height` that is given. Otherwise 0.
+   */
+  footprint: v.optional(numberIn(0, MAX_FOOTPRINT)),
 });
 
 /** One entry of a definition's `assets`. */
@@ -75,6 +87,10 @@ export interface ScatterAsset {
   readonly groundTint: number;
   /** At a scale of 1. */
   readonly collider: { readonly radius: number; readonly height: number } | "hull" | undefined;
+  /** What a dig or a fill does to its items. */
+  readonly onEdit: "remove" | "settle" | "stay";
+  /** The radius of the ground that carries an item, at a scale of 1. */
+  readonly footprint: number;
   /** One for each variant; none without a recipe. */
   readonly shapes: readonly PlantShape[];
 }
@@ -107,5 +123,19 @@ export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset
       }))
     : [];
   const groundTint = asset.groundTint ?? (recipe === "grass" ? 1 : 0);
-  return { name, kind, height, color, groundTint, collider: collider || undefined, shapes };
+  const isPlant = recipe !== undefined || asset.kind === "tree" || asset.kind === "cover";
+  const { onEdit = isPlant ? "remove" : "settle" } = asset;
+  const width = asset.collider ? asset.collider.radius : (asset.height ?? 0) / 2;
+  const { footprint = onEdit === "settle" ? width : 0 } = asset;
+  return {
+    name,
+    kind,
+    height,
+    color,
+    groundTint,
+    collider: collider || undefined,
+    onEdit,
+    footprint,
+    shapes,
+  };
 }

@@ -1,15 +1,22 @@
 /** A definition's `scatter`, `assets` and `subgraphs`. */
+import { stateSchema } from "../../ground/scatter-edits.js";
 import { loadWorkerPart } from "../../jobs/embedded/scatter.generated.js";
 import type { Feature } from "../feature.js";
 import { checkUniqueNames } from "../../world/references.js";
 import { assetsSchema } from "./assets.js";
+import { itemsChanged, itemsLost, uproot } from "./differences.js";
+import { addItem } from "./edits/add.js";
+import { eraseItems, paintItems } from "./edits/brushes.js";
+import { removeItem, restoreItem } from "./edits/remove.js";
+import { setItemState } from "./edits/set-state.js";
+import { findItem } from "./find-item.js";
 import { scatterSchema, subgraphsSchema } from "./layers.js";
 import type { Operator } from "./nodes/index.js";
 import { planScatter } from "./planner.js";
 import { itemsIn, pointSetIn } from "./queries.js";
-import { removeItem } from "./remove-item.js";
+import { ADDED, additionSchema } from "./state/addition-row.js";
+import { STATES } from "./state/states.js";
 import { addScatterLayers } from "./stream-layers.js";
-import { findPlant, plantsLost, uproot } from "./uproot.js";
 
 function referringPartOf(operator: Operator): object {
   if (operator.op === "custom") return operator;
@@ -37,10 +44,19 @@ export const feature: Feature = {
   queries: {
     scatterIn: itemsIn,
     pointsIn: pointSetIn,
-    scatterItem: (ground, id) => findPlant(ground, id) ?? null,
-    removedScatter: plantsLost,
+    scatterItem: findItem,
+    removedScatter: itemsLost,
+    changedScatter: itemsChanged,
   },
-  edits: { removeScatter: removeItem },
+  edits: {
+    addScatter: addItem,
+    removeScatter: removeItem,
+    restoreScatter: restoreItem,
+    setScatterState: setItemState,
+    paintScatter: paintItems,
+    eraseScatter: eraseItems,
+  },
+  tables: { [ADDED]: additionSchema, [STATES]: stateSchema },
   addStreamLayers: addScatterLayers,
   afterEdit: uproot,
 };

@@ -1,16 +1,19 @@
 /** Plants as the game sees them: one object each, on the ground as it is now. */
 import type { Ground } from "../../ground/ground.js";
 import { lengthOf, type Area, type Vec3 } from "../../base/geometry.js";
+import type { Json } from "../../base/plain-json.js";
 import { cosine, sine } from "../../base/portable.js";
 import type { Rotation } from "../../base/solids.js";
 import { finish } from "../../base/steps.js";
 import type { ScatterAsset } from "./assets.js";
+import { mayHaveMoved, seatOn } from "./footing.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import { chanceOf, type Points } from "./points.js";
-import { isEditedAt, rootOn, stackIndex } from "./roots.js";
 import { squaresUnder, type Scatter } from "./scatter.js";
+import { removalsOf } from "./state/removals.js";
+import { stateOf } from "./state/states.js";
 
 /** A plant, a rock or another scattered thing, on the ground as it is now. */
 export interface ScatterItem {
@@ -22,7 +25,7 @@ export interface ScatterItem {
   readonly asset: string;
   /** Which of a recipe's specimens it is. */
   readonly variant: number;
-  /** On the ground. Sinking a model's base is the renderer's business. */
+  /** Of its root. Sinking a model's base is the renderer's business. */
   readonly position: Vec3;
   /** Its turn and its lean. */
   readonly rotation: Rotation;
@@ -32,6 +35,8 @@ export interface ScatterItem {
   readonly tint: { readonly r: number; readonly g: number; readonly b: number };
   /** Those that its layer's graph gives it. */
   readonly attributes: Readonly<Record<string, AttributeValue>>;
+  /** What the game has given it with `setScatterState`, if anything. */
+  readonly state?: Json;
 }
 
 const VARIANT_STREAM = 1;
@@ -82,10 +87,16 @@ export class Stand {
 
   /** NaN where it has been removed. */
   rootOn(ground: Ground, at: number): number {
-    const [x, z] = [this.points.columns.x[at], this.points.columns.z[at]];
-    if (ground.edits.isEmpty || !isEditedAt(ground, x, z)) return this.column("height")[at];
-    const { removed } = ground.edits.stackAt(stackIndex(x, ground), stackIndex(z, ground));
-    return removed?.includes(this.idOf(at)) ? NaN : rootOn(ground, x, z, this.assetOf(at));
+    const removals = removalsOf(ground);
+    return removals.root && removals.get(this.idOf(at)) ? NaN : this.seatOn(ground, at);
+  }
+
+  /** Where edits of the ground have left it. */
+  protected seatOn(ground: Ground, at: number): number {
+    const [x, y, z] = [this.points.columns.x[at], this.column("height")[at], this.points.columns.z[at]];
+    if (ground.edits.isEmpty) return y;
+    const [asset, scale] = [this.assetOf(at), this.column("scale")[at]];
+    return mayHaveMoved(ground, x, z, asset, scale) ? seatOn(ground, { x, y, z }, asset, scale) : y;
   }
 
   attributesOf(at: number): Record<string, AttributeValue> {
@@ -98,11 +109,13 @@ export class Stand {
     return Object.fromEntries(entries);
   }
 
-  itemOf(at: number, y: number): ScatterItem {
+  itemOf(ground: Ground, at: number, y: number): ScatterItem {
     const { x, z } = this.points.columns;
     const scale = this.column("scale")[at];
+    const id = this.idOf(at);
+    const state = stateOf(ground, id);
     return {
-      id: this.idOf(at),
+      id,
       layer: this.#scatter.plan.layers[this.layer].name,
       asset: this.assetOf(at).name,
       variant: this.variantOf(at),
@@ -111,6 +124,7 @@ export class Stand {
       scale: { x: scale, y: scale, z: scale },
       tint: { r: this.column("red")[at], g: this.column("green")[at], b: this.column("blue")[at] },
       attributes: this.attributesOf(at),
+      ...(state !== undefined && { state }),
     };
   }
 }
@@ -120,7 +134,7 @@ export function* standOf(scatter: Scatter, layer: number, x: number, z: number):
   return new Stand(scatter, layer, yield* scatter.plantsOfTile(layer, x, z));
 }
 
-/** Stands that together hold a layer's plants in an area, and perhaps more. Small areas come from the cache. */
+/** Stands that together hold a layer's generated plants in an area, and perhaps more. Small areas come from the cache. */
 export function standsIn(scatter: Scatter, layer: number, area: Area): Stand[] {
   if (Math.max(area.maxX - area.minX, area.maxZ - area.minZ) > SAMPLER_CELL)
     return [new Stand(scatter, layer, finish(scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 })))];

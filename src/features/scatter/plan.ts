@@ -1,6 +1,7 @@
 /** A definition's scatter as one checked list of nodes. It is plain data: each worker is sent it once. */
 import type { ScatterAsset } from "./assets.js";
 import type { AttributeType } from "./node.js";
+import { SCALE_LIMITS } from "./nodes/dressing.js";
 import { needOf, type Operator } from "./nodes/index.js";
 
 export interface PlannedNode {
@@ -73,4 +74,17 @@ export function stepsTo(nodes: readonly PlannedNode[], output: number): Step[] {
     });
   }
   return steps.filter((step) => step !== undefined);
+}
+
+/** No item of a node is larger than this. */
+export function largestScales({ nodes }: ScatterPlan): number[] {
+  const scales: number[] = [];
+  for (const { operator, inputs } of nodes) {
+    const scale = Math.max(1, ...inputs.map((input) => scales[input]));
+    if (operator.op === "vary") scales.push(scale * (operator.scale?.[1] ?? 1));
+    else if (operator.op === "remap" && operator.into === "scale")
+      scales.push(Math.max(scale, ...operator.to));
+    else scales.push(operator.op === "custom" ? Math.max(scale, SCALE_LIMITS[1]) : scale);
+  }
+  return scales;
 }

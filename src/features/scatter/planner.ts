@@ -205,7 +205,7 @@ class Planner {
         `places the unknown asset ${describe(name)}. Add it to "assets", or use one of ${known}.`,
       );
     }
-    return this.assets.push(resolveAsset({ name }, this.#definition.seed)) - 1;
+    return this.assets.push(resolveAsset({ name, onEdit: "remove" }, this.#definition.seed)) - 1;
   }
 }
 

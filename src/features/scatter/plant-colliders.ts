@@ -1,14 +1,17 @@
 /** The trunks and boulders of a tile. */
 import type { Ground } from "../../ground/ground.js";
 import { squareOf, type Vec3 } from "../../base/geometry.js";
+import { streamKey } from "../../base/hash.js";
 import { boulderHull } from "../../generators/plants/boulder.js";
 import type { ScatterAsset } from "./assets.js";
 import { standOf, type ScatterItem } from "./items.js";
-import { SCALE_LIMITS } from "./nodes/dressing.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import type { ScatterPlan } from "./plan.js";
+import { largestScales, type ScatterPlan } from "./plan.js";
 import { isInArea } from "./points.js";
 import { Scatter } from "./scatter.js";
+import { ADDED } from "./state/addition-row.js";
+import { addedStandsIn } from "./state/additions.js";
+import { STATES } from "./state/states.js";
 
 export const PLANT_TILE_SIZE = SAMPLER_CELL / 2;
 
@@ -29,8 +32,8 @@ export interface PlantCollider {
     | { readonly type: "hull"; readonly points: Float32Array };
 }
 
-/** The keys of a tile's colliders. */
-export type PlantLayout = ReadonlySet<string>;
+/** The keys of a tile's colliders, and the states of their items as JSON. */
+export type PlantLayout = ReadonlyMap<string, string>;
 
 const shapesByAsset = /* @__PURE__ */ new WeakMap<ScatterAsset, PlantCollider["shape"][]>();
 
@@ -47,31 +50,21 @@ export function solidLayers({ layers, assets }: ScatterPlan): number[] {
   return [...layers.keys()].filter((layer) => layers[layer].assets.some((asset) => assets[asset].collider));
 }
 
-/** No item of a node is larger than this. */
-function largestScales({ nodes }: ScatterPlan): number[] {
-  const scales: number[] = [];
-  for (const { operator, inputs } of nodes) {
-    const scale = Math.max(1, ...inputs.map((input) => scales[input]));
-    if (operator.op === "vary") scales.push(scale * (operator.scale?.[1] ?? 1));
-    else if (operator.op === "remap" && operator.into === "scale")
-      scales.push(Math.max(scale, ...operator.to));
-    else scales.push(operator.op === "custom" ? Math.max(scale, SCALE_LIMITS[1]) : scale);
-  }
-  return scales;
-}
-
-/** No collider rises further above its root. */
+/** No generated collider rises further above the ground. */
 export function tallestCollider(plan: ScatterPlan): number {
   const scales = largestScales(plan);
-  const heightOf = ({ collider, height }: ScatterAsset): number =>
-    typeof collider === "object" ? collider.height : collider ? height : 0;
+  const heightOf = ({ collider, height, onEdit }: ScatterAsset): number => {
+    if (!collider) return 0;
+    if (onEdit === "stay") return Infinity;
+    return typeof collider === "object" ? collider.height : height;
+  };
   const heights = plan.layers.flatMap(({ assets, output }) =>
     assets.map((asset) => heightOf(plan.assets[asset]) * scales[output]),
   );
   return Math.max(0, ...heights);
 }
 
-/** Yields each collider that the old layout lacks, and pauses in between. `x` and `z` count tiles. */
+/** Yields each collider that the old layout lacks or has with another state, and pauses in between. `x` and `z` count tiles. */
 export function* layOutPlants(
   ground: Ground,
   { x, z }: { x: number; z: number },
@@ -79,21 +72,31 @@ export function* layOutPlants(
 ): Generator<PlantCollider | undefined, PlantLayout> {
   const area = squareOf(x, z, PLANT_TILE_SIZE);
   const scatter = Scatter.of(ground.terrain);
-  const keys = new Set<string>();
+  const [added, states] = [ground.edits.table(ADDED), ground.edits.table(STATES)];
+  const layout = new Map<string, string>();
   for (const layer of solidLayers(scatter.plan)) {
-    const stand = yield* standOf(scatter, layer, Math.floor(x / 2), Math.floor(z / 2));
-    const { x: xs, z: zs } = stand.points.columns;
-    for (let at = 0; at < xs.length; at++) {
-      const asset = stand.assetOf(at);
-      const y = asset.collider && isInArea(xs[at], zs[at], area) ? stand.rootOn(ground, at) : NaN;
-      if (Number.isNaN(y)) continue;
-      // One that sculpting has moved is another piece.
-      const key = `plant ${stand.idOf(at)} at ${y}`;
-      keys.add(key);
-      if (old?.has(key)) continue;
-      const item = stand.itemOf(at, y);
-      yield { kind: "plant-collider", key, center: item.position, item, shape: shapeOf(asset, item.variant) };
+    const generated = yield* standOf(scatter, layer, Math.floor(x / 2), Math.floor(z / 2));
+    for (const stand of [generated, ...addedStandsIn(ground, layer, area)]) {
+      const { x: xs, z: zs } = stand.points.columns;
+      for (let at = 0; at < xs.length; at++) {
+        const asset = stand.assetOf(at);
+        const y = asset.collider && isInArea(xs[at], zs[at], area) ? stand.rootOn(ground, at) : NaN;
+        if (Number.isNaN(y)) continue;
+        const id = stand.idOf(at);
+        // One that has moved is another piece, and so is one that was added again under its id.
+        const key = `plant ${id} at ${y}${stand === generated ? "" : ` as ${streamKey(0, added.get(id) ?? "")}`}`;
+        layout.set(key, states.get(id) ?? "");
+        if (old?.get(key) === layout.get(key)) continue;
+        const item = stand.itemOf(ground, at, y);
+        yield {
+          kind: "plant-collider",
+          key,
+          center: item.position,
+          item,
+          shape: shapeOf(asset, item.variant),
+        };
+      }
     }
   }
-  return keys;
+  return layout;
 }

@@ -9,7 +9,8 @@ import { Stand, standsIn, type ScatterItem } from "./items.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { Scatter } from "./scatter.js";
-import { isInArea } from "./points.js";
+import { isInArea, Points } from "./points.js";
+import { addedStandsIn } from "./state/additions.js";
 import { checkArea, unknownLayer } from "../../world/queries.js";
 
 /** What one node did in a run. */
@@ -66,13 +67,16 @@ export function itemsIn(ground: Ground, input: Area, name: string | undefined): 
   if (area.minX === area.maxX || area.minZ === area.maxZ) return [];
   checkEffort(scatter, layers, area);
 
-  const stands = layers.flatMap((layer) => standsIn(scatter, layer, area));
+  const stands = layers.flatMap((layer) => [
+    ...standsIn(scatter, layer, area),
+    ...addedStandsIn(ground, layer, area),
+  ]);
   const items: ScatterItem[] = [];
   for (const stand of stands) {
     const { x, z } = stand.points.columns;
     for (let at = 0; at < x.length; at++) {
       const y = isInArea(x[at], z[at], area) ? stand.rootOn(ground, at) : NaN;
-      if (!Number.isNaN(y)) items.push(stand.itemOf(at, y));
+      if (!Number.isNaN(y)) items.push(stand.itemOf(ground, at, y));
     }
   }
   return items;
@@ -93,9 +97,16 @@ export function pointSetIn(ground: Ground, input: Area, name: string): PointSet 
     layer,
     finish(scatter.plantsIn(layer, { area, minRank: 0, maxRank: 1 }, report)),
   );
-  const root = natural.points.map((at) => natural.rootOn(ground, at));
-  const points = natural.points.with({ root }).filter((at) => !Number.isNaN(root[at]));
+  const stands = [natural, ...addedStandsIn(ground, layer, area)];
+  const standing = stands.map((one) => {
+    const root = one.points.map((at) => one.rootOn(ground, at));
+    return one.points
+      .with({ root, index: one.points.map((at) => at) })
+      .filter((at) => !Number.isNaN(root[at]));
+  });
+  const points = standing.length > 1 ? Points.concat(standing) : standing[0];
   const stand = new Stand(scatter, layer, points);
+  const sourceOf = (at: number): Stand => stands[at < standing[0].count ? 0 : 1];
   const each = <Value>(valueOf: (at: number) => Value): Value[] =>
     Array.from({ length: points.count }, (_, at) => valueOf(at));
   const attributes = scatter.plan.layers[layer].attributes.map(
@@ -113,14 +124,14 @@ export function pointSetIn(ground: Ground, input: Area, name: string): PointSet 
     z: points.columns.z,
     scale: stand.column("scale"),
     get ids() {
-      return (ids ??= each((at) => stand.idOf(at)));
+      return (ids ??= each((at) => sourceOf(at).idOf(stand.column("index")[at])));
     },
     attributes: Object.fromEntries(attributes),
     nodes,
     item(index) {
       if (!(index in points.columns.x))
         throw invalidArgument("index", `a whole number under ${points.count}`, index);
-      return stand.itemOf(index, stand.column("root")[index]);
+      return sourceOf(index).itemOf(ground, stand.column("index")[index], stand.column("root")[index]);
     },
   };
 }

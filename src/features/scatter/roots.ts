@@ -4,20 +4,33 @@ import { heightInCell } from "../../ground/cell.js";
 import type { GridRange } from "../../ground/edit-tree.js";
 import type { Ground } from "../../ground/ground.js";
 import { clamp, type Area } from "../../base/geometry.js";
-import type { ScatterAsset } from "./assets.js";
 
 /** In cells: a plant follows a dig or a fill this far down or up. */
-const GIVE = 0.25;
+export const GIVE = 0.25;
 /** Marching cubes bevel the rim of a dig. A plant that the brush itself has spared follows the bevel this far. */
 const BEVEL = 2;
 /** A plant needs open air over it, for half its height and at most this many metres. */
 const MAX_HEADROOM = 2;
 
-/** The height of a plant's root, or NaN where its ground is gone or buried. Sculpting takes it along. */
-export function rootOn(ground: Ground, x: number, z: number, asset: ScatterAsset): number {
+/** No footprint has a larger radius, at any scale. */
+export const MAX_FOOTPRINT = 64;
+
+/** Whether two heights of an item differ by more than rounding. */
+export function hasMoved(y: number, otherY: number): boolean {
+  return Math.abs(y - otherY) > 1e-6;
+}
+
+/** The height surface as it is sculpted, without digs and fills. */
+export function surfaceAt(ground: Ground, x: number, z: number): number {
   const { cellSize } = ground;
   const [cellX, cellZ] = [Math.floor(x / cellSize), Math.floor(z / cellSize)];
-  const surface = heightInCell(ground.cornersOf(cellX, cellZ), x / cellSize - cellX, z / cellSize - cellZ);
+  return heightInCell(ground.cornersOf(cellX, cellZ), x / cellSize - cellX, z / cellSize - cellZ);
+}
+
+/** The height of a plant's root, or NaN where its ground is gone or buried. Sculpting takes it along. */
+export function rootOn(ground: Ground, x: number, z: number, asset: { readonly height: number }): number {
+  const { cellSize } = ground;
+  const surface = surfaceAt(ground, x, z);
   const give = GIVE * cellSize;
   const { y } = ground.floorAt(x, z, surface + give + clamp(asset.height / 2, 0, MAX_HEADROOM));
   const moved = Math.abs(y - surface);

@@ -11,9 +11,8 @@ import { Scatter } from "./scatter.js";
 export function addScatterLayers(context: StreamContext): StreamedFeature {
   const scatter = Scatter.of(context.terrain);
   const models = modelsOf(scatter, context.options.ownAssets ?? []);
-  new ItemLayer(context, models);
-  if (solidLayers(scatter.plan).length > 0)
-    context.colliders.add(new PlantColliderLayer(scatter.plan, context.layers.sink));
+  const items = new ItemLayer(context, models);
+  if (solidLayers(scatter.plan).length > 0) new PlantColliderLayer(context);
   const foliage = models.length > 0 ? new FoliageLayer(context, models) : undefined;
-  return { models, countInstances: () => foliage?.instances ?? 0 };
+  return { models, countInstances: () => foliage?.instances ?? 0, itemsInRange: () => items.inRange() };
 }

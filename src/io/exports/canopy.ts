@@ -7,6 +7,7 @@ import { finish, type Progress } from "../../base/steps.js";
 import { dearestStep } from "../../features/scatter/graph.js";
 import { Stand } from "../../features/scatter/items.js";
 import { Scatter, squaresUnder } from "../../features/scatter/scatter.js";
+import { addedStandsIn } from "../../features/scatter/state/additions.js";
 import { areaOfGrid } from "./job.js";
 
 /** Past this many points only a share of the trees is drawn, each wider to make up for it. */
@@ -80,18 +81,21 @@ export function* drawCanopy(ground: Ground, grid: SampleGrid): Progress<Canopy |
   for (const [index, square] of squares.entries()) {
     for (const layer of layers) {
       const query = { area: squareOf(...square, TILE), minRank: 0, maxRank: share };
-      const stand = new Stand(scatter, layer, finish(scatter.plantsIn(layer, query)));
-      const [x, z, asset, scale, ...tint] = ["x", "z", "asset", "scale", "red", "green", "blue"].map((name) =>
-        stand.column(name),
-      );
-      for (let at = 0; at < x.length; at++) {
-        if (!isTree[asset[at]] || Number.isNaN(stand.rootOn(ground, at))) continue;
-        drawCrown(canopy, grid, {
-          column: (x[at] - grid.x) / grid.spacing,
-          row: (z[at] - grid.z) / grid.spacing,
-          radius: (CROWN * assets[asset[at]].height * scale[at]) / Math.sqrt(share) / grid.spacing,
-          color: colors[asset[at]].map((part, channel) => part * tint[channel][at]),
-        });
+      const generated = new Stand(scatter, layer, finish(scatter.plantsIn(layer, query)));
+      for (const stand of [generated, ...addedStandsIn(ground, layer, query.area)]) {
+        const spread = stand === generated ? Math.sqrt(share) : 1;
+        const [x, z, asset, scale, ...tint] = ["x", "z", "asset", "scale", "red", "green", "blue"].map(
+          (name) => stand.column(name),
+        );
+        for (let at = 0; at < x.length; at++) {
+          if (!isTree[asset[at]] || Number.isNaN(stand.rootOn(ground, at))) continue;
+          drawCrown(canopy, grid, {
+            column: (x[at] - grid.x) / grid.spacing,
+            row: (z[at] - grid.z) / grid.spacing,
+            radius: (CROWN * assets[asset[at]].height * scale[at]) / spread / grid.spacing,
+            color: colors[asset[at]].map((part, channel) => part * tint[channel][at]),
+          });
+        }
       }
     }
     yield index / squares.length;

@@ -7,7 +7,7 @@ import {
   touches,
   type Area,
 } from "../../../base/geometry.js";
-import { EditTree } from "../../../ground/edit-tree.js";
+import type { Ground } from "../../../ground/ground.js";
 import { PRIORITY } from "../../../streaming/job-queue.js";
 import type { LayerRunner } from "../../../streaming/layer-runner.js";
 import { removePieces } from "../../../streaming/scene-sink.js";
@@ -17,6 +17,8 @@ import type { StreamContext } from "../../../streaming/stream-context.js";
 import type { OwnLayer, Steps, StreamTile } from "../../../streaming/stream-layer.js";
 import type { TileBuild } from "../../../streaming/tile-build.js";
 import { Scatter } from "../scatter.js";
+import { spoiledTiles } from "../state/changed.js";
+import { addedInstancesOf, withAdded } from "./added-plants.js";
 import { foliageRanges, INSTANCE_FLOATS, type FoliageModel } from "./foliage-cell.js";
 import { gridsOf, isAtRim, reachOf, rimOrderOf, type FoliageGrid } from "./grids.js";
 import { followEdits, packInstances, type Cell, type Roots } from "./seat.js";
@@ -41,6 +43,8 @@ interface Planted {
   readonly cell: Cell;
   readonly level: number;
   readonly roots: Roots;
+  /** The instances of the items that edits have added. */
+  readonly added: Float32Array;
   readonly density: number;
   /** The part of the cell that is in the scene. */
   readonly clip: Area;
@@ -120,29 +124,38 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     this.#farCells.forEach((planted, key) => needsClip(planted, views) && this.#runner.spoil(key));
   }
 
+  spoiledBetween(before: Ground, after: Ground): string[] {
+    return spoiledTiles(this.#runner, before, after, false);
+  }
+
   *build(tile: FoliageTile, build: TileBuild<Planted>): Steps<Planted> {
     const { key, grid, area, level } = tile;
     const shown = build.shown && build.shown.level <= level ? build.shown : undefined;
     const density = this.#density;
     const cell = shown?.cell ?? (yield* this.#grow(tile, build));
-    const before = shown?.roots ?? { heights: cell.grown.roots, edits: new EditTree() };
+    const before = shown?.roots ?? { heights: cell.grown.roots };
     const roots = yield* followEdits(cell, build.ground, before);
+    const added = yield* addedInstancesOf(cell, build.ground, density);
     const clip = (grid.tier === "far" && clipOf(area, this.#views.sent)) || area;
-    const isSame = shown?.density === density && roots.heights === before.heights;
+    const isSame =
+      shown?.density === density &&
+      roots.heights === before.heights &&
+      shown.added.length === added.length &&
+      shown.added.every((value, at) => value === added[at]);
     if (isSame && !needsClip(shown, this.#views)) return { ...shown, roots };
 
     const { length } = cell.grown.instances;
     const scratch =
       this.#scratch && this.#scratch.length >= length ? this.#scratch : new Float32Array(length);
     this.#scratch = undefined;
-    const packed = yield* packInstances(cell, roots, { density, clip }, scratch);
+    const packed = withAdded(yield* packInstances(cell, roots, { density, clip }, scratch), added, grid);
     yield;
     const origin = { x: area.minX, y: cell.grown.originY, z: area.minZ };
     build.transaction.add({ kind: "foliage", key, tier: grid.tier, origin, size: grid.size, ...packed });
     this.#scratch = scratch;
     yield* build.prepare();
     const count = packed.instances.length / INSTANCE_FLOATS;
-    return { cell, level: shown?.level ?? level, roots, density, clip, count };
+    return { cell, level: shown?.level ?? level, roots, added, density, clip, count };
   }
 
   commit({ key, grid }: FoliageTile, planted: Planted, replaced: Planted | undefined): void {

@@ -1,20 +1,16 @@
 /** The instances of one square of foliage, as they were generated. */
 import type { Area } from "../../../base/geometry.js";
-import { linearColor } from "../../../base/portable.js";
 import type { AssetKind } from "../../../generators/plants/shape.js";
 import { rotationOf, Stand } from "../items.js";
 import { Scatter } from "../scatter.js";
 import { sinesOf } from "../sines.js";
 import { weighMaterials } from "../survey.js";
 import type { Terrain } from "../../../terrain/terrain.js";
-import { INSTANCE_FLOATS } from "./foliage-cell.js";
+import { INSTANCE_FLOATS, RANK_STEPS } from "./foliage-cell.js";
+import { GroundTints } from "./ground-tints.js";
 
-/** So few that a model's index plus a rank is exact in float32. */
-const RANK_STEPS = 1 << 14;
 const MAX_INSTANCES = 1 << 24;
 const INSTANCES_PER_STEP = 256;
-/** Keeps a black asset from dividing by zero. */
-const DARKEST = 0.002;
 
 export interface FoliageOrder {
   readonly area: Area;
@@ -66,36 +62,6 @@ function* plant(
   );
   const weights = needsGround ? (yield* weighMaterials(scatter.terrain, points)).weights : undefined;
   return { stand: new Stand(scatter, layer, points), share, weights };
-}
-
-/** The linear colours of a world's ground and plants. */
-class GroundTints {
-  readonly #assets: Scatter["plan"]["assets"];
-  readonly #grounds: readonly (readonly number[])[];
-  readonly #owns: readonly (readonly number[])[];
-
-  constructor({ plan, terrain }: Scatter) {
-    this.#assets = plan.assets;
-    this.#grounds = terrain.recipe.materials.map(({ color }) => linearColor(color));
-    this.#owns = plan.assets.map(({ color }) => linearColor(color).map((part) => Math.max(part, DARKEST)));
-  }
-
-  /** Gives an instance the colour of its ground, and says which material is the heaviest there. */
-  match(weights: Uint8Array, point: number, asset: number, instances: Float32Array, tintAt: number): number {
-    const grounds = this.#grounds;
-    const first = point * grounds.length;
-    let heaviest = 0;
-    for (let channel = 0; channel < 3; channel++) {
-      let ground = 0;
-      for (let material = 0; material < grounds.length; material++) {
-        ground += (weights[first + material] / 255) * grounds[material][channel];
-        if (weights[first + material] > weights[first + heaviest]) heaviest = material;
-      }
-      instances[tintAt + channel] *=
-        1 + this.#assets[asset].groundTint * (ground / this.#owns[asset][channel] - 1);
-    }
-    return heaviest;
-  }
 }
 
 /** Where each plant comes, from keys that end in the plants' numbers. */

@@ -1,13 +1,18 @@
 /** Where edits have put the plants of a cell, and which of them are drawn. */
-import { joinAreas, type Area } from "../../../base/geometry.js";
+import { growArea, intersectAreas, joinAreas, type Area } from "../../../base/geometry.js";
+import { EditTree } from "../../../ground/edit-tree.js";
 import type { Ground } from "../../../ground/ground.js";
 import { materialInGround } from "../../../ground/materials.js";
 import { NO_STACK } from "../../../ground/stack.js";
-import { isEditedAt, reachOf, rootOn, stacksNear } from "../roots.js";
+import type { ScatterAsset } from "../assets.js";
+import { mayHaveMoved, seatOn } from "../footing.js";
+import { reachOf, stacksNear } from "../roots.js";
 import { Scatter } from "../scatter.js";
+import { widestFootprint } from "../state/changed.js";
 import { INSTANCE_FLOATS, type FoliageModel } from "./foliage-cell.js";
 import type { FoliageGrid } from "./grids.js";
 import type { GrownFoliage } from "./grow.js";
+import { changedRemovalsIn, removedFingerprintsIn } from "./removed-plants.js";
 
 /** Counted in plants that are passed over. One on edited ground counts for 1,000. */
 const WORK_PER_STEP = 6000;
@@ -19,10 +24,11 @@ export interface Cell {
   readonly grown: GrownFoliage;
 }
 
-/** The height of each plant's root above the cell's origin, or NaN where it is gone, and the edits that this follows. */
+/** The height of each plant's root above the cell's origin, or NaN where it is gone, and the state that this follows. */
 export interface Roots {
   readonly heights: Float32Array;
-  readonly edits: Ground["edits"];
+  /** None for the plants as they were grown. */
+  readonly ground?: Ground;
 }
 
 /** The heights are those of `before` itself unless a plant has moved, come or gone. */
@@ -32,23 +38,23 @@ export function* followEdits(
   before: Roots,
 ): Generator<void, Roots> {
   const { instances, roots, fingerprints, materials, originY } = grown;
-  const { edits } = ground;
-  const changed = edits
-    .differencesFrom(before.edits, stacksNear(area, ground))
-    .map(([ours, theirs]) => reachOf(ours === NO_STACK ? theirs : ours, ground));
-  if (changed.length === 0) return { ...before, edits };
+  const layers = grid.order.layers.map(({ layer }) => layer);
+  const margin = widestFootprint(ground);
+  const changed = ground.edits
+    .differencesFrom(before.ground?.edits ?? new EditTree(), stacksNear(growArea(area, margin), ground))
+    .map(([ours, theirs]) => growArea(reachOf(ours === NO_STACK ? theirs : ours, ground), margin))
+    .concat(changedRemovalsIn(area, layers, before.ground, ground));
+  if (changed.length === 0) return { ...before, ground };
 
   const reach = changed.reduce(joinAreas);
-  const scatter = Scatter.of(ground.terrain);
-  const removed = new Set<number>();
-  for (const id of edits.stacksIn(stacksNear(reach, ground)).flatMap((stack) => stack.removed ?? [])) {
-    const name = scatter.parseId(id);
-    if (name) removed.add(scatter.fingerprintOf(name));
-  }
-  const soils = grid.order.layers.flatMap(({ layer }) => scatter.plan.layers[layer].materials);
+  const removed = removedFingerprintsIn(intersectAreas(reach, area), layers, ground);
+  const soils = layers.flatMap((layer) => Scatter.of(ground.terrain).plan.layers[layer].materials);
+  const assetOf = (at: number): ScatterAsset =>
+    models[Math.floor(instances[at * INSTANCE_FLOATS + 11])].asset;
+  const scaleOf = (at: number): number => instances[at * INSTANCE_FLOATS + 3];
   const rootOf = (at: number, x: number, z: number): number => {
-    const { asset } = models[Math.floor(instances[at * INSTANCE_FLOATS + 11])];
-    const y = rootOn(ground, x, z, asset);
+    const asset = assetOf(at);
+    const y = seatOn(ground, { x, y: originY + roots[at], z }, asset, scaleOf(at));
     // Grass is not drawn on a road that has been painted through it, or on rock that sculpting has laid bare.
     const soil =
       asset.kind === "cover" && !Number.isNaN(y) ? materialInGround(ground, { x, y, z }) : undefined;
@@ -64,14 +70,14 @@ export function* followEdits(
     const z = area.minZ + instances[at * INSTANCE_FLOATS + 2];
     if (x < reach.minX || x > reach.maxX || z < reach.minZ || z > reach.maxZ) continue;
     const isGone = removed.has(fingerprints[at]);
-    const isEdited = !isGone && isEditedAt(ground, x, z);
+    const isEdited = !isGone && mayHaveMoved(ground, x, z, assetOf(at), scaleOf(at));
     const height = isGone ? NaN : isEdited ? rootOf(at, x, z) : roots[at];
     work += isEdited ? 1000 : 10;
     if (Object.is(height, heights[at])) continue;
     if (heights === before.heights) heights = heights.slice();
     heights[at] = height;
   }
-  return { heights, edits };
+  return { heights, ground };
 }
 
 interface Choice {

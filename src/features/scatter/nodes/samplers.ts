@@ -4,7 +4,7 @@ import { growArea, type Area } from "../../../base/geometry.js";
 import { hashToUnit, mixHash } from "../../../base/hash.js";
 import { numberIn } from "../../../base/schema.js";
 import { nodeOf, type NodeContext, type NodeRunner } from "../node.js";
-import { isInArea, PointWriter } from "../points.js";
+import { isInArea, PointWriter, type Origin, type Points, type Query } from "../points.js";
 
 /** The side of the cells of the samplers that have a density. It never changes, so no density renames a point. */
 export const SAMPLER_CELL = 32;
@@ -104,26 +104,33 @@ function scramble(digits: number, seed: number): number {
  * A scrambled Sobol sequence in each cell, as in Burley, "Practical Hash-based Owen Scrambling" (2020). Its first 4ⁿ points
  * are a jittered grid for every n, so it is even at any density.
  */
+export function* jitterPoints(
+  density: number,
+  stream: number,
+  origin: Origin,
+  { area, minRank, maxRank }: Query,
+): Generator<undefined, Points> {
+  const perCell = density * CELL_AREA;
+  const writer = new PointWriter(origin, SPARE_ROOM * density * (maxRank - minRank) * sizeOf(area));
+  let work = 0;
+  for (const cell of cellsUnder(area, SAMPLER_CELL, stream)) {
+    const [delay, seedX, seedZ] = [hashToUnit(cell.hash), mixHash(cell.hash, 0), mixHash(cell.hash, 1)];
+    for (let ordinal = Math.max(Math.floor(minRank * perCell) - 1, 0); ; ordinal++) {
+      if (++work % POINTS_PER_STEP === 0) yield;
+      const rank = (ordinal + delay) / perCell;
+      if (!(rank < maxRank)) break;
+      const x = (cell.x + scramble(ordinal, seedX)) * SAMPLER_CELL;
+      const z = (cell.z + scramble(pascal(ordinal), seedZ)) * SAMPLER_CELL;
+      if (rank >= minRank && isInArea(x, z, area)) writer.add(x, z, cell, ordinal, rank);
+    }
+  }
+  return writer.finish();
+}
+
 export function compileJitter(
   { density }: v.InferOutput<typeof jitterSchema>,
   context: NodeContext,
 ): NodeRunner {
   const stream = context.stream("places");
-  const perCell = density * CELL_AREA;
-  return function* (_, { area, minRank, maxRank }) {
-    const writer = new PointWriter(context.origin, SPARE_ROOM * density * (maxRank - minRank) * sizeOf(area));
-    let work = 0;
-    for (const cell of cellsUnder(area, SAMPLER_CELL, stream)) {
-      const [delay, seedX, seedZ] = [hashToUnit(cell.hash), mixHash(cell.hash, 0), mixHash(cell.hash, 1)];
-      for (let ordinal = Math.max(Math.floor(minRank * perCell) - 1, 0); ; ordinal++) {
-        if (++work % POINTS_PER_STEP === 0) yield;
-        const rank = (ordinal + delay) / perCell;
-        if (!(rank < maxRank)) break;
-        const x = (cell.x + scramble(ordinal, seedX)) * SAMPLER_CELL;
-        const z = (cell.z + scramble(pascal(ordinal), seedZ)) * SAMPLER_CELL;
-        if (rank >= minRank && isInArea(x, z, area)) writer.add(x, z, cell, ordinal, rank);
-      }
-    }
-    return writer.finish();
-  };
+  return (_, query) => jitterPoints(density, stream, context.origin, query);
 }
