@@ -266,23 +266,23 @@ describe("a stream leaves nothing behind", () => {
     }
   });
 
-  it.each(["onMeshRemovedObservable", "onScatterLeaveObservable", "onDisposeObservable"])(
-    "when a listener of %s throws while it is disposed",
-    async (name) => {
-      const { scene, havok, world } = await createStage(WOODS, { camera: true, stream: false });
-      const counts = [];
-      for (const isFaulty of [false, true]) {
-        const stream = new WorldStream(scene, world, { viewDistance: 100, workers: 1, frameBudgetMs: 20 });
-        stream[name].add(() => isFaulty && JSON.parse("{"));
-        const tool = new DigSession(stream);
-        tool.ring.isVisible = true;
-        new Structure(stream, { type: "fence", path: { points: [at(0, 0, -9), at(60, 0, -9)] } });
-        await stream.whenIdle();
-        if (isFaulty) expect(() => stream.dispose()).toThrow(SyntaxError);
-        else stream.dispose();
-        counts.push(await census(scene, havok));
-      }
-      expect(counts[1]).toEqual(counts[0]);
-    },
-  );
+  it("when a listener throws while it is disposed", async () => {
+    const { scene, havok, world } = await createStage(WOODS, { camera: true, stream: false });
+    const load = async (faulty) => {
+      const stream = new WorldStream(scene, world, { viewDistance: 100, workers: 1, frameBudgetMs: 20 });
+      if (faulty) stream[faulty].add(() => JSON.parse("{"));
+      const tool = new DigSession(stream);
+      tool.ring.isVisible = true;
+      new Structure(stream, { type: "fence", path: { points: [at(0, 0, -9), at(60, 0, -9)] } });
+      await stream.whenIdle();
+      return stream;
+    };
+    (await load()).dispose();
+    const withoutFault = await census(scene, havok);
+    for (const name of ["onMeshRemovedObservable", "onScatterLeaveObservable", "onDisposeObservable"]) {
+      const stream = await load(name);
+      expect(() => stream.dispose(), name).toThrow(SyntaxError);
+      expect(await census(scene, havok), name).toEqual(withoutFault);
+    }
+  });
 });

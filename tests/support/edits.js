@@ -47,7 +47,8 @@ export function areaVector([a, b, c]) {
 
 /** Edges that are not met by exactly one running the other way. Corners within 20 µm on a chunk border are one. */
 export function openEdges(triangles, chunkSize) {
-  const [corners, onBorders, columns] = [[], [], new Map()];
+  const [corners, onBorders, columns] = [[], new Map(), new Map()];
+  const listAt = (lists, key) => lists.get(key) ?? lists.set(key, []).get(key);
   const add = (corner, ...lists) => {
     for (const list of lists) list.push(corners.length);
     return corners.push(corner) - 1;
@@ -55,12 +56,15 @@ export function openEdges(triangles, chunkSize) {
   const idOf = (corner) => {
     const [x, y, z] = corner;
     const key = Math.round(x * 64) * 65_536 + Math.round(z * 64);
-    const column = columns.get(key) ?? columns.set(key, []).get(key);
+    const column = listAt(columns, key);
     const same = column.find((id) => corners[id][0] === x && corners[id][1] === y && corners[id][2] === z);
     if (same !== undefined) return same;
     if (x % chunkSize !== 0 && z % chunkSize !== 0) return add(corner, column);
     const isNear = (id) => corners[id].every((value, axis) => Math.abs(value - corner[axis]) < 2e-5);
-    return onBorders.find(isNear) ?? add(corner, column, onBorders);
+    const [before, own, after] = [-1e-4, 0, 1e-4].map((by) =>
+      listAt(onBorders, Math.floor(8 * (x + z + by))),
+    );
+    return before.find(isNear) ?? after.find(isNear) ?? add(corner, column, own);
   };
   /** For each corner, those that its edges lead to. */
   const ends = [];

@@ -50,6 +50,23 @@ function castAtTriangles(triangles, origin, direction) {
   return nearest;
 }
 
+/** Finds all triangles that `castAtTriangles` could accept for a ray that stays between two points, and some more. */
+function indexByColumn(triangles) {
+  const columns = new Map();
+  for (const triangle of triangles) {
+    const [x, , z] = triangle.corners[0];
+    const key = 1000 * Math.floor(x) + Math.floor(z);
+    (columns.get(key) ?? columns.set(key, []).get(key)).push(triangle);
+  }
+  return (x, z, toX = x, toZ = z) => {
+    const found = [];
+    for (let column = Math.floor(Math.min(x, toX) - 2); column <= Math.max(x, toX) + 2; column++)
+      for (let row = Math.floor(Math.min(z, toZ) - 2); row <= Math.max(z, toZ) + 2; row++)
+        found.push(...(columns.get(1000 * column + row) ?? []));
+    return found;
+  };
+}
+
 describe("the cases of marching cubes", () => {
   it("use exactly the edges that the surface crosses", () => {
     for (let solid = 0; solid < 256; solid++) {
@@ -84,16 +101,14 @@ describe("after hundreds of random edits", () => {
       .flatMap((chunk) => trianglesOf(chunk))
       .filter(([[x, , z]]) => Math.max(Math.abs(x), Math.abs(z)) < 22)
       .map((corners) => ({ corners, normal: areaVector(corners) }));
+    const near = indexByColumn(triangles);
     const random = seededRandom(8);
     const spread = (width) => (random() - 0.5) * width;
     const seen = { caves: 0, rock: 0, roofs: 0 };
     for (let count = 0; count < 350; count++) {
       const [x, z] = [spread(26), spread(26)];
       const y = world.heightAt(x, z) + 1 - 9 * random();
-      // No other triangle can be met by an upright ray.
-      const column = triangles.filter(
-        ({ corners }) => Math.abs(corners[0][0] - x) <= 2 && Math.abs(corners[0][2] - z) <= 2,
-      );
+      const column = near(x, z);
       expect(world.heightAt(x, z)).toBeCloseTo(99 - castAtTriangles(column, [x, 99, z], [0, -1, 0]), 3);
 
       // Inside rock, the first surface above is a floor. The triangles tell that by facing a ray from over it.
@@ -113,7 +128,8 @@ describe("after hundreds of random edits", () => {
         const slant = [spread(2), spread(2), spread(2)];
         const direction = slant.map((part) => part / Math.hypot(...slant));
         const hit = world.raycast(at(x, y, z), at(...direction), 8);
-        const distance = castAtTriangles(triangles, [x, y, z], direction);
+        const along = near(x, z, x + 8 * direction[0], z + 8 * direction[2]);
+        const distance = castAtTriangles(along, [x, y, z], direction);
         expect(hit?.distance ?? 8).toBeCloseTo(Math.min(distance, 8), 3);
         if (hit?.normal.y < -0.3) seen.roofs++;
       }
