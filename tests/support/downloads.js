@@ -35,7 +35,7 @@ async function bundleGame({ names, definition }) {
 }
 
 /** The chunks that the game has loaded when its stream is idle. */
-export async function downloadsOf(game) {
+export async function downloadsOf(game, nodeFlags = []) {
   const chunks = await bundleGame(game);
   // Inside the project, where Node finds Babylon.
   mkdirSync(".cache", { recursive: true });
@@ -48,7 +48,11 @@ export async function downloadsOf(game) {
       writeFileSync(join(folder, fileName), `loaded.push(${JSON.stringify(fileName)});${runnable}`);
     }
     const entry = join(folder, chunks.find(({ isEntry }) => isEntry).fileName);
-    const { stdout } = await promisify(execFile)(process.execPath, ["tests/support/run-game.js", entry]);
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      ...nodeFlags,
+      "tests/support/run-game.js",
+      entry,
+    ]);
     if (stdout.includes("worldstream:")) throw new Error(`The stream has warned:\n${stdout}`);
     const loaded = JSON.parse(stdout.trim().split("\n").at(-1));
     return chunks.filter(({ fileName }) => loaded.includes(fileName));

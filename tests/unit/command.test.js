@@ -18,7 +18,7 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
-import { beforeEach, describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, inject, it } from "vitest";
 import { defineOperator, readArchive, readHeightmap, World } from "../../src/core.ts";
 import { GDAL_FILES } from "../support/gdal-files.js";
 import { createOperators, CUSTOM, waves } from "../support/operators.js";
@@ -48,7 +48,7 @@ const listing = () => readdirSync(folder).sort();
 function worldstream(line, { preload, onStart } = {}) {
   const before = preload ? ["--import", pathToFileURL(join(folder, preload)).href] : [];
   return new Promise((done) => {
-    const args = [...before, COMMAND, ...line.split(" ").filter(Boolean)];
+    const args = [...inject("v8Flags"), ...before, COMMAND, ...line.split(" ").filter(Boolean)];
     const child = execFile(process.execPath, args, { cwd: folder }, (_, stdout, stderr) =>
       done({ code: child.exitCode, stdout, stderr }),
     );

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import ts from "typescript";
-import { expect, it } from "vitest";
+import { afterAll, expect, it } from "vitest";
 
 const GAME = resolve("game.ts");
 const { options } = ts.convertCompilerOptionsFromJson(
@@ -10,10 +10,18 @@ const { options } = ts.convertCompilerOptionsFromJson(
   ".",
 );
 
+const parsed = new Map();
+afterAll(() => parsed.clear());
+
 function compile(code) {
   const host = ts.createCompilerHost(options);
-  const { readFile } = host;
+  const { readFile, getSourceFile } = host;
   host.readFile = (name) => (resolve(name) === GAME ? code : readFile(name));
+  host.getSourceFile = (name, ...rest) => {
+    if (resolve(name) === GAME || !parsed.has(name)) parsed.set(name, getSourceFile(name, ...rest));
+    return parsed.get(name);
+  };
+  host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors;
   return ts.createProgram([GAME], { ...options, skipLibCheck: false }, host);
 }
 

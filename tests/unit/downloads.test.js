@@ -1,6 +1,6 @@
 /** All that a game downloads of the package until its stream is idle, gzipped. */
 import { gzipSync } from "node:zlib";
-import { expect, it } from "vitest";
+import { expect, inject, it } from "vitest";
 import { loadWorkerSource } from "../../dist/modules/src/jobs/embedded-worker.js";
 import { ALL_FEATURES } from "../../dist/modules/src/features/features.generated.js";
 import { downloadsOf, GAMES, kilobytesOf } from "../support/downloads.js";
@@ -10,7 +10,7 @@ it.each([
   ["a noise world", 140],
   ["temperate", 240],
 ])("%s takes %i kB at most", async (name, most) => {
-  expect(kilobytesOf(await downloadsOf(GAMES[name]), gzipSync)).toBeLessThanOrEqual(most);
+  expect(kilobytesOf(await downloadsOf(GAMES[name], inject("v8Flags")), gzipSync)).toBeLessThanOrEqual(most);
 });
 
 it("the built package joins the same worker as the sources do", async () => {

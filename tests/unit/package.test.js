@@ -1,7 +1,7 @@
 /** The built package, in Node processes of its own. */
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { describe, expect, it } from "vitest";
+import { describe, expect, inject, it } from "vitest";
 import * as core from "../../src/core.ts";
 import { fingerprint } from "../support/fingerprint.js";
 import { CLIFFS } from "../support/worlds.js";
@@ -9,7 +9,7 @@ import { CLIFFS } from "../support/worlds.js";
 async function run(code) {
   const { stdout, stderr } = await promisify(execFile)(
     process.execPath,
-    ["--input-type=module", "-e", code],
+    [...inject("v8Flags"), "--input-type=module", "-e", code],
     { timeout: 90_000 },
   );
   return { printed: JSON.parse(stdout.trim().split("\n").at(-1)), stderr };

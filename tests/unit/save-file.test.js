@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import fc from "fast-check";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, inject, it, onTestFinished } from "vitest";
 import { fileStore, readSaveInfo } from "../../src/core.ts";
 import { checksumIn, dig, newFile, newFolder, startGame } from "../support/autosaves.js";
 import { at, CAVERNOUS, create, editAtRandom, LAYERED } from "../support/edits.js";
@@ -221,7 +221,12 @@ describe.skipIf(process.platform === "win32")("a save file", () => {
 
   /** Resolves when it has printed something. `kill` gives all that it printed. */
   async function start(path, rest) {
-    const child = spawn(process.execPath, ["--input-type=module", "-e", program(path, rest)]);
+    const child = spawn(process.execPath, [
+      ...inject("v8Flags"),
+      "--input-type=module",
+      "-e",
+      program(path, rest),
+    ]);
     onTestFinished(() => child.kill("SIGKILL"));
     let printed = "";
     await once(
@@ -280,9 +285,11 @@ describe.skipIf(process.platform === "win32")("a save file", () => {
 
   it("is whole whenever the process is killed", async () => {
     const path = newFile();
+    const [dug, source] = [await create(FLAT), newFile()];
+    for (let x = 0; x < 300; x += 3) dug.edit({ op: "dig", center: { x, y: 0, z: x / 7 }, radius: 3 });
+    fs.writeFileSync(source, await dug.save());
     const writer = `
-      for (let x = 0; x < 300; x += 3) world.edit({ op: "dig", center: { x, y: 0, z: x / 7 }, radius: 3 });
-      const bytes = await world.save();
+      const bytes = (await import("node:fs")).readFileSync(${JSON.stringify(source)});
       await store.write(bytes);
       console.log("writing");
       for (;;) await store.write(bytes);`;
@@ -337,8 +344,11 @@ describe.skipIf(process.platform === "win32")("a save file", () => {
     // The system refuses to let the process write a file past a few kilobytes.
     const { stdout } = await promisify(execFile)("sh", [
       "-c",
-      'ulimit -f 16; exec "$0" --input-type=module -e "$1"',
+      'ulimit -f 16; exec "$0" "$@"',
       process.execPath,
+      ...inject("v8Flags"),
+      "--input-type=module",
+      "-e",
       writer,
     ]);
     expect(stdout).toMatch(/^limit-exceeded .* the disk is full/);
