@@ -24,6 +24,8 @@ const executablePath = findChromium();
 const args = [
   ...CHROMIUM_FLAGS,
   `--disable-features=${DISABLED_FEATURES}`,
+  // A page lives for seconds, which repays the last tier of optimisation only for its hottest code.
+  "--js-flags=--invocation-count-for-turbofan=30000 --wasm-tiering-budget=130000000",
   // No request leaves the machine.
   "--no-proxy-server",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -37,6 +39,8 @@ export default {
   testDir: "tests/browser",
   testMatch: "*.spec.js",
   globalSetup: "./tests/browser/start-servers.js",
+  // Playwright would put the built package through Babel.
+  build: { external: ["**/dist/**"] },
   // Software rendering takes every core there is. A second worker uses them while the first one loads or simulates.
   workers: 2,
   // The first has the longest files.

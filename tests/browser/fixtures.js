@@ -5,8 +5,19 @@ export { expect };
 
 const isOutside = ({ protocol, hostname }) => /^(http|ws)/.test(protocol) && hostname !== "127.0.0.1";
 
+/** Runs in the page. Each scene asks for gamepads, after which the browser polls for them 250 times a second. */
+function ignoreGamepads() {
+  const listen = addEventListener.bind(globalThis);
+  navigator.getGamepads = () => [];
+  globalThis.addEventListener = (type, ...rest) => void (type.startsWith("gamepad") || listen(type, ...rest));
+}
+
 /** Every test fails on a console error, an uncaught exception, or a request that leaves the test's own server. */
 export const test = base.extend({
+  async context({ context }, use) {
+    await context.addInitScript(ignoreGamepads);
+    await use(context);
+  },
   log: [
     async ({ page }, use) => {
       const log = { errors: [], warnings: [], outside: [] };
@@ -31,6 +42,7 @@ export const test = base.extend({
   sharedTab: [
     async ({ browser }, use) => {
       const tab = await browser.newPage({ viewport: { width: 320, height: 200 } });
+      await tab.addInitScript(ignoreGamepads);
       await use(tab);
       await tab.close();
     },

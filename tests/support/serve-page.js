@@ -12,6 +12,17 @@ function headersFromQuery(request, response, next) {
   next();
 }
 
+/** A Vite plugin. The preview server would gzip Babylon anew for each request. */
+export const unpacked = {
+  name: "unpacked",
+  configurePreviewServer({ middlewares }) {
+    middlewares.use((request, _, next) => {
+      delete request.headers["accept-encoding"];
+      next();
+    });
+  },
+};
+
 export async function servePage() {
   const config = {
     configFile: false,
@@ -26,6 +37,7 @@ export async function servePage() {
     },
     preview: { host: "127.0.0.1", port: 0 },
     plugins: [
+      unpacked,
       { name: "headers", configurePreviewServer: (server) => void server.middlewares.use(headersFromQuery) },
     ],
   };
