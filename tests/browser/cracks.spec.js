@@ -2,8 +2,8 @@ import { CLIFFS, FLAT } from "../support/worlds.js";
 import { expect, openTestPage, testInSharedTab as test } from "./fixtures.js";
 import { installStudio } from "./studio.js";
 
-/** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. */
-async function fly({ definition, first = 0, frames, hasSkirts = true, ...settings }) {
+/** Runs in the page. Looks down steeply enough that any magenta is seen through the ground. It ends on more than `enough`. */
+async function fly({ definition, first = 0, frames, hasSkirts = true, enough = Infinity, ...settings }) {
   const { BABYLON, World, WorldStream, createStage, paintPlain } = globalThis.kit;
   const { scene, camera, draw, width, height } = await createStage(settings);
   const world = await World.create(definition);
@@ -38,7 +38,7 @@ async function fly({ definition, first = 0, frames, hasSkirts = true, ...setting
 
   const result = { magenta: 0, droppedSlivers: 0, swaps: 0, busyFrames: 0, levels: new Set() };
   stream.onMeshRemovedObservable.add(() => result.swaps++);
-  for (let frame = 0; frame < frames; frame++) {
+  for (let frame = 0; frame < frames && result.magenta <= enough; frame++) {
     flyTo(frame);
     // A new light means a new shader, in mid-flight.
     if (frame === 4) new BABYLON.PointLight("lamp", camera.position, scene);
@@ -55,8 +55,8 @@ async function fly({ definition, first = 0, frames, hasSkirts = true, ...setting
     for (const mesh of stream.terrainMeshes)
       if (camera.isInFrustum(mesh)) result.levels.add(mesh.metadata.level);
     // Frames that are not drawn, in which the stream moves on. It swaps some chunks, however slow its workers are.
-    const enough = result.swaps + 8;
-    for (let tick = 0; tick < 3 || (result.swaps < enough && stream.stats.pendingJobs > 0); tick++)
+    const swapsDue = result.swaps + 8;
+    for (let tick = 0; tick < 3 || (result.swaps < swapsDue && stream.stats.pendingJobs > 0); tick++)
       await new Promise((resume) => setTimeout(() => resume(stream.update()), 5));
   }
   return { ...result, levels: result.levels.size, isWebGpu: scene.getEngine().isWebGPU };
@@ -91,7 +91,7 @@ for (const [half, backend] of ["WebGL2", "WebGPU"].entries()) {
 test("the same flight does show the background once the skirts are cut off", async ({ page }) => {
   await openTestPage(page);
   expect(
-    (await page.evaluate(fly, { definition: CLIFFS, frames: 8, hasSkirts: false })).magenta,
+    (await page.evaluate(fly, { definition: CLIFFS, frames: 8, hasSkirts: false, enough: 20 })).magenta,
   ).toBeGreaterThan(20);
 });
 
@@ -102,12 +102,12 @@ test("a skirt between equal neighbours stays hidden from an eye that looks along
   await page.evaluate(installStudio);
   const changed = await page.evaluate(async (definition) => {
     const streamOptions = () => ({ viewDistance: 30 });
-    const { camera, stream, settle, draw } = await globalThis.openStudio(definition, { streamOptions });
+    const { camera, stream, settleUnread, draw } = await globalThis.openStudio(definition, { streamOptions });
     stream.world.edit({ op: "fill", center: { x: 0.4, y: 0, z: 9 }, radius: 3 });
     stream.world.edit({ op: "dig", center: { x: -0.3, y: 1, z: 6 }, radius: 1.2 });
     camera.position.set(0, 3, 0);
     camera.rotation.set(0.5, 0.01, 0);
-    await settle();
+    await settleUnread();
     return [0.03, -0.1].map((x) => {
       camera.position.x = x;
       const [without, whole] = [false, true].map((hasSkirts) => {

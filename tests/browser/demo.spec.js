@@ -10,7 +10,7 @@ import { discardPixels, dropFiles, expect, RELEASED, stopLoopOf, storeAsReleased
 test.use({ viewport: { width: 640, height: 360 } });
 test.beforeEach(({ context }) => discardPixels(context));
 
-const UNSTREAMED = { viewDistance: 600, unstreamed: "" };
+const UNSTREAMED = { viewDistance: 150, unstreamed: "" };
 const VALLEY = { ...UNSTREAMED, landscape: "valley" };
 
 /** The demo's own loop is stopped. `tick` runs fixed steps of the game without drawing them. */
@@ -70,7 +70,7 @@ const heightAt = (page, x, z) =>
   page.evaluate((point) => globalThis.sandbox.stream.world.heightAt(...point), [x, z]);
 
 test("the player walks, jumps, throws a crate and flies, on SIMD kernels in workers", async ({ page }) => {
-  await openDemo(page, { viewDistance: 2000 });
+  await openDemo(page, { viewDistance: 300 });
   await expectToWalk(page);
   await hold(page, "Space", 2);
   expect((await tick(page, 15)).clearance).toBeGreaterThan(1.5);

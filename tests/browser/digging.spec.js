@@ -5,9 +5,9 @@ import { expect, openTestPage, test as testInOwnTab, testInSharedTab as test } f
 
 /**
  * Runs in the page. A trench and deep pits cross every border between levels, while more are dug. Each view is of nothing
- * but ground: down into the trench, or along a tunnel.
+ * but ground: down into the trench, or along a tunnel. It ends on more than `enough` pixels of background.
  */
-async function lookIntoCraters({ definition, hasSkirts = true, ...settings }) {
+async function lookIntoCraters({ definition, hasSkirts = true, enough = Infinity, ...settings }) {
   const { BABYLON, World, WorldStream, createStage, paintPlain } = globalThis.kit;
   const { scene, camera, draw, width, height } = await createStage(settings);
   const world = await World.create(definition);
@@ -40,7 +40,7 @@ async function lookIntoCraters({ definition, hasSkirts = true, ...settings }) {
 
   const result = { magenta: 0, lone: 0, levels: new Set() };
   camera.minZ = 0.2;
-  for (let view = 0; view < 24; view++) {
+  for (let view = 0; view < 24 && result.magenta <= enough; view++) {
     const x = [32, 64, 96, 128, 192, 256][view % 6];
     const side = view % 12 < 6 ? 1 : -1;
     const isInTunnel = view >= 18;
@@ -87,7 +87,11 @@ for (const backend of ["WebGL2", "WebGPU"]) {
     const colours = await page.evaluate(
       async ([definition, backend]) => {
         const { BABYLON, World, WorldStream, createStage } = globalThis.kit;
-        const { scene, camera, draw, drawUnread, width, height } = await createStage({ backend });
+        const { scene, camera, draw, drawUnread, width, height } = await createStage({
+          backend,
+          width: 192,
+          height: 108,
+        });
         const world = await World.create(definition);
         camera.position.set(8, 22, 8);
         camera.rotation.set(Math.PI / 2, 0, 0);
@@ -129,7 +133,11 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 
 test("the same craters do show the background once the skirts are cut off", async ({ page }) => {
   await openTestPage(page);
-  const seen = await page.evaluate(lookIntoCraters, { definition: LAYERED_HILLS, hasSkirts: false });
+  const seen = await page.evaluate(lookIntoCraters, {
+    definition: LAYERED_HILLS,
+    hasSkirts: false,
+    enough: 100,
+  });
   expect(seen.magenta).toBeGreaterThan(100);
 });
 

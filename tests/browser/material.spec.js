@@ -21,7 +21,7 @@ const SPOTS = [
   ["#00c0c0", 20, -5],
 ];
 
-/** For pictures of which a few wide patches are read. */
+/** For pictures that are compared whole, or of which a few wide patches are read. */
 const SMALL = { width: 160, height: 90 };
 
 const CRAGS = {
@@ -60,10 +60,13 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(colors.map(asHex)).toEqual([...SPOTS.map(([color]) => color), "#000000"]);
     });
 
-    test("takes fog", async ({ page }) => {
-      const [clear, foggy] = await page.evaluate(
+    test("draws the ground in the first frame after whenReady, and takes fog", async ({ page }) => {
+      const [first, clear, foggy] = await page.evaluate(
         async ([definition, settings]) => {
           const { scene, BABYLON, ...studio } = await globalThis.openStudio(definition, settings);
+          studio.lookDownFrom(0, 30, 0);
+          await studio.stream.whenReady();
+          const first = studio.colorAt(studio.draw(), 0, 0, 0);
           studio.lookDownFrom(0, 80, 0);
           const before = studio.colorAt(await studio.settle(), 0, 0, 0);
           Object.assign(scene, {
@@ -71,10 +74,11 @@ for (const backend of ["WebGL2", "WebGPU"]) {
             fogDensity: 0.1,
             fogColor: BABYLON.Color3.Blue(),
           });
-          return [before, studio.colorAt(await studio.settle(), 0, 0, 0)];
+          return [first, before, studio.colorAt(await studio.settle(), 0, 0, 0)];
         },
         [FLAT, { backend, ...SMALL }],
       );
+      expect(first[1]).toBeGreaterThan(Math.max(first[0], first[2]));
       expect(clear[1]).toBeGreaterThan(clear[2] + 20);
       expect(foggy.map((channel) => Math.round(channel / 255))).toEqual([0, 0, 1]);
     });
@@ -119,19 +123,6 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       });
     }
 
-    test("draws the ground in the first frame after whenReady", async ({ page }) => {
-      const color = await page.evaluate(
-        async ([definition, settings]) => {
-          const studio = await globalThis.openStudio(definition, settings);
-          studio.lookDownFrom(0, 30, 0);
-          await studio.stream.whenReady();
-          return studio.colorAt(studio.draw(), 0, 0, 0);
-        },
-        [FLAT, { backend, ...SMALL }],
-      );
-      expect(color[1]).toBeGreaterThan(Math.max(color[0], color[2]));
-    });
-
     test("with large-world rendering, draws the same picture 8,000 km out, with no seam where positions wrap", async ({
       page,
     }) => {
@@ -174,47 +165,53 @@ for (const backend of ["WebGL2", "WebGPU"]) {
 }
 
 test("WebGL2 and WebGPU draw the same picture, in rain, snow and LOD colours too", async ({ page }) => {
-  const differences = await page.evaluate(async (definition) => {
-    const pictures = [];
-    for (const backend of ["WebGL2", "WebGPU"]) {
-      const studio = await globalThis.openStudio(definition, { backend });
-      studio.camera.rotation.x = 0.5;
-      pictures.push(await studio.settle());
-      Object.assign(studio.stream, { showLodColors: true, wetness: 0.7, snowCover: 0.4 });
-      pictures.push(await studio.settle());
-      studio.engine.dispose();
-    }
-    return [
-      [0, 2],
-      [1, 3],
-      [0, 1],
-    ].map(([a, b]) => globalThis.meanDifference(pictures[a], pictures[b]));
-  }, CRAGS);
+  const differences = await page.evaluate(
+    async ([definition, size]) => {
+      const pictures = [];
+      for (const backend of ["WebGL2", "WebGPU"]) {
+        const studio = await globalThis.openStudio(definition, { backend, ...size });
+        studio.camera.rotation.x = 0.5;
+        pictures.push(await studio.settle());
+        Object.assign(studio.stream, { showLodColors: true, wetness: 0.7, snowCover: 0.4 });
+        pictures.push(await studio.settle());
+        studio.engine.dispose();
+      }
+      return [
+        [0, 2],
+        [1, 3],
+        [0, 1],
+      ].map(([a, b]) => globalThis.meanDifference(pictures[a], pictures[b]));
+    },
+    [CRAGS, SMALL],
+  );
   expect(Math.max(differences[0], differences[1])).toBeLessThan(1);
   expect(differences[2]).toBeGreaterThan(10);
 });
 
 test("pooled meshes come back the same after a lost context", async ({ page, log }) => {
-  const difference = await page.evaluate(async (definition) => {
-    const studio = await globalThis.openStudio(definition, {});
-    await studio.settleUnread();
-    // By the third dig, meshes with volumes have been refilled too.
-    for (const radius of [9, 14, 19]) {
-      const { world } = studio.stream;
-      world.edit({ op: "dig", center: { x: 900, y: world.heightAt(900, 0) + radius / 2, z: 0 }, radius });
-      studio.lookDownFrom(900, 90, 0);
+  const difference = await page.evaluate(
+    async ([definition, size]) => {
+      const studio = await globalThis.openStudio(definition, size);
       await studio.settleUnread();
-    }
-    const before = await studio.settle();
+      // By the third dig, meshes with volumes have been refilled too.
+      for (const radius of [9, 14, 19]) {
+        const { world } = studio.stream;
+        world.edit({ op: "dig", center: { x: 900, y: world.heightAt(900, 0) + radius / 2, z: 0 }, radius });
+        studio.lookDownFrom(900, 90, 0);
+        await studio.settleUnread();
+      }
+      const before = await studio.settle();
 
-    const { engine } = studio;
-    const context = engine.getRenderingCanvas().getContext("webgl2").getExtension("WEBGL_lose_context");
-    engine.onContextLostObservable.addOnce(() => setTimeout(() => context.restoreContext()));
-    context.loseContext();
-    await new Promise((restored) => engine.onContextRestoredObservable.addOnce(restored));
-    await studio.settleUnread();
-    return globalThis.meanDifference(before, await studio.settle());
-  }, CRAGS);
+      const { engine } = studio;
+      const context = engine.getRenderingCanvas().getContext("webgl2").getExtension("WEBGL_lose_context");
+      engine.onContextLostObservable.addOnce(() => setTimeout(() => context.restoreContext()));
+      context.loseContext();
+      await new Promise((restored) => engine.onContextRestoredObservable.addOnce(restored));
+      await studio.settleUnread();
+      return globalThis.meanDifference(before, await studio.settle());
+    },
+    [CRAGS, SMALL],
+  );
   expect(difference).toBeLessThan(0.5);
   log.warnings = log.warnings.filter((warning) => !/context/i.test(warning));
 });

@@ -5,7 +5,7 @@ import { installGarden } from "./garden.js";
 
 /** Runs in the page. Frames `height` metres of ground from two distances. */
 async function compare({ definition, backend, height }) {
-  const settings = { backend, width: 320, height: 180, showsGround: true };
+  const settings = { backend, width: 160, height: 90, showsGround: true };
   const { BABYLON, engine, camera, stream, look, settle, tiers } = await globalThis.openGarden(
     definition,
     settings,

@@ -15,7 +15,7 @@ test.beforeEach(({ context }) => TAKES_PICTURES || discardPixels(context));
 /** For a page on which nobody walks, or not yet. */
 const UNSTREAMED = "?viewDistance=100&unstreamed";
 
-async function openLevel(page, url = process.env.DEMO_URL + (TAKES_PICTURES ? "" : "?viewDistance=600")) {
+async function openLevel(page, url = process.env.DEMO_URL + (TAKES_PICTURES ? "" : "?viewDistance=200")) {
   await stopLoopOf(page, "level");
   await page.addInitScript(
     (quality) => localStorage.setItem("worldstream level quality", quality),
