@@ -6,6 +6,7 @@ import { beam, drawBlock, drawTimber, type Block } from "./blocks.js";
 import { overlapping } from "./footing.js";
 import { stationBetween } from "./layout.js";
 import { atHeight, beside, shade, type Bay, type Station, type StructureRecipe } from "./recipe.js";
+import { breaksOf, drawFallenBoards, drawSnapped, drawStub } from "./rubble.js";
 
 const PLANK = { width: 0.27, depth: 0.08, gap: 0.008 };
 /** Planks are drawn this far over the path, so that they do not flicker in ground that is level with it. */
@@ -14,6 +15,7 @@ const PROUD = 0.012;
 const VERGE = 0.22;
 const RAILING = 0.14;
 const GIRDER_DEPTH = 0.42;
+const GIRDER = { width: 0.24, depth: GIRDER_DEPTH };
 const UNDERSIDE = -PLANK.depth - GIRDER_DEPTH;
 const BAYS_PER_BENT = 3;
 const TIER_HEIGHT = 4.2;
@@ -74,12 +76,13 @@ function drawDeck(bay: Bay, mesh: GeometryBuilder, from: Station, to: Station, i
   drawBlock(mesh, lining, [shade(style.color, 0.15), shade(style.color, 0.15)], random);
 }
 
-function railingsOf({ from, to, isLast, standing, style: { height } }: Bay): Block[] {
+function railingsOf({ from, to, isLast, isCut, standing, style: { height } }: Bay): Block[] {
   if (height === 0) return [];
+  const hasLastPost = !isCut[1] && (isLast || standing[1] === to.distance);
   return [-1, 1].flatMap((side) => {
     const rail = (start: number, end: number, width: number, depth: number): Block =>
       beam(railingAt(from, side, start), railingAt(to, side, end), { across: from.right, width, depth });
-    const posts = (isLast || standing[1] === to.distance ? [from, to] : [from]).map((at) =>
+    const posts = [isCut[0] ? [] : from, hasLastPost ? to : []].flat().map((at) =>
       beam(railingAt(at, side, UNDERSIDE), railingAt(at, side, height + 0.1), {
         across: at.right,
         width: 0.17,
@@ -97,15 +100,41 @@ function railingsOf({ from, to, isLast, standing, style: { height } }: Bay): Blo
   });
 }
 
-function girdersOf({ from, to }: Bay): Block[] {
+/** Where each of a bay's girders passes a station. */
+function girdersAt({ from }: Bay, at: Station): Vec3[] {
   const count = clamp(Math.round(from.width / 1.6), 1, 12);
-  const size = { across: from.right, width: 0.24, depth: GIRDER_DEPTH };
-  return Array.from({ length: count + 1 }, (_, girder) => {
-    const [start, end] = [from, to].map((at) =>
-      beside(at, (girder / count - 0.5) * Math.max(at.width - 0.2, 0), UNDERSIDE + GIRDER_DEPTH / 2),
+  return Array.from({ length: count + 1 }, (_, girder) =>
+    beside(at, (girder / count - 0.5) * Math.max(at.width - 0.2, 0), UNDERSIDE + GIRDER_DEPTH / 2),
+  );
+}
+
+function girdersOf(bay: Bay): Block[] {
+  const [starts, ends] = [bay.from, bay.to].map((at) => girdersAt(bay, at));
+  return starts.map((start, girder) => beam(start, ends[girder], { across: bay.from.right, ...GIRDER }));
+}
+
+/** Snapped girders and rails, and planks that hang down from the edge. */
+function drawBreak(bay: Bay, mesh: GeometryBuilder, at: Station, way: number): void {
+  const { random, style } = bay;
+  const across = at.right;
+  for (const root of girdersAt(bay, at))
+    drawStub(bay, mesh, root, way * random(0.3, 0.7), { across, ...GIRDER });
+  for (const side of [-1, 1]) {
+    for (const above of style.height > 0 ? [0.08, style.height - 0.05] : [])
+      drawStub(bay, mesh, railingAt(at, side, above), way * random(0.2, 0.7), {
+        across,
+        width: RAILING,
+        depth: 0.1,
+      });
+    const root = add(
+      beside(at, side * (at.width / 2 + VERGE), -PLANK.depth / 2),
+      at.tangent,
+      (way * PLANK.width) / 2,
     );
-    return beam(start, end, size);
-  });
+    const length = Math.min(at.width, 4) * random(0.25, 0.45);
+    const tip = add(add(root, across, -side * length), UP, -length * random(0.1, 0.6));
+    drawSnapped(bay, mesh, beam(root, tip, { across: at.tangent, width: PLANK.width, depth: PLANK.depth }));
+  }
 }
 
 interface Bent {
@@ -190,12 +219,15 @@ export const bridge: StructureRecipe = {
     for (const block of railingsOf(bay)) drawTimber(mesh, block, style.color, random);
     const dark = shade(style.color, 0.75);
     for (const block of girdersOf(bay)) drawTimber(mesh, block, dark, random);
+    for (const { at, way } of breaksOf(bay)) drawBreak(bay, mesh, at, way);
     for (const { legs, bracing } of bentsOf(bay)) {
       yield;
       for (const block of legs) drawTimber(mesh, block, dark, random, 0.45);
       for (const block of bracing) drawTimber(mesh, block, style.color, random);
     }
   },
+
+  drawRubble: (bay, mesh) => drawFallenBoards(bay, mesh, 3, 1.8),
 
   solidify(bay, solid) {
     const { from, to, style } = bay;

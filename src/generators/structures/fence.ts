@@ -4,6 +4,7 @@ import { add, between, unit, vector } from "../vector.js";
 import { beam, drawTimber } from "./blocks.js";
 import { slabOf } from "./footing.js";
 import { atHeight, beside, type Bay, type Station, type StructureRecipe } from "./recipe.js";
+import { breaksOf, drawFallenBoards, drawSnapped, drawStub, RUBBLE_REACH } from "./rubble.js";
 
 const RAIL_SPACING = 0.38;
 
@@ -26,11 +27,13 @@ export const fence: StructureRecipe = {
   defaults: { height: 1.2, width: 0.14, color: "#8d7358", onGround: true, viewDistance: 250 },
   friction: 0.5,
   bayLength: 2.4,
-  overhang: () => 0.1,
+  overhang: () => RUBBLE_REACH,
 
   *draw(bay, mesh, isNear) {
-    const { from, to, random, style } = bay;
-    for (const station of bay.isLast ? [from, to] : [from]) drawPost(bay, mesh, station, isNear ? 0.5 : 1.4);
+    const { from, to, random, style, isCut } = bay;
+    const hasLastPost = !isCut[1] && (bay.isLast || bay.standing[1] === to.distance);
+    for (const station of [isCut[0] ? [] : from, hasLastPost ? to : []].flat())
+      drawPost(bay, mesh, station, isNear ? 0.5 : 1.4);
     const rails = Math.max(Math.round(style.height / RAIL_SPACING), 1);
     for (let rail = 0; rail < rails; rail++) {
       const height = (style.height * (rail + 0.72)) / (rails + 0.15);
@@ -39,10 +42,27 @@ export const fence: StructureRecipe = {
       );
       const depth = Math.min(random(0.11, 0.14), style.height / 4);
       const size = { across: unit(add(from.right, to.right)), width: 0.35 * from.width, depth };
-      drawTimber(mesh, beam(start, end, size), style.color, random);
+      if (isCut[0] || isCut[1]) {
+        // It hangs from its one post.
+        const [held, loose] = isCut[0] ? [end, start] : [start, end];
+        const length = to.distance - from.distance;
+        const drop = Math.min(length * random(-0.05, 0.4), height - depth);
+        const tip = add(
+          add(between(held, loose, random(0.75, 1.05)), from.up, -drop),
+          size.across,
+          length * random(-0.12, 0.12),
+        );
+        drawSnapped(bay, mesh, beam(held, tip, size));
+      } else {
+        drawTimber(mesh, beam(start, end, size), style.color, random);
+      }
+      for (const { at, way } of breaksOf(bay))
+        if (!isCut[way > 0 ? 1 : 0])
+          drawStub(bay, mesh, beside(at, 0, height), way * random(0.15, 0.4), size);
       if (rail % 8 === 7) yield;
     }
   },
 
+  drawRubble: (bay, mesh) => drawFallenBoards(bay, mesh, 2.6, 1),
   solidify: (bay, solid) => solid.hull(slabOf(bay)),
 };

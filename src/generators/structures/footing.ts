@@ -1,7 +1,8 @@
 /** How a fence, a wall or a hedge meets the ground. */
 import type { Vec3 } from "../../base/geometry.js";
+import { clamp } from "../vector.js";
 import { atHeight, beside, type Bay, type Station } from "./recipe.js";
-import { stationBetween } from "./layout.js";
+import { stationAlong, stationBetween } from "./layout.js";
 
 /** Covers what lies between the places where the ground is sounded. */
 const SUNK = 0.3;
@@ -29,12 +30,18 @@ export function overlapping({ from, to }: Bay): Station[] {
   return [-share, 1 + share].map((at) => stationBetween(from, to, at));
 }
 
-/** The corners of all that a bay fills, from its foot to its top. */
-export function slabOf(bay: Bay): Vec3[] {
+/** The corners of all that a bay fills, from its foot to its top. Toward a gap, the top slopes to the ground over the length `run`. */
+export function slabOf(bay: Bay, run = 0): Vec3[] {
+  const { from, to, standing, style } = bay;
   const foot = footOf(bay);
+  const shareAt = (distance: number): number =>
+    run > 0 ? clamp(Math.min(distance - standing[0], standing[1] - distance) / run) : 1;
   const edges = (station: Station): Vec3[] =>
-    [-0.5, 0.5].map((side) => beside(station, side * station.width, bay.style.height));
-  return overlapping(bay)
-    .flatMap(edges)
-    .flatMap((top) => [top, atHeight(top, foot)]);
+    [-0.5, 0.5].map((side) =>
+      beside(station, side * station.width, shareAt(station.distance) * style.height),
+    );
+  const bends = [standing[0] + run, (standing[0] + standing[1]) / 2, standing[1] - run]
+    .filter((distance) => run > 0 && distance > from.distance && distance < to.distance)
+    .map((distance) => stationAlong(bay, distance));
+  return [...overlapping(bay), ...bends].flatMap(edges).flatMap((top) => [top, atHeight(top, foot)]);
 }

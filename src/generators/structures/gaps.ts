@@ -1,8 +1,8 @@
 /** The stretches of a structure that have been breached: how they are found, and what they leave of a bay. */
 import { cross, distanceBetween, distanceToSpan, dot, lengthOf, type Vec3 } from "../../base/geometry.js";
 import { add, lerp, unit } from "../vector.js";
-import { indexBefore, stationBetween, type Layout } from "./layout.js";
-import type { Bay, Floors, Gap, Station } from "./recipe.js";
+import { indexBefore, stationAlong, stationBetween, type Layout } from "./layout.js";
+import type { Bay, Floors, Gap } from "./recipe.js";
 
 /** A breach is tested at steps of at most this length. */
 const STEP = 0.125;
@@ -18,11 +18,7 @@ export function partsOfBay(layout: Layout, index: number, floors: Floors, gaps: 
   if (gaps.length === 0) return [whole];
   const { from, to } = whole;
   const cuts = gaps.flat().filter((distance) => distance > from.distance && distance < to.distance);
-  const cutAt = (distance: number): Station => ({
-    ...stationBetween(from, to, (distance - from.distance) / (to.distance - from.distance)),
-    distance,
-  });
-  const stations = [from, ...cuts.map(cutAt), to];
+  const stations = [from, ...cuts.map((distance) => stationAlong(whole, distance)), to];
   return stations.slice(1).map((end, part) => {
     const start = stations[part];
     const before = gaps.filter((gap) => gap[0] <= start.distance).at(-1)?.[1] ?? -Infinity;

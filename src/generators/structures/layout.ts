@@ -38,6 +38,14 @@ export function stationBetween(from: Station, to: Station, share: number): Stati
   };
 }
 
+/** The station of a bay at a distance along the path. */
+export function stationAlong({ from, to }: Pick<Bay, "from" | "to">, distance: number): Station {
+  return {
+    ...stationBetween(from, to, (distance - from.distance) / (to.distance - from.distance)),
+    distance,
+  };
+}
+
 /** Which of the intervals between ascending distances holds this one. */
 export function indexBefore(distances: readonly number[], distance: number): number {
   let [low, high] = [0, distances.length - 1];

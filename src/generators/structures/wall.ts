@@ -6,8 +6,17 @@ import { varyColor } from "../plants/builder.js";
 import { add, between, clamp, createRandom, lerp, toward, unit, UP, type Random } from "../vector.js";
 import { drawBlock } from "./blocks.js";
 import { footOf, slabOf } from "./footing.js";
-import { stationBetween } from "./layout.js";
-import { beside, shade, type Bay, type Station, type StructureRecipe, type Style } from "./recipe.js";
+import { stationAlong, stationBetween } from "./layout.js";
+import {
+  beside,
+  shade,
+  type Bay,
+  type Gap,
+  type Station,
+  type StructureRecipe,
+  type Style,
+} from "./recipe.js";
+import { fallenStone, roughen, RUBBLE_REACH, strewnOver } from "./rubble.js";
 
 /** Of a stone's height. */
 const STONE_LENGTH = 2.1;
@@ -28,6 +37,8 @@ interface Face {
   readonly key: number;
   /** Whether the wall turns a corner at `start`, and at `end`. Elsewhere stones go on. */
   readonly stops: readonly boolean[];
+  /** Of the face across an end: where that is along the path. */
+  readonly endsAt?: number;
 }
 
 /** In a face: along the bond, and down from the top edge. */
@@ -42,10 +53,46 @@ interface Stone {
 
 const courseOf = ({ height }: Style): number => clamp(height / 7, 0.19, 0.6);
 const copingOf = (style: Style): number => Math.min(0.7 * courseOf(style), style.height / 2);
+/** A broken end steps back by this much, from the ground to the top. */
+const runOf = ({ height }: Style): number => Math.min(0.6 * height, 2.5);
+
+/** A course of stones, by how far its edges lie under the wall's top edge. */
+interface Row {
+  readonly index: number;
+  readonly top: number;
+  readonly bottom: number;
+  /** The stretch of the path that it stands on, between gaps. */
+  readonly reach: Gap;
+  /** That stretch without the stones that stick out at its broken ends. */
+  readonly faced: Gap;
+}
 
 /** Where the joint of that number lies, in stones. Each is moved by chance, but never past the next. */
 function jointAt(key: number, joint: number, play: number): number {
   return joint + play * (hashToUnit(mixHash(key, joint)) - 0.5);
+}
+
+function rowAt({ style, standing }: Bay, index: number, top: number, bottom: number): Row {
+  const [course, run] = [courseOf(style), runOf(style)];
+  const [start, end] = [0, 1].map((side) => {
+    const chance = hashToUnit(mixHash(Math.round(16 * standing[side]), index));
+    const recess =
+      run * clamp(1 - (top + copingOf(style) + course / 2) / style.height) + (chance - 0.5) * course;
+    return standing[side] + (side === 0 ? recess : -recess);
+  });
+  // The stones at the ends are long enough to cover all that the course above leaves open.
+  const stone = Math.min((1.2 + (1.5 * run) / style.height) * course, (end - start) / 2);
+  return { index, top, bottom, reach: [start, end], faced: [start + stone, end - stone] };
+}
+
+function rowsOf(bay: Bay, depth: number): Row[] {
+  const rows: Row[] = [];
+  for (let index = 0, top = 0; top < depth; index++) {
+    const bottom = index === MOST_COURSES ? depth : courseOf(bay.style) * jointAt(0, index + 1, 0.45);
+    rows.push(rowAt(bay, index, top, bottom));
+    top = bottom;
+  }
+  return rows;
 }
 
 function stoneColor({ color }: Style, random: Random): Vec3 {
@@ -109,16 +156,19 @@ function* drawFace(bay: Bay, mesh: GeometryBuilder, face: Face, isNear: boolean)
   const length = STONE_LENGTH * course;
   const shortest = 0.35 * Math.min(length, face.end - face.start);
   const depth = Math.max(face.corners[0].y, face.corners[1].y) - footOf(bay, isNear);
-  for (let row = 0, top = 0; top < depth; row++) {
-    const bottom = row === MOST_COURSES ? depth : course * jointAt(0, row + 1, 0.45);
+  for (const { index: row, top, bottom, faced } of rowsOf(bay, depth)) {
+    const { endsAt } = face;
+    if (endsAt !== undefined && (endsAt <= faced[0] || endsAt >= faced[1])) continue;
+    const [first, last] = endsAt === undefined ? faced : [-Infinity, Infinity];
+    const [start, end] = [Math.max(face.start, first), Math.min(face.end, last)];
     const key = mixHash(face.key, row);
     const joint = (index: number): number => {
       const at = length * (jointAt(key, index, 0.6) + (row % 2) / 2);
-      if (face.stops[0] && at < face.start + shortest) return face.start;
-      return face.stops[1] && at > face.end - shortest ? face.end : at;
+      if ((face.stops[0] || start === first) && at < start + shortest) return start;
+      return (face.stops[1] || end === last) && at > end - shortest ? end : at;
     };
-    for (let index = Math.floor(face.start / length) - 1; joint(index) < face.end; index++) {
-      if (joint(index + 1) <= face.start) continue;
+    for (let index = Math.floor(start / length) - 1; start < end && joint(index) < end; index++) {
+      if (joint(index + 1) <= start) continue;
       const random = createRandom(mixHash(key, index), "");
       const moss = clamp(random(-0.5, 0.5) * (bottom / style.height), 0, 0.5);
       const color = between(stoneColor(style, random), MOSS, moss);
@@ -130,7 +180,6 @@ function* drawFace(bay: Bay, mesh: GeometryBuilder, face: Face, isNear: boolean)
         isNear,
       );
     }
-    top = bottom;
     if (row % 4 === 3) yield;
   }
 }
@@ -151,9 +200,55 @@ function facesOf({ from, to, isFirst, isLast, style }: Bay): Face[] {
     const relief = RELIEF * courseOf(style);
     const corners = [-1, 1].map((across) => add(edge(at, across), at.tangent, side * relief));
     const outward = [-1, 1].map((across) => add(shade(at.tangent, side), at.right, across));
-    return { corners, outward, start: 0, end: at.width, key: 2 * side, stops: [true, true] };
+    return {
+      corners,
+      outward,
+      start: 0,
+      end: at.width,
+      key: 2 * side,
+      stops: [true, true],
+      endsAt: at.distance,
+    };
   };
   return [...sides, ...(isFirst ? [endAt(from, -1)] : []), ...(isLast ? [endAt(to, 1)] : [])];
+}
+
+/** The stones that stick out of a broken end, side by side across the wall. */
+function drawBrokenEnds(bay: Bay, mesh: GeometryBuilder, isNear: boolean): void {
+  const { from, to, style, random } = bay;
+  const [course, edge] = [courseOf(style), style.height - copingOf(style)];
+  const count = clamp(Math.round(from.width / (1.3 * course)), 1, 8);
+  const depth = Math.max(from.position.y, to.position.y) + edge - footOf(bay, isNear);
+  for (const { top, bottom, reach, faced } of rowsOf(bay, depth)) {
+    for (const side of reach[0] < reach[1] ? [0, 1] : []) {
+      const [tip, root] = [reach[side], faced[side]].map((distance) =>
+        clamp(distance, from.distance, to.distance),
+      );
+      for (let stone = 0; tip !== root && stone < count; stone++) {
+        const block = [lerp(tip, root, tip === reach[side] ? random(0, 0.3) : 0), root].flatMap(
+          (distance, isRoot) => {
+            const at = stationAlong(bay, distance);
+            const inset = (isRoot ? 0.06 : 0.2) * course;
+            const [left, right] = [stone, stone + 1].map((part) => (part / count - 0.5) * at.width);
+            const [low, high] = [edge - bottom, edge - top - inset / 2];
+            return [
+              beside(at, left + inset / 2, low),
+              beside(at, right - inset / 2, low),
+              beside(at, right - inset, high),
+              beside(at, left + inset, high),
+            ];
+          },
+        );
+        const color = stoneColor(style, random);
+        drawBlock(
+          mesh,
+          roughen(block, 0.1 * course, random),
+          [shade(color, 1.1), shade(color, 0.55)],
+          random,
+        );
+      }
+    }
+  }
 }
 
 function drawCoping(bay: Bay, mesh: GeometryBuilder): void {
@@ -162,7 +257,13 @@ function drawCoping(bay: Bay, mesh: GeometryBuilder): void {
   const length = to.distance - from.distance;
   const count = Math.max(Math.round(length / (2.4 * courseOf(style))), 1);
   const [gap, lip] = [0.008 / length, 0.4 * thickness];
+  const { reach, faced } = rowAt(bay, 0, 0, 0);
   for (let stone = 0; stone < count; stone++) {
+    if (
+      from.distance + (length * stone) / count < reach[0] ||
+      from.distance + (length * (stone + 1)) / count > reach[1]
+    )
+      continue;
     const start = stone === 0 && bay.isFirst ? -lip / length : stone / count + gap;
     const end = stone === count - 1 && bay.isLast ? 1 + lip / length : (stone + 1) / count - gap;
     const [wider, lower] = [lip * random(0.7, 1.2), thickness * random(0, 0.16)];
@@ -176,7 +277,9 @@ function drawCoping(bay: Bay, mesh: GeometryBuilder): void {
     const color = shade(stoneColor(style, random), 1.1);
     drawBlock(mesh, block, [color, shade(color, random(0.85, 1.1))], random);
   }
-  const bed = [from, to].flatMap((at) =>
+  const [first, last] = [Math.max(from.distance, faced[0]), Math.min(to.distance, faced[1])];
+  if (first >= last) return;
+  const bed = [stationAlong(bay, first), stationAlong(bay, last)].flatMap((at) =>
     [-0.5, 0.5].map((side) =>
       mesh.vertex(
         beside(at, side * at.width, style.height - thickness),
@@ -195,12 +298,22 @@ export const wall: StructureRecipe = {
   defaults: { height: 1.4, width: 0.5, color: "#968f82", onGround: true, viewDistance: 400 },
   friction: 0.7,
   bayLength: 1.6,
-  overhang: () => 1,
+  overhang: () => RUBBLE_REACH,
 
   *draw(bay, mesh, isNear) {
     drawCoping(bay, mesh);
     for (const face of facesOf(bay)) yield* drawFace(bay, mesh, face, isNear);
+    if (bay.standing.some(Number.isFinite)) drawBrokenEnds(bay, mesh, isNear);
   },
 
-  solidify: (bay, solid) => solid.hull(slabOf(bay)),
+  drawRubble(bay, mesh) {
+    const { style, random } = bay;
+    for (const place of strewnOver(bay, 16, RUBBLE_REACH - 0.3)) {
+      const color = stoneColor(style, random);
+      const size = Math.min(courseOf(style), 0.3) * random(0.35, 1.15);
+      drawBlock(mesh, fallenStone(place, size, random), [color, shade(color, random(0.8, 1.1))], random);
+    }
+  },
+
+  solidify: (bay, solid) => solid.hull(slabOf(bay, runOf(bay.style))),
 };
