@@ -17,6 +17,8 @@ export interface WorldStreamOptions extends StreamSettings {
   followActiveCamera?: boolean;
   /** False makes no colliders. Default: on whenever the scene has physics, even if that is enabled later. */
   physics?: boolean | GroundPhysics;
+  /** Lets `scene.pick` meet the trees and props that are drawn as meshes. Default false: it passes through them. */
+  pickablePlants?: boolean;
   /** The game's own models, by the asset names of the definition. Never disposed by the stream. */
   assets?: OwnAssets;
   /** The game's own textures, by the material names of the definition. Never disposed by the stream. */
@@ -30,6 +32,7 @@ const OPTION_KEYS: KeysOf<WorldStreamOptions> = {
   targetFrameRate: true,
   followActiveCamera: true,
   physics: true,
+  pickablePlants: true,
   assets: true,
   materials: true,
 };

@@ -1,4 +1,5 @@
 import type { ShadowGenerator } from "@babylonjs/core/Lights/Shadows/shadowGenerator.js";
+import type { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
@@ -27,6 +28,7 @@ import { GroundBodies } from "./colliders/ground-bodies.js";
 import { PhysicsLink } from "./colliders/physics-link.js";
 import { tick } from "./colliders/tick.js";
 import { Quality, type QualityLevel } from "./quality.js";
+import type { PlantPick } from "./scatter/plant-pick.js";
 import { createScatterMesh } from "./scatter-mesh.js";
 import { Shadows, type ShadowOptions } from "./shadows.js";
 import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } from "./sources.js";
@@ -110,6 +112,7 @@ export class WorldStream {
     const {
       followActiveCamera = true,
       physics = true,
+      pickablePlants = false,
       assets = {},
       materials = {},
     } = checkStreamOptions(options);
@@ -122,7 +125,7 @@ export class WorldStream {
     const calls = WorldStream.#callsTo(new WeakRef(this));
     const look = { ...calls, scene, definition: world.definition, settings: this.#look, warn };
     this.#pool = new MeshPool(look, materials);
-    this.#foliage = new LazyFoliage({ ...look, assets });
+    this.#foliage = new LazyFoliage({ ...look, assets, pickablePlants });
     this.#bodies = new GroundBodies(scene, typeof physics === "boolean" ? {} : physics);
     this.#sink = new BabylonSink(this.#pool, this.#bodies, this.#foliage, this.#errors);
     this.onMeshAddedObservable = this.#sink.onMeshAdded;
@@ -360,9 +363,13 @@ export class WorldStream {
     return this.#streamer.scatterInRange();
   }
 
-  /** The tree, boulder or other item that a body is the collider of. */
-  scatterItemOf(body: PhysicsBody): ScatterItem | null {
-    return this.#bodies.itemOf(body) ?? null;
+  /** The tree, boulder or other item that a body is the collider of, or that a `scene.pick` has met. */
+  scatterItemOf(hit: PhysicsBody | PickingInfo): ScatterItem | null {
+    return (
+      this.#bodies.itemOf(hit as PhysicsBody) ??
+      (hit as Partial<PlantPick> | null)?.itemIn?.(this.world) ??
+      null
+    );
   }
 
   /** The structure of the world that a body or a mesh in a hit is a section of. */

@@ -101,6 +101,7 @@ export { definitionFor, type HeightmapDefinitionOptions } from "./world/presets/
 export { presets, type PresetName, type PresetOptions } from "./world/presets/index.js";
 export type { EditResult, WorldChange } from "./world/changes.js";
 export type { Checkpoint, EditOptions } from "./world/editor.js";
+export type { WorldHit } from "./world/pick.js";
 export type { GroundHit } from "./world/raycast.js";
 export type { Road, Site } from "./features/roads/lay-works.js";
 export { Autosave, type AutosaveOptions } from "./world/saves/autosave.js";

@@ -1,5 +1,6 @@
 import { Buffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
+import type { Ray } from "@babylonjs/core/Culling/ray.core.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.pure.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
@@ -13,6 +14,7 @@ import type { ChunkTree } from "./chunk-tree.js";
 import { dress, setVertices, type InstanceLayout, type Vertices } from "./geometry.js";
 import type { Impostors } from "./impostors.js";
 import { viewsByMesh, type FoliageView } from "./foliage-view.js";
+import { pickPlants } from "./plant-pick.js";
 import { Seat } from "./seat.js";
 
 /** All that it takes to make a mesh. */
@@ -27,6 +29,7 @@ export interface MeshTemplate {
   readonly fades: boolean;
   /** Of a near mesh: how far off its plants stand on average, as a share of the near range. */
   readonly middle?: number;
+  readonly isPickable?: boolean;
   readonly view: FoliageView;
   readonly ground: ChunkTree;
 }
@@ -69,6 +72,7 @@ export class FoliageMesh extends Mesh implements PlantCaster {
     this.setEnabled(false);
     this.isVisible = false;
     prepareStreamedMesh(this, { isPickable: false });
+    this.isPickable = template.isPickable ?? false;
     holdStill(this);
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
     dress(this, template.surface);
@@ -146,9 +150,14 @@ export class FoliageMesh extends Mesh implements PlantCaster {
     return castsInCascade(this, generator, cascade);
   }
 
-  /** A pick would hit the model, where no plant stands. */
-  override intersects(): PickingInfo {
-    return new PickingInfo();
+  /** Babylon's own test would hit the model, where no plant stands. A plant is picked in the level that casts its shadow. */
+  override intersects(ray: Ray): PickingInfo {
+    const { isPickable, vertices, instances } = this.template;
+    if (!isPickable) return new PickingInfo();
+    const plants = { vertices, instances: this.data, floats: instances.floats, count: this.casterCount };
+    const pick = pickPlants({ ...plants, origin: this.position }, ray);
+    if (pick.hit) pick.pickedMesh = this;
+    return pick;
   }
 
   #fitBounds(): void {

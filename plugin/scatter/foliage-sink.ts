@@ -16,6 +16,7 @@ import { FoliageView, type FoliageViewParts } from "./foliage-view.js";
 import { Passes } from "./passes.js";
 
 export interface FoliageParts extends ModelLoaderParts, FoliageViewParts {
+  readonly pickablePlants: boolean;
   onMeshAdded(mesh: AbstractMesh): void;
   onMeshRemoved(mesh: AbstractMesh): void;
 }
@@ -73,7 +74,7 @@ export class FoliageSink implements SceneSink, Task {
     this.#loader = new ModelLoader(parts);
     this.#view = new FoliageView(parts);
     this.#passes = new Passes(parts);
-    this.#near = new NearField(this.#view, this.ground);
+    this.#near = new NearField(this.#view, this.ground, parts.pickablePlants);
     this.#batches = new Batches(this.#view, this.ground, this.#passes);
   }
 

@@ -43,6 +43,7 @@ export class NearField {
   readonly meshes: FoliageMesh[] = [];
   readonly #view: FoliageView;
   readonly #ground: ChunkTree;
+  readonly #isPickable: boolean;
   readonly #plots = new Map<number, { cell: FoliageCell; runs: Run[] }>();
   readonly #species: (Species | undefined)[] = [];
   readonly #levels: NearLevel[] = [];
@@ -52,7 +53,8 @@ export class NearField {
   #gatheredRange = NaN;
   #haveCellsChanged = true;
 
-  constructor(view: FoliageView, ground: ChunkTree) {
+  constructor(view: FoliageView, ground: ChunkTree, isPickable: boolean) {
+    this.#isPickable = isPickable;
     this.#ground = ground;
     this.#view = view;
   }
@@ -82,6 +84,7 @@ export class NearField {
           instances: MATRIX_LAYOUT,
           surface: part,
           middle: ((Math.max(band.inner, 0) + Math.min(band.outer, 1)) / 2) * share,
+          isPickable: this.#isPickable,
           fades: takesPlugin(part.material),
           view: this.#view,
           ground: this.#ground,

@@ -23,7 +23,7 @@ export class BabylonStructures implements StructureSink {
   readonly #report: (error: WorldError) => void;
   /** Keeps the owners of the bodies alive. */
   readonly #solid = new Map<string, Section>();
-  #loading: Promise<unknown> | undefined;
+  #isLoading = false;
   #failure: WorldError | undefined;
 
   constructor(stream: WorldStream, bodies: GroundBodies, report: (error: WorldError) => void) {
@@ -34,10 +34,7 @@ export class BabylonStructures implements StructureSink {
 
   *draw(section: Section, geometry: MeshGeometry): Steps<() => void> {
     if (!this.meshes) {
-      this.#loading ??= loadModule("drawing structures", () => import("./load-meshes.js")).then(
-        ({ meshesOf }) => meshesOf(this.#stream),
-        (error: WorldError) => this.#stream.isDisposed || this.#report((this.#failure = error)),
-      );
+      if (!this.#isLoading) this.#load();
       yield () => this.meshes !== undefined || this.#failure !== undefined;
     }
     return this.meshes ? yield* this.meshes.draw(section, geometry) : () => this.erase(section);
@@ -86,5 +83,13 @@ export class BabylonStructures implements StructureSink {
   dissolve({ name }: Section): void {
     this.#solid.delete(name);
     this.#bodies.remove(name);
+  }
+
+  #load(): void {
+    this.#isLoading = true;
+    loadModule("drawing structures", () => import("./load-meshes.js")).then(
+      ({ meshesOf }) => meshesOf(this.#stream),
+      (error: WorldError) => this.#stream.isDisposed || this.#report((this.#failure = error)),
+    );
   }
 }

@@ -50,7 +50,7 @@ export class Capsule implements Solid {
 }
 
 /** The directions of a rotated body's own x, y and z. */
-function axesOf(rotation: Rotation): Vec3[] {
+export function axesOf(rotation: Rotation): Vec3[] {
   const { x, y, z, w } = rotation;
   const s = 2 / (x * x + y * y + z * z + w * w);
   return [

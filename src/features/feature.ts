@@ -10,12 +10,14 @@ import type { StructureDefinition } from "../generators/structures/definition.js
 import type { Edit } from "../ground/edit.js";
 import type { Ground } from "../ground/ground.js";
 import type { Measurement } from "../ground/measure.js";
+import type { Ray } from "../ground/raycast.js";
 import type { Workspace } from "../kernels/workspace.js";
 import type { StreamContext } from "../streaming/stream-context.js";
 import type { TerrainFeature } from "../terrain/feature.js";
 import type { LayerSchema } from "../terrain/layers.js";
 import type { Terrain, TerrainRecipe } from "../terrain/terrain.js";
 import type { ResolvedDefinition } from "../world/definition.js";
+import type { WorldHit } from "../world/pick.js";
 import type { ReferringParts } from "../world/references.js";
 import type { WorldOptions } from "../world/world-options.js";
 
@@ -80,6 +82,8 @@ export interface Feature extends TerrainFeature {
   prepare?(draft: Draft): void;
 
   readonly queries?: Partial<Queries>;
+  /** The first of its solid things that a ray meets before `range`. */
+  pick?(ground: Ground, ray: Ray, range: number): WorldHit | undefined;
   /** One for each of its `edits` in the table. */
   readonly edits?: {
     readonly [Op in Edit["op"]]?: EditHandler<Extract<Edit, { op: Op }>>;

@@ -10,6 +10,7 @@ import type { startOperator } from "../features/operators/start.js";
 import type { Earthworks } from "../features/roads/earthworks.js";
 import type { LaidWorks } from "../features/roads/laid.js";
 import type { compileSpline, measureSplineNode } from "../features/splines/spline-node.js";
+import type { Clearing } from "../features/structures/clearing.js";
 import type { Gridded } from "../raster/tiles/tiled-raster.js";
 import type { Geology } from "./geology.js";
 import type { Layer, LayerContext } from "./layer.js";
@@ -60,6 +61,8 @@ export interface TerrainFeature {
   readonly volumes?: (recipe: TerrainRecipe, heightAt: (x: number, z: number) => number) => Volumes;
   readonly generateStack?: typeof generateStack;
   readonly uneditedGround?: typeof uneditedGround;
+  /** On the main thread. */
+  readonly clearing?: Clearing;
   readonly startOperator?: typeof startOperator;
   readonly splineSampler?: {
     readonly compile: typeof compileSpline;

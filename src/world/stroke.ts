@@ -6,7 +6,7 @@ import { checkFinite, checkVector } from "../base/arguments.js";
 import { WorldError } from "../base/errors.js";
 import type { Vec3 } from "../base/geometry.js";
 import type { EditResult } from "./changes.js";
-import { raycastGround, type GroundHit } from "./raycast.js";
+import { checkRay, hitGround, type GroundHit } from "./raycast.js";
 
 /** A drag of one brush. Queries and streams show it as it grows; it becomes one edit and one undo step when it is committed. */
 export interface Stroke {
@@ -66,7 +66,7 @@ export class OpenStroke implements Stroke {
   }
 
   raycast(origin: Vec3, direction: Vec3, maxDistance?: number): GroundHit | null {
-    return raycastGround(this.#start, origin, direction, maxDistance);
+    return hitGround(this.#start, checkRay({ origin, direction, maxDistance }));
   }
 
   commit(): EditResult {

@@ -34,8 +34,9 @@ import { resolveWith, type ResolvedDefinition, type WorldDefinition } from "./de
 import { Editor, type Checkpoint, type EditOptions } from "./editor.js";
 import { loadFeatures, scanDefinition } from "./load-features.js";
 import { loadRecipe } from "./load-recipe.js";
+import { pickWorld, type WorldHit } from "./pick.js";
 import { checkArea } from "./queries.js";
-import { raycastGround, type GroundHit } from "./raycast.js";
+import { checkRay, hitGround, type GroundHit } from "./raycast.js";
 import { copyOfSave, keepsEdits, type LoadSaveOptions } from "./saves/load-options.js";
 import { fingerprintsOf, shapingOf } from "./saves/shaping.js";
 import { packSave, textOfData, type SaveOptions } from "./saves/write-save.js";
@@ -194,7 +195,12 @@ export class World {
    * From inside rock: a hit at distance 0.
    */
   raycast(origin: Vec3, direction: Vec3, maxDistance?: number): GroundHit | null {
-    return raycastGround(this.#editor.ground, origin, direction, maxDistance);
+    return hitGround(this.#editor.ground, checkRay({ origin, direction, maxDistance }));
+  }
+
+  /** As `raycast`, but it finds the first of the ground, an item's collider and a solid structure. It needs no stream and no physics. */
+  pick(origin: Vec3, direction: Vec3, maxDistance?: number): WorldHit | null {
+    return pickWorld(this.#editor.ground, this.#editor.features, { origin, direction, maxDistance });
   }
 
   /**

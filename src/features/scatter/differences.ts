@@ -5,6 +5,7 @@ import { finish } from "../../base/steps.js";
 import type { Ground } from "../../ground/ground.js";
 import { NO_STACK, type Stack } from "../../ground/stack.js";
 import type { ScatterAsset } from "./assets.js";
+import { clearedBetween } from "./cleared.js";
 import { findItem } from "./find-item.js";
 import { standOf, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
@@ -22,13 +23,15 @@ interface Search {
   readonly counts: (ours: Stack, theirs: Stack) => boolean;
 }
 
-/** The tiles in which the ground under items may differ between two states, and where in each. */
+/** The tiles in which the ground under items, or the structures on it, may differ between two states, and where in each. */
 function changedTiles(ours: Ground, theirs: Ground, { counts }: Search) {
   const tiles = new Map<string, { x: number; z: number; area: Area }>();
   const margin = widestFootprint(ours);
-  for (const [one, other] of ours.edits.differencesFrom(theirs.edits)) {
-    if (!counts(one, other)) continue;
-    const reach = growArea(reachOf(one === NO_STACK ? other : one, ours), margin);
+  const edited = ours.edits
+    .differencesFrom(theirs.edits)
+    .filter(([one, other]) => counts(one, other))
+    .map(([one, other]) => growArea(reachOf(one === NO_STACK ? other : one, ours), margin));
+  for (const reach of [...edited, ...clearedBetween(theirs, ours)]) {
     for (const [x, z] of squaresUnder(reach, SAMPLER_CELL)) {
       const area = intersectAreas(reach, squareOf(x, z, SAMPLER_CELL));
       tiles.set(`${x} ${z}`, { x, z, area: joinAreas(area, tiles.get(`${x} ${z}`)?.area ?? area) });

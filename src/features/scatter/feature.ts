@@ -12,6 +12,7 @@ import { setItemState } from "./edits/set-state.js";
 import { findItem } from "./find-item.js";
 import { scatterSchema, subgraphsSchema } from "./layers.js";
 import type { Operator } from "./nodes/index.js";
+import { pickItem } from "./pick.js";
 import { planScatter } from "./planner.js";
 import { itemsIn, pointSetIn } from "./queries.js";
 import { ADDED, additionSchema } from "./state/addition-row.js";
@@ -57,6 +58,7 @@ export const feature: Feature = {
     eraseScatter: eraseItems,
   },
   tables: { [ADDED]: additionSchema, [STATES]: stateSchema },
+  pick: pickItem,
   addStreamLayers: addScatterLayers,
   afterEdit: uproot,
 };

@@ -6,6 +6,7 @@ import { cosine, sine } from "../../base/portable.js";
 import type { Rotation } from "../../base/solids.js";
 import { finish } from "../../base/steps.js";
 import type { ScatterAsset } from "./assets.js";
+import { isCleared, mayClear } from "./cleared.js";
 import { mayHaveMoved, seatOn } from "./footing.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
@@ -91,11 +92,12 @@ export class Stand {
     return removals.root && removals.get(this.idOf(at)) ? NaN : this.seatOn(ground, at);
   }
 
-  /** Where edits of the ground have left it. */
+  /** Where structures and edits of the ground have left it. */
   protected seatOn(ground: Ground, at: number): number {
     const [x, y, z] = [this.points.columns.x[at], this.column("height")[at], this.points.columns.z[at]];
-    if (ground.edits.isEmpty) return y;
+    if (ground.edits.isEmpty && !mayClear(ground)) return y;
     const [asset, scale] = [this.assetOf(at), this.column("scale")[at]];
+    if (isCleared(ground, { x, y, z }, asset, scale)) return NaN;
     return mayHaveMoved(ground, x, z, asset, scale) ? seatOn(ground, { x, y, z }, asset, scale) : y;
   }
 

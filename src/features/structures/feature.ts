@@ -7,7 +7,9 @@ import { checkStructure } from "../../generators/structures/structure.js";
 import type { Ground } from "../../ground/ground.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
 import type { Feature } from "../feature.js";
+import { clearing } from "./clearing.js";
 import { addStructure, breachStructure, removeStructure } from "./edits.js";
+import { pickStructure } from "./pick.js";
 import type { WorldStructure } from "./placed-structure.js";
 import { rowSchemas } from "./rows.js";
 import { StructureLayers } from "./section-layers.js";
@@ -53,6 +55,8 @@ export const feature: Feature = {
     structuresIn,
     structure: (ground, id) => Structures.of(ground).find(ground, id)?.describe(ground) ?? null,
   },
+  clearing,
+  pick: pickStructure,
   edits: { addStructure, removeStructure, breachStructure },
   tables: rowSchemas,
   addStreamLayers({ layers, colliders, options: { structureSink } }) {

@@ -56,11 +56,12 @@ export class Structures {
   readonly #standing = new Map<string, PlacedStructure>();
   readonly #index = new SectionIndex<Section>();
   #table = new Table();
+  #widestClearance = 0;
 
   private constructor(ground: Ground) {
     const { features, structures } = ground.terrain.recipe;
     this.#unedited = ground.with(new EditTree());
-    this.#generators = features.filter((feature: Feature) => feature.structuresIn);
+    this.#generators = features.filter((feature: Feature) => feature.structuresIn !== undefined);
     this.hasGenerated = this.#generators.length > 0;
     const place = floorsOf(this.#unedited);
     for (const [id, { definition, subject }] of definedStructures(structures)) {
@@ -85,6 +86,12 @@ export class Structures {
   builtOver(ground: Ground, area: Area): Section[] {
     this.#follow(ground);
     return this.#index.over(area);
+  }
+
+  /** None of those clears plants further from its side. */
+  widestClearance(ground: Ground): number {
+    this.#follow(ground);
+    return this.#widestClearance;
   }
 
   /** The sections that reach into a square of `GENERATED_SQUARE`, whether edits have removed them or not. */
@@ -163,6 +170,7 @@ export class Structures {
   #stand(id: string, structure: PlacedStructure | undefined): void {
     this.#index.remove(this.#standing.get(id)?.sections ?? []);
     this.#index.add(structure?.sections ?? []);
+    this.#widestClearance = Math.max(this.#widestClearance, structure?.clearance ?? 0);
     if (structure) this.#standing.set(id, structure);
     else this.#standing.delete(id);
   }

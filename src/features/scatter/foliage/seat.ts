@@ -5,6 +5,7 @@ import type { Ground } from "../../../ground/ground.js";
 import { materialInGround } from "../../../ground/materials.js";
 import { NO_STACK } from "../../../ground/stack.js";
 import type { ScatterAsset } from "../assets.js";
+import { clearedBetween, isCleared, mayClear } from "../cleared.js";
 import { mayHaveMoved, seatOn } from "../footing.js";
 import { reachOf, stacksNear } from "../roots.js";
 import { Scatter } from "../scatter.js";
@@ -43,7 +44,10 @@ export function* followEdits(
   const changed = ground.edits
     .differencesFrom(before.ground?.edits ?? new EditTree(), stacksNear(growArea(area, margin), ground))
     .map(([ours, theirs]) => growArea(reachOf(ours === NO_STACK ? theirs : ours, ground), margin))
-    .concat(changedRemovalsIn(area, layers, before.ground, ground));
+    .concat(
+      changedRemovalsIn(area, layers, before.ground, ground),
+      clearedBetween(before.ground, ground, area),
+    );
   if (changed.length === 0) return { ...before, ground };
 
   const reach = changed.reduce(joinAreas);
@@ -63,16 +67,19 @@ export function* followEdits(
       : NaN;
   };
 
+  const hasStructures = mayClear(ground);
   let { heights } = before;
   for (let at = 0, work = 0; at < roots.length; at++) {
     if (++work > WORK_PER_STEP) yield void (work = 0);
     const x = area.minX + instances[at * INSTANCE_FLOATS];
     const z = area.minZ + instances[at * INSTANCE_FLOATS + 2];
     if (x < reach.minX || x > reach.maxX || z < reach.minZ || z > reach.maxZ) continue;
-    const isGone = removed.has(fingerprints[at]);
+    const isGone =
+      removed.has(fingerprints[at]) ||
+      (hasStructures && isCleared(ground, { x, y: originY + roots[at], z }, assetOf(at), scaleOf(at)));
     const isEdited = !isGone && mayHaveMoved(ground, x, z, assetOf(at), scaleOf(at));
     const height = isGone ? NaN : isEdited ? rootOf(at, x, z) : roots[at];
-    work += isEdited ? 1000 : 10;
+    work += isEdited ? 1000 : hasStructures ? 50 : 10;
     if (Object.is(height, heights[at])) continue;
     if (heights === before.heights) heights = heights.slice();
     heights[at] = height;

@@ -3,6 +3,7 @@ import { growArea, touches, type Area } from "../../../base/geometry.js";
 import type { Ground } from "../../../ground/ground.js";
 import { NO_STACK } from "../../../ground/stack.js";
 import type { LayerRunner } from "../../../streaming/layer-runner.js";
+import { clearedBetween } from "../cleared.js";
 import { areaOfItem } from "../find-item.js";
 import { footprintOf } from "../footing.js";
 import { largestScales } from "../plan.js";
@@ -37,6 +38,7 @@ export function widestFootprint(ground: Ground): number {
 function* changedAreas(before: Ground, after: Ground, countsState: boolean): Generator<Area | undefined> {
   for (const id of changedIds(before, after, countsState))
     yield* [areaOfItem(before, id), areaOfItem(after, id)];
+  yield* clearedBetween(before, after);
   const margin = widestFootprint(after);
   if (margin === 0) return;
   for (const [now, was] of after.edits.differencesFrom(before.edits))
