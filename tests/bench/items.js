@@ -1,6 +1,5 @@
 /** How saves grow with the number of changed items. A third each are added, given a state, and removed. */
 import { World } from "../../src/core.ts";
-import { msOf } from "./saves.js";
 
 export const ITEM_COUNTS = [10_000, 100_000];
 const RUNS = 3;
@@ -11,6 +10,14 @@ const DEFINITION = {
   terrain: [],
   scatter: [{ name: "chests", nodes: [{ op: "grid", spacing: SPACING }] }],
 };
+
+/** Processor time, which other programs on the machine do not add to. */
+async function msOf(action) {
+  const start = process.cpuUsage();
+  await action();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
 
 function editOf({ id, position }, index) {
   const state = { isOpen: true, gold: index };

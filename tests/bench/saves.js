@@ -4,7 +4,7 @@ import { percentile } from "./flight.js";
 export const DIG_COUNTS = [2000, 20_000];
 const WRITES = 60;
 
-export async function msOf(action) {
+async function msOf(action) {
   const start = performance.now();
   await action();
   return performance.now() - start;
