@@ -30,18 +30,29 @@ export function archiveOf(bytes: Uint8Array, name?: string): Promise<Archive> {
 }
 
 /** A definition that has moved away from the archive's bakes is baked afresh, unless it needs the archive's maps. */
-export async function createWorld(
-  definition: object,
+async function withAssets<Result>(
   { heightmaps, archiveBytes }: Assets,
-  options: WorldOptions,
-): Promise<World> {
-  const create = (archive?: Archive): Promise<World> =>
-    World.create(definition as WorldDefinition, { ...options, heightmaps, archive });
-  if (!archiveBytes) return create();
-  return create(await archiveOf(archiveBytes)).catch((refusal: unknown) => {
+  make: (options: WorldOptions) => Promise<Result>,
+): Promise<Result> {
+  const makeWith = (archive?: Archive): Promise<Result> => make({ heightmaps, archive });
+  if (!archiveBytes) return makeWith();
+  return makeWith(await archiveOf(archiveBytes)).catch((refusal: unknown) => {
     if (!(refusal instanceof WorldError)) throw refusal;
-    return create().catch(() => Promise.reject(refusal));
+    return makeWith().catch(() => Promise.reject(refusal));
   });
+}
+
+export function createWorld(definition: object, assets: Assets, options: WorldOptions): Promise<World> {
+  return withAssets(assets, (given) => World.create(definition as WorldDefinition, { ...options, ...given }));
+}
+
+export function redefineWorld(
+  world: World,
+  definition: object,
+  assets: Assets,
+  signal: AbortSignal,
+): Promise<void> {
+  return withAssets(assets, (given) => world.redefine(definition as WorldDefinition, { ...given, signal }));
 }
 
 /** Two 32-bit lanes of FNV-1a over words, each with a shift that carries high bits down. */

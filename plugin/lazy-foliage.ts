@@ -109,6 +109,14 @@ export class LazyFoliage implements SceneSink, Task, ChunkListener {
     this.sink?.dispose();
   }
 
+  /** For other models. `chunks` are those that are drawn. */
+  restart(chunks: readonly DrawnChunk[]): void {
+    this.dispose();
+    this.sink = this.#createSink = this.#failure = undefined;
+    this.#state = "unused";
+    for (const chunk of chunks) this.onChunkShown(chunk);
+  }
+
   #load(): void {
     if (this.#state !== "unused") return;
     this.#state = "loading";

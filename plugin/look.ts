@@ -26,6 +26,7 @@ export interface LookJob<Kind extends JobKind> extends Pick<JobRequest<Kind>, "k
 
 export interface LookParts {
   readonly scene: Scene;
+  /** `world.redefine` replaces it, for the ground and the water. */
   readonly definition: ResolvedDefinition;
   readonly settings: Readonly<LookSettings>;
   /** Runs a job in a worker. Returns the function that calls it off. */

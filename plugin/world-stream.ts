@@ -9,6 +9,7 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkNumber, checkObject, invalidArgument } from "../src/base/arguments.js";
 import { WorldError } from "../src/base/errors.js";
+import { loadModule } from "../src/base/load-module.js";
 import type { Vec2 } from "../src/base/polygon.js";
 import type { ScatterItem } from "../src/features/scatter/items.js";
 import type { WorldStructure } from "../src/features/structures/placed-structure.js";
@@ -16,7 +17,7 @@ import { PRIORITY } from "../src/streaming/job-queue.js";
 import type { StreamStats } from "../src/streaming/settings.js";
 import type { SourceOptions, WorldSource } from "../src/streaming/source.js";
 import type { LayerHandle, StreamLayer, StreamTile } from "../src/streaming/stream-layer.js";
-import { disposedError, partsOf, Streamer, type StreamerParts } from "../src/streamer.js";
+import { disposedError, follow, partsOf, Streamer, type StreamerParts } from "../src/streamer.js";
 import { groundOf, type World } from "../src/world/world.js";
 import { BabylonSink, type MeshEvent } from "./babylon-sink.js";
 import { HeldErrors } from "./held-errors.js";
@@ -101,6 +102,7 @@ export class WorldStream {
     partsOfStream(this).fixtures.meshes,
   ]);
   readonly #sceneObservers: IObserver[];
+  readonly #stopFollowing: () => void;
 
   constructor(scene: Scene, world: World, options: WorldStreamOptions = {}) {
     if (!checkObject("scene", scene, "a Babylon Scene").onBeforeRenderObservable) {
@@ -176,6 +178,17 @@ export class WorldStream {
       const parts = { ...partsOfStream(this), scene, ground: () => groundOf(world) };
       this.#physics = new PhysicsLink({ ...parts, update: () => this.#streamer.update(), warn });
     }
+    this.#stopFollowing = follow(world, async () => {
+      const { prepareScene } = await loadModule("redefining", () => import("./redefine-scene.js"));
+      const parts = {
+        look,
+        streamer: this.#streamer,
+        sink: this.#sink,
+        pool: this.#pool,
+        foliage: this.#foliage,
+      };
+      return (redefinition) => prepareScene({ ...parts, bodies: this.#bodies }, redefinition);
+    });
     this.#sceneObservers = [
       scene.onBeforeRenderObservable.add(() => {
         this.#quality.onFrame();
@@ -419,6 +432,7 @@ export class WorldStream {
   /** Takes all that it made out of the scene. Safe to repeat, and runs when the scene is disposed. */
   dispose(): void {
     for (const observer of this.#sceneObservers.splice(0)) observer.remove(true);
+    this.#stopFollowing();
     this.#shadows.dispose();
     this.#physics?.dispose();
     this.onErrorObservable.clear();

@@ -96,7 +96,7 @@ export {
   type EffectOptions,
   type MeasureOptions,
 } from "./features/bakes/heightmap-tools.js";
-export type { WorldOptions } from "./world/world-options.js";
+export type { RedefineOptions, WorldOptions } from "./world/world-options.js";
 export { definitionFor, type HeightmapDefinitionOptions } from "./world/presets/from-heightmap.js";
 export { presets, type PresetName, type PresetOptions } from "./world/presets/index.js";
 export type { EditResult, WorldChange } from "./world/changes.js";

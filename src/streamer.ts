@@ -1,6 +1,7 @@
 import { checkFunction, checkNumber, checkObject, checkVector } from "./base/arguments.js";
 import { WorldError } from "./base/errors.js";
 import type { Vec3 } from "./base/geometry.js";
+import { loadModule } from "./base/load-module.js";
 import { Colliders } from "./features/colliders/colliders.js";
 import {
   foliageRanges,
@@ -8,11 +9,12 @@ import {
   type FoliageRanges,
 } from "./features/scatter/foliage/foliage-cell.js";
 import type { ScatterItem } from "./features/scatter/items.js";
-import type { StreamedFeature } from "./features/feature.js";
 import { ChunkLayer } from "./features/surface/chunk-layer.js";
 import { createExecutor } from "./jobs/create-executor.js";
 import type { Executor, ExecutorHost } from "./jobs/executor.js";
+import type { DefinedParts } from "./redefine-streamer.js";
 import { checkStreamerOptions, type StreamerOptions } from "./streamer-options.js";
+import { addFeatureLayers } from "./streaming/feature-layers.js";
 import { FrameBudget } from "./streaming/frame-budget.js";
 import { JobQueue, PRIORITY } from "./streaming/job-queue.js";
 import { Layers } from "./streaming/layers.js";
@@ -29,6 +31,8 @@ import { SourceSet } from "./streaming/source-set.js";
 import type { StreamContext } from "./streaming/stream-context.js";
 import type { LayerHandle, StreamLayer, StreamTile } from "./streaming/stream-layer.js";
 import { Waits } from "./streaming/waits.js";
+import type { Terrain } from "./terrain/terrain.js";
+import type { Follower } from "./world/redefine/follower.js";
 import { editorOf, groundOf, type World } from "./world/world.js";
 
 /** What `progress` shows while only the shaders are missing. */
@@ -50,20 +54,25 @@ export function partsOf(streamer: Streamer): StreamerParts {
   return partsByStreamer.get(streamer) as StreamerParts;
 }
 
+/** Has a stream take part in each `world.redefine`. Returns the function that ends that. */
+export function follow(world: World, follower: Follower): () => void {
+  const { followers } = editorOf(world);
+  followers.add(follower);
+  return () => void followers.delete(follower);
+}
+
 /** Streams a world into any `SceneSink`, which it then owns. `WorldStream` is this with Babylon attached. */
 export class Streamer {
-  /** What the instances of foliage cells refer to. */
-  readonly foliageModels: readonly FoliageModel[];
   readonly #options: StreamerOptions;
   readonly #sink: SceneSink;
   readonly #simd: boolean;
   readonly #budget: FrameBudget;
-  readonly #executor: Executor;
   readonly #chunks: ChunkLayer;
   readonly #jobs: JobQueue;
   readonly #colliders: Colliders;
   readonly #layers: Layers;
-  readonly #features: readonly StreamedFeature[];
+  readonly #defined: DefinedParts;
+  readonly #stopFollowing: () => void;
   readonly #sources: SourceSet;
   readonly #waits = new Waits(
     () => this.#runFrame(),
@@ -95,13 +104,14 @@ export class Streamer {
         this.#waits.drive();
       },
     };
-    this.#executor = options.createExecutor?.(host) ?? createExecutor(terrain, host, options);
+    const startExecutor = (terrain: Terrain): Executor =>
+      options.createExecutor?.(host) ?? createExecutor(terrain, host, options);
     const onFailure = (error: WorldError): void => {
       this.#waits.rejectAll(error);
       options.onError?.(error);
     };
     const budget = this.#budget;
-    const jobs = (this.#jobs = new JobQueue(this.#executor, onFailure));
+    const jobs = (this.#jobs = new JobQueue(startExecutor(terrain), onFailure));
     const layers = (this.#layers = new Layers({
       budget,
       jobs,
@@ -112,8 +122,7 @@ export class Streamer {
     }));
     const colliders = (this.#colliders = new Colliders(terrain, layers));
     const sources = (this.#sources = new SourceSet(layers, colliders));
-    const context: StreamContext = {
-      terrain,
+    const context: Omit<StreamContext, "terrain"> = {
       layers,
       colliders,
       options,
@@ -121,9 +130,9 @@ export class Streamer {
       warn: (message) => this.#warn(message),
     };
     colliders.setEnabled(options.colliders ?? true);
-    const chunks = (this.#chunks = new ChunkLayer(context));
-    this.#features = editorOf(world).features.flatMap((feature) => feature.addStreamLayers?.(context) ?? []);
-    this.foliageModels = this.#features.flatMap(({ models = [] }) => models);
+    const chunks = (this.#chunks = new ChunkLayer({ ...context, terrain }));
+    const features = addFeatureLayers(editorOf(world).features, { ...context, terrain });
+    this.#defined = { context, budget, chunks, features, startExecutor };
     const tidying = {
       priority: PRIORITY.rest,
       get hasStep(): boolean {
@@ -139,12 +148,21 @@ export class Streamer {
     this.maxScreenError = options.maxScreenError ?? this.maxScreenError;
     this.foliageDensity = options.foliageDensity ?? this.foliageDensity;
     this.foliageDistanceScale = options.foliageDistanceScale ?? this.foliageDistanceScale;
+    this.#stopFollowing = follow(world, async () => {
+      const { prepareStreamer } = await loadModule("redefining", () => import("./redefine-streamer.js"));
+      return (redefinition) => prepareStreamer(this.#defined, redefinition);
+    });
     if (!this.#simd) {
       this.#warn(
         "WebAssembly with SIMD is unavailable, so the same terrain is generated more slowly in JavaScript. " +
           "Under a content-security policy, allow `script-src 'wasm-unsafe-eval'`.",
       );
     }
+  }
+
+  /** What the instances of foliage cells refer to. It is another list once `world.redefine` has changed the models. */
+  get foliageModels(): readonly FoliageModel[] {
+    return this.#defined.features.models;
   }
 
   /** How far ground is drawn. */
@@ -220,11 +238,14 @@ export class Streamer {
       pendingJobs: this.#pendingJobs,
       runningJobs: this.#jobs.countRunning("chunk"),
       colliders: this.#colliders.ground.runner.shownCount,
-      instances: this.#features.reduce((sum, feature) => sum + (feature.countInstances?.() ?? 0), 0),
+      instances: this.#defined.features.streamed.reduce(
+        (sum, feature) => sum + (feature.countInstances?.() ?? 0),
+        0,
+      ),
       frameMs: this.#budget.frameMs,
       overruns: this.#budget.overruns,
       urgentColliders: this.#colliders.urgentBuilds,
-      workers: this.#executor.workers,
+      workers: this.#jobs.executor.workers,
       simd: this.#simd,
     };
   }
@@ -239,7 +260,7 @@ export class Streamer {
     if (this.#isDisposed) throw disposedError();
     const source = new Source(checkFunction("read", read), options, {
       viewDistance: () => this.#viewDistance,
-      colliderTileSize: this.#colliders.ground.layer.size,
+      colliderTileSize: () => this.#colliders.ground.layer.size,
       whenReady: (only) => this.#whenReady(only),
       remove: (gone) => this.#sources.remove(gone),
       report: (error) => this.#options.onError?.(error),
@@ -270,7 +291,9 @@ export class Streamer {
 
   /** The items that are not drawn and are in range of a source: those that have entered, and not left. */
   scatterInRange(): ScatterItem[] {
-    return this.#isDisposed ? [] : this.#features.flatMap((feature) => feature.itemsInRange?.() ?? []);
+    return this.#isDisposed
+      ? []
+      : this.#defined.features.streamed.flatMap((feature) => feature.itemsInRange?.() ?? []);
   }
 
   /** One frame's work. */
@@ -296,9 +319,10 @@ export class Streamer {
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
+    this.#stopFollowing();
     this.#waits.rejectAll(disposedError());
     for (const source of this.#sources.all) source.dispose();
-    this.#executor.dispose();
+    this.#jobs.executor.dispose();
     try {
       this.#layers.dispose();
     } finally {

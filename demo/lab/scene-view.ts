@@ -1,6 +1,6 @@
 /** The 3D view. It draws only when the picture has changed, which leaves the machine to the maps and the stream. */
 import { toVector3, WorldStream, type World } from "babylon-worldstream";
-import { createWorld, type Assets } from "../assets.js";
+import { createWorld, redefineWorld, type Assets } from "../assets.js";
 import { element } from "../page.js";
 import { createStage, type Stage } from "../stage.js";
 import { showTimings } from "./figures.js";
@@ -64,15 +64,13 @@ export class SceneView {
     showTimings("stream-timings", timingsMs);
     this.#pane.ariaBusy = "true";
     try {
-      const world = await createWorld(definition, assets, { signal, undoBytes: 0 });
-      signal.throwIfAborted();
+      const stream = await this.#streamOf(definition, assets, signal);
       const start = performance.now();
       const note = (name: string): void => {
         signal.throwIfAborted();
         showTimings("stream-timings", timingsMs.set(name, performance.now() - start));
         this.#hasMoved = this.#isReady = true;
       };
-      const stream = this.#enter(world);
       await stream.whenReady();
       note("Stream ready");
       await stream.whenIdle();
@@ -100,9 +98,21 @@ export class SceneView {
     this.#hasMoved = true;
   }
 
+  /** The view keeps its first world and stream, and gives them each later definition. */
+  async #streamOf(definition: object, assets: Assets, signal: AbortSignal): Promise<WorldStream> {
+    if (!this.stream) {
+      const world = await createWorld(definition, assets, { signal, undoBytes: 0 });
+      signal.throwIfAborted();
+      return this.#enter(world);
+    }
+    await redefineWorld(this.stream.world, definition, assets, signal);
+    // After a change of the cell size there is no old ground to draw meanwhile.
+    this.#isReady &&= this.stream.stats.chunks > 0;
+    this.follow();
+    return this.stream;
+  }
+
   #enter(world: World): WorldStream {
-    this.stream?.dispose();
-    this.#isReady = false;
     const stream = (this.stream = new WorldStream(this.stage.scene, world, {
       physics: false,
       frameBudgetMs: FRAME_BUDGET_MS,

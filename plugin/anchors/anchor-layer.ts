@@ -5,11 +5,14 @@ import type { GroundChange } from "../../src/streaming/ground-changes.js";
 import { PRIORITY } from "../../src/streaming/job-queue.js";
 import type { LayerRunner } from "../../src/streaming/layer-runner.js";
 import type { OwnLayer, Steps, StreamTile } from "../../src/streaming/stream-layer.js";
+import type { World } from "../../src/world/world.js";
 import { disposeWith, partsOfStream, type WorldStream } from "../world-stream.js";
 
 export interface Follower {
   /** Catches up with the ground, and calls nothing of the game's. */
   follow(): void;
+  /** Takes the ground of another definition as its first seat, and calls nothing of the game's. */
+  resettle(): void;
   /** Tells the game what has changed since it was last told. */
   announce(): void;
   dispose(): void;
@@ -21,7 +24,7 @@ const TILE = { key: "anchors", area: { minX: 0, minZ: 0, maxX: 0, maxZ: 0 }, pri
 const layersByStream = /* @__PURE__ */ new WeakMap<WorldStream, AnchorLayer>();
 
 export class AnchorLayer implements OwnLayer<StreamTile, Follower[]> {
-  readonly #cellSize: number;
+  readonly #world: World;
   readonly #runner: LayerRunner<StreamTile, Follower[]>;
   readonly #byStack = new Map<string, Set<Follower>>();
   readonly #keys = new Map<Follower, readonly string[]>();
@@ -29,7 +32,7 @@ export class AnchorLayer implements OwnLayer<StreamTile, Follower[]> {
 
   private constructor(stream: WorldStream) {
     const { layers, onUpdate } = partsOfStream(stream);
-    this.#cellSize = stream.world.definition.cellSize;
+    this.#world = stream.world;
     this.#runner = layers.add(this);
     this.#runner.need(TILE);
     // Anchors do not wait for the budget. A stroke changes the ground while it is open, and tells nobody.
@@ -51,8 +54,9 @@ export class AnchorLayer implements OwnLayer<StreamTile, Follower[]> {
   /** Files it under each stack that holds a corner of the cell at that place. */
   put(follower: Follower, place: Vec2): void {
     this.remove(follower);
+    const { cellSize } = this.#world.definition;
     const [xs, zs] = [place.x, place.z].map((coordinate) =>
-      [0, 1].map((corner) => Math.floor((coordinate / this.#cellSize + corner) / BRICK_SIDE)),
+      [0, 1].map((corner) => Math.floor((coordinate / cellSize + corner) / BRICK_SIDE)),
     );
     const keys = [...new Set(xs.flatMap((x) => zs.map((z) => `${x} ${z}`)))];
     for (const key of keys) this.#byStack.set(key, (this.#byStack.get(key) ?? new Set()).add(follower));
@@ -73,6 +77,13 @@ export class AnchorLayer implements OwnLayer<StreamTile, Follower[]> {
   spoiledBy({ x, z }: GroundChange): string[] {
     this.#byStack.get(`${x} ${z}`)?.forEach((follower) => this.#touched.add(follower));
     return this.#touched.size > 0 ? [TILE.key] : [];
+  }
+
+  onRestart(): void {
+    for (const follower of [...this.#keys.keys()]) {
+      follower.resettle();
+      this.#touched.add(follower);
+    }
   }
 
   *build(): Steps<Follower[]> {

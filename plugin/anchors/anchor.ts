@@ -63,6 +63,7 @@ export class Anchor {
   readonly #disposal: IObserver;
   readonly #follower: Follower = {
     follow: () => this.#follow(),
+    resettle: () => this.#resettle(),
     announce: () => this.#announce(),
     dispose: () => this.dispose(),
   };
@@ -138,14 +139,28 @@ export class Anchor {
   #settle(position: Vec3, belowY: number | undefined): void {
     const ground = groundOf(this.#world);
     const { x, y, z } = checkVector("node.position", position);
-    const { offset, maxRise } = this.#settings;
+    const { offset } = this.#settings;
     const eye = belowY ?? [y, y - offset + ground.cellSize].find((y) => !ground.isSolid({ x, y, z }));
-    this.#home = { x, y: ground.heightAt(x, z, eye), z };
-    const upward = { origin: { x, y: this.#home.y + SLACK, z }, direction: UP };
-    this.#maxRise = maxRise ?? castRay(ground, upward, ground.ceiling - this.#home.y)?.distance ?? Infinity;
-    this.#layer.put(this.#follower, this.#home);
+    this.#setHome(ground, { x, y: ground.heightAt(x, z, eye), z });
     this.#isSupported = false;
     this.#sit(ground, this.#home.y);
+  }
+
+  #setHome(ground: Ground, home: Vec3): void {
+    const upward = { origin: { ...home, y: home.y + SLACK }, direction: UP };
+    this.#home = home;
+    this.#maxRise =
+      this.#settings.maxRise ?? castRay(ground, upward, ground.ceiling - home.y)?.distance ?? Infinity;
+    this.#layer.put(this.#follower, home);
+  }
+
+  /** Its limits are for edits, so ground that the definition has moved never costs it its support. */
+  #resettle(): void {
+    const ground = groundOf(this.#world);
+    const { x, y, z } = this.#seat;
+    const floor = ground.heightAt(x, z, y + SLACK);
+    if (this.#isSupported && Math.abs(floor - y) > SLACK) this.#setHome(ground, { x, y: floor, z });
+    else this.#layer.put(this.#follower, this.#home);
   }
 
   #follow(): void {

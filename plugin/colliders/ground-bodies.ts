@@ -94,7 +94,7 @@ export class GroundBodies {
   readonly #fixtures = new WeakSet<PhysicsBody>();
   #obstacles = 0;
   readonly #items = new WeakMap<PhysicsBody, ScatterItem>();
-  /** A hull takes Havok most of a millisecond, so boulders share these, which are kept until all is removed. */
+  /** A hull takes Havok most of a millisecond, so boulders share these. */
   readonly #hulls = new Map<Float32Array, PhysicsShape | undefined>();
   readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
   /** The shape of retired bodies, which nothing collides with. */
@@ -154,7 +154,8 @@ export class GroundBodies {
     const shape = this.#shapeOf(piece);
     if (!shape) return undefined;
     const item = piece.kind === "plant-collider" ? piece.item : undefined;
-    const body = this.#pieces.get(key)?.body ?? this.#createBody(key, center, item);
+    const old = this.#pieces.get(key);
+    const body = old && old.center.y === center.y ? old.body : this.#createBody(key, center, item);
     if (item) this.#items.set(body, item);
     return { key, center, size: sizeOf(piece), shape, body };
   }
@@ -164,8 +165,9 @@ export class GroundBodies {
     collider.shape.dispose();
   }
 
-  /** A piece that is replaced keeps its body. */
+  /** A piece that is replaced keeps its body, unless another definition has moved its centre. */
   add(collider: PreparedCollider): void {
+    if (this.#pieces.get(collider.key)?.body !== collider.body) this.remove(collider.key, true);
     swapShape(collider.body, collider.shape);
     if (collider.size === undefined && !this.#pieces.has(collider.key)) this.#obstacles++;
     // A body does not free its shape.
@@ -206,9 +208,14 @@ export class GroundBodies {
   removeAll(): void {
     for (const key of this.#pieces.keys()) this.remove(key);
     this.#disposeRetired(Infinity);
+    this.releaseHulls();
+    this.others.clear();
+  }
+
+  /** Havok keeps each for as long as a boulder has it. */
+  releaseHulls(): void {
     for (const shape of this.#hulls.values()) shape?.dispose();
     this.#hulls.clear();
-    this.others.clear();
   }
 
   #disposeBody(body: PhysicsBody): void {

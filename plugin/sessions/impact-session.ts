@@ -271,10 +271,14 @@ export class ImpactSession {
 
   #strike({ velocity, ...blow }: Blow): void {
     const { world } = this.#stream;
-    const { maxRadius, scorch, tag } = this.#settings;
-    const radius = Math.min(craterRadius(groundOf(world), blow.point, blow.energy), maxRadius);
+    const { maxRadius, tag } = this.#settings;
+    // The world may have been redefined since the options were checked.
+    const { cellSize, materials } = world.definition;
+    const scorch = materials.find(({ name }) => name === this.#settings.scorch)?.name;
+    const wanted = craterRadius(groundOf(world), blow.point, blow.energy);
+    const radius = Math.min(wanted, maxRadius, MAX_VOLUME_RADIUS * cellSize);
     let result: EditResult | null = null;
-    if (radius >= world.definition.cellSize && this.#allowance >= 1) {
+    if (radius >= cellSize && this.#allowance >= 1) {
       this.#allowance--;
       result = world.edit({ op: "impact", center: blow.point, direction: velocity, radius, scorch }, { tag });
     }

@@ -93,6 +93,16 @@ export class ChunkMesh extends Mesh {
     return this.#allocated?.vertices ?? 0;
   }
 
+  /** Whether its splat map has the weights of more than four materials. */
+  get hasSecondGroup(): boolean {
+    return this.#splat.length > 2 * 4 * SPLAT_SIDE * SPLAT_SIDE;
+  }
+
+  /** A chunk of another definition may have a splat map of another size. */
+  fits({ splat }: Chunk): boolean {
+    return splat.length === this.#splat.length;
+  }
+
   /** Copies a chunk at once. The mesh holds it when the steps that this returns have been run to their end. */
   load(chunk: Chunk): Generator<void> {
     const { positions, normals, splat, volume } = chunk;

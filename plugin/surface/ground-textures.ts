@@ -9,7 +9,7 @@ import { LAYER_SIDE, MOTTLE_SIDE, type GroundTexture } from "../../src/generator
 import type { LookParts } from "../look.js";
 import { packPalette, recipeOf, type LayerUse } from "./looks.js";
 import type { OwnLayerMaker } from "./own-layer.js";
-import { OWN_SIDE, TEXTURE_KEYS, type OwnMaterials } from "./own-materials.js";
+import { OWN_SIDE, TEXTURE_KEYS, type OwnMaterial, type OwnMaterials } from "./own-materials.js";
 
 /** Ground is mostly seen at a low angle. */
 const ANISOTROPY = 8;
@@ -21,6 +21,12 @@ function tiled<Texture extends BaseTexture>(texture: Texture, name: string): Tex
   texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
   texture.anisotropicFilteringLevel = ANISOTROPY;
   return texture;
+}
+
+type Layer = GroundLayer & Pick<LayerUse, "mean" | "hasOwnRoughness">;
+
+function keyOfOwn(name: string): string {
+  return `own ${name}`;
 }
 
 /**
@@ -35,28 +41,27 @@ export class GroundTextures {
   /** The rock recipe's layer. */
   cragLayer = 0;
   readonly #parts: LookParts;
-  readonly #own: OwnMaterials;
+  readonly #own: ReadonlyMap<string, OwnMaterial>;
   readonly #side: number;
-  readonly #baked = new Map<GroundTexture, GroundLayer | undefined>();
-  readonly #made = new Map<string, GroundLayer & Pick<LayerUse, "mean" | "hasOwnRoughness">>();
+  /** By a recipe's name, or by `keyOfOwn`. Each is undefined until it has come. */
+  readonly #layers = new Map<string, Layer | undefined>();
+  /** The keys of the layers that the arrays hold, in their order. */
+  #uploaded: readonly string[] = [];
   readonly #cancels: (() => void)[] = [];
   readonly #slots = new Map<string, Float32Array>();
   #slotsByIdentity = new WeakMap<readonly number[], Float32Array>();
   /** Its code is downloaded only for a game with textures of its own. */
   #maker: OwnLayerMaker | undefined;
   #loadingMaker: Promise<void> | undefined;
-  #uses: readonly LayerUse[];
   #mottleTexels: Uint8Array | undefined;
   #awaited = 0;
   #upload: Generator<void> | undefined;
 
   constructor(parts: LookParts, own: OwnMaterials) {
-    const { scene, definition } = parts;
-    const hasTextures = (name: string): boolean => TEXTURE_KEYS.some((key) => own[name][key]);
+    const { scene } = parts;
     this.#parts = parts;
-    this.#own = own;
-    this.#side = Object.keys(own).some(hasTextures) ? OWN_SIDE : LAYER_SIDE;
-    this.#uses = definition.materials.map(() => ({ layer: 0, tileSize: undefined, antiTiling: true }));
+    this.#own = new Map(Object.entries(own));
+    this.#side = Object.keys(own).some((name) => this.#hasTextures(name)) ? OWN_SIDE : LAYER_SIDE;
     // NullEngine says that it is WebGL 1. It draws nothing, so nothing is made for it.
     const engine = scene.getEngine();
     if (!engine.isWebGPU && engine.version < 2) return;
@@ -65,13 +70,7 @@ export class GroundTextures {
     this.mottle = RawTexture.CreateRGBATexture(grey, 1, 1, scene);
     this.albedos = RawTexture2DArray.CreateRGBATexture(grey, 1, 1, 1, scene);
     this.surfaces = RawTexture2DArray.CreateRGBATexture(grey, 1, 1, 1, scene);
-    this.#upload = this.#uploadAll();
-    for (const material of definition.materials) {
-      const { name } = material;
-      const recipe = recipeOf(material);
-      if (recipe === "rock" || !hasTextures(name)) this.#bake(recipe);
-      if (hasTextures(name)) void this.#make(name, recipe);
-    }
+    this.refresh();
     const onDone = this.#expect((texels: Uint8Array) => (this.#mottleTexels = texels));
     this.#cancels.push(
       parts.runJob({ kind: "groundMottle", input: undefined, subject: "The ground's noise", onDone }),
@@ -91,13 +90,24 @@ export class GroundTextures {
     if (this.#upload?.next().done) this.#upload = undefined;
   }
 
+  /** Follows the definition's materials. The layers that it lacks are made, and meanwhile the arrays stay as they are. */
+  refresh(): void {
+    this.#forgetSlots();
+    for (const material of this.mottle ? this.#parts.definition.materials : []) {
+      const { name } = material;
+      const recipe = recipeOf(material);
+      if (recipe === "rock" || !this.#hasTextures(name)) this.#bake(recipe);
+      if (this.#hasTextures(name) && !this.#layers.has(keyOfOwn(name))) void this.#make(name, recipe);
+    }
+  }
+
   /** The shader's table for a chunk's palette. */
   slotsFor(palette: readonly number[]): Float32Array {
     let slots = this.#slotsByIdentity.get(palette);
     if (slots) return slots;
     if (this.#slots.size >= MAX_CACHED_PALETTES) this.#slots.clear();
-    slots =
-      this.#slots.get(palette.join()) ?? packPalette(this.#parts.definition.materials, this.#uses, palette);
+    const { materials } = this.#parts.definition;
+    slots = this.#slots.get(palette.join()) ?? packPalette(materials, this.#uses(), palette);
     this.#slots.set(palette.join(), slots);
     this.#slotsByIdentity.set(palette, slots);
     return slots;
@@ -105,14 +115,53 @@ export class GroundTextures {
 
   dispose(): void {
     for (const cancel of this.#cancels.splice(0)) cancel();
-    this.#upload?.return(undefined);
-    this.#upload = undefined;
+    this.#stopUpload();
     this.#maker?.dispose();
+    this.#layers.clear();
     for (const texture of [this.mottle, this.albedos, this.surfaces]) texture?.dispose();
   }
 
-  /** The upload waits until the function that this returns has been called. */
+  #hasTextures(name: string): boolean {
+    return TEXTURE_KEYS.some((key) => this.#own.get(name)?.[key]);
+  }
+
+  #uses(): LayerUse[] {
+    const { materials } = this.#parts.definition;
+    const isIn = (key: string): boolean => this.#uploaded.includes(key);
+    const owns = materials.map(({ name }) => keyOfOwn(name));
+    const recipes = materials.map(recipeOf);
+    const baked = recipes.filter((recipe, index) => recipe === "rock" || !isIn(owns[index]));
+    const used = [...new Set([...baked, ...owns.filter(isIn)])];
+    return materials.map(({ name }, index) => {
+      const key = [owns[index], recipes[index]].find(isIn);
+      if (!key) return { layer: 0, rank: 0, tileSize: undefined, antiTiling: true };
+      const { tileSize, antiTiling = true } = this.#own.get(name) ?? {};
+      const { mean, hasOwnRoughness } = this.#layers.get(key) as Layer;
+      return {
+        layer: this.#uploaded.indexOf(key),
+        rank: used.indexOf(key),
+        tileSize,
+        antiTiling,
+        mean,
+        hasOwnRoughness,
+      };
+    });
+  }
+
+  #forgetSlots(): void {
+    this.#slots.clear();
+    this.#slotsByIdentity = new WeakMap();
+  }
+
+  #stopUpload(): void {
+    this.#upload?.return(undefined);
+    this.#upload = undefined;
+  }
+
+  /** The upload starts anew, once the function that this returns has been called. */
   #expect<Result>(keep: (result: Result) => unknown): (result: Result) => void {
+    this.#stopUpload();
+    this.#upload = this.#uploadAll();
     this.#awaited++;
     return (result) => {
       keep(result);
@@ -120,22 +169,25 @@ export class GroundTextures {
     };
   }
 
+  #expectLayer(key: string): (layer: Layer | undefined) => void {
+    this.#layers.set(key, undefined);
+    return this.#expect((layer: Layer | undefined) => this.#layers.set(key, layer));
+  }
+
   #bake(recipe: GroundTexture): void {
-    if (this.#baked.has(recipe)) return;
-    this.#baked.set(recipe, undefined);
-    const onDone = this.#expect((layer: GroundLayer) => this.#baked.set(recipe, layer));
+    if (this.#layers.has(recipe)) return;
+    const onDone = this.#expectLayer(recipe);
     const [input, subject] = [{ recipe, side: this.#side }, `The ground's "${recipe}" texture`];
     this.#cancels.push(this.#parts.runJob({ kind: "groundLayer", input, subject, onDone }));
   }
 
   /** A material none of whose textures can be read gets its recipe after all. */
   async #make(name: string, recipe: GroundTexture): Promise<void> {
-    this.#awaited++;
+    const onDone = this.#expectLayer(keyOfOwn(name));
     await (this.#loadingMaker ??= this.#loadMaker());
-    const layer = await this.#maker?.make(name, this.#own[name]);
-    if (layer) this.#made.set(name, layer);
-    else if (this.#upload) this.#bake(recipe);
-    this.#awaited--;
+    const layer = await this.#maker?.make(name, this.#own.get(name) as OwnMaterial);
+    if (!layer && this.#upload) this.#bake(recipe);
+    onDone(layer);
   }
 
   #loadMaker(): Promise<void> {
@@ -150,46 +202,47 @@ export class GroundTextures {
   }
 
   *#uploadAll(): Generator<void> {
-    const { scene, definition } = this.#parts;
-    const layers = [...this.#baked.values(), ...this.#made.values()] as GroundLayer[];
-    const recipes = [...this.#baked.keys()];
+    const { scene } = this.#parts;
+    const keys = [...this.#layers.keys()].filter((key) => this.#layers.get(key));
     this.#maker?.dispose();
-    this.mottle?.dispose();
-    this.mottle = tiled(
-      RawTexture.CreateRGBATexture(this.#mottleTexels ?? null, MOTTLE_SIDE, MOTTLE_SIDE, scene),
-      "mottle",
-    );
+    this.#maker = this.#loadingMaker = undefined;
+    if (this.#mottleTexels) {
+      this.mottle?.dispose();
+      const mottle = RawTexture.CreateRGBATexture(this.#mottleTexels, MOTTLE_SIDE, MOTTLE_SIDE, scene);
+      [this.mottle, this.#mottleTexels] = [tiled(mottle, "mottle"), undefined];
+    }
     yield;
-    // The shader reads neither array before `hasLayers` is set.
-    const albedos = yield* this.#stack(layers.map(({ albedo }) => albedo));
-    this.albedos?.dispose();
-    this.albedos = tiled(albedos, "albedos");
-    yield;
-    const surfaces = yield* this.#stack(layers.map(({ surface }) => surface));
-    this.surfaces?.dispose();
-    this.surfaces = tiled(surfaces, "surfaces");
-
-    this.#uses = definition.materials.map((material) => {
-      const made = this.#made.get(material.name);
-      const { tileSize, antiTiling = true } = this.#own[material.name];
-      const layer = made ? layers.indexOf(made) : recipes.indexOf(recipeOf(material));
-      return { layer, tileSize, antiTiling, mean: made?.mean, hasOwnRoughness: made?.hasOwnRoughness };
-    });
-    this.cragLayer = Math.max(recipes.indexOf("rock"), 0);
+    let albedos: BaseTexture | undefined = yield* this.#stack(keys, "albedo");
+    try {
+      yield;
+      const surfaces = yield* this.#stack(keys, "surface");
+      this.surfaces?.dispose();
+      [this.albedos, albedos] = [tiled(albedos, "albedos"), this.albedos];
+      this.surfaces = tiled(surfaces, "surfaces");
+    } finally {
+      // The old array, or else the new one of an upload that was given up.
+      albedos?.dispose();
+    }
+    this.#uploaded = keys;
+    this.cragLayer = Math.max(keys.indexOf("rock"), 0);
     this.hasLayers = true;
-    this.#slotsByIdentity = new WeakMap();
-    for (const held of [this.#slots, this.#baked, this.#made]) held.clear();
+    this.#forgetSlots();
   }
 
-  /** Babylon keeps the array that it is given, and restores the texture from it after a lost context. */
-  *#stack(images: readonly Uint8Array[]): Generator<void, BaseTexture> {
+  /** Babylon keeps the array that it is given, to restore the texture after a lost context. So the layers are kept as views of it. */
+  *#stack(keys: readonly string[], part: "albedo" | "surface"): Generator<void, BaseTexture> {
     const side = this.#side;
-    const texels = new Uint8Array(4 * side * side * images.length);
-    for (let at = 0; at < texels.length; at += BYTES_PER_STEP) {
-      const from = at % (4 * side * side);
-      texels.set(images[Math.floor(at / (4 * side * side))].subarray(from, from + BYTES_PER_STEP), at);
-      yield;
+    const bytes = 4 * side * side;
+    const texels = new Uint8Array(bytes * keys.length);
+    for (const [index, key] of keys.entries()) {
+      const layer = this.#layers.get(key) as Layer;
+      const view = texels.subarray(index * bytes, (index + 1) * bytes);
+      for (let at = 0; at < bytes; at += BYTES_PER_STEP) {
+        view.set(layer[part].subarray(at, at + BYTES_PER_STEP), at);
+        yield;
+      }
+      this.#layers.set(key, { ...layer, [part]: view });
     }
-    return RawTexture2DArray.CreateRGBATexture(texels, side, side, images.length, this.#parts.scene);
+    return RawTexture2DArray.CreateRGBATexture(texels, side, side, keys.length, this.#parts.scene);
   }
 }

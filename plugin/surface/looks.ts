@@ -26,6 +26,8 @@ export const SLOT_VECTORS = SLOT_TABLES.families + 2;
 /** Where a material's texture lies in the arrays. */
 export interface LayerUse {
   readonly layer: number;
+  /** Its place among the layers that the definition uses, which shifts the noise of its borders. */
+  readonly rank: number;
   readonly tileSize: number | undefined;
   readonly antiTiling: boolean;
   /** Of a game's own albedo, as the layer stores it. It replaces the material's colour. */
@@ -55,7 +57,7 @@ export function packPalette(
   palette.slice(0, PALETTE_SIZE).forEach((index, slot) => {
     const put = (table: number, ...values: number[]): void => packed.set(values, 4 * (table + slot));
     const material = materials[index];
-    const { layer, tileSize, antiTiling, mean, hasOwnRoughness } = uses[index];
+    const { layer, rank, tileSize, antiTiling, mean, hasOwnRoughness } = uses[index];
     const recipe = recipeOf(material);
     const isRock = recipe === "rock";
     const color = mean?.map((part) => part * part) ?? toLinear(material.color);
@@ -64,7 +66,7 @@ export function packPalette(
     const repeats = Math.round(
       VARIATION_PERIOD / (tileSize ?? material.tileSize ?? RECIPES[recipe].tileSize),
     );
-    const tiling = [layer, repeats, Number(antiTiling)];
+    const tiling = [layer, repeats, Number(antiTiling), rank];
     const isAlive = recipe === "grass" || recipe === "litter";
 
     put(SLOT_TABLES.color, ...color, hasOwnRoughness ? 1 : material.roughness);

@@ -33,6 +33,11 @@ export class MeshPool {
     return this.#parts.scene;
   }
 
+  /** Undefined until the material is made. */
+  get textures(): TerrainMaterial["textures"] | undefined {
+    return this.#look?.textures;
+  }
+
   /** Its steps upload the ground's textures. */
   get hasStep(): boolean {
     return this.#look?.textures.hasStep ?? false;
@@ -66,7 +71,8 @@ export class MeshPool {
     if (spares === this.#volumeSpares) spares.sort((a, b) => misfit(b) - misfit(a));
     let spare = spares.pop();
     // A game that clears its scene disposes our meshes with its own.
-    while (spare?.isDisposed()) spare = spares.pop();
+    for (; spare && (spare.isDisposed() || !spare.fits(chunk)); spare = spares.pop())
+      if (!spare.isDisposed()) spare.dispose();
     const mesh = spare ?? new ChunkMesh(chunk, this.look);
     if (chunk.water) mesh.water = this.water.take();
     return mesh;

@@ -8,7 +8,6 @@ import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { MATERIALS_PER_TEXEL } from "../../src/terrain/materials.js";
 import { drawingCameraOf } from "../cameras.js";
 import { ChunkMesh, SPLAT_SHELTER, SPLAT_WEIGHTS } from "./chunk-mesh.js";
 import type { LookParts } from "../look.js";
@@ -63,7 +62,7 @@ export class SplatPlugin extends MaterialPluginBase {
   override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
     Object.assign(defines, {
       SPLAT: mesh instanceof ChunkMesh,
-      SPLAT_SECOND_GROUP: this.#parts.definition.materials.length > MATERIALS_PER_TEXEL,
+      SPLAT_SECOND_GROUP: mesh instanceof ChunkMesh && mesh.hasSecondGroup,
       SPLAT_LEVELS: this.#showsLevels,
     });
   }

@@ -136,7 +136,7 @@ fn splatProject(place: SplatPlace, low: vec4f, high: vec4f, traits: vec4f, range
     var root: vec3f = mix(vec3f(1.0), 2.0 * crag.albedo.rgb * (0.6 + 0.44 * crag.surface.w), rocky);
     root *= vec3f(1.0) + own.w * (0.16 * broad.r + (0.24 + 0.5 * canopy) * fine.r) * mix(vec3f(1.0), vec3f(1.35, 0.9, 0.8), own.y);
     var downhill: vec2f = splatDownhill(crag.surface) * rocky - fine.ba * (0.22 + 1.6 * canopy) - broad.ba * (0.3 * (1.0 - nearness) + 1.4 * canopy);
-    var height: f32 = 0.5 + 0.7 * (crag.albedo.a - 0.5) * rocky + (1.3 * fine.r + 0.5 * broad.r * farness) * cos(2.4 * tiling.x);
+    var height: f32 = 0.5 + 0.7 * (crag.albedo.a - 0.5) * rocky + (1.3 * fine.r + 0.5 * broad.r * farness) * cos(2.4 * tiling.w);
     var finish: vec2f = vec2f(base.a, 1.0);
     if (nearness > 0.0) {
       let texel: SplatTexel = splatTileAt(splatScaled(place, tiling.y, vec2f(0.0)), tiling.x, 9.0 * fine.g * tiling.z);

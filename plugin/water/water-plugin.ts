@@ -22,17 +22,13 @@ const hooksFor = /* @__PURE__ */ guardHooks("WATER", waterHooks);
 export class WaterPlugin extends MaterialPluginBase {
   readonly #parts: LookParts;
   readonly #textures: GroundTextures;
-  readonly #deep: number[];
-  readonly #shallow: number[];
+  #colors: { readonly water: object; readonly deep: number[]; readonly shallow: number[] } | undefined;
   #clock = 0;
 
   constructor(material: PBRMaterial, parts: LookParts, textures: GroundTextures) {
     super(material, "TerrainWater", 200, { WATER: false });
-    const { color, shallowColor } = parts.definition.water;
     this.#parts = parts;
     this.#textures = textures;
-    this.#deep = linearColor(color);
-    this.#shallow = linearColor(shallowColor);
     this.doNotSerialize = true;
     // For `hardBindForSubMesh`. It is read when the plugin is enabled.
     this.registerForExtraEvents = true;
@@ -88,8 +84,11 @@ export class WaterPlugin extends MaterialPluginBase {
       chop,
     );
     effect.setFloat4("waterSky", r ** 2.2, g ** 2.2, b ** 2.2, 0);
-    const [deep, shallow] = [this.#deep, this.#shallow];
-    effect.setFloat4("waterDeep", deep[0], deep[1], deep[2], this.#parts.definition.water.clarity);
+    const { water } = this.#parts.definition;
+    if (this.#colors?.water !== water)
+      this.#colors = { water, deep: linearColor(water.color), shallow: linearColor(water.shallowColor) };
+    const { deep, shallow } = this.#colors;
+    effect.setFloat4("waterDeep", deep[0], deep[1], deep[2], water.clarity);
     effect.setFloat4("waterShallow", shallow[0], shallow[1], shallow[2], 0);
     effect.setTexture("waterMottle", this.#textures.mottle ?? null);
   }

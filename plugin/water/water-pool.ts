@@ -10,18 +10,20 @@ const MAX_SPARES = 48;
 
 /** Owns the water's material and its spare meshes. It makes nothing until one of them is asked for. */
 export class WaterPool {
-  /** Whether the world may have water anywhere. */
-  readonly isNeeded: boolean;
   readonly #parts: LookParts;
   readonly #textures: () => GroundTextures;
   readonly #spares: WaterMesh[] = [];
   #look: { material: PBRMaterial; plugin: WaterPlugin } | undefined;
 
   constructor(parts: LookParts, textures: () => GroundTextures) {
-    const { water, terrain } = parts.definition;
-    this.isNeeded = water.seaLevel !== undefined || terrain.some(isWaterLayer);
     this.#parts = parts;
     this.#textures = textures;
+  }
+
+  /** Whether the world may have water anywhere. */
+  get isNeeded(): boolean {
+    const { water, terrain } = this.#parts.definition;
+    return water.seaLevel !== undefined || terrain.some(isWaterLayer);
   }
 
   get material(): PBRMaterial {

@@ -25,6 +25,8 @@ import type { WorldOptions } from "../world/world-options.js";
 export interface LoadStep {
   /** Its share of the progress, against those of the other steps. */
   readonly weight: number;
+  /** `world.redefine` keeps these where they still hold, and skips the step. */
+  readonly makes?: "bakes" | "works";
   /** Returns what it adds to the recipe. `options.onProgress` runs from 0 to 1 within the step. */
   run(recipe: TerrainRecipe, options: WorldOptions, workspace: Workspace): Promise<Partial<TerrainRecipe>>;
 }

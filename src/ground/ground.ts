@@ -88,8 +88,9 @@ export class Ground {
     return !this.edits.summaryIn(this.#stacksUnder(area)) && this.#volumesTopIn(area) === -Infinity;
   }
 
-  /** Whether edits may have made the two differ in an area. */
+  /** Whether edits or another definition may have made the two differ in an area. */
   mayDifferFrom(other: Ground, area: Area): boolean {
+    if (this.terrain.groundToken !== other.terrain.groundToken) return true;
     return this.edits.differencesFrom(other.edits, this.#stacksUnder(area)).length > 0;
   }
 

@@ -39,8 +39,9 @@ export class FrameBudget {
   frameMs = 0;
   /** Frames that took longer than the limit. */
   overruns = 0;
+  /** Whether steps call the game's operators. */
+  hasUnevenSteps: boolean;
   readonly #clock: () => number;
-  readonly #plannedShare: number;
   #records: TaskRecord[] = [];
   #busyFrames = 0;
   #chargedMs = 0;
@@ -50,7 +51,7 @@ export class FrameBudget {
   constructor(limitMs: number, clock: () => number, hasUnevenSteps = false) {
     this.limitMs = limitMs;
     this.#clock = clock;
-    this.#plannedShare = hasUnevenSteps ? UNEVEN_SHARE : PLANNED_SHARE;
+    this.hasUnevenSteps = hasUnevenSteps;
   }
 
   addTasks(...tasks: Task[]): void {
@@ -103,7 +104,7 @@ export class FrameBudget {
         (this.#chargingSince ?? now) + this.limitMs * share - this.#chargedMs,
         now + this.limitMs * RESERVED_SHARE,
       );
-    const deadline = deadlineOf(this.#plannedShare);
+    const deadline = deadlineOf(this.hasUnevenSteps ? UNEVEN_SHARE : PLANNED_SHARE);
     const calmDeadline = Math.min(deadline, deadlineOf(CALM_SHARE + SHARE_PER_BUSY_FRAME * this.#busyFrames));
     const next = (): TaskRecord | undefined => this.#mostUrgent(deadline - now, calmDeadline - now);
     for (let record = hungriest ?? next(); record; record = next()) {

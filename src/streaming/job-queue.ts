@@ -64,7 +64,7 @@ function errorOf(subject: string, { reason, isFinal }: JobFailure): WorldError {
 export class JobQueue implements Task {
   /** Handing over goes first, so that workers are busy while the main thread does the rest. */
   readonly priority = Infinity;
-  readonly #executor: Executor;
+  executor: Executor;
   readonly #onFailure: (error: WorldError) => void;
   readonly #waiting = new Set<Entry>();
   readonly #running = new Map<number, Entry>();
@@ -74,7 +74,7 @@ export class JobQueue implements Task {
   #nextTicket = 1;
 
   constructor(executor: Executor, onFailure: (error: WorldError) => void) {
-    this.#executor = executor;
+    this.executor = executor;
     this.#onFailure = onFailure;
   }
 
@@ -88,15 +88,15 @@ export class JobQueue implements Task {
 
   /** The executor's own steps, such as running jobs without a worker, which are as urgent as its first job. */
   get executing(): Task {
-    const [executor, running] = [this.#executor, this.#running];
+    const [executor, running] = [(): Executor => this.executor, this.#running];
     return {
       get hasStep() {
-        return executor.hasStep;
+        return executor().hasStep;
       },
       get priority() {
         return Math.max(PRIORITY.rest, ...Array.from(running.values(), ({ priority }) => priority));
       },
-      step: () => executor.step(),
+      step: () => executor().step(),
     };
   }
 
@@ -128,7 +128,7 @@ export class JobQueue implements Task {
     this.#waiting.delete(entry);
     this.#first = undefined;
     this.#running.set(ticket, entry);
-    this.#executor.submit({
+    this.executor.submit({
       ticket,
       kind: request.kind,
       input: request.input,
@@ -157,6 +157,14 @@ export class JobQueue implements Task {
     this.step();
   }
 
+  /** Ends the present one. The jobs that it had wait for the other. */
+  replaceExecutor(executor: Executor): void {
+    this.executor.dispose();
+    this.executor = executor;
+    for (const entry of this.#running.values()) this.#wait(Object.assign(entry, { ticket: undefined }));
+    this.#running.clear();
+  }
+
   retryFailures(): void {
     for (const entry of this.#failed) this.#wait(Object.assign(entry, { failures: 0 }));
     this.#failed.clear();
@@ -182,7 +190,7 @@ export class JobQueue implements Task {
     let ahead = 0;
     for (const { priority } of this.#running.values())
       if (Math.floor(priority) >= Math.floor(first.priority)) ahead++;
-    return ahead < this.#executor.slots ? first : undefined;
+    return ahead < this.executor.slots ? first : undefined;
   }
 
   #cancel(entry: Entry): void {
@@ -190,7 +198,7 @@ export class JobQueue implements Task {
     this.#failed.delete(entry);
     if (entry.ticket === undefined) return;
     this.#running.delete(entry.ticket);
-    this.#executor.cancel(entry.ticket);
+    this.executor.cancel(entry.ticket);
     entry.ticket = undefined;
   }
 }

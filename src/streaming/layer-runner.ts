@@ -5,6 +5,7 @@ import type { Ground } from "../ground/ground.js";
 import type { Task } from "./frame-budget.js";
 import type { GroundChange, GroundChanges } from "./ground-changes.js";
 import { PRIORITY } from "./job-queue.js";
+import { removePieces } from "./scene-sink.js";
 import type { SourceState } from "./source.js";
 import type { OwnLayer, Readiness, Steps, StreamTile } from "./stream-layer.js";
 import { JobFailed, TileBuild, type BuildHost } from "./tile-build.js";
@@ -40,6 +41,8 @@ interface Entry<Tile, Content> {
   /** The time of the oldest change that no build has taken up. */
   staleSince: number;
   hasFailed: boolean;
+  /** What it shows was built for another definition. */
+  isOutdated?: boolean;
   /** Of its next step. */
   priority: number;
 }
@@ -48,6 +51,8 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   /** Tiles in the scene. */
   shownCount = 0;
   isDisposed = false;
+  /** The keys of pieces that an earlier layer has left in the scene. Each stays until its tile is shown, or is not needed. */
+  leftovers = new Set<string>();
   readonly layer: OwnLayer<Tile, Content>;
   readonly #host: LayerHost;
   readonly #absorbs: (error: unknown) => boolean;
@@ -217,6 +222,30 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     this.#review(entry);
   }
 
+  /** Has every tile built again, on the ground of another definition. What is in the scene stays until then. */
+  restart(): void {
+    [this.#ground, this.#noting] = [this.#host.changes.ground(), undefined];
+    for (const [key, entry] of this.#entries) {
+      this.#stop(entry);
+      entry.isOutdated = true;
+      this.spoil(key, this.#unseenSince);
+    }
+    this.invalidate(true);
+    this.layer.onRestart?.();
+  }
+
+  isOutdated(key: string): boolean {
+    return this.#entries.get(key)?.isOutdated ?? false;
+  }
+
+  /** Before it is disposed: returns the keys of all that it has in the scene, and will not free them. */
+  abandon(): Set<string> {
+    const keys = new Set([...this.leftovers, ...this.keys.filter((key) => this.isShown(key))]);
+    for (const entry of this.#entries.values()) entry.shown = undefined;
+    this.leftovers.clear();
+    return keys;
+  }
+
   /** Looks at all edits so far, whatever the budget says. */
   catchUp(): void {
     while (this.isBehind) finish((this.#noting ??= this.#noteChanges()));
@@ -252,6 +281,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     if (this.isDisposed) return;
     this.isDisposed = true;
     for (const key of this.keys) this.#guard(() => this.drop(key));
+    this.#removeLeftovers();
     this.layer.onDispose?.();
   }
 
@@ -301,8 +331,8 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     const { tile, shown, running, staleSince, hasFailed } = entry;
     entry.priority = this.#priorityOf(entry);
     const isNeeded = this.#entries.get(tile.key) === entry && !this.#unwanted.has(entry);
-    const isOutdated = shown?.level !== (tile.level ?? 0) || staleSince < Infinity;
-    if (isNeeded && isOutdated && !running && !hasFailed) this.#due.add(entry);
+    const isBehind = shown?.level !== (tile.level ?? 0) || staleSince < Infinity;
+    if (isNeeded && isBehind && !running && !hasFailed) this.#due.add(entry);
     else this.#due.delete(entry);
     this.#next = undefined;
   }
@@ -346,6 +376,12 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     });
     for (const tile of tiles.values())
       if (!tile.isOptional || this.#entries.has(tile.key)) this.need(tile, true);
+    this.#removeLeftovers();
+  }
+
+  #removeLeftovers(): void {
+    const keys = [...this.leftovers].filter((key) => !this.#entries.has(key) && this.leftovers.delete(key));
+    if (keys.length > 0) removePieces(this.#host.sink, keys);
   }
 
   /** Says whether there was a tile to free. */
@@ -358,6 +394,7 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
   #start(entry: Entry<Tile, Content>): Running<Tile, Content> {
     const { tile, shown, staleSince } = entry;
     const build = new TileBuild(this.#host, this.#ground, shown?.content, () => (this.#next = undefined));
+    build.isOutdated = entry.isOutdated ?? false;
     build.prioritize(entry.priority);
     entry.running = { tile, build, staleSince, steps: this.layer.build(tile, build) };
     entry.staleSince = Infinity;
@@ -393,7 +430,8 @@ export class LayerRunner<Tile extends StreamTile = StreamTile, Content = unknown
     if (!entry.shown) this.shownCount++;
     entry.shown = { content, level: tile.level ?? 0 };
     entry.running = undefined;
-    entry.hasFailed = false;
+    entry.hasFailed = entry.isOutdated = false;
+    this.leftovers.delete(tile.key);
     this.#running.delete(entry);
     this.#review(entry);
     // These come last, because they call the game's listeners, which may throw or dispose the stream.

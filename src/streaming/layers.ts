@@ -25,8 +25,8 @@ export class Layers implements LayerHost {
   readonly changes: GroundChanges;
   readonly jobs: JobQueue;
   readonly sink: SceneSink;
+  readonly runners = new Set<LayerRunner>();
   readonly #parts: LayersParts;
-  readonly #runners = new Set<LayerRunner>();
   readonly #reported = new Set<string>();
   #gameLayers = 0;
 
@@ -39,7 +39,7 @@ export class Layers implements LayerHost {
 
   get pending(): number {
     let count = 0;
-    for (const { pending } of this.#runners) count += pending;
+    for (const { pending } of this.runners) count += pending;
     return count;
   }
 
@@ -57,7 +57,7 @@ export class Layers implements LayerHost {
       if (failure) this.#report(failure);
       return failure !== undefined;
     });
-    this.#runners.add(runner);
+    this.runners.add(runner);
     this.#parts.budget.addTasks(runner);
     runner.invalidate();
     return runner;
@@ -74,22 +74,24 @@ export class Layers implements LayerHost {
     return {
       invalidate: () => runner.invalidate(true),
       spoil: (key) => runner.spoil(key),
-      dispose: () => {
-        this.#runners.delete(runner);
-        this.#parts.budget.removeTask(runner);
-        runner.dispose();
-      },
+      dispose: () => this.remove(runner),
     };
+  }
+
+  remove(runner: LayerRunner): void {
+    this.runners.delete(runner);
+    this.#parts.budget.removeTask(runner);
+    runner.dispose();
   }
 
   beginFrame(): void {
     this.frame++;
     this.changes.forget();
-    for (const runner of this.#runners) runner.beginFrame();
+    for (const runner of this.runners) runner.beginFrame();
   }
 
   noteSourcesMoved(areDrawn: boolean, isSudden = true): void {
-    for (const runner of this.#runners) {
+    for (const runner of this.runners) {
       if (runner.layer.isDrawn && !areDrawn) continue;
       runner.invalidate(isSudden);
       runner.layer.onSourcesMoved?.();
@@ -97,34 +99,34 @@ export class Layers implements LayerHost {
   }
 
   /** Returns a test of whether the changes made so far are in the scene: in all layers, or in some. */
-  mark(runners: Iterable<LayerRunner> = this.#runners): () => boolean {
+  mark(runners: Iterable<LayerRunner> = this.runners): () => boolean {
     const time = this.changes.time++;
-    if (runners === this.#runners) this.awaitedTime = time;
+    if (runners === this.runners) this.awaitedTime = time;
     for (const runner of runners) runner.beginFrame();
     return () => [...runners].every(({ staleSince }) => staleSince > time);
   }
 
   readinessOf(source: SourceState): Readiness[] {
-    const runners = [...this.#runners].filter(({ layer }) => source.viewRadius > 0 || !layer.isDrawn);
+    const runners = [...this.runners].filter(({ layer }) => source.viewRadius > 0 || !layer.isDrawn);
     return runners.map((runner) => runner.readinessOf(source));
   }
 
   /** Whether all that is in the scene can be drawn. */
   isReady(): boolean {
-    return this.sink.isReady() && [...this.#runners].every(({ layer }) => layer.isReady?.() ?? true);
+    return this.sink.isReady() && [...this.runners].every(({ layer }) => layer.isReady?.() ?? true);
   }
 
   /** A new wait must hear of a failure that lasts. */
   retry(): void {
     this.#reported.clear();
-    for (const runner of this.#runners) runner.retry();
+    for (const runner of this.runners) runner.retry();
   }
 
   /** The last to be added goes first. Each is disposed even if a listener of another throws. */
   dispose(): void {
-    const runner = [...this.#runners].at(-1);
+    const runner = [...this.runners].at(-1);
     if (!runner) return this.changes.forget();
-    this.#runners.delete(runner);
+    this.runners.delete(runner);
     try {
       runner.dispose();
     } finally {

@@ -88,7 +88,7 @@ export type SourceReader = () => SourceReading | undefined;
 /** What a source needs from its streamer. */
 export interface SourceOwner {
   viewDistance(): number;
-  readonly colliderTileSize: number;
+  colliderTileSize(): number;
   whenReady(source: Source): Promise<void>;
   remove(source: Source): void;
   report(error: WorldError): void;
@@ -130,7 +130,7 @@ export class Source implements WorldSource {
   }
 
   set colliderRadius(radius: number) {
-    const limit = MAX_COLLIDER_RADIUS_TILES * this.#owner.colliderTileSize;
+    const limit = MAX_COLLIDER_RADIUS_TILES * this.#owner.colliderTileSize();
     this.#colliderRadius = checkNumber("colliderRadius", radius, 0, limit);
   }
 

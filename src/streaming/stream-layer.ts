@@ -63,6 +63,10 @@ export interface OwnLayer<Tile extends StreamTile = StreamTile, Content = unknow
   readonly refreshPriority?: number;
   /** For a layer that keeps track of edits itself: the time of the oldest that it does not show. */
   readonly staleSince?: number;
+  /** It stays in the stream when the definition changes, though a feature has added it. */
+  readonly isLasting?: boolean;
+  /** Each tile is one piece of the sink, under the tile's key. So a layer of the next definition can take over what is shown. */
+  readonly isOnePiecePerTile?: boolean;
   tilesFor?(source: SourceState): Iterable<Tile>;
   /** In place of asking `tilesFor` for each source. It yields nothing to pause. */
   plan?(sources: readonly SourceState[]): Iterable<Tile | undefined>;
@@ -79,6 +83,8 @@ export interface OwnLayer<Tile extends StreamTile = StreamTile, Content = unknow
   onSourcesMoved?(): void;
   /** All changes so far have been through `spoiledBy`. */
   onChangesNoted?(): void;
+  /** The definition has changed under all its tiles. */
+  onRestart?(): void;
   /** What has failed is to be tried again. */
   onRetry?(): void;
   onDispose?(): void;

@@ -20,6 +20,8 @@ export class TileBuild<Content> {
   readonly ground: Ground;
   /** What the tile has in the scene. */
   readonly shown: Content | undefined;
+  /** Whether that was built for another definition. */
+  isOutdated = false;
   readonly #host: BuildHost;
   readonly #wake: () => void;
   readonly #jobs = new Set<QueuedJob>();

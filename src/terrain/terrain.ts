@@ -62,6 +62,8 @@ export class Terrain {
   readonly callsOperators: boolean;
   /** How many scattered points are worked on between pauses. It never changes a result. */
   pointsPerStep: number;
+  /** `world.redefine` passes it on to a terrain that has the same ground. */
+  groundToken: object = {};
   readonly #floor: number;
   readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;

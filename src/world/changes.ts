@@ -26,8 +26,8 @@ export interface EditResult {
 
 /** What the listeners of `world.on("change")` hear. */
 export interface WorldChange extends EditResult {
-  /** The kind of call that made it. */
-  readonly cause: "edit" | "undo" | "redo" | "load" | "restore";
+  /** The kind of call that made it. "redefine" may change anything anywhere, and has no `bounds` and no amounts. */
+  readonly cause: "edit" | "undo" | "redo" | "load" | "restore" | "redefine";
   /** Normalised; empty unless the cause is "edit". Peers that apply the same edits in the same order agree. */
   readonly edits: readonly Edit[];
   /** The world's, after the change. */
@@ -38,6 +38,18 @@ export interface WorldChange extends EditResult {
 
 /** Less than this is rounding, in cubic metres. */
 const TRACE = 1e-9;
+
+export function emptyResult(): EditResult {
+  return {
+    changed: false,
+    bounds: null,
+    removed: {},
+    added: {},
+    removedScatter: [],
+    addedScatter: [],
+    changedScatter: [],
+  };
+}
 
 function once<Value>(compute: (() => Value) | undefined): () => Value {
   let value: Value;
@@ -123,10 +135,12 @@ export class Listeners {
 
   /**
    * Everyone hears of every change in order, even when a listener edits the world or throws. The first error is thrown on
-   * once all have heard.
+   * once all have heard. `first` runs before anybody hears, so the edits that it leads to come after this change.
    */
-  tell(change: WorldChange): void {
-    if (this.#queue.push(change) > 1) return;
+  tell(change: WorldChange, first?: () => void): void {
+    const isTelling = this.#queue.push(change) > 1;
+    first?.();
+    if (isTelling) return;
     const errors: unknown[] = [];
     for (const next of this.#queue) {
       for (const entry of [...this.#entries]) {

@@ -9,11 +9,15 @@ import { describe, WorldError } from "../base/errors.js";
 import { findHook } from "../terrain/feature.js";
 import { changeOf, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
 import type { EditHandler, EditOutcome, Feature, Queries } from "../features/feature.js";
+import type { ResolvedDefinition } from "./definition.js";
 import { FEATURES } from "./feature-table.js";
 import { History } from "./history.js";
 import { queriesOf } from "./queries.js";
+import type { Follower } from "./redefine/follower.js";
 import { OpenStroke, type Stroke } from "./stroke.js";
+import { lastingOptions, type WorldOptions } from "./world-options.js";
 
+const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
 const MAX_LISTED_EDITS = 65536;
 /** A longer list is measured as it goes, or its result would keep every state on the way alive. */
 const MAX_UNMEASURED_EDITS = 32;
@@ -55,24 +59,37 @@ function missingFeature({ op }: Edit, path: string): WorldError {
 export class Editor {
   readonly listeners = new Listeners();
   readonly history: History;
-  readonly features: readonly Feature[];
-  readonly queries: Queries;
+  /** The streams that take part in a change of definition. */
+  readonly followers = new Set<Follower>();
+  definition: ResolvedDefinition;
+  features: readonly Feature[];
+  queries: Queries;
+  options: WorldOptions;
   revision = 0;
   /** Without the open stroke. */
   committed: Ground;
-  #stroke: OpenStroke | undefined;
-  #loading: Promise<void> = Promise.resolve();
+  stroke: OpenStroke | undefined;
+  /** Lays the edits of an earlier definition's ground over the present one. The first change of definition sets it. */
+  carry: ((from: Ground, to: Ground) => Ground) | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(ground: Ground, features: readonly Feature[], undoBytes: number) {
+  constructor(
+    definition: ResolvedDefinition,
+    ground: Ground,
+    features: readonly Feature[],
+    options: WorldOptions,
+  ) {
+    this.definition = definition;
     this.features = features;
     this.queries = queriesOf(features);
+    this.options = lastingOptions(options);
     this.committed = ground;
-    this.history = new History(undoBytes);
+    this.history = new History(options.undoBytes ?? DEFAULT_UNDO_BYTES);
   }
 
   /** With the open stroke. */
   get ground(): Ground {
-    return this.#stroke?.ground ?? this.committed;
+    return this.stroke?.ground ?? this.committed;
   }
 
   edit(input: unknown, options: EditOptions): EditResult {
@@ -106,10 +123,10 @@ export class Editor {
     checkOptions(options, OPTION_KEYS);
     const brush = parseBrush(input);
     checkBrush(this.committed.terrain, "brush", brush);
-    while (this.#stroke) this.#stroke.commit();
-    return (this.#stroke = new OpenStroke(this.committed, brush, {
+    while (this.stroke) this.stroke.commit();
+    return (this.stroke = new OpenStroke(this.committed, brush, {
       close: (made) => {
-        this.#stroke = undefined;
+        this.stroke = undefined;
         const outcome = made && this.#outcomeOf(this.committed, made.ground);
         if (!made || !outcome) return this.#record(this.committed, [], [], options);
         return this.#record(outcome.ground, [outcome.measurement], [made.edit], options);
@@ -124,10 +141,13 @@ export class Editor {
   }
 
   checkpoint(): Checkpoint {
-    const { edits } = this.committed;
+    let marked = this.committed;
     const rewindHistory = this.history.mark();
     return {
       restore: () => {
+        if (this.carry && marked.terrain !== this.committed.terrain)
+          marked = this.carry(marked, this.committed);
+        const { edits } = marked;
         rewindHistory();
         if (edits === this.committed.edits) return;
         if (this.#isSame(edits)) this.#moveTo(this.committed.with(edits));
@@ -136,16 +156,23 @@ export class Editor {
     };
   }
 
-  /** Loads end in the order in which they were asked for. `revision` is the world's after this one, before any listener edits it. */
-  load<Save extends { edits: EditTree; revision: number }>(reading: Promise<Save>): Promise<Save> {
-    const earlier = this.#loading;
-    const loading = Promise.all([reading, earlier]).then(([save]) => {
+  /** Loads and changes of definition run one after another, in the order in which they were asked for. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#turn.then(work);
+    this.#turn = Promise.allSettled([result]).then(() => undefined);
+    return result;
+  }
+
+  /** `revision` is the world's after this load, before any listener edits it. */
+  load<Save extends { edits: EditTree; revision: number }>(
+    read: (ground: Ground) => Promise<Save>,
+  ): Promise<Save> {
+    return this.inTurn(async () => {
+      const save = await read(this.committed);
       const revision = Math.max(this.revision + 1, save.revision);
       this.#replace(save.edits, revision);
       return { ...save, revision };
     });
-    this.#loading = Promise.allSettled([earlier, loading]).then(() => undefined);
-    return loading;
   }
 
   #make(ground: Ground, edit: Edit, path: string): EditOutcome | undefined {
@@ -167,7 +194,7 @@ export class Editor {
   }
 
   #replace(edits: EditTree, revision: number): void {
-    this.#stroke?.cancel();
+    this.stroke?.cancel();
     this.history.clear();
     this.revision = revision - 1;
     try {
@@ -225,6 +252,6 @@ export class Editor {
 
   #moveTo(ground: Ground): void {
     this.committed = ground;
-    this.#stroke?.rebase(ground);
+    this.stroke?.rebase(ground);
   }
 }

@@ -6,8 +6,8 @@ const PATH_BYTES = 3000;
 const ROW_BYTES = 600;
 
 interface Step {
-  readonly before: EditTree;
-  readonly after: EditTree;
+  before: EditTree;
+  after: EditTree;
   readonly bytes: number;
 }
 
@@ -24,8 +24,8 @@ function stepBetween(before: EditTree, after: EditTree): Step {
 
 /** Undo and redo. A step is the state on each side of it, which share all that it did not change. */
 export class History {
+  readonly steps: Step[] = [];
   readonly #limitBytes: number;
-  #steps: Step[] = [];
   /** How many of the steps have been made and not undone. */
   #done = 0;
   #bytes = 0;
@@ -39,32 +39,32 @@ export class History {
   }
 
   get canRedo(): boolean {
-    return this.#done < this.#steps.length;
+    return this.#done < this.steps.length;
   }
 
   /** With `joins`, it lengthens the last step. The newest step is kept whatever its size, unless undo is off. */
   record(before: EditTree, after: EditTree, joins: boolean): void {
     if (this.#limitBytes === 0) return;
-    const joined = joins && !this.canRedo ? this.#steps.at(-1) : undefined;
+    const joined = joins && !this.canRedo ? this.steps.at(-1) : undefined;
     this.#keep(this.#done - (joined ? 1 : 0));
     this.#push(stepBetween(joined?.before ?? before, after));
   }
 
   undo(): EditTree | undefined {
-    return this.canUndo ? this.#steps[--this.#done].before : undefined;
+    return this.canUndo ? this.steps[--this.#done].before : undefined;
   }
 
   redo(): EditTree | undefined {
-    return this.canRedo ? this.#steps[this.#done++].after : undefined;
+    return this.canRedo ? this.steps[this.#done++].after : undefined;
   }
 
   /** Returns the function that keeps the steps which led here, as far as they are still held, and forgets the rest. */
   mark(): () => void {
-    const last = this.canUndo ? this.#steps[this.#done - 1] : undefined;
+    const last = this.canUndo ? this.steps[this.#done - 1] : undefined;
     return () => {
       // It is found by its start, since later edits may have been joined to it.
-      let index = this.#steps.length - 1;
-      while (index >= 0 && this.#steps[index].before !== last?.before) index--;
+      let index = this.steps.length - 1;
+      while (index >= 0 && this.steps[index].before !== last?.before) index--;
       this.#keep(Math.max(index, 0));
       if (last && index >= 0) this.#push(last);
     };
@@ -75,15 +75,15 @@ export class History {
   }
 
   #push(step: Step): void {
-    this.#steps.push(step);
+    this.steps.push(step);
     this.#bytes += step.bytes;
-    while (this.#bytes > this.#limitBytes && this.#steps.length > 1)
-      this.#bytes -= this.#steps.shift()?.bytes ?? 0;
-    this.#done = this.#steps.length;
+    while (this.#bytes > this.#limitBytes && this.steps.length > 1)
+      this.#bytes -= this.steps.shift()?.bytes ?? 0;
+    this.#done = this.steps.length;
   }
 
   #keep(count: number): void {
-    for (const { bytes } of this.#steps.splice(count)) this.#bytes -= bytes;
+    for (const { bytes } of this.steps.splice(count)) this.#bytes -= bytes;
     this.#done = count;
   }
 }

@@ -2,7 +2,7 @@
 import type { Workspace } from "../kernels/workspace.js";
 import type { TerrainRecipe } from "../terrain/terrain.js";
 import type { ResolvedDefinition } from "./definition.js";
-import type { Draft, Feature } from "../features/feature.js";
+import type { Draft, Feature, LoadStep } from "../features/feature.js";
 import { withoutEffects } from "./references.js";
 import type { WorldOptions } from "./world-options.js";
 
@@ -30,14 +30,16 @@ export async function loadRecipe(
   features: readonly Feature[],
   options: WorldOptions,
   workspace: Workspace,
+  stepsOf = (draft: Draft): LoadStep[] => draft.steps,
 ): Promise<TerrainRecipe> {
   const draft = draftOf(definition, features, { ...options, operators: options.operators ?? [] });
   for (const feature of features) feature.prepare?.(draft);
   let recipe = { ...draft.recipe, ...options.archive?.sourcesFor(definition, withoutEffects(draft.parts)) };
 
-  const total = draft.steps.reduce((sum, { weight }) => sum + weight, 0);
+  const steps = stepsOf(draft);
+  const total = steps.reduce((sum, { weight }) => sum + weight, 0);
   let done = 0;
-  for (const step of draft.steps) {
+  for (const step of steps) {
     const onProgress = (fraction: number): void =>
       options.onProgress?.((done + fraction * step.weight) / total);
     recipe = { ...recipe, ...(await step.run(recipe, { ...options, onProgress }, workspace)) };

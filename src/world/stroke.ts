@@ -5,7 +5,7 @@ import type { Ground } from "../ground/ground.js";
 import { checkFinite, checkVector } from "../base/arguments.js";
 import { WorldError } from "../base/errors.js";
 import type { Vec3 } from "../base/geometry.js";
-import type { EditResult } from "./changes.js";
+import { emptyResult, type EditResult } from "./changes.js";
 import { checkRay, hitGround, type GroundHit } from "./raycast.js";
 
 /** A drag of one brush. Queries and streams show it as it grows; it becomes one edit and one undo step when it is committed. */
@@ -89,15 +89,7 @@ export class OpenStroke implements Stroke {
 
   #close(made?: { ground: Ground; edit: Edit }): EditResult {
     if (this.#ending) return this.#ending;
-    this.#ending = {
-      changed: false,
-      bounds: null,
-      removed: {},
-      added: {},
-      removedScatter: [],
-      addedScatter: [],
-      changedScatter: [],
-    };
+    this.#ending = emptyResult();
     return (this.#ending = this.#owner.close(made));
   }
 

@@ -18,16 +18,30 @@ export interface WorldOptions extends BakeOptions {
   undoBytes?: number;
 }
 
-export const WORLD_OPTION_KEYS: KeysOf<WorldOptions> = {
+/** The options of `world.redefine`. What is left out of `heightmaps`, `archive`, `operators`, `createWorker` and `onWarning` stays as the world has it. */
+export type RedefineOptions = Omit<WorldOptions, "undoBytes">;
+
+export const REDEFINE_OPTION_KEYS: KeysOf<RedefineOptions> = {
   heightmaps: true,
   archive: true,
   operators: true,
-  undoBytes: true,
   signal: true,
   onProgress: true,
   createWorker: true,
   onWarning: true,
 };
+
+export const WORLD_OPTION_KEYS: KeysOf<WorldOptions> = { ...REDEFINE_OPTION_KEYS, undoBytes: true };
+
+/** Those that a later definition needs too. Of the heightmaps, the world has copies. */
+export function lastingOptions({
+  archive,
+  operators = [],
+  createWorker,
+  onWarning,
+}: WorldOptions): WorldOptions {
+  return { archive, operators: [...operators], createWorker, onWarning };
+}
 
 export function checkWorldOptions<Options extends WorldOptions>(options: Options): Options {
   const { archive, operators, undoBytes = 0 } = checkCallbacks(options, "onWarning", "createWorker");

@@ -51,10 +51,34 @@ import {
   weighTopmost,
   type LocalClimate,
 } from "./surface-maps.js";
-import { checkWorldOptions, WORLD_OPTION_KEYS, type WorldOptions } from "./world-options.js";
+import {
+  checkWorldOptions,
+  REDEFINE_OPTION_KEYS,
+  WORLD_OPTION_KEYS,
+  type RedefineOptions,
+  type WorldOptions,
+} from "./world-options.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
-const DEFAULT_UNDO_BYTES = 16 * 1024 * 1024;
+
+/** What follows from one definition. */
+interface Facts {
+  readonly definition: ResolvedDefinition;
+  readonly roads: readonly Road[];
+  readonly sites: readonly Site[];
+  /** Of the ground under the edits. */
+  readonly fingerprint: Digest;
+}
+
+function factsOf({ definition, committed, queries }: Editor): Facts {
+  const { recipe } = committed.terrain;
+  const shaping = [
+    Object.values(shapingOf(recipe)).filter((part) => part !== undefined),
+    fingerprintsOf(recipe),
+  ];
+  const fingerprint = new Digest().addText(JSON.stringify(shaping));
+  return { definition, roads: queries.roads(recipe), sites: queries.sites(recipe), fingerprint };
+}
 
 const editors = new WeakMap<World, Editor>();
 
@@ -94,27 +118,11 @@ function checkGrid(grid: SampleGrid): SampleGrid {
  * work anywhere, streamed in or not. A world needs no disposal.
  */
 export class World {
-  /** The one that it was made from, with its defaults filled in, frozen. */
-  readonly definition: Readonly<ResolvedDefinition>;
-  /** The definition's roads as they were laid, in their order. No edit changes them. */
-  readonly roads: readonly Road[];
-  /** The definition's sites as they were laid, in their order. No edit changes them. */
-  readonly sites: readonly Site[];
   readonly #editor: Editor;
-  /** Of the ground under the edits. */
-  readonly #fingerprint: Digest;
+  #known: Facts | undefined;
 
-  private constructor(definition: ResolvedDefinition, editor: Editor) {
-    const { recipe } = editor.ground.terrain;
-    const shaping = [
-      Object.values(shapingOf(recipe)).filter((part) => part !== undefined),
-      fingerprintsOf(recipe),
-    ];
-    this.definition = definition;
-    this.roads = editor.queries.roads(recipe);
-    this.sites = editor.queries.sites(recipe);
+  private constructor(editor: Editor) {
     this.#editor = editor;
-    this.#fingerprint = new Digest().addText(JSON.stringify(shaping));
     editors.set(this, editor);
   }
 
@@ -127,9 +135,24 @@ export class World {
     const recipe = await loadRecipe(resolved, features, options, workspace);
     options.signal?.throwIfAborted();
     const ground = Ground.of(new Terrain(recipe, workspace));
-    const world = new World(resolved, new Editor(ground, features, options.undoBytes ?? DEFAULT_UNDO_BYTES));
+    const world = new World(new Editor(resolved, ground, features, options));
     options.onProgress?.(1);
     return world;
+  }
+
+  /** The one that it was made from, or last given, with its defaults filled in, frozen. */
+  get definition(): Readonly<ResolvedDefinition> {
+    return this.#editor.definition;
+  }
+
+  /** The definition's roads as they were laid, in their order. No edit changes them. */
+  get roads(): readonly Road[] {
+    return this.#facts.roads;
+  }
+
+  /** The definition's sites as they were laid, in their order. No edit changes them. */
+  get sites(): readonly Site[] {
+    return this.#facts.sites;
   }
 
   /** Rises with every change. */
@@ -325,14 +348,19 @@ export class World {
    * compare every tick.
    */
   checksum(): string {
-    return new Digest().add(this.#fingerprint).add(this.#editor.committed.edits.digest).toString();
+    return new Digest().add(this.#facts.fingerprint).add(this.#editor.committed.edits.digest).toString();
   }
 
   /** The state at the moment of the call, without an open stroke. */
   async save(options: SaveOptions = {}): Promise<Uint8Array> {
     const data = textOfData("options.data", checkOptions(options, { data: true }).data);
-    const state = { ground: this.#editor.committed, revision: this.revision, data };
-    return (await finishInSlices(packSave(state, this.definition))).bytes;
+    const state = {
+      ground: this.#editor.committed,
+      definition: this.definition,
+      revision: this.revision,
+      data,
+    };
+    return (await finishInSlices(packSave(state))).bytes;
   }
 
   /**
@@ -342,13 +370,33 @@ export class World {
   async load(bytes: Uint8Array, options: LoadSaveOptions = {}): Promise<void> {
     const { onDifferentGround } = checkOptions(options, { onDifferentGround: true });
     const [keeps, copy] = [keepsEdits(onDifferentGround), copyOfSave(bytes)];
-    const reader = loadModule("reading saves", () => import("./saves/save.js"));
-    await this.#editor.load(reader.then(({ readSave }) => readSave(this.#editor.committed, copy, keeps)));
+    await this.#editor.load(async (ground) => {
+      const { readSave } = await loadModule("reading saves", () => import("./saves/save.js"));
+      return readSave(ground, copy, keeps);
+    });
+  }
+
+  /**
+   * Takes another definition and keeps the edits. Streams, sessions and anchors live on, and only what differs is built again.
+   * On any error the world stays as it was.
+   */
+  async redefine(definition: WorldDefinition, options: RedefineOptions = {}): Promise<void> {
+    const given = { ...checkWorldOptions(checkOptions(options, REDEFINE_OPTION_KEYS)) };
+    const scan = scanDefinition(definition);
+    await this.#editor.inTurn(async () => {
+      const { redefine } = await loadModule("redefining", () => import("./redefine/redefine.js"));
+      await redefine(this.#editor, scan, given);
+    });
   }
 
   /** Listens for changes. Returns the function that unsubscribes. */
   on(event: "change", listener: (change: WorldChange) => void): () => void {
     if ((event as string) !== "change") throw invalidArgument("event", '"change"', event);
     return this.#editor.listeners.add(checkFunction("listener", listener));
+  }
+
+  get #facts(): Facts {
+    if (this.#known?.definition !== this.definition) this.#known = factsOf(this.#editor);
+    return this.#known;
   }
 }

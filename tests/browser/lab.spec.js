@@ -371,7 +371,8 @@ test("draws the ground in 3D, orbits it, and walks it in the demo with one click
 }) => {
   const red = { ...HILLS, materials: [{ name: "clay", color: "#c02010" }] };
   await page.setViewportSize({ width: 400, height: 300 });
-  await page.goto(`${process.env.DEMO_URL}lab.html?view=both${hashOf(JSON.stringify(red))}`);
+  const green = { ...HILLS, materials: [{ name: "clay", color: "#20c010" }] };
+  await page.goto(`${process.env.DEMO_URL}lab.html?view=both${hashOf(JSON.stringify(green))}`);
   await page.waitForFunction(() => globalThis.lab?.sceneView);
   // Of all its frames, only the pixel that is read gets shaded.
   await page.evaluate(() => {
@@ -384,6 +385,16 @@ test("draws the ground in 3D, orbits it, and walks it in the demo with one click
   });
   await settled(page);
   await expect(page.locator("#scene-pane")).toHaveAttribute("aria-busy", "false");
+  // A change of colour keeps the meshes.
+  const meshes = await page.evaluateHandle(() => globalThis.lab.sceneView.stream.terrainMeshes);
+  await page.evaluate((red) => globalThis.lab.draft.replace(red), red);
+  await page.waitForFunction(
+    () => globalThis.lab.sceneView.stream.world.definition.materials[0].color === "#c02010",
+  );
+  await expect(page.locator("#scene-pane")).toHaveAttribute("aria-busy", "false");
+  expect(await meshes.evaluate((meshes) => meshes === globalThis.lab.sceneView.stream.terrainMeshes)).toBe(
+    true,
+  );
   expect(await figuresOf(page, "#stream-timings")).toEqual({
     "Stream ready": expect.stringMatching(/ ms$/),
     "Stream idle": expect.stringMatching(/ ms$/),

@@ -60,6 +60,37 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(colors.map(asHex)).toEqual([...SPOTS.map(([color]) => color), "#000000"]);
     });
 
+    test("keeps the old picture after a redefinition, and then draws as a fresh stream does", async ({
+      page,
+    }) => {
+      const spots = SPOTS.slice(1).map(([color, x, z]) => spot(color, color, x / 2, z / 2));
+      const before = { ...FLAT, materials: [{ name: "base", color: "#c00000", texture: "snow" }, spots[0]] };
+      const after = { ...FLAT, materials: [{ name: "gravel" }, ...spots.reverse(), before.materials[0]] };
+      const [meanwhile, changed, settled] = await page.evaluate(
+        async ([before, after, settings]) => {
+          const open = async (definition) => {
+            const studio = await globalThis.openStudio(definition, settings);
+            studio.stream.viewDistance = 30;
+            studio.lookDownFrom(0, 25, -5);
+            return [studio, await studio.settle()];
+          };
+          const [studio, old] = await open(before);
+          await studio.stream.world.redefine(after);
+          const pictures = [await studio.draw(), await studio.settle()];
+          const [, fresh] = await open(after);
+          const { meanDifference } = globalThis;
+          return [
+            meanDifference(pictures[0], old),
+            meanDifference(pictures[1], old),
+            meanDifference(pictures[1], fresh),
+          ];
+        },
+        [before, after, { backend, width: 64, height: 36 }],
+      );
+      expect([meanwhile, settled]).toEqual([0, 0]);
+      expect(changed).toBeGreaterThan(10);
+    });
+
     test("draws the ground in the first frame after whenReady, and takes fog", async ({ page }) => {
       const [first, clear, foggy] = await page.evaluate(
         async ([definition, settings]) => {

@@ -6,7 +6,7 @@ import { MessageChannel, Worker } from "node:worker_threads";
 import { WORKER_SOURCE } from "./worker-source.js";
 
 setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc");
+export const collectGarbage = runInNewContext("gc");
 
 const PROBE_BYTES = 256;
 /** What the allocator adds to a block. */

@@ -24,6 +24,7 @@ export const feature: Feature = {
     if (sizes.length === 0) return;
     steps.push({
       weight: BAKES_WEIGHT,
+      makes: "bakes",
       run: ({ seed, features, regions, seaLevel, maps }, options) =>
         runBakes(definition, { seed, features, regions, seaLevel, maps, operators, sizes }, options),
     });

@@ -3,7 +3,6 @@
  * to touch it, or else in spare time, once the digging there has paused.
  */
 import { squareOf, touches } from "../../base/geometry.js";
-import { BRICK_SIDE } from "../../ground/brick.js";
 import type { GroundChange } from "../../streaming/ground-changes.js";
 import { PRIORITY } from "../../streaming/job-queue.js";
 import type { Layers } from "../../streaming/layers.js";
@@ -65,7 +64,6 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
   /** What physics is about to touch is built on the spot, so the rest can wait for the picture. */
   readonly refreshPriority = PRIORITY.rest;
   readonly held: HeldLayer<ColliderTile, TileLayout>;
-  readonly #terrain: Terrain;
   readonly #layers: Layers;
   readonly #isAsked: () => boolean;
   /** While physics waits: whether it needs a plot. */
@@ -74,7 +72,6 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
   /** `isAsked` says whether the physics asks for what it is about to touch. If not, no plot may wait. */
   constructor(terrain: Terrain, layers: Layers, isAsked: () => boolean) {
     this.size = COLLIDER_CELLS * terrain.cellSize;
-    this.#terrain = terrain;
     this.#layers = layers;
     this.#isAsked = isAsked;
     this.held = new HeldLayer(this, layers);
@@ -108,7 +105,8 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
 
   /** A whole tile, or of one that is there the oldest or the needed plots, and all that take next to no time. */
   *build(tile: ColliderTile, build: TileBuild<TileLayout>): Steps<TileLayout> {
-    const { ground, shown } = build;
+    const { ground } = build;
+    const shown = build.isOutdated ? undefined : build.shown;
     const oldest = this.#quietPlotOf(tile);
     if (shown && oldest === undefined && tile.stalePlots.size > 0 && !this.#isNeeded) {
       yield () => this.#quietPlotOf(tile) !== undefined;
@@ -121,7 +119,7 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
     const plots = tile.takenPlots.map(([plot]) => plot);
     for (const plot of plots) tile.stalePlots.delete(plot);
     try {
-      const layOut = this.#terrain.callsOperators ? layOutInPatches : layOutTile;
+      const layOut = ground.terrain.callsOperators ? layOutInPatches : layOutTile;
       const layout = yield* addPieces(layOut(ground, tile, shown && { layout: shown, plots }), build, keysOf);
       tile.takenPlots = [];
       return layout;
@@ -143,11 +141,13 @@ export class ColliderLayer implements SolidLayer<ColliderTile, TileLayout> {
     const bounds = boundsOf(sweep);
     const isTouched = (plot: number): boolean => {
       const { x, z } = squareOfPlot(tile, plot);
-      const area = squareOf(x, z, BRICK_SIDE * this.#terrain.cellSize);
+      const area = squareOf(x, z, this.size / TILE_STACKS);
       return touches(area, bounds) && crosses(sweep, area);
     };
     const isDue = (): boolean =>
-      !runner.isShown(tile.key) || [...tile.stalePlots, ...tile.takenPlots].some(([plot]) => isTouched(plot));
+      !runner.isShown(tile.key) ||
+      runner.isOutdated(tile.key) ||
+      [...tile.stalePlots, ...tile.takenPlots].some(([plot]) => isTouched(plot));
     const wasDue = isDue();
     this.#isNeeded = isTouched;
     try {

@@ -1,5 +1,6 @@
 /** All that is solid around sources and bodies: the ground, and the layers that features add. */
 import type { Area } from "../../base/geometry.js";
+import type { LayerRunner } from "../../streaming/layer-runner.js";
 import type { Layers } from "../../streaming/layers.js";
 import type { StreamTile } from "../../streaming/stream-layer.js";
 import type { Terrain } from "../../terrain/terrain.js";
@@ -11,16 +12,18 @@ import type { Sweep } from "./sweep.js";
 export class Colliders {
   /** Whether the physics is known to ask for what it is about to touch. Until then nothing is put off. */
   isAsked = false;
-  readonly ground: HeldLayer;
   /** The ground's comes first. */
-  readonly held: HeldLayer[];
+  held: HeldLayer[];
   readonly #layers: Layers;
   #isEnabled = false;
 
   constructor(terrain: Terrain, layers: Layers) {
     this.#layers = layers;
-    this.ground = new ColliderLayer(terrain, layers, () => this.isAsked).held;
-    this.held = [this.ground];
+    this.held = [this.#createGround(terrain)];
+  }
+
+  get ground(): HeldLayer {
+    return this.held[0];
   }
 
   /** Whether a step or a query may find something missing or out of date. */
@@ -38,6 +41,22 @@ export class Colliders {
     this.ground.shareHolds(held);
     this.held.push(held);
     return held;
+  }
+
+  /** Takes a layer out of the stream, whether it is solid or not. */
+  remove(runner: LayerRunner): void {
+    this.held = this.held.filter((held) => held.runner !== runner);
+    this.#layers.remove(runner);
+  }
+
+  /** For ground of another cell size, whose tiles are other squares. Unless the physics asks for them, they are built at once. */
+  replaceGround(terrain: Terrain): void {
+    const [old, ground] = [this.ground, this.#createGround(terrain)];
+    ground.setEnabled(this.#isEnabled);
+    old.shareHolds(ground);
+    this.held[0] = ground;
+    this.#layers.remove(old.runner);
+    for (const key of this.isAsked ? [] : ground.runner.keys) ground.runner.buildNow(key);
   }
 
   /** Turning it off takes every tile out of the scene at once. Holds are remembered. */
@@ -59,5 +78,9 @@ export class Colliders {
 
   missingFrom(holder: object): number {
     return this.held.reduce((sum, held) => sum + held.missingFrom(holder), 0);
+  }
+
+  #createGround(terrain: Terrain): HeldLayer {
+    return new ColliderLayer(terrain, this.#layers, () => this.isAsked).held;
   }
 }

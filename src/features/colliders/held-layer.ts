@@ -6,6 +6,9 @@ import type { OwnLayer, StreamTile } from "../../streaming/stream-layer.js";
 import { boundsOf, crosses, type Sweep } from "./sweep.js";
 import { forEachTile, isInRange, NO_TILES, tilesToHold, tilesUnder, type TileRange } from "./tile-holds.js";
 
+/** A ray along the border of two tiles can meet either, and a sink may let their pieces overlap a little. */
+const EDGE_MARGIN = 0.01;
+
 export interface SolidLayer<Tile extends StreamTile = StreamTile, Content = unknown> extends OwnLayer<
   Tile,
   Content
@@ -111,7 +114,7 @@ export class HeldLayer<Tile extends StreamTile = StreamTile, Content = unknown> 
   /** Makes all that a sweep can touch as the world is now, whatever the budget says. A tile that nobody holds stays away. */
   buildNow({ from, to, radius }: Sweep): void {
     const { layer, runner } = this;
-    const sweep = { from, to, radius: radius + layer.overhang };
+    const sweep = { from, to, radius: radius + layer.overhang + EDGE_MARGIN };
     const bounds = boundsOf(sweep);
     const range = tilesUnder(bounds, layer.size);
     for (const hold of this.#lazy) {

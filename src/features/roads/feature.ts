@@ -35,6 +35,7 @@ export const feature: Feature = {
     const order = checkWorks(definition);
     steps.push({
       weight: 0,
+      makes: "works",
       run: async (recipe, { signal }, workspace) => ({
         works: await layWorks(recipe, order, workspace, signal),
       }),

@@ -46,6 +46,7 @@ interface LayerParts {
 }
 
 abstract class SectionLayer implements OwnLayer<SectionTile, Built> {
+  readonly isLasting = true;
   abstract readonly runner: LayerRunner<SectionTile, Built>;
   /** The levels of the sections in the scene, by their names. */
   protected readonly levels = new Map<string, number>();
@@ -112,6 +113,10 @@ abstract class SectionLayer implements OwnLayer<SectionTile, Built> {
     }
   }
 
+  onRestart(): void {
+    this.relist();
+  }
+
   onChangesNoted(): void {
     if (!this.#hasNewList) return;
     this.#hasNewList = false;
@@ -125,7 +130,9 @@ abstract class SectionLayer implements OwnLayer<SectionTile, Built> {
   /** Without the generated ones. */
   protected builtOver(area: Area): Section[] {
     const { ground } = this;
-    return [...this.own.over(area), ...Structures.of(ground).builtOver(ground, area)];
+    // The edits of an earlier definition may hold structures.
+    const isInWorld = ground.terrain.recipe.features.some(({ name }) => name === "structures");
+    return [...this.own.over(area), ...(isInWorld ? Structures.of(ground).builtOver(ground, area) : [])];
   }
 
   protected generatedIn(square: string): Section[] {

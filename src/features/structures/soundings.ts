@@ -49,7 +49,6 @@ export class Soundings implements Floors {
 
   stillHold(ground: Ground): boolean {
     const taken = this.#taken;
-    if (ground.terrain !== this.#ground.terrain) return false;
     if (taken.length > 0 && ground.mayDifferFrom(this.#ground, this.#area)) {
       for (let at = 0; at < taken.length; at += 4)
         if (sound(ground, taken[at], taken[at + 1], taken[at + 2]) !== taken[at + 3]) return false;

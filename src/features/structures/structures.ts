@@ -1,5 +1,6 @@
 import { BoundedCache } from "../../base/bounded-cache.js";
 import { growArea, squareOf, touches, type Area } from "../../base/geometry.js";
+import { differsAsJson } from "../../base/plain-json.js";
 import { splineOf } from "../../base/splines/spline.js";
 import { Table } from "../../base/table.js";
 import type { StructureDefinition } from "../../generators/structures/definition.js";
@@ -23,6 +24,8 @@ const CACHED_SQUARES = 512;
 const CACHED_ROWS = 256;
 
 const structuresByTerrain = /* @__PURE__ */ new WeakMap<Terrain, Structures>();
+/** By a terrain's `groundToken`, so that a change of looks or of scatter keeps the sections. */
+const latestByGround = /* @__PURE__ */ new WeakMap<object, Structures>();
 let made = 0;
 
 /** By their ids, with where each stands in the definition. */
@@ -77,8 +80,15 @@ export class Structures {
   }
 
   static of(ground: Ground): Structures {
-    const structures = structuresByTerrain.get(ground.terrain) ?? new Structures(ground);
-    structuresByTerrain.set(ground.terrain, structures);
+    const { terrain } = ground;
+    const known = structuresByTerrain.get(terrain);
+    if (known) return known;
+    const latest = latestByGround.get(terrain.groundToken);
+    const isSame =
+      latest && !differsAsJson(latest.#unedited.terrain.recipe.structures, terrain.recipe.structures);
+    const structures = isSame ? latest : new Structures(ground);
+    structuresByTerrain.set(terrain, structures);
+    latestByGround.set(terrain.groundToken, structures);
     return structures;
   }
 

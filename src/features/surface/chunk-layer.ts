@@ -44,9 +44,9 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   readonly runner: LayerRunner<ChunkTile, Made>;
   /** Chunks in the scene. */
   chunks = 0;
+  tree: Quadtree;
+  stale = new StaleChunks();
   readonly #settings: StreamContext["settings"];
-  readonly #tree: Quadtree;
-  readonly #stale = new StaleChunks();
   readonly #buffers = new ChunkBuffers();
   readonly #sent = createMailLog();
   /** Nodes whose jobs have failed. Those that are shown stay as they were. */
@@ -55,17 +55,17 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
 
   constructor({ terrain, layers, settings }: StreamContext) {
     this.#settings = settings;
-    this.#tree = new Quadtree(terrain.cellSize);
+    this.tree = new Quadtree(terrain.cellSize);
     this.runner = layers.add(this);
   }
 
   get staleSince(): number {
-    return this.#stale.since;
+    return this.stale.since;
   }
 
   *plan(sources: readonly SourceState[]): Generator<ChunkTile | undefined> {
     const { changes, isProvisional } = yield* planChanges({
-      tree: this.#tree,
+      tree: this.tree,
       sources,
       maxScreenError: this.#settings.maxScreenError,
       hasFailed: (node) => this.#failed.has(node),
@@ -76,7 +76,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
       const { kind, node } = change;
       // The tree may have changed while the plan was paused.
       if ((kind === "split" || kind === "hide") !== node.isShown) continue;
-      if (leaving(change).some((leaf) => this.#stale.has(leaf))) continue;
+      if (leaving(change).some((leaf) => this.stale.has(leaf))) continue;
       // No two are equal, so a change is always ahead of those that wait for it.
       const priority = change.priority + (changes.length - index) * 1e-9;
       yield { key: keyOf(kind, node), area: node, priority, node, change };
@@ -84,7 +84,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   }
 
   spoiledBy(change: GroundChange, time: number): string[] {
-    const { roots } = this.#tree;
+    const { roots } = this.tree;
     const leaves: QuadNode[] = [];
     const columns = roots.length > 0 && change.difference;
     for (const node of columns ? nodesOver(roots, columns) : []) {
@@ -95,12 +95,12 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
       if (node.isSplit) node.error = undefined;
       else if (node.isShown || planned?.kind === "show") leaves.push(node);
     }
-    this.#stale.join(leaves, time);
+    this.stale.join(leaves, time);
     return [];
   }
 
   onChangesNoted(): void {
-    for (const { nodes } of this.#stale.startable) {
+    for (const { nodes } of this.stale.startable) {
       const [node] = nodes;
       this.runner.need({ key: keyOf("rebuild", node), area: node, priority: PRIORITY.urgent, node });
     }
@@ -108,14 +108,14 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
 
   *build({ node, change }: ChunkTile, build: TileBuild<Made>): Steps<Made> {
     if (change) return yield* this.#buildPlanned(change, build);
-    const group = this.#stale.start(node);
+    const group = this.stale.start(node);
     if (!group) return [];
     let made: Made | undefined;
     try {
       return (made = yield* this.#buildEdited(group, build)) ?? [];
     } finally {
-      this.#stale.end(group);
-      if (!made) this.#stale.join([...group.nodes], group.since);
+      this.stale.end(group);
+      if (!made) this.stale.join([...group.nodes], group.since);
     }
   }
 
@@ -128,7 +128,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
       if (kind === "merge") node.merge();
       for (const leaf of needs) leaf.isShown = true;
       if (kind !== "rebuild") this.#planned.delete(node);
-      this.#stale.replace(node, needs);
+      this.stale.replace(node, needs);
     }
     this.runner.drop(key);
     // A finest chunk has no error, so a new one gives no reason for another plan.
@@ -142,18 +142,27 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   }
 
   readinessOf(source: SourceState): Readiness {
-    return measureReadiness({ tree: this.#tree, maxScreenError: this.#settings.maxScreenError }, source);
+    return measureReadiness({ tree: this.tree, maxScreenError: this.#settings.maxScreenError }, source);
+  }
+
+  /** Gives up all that is being built, and has these nodes built again. They are swapped as one, so no crack opens. */
+  rebuild(nodes: readonly QuadNode[], time: number): void {
+    for (const key of this.runner.keys) this.runner.drop(key);
+    this.#planned.clear();
+    this.stale.join(nodes, time);
+    this.runner.planAfresh();
+    this.onRetry();
   }
 
   onRetry(): void {
-    for (const node of this.#failed) if (node.isShown) this.#stale.join([node], -Infinity);
+    for (const node of this.#failed) if (node.isShown) this.stale.join([node], -Infinity);
     this.#failed.clear();
     this.runner.invalidate();
     this.onChangesNoted();
   }
 
   onDispose(): void {
-    for (const root of this.#tree.roots) this.#tree.forget(root);
+    for (const root of this.tree.roots) this.tree.forget(root);
     this.#planned.clear();
     this.#buffers.clear();
     this.#sent.clear();
@@ -162,8 +171,8 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
 
   #isPossible({ kind, node }: Change): boolean {
     if (kind === "show") return node.isLeaf && !node.isShown;
-    if (kind === "split") return node.isShown && this.#tree.canSplit(node);
-    return kind === "merge" ? this.#tree.canMerge(node) : node.isShown;
+    if (kind === "split") return node.isShown && this.tree.canSplit(node);
+    return kind === "merge" ? this.tree.canMerge(node) : node.isShown;
   }
 
   *#buildPlanned(planned: Change, build: TileBuild<Made>): Steps<Made> {

@@ -24,6 +24,8 @@ export class QuadNode implements ChunkAddress, Area {
   maxY: number;
   /** Unknown until its chunk has been built once. */
   error: number | undefined;
+  /** Materials in the palette of its last chunk. */
+  paletteSize = 0;
 
   isSplit = false;
   /** Whether its chunk is in the scene. A leaf whose chunk is not is vacant. */
@@ -57,6 +59,7 @@ export class QuadNode implements ChunkAddress, Area {
 
   learnFrom(chunk: Chunk): void {
     this.error = chunk.error;
+    this.paletteSize = chunk.palette.length;
     this.minY = chunk.origin.y + chunk.minY;
     this.maxY = chunk.origin.y + chunk.maxY;
   }

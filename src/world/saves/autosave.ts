@@ -66,6 +66,7 @@ export class Autosave {
   private constructor(world: World, hold: Hold, options: AutosaveOptions, save: LoadedSave | undefined) {
     const state = save && {
       ground: editorOf(world).committed.with(save.edits),
+      definition: world.definition,
       revision: save.revision,
       data: JSON.stringify(save.data),
     };
@@ -73,7 +74,7 @@ export class Autosave {
     this.data = save?.data;
     this.#world = world;
     this.#hold = hold;
-    this.#writer = new SaveWriter(hold, world.definition, save && state && { save, state });
+    this.#writer = new SaveWriter(hold, save && state && { save, state });
     this.#options = options;
     this.#page = new PageWatch(() => this.#onHidden());
     this.#unsubscribe = world.on("change", () => this.#onChange());
@@ -96,7 +97,7 @@ export class Autosave {
     return takeHold(store, async (hold) => {
       const bytes = await inTurn(hold.place, () => hold.log.read());
       const save = bytes
-        ? await editor.load(readSave(editor.committed, copyOfSave(bytes), keeps))
+        ? await editor.load((ground) => readSave(ground, copyOfSave(bytes), keeps))
         : undefined;
       return new Autosave(world, hold, { ...options, delayMs }, save);
     }).catch((error: unknown) => {
@@ -131,7 +132,8 @@ export class Autosave {
     const data = options.data
       ? textOfData("What options.data gives", options.data())
       : this.#writer.stored?.data;
-    return { ground: editorOf(this.#world).committed, revision: this.#world.revision, data };
+    const { committed: ground, definition, revision } = editorOf(this.#world);
+    return { ground, definition, revision, data };
   }
 
   /** An untouched world needs no save. */

@@ -2,7 +2,6 @@
 import { finishInSlices } from "../../jobs/slices.js";
 import { differsAsJson } from "../../base/plain-json.js";
 import { finish } from "../../base/steps.js";
-import type { ResolvedDefinition } from "../definition.js";
 import { packGround } from "./ground-section.js";
 import { MAX_SECTION_BYTES, type SaveRecord } from "./records.js";
 import { fingerprintsOf } from "./shaping.js";
@@ -34,7 +33,6 @@ export class SaveWriter {
   /** The last state that the store is known to have taken. */
   stored: SavedState | undefined;
   readonly #hold: Hold;
-  readonly #definition: ResolvedDefinition;
   /** Later states that it may hold too. A frame has to fit each of them. */
   #unconfirmed: Attempt[] = [];
   #serial = 0;
@@ -47,12 +45,11 @@ export class SaveWriter {
   /** Settles when the store has answered the latest write. */
   #answer: Promise<unknown> | undefined;
 
-  constructor(hold: Hold, definition: ResolvedDefinition, loaded?: { save: LoadedSave; state: SavedState }) {
+  constructor(hold: Hold, loaded?: { save: LoadedSave; state: SavedState }) {
     this.#hold = hold;
-    this.#definition = definition;
     if (!loaded) return;
     const { save, state } = loaded;
-    const ours = [definition, fingerprintsOf(state.ground.terrain.recipe)];
+    const ours = [state.definition, fingerprintsOf(state.ground.terrain.recipe)];
     this.stored = state;
     this.#hasDefinition = !differsAsJson(ours, [save.definition, save.heightmaps]);
     this.#isTorn = save.isTorn;
@@ -97,13 +94,15 @@ export class SaveWriter {
     const { state, serial } = attempt;
     const earlier = this.stored && [this.stored, ...this.#unconfirmed.map((other) => other.state)];
     this.#unconfirmed.push(attempt);
-    if (earlier && mayAppend && !this.#isTorn && this.#hold.log.canAppend) {
-      const definition = this.#hasDefinition ? undefined : this.#definition;
+    // A frame lists only what edits have changed, and another definition may have changed any brick.
+    const isSameGround = earlier?.every(({ definition }) => definition === state.definition);
+    if (earlier && isSameGround && mayAppend && !this.#isTorn && this.#hold.log.canAppend) {
+      const definition = this.#hasDefinition ? undefined : state.definition;
       const { bytes, records } = yield* packChange(state, earlier, definition);
       const weight = this.#weight + weightOf(records);
       if (weight <= MAX_SECTION_BYTES) return { bytes, isWhole: false, serial, weight };
     }
-    const { bytes, records } = yield* packSave(state, this.#definition);
+    const { bytes, records } = yield* packSave(state);
     return { bytes, isWhole: true, serial, weight: weightOf(records) };
   }
 

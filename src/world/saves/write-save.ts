@@ -20,6 +20,7 @@ export interface SaveOptions {
 /** All that a save holds of one moment. */
 export interface SavedState {
   readonly ground: Ground;
+  readonly definition: ResolvedDefinition;
   readonly revision: number;
   /** The game's own, as JSON. */
   readonly data: string | undefined;
@@ -56,9 +57,9 @@ function* frameOf(
   return { bytes: yield* writeFrame(records), records };
 }
 
-export function* packSave(state: SavedState, definition: ResolvedDefinition): Generator<void, Frame> {
+export function* packSave(state: SavedState): Generator<void, Frame> {
   const edited = [...(yield* packGround(state.ground)), ...(yield* packTables(state.ground.edits))];
-  return yield* frameOf(state, definition, state.data !== undefined, edited);
+  return yield* frameOf(state, state.definition, state.data !== undefined, edited);
 }
 
 /** The frame that turns a save of any of the `earlier` states into one of this state. */

@@ -78,6 +78,7 @@ function needsClip({ cell: { grid, area }, clip }: Planted, views: Views): boole
 
 export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
   readonly isDrawn = true;
+  readonly isOnePiecePerTile = true;
   readonly refreshPriority = PRIORITY.near;
   /** Plants in the scene. */
   instances = 0;
@@ -130,7 +131,7 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
 
   *build(tile: FoliageTile, build: TileBuild<Planted>): Steps<Planted> {
     const { key, grid, area, level } = tile;
-    const shown = build.shown && build.shown.level <= level ? build.shown : undefined;
+    const shown = build.shown && !build.isOutdated && build.shown.level <= level ? build.shown : undefined;
     const density = this.#density;
     const cell = shown?.cell ?? (yield* this.#grow(tile, build));
     const before = shown?.roots ?? { heights: cell.grown.roots };
