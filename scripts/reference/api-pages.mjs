@@ -21,6 +21,7 @@ const INFERRED = {
   VolumeDefinition: "Volumes",
   SiteDefinition: "Sites",
   RoadDefinition: "Roads",
+  PlaceRule: "Places",
   RoadPoint: "Roads",
   ScatterLayer: "Scatter layers",
   PointNode: "Scatter nodes",

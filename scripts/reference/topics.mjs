@@ -25,6 +25,7 @@ export const TOPICS = [
       effects: ["terrain/mask-schema"],
       water: ["terrain/climate", "terrain/water/", "world/surface-maps"],
       roads: ["features/roads/"],
+      places: ["features/places/"],
       materials: ["terrain/materials", "generators/textures/"],
     },
   },

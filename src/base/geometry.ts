@@ -83,6 +83,11 @@ export function joinBoxes(a: Box, b: Box): Box {
   };
 }
 
+/** Its greatest edges are left out. */
+export function isInArea(x: number, z: number, area: Area): boolean {
+  return x >= area.minX && x < area.maxX && z >= area.minZ && z < area.maxZ;
+}
+
 export function joinAreas(a: Area, b: Area): Area {
   return {
     minX: Math.min(a.minX, b.minX),

@@ -1,7 +1,9 @@
 /** What a feature's `feature.ts` gives the main thread. Every part is optional. */
 import type * as v from "valibot";
 import type { Area } from "../base/geometry.js";
-import type { Road, Site } from "./roads/lay-works.js";
+import type { Place } from "./places/queries.js";
+import type { Road } from "./roads/describe-roads.js";
+import type { Site } from "./roads/lay-works.js";
 import type { FoliageModel } from "./scatter/foliage/foliage-cell.js";
 import type { ScatterItem } from "./scatter/items.js";
 import type { PointSet } from "./scatter/queries.js";
@@ -13,6 +15,8 @@ import type { Measurement } from "../ground/measure.js";
 import type { Ray } from "../ground/raycast.js";
 import type { Workspace } from "../kernels/workspace.js";
 import type { StreamContext } from "../streaming/stream-context.js";
+import type { Steps } from "../streaming/stream-layer.js";
+import type { TileBuild } from "../streaming/tile-build.js";
 import type { TerrainFeature } from "../terrain/feature.js";
 import type { LayerSchema } from "../terrain/layers.js";
 import type { Terrain, TerrainRecipe } from "../terrain/terrain.js";
@@ -54,6 +58,8 @@ export interface Queries {
   sites(recipe: TerrainRecipe): readonly Site[];
   structuresIn(ground: Ground, area: Area): WorldStructure[];
   structure(ground: Ground, id: string): WorldStructure | null;
+  roadsIn(terrain: Terrain, area: Area): Road[];
+  placesIn(terrain: Terrain, area: Area, name: string | undefined): Place[];
   scatterIn(ground: Ground, area: Area, layer: string | undefined): ScatterItem[];
   pointsIn(ground: Ground, area: Area, layer: string): PointSet;
   scatterItem(ground: Ground, id: string): ScatterItem | null;
@@ -100,6 +106,8 @@ export interface Feature extends TerrainFeature {
     terrain: Terrain,
     area: Area,
   ): Iterable<{ readonly id: string; readonly definition: StructureDefinition }>;
+  /** Has a worker do what `structuresIn` would otherwise do on the main thread. */
+  prefetch?(terrain: Terrain, area: Area, build: Pick<TileBuild<unknown>, "start">): Steps<void>;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;
   /** Returns the ground after a brush, with what that has done to the feature's own things. */

@@ -7,7 +7,9 @@ import type { packTileBatch } from "../features/heightmaps/tile-batches.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
 import type { compileMasks } from "../features/masks/masks.js";
 import type { startOperator } from "../features/operators/start.js";
-import type { Earthworks } from "../features/roads/earthworks.js";
+import type { PlaceWorks } from "../features/places/place-works.js";
+import type { PlannedRule } from "../features/places/rules.js";
+import type { coatsOf, Earthworks } from "../features/roads/earthworks.js";
 import type { LaidWorks } from "../features/roads/laid.js";
 import type { compileSpline, measureSplineNode } from "../features/splines/spline-node.js";
 import type { Clearing } from "../features/structures/clearing.js";
@@ -18,7 +20,7 @@ import type { ResolvedLayer } from "./layers.js";
 import type { ResolvedMask } from "./mask-schema.js";
 import type { Measure } from "./measure.js";
 import type { Sources } from "./sources.js";
-import type { TerrainRecipe } from "./terrain.js";
+import type { Terrain, TerrainRecipe } from "./terrain.js";
 import type { Volumes } from "./volumes.js";
 
 /** Code of the embedded worker: statements in pieces of text, each with its rank among those of all parts. */
@@ -57,6 +59,9 @@ export interface TerrainFeature {
   };
   readonly geology?: (recipe: TerrainRecipe) => Geology;
   readonly earthworks?: (works: LaidWorks) => Earthworks;
+  readonly coatsOf?: typeof coatsOf;
+  /** `land` is the ground without places, on a workspace of its own. */
+  readonly placeWorks?: (rules: readonly PlannedRule[], land: Terrain) => PlaceWorks;
   /** `heightAt` gives the generated ground. */
   readonly volumes?: (recipe: TerrainRecipe, heightAt: (x: number, z: number) => number) => Volumes;
   readonly generateStack?: typeof generateStack;

@@ -149,6 +149,13 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
       ...ramp(numberIn(-1000, 1000)),
     }),
     fields({
+      /** The distance from the edge of the nearest plot of a place; below 0 on it. */
+      by: v.literal("place"),
+      /** Of the rules whose places count. Default: all. */
+      names: v.optional(listOf(name(), 1, 32)),
+      ...ramp(numberIn(-1000, 1000)),
+    }),
+    fields({
       /** The height above the water that is near; below 0 under it. Away from a lake or a river it grows without bound. */
       by: v.literal("water"),
       ...ramp(elevation()),

@@ -12,7 +12,8 @@ import type { MaskWriter } from "../features/masks/masks.js";
 import { areaSchema } from "./area-schema.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
 import { earthworksOf, findMap, maskWriterOf, placeMap, type Sources } from "./sources.js";
-import type { Earthworks } from "../features/roads/earthworks.js";
+import type { Paint } from "../features/roads/paint.js";
+import { requireHook } from "./feature.js";
 
 export const MAX_MATERIALS = 32;
 export const MATERIALS_PER_TEXEL = 4;
@@ -88,7 +89,7 @@ export class MaterialRules {
   readonly #weights: readonly (PlacedMap | undefined)[];
   /** What the shares of later materials have left of each sample. */
   readonly #unshared: Float32Array;
-  readonly #earthworks: Earthworks | undefined;
+  readonly #coatsOn: ((workspace: Workspace) => Paint[]) | undefined;
 
   constructor(materials: readonly ResolvedMaterial[], sources: Sources) {
     this.measures = new Set(materials.flatMap(({ where = [] }) => where.map(({ by }) => by)));
@@ -99,7 +100,9 @@ export class MaterialRules {
     this.#weights = materials.map(({ weight }, index) =>
       weight && index > 0 ? placeMap(findMap(sources, weight.source), weight.area, sources) : undefined,
     );
-    this.#earthworks = earthworksOf(sources);
+    const works = earthworksOf(sources);
+    this.#coatsOn =
+      works && requireHook(sources.features, "coatsOf", ({ coatsOf }) => coatsOf).bind(undefined, works);
     this.#unshared = new Float32Array(this.#weights.some(Boolean) ? MAX_SAMPLES : 0);
   }
 
@@ -112,7 +115,7 @@ export class MaterialRules {
     workspace.fill(planes.uncovered, 1);
     workspace.fill(workspace.texels, 0);
     this.#unshared.fill(1, 0, workspace.count);
-    const paints = this.#earthworks?.paint(workspace) ?? [];
+    const paints = this.#coatsOn?.(workspace) ?? [];
     for (let index = this.#masks.length - 1; index >= 0; index--) {
       const channel = index % MATERIALS_PER_TEXEL;
       const writeMask = this.#masks[index];

@@ -4,8 +4,9 @@ import type { Area } from "../base/geometry.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
 import type { RegionsLayer } from "../features/landforms/regions.js";
 import type { MaskWriter } from "../features/masks/masks.js";
+import type { PlannedRule } from "../features/places/rules.js";
 import type { RiverNet } from "../features/rivers/reaches.js";
-import type { Earthworks } from "../features/roads/earthworks.js";
+import type { GroundWorks } from "../features/roads/earthworks.js";
 import type { LaidWorks } from "../features/roads/laid.js";
 import type { SurveyedMap } from "../raster/survey.js";
 import type { TileStore } from "../raster/tiles/tile-store.js";
@@ -50,6 +51,8 @@ export interface Sources extends OperatorSetting {
   readonly regions?: RegionsLayer;
   /** The sites and roads, once they are laid. */
   readonly works?: LaidWorks;
+  /** The rules of places, once all that lies under those is made. */
+  readonly placeRules?: readonly PlannedRule[];
   readonly stopAfter?: TerrainStage;
   readonly seaLevel?: number;
 }
@@ -64,8 +67,13 @@ export function placeMap(map: Gridded, area: Area, sources: Sources): PlacedMap 
   return requireHook(sources.features, "placeMap", ({ placeMap }) => placeMap)(map, area, sources);
 }
 
+/** Of recipes with places. A terrain makes them, since they read its ground. */
+export const placeWorksByRecipe = /* @__PURE__ */ new WeakMap<Sources, GroundWorks>();
+
 /** Undefined until sites or roads are laid. */
-export function earthworksOf({ works, features }: Sources): Earthworks | undefined {
+export function earthworksOf(sources: Sources): GroundWorks | undefined {
+  const { works, features, placeRules } = sources;
+  if (placeRules) return placeWorksByRecipe.get(sources);
   return works && requireHook(features, "earthworks", ({ earthworks }) => earthworks)(works);
 }
 

@@ -5,16 +5,17 @@ import type { StructureDefinition } from "../generators/structures/definition.js
 import { aspectOf } from "../raster/aspect.js";
 import { Climate, type ResolvedClimate } from "./climate.js";
 import { DISTANT } from "./distant.js";
-import { findHook } from "./feature.js";
+import { findHook, requireHook } from "./feature.js";
 import type { ResolvedRule } from "../features/underground/rules.js";
 import { PlainGeology, type Geology } from "./geology.js";
 import { recallHeights, type KnownHeights } from "./known-heights.js";
 import type { Layer } from "./layer.js";
 import { MaterialRules, type ResolvedMaterial } from "./materials.js";
 import { compileLayers, generateLayers, type ResolvedLayer } from "./layers.js";
-import { earthworksOf, type Sources } from "./sources.js";
-import type { Earthworks } from "../features/roads/earthworks.js";
+import { earthworksOf, placeWorksByRecipe, type Sources } from "./sources.js";
+import type { GroundWorks } from "../features/roads/earthworks.js";
 import type { ResolvedRoad, ResolvedSite } from "../features/roads/schema.js";
+import type { ResolvedPlaceRule } from "../features/places/schema.js";
 import type { ScatterPlan } from "../features/scatter/plan.js";
 import { layersOf, reaches } from "./stages.js";
 import type { ResolvedVolume } from "../features/caves/volumes.js";
@@ -43,6 +44,7 @@ export interface TerrainRecipe extends Zones, Sources {
   readonly volumes: readonly ResolvedVolume[];
   readonly sites?: readonly ResolvedSite[];
   readonly roads?: readonly ResolvedRoad[];
+  readonly places?: readonly ResolvedPlaceRule[];
   readonly plan?: ScatterPlan;
   readonly structures?: readonly StructureDefinition[];
 }
@@ -55,7 +57,7 @@ export class Terrain {
   readonly geology: Geology;
   readonly volumes: Volumes;
   readonly waters: Waters;
-  readonly earthworks: Earthworks | undefined;
+  readonly earthworks: GroundWorks | undefined;
   /** No generated height is higher. */
   readonly ceiling: number;
   /** Whether samples call the game's own operators, whose cost is unknown. */
@@ -64,24 +66,30 @@ export class Terrain {
   pointsPerStep: number;
   /** `world.redefine` passes it on to a terrain that has the same ground. */
   groundToken: object = {};
+  readonly layers: readonly Layer[];
   readonly #floor: number;
-  readonly #layers: readonly Layer[];
   readonly #rules: MaterialRules;
   readonly #climate: Climate;
   #known: KnownHeights | undefined;
 
-  constructor(recipe: TerrainRecipe, workspace: Workspace) {
+  /** Two terrains of one recipe may share `layers`, and so what those have cached. */
+  constructor(recipe: TerrainRecipe, workspace: Workspace, layers = compileLayers(layersOf(recipe), recipe)) {
     this.recipe = recipe;
     this.workspace = workspace;
     this.cellSize = recipe.cellSize;
     this.callsOperators = recipe.operators?.some(({ kind }) => kind !== "point") ?? false;
     const usual = this.callsOperators ? CUSTOM_POINTS_PER_STEP : MOST_POINTS_PER_STEP;
     this.pointsPerStep = workspace.kernels.simd ? usual : TWIN_POINTS_PER_STEP;
-    this.#layers = compileLayers(layersOf(recipe), recipe);
+    this.layers = layers;
+    if (recipe.placeRules) {
+      const land = new Terrain({ ...recipe, placeRules: undefined, volumes: [] }, workspace.inner, layers);
+      const settle = requireHook(recipe.features, "placeWorks", ({ placeWorks }) => placeWorks);
+      placeWorksByRecipe.set(recipe, settle(recipe.placeRules, land));
+    }
     this.#rules = new MaterialRules(recipe.materials, recipe);
     this.earthworks = earthworksOf(recipe);
     const seaLevel = reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined;
-    this.waters = new Waters(this.#layers, seaLevel, this.earthworks);
+    this.waters = new Waters(this.layers, seaLevel, this.earthworks);
     this.#climate = new Climate(recipe.climate, recipe);
     this.geology = findHook(recipe.features, ({ geology }) => geology)?.(recipe) ?? new PlainGeology(recipe);
     const heightAt = (x: number, z: number): number => {
@@ -89,10 +97,10 @@ export class Terrain {
       return this.generateHeights()[0];
     };
     this.volumes = findHook(recipe.features, ({ volumes }) => volumes)?.(recipe, heightAt) ?? NO_VOLUMES;
-    const highest = Math.max(this.#layers.at(-1)?.span.high ?? 0, this.earthworks?.ceiling ?? -Infinity);
+    const highest = Math.max(this.layers.at(-1)?.span.high ?? 0, this.earthworks?.ceiling ?? -Infinity);
     // The extra metre covers rounding.
     this.ceiling = Math.min(MAX_HEIGHT, highest + 1);
-    this.#floor = Math.max(-MAX_HEIGHT, this.#layers.at(-1)?.span.low ?? 0);
+    this.#floor = Math.max(-MAX_HEIGHT, this.layers.at(-1)?.span.low ?? 0);
   }
 
   /** How many texels it takes to hold every material's weight. */
@@ -126,7 +134,7 @@ export class Terrain {
   generateHeights(into: Plane = this.workspace.height): Plane {
     const { workspace } = this;
     if (this.#known && recallHeights(this.#known, this.cellSize, workspace, into)) return into;
-    generateLayers(this.#layers, workspace, into);
+    generateLayers(this.layers, workspace, into);
     this.earthworks?.apply(workspace, into, this.waters);
     workspace.kernels.snapHeights(workspace, into);
     return into;
@@ -136,14 +144,18 @@ export class Terrain {
    * Needs the grid's heights in `workspace.height`. `take` is as in `MaterialRules.weigh`. A caller that already has
    * the heights one stencil further east and north passes `fillStencil`, which puts them into those two planes.
    */
-  weighMaterials(take: (group: number) => void, fillStencil = (): void => this.generateStencil()): void {
-    const { measures } = this.#rules;
+  weighMaterials(take: (group: number) => void, fillStencil?: () => void): void {
+    this.measure(this.#rules.measures, fillStencil);
+    this.#rules.weigh(this.workspace, take);
+  }
+
+  /** From the workspace's `height`, writes all planes that masks by those measures read. */
+  measure(measures: ReadonlySet<string>, fillStencil = (): void => this.generateStencil()): void {
     if (measures.has("slope") || measures.has("aspect")) fillStencil();
     if (measures.has("slope")) this.measureSlopes();
     if (measures.has("aspect")) this.measureAspects();
     if (measures.has("curvature")) this.measureCurvature();
     this.measureSetting(measures);
-    this.#rules.weigh(this.workspace, take);
   }
 
   /** From the workspace's `height`, writes the planes of water and climate that masks by those measures read. */
@@ -199,7 +211,7 @@ export class Terrain {
 
   /** How tall a feature can hide in `area` between samples that lie `spacing` apart. */
   hiddenDetail(area: Area, spacing: number): number {
-    const natural = this.#layers.reduce((below, layer) => layer.hiddenDetail(area, spacing, below), 0);
+    const natural = this.layers.reduce((below, layer) => layer.hiddenDetail(area, spacing, below), 0);
     return natural + (this.earthworks?.hiddenDetail(area, spacing) ?? 0);
   }
 
@@ -207,7 +219,10 @@ export class Terrain {
   mismatch(area: Area, spacing: number): number {
     if (2 * spacing >= DISTANT) return this.ceiling - this.#floor;
     // A neighbour may be drawn from another of an archive's overviews, which differs by what that hides.
-    return this.recipe.tiles ? 2 * this.hiddenDetail(growArea(area, 4 * spacing), 2 * spacing) : 0;
+    const ofOverviews = this.recipe.tiles
+      ? 2 * this.hiddenDetail(growArea(area, 4 * spacing), 2 * spacing)
+      : 0;
+    return ofOverviews + (this.earthworks?.leftOut?.(2 * spacing) ?? 0);
   }
 
   /** Writes the generated heights one stencil east and north of the grid to those two planes. */

@@ -6,6 +6,7 @@ import type { Vec2 } from "../base/polygon.js";
 import { fields, finiteNumber, kinds, listOf, name, numberIn, oneOf, parse } from "../base/schema.js";
 import type { ResolvedVolume, VolumeDefinition } from "../features/caves/volumes.js";
 import type { ResolvedRoad, ResolvedSite, RoadDefinition, SiteDefinition } from "../features/roads/schema.js";
+import type { PlaceRule, ResolvedPlaceRule } from "../features/places/schema.js";
 import type { AssetDefinition } from "../features/scatter/assets.js";
 import type {
   ResolvedScatterLayer,
@@ -56,6 +57,8 @@ export interface WorldDefinition {
   sites?: SiteDefinition[];
   /** Laid in order, after the sites. Each joins the sites and the earlier roads that it meets. */
   roads?: RoadDefinition[];
+  /** Rules that put level plots all over the world, and join them by roads. An earlier rule has the first pick. */
+  places?: PlaceRule[];
   /** Plants, rocks and the game's own things, in layers. */
   scatter?: ScatterLayer[];
   /** What those layers place. A recipe's name needs no entry. */
@@ -81,6 +84,7 @@ export interface ResolvedDefinition extends WorldDefinition {
   volumes: ResolvedVolume[];
   sites?: ResolvedSite[];
   roads?: ResolvedRoad[];
+  places?: ResolvedPlaceRule[];
   scatter: ResolvedScatterLayer[];
   assets: AssetDefinition[];
   subgraphs: ResolvedSubgraph[];

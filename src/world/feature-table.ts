@@ -54,6 +54,12 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     needs: ["caves"],
     load: () => import("../features/roads/feature.js"),
   },
+  places: {
+    keys: { places: undefined },
+    mentions: ["by:place"],
+    needs: ["roads", "structures"],
+    load: () => import("../features/places/feature.js"),
+  },
   splines: {
     mentions: ["op:spline"],
     needs: ["scatter"],

@@ -23,11 +23,24 @@ export function unknownLayer(name: string, names: readonly string[] = []): World
   );
 }
 
+export function unknownRule(name: string, names: readonly string[] = []): WorldError {
+  return invalidArgument(
+    "name",
+    `one of the world's rules of places (${quoted(names) || "it has none"})`,
+    name,
+  );
+}
+
 const WITHOUT_FEATURES: Queries = {
   roads: () => Object.freeze([]),
   sites: () => Object.freeze([]),
   structuresIn: () => [],
   structure: () => null,
+  roadsIn: () => [],
+  placesIn(_terrain, _area, name) {
+    if (name !== undefined) throw unknownRule(name);
+    return [];
+  },
   scatterIn(_ground, area, layer) {
     checkArea(area);
     if (layer !== undefined) throw unknownLayer(layer);

@@ -24,8 +24,10 @@ import type { Area, Vec3 } from "../base/geometry.js";
 import type { Heightmap } from "../raster/heightmap.js";
 import type { ScatterItem } from "../features/scatter/items.js";
 import type { PointSet } from "../features/scatter/queries.js";
-import type { Road, Site } from "../features/roads/lay-works.js";
 import type { WorldStructure } from "../features/structures/placed-structure.js";
+import type { Place } from "../features/places/queries.js";
+import type { Road } from "../features/roads/describe-roads.js";
+import type { Site } from "../features/roads/lay-works.js";
 import type { CaveSystem } from "../features/caves/layout.js";
 import type { Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
@@ -286,6 +288,16 @@ export class World {
     const [{ ground }, checked] = [this.#editor, checkGrid(grid)];
     const { generated } = checkOptions(options, { generated: true });
     return generated ? weighGenerated(ground.terrain, checked) : weighTopmost(ground, checked);
+  }
+
+  /** The places whose `position` lies in an area, its greatest edges left out: of one rule, or of all. */
+  placesIn(area: Area, name?: string): Place[] {
+    return this.#editor.queries.placesIn(this.#editor.ground.terrain, checkArea(area), name);
+  }
+
+  /** The roads that reach into an area: those of the definition, and then those between places. */
+  roadsIn(area: Area): Road[] {
+    return this.#editor.queries.roadsIn(this.#editor.ground.terrain, checkArea(area));
   }
 
   /** The items that stand in an area, of one layer or of all. Presets name their layers "trees", "rocks" and "grass". */

@@ -21,6 +21,7 @@ import { measureFlight } from "./flight.js";
 import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { ITEM_COUNTS, measureItems } from "./items.js";
 import { measureLoading } from "./loading.js";
+import { measurePlaces, measureSettledLoading, SETTLED } from "./places.js";
 import { measureRoads } from "./roads.js";
 import { DIG_COUNTS, measureSaves } from "./saves.js";
 import { measureDiggers, measureSleepers, measureTravellers } from "./server.js";
@@ -182,6 +183,16 @@ async function reportRoads() {
   });
 }
 
+async function reportPlaces() {
+  const { remoteChunkMs, wildChunkMs, listingMs, heightMs } = await measurePlaces();
+  console.table({
+    "a chunk far from any, with places / without, ms": spread([remoteChunkMs, wildChunkMs]),
+    "placesIn of 25 / 250 km², in chunks": spread(listingMs.map((ms) => ms / wildChunkMs)),
+    "first heightAt beside a road, P50 / worst, ms": spread(heightMs),
+    "whenReady, with places / without, ms": spread(await inNode(measureSettledLoading)),
+  });
+}
+
 async function reportFiles() {
   const describe = (runs, key) =>
     `${spread(runs.map((run) => run[key]))} (${figure(runs.at(-1)[key] / runs[0][key])}×)`;
@@ -319,6 +330,7 @@ if (wants("generation")) await reportGeneration();
 if (wants("scatter")) await reportBlueNoise();
 if (wants("baking")) await reportBaking();
 if (wants("roads")) await reportRoads();
+if (wants("places")) await reportPlaces();
 if (wants("files")) await reportFiles();
 if (wants("archive")) await reportArchive();
 if (wants("loading")) {
@@ -343,6 +355,10 @@ printByPlace(digs, describeDigging);
 
 const flights = {};
 if (wants("node")) flights["Node"] = await inNode(measureFlight, { seconds, options });
+if (wants("settled")) {
+  const createWorld = () => worldstream.World.create(SETTLED);
+  flights["Node, with places"] = await inNode(measureFlight, { seconds, options, createWorld });
+}
 if (wants("low")) flights["Node, 3 m up"] = await inNode(measureFlight, { seconds, options, altitude: 3 });
 if (wants("inline"))
   flights["Node, workers: 0"] = await inNode(measureFlight, { seconds, options: { ...options, workers: 0 } });

@@ -15,6 +15,7 @@ const CORNERS = [
   { x: 70, z: -10 },
   { x: 0, z: 80 },
 ];
+const PLACES = [{ name: "camp", spacing: 70, radius: 4, maxSlope: 1, roads: { maxGrade: 0.5 } }];
 const MAP = { source: "map", area: AREA };
 const map = {
   width: 9,
@@ -98,6 +99,7 @@ export const FAMILIES = {
       aspect: { direction: 1, from: 0, to: 3 },
       road: { from: 0, to: 30 },
       site: { from: 0, to: 30 },
+      place: { from: 0, to: 30 },
       water: { from: 0, to: 12 },
       temperature: { from: 5, to: 15 },
       moisture: { from: 0.3, to: 0.7 },
@@ -113,6 +115,7 @@ export const FAMILIES = {
         water: { seaLevel: -5 },
         climate: { wavelength: 100 },
         sites: by === "site" ? [{ points: CORNERS }] : undefined,
+        places: by === "place" ? PLACES : undefined,
         roads: by === "road" ? [{ points: CORNERS }] : undefined,
         materials: [{ name: "soil" }, { name: "rock", where: [{ by, ...keys }] }],
       });
@@ -142,6 +145,7 @@ export const FAMILIES = {
       spline: { points: CORNERS, spacing: 5, offset: [-2, 2], jitter: 0.5 },
       polygon: { points: CORNERS, spacing: 7 },
       mask: { spacing: 7, where: [{ by: "height", from: -9, to: 9 }] },
+      place: { rule: "camp" },
       layer: { layer: "other" },
       filter: { where: [{ by: "height", from: -9, to: 9 }] },
       density: { where: [{ by: "slope", from: 0, to: 0.8 }] },
@@ -179,9 +183,12 @@ export const FAMILIES = {
           { name: "other", spacing: 12 },
           { name: "things", nodes },
         ],
+        places: op === "place" ? PLACES : undefined,
         subgraphs: [{ name: "pairs", nodes: [{ op: "cluster", count: [2, 2], radius: 3 }] }],
       });
-      return hashItems(world.scatterIn({ minX: -50, minZ: -50, maxX: 50, maxZ: 50 }, "things"));
+      const items = world.scatterIn({ minX: -50, minZ: -50, maxX: 50, maxZ: 50 }, "things");
+      // An item's `parent` follows from its id.
+      return hashItems(items.map((item) => ({ ...item, parent: undefined })));
     },
   },
   edit: {
@@ -275,6 +282,7 @@ export const RELEASED = {
     aspect: "8643a432",
     road: "24bf0b91",
     site: "d85b364f",
+    place: "e2ef6bfc",
     water: "aa6f9468",
     temperature: "4ccdfa0a",
     moisture: "f3c99bca",
@@ -286,6 +294,7 @@ export const RELEASED = {
     jitter: "a41cbab3",
     blueNoise: "6632bafb",
     spline: "adb31d31",
+    place: "80f6aa03",
     polygon: "9a8f1a9b",
     mask: "301877e1",
     layer: "a7eb6b5d",

@@ -4,6 +4,7 @@ import type { Workspace } from "../../kernels/workspace.js";
 import { compileCurve } from "../../base/compile-curve.js";
 import { clamp, distanceToArea } from "../../base/geometry.js";
 import { boundsOf, distanceToPolygon } from "../../base/polygon.js";
+import type { WorksMeasure } from "../roads/earthworks.js";
 import { BIOMES, climatePlanes } from "../../terrain/climate.js";
 import { requireHook } from "../../terrain/feature.js";
 import { Fractal } from "../../terrain/fractal.js";
@@ -54,11 +55,11 @@ function measurePolygon({ points, from, to, jitter }: ResolvedMask & { by: "poly
 }
 
 /** Beyond `range` the mask is level. */
-function measureWorks(by: "road" | "site", range: number, sources: Sources) {
+function measureWorks(measure: WorksMeasure, range: number, sources: Sources) {
   const earthworks = earthworksOf(sources);
   return (workspace: Workspace): Plane => {
     workspace.fill(workspace.maskInput, range);
-    earthworks?.measure(workspace, by, range, workspace.maskInput);
+    earthworks?.measure(workspace, measure, range, workspace.maskInput);
     return workspace.maskInput;
   };
 }
@@ -98,7 +99,8 @@ function compileMeasure(mask: ResolvedMask, sources: Sources, stream: string): M
       return measureSum(() => [waterPlanes().shore]);
     case "road":
     case "site":
-      return measureWorks(mask.by, Math.max(edgeOf(mask).high, 0) + 1, sources);
+    case "place":
+      return measureWorks(mask, Math.max(edgeOf(mask).high, 0) + 1, sources);
     case "temperature":
     case "moisture":
       return measureSum(() => [climatePlanes()[mask.by]]);

@@ -5,6 +5,7 @@ import { clamp, distanceToArea, growArea, type Area } from "../../base/geometry.
 import { smoothStep } from "../../base/portable.js";
 import type { WaterPlanes } from "../../terrain/water/planes.js";
 import type { Waters } from "../../terrain/water/waters.js";
+import type { Plot } from "../places/plots.js";
 import { Gauge } from "./gauge.js";
 import { Grader, stretchesOf, type Stretch } from "./grading.js";
 import { OPEN, TUNNEL, type LaidRoad, type LaidWorks } from "./laid.js";
@@ -16,7 +17,7 @@ import type { Part, Plots } from "./plots.js";
 const PAINT_EDGE = 0.9;
 /** A road's slopes keep under this rise in a metre from a site, which is so left level. */
 const SITE_WALL = 2;
-const SITE_GUARD = 32;
+export const SITE_GUARD = 32;
 /** A bank that holds water is cut no lower than this above it. */
 const RIM = 0.1;
 /** Ground this near to the height of a deck or of a tunnel's floor counts as the road. */
@@ -24,22 +25,53 @@ const HEADROOM = 1.5;
 /** From afar a thin river is drawn lying on the ground, but not this near to a road or a site. */
 const CULVERT = 6;
 
-interface Scratch {
-  /** The ground before sites and roads, and before roads. */
-  readonly natural: Float32Array;
-  readonly levelled: Float32Array;
-  readonly paints: readonly [sites: Paint, roads: Paint];
+/** Tells whether a plant with its root at a point is in the way. */
+export type Clearing = (x: number, y: number, z: number, isCover: boolean, staysOnSites: boolean) => boolean;
+
+/** What a mask measures the distance from. */
+export interface WorksMeasure {
+  readonly by: "road" | "site" | "place";
+  /** Of the rules whose places count. Default: all. */
+  readonly names?: readonly string[] | undefined;
 }
 
-let scratch: Scratch | undefined;
+/** What a terrain asks of all that is built on its layers. */
+export interface GroundWorks {
+  /** They raise no ground above it. */
+  readonly ceiling: number;
+  apply(workspace: Workspace, heights: Plane, waters: Waters): void;
+  /** Takes the rivers that are drawn on the ground off them. */
+  pour(workspace: Workspace, heights: Plane, planes: WaterPlanes): void;
+  /** Adds to the coats of sites and of roads. It needs the heights in `workspace.height`. */
+  paint(workspace: Workspace, paints: readonly [sites: Paint, roads: Paint]): void;
+  /** Lowers a plane to the distance from each edge within `range`, which is below 0 inside. Bridges and tunnels do not count. */
+  measure(workspace: Workspace, measure: WorksMeasure, range: number, into: Plane): void;
+  /** Undefined where none is near the area. */
+  clearingIn(area: Area): Clearing | undefined;
+  /** As a layer's. */
+  hiddenDetail(area: Area, spacing: number): number;
+  /** The most by which a picture of this coarseness is off, for what it leaves out. */
+  leftOut?(coarseness: number): number;
+  /** Those of one rule of places whose middle lies in the area. */
+  plotsIn?(area: Area, rule: string): Plot[];
+  /** The one that a point lies on. */
+  plotAt?(x: number, z: number): Plot | undefined;
+}
+
+let planes: [natural: Float32Array, levelled: Float32Array] | undefined;
+let coats: [Paint, Paint] | undefined;
 const byWorks = /* @__PURE__ */ new WeakMap<LaidWorks, Earthworks>();
 
-function scratchOf(): Scratch {
-  return (scratch ??= {
-    natural: new Float32Array(MAX_SAMPLES),
-    levelled: new Float32Array(MAX_SAMPLES),
-    paints: [new Paint(), new Paint()],
-  });
+/** The ground before sites and roads, and before roads. All worlds on a thread share them. */
+export function groundPlanes(): [natural: Float32Array, levelled: Float32Array] {
+  return (planes ??= [new Float32Array(MAX_SAMPLES), new Float32Array(MAX_SAMPLES)]);
+}
+
+/** The coats that lie on the workspace's grid, from the lowest. They last until the next call. */
+export function coatsOf(works: GroundWorks, workspace: Workspace): Paint[] {
+  for (const paint of (coats ??= [new Paint(), new Paint()])) paint.begin(workspace.count);
+  works.paint(workspace, coats);
+  return coats.filter(({ isBlank }) => !isBlank);
 }
 
 function hasSunk(heights: Plane, before: Float32Array, count: number): boolean {
@@ -51,8 +83,7 @@ function coat(paint: Paint, at: number, material: number, distance: number): voi
   if (distance < PAINT_EDGE) paint.add(at, material, smoothStep(1 - distance / PAINT_EDGE));
 }
 
-export class Earthworks {
-  /** They raise no ground above it. */
+export class Earthworks implements GroundWorks {
   readonly ceiling: number;
   readonly grader = new Grader();
   readonly #pads: Plots<Pad>;
@@ -61,25 +92,25 @@ export class Earthworks {
   /** No plant is kept further off. */
   readonly #clearance: number;
 
-  private constructor({ sites, roads, cellSize }: LaidWorks) {
-    this.#pads = padsOf(sites, cellSize);
-    this.#stretches = stretchesOf(roads);
-    const tops = [
-      ...sites.map(({ height }) => height),
-      ...this.#stretches.items.map(({ highest }) => highest),
-    ];
+  constructor(pads: Plots<Pad>, stretches: Plots<Stretch>) {
+    this.#pads = pads;
+    this.#stretches = stretches;
+    const sites = pads.items.map(({ site }) => site);
+    const tops = [...sites.map(({ height }) => height), ...stretches.items.map(({ highest }) => highest)];
     this.ceiling = tops.reduce((most, top) => Math.max(most, top), -Infinity);
-    this.#clearance = Math.max(0, ...[...sites, ...roads].map(({ clearance }) => clearance));
+    const works = [...sites, ...stretches.items.map(({ road }) => road)];
+    this.#clearance = works.reduce((most, { clearance }) => Math.max(most, clearance), 0);
   }
 
   static of(works: LaidWorks): Earthworks {
-    const earthworks = byWorks.get(works) ?? new Earthworks(works);
+    const earthworks =
+      byWorks.get(works) ?? new Earthworks(padsOf(works.sites, works.cellSize), stretchesOf(works.roads));
     byWorks.set(works, earthworks);
     return earthworks;
   }
 
   apply(workspace: Workspace, heights: Plane, waters: Waters): void {
-    const { natural, levelled } = scratchOf();
+    const [natural, levelled] = groundPlanes();
     const { count } = workspace;
     let [isLevelled, isGraded, isCut] = [false, false, false];
     this.#pads.eachSample(workspace, undefined, (at, x, z, pads) => {
@@ -98,7 +129,6 @@ export class Earthworks {
     if (isCut && waters.isInland) keepRims(workspace, heights, isLevelled ? natural : levelled, waters);
   }
 
-  /** Takes the rivers that are drawn on the ground off them. */
   pour(workspace: Workspace, _heights: Plane, { offRiver }: WaterPlanes): void {
     this.#stretches.eachSample(workspace, CULVERT, (at, x, z, stretches) => {
       if (offRiver[at] === Infinity) return;
@@ -111,28 +141,26 @@ export class Earthworks {
     });
   }
 
-  /** The coats that lie on the grid, from the lowest. It needs the heights in `workspace.height`. */
-  paint(workspace: Workspace): Paint[] {
-    const { paints } = scratchOf();
-    for (const paint of paints) paint.begin(workspace.count);
+  paint(workspace: Workspace, paints: readonly [Paint, Paint]): void {
     this.#pads.eachSample(workspace, PAINT_EDGE, (at, x, z, pads) => {
       for (let index = pads.length - 1; index >= 0; index--) {
-        const { material } = pads[index].site;
-        if (material !== undefined)
-          coat(paints[0], at, material, distanceToPad(pads[index], x, z, PAINT_EDGE));
+        const { site, disc } = pads[index];
+        if (site.material === undefined) continue;
+        const distance = distanceToPad(pads[index], x, z, PAINT_EDGE);
+        coat(paints[0], at, site.material, disc ? disc.fray(distance, x, z) : distance);
       }
     });
     this.#stretches.eachPart(workspace, PAINT_EDGE, (part, stretches) => {
       for (const stretch of stretches) this.#paintStretch(workspace, part, stretch, paints[1]);
     });
-    return paints.filter(({ isBlank }) => !isBlank);
   }
 
-  /** Lowers a plane to the distance from each edge within `range`, which is below 0 inside. Bridges and tunnels do not count. */
-  measure(workspace: Workspace, by: "road" | "site", range: number, into: Plane): void {
-    if (by === "site") {
+  measure(workspace: Workspace, { by, names }: WorksMeasure, range: number, into: Plane): void {
+    if (by !== "road") {
       this.#pads.eachSample(workspace, range, (at, x, z, pads) => {
-        for (const pad of pads) into[at] = Math.min(into[at], distanceToPad(pad, x, z, range));
+        for (const pad of pads)
+          if (!names || names.includes(pad.disc?.name ?? ""))
+            into[at] = Math.min(into[at], distanceToPad(pad, x, z, range));
       });
     } else {
       this.#stretches.eachSample(workspace, range, (at, x, z, stretches) => {
@@ -142,18 +170,19 @@ export class Earthworks {
     }
   }
 
-  /** Undefined where none is near an area. Else it tells whether a plant with its root at a point there is in the way. */
-  clearingIn(
-    area: Area,
-  ): ((x: number, y: number, z: number, isCover: boolean, staysOnSites: boolean) => boolean) | undefined {
+  clearingIn(area: Area): Clearing | undefined {
     const range = this.#clearance + PAINT_EDGE;
     const [pads, stretches] = [this.#pads.near(area, range), this.#stretches.near(area, range)];
     if (pads.length + stretches.length === 0) return undefined;
     return (x, y, z, isCover, staysOnSites) => {
       const roomOf = ({ clearance }: { clearance: number }): number =>
         PAINT_EDGE / 2 + (isCover ? 0 : clearance);
+      // The roads of a place run to its middle, which is just where a game wants its well or its fire.
+      if (staysOnSites && pads.some((pad) => pad.disc && distanceToPad(pad, x, z, range) <= 0)) return false;
+      const clears = (pad: Pad): boolean =>
+        pad.site.clearance >= 0 && distanceToPad(pad, x, z, range) < roomOf(pad.site);
       return (
-        (!staysOnSites && pads.some((pad) => distanceToPad(pad, x, z, range) < roomOf(pad.site))) ||
+        (!staysOnSites && pads.some(clears)) ||
         stretches.some((stretch) => {
           const room = roomOf(stretch.road);
           return this.#distanceTo(stretch, x, z, room, y, !isCover) < room;
@@ -162,7 +191,6 @@ export class Earthworks {
     };
   }
 
-  /** As a layer's. */
   hiddenDetail(area: Area, spacing: number): number {
     let hidden = 0;
     for (const { site } of this.#pads.near(area))
@@ -200,7 +228,7 @@ export class Earthworks {
       if (heights[at] === levelled[at]) return;
       for (const pad of pads) {
         const distance = distanceToPad(pad, x, z, SITE_GUARD);
-        if (distance > SITE_GUARD) continue;
+        if (distance > SITE_GUARD || pad.disc?.level === false) continue;
         const room = SITE_WALL * Math.max(distance - pad.apron, 0);
         const { height } = pad.site;
         heights[at] = clamp(

@@ -10,7 +10,8 @@ import { checkProgressOptions, type ProgressOptions } from "../../base/progress-
 import { fields, numberIn, parseArgument } from "../../base/schema.js";
 import type { Progress } from "../../base/steps.js";
 import { areaSchema } from "../../terrain/area-schema.js";
-import { searchRoute, type RouteMap } from "./route-search.js";
+import type { RouteMap } from "./route-costs.js";
+import { searchRoute } from "./route-search.js";
 import { DEFAULT_GRADE, GRADES } from "./schema.js";
 import { groundOf, type World } from "../../world/world.js";
 

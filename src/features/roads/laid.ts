@@ -14,6 +14,7 @@ export const FREEBOARD = 0.75;
 interface Dressing {
   /** An index into the materials. */
   readonly material: number | undefined;
+  /** Below 0 on a plot that keeps its plants. */
   readonly clearance: number;
 }
 

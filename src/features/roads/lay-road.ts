@@ -5,10 +5,11 @@ import { smoothStep, tangentOf } from "../../base/portable.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { Joins } from "./joins.js";
 import { BRIDGE, FREEBOARD, OPEN, runsOf, TUNNEL, type LaidRoad, type Surface } from "./laid.js";
-import { blendAnchors, smoothAlong, sweep, type Plan } from "./plan.js";
+import { blendAnchors, type Plan } from "./plan.js";
 import { fitProfile, type Pin } from "./profile.js";
 import type { ResolvedRoad } from "./schema.js";
 import { sidesOf, surveySections, type Sections } from "./sides.js";
+import { smoothAlong, sweep } from "./track.js";
 
 /** A curve of this radius, or a tighter one, leans by the road's whole `bank`. */
 const FULL_BANK_RADIUS = 80;

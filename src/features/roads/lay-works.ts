@@ -3,11 +3,10 @@ import { finishInSlices } from "../../jobs/slices.js";
 import type { Workspace } from "../../kernels/workspace.js";
 import { WorldError } from "../../base/errors.js";
 import type { Vec2 } from "../../base/polygon.js";
-import { angleOf } from "../../base/portable.js";
-import { Spline } from "../../base/splines/spline.js";
+import type { Spline } from "../../base/splines/spline.js";
 import { materialIndex } from "../../terrain/materials.js";
 import { Joins } from "./joins.js";
-import { BRIDGE, runsOf, TUNNEL, type LaidRoad, type LaidSite, type LaidWorks } from "./laid.js";
+import type { LaidRoad, LaidSite, LaidWorks } from "./laid.js";
 import { layRoad } from "./lay-road.js";
 import { laySite } from "./lay-site.js";
 import { courseOf, planRoad } from "./plan.js";
@@ -16,18 +15,6 @@ import { Terrain, type TerrainRecipe } from "../../terrain/terrain.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
 
 const MAX_TOTAL_LENGTH = 500_000;
-
-/** One of a definition's `roads`, as it was laid. */
-export interface Road {
-  /** As it was given. */
-  readonly name: string | undefined;
-  /** The centre line of the finished surface, with its width and roll. */
-  readonly spline: Spline;
-  /** A spline for each bridge, in their order. */
-  readonly bridges: readonly Spline[];
-  /** A spline for each tunnel, in their order. */
-  readonly tunnels: readonly Spline[];
-}
 
 /** One of a definition's `sites`, as it was laid. */
 export interface Site {
@@ -101,52 +88,6 @@ export function layWorks(
   signal: AbortSignal | undefined,
 ): Promise<LaidWorks> {
   return finishInSlices(layAll(recipe, order, workspace), () => signal?.throwIfAborted());
-}
-
-/** Stations past the last of a closed road go round. */
-function splineBetween(road: LaidRoad, first: number, last: number, closed = false): Spline {
-  const points = Array.from({ length: last - first + 1 }, (_, step) => {
-    const at = road.closed ? (first + step) % road.kinds.length : first + step;
-    const roll = angleOf(road.crossfall[at], 1);
-    return { x: road.x[at], y: road.y[at], z: road.z[at], width: 2 * road.halfWidth[at], roll };
-  });
-  return new Spline({ points, closed, width: points[0].width });
-}
-
-function stretchesOf(road: LaidRoad, kind: number): readonly Spline[] {
-  const end = road.kinds.length;
-  const runs = runsOf(road.kinds, kind);
-  if (road.closed && runs.length > 1 && runs[0][0] === 0 && runs[runs.length - 1][1] === end)
-    runs[runs.length - 1][1] += runs.splice(0, 1, [0, 0])[0][1];
-  const own = runs.map(([first, last]) =>
-    road.closed ? [first, last] : [Math.max(first, 1), Math.min(last, end - 1)],
-  );
-  return Object.freeze(
-    own.filter(([first, last]) => first < last).map(([first, last]) => splineBetween(road, first, last)),
-  );
-}
-
-/** A road's splines are made when they are first read. */
-export function describeRoads({ roads = [], works }: TerrainRecipe): readonly Road[] {
-  const described = (works?.roads ?? []).map((road, index): Road => {
-    const end = road.kinds.length - 1;
-    let spline: Spline | undefined;
-    let bridges: readonly Spline[] | undefined;
-    let tunnels: readonly Spline[] | undefined;
-    return Object.freeze({
-      name: roads[index].name,
-      get spline() {
-        return (spline ??= splineBetween(road, road.closed ? 0 : 1, end, road.closed));
-      },
-      get bridges() {
-        return (bridges ??= stretchesOf(road, BRIDGE));
-      },
-      get tunnels() {
-        return (tunnels ??= stretchesOf(road, TUNNEL));
-      },
-    });
-  });
-  return Object.freeze(described);
 }
 
 export function describeSites({ sites = [], works }: TerrainRecipe): readonly Site[] {

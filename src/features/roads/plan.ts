@@ -1,11 +1,11 @@
 /** A road as it is seen from above: its stations, with the corners rounded that are too tight for its width. */
 import { WorldError } from "../../base/errors.js";
-import { clamp, lengthOf } from "../../base/geometry.js";
-import { gapBetween, type Vec2 } from "../../base/polygon.js";
+import { gapBetween } from "../../base/polygon.js";
 import { splineOf, type Spline } from "../../base/splines/spline.js";
-import { BRIDGE, OPEN, TUNNEL, type Line } from "./laid.js";
+import { BRIDGE, OPEN, TUNNEL } from "./laid.js";
 import { APRON_CELLS } from "./pads.js";
 import type { ResolvedRoad, RoadPoint } from "./schema.js";
+import { extended, lineThrough, turnAt, type Track } from "./track.js";
 
 /** The most and the least metres between stations. */
 const STEP = 2;
@@ -28,28 +28,13 @@ interface Anchor extends RoadPoint {
   readonly station: number;
 }
 
-export interface Plan extends Line {
-  readonly closed: boolean;
+export interface Plan extends Track {
   /** A closed road's first comes again at the end. */
   readonly anchors: readonly Anchor[];
   /** Of each station: the anchor before it, plus the share of the way to the next. */
   readonly places: Float64Array;
-  /** In 1/m, and above 0 toward the right. */
-  readonly curvature: Float64Array;
   /** As its points ask. */
   readonly kinds: Uint8Array;
-}
-
-/** The direction that halves the turn at a station, and the curvature there. */
-function turnAt(behind: Vec2, at: Vec2, ahead: Vec2): { x: number; z: number; curvature: number } {
-  const [back, forth] = [gapBetween(behind, at), gapBetween(at, ahead)];
-  const [inX, inZ] = [(at.x - behind.x) / back, (at.z - behind.z) / back];
-  const [outX, outZ] = [(ahead.x - at.x) / forth, (ahead.z - at.z) / forth];
-  // Each leg counts by the other's length, which is exact on a circle.
-  const [x, z] = [inX * forth + outX * back, inZ * forth + outZ * back];
-  const length = lengthOf(x, 0, z);
-  const turn = lengthOf(outX - inX, 0, outZ - inZ) * (inZ * outX - inX * outZ < 0 ? -1 : 1);
-  return { x: x / length, z: z / length, curvature: (2 * turn) / (back + forth) };
 }
 
 /** The spline through a road's points on the map. It refuses one that is degenerate or too long. */
@@ -126,11 +111,6 @@ function* roundCorners(
   return undefined;
 }
 
-function extended(end: Station, inner: Station, length: number): Station {
-  const share = length / gapBetween(end, inner);
-  return { x: end.x + share * (end.x - inner.x), z: end.z + share * (end.z - inner.z), place: end.place };
-}
-
 /** A value of the anchors, at a place between them. */
 export function blendAnchors<Point>(
   anchors: readonly Point[],
@@ -168,62 +148,21 @@ export function* planRoad(
     extended(own[own.length - 1], own[own.length - 2], shoulder),
   ];
   const stations = closed ? own : [ends[0], ...own, ends[1]];
-  const last = stations.length - 1;
-  const turns = stations.map((_, index) => {
-    const at = closed ? index % last : clamp(index, 1, last - 1);
-    return turnAt(stations[(at || last) - 1], stations[at], stations[at + 1]);
-  });
-
-  let [nearest, distance] = [0, 0];
+  let nearest = 0;
   const anchors = points.map((point, place) => {
     while (nearest + 1 < own.length && own[nearest + 1].place - place < place - own[nearest].place) nearest++;
     return { ...point, station: closed ? nearest : nearest + 1 };
   });
   return {
-    closed,
+    ...lineThrough(stations, closed),
     shoulder,
     anchors,
-    x: Float64Array.from(stations, ({ x }) => x),
-    z: Float64Array.from(stations, ({ z }) => z),
     places: Float64Array.from(stations, ({ place }) => place),
-    towardX: Float64Array.from(turns, ({ x }) => x),
-    towardZ: Float64Array.from(turns, ({ z }) => z),
-    curvature: Float64Array.from(turns, ({ curvature }) => curvature),
-    distance: Float64Array.from(
-      stations,
-      (station, at) => (distance += at && gapBetween(stations[at - 1], station)),
-    ),
     halfWidth: Float64Array.from(stations, ({ place }) => halfWidthAt(place)),
-    kinds: Uint8Array.from({ length: last }, (_, at) => {
+    kinds: Uint8Array.from({ length: stations.length - 1 }, (_, at) => {
       const place = (stations[at].place + stations[at + 1].place) / 2;
       const { bridge, tunnel } = points[Math.min(Math.floor(place), points.length - 2)];
       return bridge ? BRIDGE : tunnel ? TUNNEL : OPEN;
     }),
   };
-}
-
-/** Calls `step` for each segment from the start to the end and then back, and on a closed road twice round each way. */
-export function sweep(
-  { distance, closed }: Plan,
-  step: (from: number, to: number, length: number) => void,
-): void {
-  const last = distance.length - 1;
-  for (let lap = closed ? 2 : 1; lap > 0; lap--) {
-    for (let at = 0; at < last; at++) step(at, at + 1, distance[at + 1] - distance[at]);
-    if (closed) step(last, 0, 0);
-  }
-  for (let lap = closed ? 2 : 1; lap > 0; lap--) {
-    for (let at = last; at > 0; at--) step(at, at - 1, distance[at] - distance[at - 1]);
-    if (closed) step(0, last, 0);
-  }
-}
-
-/** Means over about `reach` metres to each side, in place. */
-export function smoothAlong(plan: Plan, values: Float64Array, reach: number): Float64Array {
-  for (let pass = 0; pass < 2; pass++)
-    sweep(
-      plan,
-      (from, to, length) => (values[to] += (values[from] - values[to]) / (1 + (2 * length) / reach)),
-    );
-  return values;
 }

@@ -3,8 +3,9 @@ import { solveProgram, type Term } from "../../base/banded-program.js";
 import { WorldError } from "../../base/errors.js";
 import { clamp } from "../../base/geometry.js";
 import { OPEN } from "./laid.js";
-import { sweep, type Plan } from "./plan.js";
+import type { Plan } from "./plan.js";
 import type { ResolvedRoad } from "./schema.js";
+import { sweep } from "./track.js";
 
 /** Beside a metre of road that is a metre off the ground. Each gives way to those before it. */
 const WEIGHTS = { pin: 1e10, grade: 1e10, water: 1e5, curve: 1e9, spanned: 1e-4 };

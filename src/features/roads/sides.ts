@@ -2,8 +2,8 @@
 import type { Terrain } from "../../terrain/terrain.js";
 import { BRIDGE, OPEN, runsOf, TUNNEL, type Sides, type Surface } from "./laid.js";
 import { surveyLand, type Land } from "./land.js";
-import { smoothAlong, sweep, type Plan } from "./plan.js";
 import type { ResolvedRoad } from "./schema.js";
+import { smoothAlong, sweep, type Track } from "./track.js";
 
 /** Where the land is probed at each station: the side, and the metres beyond the shoulder. */
 const PROBES = [
@@ -25,8 +25,8 @@ const ENDLESS = 1e6;
 /** For each of the probes. The first lies on the centre line, and the next two on the shoulders' edges. */
 export type Sections = readonly Land[];
 
-export function* surveySections(terrain: Terrain, plan: Plan): Generator<void, Sections> {
-  const { x, z, towardX, towardZ, halfWidth, shoulder } = plan;
+export function* surveySections(terrain: Terrain, track: Track): Generator<void, Sections> {
+  const { x, z, towardX, towardZ, halfWidth, shoulder } = track;
   const sections: Land[] = [];
   for (const [side, beyond] of PROBES) {
     sections.push(
@@ -40,7 +40,7 @@ export function* surveySections(terrain: Terrain, plan: Plan): Generator<void, S
 }
 
 /** The ground runs on for a little under each end of a bridge, so that no cell before the deck is tilted. */
-function worksOf({ distance, shoulder }: Plan, kinds: Uint8Array): Uint8Array {
+function worksOf({ distance, shoulder }: Track, kinds: Uint8Array): Uint8Array {
   const works = kinds.slice();
   for (const [first, last] of runsOf(kinds, BRIDGE)) {
     for (let at = first; at < last; at++) {
@@ -52,7 +52,7 @@ function worksOf({ distance, shoulder }: Plan, kinds: Uint8Array): Uint8Array {
   return works;
 }
 
-function roomsOf({ distance }: Plan, works: Uint8Array): Pick<Sides, "roomBehind" | "roomAhead"> {
+function roomsOf({ distance }: Track, works: Uint8Array): Pick<Sides, "roomBehind" | "roomAhead"> {
   const [roomBehind, roomAhead] = [0, 1].map(() => new Float64Array(works.length).fill(ENDLESS));
   for (const [first, last] of runsOf(works, OPEN)) {
     for (let at = first; at < last; at++) {
@@ -64,19 +64,19 @@ function roomsOf({ distance }: Plan, works: Uint8Array): Pick<Sides, "roomBehind
 }
 
 export function sidesOf(
-  plan: Plan,
+  track: Track,
   { y, crossfall, kinds }: Surface,
   sections: Sections,
-  road: ResolvedRoad,
+  road: Pick<ResolvedRoad, "cutSlope" | "fillSlope" | "maxGrade">,
 ): Sides {
-  const { halfWidth, shoulder } = plan;
-  const works = worksOf(plan, kinds);
+  const { halfWidth, shoulder } = track;
+  const works = worksOf(track, kinds);
   const [, left, right, farLeft, farRight] = sections.map(({ heights }) => heights);
   const hillside = y.map((_, at) => {
     const rise = Math.max(Math.abs(farLeft[at] - left[at]), Math.abs(farRight[at] - right[at]));
     return rise / PROBES[3][1];
   });
-  smoothAlong(plan, hillside, 12);
+  smoothAlong(track, hillside, 12);
   // Along its centre line a cone must rise faster than the road does.
   const slopesOf = (asked: number): Float64Array =>
     Float64Array.from(hillside, (slope) => Math.max(asked, slope + STEEPER, 1.25 * road.maxGrade));
@@ -93,6 +93,6 @@ export function sidesOf(
     const meeting = Math.max(cut / (cutSlope[at] - hillside[at]), fill / (fillSlope[at] - hillside[at]));
     return Math.min(LEAST_REACH + SPARE_REACH * meeting, MAX_REACH);
   });
-  sweep(plan, (from, to, length) => (reach[to] = Math.max(reach[to], reach[from] - length)));
-  return { cutSlope, fillSlope, reach, depth, works, ...roomsOf(plan, works) };
+  sweep(track, (from, to, length) => (reach[to] = Math.max(reach[to], reach[from] - length)));
+  return { cutSlope, fillSlope, reach, depth, works, ...roomsOf(track, works) };
 }

@@ -1,8 +1,9 @@
 /** Shapes and paints the ground under sites and roads that have been laid. */
 import type { WorkerFeature } from "../../jobs/feature.js";
-import { Earthworks } from "./earthworks.js";
+import { coatsOf, Earthworks } from "./earthworks.js";
 
 export const worker = {
   name: "roads",
   earthworks: (works) => Earthworks.of(works),
+  coatsOf,
 } satisfies WorkerFeature;

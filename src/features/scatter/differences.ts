@@ -1,5 +1,5 @@
 /** The items that differ between two states of a world. */
-import { growArea, intersectAreas, joinAreas, squareOf, type Area } from "../../base/geometry.js";
+import { growArea, intersectAreas, isInArea, joinAreas, squareOf, type Area } from "../../base/geometry.js";
 import { differsAsJson } from "../../base/plain-json.js";
 import { finish } from "../../base/steps.js";
 import type { Ground } from "../../ground/ground.js";
@@ -9,7 +9,6 @@ import { clearedBetween } from "./cleared.js";
 import { findItem } from "./find-item.js";
 import { standOf, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import { isInArea } from "./points.js";
 import { hasMoved, reachOf } from "./roots.js";
 import { Scatter, squaresUnder } from "./scatter.js";
 import { addedStandsIn } from "./state/additions.js";

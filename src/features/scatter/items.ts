@@ -8,6 +8,7 @@ import { finish } from "../../base/steps.js";
 import type { ScatterAsset } from "./assets.js";
 import { isCleared, mayClear } from "./cleared.js";
 import { mayHaveMoved, seatOn } from "./footing.js";
+import { kinOf, type Kin } from "./kin.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
@@ -38,6 +39,10 @@ export interface ScatterItem {
   readonly attributes: Readonly<Record<string, AttributeValue>>;
   /** What the game has given it with `setScatterState`, if anything. */
   readonly state?: Json;
+  /** The id of the place that a `place` node made it for, or else of the one whose plot it stands on. */
+  readonly place?: string;
+  /** The id of the point that a `cluster` made it around. That is an item too, if a layer keeps it. */
+  readonly parent?: string;
 }
 
 const VARIANT_STREAM = 1;
@@ -101,6 +106,10 @@ export class Stand {
     return mayHaveMoved(ground, x, z, asset, scale) ? seatOn(ground, { x, y, z }, asset, scale) : y;
   }
 
+  protected kinOf(at: number): Kin {
+    return kinOf(this.#scatter, this.layer, this.points, at);
+  }
+
   attributesOf(at: number): Record<string, AttributeValue> {
     const { layers, texts } = this.#scatter.plan;
     const entries = layers[this.layer].attributes.flatMap(([name, type]): [string, AttributeValue][] => {
@@ -116,6 +125,7 @@ export class Stand {
     const scale = this.column("scale")[at];
     const id = this.idOf(at);
     const state = stateOf(ground, id);
+    const { parent, place = ground.terrain.earthworks?.plotAt?.(x[at], z[at])?.id } = this.kinOf(at);
     return {
       id,
       layer: this.#scatter.plan.layers[this.layer].name,
@@ -127,6 +137,8 @@ export class Stand {
       tint: { r: this.column("red")[at], g: this.column("green")[at], b: this.column("blue")[at] },
       attributes: this.attributesOf(at),
       ...(state !== undefined && { state }),
+      ...(place !== undefined && { place }),
+      ...(parent !== undefined && { parent }),
     };
   }
 }

@@ -77,7 +77,7 @@ const layerEntries = {
   range: v.optional(numberIn(1, 4096), 100),
   /** Keeps the items that water covers. Default false. */
   underwater: v.optional(flag()),
-  /** Whether its items may stand on sites. Default: only those whose asset has no recipe. */
+  /** Whether its items may stand on sites and plots. Default: those whose asset has no recipe, and all that a `place` node gives. */
   onSites: v.optional(flag()),
 };
 const graphLayerSchema = fields({

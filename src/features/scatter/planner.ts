@@ -39,6 +39,7 @@ export interface ScatterDefinition {
   readonly assets: readonly AssetDefinition[];
   readonly scatter: readonly ResolvedScatterLayer[];
   readonly subgraphs: readonly ResolvedSubgraph[];
+  readonly places?: readonly { readonly name: string; readonly spacing: number }[];
 }
 
 /** What is known of a node's points. */
@@ -102,7 +103,7 @@ class Planner {
       output,
       range,
       underwater,
-      onSites,
+      onSites: onSites ?? ([...origins].every((origin) => this.#isOfPlaces(origin)) || undefined),
       assets: [...new Set(assets.has(undefined) ? [this.#assetIndex(name), ...named] : named)],
       origins: [...origins],
       attributes: [...attributes],
@@ -122,6 +123,10 @@ class Planner {
     } else if (operator.op === "spline") {
       this.#addSampler(flow, { name: path, cellSize: SAMPLER_CELL, reach: 0 });
       Object.assign(flow, splineSamplerOf(this.#definition.features).measure(operator, path));
+    } else if (operator.op === "place") {
+      const { spacing } = this.#ruleNamed(operator.rule, path);
+      this.#addSampler(flow, { name: path, cellSize: spacing, reach: 1 });
+      Object.assign(flow, { total: Infinity, density: 1 / (spacing * spacing) });
     } else if (operator.op === "cluster") {
       flow.total *= Math.max(operator.count[1], 1);
       flow.density *= (operator.count[0] + operator.count[1]) / 2;
@@ -140,6 +145,20 @@ class Planner {
       flow.attributes.set(operator.attribute, typeOfAttribute(operator, path));
       for (const choice of operator.choices ?? []) if (typeof choice === "string") this.texts.add(choice);
     }
+  }
+
+  #ruleNamed(name: string, path: string): { readonly spacing: number } {
+    const { places = [] } = this.#definition;
+    const rule = places.find((other) => other.name === name);
+    if (rule) return rule;
+    const known = quoted(places.map((other) => other.name)) || "it has none";
+    throw nodeError(path, `must name one of the world's rules of places (${known}), got ${describe(name)}.`);
+  }
+
+  /** Whether all points of an origin come from places. */
+  #isOfPlaces(origin: number): boolean {
+    const { parent, node } = this.origins[origin];
+    return parent === undefined ? this.nodes[node].operator.op === "place" : this.#isOfPlaces(parent);
   }
 
   #addSampler(flow: Flow, origin: Omit<PlannedOrigin, "node" | "parent">): void {

@@ -1,13 +1,12 @@
 /** The trunks and boulders of a tile. */
 import type { Ground } from "../../ground/ground.js";
-import { squareOf, type Vec3 } from "../../base/geometry.js";
+import { isInArea, squareOf, type Vec3 } from "../../base/geometry.js";
 import { streamKey } from "../../base/hash.js";
 import { boulderHull } from "../../generators/plants/boulder.js";
 import type { ScatterAsset } from "./assets.js";
 import { standOf, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import { largestScales, type ScatterPlan } from "./plan.js";
-import { isInArea } from "./points.js";
 import { Scatter } from "./scatter.js";
 import { ADDED } from "./state/addition-row.js";
 import { addedStandsIn } from "./state/additions.js";

@@ -135,10 +135,6 @@ export class Points {
   }
 }
 
-export function isInArea(x: number, z: number, area: Area): boolean {
-  return x >= area.minX && x < area.maxX && z >= area.minZ && z < area.maxZ;
-}
-
 /** Where new points come from. */
 export interface Origin {
   /** Its place in the plan's list of origins. */

@@ -2,14 +2,14 @@
 import type { Ground } from "../../ground/ground.js";
 import { startStopwatch } from "../../jobs/slices.js";
 import { invalidArgument } from "../../base/arguments.js";
-import type { Area } from "../../base/geometry.js";
+import { isInArea, type Area } from "../../base/geometry.js";
 import { finish } from "../../base/steps.js";
 import { dearestStep, MAX_POINTS, tooManyPoints, type NodeListener } from "./graph.js";
 import { Stand, standsIn, type ScatterItem } from "./items.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { Scatter } from "./scatter.js";
-import { isInArea, Points } from "./points.js";
+import { Points } from "./points.js";
 import { addedStandsIn } from "./state/additions.js";
 import { checkArea, unknownLayer } from "../../world/queries.js";
 

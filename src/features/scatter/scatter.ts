@@ -53,15 +53,10 @@ export class Scatter {
       const perTile = plan.nodes[output].density * SAMPLER_CELL * SAMPLER_CELL;
       return new GridCache(clamp(Math.floor(CACHED_POINTS / perTile), 4, 512));
     });
-    this.#prefixes = plan.layers.map(({ name, origins }, layer) => {
+    this.#prefixes = plan.layers.map(({ origins }, layer) => {
       const prefixes: string[] = [];
-      for (const origin of origins) {
-        const steps = plan.origins[origin].name.split("+");
-        const short = steps.map((step) =>
-          step.startsWith(`${name}/`) ? step.slice(name.length + 1) : `/${step}`,
-        );
-        this.#owners.set((prefixes[origin] = `${name}:${short.join("+")}`), { layer, origin });
-      }
+      for (const origin of origins)
+        this.#owners.set((prefixes[origin] = this.prefixOf(layer, origin)), { layer, origin });
       return prefixes;
     });
   }
@@ -125,6 +120,16 @@ export class Scatter {
       maxRank: 1,
     });
     return this.#tiles[layer].add({ x, z, plants }).plants;
+  }
+
+  /** What the ids of an origin's points start with, in a layer. */
+  prefixOf(layer: number, origin: number): string {
+    const { name } = this.plan.layers[layer];
+    const steps = this.plan.origins[origin].name.split("+");
+    const short = steps.map((step) =>
+      step.startsWith(`${name}/`) ? step.slice(name.length + 1) : `/${step}`,
+    );
+    return `${name}:${short.join("+")}`;
   }
 
   idOf(layer: number, { columns: { origin, cellX, cellZ, ordinal } }: Points, at: number): string {

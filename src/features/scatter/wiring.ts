@@ -13,7 +13,7 @@ import {
 import type { Operator } from "./nodes/index.js";
 
 const MAX_OPERATORS = 2048;
-const SAMPLERS = ["grid", "jitter", "blueNoise", "spline", "layer", "polygon", "mask"];
+const SAMPLERS = ["grid", "jitter", "blueNoise", "spline", "place", "layer", "polygon", "mask"];
 
 export interface WiredNode {
   readonly path: string;

@@ -1,6 +1,6 @@
 /** The `spline` sampler: rows of points along a spline, each turned to follow it. */
 import { WorldError } from "../../base/errors.js";
-import { distanceToArea } from "../../base/geometry.js";
+import { distanceToArea, isInArea } from "../../base/geometry.js";
 import { hashToUnit, mixHash } from "../../base/hash.js";
 import { angleOf } from "../../base/portable.js";
 import { levelRight } from "../../base/splines/spans.js";
@@ -8,7 +8,7 @@ import { splineOf, type Spline } from "../../base/splines/spline.js";
 import type { NodeContext, NodeRunner } from "../scatter/node.js";
 import { CELL_AREA, SAMPLER_CELL } from "../scatter/nodes/samplers.js";
 import { MAX_ROWS, type SplineNode } from "../scatter/nodes/spline.js";
-import { isInArea, PointWriter } from "../scatter/points.js";
+import { PointWriter } from "../scatter/points.js";
 
 const MAX_POINTS = 2_000_000;
 /** A run of stations that is no longer than this is not halved again in the search for an area's. */

@@ -161,6 +161,12 @@ class ShownSections extends SectionLayer {
     }
   }
 
+  /** Unlike a collider, a picture can wait for a worker. */
+  override *build(tile: SectionTile, build: TileBuild<Built>): Steps<Built> {
+    if (!("section" in tile)) yield* Structures.of(build.ground).prefetch(tile.x, tile.z, build);
+    return yield* super.build(tile, build);
+  }
+
   isReady(): boolean {
     return this.parts.sink.isReady();
   }

@@ -6,6 +6,8 @@ import { Table } from "../../base/table.js";
 import type { StructureDefinition } from "../../generators/structures/definition.js";
 import { EditTree } from "../../ground/edit-tree.js";
 import type { Ground } from "../../ground/ground.js";
+import type { Steps } from "../../streaming/stream-layer.js";
+import type { TileBuild } from "../../streaming/tile-build.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { forEachTile, NO_TILES, tilesUnder } from "../colliders/tile-holds.js";
 import type { Feature } from "../feature.js";
@@ -116,6 +118,13 @@ export class Structures {
       .filter((section) => touches(section.area, square));
     this.#squares.set(`${x}/${z}`, sections);
     return sections;
+  }
+
+  /** Makes `generatedIn` quick. */
+  *prefetch(x: number, z: number, build: Pick<TileBuild<unknown>, "start">): Steps<void> {
+    const area = growArea(squareOf(x, z, GENERATED_SQUARE), GENERATED_MARGIN);
+    for (const feature of this.#generators)
+      yield* feature.prefetch?.(this.#unedited.terrain, area, build) ?? [];
   }
 
   /** Of all kinds, each once. */

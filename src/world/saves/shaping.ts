@@ -1,4 +1,5 @@
 /** What decides the ground under the edits. */
+import type { ResolvedPlaceRule } from "../../features/places/schema.js";
 import type { ResolvedRoad, ResolvedSite } from "../../features/roads/schema.js";
 import { isWaterLayer } from "../../terrain/stages.js";
 import type { TerrainRecipe } from "../../terrain/terrain.js";
@@ -6,8 +7,15 @@ import { ordersIn } from "../map-orders.js";
 
 export type Shaping = Pick<
   TerrainRecipe,
-  "cellSize" | "seed" | "terrain" | "volumes" | "stopAfter" | "seaLevel" | "sites" | "roads"
->;
+  "cellSize" | "seed" | "terrain" | "volumes" | "stopAfter" | "seaLevel" | "sites" | "roads" | "places"
+> & { readonly climate?: TerrainRecipe["climate"] };
+
+const BY_CLIMATE = /"by":"(temperature|moisture|biome)"/;
+
+function withoutDressing(rule: ResolvedPlaceRule): ResolvedPlaceRule {
+  const roads = typeof rule.roads === "object" ? { ...rule.roads, material: undefined } : rule.roads;
+  return { ...rule, roads, material: undefined, clear: true };
+}
 
 /** Undefined for an empty list. */
 function withoutLooks<Work extends ResolvedSite | ResolvedRoad>(
@@ -21,6 +29,7 @@ function withoutLooks<Work extends ResolvedSite | ResolvedRoad>(
 export function shapingOf(recipe: Shaping): Shaping {
   const { cellSize, seed, terrain, volumes, stopAfter, seaLevel } = recipe;
   const [sites, roads] = [withoutLooks(recipe.sites), withoutLooks(recipe.roads)];
+  const places = recipe.places?.length ? recipe.places.map(withoutDressing) : undefined;
   return {
     cellSize,
     seed,
@@ -29,7 +38,9 @@ export function shapingOf(recipe: Shaping): Shaping {
     stopAfter,
     sites,
     roads,
-    seaLevel: terrain.some(isWaterLayer) || sites || roads ? seaLevel : undefined,
+    seaLevel: terrain.some(isWaterLayer) || sites || roads || places ? seaLevel : undefined,
+    places,
+    climate: places && JSON.stringify(places).match(BY_CLIMATE) ? recipe.climate : undefined,
   };
 }
 
@@ -41,8 +52,9 @@ export function fingerprintsOf({
   maps,
   bakes,
   terrain,
+  places = [],
 }: TerrainRecipe): [source: string, fingerprint: string][] {
-  const shaping = ordersIn(terrain);
+  const shaping = ordersIn([terrain, places]);
   return [
     ...[...maps].filter(([key]) => shaping.has(key)),
     ...[...bakes].map(([index, bake]) => [`terrain[${index}]`, bake] as const),

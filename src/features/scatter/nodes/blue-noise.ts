@@ -5,10 +5,10 @@
  */
 import * as v from "valibot";
 import { grown } from "../../../ground/surface.js";
-import { growArea, type Area } from "../../../base/geometry.js";
+import { growArea, isInArea, type Area } from "../../../base/geometry.js";
 import { hashToUnit, mixHash } from "../../../base/hash.js";
 import { nodeOf, type NodeContext, type NodeRunner } from "../node.js";
-import { isInArea, PointWriter, type Points, type Query } from "../points.js";
+import { PointWriter, type Points, type Query } from "../points.js";
 import {
   CELL_AREA,
   cellsUnder,

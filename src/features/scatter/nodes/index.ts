@@ -24,6 +24,7 @@ import {
   remapSchema,
   thinSchema,
 } from "./filters.js";
+import { compilePlaceNode, placeNodeSchema } from "./place.js";
 import { compileGrid, compileJitter, gridSchema, jitterSchema } from "./samplers.js";
 import {
   compileLayerNode,
@@ -43,6 +44,7 @@ export const OPERATOR_SCHEMAS = [
   jitterSchema,
   blueNoiseSchema,
   splineNodeSchema,
+  placeNodeSchema,
   layerNodeSchema,
   filterSchema,
   densityNodeSchema,
@@ -70,6 +72,7 @@ const COMPILERS: {
   jitter: compileJitter,
   blueNoise: compileBlueNoise,
   spline: (node, context) => splineSamplerOf(context.terrain.recipe.features).compile(node, context),
+  place: compilePlaceNode,
   layer: compileLayerNode,
   filter: compileFilter,
   density: compileDensity,

@@ -1,10 +1,10 @@
 /** Nodes that make points. A point is named by its cell and its place in that cell's endless sequence. */
 import * as v from "valibot";
-import { growArea, type Area } from "../../../base/geometry.js";
+import { growArea, isInArea, type Area } from "../../../base/geometry.js";
 import { hashToUnit, mixHash } from "../../../base/hash.js";
 import { numberIn } from "../../../base/schema.js";
 import { nodeOf, type NodeContext, type NodeRunner } from "../node.js";
-import { isInArea, PointWriter, type Origin, type Points, type Query } from "../points.js";
+import { PointWriter, type Origin, type Points, type Query } from "../points.js";
 
 /** The side of the cells of the samplers that have a density. It never changes, so no density renames a point. */
 export const SAMPLER_CELL = 32;

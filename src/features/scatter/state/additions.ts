@@ -5,6 +5,7 @@ import { NO_ROTATION, type Rotation } from "../../../base/solids.js";
 import type { Ground } from "../../../ground/ground.js";
 import { followFooting } from "../footing.js";
 import { Stand } from "../items.js";
+import type { Kin } from "../kin.js";
 import { Points } from "../points.js";
 import { Scatter } from "../scatter.js";
 import { derived } from "./derived.js";
@@ -106,6 +107,10 @@ class AddedStand extends Stand {
   override rotationOf(at: number): Rotation {
     const { rotation } = this.#additions[at].row;
     return rotation ? { x: rotation[0], y: rotation[1], z: rotation[2], w: rotation[3] } : { ...NO_ROTATION };
+  }
+
+  protected override kinOf(): Kin {
+    return {};
   }
 
   protected override seatOn(ground: Ground, at: number): number {

@@ -1,7 +1,6 @@
 /** Things by where they lie on the map. It never changes, and shares with earlier indices all that they have in common. */
-import { squareOf, touches, type Area } from "../../../base/geometry.js";
+import { isInArea, squareOf, touches, type Area } from "../../../base/geometry.js";
 import { Table, type Row } from "../../../base/table.js";
-import { isInArea } from "../points.js";
 import { squaresUnder } from "../scatter.js";
 
 const SIDE = 64;
