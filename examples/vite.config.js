@@ -1,7 +1,17 @@
 /** The package needs no setting. This only lists the pages, and keeps the servers on loopback. */
 import { fileURLToPath } from "node:url";
 
-const PAGES = [".", "minimal", "own-game", "mining", "layer", "heightmap", "operator", "shared-digging"];
+const PAGES = [
+  ".",
+  "minimal",
+  "own-game",
+  "mining",
+  "camps",
+  "layer",
+  "heightmap",
+  "operator",
+  "shared-digging",
+];
 const input = PAGES.map((page) => fileURLToPath(new URL(`${page}/index.html`, import.meta.url)));
 
 export default {

@@ -222,8 +222,13 @@ describe("WorldStream", () => {
   });
 
   it("can be disposed by its own listener", async () => {
-    const { stream, scene } = await createStage(FLAT, { camera: true, stream: { viewDistance: 900 } });
+    const { stream, scene, camera } = await createStage(FLAT, {
+      camera: true,
+      stream: { viewDistance: 900 },
+    });
+    await stream.whenReady();
     stream.onMeshRemovedObservable.add(() => stream.dispose());
+    camera.position.x += 5000;
     await expectRefusal(() => stream.whenReady(), "disposed", "disposed");
     expect([scene.meshes, scene.materials]).toEqual([[], []]);
   });

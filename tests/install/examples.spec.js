@@ -73,6 +73,49 @@ test("mining fills the inventory, and building spends it", async ({ page }) => {
   await expect(page.getByRole("checkbox")).toBeDisabled();
 });
 
+test("a camp's chest stays open through a journey, a retuning and a reload", async ({ page }) => {
+  const expectOpen = async (count) => {
+    await page.evaluate(() => globalThis.stream.whenReady());
+    await expect
+      .poll(() => tick(page, 5).then(() => page.getByRole("status").innerText()))
+      .toMatch(new RegExp(`^${count} of [3-5] `));
+  };
+  const chestOnScreen = () =>
+    page.evaluate(() => {
+      const { scene } = globalThis.stream;
+      const { position } = scene.getMeshByName(globalThis.stream.scatterInRange()[0].id);
+      const { x, y } = position.constructor.TransformCoordinates(position, scene.getTransformMatrix());
+      return [((1 + x) * globalThis.innerWidth) / 2, ((1 - y) * globalThis.innerHeight) / 2];
+    });
+  const openedAt = () =>
+    page.evaluate(() => globalThis.stream.scatterInRange().find(({ state }) => state).position);
+  await openGame(page, `${url}camps/`);
+  await expectOpen(0);
+  await page.mouse.click(...(await chestOnScreen()));
+  await expectOpen(1);
+  const before = await openedAt();
+
+  const home = await page.evaluate(() => globalThis.stream.scene.activeCamera.target.asArray());
+  await page.getByRole("button").click();
+  await expectOpen(0);
+  await page.evaluate((home) => void globalThis.stream.scene.activeCamera.target.set(...home), home);
+  await expectOpen(1);
+
+  await page.getByRole("slider").fill("12");
+  await expect
+    .poll(() =>
+      tick(page, 5)
+        .then(openedAt)
+        .catch(() => before),
+    )
+    .not.toEqual(before);
+  const moved = await openedAt();
+  await openGame(page, `${url}camps/`);
+  await expectOpen(1);
+  expect(await openedAt()).toEqual(moved);
+  await expectGround(page);
+});
+
 test("a layer's beacons stand on the ground, and one moves when its top is dug away", async ({ page }) => {
   await openGame(page, `${url}layer/`);
   await expect(page.getByRole("status")).toHaveText(/^\d\d+ beacons$/);

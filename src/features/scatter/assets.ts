@@ -91,6 +91,8 @@ export interface ScatterAsset {
   readonly onEdit: "remove" | "settle" | "stay";
   /** The radius of the ground that carries an item, at a scale of 1. */
   readonly footprint: number;
+  /** It has a recipe, or its `kind` is given as "tree" or "cover". Sites and structures clear such items by default. */
+  readonly isPlant: boolean;
   /** One for each variant; none without a recipe. */
   readonly shapes: readonly PlantShape[];
 }
@@ -136,6 +138,7 @@ export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset
     collider: collider || undefined,
     onEdit,
     footprint,
+    isPlant,
     shapes,
   };
 }

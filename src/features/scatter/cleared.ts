@@ -15,7 +15,7 @@ function clearingOf({ terrain }: Ground): Clearing | undefined {
 function stays({ terrain }: Ground, asset: ScatterAsset): boolean {
   const { layers = [], assets = [] } = terrain.recipe.plan ?? {};
   const index = assets.findIndex(({ name }) => name === asset.name);
-  return layers.some(({ assets, onSites = asset.shapes.length === 0 }) => onSites && assets.includes(index));
+  return layers.some(({ assets, onSites = !asset.isPlant }) => onSites && assets.includes(index));
 }
 
 /** `root` is where it was generated. */

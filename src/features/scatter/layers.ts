@@ -77,7 +77,7 @@ const layerEntries = {
   range: v.optional(numberIn(1, 4096), 100),
   /** Keeps the items that water covers. Default false. */
   underwater: v.optional(flag()),
-  /** Whether its items may stand on sites and plots. Default: those whose asset has no recipe, and all that a `place` node gives. */
+  /** Whether its items may stand on sites and plots. Default: all but plants, and all that a `place` node gives. A plant is an asset with a recipe, or whose `kind` is given as "tree" or "cover". */
   onSites: v.optional(flag()),
 };
 const graphLayerSchema = fields({

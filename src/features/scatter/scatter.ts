@@ -101,10 +101,8 @@ export class Scatter {
     const [height, asset] = [points.read("height"), points.read("asset")];
     const kept = new Uint8Array(points.count);
     for (let at = 0; at < points.count; at++) {
-      const { kind, shapes } = this.plan.assets[Number.isNaN(asset[at]) ? assets[0] : asset[at]];
-      kept[at] = isInTheWay(x[at], height[at], z[at], kind === "cover", onSites ?? shapes.length === 0)
-        ? 0
-        : 1;
+      const { kind, isPlant } = this.plan.assets[Number.isNaN(asset[at]) ? assets[0] : asset[at]];
+      kept[at] = isInTheWay(x[at], height[at], z[at], kind === "cover", onSites ?? !isPlant) ? 0 : 1;
       if (at % CHECKS_PER_STEP === 0) yield;
     }
     return points.filter((at) => kept[at] === 1);
