@@ -20,6 +20,7 @@ export const TOPICS = [
         "io/parse-definition",
         "to-vector3",
       ],
+      picking: ["world/pick"],
       presets: ["world/presets/"],
       landforms: ["features/caves/layout", "terrain/stages"],
       effects: ["terrain/mask-schema"],

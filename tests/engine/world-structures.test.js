@@ -118,6 +118,15 @@ describe("a world's structures", () => {
     expect(meshesOf(stage)).toHaveLength(1);
   });
 
+  it("leave no collider if they are undone before the stream has looked at the edit", async () => {
+    const stage = await createStage({ ...FLAT, structures: [] }, NEARBY);
+    stage.world.edit({ op: "addStructure", structure: { type: "wall", path: ACROSS } });
+    const ready = stage.stream.addSource({ x: 0, y: 10, z: 0 }, { viewRadius: 0 }).whenReady();
+    stage.world.undo();
+    await ready;
+    expect(blocks(stage, 0)).toBe(false);
+  });
+
   it.each(["wall", "fence", "hedge"])(
     "a character walks through the breach in a %s, and not beside it",
     async (type) => {

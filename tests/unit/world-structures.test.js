@@ -74,6 +74,15 @@ describe("edits of structures", () => {
     expect(world.structure("yard").gaps).toEqual([[gaps[0][0], gaps[1][1]]]);
   });
 
+  it("can still be saved after the definition has cut a breached wall short", async () => {
+    const world = await World.create({ ...HILLS, structures: [WALL] });
+    world.edit(breach(world, 15, 1));
+    await world.redefine({ ...HILLS, structures: [{ ...WALL, path: line([-20, 0], [0, 0]) }] });
+    world.edit(breach(world, -10, 1));
+    await world.load(await world.save());
+    expect(world.structure("yard").gaps).toHaveLength(1);
+  });
+
   it("spare protected ground", async () => {
     const zone = line([5, -5], [30, -5], [30, 5], [5, 5]).points.map(({ x, z }) => ({ x, z }));
     const world = await World.create({ ...HILLS, structures: [WALL], protected: [zone] });

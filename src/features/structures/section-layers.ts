@@ -1,5 +1,6 @@
 /** The sections of structures as stream layers: those that are drawn, and those that are solid. */
 import { areaAround, distanceToArea, squareOf, touches, type Area } from "../../base/geometry.js";
+import type { Table } from "../../base/table.js";
 import { drawSection, solidifySection, type SectionState } from "../../generators/structures/structure.js";
 import type { Ground } from "../../ground/ground.js";
 import { PRIORITY } from "../../streaming/job-queue.js";
@@ -55,6 +56,8 @@ abstract class SectionLayer implements OwnLayer<SectionTile, Built> {
   /** Of the edits that are being noted: whether they add or remove anything, and the keys of the sections that no longer stand. */
   #hasNewList = false;
   readonly #gone: string[] = [];
+  /** The table of structures as the runner has last seen it. */
+  #noted: Table | undefined;
 
   constructor(
     protected readonly parts: LayerParts,
@@ -104,6 +107,7 @@ abstract class SectionLayer implements OwnLayer<SectionTile, Built> {
       return new Set(Array.from(rows, ([id]) => id));
     });
     this.#hasNewList ||= replaced.size > 0;
+    this.#noted = after.edits.table(STRUCTURES);
     for (const key of replaced.size + breached.size > 0 ? this.runner.keys : []) {
       const tile = this.runner.tileOf(key);
       if (!tile || !("section" in tile)) continue;
@@ -130,6 +134,8 @@ abstract class SectionLayer implements OwnLayer<SectionTile, Built> {
   /** Without the generated ones. */
   protected builtOver(area: Area): Section[] {
     const { ground } = this;
+    // An edit that is listed now may be undone before the runner sees it.
+    this.#hasNewList ||= ground.edits.table(STRUCTURES) !== this.#noted;
     // The edits of an earlier definition may hold structures.
     const isInWorld = ground.terrain.recipe.features.some(({ name }) => name === "structures");
     return [...this.own.over(area), ...(isInWorld ? Structures.of(ground).builtOver(ground, area) : [])];

@@ -72,7 +72,8 @@ export function gapsInBall(layout: Layout, bay: Bay, center: Vec3, radius: numbe
 export function joinGaps({ path, recipe, distances }: Layout, gaps: readonly Gap[]): Gap[] {
   const [stops, reach] = recipe.hangs ? [path.distances, Infinity] : [distances, LEAST_REMAINS];
   const joined: [number, number][] = [];
-  for (const gap of [...gaps].sort((a, b) => a[0] - b[0])) {
+  // Another definition may have made the path shorter.
+  for (const gap of gaps.filter(([from]) => from < path.length).sort((a, b) => a[0] - b[0])) {
     const [first, last] = gap.map((distance) => indexBefore(stops, distance));
     const [before, after] = [stops[first], stops[last] === gap[1] ? gap[1] : stops[last + 1]];
     const [from, to] = [gap[0] - before < reach ? before : gap[0], after - gap[1] < reach ? after : gap[1]];
