@@ -57,6 +57,11 @@ describe("the stream of a redefined world", () => {
     ["friction", { materials: [{ ...grass, friction: 0.1 }, soil] }, ["collider"]],
     ["scatter", { scatter: denser }, ["foliage", "plant-collider"]],
     ["the seed", { seed: 2 }, ["chunk", "collider", "foliage", "plant-collider"]],
+    [
+      "places",
+      { places: [{ name: "camp", spacing: 60, radius: 10 }] },
+      ["chunk", "collider", "foliage", "plant-collider"],
+    ],
     ["the cellSize", { cellSize: 1 }, ["chunk", "collider", "foliage", "plant-collider"]],
   ])("builds only what a change of %s needs, and ends as a fresh one", async (_, change, kinds) => {
     const run = await start(WOODS);
