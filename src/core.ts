@@ -105,6 +105,7 @@ export type { WorldHit } from "./world/pick.js";
 export type { GroundHit } from "./world/raycast.js";
 export type { Road } from "./features/roads/describe-roads.js";
 export type { Site } from "./features/roads/lay-works.js";
+export type { PrefabDefinition } from "./features/scatter/prefabs.js";
 export type { Place, PlaceMarker } from "./features/places/queries.js";
 export type { PlaceRule } from "./features/places/schema.js";
 export { Autosave, type AutosaveOptions } from "./world/saves/autosave.js";

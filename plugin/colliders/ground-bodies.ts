@@ -94,7 +94,7 @@ export class GroundBodies {
   readonly #fixtures = new WeakSet<PhysicsBody>();
   #obstacles = 0;
   readonly #items = new WeakMap<PhysicsBody, ScatterItem>();
-  /** A hull takes Havok most of a millisecond, so boulders share these. */
+  /** A hull takes Havok most of a millisecond, so like items share their hull or their mesh. */
   readonly #hulls = new Map<Float32Array, PhysicsShape | undefined>();
   readonly #retired: { readonly body: PhysicsBody; readonly step: number }[] = [];
   /** The shape of retired bodies, which nothing collides with. */
@@ -252,8 +252,13 @@ export class GroundBodies {
       const top = new Vector3(0, Math.max((shape.height - shape.radius) * scale.y, 0.01), 0);
       return new PhysicsShapeCapsule(Vector3.Zero(), top, shape.radius * scale.x, this.#scene);
     }
-    if (!this.#hulls.has(shape.points))
-      this.#hulls.set(shape.points, this.dress(createHullShape(this.#scene, shape.points), PLANT_FRICTION));
+    if (!this.#hulls.has(shape.points)) {
+      const shared =
+        shape.type === "hull"
+          ? createHullShape(this.#scene, shape.points)
+          : createMeshShape(this.#scene, { positions: shape.points, indices: shape.indices });
+      this.#hulls.set(shape.points, this.dress(shared, PLANT_FRICTION));
+    }
     const hull = this.#hulls.get(shape.points);
     if (!hull) return undefined;
     const scaled = new PhysicsShapeContainer(this.#scene);

@@ -1,7 +1,7 @@
 /** The vertices and instances of plants, as the shaders read them. */
 import { Buffer, VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
-import { OWN_HEIGHT_RANK } from "../../src/features/scatter/foliage/foliage-cell.js";
+import { RANK_STEPS } from "../../src/features/scatter/foliage/foliage-cell.js";
 import { ROLES, type Band } from "./fades.js";
 import type { Model, Part } from "./model.js";
 
@@ -122,7 +122,7 @@ export function writeMatrix(instances: Float32Array, from: number, target: Float
   target[to + 1] = twice * (x * y + z * w);
   target[to + 2] = twice * (x * z - y * w);
   // Shadow shaders read only the matrix, so the mark goes where a matrix has a zero. It is too small to move a vertex.
-  target[to + 3] = instances[from + 11] % 1 === OWN_HEIGHT_RANK ? OWN_HEIGHT_MARK : 0;
+  target[to + 3] = (instances[from + 11] * RANK_STEPS) % 1 === 0 ? OWN_HEIGHT_MARK : 0;
   target[to + 4] = twice * (x * y - z * w);
   target[to + 5] = scale - twice * (x * x + z * z);
   target[to + 6] = twice * (y * z + x * w);

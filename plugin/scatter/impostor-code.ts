@@ -1,4 +1,5 @@
 /** The shader code that draws impostors, for the camera and, with PLANT_SHADOW, for the sun. */
+import { RANK_STEPS } from "../../src/features/scatter/foliage/foliage-cell.js";
 import { AZIMUTHS, ELEVATION_STEP, ELEVATIONS } from "../../src/generators/impostor-views.js";
 import { MAX_TREE_GROWTH } from "./fades.js";
 
@@ -14,7 +15,8 @@ fn plantTurn(turn: vec4f, v: vec3f) -> vec3f {
   place: `
 let plantRotation: vec4f = vertexInputs.world1;
 let plantTint: vec4f = vertexInputs.world2;
-let plantSeat: vec2f = plantSeatOf(vertexInputs.world0.xyz);
+var plantSeat: vec2f = plantSeatOf(vertexInputs.world0.xyz);
+if (fract(plantTint.w * ${RANK_STEPS}.0) == 0.0) { plantSeat.x = 0.0; }
 let plantRoot: vec3f = (mesh.world * vec4f(vertexInputs.world0.xyz, 1.0)).xyz + vec3f(0.0, plantSeat.x, 0.0);
 let plantAway: f32 = distance(plantRoot.xz, uniforms.plantCamera.xz);
 let plantShown: f32 = plantEnded(plantDistances(plantRoot).y);

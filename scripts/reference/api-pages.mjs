@@ -27,6 +27,7 @@ const INFERRED = {
   PointNode: "Scatter nodes",
   AssetDefinition: "Assets",
   Subgraph: "Subgraphs",
+  PrefabDefinition: "Prefabs",
 };
 
 /** Other types whose values a schema checks, and the page that has their ranges. */

@@ -8,6 +8,7 @@ import type { ResolvedVolume, VolumeDefinition } from "../features/caves/volumes
 import type { ResolvedRoad, ResolvedSite, RoadDefinition, SiteDefinition } from "../features/roads/schema.js";
 import type { PlaceRule, ResolvedPlaceRule } from "../features/places/schema.js";
 import type { AssetDefinition } from "../features/scatter/assets.js";
+import type { PrefabDefinition, ResolvedPrefab } from "../features/scatter/prefabs.js";
 import type {
   ResolvedScatterLayer,
   ResolvedSubgraph,
@@ -65,6 +66,8 @@ export interface WorldDefinition {
   assets?: AssetDefinition[];
   /** Lists of nodes that layers can call. */
   subgraphs?: Subgraph[];
+  /** Compound objects, which layers and places can put into the world. */
+  prefabs?: PrefabDefinition[];
   /** Fences, walls, hedges, bridges, ropes and chains. Even an empty list lets edits add them. */
   structures?: StructureDefinition[];
   /** Edits reach only into these polygons. Default: everywhere. */
@@ -88,6 +91,7 @@ export interface ResolvedDefinition extends WorldDefinition {
   scatter: ResolvedScatterLayer[];
   assets: AssetDefinition[];
   subgraphs: ResolvedSubgraph[];
+  prefabs?: ResolvedPrefab[];
 }
 
 /** The ops of features that are not loaded are there too, so that a message can list them. */

@@ -66,7 +66,8 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     load: () => import("../features/splines/feature.js"),
   },
   scatter: {
-    keys: { scatter: [], assets: [], subgraphs: [] },
+    keys: { scatter: [], assets: [], subgraphs: [], prefabs: undefined },
+    mentions: ["op:prefab"],
     edits: [
       "addScatter",
       "removeScatter",

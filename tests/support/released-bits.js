@@ -16,6 +16,10 @@ const CORNERS = [
   { x: 0, z: 80 },
 ];
 const PLACES = [{ name: "camp", spacing: 70, radius: 4, maxSlope: 1, roads: { maxGrade: 0.5 } }];
+const PARTS = [
+  { asset: "rock", offset: { x: 3, y: 2, z: 1 }, rigid: true },
+  { asset: "bush", count: [0, 3], radius: 2, chance: 0.5 },
+];
 const MAP = { source: "map", area: AREA };
 const map = {
   width: 9,
@@ -167,6 +171,7 @@ export const FAMILIES = {
       },
       align: { amount: 0.7 },
       attribute: { attribute: "worth", range: [1, 9] },
+      prefab: { prefab: "pair" },
       subgraph: { graph: "pairs" },
     },
     async hashOf(core, op, keys) {
@@ -184,6 +189,7 @@ export const FAMILIES = {
           { name: "things", nodes },
         ],
         places: op === "place" ? PLACES : undefined,
+        prefabs: op === "prefab" ? [{ name: "pair", parts: PARTS }] : undefined,
         subgraphs: [{ name: "pairs", nodes: [{ op: "cluster", count: [2, 2], radius: 3 }] }],
       });
       const items = world.scatterIn({ minX: -50, minZ: -50, maxX: 50, maxZ: 50 }, "things");

@@ -38,12 +38,25 @@ function checkSpacing(rules: readonly ResolvedPlaceRule[]): void {
   );
 }
 
-function planRule(rule: ResolvedPlaceRule, path: string, { materials }: ResolvedDefinition): PlannedRule {
+/** A place that is built has an entrance: the prefab's own, or else one at the edge of the plot. */
+function markersOf(
+  { build, radius }: ResolvedPlaceRule,
+  { prefabs }: ResolvedDefinition,
+): PlannedRule["markers"] {
+  if (!build) return [];
+  const own = prefabs?.find(({ name }) => name === build.prefab)?.markers ?? [];
+  return own.some(({ role }) => role === "entrance")
+    ? own
+    : [{ role: "entrance", offset: { x: 0, y: 0, z: -radius } }, ...own];
+}
+
+function planRule(rule: ResolvedPlaceRule, path: string, definition: ResolvedDefinition): PlannedRule {
   const indexOf = (name: string, at: string): number =>
-    materialIndex(materials, name, `${at}.material`, "invalid-definition");
+    materialIndex(definition.materials, name, `${at}.material`, "invalid-definition");
   const roads = roadsOf(rule);
   return {
     ...rule,
+    markers: markersOf(rule, definition),
     material: rule.material === undefined ? undefined : indexOf(rule.material, path),
     roads: roads && { ...roads, material: indexOf(roads.material ?? ROAD_MATERIAL.name, `${path}.roads`) },
   };

@@ -47,6 +47,8 @@ export interface Plot extends Vec2 {
   readonly address: readonly [rule: number, x: number, z: number, dart: number];
   readonly hash: number;
   readonly height: number;
+  /** Of what stands on it, around the upright. */
+  readonly yaw: number;
   readonly falloff: number;
   /** About the most that it moves the ground. */
   readonly depth: number;
@@ -226,6 +228,7 @@ export class PlotFinder {
     const depth = inside.reduce((most, ground) => Math.max(most, Math.abs(ground - height)), 0);
     const isWet = levels.some((level, at) => level > heights[at] || level + FREEBOARD > height);
     if (isWet || depth > RELIEF_SHARE * rule.maxSlope * Math.max(rule.radius, 8) + RELIEF_METRES) return null;
+    const yaw = 2 * Math.PI * hashToUnit(mixHash(hash, 4));
     const falloff = Math.min(Math.max(FALLOFF_PER_METRE * depth, LEAST_FALLOFF), widestFalloff(rule));
     return {
       id: [rule.name, ...address.slice(1)].join(":"),
@@ -235,6 +238,7 @@ export class PlotFinder {
       x,
       z,
       height,
+      yaw,
       falloff,
       depth,
     };

@@ -1,6 +1,8 @@
 /** The checked ways into a world's places and the roads between them. */
 import { WorldError } from "../../base/errors.js";
 import type { Area, Vec3 } from "../../base/geometry.js";
+import { cosine, sine } from "../../base/portable.js";
+import { Ground } from "../../ground/ground.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { unknownRule } from "../../world/queries.js";
 import { describeRoad, ownRoadsIn, reachesInto, type Road } from "../roads/describe-roads.js";
@@ -9,7 +11,6 @@ import { compareLinks } from "./network.js";
 import { settlementOf } from "./place-works.js";
 import { comparePlots, type Plot } from "./plots.js";
 import type { PlannedRule } from "./rules.js";
-import type { Settlement } from "./settlement.js";
 
 /** Squares of a rule's spacing that one query may cover: for places, and for roads. */
 const MAX_SQUARES = { placesIn: 100_000, roadsIn: 2500 };
@@ -32,11 +33,13 @@ export interface Place {
   readonly position: Vec3;
   /** Of its plot. */
   readonly radius: number;
+  /** Radians around the upright, by which what stands there is turned. */
+  readonly rotation: number;
   /** A whole number of its own, from 0 to 2³² − 1, for what a game builds there. */
   readonly seed: number;
   /** The ids of the places that its roads lead to. Reading it first lays those roads. */
   readonly links: string[];
-  /** Points on its floors. A bare plot has none. */
+  /** Points on its floors. A place that is built has an "entrance", and a bare plot has none. */
   readonly markers: PlaceMarker[];
 }
 
@@ -52,7 +55,21 @@ function checkSize(query: keyof typeof MAX_SQUARES, rules: readonly PlannedRule[
   }
 }
 
-function describePlace(plot: Plot, settlement: Settlement): Place {
+const uneditedGrounds = /* @__PURE__ */ new WeakMap<Terrain, Ground>();
+
+function markersOf({ rule, x, z, yaw }: Plot, terrain: Terrain): PlaceMarker[] {
+  const ground = uneditedGrounds.get(terrain) ?? Ground.of(terrain);
+  uneditedGrounds.set(terrain, ground);
+  const [along, across] = [cosine(yaw), sine(yaw)];
+  return rule.markers.map(({ role, offset }) => {
+    const spot = { x: x + offset.x * along + offset.z * across, z: z + offset.z * along - offset.x * across };
+    return { role, position: { x: spot.x, y: ground.heightAt(spot.x, spot.z) + offset.y, z: spot.z } };
+  });
+}
+
+function describePlace(plot: Plot, terrain: Terrain): Place {
+  const settlement = settlementOf(terrain);
+  let markers: PlaceMarker[] | undefined;
   const { id, rule, x, z, height, hash } = plot;
   let links: string[] | undefined;
   return {
@@ -60,6 +77,7 @@ function describePlace(plot: Plot, settlement: Settlement): Place {
     name: rule.name,
     position: { x, y: height, z },
     radius: rule.radius,
+    rotation: plot.yaw,
     seed: hash >>> 0,
     get links() {
       return (links ??= settlement.network
@@ -67,7 +85,9 @@ function describePlace(plot: Plot, settlement: Settlement): Place {
         .filter((link) => settlement.roadOf(link))
         .map(({ from, to }) => (from.id === id ? to : from).id));
     },
-    markers: [],
+    get markers() {
+      return (markers ??= markersOf(plot, terrain));
+    },
   };
 }
 
@@ -83,7 +103,7 @@ export function placesIn(terrain: Terrain, area: Area, name: string | undefined)
   return rules.flatMap((rule) => {
     const settlement = settlementOf(terrain);
     const plots = settlement.plotsIn(area, placeRules.indexOf(rule));
-    return plots.sort(comparePlots).map((plot) => describePlace(plot, settlement));
+    return plots.sort(comparePlots).map((plot) => describePlace(plot, terrain));
   });
 }
 

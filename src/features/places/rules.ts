@@ -1,4 +1,5 @@
 /** The rules of places as every thread gets them. It is plain data. */
+import type { Vec3 } from "../../base/geometry.js";
 import type { ResolvedPlaceRule } from "./schema.js";
 
 export interface RoadStyle {
@@ -12,6 +13,8 @@ export interface PlannedRule extends Omit<ResolvedPlaceRule, "material" | "roads
   /** An index into the materials. */
   readonly material: number | undefined;
   readonly roads: RoadStyle | undefined;
+  /** Of what it builds, in the place's own frame. */
+  readonly markers: readonly { readonly role: string; readonly offset: Vec3 }[];
 }
 
 /** No soft edge of a rule's plots is wider. */

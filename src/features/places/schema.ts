@@ -1,6 +1,6 @@
 /** A definition's `places`. */
 import * as v from "valibot";
-import { fields, flag, listOf, name, numberIn } from "../../base/schema.js";
+import { fields, flag, kinds, listOf, name, numberIn } from "../../base/schema.js";
 import { materialMasksSchema } from "../../terrain/mask-schema.js";
 import { DEFAULT_GRADE } from "../roads/schema.js";
 
@@ -32,6 +32,16 @@ const ruleSchema = fields({
   clear: v.optional(flag(), true),
   /** What the plot is painted with. Default: the materials' own rules. */
   material: v.optional(name()),
+  /** What stands on the plot. Its items form a scatter layer with the rule's name. */
+  build: v.optional(
+    kinds("op", [
+      fields({
+        op: v.literal("prefab"),
+        /** The name of one of the definition's `prefabs`. */
+        prefab: name(),
+      }),
+    ]),
+  ),
   /** Joins each place to its neighbours, of every rule that has roads. */
   roads: v.optional(v.lazy((input) => (typeof input === "boolean" ? flag() : linkSchema))),
 });

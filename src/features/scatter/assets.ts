@@ -11,6 +11,7 @@ import {
   type PlantRecipe,
   type PlantShape,
 } from "../../generators/plants/shape.js";
+import { colliderSchema, resolveCollider, type AssetCollider } from "./asset-collider.js";
 import { MAX_FOOTPRINT } from "./roots.js";
 
 export const MAX_ASSETS = 64;
@@ -42,19 +43,8 @@ const assetSchema = fields({
   variants: v.optional(integerIn(1, MAX_VARIANTS)),
   /** How far its colour follows that of the ground under it. Default: 1 for `grass`, else 0. */
   groundTint: v.optional(numberIn(0, 1)),
-  /** An upright capsule, or false for none. Cover has none. Default: the recipe's trunk, or a rock's hull. */
-  collider: v.optional(
-    v.lazy((input) =>
-      input === false
-        ? v.literal(false)
-        : fields({
-            /** At a scale of 1. */
-            radius: length,
-            /** From the root to its top. */
-            height: length,
-          }),
-    ),
-  ),
+  /** An upright capsule; a box, a hull or a mesh; or false for none. Cover has none. Default: the recipe's trunk, or a rock's hull. */
+  collider: v.optional(colliderSchema),
   /**
    * What a dig or a fill does to an item. "remove": it goes when its ground does. "settle": it drops into a hole, and rises on a
    * fill. "stay": no edit of the ground moves it. Default: "remove" for an asset with a recipe, or whose `kind` is given as "tree"
@@ -86,7 +76,7 @@ export interface ScatterAsset {
   /** How far its colour follows that of the ground under it. */
   readonly groundTint: number;
   /** At a scale of 1. */
-  readonly collider: { readonly radius: number; readonly height: number } | "hull" | undefined;
+  readonly collider: AssetCollider | "hull" | undefined;
   /** What a dig or a fill does to its items. */
   readonly onEdit: "remove" | "settle" | "stay";
   /** The radius of the ground that carries an item, at a scale of 1. */
@@ -108,13 +98,13 @@ export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset
   const { color = defaults?.color ?? "#ffffff", accent = defaults?.accent ?? color } = asset;
   const trunk =
     defaults?.girth === undefined ? undefined : { radius: defaults.girth * height, height: height / 2 };
-  if (asset.collider && kind === "cover") {
-    throw new WorldError(
-      "invalid-definition",
-      `The asset ${describe(name)} is cover, which is too dense for colliders. Give it the kind "prop".`,
-    );
-  }
-  const collider = asset.collider ?? (kind !== "cover" && (recipe === "rock" ? "hull" : trunk));
+  const refuse = (fault: string): never => {
+    throw new WorldError("invalid-definition", `The asset ${describe(name)} ${fault}`);
+  };
+  if (asset.collider && kind === "cover")
+    refuse('is cover, which is too dense for colliders. Give it the kind "prop".');
+  const given = asset.collider && resolveCollider(asset.collider, refuse);
+  const collider = given ?? (kind !== "cover" && (recipe === "rock" ? "hull" : trunk));
   const shapes = recipe
     ? Array.from({ length: asset.variants ?? RECIPE_DEFAULTS[recipe].variants }, (_, variant) => ({
         recipe,
@@ -127,7 +117,7 @@ export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset
   const groundTint = asset.groundTint ?? (recipe === "grass" ? 1 : 0);
   const isPlant = recipe !== undefined || asset.kind === "tree" || asset.kind === "cover";
   const { onEdit = isPlant ? "remove" : "settle" } = asset;
-  const width = asset.collider ? asset.collider.radius : (asset.height ?? 0) / 2;
+  const width = given ? given.radius : (asset.height ?? 0) / 2;
   const { footprint = onEdit === "settle" ? width : 0 } = asset;
   return {
     name,

@@ -1,9 +1,10 @@
-/** A definition's `scatter`, `assets` and `subgraphs`. */
+/** A definition's `scatter`, `assets`, `subgraphs` and `prefabs`. */
 import { stateSchema } from "../../ground/scatter-edits.js";
 import { loadWorkerPart } from "../../jobs/embedded/scatter.generated.js";
 import type { Feature } from "../feature.js";
 import { checkUniqueNames } from "../../world/references.js";
 import { assetsSchema } from "./assets.js";
+import { builtLayersOf } from "./built-layers.js";
 import { itemsChanged, itemsLost, uproot } from "./differences.js";
 import { addItem } from "./edits/add.js";
 import { eraseItems, paintItems } from "./edits/brushes.js";
@@ -14,6 +15,7 @@ import { scatterSchema, subgraphsSchema } from "./layers.js";
 import type { Operator } from "./nodes/index.js";
 import { pickItem } from "./pick.js";
 import { planScatter } from "./planner.js";
+import { prefabsSchema } from "./prefabs.js";
 import { itemsIn, pointSetIn } from "./queries.js";
 import { ADDED, additionSchema } from "./state/addition-row.js";
 import { STATES } from "./state/states.js";
@@ -27,13 +29,24 @@ function referringPartOf(operator: Operator): object {
 export const feature: Feature = {
   name: "scatter",
   loadWorkerPart,
-  schemas: { scatter: scatterSchema, assets: assetsSchema, subgraphs: subgraphsSchema },
+  schemas: {
+    scatter: scatterSchema,
+    assets: assetsSchema,
+    subgraphs: subgraphsSchema,
+    prefabs: prefabsSchema,
+  },
   check(definition) {
-    for (const key of ["assets", "scatter", "subgraphs"] as const) checkUniqueNames(definition[key], key);
+    for (const key of ["assets", "scatter", "subgraphs", "prefabs"] as const)
+      checkUniqueNames(definition[key] ?? [], key);
   },
   plan(draft) {
+    const { definition } = draft;
     const plan = planScatter(
-      { ...draft.definition, features: draft.recipe.features },
+      {
+        ...definition,
+        scatter: [...definition.scatter, ...builtLayersOf(definition)],
+        features: draft.recipe.features,
+      },
       draft.options.operators,
     );
     draft.recipe = { ...draft.recipe, plan };

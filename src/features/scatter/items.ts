@@ -100,10 +100,11 @@ export class Stand {
   /** Where structures and edits of the ground have left it. */
   protected seatOn(ground: Ground, at: number): number {
     const [x, y, z] = [this.points.columns.x[at], this.column("height")[at], this.points.columns.z[at]];
-    if (ground.edits.isEmpty && !mayClear(ground)) return y;
+    const lift = this.points.columns.lift?.[at] ?? 0;
+    if (ground.edits.isEmpty && !mayClear(ground)) return y + lift;
     const [asset, scale] = [this.assetOf(at), this.column("scale")[at]];
     if (isCleared(ground, { x, y, z }, asset, scale)) return NaN;
-    return mayHaveMoved(ground, x, z, asset, scale) ? seatOn(ground, { x, y, z }, asset, scale) : y;
+    return lift + (mayHaveMoved(ground, x, z, asset, scale) ? seatOn(ground, { x, y, z }, asset, scale) : y);
   }
 
   protected kinOf(at: number): Kin {

@@ -35,7 +35,7 @@ const parametersSchema = v.optional(
   {},
 );
 
-/** The last four stand for several operators. */
+/** The last five stand for several operators. */
 export const nodeSchema = kinds("op", [
   ...OPERATOR_SCHEMAS,
   /** Makes points inside a polygon. */
@@ -53,6 +53,12 @@ export const nodeSchema = kinds("op", [
     layer: name(),
     /** How near. */
     distance: distanceSchema,
+  }),
+  /** Replaces each point with the parts of one of the definition's `prefabs`, turned and scaled as the point is. */
+  nodeOf("prefab", {
+    ...inputEntry,
+    /** Its name. */
+    prefab: name(),
   }),
   /** Runs one of the definition's `subgraphs`. */
   nodeOf("subgraph", {

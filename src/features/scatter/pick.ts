@@ -1,7 +1,7 @@
 /** Rays against the colliders of items. */
 import { along, areaAround, toUnit, type Vec3 } from "../../base/geometry.js";
 import { GridCache } from "../../base/grid-cache.js";
-import { enterCapsule, enterHull, enterPlaced, type RayEntry } from "../../base/ray-shapes.js";
+import { enterCapsule, enterHull, enterPlaced, meetTriangles, type RayEntry } from "../../base/ray-shapes.js";
 import { axesOf } from "../../base/solids.js";
 import type { Ground } from "../../ground/ground.js";
 import { squaresUnderRay } from "../../ground/ray-squares.js";
@@ -52,11 +52,11 @@ function enterCollider(
   { shape, item: { position, rotation, scale } }: PlantCollider,
 ): RayEntry | undefined {
   const axes = axesOf(rotation).map((axis) => along(ORIGIN, axis, scale.x));
-  return enterPlaced(ray, position, axes, (local) =>
-    shape.type === "hull"
-      ? enterHull(local, shape.points)
-      : enterCapsule(local, shape.radius, Math.max(shape.height - shape.radius, 0)),
-  );
+  return enterPlaced(ray, position, axes, (local) => {
+    if (shape.type === "mesh") return meetTriangles(local, shape.points, shape.indices);
+    if (shape.type === "hull") return enterHull(local, shape.points);
+    return enterCapsule(local, shape.radius, Math.max(shape.height - shape.radius, 0));
+  });
 }
 
 /** How far from its root, on the map and upward, any collider can reach. */

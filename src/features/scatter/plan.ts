@@ -1,6 +1,7 @@
 /** A definition's scatter as one checked list of nodes. It is plain data: each worker is sent it once. */
 import type { ScatterAsset } from "./assets.js";
 import type { AttributeType } from "./node.js";
+import { liftsChildren } from "./nodes/cluster.js";
 import { SCALE_LIMITS } from "./nodes/dressing.js";
 import { needOf, type Operator } from "./nodes/index.js";
 
@@ -76,8 +77,13 @@ export function stepsTo(nodes: readonly PlannedNode[], output: number): Step[] {
   return steps.filter((step) => step !== undefined);
 }
 
+/** Whether any item may stand off the ground. */
+export function hasLifts({ nodes }: ScatterPlan): boolean {
+  return nodes.some(({ operator }) => operator.op === "cluster" && liftsChildren(operator));
+}
+
 /** No item of a node is larger than this. */
-export function largestScales({ nodes }: ScatterPlan): number[] {
+export function largestScales({ nodes }: Pick<ScatterPlan, "nodes">): number[] {
   const scales: number[] = [];
   for (const { operator, inputs } of nodes) {
     const scale = Math.max(1, ...inputs.map((input) => scales[input]));

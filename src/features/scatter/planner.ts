@@ -1,5 +1,6 @@
 /** Checks what flows through each node of a definition's scatter, and makes the plan. */
 import { describe } from "../../base/errors.js";
+import { lengthOf } from "../../base/geometry.js";
 import { quoted } from "../../base/spelling.js";
 import { PLANT_RECIPES } from "../../generators/plants/shape.js";
 import type { CustomOperator } from "../../terrain/custom/operator.js";
@@ -17,12 +18,14 @@ import type { Operator } from "./nodes/index.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import { splineSamplerOf } from "./nodes/spline.js";
 import {
+  largestScales,
   stepsTo,
   type PlannedLayer,
   type PlannedNode,
   type PlannedOrigin,
   type ScatterPlan,
 } from "./plan.js";
+import type { ResolvedPrefab } from "./prefabs.js";
 import { wire, type WiredNode } from "./wiring.js";
 
 /** Ordinals must stay exact in a double. */
@@ -39,6 +42,7 @@ export interface ScatterDefinition {
   readonly assets: readonly AssetDefinition[];
   readonly scatter: readonly ResolvedScatterLayer[];
   readonly subgraphs: readonly ResolvedSubgraph[];
+  readonly prefabs?: readonly ResolvedPrefab[];
   readonly places?: readonly { readonly name: string; readonly spacing: number }[];
 }
 
@@ -75,7 +79,8 @@ class Planner {
     const inputs = paths.map((input) => this.#indices.get(input) as number);
     const feeding = (wired.op === "union" ? inputs : inputs.slice(0, 1)).map((input) => this.#flows[input]);
     const flow = join(feeding, path);
-    const operator = wired.op === "custom" ? this.#applyCustom(wired, flow, path) : wired;
+    const operator =
+      wired.op === "custom" ? this.#applyCustom(wired, flow, path) : this.#withReach(wired, inputs[0]);
     this.#apply(operator, flow, path);
     this.#indices.set(path, this.nodes.length);
     this.#flows.push(flow);
@@ -131,7 +136,7 @@ class Planner {
       flow.total *= Math.max(operator.count[1], 1);
       flow.density *= (operator.count[0] + operator.count[1]) / 2;
       flow.origins = new Set(
-        [...flow.origins].map((parent) => this.#addChild(parent, operator.radius, path)),
+        [...flow.origins].map((parent) => this.#addChild(parent, operator.reach ?? operator.radius, path)),
       );
     } else if (operator.op === "asset") {
       flow.assets = new Set(weightsOf(operator.asset).map(([name]) => this.#assetIndex(name, path)));
@@ -145,6 +150,13 @@ class Planner {
       flow.attributes.set(operator.attribute, typeOfAttribute(operator, path));
       for (const choice of operator.choices ?? []) if (typeof choice === "string") this.texts.add(choice);
     }
+  }
+
+  /** A cluster's offset grows with its parent. */
+  #withReach(operator: Operator, input: number): Operator {
+    if (operator.op !== "cluster" || !operator.offset) return operator;
+    const away = lengthOf(operator.offset.x, 0, operator.offset.z) * largestScales(this)[input];
+    return { ...operator, reach: operator.radius + away + MOVE_SLACK };
   }
 
   #ruleNamed(name: string, path: string): { readonly spacing: number } {
@@ -290,7 +302,7 @@ export function planScatter(
   operators?: readonly CustomOperator[],
 ): ScatterPlan {
   const planner = new Planner(definition, operators);
-  const wired = wire(definition.scatter, definition.subgraphs);
+  const wired = wire(definition.scatter, definition.subgraphs, definition.prefabs);
   for (const node of wired.nodes) planner.add(node);
   const layers = definition.scatter.map((layer, index) => planner.layerOf(layer, wired.outputs[index]));
   const { nodes, origins, assets, texts } = planner;

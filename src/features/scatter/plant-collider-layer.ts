@@ -10,10 +10,19 @@ import type { Steps, StreamTile } from "../../streaming/stream-layer.js";
 import type { TileBuild } from "../../streaming/tile-build.js";
 import { addPieces } from "../colliders/collider-layer.js";
 import type { SolidLayer } from "../colliders/held-layer.js";
-import { layOutPlants, PLANT_TILE_SIZE, tallestCollider, type PlantLayout } from "./plant-colliders.js";
+import {
+  layOutPlants,
+  PLANT_TILE_SIZE,
+  tallestCollider,
+  widestCollider,
+  type PlantLayout,
+} from "./plant-colliders.js";
 import { Scatter, squaresUnder } from "./scatter.js";
 import { additionsOf } from "./state/additions.js";
 import { spoiledTiles } from "./state/changed.js";
+
+/** Enough for boulders and leaning trunks. */
+const LEAST_OVERHANG = 3;
 
 interface PlantTile extends StreamTile {
   readonly x: number;
@@ -23,17 +32,27 @@ interface PlantTile extends StreamTile {
 /** Trunks and boulders. What physics is about to touch is built on the spot, so the rest can wait for the picture. */
 export class PlantColliderLayer implements SolidLayer<PlantTile, PlantLayout> {
   readonly size = PLANT_TILE_SIZE;
-  readonly overhang = 3;
   /** Each plant is a body. */
   readonly maxReach = 160;
   readonly #layers: Layers;
   readonly #tallest: number;
+  readonly #widest: ReturnType<typeof widestCollider>;
   readonly #runner: LayerRunner<PlantTile, PlantLayout>;
 
   constructor({ terrain, layers, colliders }: StreamContext) {
     this.#layers = layers;
     this.#tallest = tallestCollider(Scatter.of(terrain).plan);
+    this.#widest = widestCollider(Scatter.of(terrain).plan);
     this.#runner = colliders.add(this).runner;
+  }
+
+  get overhang(): number {
+    const { generated, unscaled } = this.#widest;
+    return Math.max(
+      LEAST_OVERHANG,
+      generated,
+      unscaled * additionsOf(this.#layers.changes.ground()).largestScale,
+    );
   }
 
   get height(): number {

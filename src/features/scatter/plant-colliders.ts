@@ -6,7 +6,7 @@ import { boulderHull } from "../../generators/plants/boulder.js";
 import type { ScatterAsset } from "./assets.js";
 import { standOf, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import { largestScales, type ScatterPlan } from "./plan.js";
+import { hasLifts, largestScales, type ScatterPlan } from "./plan.js";
 import { Scatter } from "./scatter.js";
 import { ADDED } from "./state/addition-row.js";
 import { addedStandsIn } from "./state/additions.js";
@@ -28,7 +28,9 @@ export interface PlantCollider {
     | /** Its axis runs from the root up to `height - radius`. */
       { readonly type: "capsule"; readonly radius: number; readonly height: number }
       /** x, y and z of each point. */
-    | { readonly type: "hull"; readonly points: Float32Array };
+    | { readonly type: "hull"; readonly points: Float32Array }
+    /** Three indices for each triangle, which is solid from both sides. */
+    | { readonly type: "mesh"; readonly points: Float32Array; readonly indices: readonly number[] };
 }
 
 /** The keys of a tile's colliders, and the states of their items as JSON. */
@@ -39,10 +41,29 @@ const shapesByAsset = /* @__PURE__ */ new WeakMap<ScatterAsset, PlantCollider["s
 function shapeOf(asset: ScatterAsset, variant: number): PlantCollider["shape"] {
   const shapes = shapesByAsset.get(asset) ?? [];
   shapesByAsset.set(asset, shapes);
-  return (shapes[variant] ??=
-    typeof asset.collider === "object"
-      ? { type: "capsule", ...asset.collider }
-      : { type: "hull", points: boulderHull(asset.shapes[variant]) });
+  return (shapes[variant] ??= createShape(asset, variant));
+}
+
+function createShape({ collider, shapes }: ScatterAsset, variant: number): PlantCollider["shape"] {
+  if (typeof collider !== "object") return { type: "hull", points: boulderHull(shapes[variant]) };
+  const { radius, height, points, indices } = collider;
+  if (!points) return { type: "capsule", radius, height };
+  const corners = Float32Array.from(points);
+  return indices ? { type: "mesh", points: corners, indices } : { type: "hull", points: corners };
+}
+
+/** How far from its root a collider can reach on the map, if its asset gives its shape: as generated, and at a scale of 1. */
+export function widestCollider(plan: ScatterPlan): { generated: number; unscaled: number } {
+  const scales = largestScales(plan);
+  const widest = { generated: 0, unscaled: 0 };
+  for (const { assets, output } of plan.layers) {
+    for (const { collider } of assets.map((asset) => plan.assets[asset])) {
+      if (typeof collider !== "object") continue;
+      widest.unscaled = Math.max(widest.unscaled, collider.radius);
+      widest.generated = Math.max(widest.generated, collider.radius * scales[output]);
+    }
+  }
+  return widest;
 }
 
 export function solidLayers({ layers, assets }: ScatterPlan): number[] {
@@ -54,7 +75,7 @@ export function tallestCollider(plan: ScatterPlan): number {
   const scales = largestScales(plan);
   const heightOf = ({ collider, height, onEdit }: ScatterAsset): number => {
     if (!collider) return 0;
-    if (onEdit === "stay") return Infinity;
+    if (onEdit === "stay" || hasLifts(plan)) return Infinity;
     return typeof collider === "object" ? collider.height : height;
   };
   const heights = plan.layers.flatMap(({ assets, output }) =>

@@ -2,6 +2,7 @@ import { checkObject, checkOptions } from "../../base/arguments.js";
 import type { Area } from "../../base/geometry.js";
 import type { AssetDefinition } from "./assets.js";
 import type { PointNode, Subgraph } from "./layers.js";
+import type { PrefabDefinition } from "./prefabs.js";
 import type { PointSet } from "./queries.js";
 import { World } from "../../world/world.js";
 import type { WorldOptions } from "../../world/world-options.js";
@@ -16,6 +17,8 @@ export interface PointGraphDefinition {
   subgraphs?: Subgraph[];
   /** As a world's. */
   assets?: AssetDefinition[];
+  /** As a world's. */
+  prefabs?: PrefabDefinition[];
 }
 
 const LAYER = "points";

@@ -10,6 +10,8 @@ const IDENTITY = ["x", "z", "origin", "cellX", "cellZ", "ordinal", "key", "rank"
 const DEFAULTS: Readonly<Record<string, number>> = {
   density: 1,
   scale: 1,
+  /** Above the ground. */
+  lift: 0,
   yaw: 0,
   leanX: 0,
   leanZ: 0,

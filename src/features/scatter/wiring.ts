@@ -11,6 +11,7 @@ import {
   type ResolvedSubgraph,
 } from "./layers.js";
 import type { Operator } from "./nodes/index.js";
+import { operatorsOf, type ResolvedPrefab } from "./prefabs.js";
 
 const MAX_OPERATORS = 2048;
 const SAMPLERS = ["grid", "jitter", "blueNoise", "spline", "place", "layer", "polygon", "mask"];
@@ -23,7 +24,7 @@ export interface WiredNode {
 }
 
 /** An unnamed node is called after its operator: "filter", then "filter2". */
-function namesOf(nodes: readonly ResolvedNode[]): string[] {
+function namesOf(nodes: readonly { readonly name?: string | undefined; readonly op: string }[]): string[] {
   const counts = new Map<string, number>();
   return nodes.map(({ name, op }) => {
     if (name !== undefined) return name;
@@ -71,8 +72,14 @@ class Wiring {
   /** The path of each layer's last node. */
   readonly outputs = new Map<string, string>();
   readonly #subgraphs: readonly ResolvedSubgraph[];
+  readonly #prefabs: readonly ResolvedPrefab[];
 
-  constructor(layers: readonly ResolvedScatterLayer[], subgraphs: readonly ResolvedSubgraph[]) {
+  constructor(
+    layers: readonly ResolvedScatterLayer[],
+    subgraphs: readonly ResolvedSubgraph[],
+    prefabs: readonly ResolvedPrefab[],
+  ) {
+    this.#prefabs = prefabs;
     this.#subgraphs = subgraphs;
     for (const layer of layers)
       this.outputs.set(layer.name, `${layer.name}/${namesOf(nodesOf(layer)).at(-1)}`);
@@ -123,11 +130,32 @@ class Wiring {
     } else if (node.op === "exclude") {
       const operator = { op: "difference" as const, other: node.layer, distance: node.distance };
       this.#add(path, operator, [...inputs, this.#outputOf(node.layer, path)]);
+    } else if (node.op === "prefab") {
+      this.#addPrefab(path, node.prefab, inputs);
     } else if (node.op === "layer") {
       this.#add(path, node, [this.#outputOf(node.layer, path)]);
     } else {
       this.#add(path, node, SAMPLERS.includes(node.op) ? [] : inputs);
     }
+  }
+
+  #addPrefab(path: string, name: string, inputs: string[]): void {
+    const prefab = this.#prefabs.find((other) => other.name === name);
+    const known = quoted(this.#prefabs.map((other) => other.name)) || "it has none";
+    if (!prefab)
+      throw nodeError(path, `must name one of the world's prefabs (${known}), got ${describe(name)}.`);
+    const { parts } = prefab;
+    const names = namesOf(
+      parts.map(({ name, asset }) => ({ name, op: typeof asset === "string" ? asset : "part" })),
+    );
+    const outputs = parts.flatMap((part, index) =>
+      operatorsOf(part).reduce((before, operator) => {
+        const own = `${path}/${names[index]}${operator.op === "cluster" ? "" : `/${operator.op}`}`;
+        this.#add(own, operator, before);
+        return [own];
+      }, inputs),
+    );
+    this.#add(path, { op: "union", inputs: outputs }, outputs);
   }
 
   #call(
@@ -168,8 +196,12 @@ class Wiring {
 }
 
 /** Every node comes after its inputs. `outputs` has a path for each layer. */
-export function wire(layers: readonly ResolvedScatterLayer[], subgraphs: readonly ResolvedSubgraph[]) {
-  const { nodes, outputs } = new Wiring(layers, subgraphs);
+export function wire(
+  layers: readonly ResolvedScatterLayer[],
+  subgraphs: readonly ResolvedSubgraph[],
+  prefabs: readonly ResolvedPrefab[] = [],
+) {
+  const { nodes, outputs } = new Wiring(layers, subgraphs, prefabs);
   const ordered = new Set<WiredNode>();
   const trail: string[] = [];
   const visit = (path: string): void => {

@@ -23,7 +23,7 @@ export interface Difference {
   readonly colors: boolean;
 }
 
-const ITEM_KEYS = ["scatter", "assets", "subgraphs", "structures"];
+const ITEM_KEYS = ["scatter", "assets", "subgraphs", "prefabs", "structures"];
 /** Only later edits read these. */
 const EDIT_KEYS = ["editable", "protected"];
 /** No chunk holds these. */
@@ -40,6 +40,7 @@ function without(value: object, keys: readonly string[]): object {
 function groundPartOf(definition: ResolvedDefinition): object {
   return {
     ...without(definition, [...ITEM_KEYS, ...EDIT_KEYS]),
+    places: definition.places?.map((rule) => without(rule, ["build"])),
     materials: definition.materials.map((material) => without(material, MATERIAL_KEYS)),
     water: without(definition.water, WATER_KEYS),
   };

@@ -14,7 +14,7 @@ const BY_CLIMATE = /"by":"(temperature|moisture|biome)"/;
 
 function withoutDressing(rule: ResolvedPlaceRule): ResolvedPlaceRule {
   const roads = typeof rule.roads === "object" ? { ...rule.roads, material: undefined } : rule.roads;
-  return { ...rule, roads, material: undefined, clear: true };
+  return { ...rule, roads, material: undefined, build: undefined, clear: true };
 }
 
 /** Undefined for an empty list. */

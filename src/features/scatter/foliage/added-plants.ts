@@ -5,7 +5,7 @@ import type { Stand } from "../items.js";
 import { GIVE, surfaceAt } from "../roots.js";
 import { Scatter } from "../scatter.js";
 import { addedStandsIn } from "../state/additions.js";
-import { INSTANCE_FLOATS, OWN_HEIGHT_RANK, RANK_STEPS, type FoliageCell } from "./foliage-cell.js";
+import { INSTANCE_FLOATS, RANK_STEPS, rankAt, type FoliageCell } from "./foliage-cell.js";
 import type { FoliageGrid } from "./grids.js";
 import { GroundTints } from "./ground-tints.js";
 import type { Cell } from "./seat.js";
@@ -36,10 +36,10 @@ function instanceOf(
 
   const [x, z] = [stand.points.columns.x[at], stand.points.columns.z[at]];
   const give = GIVE * ground.cellSize;
-  // An impostor always stands on the surface, where a tree in a cave must not appear.
+  // A tree in a cave cannot be seen from afar.
   if (tier === "far" && ground.heightAt(x, z) > y + asset.height) return undefined;
   const step = Math.min(Math.floor(stand.column("rank")[at] * RANK_STEPS), RANK_STEPS - 1);
-  const rank = Math.abs(y - surfaceAt(ground, x, z)) > give ? OWN_HEIGHT_RANK : (step + 0.5) / RANK_STEPS;
+  const rank = rankAt(step, Math.abs(y - surfaceAt(ground, x, z)) > give);
   if (rank < order.minRank || rank >= order.maxRank) return undefined;
   if (rank >= density && !(tier === "near" && asset.collider)) return undefined;
 

@@ -10,8 +10,11 @@ export const INSTANCE_FLOATS = 12;
 
 /** So few that a model's index plus a rank is exact in float32. */
 export const RANK_STEPS = 1 << 14;
-/** Marks an item that does not stand on the height surface, and keeps its own height. Other ranks lie in the middle of a step. */
-export const OWN_HEIGHT_RANK = 1 / RANK_STEPS;
+
+/** A rank lies in the middle of its step. That of an item which does not stand on the height surface lies at the start. */
+export function rankAt(step: number, hasOwnHeight: boolean): number {
+  return (hasOwnHeight ? Math.max(step, 1) : step + 0.5) / RANK_STEPS;
+}
 
 /** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
 export interface FoliageModel {
@@ -42,7 +45,7 @@ export interface FoliageCell {
   /**
    * Twelve floats for each plant: its root from `origin` and its scale, a quaternion, a linear tint, and an index
    * into `foliageModels` plus its rank. Sorted by model and then by rank; in a far cell, by rank alone.
-   * A rank of exactly 2⁻¹⁴ marks an item under or above the surface, which must keep its own height.
+   * A rank that is a whole multiple of 2⁻¹⁴ marks an item under or above the surface, which must keep its own height.
    */
   readonly instances: Float32Array;
 }

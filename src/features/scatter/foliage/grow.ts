@@ -2,11 +2,12 @@
 import type { Area } from "../../../base/geometry.js";
 import type { AssetKind } from "../../../generators/plants/shape.js";
 import { rotationOf, Stand } from "../items.js";
+import { hasLifts } from "../plan.js";
 import { Scatter } from "../scatter.js";
 import { sinesOf } from "../sines.js";
 import { weighMaterials } from "../survey.js";
 import type { Terrain } from "../../../terrain/terrain.js";
-import { INSTANCE_FLOATS, RANK_STEPS } from "./foliage-cell.js";
+import { INSTANCE_FLOATS, RANK_STEPS, rankAt } from "./foliage-cell.js";
 import { GroundTints } from "./ground-tints.js";
 
 const MAX_INSTANCES = 1 << 24;
@@ -30,6 +31,8 @@ export interface GrownFoliage {
   readonly instances: Float32Array;
   /** Their y once more, which stays when that of `instances` is changed. */
   readonly roots: Float32Array;
+  /** How far each root is above the ground. Empty in a world without such items. */
+  readonly lifts: Float32Array;
   /** Of their ids. */
   readonly fingerprints: Int32Array;
   /** The heaviest material under each, where its asset is cover. */
@@ -72,12 +75,18 @@ function placesOf(keys: Float64Array): Int32Array {
   return places;
 }
 
-function allocate(count: number, spare: ArrayBuffer | undefined): Omit<GrownFoliage, "originY"> {
-  const rootsAt = 4 * INSTANCE_FLOATS * count;
+function allocate(
+  count: number,
+  liftCount: number,
+  spare: ArrayBuffer | undefined,
+): Omit<GrownFoliage, "originY"> {
+  const liftsAt = 4 * INSTANCE_FLOATS * count;
+  const rootsAt = liftsAt + 4 * liftCount;
   const bytes = rootsAt + 9 * count;
   const buffer = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
   return {
     instances: new Float32Array(buffer, 0, INSTANCE_FLOATS * count),
+    lifts: new Float32Array(buffer, liftsAt, liftCount),
     roots: new Float32Array(buffer, rootsAt, count),
     fingerprints: new Int32Array(buffer, rootsAt + 4 * count, count),
     materials: new Uint8Array(buffer, rootsAt + 8 * count, count),
@@ -94,12 +103,12 @@ interface Placing {
 
 /** One step's worth of a stand's plants, from `first` on. */
 function writeInstances(
-  { originY, instances, roots, fingerprints, materials }: GrownFoliage,
+  { originY, instances, roots, lifts, fingerprints, materials }: GrownFoliage,
   { stand, weights }: Planting,
   first: number,
   { places, codes, area, tints }: Placing,
 ): void {
-  const { x, z, key } = stand.points.columns;
+  const { x, z, key, lift } = stand.points.columns;
   const [y, scale, asset, red, green, blue, leanX, leanZ] = [
     "height",
     "scale",
@@ -118,7 +127,9 @@ function writeInstances(
     const start = place * INSTANCE_FLOATS;
     const turn = rotationOf(sines[index], cosines[index], leanX[at], leanZ[at]);
     instances[start] = x[at] - area.minX;
-    instances[start + 1] = roots[place] = y[at] - originY;
+    const above = lift ? lift[at] : 0;
+    if (lifts.length > 0) lifts[place] = above;
+    instances[start + 1] = roots[place] = y[at] + above - originY;
     instances[start + 2] = z[at] - area.minZ;
     instances[start + 3] = scale[at];
     instances[start + 4] = turn.x;
@@ -153,17 +164,18 @@ export function* growFoliage(
   let number = 0;
   for (const { stand, share } of plantings) {
     const [ranks, assets] = [stand.column("rank"), stand.column("asset")];
+    const { lift } = stand.points.columns;
     for (let at = 0; at < ranks.length; at++, number++) {
       const model = order.firstModels[assets[at]] + stand.variantOf(at);
       const step = Math.min(Math.floor((ranks[at] / share) * RANK_STEPS), RANK_STEPS - 1);
-      codes[number] = model + (step + 0.5) / RANK_STEPS;
+      codes[number] = model + rankAt(step, lift !== undefined && lift[at] !== 0);
       sorted[number] = ((order.sortsByModel ? model : 0) * RANK_STEPS + step) * MAX_INSTANCES + number;
     }
     yield;
   }
   const places = placesOf(sorted);
 
-  const grown = { originY, ...allocate(count, spare) };
+  const grown = { originY, ...allocate(count, hasLifts(scatter.plan) ? count : 0, spare) };
   const tints = new GroundTints(scatter);
   number = 0;
   for (const planting of plantings) {

@@ -1,5 +1,5 @@
 /** Where edits have put the plants of a cell, and which of them are drawn. */
-import { growArea, intersectAreas, joinAreas, type Area } from "../../../base/geometry.js";
+import { growArea, intersectAreas, joinAreas, type Area, type Vec3 } from "../../../base/geometry.js";
 import { EditTree } from "../../../ground/edit-tree.js";
 import type { Ground } from "../../../ground/ground.js";
 import { materialInGround } from "../../../ground/materials.js";
@@ -38,7 +38,7 @@ export function* followEdits(
   ground: Ground,
   before: Roots,
 ): Generator<void, Roots> {
-  const { instances, roots, fingerprints, materials, originY } = grown;
+  const { instances, roots, lifts, fingerprints, materials, originY } = grown;
   const layers = grid.order.layers.map(({ layer }) => layer);
   const margin = widestFootprint(ground);
   const changed = ground.edits
@@ -56,14 +56,16 @@ export function* followEdits(
   const assetOf = (at: number): ScatterAsset =>
     models[Math.floor(instances[at * INSTANCE_FLOATS + 11])].asset;
   const scaleOf = (at: number): number => instances[at * INSTANCE_FLOATS + 3];
+  const liftOf = (at: number): number => (lifts.length > 0 ? lifts[at] : 0);
+  const homeOf = (at: number, x: number, z: number): Vec3 => ({ x, y: originY + roots[at] - liftOf(at), z });
   const rootOf = (at: number, x: number, z: number): number => {
     const asset = assetOf(at);
-    const y = seatOn(ground, { x, y: originY + roots[at], z }, asset, scaleOf(at));
+    const y = seatOn(ground, homeOf(at, x, z), asset, scaleOf(at));
     // Grass is not drawn on a road that has been painted through it, or on rock that sculpting has laid bare.
     const soil =
       asset.kind === "cover" && !Number.isNaN(y) ? materialInGround(ground, { x, y, z }) : undefined;
     return soil === undefined || soil === materials[at] || soils.includes(soil)
-      ? Math.fround(y - originY)
+      ? Math.fround(y + liftOf(at) - originY)
       : NaN;
   };
 
@@ -76,7 +78,7 @@ export function* followEdits(
     if (x < reach.minX || x > reach.maxX || z < reach.minZ || z > reach.maxZ) continue;
     const isGone =
       removed.has(fingerprints[at]) ||
-      (hasStructures && isCleared(ground, { x, y: originY + roots[at], z }, assetOf(at), scaleOf(at)));
+      (hasStructures && isCleared(ground, homeOf(at, x, z), assetOf(at), scaleOf(at)));
     const isEdited = !isGone && mayHaveMoved(ground, x, z, assetOf(at), scaleOf(at));
     const height = isGone ? NaN : isEdited ? rootOf(at, x, z) : roots[at];
     work += isEdited ? 1000 : hasStructures ? 50 : 10;

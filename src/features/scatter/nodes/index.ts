@@ -2,7 +2,7 @@
 import type * as v from "valibot";
 import { POINTWISE, type Need, type NodeContext, type NodeRunner } from "../node.js";
 import { blueNoiseSchema, compileBlueNoise } from "./blue-noise.js";
-import { clusterSchema, compileCluster } from "./cluster.js";
+import { clusterSchema, compileCluster, type ClusterNode } from "./cluster.js";
 import { compileCustom, customNodeSchema, MOVE_SLACK, type CustomNode } from "./custom.js";
 import {
   alignSchema,
@@ -63,7 +63,9 @@ export const OPERATOR_SCHEMAS = [
 ] as const;
 
 export type Operator =
-  Exclude<v.InferOutput<(typeof OPERATOR_SCHEMAS)[number]>, { op: "custom" }> | CustomNode;
+  | Exclude<v.InferOutput<(typeof OPERATOR_SCHEMAS)[number]>, { op: "custom" | "cluster" }>
+  | CustomNode
+  | ClusterNode;
 
 const COMPILERS: {
   [Op in Operator["op"]]: (node: Extract<Operator, { op: Op }>, context: NodeContext) => NodeRunner;
@@ -96,7 +98,7 @@ export function compileNode(node: Operator, context: NodeContext): NodeRunner {
 
 /** `input` counts the node's inputs. */
 export function needOf(node: Operator, input: number): Need {
-  if (node.op === "cluster") return { margin: node.radius, allRanks: false };
+  if (node.op === "cluster") return { margin: node.reach ?? node.radius, allRanks: false };
   if (node.op === "custom" && node.reach) return { margin: node.reach + 2 * MOVE_SLACK, allRanks: false };
   if (node.op === "prune") return { margin: node.distance, allRanks: true };
   const distance = input === 1 && "distance" in node ? node.distance : undefined;

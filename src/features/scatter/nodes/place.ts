@@ -4,7 +4,7 @@ import { name } from "../../../base/schema.js";
 import { nodeOf, type NodeContext, type NodeRunner } from "../node.js";
 import { PointWriter } from "../points.js";
 
-/** Makes one point in the middle of each place of a rule. Follow it with a `cluster` to furnish the plot. */
+/** Makes one point in the middle of each place of a rule, turned as the place is. Follow it with a `cluster` or a `prefab` to furnish the plot. */
 export const placeNodeSchema = nodeOf("place", {
   /** The name of one of the definition's `places`. */
   rule: name(),
@@ -16,9 +16,9 @@ export function compilePlaceNode(
 ): NodeRunner {
   return (_, { area }) => {
     const writer = new PointWriter(context.origin);
+    const plots = context.terrain.earthworks?.plotsIn?.(area, rule) ?? [];
     // The lowest rank is seen from furthest.
-    for (const { x, z, address } of context.terrain.earthworks?.plotsIn?.(area, rule) ?? [])
-      writer.add(x, z, { x: address[1], z: address[2] }, address[3], 0);
-    return writer.finish();
+    for (const { x, z, address } of plots) writer.add(x, z, { x: address[1], z: address[2] }, address[3], 0);
+    return writer.finish().with({ yaw: Float64Array.from(plots, ({ yaw }) => yaw) });
   };
 }
