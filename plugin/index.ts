@@ -25,3 +25,4 @@ export { toVector3 } from "./to-vector3.js";
 export type { WorldStreamOptions } from "./stream-options.js";
 export { WorldStream } from "./world-stream.js";
 export type { OwnMaterial } from "./surface/own-materials.js";
+export { darkenInCaves } from "./surface/darken-in-caves.js";

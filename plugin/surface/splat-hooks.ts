@@ -2,6 +2,7 @@
 import { SPLAT_SIDE } from "../../src/features/surface/chunk-layout.js";
 import { declare, declareTexture, translate } from "./dialect.js";
 import { SLOT_VECTORS } from "./looks.js";
+import { lightHooks, skyUnder, sunUnder } from "./shelter-code.js";
 import { splatFunctions } from "./splat-shader.js";
 
 /** With cascaded shadows and a prepass, WebGPU has few varyings left. The position then comes from Babylon's own. */
@@ -80,7 +81,7 @@ fn splatBand(local: vec3f, band: f32) -> vec4f {
   return mix(own, READ(splatParentMap, splatPlaceIn(0.5 * (within + uniforms.splatMorph.zw), band), vec2f(0.0), vec2f(0.0)), share);
 }`;
 
-const BEFORE_LIGHTS = `
+const beforeLights = (): string => `
 #ifdef PREPASS
 let splatLocal: vec3f = fragmentInputs.vPositionW - uniforms.splatCorner.xyz;
 #else
@@ -110,19 +111,9 @@ surfaceAlbedo = mix(surfaceAlbedo, vec3f(0.3) + 0.3 * cos(vec3f(log2(uniforms.sp
 #endif
 
 // How much of the sky's light and of the sun's arrives. Lamps are never dimmed.
-let splatSky: f32 = splatGround.openness * mix(0.03, 1.0, (1.0 - splatShelter) * (1.0 - splatShelter));
-let splatSun: f32 = mix(splatGround.openness, 1.0, 0.6) * (1.0 - smoothstep(0.5, 0.9, splatShelter));
+let splatSky: f32 = splatGround.openness * ${skyUnder("splatShelter")};
+let splatSun: f32 = mix(splatGround.openness, 1.0, 0.6) * ${sunUnder("splatShelter")};
 var splatLight: f32 = 1.0;`;
-
-/** `$1` is the light's number. */
-const PER_LIGHT = `
-#if defined(DIRLIGHT$1)
-splatLight = splatSun;
-#elif defined(HEMILIGHT$1)
-splatLight = splatSky;
-#else
-splatLight = 1.0;
-#endif`;
 
 const AFTER_LIGHTS = `
 finalAmbient *= splatSky;
@@ -140,10 +131,9 @@ finalSpecularScaled *= splatGround.gloss;
 export function fragmentHooks(isWgsl: boolean): Record<string, string> {
   return {
     CUSTOM_FRAGMENT_DEFINITIONS: `${declareInputs(isWgsl)}\n${translate(isWgsl, definitions())}`,
-    CUSTOM_FRAGMENT_BEFORE_LIGHTS: translate(isWgsl, BEFORE_LIGHTS),
+    CUSTOM_FRAGMENT_BEFORE_LIGHTS: translate(isWgsl, beforeLights()),
     CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS: "metallicRoughness.g *= splatRoughness;",
-    "!#define CUSTOM_LIGHT(\\d+)_COLOR": PER_LIGHT,
-    "!aggShadow\\+=shadow;": "shadow *= splatLight;",
+    ...lightHooks("splat"),
     CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: AFTER_LIGHTS,
   };
 }

@@ -77,8 +77,22 @@ export class KeyTables {
   #rowsInside(schema, path) {
     if (this.#linkOf(schema) || isPoint(schema)) return [];
     if (schema.anyOf) return schema.anyOf.flatMap((branch) => this.#rowsInside(branch, path));
+    if (schema.oneOf) return this.#rowsOfKinds(schema.oneOf, path);
     if (schema.items) return this.#rowsInside(schema.items, `${path}[]`);
     return schema.properties ? this.#rowsOf(schema, `${path}.`) : [];
+  }
+
+  /** For a few small kinds, which need no section: a row for the key that tells them apart, and then each one's keys. */
+  #rowsOfKinds(kinds, path) {
+    const [key] = Object.keys(kinds[0].properties);
+    const names = kinds.map(({ properties }) => formatValue(properties[key].const));
+    const keysOf = (kind, index) =>
+      this.#rowsOf(kind, `${path}.`, [key]).map((row) => ({
+        ...row,
+        description: row.description && `Of a ${names[index]}. ${row.description}`,
+      }));
+    const choice = { path: `${path}.${key}`, value: names.join(", "), usual: "", description: "Its kind." };
+    return [choice, ...kinds.flatMap(keysOf)];
   }
 
   /** `many` asks for the words that follow a count. */
@@ -90,7 +104,7 @@ export class KeyTables {
     if (schema.enum) return `${many ? "of " : ""}${schema.enum.map(formatValue).join(", ")}`;
     if (anyOf?.length === 2 && isPair(anyOf[1]) && isSame(anyOf[0], anyOf[1].items))
       return `${this.#valueOf(anyOf[0])}, or a range`;
-    if (anyOf) return anyOf.map((branch) => this.#valueOf(branch, many)).join("; or ");
+    if (anyOf) return [...new Set(anyOf.map((branch) => this.#valueOf(branch, many)))].join("; or ");
     if (isPair(schema)) return `pair${s} of ${this.#valueOf(items, true)}`;
     if (items) return `list${s} of ${countOf(schema)} ${this.#valueOf(items, true)}`;
     if (type === "number" && !rangeOf(schema)) return `number${s}`;
@@ -101,10 +115,10 @@ export class KeyTables {
     if (type === "string" && maxLength === NAME_LENGTH) return `name${s}`;
     if (type === "string") return `text${s} of up to ${formatNumber(maxLength)} characters`;
     if (isPoint(schema)) return pointOf(schema);
-    if (schema.properties) return `object${s}`;
+    if (schema.properties || schema.oneOf) return `object${s}`;
     if (type === "object")
       return `object${s} of up to ${schema.maxProperties} ${this.#valueOf(additionalProperties, true)}`;
-    if (type === undefined && !schema.oneOf) return `JSON value${s}`;
+    if (type === undefined) return `JSON value${s}`;
     throw new Error(`The reference has no words or section for ${JSON.stringify(schema).slice(0, 200)}`);
   }
 

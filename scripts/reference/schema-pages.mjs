@@ -90,6 +90,8 @@ function definitionPage(root) {
     scatter,
     assets,
     subgraphs,
+    places,
+    prefabs,
   } = root.properties;
   const layers = terrain.items;
   const effects = variantOf(layers, "bake").properties.effects.items;
@@ -144,10 +146,12 @@ function definitionPage(root) {
     ],
     ["Sites", [sites.items], { roads: "Roads and sites" }, keysOf(sites.items)],
     ["Roads", [roads.items], { roads: "Roads and sites" }, keysOf(roads.items)],
+    ["Places", [places.items], { places: "Places" }, keysOf(places.items)],
     ["Scatter layers", [scatter.items], { scatter: "Scatter" }, scatterLayers],
     ["Scatter nodes", [nodes], { scatter: "Scatter" }, () => unionSections(tables, "node", nodes)],
     ["Assets", [assets.items], { scatter: "Scatter", plants: "Plant recipes" }, keysOf(assets.items)],
     ["Subgraphs", [subgraphs.items], { scatter: "Scatter" }, keysOf(subgraphs.items)],
+    ["Prefabs", [prefabs.items], { prefabs: "Prefabs" }, keysOf(prefabs.items)],
   ];
   const tables = new KeyTables(
     sections.flatMap(([heading, schemas]) =>

@@ -57,7 +57,7 @@ export interface TerrainFeature {
     readonly tilesFor: typeof tilesFor;
     readonly packTileBatch: typeof packTileBatch;
   };
-  readonly geology?: (recipe: TerrainRecipe) => Geology;
+  readonly geology?: (terrain: Terrain) => Geology;
   readonly earthworks?: (works: LaidWorks) => Earthworks;
   readonly coatsOf?: typeof coatsOf;
   /** `land` is the ground without places, on a workspace of its own. */

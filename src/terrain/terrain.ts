@@ -91,7 +91,7 @@ export class Terrain {
     const seaLevel = reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined;
     this.waters = new Waters(this.layers, seaLevel, this.earthworks);
     this.#climate = new Climate(recipe.climate, recipe);
-    this.geology = findHook(recipe.features, ({ geology }) => geology)?.(recipe) ?? new PlainGeology(recipe);
+    this.geology = findHook(recipe.features, ({ geology }) => geology)?.(this) ?? new PlainGeology(recipe);
     const heightAt = (x: number, z: number): number => {
       workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
       return this.generateHeights()[0];
@@ -113,11 +113,12 @@ export class Terrain {
    * `DISTANT` on, small features are left out.
    */
   fromAfar<Result>(coarseness: number, work: () => Result): Result {
+    const before = this.workspace.coarseness;
     this.workspace.coarseness = coarseness;
     try {
       return work();
     } finally {
-      this.workspace.coarseness = 0;
+      this.workspace.coarseness = before;
     }
   }
 

@@ -3,6 +3,7 @@ import { isFlatIn } from "../ground/flatness.js";
 import { Ground } from "../ground/ground.js";
 import { materialAt } from "../ground/materials.js";
 import { sampleHeights } from "../ground/sample-heights.js";
+import { shelterAt } from "../ground/shelter.js";
 import { preloadJobs } from "../jobs/load-jobs.js";
 import { finishInSlices } from "../jobs/slices.js";
 import { loadWorkspace } from "../kernels/load-workspace.js";
@@ -208,6 +209,11 @@ export class World {
       );
     }
     return isFlatIn(ground, checked, belowY === undefined ? Infinity : checkFinite("belowY", belowY));
+  }
+
+  /** How much of the sky the ground hides from a point: 0 in the open, and near 1 deep in a cave. Cut faces are darkened by it. */
+  shelterAt(point: Vec3): number {
+    return shelterAt(this.#editor.ground, checkVector("point", point));
   }
 
   /** The name of the material there; in air, of the floor below. Of a blend, the heaviest. */

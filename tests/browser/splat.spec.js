@@ -106,6 +106,38 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(seen.lit).toBeGreaterThan(0.8 * seen.open);
     });
 
+    for (const kind of ["PBRMaterial", "StandardMaterial"])
+      test(`a game's mesh of a ${kind} goes dark in a cave, and a lamp lights it`, async ({ page }) => {
+        const seen = await page.evaluate(
+          async ([definition, settings, kind]) => {
+            const { stream, scene, camera, BABYLON, ...studio } = await globalThis.openStudio(
+              definition,
+              settings,
+            );
+            stream.world.edit({ op: "dig", center: { x: 0, y: -20, z: 0 }, radius: 5 });
+            const lamp = new BABYLON.PointLight("lamp", BABYLON.Vector3.Zero(), scene);
+            lamp.parent = camera;
+            const crate = BABYLON.CreateBox("crate", { size: 1.5 }, scene);
+            crate.material = Object.assign(new BABYLON[kind]("crate", scene), { metallic: 0, roughness: 1 });
+            const crateAt = async (y, intensity) => {
+              lamp.intensity = intensity;
+              crate.position.y = y;
+              studio.lookDownFrom(0, y + 4, 0);
+              await studio.settleUnread();
+              // Only the crate is read.
+              for (const mesh of stream.terrainMeshes) mesh.layerMask = 0;
+              return studio.colorAt(await studio.draw(), 0, y, 0)[1];
+            };
+            globalThis.kit.darkenInCaves(stream.world, crate.material);
+            return { open: await crateAt(1, 0), cave: await crateAt(-22, 0), lit: await crateAt(-22, 40) };
+          },
+          [FLAT, { backend, ...SMALL }, kind],
+        );
+        expect(seen.open).toBeGreaterThan(150);
+        expect(seen.cave).toBeLessThan(0.25 * seen.open);
+        expect(seen.lit).toBeGreaterThan(0.8 * seen.open);
+      });
+
     test("works with the depth renderer, picking and SSAO, under cascaded shadows and an environment", async ({
       page,
     }) => {

@@ -20,6 +20,7 @@ const PARTS = [
   { asset: "rock", offset: { x: 3, y: 2, z: 1 }, rigid: true },
   { asset: "bush", count: [0, 3], radius: 2, chance: 0.5 },
 ];
+const WALL = { id: "wall", type: "wall", path: { points: [-9, 9].map((x) => ({ x, z: 0 })) } };
 const MAP = { source: "map", area: AREA };
 const map = {
   width: 9,
@@ -219,18 +220,24 @@ export const FAMILIES = {
       setScatterState: { state: { isOpen: true } },
       paintScatter: { layer: "rock", density: 0.5 },
       eraseScatter: { layer: "rock", radius: 20 },
+      addStructure: { structure: { ...WALL, id: "other" } },
+      removeStructure: {},
+      breachStructure: {},
     },
     async hashOf(core, op, keys) {
       const world = await create(core, {
         terrain: [{ op: "noise", wavelength: 6, amplitude: 2 }],
         materials: [{ name: "soil" }, { name: "rock" }],
         scatter: [{ name: "rock", nodes: [{ op: "grid", spacing: 20 }] }],
+        structures: op.endsWith("Structure") ? [WALL] : undefined,
       });
       const [{ id }] = world.scatterIn({ minX: 0, minZ: 0, maxX: 20, maxZ: 20 });
       if (op === "restoreScatter") world.edit({ op: "removeScatter", id });
       const place = {
         stroke: {},
         addScatter: {},
+        addStructure: {},
+        removeStructure: { id: WALL.id },
         removeScatter: { id },
         restoreScatter: { id },
         setScatterState: { id },
@@ -300,7 +307,8 @@ export const RELEASED = {
     jitter: "a41cbab3",
     blueNoise: "6632bafb",
     spline: "adb31d31",
-    place: "80f6aa03",
+    place: "54314348",
+    prefab: "51b09b1c",
     polygon: "9a8f1a9b",
     mask: "301877e1",
     layer: "a7eb6b5d",
@@ -336,6 +344,9 @@ export const RELEASED = {
     setScatterState: "057d73dd39c4ab95",
     paintScatter: "3b2d41ea0c3f72c9",
     eraseScatter: "80f361d194469d74",
+    addStructure: "91ba59ac3321ccfe",
+    removeStructure: "fb43454ec392e74f",
+    breachStructure: "a08392e2709995c3",
   },
 };
 

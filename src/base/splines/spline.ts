@@ -136,11 +136,11 @@ export class Spline {
 }
 
 /** For a spline that is part of something else, whose faults should name that: `roads[0].points[2] lies on…`. */
-export function splineOf(path: Spline | SplineDefinition, owner: SplineSubject): Spline {
+export function splineOf(path: Pick<Spline, "definition"> | SplineDefinition, owner: SplineSubject): Spline {
   if (path instanceof Spline) return path;
   subject = owner;
   try {
-    return new Spline(path);
+    return new Spline((Object(path) as Partial<Spline>).definition ?? (path as SplineDefinition));
   } finally {
     subject = ARGUMENT;
   }

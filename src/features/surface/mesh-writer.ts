@@ -6,7 +6,7 @@ import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { CHUNK_CELLS, CHUNK_SIDE, CHUNK_VERTICES, PALETTE_GROUPS, SPLAT_SIDE } from "./chunk-layout.js";
 import type { ChunkLattice } from "./chunk-lattice.js";
-import { Shelter } from "./shelter.js";
+import { Shelter } from "../../ground/shelter.js";
 
 /** A block's own vertices, which are numbered from the end of the usual ones, and its triangles. */
 export interface BlockMesh {

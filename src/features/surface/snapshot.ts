@@ -9,9 +9,10 @@ import {
 import type { EditTree, GridRange } from "../../ground/edit-tree.js";
 import type { Stack } from "../../ground/stack.js";
 import { CHUNK_CELLS, type ChunkAddress } from "./chunk-layout.js";
+import { SHELTER_REACH } from "../../ground/shelter.js";
 
 /** A chunk reads this many of its own cells past its border: for normals, slopes and skirts. */
-export const CHUNK_MARGIN = 2;
+export const CHUNK_MARGIN = SHELTER_REACH;
 const WORK_PER_STEP = 2000;
 
 export interface Snapshot {

@@ -6,7 +6,10 @@ import { Noise3 } from "../../base/noise3.js";
 import { elevation, fields, listOf, name, numberIn } from "../../base/schema.js";
 import { disturbanceSchema } from "../../terrain/fractal.js";
 import { PlainGeology, TOPSOIL, type ColumnTop, type Geology } from "../../terrain/geology.js";
-import { materialIndex, type ResolvedMaterial } from "../../terrain/materials.js";
+import { materialMasksSchema } from "../../terrain/mask-schema.js";
+import { materialIndex } from "../../terrain/materials.js";
+import type { Terrain } from "../../terrain/terrain.js";
+import { MaskField } from "./mask-field.js";
 
 const MAX_RULES = 32;
 const length = numberIn(1 / 64, MAX_HEIGHT);
@@ -18,6 +21,8 @@ const ruleSchema = fields({
   depth: v.optional(numberIn(0, 2 * MAX_HEIGHT), 0),
   /** It lies under this height only. */
   below: v.optional(elevation()),
+  /** It lies only under ground where these masks give over one half. They are judged on the generated surface. */
+  where: v.optional(materialMasksSchema),
   /** Level bands: one from each multiple of `period` upward. */
   strata: v.optional(
     fields({
@@ -54,17 +59,20 @@ class Rule {
   readonly ceiling: number;
   readonly #below: number;
   readonly #strata: ResolvedRule["strata"];
+  readonly #where: MaskField | undefined;
   readonly #jitter: Noise3 | undefined;
   /** A vein runs where two noises are both near zero. */
   readonly #veins: readonly Noise3[] | undefined;
 
-  constructor(rule: ResolvedRule, material: number, seed: number) {
-    const { veins, jitter, below = Infinity } = rule;
+  constructor(rule: ResolvedRule, material: number, terrain: Terrain) {
+    const { veins, jitter, where, below = Infinity } = rule;
+    const { seed } = terrain.recipe;
     const key = (part: string): number => streamKey(seed, `underground/${rule.material}/${part}`);
     this.material = material;
     this.depth = rule.depth;
     this.#below = below;
     this.#strata = rule.strata;
+    this.#where = where && new MaskField(where, terrain, `underground/${rule.material}`);
     this.#jitter = jitter && new Noise3(jitter, key("jitter"));
     this.#veins =
       veins &&
@@ -79,6 +87,10 @@ class Rule {
   }
 
   holds(x: number, y: number, z: number): boolean {
+    return this.#hasShapeAt(x, y, z) && (this.#where?.at(x, z) ?? 1) > 0.5;
+  }
+
+  #hasShapeAt(x: number, y: number, z: number): boolean {
     if (y >= this.ceiling) return false;
     const level = y + (this.#jitter?.at(x, y, z) ?? 0);
     if (level >= this.#below) return false;
@@ -100,21 +112,17 @@ export class RuledGeology implements Geology {
   readonly #subsoil: Rule | undefined;
   readonly #surface: Geology;
 
-  constructor(recipe: {
-    seed: number;
-    cellSize: number;
-    materials: readonly ResolvedMaterial[];
-    underground: readonly ResolvedRule[];
-  }) {
+  constructor(terrain: Terrain) {
+    const { recipe } = terrain;
     const { materials, underground } = recipe;
     const rules = underground.map((rule, index) => {
       const path = `underground[${index}].material`;
-      return new Rule(rule, materialIndex(materials, rule.material, path, "invalid-definition"), recipe.seed);
+      return new Rule(rule, materialIndex(materials, rule.material, path, "invalid-definition"), terrain);
     });
     const isHard = ({ material }: Rule): boolean => materials[material].unbreakable;
     this.#subsoil = rules.find((rule, index) => {
-      const { below, strata, veins } = underground[index];
-      return !isHard(rule) && (below ?? strata ?? veins) === undefined;
+      const { below, strata, veins, where } = underground[index];
+      return !isHard(rule) && (below ?? strata ?? veins ?? where) === undefined;
     });
     this.looseMaterial = this.#subsoil?.material ?? 0;
     this.#surface = new PlainGeology(recipe);

@@ -4,5 +4,5 @@ import { RuledGeology } from "./rules.js";
 
 export const worker = {
   name: "underground",
-  geology: (recipe) => new RuledGeology(recipe),
+  geology: (terrain) => new RuledGeology(terrain),
 } satisfies WorkerFeature;

@@ -14,8 +14,8 @@ export interface StructureDefinition {
   readonly id?: string;
   /** What it is. This also sets the defaults of its size and view distance. */
   readonly type: StructureType;
-  /** What it runs along, up to 100 km. */
-  readonly path: Spline | SplineDefinition;
+  /** What it runs along, up to 100 km: a `Spline`, or the definition of one. */
+  readonly path: Pick<Spline, "definition"> | SplineDefinition;
   /**
    * 0.1 to 100. Of a bridge it is the railings', and 0 leaves them out. Of a rope or a chain, where it is fixed to
    * its posts.
@@ -40,9 +40,9 @@ export interface StructureDefinition {
 /** A `Spline` stands for its definition. */
 const path = v.pipe(
   v.custom(() => true),
-  v.transform((given) => ("frameAt" in Object(given) ? (given as Spline).definition : given)),
+  v.transform((given) => ("definition" in Object(given) ? (given as Spline).definition : given)),
   fields(splineEntries) as v.GenericSchema,
-) as v.GenericSchema<Spline | SplineDefinition>;
+) as v.GenericSchema<StructureDefinition["path"]>;
 
 export const structureEntries = {
   /** Unique in its world, and without "@". Edits name the structure by it. Default: made from its type and path. */

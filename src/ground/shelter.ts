@@ -1,7 +1,10 @@
 /** How much of the sky the ground hides from a cut face. It stands in for the shadows that no shadow map catches. */
-import type { Block } from "../../ground/block.js";
-import { CHUNK_MARGIN } from "./snapshot.js";
+import { areaAround, type Vec3 } from "../base/geometry.js";
+import type { Block } from "./block.js";
+import type { Ground } from "./ground.js";
 
+/** Columns to each side that are read. A chunk has that margin. */
+export const SHELTER_REACH = 2;
 /** Under this many metres of roof, about two thirds of the daylight is gone. */
 const ROOF_FALLOFF = 5;
 /** An open pit is only so much darker, at about this depth. The shader lets the sun in up to one half. */
@@ -27,8 +30,8 @@ export class Shelter {
     // The mean over the columns around, so that light reaches a little way in from an opening.
     let roofed = 0;
     let least = 1;
-    for (let dz = -CHUNK_MARGIN; dz <= CHUNK_MARGIN; dz += CHUNK_MARGIN) {
-      for (let dx = -CHUNK_MARGIN; dx <= CHUNK_MARGIN; dx += CHUNK_MARGIN) {
+    for (let dz = -SHELTER_REACH; dz <= SHELTER_REACH; dz += SHELTER_REACH) {
+      for (let dx = -SHELTER_REACH; dx <= SHELTER_REACH; dx += SHELTER_REACH) {
         const share = darkness((this.#topAt(column + dx, row + dz) - y) * cellSize, ROOF_FALLOFF);
         roofed += share / 9;
         least = Math.min(least, share);
@@ -49,6 +52,14 @@ export class Shelter {
     }
     return this.#tops[index];
   }
+}
+
+/** As the nearest chunks have it. */
+export function shelterAt(ground: Ground, { x, y, z }: Vec3): number {
+  const { cellSize } = ground;
+  if (y >= ground.ceiling || (ground.isPlainIn(areaAround(x, z, 0)) && y >= ground.heightAt(x, z))) return 0;
+  const block = ground.blockOf(areaAround(Math.round(x / cellSize), Math.round(z / cellSize), SHELTER_REACH));
+  return new Shelter(block).at(x / cellSize, y / cellSize, z / cellSize);
 }
 
 /** Rises smoothly from 0 toward 1. */
