@@ -1,4 +1,5 @@
 /** What places and their roads do to the ground, on top of what the definition's own sites and roads have done. */
+import { BoundedCache } from "../../base/bounded-cache.js";
 import { areaAround, growArea, joinAreas, squareOf, type Area } from "../../base/geometry.js";
 import { Noise3 } from "../../base/noise3.js";
 import { gapBetween } from "../../base/polygon.js";
@@ -23,6 +24,8 @@ const ROADLESS_COARSENESS = 16;
 const SURROUNDINGS = 8;
 /** All but cover keeps this far from a plot. */
 const PLOT_CLEARANCE = 2;
+
+const CACHED_GATHERINGS = 16;
 
 /** Its wavelength is in radii. */
 const FRAYING = /* @__PURE__ */ new Noise3({ wavelength: 0.5, amplitude: 0.55, octaves: 3 }, 1);
@@ -63,6 +66,11 @@ function squaresAlong(places: Float64Array, count: number, range: number): Set<n
   return squares;
 }
 
+function hasRiver({ offRiver }: WaterPlanes, count: number): boolean {
+  for (let at = 0; at < count; at++) if (offRiver[at] < Infinity) return true;
+  return false;
+}
+
 type SquareVisitor = (x: number, z: number) => void;
 
 function eachSquareIn(area: Area, visit: SquareVisitor): void {
@@ -95,6 +103,7 @@ export class PlaceWorks implements GroundWorks {
   readonly #rules: readonly PlannedRule[];
   readonly #under: GroundWorks | undefined;
   readonly #cellSize: number;
+  readonly #gathered = new BoundedCache<string, Earthworks | undefined>(CACHED_GATHERINGS);
 
   /** `land` is the ground without places, on a workspace of its own. */
   constructor(rules: readonly PlannedRule[], land: Terrain) {
@@ -113,8 +122,7 @@ export class PlaceWorks implements GroundWorks {
 
   pour(workspace: Workspace, heights: Plane, planes: WaterPlanes): void {
     this.#under?.pour(workspace, heights, planes);
-    const hasRiver = planes.offRiver.subarray(0, workspace.count).some((gap) => gap < Infinity);
-    if (hasRiver) this.#over(workspace)?.pour(workspace, heights, planes);
+    if (hasRiver(planes, workspace.count)) this.#over(workspace)?.pour(workspace, heights, planes);
   }
 
   paint(workspace: Workspace, paints: readonly [Paint, Paint]): void {
@@ -167,13 +175,24 @@ export class PlaceWorks implements GroundWorks {
       .find((plot) => gapBetween(plot, { x, z }) <= plot.rule.radius);
   }
 
+  /** A chunk asks about the same few squares for each of its bands, planes and stencils. */
   #over(workspace: Workspace, range = 0, only?: "road" | "place"): Earthworks | undefined {
-    return this.#gather(
-      (visit) => eachSquareUnder(workspace, range, visit),
-      range,
-      workspace.coarseness,
-      only,
-    );
+    const { coarseness } = workspace;
+    if (!this.#showsAny(coarseness)) return undefined;
+    const squares: number[] = [];
+    eachSquareUnder(workspace, range, (x, z) => squares.push(x, z));
+    const key = `${range} ${coarseness} ${only} ${squares.join()}`;
+    if (this.#gathered.has(key)) return this.#gathered.get(key);
+    const eachSquare = (visit: SquareVisitor): void => {
+      for (let at = 0; at < squares.length; at += 2) visit(squares[at], squares[at + 1]);
+    };
+    const works = this.#gather(eachSquare, range, coarseness, only);
+    this.#gathered.set(key, works);
+    return works;
+  }
+
+  #showsAny(coarseness: number): boolean {
+    return this.#rules.some((rule) => isShown(rule, coarseness));
   }
 
   /** The works that may reach into some squares. Any that come with them change no sample, and all come in one order. */
@@ -188,7 +207,6 @@ export class PlaceWorks implements GroundWorks {
       (rule) => only !== "road" && isShown(this.#rules[rule], coarseness),
     );
     const hasRoads = only !== "place" && coarseness < ROADLESS_COARSENESS;
-    if (rules.length === 0 && !hasRoads) return undefined;
     const plots = new Map<string, Plot>();
     const lanes = new Map<string, { link: Link; area: Area }>();
     eachSquare((x, z) => {
