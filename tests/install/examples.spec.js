@@ -110,7 +110,8 @@ test("a camp's chest stays open through a journey, a retuning and a reload", asy
     )
     .not.toEqual(before);
   const moved = await openedAt();
-  await openGame(page, `${url}camps/`);
+  await page.reload();
+  await page.waitForFunction(() => globalThis.stream);
   await expectOpen(1);
   expect(await openedAt()).toEqual(moved);
   await expectGround(page);
