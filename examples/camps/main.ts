@@ -19,7 +19,8 @@ const define = (spread: number): WorldDefinition => ({
       name: "chest",
       nodes: [
         { op: "place", rule: "camp" },
-        { op: "cluster", count: [3, 5], radius: spread },
+        { op: "cluster", count: [12, 14], radius: spread },
+        { op: "filter", where: [{ by: "road", from: 1, to: 1 }] },
       ],
     },
   ],
@@ -32,10 +33,10 @@ const around = ({ x, z }: { x: number; z: number }, reach: number) => ({
 });
 
 const slider = document.querySelector("input") as HTMLInputElement;
-const world = await World.create(define(8));
+const world = await World.create(define(12));
 // Opening a chest is an edit, so the save has it. The slider is our own data.
 const autosave = await Autosave.open(world, browserStore("camps"), { data: () => slider.valueAsNumber });
-slider.valueAsNumber = Number(autosave.data ?? 8);
+slider.valueAsNumber = Number(autosave.data ?? 12);
 const retune = () => world.redefine(define(slider.valueAsNumber));
 slider.addEventListener("change", () => void retune());
 await retune();
@@ -106,7 +107,8 @@ function visit(place: Place): Place {
   return place;
 }
 
-camera.radius = 24;
+camera.radius = 30;
+camera.beta = 0.5;
 let camp = visit(world.placesIn(around({ x: 0, z: 0 }, 800)).find(({ links }) => links.length > 1) as Place);
 let last = "";
 document.querySelector("button")?.addEventListener("click", () => {

@@ -78,7 +78,7 @@ test("a camp's chest stays open through a journey, a retuning and a reload", asy
     await page.evaluate(() => globalThis.stream.whenReady());
     await expect
       .poll(() => tick(page, 5).then(() => page.getByRole("status").innerText()))
-      .toMatch(new RegExp(`^${count} of [3-5] `));
+      .toMatch(new RegExp(`^${count} of [1-9]`));
   };
   const chestOnScreen = () =>
     page.evaluate(() => {
@@ -101,7 +101,7 @@ test("a camp's chest stays open through a journey, a retuning and a reload", asy
   await page.evaluate((home) => void globalThis.stream.scene.activeCamera.target.set(...home), home);
   await expectOpen(1);
 
-  await page.getByRole("slider").fill("12");
+  await page.getByRole("slider").fill("15");
   await expect
     .poll(() =>
       tick(page, 5)
