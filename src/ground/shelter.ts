@@ -1,5 +1,5 @@
 /** How much of the sky the ground hides from a cut face. It stands in for the shadows that no shadow map catches. */
-import { areaAround, type Vec3 } from "../base/geometry.js";
+import { areaAround, MAX_COORDINATE, type Vec3 } from "../base/geometry.js";
 import type { Block } from "./block.js";
 import type { Ground } from "./ground.js";
 
@@ -54,10 +54,11 @@ export class Shelter {
   }
 }
 
-/** As the nearest chunks have it. */
+/** As the nearest chunks have it. A point that is not in the world, such as that of a mesh at NaN, has none. */
 export function shelterAt(ground: Ground, { x, y, z }: Vec3): number {
   const { cellSize } = ground;
-  if (y >= ground.ceiling || (ground.isPlainIn(areaAround(x, z, 0)) && y >= ground.heightAt(x, z))) return 0;
+  if (!(y < ground.ceiling && Math.max(Math.abs(x), Math.abs(z)) <= MAX_COORDINATE)) return 0;
+  if (ground.isPlainIn(areaAround(x, z, 0)) && y >= ground.heightAt(x, z)) return 0;
   const block = ground.blockOf(areaAround(Math.round(x / cellSize), Math.round(z / cellSize), SHELTER_REACH));
   return new Shelter(block).at(x / cellSize, y / cellSize, z / cellSize);
 }

@@ -2,6 +2,7 @@
 import { expect, it } from "vitest";
 import { World } from "../../src/core.ts";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { shelterAt } from "../../src/ground/shelter.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes } from "../support/fingerprint.js";
 import { expectRefusal } from "../support/refusal.js";
@@ -84,6 +85,8 @@ it("shelter is 0 in the open, grows with the roof, and follows edits", async () 
     ),
   );
   expect([world.shelterAt(at(0, 0.1, 0)), world.shelterAt(at(500, 3, 0))]).toEqual([0, 0]);
+  for (const lost of [at(NaN, -5, 0), at(0, NaN, 0), at(0, -5, Infinity)])
+    expect(shelterAt(groundOf(world), lost)).toBe(0);
   world.edit({ op: "dig", center: at(40, 0, 0), radius: 5, shape: { type: "capsule", to: at(40, -20, 0) } });
   expect(world.shelterAt(at(40, -20, 0))).toBeLessThanOrEqual(0.4);
 });
