@@ -4,7 +4,12 @@ import { OwnModelReader } from "../../plugin/scatter/own-model-reader.ts";
 import { startWork } from "../../src/jobs/work.ts";
 import { finish } from "../../src/base/steps.ts";
 import { resolveAsset } from "../../src/features/scatter/assets.ts";
-import { foliageRanges, NEAR_CELL_SIZE } from "../../src/features/scatter/foliage/foliage-cell.ts";
+import {
+  foliageRanges,
+  NEAR_CELL_SIZE,
+  RANK_STEPS,
+  rankAt,
+} from "../../src/features/scatter/foliage/foliage-cell.ts";
 
 const results = new Map();
 
@@ -24,7 +29,7 @@ export function cellOf(tier, x, z, size, plants, band = 0) {
   const instances = inside.flatMap((plant) => [
     ...[plant.x - x, plant.y, plant.z - z, plant.scale],
     ...[0, Math.sin(plant.yaw / 2), 0, Math.cos(plant.yaw / 2)],
-    ...[...plant.tint, plant.model + plant.rank],
+    ...[...plant.tint, plant.model + rankAt(Math.floor(plant.rank * RANK_STEPS), false)],
   ]);
   const heights = inside.length > 0 ? inside.map(({ y }) => y) : [0];
   return {
