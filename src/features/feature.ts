@@ -59,7 +59,7 @@ export interface Queries {
   structuresIn(ground: Ground, area: Area): WorldStructure[];
   structure(ground: Ground, id: string): WorldStructure | null;
   roadsIn(terrain: Terrain, area: Area): Road[];
-  placesIn(terrain: Terrain, area: Area, name: string | undefined): Place[];
+  placesIn(ground: Ground, area: Area, name: string | undefined): Place[];
   scatterIn(ground: Ground, area: Area, layer: string | undefined): ScatterItem[];
   pointsIn(ground: Ground, area: Area, layer: string): PointSet;
   scatterItem(ground: Ground, id: string): ScatterItem | null;

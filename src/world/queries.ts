@@ -37,7 +37,7 @@ const WITHOUT_FEATURES: Queries = {
   structuresIn: () => [],
   structure: () => null,
   roadsIn: () => [],
-  placesIn(_terrain, _area, name) {
+  placesIn(_ground, _area, name) {
     if (name !== undefined) throw unknownRule(name);
     return [];
   },

@@ -298,7 +298,7 @@ export class World {
 
   /** The places whose `position` lies in an area, its greatest edges left out: of one rule, or of all. */
   placesIn(area: Area, name?: string): Place[] {
-    return this.#editor.queries.placesIn(this.#editor.ground.terrain, checkArea(area), name);
+    return this.#editor.queries.placesIn(this.#editor.ground, checkArea(area), name);
   }
 
   /** The roads that reach into an area: those of the definition, and then those between places. */

@@ -1,5 +1,7 @@
 /** What places and their roads cost in `temperate`, beside the same ground without them. */
 import { presets, World } from "../../src/core.ts";
+import { areaAround as around } from "../../src/base/geometry.ts";
+import { gapBetween as gap } from "../../src/base/polygon.ts";
 import { bufferOf } from "../../src/features/surface/chunk-buffer.ts";
 import { CHUNK_CELLS } from "../../src/features/surface/chunk-layout.ts";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
@@ -14,9 +16,6 @@ const PLACES = [
 ];
 export const SETTLED = { ...WILD, places: PLACES };
 const ROUNDS = 5;
-
-const around = (x, z, reach) => ({ minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach });
-const gap = (a, b) => Math.hypot(a.x - b.x, a.z - b.z);
 
 function timed(work) {
   const start = performance.now();

@@ -2,6 +2,8 @@
 import { Vector3 } from "@babylonjs/core";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { MemorySink, presets, Streamer, World } from "../../src/core.ts";
+import { areaAround as around } from "../../src/base/geometry.ts";
+import { gapBetween as gap } from "../../src/base/polygon.ts";
 import { PlotFinder } from "../../src/features/places/plots.ts";
 import { addCar } from "../support/car.js";
 import { hashChunk } from "../support/fingerprint.js";
@@ -9,8 +11,6 @@ import { createStage } from "../support/stage.js";
 
 const CAMPS = { name: "camp", spacing: 500, radius: 16, roads: { width: 6 } };
 const SETTLED = { ...presets.temperate({ seed: 7 }), scatter: [], places: [CAMPS] };
-const around = (x, z, reach) => ({ minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach });
-const gap = (a, b) => Math.hypot(a.x - b.x, a.z - b.z);
 
 /** Points a metre apart, along roads that follow each other and turn by under a right angle at each place. */
 function wayFrom(world, road, isForward, metres, taken = []) {

@@ -4,9 +4,8 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { MemorySink, Streamer, World } from "../../src/core.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { createStage } from "../support/stage.js";
-import { FLAT, seededRandom } from "../support/worlds.js";
+import { at, FLAT, seededRandom } from "../support/worlds.js";
 
-const at = (x, y, z) => ({ x, y, z });
 const around = ({ x, z }, reach) => ({ minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach });
 const vectorOf = ({ x, y, z }) => new Vector3(x, y, z);
 const turned = (vector, { x, y, z, w }) => vector.applyRotationQuaternion(new Quaternion(x, y, z, w));

@@ -1,6 +1,8 @@
 /** Places by rule, and the roads between them. */
 import { describe, expect, it } from "vitest";
 import { presets, World } from "../../src/core.ts";
+import { areaAround as around } from "../../src/base/geometry.ts";
+import { gapBetween as gap } from "../../src/base/polygon.ts";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { fitHeights } from "../../src/features/places/profile.ts";
 import { groundOf } from "../../src/world/world.ts";
@@ -32,8 +34,6 @@ const CAMPS = {
   places: [{ name: "camp", spacing: 300, radius: 12, roads: true }],
 };
 
-const around = (x, z, reach) => ({ minX: x - reach, minZ: z - reach, maxX: x + reach, maxZ: z + reach });
-const gap = (a, b) => Math.hypot(a.x - b.x, a.z - b.z);
 const byId = (a, b) => (a.id < b.id ? -1 : 1);
 const ring = ({ x, z }, radius) =>
   Array.from({ length: 24 }, (_, at) =>

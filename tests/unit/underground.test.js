@@ -6,9 +6,8 @@ import { shelterAt } from "../../src/ground/shelter.ts";
 import { groundOf } from "../../src/world/world.ts";
 import { hashBytes } from "../support/fingerprint.js";
 import { expectRefusal } from "../support/refusal.js";
-import { FLAT, seededRandom } from "../support/worlds.js";
+import { at, FLAT, seededRandom } from "../support/worlds.js";
 
-const at = (x, y, z) => ({ x, y, z });
 const MATERIALS = [{ name: "grass" }, { name: "rock" }, { name: "gold" }];
 const minesOf = (where, rest) => ({
   seed: 3,

@@ -2,7 +2,8 @@
 import { WorldError } from "../../base/errors.js";
 import type { Area, Vec3 } from "../../base/geometry.js";
 import { cosine, sine } from "../../base/portable.js";
-import { Ground } from "../../ground/ground.js";
+import { EditTree } from "../../ground/edit-tree.js";
+import type { Ground } from "../../ground/ground.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import { unknownRule } from "../../world/queries.js";
 import { describeRoad, ownRoadsIn, reachesInto, type Road } from "../roads/describe-roads.js";
@@ -55,11 +56,7 @@ function checkSize(query: keyof typeof MAX_SQUARES, rules: readonly PlannedRule[
   }
 }
 
-const uneditedGrounds = /* @__PURE__ */ new WeakMap<Terrain, Ground>();
-
-function markersOf({ rule, x, z, yaw }: Plot, terrain: Terrain): PlaceMarker[] {
-  const ground = uneditedGrounds.get(terrain) ?? Ground.of(terrain);
-  uneditedGrounds.set(terrain, ground);
+function markersOf({ rule, x, z, yaw }: Plot, ground: Ground): PlaceMarker[] {
   const [along, across] = [cosine(yaw), sine(yaw)];
   return rule.markers.map(({ role, offset }) => {
     const spot = { x: x + offset.x * along + offset.z * across, z: z + offset.z * along - offset.x * across };
@@ -67,11 +64,11 @@ function markersOf({ rule, x, z, yaw }: Plot, terrain: Terrain): PlaceMarker[] {
   });
 }
 
-function describePlace(plot: Plot, terrain: Terrain): Place {
-  const settlement = settlementOf(terrain);
-  let markers: PlaceMarker[] | undefined;
+function describePlace(plot: Plot, unedited: Ground): Place {
+  const settlement = settlementOf(unedited.terrain);
   const { id, rule, x, z, height, hash } = plot;
   let links: string[] | undefined;
+  let markers: PlaceMarker[] | undefined;
   return {
     id,
     name: rule.name,
@@ -86,12 +83,13 @@ function describePlace(plot: Plot, terrain: Terrain): Place {
         .map(({ from, to }) => (from.id === id ? to : from).id));
     },
     get markers() {
-      return (markers ??= markersOf(plot, terrain));
+      return (markers ??= markersOf(plot, unedited));
     },
   };
 }
 
-export function placesIn(terrain: Terrain, area: Area, name: string | undefined): Place[] {
+export function placesIn(ground: Ground, area: Area, name: string | undefined): Place[] {
+  const { terrain } = ground;
   const { placeRules = [] } = terrain.recipe;
   const rules = placeRules.filter((rule) => name === undefined || rule.name === name);
   if (rules.length === 0 && name !== undefined)
@@ -100,10 +98,10 @@ export function placesIn(terrain: Terrain, area: Area, name: string | undefined)
       placeRules.map((rule) => rule.name),
     );
   checkSize("placesIn", rules, area);
+  const unedited = ground.with(new EditTree());
   return rules.flatMap((rule) => {
-    const settlement = settlementOf(terrain);
-    const plots = settlement.plotsIn(area, placeRules.indexOf(rule));
-    return plots.sort(comparePlots).map((plot) => describePlace(plot, terrain));
+    const plots = settlementOf(terrain).plotsIn(area, placeRules.indexOf(rule));
+    return plots.sort(comparePlots).map((plot) => describePlace(plot, unedited));
   });
 }
 

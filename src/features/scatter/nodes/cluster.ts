@@ -52,7 +52,9 @@ function shift(children: Points, { offset = { x: 0, y: 0, z: 0 } }: ClusterNode)
 
 export function compileCluster(node: ClusterNode, context: NodeContext): NodeRunner {
   const [least, most] = node.count;
-  const [counts, reaches, headings] = ["count", "reach", "heading"].map((name) => context.stream(name));
+  const [counts, reaches, headings, lucks] = ["count", "reach", "heading", "chance"].map((name) =>
+    context.stream(name),
+  );
   const { chance = 1 } = node;
   return function* ([input]) {
     const parents = node.rigid ? yield* withHeights(context.terrain, input) : input;
@@ -79,15 +81,15 @@ export function compileCluster(node: ClusterNode, context: NodeContext): NodeRun
       z[at] += reach * sine(heading);
       if (at % 1024 === 1023) yield;
     }
-    const isThere = (at: number): boolean =>
-      chance === 1 || chanceOf(key[at], context.stream("chance")) < chance;
-    if (!node.offset && !node.rigid) return children.filter(isThere);
+    const keepLucky = (all: Points): Points =>
+      chance === 1 ? all : all.filter((at) => chanceOf(key[at], lucks) < chance);
+    if (!node.offset && !node.rigid) return keepLucky(children);
     const lift = shift(children, node);
     const placed = node.rigid ? yield* withHeights(context.terrain, children) : children;
     if (node.rigid) {
       const [under, own] = [parents.read("height"), placed.read("height")];
       parentOf.forEach((parent, at) => (lift[at] += under[parent] - own[at]));
     }
-    return (liftsChildren(node) ? placed.with({ lift }) : placed).filter(isThere);
+    return keepLucky(liftsChildren(node) ? placed.with({ lift }) : placed);
   };
 }
