@@ -1,6 +1,6 @@
 /** The lab's entry. The address may say `?landscape=alpine&seed=3` or hold a definition, and `&view=map` or `3d`. */
 import { DEFINITIONS, usualSeedOf, type LandscapeName } from "../landscapes.js";
-import { isBare } from "../link.js";
+import { hashOf, isBare } from "../link.js";
 import { element, showError } from "../page.js";
 import { make } from "../dom.js";
 import { Draft, keySlot } from "./draft.js";
@@ -94,7 +94,10 @@ async function start(): Promise<void> {
     showError();
     follow(isWhole);
     // To look at a preset or a link does not replace the work that is remembered.
-    lab.onAccepted = remember;
+    lab.onAccepted = () => {
+      // A link that was opened while the world was being made must stay in the address.
+      if (location.hash === hashOf(draft.design)) remember();
+    };
     remember();
   };
   addEventListener("hashchange", () => {

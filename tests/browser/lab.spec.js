@@ -365,6 +365,17 @@ test("goes out as JSON and as a link, comes in by paste and from a file, and kee
   await expect(page.locator("#message")).toBeHidden();
 });
 
+test("leaves a link in the address that is opened while the draft is still being made", async ({ page }) => {
+  await openLab(page, HILLS);
+  const damaged = hashOf(JSON.stringify(SHORE)).slice(0, -3);
+  await page.evaluate((hash) => {
+    document.getElementById("shuffle").click();
+    location.hash = hash;
+  }, damaged);
+  await settled(page);
+  expect(await page.evaluate(() => location.hash)).toBe(damaged);
+});
+
 test("draws the ground in 3D, orbits it, and walks it in the demo with one click", async ({
   page,
   context,
