@@ -20,6 +20,8 @@ export {
 export type { ShadowOptions } from "./shadows.js";
 export type { SourceTarget } from "./sources.js";
 export { Structure, type StructureOptions } from "./structures/structure.js";
+export { createGrassModel, type GrassModelOptions } from "./scatter/grass-model.js";
+export { trianglesOf } from "./scatter/triangles-of.js";
 export { toMesh } from "./to-mesh.js";
 export { toVector3 } from "./to-vector3.js";
 export type { WorldStreamOptions } from "./stream-options.js";

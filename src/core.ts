@@ -47,6 +47,8 @@ export {
 export type { ScatterEdit } from "./ground/scatter-edits.js";
 export type { AssetDefinition, ScatterAsset } from "./features/scatter/assets.js";
 export type { ScatterItem } from "./features/scatter/items.js";
+export type { BiomeDefinition } from "./features/biomes/schema.js";
+export type { Triangles } from "./features/placement/triangles.js";
 export type { PointNode, ScatterLayer, Subgraph } from "./features/scatter/layers.js";
 export type { AttributeValue } from "./features/scatter/node.js";
 export type { Chunk } from "./features/surface/chunk.js";
@@ -105,7 +107,7 @@ export type { WorldHit } from "./world/pick.js";
 export type { GroundHit } from "./world/raycast.js";
 export type { Road } from "./features/roads/describe-roads.js";
 export type { Site } from "./features/roads/lay-works.js";
-export type { PrefabDefinition } from "./features/scatter/prefabs.js";
+export type { PrefabDefinition } from "./features/clusters/prefabs.js";
 export type { Place, PlaceMarker } from "./features/places/queries.js";
 export type { PlaceRule } from "./features/places/schema.js";
 export { Autosave, type AutosaveOptions } from "./world/saves/autosave.js";

@@ -1,5 +1,5 @@
 /** The colours of the maps, which the histograms share. */
-import type { BIOMES } from "babylon-worldstream/core";
+import { BIOMES } from "babylon-worldstream/core";
 
 export type Color = readonly number[];
 
@@ -22,7 +22,7 @@ export const FLOW_STOPS = ["#2c333a", "#2b5470", "#2f93cf", "#8fdcff", "#ffffff"
 export const WATER_RAMP: Ramp = { stops: ["#4f9bc0", "#2c6699", "#1b3f6e"], from: 0, to: 60 };
 export const HOLLOW_COLOR = "#5d5488";
 
-export const BIOME_COLORS: Record<(typeof BIOMES)[number], string> = {
+const BIOME_COLORS: Record<(typeof BIOMES)[number], string> = {
   ocean: "#2b5d94",
   beach: "#efe0ae",
   desert: "#dba85e",
@@ -75,4 +75,12 @@ export function compileRamp({ stops, from, to }: Ramp): (value: number) => Color
   });
   const scale = to > from ? 255 / (to - from) : 0;
   return (value) => table[Math.min(Math.max(Math.round((value - from) * scale), 0), 255)];
+}
+
+/** Loud, so that a game's own biomes stand out from the built-in ones. */
+const OWN_BIOME_COLORS = ["#c2569b", "#e2703a", "#7d5fc4", "#35b6b0", "#d6c92e", "#a83c3c"];
+
+export function biomeColor(index: number): string {
+  const own = index - BIOMES.length;
+  return own < 0 ? BIOME_COLORS[BIOMES[index]] : OWN_BIOME_COLORS[own % OWN_BIOME_COLORS.length];
 }

@@ -1,4 +1,5 @@
 /** The definition as a tree of controls. It knows no operator and no key: all comes from the JSON Schema. */
+import { BIOMES } from "babylon-worldstream/core";
 import { iconButton, make, menu, swatch } from "../dom.js";
 import { itemSlot, itemsOf, keySlot, type Slot } from "./draft.js";
 import { formatNumber } from "./format.js";
@@ -77,7 +78,10 @@ export class Form {
     const { scrollTop } = this.#container;
     const names = make("datalist", { id: NAMES_LIST });
     this.#refreshers = [
-      () => names.replaceChildren(...[...new Set(namesIn(this.#root.get()))].map((name) => new Option(name))),
+      () =>
+        names.replaceChildren(
+          ...[...new Set([...namesIn(this.#root.get()), ...BIOMES])].map((name) => new Option(name)),
+        ),
     ];
     this.#container.replaceChildren(...this.#keys(DEFINITION_SCHEMA, this.#root, this.#elsewhere), names);
     this.refresh();

@@ -1,5 +1,5 @@
 /** Shows the painted maps: one large, the rest as its tabs, with a legend and what lies under the pointer. */
-import { BIOMES, type Vec2 } from "babylon-worldstream/core";
+import type { Vec2 } from "babylon-worldstream/core";
 import { element } from "../page.js";
 import { listFigures, make, swatch } from "../dom.js";
 import { formatArea, formatLength, formatNumber, formatShare } from "./format.js";
@@ -22,7 +22,7 @@ function describeSample(survey: Survey, column: number, row: number): [string, s
     ["Height", `${formatNumber(survey.heights[at], 1)} m`],
     ["Slope", `${formatNumber(slopeDegreesAt(survey, at))}°`],
     ["Water", Number.isNaN(depth) ? "none" : `${formatNumber(depth, 1)} m deep`],
-    ["Biome", BIOMES[survey.biomes[at]]],
+    ["Biome", survey.biomeNames[survey.biomes[at]]],
     ["Flow", formatArea(survey.flow[at])],
     ["Splat", blend.map(({ name, share }) => `${name} ${formatShare(share)}`).join(", ")],
   ];

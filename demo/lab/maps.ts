@@ -1,7 +1,6 @@
 /** Paints a survey as maps, each with its legend. */
-import { BIOMES } from "babylon-worldstream/core";
 import {
-  BIOME_COLORS,
+  biomeColor,
   compileRamp,
   cssOf,
   FLOW_STOPS,
@@ -92,19 +91,19 @@ const STYLES = {
     return { relief: 0, scale, swatches: [], colorAt: (at) => colorOf(slopeDegreesAt(survey, at)) };
   },
 
-  biome({ biomes }): Style {
-    const colors = BIOMES.map((name) => parseColor(BIOME_COLORS[name]));
-    const counts = BIOMES.map(() => 0);
+  biome({ biomes, biomeNames }): Style {
+    const colors = biomeNames.map((_, index) => parseColor(biomeColor(index)));
+    const counts = biomeNames.map(() => 0);
     for (const biome of biomes) counts[biome]++;
     return {
       relief: 0.5,
-      swatches: BIOMES.flatMap((name, index) =>
+      swatches: biomeNames.flatMap((name, index) =>
         counts[index] > 0
-          ? [[`${name} ${formatShare(counts[index] / biomes.length)}`, BIOME_COLORS[name]] as const]
+          ? [[`${name} ${formatShare(counts[index] / biomes.length)}`, biomeColor(index)] as const]
           : [],
       ),
       colorAt: (at) => colors[biomes[at]],
-      showsThroughWater: (at) => BIOMES[biomes[at]] === "ocean",
+      showsThroughWater: (at) => biomeNames[biomes[at]] === "ocean",
     };
   },
 

@@ -9,6 +9,7 @@ export interface Schema {
   readonly type?: string;
   readonly const?: unknown;
   readonly enum?: readonly string[];
+  readonly examples?: readonly string[];
   readonly minimum?: number;
   readonly maximum?: number;
   readonly pattern?: string;
@@ -120,7 +121,7 @@ function startingNumber(
 
 /** The least that the schema allows. `index` is its place in a list, by which names and a curve's points differ. */
 export function startingValue(schema: Schema, key: string, index = 0): unknown {
-  const given = schema.const ?? schema.default ?? schema.enum?.[0];
+  const given = schema.const ?? schema.default ?? (schema.enum ?? schema.examples)?.[0];
   const [firstBranch] = branchesOf(schema);
   if (given !== undefined) return given;
   if (firstBranch) return startingValue(firstBranch, key, index);

@@ -25,6 +25,7 @@ export interface Survey {
   /** NaN where it is dry. */
   readonly waterLevels: Float32Array;
   readonly biomes: Uint8Array;
+  readonly biomeNames: readonly string[];
   readonly materials: readonly { readonly name: string; readonly color: string }[];
   /** Of each material at each sample. A sample's sum to 255. */
   readonly weights: Uint8Array;
@@ -107,5 +108,16 @@ export async function surveyWorld(world: World, extent: Extent, step: Step): Pro
   } as const;
   const { flow, filled } = await step("findDrainage", () => findDrainage(map));
   const statistics = await step("measureTerrain", () => measureTerrain(map));
-  return { extent, heights, waterLevels, biomes, materials, weights, flow, filled, statistics };
+  return {
+    extent,
+    heights,
+    waterLevels,
+    biomes,
+    biomeNames: world.biomes,
+    materials,
+    weights,
+    flow,
+    filled,
+    statistics,
+  };
 }

@@ -5,7 +5,14 @@ import { INSTANCE_FLOATS, type FoliageCell } from "../../src/features/scatter/fo
 import type { ChunkTree } from "./chunk-tree.js";
 import { EVERYWHERE, MAX_COVER_GROWTH, MAX_TREE_GROWTH, rankSeenFrom, swayOf } from "./fades.js";
 import { FoliageMesh, type MeshTemplate } from "./foliage-mesh.js";
-import { CELL_LAYOUT, impostorQuad, interleave, MATRIX_LAYOUT, writeMatrix } from "./geometry.js";
+import {
+  CELL_LAYOUT,
+  impostorQuad,
+  interleave,
+  largestScaleAt,
+  MATRIX_LAYOUT,
+  writeMatrix,
+} from "./geometry.js";
 import type { ModelLoader } from "./model-loader.js";
 import { joinParts, type Model } from "./model.js";
 import type { FoliageView } from "./foliage-view.js";
@@ -95,7 +102,7 @@ export class Batches {
           view: this.#view,
           ground: this.#ground,
         },
-        reach: radius * MAX_COVER_GROWTH + swayOf(height),
+        reach: radius * MAX_COVER_GROWTH + asset.bend * swayOf(height),
         height,
         coarseStart: coarse && fine.indices.length,
         spares: [],
@@ -235,7 +242,7 @@ function copyInstances(instances: Float32Array, { data, template }: FoliageMesh)
   if (template.instances === CELL_LAYOUT) data.set(instances);
   let largest = 0;
   for (let from = 0, to = 0; from < instances.length; from += INSTANCE_FLOATS, to += floats) {
-    if (instances[from + 3] > largest) largest = instances[from + 3];
+    largest = Math.max(largest, largestScaleAt(instances, from));
     if (floats !== INSTANCE_FLOATS) writeMatrix(instances, from, data, to);
   }
   return largest;

@@ -40,7 +40,7 @@ export function interleave(part: Part, { asset, height }: Model, band: Band): Ve
     [VertexBuffer.UVKind, part.uvs],
     [VertexBuffer.ColorKind, part.colors],
     ...Object.entries(part.extras ?? {}),
-    ["plantSway", part.sway],
+    ["plantSway", part.sway.map((share, at) => (at % 2 === 0 ? share * asset.bend : share))],
   ];
   const layout = columns.map(([kind, values]): [string, number] => [kind, values.length / count]);
   const varying = layout.reduce((sum, [, size]) => sum + size, 0);
@@ -108,6 +108,13 @@ export function dress(
   mesh.doNotSerialize = true;
 }
 
+/** The greater of the scales of an instance's height and width. */
+export function largestScaleAt(instances: Float32Array, at: number): number {
+  let width = 0;
+  for (let part = at + 4; part < at + 8; part++) width += instances[part] * instances[part];
+  return instances[at + 3] * (width > 1 ? width : 1);
+}
+
 const OWN_HEIGHT_MARK = 1e-20;
 
 /** Turns the instance of a cell at `from` into one of `MATRIX_LAYOUT` at `to`. */
@@ -117,18 +124,20 @@ export function writeMatrix(instances: Float32Array, from: number, target: Float
   const y = instances[from + 5];
   const z = instances[from + 6];
   const w = instances[from + 7];
+  const width = x * x + y * y + z * z + w * w;
   const twice = 2 * scale;
-  target[to] = scale - twice * (y * y + z * z);
+  target[to] = scale * width - twice * (y * y + z * z);
   target[to + 1] = twice * (x * y + z * w);
   target[to + 2] = twice * (x * z - y * w);
   // Shadow shaders read only the matrix, so the mark goes where a matrix has a zero. It is too small to move a vertex.
   target[to + 3] = (instances[from + 11] * RANK_STEPS) % 1 === 0 ? OWN_HEIGHT_MARK : 0;
-  target[to + 4] = twice * (x * y - z * w);
-  target[to + 5] = scale - twice * (x * x + z * z);
-  target[to + 6] = twice * (y * z + x * w);
+  const twiceUp = twice / width;
+  target[to + 4] = twiceUp * (x * y - z * w);
+  target[to + 5] = scale - twiceUp * (x * x + z * z);
+  target[to + 6] = twiceUp * (y * z + x * w);
   target[to + 8] = twice * (x * z + y * w);
   target[to + 9] = twice * (y * z - x * w);
-  target[to + 10] = scale - twice * (x * x + y * y);
+  target[to + 10] = scale * width - twice * (x * x + y * y);
   target[to + 12] = instances[from];
   target[to + 13] = instances[from + 1];
   target[to + 14] = instances[from + 2];

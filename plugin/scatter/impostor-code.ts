@@ -13,7 +13,8 @@ fn plantTurn(turn: vec4f, v: vec3f) -> vec3f {
 }`,
 
   place: `
-let plantRotation: vec4f = vertexInputs.world1;
+let plantRotation: vec4f = normalize(vertexInputs.world1);
+let plantWidth: f32 = dot(vertexInputs.world1, vertexInputs.world1);
 let plantTint: vec4f = vertexInputs.world2;
 var plantSeat: vec2f = plantSeatOf(vertexInputs.world0.xyz);
 if (fract(plantTint.w * ${RANK_STEPS}.0) == 0.0) { plantSeat.x = 0.0; }
@@ -23,7 +24,7 @@ let plantShown: f32 = plantEnded(plantDistances(plantRoot).y);
 let plantSize: f32 = vertexInputs.world0.w * plantSeat.y * step(1e-4, plantShown) * plantKept(plantAway, fract(plantTint.w), uniforms.plantThinning.zw, 0.2);
 // Those that are left close the gaps of those that are thinned out.
 let plantGrowth: f32 = clamp(pow(plantAway / max(uniforms.plantThinning.z, 1e-3), 0.8), 1.0, ${MAX_TREE_GROWTH}.0);
-let plantFrame: vec4f = uniforms.plantFrames[i32(plantTint.w)] * vec4f(plantSize * vec3f(plantGrowth, vec2f(pow(plantGrowth, 0.4))), 1.0);
+let plantFrame: vec4f = uniforms.plantFrames[i32(plantTint.w)] * vec4f(plantSize * vec3f(plantGrowth * plantWidth, vec2f(pow(plantGrowth, 0.4))), 1.0);
 
 let plantMiddle: vec3f = plantRoot + plantTurn(plantRotation, vec3f(0.0, plantFrame.y, 0.0));
 #ifdef PLANT_SHADOW

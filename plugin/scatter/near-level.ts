@@ -1,7 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { LEAST_PROP_SHARE, SLACK, swayOf, type Band } from "./fades.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
-import { MATRIX_LAYOUT, writeMatrix } from "./geometry.js";
+import { largestScaleAt, MATRIX_LAYOUT, writeMatrix } from "./geometry.js";
 import type { Model } from "./model.js";
 import type { Centre } from "./foliage-view.js";
 
@@ -61,7 +61,7 @@ export class NearLevel {
     const { data } = list;
     this.#minimum.minimizeInPlaceFromFloats(data[to + 12], data[to + 13], data[to + 14]);
     this.#maximum.maximizeInPlaceFromFloats(data[to + 12], data[to + 13], data[to + 14]);
-    this.#largest = Math.max(this.#largest, instances[at + 3]);
+    this.#largest = Math.max(this.#largest, largestScaleAt(instances, at));
   }
 
   show(origin: Vector3, centres: readonly Centre[]): void {
@@ -72,7 +72,7 @@ export class NearLevel {
       const { x, y, z } = centres.at(0) ?? origin;
       this.#maximum.copyFrom(this.#minimum.set(x, y, z).subtractInPlace(origin));
     }
-    const reach = radius * this.#largest + swayOf(height * this.#largest);
+    const reach = radius * this.#largest + asset.bend * swayOf(height * this.#largest);
     this.#minimum.addInPlaceFromFloats(-reach, -reach, -reach);
     this.#maximum.addInPlaceFromFloats(reach, reach, reach);
     const range = (centres.at(0)?.range ?? 0) * (asset.kind === "tree" ? 1 : LEAST_PROP_SHARE);

@@ -1,5 +1,7 @@
 /** The plant plugin's shader code, by Babylon's hooks. */
+import { RANK_STEPS, SHELTER_STEPS } from "../../src/features/scatter/foliage/foliage-cell.js";
 import { ALPHA_GAIN_PER_MIP } from "../../src/generators/impostor-image.js";
+import { ambientHook, lightHooks, shelterVariables } from "../surface/shelter-code.js";
 import { VARIATION_WGSL } from "../surface/variation.js";
 import {
   END_BLEND,
@@ -18,7 +20,7 @@ import { SEAT_CODE } from "./seat-code.js";
 
 /** The shadows of impostors fade by these too. */
 export const FADE_CODE = `
-// The least and greatest dither value that is drawn, and how much of a leaf it is. Varyings are scarce beside four cascades.
+// The least and greatest dither value that is drawn, how much of a leaf it is, and a mesh's shelter. Varyings are scarce beside four cascades.
 varying vPlant: vec4f;
 
 // From the nearest eye, in ranges. The first is through space, and the second along the ground.
@@ -78,6 +80,7 @@ fn plantBlown(rise: f32, at: vec2f, height: f32, wind: vec4f, clock: f32) -> vec
 /** With PLANT_VELOCITY, `plantBefore` is where the vertex was in the last frame. */
 export const PLACE_MESH = `
 var plantDrawn: vec2f = vec2f(0.0, 1.0);
+var plantShelter: f32 = 0.0;
 #ifdef PLANT_INSTANCES
 let plantLevel: vec3f = vertexInputs.plantBand;
 let plantRoot: vec3f = finalWorld[3].xyz;
@@ -109,9 +112,12 @@ if (plantLevel.z > ${ROLES.cover}.0 - 0.5) {
 var plantSeat: vec2f = vec2f(0.0);
 #ifdef INSTANCES
 if (plantSize.y > 0.0) { plantSeat = plantSeatOf(vertexInputs.world3.xyz); }
-if (vertexInputs.world0.w > 0.0) { plantSeat.x = 0.0; }
+if (vertexInputs.world0.w > 0.0) {
+  plantSeat.x = 0.0;
+  plantShelter = (fract(vertexInputs.plantTint.a * ${RANK_STEPS / SHELTER_STEPS}.0) * ${SHELTER_STEPS}.0 - 1.0) / ${SHELTER_STEPS - 2}.0;
+}
 #endif
-plantStir *= plantSeat.y;
+plantStir *= plantSeat.y * (1.0 - plantShelter);
 worldPos = finalWorld * vec4f(positionUpdated * plantSize * plantSeat.y, 1.0) + vec4f(0.0, plantSeat.x, 0.0, 0.0);
 #ifdef PLANT_VELOCITY
 let plantBefore: vec4f = worldPos + vec4f(plantStir * plantBlown(positionUpdated.y, plantAt, plantHeight, uniforms.plantWindBefore, uniforms.plantWeather.w), 0.0);
@@ -127,7 +133,7 @@ plantColor = pow(plantColor, vec3f(0.4545));
 colorUpdated *= vec4f(plantColor, 1.0);
 #endif
 #endif
-vertexOutputs.vPlant = vec4f(plantDrawn, vertexInputs.plantSway.y, 0.0);`;
+vertexOutputs.vPlant = vec4f(plantDrawn, vertexInputs.plantSway.y, plantShelter);`;
 
 /**
  * Patterns and their replacements. No plant moves, so Babylon's four attributes for an instance's previous matrix are taken out.
@@ -219,10 +225,14 @@ plantLeaf = fragmentInputs.vPlant.z;
 #if PLANT_IMPOSTORS > 0
 ${IMPOSTOR_CODE.read}
 ${IMPOSTOR_CODE.shade}
+let plantShelter: f32 = 0.0;
+#else
+let plantShelter: f32 = fragmentInputs.vPlant.w;
 #endif
 ${DITHER}
-let plantWet: f32 = uniforms.plantWeather.y;
-let plantSnow: f32 = smoothstep(0.0, 0.3, normalW.y - 1.0 + 0.95 * uniforms.plantWeather.x) * min(4.0 * uniforms.plantWeather.x, 0.9);
+${shelterVariables("plantCave", "plantShelter")}
+let plantWet: f32 = uniforms.plantWeather.y * plantCaveSun;
+let plantSnow: f32 = plantCaveSun * smoothstep(0.0, 0.3, normalW.y - 1.0 + 0.95 * uniforms.plantWeather.x) * min(4.0 * uniforms.plantWeather.x, 0.9);
 plantLeaf *= 1.0 - plantSnow;
 #if PLANT_SHADING == ${SHADINGS.pbr}
 surfaceAlbedo = mix(surfaceAlbedo * (1.0 - 0.3 * plantWet), vec3f(0.8, 0.83, 0.87), plantSnow);
@@ -236,6 +246,9 @@ diffuseColor = mix(diffuseColor, vec3f(1.0), plantSnow);
 
   CUSTOM_FRAGMENT_UPDATE_METALLICROUGHNESS: `
 metallicRoughness.g *= 1.0 - 0.45 * uniforms.plantWeather.y;`,
+
+  ...lightHooks("plantCave"),
+  ...ambientHook("plantCave"),
 };
 
 export const PLANT_CODE = { vertex, fragment };

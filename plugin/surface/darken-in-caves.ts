@@ -13,7 +13,7 @@ import type { Ground } from "../../src/ground/ground.js";
 import { shelterAt } from "../../src/ground/shelter.js";
 import { groundOf, type World } from "../../src/world/world.js";
 import { declare, guardHooks, translate } from "./dialect.js";
-import { lightHooks, skyUnder, sunUnder } from "./shelter-code.js";
+import { ambientHook, lightHooks, shelterVariables } from "./shelter-code.js";
 
 const NAME = "CaveShelter";
 /** A mesh keeps its shelter until it has moved this many metres. */
@@ -24,20 +24,9 @@ const hooksFor = /* @__PURE__ */ guardHooks("CAVE_SHELTER", (stage, isWgsl) =>
     ? {}
     : {
         CUSTOM_FRAGMENT_DEFINITIONS: declare(isWgsl, "uniform", "vec4f", ["caveShelter"]),
-        CUSTOM_FRAGMENT_BEFORE_LIGHTS: translate(
-          isWgsl,
-          `let caveSky: f32 = ${skyUnder("uniforms.caveShelter.x")};
-let caveSun: f32 = ${sunUnder("uniforms.caveShelter.x")};
-var caveLight: f32 = 1.0;`,
-        ),
+        CUSTOM_FRAGMENT_BEFORE_LIGHTS: translate(isWgsl, shelterVariables("cave", "uniforms.caveShelter.x")),
         ...lightHooks("cave"),
-        // Only the PBR shader has this hook.
-        CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: `
-finalAmbient *= caveSky;
-#if defined(REFLECTION) && !defined(UNLIT)
-finalIrradiance *= caveSky;
-finalRadianceScaled *= caveSky;
-#endif`,
+        ...ambientHook("cave"),
       },
 );
 
@@ -81,6 +70,9 @@ class ShelterPlugin extends MaterialPluginBase {
     _engine: AbstractEngine,
     subMesh: SubMesh,
   ): void {
+    // The stream's plants may share the material, and each of those has its own shelter.
+    if (subMesh.getRenderingMesh().forcedInstanceCount > 0)
+      return void subMesh.effect?.setFloat4("caveShelter", 0, 0, 0, 0);
     const { x, y, z } = subMesh.getMesh().getBoundingInfo().boundingBox.centerWorld;
     const ground = groundOf(this.world);
     let last = this.#readings.get(subMesh);

@@ -6,7 +6,26 @@ export const skyUnder = (shelter: string): string =>
 /** And of the sun's. */
 export const sunUnder = (shelter: string): string => `(1.0 - smoothstep(0.5, 0.9, ${shelter}))`;
 
-/** They need the variables `${prefix}Sky`, `${prefix}Sun` and `${prefix}Light`. A name that starts with "!" is a pattern, and `$1` is a light's number. */
+/** Declares the variables that the hooks below need. */
+export function shelterVariables(prefix: string, shelter: string): string {
+  return `let ${prefix}Sky: f32 = ${skyUnder(shelter)};
+let ${prefix}Sun: f32 = ${sunUnder(shelter)};
+var ${prefix}Light: f32 = 1.0;`;
+}
+
+/** Only the PBR shader has this hook. */
+export function ambientHook(prefix: string): Record<string, string> {
+  return {
+    CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: `
+finalAmbient *= ${prefix}Sky;
+#if defined(REFLECTION) && !defined(UNLIT)
+finalIrradiance *= ${prefix}Sky;
+finalRadianceScaled *= ${prefix}Sky;
+#endif`,
+  };
+}
+
+/** A name that starts with "!" is a pattern, and `$1` is a light's number. */
 export function lightHooks(prefix: string): Record<string, string> {
   return {
     "!#define CUSTOM_LIGHT(\\d+)_COLOR": `

@@ -27,6 +27,7 @@ const INFERRED = {
   PointNode: "Scatter nodes",
   AssetDefinition: "Assets",
   Subgraph: "Subgraphs",
+  BiomeDefinition: "Biomes",
   PrefabDefinition: "Prefabs",
 };
 

@@ -1,12 +1,15 @@
 /** What a feature's `feature.ts` gives the main thread. Every part is optional. */
 import type * as v from "valibot";
 import type { Area } from "../base/geometry.js";
+import type { Clusters } from "./clusters/feature.js";
+import type { Placement } from "./placement/feature.js";
 import type { Place } from "./places/queries.js";
 import type { Road } from "./roads/describe-roads.js";
 import type { Site } from "./roads/lay-works.js";
 import type { FoliageModel } from "./scatter/foliage/foliage-cell.js";
 import type { ScatterItem } from "./scatter/items.js";
 import type { PointSet } from "./scatter/queries.js";
+import type { measureSplineNode } from "./splines/spline-node.js";
 import type { WorldStructure } from "./structures/placed-structure.js";
 import type { StructureDefinition } from "../generators/structures/definition.js";
 import type { Edit } from "../ground/edit.js";
@@ -88,6 +91,11 @@ export interface Feature extends TerrainFeature {
   plan?(draft: Draft): void;
   /** Makes its last checks, and adds to `draft.recipe` or `draft.steps`. */
   prepare?(draft: Draft): void;
+
+  /** What scatter asks of the features "clusters", "splines" and "placement". */
+  readonly clusters?: Clusters;
+  readonly measureSplineNode?: typeof measureSplineNode;
+  readonly placement?: Placement;
 
   readonly queries?: Partial<Queries>;
   /** The first of its solid things that a ray meets before `range`. */

@@ -11,7 +11,7 @@ import type { PlacedMap } from "../features/heightmaps/placed-map.js";
 import { placeMap, type Sources } from "./sources.js";
 import type { WaterPlanes } from "./water/planes.js";
 
-/** The names of all biomes, in the order that `sampleBiomes` counts them in. */
+/** The names of the built-in biomes, in the order that `sampleBiomes` counts them in. */
 export const BIOMES = [
   "ocean",
   "beach",
@@ -24,8 +24,12 @@ export const BIOMES = [
   "alpine",
   "wetland",
 ] as const;
-/** One of `BIOMES`. */
-export type Biome = (typeof BIOMES)[number];
+/** One of `BIOMES`, or the name of one of the definition's `biomes`. */
+export type Biome = (typeof BIOMES)[number] | (string & {});
+
+export function biomeNamesOf({ biomes = [] }: { biomes?: readonly { name: string }[] }): Biome[] {
+  return [...BIOMES, ...biomes.map(({ name }) => name)];
+}
 
 const OCTAVES = 6;
 
@@ -74,8 +78,8 @@ export type ResolvedClimate = v.InferOutput<typeof climateSchema>;
 export interface ClimatePlanes {
   readonly temperature: Float32Array;
   readonly moisture: Float32Array;
-  /** The weight of each of `BIOMES`. They sum to 1. */
-  readonly biomes: readonly Float32Array[];
+  /** The weight of each of a world's biomes. They sum to 1. More planes may follow, which another world has needed. */
+  readonly biomes: Float32Array[];
 }
 
 let shared: ClimatePlanes | undefined;

@@ -1,5 +1,6 @@
 /** The part of a feature that decides the generated ground. The main thread and the workers run the same. */
 import type { Area } from "../base/geometry.js";
+import type { compileBiomes } from "../features/biomes/weigh-biomes.js";
 import type { generateStack } from "../features/caves/generate-stack.js";
 import type { uneditedGround } from "../features/caves/unedited-ground.js";
 import type { tilesFor } from "../features/heightmaps/job-tiles.js";
@@ -11,7 +12,7 @@ import type { PlaceWorks } from "../features/places/place-works.js";
 import type { PlannedRule } from "../features/places/rules.js";
 import type { coatsOf, Earthworks } from "../features/roads/earthworks.js";
 import type { LaidWorks } from "../features/roads/laid.js";
-import type { compileSpline, measureSplineNode } from "../features/splines/spline-node.js";
+import type { NodeCompilers } from "../features/scatter/nodes/index.js";
 import type { Clearing } from "../features/structures/clearing.js";
 import type { Gridded } from "../raster/tiles/tiled-raster.js";
 import type { Geology } from "./geology.js";
@@ -48,6 +49,8 @@ export interface TerrainFeature {
       stream: string,
     ) => Measure;
   };
+  /** Of scatter, by their `op`. */
+  readonly nodes?: NodeCompilers;
 
   // Services, through which the core and other features reach a feature without importing it.
   readonly compileMasks?: typeof compileMasks;
@@ -69,10 +72,7 @@ export interface TerrainFeature {
   /** On the main thread. */
   readonly clearing?: Clearing;
   readonly startOperator?: typeof startOperator;
-  readonly splineSampler?: {
-    readonly compile: typeof compileSpline;
-    readonly measure: typeof measureSplineNode;
-  };
+  readonly compileBiomes?: typeof compileBiomes;
 }
 
 /** What `pick` finds in the first feature that has it. */

@@ -137,7 +137,7 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
       ...ramp(angle(Math.PI, "π")),
     }),
   ] as const;
-  const ofSetting = [
+  const ofWorks = [
     fields({
       /** The distance from the edge of the nearest road; below 0 on it. Bridges and tunnels do not count. */
       by: v.literal("road"),
@@ -155,6 +155,8 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
       names: v.optional(listOf(name(), 1, 32)),
       ...ramp(numberIn(-1000, 1000)),
     }),
+  ] as const;
+  const ofClimate = [
     fields({
       /** The height above the water that is near; below 0 under it. Away from a lake or a river it grows without bound. */
       by: v.literal("water"),
@@ -173,12 +175,12 @@ function maskKinds<const More extends v.ObjectEntries>(more: More) {
     fields({
       /** The share of a place that belongs to some biomes. */
       by: v.literal("biome"),
-      /** Their names. */
-      biomes: listOf(oneOf(BIOMES), 1, BIOMES.length),
+      /** Their names: of `BIOMES`, or of the definition's `biomes`. */
+      biomes: listOf(v.pipe(name(), v.metadata({ examples: BIOMES })), 1, 64),
       ...rampOfShare,
     }),
   ] as const;
-  return { ofPlace, ofRelief, ofSetting };
+  return { ofPlace, ofRelief, ofWorks, ofClimate };
 }
 
 const pointwise = maskKinds({});
@@ -192,7 +194,13 @@ const onRaster = maskKinds({
 /** Layers cannot ask for the relief, the water, the roads or the climate, which are only known once all of them have been added. */
 export const layerMasksSchema = listOf(kinds("by", pointwise.ofPlace), 1, MAX_MASKS);
 export const materialMasksSchema = listOf(
-  kinds("by", [...pointwise.ofPlace, ...pointwise.ofRelief, ...pointwise.ofSetting]),
+  kinds("by", [...pointwise.ofPlace, ...pointwise.ofRelief, ...pointwise.ofWorks, ...pointwise.ofClimate]),
+  1,
+  MAX_MASKS,
+);
+/** Roads and places may go by biomes, so a biome cannot go by them. */
+export const climateMasksSchema = listOf(
+  kinds("by", [...pointwise.ofPlace, ...pointwise.ofClimate]),
   1,
   MAX_MASKS,
 );

@@ -1,6 +1,7 @@
 /** What layers and masks read, besides the heights. */
 import { describe, WorldError } from "../base/errors.js";
 import type { Area } from "../base/geometry.js";
+import type { ResolvedBiome } from "../features/biomes/schema.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
 import type { RegionsLayer } from "../features/landforms/regions.js";
 import type { MaskWriter } from "../features/masks/masks.js";
@@ -53,6 +54,7 @@ export interface Sources extends OperatorSetting {
   readonly works?: LaidWorks;
   /** The rules of places, once all that lies under those is made. */
   readonly placeRules?: readonly PlannedRule[];
+  readonly biomes?: readonly ResolvedBiome[];
   readonly stopAfter?: TerrainStage;
   readonly seaLevel?: number;
 }

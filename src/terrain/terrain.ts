@@ -70,6 +70,7 @@ export class Terrain {
   readonly #floor: number;
   readonly #rules: MaterialRules;
   readonly #climate: Climate;
+  readonly #weighOwnBiomes: ((workspace: Workspace) => void) | undefined;
   #known: KnownHeights | undefined;
 
   /** Two terrains of one recipe may share `layers`, and so what those have cached. */
@@ -91,6 +92,7 @@ export class Terrain {
     const seaLevel = reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined;
     this.waters = new Waters(this.layers, seaLevel, this.earthworks);
     this.#climate = new Climate(recipe.climate, recipe);
+    this.#weighOwnBiomes = findHook(recipe.features, ({ compileBiomes }) => compileBiomes)?.(recipe);
     this.geology = findHook(recipe.features, ({ geology }) => geology)?.(this) ?? new PlainGeology(recipe);
     const heightAt = (x: number, z: number): number => {
       workspace.useGrid({ x, z, columns: 1, rows: 1, spacing: 1 });
@@ -174,6 +176,7 @@ export class Terrain {
     const { height, count } = workspace;
     this.#climate.measure(workspace, height);
     this.#climate.weighBiomes(count, height, waters.survey(workspace, height), waters.seaLevel);
+    this.#weighOwnBiomes?.(workspace);
   }
 
   /** From the workspace's `height`, `east` and `north` to its `slope`. */

@@ -4,11 +4,12 @@ import { WorldError } from "../base/errors.js";
 import { HEIGHT_STEPS_PER_METRE } from "../base/geometry.js";
 import type { Vec2 } from "../base/polygon.js";
 import { fields, finiteNumber, kinds, listOf, name, numberIn, oneOf, parse } from "../base/schema.js";
+import type { BiomeDefinition, ResolvedBiome } from "../features/biomes/schema.js";
 import type { ResolvedVolume, VolumeDefinition } from "../features/caves/volumes.js";
 import type { ResolvedRoad, ResolvedSite, RoadDefinition, SiteDefinition } from "../features/roads/schema.js";
 import type { PlaceRule, ResolvedPlaceRule } from "../features/places/schema.js";
 import type { AssetDefinition } from "../features/scatter/assets.js";
-import type { PrefabDefinition, ResolvedPrefab } from "../features/scatter/prefabs.js";
+import type { PrefabDefinition, ResolvedPrefab } from "../features/clusters/prefabs.js";
 import type {
   ResolvedScatterLayer,
   ResolvedSubgraph,
@@ -48,6 +49,8 @@ export interface WorldDefinition {
   water?: WaterDefinition;
   /** What decides the biomes. */
   climate?: ClimateDefinition;
+  /** The game's own biomes. Each covers the built-in ones, and those before it. */
+  biomes?: BiomeDefinition[];
   /** What the surface is made of. Each covers those before it. Default: one material named "soil". */
   materials?: MaterialDefinition[];
   /** What lies under the surface; each rule covers those before it. Default: the surface's material, all the way down. */
@@ -82,6 +85,7 @@ export interface ResolvedDefinition extends WorldDefinition {
   terrain: ResolvedLayer[];
   water: ResolvedWater;
   climate: ResolvedClimate;
+  biomes?: ResolvedBiome[];
   materials: ResolvedMaterial[];
   underground: ResolvedRule[];
   volumes: ResolvedVolume[];

@@ -6,6 +6,8 @@ export interface FeatureEntry {
   readonly keys?: Readonly<Record<string, readonly [] | undefined>>;
   /** The ops of its terrain layers. Anything of such an `op` needs it. */
   readonly layers?: readonly string[];
+  /** The same for the ops of its scatter nodes. */
+  readonly nodes?: readonly string[];
   /** What else needs it, at any depth: a key, or a key with a text, as in "by:image". */
   readonly mentions?: readonly string[];
   /** The ops of its edits. */
@@ -47,6 +49,7 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     mentions: ["by:custom"],
     load: () => import("../features/operators/feature.js"),
   },
+  biomes: { keys: { biomes: undefined }, load: () => import("../features/biomes/feature.js") },
   underground: { keys: { underground: [] }, load: () => import("../features/underground/feature.js") },
   caves: { keys: { volumes: [] }, load: () => import("../features/caves/feature.js") },
   roads: {
@@ -61,13 +64,29 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     load: () => import("../features/places/feature.js"),
   },
   splines: {
-    mentions: ["op:spline"],
+    nodes: ["spline"],
     needs: ["scatter"],
     load: () => import("../features/splines/feature.js"),
   },
-  scatter: {
-    keys: { scatter: [], assets: [], subgraphs: [], prefabs: undefined },
+  clusters: {
+    keys: { prefabs: undefined },
+    nodes: ["cluster", "place"],
     mentions: ["op:prefab"],
+    needs: ["scatter"],
+    load: () => import("../features/clusters/feature.js"),
+  },
+  visitors: { nodes: ["custom"], needs: ["scatter"], load: () => import("../features/visitors/feature.js") },
+  // It comes before "scatter", since its schema of that key takes the place of the plain one.
+  placement: {
+    nodes: [
+      ...["cave", "surface", "volume", "counts", "inside", "project", "elevate"],
+      ...["transform", "copy", "compute", "bounds", "separate", "fit", "shade"],
+    ],
+    needs: ["clusters"],
+    load: () => import("../features/placement/feature.js"),
+  },
+  scatter: {
+    keys: { scatter: [], assets: [], subgraphs: [] },
     edits: [
       "addScatter",
       "removeScatter",

@@ -6,7 +6,7 @@ import { materialInGround } from "../ground/materials.js";
 import { sampleGenerated } from "../ground/sample-heights.js";
 import type { SampleGrid } from "../kernels/workspace.js";
 import { WorldError } from "../base/errors.js";
-import { BIOMES, climatePlanes, type Biome } from "../terrain/climate.js";
+import { biomeNamesOf, climatePlanes, type Biome } from "../terrain/climate.js";
 import { MATERIALS_PER_TEXEL } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
 
@@ -72,11 +72,10 @@ function eachSample(
   }
 }
 
-function heaviestBiome(at: number): number {
+function heaviestBiome(at: number, count: number): number {
   const { biomes } = climatePlanes();
   let heaviest = 0;
-  for (let biome = 1; biome < biomes.length; biome++)
-    if (biomes[biome][at] > biomes[heaviest][at]) heaviest = biome;
+  for (let biome = 1; biome < count; biome++) if (biomes[biome][at] > biomes[heaviest][at]) heaviest = biome;
   return heaviest;
 }
 
@@ -105,23 +104,27 @@ export function sampleWaterLevels(terrain: Terrain, grid: SampleGrid): Float32Ar
 export function biomeAt(terrain: Terrain, x: number, z: number): Biome {
   usePlace(terrain, x, z);
   terrain.measureBiomes();
-  return BIOMES[heaviestBiome(0)];
+  const names = biomeNamesOf(terrain.recipe);
+  return names[heaviestBiome(0, names.length)];
 }
 
 export function climateAt(terrain: Terrain, x: number, z: number): LocalClimate {
   usePlace(terrain, x, z);
   terrain.measureBiomes();
   const { temperature, moisture, biomes } = climatePlanes();
-  const shares = Object.fromEntries(BIOMES.map((biome, index) => [biome, biomes[index][0]]));
+  const shares = Object.fromEntries(
+    biomeNamesOf(terrain.recipe).map((biome, index) => [biome, biomes[index][0]]),
+  );
   return { temperature: temperature[0], moisture: moisture[0], biomes: shares as Record<Biome, number> };
 }
 
 export function sampleBiomes(terrain: Terrain, grid: SampleGrid): Uint8Array {
+  const { length } = biomeNamesOf(terrain.recipe);
   const indices = new Uint8Array(grid.columns * grid.rows);
   eachSample(terrain, grid, (block) => {
     useBlock(terrain, block);
     terrain.measureBiomes();
-    return (at, sample) => (indices[sample] = heaviestBiome(at));
+    return (at, sample) => (indices[sample] = heaviestBiome(at, length));
   });
   return indices;
 }

@@ -30,7 +30,7 @@ import type { Place } from "../features/places/queries.js";
 import type { Road } from "../features/roads/describe-roads.js";
 import type { Site } from "../features/roads/lay-works.js";
 import type { CaveSystem } from "../features/caves/layout.js";
-import type { Biome } from "../terrain/climate.js";
+import { biomeNamesOf, type Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { EditResult, WorldChange } from "./changes.js";
 import { resolveWith, type ResolvedDefinition, type WorldDefinition } from "./definition.js";
@@ -158,6 +158,11 @@ export class World {
     return this.#facts.sites;
   }
 
+  /** The names of its biomes: `BIOMES`, and then the definition's own. */
+  get biomes(): Biome[] {
+    return biomeNamesOf(this.definition);
+  }
+
   /** Rises with every change. */
   get revision(): number {
     return this.#editor.revision;
@@ -281,7 +286,7 @@ export class World {
     return sampleWaterLevels(this.#editor.ground.terrain, checkGrid(grid));
   }
 
-  /** `biomeAt` on such a grid, as indices into `BIOMES`. */
+  /** `biomeAt` on such a grid, as indices into `biomes`. */
   sampleBiomes(grid: SampleGrid): Uint8Array {
     return sampleBiomes(this.#editor.ground.terrain, checkGrid(grid));
   }

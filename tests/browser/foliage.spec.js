@@ -132,6 +132,123 @@ for (const backend of ["WebGL2", "WebGPU"]) {
       expect(far).toBeLessThan(0.3);
     });
 
+    test("plants go dark in a cave, where a lamp lights them and no snow falls", async ({ page }) => {
+      const seen = await page.evaluate(
+        async ([definition, backend]) => {
+          const { stream, scene, camera, BABYLON, ...garden } = await globalThis.openGarden(definition, {
+            backend,
+          });
+          const { plantsIn, meanColor } = globalThis.pictures;
+          const lamp = Object.assign(new BABYLON.PointLight("lamp", BABYLON.Vector3.Zero(), scene), {
+            parent: camera,
+          });
+          const greenOf = async (layer, y, intensity) => {
+            stream.world.edit({ op: "addScatter", id: "it", layer, position: { x: 0, y, z: 0 } });
+            lamp.intensity = intensity;
+            garden.look([-1, y + 2, -1], [0, y + 0.3, 0]);
+            const pixels = await garden.settle();
+            stream.world.undo();
+            return meanColor(pixels, plantsIn(pixels))[1];
+          };
+          const greens = {};
+          for (const layer of ["rock", "grass"])
+            greens[layer] = [
+              await greenOf(layer, 0, 0),
+              await greenOf(layer, -22, 0),
+              await greenOf(layer, -22, 15),
+            ];
+          stream.snowCover = 1;
+          return { greens, snowy: await greenOf("rock", -22, 15) };
+        },
+        [
+          {
+            ...FLAT,
+            volumes: [{ op: "chamber", center: { x: 0, y: -20, z: 0 }, size: { x: 12, y: 8, z: 12 } }],
+            scatter: ["rock", "grass"].map((name) => ({ name, density: 0 })),
+          },
+          backend,
+        ],
+      );
+      for (const [open, cave, lit] of Object.values(seen.greens)) {
+        expect(cave).toBeLessThan(0.2 * open);
+        expect(lit).toBeGreaterThan(0.6 * open);
+      }
+      expect(seen.snowy).toBeCloseTo(seen.greens.rock[2], 0);
+    });
+
+    test("a stretched tree is as wide as a mesh and as an impostor", async ({ page }) => {
+      const areaAt = (width) => {
+        const definition = loneTree(PINE);
+        definition.scatter[0].nodes.push({ op: "transform", width: [width, width], height: [0.8, 0.8] });
+        return page.evaluate(
+          async ([definition, backend]) => {
+            const { camera, engine, ...garden } = await globalThis.openGarden(definition, { backend });
+            const areas = [];
+            for (const distance of [80, 160]) {
+              camera.fov = 24 / distance;
+              garden.look([1024, 8, 1024 - distance], [1024, 8, 1024]);
+              areas.push(globalThis.pictures.plantsIn(await garden.settle()).length);
+            }
+            engine.dispose();
+            return areas;
+          },
+          [definition, backend],
+        );
+      };
+      const [usual, wide] = [await areaAt(1), await areaAt(2)];
+      for (const tier of [0, 1]) expect(wide[tier] / usual[tier]).toBeCloseTo(2, 0);
+    });
+
+    test("grass from images shows them upright, cut out, and lit through its mask", async ({ page }) => {
+      const [plain, masked] = await page.evaluate(
+        async ([definition, backend]) => {
+          const { BABYLON, createGrassModel } = globalThis.kit;
+          const { plantsIn, meanColor } = globalThis.pictures;
+          const seen = [];
+          for (const hasMaps of [false, true]) {
+            const garden = await globalThis.openGarden(definition, { backend }, ({ scene }) => {
+              const paint = (...bands) => {
+                const canvas = Object.assign(document.createElement("canvas"), { width: 48, height: 48 });
+                const brush = canvas.getContext("2d");
+                bands.forEach((fillStyle, band) =>
+                  Object.assign(brush, { fillStyle }).fillRect(0, 16 * band, 48, 48),
+                );
+                return new BABYLON.Texture(canvas.toDataURL(), scene);
+              };
+              const maps = hasMaps && { normal: paint("#8080ff"), mask: paint("#ffffff") };
+              return {
+                tuft: createGrassModel(paint("#0000", "#20c020", "#2020c0"), { height: 0.9, ...maps }),
+              };
+            });
+            garden.sun.direction.set(0, 1, -0.2);
+            garden.look([1024, 0.4, 1022], [1024, 0.4, 1024]);
+            const pixels = await garden.settle();
+            const places = plantsIn(pixels);
+            const rows = [places[0], places.at(-1)].map((place) => Math.floor(place / garden.width));
+            const [top, foot] = [places.slice(0, 100), places.slice(-100)].map((some) =>
+              meanColor(pixels, some),
+            );
+            seen.push({ rows, top, foot });
+            garden.engine.dispose();
+          }
+          return seen;
+        },
+        [
+          {
+            ...FLAT,
+            assets: [{ name: "tuft", kind: "cover" }],
+            scatter: [{ name: "tuft", nodes: [{ op: "grid", spacing: 2048 }] }],
+          },
+          backend,
+        ],
+      );
+      // Two thirds of 0.9 m, from 2 m away.
+      expect(Math.abs(plain.rows[1] - plain.rows[0] - 48)).toBeLessThan(8);
+      expect(plain.top[1]).toBeGreaterThan(1.5 * plain.top[2]);
+      expect(plain.foot[2]).toBeGreaterThan(1.5 * plain.foot[1]);
+      expect(masked.top[1]).toBeGreaterThan(1.15 * plain.top[1]);
+    });
+
     test("a game's own model and its impostor look as the model does, with a compressed texture too", async ({
       page,
     }) => {

@@ -51,6 +51,8 @@ const SHAPES = {
 };
 
 /** `hashOf` makes a use and hashes what it gives. A game's own operators keep their bits by their versions. */
+const SHEET = { positions: [-30, 40, -20, 25, 50, -10, 0, 45, 30], indices: [0, 1, 2] };
+
 export const FAMILIES = {
   layer: {
     uses: {
@@ -174,6 +176,20 @@ export const FAMILIES = {
       attribute: { attribute: "worth", range: [1, 9] },
       prefab: { prefab: "pair" },
       subgraph: { graph: "pairs" },
+      cave: { density: 0.2, on: ["floor", "wall", "roof"], align: 0.5 },
+      surface: { mesh: SHEET, density: 0.1 },
+      volume: { shapes: [{ type: "sphere", center: point(3, 9, 0), radius: 20 }], density: 0.002 },
+      counts: { x: -3, z: 4, spacing: 5, rows: [[3, 0, 1], [7]] },
+      inside: { shapes: [{ type: "box", center: point(0, 0, 0), size: point(60, 90, 30) }] },
+      project: { mesh: SHEET, align: 1 },
+      elevate: { from: "zero", offset: [3, 9] },
+      transform: { offset: point(1, 2, 3), rotationSpread: point(3, 3, 3), width: [1, 2] },
+      copy: { other: "first", radius: 12 },
+      compute: { attribute: "push", formula: "cross(normal, position) * sin(random) + slope" },
+      bounds: { width: 7, depth: 3 },
+      separate: { clearance: 5 },
+      fit: { where: [{ by: "height", from: -9, to: 9 }] },
+      shade: { tint: ["#80ff80", "#ffeecc"] },
     },
     async hashOf(core, op, keys) {
       const halve = { op: "remap", to: [0, 0.5] };
@@ -183,12 +199,14 @@ export const FAMILIES = {
         ...(op === "thin" ? [halve] : []),
         { op, ...keys },
         ...(op === "density" ? [{ op: "thin" }] : []),
+        ...(op === "bounds" ? [{ op: "separate" }] : []),
       ];
       const world = await create(core, {
         scatter: [
           { name: "other", spacing: 12 },
           { name: "things", nodes },
         ],
+        volumes: op === "cave" ? [{ op: "chamber", center: point(0, -60, 0), size: point(12, 6, 9) }] : [],
         places: op === "place" ? PLACES : undefined,
         prefabs: op === "prefab" ? [{ name: "pair", parts: PARTS }] : undefined,
         subgraphs: [{ name: "pairs", nodes: [{ op: "cluster", count: [2, 2], radius: 3 }] }],
@@ -327,6 +345,20 @@ export const RELEASED = {
     align: "828b8669",
     attribute: "4f85d4e8",
     subgraph: "c699be38",
+    cave: "9618488e",
+    surface: "0ac5c0db",
+    volume: "6e7c9493",
+    counts: "a38e2bcb",
+    inside: "b7e8808d",
+    project: "cfa5d7cc",
+    elevate: "9bcebdb1",
+    transform: "45ba12d2",
+    copy: "bb5a954a",
+    compute: "bb6ea1f3",
+    bounds: "1cc88725",
+    separate: "60bdc99d",
+    fit: "33cad499",
+    shade: "41099b67",
   },
   edit: {
     dig: "d09d11daddca0f8e",

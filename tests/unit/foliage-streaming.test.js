@@ -105,7 +105,12 @@ describe("streamed foliage", () => {
     run.world.edit({ op: "addScatter", layer: "palm", position });
     run.settle();
     expect([run.plants("near"), run.plants("far")]).toMatchObject([
-      [{ position: at(5, expect.closeTo(position.y, 4), 5), rank: 2 ** -14 }],
+      [
+        {
+          position: at(5, expect.closeTo(position.y, 4), 5),
+          rank: (1 + Math.round(30 * run.world.shelterAt(position))) * 2 ** -14,
+        },
+      ],
       [],
     ]);
   });

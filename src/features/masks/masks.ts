@@ -5,7 +5,7 @@ import { compileCurve } from "../../base/compile-curve.js";
 import { clamp, distanceToArea } from "../../base/geometry.js";
 import { boundsOf, distanceToPolygon } from "../../base/polygon.js";
 import type { WorksMeasure } from "../roads/earthworks.js";
-import { BIOMES, climatePlanes } from "../../terrain/climate.js";
+import { biomeNamesOf, climatePlanes } from "../../terrain/climate.js";
 import { requireHook } from "../../terrain/feature.js";
 import { Fractal } from "../../terrain/fractal.js";
 import type { ResolvedMask } from "../../terrain/mask-schema.js";
@@ -104,10 +104,12 @@ function compileMeasure(mask: ResolvedMask, sources: Sources, stream: string): M
     case "temperature":
     case "moisture":
       return measureSum(() => [climatePlanes()[mask.by]]);
-    case "biome":
+    case "biome": {
+      const names = biomeNamesOf(sources);
       return measureSum(() =>
-        climatePlanes().biomes.filter((_, index) => mask.biomes.includes(BIOMES[index])),
+        climatePlanes().biomes.filter((_, index) => mask.biomes.includes(names[index])),
       );
+    }
     case "distance":
       return measureDistance(mask);
     case "polygon":

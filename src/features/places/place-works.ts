@@ -142,15 +142,11 @@ export class PlaceWorks implements GroundWorks {
     return own && under ? (...plant) => under(...plant) || own(...plant) : (own ?? under);
   }
 
+  /** What a picture leaves out adds nothing: it is no deeper than a texel is wide, and that already counts as an error. */
   hiddenDetail(area: Area, spacing: number): number {
     const isCoarse = spacing >= ROADLESS_COARSENESS;
     const own = isCoarse ? undefined : this.#gather((visit) => eachSquareIn(area, visit), 0, spacing);
-    const left = Math.min(this.leftOut(spacing), spacing);
-    return Math.max(
-      left,
-      own?.hiddenDetail(area, spacing) ?? 0,
-      this.#under?.hiddenDetail(area, spacing) ?? 0,
-    );
+    return Math.max(own?.hiddenDetail(area, spacing) ?? 0, this.#under?.hiddenDetail(area, spacing) ?? 0);
   }
 
   leftOut(coarseness: number): number {

@@ -2,7 +2,7 @@
 import { finish } from "../../base/steps.js";
 import type { Vec2 } from "../../base/polygon.js";
 import { MAX_AXIS } from "../../kernels/types.js";
-import { climatePlanes } from "../../terrain/climate.js";
+import { biomeNamesOf, climatePlanes } from "../../terrain/climate.js";
 import type { ResolvedMask } from "../../terrain/mask-schema.js";
 import { maskWriterOf } from "../../terrain/sources.js";
 import { Terrain } from "../../terrain/terrain.js";
@@ -32,7 +32,13 @@ export class Survey {
     if (this.#isBusy) return work();
     const { temperature, moisture, biomes } = climatePlanes();
     const water: Float32Array[] = Object.values({ ...waterPlanes() });
-    const planes = [temperature, moisture, ...biomes, ...water, ...groundPlanes()];
+    const planes = [
+      temperature,
+      moisture,
+      ...biomes.slice(0, biomeNamesOf(this.land.recipe).length),
+      ...water,
+      ...groundPlanes(),
+    ];
     const kept = (this.#kept ??= new Float32Array(planes.length * MAX_AXIS));
     planes.forEach((plane, index) => kept.set(plane.subarray(0, MAX_AXIS), index * MAX_AXIS));
     this.#isBusy = true;

@@ -1,7 +1,7 @@
 /** A world's sites and roads, for whichever grid the workspace is set to: their ground, their paint and the room that they keep. */
 import { MAX_SAMPLES, type Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { clamp, distanceToArea, growArea, type Area } from "../../base/geometry.js";
+import { areaAround, clamp, distanceToArea, growArea, type Area } from "../../base/geometry.js";
 import { smoothStep } from "../../base/portable.js";
 import type { WaterPlanes } from "../../terrain/water/planes.js";
 import type { Waters } from "../../terrain/water/waters.js";
@@ -172,9 +172,11 @@ export class Earthworks implements GroundWorks {
 
   clearingIn(area: Area): Clearing | undefined {
     const range = this.#clearance + PAINT_EDGE;
-    const [pads, stretches] = [this.#pads.near(area, range), this.#stretches.near(area, range)];
-    if (pads.length + stretches.length === 0) return undefined;
+    if (this.#pads.near(area, range).length + this.#stretches.near(area, range).length === 0)
+      return undefined;
     return (x, y, z, isCover, staysOnSites) => {
+      const root = areaAround(x, z, 0);
+      const [pads, stretches] = [this.#pads.near(root, range), this.#stretches.near(root, range)];
       const roomOf = ({ clearance }: { clearance: number }): number =>
         PAINT_EDGE / 2 + (isCover ? 0 : clearance);
       // The roads of a place run to its middle, which is just where a game wants its well or its fire.

@@ -6,7 +6,11 @@ const MAX_HULL_POINTS = 256;
 const MAX_TRIANGLES = 20_000;
 const length = numberIn(0.01, 200);
 
-function triplesOf(item: v.GenericSchema<number>, least: number, most: number): v.GenericSchema<number[]> {
+export function triplesOf(
+  item: v.GenericSchema<number>,
+  least: number,
+  most: number,
+): v.GenericSchema<number[]> {
   return v.pipe(
     listOf(item, 3 * least, 3 * most),
     v.check((list) => list.length % 3 === 0, "must have a multiple of three numbers."),

@@ -43,6 +43,8 @@ const assetSchema = fields({
   variants: v.optional(integerIn(1, MAX_VARIANTS)),
   /** How far its colour follows that of the ground under it. Default: 1 for `grass`, else 0. */
   groundTint: v.optional(numberIn(0, 1)),
+  /** How far the wind bends it: 0 is not at all, and 2 is twice as far as usual. Default 1. */
+  bend: v.optional(numberIn(0, 2)),
   /** An upright capsule; a box, a hull or a mesh; or false for none. Cover has none. Default: the recipe's trunk, or a rock's hull. */
   collider: v.optional(colliderSchema),
   /**
@@ -75,6 +77,8 @@ export interface ScatterAsset {
   readonly color: string;
   /** How far its colour follows that of the ground under it. */
   readonly groundTint: number;
+  /** How far the wind bends it, where 1 is usual. */
+  readonly bend: number;
   /** At a scale of 1. */
   readonly collider: AssetCollider | "hull" | undefined;
   /** What a dig or a fill does to its items. */
@@ -125,6 +129,7 @@ export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset
     height,
     color,
     groundTint,
+    bend: asset.bend ?? 1,
     collider: collider || undefined,
     onEdit,
     footprint,

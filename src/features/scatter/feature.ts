@@ -1,21 +1,20 @@
-/** A definition's `scatter`, `assets`, `subgraphs` and `prefabs`. */
+/** A definition's `scatter`, `assets` and `subgraphs`. */
 import { stateSchema } from "../../ground/scatter-edits.js";
 import { loadWorkerPart } from "../../jobs/embedded/scatter.generated.js";
+import { findHook } from "../../terrain/feature.js";
 import type { Feature } from "../feature.js";
 import { checkUniqueNames } from "../../world/references.js";
 import { assetsSchema } from "./assets.js";
-import { builtLayersOf } from "./built-layers.js";
 import { itemsChanged, itemsLost, uproot } from "./differences.js";
 import { addItem } from "./edits/add.js";
 import { eraseItems, paintItems } from "./edits/brushes.js";
 import { removeItem, restoreItem } from "./edits/remove.js";
 import { setItemState } from "./edits/set-state.js";
 import { findItem } from "./find-item.js";
-import { scatterSchema, subgraphsSchema } from "./layers.js";
+import { nodeSchemaOf, scatterSchemaOf, subgraphsSchema } from "./layers.js";
 import type { Operator } from "./nodes/index.js";
 import { pickItem } from "./pick.js";
 import { planScatter } from "./planner.js";
-import { prefabsSchema } from "./prefabs.js";
 import { itemsIn, pointSetIn } from "./queries.js";
 import { ADDED, additionSchema } from "./state/addition-row.js";
 import { STATES } from "./state/states.js";
@@ -30,22 +29,22 @@ export const feature: Feature = {
   name: "scatter",
   loadWorkerPart,
   schemas: {
-    scatter: scatterSchema,
+    scatter: scatterSchemaOf(nodeSchemaOf()),
     assets: assetsSchema,
     subgraphs: subgraphsSchema,
-    prefabs: prefabsSchema,
   },
   check(definition) {
-    for (const key of ["assets", "scatter", "subgraphs", "prefabs"] as const)
-      checkUniqueNames(definition[key] ?? [], key);
+    for (const key of ["assets", "scatter", "subgraphs"] as const) checkUniqueNames(definition[key], key);
   },
   plan(draft) {
     const { definition } = draft;
+    const features: readonly Feature[] = draft.recipe.features;
+    const built = findHook(features, ({ clusters }) => clusters)?.builtLayersOf(definition) ?? [];
     const plan = planScatter(
       {
         ...definition,
-        scatter: [...definition.scatter, ...builtLayersOf(definition)],
-        features: draft.recipe.features,
+        scatter: [...definition.scatter, ...built],
+        features,
       },
       draft.options.operators,
     );

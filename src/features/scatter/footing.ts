@@ -3,6 +3,8 @@ import { areaAround, clamp, type Vec3 } from "../../base/geometry.js";
 import type { Vec2 } from "../../base/polygon.js";
 import { heightInCell } from "../../ground/cell.js";
 import type { Ground } from "../../ground/ground.js";
+import { requireHook } from "../../terrain/feature.js";
+import type { Feature } from "../feature.js";
 import type { ScatterAsset } from "./assets.js";
 import { GIVE, isEditedAt, MAX_FOOTPRINT, rootOn, stacksNear, surfaceAt } from "./roots.js";
 
@@ -71,8 +73,14 @@ export function mayHaveMoved(
   );
 }
 
-/** The height of an item that was generated at `home` and `mayHaveMoved`, or NaN where it is gone. */
-export function seatOn(ground: Ground, home: Vec3, asset: ScatterAsset, scale: number): number {
+/** The height of an item that was generated `lift` above `home` and `mayHaveMoved`, or NaN where it is gone. One with a height of its own has a lift of NaN. */
+export function seatOn(ground: Ground, home: Vec3, asset: ScatterAsset, scale: number, lift: number): number {
+  if (!Number.isNaN(lift)) return lift + seatOnSurface(ground, home, asset, scale);
+  const features: readonly Feature[] = ground.terrain.recipe.features;
+  return requireHook(features, "placement", ({ placement }) => placement).hold(ground, home, asset, scale);
+}
+
+function seatOnSurface(ground: Ground, home: Vec3, asset: ScatterAsset, scale: number): number {
   const floorAt = (probe: Vec2): number =>
     asset.onEdit === "remove"
       ? rootOn(ground, probe.x, probe.z, asset)

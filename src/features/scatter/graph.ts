@@ -94,7 +94,7 @@ export class Graph {
 
   #contextOf(node: number): NodeContext {
     const { nodes, origins, assets, texts } = this.plan;
-    const { path } = nodes[node];
+    const { path, inputs } = nodes[node];
     const streams = new Map<string, number>();
     const children = origins.map((_, parent) =>
       origins.findIndex((one) => one.node === node && one.parent === parent),
@@ -104,6 +104,7 @@ export class Graph {
       terrain: this.#terrain,
       path,
       texts,
+      runOther: (query) => this.run(inputs[1], query),
       origin: { index, key: this.originKeys[index] },
       childOrigin: (parent) => children[parent],
       originKey: (origin) => this.originKeys[origin],

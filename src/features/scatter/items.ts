@@ -5,10 +5,12 @@ import type { Json } from "../../base/plain-json.js";
 import { cosine, sine } from "../../base/portable.js";
 import type { Rotation } from "../../base/solids.js";
 import { finish } from "../../base/steps.js";
+import { findHook } from "../../terrain/feature.js";
+import type { Kin } from "../clusters/kin.js";
+import type { Feature } from "../feature.js";
 import type { ScatterAsset } from "./assets.js";
 import { isCleared, mayClear } from "./cleared.js";
 import { mayHaveMoved, seatOn } from "./footing.js";
-import { kinOf, type Kin } from "./kin.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
@@ -41,15 +43,15 @@ export interface ScatterItem {
   readonly state?: Json;
   /** The id of the place that a `place` node made it for, or else of the one whose plot it stands on. */
   readonly place?: string;
-  /** The id of the point that a `cluster` made it around. That is an item too, if a layer keeps it. */
+  /** The id of the point that a `cluster` or a `copy` made it around. That is an item too, if a layer keeps it. */
   readonly parent?: string;
 }
 
 const VARIANT_STREAM = 1;
 
-/** A turn around y, given by the sine and the cosine of half its angle, and then the shortest one from y to (leanX, 1, leanZ). */
-export function rotationOf(across: number, along: number, leanX: number, leanZ: number): Rotation {
-  const upright = 1 + lengthOf(leanX, 1, leanZ);
+/** A turn around y, given by the sine and the cosine of half its angle, and then the shortest one from y to the lean. That must not point straight down. */
+export function rotationOf(across: number, along: number, leanX: number, leanZ: number, leanY = 1): Rotation {
+  const upright = leanY + lengthOf(leanX, leanY, leanZ);
   const length = lengthOf(leanX, upright, leanZ);
   const x = leanZ / length;
   const z = -leanX / length;
@@ -84,7 +86,8 @@ export class Stand {
 
   rotationOf(at: number): Rotation {
     const half = this.column("yaw")[at] / 2;
-    return rotationOf(sine(half), cosine(half), this.column("leanX")[at], this.column("leanZ")[at]);
+    const [leanX, leanZ] = [this.column("leanX")[at], this.column("leanZ")[at]];
+    return rotationOf(sine(half), cosine(half), leanX, leanZ, this.points.columns.leanY?.[at]);
   }
 
   idOf(at: number): string {
@@ -101,14 +104,17 @@ export class Stand {
   protected seatOn(ground: Ground, at: number): number {
     const [x, y, z] = [this.points.columns.x[at], this.column("height")[at], this.points.columns.z[at]];
     const lift = this.points.columns.lift?.[at] ?? 0;
-    if (ground.edits.isEmpty && !mayClear(ground)) return y + lift;
+    if (ground.edits.isEmpty && !mayClear(ground)) return y + (lift || 0);
     const [asset, scale] = [this.assetOf(at), this.column("scale")[at]];
     if (isCleared(ground, { x, y, z }, asset, scale)) return NaN;
-    return lift + (mayHaveMoved(ground, x, z, asset, scale) ? seatOn(ground, { x, y, z }, asset, scale) : y);
+    if (!mayHaveMoved(ground, x, z, asset, scale)) return y + (lift || 0);
+    return seatOn(ground, { x, y, z }, asset, scale, lift);
   }
 
   protected kinOf(at: number): Kin {
-    return kinOf(this.#scatter, this.layer, this.points, at);
+    const features: readonly Feature[] = this.#scatter.terrain.recipe.features;
+    const clusters = findHook(features, ({ clusters }) => clusters);
+    return clusters?.kinOf(this.#scatter, this.layer, this.points, at) ?? {};
   }
 
   attributesOf(at: number): Record<string, AttributeValue> {
@@ -124,6 +130,7 @@ export class Stand {
   itemOf(ground: Ground, at: number, y: number): ScatterItem {
     const { x, z } = this.points.columns;
     const scale = this.column("scale")[at];
+    const width = scale * (this.points.columns.width?.[at] ?? 1);
     const id = this.idOf(at);
     const state = stateOf(ground, id);
     const { parent, place = ground.terrain.earthworks?.plotAt?.(x[at], z[at])?.id } = this.kinOf(at);
@@ -134,7 +141,7 @@ export class Stand {
       variant: this.variantOf(at),
       position: { x: x[at], y, z: z[at] },
       rotation: this.rotationOf(at),
-      scale: { x: scale, y: scale, z: scale },
+      scale: { x: width, y: scale, z: width },
       tint: { r: this.column("red")[at], g: this.column("green")[at], b: this.column("blue")[at] },
       attributes: this.attributesOf(at),
       ...(state !== undefined && { state }),

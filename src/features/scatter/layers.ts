@@ -1,9 +1,10 @@
 /** Scatter as a definition states it: layers, which are short rules or lists of nodes, and subgraphs. */
 import * as v from "valibot";
-import { WorldError } from "../../base/errors.js";
 import { isPlainJson } from "../../base/plain-json.js";
 import { fields, flag, kinds, listOf, name, numberIn, recordOf } from "../../base/schema.js";
 import { cornersSchema } from "../../terrain/mask-schema.js";
+import { FEATURES } from "../../world/feature-table.js";
+import type { PLACEMENT_SCHEMAS } from "../placement/nodes.js";
 import { inputEntry, nodeOf } from "./node.js";
 import { assetChoiceSchema, varyEntries } from "./nodes/dressing.js";
 import { conditionEntries } from "./nodes/filters.js";
@@ -36,7 +37,7 @@ const parametersSchema = v.optional(
 );
 
 /** The last five stand for several operators. */
-export const nodeSchema = kinds("op", [
+const OWN_SCHEMAS = [
   ...OPERATOR_SCHEMAS,
   /** Makes points inside a polygon. */
   nodeOf("polygon", {
@@ -68,13 +69,20 @@ export const nodeSchema = kinds("op", [
     /** Sets its parameters, to values of their defaults' types. */
     with: parametersSchema,
   }),
-]);
+] as const;
+
+/** Without the feature "placement", its ops are still there, so that a message can list them. */
+export function nodeSchemaOf(
+  placing = FEATURES.placement.nodes?.map((op) => nodeOf(op, {})) as unknown as typeof PLACEMENT_SCHEMAS,
+) {
+  return kinds("op", [...OWN_SCHEMAS, ...placing]);
+}
+
+export type NodeSchema = ReturnType<typeof nodeSchemaOf>;
 
 /** One of the `nodes` of a scatter layer. */
-export type PointNode = v.InferInput<typeof nodeSchema>;
-export type ResolvedNode = v.InferOutput<typeof nodeSchema>;
-
-const nodesSchema = listOf(nodeSchema, 1, MAX_NODES);
+export type PointNode = v.InferInput<NodeSchema>;
+export type ResolvedNode = v.InferOutput<NodeSchema>;
 
 const layerEntries = {
   /** Unique. It names the layer's random streams and its items. */
@@ -86,11 +94,6 @@ const layerEntries = {
   /** Whether its items may stand on sites and plots. Default: all but plants, and all that a `place` node gives. A plant is an asset with a recipe, or whose `kind` is given as "tree" or "cover". */
   onSites: v.optional(flag()),
 };
-const graphLayerSchema = fields({
-  ...layerEntries,
-  /** Each reads the one before it, and the last gives the layer's items. */
-  nodes: nodesSchema,
-});
 const ruleSchema = fields({
   ...layerEntries,
   /** An asset's name, or an object of names and weights. Default: the layer's name. */
@@ -104,16 +107,22 @@ const ruleSchema = fields({
   align: v.optional(numberIn(0, 1)),
 });
 
-const layerSchema = v.lazy((input) =>
-  typeof input === "object" && input !== null && "nodes" in input ? graphLayerSchema : ruleSchema,
-);
+export function scatterSchemaOf(nodeSchema: NodeSchema) {
+  const graphSchema = fields({
+    ...layerEntries,
+    /** Each reads the one before it, and the last gives the layer's items. */
+    nodes: listOf(nodeSchema, 1, MAX_NODES),
+  });
+  const layerSchema = v.lazy((input) =>
+    typeof input === "object" && input !== null && "nodes" in input ? graphSchema : ruleSchema,
+  );
+  return listOf(layerSchema, 0, MAX_LAYERS);
+}
 
 /** One entry of a definition's `scatter`: a rule, or a list of nodes. */
-export type ScatterLayer = v.InferInput<typeof layerSchema>;
+export type ScatterLayer = v.InferInput<ReturnType<typeof scatterSchemaOf>>[number];
 /** A scatter layer with its defaults filled in. */
-export type ResolvedScatterLayer = v.InferOutput<typeof layerSchema>;
-
-export const scatterSchema = listOf(layerSchema, 0, MAX_LAYERS);
+export type ResolvedScatterLayer = v.InferOutput<ReturnType<typeof scatterSchemaOf>>[number];
 
 const subgraphSchema = fields({
   /** Unique. A `subgraph` node calls it by this. */
@@ -130,10 +139,6 @@ export type Subgraph = v.InferInput<typeof subgraphSchema>;
 export type ResolvedSubgraph = v.InferOutput<typeof subgraphSchema>;
 
 export const subgraphsSchema = listOf(subgraphSchema, 0, MAX_LAYERS);
-
-export function nodeError(path: string, fault: string): WorldError {
-  return new WorldError("invalid-definition", `The node ${JSON.stringify(path)} ${fault}`);
-}
 
 /** The nodes that a layer stands for. */
 export function nodesOf(layer: ResolvedScatterLayer): ResolvedNode[] {

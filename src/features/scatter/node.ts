@@ -1,6 +1,7 @@
 /** What the operators of a point graph have in common. */
 import * as v from "valibot";
-import { fields, listOf, name } from "../../base/schema.js";
+import { WorldError } from "../../base/errors.js";
+import { fields, flag, listOf, name } from "../../base/schema.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { Origin, Points, Query } from "./points.js";
 
@@ -8,11 +9,18 @@ import type { Origin, Points, Query } from "./points.js";
 export type AttributeValue = number | string | boolean;
 export type AttributeType = "number" | "string" | "boolean";
 
+/** Of one point. */
+export const MAX_CHILDREN = 256;
+/** A move of a node's whole reach may be rounded to this much more, far from the origin. */
+export const MOVE_SLACK = 1e-6;
+
 /** What an operator is given to build a node. */
 export interface NodeContext {
   readonly terrain: Terrain;
   /** The node's name in the whole graph, which also names its random streams. */
   readonly path: string;
+  /** Runs the node's second input by itself, for any query. */
+  runOther(query: Query): Generator<undefined, Points>;
   /** Of a sampler. */
   readonly origin: Origin;
   /** Of a cluster: the origin of the children of that origin's points. */
@@ -39,6 +47,8 @@ export interface Need {
   /** Metres on every side. */
   readonly margin: number;
   readonly allRanks: boolean;
+  /** The node asks for that input itself, with `runOther`. */
+  readonly isApart?: boolean;
 }
 
 export const POINTWISE: Need = { margin: 0, allRanks: false };
@@ -52,6 +62,8 @@ export function nodeOf<const Op extends string, const Entries extends v.ObjectEn
     op: v.literal(op),
     /** For `input`, and it names the node's random streams. Default: its operator, as in "filter" and then "filter2". */
     name: v.optional(name()),
+    /** Switches it off: its input passes through, and a node that makes points makes none. Default false. */
+    bypass: v.optional(flag()),
     ...entries,
   });
 }
@@ -61,6 +73,10 @@ export const inputEntry = {
   /** The name of the node that it reads. Default: the one before. */
   input: v.optional(name()),
 };
+
+export function nodeError(path: string, fault: string): WorldError {
+  return new WorldError("invalid-definition", `The node ${JSON.stringify(path)} ${fault}`);
+}
 
 /** The least and the most. */
 export function spanOf(bound: v.GenericSchema<number>): v.GenericSchema<number[]> {

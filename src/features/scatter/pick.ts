@@ -9,7 +9,6 @@ import type { Ray } from "../../ground/raycast.js";
 import type { WorldHit } from "../../world/pick.js";
 import { crosses } from "../colliders/sweep.js";
 import type { ScatterItem } from "./items.js";
-import { largestScales } from "./plan.js";
 import {
   layOutPlants,
   PLANT_TILE_SIZE,
@@ -51,11 +50,14 @@ function enterCollider(
   ray: Ray,
   { shape, item: { position, rotation, scale } }: PlantCollider,
 ): RayEntry | undefined {
-  const axes = axesOf(rotation).map((axis) => along(ORIGIN, axis, scale.x));
+  // A capsule keeps its round ends, as it does in Havok.
+  const stretch = scale.y / scale.x;
+  const up = shape.type === "capsule" ? scale.x : scale.y;
+  const axes = axesOf(rotation).map((axis, at) => along(ORIGIN, axis, at === 1 ? up : scale.x));
   return enterPlaced(ray, position, axes, (local) => {
     if (shape.type === "mesh") return meetTriangles(local, shape.points, shape.indices);
     if (shape.type === "hull") return enterHull(local, shape.points);
-    return enterCapsule(local, shape.radius, Math.max(shape.height - shape.radius, 0));
+    return enterCapsule(local, shape.radius, stretch * Math.max(shape.height - shape.radius, 0));
   });
 }
 
@@ -63,12 +65,11 @@ function enterCollider(
 function reachOf(ground: Ground): { margin: number; height: number } {
   const { plan } = Scatter.of(ground.terrain);
   const { isAnyAloft, largestScale } = additionsOf(ground);
-  const scales = largestScales(plan);
-  const widths = plan.layers.flatMap(({ assets, output }) =>
+  const widths = plan.layers.flatMap(({ assets, largest }) =>
     assets.map((index) => {
       const { collider, height } = plan.assets[index];
       const radius = typeof collider === "object" ? collider.radius : collider ? BOULDER_REACH * height : 0;
-      return radius * Math.max(scales[output], largestScale);
+      return radius * Math.max(largest, largestScale);
     }),
   );
   const margin = Math.max(LEAN_REACH, ...widths);

@@ -1,8 +1,6 @@
 /** A definition's scatter as one checked list of nodes. It is plain data: each worker is sent it once. */
 import type { ScatterAsset } from "./assets.js";
 import type { AttributeType } from "./node.js";
-import { liftsChildren } from "./nodes/cluster.js";
-import { SCALE_LIMITS } from "./nodes/dressing.js";
 import { needOf, type Operator } from "./nodes/index.js";
 
 export interface PlannedNode {
@@ -36,6 +34,10 @@ export interface PlannedLayer {
   readonly underwater: boolean;
   /** Whether they may stand on sites. Undefined leaves that to each one's asset. */
   readonly onSites: boolean | undefined;
+  /** None of its generated items is wider or taller than this many times its asset. */
+  readonly largest: number;
+  /** Whether any may stand off the ground. */
+  readonly isAloft: boolean;
   /** All that it can place. The first stands on points that were given none. */
   readonly assets: readonly number[];
   readonly origins: readonly number[];
@@ -69,28 +71,11 @@ export function stepsTo(nodes: readonly PlannedNode[], output: number): Step[] {
     if (!step) continue;
     nodes[node].inputs.forEach((input, index) => {
       const need = needOf(nodes[node].operator, index);
+      if (need.isApart) return;
       const earlier = (steps[input] ??= { node: input, margin: 0, allRanks: false });
       earlier.margin = Math.max(earlier.margin, step.margin + need.margin);
       earlier.allRanks ||= step.allRanks || need.allRanks;
     });
   }
   return steps.filter((step) => step !== undefined);
-}
-
-/** Whether any item may stand off the ground. */
-export function hasLifts({ nodes }: ScatterPlan): boolean {
-  return nodes.some(({ operator }) => operator.op === "cluster" && liftsChildren(operator));
-}
-
-/** No item of a node is larger than this. */
-export function largestScales({ nodes }: Pick<ScatterPlan, "nodes">): number[] {
-  const scales: number[] = [];
-  for (const { operator, inputs } of nodes) {
-    const scale = Math.max(1, ...inputs.map((input) => scales[input]));
-    if (operator.op === "vary") scales.push(scale * (operator.scale?.[1] ?? 1));
-    else if (operator.op === "remap" && operator.into === "scale")
-      scales.push(Math.max(scale, ...operator.to));
-    else scales.push(operator.op === "custom" ? Math.max(scale, SCALE_LIMITS[1]) : scale);
-  }
-  return scales;
 }

@@ -4,28 +4,27 @@ import { lengthOf } from "../../base/geometry.js";
 import { quoted } from "../../base/spelling.js";
 import { PLANT_RECIPES } from "../../generators/plants/shape.js";
 import type { CustomOperator } from "../../terrain/custom/operator.js";
-import type { TerrainFeature } from "../../terrain/feature.js";
-import { materialIndex, type ResolvedMaterial } from "../../terrain/materials.js";
-import { isRecipe, resolveAsset, type ScatterAsset, type AssetDefinition } from "./assets.js";
+import { findHook, requireHook } from "../../terrain/feature.js";
+import { materialIndex } from "../../terrain/materials.js";
+import { isRecipe, resolveAsset, type ScatterAsset } from "./assets.js";
 import { dearestStep, tooManyPoints } from "./graph.js";
-import { nodeError, type ResolvedScatterLayer, type ResolvedSubgraph } from "./layers.js";
-import type { AttributeType } from "./node.js";
+import type { ResolvedScatterLayer } from "./layers.js";
+import { MOVE_SLACK, nodeError, type AttributeType } from "./node.js";
 import { dartsOf } from "./nodes/blue-noise.js";
-import { MOVE_SLACK, operatorStarterOf, type CustomNode } from "./nodes/custom.js";
+import { liftsChildren } from "./nodes/cluster.js";
+import { operatorStarterOf, type CustomNode } from "./nodes/custom.js";
 import { SCALE_LIMITS, weightsOf } from "./nodes/dressing.js";
 import { BUILT_IN_ATTRIBUTES } from "./nodes/filters.js";
 import type { Operator } from "./nodes/index.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import { splineSamplerOf } from "./nodes/spline.js";
 import {
-  largestScales,
   stepsTo,
   type PlannedLayer,
   type PlannedNode,
   type PlannedOrigin,
   type ScatterPlan,
 } from "./plan.js";
-import type { ResolvedPrefab } from "./prefabs.js";
+import { joinFlows, type Flow, type ScatterDefinition } from "./planning.js";
 import { wire, type WiredNode } from "./wiring.js";
 
 /** Ordinals must stay exact in a double. */
@@ -34,30 +33,6 @@ const MAX_ORIGINS = 1024;
 /** No node may handle more than this for the smallest square that anything asks for. */
 const MAX_TILE_POINTS = 1_000_000;
 const TILE = { minX: 0, minZ: 0, maxX: SAMPLER_CELL, maxZ: SAMPLER_CELL };
-
-export interface ScatterDefinition {
-  readonly seed: number;
-  readonly features: readonly TerrainFeature[];
-  readonly materials: readonly ResolvedMaterial[];
-  readonly assets: readonly AssetDefinition[];
-  readonly scatter: readonly ResolvedScatterLayer[];
-  readonly subgraphs: readonly ResolvedSubgraph[];
-  readonly prefabs?: readonly ResolvedPrefab[];
-  readonly places?: readonly { readonly name: string; readonly spacing: number }[];
-}
-
-/** What is known of a node's points. */
-interface Flow {
-  density: number;
-  total: number;
-  /** `undefined` stands for points that no node has given an asset. */
-  assets: Set<number | undefined>;
-  origins: Set<number>;
-  materials: Set<number>;
-  attributes: Map<string, AttributeType>;
-  /** They have passed an operator of the game's that is not at hand, and may have any attributes. */
-  isOpen: boolean;
-}
 
 class Planner {
   readonly nodes: PlannedNode[] = [];
@@ -78,9 +53,8 @@ class Planner {
   add({ path, operator: wired, inputs: paths }: WiredNode): void {
     const inputs = paths.map((input) => this.#indices.get(input) as number);
     const feeding = (wired.op === "union" ? inputs : inputs.slice(0, 1)).map((input) => this.#flows[input]);
-    const flow = join(feeding, path);
-    const operator =
-      wired.op === "custom" ? this.#applyCustom(wired, flow, path) : this.#withReach(wired, inputs[0]);
+    const flow = joinFlows(feeding, path);
+    const operator = this.#complete(wired, flow, this.#flows[inputs[1]], path);
     this.#apply(operator, flow, path);
     this.#indices.set(path, this.nodes.length);
     this.#flows.push(flow);
@@ -92,7 +66,7 @@ class Planner {
     outputPath: string,
   ): PlannedLayer {
     const output = this.#indices.get(outputPath) as number;
-    const { assets, origins, attributes, materials } = this.#flows[output];
+    const { assets, origins, attributes, materials, largest, isAloft } = this.#flows[output];
     const dearest = dearestStep(this.nodes, stepsTo(this.nodes, output), TILE);
     if (dearest.points > MAX_TILE_POINTS) {
       const wayOut = `The limit is ${MAX_TILE_POINTS}: lower a density, a cluster's count, or a distance.`;
@@ -108,6 +82,8 @@ class Planner {
       output,
       range,
       underwater,
+      largest,
+      isAloft,
       onSites: onSites ?? ([...origins].every((origin) => this.#isOfPlaces(origin)) || undefined),
       assets: [...new Set(assets.has(undefined) ? [this.#assetIndex(name), ...named] : named)],
       origins: [...origins],
@@ -127,7 +103,9 @@ class Planner {
       else flow.density = operator.op === "jitter" ? operator.density : dartsOf(operator).points;
     } else if (operator.op === "spline") {
       this.#addSampler(flow, { name: path, cellSize: SAMPLER_CELL, reach: 0 });
-      Object.assign(flow, splineSamplerOf(this.#definition.features).measure(operator, path));
+      const { features } = this.#definition;
+      const measureSplineNode = requireHook(features, "splines", (feature) => feature.measureSplineNode);
+      Object.assign(flow, measureSplineNode(operator, path));
     } else if (operator.op === "place") {
       const { spacing } = this.#ruleNamed(operator.rule, path);
       this.#addSampler(flow, { name: path, cellSize: spacing, reach: 1 });
@@ -135,27 +113,43 @@ class Planner {
     } else if (operator.op === "cluster") {
       flow.total *= Math.max(operator.count[1], 1);
       flow.density *= (operator.count[0] + operator.count[1]) / 2;
-      flow.origins = new Set(
-        [...flow.origins].map((parent) => this.#addChild(parent, operator.reach ?? operator.radius, path)),
-      );
+      flow.isAloft ||= liftsChildren(operator);
+      this.#addChildren(flow, operator.reach ?? operator.radius, path);
+    } else if (operator.op === "vary") {
+      flow.largest *= operator.scale?.[1] ?? 1;
     } else if (operator.op === "asset") {
       flow.assets = new Set(weightsOf(operator.asset).map(([name]) => this.#assetIndex(name, path)));
-    } else if (operator.op === "filter" || operator.op === "density") {
+    } else if ("materials" in operator) {
       const place = `Each of the materials of the node ${JSON.stringify(path)}`;
       for (const name of operator.materials ?? [])
         flow.materials.add(materialIndex(this.#definition.materials, name, place, "invalid-definition"));
     } else if (operator.op === "remap") {
       if (!flow.isOpen) checkRemap(operator, flow, path);
+      if (operator.into === "scale") flow.largest = Math.max(flow.largest, ...operator.to);
     } else if (operator.op === "attribute") {
       flow.attributes.set(operator.attribute, typeOfAttribute(operator, path));
       for (const choice of operator.choices ?? []) if (typeof choice === "string") this.texts.add(choice);
     }
   }
 
-  /** A cluster's offset grows with its parent. */
-  #withReach(operator: Operator, input: number): Operator {
+  /** Adds what running a node needs to know of its inputs. */
+  #complete(operator: Operator, flow: Flow, other: Flow | undefined, path: string): Operator {
+    const definition = this.#definition;
+    const placement = findHook(definition.features, ({ placement }) => placement);
+    if (placement?.owns(operator)) {
+      return placement.plan(operator, {
+        path,
+        definition,
+        flow,
+        other,
+        addSampler: (cellSize, reach) => this.#addSampler(flow, { name: path, cellSize, reach }),
+        addChildren: (reach) => this.#addChildren(flow, reach, path),
+      });
+    }
+    if (operator.op === "custom") return this.#applyCustom(operator, flow, path);
     if (operator.op !== "cluster" || !operator.offset) return operator;
-    const away = lengthOf(operator.offset.x, 0, operator.offset.z) * largestScales(this)[input];
+    // A cluster's offset grows with its parent.
+    const away = lengthOf(operator.offset.x, 0, operator.offset.z) * flow.largest;
     return { ...operator, reach: operator.radius + away + MOVE_SLACK };
   }
 
@@ -179,6 +173,7 @@ class Planner {
   }
 
   #applyCustom(node: CustomNode, flow: Flow, path: string): CustomNode {
+    flow.largest = Math.max(flow.largest, SCALE_LIMITS[1]);
     if (!this.#operators) {
       flow.isOpen = true;
       return node;
@@ -198,11 +193,12 @@ class Planner {
       flow.attributes.set(name, type);
       if (typeof declared !== "string") for (const text of declared) this.texts.add(text);
     }
-    if (reach > 0)
-      flow.origins = new Set(
-        [...flow.origins].map((parent) => this.#addChild(parent, reach + 2 * MOVE_SLACK, path)),
-      );
+    if (reach > 0) this.#addChildren(flow, reach + 2 * MOVE_SLACK, path);
     return { ...node, reach, attributes: [...flow.attributes] };
+  }
+
+  #addChildren(flow: Flow, reach: number, path: string): void {
+    flow.origins = new Set([...flow.origins].map((parent) => this.#addChild(parent, reach, path)));
   }
 
   #addChild(parent: number, radius: number, path: string): number {
@@ -240,28 +236,6 @@ class Planner {
   }
 }
 
-function join(flows: readonly Flow[], path: string): Flow {
-  const attributes = new Map<string, AttributeType>();
-  for (const [name, type] of flows.flatMap((flow) => [...flow.attributes])) {
-    const other = attributes.get(name) ?? type;
-    if (other !== type)
-      throw nodeError(
-        path,
-        `joins points whose attribute ${describe(name)} is a ${other} with some where it is a ${type}.`,
-      );
-    attributes.set(name, type);
-  }
-  return {
-    density: flows.reduce((sum, { density }) => sum + density, 0),
-    total: flows.reduce((sum, { total }) => sum + total, 0),
-    assets: new Set(flows.flatMap(({ assets }) => [...assets])),
-    origins: new Set(flows.flatMap(({ origins }) => [...origins])),
-    materials: new Set(flows.flatMap(({ materials }) => [...materials])),
-    attributes,
-    isOpen: flows.some(({ isOpen }) => isOpen),
-  };
-}
-
 function checkRemap(
   { attribute, into, to }: Extract<Operator, { op: "remap" }>,
   flow: Flow,
@@ -281,7 +255,7 @@ function checkRemap(
   if (!typeOf(into)) flow.attributes.set(into, "number");
 }
 
-function checkOwnName(attribute: string, path: string): void {
+export function checkOwnName(attribute: string, path: string): void {
   if (BUILT_IN_ATTRIBUTES.includes(attribute))
     throw nodeError(path, `must not use the built-in name ${describe(attribute)}.`);
 }
@@ -302,7 +276,7 @@ export function planScatter(
   operators?: readonly CustomOperator[],
 ): ScatterPlan {
   const planner = new Planner(definition, operators);
-  const wired = wire(definition.scatter, definition.subgraphs, definition.prefabs);
+  const wired = wire(definition);
   for (const node of wired.nodes) planner.add(node);
   const layers = definition.scatter.map((layer, index) => planner.layerOf(layer, wired.outputs[index]));
   const { nodes, origins, assets, texts } = planner;

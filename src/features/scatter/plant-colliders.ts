@@ -6,7 +6,7 @@ import { boulderHull } from "../../generators/plants/boulder.js";
 import type { ScatterAsset } from "./assets.js";
 import { standOf, type ScatterItem } from "./items.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import { hasLifts, largestScales, type ScatterPlan } from "./plan.js";
+import type { ScatterPlan } from "./plan.js";
 import { Scatter } from "./scatter.js";
 import { ADDED } from "./state/addition-row.js";
 import { addedStandsIn } from "./state/additions.js";
@@ -54,13 +54,12 @@ function createShape({ collider, shapes }: ScatterAsset, variant: number): Plant
 
 /** How far from its root a collider can reach on the map, if its asset gives its shape: as generated, and at a scale of 1. */
 export function widestCollider(plan: ScatterPlan): { generated: number; unscaled: number } {
-  const scales = largestScales(plan);
   const widest = { generated: 0, unscaled: 0 };
-  for (const { assets, output } of plan.layers) {
+  for (const { assets, largest } of plan.layers) {
     for (const { collider } of assets.map((asset) => plan.assets[asset])) {
       if (typeof collider !== "object") continue;
       widest.unscaled = Math.max(widest.unscaled, collider.radius);
-      widest.generated = Math.max(widest.generated, collider.radius * scales[output]);
+      widest.generated = Math.max(widest.generated, collider.radius * largest);
     }
   }
   return widest;
@@ -72,14 +71,13 @@ export function solidLayers({ layers, assets }: ScatterPlan): number[] {
 
 /** No generated collider rises further above the ground. */
 export function tallestCollider(plan: ScatterPlan): number {
-  const scales = largestScales(plan);
-  const heightOf = ({ collider, height, onEdit }: ScatterAsset): number => {
+  const heightOf = ({ collider, height, onEdit }: ScatterAsset, isAloft: boolean): number => {
     if (!collider) return 0;
-    if (onEdit === "stay" || hasLifts(plan)) return Infinity;
+    if (onEdit === "stay" || isAloft) return Infinity;
     return typeof collider === "object" ? collider.height : height;
   };
-  const heights = plan.layers.flatMap(({ assets, output }) =>
-    assets.map((asset) => heightOf(plan.assets[asset]) * scales[output]),
+  const heights = plan.layers.flatMap(({ assets, largest, isAloft }) =>
+    assets.map((asset) => heightOf(plan.assets[asset], isAloft) * largest),
   );
   return Math.max(0, ...heights);
 }

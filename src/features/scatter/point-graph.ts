@@ -2,7 +2,7 @@ import { checkObject, checkOptions } from "../../base/arguments.js";
 import type { Area } from "../../base/geometry.js";
 import type { AssetDefinition } from "./assets.js";
 import type { PointNode, Subgraph } from "./layers.js";
-import type { PrefabDefinition } from "./prefabs.js";
+import type { PrefabDefinition } from "../clusters/prefabs.js";
 import type { PointSet } from "./queries.js";
 import { World } from "../../world/world.js";
 import type { WorldOptions } from "../../world/world-options.js";

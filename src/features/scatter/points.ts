@@ -10,10 +10,14 @@ const IDENTITY = ["x", "z", "origin", "cellX", "cellZ", "ordinal", "key", "rank"
 const DEFAULTS: Readonly<Record<string, number>> = {
   density: 1,
   scale: 1,
-  /** Above the ground. */
+  /** Over its height. */
+  width: 1,
+  /** Above the ground, or above `y` where a point has that. */
   lift: 0,
   yaw: 0,
+  /** Its upright. */
   leanX: 0,
+  leanY: 1,
   leanZ: 0,
   red: 1,
   green: 1,

@@ -7,9 +7,9 @@ import type { Terrain } from "../../terrain/terrain.js";
 import { Graph, type NodeListener } from "./graph.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
 import type { ScatterPlan } from "./plan.js";
-import { keyOf, type Points, type Query } from "./points.js";
+import { keyOf, Points, type Query } from "./points.js";
 import { rootOn } from "./roots.js";
-import { keepDry, withHeights } from "./survey.js";
+import { keepDry, SURVEYED, withHeights } from "./survey.js";
 
 /** Of each layer: about 8 MB. */
 const CACHED_POINTS = 50_000;
@@ -67,41 +67,65 @@ export class Scatter {
     return scatter;
   }
 
-  /** Each has a `height` and an `asset`. Those that the definition's water, roads, sites, caves and rocks leave no ground for are left out. */
-  *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
-    const { output, assets, underwater } = this.plan.layers[layer];
-    const placed = yield* withHeights(this.terrain, yield* this.graph.run(output, query, onNode));
-    const dry = underwater ? placed : yield* keepDry(this.terrain, placed);
-    const points = yield* this.#keepOffWorks(dry, query.area, layer);
-    const asset = points.read("asset").slice();
-    for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
-    const { features } = this.terrain.recipe;
-    // A world without caves and rocks has none, and is plain all over.
-    const ground = (this.#unedited ??= findHook(
-      features,
+  /** The generated ground with its caves and rocks. A world without those may have none, and is plain all over. */
+  get unedited(): Ground | undefined {
+    const { terrain } = this;
+    return (this.#unedited ??= findHook(
+      terrain.recipe.features,
       ({ uneditedGround }) => uneditedGround,
-    )?.(this.terrain));
-    if (!ground || ground.isPlainIn(query.area)) return points.with({ asset });
+    )?.(terrain));
+  }
+
+  /** Each has a `height` and an `asset`. One that does not stand on the height surface has a `lift` of NaN. */
+  *plantsIn(layer: number, query: Query, onNode?: NodeListener): Generator<undefined, Points> {
+    const { output, assets } = this.plan.layers[layer];
+    const made = yield* this.graph.run(output, query, onNode);
+    const asset = made.read("asset").slice();
+    for (let at = 0; at < asset.length; at++) if (Number.isNaN(asset[at])) asset[at] = assets[0];
+    const points = made.with({ asset });
+    const { y } = points.columns;
+    if (!y) return yield* this.#ground(points, query.area, layer);
+
+    const grounded = yield* this.#ground(
+      points.filter((at) => Number.isNaN(y[at])),
+      query.area,
+      layer,
+    );
+    const height = points.read("lift").map((lift, at) => y[at] + lift);
+    const aloft = points.with({ height, lift: points.map(() => NaN) }).filter((at) => !Number.isNaN(y[at]));
+    return Points.concat(
+      [grounded, aloft],
+      SURVEYED.filter((name) => name !== "height"),
+    );
+  }
+
+  /** Leaves out those that the definition's water, roads, sites, caves and rocks leave no ground for. */
+  *#ground(input: Points, area: Area, layer: number): Generator<undefined, Points> {
+    const placed = yield* withHeights(this.terrain, input);
+    const dry = this.plan.layers[layer].underwater ? placed : yield* keepDry(this.terrain, placed);
+    const points = yield* this.#keepOffWorks(dry, area, layer);
+    const ground = this.unedited;
+    if (!ground || ground.isPlainIn(area)) return points;
 
     const { x, z } = points.columns;
-    const height = points.read("height").slice();
+    const [height, asset] = [points.read("height").slice(), points.read("asset")];
     for (let at = 0; at < points.count; at++) {
       const isPlain = ground.isPlainIn({ minX: x[at], minZ: z[at], maxX: x[at], maxZ: z[at] });
       if (!isPlain) height[at] = rootOn(ground, x[at], z[at], this.plan.assets[asset[at]]);
       if (!isPlain || at % CHECKS_PER_STEP === 0) yield;
     }
-    return points.with({ asset, height }).filter((at) => !Number.isNaN(height[at]));
+    return points.with({ height }).filter((at) => !Number.isNaN(height[at]));
   }
 
   *#keepOffWorks(points: Points, area: Area, layer: number): Generator<undefined, Points> {
     const isInTheWay = this.terrain.earthworks?.clearingIn(area);
     if (!isInTheWay) return points;
-    const { assets, onSites } = this.plan.layers[layer];
+    const { onSites } = this.plan.layers[layer];
     const { x, z } = points.columns;
     const [height, asset] = [points.read("height"), points.read("asset")];
     const kept = new Uint8Array(points.count);
     for (let at = 0; at < points.count; at++) {
-      const { kind, isPlant } = this.plan.assets[Number.isNaN(asset[at]) ? assets[0] : asset[at]];
+      const { kind, isPlant } = this.plan.assets[asset[at]];
       kept[at] = isInTheWay(x[at], height[at], z[at], kind === "cover", onSites ?? !isPlant) ? 0 : 1;
       if (at % CHECKS_PER_STEP === 0) yield;
     }

@@ -200,18 +200,23 @@ export function* readMasks(
   return { points, values };
 }
 
-/** Those that no water covers. Each needs its height. */
-export function* keepDry(terrain: Terrain, points: Points): Generator<undefined, Points> {
+/** Of the water at each point, which needs its height. It lies below the ground where that is dry. */
+export function* surveyWater(terrain: Terrain, points: Points): Generator<undefined, Float32Array> {
   const { workspace, waters } = terrain;
-  if (waters.isEmpty) return points;
-  const { height } = points.columns;
   const levels = new Float32Array(points.count);
   for (const batch of batchesOf(terrain, points)) {
     usePositions(terrain, points, batch);
     levels.set(waters.survey(workspace, workspace.height).level.subarray(0, batch.size), batch.first);
     yield;
   }
-  return points.filter((at) => levels[at] <= (height as Float64Array)[at]);
+  return levels;
+}
+
+/** Those that no water covers. Each needs its height. */
+export function* keepDry(terrain: Terrain, points: Points): Generator<undefined, Points> {
+  if (terrain.waters.isEmpty) return points;
+  const [levels, height] = [yield* surveyWater(terrain, points), points.read("height")];
+  return points.filter((at) => levels[at] <= height[at]);
 }
 
 /** Spreads one group of materials over `weights`, which has `stride` of them for each point. */

@@ -2,19 +2,33 @@
 import { describe, WorldError } from "../../base/errors.js";
 import { parse } from "../../base/schema.js";
 import { quoted } from "../../base/spelling.js";
+import { findHook, requireHook } from "../../terrain/feature.js";
 import {
-  nodeError,
-  nodeSchema,
+  nodeSchemaOf,
   nodesOf,
+  type NodeSchema,
   type ResolvedNode,
-  type ResolvedScatterLayer,
   type ResolvedSubgraph,
 } from "./layers.js";
+import { nodeError } from "./node.js";
 import type { Operator } from "./nodes/index.js";
-import { operatorsOf, type ResolvedPrefab } from "./prefabs.js";
+import type { ScatterDefinition } from "./planning.js";
 
 const MAX_OPERATORS = 2048;
-const SAMPLERS = ["grid", "jitter", "blueNoise", "spline", "place", "layer", "polygon", "mask"];
+const SAMPLERS = [
+  "grid",
+  "jitter",
+  "blueNoise",
+  "spline",
+  "place",
+  "layer",
+  "polygon",
+  "mask",
+  "cave",
+  "surface",
+  "volume",
+  "counts",
+];
 
 export interface WiredNode {
   readonly path: string;
@@ -39,7 +53,12 @@ function typeOf(value: unknown): string {
 }
 
 /** A subgraph's nodes, with its parameters filled in and then checked. */
-function instantiate(graph: ResolvedSubgraph, given: Record<string, unknown>, path: string): ResolvedNode[] {
+function instantiate(
+  graph: ResolvedSubgraph,
+  given: Record<string, unknown>,
+  path: string,
+  nodeSchema: NodeSchema,
+): ResolvedNode[] {
   const values = new Map(Object.entries(graph.parameters));
   const known = `${describe(graph.name)} has ${values.size > 0 ? quoted([...values.keys()]) : "none"}.`;
   for (const [name, value] of Object.entries(given)) {
@@ -71,16 +90,12 @@ class Wiring {
   readonly nodes = new Map<string, WiredNode>();
   /** The path of each layer's last node. */
   readonly outputs = new Map<string, string>();
-  readonly #subgraphs: readonly ResolvedSubgraph[];
-  readonly #prefabs: readonly ResolvedPrefab[];
+  readonly #definition: ScatterDefinition;
+  readonly #nodeSchema: NodeSchema;
 
-  constructor(
-    layers: readonly ResolvedScatterLayer[],
-    subgraphs: readonly ResolvedSubgraph[],
-    prefabs: readonly ResolvedPrefab[],
-  ) {
-    this.#prefabs = prefabs;
-    this.#subgraphs = subgraphs;
+  constructor(definition: ScatterDefinition) {
+    const { scatter: layers, features } = (this.#definition = definition);
+    this.#nodeSchema = findHook(features, ({ placement }) => placement)?.nodeSchema ?? nodeSchemaOf();
     for (const layer of layers)
       this.outputs.set(layer.name, `${layer.name}/${namesOf(nodesOf(layer)).at(-1)}`);
     for (const layer of layers) this.#unfold(nodesOf(layer), layer.name, undefined, []);
@@ -107,13 +122,23 @@ class Wiring {
       };
       const before =
         "input" in node && node.input !== undefined ? find(node.input) : (paths[index - 1] ?? input);
+      if (node.bypass)
+        return this.#bypass(
+          path,
+          node.op === "union" ? find(node.inputs[0]) : SAMPLERS.includes(node.op) ? undefined : before,
+        );
       if (node.op === "subgraph") return this.#call(node, path, before, calls);
       if (node.op === "union") return this.#add(path, node, node.inputs.map(find));
       if (before === undefined && !SAMPLERS.includes(node.op))
         throw nodeError(path, `needs points: put a sampler before it, or name its "input".`);
-      this.#addUnfolded(path, node, "other" in node ? [before, find(node.other)] : [before]);
+      this.#addUnfolded(path, node, "other" in node && node.other ? [before, find(node.other)] : [before]);
     });
     return paths[paths.length - 1];
+  }
+
+  #bypass(path: string, input: string | undefined): void {
+    if (input) this.#add(path, { op: "layer", layer: input }, [input]);
+    else this.#add(path, { op: "jitter", density: 0 }, []);
   }
 
   #addUnfolded(path: string, node: Exclude<ResolvedNode, { op: "subgraph" }>, inputs: string[]): void {
@@ -140,8 +165,10 @@ class Wiring {
   }
 
   #addPrefab(path: string, name: string, inputs: string[]): void {
-    const prefab = this.#prefabs.find((other) => other.name === name);
-    const known = quoted(this.#prefabs.map((other) => other.name)) || "it has none";
+    const { prefabs = [], features } = this.#definition;
+    const { operatorsOf } = requireHook(features, "clusters", ({ clusters }) => clusters);
+    const prefab = prefabs.find((other) => other.name === name);
+    const known = quoted(prefabs.map((other) => other.name)) || "it has none";
     if (!prefab)
       throw nodeError(path, `must name one of the world's prefabs (${known}), got ${describe(name)}.`);
     const { parts } = prefab;
@@ -164,14 +191,14 @@ class Wiring {
     input: string | undefined,
     calls: readonly string[],
   ): void {
-    const graph = this.#subgraphs.find(({ name }) => name === node.graph);
-    const known = quoted(this.#subgraphs.map(({ name }) => name));
+    const graph = this.#definition.subgraphs.find(({ name }) => name === node.graph);
+    const known = quoted(this.#definition.subgraphs.map(({ name }) => name));
     if (!graph)
       throw nodeError(path, `calls ${describe(node.graph)}, which is none of the subgraphs (${known}).`);
     const inside = [...calls, graph.name];
     if (calls.includes(graph.name))
       throw nodeError(path, `closes a cycle of subgraphs: ${inside.join(" → ")}.`);
-    const output = this.#unfold(instantiate(graph, node.with, path), path, input, inside);
+    const output = this.#unfold(instantiate(graph, node.with, path, this.#nodeSchema), path, input, inside);
     // The call's own name stands for the subgraph's last node.
     this.#add(path, { op: "layer", layer: graph.name }, [output]);
   }
@@ -196,12 +223,8 @@ class Wiring {
 }
 
 /** Every node comes after its inputs. `outputs` has a path for each layer. */
-export function wire(
-  layers: readonly ResolvedScatterLayer[],
-  subgraphs: readonly ResolvedSubgraph[],
-  prefabs: readonly ResolvedPrefab[] = [],
-) {
-  const { nodes, outputs } = new Wiring(layers, subgraphs, prefabs);
+export function wire(definition: ScatterDefinition) {
+  const { nodes, outputs } = new Wiring(definition);
   const ordered = new Set<WiredNode>();
   const trail: string[] = [];
   const visit = (path: string): void => {

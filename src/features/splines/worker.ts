@@ -1,8 +1,8 @@
 /** Runs scatter's `spline` nodes. */
 import type { WorkerFeature } from "../../jobs/feature.js";
-import { compileSpline, measureSplineNode } from "./spline-node.js";
+import { compileSpline } from "./spline-node.js";
 
 export const worker = {
   name: "splines",
-  splineSampler: { compile: compileSpline, measure: measureSplineNode },
+  nodes: { spline: compileSpline },
 } satisfies WorkerFeature;

@@ -7,7 +7,16 @@ import { ordersIn } from "../map-orders.js";
 
 export type Shaping = Pick<
   TerrainRecipe,
-  "cellSize" | "seed" | "terrain" | "volumes" | "stopAfter" | "seaLevel" | "sites" | "roads" | "places"
+  | "cellSize"
+  | "seed"
+  | "terrain"
+  | "volumes"
+  | "stopAfter"
+  | "seaLevel"
+  | "sites"
+  | "roads"
+  | "places"
+  | "biomes"
 > & { readonly climate?: TerrainRecipe["climate"] };
 
 const BY_CLIMATE = /"by":"(temperature|moisture|biome)"/;
@@ -30,6 +39,7 @@ export function shapingOf(recipe: Shaping): Shaping {
   const { cellSize, seed, terrain, volumes, stopAfter, seaLevel } = recipe;
   const [sites, roads] = [withoutLooks(recipe.sites), withoutLooks(recipe.roads)];
   const places = recipe.places?.length ? recipe.places.map(withoutDressing) : undefined;
+  const isByClimate = BY_CLIMATE.test(JSON.stringify(places ?? []));
   return {
     cellSize,
     seed,
@@ -40,7 +50,8 @@ export function shapingOf(recipe: Shaping): Shaping {
     roads,
     seaLevel: terrain.some(isWaterLayer) || sites || roads || places ? seaLevel : undefined,
     places,
-    climate: places && JSON.stringify(places).match(BY_CLIMATE) ? recipe.climate : undefined,
+    climate: isByClimate ? recipe.climate : undefined,
+    biomes: isByClimate && recipe.biomes?.length ? recipe.biomes : undefined,
   };
 }
 
@@ -48,13 +59,9 @@ export function shapingOf(recipe: Shaping): Shaping {
  * Of the heightmaps that shape the ground. One that is only a mask for materials or scatter may change. An archive's bakes are
  * rounded, so they count too.
  */
-export function fingerprintsOf({
-  maps,
-  bakes,
-  terrain,
-  places = [],
-}: TerrainRecipe): [source: string, fingerprint: string][] {
-  const shaping = ordersIn([terrain, places]);
+export function fingerprintsOf(recipe: TerrainRecipe): [source: string, fingerprint: string][] {
+  const { maps, bakes, terrain, places = [] } = recipe;
+  const shaping = ordersIn([terrain, places, shapingOf(recipe).biomes]);
   return [
     ...[...maps].filter(([key]) => shaping.has(key)),
     ...[...bakes].map(([index, bake]) => [`terrain[${index}]`, bake] as const),

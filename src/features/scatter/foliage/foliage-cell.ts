@@ -11,9 +11,13 @@ export const INSTANCE_FLOATS = 12;
 /** So few that a model's index plus a rank is exact in float32. */
 export const RANK_STEPS = 1 << 14;
 
-/** A rank lies in the middle of its step. That of an item which does not stand on the height surface lies at the start. */
-export function rankAt(step: number, hasOwnHeight: boolean): number {
-  return (hasOwnHeight ? Math.max(step, 1) : step + 0.5) / RANK_STEPS;
+/** The rank of an item off the height surface is this many steps coarser, and the rest holds its shelter. */
+export const SHELTER_STEPS = 32;
+
+/** A rank lies in the middle of its step. That of an item which does not stand on the height surface lies at the start of one. */
+export function rankAt(step: number, hasOwnHeight: boolean, shelter = 0): number {
+  const own = step - (step % SHELTER_STEPS) + 1 + Math.round(shelter * (SHELTER_STEPS - 2));
+  return (hasOwnHeight ? own : step + 0.5) / RANK_STEPS;
 }
 
 /** One variant of an asset. A stream's models are those of its drawn assets, in order, each with all its variants. */
@@ -44,8 +48,10 @@ export interface FoliageCell {
   readonly maxY: number;
   /**
    * Twelve floats for each plant: its root from `origin` and its scale, a quaternion, a linear tint, and an index
-   * into `foliageModels` plus its rank. Sorted by model and then by rank; in a far cell, by rank alone.
+   * into `foliageModels` plus its rank. Sorted by model and then by rank, to 1/512; in a far cell, by rank alone.
+   * The quaternion's squared length is the plant's width over its height, which is 1 unless a `transform` node has changed it.
    * A rank that is a whole multiple of 2⁻¹⁴ marks an item under or above the surface, which must keep its own height.
+   * That multiple, modulo 32, is 1 + 30 × `world.shelterAt` its root.
    */
   readonly instances: Float32Array;
 }

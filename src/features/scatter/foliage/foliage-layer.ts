@@ -22,6 +22,7 @@ import { addedInstancesOf, withAdded } from "./added-plants.js";
 import { foliageRanges, INSTANCE_FLOATS, type FoliageModel } from "./foliage-cell.js";
 import { gridsOf, isAtRim, reachOf, rimOrderOf, type FoliageGrid } from "./grids.js";
 import { followEdits, packInstances, type Cell, type Roots } from "./seat.js";
+import { writeShelters } from "./shelters.js";
 
 /** `whenReady` waits for the meshes and the cover within this distance. */
 const READY_REACH = 24;
@@ -138,7 +139,10 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     const roots = yield* followEdits(cell, build.ground, before);
     const added = yield* addedInstancesOf(cell, build.ground, density);
     const clip = (grid.tier === "far" && clipOf(area, this.#views.sent)) || area;
+    // An impostor is never darkened.
+    const hasShelters = grid.tier !== "far" && cell.grown.lifts.length + added.length > 0;
     const isSame =
+      !hasShelters &&
       shown?.density === density &&
       roots.heights === before.heights &&
       shown.added.length === added.length &&
@@ -152,6 +156,7 @@ export class FoliageLayer implements OwnLayer<FoliageTile, Planted> {
     const packed = withAdded(yield* packInstances(cell, roots, { density, clip }, scratch), added, grid);
     yield;
     const origin = { x: area.minX, y: cell.grown.originY, z: area.minZ };
+    if (hasShelters) yield* writeShelters(build.ground, { origin, ...packed });
     build.transaction.add({ kind: "foliage", key, tier: grid.tier, origin, size: grid.size, ...packed });
     this.#scratch = scratch;
     yield* build.prepare();

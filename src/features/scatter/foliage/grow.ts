@@ -2,7 +2,6 @@
 import type { Area } from "../../../base/geometry.js";
 import type { AssetKind } from "../../../generators/plants/shape.js";
 import { rotationOf, Stand } from "../items.js";
-import { hasLifts } from "../plan.js";
 import { Scatter } from "../scatter.js";
 import { sinesOf } from "../sines.js";
 import { weighMaterials } from "../survey.js";
@@ -31,7 +30,7 @@ export interface GrownFoliage {
   readonly instances: Float32Array;
   /** Their y once more, which stays when that of `instances` is changed. */
   readonly roots: Float32Array;
-  /** How far each root is above the ground. Empty in a world without such items. */
+  /** How far each root is above the ground. NaN for a height of its own, and empty in a cell without such items. */
   readonly lifts: Float32Array;
   /** Of their ids. */
   readonly fingerprints: Int32Array;
@@ -108,7 +107,7 @@ function writeInstances(
   first: number,
   { places, codes, area, tints }: Placing,
 ): void {
-  const { x, z, key, lift } = stand.points.columns;
+  const { x, z, key, lift, leanY, width } = stand.points.columns;
   const [y, scale, asset, red, green, blue, leanX, leanZ] = [
     "height",
     "scale",
@@ -125,17 +124,18 @@ function writeInstances(
   for (let index = 0, at = first; index < halves.length; index++, at++) {
     const place = places[at];
     const start = place * INSTANCE_FLOATS;
-    const turn = rotationOf(sines[index], cosines[index], leanX[at], leanZ[at]);
+    const turn = rotationOf(sines[index], cosines[index], leanX[at], leanZ[at], leanY?.[at]);
+    const length = width ? Math.sqrt(width[at]) : 1;
     instances[start] = x[at] - area.minX;
     const above = lift ? lift[at] : 0;
     if (lifts.length > 0) lifts[place] = above;
-    instances[start + 1] = roots[place] = y[at] + above - originY;
+    instances[start + 1] = roots[place] = y[at] + (above || 0) - originY;
     instances[start + 2] = z[at] - area.minZ;
     instances[start + 3] = scale[at];
-    instances[start + 4] = turn.x;
-    instances[start + 5] = turn.y;
-    instances[start + 6] = turn.z;
-    instances[start + 7] = turn.w;
+    instances[start + 4] = turn.x * length;
+    instances[start + 5] = turn.y * length;
+    instances[start + 6] = turn.z * length;
+    instances[start + 7] = turn.w * length;
     instances[start + 8] = red[at];
     instances[start + 9] = green[at];
     instances[start + 10] = blue[at];
@@ -175,7 +175,8 @@ export function* growFoliage(
   }
   const places = placesOf(sorted);
 
-  const grown = { originY, ...allocate(count, hasLifts(scatter.plan) ? count : 0, spare) };
+  const isAloft = plantings.some(({ stand }) => stand.points.columns.lift?.some((lift) => lift !== 0));
+  const grown = { originY, ...allocate(count, isAloft ? count : 0, spare) };
   const tints = new GroundTints(scatter);
   number = 0;
   for (const planting of plantings) {

@@ -57,15 +57,21 @@ export function* followEdits(
     models[Math.floor(instances[at * INSTANCE_FLOATS + 11])].asset;
   const scaleOf = (at: number): number => instances[at * INSTANCE_FLOATS + 3];
   const liftOf = (at: number): number => (lifts.length > 0 ? lifts[at] : 0);
-  const homeOf = (at: number, x: number, z: number): Vec3 => ({ x, y: originY + roots[at] - liftOf(at), z });
+  const homeOf = (at: number, x: number, z: number): Vec3 => ({
+    x,
+    y: originY + roots[at] - (liftOf(at) || 0),
+    z,
+  });
   const rootOf = (at: number, x: number, z: number): number => {
     const asset = assetOf(at);
-    const y = seatOn(ground, homeOf(at, x, z), asset, scaleOf(at));
+    const y = seatOn(ground, homeOf(at, x, z), asset, scaleOf(at), liftOf(at));
     // Grass is not drawn on a road that has been painted through it, or on rock that sculpting has laid bare.
     const soil =
-      asset.kind === "cover" && !Number.isNaN(y) ? materialInGround(ground, { x, y, z }) : undefined;
+      asset.kind === "cover" && !Number.isNaN(y - liftOf(at))
+        ? materialInGround(ground, { x, y: y - liftOf(at), z })
+        : undefined;
     return soil === undefined || soil === materials[at] || soils.includes(soil)
-      ? Math.fround(y + liftOf(at) - originY)
+      ? Math.fround(y - originY)
       : NaN;
   };
 

@@ -1,22 +1,8 @@
-/** The `custom` node: one of the game's own point operators, which sees one point at a time. */
+/** The keys of the `custom` node. The feature "visitors" runs it. */
 import type * as v from "valibot";
-import { checkFinite, checkNumber, invalidArgument } from "../../../base/arguments.js";
-import { describe } from "../../../base/errors.js";
-import { hashToUnit, mixHash } from "../../../base/hash.js";
-import { quoted } from "../../../base/spelling.js";
-import { operatorFailure, placeOf } from "../../../terrain/custom/failure.js";
-import type { OperatorPoint } from "../../../terrain/custom/operator.js";
 import { useEntries } from "../../../terrain/custom/use.js";
 import { requireHook, type TerrainFeature } from "../../../terrain/feature.js";
-import { inputEntry, nodeOf, type AttributeType, type NodeContext, type NodeRunner } from "../node.js";
-import { keyOf, type Points } from "../points.js";
-import { SURVEYED, withHeights } from "../survey.js";
-import { MAX_CHILDREN } from "./cluster.js";
-import { SCALE_LIMITS } from "./dressing.js";
-import { columnOf } from "./filters.js";
-
-/** A move of the whole reach may be rounded to this much more, far from the origin. */
-export const MOVE_SLACK = 1e-6;
+import { inputEntry, nodeOf, type AttributeType } from "../node.js";
 
 /** One of the game's own point operators. */
 export const customNodeSchema = nodeOf("custom", { ...inputEntry, ...useEntries });
@@ -28,124 +14,8 @@ export type CustomNode = v.InferOutput<typeof customNodeSchema> & {
   readonly attributes?: readonly (readonly [name: string, type: AttributeType])[];
 };
 
-type Value = OperatorPoint["attributes"][string];
-
-/** Between the values of an attribute and the numbers of its column, where NaN stands for none. */
-function codingOf(name: string, type: AttributeType, texts: readonly string[]) {
-  const expected = type === "string" ? `one of the texts that are declared (${quoted(texts)})` : `a ${type}`;
-  const path = `point.attributes.${name}`;
-  return {
-    name,
-    decode: (code: number): Value =>
-      Number.isNaN(code)
-        ? undefined
-        : type === "string"
-          ? texts[code]
-          : type === "boolean"
-            ? code === 1
-            : code,
-    encode(value: Value): number {
-      if (value === undefined) return NaN;
-      if (typeof value !== type || (typeof value === "string" && !texts.includes(value)))
-        throw invalidArgument(path, expected, value);
-      return typeof value === "string" ? texts.indexOf(value) : checkFinite(path, Number(value));
-    },
-  };
-}
-
-function checkMove(dx: number, dz: number, reach: number): void {
-  const distance = Math.sqrt(dx * dx + dz * dz);
-  if (distance <= (reach && reach + MOVE_SLACK)) return;
-  throw new Error(
-    `visit moved the point by ${distance} m, beyond its reach of ${reach} m. State a greater reach`,
-  );
-}
-
-/** A moved point is named as the only child of the one that it was, so that set operators never take one for the other. */
-function renameMoved(moved: Points, context: NodeContext): Points {
-  const { origin: parents, ordinal: parentOrdinals, cellX, cellZ } = moved.columns;
-  const origin = parents.map((parent) => context.childOrigin(parent));
-  const ordinal = parentOrdinals.map((ordinal) => ordinal * MAX_CHILDREN);
-  const key = moved.map((at) => keyOf(context.originKey(origin[at]), cellX[at], cellZ[at], ordinal[at]));
-  return moved.with({ origin, ordinal, key });
-}
-
 export function operatorStarterOf(
   features: readonly TerrainFeature[],
 ): Required<TerrainFeature>["startOperator"] {
   return requireHook(features, "startOperator", ({ startOperator }) => startOperator);
-}
-
-export function compileCustom(node: CustomNode, context: NodeContext): NodeRunner {
-  const { terrain, path, texts } = context;
-  const { operator, rule } = operatorStarterOf(terrain.recipe.features)("point", node, terrain.recipe, path);
-  const { reach = 0 } = rule;
-  const codings = (node.attributes ?? []).map(([name, type]) => codingOf(name, type, texts));
-  const known = new Set(codings.map(({ name }) => name));
-  const stream = context.stream("draws");
-
-  return function* ([input]) {
-    const points = yield* withHeights(terrain, input);
-    const [x, z, scale, yaw, density] = ["x", "z", "scale", "yaw", "density"].map((name) =>
-      points.read(name).slice(),
-    );
-    const values = codings.map(({ name }) => points.read(columnOf(name)).slice());
-    const heights = points.read("height");
-    const kept: number[] = [];
-    let [key, draws] = [0, 0];
-    const attributes: OperatorPoint["attributes"] = {};
-    const random = (): number => hashToUnit(mixHash(key, draws++));
-    const point = { x: 0, z: 0, height: 0, scale: 1, yaw: 0, density: 1, keep: true, attributes, random };
-
-    const load = (at: number): void => {
-      key = mixHash(stream, points.columns.key[at]);
-      draws = 0;
-      point.x = x[at];
-      point.z = z[at];
-      point.height = heights[at];
-      point.scale = scale[at];
-      point.yaw = yaw[at];
-      point.density = density[at];
-      point.keep = true;
-      for (let index = 0; index < codings.length; index++)
-        attributes[codings[index].name] = codings[index].decode(values[index][at]);
-    };
-    const store = (at: number): void => {
-      checkMove(checkFinite("point.x", point.x) - x[at], checkFinite("point.z", point.z) - z[at], reach);
-      // Nodes that each keep to the limits may together pass them.
-      if (point.scale !== scale[at])
-        scale[at] = checkNumber("point.scale", point.scale, SCALE_LIMITS[0], SCALE_LIMITS[1]);
-      yaw[at] = checkNumber("point.yaw", point.yaw, -1e6, 1e6);
-      density[at] = checkFinite("point.density", point.density);
-      for (let index = 0; index < codings.length; index++)
-        values[index][at] = codings[index].encode(attributes[codings[index].name]);
-      x[at] = point.x;
-      z[at] = point.z;
-    };
-
-    for (let at = 0; at < points.count; at++) {
-      load(at);
-      try {
-        rule.visit(point);
-        if (point.attributes !== attributes)
-          throw new Error("visit replaced point.attributes. Set its keys instead");
-        for (const name in attributes)
-          if (!known.has(name))
-            throw new Error(`visit set the attribute ${describe(name)}. Declare it in its attributes`);
-        if (point.keep) store(at);
-      } catch (error) {
-        throw operatorFailure(
-          operator,
-          `in the node ${JSON.stringify(path)} ${placeOf(x[at], z[at])}`,
-          error,
-        );
-      }
-      if (point.keep) kept.push(at);
-      if ((at + 1) % terrain.pointsPerStep === 0) yield;
-    }
-
-    const own = Object.fromEntries(codings.map(({ name }, index) => [columnOf(name), values[index]]));
-    const changed = points.with({ ...own, x, z, scale, yaw, density });
-    return reach > 0 ? renameMoved(changed.pick(kept, SURVEYED), context) : changed.pick(kept);
-  };
 }

@@ -155,7 +155,9 @@ export function compileVary(node: v.InferOutput<typeof varySchema>, context: Nod
 function leanAlong(points: Points, axis: "X" | "Z", amount: number): Float64Array {
   const rises = points.read(`rise${axis}`);
   const leans = points.read(`lean${axis}`).slice();
-  for (let at = 0; at < leans.length; at++) leans[at] -= amount * rises[at];
+  const { y } = points.columns;
+  // The ground may be far from a point with a height of its own.
+  for (let at = 0; at < leans.length; at++) if (!y || Number.isNaN(y[at])) leans[at] -= amount * rises[at];
   return leans;
 }
 

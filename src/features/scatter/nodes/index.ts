@@ -1,9 +1,11 @@
 /** The table of the point graph's operators. */
 import type * as v from "valibot";
-import { POINTWISE, type Need, type NodeContext, type NodeRunner } from "../node.js";
+import { requireHook } from "../../../terrain/feature.js";
+import type { PlacementOperator } from "../../placement/nodes.js";
+import { MOVE_SLACK, POINTWISE, type Need, type NodeContext, type NodeRunner } from "../node.js";
 import { blueNoiseSchema, compileBlueNoise } from "./blue-noise.js";
-import { clusterSchema, compileCluster, type ClusterNode } from "./cluster.js";
-import { compileCustom, customNodeSchema, MOVE_SLACK, type CustomNode } from "./custom.js";
+import { clusterSchema, type ClusterNode } from "./cluster.js";
+import { customNodeSchema, type CustomNode } from "./custom.js";
 import {
   alignSchema,
   assetNodeSchema,
@@ -24,7 +26,7 @@ import {
   remapSchema,
   thinSchema,
 } from "./filters.js";
-import { compilePlaceNode, placeNodeSchema } from "./place.js";
+import { placeNodeSchema } from "./place.js";
 import { compileGrid, compileJitter, gridSchema, jitterSchema } from "./samplers.js";
 import {
   compileLayerNode,
@@ -37,7 +39,7 @@ import {
   pruneSchema,
   unionSchema,
 } from "./sets.js";
-import { splineNodeSchema, splineSamplerOf } from "./spline.js";
+import { splineNodeSchema } from "./spline.js";
 
 export const OPERATOR_SCHEMAS = [
   gridSchema,
@@ -65,16 +67,18 @@ export const OPERATOR_SCHEMAS = [
 export type Operator =
   | Exclude<v.InferOutput<(typeof OPERATOR_SCHEMAS)[number]>, { op: "custom" | "cluster" }>
   | CustomNode
-  | ClusterNode;
+  | ClusterNode
+  | PlacementOperator;
 
-const COMPILERS: {
-  [Op in Operator["op"]]: (node: Extract<Operator, { op: Op }>, context: NodeContext) => NodeRunner;
-} = {
+export type NodeCompilers = {
+  readonly [Op in Operator["op"]]?: (node: Extract<Operator, { op: Op }>, context: NodeContext) => NodeRunner;
+};
+
+/** Other features have the rest. */
+const COMPILERS: NodeCompilers = {
   grid: compileGrid,
   jitter: compileJitter,
   blueNoise: compileBlueNoise,
-  spline: (node, context) => splineSamplerOf(context.terrain.recipe.features).compile(node, context),
-  place: compilePlaceNode,
   layer: compileLayerNode,
   filter: compileFilter,
   density: compileDensity,
@@ -84,20 +88,21 @@ const COMPILERS: {
   intersection: compilePair,
   difference: compilePair,
   prune: compilePrune,
-  cluster: compileCluster,
   asset: compileAsset,
   vary: compileVary,
   align: compileAlign,
   attribute: compileAttribute,
-  custom: compileCustom,
 };
 
 export function compileNode(node: Operator, context: NodeContext): NodeRunner {
-  return (COMPILERS[node.op] as (node: Operator, context: NodeContext) => NodeRunner)(node, context);
+  const { features } = context.terrain.recipe;
+  const compile = COMPILERS[node.op] ?? requireHook(features, node.op, ({ nodes }) => nodes?.[node.op]);
+  return compile(node as never, context);
 }
 
 /** `input` counts the node's inputs. */
 export function needOf(node: Operator, input: number): Need {
+  if ("needs" in node) return node.needs?.[input] ?? POINTWISE;
   if (node.op === "cluster") return { margin: node.reach ?? node.radius, allRanks: false };
   if (node.op === "custom" && node.reach) return { margin: node.reach + 2 * MOVE_SLACK, allRanks: false };
   if (node.op === "prune") return { margin: node.distance, allRanks: true };

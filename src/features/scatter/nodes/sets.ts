@@ -81,7 +81,7 @@ class IdIndex {
 }
 
 /** Returns a test of whether any of `others` that `counts` lies nearer to a point than `distance`. */
-function searchIn(others: Points, distance: number) {
+export function searchIn(others: Points, distance: number) {
   const { x, z } = others.columns;
   // A hashed grid: `firsts` and `nexts` chain the points of each bucket, and count from 1.
   const cellSize = Math.max(2 * distance, LEAST_CELL);
@@ -109,7 +109,10 @@ function searchIn(others: Points, distance: number) {
   };
 }
 
-function* filterInSteps(points: Points, keeps: (index: number) => boolean): Generator<undefined, Points> {
+export function* filterInSteps(
+  points: Points,
+  keeps: (index: number) => boolean,
+): Generator<undefined, Points> {
   const kept: number[] = [];
   for (let at = 0; at < points.count; at++) {
     if (keeps(at)) kept.push(at);
@@ -146,13 +149,16 @@ export function compilePair(
   };
 }
 
+/** Returns whether one point stays in preference to another: that of the lower rank. */
+export function precedenceIn({ columns: { x, z, rank, key } }: Points): (a: number, b: number) => boolean {
+  return (a, b) => (rank[a] - rank[b] || key[a] - key[b] || x[a] - x[b] || z[a] - z[b]) < 0;
+}
+
 /** Of any two that are too near, the one of higher rank goes: the second of Matérn's hard-core processes (1960). */
 export function compilePrune({ distance }: v.InferOutput<typeof pruneSchema>): NodeRunner {
   return ([points]) => {
-    const { x, z, rank, key } = points.columns;
-    const isNear = searchIn(points, distance);
-    const beats = (a: number, b: number): boolean =>
-      (rank[a] - rank[b] || key[a] - key[b] || x[a] - x[b] || z[a] - z[b]) < 0;
+    const { x, z } = points.columns;
+    const [isNear, beats] = [searchIn(points, distance), precedenceIn(points)];
     return filterInSteps(points, (at) => !isNear(x[at], z[at], (other) => beats(other, at)));
   };
 }

@@ -2,7 +2,6 @@
 import * as v from "valibot";
 import { listOf, numberIn } from "../../../base/schema.js";
 import { splineEntries } from "../../../base/splines/entries.js";
-import { requireHook, type TerrainFeature } from "../../../terrain/feature.js";
 import { nodeOf } from "../node.js";
 import { spacingSchema } from "./samplers.js";
 
@@ -31,9 +30,3 @@ export const splineNodeSchema = nodeOf("spline", {
 });
 
 export type SplineNode = v.InferOutput<typeof splineNodeSchema>;
-
-export function splineSamplerOf(
-  features: readonly TerrainFeature[],
-): Required<TerrainFeature>["splineSampler"] {
-  return requireHook(features, "splineSampler", ({ splineSampler }) => splineSampler);
-}

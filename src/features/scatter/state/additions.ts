@@ -5,7 +5,7 @@ import { NO_ROTATION, type Rotation } from "../../../base/solids.js";
 import type { Ground } from "../../../ground/ground.js";
 import { followFooting } from "../footing.js";
 import { Stand } from "../items.js";
-import type { Kin } from "../kin.js";
+import type { Kin } from "../../clusters/kin.js";
 import { Points } from "../points.js";
 import { Scatter } from "../scatter.js";
 import { derived } from "./derived.js";

@@ -6,7 +6,6 @@ import type { LayerRunner } from "../../../streaming/layer-runner.js";
 import { clearedBetween } from "../cleared.js";
 import { areaOfItem } from "../find-item.js";
 import { footprintOf } from "../footing.js";
-import { largestScales } from "../plan.js";
 import { reachOf } from "../roots.js";
 import { Scatter } from "../scatter.js";
 import { additionsOf } from "./additions.js";
@@ -27,11 +26,9 @@ export function* changedIds(before: Ground, after: Ground, countsState: boolean)
 /** No item follows ground that is further than this from its root. */
 export function widestFootprint(ground: Ground): number {
   const { plan } = Scatter.of(ground.terrain);
-  const scales = plan.assets.some(({ footprint }) => footprint > 0) ? largestScales(plan) : undefined;
   let widest = additionsOf(ground).largestFootprint;
-  for (const { assets, output } of plan.layers)
-    for (const asset of assets)
-      widest = Math.max(widest, footprintOf(plan.assets[asset], scales?.[output] ?? 1));
+  for (const { assets, largest } of plan.layers)
+    for (const asset of assets) widest = Math.max(widest, footprintOf(plan.assets[asset], largest));
   return widest;
 }
 

@@ -1,10 +1,10 @@
 /** Compound objects. A prefab is unfolded into ordinary nodes, so each of its parts is an item like any other. */
 import * as v from "valibot";
 import { fields, integerIn, listOf, name, numberIn } from "../../base/schema.js";
-import { spanOf } from "./node.js";
-import { MAX_CHILDREN, offsetSchema, placementEntries } from "./nodes/cluster.js";
-import { assetChoiceSchema, varyEntries } from "./nodes/dressing.js";
-import type { Operator } from "./nodes/index.js";
+import { MAX_CHILDREN, spanOf } from "../scatter/node.js";
+import { offsetSchema, placementEntries } from "../scatter/nodes/cluster.js";
+import { assetChoiceSchema, varyEntries } from "../scatter/nodes/dressing.js";
+import type { Operator } from "../scatter/nodes/index.js";
 
 const MAX_PREFABS = 256;
 const MAX_PARTS = 256;

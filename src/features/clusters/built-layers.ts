@@ -2,7 +2,7 @@
 import { describe, WorldError } from "../../base/errors.js";
 import { quoted } from "../../base/spelling.js";
 import type { ResolvedDefinition } from "../../world/definition.js";
-import type { ResolvedScatterLayer } from "./layers.js";
+import type { ResolvedScatterLayer } from "../scatter/layers.js";
 
 /** Metres within which the parts that nothing draws are announced. */
 const RANGE = 100;

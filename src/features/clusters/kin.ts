@@ -1,7 +1,7 @@
 /** The place and the parent of an item. Its id holds both, since a child's ordinal extends its parent's. */
-import { MAX_CHILDREN } from "./nodes/cluster.js";
-import type { Points } from "./points.js";
-import type { Scatter } from "./scatter.js";
+import { MAX_CHILDREN } from "../scatter/node.js";
+import type { Points } from "../scatter/points.js";
+import type { Scatter } from "../scatter/scatter.js";
 
 export interface Kin {
   place?: string;
@@ -14,8 +14,8 @@ export function kinOf(scatter: Scatter, layer: number, { columns }: Points, at: 
   const kin: Kin = {};
   let [origin, ordinal] = [columns.origin[at], columns.ordinal[at]];
   for (let { parent } = origins[origin]; parent !== undefined; { parent } = origins[origin]) {
-    // A custom node that moves its points renames them too.
-    const isChild = nodes[origins[origin].node].operator.op === "cluster";
+    // A node that moves its points renames them too.
+    const isChild = ["cluster", "copy"].includes(nodes[origins[origin].node].operator.op);
     [origin, ordinal] = [parent, Math.floor(ordinal / MAX_CHILDREN)];
     if (!isChild) continue;
     const owner = [layer, ...layers.keys()].find((other) => layers[other].origins.includes(origin)) ?? layer;

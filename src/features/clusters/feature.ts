@@ -1,0 +1,22 @@
+/** A definition's `prefabs`, and the scatter nodes that they are made of. */
+import { loadWorkerPart } from "../../jobs/embedded/clusters.generated.js";
+import { checkUniqueNames } from "../../world/references.js";
+import type { Feature } from "../feature.js";
+import { builtLayersOf } from "./built-layers.js";
+import { kinOf } from "./kin.js";
+import { operatorsOf, prefabsSchema } from "./prefabs.js";
+import { worker } from "./worker.js";
+
+export interface Clusters {
+  readonly operatorsOf: typeof operatorsOf;
+  readonly builtLayersOf: typeof builtLayersOf;
+  readonly kinOf: typeof kinOf;
+}
+
+export const feature: Feature = {
+  ...worker,
+  loadWorkerPart,
+  schemas: { prefabs: prefabsSchema },
+  check: ({ prefabs = [] }) => checkUniqueNames(prefabs, "prefabs"),
+  clusters: { operatorsOf, builtLayersOf, kinOf },
+};
