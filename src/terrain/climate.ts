@@ -142,12 +142,13 @@ export class Climate {
     const { temperature, moisture, biomes } = climatePlanes();
     const [ocean, beach, desert, grassland, forest, rainforest, tundra, taiga, alpine, wetland] = biomes;
     const { lapse } = this.#climate;
+    // Most places are far from the borders of these, and skip their arithmetic.
+    for (const plane of [ocean, beach, desert, tundra, alpine, wetland]) plane.fill(0, 0, count);
     for (let at = 0; at < count; at++) {
       const warmth = temperature[at];
       const damp = moisture[at];
       const aboveSea = heights[at] - seaLevel;
       let left = 1;
-      ocean[at] = beach[at] = 0;
       if (aboveSea < 3.5) {
         // A lake's bed may lie lower than the sea.
         const salt = 1 - smoothStep(10 * Math.min(level[at] - heights[at], level[at] - seaLevel));
@@ -158,24 +159,30 @@ export class Climate {
         left -= coast;
       }
 
-      const frozen = left * past(-warmth, 0, 2);
-      const high = past(lapse * heights[at], 3, 2);
-      alpine[at] = frozen * high;
-      tundra[at] = frozen - frozen * high;
-      left -= frozen;
+      if (warmth < 2) {
+        const frozen = left * past(-warmth, 0, 2);
+        const high = past(lapse * heights[at], 3, 2);
+        alpine[at] = frozen * high;
+        tundra[at] = frozen - frozen * high;
+        left -= frozen;
+      }
 
-      const hot = past(warmth, 20, 3);
-      const sodden = left * Math.max(past(-shore[at], -1, 1), past(damp, 0.9, 0.06) * (1 - hot));
-      wetland[at] = sodden;
-      left -= sodden;
+      const hot = warmth > 18 ? past(warmth, 20, 3) : 0;
+      if (shore[at] < 2 || damp > 0.85) {
+        const sodden = left * Math.max(past(-shore[at], -1, 1), past(damp, 0.9, 0.06) * (1 - hot));
+        wetland[at] = sodden;
+        left -= sodden;
+      }
 
-      const parched = left * past(-damp, -0.2, 0.06);
-      desert[at] = parched;
-      left -= parched;
+      if (damp < 0.25) {
+        const parched = left * past(-damp, -0.2, 0.06);
+        desert[at] = parched;
+        left -= parched;
+      }
       const wooded = left * past(damp, 0.5, 0.06);
       grassland[at] = left - wooded;
       const cold = wooded * past(-warmth, -6, 2);
-      const steaming = wooded * hot * past(damp, 0.7, 0.06);
+      const steaming = hot && wooded * hot * past(damp, 0.7, 0.06);
       taiga[at] = cold;
       rainforest[at] = steaming;
       forest[at] = wooded - cold - steaming;

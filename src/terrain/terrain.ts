@@ -71,10 +71,15 @@ export class Terrain {
   readonly #rules: MaterialRules;
   readonly #climate: Climate;
   readonly #weighOwnBiomes: ((workspace: Workspace) => void) | undefined;
+  #draft: Terrain | undefined;
   #known: KnownHeights | undefined;
 
   /** Two terrains of one recipe may share `layers`, and so what those have cached. */
-  constructor(recipe: TerrainRecipe, workspace: Workspace, layers = compileLayers(layersOf(recipe), recipe)) {
+  constructor(
+    recipe: TerrainRecipe,
+    workspace: Workspace,
+    layers: readonly Layer[] = compileLayers(layersOf(recipe), recipe),
+  ) {
     this.recipe = recipe;
     this.workspace = workspace;
     this.cellSize = recipe.cellSize;
@@ -103,6 +108,15 @@ export class Terrain {
     // The extra metre covers rounding.
     this.ceiling = Math.min(MAX_HEIGHT, highest + 1);
     this.#floor = Math.max(-MAX_HEIGHT, this.layers.at(-1)?.span.low ?? 0);
+  }
+
+  /** The same without places and their roads, which are slow to find. Far chunks show it while a stream gets ready. */
+  get draft(): Terrain {
+    return (this.#draft ??= new Terrain(
+      { ...this.recipe, placeRules: undefined },
+      this.workspace,
+      this.layers,
+    ));
   }
 
   /** How many texels it takes to hold every material's weight. */

@@ -5,7 +5,10 @@ import { MemorySink, presets, Streamer, World } from "../../src/core.ts";
 import { areaAround as around } from "../../src/base/geometry.ts";
 import { gapBetween as gap } from "../../src/base/polygon.ts";
 import { PlotFinder } from "../../src/features/places/plots.ts";
+import { buildChunkNow } from "../../src/features/surface/chunk.ts";
+import { groundOf } from "../../src/world/world.ts";
 import { addCar } from "../support/car.js";
+import { skirtAt } from "../support/chunks.js";
 import { hashChunk } from "../support/fingerprint.js";
 import { createStage } from "../support/stage.js";
 
@@ -94,4 +97,46 @@ it("any number of workers gives the same ground 500 km out, and tells the main t
   expect(hashes).toEqual(inline.hashes);
   expect(answersOf(world)).toEqual(expected);
   expect(searches).not.toHaveBeenCalled();
+});
+
+it("whenReady does not wait for far roads, no crack opens beside their drafts, and they all come afterwards", async () => {
+  const [world, sink] = [await World.create(SETTLED), new MemorySink()];
+  const streamer = new Streamer(world, sink, {
+    viewDistance: 1200,
+    colliders: false,
+    frameBudgetMs: 20,
+    workers: 0,
+  });
+  onTestFinished(() => streamer.dispose());
+  const { position } = world.placesIn(around(0, 0, 1500)).find(({ links }) => links.length > 1);
+  streamer.addSource(() => ({ position }));
+  const chunks = () => [...sink.pieces.values()].filter(({ kind }) => kind === "chunk");
+  const isExact = (chunk) => hashChunk(chunk) === hashChunk(buildChunkNow(groundOf(world).terrain, chunk));
+
+  await streamer.whenReady();
+  const shown = chunks();
+  expect(Math.min(...shown.filter((chunk) => !isExact(chunk)).map(({ level }) => level))).toBe(3);
+  for (const chunk of shown) {
+    const { origin, size } = chunk;
+    for (let step = 0.5; step < 64; step++) {
+      for (const [dx, dz] of [
+        [1, 0],
+        [0, 1],
+      ]) {
+        const [x, z] = [origin.x + size * (dx || step / 64), origin.z + size * (dz || step / 64)];
+        const holds = (along, first, side) => along >= first && along < first + side;
+        const other = shown.find(
+          (one) => holds(x, one.origin.x, one.size) && holds(z, one.origin.z, one.size),
+        );
+        const [ours, theirs] = [chunk, other ?? chunk].map((one) => skirtAt(one, x, z));
+        expect(Math.max(ours.hem - theirs.top, theirs.hem - ours.top)).toBeLessThan(0);
+      }
+    }
+  }
+  await streamer.whenIdle();
+  expect(
+    chunks()
+      .filter((chunk) => !isExact(chunk))
+      .map(({ key }) => key),
+  ).toEqual([]);
 });

@@ -222,3 +222,15 @@ describe("a stream's settings", () => {
     expect(stream.stats.instances).toBe(full);
   });
 });
+
+it("an asset's bend scales how far the wind moves each vertex, and leaves its leaves' flutter alone", async () => {
+  const swayAt = async (bend) => {
+    const definition = { ...FLAT, assets: [{ name: "fern", bend }], scatter: [{ name: "fern", spacing: 9 }] };
+    const { stream, scene } = await createStage(definition, { camera: true, physics: false });
+    await stream.whenReady();
+    return Array.from(scene.getMeshByName("foliage fern level 0").getVerticesData("plantSway"));
+  };
+  const usual = await swayAt(undefined);
+  expect(Math.max(...usual.filter((_, at) => at % 4 === 0))).toBeGreaterThan(0.1);
+  expect(await swayAt(0.5)).toEqual(usual.map((value, at) => (at % 4 === 0 ? value / 2 : value)));
+});

@@ -20,6 +20,8 @@ import { Settlement, SQUARE_SIZE, squaresOver } from "./settlement.js";
 
 /** A picture whose samples lie this far apart leaves the roads out. They are narrower than half of that. */
 const ROADLESS_COARSENESS = 16;
+/** From here on, a picture may be a draft, without any place or road. Such a chunk is at least 256 m wide. */
+const DRAFT_COARSENESS = 2;
 /** Plants keep off by less than this, and so does paint. */
 const SURROUNDINGS = 8;
 /** All but cover keeps this far from a plot. */
@@ -122,7 +124,8 @@ export class PlaceWorks implements GroundWorks {
 
   pour(workspace: Workspace, heights: Plane, planes: WaterPlanes): void {
     this.#under?.pour(workspace, heights, planes);
-    if (hasRiver(planes, workspace.count)) this.#over(workspace)?.pour(workspace, heights, planes);
+    const works = this.#over(workspace);
+    if (works && hasRiver(planes, workspace.count)) works.pour(workspace, heights, planes);
   }
 
   paint(workspace: Workspace, paints: readonly [Paint, Paint]): void {
@@ -150,11 +153,8 @@ export class PlaceWorks implements GroundWorks {
   }
 
   leftOut(coarseness: number): number {
-    if (coarseness < ROADLESS_COARSENESS) return 0;
-    const depths = this.#rules.map((rule) =>
-      isShown(rule, coarseness) ? 0 : 2 * rule.maxSlope * rule.radius,
-    );
-    return Math.max(DEEPEST_CUT, ...depths);
+    if (coarseness < DRAFT_COARSENESS) return 0;
+    return Math.max(DEEPEST_CUT, ...this.#rules.map(({ maxSlope, radius }) => 2 * maxSlope * radius));
   }
 
   plotsIn(area: Area, name: string): Plot[] {

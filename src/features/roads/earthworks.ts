@@ -50,7 +50,7 @@ export interface GroundWorks {
   clearingIn(area: Area): Clearing | undefined;
   /** As a layer's. */
   hiddenDetail(area: Area, spacing: number): number;
-  /** The most by which a picture of this coarseness is off, for what it leaves out. */
+  /** The most by which a picture of this coarseness is off, for what it or its draft leaves out. At 0 it has no draft. */
   leftOut?(coarseness: number): number;
   /** Those of one rule of places whose middle lies in the area. */
   plotsIn?(area: Area, rule: string): Plot[];

@@ -12,7 +12,8 @@ import type { OwnLayer, Readiness, Steps, StreamTile } from "../../streaming/str
 import { JobFailed, type TileBuild } from "../../streaming/tile-build.js";
 import type { Chunk } from "./chunk.js";
 import { ChunkBuffers } from "./chunk-buffer.js";
-import { measureReadiness, planChanges, type Change } from "./plan.js";
+import { SPLAT_SIDE } from "./chunk-layout.js";
+import { leaving, measureReadiness, planChanges, type Change } from "./plan.js";
 import { Quadtree, type QuadNode } from "./quadtree.js";
 import { takeSnapshot } from "./snapshot.js";
 import { createMailLog, packSnapshot } from "./snapshot-mail.js";
@@ -20,6 +21,8 @@ import { nodesOver, StaleChunks, type StaleGroup } from "./stale-chunks.js";
 
 /** Of one tile's chunks. It bounds the memory of an edit that changes everything. */
 const JOBS_AHEAD = 16;
+/** Two finer levels lie between a chunk of this level and the finest, so it is never near a source. */
+const DRAFT_LEVEL = 3;
 const SMALL_SNAPSHOT_BYTES = 200_000;
 
 interface ChunkTile extends StreamTile {
@@ -28,15 +31,10 @@ interface ChunkTile extends StreamTile {
   readonly change?: Change;
 }
 
-type Made = readonly Change[];
+type Made = readonly (Change & { readonly drafts?: readonly QuadNode[] })[];
 
 function keyOf(kind: Change["kind"], { key }: QuadNode): string {
   return `${kind === "measure" ? "merge" : kind} ${key}`;
-}
-
-/** The nodes whose chunks a change takes out of the scene, or replaces. */
-function leaving({ kind, node }: Change): readonly QuadNode[] {
-  return kind === "merge" || kind === "measure" ? node.children : [node];
 }
 
 export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
@@ -47,6 +45,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   tree: Quadtree;
   stale = new StaleChunks();
   readonly #settings: StreamContext["settings"];
+  readonly #layers: StreamContext["layers"];
   readonly #buffers = new ChunkBuffers();
   readonly #sent = createMailLog();
   /** Nodes whose jobs have failed. Those that are shown stay as they were. */
@@ -55,6 +54,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
 
   constructor({ terrain, layers, settings }: StreamContext) {
     this.#settings = settings;
+    this.#layers = layers;
     this.tree = new Quadtree(terrain.cellSize);
     this.runner = layers.add(this);
   }
@@ -75,7 +75,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
     for (const [index, change] of changes.entries()) {
       const { kind, node } = change;
       // The tree may have changed while the plan was paused.
-      if ((kind === "split" || kind === "hide") !== node.isShown) continue;
+      if ((kind === "split" || kind === "hide" || kind === "finish") !== node.isShown) continue;
       if (leaving(change).some((leaf) => this.stale.has(leaf))) continue;
       // No two are equal, so a change is always ahead of those that wait for it.
       const priority = change.priority + (changes.length - index) * 1e-9;
@@ -126,7 +126,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
       for (const leaf of leaving(change)) leaf.isShown = false;
       if (kind === "split") node.isSplit = true;
       if (kind === "merge") node.merge();
-      for (const leaf of needs) leaf.isShown = true;
+      for (const leaf of needs) [leaf.isShown, leaf.isDraft] = [true, change.drafts?.includes(leaf) ?? false];
       if (kind !== "rebuild") this.#planned.delete(node);
       this.stale.replace(node, needs);
     }
@@ -179,7 +179,8 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
     const { node, needs } = planned;
     const change: Change = planned.kind === "measure" ? { ...planned, kind: "merge" } : planned;
     const [orders, chunks]: [Steps<Chunk | undefined>[], (Chunk | undefined)[]] = [[], []];
-    for (const need of needs) orders.push(yield* this.#order(need, build));
+    const drafts = this.#draftsAmong(planned, build);
+    for (const need of needs) orders.push(yield* this.#order(need, build, drafts.includes(need)));
     for (const order of orders) chunks.push(yield* order);
     if (chunks.includes(undefined)) return [];
     if (planned.kind === "measure") this.runner.invalidate();
@@ -187,7 +188,20 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
     const isDue = (): boolean => this.#planned.get(node)?.kind === change.kind && this.#isPossible(change);
     if (!isDue()) yield isDue;
     for (const chunk of chunks) yield* this.#add(chunk as Chunk, build);
-    return (yield* this.#finish([change], build)) ?? [];
+    return (yield* this.#finish([{ ...change, drafts }], build)) ?? [];
+  }
+
+  /** While somebody waits, far chunks are first shown without their places. */
+  #draftsAmong({ kind, needs }: Change, { ground }: TileBuild<Made>): readonly QuadNode[] {
+    const isHurried = kind !== "finish" && this.#layers.sources(true).some(({ isAwaited }) => isAwaited);
+    const { earthworks } = ground.terrain;
+    return needs.filter(
+      (node) =>
+        isHurried &&
+        node.level >= DRAFT_LEVEL &&
+        earthworks?.leftOut?.(node.size / (SPLAT_SIDE - 1)) &&
+        ground.isPlainIn(node),
+    );
   }
 
   /** A node whose job fails stays as it was. It gives nothing if the group must be built again. */
@@ -214,13 +228,13 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   }
 
   /** Queues a node's job, and returns the steps that wait for its chunk. They give nothing if the job fails. */
-  *#order(node: QuadNode, build: TileBuild<Made>): Steps<Steps<Chunk | undefined>> {
+  *#order(node: QuadNode, build: TileBuild<Made>, isDraft = false): Steps<Steps<Chunk | undefined>> {
     const address = { level: node.level, x: node.x, z: node.z };
     const snapshot = yield* takeSnapshot(build.ground.edits, address);
     const message = snapshot && (yield* packSnapshot(snapshot, node.key, this.#sent));
     const job = build.start({
       kind: "chunk",
-      input: { address, message },
+      input: { address, message, isDraft: isDraft && !snapshot },
       subject: `The ${node.size} m chunk at x ${node.minX}, z ${node.minZ}`,
       affinity: snapshot && node.key,
       takeSpare: () => this.#buffers.take(snapshot !== undefined),
@@ -256,7 +270,7 @@ export class ChunkLayer implements OwnLayer<ChunkTile, Made> {
   /** Gives nothing if the tree has moved on while the sink got ready. */
   *#finish(changes: Made, build: TileBuild<Made>): Steps<Made | undefined> {
     for (const change of changes) {
-      if (change.kind === "rebuild") continue;
+      if (change.kind === "rebuild" || change.kind === "finish") continue;
       for (const { key, isShown } of leaving(change)) if (isShown) build.transaction.remove(key);
     }
     yield* build.prepare();

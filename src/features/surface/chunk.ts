@@ -167,6 +167,8 @@ export interface BuildOptions {
   /** The buffer of an earlier chunk of this terrain, to build in. */
   readonly spare?: ArrayBuffer;
   readonly snapshot?: Snapshot;
+  /** How far its neighbours may differ from this terrain. */
+  readonly slack?: number;
   /** Whether to keep an edited chunk's parts on this thread, and to use those that are kept. It never changes the result. */
   readonly isCached?: boolean;
 }
@@ -208,7 +210,7 @@ function* buildSurface(
   terrain: Terrain,
   address: ChunkAddress,
   buffers: ChunkArrays,
-  { rowsPerStep = SAMPLE_SIDE, snapshot }: BuildOptions,
+  { rowsPerStep = SAMPLE_SIDE, snapshot, slack = 0 }: BuildOptions,
 ): Generator<void, ChunkSurface> {
   const { level } = address;
   const size = chunkSize(level, terrain.cellSize);
@@ -225,8 +227,8 @@ function* buildSurface(
   const originY = Math.round(samples.heights[sampleIndex(CHUNK_CELLS, CHUNK_CELLS)]) + 0;
   const { minY, maxY } = fillGrid(samples, originY, buffers);
   const area = { minX: x, minZ: z, maxX: x + size, maxZ: z + size };
-  const slack = level > 0 ? terrain.mismatch(area, spacing) : 0;
-  const skirtDepth = hangSkirt(samples, { positions, normals }, slack);
+  const mismatch = level > 0 ? terrain.mismatch(area, spacing) : 0;
+  const skirtDepth = hangSkirt(samples, { positions, normals }, mismatch + slack);
   // The texels of level 1 lie on every lattice point, so nothing hides between them.
   const hidden =
     level > 1 ? terrain.hiddenDetail(area, spacing) + Math.min(snapshot?.relief ?? 0, 2 * spacing) : 0;

@@ -18,7 +18,8 @@ interface WeightTable {
 function tally({ words, places, groupStride, placeStride }: WeightTable, group: number): number[] {
   let [first, second, third, fourth] = [0, 0, 0, 0];
   for (let place = 0, at = group * groupStride; place < places; place++, at += placeStride) {
-    const word = words[at];
+    const word = words[at] | 0;
+    if (word === 0) continue;
     first += word & 0xff;
     second += (word >> 8) & 0xff;
     third += (word >> 16) & 0xff;
@@ -27,19 +28,16 @@ function tally({ words, places, groupStride, placeStride }: WeightTable, group: 
   return [first, second, third, fourth];
 }
 
-/** Adds each material of a group to its slot. No byte overflows, since all weights of a place sum to 255 at most. */
-function addToSlots(from: WeightTable, group: number, to: WeightTable, slots: Uint8Array): void {
+/** Adds a material to its slot. No byte overflows, since all weights of a place sum to 255 at most. */
+function addToSlots(from: WeightTable, material: number, to: WeightTable, slots: Uint8Array): void {
   const { words, places, placeStride } = from;
-  for (let place = 0, source = group * from.groupStride; place < places; place++, source += placeStride) {
-    // Most places have one or two materials.
-    for (let word = words[source] | 0; word !== 0;) {
-      const byte = (31 - Math.clz32(word)) >> 3;
-      const slot = slots[MATERIALS_PER_TEXEL * group + byte];
-      to.words[place * to.placeStride + (slot >> 2) * to.groupStride] +=
-        (word >>> (8 * byte)) << (8 * (slot & 3));
-      word &= ~(0xff << (8 * byte));
-    }
-  }
+  const slot = slots[material];
+  const [shift, target] = [8 * (material % MATERIALS_PER_TEXEL), to.words];
+  const [back, step] = [8 * (slot % MATERIALS_PER_TEXEL), to.placeStride];
+  let source = Math.floor(material / MATERIALS_PER_TEXEL) * from.groupStride;
+  let at = Math.floor(slot / MATERIALS_PER_TEXEL) * to.groupStride;
+  for (let place = 0; place < places; place++, source += placeStride, at += step)
+    target[at] += ((words[source] >>> shift) & 0xff) << back;
 }
 
 function colorDistance(a: ResolvedMaterial, b: ResolvedMaterial): number {
@@ -104,9 +102,9 @@ export function* narrowToPalette<Volume extends { readonly weights: Uint8Array }
   const known = earlier?.slots.every((slot, material) => slot === slots[material]) && earlier.splat;
   if (known) into.set(known);
   else into.fill(0, TEXELS).set(asWords(splat).subarray(0, TEXELS));
-  for (let group = 0; group < groups; group++) {
-    if (!known) addToSlots(map, group, mapTable(into), slots);
-    if (faces) addToSlots(faces, group, vertexTable(weights, PALETTE_GROUPS), slots);
+  for (const material of present) {
+    if (!known) addToSlots(map, material, mapTable(into), slots);
+    if (faces) addToSlots(faces, material, vertexTable(weights, PALETTE_GROUPS), slots);
     yield;
   }
   if (memory && !known) memory.narrowed = { slots, splat: into.slice() };

@@ -7,12 +7,20 @@ import type { QuadNode, Quadtree } from "./quadtree.js";
 
 /** One step of the tree, and one transaction of the sink. */
 export interface Change {
-  /** "measure" is a merge that is decided once the node's chunk has shown its error. No plan lists a "rebuild": edits do. */
-  readonly kind: "show" | "hide" | "split" | "merge" | "measure" | "rebuild";
+  /**
+   * "measure" is a merge that is decided once the node's chunk has shown its error. "finish" replaces a draft. No plan lists a
+   * "rebuild": edits do.
+   */
+  readonly kind: "show" | "hide" | "split" | "merge" | "measure" | "finish" | "rebuild";
   readonly node: QuadNode;
   /** The nodes whose chunks it puts into the scene. */
   readonly needs: readonly QuadNode[];
   priority: number;
+}
+
+/** The nodes whose chunks a change takes out of the scene, or replaces. */
+export function leaving({ kind, node }: Change): readonly QuadNode[] {
+  return kind === "merge" || kind === "measure" ? node.children : [node];
 }
 
 export interface Plan {
@@ -38,6 +46,7 @@ class Planner {
   readonly #input: PlanInput;
   readonly #demand: Demand;
   readonly #changes: Change[] = [];
+  readonly #drafts: QuadNode[] = [];
   readonly #mergeCandidates: QuadNode[] = [];
   /** The highest priority that each split was asked with, and its change if it needs one. */
   readonly #splits = new Map<QuadNode, { priority: number; change?: Change; isPossible: boolean }>();
@@ -79,6 +88,9 @@ class Planner {
       this.#considerMerge(node);
       if (index % 64 === 63) yield;
     }
+    const changing = new Set(this.#changes.flatMap(leaving));
+    for (const node of this.#drafts)
+      if (!changing.has(node)) this.#add("finish", node, [node], PRIORITY.inView + 1 / node.level);
     this.#changes.sort((a, b) => b.priority - a.priority || b.node.level - a.node.level);
     return { changes: this.#changes, isProvisional: this.#isProvisional };
   }
@@ -88,6 +100,7 @@ class Planner {
     if (node.isShown) {
       if (!demand.isKept) this.#add("hide", node, [], PRIORITY.urgent);
       else if (demand.wantsSplit && node.level > 0) this.#requestSplit(node, demand.priority(node, sources));
+      else if (node.isDraft) this.#drafts.push(node);
     } else if (demand.isOversize || demand.isAwaitedFiner) {
       this.#requestSplit(node, demand.priority(node, sources));
     } else if (demand.isInRange) {

@@ -30,6 +30,8 @@ export class QuadNode implements ChunkAddress, Area {
   isSplit = false;
   /** Whether its chunk is in the scene. A leaf whose chunk is not is vacant. */
   isShown = false;
+  /** The chunk that it shows lacks its places and their roads. */
+  isDraft = false;
   #children: readonly QuadNode[] | undefined;
 
   constructor(address: ChunkAddress, size: number, parent?: QuadNode) {

@@ -11,9 +11,13 @@ export const worker = {
   jobs: {
     /** Gives nothing if the message must be sent again, whole. */
     *chunk(
-      { address, message }: { address: ChunkAddress; message?: SnapshotMessage },
+      { address, message, isDraft }: { address: ChunkAddress; message?: SnapshotMessage; isDraft?: boolean },
       { terrain, rowsPerStep, spare },
     ) {
+      if (isDraft) {
+        const slack = terrain.earthworks?.leftOut?.(Infinity);
+        return yield* buildChunk(terrain.draft, address, { rowsPerStep, spare, slack });
+      }
       const snapshot = message && unpackSnapshot(message, chunkKey(address), terrain);
       if (message && !snapshot) return undefined;
       return yield* buildChunk(terrain, address, { rowsPerStep, spare, snapshot, isCached: true });
