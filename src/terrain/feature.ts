@@ -11,6 +11,7 @@ import type { startOperator } from "../features/operators/start.js";
 import type { PlaceWorks } from "../features/places/place-works.js";
 import type { PlannedRule } from "../features/places/rules.js";
 import type { coatsOf, Earthworks } from "../features/roads/earthworks.js";
+import type { fillFinestHeights } from "../features/roads/finest-heights.js";
 import type { LaidWorks } from "../features/roads/laid.js";
 import type { NodeCompilers } from "../features/scatter/nodes/index.js";
 import type { Clearing } from "../features/structures/clearing.js";
@@ -63,6 +64,7 @@ export interface TerrainFeature {
   readonly geology?: (terrain: Terrain) => Geology;
   readonly earthworks?: (works: LaidWorks) => Earthworks;
   readonly coatsOf?: typeof coatsOf;
+  readonly fillFinestHeights?: typeof fillFinestHeights;
   /** `land` is the ground without places, on a workspace of its own. */
   readonly placeWorks?: (rules: readonly PlannedRule[], land: Terrain) => PlaceWorks;
   /** `heightAt` gives the generated ground. */

@@ -1,11 +1,20 @@
 import { DirectionalLight, ShadowGenerator, TransformNode, Vector3 } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
-import { Anchor, Structure, WorldStream } from "../../plugin/index.ts";
+import {
+  Anchor,
+  DigSession,
+  ImpactSession,
+  Structure,
+  World,
+  WorldStream,
+  readArchive,
+  writeArchive,
+} from "../../plugin/index.ts";
 import { editorOf, groundOf } from "../../src/world/world.ts";
 import { census } from "../support/census.js";
 import { collectGarbage } from "../support/memory.js";
 import { createStage } from "../support/stage.js";
-import { FLAT, LAYERED } from "../support/worlds.js";
+import { FLAT, LAYERED, tiltedPlane } from "../support/worlds.js";
 
 const levelAt = (value, rest) => ({
   ...FLAT,
@@ -63,6 +72,74 @@ describe("a redefined world in Babylon", () => {
     );
     world.edit({ op: "lower", center: anchor.seat, radius: 3, amount: 1 });
     expect(anchor.node.position.y).toBeCloseTo(-11, 2);
+  });
+
+  it("keeps a DigSession's held stroke and its material, though the materials change their order", async () => {
+    const [soil, sand, clay] = ["soil", "sand", "clay"].map((name) => ({
+      name,
+      where: [{ by: "height", from: 90, to: 91 }],
+    }));
+    const base = { name: soil.name };
+    const { stream, world, camera, step } = await createStage(
+      levelAt(0, { materials: [base, sand, clay] }),
+      SMALL,
+    );
+    camera.position.set(0, 20, 0);
+    camera.rotation.set(Math.PI / 2, 0, 0);
+    step();
+    const session = new DigSession(stream, {
+      aim: "crosshair",
+      tool: "fill",
+      material: "clay",
+      radius: 1,
+      rate: 1,
+    });
+    session.press();
+    session.update(0.1);
+    await world.redefine(levelAt(0, { materials: [base, clay, sand] }));
+    session.update(1);
+    session.release();
+    expect(world.heightAt(0, 0)).toBeCloseTo(2, 1);
+    expect([0.5, 1.5].map((y) => world.materialAt({ x: 0, y, z: 0 }))).toEqual(["clay", "clay"]);
+
+    await world.redefine(levelAt(0, { materials: [base] }));
+    expect(() => session.press()).toThrow(/materials \("soil"\), got "clay"/);
+    session.material = "soil";
+    session.press();
+    session.update(0.1);
+    session.release();
+    expect(world.heightAt(0, 0)).toBeCloseTo(3, 1);
+  });
+
+  it.each([
+    ["keeps", true],
+    ["loses", false],
+  ])("lets an ImpactSession make craters when it %s its scorch", async (_, keeps) => {
+    const ash = { name: "ash", where: [{ by: "height", from: 90, to: 91 }] };
+    const stage = await createStage(levelAt(0, { materials: [{ name: "soil" }, ash] }));
+    const session = new ImpactSession(stage.stream, { scorch: "ash" });
+    await stage.world.redefine(levelAt(2, { materials: [{ name: "soil" }, ...(keeps ? [ash] : [])] }));
+    const ball = stage.addBall(new Vector3(0, 5, 0), 0.2);
+    ball.setMassProperties({ mass: 50 });
+    ball.setLinearVelocity(new Vector3(0, -60, 0));
+    session.add(ball);
+    stage.step(10);
+    const floor = { x: 0, y: stage.world.heightAt(0, 0), z: 0 };
+    expect([floor.y < 1.8, stage.world.materialAt(floor)]).toEqual([true, keeps ? "ash" : "soil"]);
+  });
+
+  it("keeps its archive through a change of scatter, with a worker", async () => {
+    const source = await World.create(...tiltedPlane(0.1, 0.2));
+    const archive = await readArchive(await writeArchive(source));
+    const stage = await createStage([archive.definition, { archive }], {
+      camera: true,
+      stream: { viewDistance: 30, workers: 1 },
+    });
+    await stage.stream.whenIdle();
+    await stage.world.redefine({ ...archive.definition, scatter: BOULDERS });
+    await stage.stream.whenIdle();
+    expect(stage.stream.stats.instances).toBeGreaterThan(20);
+    expect(stage.world.heightAt(7, 9)).toBeCloseTo(source.heightAt(7, 9), 1);
   });
 
   it("follows the definition's structures, and builds them again only when they or the ground change", async () => {

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import * as core from "../../src/core.ts";
 import { buildChunkNow } from "../../src/features/surface/chunk.ts";
 import { groundOf } from "../../src/world/world.ts";
+import { vertexOf } from "../support/chunks.js";
 import { fingerprint, hashChunk } from "../support/fingerprint.js";
 import { expectRefusal } from "../support/refusal.js";
 import { beside, floorAt, misfitAlong, PAVED, place, square, steepestAlong } from "../support/roads.js";
@@ -35,6 +36,19 @@ describe("a road", () => {
       expect(steepestAlong(world, spline)).toBeLessThanOrEqual(maxGrade);
       expect(misfitAlong(world, spline)).toBeLessThan(0.01);
     }
+  });
+
+  it("is drawn on its exact heights, and shaded without a seam, however a chunk's work is paused", async () => {
+    const world = await withRoad({ maxGrade: 0.03 });
+    const [west, east] = [-1, 0].map((x) => chunkOf(world, 0, x, -1));
+    for (let vertex = 0; vertex < 65 * 65; vertex++) {
+      const { x, y, z } = vertexOf(east, vertex);
+      expect(y).toBe(world.heightAt(x, z));
+    }
+    const edgeOf = ({ splat }, column) =>
+      new Uint32Array(splat.slice().buffer).filter((_, texel) => texel % 129 === column);
+    expect(edgeOf(west, 128)).toEqual(edgeOf(east, 0));
+    expect(hashChunk(buildChunkNow(groundOf(world).terrain, east, { rowsPerStep: 3 }))).toBe(hashChunk(east));
   });
 
   it("follows ground that is gentle enough", async () => {

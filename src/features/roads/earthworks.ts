@@ -215,6 +215,7 @@ export class Earthworks implements GroundWorks {
     if (material === undefined) return;
     const { minX, minZ, maxX, maxZ } = growArea(stretch.area, 2 * PAINT_EDGE);
     for (let row = part.south; row < part.north; row++) {
+      if (!isScattered && (zs[row] < minZ || zs[row] > maxZ)) continue;
       for (let column = part.west, at = row * stride + column; column < part.east; column++, at++) {
         const x = xs[column];
         const z = zs[isScattered ? column : row];
@@ -258,7 +259,8 @@ export class Earthworks implements GroundWorks {
     let least = Infinity;
     for (let segment = first; segment < last; segment++) {
       const { distance, halfWidth } = this.#gauge.read(road, segment, x, z);
-      if (this.#counts(road, segment, ground, isTall)) least = Math.min(least, distance - halfWidth);
+      const gap = distance - halfWidth;
+      if (gap < least && gap < range && this.#counts(road, segment, ground, isTall)) least = gap;
     }
     return least;
   }

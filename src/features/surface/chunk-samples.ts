@@ -1,4 +1,5 @@
 /** The heights behind a chunk, and the splat map made from them. Both are made a few rows at a time. */
+import { findHook } from "../../terrain/feature.js";
 import { SLOPE_STENCIL_CELLS, type Terrain } from "../../terrain/terrain.js";
 import type { Plane } from "../../kernels/types.js";
 import { SPLAT_SIDE } from "./chunk-layout.js";
@@ -29,6 +30,8 @@ export function sampleIndex(column: number, row: number): number {
 export function* fillHeights(terrain: Terrain, samples: ChunkSamples, rowsPerStep: number): Generator<void> {
   const { workspace } = terrain;
   const { x, z, spacing, heights } = samples;
+  const fillFinest = findHook(terrain.recipe.features, ({ fillFinestHeights }) => fillFinestHeights);
+  if (fillFinest && spacing < terrain.cellSize && (yield* fillFinest(terrain, samples, rowsPerStep))) return;
   for (let row = 0; row < SAMPLE_SIDE; row += rowsPerStep) {
     const rows = Math.min(rowsPerStep, SAMPLE_SIDE - row);
     workspace.useGrid({ x: x - spacing, z: z + (row - 1) * spacing, columns: SAMPLE_SIDE, rows, spacing });
