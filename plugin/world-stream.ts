@@ -192,7 +192,7 @@ export class WorldStream {
     this.#sceneObservers = [
       scene.onBeforeRenderObservable.add(() => {
         this.#quality.onFrame();
-        this.update();
+        this.update(scene.getAnimationRatio() / 60);
       }),
       scene.onDisposeObservable.add(() => this.dispose()),
     ];
@@ -302,6 +302,15 @@ export class WorldStream {
     this.#look.wind = checkWind(velocity);
   }
 
+  /** Whether it lets water flow, if it is the world's first stream that does. Set it to false for a pause. */
+  get advancesWorld(): boolean {
+    return this.#streamer.advancesWorld;
+  }
+
+  set advancesWorld(advances: boolean) {
+    this.#streamer.advancesWorld = advances;
+  }
+
   /** 0 to 1, toward `whenReady`. */
   get progress(): number {
     return this.#streamer.progress;
@@ -400,10 +409,10 @@ export class WorldStream {
     return createScatterMesh(this.#foliage.sink, item);
   }
 
-  /** The stream's work for one frame, for a program that steps physics by itself and never renders. */
-  update(): void {
+  /** The stream's work for one frame, for a program that steps physics by itself and never renders. Water flows for `seconds`, or else for the time since the last call. */
+  update(seconds?: number): void {
     this.#physics?.noteGameFrame();
-    this.#streamer.update();
+    this.#streamer.update(seconds);
     partsOfStream(this).onUpdate.notifyObservers();
   }
 
@@ -412,7 +421,7 @@ export class WorldStream {
    * `scene.render()` runs it. `seconds` defaults to the physics engine's time step. Call it on one stream of a scene.
    */
   tick(seconds?: number): void {
-    tick(this.scene, seconds, () => this.update());
+    tick(this.scene, seconds, (step) => this.update(step));
   }
 
   /**

@@ -44,6 +44,7 @@ export {
   type StructureEdit,
   type VolumeBrush,
 } from "./ground/edit.js";
+export type { WaterEdit } from "./ground/water-edits.js";
 export type { ScatterEdit } from "./ground/scatter-edits.js";
 export type { AssetDefinition, ScatterAsset } from "./features/scatter/assets.js";
 export type { ScatterItem } from "./features/scatter/items.js";
@@ -116,7 +117,7 @@ export type { LoadSaveOptions } from "./world/saves/load-options.js";
 export { browserStore } from "./world/saves/stores/browser-store.js";
 export { fileStore } from "./world/saves/stores/file-store.js";
 export type { SaveStore } from "./world/saves/stores/store.js";
-export type { SaveOptions } from "./world/saves/write-save.js";
+export type { SaveOptions } from "./world/saves/save-options.js";
 export type { Json } from "./base/plain-json.js";
 export { PointGraph, type PointGraphDefinition } from "./features/scatter/point-graph.js";
 export type { NodeReport, PointSet } from "./features/scatter/queries.js";

@@ -15,7 +15,7 @@ import type { Executor, ExecutorHost } from "./jobs/executor.js";
 import type { DefinedParts } from "./redefine-streamer.js";
 import { checkStreamerOptions, type StreamerOptions } from "./streamer-options.js";
 import { addFeatureLayers } from "./streaming/feature-layers.js";
-import { FrameBudget } from "./streaming/frame-budget.js";
+import { FrameBudget, type Task } from "./streaming/frame-budget.js";
 import { JobQueue, PRIORITY } from "./streaming/job-queue.js";
 import { Layers } from "./streaming/layers.js";
 import type { SceneSink } from "./streaming/scene-sink.js";
@@ -33,6 +33,7 @@ import type { LayerHandle, StreamLayer, StreamTile } from "./streaming/stream-la
 import { Waits } from "./streaming/waits.js";
 import type { Terrain } from "./terrain/terrain.js";
 import type { Follower } from "./world/redefine/follower.js";
+import type { Simulations } from "./world/simulations.js";
 import { editorOf, groundOf, type World } from "./world/world.js";
 
 /** What `progress` shows while only the shaders are missing. */
@@ -74,6 +75,8 @@ export class Streamer {
   readonly #defined: DefinedParts;
   readonly #stopFollowing: () => void;
   readonly #sources: SourceSet;
+  readonly #simulations: Simulations;
+  readonly #clock: () => number;
   readonly #waits = new Waits(
     () => this.#runFrame(),
     () => this.#jobs.pending > 0 && !this.#budget.hasWork,
@@ -83,6 +86,7 @@ export class Streamer {
   #foliageDensity = 1;
   #foliageDistanceScale = 1;
   #progress = 0;
+  #updatedAt = Infinity;
   #hasStarted = false;
   #isDisposed = false;
 
@@ -93,7 +97,7 @@ export class Streamer {
     for (const name of ["begin", "isReady", "tidy", "dispose"] as const)
       checkFunction(`sink.${name}`, Reflect.get(sink, name));
     this.#simd = terrain.workspace.kernels.simd;
-    const clock = (): number => options.clock?.() ?? performance.now();
+    const clock = (this.#clock = (): number => options.clock?.() ?? performance.now());
     this.#budget = new FrameBudget(2, clock, terrain.callsOperators);
     const host: ExecutorHost = {
       clock,
@@ -140,7 +144,16 @@ export class Streamer {
       },
       step: () => sink.tidy(),
     };
-    budget.addTasks(jobs, jobs.executing, tidying);
+    const simulations = (this.#simulations = editorOf(world).simulations);
+    const due = (): Task | undefined => simulations.drivenBy(this).find(({ hasStep }) => hasStep);
+    const simulating = {
+      priority: PRIORITY.water,
+      get hasStep(): boolean {
+        return due() !== undefined;
+      },
+      step: () => due()?.step(),
+    };
+    budget.addTasks(jobs, jobs.executing, tidying, simulating);
     partsByStreamer.set(this, { budget, layers, colliders, chunks, jobs, sources });
 
     this.viewDistance = options.viewDistance ?? this.viewDistance;
@@ -148,6 +161,7 @@ export class Streamer {
     this.maxScreenError = options.maxScreenError ?? this.maxScreenError;
     this.foliageDensity = options.foliageDensity ?? this.foliageDensity;
     this.foliageDistanceScale = options.foliageDistanceScale ?? this.foliageDistanceScale;
+    this.advancesWorld = options.advancesWorld ?? true;
     this.#stopFollowing = follow(world, async () => {
       const { prepareStreamer } = await loadModule("redefining", () => import("./redefine-streamer.js"));
       return (redefinition) => prepareStreamer(this.#defined, redefinition);
@@ -216,6 +230,15 @@ export class Streamer {
       ...SETTING_LIMITS.foliageDistanceScale,
     );
     this.#layers.noteSourcesMoved(true);
+  }
+
+  /** Whether it lets water flow, if it is the world's first stream that does. Set it to false for a pause. */
+  get advancesWorld(): boolean {
+    return this.#simulations.drivers.has(this);
+  }
+
+  set advancesWorld(advances: boolean) {
+    this.#simulations.drivers[advances && !this.#isDisposed ? "add" : "delete"](this);
   }
 
   /** How far a sink should draw the plants that it is given. */
@@ -296,8 +319,12 @@ export class Streamer {
       : this.#defined.features.streamed.flatMap((feature) => feature.itemsInRange?.() ?? []);
   }
 
-  /** One frame's work. */
-  update(): void {
+  /** One frame's work. `seconds` is how long water may flow. Default: the time since the last call. */
+  update(seconds?: number): void {
+    const now = this.#clock();
+    const passed = checkNumber("seconds", seconds ?? Math.max(now - this.#updatedAt, 0) / 1000, 0, Infinity);
+    this.#updatedAt = now;
+    for (const simulation of this.#simulations.drivenBy(this)) simulation.allow(passed);
     this.#waits.noteGameFrame();
     this.#runFrame();
   }
@@ -319,6 +346,7 @@ export class Streamer {
   dispose(): void {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
+    this.advancesWorld = false;
     this.#stopFollowing();
     this.#waits.rejectAll(disposedError());
     for (const source of this.#sources.all) source.dispose();

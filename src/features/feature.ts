@@ -26,6 +26,7 @@ import type { Terrain, TerrainRecipe } from "../terrain/terrain.js";
 import type { ResolvedDefinition } from "../world/definition.js";
 import type { WorldHit } from "../world/pick.js";
 import type { ReferringParts } from "../world/references.js";
+import type { Simulation, Simulations } from "../world/simulations.js";
 import type { WorldOptions } from "../world/world-options.js";
 
 /** Slow work of `World.create`. Steps run one after another, once every feature has made its checks. */
@@ -50,6 +51,8 @@ export interface Draft {
 export interface EditOutcome {
   readonly ground: Ground;
   readonly measurement: Measurement;
+  /** For an edit of a simulation. It runs once the whole list has succeeded, on the ground after it, and returns the cubic metres that it has added. */
+  readonly pour?: (simulations: Simulations, ground: Ground) => number;
 }
 
 /** Returns nothing if it changes nothing. `path` names the edit in errors. */
@@ -116,6 +119,8 @@ export interface Feature extends TerrainFeature {
   ): Iterable<{ readonly id: string; readonly definition: StructureDefinition }>;
   /** Has a worker do what `structuresIn` would otherwise do on the main thread. */
   prefetch?(terrain: Terrain, area: Area, build: Pick<TileBuild<unknown>, "start">): Steps<void>;
+  /** Starts what it changes with time. Its `tables` must have one of the feature's own name, for the rows. */
+  readonly simulate?: (ground: () => Ground) => Simulation;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;
   /** Returns the ground after a brush, with what that has done to the feature's own things. */

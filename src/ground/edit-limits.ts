@@ -3,8 +3,7 @@ import { WorldError } from "../base/errors.js";
 import { distanceBetween, MAX_HEIGHT, MAX_VOLUME_COORDINATE, type Vec3 } from "../base/geometry.js";
 import { materialIndex } from "../terrain/materials.js";
 import type { Terrain } from "../terrain/terrain.js";
-import type { Brush, Edit, HeightBrush, StructureEdit } from "./edit.js";
-import { isScatterEdit } from "./scatter-edits.js";
+import type { Brush, GroundEdit, HeightBrush } from "./edit.js";
 
 /** In cells. */
 export const MAX_VOLUME_RADIUS = 128;
@@ -120,13 +119,7 @@ export function checkBrush(terrain: Terrain, path: string, brush: Brush): void {
   }
 }
 
-function isStructureEdit(edit: Edit): edit is StructureEdit {
-  return edit.op.endsWith("Structure");
-}
-
-export function checkEdit(terrain: Terrain, path: string, edit: Edit): void {
-  // A feature checks its own edits.
-  if (isScatterEdit(edit) || isStructureEdit(edit)) return;
+export function checkEdit(terrain: Terrain, path: string, edit: GroundEdit): void {
   if (edit.op === "stroke") {
     checkBrush(terrain, `${path}.brush`, edit.brush);
     const isFlat = isHeightBrush(edit.brush);

@@ -164,8 +164,13 @@ export class EditTree {
 
   /** A tree with these rows in a table. */
   withRows(name: string, rows: readonly Row[]): EditTree {
-    if (rows.length === 0) return this;
-    const tables = [...new Map(this.tables).set(name, this.table(name).with(rows))];
+    return this.withTable(name, this.table(name).with(rows));
+  }
+
+  /** Without a table, it takes that one away. */
+  withTable(name: string, table = NO_ROWS): EditTree {
+    if (table.root === this.table(name).root) return this;
+    const tables = [...new Map(this.tables).set(name, table)];
     const filled = tables.filter(([, { root }]) => root).sort(([a], [b]) => (a < b ? -1 : 1));
     return new EditTree(this.#root, new Map(filled));
   }

@@ -110,7 +110,3 @@ export const scatterEditSchemas = [
     ...brush,
   }),
 ] as const;
-
-export function isScatterEdit(edit: { op: string }): edit is ScatterEdit {
-  return scatterEditSchemas.some(({ entries }) => entries.op.literal === edit.op);
-}

@@ -10,6 +10,8 @@ const MAX_ATTEMPTS = 3;
 export const PRIORITY = {
   /** Refining what is out of view, and merging. */
   rest: 0,
+  /** A flood that costs more than the budget slows down, and the ground still sharpens. */
+  water: 0.99,
   inView: 1,
   /** A task that names none. */
   usual: 2,

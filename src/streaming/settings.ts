@@ -21,6 +21,8 @@ export interface StreamSettings {
   foliageDensity?: number;
   /** Multiplies the distances to which plants are drawn, from 0.1 to 4. Default 1. */
   foliageDistanceScale?: number;
+  /** Whether it lets water flow, if it is the world's first stream that does. Default true. */
+  advancesWorld?: boolean;
   /** 0 runs jobs on the main thread, inside the budget. Default: one less than the cores, from 1 to 4. */
   workers?: number;
   /** Starts a worker whose file calls `serveJobs`, in place of the embedded one. Custom operators need it. */
@@ -33,6 +35,7 @@ export const SETTING_KEYS: KeysOf<StreamSettings> = {
   maxScreenError: true,
   foliageDensity: true,
   foliageDistanceScale: true,
+  advancesWorld: true,
   workers: true,
   createWorker: true,
 };

@@ -22,6 +22,8 @@ export interface EditResult {
   readonly addedScatter: readonly ScatterItem[];
   /** The items that have moved or have another state, as they are now. */
   readonly changedScatter: readonly ScatterItem[];
+  /** The cubic metres of water that were poured, or below 0, scooped up. It is there only after a "water" edit that moved some. */
+  readonly water?: number;
 }
 
 /** What the listeners of `world.on("change")` hear. */

@@ -1,11 +1,12 @@
 import { applyEdit } from "../ground/apply-edit.js";
-import { parseBrush, parseEdit, type Edit } from "../ground/edit.js";
+import { parseBrush, parseEdit, type Edit, type GroundEdit } from "../ground/edit.js";
 import { checkBrush, checkEdit } from "../ground/edit-limits.js";
 import type { EditTree } from "../ground/edit-tree.js";
 import type { Ground } from "../ground/ground.js";
 import { measureChange, type Measurement } from "../ground/measure.js";
 import { checkOptions, type KeysOf } from "../base/arguments.js";
 import { describe, WorldError } from "../base/errors.js";
+import { finish } from "../base/steps.js";
 import { findHook } from "../terrain/feature.js";
 import { changeOf, Listeners, resultOf, type EditResult, type WorldChange } from "./changes.js";
 import type { EditHandler, EditOutcome, Feature, Queries } from "../features/feature.js";
@@ -14,6 +15,8 @@ import { FEATURES } from "./feature-table.js";
 import { History } from "./history.js";
 import { queriesOf } from "./queries.js";
 import type { Follower } from "./redefine/follower.js";
+import { loadSaveWriter } from "./saves/save-options.js";
+import { Simulations } from "./simulations.js";
 import { OpenStroke, type Stroke } from "./stroke.js";
 import { lastingOptions, type WorldOptions } from "./world-options.js";
 
@@ -43,15 +46,15 @@ function constant<Value>(value: Value): () => Value {
   return () => value;
 }
 
-function isOfFeature(edit: Edit): edit is Exclude<Edit, Parameters<typeof applyEdit>[1]> {
+function isOfFeature(edit: Edit): edit is Exclude<Edit, GroundEdit> {
   return Object.values(FEATURES).some(({ edits }) => edits?.includes(edit.op));
 }
 
 function missingFeature({ op }: Edit, path: string): WorldError {
-  const { keys = {} } = Object.values(FEATURES).find(({ edits }) => edits?.includes(op)) ?? {};
+  const [name] = Object.entries(FEATURES).find(([, { edits }]) => edits?.includes(op)) ?? [];
   return new WorldError(
     "invalid-edit",
-    `${path}.op is ${describe(op)}, which needs the key "${Object.keys(keys)[0]}" in the world's definition.`,
+    `${path}.op is ${describe(op)}, which needs the key "${name}" in the world's definition.`,
   );
 }
 
@@ -61,6 +64,7 @@ export class Editor {
   readonly history: History;
   /** The streams that take part in a change of definition. */
   readonly followers = new Set<Follower>();
+  readonly simulations = new Simulations(() => this.committed);
   definition: ResolvedDefinition;
   features: readonly Feature[];
   queries: Queries;
@@ -71,6 +75,7 @@ export class Editor {
   stroke: OpenStroke | undefined;
   /** Lays the edits of an earlier definition's ground over the present one. The first change of definition sets it. */
   carry: ((from: Ground, to: Ground) => Ground) | undefined;
+  #hasChanged = false;
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -85,6 +90,7 @@ export class Editor {
     this.options = lastingOptions(options);
     this.committed = ground;
     this.history = new History(options.undoBytes ?? DEFAULT_UNDO_BYTES);
+    this.simulations.use(features);
   }
 
   /** With the open stroke. */
@@ -103,19 +109,34 @@ export class Editor {
     }
     const pathOf = (index: number): string => (list === input ? `edits[${index}]` : "edit");
     const edits = Array.from(list, (edit, index) => parseEdit(edit, pathOf(index)));
-    edits.forEach((edit, index) => checkEdit(this.committed.terrain, pathOf(index), edit));
+    // A feature checks its own edits.
+    edits.forEach(
+      (edit, index) => isOfFeature(edit) || checkEdit(this.committed.terrain, pathOf(index), edit),
+    );
 
     let ground = this.committed;
-    const measurements = edits.flatMap((edit, index) => {
+    const pours: (() => void)[] = [];
+    const poured: Record<string, number> = {};
+    const measurements: Measurement[] = edits.flatMap((edit, index) => {
       const made = this.#make(ground, edit, pathOf(index));
       if (!made) return [];
-      const { measurement } = made;
+      const { measurement, pour } = made;
+      if (pour) {
+        pours.push(() => {
+          const volume = pour(this.simulations, ground);
+          if (volume === 0) return;
+          poured[edit.op] = (poured[edit.op] ?? 0) + volume;
+          measurements.push(measurement);
+        });
+        return [];
+      }
       ground = made.ground;
       if (index < MAX_UNMEASURED_EDITS) return [measurement];
       const amounts = measurement.amounts();
       return [{ bounds: measurement.bounds, amounts: constant(amounts) }];
     });
-    return this.#record(ground, measurements, edits, options);
+    for (const pour of pours) pour();
+    return this.#record(ground, measurements, edits, options, poured);
   }
 
   /** A stroke that is still open is committed first. */
@@ -140,8 +161,9 @@ export class Editor {
     return edits !== undefined;
   }
 
-  checkpoint(): Checkpoint {
+  checkpoint(hasWater: boolean): Checkpoint {
     let marked = this.committed;
+    const snapshot = hasWater && this.simulations.snapshot();
     const rewindHistory = this.history.mark();
     return {
       restore: () => {
@@ -149,6 +171,7 @@ export class Editor {
           marked = this.carry(marked, this.committed);
         const { edits } = marked;
         rewindHistory();
+        if (snapshot) finish(this.simulations.read(marked, snapshot, snapshot.terrain === marked.terrain))();
         if (edits === this.committed.edits) return;
         if (this.#isSame(edits)) this.#moveTo(this.committed.with(edits));
         else this.#jump(edits, "restore");
@@ -164,12 +187,13 @@ export class Editor {
   }
 
   /** `revision` is the world's after this load, before any listener edits it. */
-  load<Save extends { edits: EditTree; revision: number }>(
+  load<Save extends { edits: EditTree; revision: number; take(): void }>(
     read: (ground: Ground) => Promise<Save>,
   ): Promise<Save> {
     return this.inTurn(async () => {
       const save = await read(this.committed);
       const revision = Math.max(this.revision + 1, save.revision);
+      save.take();
       this.#replace(save.edits, revision);
       return { ...save, revision };
     });
@@ -214,6 +238,7 @@ export class Editor {
     measurements: Measurement[],
     edits: Edit[],
     { tag, joinUndo = false }: EditOptions,
+    poured?: object,
   ): EditResult {
     const result = resultOf(
       [this.committed, ground],
@@ -222,7 +247,8 @@ export class Editor {
       () => measurements,
     );
     if (!result.changed) return result;
-    this.history.record(this.committed.edits, ground.edits, joinUndo);
+    Object.assign(result, poured);
+    if (ground !== this.committed) this.history.record(this.committed.edits, ground.edits, joinUndo);
     this.#moveTo(ground);
     this.listeners.tell(
       changeOf(result, {
@@ -251,6 +277,9 @@ export class Editor {
   }
 
   #moveTo(ground: Ground): void {
+    // If it fails, `world.save` tries again and reports that.
+    if (!this.#hasChanged) void Promise.allSettled([loadSaveWriter()]);
+    this.#hasChanged = true;
     this.committed = ground;
     this.stroke?.rebase(ground);
   }

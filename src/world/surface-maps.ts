@@ -1,4 +1,4 @@
-/** The water, the climate and the materials of the surface: at one place, or on a grid. */
+/** The climate and the materials of the surface: at one place, or on a grid. */
 import { heightInCell } from "../ground/cell.js";
 import { GeneratedGround } from "../ground/generated-ground.js";
 import type { Ground } from "../ground/ground.js";
@@ -26,7 +26,7 @@ export interface LocalClimate {
 }
 
 /** Sets the workspace to one place, with its generated height. */
-function usePlace(terrain: Terrain, x: number, z: number): void {
+export function usePlace(terrain: Terrain, x: number, z: number): void {
   const { workspace, cellSize } = terrain;
   const [cellX, cellZ] = [Math.floor(x / cellSize), Math.floor(z / cellSize)];
   const corners = { h00: 0, h10: 0, h01: 0, h11: 0 };
@@ -36,7 +36,7 @@ function usePlace(terrain: Terrain, x: number, z: number): void {
 }
 
 /** The same for a grid that fits it. */
-function useBlock(terrain: Terrain, block: SampleGrid): void {
+export function useBlock(terrain: Terrain, block: SampleGrid): void {
   const { workspace } = terrain;
   const { columns, rows } = block;
   const heights = new Float32Array(columns * rows);
@@ -47,7 +47,7 @@ function useBlock(terrain: Terrain, block: SampleGrid): void {
 }
 
 /** `prepare` sets the workspace to each block of a grid in turn. What it returns is called for each of the block's samples. */
-function eachSample(
+export function eachSample(
   terrain: Terrain,
   grid: SampleGrid,
   prepare: (block: SampleGrid) => (at: number, sample: number) => void,
@@ -77,28 +77,6 @@ function heaviestBiome(at: number, count: number): number {
   let heaviest = 0;
   for (let biome = 1; biome < count; biome++) if (biomes[biome][at] > biomes[heaviest][at]) heaviest = biome;
   return heaviest;
-}
-
-export function waterLevelAt(terrain: Terrain, x: number, z: number): number | null {
-  const { workspace, waters } = terrain;
-  if (waters.isEmpty) return null;
-  usePlace(terrain, x, z);
-  const [level] = waters.survey(workspace, workspace.height).level;
-  return level > workspace.height[0] ? level : null;
-}
-
-export function sampleWaterLevels(terrain: Terrain, grid: SampleGrid): Float32Array {
-  const { workspace, waters } = terrain;
-  const levels = new Float32Array(grid.columns * grid.rows).fill(NaN);
-  if (waters.isEmpty) return levels;
-  eachSample(terrain, grid, (block) => {
-    useBlock(terrain, block);
-    const { level } = waters.survey(workspace, workspace.height);
-    return (at, sample) => {
-      if (level[at] > workspace.height[at]) levels[sample] = level[at];
-    };
-  });
-  return levels;
 }
 
 export function biomeAt(terrain: Terrain, x: number, z: number): Biome {

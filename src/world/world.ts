@@ -13,6 +13,7 @@ import {
   checkFinite,
   checkFunction,
   checkInteger,
+  checkNumber,
   checkObject,
   checkOptions,
   checkVector,
@@ -30,6 +31,7 @@ import type { Place } from "../features/places/queries.js";
 import type { Road } from "../features/roads/describe-roads.js";
 import type { Site } from "../features/roads/lay-works.js";
 import type { CaveSystem } from "../features/caves/layout.js";
+import type { WaterFlow } from "../features/water/flow.js";
 import { biomeNamesOf, type Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
 import type { EditResult, WorldChange } from "./changes.js";
@@ -42,14 +44,12 @@ import { checkArea } from "./queries.js";
 import { checkRay, hitGround, type GroundHit } from "./raycast.js";
 import { copyOfSave, keepsEdits, type LoadSaveOptions } from "./saves/load-options.js";
 import { fingerprintsOf, shapingOf } from "./saves/shaping.js";
-import { packSave, textOfData, type SaveOptions } from "./saves/write-save.js";
+import { loadSaveWriter, textOfData, type SaveOptions } from "./saves/save-options.js";
 import type { Stroke } from "./stroke.js";
 import {
   biomeAt,
   climateAt,
   sampleBiomes,
-  sampleWaterLevels,
-  waterLevelAt,
   weighGenerated,
   weighTopmost,
   type LocalClimate,
@@ -63,6 +63,7 @@ import {
 } from "./world-options.js";
 
 const MAX_GRID_SAMPLES = 8193 * 8193;
+const MAX_ADVANCE_SECONDS = 3600;
 
 /** What follows from one definition. */
 interface Facts {
@@ -94,6 +95,11 @@ export function editorOf(world: World): Editor {
 /** The unchecked queries behind a world as it is now, for the rest of this package. */
 export function groundOf(world: World): Ground {
   return editorOf(world).ground;
+}
+
+/** Undefined in a world without water. */
+export function waterOf(world: World): WaterFlow | undefined {
+  return editorOf(world).simulations.all.get("water") as WaterFlow | undefined;
 }
 
 function checkColumn(x: number, z: number, belowY: number | undefined): void {
@@ -171,6 +177,11 @@ export class World {
   /** The systems that the definition's `caves` volumes have grown, in their order. */
   get caves(): readonly CaveSystem[] {
     return structuredClone(this.#editor.ground.terrain.volumes.caves);
+  }
+
+  /** Whether the water has stopped changing. It may still flow steadily. */
+  get isSettled(): boolean {
+    return [...this.#editor.simulations.all.values()].every(({ isSettled }) => isSettled);
   }
 
   /** Whether `undo` has a step to take back. */
@@ -263,10 +274,22 @@ export class World {
     return { width, height, data, unit: "metres", spacing: { x: spacing, z: spacing } };
   }
 
-  /** The surface of the sea, lake or river that covers the generated ground there, or null. No edit changes it. */
-  waterLevelAt(x: number, z: number): number | null {
-    checkColumn(x, z, undefined);
-    return waterLevelAt(this.#editor.ground.terrain, x, z);
+  /** The surface of the water on the floor that `heightAt` finds, or null. In a flooded cave, it is the level to which the water would rise. */
+  waterLevelAt(x: number, z: number, belowY?: number): number | null {
+    checkColumn(x, z, belowY);
+    return waterOf(this)?.levelAt(this.#editor.ground, x, z, belowY) ?? null;
+  }
+
+  /** Metres under the water's surface. It is 0 in air and in rock. */
+  waterDepthAt(point: Vec3): number {
+    checkVector("point", point);
+    return waterOf(this)?.depthAt(this.#editor.ground, point) ?? 0;
+  }
+
+  /** The water's velocity, in metres a second. It is 0 outside water. */
+  flowAt(point: Vec3): Vec3 {
+    checkVector("point", point);
+    return waterOf(this)?.flowAt(this.#editor.ground, point) ?? { x: 0, y: 0, z: 0 };
   }
 
   /** The biome that there is most of, on the generated ground. */
@@ -283,7 +306,11 @@ export class World {
 
   /** `waterLevelAt` on a grid as in `sampleHeights`, with NaN for dry ground. */
   sampleWaterLevels(grid: SampleGrid): Float32Array {
-    return sampleWaterLevels(this.#editor.ground.terrain, checkGrid(grid));
+    const checked = checkGrid(grid);
+    return (
+      waterOf(this)?.sampleLevels(this.#editor.ground, checked) ??
+      new Float32Array(checked.columns * checked.rows).fill(NaN)
+    );
   }
 
   /** `biomeAt` on such a grid, as indices into `biomes`. */
@@ -360,10 +387,21 @@ export class World {
 
   /**
    * Marks the present state, for client prediction and level resets. It can be restored any number of times.
-   * Streams rebuild only the net difference.
+   * Streams rebuild only the net difference. With `water`, restoring it also puts the water back.
    */
-  checkpoint(): Checkpoint {
-    return this.#editor.checkpoint();
+  checkpoint(options: { water?: boolean } = {}): Checkpoint {
+    return this.#editor.checkpoint(checkOptions(options, { water: true }).water ?? false);
+  }
+
+  /** Lets water flow for up to an hour at once, in steps of 1/30 s. The world's first stream does this in each frame. */
+  advance(seconds: number): void {
+    checkNumber("seconds", seconds, 0, MAX_ADVANCE_SECONDS);
+    for (const simulation of this.#editor.simulations.all.values()) simulation.advance(seconds);
+  }
+
+  /** 16 hexadecimal digits for the edits and the water, which `checksum()` leaves out. It reads all water that is moving. */
+  waterChecksum(): string {
+    return this.#editor.simulations.snapshot().edits.digest.toString();
   }
 
   /**
@@ -378,11 +416,12 @@ export class World {
   async save(options: SaveOptions = {}): Promise<Uint8Array> {
     const data = textOfData("options.data", checkOptions(options, { data: true }).data);
     const state = {
-      ground: this.#editor.committed,
+      ground: this.#editor.simulations.snapshot(),
       definition: this.definition,
       revision: this.revision,
       data,
     };
+    const { packSave } = await loadSaveWriter();
     return (await finishInSlices(packSave(state))).bytes;
   }
 
@@ -395,7 +434,7 @@ export class World {
     const [keeps, copy] = [keepsEdits(onDifferentGround), copyOfSave(bytes)];
     await this.#editor.load(async (ground) => {
       const { readSave } = await loadModule("reading saves", () => import("./saves/save.js"));
-      return readSave(ground, copy, keeps);
+      return readSave(ground, this.#editor.simulations, copy, keeps);
     });
   }
 

@@ -241,17 +241,22 @@ export const FAMILIES = {
       addStructure: { structure: { ...WALL, id: "other" } },
       removeStructure: {},
       breachStructure: {},
+      water: { volume: 20 },
+      spring: { rate: 2 },
     },
     async hashOf(core, op, keys) {
       const world = await create(core, {
         terrain: [{ op: "noise", wavelength: 6, amplitude: 2 }],
         materials: [{ name: "soil" }, { name: "rock" }],
         scatter: [{ name: "rock", nodes: [{ op: "grid", spacing: 20 }] }],
+        water: {},
         structures: op.endsWith("Structure") ? [WALL] : undefined,
       });
       const [{ id }] = world.scatterIn({ minX: 0, minZ: 0, maxX: 20, maxZ: 20 });
       if (op === "restoreScatter") world.edit({ op: "removeScatter", id });
       const place = {
+        water: { center: point(0.3, 3, 0.1) },
+        spring: { center: point(0.3, 3, 0.1) },
         stroke: {},
         addScatter: {},
         addStructure: {},
@@ -261,7 +266,8 @@ export const FAMILIES = {
         setScatterState: { id },
       }[op] ?? { center: point(0.3, 0, 0.1), radius: 3 };
       if (!world.edit({ op, ...place, ...keys }).changed) throw new Error(`${op} changed nothing.`);
-      return world.checksum();
+      world.advance(2);
+      return op === "water" || op === "spring" ? world.waterChecksum() : world.checksum();
     },
   },
 };
@@ -376,6 +382,8 @@ export const RELEASED = {
     setScatterState: "057d73dd39c4ab95",
     paintScatter: "3b2d41ea0c3f72c9",
     eraseScatter: "80f361d194469d74",
+    water: "97d9325789e6a623",
+    spring: "5c90fd1de8b4a652",
     addStructure: "91ba59ac3321ccfe",
     removeStructure: "fb43454ec392e74f",
     breachStructure: "a08392e2709995c3",

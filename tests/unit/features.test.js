@@ -38,6 +38,7 @@ describe("a world", () => {
       "masks",
       "landforms",
       "lakes",
+      "water",
       "underground",
       "scatter",
     ]);

@@ -65,7 +65,12 @@ interface Switch {
 function switchTo(editor: Editor, next: Switch, preparations: readonly Preparation[]): void {
   const { ground, redefinition, options, carrier } = next;
   carryHistory(editor, carrier);
+  const { simulations } = editor;
+  // Water lies on the lattice, as edits do.
+  const snapshot = ground.cellSize === editor.committed.cellSize ? simulations.snapshot() : ground;
   editor.committed = ground.with(finish(carrier.carry(editor.committed.edits)));
+  simulations.use(redefinition.features);
+  if (redefinition.difference.ground) finish(simulations.read(editor.committed, snapshot, false))();
   editor.definition = redefinition.definition;
   editor.features = redefinition.features;
   editor.queries = queriesOf(redefinition.features);

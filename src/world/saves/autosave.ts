@@ -13,9 +13,10 @@ import { editorOf, type World } from "../world.js";
 import { PageWatch } from "./page-watch.js";
 import { copyOfSave, keepsEdits, type LoadSaveOptions } from "./load-options.js";
 import { readSave, type LoadedSave } from "./save.js";
+import { textOfData } from "./save-options.js";
 import { SaveWriter } from "./save-writer.js";
 import { inTurn, releaseHold, storeFailure, takeHold, type Hold, type SaveStore } from "./stores/store.js";
-import { textOfData, type SavedState } from "./write-save.js";
+import type { SavedState } from "./write-save.js";
 
 /** The options of `Autosave.open`. */
 export interface AutosaveOptions extends LoadSaveOptions {
@@ -65,7 +66,7 @@ export class Autosave {
 
   private constructor(world: World, hold: Hold, options: AutosaveOptions, save: LoadedSave | undefined) {
     const state = save && {
-      ground: editorOf(world).committed.with(save.edits),
+      ground: editorOf(world).committed.with(save.stored),
       definition: world.definition,
       revision: save.revision,
       data: JSON.stringify(save.data),
@@ -97,7 +98,7 @@ export class Autosave {
     return takeHold(store, async (hold) => {
       const bytes = await inTurn(hold.place, () => hold.log.read());
       const save = bytes
-        ? await editor.load((ground) => readSave(ground, copyOfSave(bytes), keeps))
+        ? await editor.load((ground) => readSave(ground, editor.simulations, copyOfSave(bytes), keeps))
         : undefined;
       return new Autosave(world, hold, { ...options, delayMs }, save);
     }).catch((error: unknown) => {
@@ -132,8 +133,8 @@ export class Autosave {
     const data = options.data
       ? textOfData("What options.data gives", options.data())
       : this.#writer.stored?.data;
-    const { committed: ground, definition, revision } = editorOf(this.#world);
-    return { ground, definition, revision, data };
+    const { simulations, definition, revision } = editorOf(this.#world);
+    return { ground: simulations.snapshot(), definition, revision, data };
   }
 
   /** An untouched world needs no save. */

@@ -16,18 +16,21 @@ function differentGround(what: string, canKeep = true, advice = ""): WorldError 
   );
 }
 
+/** Returns whether it is the same. */
 export function checkGround(
   recipe: TerrainRecipe,
   saved: ResolvedDefinition,
   heightmaps: unknown,
   keepsEdits: boolean,
-): void {
+): boolean {
   if (saved.cellSize !== recipe.cellSize) {
     throw differentGround(`its cellSize is ${saved.cellSize} and this world's is ${recipe.cellSize}`, false);
   }
-  if (keepsEdits) return;
   const [ours, theirs] = [shapingOf(recipe), shapingOf({ ...saved, seaLevel: saved.water.seaLevel })];
   const key = (Object.keys(ours) as (keyof Shaping)[]).find((key) => differsAsJson(ours[key], theirs[key]));
+  const hasSameMaps = !differsAsJson(heightmaps, fingerprintsOf(recipe));
+  if (!key && hasSameMaps) return true;
+  if (keepsEdits) return false;
   if (key === "seed") throw differentGround(`its seed is ${saved.seed} and this world's is ${recipe.seed}`);
   // `definitionFor` puts a map's spacing and heights into the terrain, so a map that is read anew changes that too.
   const advice =
@@ -35,8 +38,7 @@ export function checkGround(
       ? ' If release 0.1 made the save, read its heightmaps with { readAs: "0.1" }.'
       : "";
   if (key) throw differentGround(`its definition differs in "${key}"`, true, advice);
-  if (differsAsJson(heightmaps, fingerprintsOf(recipe)))
-    throw differentGround("a heightmap holds other samples, or an archive's bakes are others", true, advice);
+  throw differentGround("a heightmap holds other samples, or an archive's bakes are others", true, advice);
 }
 
 /**

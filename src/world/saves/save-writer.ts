@@ -19,8 +19,12 @@ function weightOf(records: readonly SaveRecord[]): number {
   return records.reduce((sum, { length }) => sum + length, FRAME_WEIGHT);
 }
 
-function isSameState({ revision, data }: SavedState, other: SavedState | undefined): boolean {
-  return revision === other?.revision && data === other.data;
+/** Water changes its table without a new revision. */
+function isSameState({ revision, data, ground }: SavedState, other: SavedState | undefined): boolean {
+  if (revision !== other?.revision || data !== other.data) return false;
+  const [ours, theirs] = [ground.edits, other.ground.edits];
+  const names = [...ours.tables.keys(), ...theirs.tables.keys()];
+  return names.every((name) => ours.table(name).root === theirs.table(name).root);
 }
 
 interface Attempt {

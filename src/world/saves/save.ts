@@ -10,6 +10,7 @@ import { resolveWith, type ResolvedDefinition } from "../definition.js";
 import type { Feature } from "../../features/feature.js";
 import { FEATURES } from "../feature-table.js";
 import { loadFeatures, scanDefinition } from "../load-features.js";
+import type { Simulations } from "../simulations.js";
 import { corruptSave } from "./read-bytes.js";
 import { readFrames, type Frames } from "./read-container.js";
 import { unpackGround } from "./read-ground.js";
@@ -45,7 +46,13 @@ export interface Contents<Definition = ResolvedDefinition> extends Frames, Descr
   readonly data: Json | undefined;
 }
 
-export type LoadedSave = Contents & { readonly edits: EditTree };
+export interface LoadedSave extends Contents {
+  readonly edits: EditTree;
+  /** With the tables of simulations too. */
+  readonly stored: EditTree;
+  /** Switches the simulations to their saved state. */
+  readonly take: () => void;
+}
 
 function newerSave(what: string, cause?: unknown): WorldError {
   return new WorldError("newer-save", `${what} Update babylon-worldstream.`, { cause });
@@ -117,12 +124,14 @@ export function* resolveContents(
 }
 
 function* readGround(
-  { terrain, generated }: Ground,
+  ground: Ground,
+  simulations: Simulations,
   contents: Contents,
   features: readonly Feature[],
   keeps: boolean,
 ): Generator<void, LoadedSave> {
-  checkGround(terrain.recipe, contents.definition, contents.heightmaps, keeps);
+  const { terrain, generated } = ground;
+  const isSameGround = checkGround(terrain.recipe, contents.definition, contents.heightmaps, keeps);
   let edits = new EditTree();
   const definitions = [...new Set(contents.descriptions.map(({ definition }) => definition))];
   for (const [index, frame] of contents.frames.entries()) {
@@ -132,11 +141,19 @@ function* readGround(
     edits = yield* unpackGround(edits, recordsIn(frame, "ground"), generated, palette);
     edits = yield* unpackTables(edits, frame, features);
   }
-  return { ...contents, edits };
+  const stored = edits;
+  for (const { name, simulate } of features) if (simulate) edits = edits.withTable(name);
+  const take = yield* simulations.read(ground.with(edits), ground.with(stored), isSameGround);
+  return { ...contents, edits, stored, take };
 }
 
 /** `bytes` must not change until it has ended. */
-export async function readSave(ground: Ground, bytes: Uint8Array, keeps: boolean): Promise<LoadedSave> {
+export async function readSave(
+  ground: Ground,
+  simulations: Simulations,
+  bytes: Uint8Array,
+  keeps: boolean,
+): Promise<LoadedSave> {
   const written = await finishInSlices(readContents(bytes));
   const definitions = new Set(written.descriptions.map(({ definition }) => definition));
   const sections = new Set(written.frames.flat().map(({ section }) => section));
@@ -145,5 +162,5 @@ export async function readSave(ground: Ground, bytes: Uint8Array, keeps: boolean
     ...[...sections].flatMap((section) => ownerOf(section) ?? []),
   ]);
   const contents = await finishInSlices(resolveContents(written, features));
-  return finishInSlices(readGround(ground, contents, features, keeps));
+  return finishInSlices(readGround(ground, simulations, contents, features, keeps));
 }

@@ -1,21 +1,11 @@
 /** From a world's state to a frame: a whole save, or what has changed since an earlier one. Both can pause. */
 import type { Ground } from "../../ground/ground.js";
-import { invalidArgument } from "../../base/arguments.js";
-import { isPlainJson, type Json } from "../../base/plain-json.js";
 import type { ResolvedDefinition } from "../definition.js";
 import { writeFrame } from "./container.js";
 import { packGround, packGroundChange } from "./ground-section.js";
 import { packJson, type SaveRecord } from "./records.js";
 import { fingerprintsOf } from "./shaping.js";
 import { packTableChanges, packTables } from "./table-sections.js";
-
-const MAX_DATA_DEPTH = 100;
-
-/** The options of `world.save`. */
-export interface SaveOptions {
-  /** The game's own state, such as an inventory. `readSaveInfo(bytes).data` gives it back. */
-  data?: Json;
-}
 
 /** All that a save holds of one moment. */
 export interface SavedState {
@@ -29,16 +19,6 @@ export interface SavedState {
 export interface Frame {
   readonly bytes: Uint8Array;
   readonly records: readonly SaveRecord[];
-}
-
-export function textOfData(name: string, data: Json | undefined): string | undefined {
-  if (data === undefined) return undefined;
-  if (isPlainJson(data, MAX_DATA_DEPTH, true)) return JSON.stringify(data);
-  throw invalidArgument(
-    name,
-    "plain JSON, with no NaN, Map, Set, Date, typed array, function or cycle",
-    data,
-  );
 }
 
 /** Without a definition, that of the frame before holds. */

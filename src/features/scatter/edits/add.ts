@@ -14,7 +14,8 @@ import { Scatter } from "../scatter.js";
 import { clearRemoved } from "../state/removals.js";
 import { ADDED, type AdditionRow } from "../state/addition-row.js";
 import { STATES, textOfState } from "../state/states.js";
-import { layerOf, outcomeAt, type EditOf } from "./outcome.js";
+import { outcomeAt } from "../../outcome.js";
+import { layerOf, type EditOf } from "./outcome.js";
 
 export interface NewItem {
   readonly id: string;

@@ -23,7 +23,8 @@ import { Scatter } from "../scatter.js";
 import type { AdditionRow } from "../state/addition-row.js";
 import { keepDry } from "../survey.js";
 import { unitOf, withItems, type NewItem } from "./add.js";
-import { layerOf, outcomeAt, type EditOf } from "./outcome.js";
+import { outcomeAt } from "../../outcome.js";
+import { layerOf, type EditOf } from "./outcome.js";
 import { forgetItems } from "./remove.js";
 
 const MAX_PAINTED = 1 << 16;

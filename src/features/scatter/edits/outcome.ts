@@ -1,28 +1,13 @@
 /** What the edits of items share. */
 import { describe, WorldError } from "../../../base/errors.js";
-import { growBox, type Vec3 } from "../../../base/geometry.js";
 import { guessAt, quoted } from "../../../base/spelling.js";
 import type { Ground } from "../../../ground/ground.js";
-import type { Measurement } from "../../../ground/measure.js";
 import type { ScatterEdit } from "../../../ground/scatter-edits.js";
-import type { EditOutcome } from "../../feature.js";
 import type { ScatterAsset } from "../assets.js";
 import { isKnownId } from "../find-item.js";
 import { Scatter } from "../scatter.js";
 
 export type EditOf<Op extends ScatterEdit["op"]> = Extract<ScatterEdit, { op: Op }>;
-
-/** Made out here, so that it keeps no ground alive. */
-function noAmounts(materials: number): Measurement["amounts"] {
-  const nothing = new Array<number>(materials).fill(0);
-  return () => ({ removed: nothing, added: nothing });
-}
-
-/** Of an edit that has changed items within `radius` of a point, and no ground. */
-export function outcomeAt(ground: Ground, point: Vec3, radius = 0): EditOutcome {
-  const bounds = growBox({ min: point, max: point }, radius);
-  return { ground, measurement: { bounds, amounts: noAmounts(ground.terrain.recipe.materials.length) } };
-}
 
 export function checkId(ground: Ground, id: string, path: string): void {
   if (isKnownId(ground, id)) return;

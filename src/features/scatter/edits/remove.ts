@@ -8,7 +8,8 @@ import type { ScatterItem } from "../items.js";
 import { clearRemoved, noteRemoved } from "../state/removals.js";
 import { ADDED } from "../state/addition-row.js";
 import { STATES } from "../state/states.js";
-import { checkId, outcomeAt, type EditOf } from "./outcome.js";
+import { outcomeAt } from "../../outcome.js";
+import { checkId, type EditOf } from "./outcome.js";
 
 /** Removes items that stand, and keeps only what keeps them away: the ids of the generated ones. */
 export function forgetItems(ground: Ground, items: readonly ScatterItem[]): Ground {

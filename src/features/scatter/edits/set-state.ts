@@ -3,7 +3,8 @@ import type { Ground } from "../../../ground/ground.js";
 import type { EditOutcome } from "../../feature.js";
 import { findItem } from "../find-item.js";
 import { STATES, textOfState } from "../state/states.js";
-import { checkId, outcomeAt, type EditOf } from "./outcome.js";
+import { outcomeAt } from "../../outcome.js";
+import { checkId, type EditOf } from "./outcome.js";
 
 /** It works where edits may not reach, too: a chest in a protected town can be opened. */
 export function setItemState(

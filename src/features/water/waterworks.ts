@@ -1,0 +1,138 @@
+/** The state of a world's flowing water, and one step of it. */
+import { Table, type Row } from "../../base/table.js";
+import { BRICK_SIDE } from "../../ground/brick.js";
+import { EditTree } from "../../ground/edit-tree.js";
+import type { Ground } from "../../ground/ground.js";
+import { reshape, stir } from "./reshape.js";
+import { CLOCK, readRows, rowOf, type ClockRow } from "./rows.js";
+import { sleep, spread, WATCH_STEPS } from "./sleep.js";
+import { runSpring, SPRINGS, type Spring } from "./springs.js";
+import type { Tile } from "./tile.js";
+import { keyOf, tileOf, Tiles } from "./tiles.js";
+
+const TILES_PER_SLICE = 16;
+/** More motion than any tile at rest has. */
+const RESTLESS = 1 << 30;
+
+type Unseen = Map<string, ClockRow["unseen"][number]>;
+
+/** Adds the tiles in which two states differ. */
+function noteChanges(unseen: Unseen, before: EditTree, { edits, cellSize }: Ground): Unseen {
+  const note = (column: number, row: number, isSpring: number): void => {
+    const [x, z] = [tileOf(column), tileOf(row)];
+    unseen.set(keyOf(x, z), [x, z, isSpring || (unseen.get(keyOf(x, z))?.[2] ?? 0)]);
+  };
+  for (const { x, z } of edits.changesFrom(before)) note(x * BRICK_SIDE, z * BRICK_SIDE, 0);
+  for (const [key, text = before.table(SPRINGS).get(key)] of edits
+    .table(SPRINGS)
+    .changesFrom(before.table(SPRINGS))) {
+    const [x, , z] = JSON.parse(text ?? "") as Spring;
+    note(Math.round(x / cellSize), Math.round(z / cellSize), 1);
+  }
+  return unseen;
+}
+
+/** All that a load replaces. */
+export class Waterworks {
+  readonly tiles: Tiles;
+  readonly springs = new Map<string, Spring>();
+  readonly unseen: Unseen = new Map();
+  /** The tiles whose rows are out of date. */
+  readonly stale = new Map<string, Tile>();
+  table = new Table();
+  /** Since the water last woke. */
+  steps = 0;
+  onChange: (tile: Tile) => void = () => undefined;
+
+  constructor(ground: Ground) {
+    this.tiles = new Tiles(ground.with(new EditTree()), (tile) => this.note(tile));
+    this.look(ground);
+  }
+
+  /** Rows of other ground, and a save without any, have all edits looked at again. */
+  static *read(ground: Ground, table: Table, isSameGround: boolean): Generator<void, Waterworks> {
+    const works = new Waterworks(ground);
+    const clock = yield* readRows(table, works.tiles);
+    if (clock && isSameGround) works.unseen.clear();
+    for (const tile of clock?.unseen ?? []) works.unseen.set(keyOf(tile[0], tile[1]), tile);
+    for (const [key, { x, z }] of isSameGround ? [] : works.tiles.all) works.unseen.set(key, [x, z, 1]);
+    works.table = table;
+    works.steps = clock?.steps ?? 0;
+    return works;
+  }
+
+  note(tile: Tile): void {
+    this.stale.set(keyOf(tile.x, tile.z), tile);
+    this.onChange(tile);
+  }
+
+  /** Notes where the ground has changed. */
+  look(ground: Ground): void {
+    const { edits } = this.tiles.ground;
+    this.tiles.ground = ground;
+    noteChanges(this.unseen, edits, ground);
+    for (const [key, text] of ground.edits.table(SPRINGS).changesFrom(edits.table(SPRINGS))) {
+      if (text) this.springs.set(key, JSON.parse(text) as Spring);
+      else this.springs.delete(key);
+    }
+  }
+
+  /** Brings the next of those tiles up to date. */
+  seeOne(): void {
+    const [[key, [x, z, isSpring]]] = this.unseen;
+    this.unseen.delete(key);
+    reshape(this.tiles, x, z);
+    if (isSpring) stir(this.tiles, x, z);
+    const tile = this.tiles.get(x, z);
+    if (tile && this.tiles.awake.has(tile)) this.keepAwake(tile);
+  }
+
+  /** For what has just been disturbed, and may not have had the time to show it. */
+  keepAwake(tile: Tile): void {
+    tile.motion = RESTLESS;
+    this.note(tile);
+  }
+
+  /** One step of all that is awake. No volume changes before its last slices. */
+  *flow(): Generator<void> {
+    const { tiles } = this;
+    let count = 0;
+    for (const tile of [...tiles.awake]) {
+      const { size } = tiles.all;
+      spread(tiles, tile);
+      if (tiles.all.size > size) yield;
+    }
+    for (const half of ["push", "pass"] as const) {
+      for (const { pipes } of tiles.awake) {
+        for (const one of pipes) one?.[half]();
+        if (++count % TILES_PER_SLICE === 0) yield;
+      }
+    }
+    for (const spring of this.springs.values()) runSpring(tiles, spring);
+    for (const tile of tiles.awake) {
+      tile.settle(tiles.ground.cellSize);
+      if (tile.hasMoved) this.onChange(tile);
+      if (++count % TILES_PER_SLICE === 0) yield;
+    }
+    if (++this.steps % WATCH_STEPS !== 0 && tiles.awake.size > 0) return;
+    for (const tile of tiles.awake) this.note(tile);
+    sleep(tiles);
+    this.steps = 0;
+  }
+
+  /** `ground` is the state that the rows are stored with. */
+  rows(ground: Ground): Table {
+    const { tiles, stale, steps } = this;
+    for (const tile of tiles.awake) stale.set(keyOf(tile.x, tile.z), tile);
+    const unseen = [...noteChanges(new Map(this.unseen), tiles.ground.edits, ground).values()];
+    const mayBeWet = tiles.all.size > 0 || !ground.terrain.waters.isEmpty || ground.edits.table(SPRINGS).root;
+    const isEdited = tiles.all.size + unseen.length > 0 || !ground.edits.isEmpty;
+    const rows: Row[] = [[CLOCK, mayBeWet && isEdited ? JSON.stringify({ steps, unseen }) : undefined]];
+    for (const key of stale.keys()) {
+      const tile = tiles.all.get(key);
+      rows.push([key, tile && rowOf(tile, tiles.awake.has(tile))]);
+    }
+    stale.clear();
+    return (this.table = this.table.with(rows.filter(([key, text]) => this.table.get(key) !== text)));
+  }
+}
