@@ -36,6 +36,7 @@ import { ActiveCameraSources, createReader, isCharacter, type SourceTarget } fro
 import { checkWind, defaultLook } from "./stream-look.js";
 import { BabylonStructures, owners } from "./structures/babylon-structures.js";
 import { Viewpoints } from "./viewpoints.js";
+import { Views } from "./views.js";
 import { checkStreamOptions, settingsOf, type WorldStreamOptions } from "./stream-options.js";
 
 export interface StreamParts extends StreamerParts {
@@ -101,6 +102,7 @@ export class WorldStream {
     this.#foliage.casters,
     partsOfStream(this).fixtures.meshes,
   ]);
+  readonly #views: Views;
   readonly #sceneObservers: IObserver[];
   readonly #stopFollowing: () => void;
 
@@ -143,6 +145,7 @@ export class WorldStream {
         this.#physics?.onFrame();
         cameras?.follow(this.#streamer);
         this.#sink.onFrame();
+        this.#views.onFrame();
       },
       onFrameEnd: () => {
         this.#foliage.sink?.onFrame();
@@ -169,6 +172,14 @@ export class WorldStream {
       onUpdate: new Observable<void>(),
     };
     partsByStream.set(this, { ...partsOf(this.#streamer), ...own });
+    this.#views = new Views({
+      ...partsOfStream(this),
+      scene,
+      world,
+      look,
+      sink: this.#sink,
+      pool: this.#pool,
+    });
     this.#quality.follow(({ detailDistance, ...settings }) => {
       this.#look.detailDistance = detailDistance;
       Object.assign(this.#streamer, settings);
@@ -428,14 +439,16 @@ export class WorldStream {
    * Ground is shown and solid around every source, where it stands at the call, and shaders are compiled.
    * Needs no render loop, and never hangs: it rejects with "job-failed", "load-failed" or "disposed".
    */
-  whenReady(): Promise<void> {
-    return this.#streamer.whenReady();
+  async whenReady(): Promise<void> {
+    await this.#streamer.whenReady();
+    await this.#views.catchUp();
   }
 
   /** No work is left, and no chunk is morphing. Settles as `whenReady` does. */
   async whenIdle(): Promise<void> {
     do await this.#streamer.whenIdle();
     while (this.#sink.isMorphing);
+    await this.#views.catchUp();
   }
 
   /** Takes all that it made out of the scene. Safe to repeat, and runs when the scene is disposed. */
@@ -443,6 +456,7 @@ export class WorldStream {
     for (const observer of this.#sceneObservers.splice(0)) observer.remove(true);
     this.#stopFollowing();
     this.#shadows.dispose();
+    this.#views.dispose();
     this.#physics?.dispose();
     this.onErrorObservable.clear();
     this.#streamer.dispose();

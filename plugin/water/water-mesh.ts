@@ -15,6 +15,8 @@ let upward: Float32Array | undefined;
 
 /** An ordinary Babylon mesh that shows the water of one chunk after another. Its buffers never change their size. */
 export class WaterMesh extends Mesh {
+  /** All triangles of the water that it holds, whether it shows them or not. */
+  triangles: Uint16Array = new Uint16Array();
   readonly #indices = new Uint16Array(GRID_INDICES);
 
   /** It starts out disabled and empty. */
@@ -41,21 +43,25 @@ export class WaterMesh extends Mesh {
 
   /** The mesh holds the water when these steps have been run to their end. */
   *load(
-    { key, origin, size }: Chunk,
+    { key, origin, size }: Pick<Chunk, "key" | "origin" | "size">,
     { positions, states, indices, minY, maxY }: ChunkWater,
   ): Generator<void> {
     this.geometry?.updateVerticesData("position", positions);
     this.geometry?.updateVerticesData(WATER_STATE, states);
     yield;
-    this.#indices.fill(0, indices.length).set(indices);
-    this.updateIndices(this.#indices);
-    this.subMeshes[0].indexCount = indices.length;
+    this.showOnly((this.triangles = indices));
     this.name = `water of ${key}`;
     this.position.set(origin.x, origin.y, origin.z);
     this.freezeWorldMatrix();
     const bounds = this.getBoundingInfo();
     bounds.reConstruct(new Vector3(0, minY, 0), new Vector3(size, maxY, size), this.getWorldMatrix());
     this.subMeshes[0].setBoundingInfo(bounds);
+  }
+
+  showOnly(indices: Uint16Array): void {
+    this.#indices.fill(0, indices.length).set(indices);
+    this.updateIndices(this.#indices);
+    this.subMeshes[0].indexCount = indices.length;
     // Outside that mode, WebGPU records the number of indices in a bundle.
     if (!this.getEngine().compatibilityMode) this.resetDrawCache();
   }

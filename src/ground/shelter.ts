@@ -37,8 +37,7 @@ export class Shelter {
         least = Math.min(least, share);
       }
     }
-    const inPit = PIT_SHELTER * darkness(depth, PIT_FALLOFF);
-    return Math.max(inPit, 0.6 * roofed + 0.4 * least);
+    return Math.max(shelterUnder(0, depth), 0.6 * roofed + 0.4 * least);
   }
 
   #topAt(x: number, z: number): number {
@@ -61,6 +60,11 @@ export function shelterAt(ground: Ground, { x, y, z }: Vec3): number {
   if (ground.isPlainIn(areaAround(x, z, 0)) && y >= ground.heightAt(x, z)) return 0;
   const block = ground.blockOf(areaAround(Math.round(x / cellSize), Math.round(z / cellSize), SHELTER_REACH));
   return new Shelter(block).at(x / cellSize, y / cellSize, z / cellSize);
+}
+
+/** Of one column: under so many metres of roof, and so deep under the height surface. */
+export function shelterUnder(roof: number, depth: number): number {
+  return Math.max(darkness(roof, ROOF_FALLOFF), PIT_SHELTER * darkness(depth, PIT_FALLOFF));
 }
 
 /** Rises smoothly from 0 toward 1. */

@@ -4,7 +4,7 @@ import type { Ground } from "../../ground/ground.js";
 import type { SampleGrid } from "../../kernels/workspace.js";
 import { eachSample, useBlock, usePlace } from "../../world/surface-maps.js";
 import { UNITS } from "./spans.js";
-import { FILM, LAND, RIVER, STEPS_PER_SECOND, STILL, type Tile } from "./tile.js";
+import { FILM, isWet, LAND, RIVER, STEPS_PER_SECOND, type Tile } from "./tile.js";
 import { columnOf, tileOf, type Site, type Tiles } from "./tiles.js";
 
 /** Covers the rounding between a floor and its nodes. */
@@ -41,8 +41,7 @@ function cornersAt(tiles: Tiles, { x, y, z }: Vec3): (Site & { weight: number })
     if (!tile || node < 0) continue;
     isSimulated ||= tile.kinds[node] < LAND || tile.ownAt(node) > FILM;
     const weight = (1 - Math.abs(x / cellSize - atX)) * (1 - Math.abs(z / cellSize - atZ));
-    if (tile.volumes[node] > (tile.kinds[node] >= STILL ? 0 : 2 * FILM))
-      wet.push({ tile, column, node, weight: weight + 1e-9 });
+    if (isWet(tile, node)) wet.push({ tile, column, node, weight: weight + 1e-9 });
   }
   return isSimulated ? wet : undefined;
 }

@@ -153,3 +153,8 @@ export class Tile {
     return Math.max(level, roof + this.pressures[node] + STIFFNESS * (level - roof));
   }
 }
+
+/** Whether there is water to see. */
+export function isWet({ volumes, kinds }: Tile, node: number): boolean {
+  return volumes[node] > (kinds[node] >= STILL ? 0 : 2 * FILM);
+}

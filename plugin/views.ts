@@ -1,0 +1,76 @@
+/** The parts of a stream that show what is simulated. Each is downloaded when it is first needed. */
+import type { Scene } from "@babylonjs/core/scene.pure.js";
+import type { WorldError } from "../src/base/errors.js";
+import { loadModule } from "../src/base/load-module.js";
+import type { StreamerParts } from "../src/streamer.js";
+import type { Task } from "../src/streaming/frame-budget.js";
+import { waterOf, type World } from "../src/world/world.js";
+import type { BabylonSink } from "./babylon-sink.js";
+import type { LookParts } from "./look.js";
+import type { MeshPool } from "./surface/mesh-pool.js";
+
+export interface ViewParts extends StreamerParts {
+  readonly scene: Scene;
+  readonly world: World;
+  readonly look: LookParts;
+  readonly sink: BabylonSink;
+  readonly pool: MeshPool;
+}
+
+/** Its steps share the frame budget. It lives as long as its stream, through changes of definition too. */
+export interface View extends Task {
+  /** At the start of each of the stream's frames, and before a wait runs all its steps. */
+  onFrame?(isCatchingUp?: boolean): void;
+  dispose(): void;
+}
+
+interface ViewEntry {
+  /** It is asked in every frame until it is true. */
+  isNeeded(parts: ViewParts): boolean;
+  load(): Promise<{ createView(parts: ViewParts): View }>;
+}
+
+/** By what an error calls them. */
+const VIEWS: Record<string, ViewEntry> = {
+  "drawing flowing water": {
+    isNeeded: ({ world, sink }) => sink.meshes.length > 0 && Boolean(waterOf(world)?.tiles.all.size),
+    load: () => import("./water/flow-view.js"),
+  },
+};
+
+export class Views {
+  readonly #parts: ViewParts;
+  readonly #loads = new Map<string, Promise<void>>();
+  #views: View[] | undefined = [];
+
+  constructor(parts: ViewParts) {
+    this.#parts = parts;
+  }
+
+  onFrame(): void {
+    for (const [name, entry] of Object.entries(VIEWS)) {
+      if (this.#loads.has(name) || !entry.isNeeded(this.#parts)) continue;
+      const load = loadModule(name, () => entry.load()).then(({ createView }) => {
+        if (!this.#views) return;
+        const view = createView(this.#parts);
+        this.#views.push(view);
+        this.#parts.budget.addTasks(view);
+      });
+      this.#loads.set(name, load);
+      load.catch((error: WorldError) => this.#views && this.#parts.look.report(error));
+    }
+    for (const view of this.#views ?? []) view.onFrame?.();
+  }
+
+  /** Resolves once all that is needed now has been downloaded, and shows the world as it is. */
+  async catchUp(): Promise<void> {
+    this.onFrame();
+    await Promise.all(this.#loads.values());
+    for (const view of this.#views ?? []) for (view.onFrame?.(true); view.hasStep;) view.step();
+  }
+
+  dispose(): void {
+    for (const view of this.#views ?? []) view.dispose();
+    this.#views = undefined;
+  }
+}

@@ -1,0 +1,108 @@
+/** Draws the simulated water near the sources, in patches of 4 × 4 tiles. There it takes the place of the chunks' own water. */
+import type { IObserver } from "@babylonjs/core/Misc/observable.pure.js";
+import { distanceToArea, squareOf } from "../../src/base/geometry.js";
+import type { WaterFlow } from "../../src/features/water/flow.js";
+import { SIDE } from "../../src/features/water/spans.js";
+import type { Tile } from "../../src/features/water/tile.js";
+import { keyOf } from "../../src/features/water/tiles.js";
+import { groundOf, waterOf } from "../../src/world/world.js";
+import { ChunkMesh } from "../surface/chunk-mesh.js";
+import type { View, ViewParts } from "../views.js";
+import { hideCovered } from "./hide-covered.js";
+import { Patch, PATCH_TILES } from "./patch.js";
+
+/** In cells. Further away, a chunk's cells are too coarse to show what was dug. */
+const RANGE = 1500;
+/** A patch waits one frame longer between two pictures for each so many metres from the nearest source. */
+const METRES_PER_FRAME = 25;
+
+class FlowView implements View {
+  readonly #parts: ViewParts;
+  readonly #patches = new Map<string, Patch>();
+  readonly #observer: IObserver;
+  /** In this frame. */
+  #due: Patch[] = [];
+  #building: Generator<void> | undefined;
+  #water: WaterFlow | undefined;
+
+  constructor(parts: ViewParts) {
+    this.#parts = parts;
+    this.#observer = parts.sink.onMeshAdded.add(({ mesh }) => mesh instanceof ChunkMesh && this.#cover(mesh));
+  }
+
+  get hasStep(): boolean {
+    return this.#building !== undefined || this.#due.length > 0;
+  }
+
+  onFrame(isCatchingUp?: boolean): void {
+    const water = waterOf(this.#parts.world);
+    if (water !== this.#water) this.#follow(water);
+    const { cellSize } = groundOf(this.#parts.world);
+    const sources = this.#parts.sources.states(true);
+    this.#due = [];
+    for (const patch of this.#patches.values()) {
+      const area = squareOf(patch.x, patch.z, PATCH_TILES * SIDE * cellSize);
+      let distance = Infinity;
+      for (const { x, z, viewRadius } of sources) {
+        const away = distanceToArea(x, z, area);
+        if (away < Math.min(viewRadius, RANGE * cellSize)) distance = Math.min(distance, away);
+      }
+      patch.isWanted = distance < Infinity;
+      const hasWaited = ++patch.age > distance / METRES_PER_FRAME || isCatchingUp;
+      if (patch.isWanted ? patch.isStale && hasWaited : patch.isShown) this.#due.push(patch);
+    }
+    this.#due.sort((a, b) => a.age - b.age);
+  }
+
+  step(): void {
+    this.#building ??= this.#build(this.#due.pop() as Patch);
+    if (this.#building.next().done) this.#building = undefined;
+  }
+
+  dispose(): void {
+    this.#observer.remove();
+    this.#follow(undefined);
+  }
+
+  #follow(water: WaterFlow | undefined): void {
+    this.#water?.watchers.delete(this.#onChange);
+    for (const patch of this.#patches.values()) patch.clear();
+    this.#patches.clear();
+    [this.#water, this.#building, this.#due] = [water, undefined, []];
+    for (const mesh of this.#parts.sink.meshes) this.#cover(mesh);
+    water?.watchers.add(this.#onChange);
+    water?.tiles.all.forEach(this.#onChange);
+  }
+
+  /** The tiles to the west and south end on this one's columns. */
+  readonly #onChange = (tile: Tile): void => {
+    for (let corner = 0; corner < 4; corner++) {
+      const [x, z] = [tile.x - (corner & 1), tile.z - (corner >> 1)].map((at) =>
+        Math.floor(at / PATCH_TILES),
+      );
+      let patch = this.#patches.get(keyOf(x, z));
+      if (!patch && corner === 0) this.#patches.set(keyOf(x, z), (patch = new Patch(x, z, this.#parts)));
+      if (patch) patch.isStale = true;
+    }
+  };
+
+  *#build(patch: Patch): Generator<void> {
+    const { cover } = patch;
+    if (patch.isWanted && this.#water) yield* patch.draw(this.#water);
+    else patch.clear();
+    if (!patch.isShown && !patch.isStale) this.#patches.delete(keyOf(patch.x, patch.z));
+    if (patch.cover === cover) return;
+    for (const mesh of this.#parts.sink.meshes) {
+      const { level, x, z } = mesh.drawn;
+      if (patch.x >> level === x && patch.z >> level === z) this.#cover(mesh);
+    }
+  }
+
+  #cover(mesh: ChunkMesh): void {
+    hideCovered(mesh, this.#patches.values());
+  }
+}
+
+export function createView(parts: ViewParts): View {
+  return new FlowView(parts);
+}
