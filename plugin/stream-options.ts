@@ -17,6 +17,10 @@ export interface WorldStreamOptions extends StreamSettings {
   followActiveCamera?: boolean;
   /** False makes no colliders. Default: on whenever the scene has physics, even if that is enabled later. */
   physics?: boolean | GroundPhysics;
+  /** Whether Havok's bodies float and drift in water. Default true. */
+  buoyancy?: boolean;
+  /** Whether a camera under water sees fog. Default true. */
+  underwaterFog?: boolean;
   /** Lets `scene.pick` meet the trees and props that are drawn as meshes. Default false: it passes through them. */
   pickablePlants?: boolean;
   /** The game's own models, by the asset names of the definition. Never disposed by the stream. */
@@ -32,6 +36,8 @@ const OPTION_KEYS: KeysOf<WorldStreamOptions> = {
   targetFrameRate: true,
   followActiveCamera: true,
   physics: true,
+  buoyancy: true,
+  underwaterFog: true,
   pickablePlants: true,
   assets: true,
   materials: true,

@@ -1,11 +1,17 @@
-/** The parts of a stream that show what is simulated. Each is downloaded when it is first needed. */
+/** The parts of a stream that only some worlds need, such as the picture of flowing water. Each is downloaded when it is first needed. */
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { WorldError } from "../src/base/errors.js";
+import { distanceToArea } from "../src/base/geometry.js";
 import { loadModule } from "../src/base/load-module.js";
 import type { StreamerParts } from "../src/streamer.js";
 import type { Task } from "../src/streaming/frame-budget.js";
 import { waterOf, type World } from "../src/world/world.js";
 import type { BabylonSink } from "./babylon-sink.js";
+import type { PhysicsLink } from "./colliders/physics-link.js";
+import type { LazyFoliage } from "./lazy-foliage.js";
+import type { WorldStreamOptions } from "./stream-options.js";
+import { areaOf } from "./surface/drawn-chunk.js";
 import type { LookParts } from "./look.js";
 import type { MeshPool } from "./surface/mesh-pool.js";
 
@@ -15,6 +21,10 @@ export interface ViewParts extends StreamerParts {
   readonly look: LookParts;
   readonly sink: BabylonSink;
   readonly pool: MeshPool;
+  readonly foliage: LazyFoliage;
+  readonly fixtures: { readonly meshes: readonly Mesh[] };
+  readonly physics: PhysicsLink | undefined;
+  readonly options: WorldStreamOptions;
 }
 
 /** Its steps share the frame budget. It lives as long as its stream, through changes of definition too. */
@@ -30,11 +40,39 @@ interface ViewEntry {
   load(): Promise<{ createView(parts: ViewParts): View }>;
 }
 
+/** Metres from a source. */
+const NEAR_WATER = 150;
+
+function seesWaterNear({ scene, sink, sources }: ViewParts): boolean {
+  return (
+    Boolean(scene.getEngine().getRenderingCanvas()) &&
+    sink.meshes.some(
+      ({ water, drawn }) =>
+        water && sources.states(true).some(({ x, z }) => distanceToArea(x, z, areaOf(drawn)) < NEAR_WATER),
+    )
+  );
+}
+
 /** By what an error calls them. */
 const VIEWS: Record<string, ViewEntry> = {
   "drawing flowing water": {
     isNeeded: ({ world, sink }) => sink.meshes.length > 0 && Boolean(waterOf(world)?.tiles.all.size),
     load: () => import("./water/flow-view.js"),
+  },
+  "floating bodies": {
+    isNeeded: ({ world, physics, options }) =>
+      options.buoyancy !== false && Boolean(physics?.isAttached && waterOf(world)),
+    load: () => import("./water/buoyancy.js"),
+  },
+  "the fog under water": {
+    isNeeded: (parts) =>
+      parts.options.underwaterFog !== false &&
+      (seesWaterNear(parts) || Boolean(waterOf(parts.world)?.tiles.all.size && parts.sink.meshes.length)),
+    load: () => import("./water/dive-fog.js"),
+  },
+  "the water's mirror": {
+    isNeeded: (parts) => parts.pool.water.wantsMirror && seesWaterNear(parts),
+    load: () => import("./water/mirror.js"),
   },
 };
 

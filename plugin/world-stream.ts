@@ -172,14 +172,6 @@ export class WorldStream {
       onUpdate: new Observable<void>(),
     };
     partsByStream.set(this, { ...partsOf(this.#streamer), ...own });
-    this.#views = new Views({
-      ...partsOfStream(this),
-      scene,
-      world,
-      look,
-      sink: this.#sink,
-      pool: this.#pool,
-    });
     this.#quality.follow(({ detailDistance, ...settings }) => {
       this.#look.detailDistance = detailDistance;
       Object.assign(this.#streamer, settings);
@@ -189,16 +181,19 @@ export class WorldStream {
       const parts = { ...partsOfStream(this), scene, ground: () => groundOf(world) };
       this.#physics = new PhysicsLink({ ...parts, update: () => this.#streamer.update(), warn });
     }
+    const shown = { sink: this.#sink, pool: this.#pool, foliage: this.#foliage, physics: this.#physics };
+    this.#views = new Views({
+      ...partsOfStream(this),
+      ...shown,
+      scene,
+      world,
+      look,
+      options: { ...options },
+    });
     this.#stopFollowing = follow(world, async () => {
       const { prepareScene } = await loadModule("redefining", () => import("./redefine-scene.js"));
-      const parts = {
-        look,
-        streamer: this.#streamer,
-        sink: this.#sink,
-        pool: this.#pool,
-        foliage: this.#foliage,
-      };
-      return (redefinition) => prepareScene({ ...parts, bodies: this.#bodies }, redefinition);
+      const parts = { ...shown, look, streamer: this.#streamer, bodies: this.#bodies };
+      return (redefinition) => prepareScene(parts, redefinition);
     });
     this.#sceneObservers = [
       scene.onBeforeRenderObservable.add(() => {

@@ -31,13 +31,14 @@ const MAX_STRIDE = 8;
 
 const BODY_ORIGIN: Vec3 = { x: 0, y: 0, z: 0 };
 
-class Watch implements TransformSlot {
+export class Watch implements TransformSlot {
   region: TransformSlot["region"];
   byteOffset = 0;
   /** The shape's centre before the latest step. */
   readonly start: Mutable<Vec3> = { x: NaN, y: NaN, z: NaN };
   seenInStep = 0;
-  movedInStep = 0;
+  /** Whether it has moved since the step before, or its ground has. */
+  isMoving = false;
   rescuedInStep = -Infinity;
   /** Whether a part that was solid in the last step may be a trigger in this one. */
   hasNewTrigger = false;
@@ -72,6 +73,10 @@ export class BodyGuard {
     this.#parts = parts;
     this.#earlier = parts.ground();
     this.#shield = new TriggerShield(havok, parts.bodies);
+  }
+
+  get watches(): Iterable<Watch> {
+    return this.#watches.values();
   }
 
   /** Frees the bodies that edits have buried. Then builds all that the coming step can touch, over budget if need be. */
@@ -135,8 +140,8 @@ export class BodyGuard {
     if (isDisturbed) this.#unbury(watch);
     const stride = distanceBetween(this.#center, watch.start);
     // A sleeper keeps the tiles that it has.
-    if (stride === 0 && !isDisturbed) return;
-    watch.movedInStep = this.#step;
+    watch.isMoving = stride !== 0 || isDisturbed;
+    if (!watch.isMoving) return;
     Object.assign(watch.start, this.#center);
     this.#holdGround(watch, stride < MAX_STRIDE ? stride : 0);
   };
@@ -178,7 +183,7 @@ export class BodyGuard {
     const end = this.#center;
     this.#havok.transformPoint(watch.handle, watch, shape.center, end);
     const distance = distanceBetween(start, end);
-    const isStill = distance === 0 && watch.movedInStep !== this.#step;
+    const isStill = distance === 0 && !watch.isMoving;
     if (isStill || !isInWorld(end)) return;
 
     const isFast = distance > shape.innerRadius && shape.allowedDepth < distance && isInWorld(start);

@@ -3,7 +3,7 @@ import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/char
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { BodyGuard } from "./body-guard.js";
+import { BodyGuard, type Watch } from "./body-guard.js";
 import { CharacterGuard } from "./character-guard.js";
 import { HavokInternals } from "./havok-internals.js";
 import { beforeQueries } from "./havok-queries.js";
@@ -23,6 +23,8 @@ export interface LinkParts extends GuardParts {
 
 /** Follows a scene's physics engine as it comes and goes, and runs the guards around its steps. */
 export class PhysicsLink {
+  /** For forces of the world's own. It must run none of the game's code. */
+  beforeBodiesMove: ((watches: Iterable<Watch>, havok: HavokInternals, seconds: number) => void) | undefined;
   readonly #parts: LinkParts;
   readonly #frameObserver: IObserver;
   readonly #stopListening: () => void;
@@ -40,6 +42,10 @@ export class PhysicsLink {
     });
     this.#stopListening = onPhysicsEnabled(parts.scene, () => this.onFrame());
     this.onFrame();
+  }
+
+  get isAttached(): boolean {
+    return this.#detach !== undefined;
   }
 
   onFrame(): void {
@@ -86,6 +92,7 @@ export class PhysicsLink {
         budget.charge(() => {
           characters.beforeStep();
           guard.beforeStep(delta, others);
+          this.beforeBodiesMove?.(guard.watches, havok, havok.stepLength(delta));
         });
         return others;
       },

@@ -15,6 +15,8 @@ import { Patch, PATCH_TILES } from "./patch.js";
 const RANGE = 1500;
 /** A patch waits one frame longer between two pictures for each so many metres from the nearest source. */
 const METRES_PER_FRAME = 25;
+/** Far patches are checked this seldom for whether their water has gone. */
+const FORGET_FRAMES = 4096;
 
 class FlowView implements View {
   readonly #parts: ViewParts;
@@ -49,7 +51,8 @@ class FlowView implements View {
       }
       patch.isWanted = distance < Infinity;
       const hasWaited = ++patch.age > distance / METRES_PER_FRAME || isCatchingUp;
-      if (patch.isWanted ? patch.isStale && hasWaited : patch.isShown) this.#due.push(patch);
+      if (patch.isWanted ? patch.isStale && hasWaited : patch.isShown || patch.age % FORGET_FRAMES === 0)
+        this.#due.push(patch);
     }
     this.#due.sort((a, b) => a.age - b.age);
   }
@@ -90,7 +93,8 @@ class FlowView implements View {
     const { cover } = patch;
     if (patch.isWanted && this.#water) yield* patch.draw(this.#water);
     else patch.clear();
-    if (!patch.isShown && !patch.isStale) this.#patches.delete(keyOf(patch.x, patch.z));
+    if (!patch.isShown && this.#water && !patch.hasTilesIn(this.#water))
+      this.#patches.delete(keyOf(patch.x, patch.z));
     if (patch.cover === cover) return;
     for (const mesh of this.#parts.sink.meshes) {
       const { level, x, z } = mesh.drawn;

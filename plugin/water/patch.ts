@@ -6,7 +6,7 @@ import type { WaterFlow } from "../../src/features/water/flow.js";
 import { SIDE, UNITS } from "../../src/features/water/spans.js";
 import { meshSurface, VERTEX_SIZE, type Surface } from "../../src/features/water/surface.js";
 import type { Tile } from "../../src/features/water/tile.js";
-import { createTile, keyOf } from "../../src/features/water/tiles.js";
+import { createTile, keyOf, type Tiles } from "../../src/features/water/tiles.js";
 import type { ViewParts } from "../views.js";
 import type { WaterMesh } from "./water-mesh.js";
 
@@ -25,13 +25,17 @@ interface Seen {
 
 type Placed = Surface & { readonly x: number; readonly z: number };
 
-function join(surfaces: readonly Placed[], originY: number): ChunkWater {
-  const count = surfaces.reduce((sum, { vertices }) => sum + vertices.length / VERTEX_SIZE, 0);
-  const [positions, states] = [3, 4].map((size) => new Float32Array(size * count));
+/** A mesh's buffers never change their size. Babylon keeps the arrays that fill them. */
+const arrays = new WeakMap<WaterMesh, Float32Array[]>();
+
+function join(surfaces: readonly Placed[], originY: number, mesh: WaterMesh): ChunkWater {
+  const own = arrays.get(mesh) ?? [3, 4].map((size) => new Float32Array(size * GRID_VERTICES));
+  arrays.set(mesh, own);
+  const [positions, states] = own;
   const indices = new Uint16Array(surfaces.reduce((sum, surface) => sum + surface.indices.length, 0));
   let [vertex, index, minY, maxY] = [0, 0, Infinity, -Infinity];
-  for (const { vertices, indices: own, x, z } of surfaces) {
-    for (let at = 0; at < own.length; at++) indices[index++] = vertex + own[at];
+  for (const { vertices, indices: corners, x, z } of surfaces) {
+    for (let at = 0; at < corners.length; at++) indices[index++] = vertex + corners[at];
     for (let at = 0; at < vertices.length; at += VERTEX_SIZE, vertex++) {
       const y = vertices[at + 1] - originY;
       positions[3 * vertex] = vertices[at] + x;
@@ -69,11 +73,12 @@ export class Patch {
   isStale = true;
   isWanted = false;
   /** Frames since it was drawn. */
-  age = Infinity;
+  age = 1e6;
   /** A bit for each tile that it draws, row by row. */
   cover = 0;
   readonly #parts: ViewParts;
   readonly #meshes: WaterMesh[] = [];
+  #tiles: Tiles | undefined;
   #seen: (Seen | undefined)[] = [];
   #surfaces: (Placed | undefined)[] = [];
 
@@ -85,6 +90,15 @@ export class Patch {
     return this.cover !== 0;
   }
 
+  hasTilesIn({ tiles }: WaterFlow): boolean {
+    return Array.from({ length: PATCH_TILES * PATCH_TILES }).some((_, at) =>
+      tiles.get(
+        this.x * PATCH_TILES + (at % PATCH_TILES),
+        this.z * PATCH_TILES + Math.floor(at / PATCH_TILES),
+      ),
+    );
+  }
+
   /** It pauses after each tile that has changed, and shows all at once in the end. */
   *draw({ tiles }: WaterFlow): Generator<void> {
     [this.isStale, this.age] = [false, 0];
@@ -93,7 +107,8 @@ export class Patch {
       this.x * PATCH_TILES + (slot % ROW),
       this.z * PATCH_TILES + Math.floor(slot / ROW),
     ];
-    const earlier = this.#seen;
+    const earlier = tiles === this.#tiles ? this.#seen : [];
+    this.#tiles = tiles;
     const seen: (Seen | undefined)[] = [];
     const look = (slot: number): Seen => {
       const [last, tile] = [earlier[slot], tiles.get(...tileAt(slot))];
@@ -141,7 +156,7 @@ export class Patch {
       const isNew = this.#meshes[at]?.isDisposed() !== false;
       const mesh = isNew ? (this.#meshes[at] = pool.water.take()) : this.#meshes[at];
       const origin = { x: this.x * size, y: Math.round(group[0].vertices[1]), z: this.z * size };
-      finish(mesh.load({ key: `patch ${keyOf(this.x, this.z)}`, origin, size }, join(group, origin.y)));
+      finish(mesh.load({ key: `patch ${keyOf(this.x, this.z)}`, origin, size }, join(group, origin.y, mesh)));
       if (!isNew) return;
       mesh.setEnabled(true);
       sink.onMeshAdded.notifyObservers({ mesh, kind: "water" });

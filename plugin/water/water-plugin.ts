@@ -3,6 +3,7 @@ import type { MaterialDefines } from "@babylonjs/core/Materials/materialDefines.
 import { MaterialPluginBase } from "@babylonjs/core/Materials/materialPluginBase.pure.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { UniformBuffer } from "@babylonjs/core/Materials/uniformBuffer.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
@@ -18,17 +19,33 @@ import { WATER_PERIOD, WATER_UNIFORMS, waterHooks } from "./water-shader.js";
 const FOG_MODE_NONE = 0;
 const hooksFor = /* @__PURE__ */ guardHooks("WATER", waterHooks);
 
+/** The land, as water at one level mirrors it in one render pass. It is upside down, and clear where the sky is. */
+export interface MirrorImage {
+  readonly texture: BaseTexture;
+  readonly pass: number;
+  readonly level: number;
+  /** From 0 to 1. */
+  readonly strength: number;
+}
+
 /** Gives a PBR material the colour, the ripples and the opacity of water. */
 export class WaterPlugin extends MaterialPluginBase {
   readonly #parts: LookParts;
   readonly #textures: GroundTextures;
+  readonly #images: { mirror?: MirrorImage | undefined };
   #colors: { readonly water: object; readonly deep: number[]; readonly shallow: number[] } | undefined;
   #clock = 0;
 
-  constructor(material: PBRMaterial, parts: LookParts, textures: GroundTextures) {
+  constructor(
+    material: PBRMaterial,
+    parts: LookParts,
+    textures: GroundTextures,
+    images: { mirror?: MirrorImage | undefined },
+  ) {
     super(material, "TerrainWater", 200, { WATER: false });
     this.#parts = parts;
     this.#textures = textures;
+    this.#images = images;
     this.doNotSerialize = true;
     // For `hardBindForSubMesh`. It is read when the plugin is enabled.
     this.registerForExtraEvents = true;
@@ -56,7 +73,7 @@ export class WaterPlugin extends MaterialPluginBase {
   }
 
   override getSamplers(samplers: string[]): void {
-    samplers.push("waterMottle");
+    samplers.push("waterMottle", "waterLand");
   }
 
   override getUniforms(): ReturnType<MaterialPluginBase["getUniforms"]> {
@@ -66,7 +83,7 @@ export class WaterPlugin extends MaterialPluginBase {
   override hardBindForSubMesh(
     _uniforms: UniformBuffer,
     scene: Scene,
-    _engine: AbstractEngine,
+    engine: AbstractEngine,
     subMesh: SubMesh,
   ): void {
     const mesh = subMesh.getMesh();
@@ -83,14 +100,23 @@ export class WaterPlugin extends MaterialPluginBase {
       this.#clock,
       chop,
     );
-    effect.setFloat4("waterSky", r ** 2.2, g ** 2.2, b ** 2.2, 0);
+    const { mirror } = this.#images;
+    const land = mirror?.pass === engine.currentRenderPassId ? mirror : undefined;
+    effect.setFloat4("waterHaze", r ** 2.2, g ** 2.2, b ** 2.2, land?.strength ?? 0);
     const { water } = this.#parts.definition;
     if (this.#colors?.water !== water)
       this.#colors = { water, deep: linearColor(water.color), shallow: linearColor(water.shallowColor) };
     const { deep, shallow } = this.#colors;
     effect.setFloat4("waterDeep", deep[0], deep[1], deep[2], water.clarity);
-    effect.setFloat4("waterShallow", shallow[0], shallow[1], shallow[2], 0);
+    effect.setFloat4(
+      "waterShallow",
+      shallow[0],
+      shallow[1],
+      shallow[2],
+      (land?.level ?? 0) - scene.floatingOriginOffset.y,
+    );
     effect.setTexture("waterMottle", this.#textures.mottle ?? null);
+    effect.setTexture("waterLand", land?.texture ?? this.#textures.mottle ?? null);
   }
 
   /** The base constructor calls this to learn the hooks' names, so it must not touch this class's fields. */

@@ -4,12 +4,16 @@ import type { LookParts } from "../look.js";
 import type { GroundTextures } from "../surface/ground-textures.js";
 import { prepareStreamedMaterial } from "../streamed-mesh.js";
 import { WaterMesh } from "./water-mesh.js";
-import { WaterPlugin } from "./water-plugin.js";
+import { WaterPlugin, type MirrorImage } from "./water-plugin.js";
 
 const MAX_SPARES = 48;
+/** That of low quality. */
+const LEAST_MIRRORED_DETAIL = 70;
 
 /** Owns the water's material and its spare meshes. It makes nothing until one of them is asked for. */
 export class WaterPool {
+  /** For the camera that is being drawn. */
+  mirror: MirrorImage | undefined;
   readonly #parts: LookParts;
   readonly #textures: () => GroundTextures;
   readonly #spares: WaterMesh[] = [];
@@ -26,6 +30,10 @@ export class WaterPool {
     return water.seaLevel !== undefined || terrain.some(isWaterLayer);
   }
 
+  get wantsMirror(): boolean {
+    return this.#parts.settings.detailDistance > LEAST_MIRRORED_DETAIL;
+  }
+
   get material(): PBRMaterial {
     if (this.#look) return this.#look.material;
     const textures = this.#textures();
@@ -39,7 +47,7 @@ export class WaterPool {
     // Far away the depth buffer cannot tell it from its bed. Where that is dry, the water has no opacity.
     material.zOffsetUnits = -4;
     prepareStreamedMaterial(material);
-    this.#look = { material, plugin: new WaterPlugin(material, this.#parts, textures) };
+    this.#look = { material, plugin: new WaterPlugin(material, this.#parts, textures, this) };
     return material;
   }
 
