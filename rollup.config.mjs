@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { dts } from "rollup-plugin-dts";
+import { distFiles, presetsApart } from "./scripts/dist-files.mjs";
 import { plainDeclarations } from "./scripts/plain-declarations.mjs";
 import { typescriptSource } from "./scripts/typescript-source.mjs";
 import { workerCopies } from "./scripts/worker-copies.mjs";
@@ -21,15 +22,13 @@ const licenceFor = ({ moduleIds }) =>
     .map(([name, file]) => `/*! ${name}\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}*/`)
     .join("\n");
 
-/** The entries lie at the top, and all other modules where their sources do. */
-function fileNameOf({ isEntry, name }) {
-  return isEntry ? "[name].js" : `modules/${name.replace(/.*node_modules\//, "")}.js`;
-}
+const readers = () => [
+  nodeResolve({ resolveOnly: Object.keys(BUNDLED), browser: true }),
+  typescriptSource(),
+  workerCopies(),
+];
 
-/**
- * Each module stays a file, so that a game's bundler can leave a feature out of the first download. The entries share them, so
- * `World` and `WorldError` are the same classes from each.
- */
+/** The entries share their modules, so `World` and `WorldError` are the same classes from each. */
 const code = {
   input,
   external: (id, importer) => external.test(id) && !importer.endsWith("deflate.ts"),
@@ -37,22 +36,21 @@ const code = {
   output: {
     dir: "dist",
     sourcemap: true,
-    preserveModules: true,
-    entryFileNames: fileNameOf,
+    manualChunks: distFiles(),
+    onlyExplicitManualChunks: true,
+    minifyInternalExports: false,
+    chunkFileNames: "modules/[name].js",
     hoistTransitiveImports: false,
     banner: licenceFor,
   },
-  plugins: [
-    nodeResolve({ resolveOnly: Object.keys(BUNDLED), browser: true }),
-    typescriptSource(),
-    workerCopies(),
-  ],
+  plugins: [presetsApart(), ...readers()],
 };
 
 /** Bundled by itself, since Node takes a third of a second more to read hundreds of modules. */
 const command = {
   ...code,
   input: { cli: "src/cli/main.ts" },
+  plugins: readers(),
   output: { dir: "dist", sourcemap: true, chunkFileNames: "cli/[name].js", banner: licenceFor },
 };
 

@@ -4,6 +4,7 @@ import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { WorldError } from "../src/base/errors.js";
 import { distanceToArea } from "../src/base/geometry.js";
 import { loadModule } from "../src/base/load-module.js";
+import { nodeModule } from "../src/jobs/node-threads.js";
 import type { StreamerParts } from "../src/streamer.js";
 import type { Task } from "../src/streaming/frame-budget.js";
 import { waterOf, type World } from "../src/world/world.js";
@@ -60,8 +61,9 @@ const VIEWS: Record<string, ViewEntry> = {
     load: () => import("./water/flow-view.js"),
   },
   "floating bodies": {
+    // Node downloads nothing. It loads this early, so that a server may add bodies in a plain loop.
     isNeeded: ({ world, physics, options }) =>
-      options.buoyancy !== false && Boolean(physics?.isAttached && waterOf(world)),
+      options.buoyancy !== false && Boolean(waterOf(world) && physics && (physics.hasBodies || nodeModule("node:os"))),
     load: () => import("./water/buoyancy.js"),
   },
   "the fog under water": {

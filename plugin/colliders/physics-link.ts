@@ -23,6 +23,8 @@ export interface LinkParts extends GuardParts {
 
 /** Follows a scene's physics engine as it comes and goes, and runs the guards around its steps. */
 export class PhysicsLink {
+  /** Whether the last step had a body that is not the stream's. */
+  hasBodies = false;
   /** For forces of the world's own. It must run none of the game's code. */
   beforeBodiesMove: ((watches: Iterable<Watch>, havok: HavokInternals, seconds: number) => void) | undefined;
   readonly #parts: LinkParts;
@@ -42,10 +44,6 @@ export class PhysicsLink {
     });
     this.#stopListening = onPhysicsEnabled(parts.scene, () => this.onFrame());
     this.onFrame();
-  }
-
-  get isAttached(): boolean {
-    return this.#detach !== undefined;
   }
 
   onFrame(): void {
@@ -89,6 +87,7 @@ export class PhysicsLink {
       },
       onBodiesSettled: (delta, bodies) => {
         const others = this.#parts.bodies.others.among(bodies);
+        this.hasBodies = others.length > 0;
         budget.charge(() => {
           characters.beforeStep();
           guard.beforeStep(delta, others);

@@ -45,12 +45,12 @@ let waterTilt: vec2f = waterChop * waterWaves.yz + 0.25 * uniforms.waterOrigin.w
 // A fall is seen from the side. Its ripples are drawn out into streaks.
 let waterFall: f32 = 1.0 - smoothstep(0.6, 0.95, abs(normalize(cross(dpdx(fragmentInputs.vPositionW), dpdy(fragmentInputs.vPositionW))).y));
 let waterSide: f32 = sign(viewDirectionW.y + 0.15 * waterSpeed + 2.0 * waterFall + 0.0001);
-normalW = waterSide * normalize(vec3f(-waterTilt.x, 1.0, -waterTilt.y));
-geometricNormalW = vec3f(0.0, waterSide, 0.0);
+normalW = normalize(vec3f(-waterTilt.x, 1.0, -waterTilt.y));
+geometricNormalW = vec3f(0.0, 1.0, 0.0);
 let waterAbove: f32 = step(0.0, waterSide);
 
 // Light goes down to the bed and comes back along the refracted ray. From below, the sky shows only within 49 degrees of straight up.
-let waterFacing: f32 = clamp(dot(normalW, viewDirectionW), 0.0, 1.0);
+let waterFacing: f32 = clamp(waterSide * dot(normalW, viewDirectionW), 0.0, 1.0);
 let waterPath: f32 = waterDepth * (1.0 + 1.0 / sqrt(0.44 + 0.56 * waterFacing * waterFacing));
 let waterMurk: f32 = mix(0.97 - 0.75 * smoothstep(0.55, 0.75, waterFacing), 1.0 - exp(-waterPath / uniforms.waterDeep.w), waterAbove);
 let waterMirror: f32 = (0.02 + 0.8 * pow(1.0 - waterFacing, 5.0)) * waterAbove * (1.0 - waterFall);
@@ -70,7 +70,7 @@ let waterImage: vec4f = READ(waterLand, vec2f(0.5) + vec2f(0.5, -0.5) * waterCli
 let waterLandShare: f32 = uniforms.waterHaze.w * (1.0 - smoothstep(0.5, 2.0, abs(fragmentInputs.vPositionW.y - uniforms.waterShallow.w)));
 let waterOpen: f32 = 1.0 - waterLandShare * min(waterImage.w, 1.0);
 let waterTint: vec3f = mix(uniforms.waterShallow.xyz, uniforms.waterDeep.xyz, waterAbove * (1.0 - exp(-0.4 * waterPath / uniforms.waterDeep.w)));
-surfaceAlbedo *= waterTint * waterBody + vec3f(0.75 * waterFoam);`;
+surfaceAlbedo *= waterTint * waterBody * mix(0.9 + waterWaves.x, 1.0, waterAbove) + vec3f(0.75 * waterFoam);`;
 
 /** All that is lit has been weighed by its share already, and blending multiplies by the alpha again. */
 const BEFORE_FOG = `

@@ -4,7 +4,7 @@ import { shelterUnder } from "../../ground/shelter.js";
 import { GRID_INDICES, GRID_VERTICES } from "../surface/chunk-layout.js";
 import { velocitiesOf } from "./queries.js";
 import { SIDE, UNITS } from "./spans.js";
-import { isWet, type Tile } from "./tile.js";
+import { isWet, RIVER, type Tile } from "./tile.js";
 import { columnOf } from "./tiles.js";
 
 /** Local x, y and z, and then as in `ChunkWater.states`, with the shelter added to the opacity. */
@@ -16,6 +16,8 @@ export interface Surface {
   readonly indices: Uint16Array;
 }
 
+/** Water leaps ahead above this many metres a second, by up to so many cells. */
+const [LEAP_SPEED, MAX_LEAP] = [0.6, 0.8];
 const POINTS = SIDE + 1;
 /** From a cell's first point to each of its corners. */
 const CORNERS = [0, 1, POINTS, POINTS + 1];
@@ -30,24 +32,29 @@ interface Span {
   readonly flowX: number;
   readonly flowZ: number;
   readonly shelter: number;
+  /** Seconds of its flow by which its vertex lies ahead. So a fall leaves its lip, and clears the wall under it. */
+  readonly lead: number;
   vertex: number;
   /** The last cell that has drawn it. */
   cell: number;
 }
 
 function spansOf(tile: Tile, column: number, cellSize: number): Span[] {
-  const { starts, floors, roofs, heads, nature } = tile;
+  const { starts, kinds, floors, roofs, heads, nature } = tile;
   const flows = (tile.velocities ??= velocitiesOf(tile, cellSize));
   const [top, bed] = [floors[starts[column + 1] - 1] / UNITS, nature.beds[column] / UNITS];
   const spans: Span[] = [];
   for (let node = starts[column]; node < starts[column + 1]; node++) {
     const level = isWet(tile, node) ? heads[node] / UNITS : -Infinity;
+    const [flowX, flowZ] = [flows[2 * node], flows[2 * node + 1]];
+    const speed = kinds[node] === RIVER ? 0 : Math.sqrt(flowX * flowX + flowZ * flowZ);
     spans.push({
       floor: floors[node] / UNITS,
       roof: roofs[node] / UNITS,
       level,
-      flowX: flows[2 * node],
-      flowZ: flows[2 * node + 1],
+      flowX,
+      flowZ,
+      lead: speed > LEAP_SPEED ? (Math.min(speed - LEAP_SPEED, MAX_LEAP) * cellSize) / speed : 0,
       shelter: level > -Infinity ? shelterUnder(top - level, bed - level) : 0,
       vertex: -1,
       cell: -1,
@@ -72,9 +79,9 @@ export function meshSurface(tiles: readonly Tile[], cellSize: number): Surface {
       points.push(spansOf(tiles[Number(x === SIDE) + 2 * Number(z === SIDE)], columnOf(x, z), cellSize));
   }
   const [vertices, indices, quad]: number[][] = [[], [], []];
-  const add = (point: number, y: number, depth: number, { flowX, flowZ, shelter }: Span): number => {
-    const [x, z] = [point % POINTS, Math.floor(point / POINTS)];
-    return vertices.push(x * cellSize, y, z * cellSize, depth, flowX, flowZ, 1 + shelter) / VERTEX_SIZE - 1;
+  const add = (point: number, y: number, depth: number, { flowX, flowZ, shelter, lead }: Span): number => {
+    const [x, z] = [(point % POINTS) * cellSize + lead * flowX, Math.floor(point / POINTS) * cellSize + lead * flowZ];
+    return vertices.push(x, y, z, depth, flowX, flowZ, 1 + shelter) / VERTEX_SIZE - 1;
   };
   const vertexAt = (point: number, seed: Span, cell: number): number => {
     const span = partnerOf(seed, points[point]);

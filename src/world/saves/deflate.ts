@@ -1,2 +1,2 @@
-/** The build bundles this by itself. Saving is in every game's first download, and the rest of fflate need not come with it. */
+/** The build bundles this by itself. Every game that edits downloads it, and the rest of fflate need not come with it. */
 export { Deflate } from "fflate";
