@@ -8,7 +8,8 @@ import type { SceneSink, SinkTransaction } from "../src/streaming/scene-sink.js"
 import type { FoliageParts, FoliageSink } from "./scatter/foliage-sink.js";
 import type { ChunkListener, DrawnChunk } from "./surface/drawn-chunk.js";
 
-export interface LazyFoliageParts extends Omit<FoliageParts, "models" | "OwnModelReader"> {
+export interface LazyFoliageParts extends Omit<FoliageParts, "models" | "OwnModelReader" | "pickPlants"> {
+  readonly pickablePlants: boolean;
   /** Not called before the first chunk or cell comes. */
   models(): readonly FoliageModel[];
 }
@@ -126,11 +127,17 @@ export class LazyFoliage implements SceneSink, Task, ChunkListener {
       Promise.all([
         import("./scatter/foliage-sink.js"),
         hasOwnModels ? import("./scatter/own-model-reader.js") : undefined,
+        parts.pickablePlants ? import("./scatter/plant-pick.js") : undefined,
       ]),
     ).then(
-      ([{ FoliageSink }, own]) => {
+      ([{ FoliageSink }, own, picks]) => {
         this.#createSink = () =>
-          new FoliageSink({ ...parts, models: parts.models(), OwnModelReader: own?.OwnModelReader });
+          new FoliageSink({
+            ...parts,
+            ...picks,
+            models: parts.models(),
+            OwnModelReader: own?.OwnModelReader,
+          });
       },
       (error: WorldError) => {
         if (this.#state !== "disposed") this.#parts.report((this.#failure = error));

@@ -14,7 +14,7 @@ import type { ChunkTree } from "./chunk-tree.js";
 import { dress, setVertices, type InstanceLayout, type Vertices } from "./geometry.js";
 import type { Impostors } from "./impostors.js";
 import { viewsByMesh, type FoliageView } from "./foliage-view.js";
-import { pickPlants } from "./plant-pick.js";
+import type { pickPlants } from "./plant-pick.js";
 import { Seat } from "./seat.js";
 
 /** All that it takes to make a mesh. */
@@ -29,7 +29,8 @@ export interface MeshTemplate {
   readonly fades: boolean;
   /** Of a near mesh: how far off its plants stand on average, as a share of the near range. */
   readonly middle?: number;
-  readonly isPickable?: boolean;
+  /** Without it, picks pass through. */
+  readonly pick?: typeof pickPlants | undefined;
   readonly view: FoliageView;
   readonly ground: ChunkTree;
 }
@@ -72,7 +73,7 @@ export class FoliageMesh extends Mesh implements PlantCaster {
     this.setEnabled(false);
     this.isVisible = false;
     prepareStreamedMesh(this, { isPickable: false });
-    this.isPickable = template.isPickable ?? false;
+    this.isPickable = template.pick !== undefined;
     holdStill(this);
     this.cullingStrategy = Constants.MESHES_CULLINGSTRATEGY_STANDARD;
     dress(this, template.surface);
@@ -152,10 +153,10 @@ export class FoliageMesh extends Mesh implements PlantCaster {
 
   /** Babylon's own test would hit the model, where no plant stands. A plant is picked in the level that casts its shadow. */
   override intersects(ray: Ray): PickingInfo {
-    const { isPickable, vertices, instances } = this.template;
-    if (!isPickable) return new PickingInfo();
+    const { pick: meet, vertices, instances } = this.template;
+    if (!meet) return new PickingInfo();
     const plants = { vertices, instances: this.data, floats: instances.floats, count: this.casterCount };
-    const pick = pickPlants({ ...plants, origin: this.position }, ray);
+    const pick = meet({ ...plants, origin: this.position }, ray);
     if (pick.hit) pick.pickedMesh = this;
     return pick;
   }

@@ -13,10 +13,12 @@ import { ModelLoader, type Condition, type ModelLoaderParts, type Steps } from "
 import { createLoneMesh } from "./lone-mesh.js";
 import { NearField } from "./near-field.js";
 import { FoliageView, type FoliageViewParts } from "./foliage-view.js";
+import type { pickPlants } from "./plant-pick.js";
 import { Passes } from "./passes.js";
 
 export interface FoliageParts extends ModelLoaderParts, FoliageViewParts {
-  readonly pickablePlants: boolean;
+  /** Only where plants are pickable. */
+  readonly pickPlants?: typeof pickPlants | undefined;
   onMeshAdded(mesh: AbstractMesh): void;
   onMeshRemoved(mesh: AbstractMesh): void;
 }
@@ -74,7 +76,7 @@ export class FoliageSink implements SceneSink, Task {
     this.#loader = new ModelLoader(parts);
     this.#view = new FoliageView(parts);
     this.#passes = new Passes(parts);
-    this.#near = new NearField(this.#view, this.ground, parts.pickablePlants);
+    this.#near = new NearField(this.#view, this.ground, parts.pickPlants);
     this.#batches = new Batches(this.#view, this.ground, this.#passes);
   }
 

@@ -10,7 +10,7 @@ import type { LookParts } from "../look.js";
 import type { OwnAssets } from "../own-assets.js";
 import { Timeout } from "../timeout.js";
 import { registerBabylonParts } from "../register.js";
-import { ImpostorShadows } from "./impostor-shadows.js";
+import { castImpostors } from "./lazy-impostor-shadows.js";
 import type { Impostors } from "./impostors.js";
 import { createTexture } from "../create-texture.js";
 import { createModel, type Model } from "./model.js";
@@ -141,7 +141,7 @@ export class ModelLoader {
       tileSide: 1,
     };
     const material = this.#own(createImpostorMaterial(impostors, scene));
-    this.#own(new ImpostorShadows(material, impostors));
+    this.#own(castImpostors(material, impostors, (error) => this.#parts.report(error)));
     this.far = { material, impostors };
     return impostors;
   }

@@ -8,7 +8,7 @@ import {
 } from "../../src/features/scatter/foliage/foliage-cell.js";
 import type { ChunkTree } from "./chunk-tree.js";
 import { bandsOf, END_BLEND, LOD_BLEND, MAX_EYES, PROP_FADE, rangeShare, SLACK } from "./fades.js";
-import { FoliageMesh } from "./foliage-mesh.js";
+import { FoliageMesh, type MeshTemplate } from "./foliage-mesh.js";
 import { interleave, MATRIX_LAYOUT } from "./geometry.js";
 import type { Model } from "./model.js";
 import { NearLevel } from "./near-level.js";
@@ -43,7 +43,7 @@ export class NearField {
   readonly meshes: FoliageMesh[] = [];
   readonly #view: FoliageView;
   readonly #ground: ChunkTree;
-  readonly #isPickable: boolean;
+  readonly #pick: MeshTemplate["pick"];
   readonly #plots = new Map<number, { cell: FoliageCell; runs: Run[] }>();
   readonly #species: (Species | undefined)[] = [];
   readonly #levels: NearLevel[] = [];
@@ -53,8 +53,8 @@ export class NearField {
   #gatheredRange = NaN;
   #haveCellsChanged = true;
 
-  constructor(view: FoliageView, ground: ChunkTree, isPickable: boolean) {
-    this.#isPickable = isPickable;
+  constructor(view: FoliageView, ground: ChunkTree, pick: MeshTemplate["pick"]) {
+    this.#pick = pick;
     this.#ground = ground;
     this.#view = view;
   }
@@ -84,7 +84,7 @@ export class NearField {
           instances: MATRIX_LAYOUT,
           surface: part,
           middle: ((Math.max(band.inner, 0) + Math.min(band.outer, 1)) / 2) * share,
-          isPickable: this.#isPickable,
+          pick: this.#pick,
           fades: takesPlugin(part.material),
           view: this.#view,
           ground: this.#ground,

@@ -11,19 +11,9 @@ import {
   PLACE_MESH,
   PREVIOUS_INSTANCES,
 } from "./plant-code.js";
-import { SEAT_CODE, SEAT_UNIFORMS } from "./seat-code.js";
+import { FRAGMENT_VECTORS, MAIN, PLACING } from "./shadow-code.js";
+import { SEAT_CODE } from "./seat-code.js";
 import { translate } from "./translate.js";
-
-/** `plantMaskTest` is the cut-off, and whether the mask's mips gain alpha. */
-const FRAGMENT_VECTORS = ["plantMaskChannel", "plantMaskTest", "plantAtlas"];
-export const PASS_UNIFORMS = [
-  ...VIEW_VECTORS,
-  ...FRAGMENT_VECTORS,
-  ...SEAT_UNIFORMS,
-  "plantEyes",
-  "plantFrames",
-  "plantMaskMatrix",
-];
 
 const declareVectors = (names: readonly string[]): string =>
   names.map((name) => `uniform ${name}: vec4f;`).join("\n");
@@ -105,27 +95,7 @@ const impostorNormal = (): string => `
 normalOutput = plantBakedNormal(normalOutput, plantNormal.xyz / max(plantColor.a, 1e-3));
 #endif`;
 
-const MAIN = /(?:@\w+\s+fn|void) main\([^{]*\{/;
 const UV_ATTRIBUTES = /attribute (?:vec2 uv2?|uv2? ?: ?vec2f);/g;
-/** The statement in which Babylon first places the vertex. */
-const PLACING = /^.*(?:worldPos[^=\n]*=[^;\n]*|\bposition=[^;\n]*|gl_Position=[^;\n]*)finalWorld ?\*/m;
-
-const SEAT_SHADOW = `
-var plantSeat: vec2f = plantSeatOf(vertexInputs.world3.xyz);
-if (vertexInputs.world0.w > 0.0) { plantSeat.x = 0.0; }
-positionUpdated *= plantSeat.y;
-finalWorld[3] += vec4f(0.0, plantSeat.x, 0.0, 0.0);`;
-
-/** A mesh's shadow neither fades nor sways. It only follows the ground. */
-export function addShadowCode(stage: string, code: string, language: ShaderLanguage): string {
-  if (stage !== "vertex") return code;
-  return code
-    .replace(
-      PLACING,
-      (statement) => `#ifdef INSTANCES${translate(SEAT_SHADOW, language)}\n#endif\n${statement}`,
-    )
-    .replace(MAIN, (main) => `${translate(SEAT_CODE, language)}\n${main}`);
-}
 
 /** `code` is the shader with its includes in place, and its conditions not yet resolved. */
 export function addPlantCode(stage: string, code: string, models: number, language: ShaderLanguage): string {

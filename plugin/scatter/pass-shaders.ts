@@ -4,12 +4,15 @@
  */
 import type { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { WorldError } from "../../src/base/errors.js";
+import { loadModule } from "../../src/base/load-module.js";
 import { replaceEffects } from "../babylon-internals.js";
 import type { FoliageMesh } from "./foliage-mesh.js";
 import { bindImpostors } from "./impostors.js";
 import { EffectUniforms } from "./foliage-view.js";
 import { colorTextureOf, cutoffOf, maskOf, shadingOf, SHADINGS, type Mask } from "./paint.js";
-import { addPlantCode, addShadowCode, PASS_UNIFORMS } from "./pass-code.js";
+import type * as PassCode from "./pass-code.js";
+import { addShadowCode, PASS_UNIFORMS } from "./shadow-code.js";
 import { SEAT_SAMPLER } from "./seat-code.js";
 
 const SHADERS: readonly unknown[] = [
@@ -29,7 +32,11 @@ interface Changes {
   readonly defines: readonly string[];
   readonly attributes: readonly string[];
   readonly addCode: (stage: string, code: string) => string;
+  /** The copy waits for it. */
+  readonly download?: Promise<unknown> | undefined;
 }
+
+let passCode: typeof PassCode | undefined;
 
 function cutOutsOf(mesh: FoliageMesh): Mask | undefined {
   const { material } = mesh.template.surface;
@@ -40,6 +47,12 @@ export class PassShaders {
   /** Babylon would compile these again for each new mesh if nothing held them. */
   readonly #originals = new Set<Effect>();
   readonly #uniforms = new EffectUniforms();
+  readonly #report: (error: WorldError) => void;
+  #download: Promise<unknown> | undefined;
+
+  constructor(report: (error: WorldError) => void) {
+    this.#report = report;
+  }
 
   add(mesh: FoliageMesh): void {
     const [subMesh] = mesh.subMeshes;
@@ -86,12 +99,18 @@ export class PassShaders {
         /#define VELOCITY/.test(original.defines) ? "#define PLANT_VELOCITY" : "",
       ],
       attributes: impostors ? ["color"] : ["plantTint", "plantBand", "plantSway", "uv", "uv2"],
-      addCode: (stage, code) => addPlantCode(stage, code, models, original.shaderLanguage),
+      addCode: (stage, code) => passCode?.addPlantCode(stage, code, models, original.shaderLanguage) ?? code,
+      download: passCode
+        ? undefined
+        : (this.#download ??= loadModule("plants in other passes", () => import("./pass-code.js")).then(
+            (loaded) => (passCode = loaded),
+            this.#report,
+          )),
     });
   }
 
   /** The engine keeps effects by their defines, and counts their users. */
-  #copy(original: Effect, { defines, attributes, addCode }: Changes): Effect {
+  #copy(original: Effect, { defines, attributes, addCode, download }: Changes): Effect {
     const engine = original.getEngine();
     const copy = engine.createEffect(
       original.name,
@@ -105,9 +124,14 @@ export class PassShaders {
         shaderLanguage: original.shaderLanguage,
         processCodeAfterIncludes: addCode,
         // The original may still be importing the source of both.
-        extraInitializationsAsync: original.isReady()
-          ? undefined
-          : () => new Promise((resolve) => original.executeWhenCompiled(() => resolve())),
+        extraInitializationsAsync:
+          original.isReady() && !download
+            ? undefined
+            : async () =>
+                void (await Promise.all([
+                  download,
+                  new Promise((resolve) => original.executeWhenCompiled(resolve)),
+                ])),
         fallbacks: null,
         onCompiled: null,
         onError: null,

@@ -43,7 +43,7 @@ function fail(log: string): never {
 export class Passes {
   readonly #scene: Scene;
   readonly #warn: (message: string) => void;
-  readonly #shaders = new PassShaders();
+  readonly #shaders: PassShaders;
   /** One lasting mesh for each shader, which also keeps Babylon from dropping it. */
   readonly #samples = new Map<string, Mesh>();
   #timeout: Timeout | undefined;
@@ -51,6 +51,7 @@ export class Passes {
 
   constructor(parts: LookParts) {
     this.#scene = parts.scene;
+    this.#shaders = new PassShaders((error) => parts.report(error));
     this.#warn = (message) => parts.warn(message);
   }
 
