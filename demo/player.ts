@@ -9,6 +9,8 @@ const EYE_ABOVE_CENTER = 0.75;
 const SPEEDS = { walk: 5, run: 11, fly: 60, boost: 250, jump: 6, swim: 2.5 };
 /** Of a swimmer's middle, which leaves the eyes above water. */
 const FLOATING_DEPTH = 0.35;
+/** From this near the surface, a swimmer can leap onto a bank. */
+const LEAP_DEPTH = 0.2;
 /** Twice the real thing, which feels floaty at a game's speeds. */
 const FALL = new Vector3(0, -19.6, 0);
 const DOWN = Vector3.Down();
@@ -80,10 +82,12 @@ export class Player {
     const { character } = this;
     const support = character.checkSupport(seconds, DOWN);
     const { x, y, z } = character.getPosition();
-    const sunk = (world.waterLevelAt(x, z) ?? -Infinity) - (y + FLOATING_DEPTH);
+    const sunk = (world.waterLevelAt(x, z, y) ?? -Infinity) - (y + FLOATING_DEPTH);
     const isSwimming = sunk > 0;
     const pace = this.#isHurrying ? SPEEDS.run : SPEEDS.walk;
     const wanted = this.#heading(0).scale(isSwimming ? pace / 2 : pace);
+    const flow = world.flowAt({ x, y, z });
+    wanted.addInPlaceFromFloats(flow.x, 0, flow.z);
     const velocity = character.getVelocity().clone();
     this.#isJumping &&= velocity.y > 0;
     const isStanding = support.supportedState === CharacterSupportedState.SUPPORTED && !this.#isJumping;
@@ -92,7 +96,10 @@ export class Player {
     const grip = 1 - Math.exp(-(isStanding ? 14 : isSwimming ? 4 : 1.5) * seconds);
     velocity.x += (wanted.x - velocity.x) * grip;
     velocity.z += (wanted.z - velocity.z) * grip;
-    if (isSwimming) {
+    if (isSwimming && sunk < LEAP_DEPTH && this.#input.isHeld("Space")) {
+      velocity.y = SPEEDS.jump;
+      this.#isJumping = true;
+    } else if (isSwimming) {
       const rise = this.#input.isHeld("KeyC") ? -SPEEDS.swim : Math.min(4 * sunk, SPEEDS.swim);
       velocity.y += (rise - velocity.y) * grip;
     } else if (!isStanding) {

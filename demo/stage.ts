@@ -92,7 +92,6 @@ export async function createStage(
   skylight.specular = Color3.Black();
   skylight.intensity = SKYLIGHT;
   let shelter = 0;
-  let hazeDensity = 0;
   const lamp = new PointLight("lamp", new Vector3(0.5, 1.8, -3.6), scene);
   lamp.parent = camera;
   lamp.diffuse = new Color3(1, 0.85, 0.65);
@@ -111,12 +110,6 @@ export async function createStage(
       shelter += (Number(world.heightAt(x, z) > y) - shelter) * Math.min(2 * seconds, 1);
       skylight.intensity = SKYLIGHT * (1 - 0.7 * shelter) * tint.r;
       lamp.intensity = 330 * shelter;
-
-      const water = (world.waterLevelAt(x, z) ?? y) > y ? world.definition.water : undefined;
-      sky.setEnabled(!water);
-      scene.fogColor = water ? Color3.FromHexString(water.shallowColor).scale(0.7) : HAZE.multiply(tint);
-      scene.clearColor = scene.fogColor.toColor4();
-      scene.fogDensity = water ? 0.2 / water.clarity : hazeDensity;
     },
     setQuality(level) {
       Object.assign(shadows, level === "low" ? NEAR_SHADOWS : FAR_SHADOWS);
@@ -125,11 +118,13 @@ export async function createStage(
       tint = Color3.Lerp(Color3.White(), DUSK_TINT, share);
       shadows.getLight().diffuse = Color3.Lerp(NOON_SUN, DUSK_SUN, share);
       tintSky(sky, tint);
+      scene.fogColor = HAZE.multiply(tint);
+      scene.clearColor = scene.fogColor.toColor4();
     },
     setViewDistance(distance) {
       camera.maxZ = distance * 1.6;
       sky.scaling.setAll(distance * 1.5);
-      scene.fogDensity = hazeDensity = 1.1 / distance;
+      scene.fogDensity = 1.1 / distance;
     },
   };
 }

@@ -12,6 +12,9 @@ const TABLE = "src/world/feature-table.ts";
 const NOTICE = "// Written by scripts/embed.mjs. Do not edit.\n";
 /** Of 64 kB each: one for the kernels' tables, and room for the workspace's planes. */
 const MEMORY_PAGES = "31";
+/** Room for about 1,200 tiles of moving water. Pages that are never used cost nothing. */
+const FLOW_PAGES = "512";
+const KERNELS = ["noise", "gullies", "selection", "spline", "sites", "doubles", "surface", "march"];
 /** Characters that a string need not escape, from the commonest in minified code to the rarest. */
 const ALPHABET = "etrin,s.()ao =lhucf:d}{;mp0g#yv1[]w+&xb>?*-2SkM!|3z/A4E65OT_C8jPDI7RXFBZLNW9YGHqUV~JKQ^";
 
@@ -31,13 +34,11 @@ function encodeBinary(binary) {
   return [...counts.keys(), ...binary].map((byte) => codes[ranked.indexOf(byte)]).join("");
 }
 
-async function compileKernels() {
+async function compileKernels(names, pages) {
   let binary;
   const { error, stderr } = await asc.main(
     [
-      ["noise", "gullies", "selection", "spline", "sites", "doubles", "surface", "march"].map(
-        (name) => `src/kernels/${name}.as.ts`,
-      ),
+      names.map((name) => `src/kernels/${name}.as.ts`),
       [
         "--outFile",
         "kernels.wasm",
@@ -50,12 +51,12 @@ async function compileKernels() {
         "--use",
         "abort=",
       ],
-      ["--initialMemory", MEMORY_PAGES],
+      ["--initialMemory", pages],
     ].flat(),
     { writeFile: (_name, contents) => void (binary = contents), transforms: [inlineEverything()] },
   );
   if (error) throw new Error(`The kernels did not compile:\n${stderr.toString()}`);
-  await writeModule("src/kernels/wasm.generated.ts", "WASM_TEXT", encodeBinary(binary));
+  return encodeBinary(binary);
 }
 
 /**
@@ -117,7 +118,8 @@ async function embedWorker(features) {
 
 const features = await findFeatures();
 const withWorkers = features.filter(({ hasWorker }) => hasWorker);
-await compileKernels();
+await writeModule("src/kernels/wasm.generated.ts", "WASM_TEXT", await compileKernels(KERNELS, MEMORY_PAGES));
+await writeModule("src/kernels/flow.generated.ts", "FLOW_TEXT", await compileKernels(["flow"], FLOW_PAGES));
 await writeList(
   "features",
   "feature",

@@ -14,7 +14,7 @@ import { Patch, PATCH_TILES } from "./patch.js";
 /** In cells. Further away, a chunk's cells are too coarse to show what was dug. */
 const RANGE = 1500;
 /** A patch waits one frame longer between two pictures for each so many metres from the nearest source. */
-const METRES_PER_FRAME = 25;
+const METRES_PER_FRAME = 12;
 /** Far patches are checked this seldom for whether their water has gone. */
 const FORGET_FRAMES = 4096;
 

@@ -3,11 +3,12 @@ import { finish } from "../../src/base/steps.js";
 import { GRID_INDICES, GRID_VERTICES } from "../../src/features/surface/chunk-layout.js";
 import type { ChunkWater } from "../../src/features/surface/chunk-water.js";
 import type { WaterFlow } from "../../src/features/water/flow.js";
-import { SIDE, UNITS } from "../../src/features/water/spans.js";
+import { SIDE } from "../../src/features/water/spans.js";
 import { meshSurface, VERTEX_SIZE, type Surface } from "../../src/features/water/surface.js";
 import type { Tile } from "../../src/features/water/tile.js";
 import { createTile, keyOf, type Tiles } from "../../src/features/water/tiles.js";
 import type { ViewParts } from "../views.js";
+import { UNITS } from "../../src/kernels/flow.js";
 import type { WaterMesh } from "./water-mesh.js";
 
 export const PATCH_TILES = 4;

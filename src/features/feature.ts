@@ -88,6 +88,8 @@ export interface Feature extends TerrainFeature {
   readonly schemas?: Readonly<Record<string, v.GenericSchema>>;
   /** One for each of its `layers` in the table. */
   readonly layerSchemas?: readonly LayerSchema[];
+  /** A world waits for it. */
+  preload?(): Promise<unknown> | undefined;
   /** Checks between values. The definition is not frozen yet, and may be completed. */
   check?(definition: ResolvedDefinition): void;
   /** Runs before any feature's `prepare`, and adds its masks to `draft.parts`. */

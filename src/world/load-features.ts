@@ -72,6 +72,10 @@ export function loadFeatures(names: readonly string[]): Promise<Feature[]> {
   return Promise.all(
     Object.entries(FEATURES)
       .filter(([name]) => wanted.has(name))
-      .map(async ([name, { load }]) => (await loadModule(`the feature "${name}"`, load)).feature),
+      .map(async ([name, { load }]) => {
+        const { feature } = await loadModule(`the feature "${name}"`, load);
+        await feature.preload?.();
+        return feature;
+      }),
   );
 }

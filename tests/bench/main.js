@@ -26,6 +26,7 @@ import { measureRoads } from "./roads.js";
 import { DIG_COUNTS, measureSaves } from "./saves.js";
 import { measureDiggers, measureSleepers, measureTravellers } from "./server.js";
 import { measureSizes } from "./size.js";
+import { BASIN_SIDES, measureFlood, measureWaterSteps } from "./water.js";
 
 const { values: flags, positionals: parts } = parseArgs({
   options: { budget: { type: "string", default: "2" }, seconds: { type: "string", default: "30" } },
@@ -281,6 +282,16 @@ async function reportServer() {
   console.table(sleepers);
 }
 
+async function reportWater() {
+  for (const side of BASIN_SIDES) {
+    const { oursNs, peerNs, tiles } = await measureWaterSteps(side);
+    console.table({ [`a step of ${side} × ${side} m, in ${tiles} tiles, beside a pipe model`]: row(oursNs, peerNs) });
+    const { pace, ...frames } = await inNode((kit, rig) => measureFlood(kit, { ...rig, side }));
+    const rows = Object.entries(frames).map(([name, times]) => [`${name}, ms, P50 / P99`, spread(times)]);
+    console.table({ ...Object.fromEntries(rows), "share of real time that it flows at": figure(pace) });
+  }
+}
+
 async function inNode(measure, settings) {
   const engine = new BABYLON.NullEngine({ renderWidth: 1920, renderHeight: 1080 });
   const result = await measure(
@@ -341,6 +352,7 @@ if (wants("editing")) await reportEditing();
 if (wants("saves")) await reportSaves();
 if (wants("items")) await reportItems();
 if (wants("server")) await reportServer();
+if (wants("water")) await reportWater();
 if (wants("deform")) await reportDeforming();
 
 const digs = {};

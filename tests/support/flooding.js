@@ -1,6 +1,6 @@
 /** Worlds and measures for the tests of flowing water. */
 import { World } from "../../src/core.ts";
-import { UNITS } from "../../src/features/water/spans.ts";
+import { UNITS } from "../../src/kernels/flow.ts";
 import { waterOf } from "../../src/world/world.ts";
 import { at, COAST, FLAT } from "./worlds.js";
 

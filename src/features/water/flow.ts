@@ -5,10 +5,11 @@ import type { Table } from "../../base/table.js";
 import type { Ground } from "../../ground/ground.js";
 import type { SampleGrid } from "../../kernels/workspace.js";
 import type { Simulation } from "../../world/simulations.js";
+import { STEPS_PER_SECOND } from "./kernels.js";
 import { pour } from "./pour.js";
 import { depthAt, flowAt, levelAt, sampleLevels } from "./queries.js";
 import { stir } from "./reshape.js";
-import { STEPS_PER_SECOND, type Tile } from "./tile.js";
+import type { Tile } from "./tile.js";
 import { tileOf, type Tiles } from "./tiles.js";
 import { Waterworks } from "./waterworks.js";
 

@@ -1,10 +1,9 @@
 /** The edit `water`. */
 import type { Vec3 } from "../../base/geometry.js";
 import { cubeRoot } from "../../base/portable.js";
+import { FILM, STILL, UNITS } from "../../kernels/flow.js";
 import { roomOf, share } from "./share.js";
-import { UNITS } from "./spans.js";
 import { siteNear } from "./springs.js";
-import { FILM, STILL } from "./tile.js";
 import type { Site, Tiles } from "./tiles.js";
 
 /** Poured water starts as a slab whose width is about this many times its depth. */

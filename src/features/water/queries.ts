@@ -3,8 +3,9 @@ import type { Vec3 } from "../../base/geometry.js";
 import type { Ground } from "../../ground/ground.js";
 import type { SampleGrid } from "../../kernels/workspace.js";
 import { eachSample, useBlock, usePlace } from "../../world/surface-maps.js";
-import { UNITS } from "./spans.js";
-import { FILM, isWet, LAND, RIVER, STEPS_PER_SECOND, type Tile } from "./tile.js";
+import { FILM, LAND, RIVER, UNITS } from "../../kernels/flow.js";
+import { STEPS_PER_SECOND } from "./kernels.js";
+import { isWet, type Tile } from "./tile.js";
 import { columnOf, tileOf, type Site, type Tiles } from "./tiles.js";
 
 /** Covers the rounding between a floor and its nodes. */

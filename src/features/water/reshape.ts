@@ -1,8 +1,9 @@
 /** What becomes of water when its ground is edited. It stays where there is still air, and the rest is pushed into the water around it. */
 import type { Ground } from "../../ground/ground.js";
+import { FILM, STILL } from "../../kernels/flow.js";
 import { roomOf, share } from "./share.js";
 import { COLUMNS, DRY, overlap, rangeOf, readSpans, surveyNature } from "./spans.js";
-import { FILM, SIDES, STILL, Tile } from "./tile.js";
+import { SIDES, Tile } from "./tile.js";
 import type { Site, Tiles } from "./tiles.js";
 
 /** Water that is pushed aside spreads over this many nodes at once, if there are so many. */
@@ -21,7 +22,7 @@ interface Legacy {
 }
 
 function inherit(old: Tile, tile: Tile): Legacy {
-  const legacy: Legacy = { heirs: old.volumes.map(() => -1), displaced: new Map() };
+  const legacy: Legacy = { heirs: old.roofs.map(() => -1), displaced: new Map() };
   tile.volumes.fill(0);
   for (let column = 0; column < COLUMNS; column++) {
     for (let from = old.starts[column]; from < old.starts[column + 1]; from++) {

@@ -1,5 +1,5 @@
 /** Adding water to several nodes at once, to the last unit. */
-import { STILL } from "./tile.js";
+import { STILL } from "../../kernels/flow.js";
 import type { Site } from "./tiles.js";
 
 export function roomOf({ tile, node }: Site): number {

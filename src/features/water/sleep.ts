@@ -1,6 +1,8 @@
 /** Where simulated water spreads to, and when it sleeps. */
-import { DRY, SIDE, UNITS } from "./spans.js";
-import { FILM, REACH, SIDES, STEPS_PER_SECOND, type Tile } from "./tile.js";
+import { FILM, UNITS } from "../../kernels/flow.js";
+import { STEPS_PER_SECOND } from "./kernels.js";
+import { DRY, SIDE } from "./spans.js";
+import { REACH, SIDES, type Tile } from "./tile.js";
 import type { Tiles } from "./tiles.js";
 
 /** Steps between two looks at whether water may sleep. */

@@ -4,12 +4,11 @@ import type { Block } from "../../ground/block.js";
 import { BRICK_SIDE, PLANE_LIFT } from "../../ground/brick.js";
 import type { GridRange } from "../../ground/edit-tree.js";
 import type { Ground } from "../../ground/ground.js";
+import { UNITS } from "../../kernels/flow.js";
 
 /** Columns along a tile's side. */
 export const SIDE = 16;
 export const COLUMNS = SIDE * SIDE;
-/** In a metre. A volume is the depth that it would have in one column. */
-export const UNITS = 65536;
 /** The roof of the topmost span. */
 export const SKY = 0x7fffffff;
 /** The level of a column without natural water. */

@@ -3,8 +3,8 @@ import * as v from "valibot";
 import type { Vec3 } from "../../base/geometry.js";
 import { elevation, numberIn, volumeCoordinate } from "../../base/schema.js";
 import { MAX_SPRING_RATE } from "../../ground/water-edits.js";
-import { UNITS } from "./spans.js";
-import { STEPS_PER_SECOND } from "./tile.js";
+import { UNITS } from "../../kernels/flow.js";
+import { STEPS_PER_SECOND } from "./kernels.js";
 import { columnOf, tileOf, type Site, type Tiles } from "./tiles.js";
 
 export const SPRINGS = "springs";
@@ -49,4 +49,5 @@ export function runSpring(tiles: Tiles, [x, y, z, rate]: Spring): void {
   const amount = Math.round((rate * UNITS) / (cellSize * cellSize * STEPS_PER_SECOND));
   if (amount > 0 && tile.heads[node] > (y + MAX_LIFT) * UNITS) return;
   tile.gains[node] = Math.max(tile.gains[node] + amount, -tile.volumes[node]);
+  tile.isStirred = true;
 }

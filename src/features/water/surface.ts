@@ -2,9 +2,10 @@
 import { CELL_TRIANGLES } from "../../ground/cell.js";
 import { shelterUnder } from "../../ground/shelter.js";
 import { GRID_INDICES, GRID_VERTICES } from "../surface/chunk-layout.js";
+import { RIVER, UNITS } from "../../kernels/flow.js";
 import { velocitiesOf } from "./queries.js";
-import { SIDE, UNITS } from "./spans.js";
-import { isWet, RIVER, type Tile } from "./tile.js";
+import { SIDE } from "./spans.js";
+import { isWet, type Tile } from "./tile.js";
 import { columnOf } from "./tiles.js";
 
 /** Local x, y and z, and then as in `ChunkWater.states`, with the shelter added to the opacity. */

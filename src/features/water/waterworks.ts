@@ -3,6 +3,7 @@ import { Table, type Row } from "../../base/table.js";
 import { BRICK_SIDE } from "../../ground/brick.js";
 import { EditTree } from "../../ground/edit-tree.js";
 import type { Ground } from "../../ground/ground.js";
+import { loadKernels, scalesFor } from "./kernels.js";
 import { reshape, stir } from "./reshape.js";
 import { CLOCK, readRows, rowOf, type ClockRow } from "./rows.js";
 import { sleep, spread, WATCH_STEPS } from "./sleep.js";
@@ -10,7 +11,7 @@ import { runSpring, SPRINGS, type Spring } from "./springs.js";
 import type { Tile } from "./tile.js";
 import { keyOf, tileOf, Tiles } from "./tiles.js";
 
-const TILES_PER_SLICE = 16;
+const TILES_PER_SLICE = 32;
 /** More motion than any tile at rest has. */
 const RESTLESS = 1 << 30;
 
@@ -102,15 +103,15 @@ export class Waterworks {
       spread(tiles, tile);
       if (tiles.all.size > size) yield;
     }
-    for (const half of ["push", "pass"] as const) {
-      for (const { pipes } of tiles.awake) {
-        for (const one of pipes) one?.[half]();
-        if (++count % TILES_PER_SLICE === 0) yield;
-      }
+    const scales = scalesFor(tiles.ground.cellSize);
+    void loadKernels();
+    for (const { pipes } of tiles.awake) {
+      for (const one of pipes) one?.push(scales);
+      if (++count % TILES_PER_SLICE === 0) yield;
     }
     for (const spring of this.springs.values()) runSpring(tiles, spring);
     for (const tile of tiles.awake) {
-      tile.settle(tiles.ground.cellSize);
+      tile.settle(scales);
       if (tile.hasMoved) this.onChange(tile);
       if (++count % TILES_PER_SLICE === 0) yield;
     }
