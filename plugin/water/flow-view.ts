@@ -15,16 +15,21 @@ import { Patch, PATCH_TILES } from "./patch.js";
 const RANGE = 1500;
 /** A patch waits one frame longer between two pictures for each so many metres from the nearest source. */
 const METRES_PER_FRAME = 12;
+/** Each draws one tile. The picture of a large flood is renewed less often, and leaves the water its time to flow. */
+const STEPS_PER_FRAME = 14;
 /** Far patches are checked this seldom for whether their water has gone. */
 const FORGET_FRAMES = 4096;
 
 class FlowView implements View {
   readonly #parts: ViewParts;
   readonly #patches = new Map<string, Patch>();
+  #around = new WeakMap<Tile, Patch[]>();
   readonly #observer: IObserver;
   /** In this frame. */
   #due: Patch[] = [];
   #building: Generator<void> | undefined;
+  /** Steps that this frame may still take. */
+  #allowance = 0;
   #water: WaterFlow | undefined;
 
   constructor(parts: ViewParts) {
@@ -33,7 +38,7 @@ class FlowView implements View {
   }
 
   get hasStep(): boolean {
-    return this.#building !== undefined || this.#due.length > 0;
+    return this.#allowance > 0 && (this.#building !== undefined || this.#due.length > 0);
   }
 
   onFrame(isCatchingUp?: boolean): void {
@@ -41,6 +46,7 @@ class FlowView implements View {
     if (water !== this.#water) this.#follow(water);
     const { cellSize } = groundOf(this.#parts.world);
     const sources = this.#parts.sources.states(true);
+    this.#allowance = isCatchingUp ? Infinity : STEPS_PER_FRAME;
     this.#due = [];
     for (const patch of this.#patches.values()) {
       const area = squareOf(patch.x, patch.z, PATCH_TILES * SIDE * cellSize);
@@ -58,6 +64,7 @@ class FlowView implements View {
   }
 
   step(): void {
+    this.#allowance--;
     this.#building ??= this.#build(this.#due.pop() as Patch);
     if (this.#building.next().done) this.#building = undefined;
   }
@@ -71,30 +78,35 @@ class FlowView implements View {
     this.#water?.watchers.delete(this.#onChange);
     for (const patch of this.#patches.values()) patch.clear();
     this.#patches.clear();
+    this.#around = new WeakMap();
     [this.#water, this.#building, this.#due] = [water, undefined, []];
     for (const mesh of this.#parts.sink.meshes) this.#cover(mesh);
     water?.watchers.add(this.#onChange);
     water?.tiles.all.forEach(this.#onChange);
   }
 
-  /** The tiles to the west and south end on this one's columns. */
+  /** The patches to the west and south may end on this tile's columns. */
   readonly #onChange = (tile: Tile): void => {
-    for (let corner = 0; corner < 4; corner++) {
+    const known = this.#around.get(tile);
+    if (known?.every((patch) => !patch.isGone)) return known.forEach((patch) => (patch.isStale = true));
+    const around = [0, 1, 2, 3].map((corner) => {
       const [x, z] = [tile.x - (corner & 1), tile.z - (corner >> 1)].map((at) =>
         Math.floor(at / PATCH_TILES),
       );
-      let patch = this.#patches.get(keyOf(x, z));
-      if (!patch && corner === 0) this.#patches.set(keyOf(x, z), (patch = new Patch(x, z, this.#parts)));
-      if (patch) patch.isStale = true;
-    }
+      const patch = this.#patches.get(keyOf(x, z)) ?? new Patch(x, z, this.#parts);
+      this.#patches.set(keyOf(x, z), patch);
+      patch.isStale = true;
+      return patch;
+    });
+    this.#around.set(tile, around);
   };
 
   *#build(patch: Patch): Generator<void> {
     const { cover } = patch;
     if (patch.isWanted && this.#water) yield* patch.draw(this.#water);
     else patch.clear();
-    if (!patch.isShown && this.#water && !patch.hasTilesIn(this.#water))
-      this.#patches.delete(keyOf(patch.x, patch.z));
+    patch.isGone = !patch.isShown && this.#water !== undefined && !patch.hasTilesIn(this.#water);
+    if (patch.isGone) this.#patches.delete(keyOf(patch.x, patch.z));
     if (patch.cover === cover) return;
     for (const mesh of this.#parts.sink.meshes) {
       const { level, x, z } = mesh.drawn;

@@ -4,7 +4,7 @@ import { GRID_INDICES, GRID_VERTICES } from "../../src/features/surface/chunk-la
 import type { ChunkWater } from "../../src/features/surface/chunk-water.js";
 import type { WaterFlow } from "../../src/features/water/flow.js";
 import { SIDE } from "../../src/features/water/spans.js";
-import { meshSurface, VERTEX_SIZE, type Surface } from "../../src/features/water/surface.js";
+import { SurfaceMesher, VERTEX_SIZE, type Surface } from "../../src/features/water/surface.js";
 import type { Tile } from "../../src/features/water/tile.js";
 import { createTile, keyOf, type Tiles } from "../../src/features/water/tiles.js";
 import type { ViewParts } from "../views.js";
@@ -26,14 +26,25 @@ interface Seen {
 
 type Placed = Surface & { readonly x: number; readonly z: number };
 
+let mesher: SurfaceMesher | undefined;
+
+function hasMoved({ heads }: Tile, since: Seen): boolean {
+  for (let node = 0; node < heads.length; node++)
+    if (Math.abs(heads[node] - since.heads[node]) >= LEAST_CHANGE) return true;
+  return false;
+}
+
 /** A mesh's buffers never change their size. Babylon keeps the arrays that fill them. */
-const arrays = new WeakMap<WaterMesh, Float32Array[]>();
+const arrays = new WeakMap<WaterMesh, Pick<ChunkWater, "positions" | "states" | "indices">>();
 
 function join(surfaces: readonly Placed[], originY: number, mesh: WaterMesh): ChunkWater {
-  const own = arrays.get(mesh) ?? [3, 4].map((size) => new Float32Array(size * GRID_VERTICES));
+  const own = arrays.get(mesh) ?? {
+    positions: new Float32Array(3 * GRID_VERTICES),
+    states: new Float32Array(4 * GRID_VERTICES),
+    indices: new Uint16Array(GRID_INDICES),
+  };
   arrays.set(mesh, own);
-  const [positions, states] = own;
-  const indices = new Uint16Array(surfaces.reduce((sum, surface) => sum + surface.indices.length, 0));
+  const { positions, states, indices } = own;
   let [vertex, index, minY, maxY] = [0, 0, Infinity, -Infinity];
   for (const { vertices, indices: corners, x, z } of surfaces) {
     for (let at = 0; at < corners.length; at++) indices[index++] = vertex + corners[at];
@@ -47,7 +58,7 @@ function join(surfaces: readonly Placed[], originY: number, mesh: WaterMesh): Ch
       maxY = Math.max(maxY, y);
     }
   }
-  return { positions, states, indices, minY, maxY };
+  return { positions, states, indices: indices.subarray(0, index), minY, maxY };
 }
 
 /** In groups that each fit one mesh. */
@@ -73,6 +84,8 @@ export class Patch {
   readonly z: number;
   isStale = true;
   isWanted = false;
+  /** It has no tiles, and its view has dropped it. */
+  isGone = false;
   /** Frames since it was drawn. */
   age = 1e6;
   /** A bit for each tile that it draws, row by row. */
@@ -113,13 +126,12 @@ export class Patch {
     const seen: (Seen | undefined)[] = [];
     const look = (slot: number): Seen => {
       const [last, tile] = [earlier[slot], tiles.get(...tileAt(slot))];
-      const isSame = tile
-        ? last?.tile === tile &&
-          tile.heads.every((head, node) => Math.abs(head - last.heads[node]) < LEAST_CHANGE)
-        : last?.isSimulated === false;
+      const isSame = tile ? last?.tile === tile && !hasMoved(tile, last) : last?.isSimulated === false;
       if (last && isSame) return last;
       const now = tile ?? createTile(tiles.ground, ...tileAt(slot));
-      return { tile: now, isSimulated: now === tile, heads: now.heads.slice() };
+      const heads = last?.tile === now ? last.heads : new Int32Array(now.heads.length);
+      heads.set(now.heads);
+      return { tile: now, isSimulated: now === tile, heads };
     };
     let [cover, hasChanged] = [0, false];
     for (let at = 0; at < PATCH_TILES * PATCH_TILES; at++) {
@@ -133,7 +145,11 @@ export class Patch {
       const around = slots.map((other) => (seen[other] ??= look(other)).tile);
       if (this.#surfaces[at] && slots.every((other) => seen[other] === earlier[other])) continue;
       const [x, z] = [slot % ROW, Math.floor(slot / ROW)].map((along) => along * SIDE * cellSize);
-      this.#surfaces[at] = { ...meshSurface(around, cellSize), x, z };
+      this.#surfaces[at] = {
+        ...(mesher ??= new SurfaceMesher()).mesh(around, cellSize, this.#surfaces[at]),
+        x,
+        z,
+      };
       hasChanged = true;
       yield;
     }

@@ -10,8 +10,8 @@ type Exports = Record<"pushGrid" | "pushList" | "settle", (...values: number[]) 
   memory: WebAssembly.Memory;
 };
 
-/** Room for the sums. */
-const MARGIN_WORDS = 16;
+/** Room for the sums and the constants. */
+const MARGIN_WORDS = 1024;
 
 export async function createFlowKernels(): Promise<FlowKernels> {
   const wasm = (await WebAssembly.instantiate(decodeBinary(FLOW_TEXT))).instance.exports as Exports;
@@ -52,7 +52,18 @@ export async function createFlowKernels(): Promise<FlowKernels> {
       const { pull, drag } = scales;
       if (links.isGrid) return wasm.pushGrid(links.address, from.address, pull, drag) !== 0;
       const { address, stride } = links;
-      return wasm.pushList(address, 4 * stride, from.address, 4 * from.stride, to.address, 4 * to.stride, pull, drag) !== 0;
+      return (
+        wasm.pushList(
+          address,
+          4 * stride,
+          from.address,
+          4 * from.stride,
+          to.address,
+          4 * to.stride,
+          pull,
+          drag,
+        ) !== 0
+      );
     },
     settle(nodes, isRim, scales) {
       if (!nodes.address && !moveIn(nodes)) return flowTwin.settle(nodes, isRim, scales);

@@ -25,6 +25,24 @@ const GRID_LINKS: usize = 2176;
 const EAST: usize = 64;
 const NORTH: usize = 1152;
 
+/** The engine would build each of these anew at every use, which costs more than to read it. `KEPT` is divided by `FINE`. */
+const MAX_PULL = memory.data<f32>([0.203125, 0.203125, 0.203125, 0.203125], 16);
+const KEPT = memory.data<f32>(
+  [0.003875732421875, 0.003875732421875, 0.003875732421875, 0.003875732421875],
+  16,
+);
+const ONE = memory.data<f32>([1, 1, 1, 1], 16);
+const MAX_AMOUNT = memory.data<f32>([4194304, 4194304, 4194304, 4194304], 16);
+const HALF = memory.data<f32>([0.5, 0.5, 0.5, 0.5], 16);
+const FINE = memory.data<f32>([256, 256, 256, 256], 16);
+const ROUNDER = memory.data<f32>([12582912, 12582912, 12582912, 12582912], 16);
+const FILMS = memory.data<i32>([FILM, FILM, FILM, FILM], 16);
+
+/** For values up to 2²² either way. Adding 1.5 × 2²³ puts a whole number into the lowest bits. */
+function truncate(values: v128): v128 {
+  return i32x4.sub(f32x4.add(f32x4.trunc(values), v128.load(ROUNDER)), v128.load(ROUNDER));
+}
+
 function ints(value: i32): v128 {
   return i32x4.splat(value);
 }
@@ -55,15 +73,25 @@ function gather(plane: usize, indices: usize): v128 {
 }
 
 /** Writes the momenta and amounts of four links, and returns their bits. `spareA` and `spareB` are what each end may give. */
-function pushFour(link: usize, stride: usize, isGrid: bool, headA: v128, headB: v128, spareA: v128, spareB: v128, pullPerUnit: v128, drag: v128): v128 {
+function pushFour(
+  link: usize,
+  stride: usize,
+  isGrid: bool,
+  headA: v128,
+  headB: v128,
+  spareA: v128,
+  spareB: v128,
+  pullPerUnit: v128,
+  drag: v128,
+): v128 {
   const sill = v128.load(link + SILLS * stride);
   const first = i32x4.sub(i32x4.max_s(headA, sill), sill);
   const second = i32x4.sub(i32x4.max_s(headB, sill), sill);
   const highest = i32x4.max_s(first, second);
   const high = f32x4.convert_i32x4_s(highest);
   let depth = high;
-  let strongest = floats(0.203125);
-  let kept = floats(0.9921875 / 256);
+  let strongest = v128.load(MAX_PULL);
+  let kept = v128.load(KEPT);
   if (!isGrid) {
     const room = v128.load(link + LINK_ROOMS * stride);
     const isPressed = i32x4.gt_s(highest, room);
@@ -75,14 +103,22 @@ function pushFour(link: usize, stride: usize, isGrid: bool, headA: v128, headB: 
   const pull = f32x4.mul(strength, f32x4.convert_i32x4_s(i32x4.sub(first, second)));
   const free = f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(v128.load(link)), kept), pull);
   const square = f32x4.mul(depth, depth);
-  const slowing = f32x4.div(square, f32x4.add(f32x4.add(square, floats(1)), f32x4.mul(drag, f32x4.abs(free))));
-  const limit = f32x4.pmin(f32x4.mul(f32x4.sqrt(f32x4.mul(pullPerUnit, high)), depth), floats(4194304));
-  const most = f32x4.pmin(limit, f32x4.convert_i32x4_s(v128.and(spareA, i32x4.gt_s(first, ints(FILM)))));
-  const least = f32x4.neg(f32x4.pmin(limit, f32x4.convert_i32x4_s(v128.and(spareB, i32x4.gt_s(second, ints(FILM))))));
+  const slowing = f32x4.div(
+    square,
+    f32x4.add(f32x4.add(square, v128.load(ONE)), f32x4.mul(drag, f32x4.abs(free))),
+  );
+  const limit = f32x4.pmin(f32x4.mul(f32x4.sqrt(f32x4.mul(pullPerUnit, high)), depth), v128.load(MAX_AMOUNT));
+  const most = f32x4.pmin(
+    limit,
+    f32x4.convert_i32x4_s(v128.and(spareA, i32x4.gt_s(first, v128.load(FILMS)))),
+  );
+  const least = f32x4.neg(
+    f32x4.pmin(limit, f32x4.convert_i32x4_s(v128.and(spareB, i32x4.gt_s(second, v128.load(FILMS))))),
+  );
   const momentum = f32x4.pmin(f32x4.pmax(f32x4.mul(free, slowing), least), most);
-  const wanted = f32x4.add(momentum, f32x4.mul(floats(0.5), f32x4.mul(pull, slowing)));
-  const amounts = i32x4.trunc_sat_f32x4_s(f32x4.pmin(f32x4.pmax(wanted, least), most));
-  const momenta = i32x4.trunc_sat_f32x4_s(f32x4.mul(momentum, floats(256)));
+  const wanted = f32x4.add(momentum, f32x4.mul(v128.load(HALF), f32x4.mul(pull, slowing)));
+  const amounts = truncate(f32x4.pmin(f32x4.pmax(wanted, least), most));
+  const momenta = i32x4.trunc_sat_f32x4_s(f32x4.mul(momentum, v128.load(FINE)));
   v128.store(link, momenta);
   v128.store(link + AMOUNTS * stride, amounts);
   return v128.or(momenta, amounts);
@@ -98,8 +134,28 @@ export function pushGrid(links: usize, nodes: usize, pull: f32, drag: f32): bool
     const spare = i32x4.shr_s(v128.load(node, VOLUMES * GRID), 2);
     const spareEast = i32x4.shr_s(v128.load(node, VOLUMES * GRID + 4), 2);
     const spareNorth = i32x4.shr_s(v128.load(node, VOLUMES * GRID + 64), 2);
-    const east = pushFour(links + EAST + at, GRID_LINKS, true, head, v128.load(node, 4), spare, spareEast, pulls, drags);
-    const north = pushFour(links + NORTH + at, GRID_LINKS, true, head, v128.load(node, 64), spare, spareNorth, pulls, drags);
+    const east = pushFour(
+      links + EAST + at,
+      GRID_LINKS,
+      true,
+      head,
+      v128.load(node, 4),
+      spare,
+      spareEast,
+      pulls,
+      drags,
+    );
+    const north = pushFour(
+      links + NORTH + at,
+      GRID_LINKS,
+      true,
+      head,
+      v128.load(node, 64),
+      spare,
+      spareNorth,
+      pulls,
+      drags,
+    );
     moving = v128.or(moving, v128.or(east, north));
   }
   if (!v128.any_true(moving)) return false;
@@ -126,7 +182,16 @@ function shiftEach(values: v128, shifts: usize): v128 {
   return i32x4.replace_lane(shifted, 3, i32x4.extract_lane(values, 3) >> load<i32>(shifts, 12));
 }
 
-export function pushList(links: usize, stride: usize, from: usize, fromStride: usize, to: usize, toStride: usize, pull: f32, drag: f32): bool {
+export function pushList(
+  links: usize,
+  stride: usize,
+  from: usize,
+  fromStride: usize,
+  to: usize,
+  toStride: usize,
+  pull: f32,
+  drag: f32,
+): bool {
   const pulls = floats(pull);
   const drags = floats(drag);
   let moving = ints(0);
@@ -135,7 +200,10 @@ export function pushList(links: usize, stride: usize, from: usize, fromStride: u
     const tos = link + TOS * stride;
     const spareA = shiftEach(gather(from + VOLUMES * fromStride, froms), link + SHIFTS * stride);
     const spareB = shiftEach(gather(to + VOLUMES * toStride, tos), link + SHIFTS * stride);
-    moving = v128.or(moving, pushFour(link, stride, false, gather(from, froms), gather(to, tos), spareA, spareB, pulls, drags));
+    moving = v128.or(
+      moving,
+      pushFour(link, stride, false, gather(from, froms), gather(to, tos), spareA, spareB, pulls, drags),
+    );
   }
   if (!v128.any_true(moving)) return false;
   for (let link = links; link < links + stride; link += 4) {
@@ -163,9 +231,16 @@ export function settle(nodes: usize, stride: usize, rim: i32, running: f32): voi
     const own = i32x4.sub(gained, natural);
     const outflow = f32x4.convert_i32x4_s(v128.load(node + OUTFLOWS * stride));
     const runs = f32x4.gt(outflow, f32x4.mul(floats(running), f32x4.convert_i32x4_s(own)));
-    const soaks = v128.or(i32x4.lt_s(own, ints(FILM + SOAK + 1)), v128.and(i32x4.lt_s(own, ints(9830)), runs));
+    const soaks = v128.or(
+      i32x4.lt_s(own, ints(FILM + SOAK + 1)),
+      v128.and(i32x4.lt_s(own, ints(9830)), runs),
+    );
     const lost = i32x4.add(v128.and(soaks, ints(SOAK)), v128.and(i32x4.shr_s(own, 2), ints(rim)));
-    const soaked = v128.bitselect(gained, i32x4.max_s(i32x4.sub(gained, lost), natural), i32x4.eq(kind, ints(0)));
+    const soaked = v128.bitselect(
+      gained,
+      i32x4.max_s(i32x4.sub(gained, lost), natural),
+      i32x4.eq(kind, ints(0)),
+    );
     const volume = v128.bitselect(before, soaked, i32x4.eq(kind, ints(2)));
     v128.store(node + VOLUMES * stride, volume);
     v128.store(node + GAINS * stride, ints(0));

@@ -1,7 +1,7 @@
 /** Flowing water: a basin that floods from the sea, and a step beside a plain pipe model. */
 import { World } from "../../src/core.ts";
 import { waterOf } from "../../src/world/world.ts";
-import { box } from "../support/flooding.js";
+import { box, plain } from "../support/flooding.js";
 import { COAST } from "../support/worlds.js";
 import { createRig, percentile, runFrames } from "./flight.js";
 import { race } from "./generation.js";
@@ -20,7 +20,10 @@ function digBasin(world, side) {
 /** The virtual pipes of Mei, Decaudin and Hu (2007), on one layer of floats, as a game would write them. */
 function createPipeModel(side) {
   const width = side + 2;
-  const [bed, depth, left, right, down, up] = Array.from({ length: 6 }, () => new Float32Array(width * width));
+  const [bed, depth, left, right, down, up] = Array.from(
+    { length: 6 },
+    () => new Float32Array(width * width),
+  );
   depth.forEach((_, at) => (depth[at] = 1 + (at % width) / width));
   const [pull, seconds] = [0.08, 1 / 30];
   return () => {
@@ -47,12 +50,23 @@ function createPipeModel(side) {
   };
 }
 
-/** Nanoseconds a step, while all of the basin is wet and moving. */
+/** Nanoseconds a step of a closed basin, all of which is wet and moving. */
 export async function measureWaterSteps(side) {
-  const world = await World.create(COAST);
-  digBasin(world, side);
-  world.advance(side / 4);
-  const [oursNs, peerNs] = race([() => world.advance(1 / 30), createPipeModel(side / 0.5)], 10);
+  const world = await plain();
+  for (let at = 0; at < side; at += 32) {
+    for (let z = 0; z < side; z += 32)
+      world.edit(
+        box(
+          "dig",
+          [at - 0.25, -6, z - 0.25],
+          [Math.min(at + 33, side) - 0.25, 1, Math.min(z + 33, side) - 0.25],
+        ),
+      );
+  }
+  for (let x = 4; x < side; x += 16)
+    for (let z = 4; z < side; z += 16) world.edit({ op: "water", center: { x, y: 0, z }, volume: 500 });
+  world.advance(8);
+  const [oursNs, peerNs] = race([() => world.advance(1 / 30), createPipeModel(side / 0.5)], 20);
   return { oursNs, peerNs, tiles: waterOf(world).tiles.awake.size };
 }
 
@@ -66,7 +80,11 @@ export async function measureFlood({ BABYLON, WorldStream }, { side, ...rig }) {
   const sample = async (frames) => {
     await stream.whenIdle();
     const times = [];
-    await runFrames(frames, () => times.push(tick(stream).frameMs), () => false);
+    await runFrames(
+      frames,
+      () => times.push(tick(stream).frameMs),
+      () => false,
+    );
     return [0.5, 0.99].map((share) => percentile(times, share));
   };
   const before = await sample(180);

@@ -88,6 +88,49 @@ test("the player walks, jumps, throws a crate and flies, on SIMD kernels in work
   await expect(page.locator("#figures")).toContainText(/SIMD, workers: [1-9]/);
 });
 
+test("the player swims in a flooded pit, dives and leaps out, and a crate floats in it", async ({ page }) => {
+  await openDemo(page);
+  const { x, y, z } = await tick(page, 30);
+  const level = await page.evaluate(
+    (center) => {
+      const { world } = globalThis.sandbox.stream;
+      world.edit({ op: "flatten", center, radius: 12, height: center.y });
+      world.edit({ op: "dig", center, radius: 4, shape: { type: "box", size: { x: 8, y: 10, z: 8 } } });
+      while ((world.waterLevelAt(center.x, center.z) ?? -Infinity) < center.y - 0.5) {
+        world.edit({ op: "water", center, volume: 16 });
+        world.advance(5);
+      }
+      world.advance(20);
+      return world.waterLevelAt(center.x, center.z);
+    },
+    { x, y: y - 1, z },
+  );
+  expect(Math.abs((await tick(page, 240)).y - (level - 0.35))).toBeLessThan(0.15);
+  expect((await hold(page, "KeyC", 70)).y).toBeLessThan(level - 2);
+  expect(Math.abs((await tick(page, 240)).y - (level - 0.35))).toBeLessThan(0.15);
+
+  await page.keyboard.down("Space");
+  await hold(page, "KeyW", 200);
+  await page.keyboard.up("Space");
+  const ashore = await tick(page, 60);
+  expect(Math.hypot(ashore.x - x, ashore.z - z)).toBeGreaterThan(4.5);
+  expect(ashore.clearance).toBeLessThan(1.3);
+
+  await page.evaluate(
+    ([x, y, z]) => {
+      const { stage, crates } = globalThis.sandbox;
+      stage.camera.position.set(x, y, z);
+      stage.camera.rotation.set(1.55, 0, 0);
+      stage.camera.getViewMatrix();
+      crates.throwOne();
+    },
+    [x, level + 2, z],
+  );
+  await tick(page, 300);
+  const crate = await page.evaluate(() => globalThis.sandbox.crates.thrown[0].position.y);
+  expect(Math.abs(crate - level - 0.3)).toBeLessThan(0.2);
+});
+
 test("a dropped heightmap becomes the world, and a bad file leaves it standing", async ({ page }) => {
   await openDemo(page);
   // A Terrarium ramp that climbs 4 m with each column, from 1,000 m.

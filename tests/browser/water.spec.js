@@ -99,3 +99,105 @@ test("a river's picture moves downstream, and comes back whole after a lost cont
   expect([restored < 0.5, dry > 5]).toEqual([true, true]);
   log.warnings = log.warnings.filter((warning) => !/context/i.test(warning));
 });
+
+for (const backend of ["WebGL2", "WebGPU"]) {
+  test(`${backend} joins a moat to the sea without a seam, and fogs a diving camera up to the surface`, async ({
+    page,
+  }) => {
+    const seen = await page.evaluate(
+      async ([definition, backend]) => {
+        const streamOptions = () => ({ viewDistance: 150, quality: "low", advancesWorld: false });
+        const studio = await globalThis.openStudio(definition, {
+          backend,
+          width: 160,
+          height: 90,
+          streamOptions,
+        });
+        const { scene, stream, camera, BABYLON, colorAt } = studio;
+        scene.clearColor.set(0, 0, 0, 1);
+        scene.getAnimationRatio = () => 0;
+        studio.lookDownFrom(-10, 150, -3);
+        const places = [-38, -33, -28, -23].map((x) => [x, 100, 4]);
+        const before = await studio.settle();
+        const shape = { type: "box", size: { x: 40, y: 12, z: 6 } };
+        stream.world.edit({ op: "dig", center: { x: 0, y: 102, z: -4 }, radius: 2, shape });
+        const dry = colorAt(await studio.settle(), 12, 100, -4);
+        stream.world.advance(120);
+        const after = await studio.settle();
+        const [seas, moat] = [
+          [before, after].map((pixels) => places.flatMap((at) => colorAt(pixels, ...at))),
+          colorAt(after, 12, 100, -4),
+        ];
+
+        const material = Object.assign(new BABYLON.StandardMaterial("white"), {
+          disableLighting: true,
+          emissiveColor: BABYLON.Color3.White(),
+        });
+        const [near, far] = [
+          [-81, 0.4],
+          [-110, -8],
+        ].map(([x, z]) =>
+          Object.assign(BABYLON.CreateBox("box", { size: Math.abs(z) / 2 }), {
+            material,
+            position: new BABYLON.Vector3(x, 98, z),
+          }),
+        );
+        camera.minZ = 0.1;
+        camera.position.set(-80, 98, 0);
+        camera.rotation.set(0, -Math.PI / 2, 0);
+        const dived = await studio.settle();
+        return {
+          seas,
+          dry,
+          moat,
+          boxes: [near, far].map(({ position }) => colorAt(dived, ...position.asArray())),
+        };
+      },
+      [RED_COAST, backend],
+    );
+    seen.seas[0].forEach((value, at) => expect(Math.abs(seen.seas[1][at] - value)).toBeLessThan(3));
+    expect(seen.dry[0]).toBeGreaterThan(3 * seen.dry[2]);
+    expect(seen.moat[2]).toBeGreaterThan(seen.moat[0]);
+    expect(seen.boxes[0][0]).toBeGreaterThan(170);
+    expect(seen.boxes[1][0]).toBeLessThan(20);
+  });
+
+  test(`${backend} mirrors a hill where its image lies, unless the quality is low`, async ({ page }) => {
+    const [medium, low] = await page.evaluate(
+      async ([definition, backend]) => {
+        const streamOptions = () => ({ viewDistance: 150, advancesWorld: false });
+        const settings = {
+          backend,
+          width: 160,
+          height: 90,
+          streamOptions,
+          rightHanded: backend === "WebGPU",
+        };
+        const studio = await globalThis.openStudio(definition, settings);
+        const { scene, stream, camera, BABYLON } = studio;
+        scene.clearColor.set(0, 0, 0, 1);
+        stream.wind = { x: 0, z: 0 };
+        stream.world.edit({
+          op: "raise",
+          center: { x: 25, y: 0, z: 25 },
+          radius: 6,
+          falloff: 12,
+          amount: 25,
+        });
+        camera.position.set(-90, 103, 0);
+        camera.setTarget(new BABYLON.Vector3(0, 98, 0));
+        const look = async () => {
+          const pixels = await studio.settle();
+          // The hill's image, and the same place on the side that has no hill.
+          return [25, -25].map((z) => studio.colorAt(pixels, 25, 86, z)[0]);
+        };
+        const mirrored = await look();
+        stream.quality = "low";
+        return [mirrored, await look()];
+      },
+      [RED_COAST, backend],
+    );
+    expect(medium[0]).toBeGreaterThan(medium[1] + 30);
+    expect(Math.abs(low[0] - low[1])).toBeLessThan(10);
+  });
+}

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { World } from "../../src/core.ts";
@@ -276,6 +277,15 @@ describe("the water's clock", () => {
         expect(other.waterChecksum()).toBe(world.waterChecksum());
       }
     }
+  });
+
+  it("fills the moat of a save that release 0.1 wrote, on the same ground", async () => {
+    const [loaded, dug] = [await coast(), await coast()];
+    await loaded.load(readFileSync("tests/fixtures/save-format-1-moat.wsv"));
+    dug.edit(tunnel(at(-20, 99.5, 0), at(12, 99.5, 0), 2));
+    expect([loaded.checksum(), loaded.waterLevelAt(10, 0)]).toEqual([dug.checksum(), null]);
+    settle(loaded);
+    expect(loaded.waterLevelAt(10, 0)).toBeCloseTo(100, 1);
   });
 
   it("is left alone by a checkpoint, unless that was asked to hold the water", async () => {

@@ -1,5 +1,14 @@
 /** The links between nodes: all within one tile, or all across the border of two. */
-import { FINE, LAND, LINK_PLANES, MAX_ROOM, RIVER, STILL, type Links, type Scales } from "../../kernels/flow.js";
+import {
+  FINE,
+  LAND,
+  LINK_PLANES,
+  MAX_ROOM,
+  RIVER,
+  STILL,
+  type Links,
+  type Scales,
+} from "../../kernels/flow.js";
 import { kernels, PlaneSet, RUNNING, STEPS_PER_SECOND } from "./kernels.js";
 import { COLUMNS, DRY, isOpen, SIDE, SKY } from "./spans.js";
 import type { Tile } from "./tile.js";
@@ -134,11 +143,11 @@ export class Pipes extends PlaneSet implements Links {
 
   /** Adds half of what passes each link in a step to the nodes of a tile at its ends, along x and z in turn. */
   addFlows(tile: Tile, flows: Float32Array): void {
-    const { momenta, froms, tos } = this;
-    for (let at = 0; at < momenta.length; at++) {
-      const half = momenta[at] / (2 * FINE);
-      if (tile === this.#from) flows[2 * froms[at] + (this.#places[at] & 1)] += half;
-      if (tile === this.#to) flows[2 * tos[at] + (this.#places[at] & 1)] += half;
+    const { momenta } = this;
+    const places = this.#places;
+    for (const nodes of [tile === this.#from && this.froms, tile === this.#to && this.tos]) {
+      for (let at = 0; nodes && at < momenta.length; at++)
+        flows[2 * nodes[at] + (places[at] & 1)] += momenta[at] * (0.5 / FINE);
     }
   }
 

@@ -15,13 +15,16 @@ const LEAST_DEPTH = 0.02 * UNITS;
 
 /** Along x and z in turn, for each node, in metres a second. */
 export function velocitiesOf(tile: Tile, cellSize: number): Float32Array {
-  const { starts, kinds, volumes, naturals, floors, roofs, neighbours, nature } = tile;
-  const flows = new Float32Array(2 * volumes.length);
+  const flows = (tile.velocities ??= new Float32Array(2 * tile.volumes.length));
+  if (tile.hasVelocities) return flows;
+  tile.hasVelocities = true;
+  flows.fill(0);
+  const { starts, kinds, volumes, naturals, rooms, neighbours, nature } = tile;
   for (const pipes of [...tile.pipes, neighbours[2]?.pipes[0], neighbours[3]?.pipes[1]])
     pipes?.addFlows(tile, flows);
   for (let node = 0, column = 0; node < volumes.length; node++) {
     while (node >= starts[column + 1]) column++;
-    const depth = Math.max(Math.min(volumes[node], roofs[node] - floors[node]), LEAST_DEPTH);
+    const depth = Math.max(Math.min(volumes[node], rooms[node]), LEAST_DEPTH);
     // A river that is backed up slows down.
     const natural = kinds[node] === RIVER ? naturals[node] / volumes[node] : 0;
     for (let axis = 0, at = 2 * node; axis < 2; axis++, at++)
@@ -118,7 +121,7 @@ export function flowAt(tiles: Tiles, { terrain, cellSize }: Ground, point: Vec3)
     return { x: flowX[0], y: 0, z: flowZ[0] };
   }
   const [x, z] = [0, 1].map((axis) =>
-    blend(corners, ({ tile, node }) => (tile.velocities ??= velocitiesOf(tile, cellSize))[2 * node + axis]),
+    blend(corners, ({ tile, node }) => velocitiesOf(tile, cellSize)[2 * node + axis]),
   );
   return { x, y: 0, z };
 }

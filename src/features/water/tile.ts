@@ -1,5 +1,16 @@
 /** The water in a square of columns. A node is one span of air, and holds a whole number of units. */
-import { CUT, FILM, headOf, LAND, MAX_ROOM, NODE_PLANES, RIVER, STILL, type Nodes, type Scales } from "../../kernels/flow.js";
+import {
+  CUT,
+  FILM,
+  headOf,
+  LAND,
+  MAX_ROOM,
+  NODE_PLANES,
+  RIVER,
+  STILL,
+  type Nodes,
+  type Scales,
+} from "../../kernels/flow.js";
 import { kernels, PlaneSet } from "./kernels.js";
 import type { Pipes } from "./pipes.js";
 import { COLUMNS, overlap, SKY, type Nature, type Spans } from "./spans.js";
@@ -45,8 +56,9 @@ export class Tile extends PlaneSet implements Nodes {
   /** Since it was last asked whether it may sleep: its net gain, and the sum of all its nodes' changes. */
   drift = 0;
   motion = 0;
-  /** Kept for queries, until the water changes. */
+  /** Worked out when they are asked for. */
   velocities: Float32Array | undefined;
+  hasVelocities = false;
 
   /** It starts with its natural water. */
   constructor(x: number, z: number, nature: Nature, { starts, floors, roofs }: Spans) {
@@ -85,7 +97,7 @@ export class Tile extends PlaneSet implements Nodes {
   refresh(): void {
     for (let node = 0; node < this.heads.length; node++) this.heads[node] = headOf(this, node);
     this.hasMoved = true;
-    this.velocities = undefined;
+    this.hasVelocities = false;
   }
 
   /** Ends a step: each node takes its gain. */
@@ -96,7 +108,7 @@ export class Tile extends PlaneSet implements Nodes {
     this.motion += sums[1];
     this.hasMoved = sums[2] !== 0;
     this.isStirred = false;
-    this.velocities = undefined;
+    this.hasVelocities = false;
   }
 }
 

@@ -11,6 +11,7 @@ import { runSpring, SPRINGS, type Spring } from "./springs.js";
 import type { Tile } from "./tile.js";
 import { keyOf, tileOf, Tiles } from "./tiles.js";
 
+const NO_ROWS = new Table();
 const TILES_PER_SLICE = 32;
 /** More motion than any tile at rest has. */
 const RESTLESS = 1 << 30;
@@ -33,6 +34,10 @@ function noteChanges(unseen: Unseen, before: EditTree, { edits, cellSize }: Grou
   return unseen;
 }
 
+function isUntouched(edits: EditTree): boolean {
+  return edits.isEmpty && edits.tables.size === 0;
+}
+
 /** All that a load replaces. */
 export class Waterworks {
   readonly tiles: Tiles;
@@ -40,19 +45,21 @@ export class Waterworks {
   readonly unseen: Unseen = new Map();
   /** The tiles whose rows are out of date. */
   readonly stale = new Map<string, Tile>();
-  table = new Table();
+  table = NO_ROWS;
   /** Since the water last woke. */
   steps = 0;
   onChange: (tile: Tile) => void = () => undefined;
 
   constructor(ground: Ground) {
-    this.tiles = new Tiles(ground.with(new EditTree()), (tile) => this.note(tile));
-    this.look(ground);
+    this.tiles = new Tiles(isUntouched(ground.edits) ? ground : ground.with(new EditTree()), (tile) =>
+      this.note(tile),
+    );
   }
 
   /** Rows of other ground, and a save without any, have all edits looked at again. */
   static *read(ground: Ground, table: Table, isSameGround: boolean): Generator<void, Waterworks> {
     const works = new Waterworks(ground);
+    if (table.root) works.look(ground);
     const clock = yield* readRows(table, works.tiles);
     if (clock && isSameGround) works.unseen.clear();
     for (const tile of clock?.unseen ?? []) works.unseen.set(keyOf(tile[0], tile[1]), tile);
@@ -124,11 +131,14 @@ export class Waterworks {
   /** `ground` is the state that the rows are stored with. */
   rows(ground: Ground): Table {
     const { tiles, stale, steps } = this;
+    // Water that has never looked at the ground needs no rows, however much has been dug.
+    if (isUntouched(tiles.ground.edits) && tiles.all.size + this.unseen.size + steps === 0) {
+      stale.clear();
+      return (this.table = NO_ROWS);
+    }
     for (const tile of tiles.awake) stale.set(keyOf(tile.x, tile.z), tile);
     const unseen = [...noteChanges(new Map(this.unseen), tiles.ground.edits, ground).values()];
-    const mayBeWet = tiles.all.size > 0 || !ground.terrain.waters.isEmpty || ground.edits.table(SPRINGS).root;
-    const isEdited = tiles.all.size + unseen.length > 0 || !ground.edits.isEmpty;
-    const rows: Row[] = [[CLOCK, mayBeWet && isEdited ? JSON.stringify({ steps, unseen }) : undefined]];
+    const rows: Row[] = [[CLOCK, JSON.stringify({ steps, unseen })]];
     for (const key of stale.keys()) {
       const tile = tiles.all.get(key);
       rows.push([key, tile && rowOf(tile, tiles.awake.has(tile))]);
