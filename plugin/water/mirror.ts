@@ -41,6 +41,7 @@ class Mirror implements View {
     scene.removeCamera(camera);
     scene.activeCamera = activeCamera;
     camera.updateUpVectorFromRotation = true;
+    camera.rotationQuaternion = Quaternion.Identity();
     this.#unturn = camera.absoluteRotation.conjugate();
     const texture = (this.#texture = new RenderTargetTexture("water's mirror", 1, scene));
     Object.assign(texture, {

@@ -61,12 +61,12 @@ describe("the sea", () => {
     expect((await World.create(FLAT)).waterLevelAt(0, 0)).toBeNull();
   });
 
-  it("leaves a pit on land dry, and stays over ground that is raised", async () => {
+  it("leaves a pit on land dry, and ground that is raised above it", async () => {
     const world = await World.create(COAST);
     world.edit({ op: "lower", center: at(12, 0, 0), radius: 3, amount: 6 });
     world.edit({ op: "raise", center: at(-12, 0, 0), radius: 3, amount: 6 });
     expect([world.heightAt(12, 0) < 100, world.heightAt(-12, 0) > 100]).toEqual([true, true]);
-    expect([world.waterLevelAt(12, 0), world.waterLevelAt(-12, 0)]).toEqual([null, 100]);
+    expect([world.waterLevelAt(12, 0), world.waterLevelAt(-12, 0)]).toEqual([null, null]);
   });
 
   it("keeps plants out, but for those of a layer that may stand under water", async () => {

@@ -111,7 +111,7 @@ export function reshape(tiles: Tiles, x: number, z: number): void {
   stir(tiles, x, z);
   const tile = new Tile(x, z, old.nature, spans);
   displace(tiles, old, tile, inherit(old, tile));
-  [tile.remoteness, tile.drift, tile.motion] = [0, old.drift, old.motion];
+  [tile.remoteness, tile.watch] = [0, old.watch];
   tile.refresh();
   tiles.put(tile);
 }

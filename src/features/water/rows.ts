@@ -34,8 +34,8 @@ const tileSchema = v.strictObject({
   pressures: amounts,
   momenta: listOf(v.array(whole), 3, 3),
   remoteness: integerIn(0, REACH),
-  /** Its drift and its motion, if it is awake. */
-  watch: v.optional(v.strictTuple([v.pipe(v.number(), v.integer()), v.pipe(v.number(), v.integer())])),
+  /** Only if it is awake. */
+  watch: v.optional(listOf(v.pipe(v.number(), v.integer()), 4, 4)),
 });
 
 const clockSchema = v.strictObject({
@@ -72,7 +72,7 @@ export function rowOf(tile: Tile, isAwake: boolean): string {
     pressures: trimmed(tile.pressures),
     momenta: [0, 1, 2].map((side) => trimmed(tile.pipes[side]?.momenta)),
     remoteness,
-    watch: isAwake ? [tile.drift, tile.motion] : undefined,
+    watch: isAwake ? tile.watch : undefined,
   };
   return JSON.stringify(row);
 }
@@ -94,7 +94,7 @@ export function* readRows(table: Table, tiles: Tiles): Generator<void, ClockRow 
       tile.volumes[node] += (row.volumes[node] ?? 0) - tile.ownAt(node);
       tile.pressures[node] = row.pressures[node] ?? 0;
     });
-    [tile.remoteness, [tile.drift, tile.motion]] = [row.remoteness, row.watch ?? [0, 0]];
+    [tile.remoteness, tile.watch] = [row.remoteness, row.watch ?? tile.watch];
     tile.refresh();
     tiles.put(tile);
     yield void read.push([tile, row]);

@@ -7,7 +7,11 @@ import type { Tiles } from "./tiles.js";
 
 /** Steps between two looks at whether water may sleep. */
 export const WATCH_STEPS = 2 * STEPS_PER_SECOND;
-/** For each wet node, in that time: the net change, and the sum of all changes, below which it counts as at rest. */
+/** So many of those make a long watch. */
+export const WATCHES = 15;
+/** The share of its motion that surging water may gain or lose in it. */
+const SURGE = 0.1;
+/** For each wet node, in a short watch: the net change, and the sum of all changes, below which it counts as at rest. */
 const MAX_DRIFT = 0.0001 * UNITS;
 const MAX_MOTION = 0.004 * UNITS;
 /** A few drops may come and go in any tile. */
@@ -38,9 +42,12 @@ export function spread(tiles: Tiles, tile: Tile): void {
   }
 }
 
-function isAtRest(tile: Tile): boolean {
+/** After a long watch, water that only surges to and fro counts too, as rapids may for ever. */
+function isAtRest(tile: Tile, isLong: boolean): boolean {
   const nodes = tile.volumes.reduce((sum, _, node) => sum + Number(tile.ownAt(node) > 0), SPARE_NODES);
-  return Math.abs(tile.drift) <= MAX_DRIFT * nodes && tile.motion <= MAX_MOTION * nodes;
+  const [drift, motion, longDrift, longMotion] = tile.watch;
+  if (Math.abs(drift) <= MAX_DRIFT * nodes && motion <= MAX_MOTION * nodes) return true;
+  return isLong && Math.abs(longDrift) <= WATCHES * MAX_DRIFT * nodes + SURGE * longMotion;
 }
 
 /** Whether it would be just the same if it were made again, and no water of its neighbours needs it. */
@@ -53,10 +60,11 @@ function isSpare(tile: Tile): boolean {
 }
 
 /** Puts each group to sleep in which all water is level or flows steadily, and drops the tiles that it has no use for. */
-export function sleep(tiles: Tiles): void {
+export function sleep(tiles: Tiles, isLong: boolean): void {
   for (const group of tiles.groups()) {
-    const sleeps = group.every(isAtRest);
-    for (const tile of group) tile.drift = tile.motion = 0;
+    for (const { watch } of group) [watch[2], watch[3]] = [watch[2] + watch[0], watch[3] + watch[1]];
+    const sleeps = group.every((tile) => isAtRest(tile, isLong));
+    for (const { watch } of group) watch.fill(0, 0, sleeps || isLong ? 4 : 2);
     for (const tile of sleeps ? group : []) {
       if (isSpare(tile)) tiles.remove(tile);
       else tiles.awake.delete(tile);

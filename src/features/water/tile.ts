@@ -53,9 +53,8 @@ export class Tile extends PlaneSet implements Nodes {
   hasMoved = true;
   /** Whether anything has been added to its gains or outflows in the present step. */
   isStirred = false;
-  /** Since it was last asked whether it may sleep: its net gain, and the sum of all its nodes' changes. */
-  drift = 0;
-  motion = 0;
+  /** Its net gain, and the sum of all its nodes' changes: in the present short watch, and then in the long one. */
+  watch = [0, 0, 0, 0];
   /** Worked out when they are asked for. */
   velocities: Float32Array | undefined;
   hasVelocities = false;
@@ -104,8 +103,8 @@ export class Tile extends PlaneSet implements Nodes {
   settle(scales: Scales): void {
     if (!this.hasMoved && !this.isStirred) return;
     const sums = kernels.now.settle(this, this.remoteness >= REACH, scales);
-    this.drift += sums[0];
-    this.motion += sums[1];
+    this.watch[0] += sums[0];
+    this.watch[1] += sums[1];
     this.hasMoved = sums[2] !== 0;
     this.isStirred = false;
     this.hasVelocities = false;

@@ -6,15 +6,15 @@ import type { Ground } from "../../ground/ground.js";
 import { loadKernels, scalesFor } from "./kernels.js";
 import { reshape, stir } from "./reshape.js";
 import { CLOCK, readRows, rowOf, type ClockRow } from "./rows.js";
-import { sleep, spread, WATCH_STEPS } from "./sleep.js";
+import { sleep, spread, WATCH_STEPS, WATCHES } from "./sleep.js";
 import { runSpring, SPRINGS, type Spring } from "./springs.js";
 import type { Tile } from "./tile.js";
 import { keyOf, tileOf, Tiles } from "./tiles.js";
 
 const NO_ROWS = new Table();
 const TILES_PER_SLICE = 32;
-/** More motion than any tile at rest has. */
-const RESTLESS = 1 << 30;
+/** A greater gain than any tile at rest has. */
+const RESTLESS = 1e12;
 
 type Unseen = Map<string, ClockRow["unseen"][number]>;
 
@@ -46,7 +46,7 @@ export class Waterworks {
   /** The tiles whose rows are out of date. */
   readonly stale = new Map<string, Tile>();
   table = NO_ROWS;
-  /** Since the water last woke. */
+  /** Since the present long watch began. */
   steps = 0;
   onChange: (tile: Tile) => void = () => undefined;
 
@@ -97,7 +97,7 @@ export class Waterworks {
 
   /** For what has just been disturbed, and may not have had the time to show it. */
   keepAwake(tile: Tile): void {
-    tile.motion = RESTLESS;
+    tile.watch[0] = RESTLESS;
     this.note(tile);
   }
 
@@ -124,8 +124,9 @@ export class Waterworks {
     }
     if (++this.steps % WATCH_STEPS !== 0 && tiles.awake.size > 0) return;
     for (const tile of tiles.awake) this.note(tile);
-    sleep(tiles);
-    this.steps = 0;
+    const isLong = this.steps >= WATCHES * WATCH_STEPS;
+    sleep(tiles, isLong);
+    if (isLong || tiles.awake.size === 0) this.steps = 0;
   }
 
   /** `ground` is the state that the rows are stored with. */
