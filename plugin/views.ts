@@ -38,7 +38,7 @@ export interface View extends Task {
 interface ViewEntry {
   /** It is asked in every frame until it is true. */
   isNeeded(parts: ViewParts): boolean;
-  load(): Promise<{ createView(parts: ViewParts): View }>;
+  load(): Promise<{ createView: (parts: ViewParts) => View }>;
 }
 
 /** Metres from a source. */
@@ -63,7 +63,8 @@ const VIEWS: Record<string, ViewEntry> = {
   "floating bodies": {
     // Node downloads nothing. It loads this early, so that a server may add bodies in a plain loop.
     isNeeded: ({ world, physics, options }) =>
-      options.buoyancy !== false && Boolean(waterOf(world) && physics && (physics.hasBodies || nodeModule("node:os"))),
+      options.buoyancy !== false &&
+      Boolean(waterOf(world) && physics && (physics.hasBodies || nodeModule("node:os"))),
     load: () => import("./water/buoyancy.js"),
   },
   "the fog under water": {

@@ -77,7 +77,7 @@ class DiveFog implements View {
   }
 
   dispose(): void {
-    this.#observer.remove();
+    this.#observer.remove(true);
     this.#mesh.dispose();
     this.#material.dispose();
   }

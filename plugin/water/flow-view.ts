@@ -70,7 +70,7 @@ class FlowView implements View {
   }
 
   dispose(): void {
-    this.#observer.remove();
+    this.#observer.remove(true);
     this.#follow(undefined);
   }
 

@@ -90,7 +90,7 @@ class Mirror implements View {
   }
 
   dispose(): void {
-    for (const observer of this.#observers.splice(0)) observer.remove();
+    for (const observer of this.#observers.splice(0)) observer.remove(true);
     this.#parts.pool.water.mirror = undefined;
     this.#texture.dispose();
     this.#camera.dispose();

@@ -67,7 +67,7 @@ export async function createFlowKernels(): Promise<FlowKernels> {
     },
     settle(nodes, isRim, scales) {
       if (!nodes.address && !moveIn(nodes)) return flowTwin.settle(nodes, isRim, scales);
-      wasm.settle(nodes.address, 4 * nodes.stride, -isRim, scales.running);
+      wasm.settle(nodes.address, 4 * nodes.stride, isRim ? -1 : 0, scales.running);
       return sums;
     },
   };
