@@ -27,6 +27,7 @@ export {
   type PointRule,
 } from "./terrain/custom/operator.js";
 export type { NoiseOptions, OperatorTools } from "./features/operators/tools.js";
+export type { SmokeDefinition } from "./features/smoke/schema.js";
 export type { WaterDefinition } from "./terrain/water/waters.js";
 export type { RasterEffect } from "./features/bakes/effect-schema.js";
 export type { LayerMask, Mask, RasterMask } from "./terrain/mask-schema.js";
@@ -44,7 +45,7 @@ export {
   type StructureEdit,
   type VolumeBrush,
 } from "./ground/edit.js";
-export type { WaterEdit } from "./ground/water-edits.js";
+export type { SmokeEdit, WaterEdit } from "./ground/water-edits.js";
 export type { ScatterEdit } from "./ground/scatter-edits.js";
 export type { AssetDefinition, ScatterAsset } from "./features/scatter/assets.js";
 export type { ScatterItem } from "./features/scatter/items.js";

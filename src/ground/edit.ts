@@ -17,7 +17,7 @@ import {
 import type { Rotation } from "../base/solids.js";
 import { structureSchema, type StructureDefinition } from "../generators/structures/definition.js";
 import { MAX_ID_LENGTH, scatterEditSchemas, type ScatterEdit } from "./scatter-edits.js";
-import { waterEditSchemas, type WaterEdit } from "./water-edits.js";
+import { waterEditSchemas, type SmokeEdit, type WaterEdit } from "./water-edits.js";
 
 export const MAX_STROKE_POINTS = 16384;
 const MAX_NAMED_MATERIALS = 256;
@@ -70,7 +70,7 @@ export type StructureEdit =
   | { op: "breachStructure"; center: Vec3; radius: number; id?: string };
 
 /** One change to a world, as plain JSON. */
-export type Edit = GroundEdit | ScatterEdit | StructureEdit | WaterEdit;
+export type Edit = GroundEdit | ScatterEdit | StructureEdit | WaterEdit | SmokeEdit;
 
 const point = vector(finiteNumber());
 const size = positiveNumber();

@@ -1,4 +1,4 @@
-/** The edits of water, and their schemas. The feature "water" makes them. */
+/** The edits of water and smoke, and their schemas. The features "water" and "smoke" make them. */
 import * as v from "valibot";
 import type { Vec3 } from "../base/geometry.js";
 import { fields, finiteNumber, numberIn, vector } from "../base/schema.js";
@@ -12,6 +12,9 @@ export type WaterEdit =
   | { op: "water"; center: Vec3; volume: number }
   /** Sets the cubic metres a second that come out of one place. */
   | { op: "spring"; center: Vec3; rate: number };
+
+/** Releases cubic metres of the thickest smoke, or with a negative `volume` clears them. It needs the key `smoke` in the definition. */
+export type SmokeEdit = { op: "smoke"; center: Vec3; volume: number };
 
 export const waterEditSchemas = [
   fields({
@@ -29,5 +32,13 @@ export const waterEditSchemas = [
     center: vector(finiteNumber()),
     /** Cubic metres a second. A negative rate makes a drain, and 0 removes it. */
     rate: numberIn(-MAX_SPRING_RATE, MAX_SPRING_RATE),
+  }),
+  fields({
+    /** Releases smoke, or clears it. Undo, `restore()` and `checksum()` leave it out. */
+    op: v.literal("smoke"),
+    /** In the air, or on the ground. Inside rock, nothing happens. */
+    center: vector(finiteNumber()),
+    /** Cubic metres of the thickest smoke. A negative volume takes some away. */
+    volume: numberIn(-MAX_VOLUME, MAX_VOLUME),
   }),
 ] as const;

@@ -24,6 +24,8 @@ export interface EditResult {
   readonly changedScatter: readonly ScatterItem[];
   /** The cubic metres of water that were poured, or below 0, scooped up. It is there only after a "water" edit that moved some. */
   readonly water?: number;
+  /** The same for smoke, after a "smoke" edit. */
+  readonly smoke?: number;
 }
 
 /** What the listeners of `world.on("change")` hear. */

@@ -16,6 +16,7 @@ import type {
   ScatterLayer,
   Subgraph,
 } from "../features/scatter/layers.js";
+import type { ResolvedSmoke, SmokeDefinition } from "../features/smoke/schema.js";
 import type { ResolvedRule, UndergroundRule } from "../features/underground/rules.js";
 import type { StructureDefinition } from "../generators/structures/definition.js";
 import { climateSchema, type ClimateDefinition, type ResolvedClimate } from "../terrain/climate.js";
@@ -47,6 +48,8 @@ export interface WorldDefinition {
   stopAfter?: TerrainStage;
   /** The sea, and the look of all water. Lakes and rivers are layers of `terrain`. */
   water?: WaterDefinition;
+  /** Lets edits release smoke, and gives its look. `{}` is enough. */
+  smoke?: SmokeDefinition;
   /** What decides the biomes. */
   climate?: ClimateDefinition;
   /** The game's own biomes. Each covers the built-in ones, and those before it. */
@@ -84,6 +87,7 @@ export interface ResolvedDefinition extends WorldDefinition {
   cellSize: number;
   terrain: ResolvedLayer[];
   water: ResolvedWater;
+  smoke?: ResolvedSmoke;
   climate: ResolvedClimate;
   biomes?: ResolvedBiome[];
   materials: ResolvedMaterial[];

@@ -2,7 +2,7 @@
 import type { Feature } from "../features/feature.js";
 
 export interface FeatureEntry {
-  /** Its keys of the definition, each a list, with their defaults. A list that is not empty needs it. */
+  /** Its keys of the definition, with their defaults. Any value but an empty list needs it. */
   readonly keys?: Readonly<Record<string, readonly [] | undefined>>;
   /** The ops of its terrain layers. Anything of such an `op` needs it. */
   readonly layers?: readonly string[];
@@ -49,6 +49,12 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     edits: ["water", "spring"],
     tables: ["springs", "water"],
     load: () => import("../features/water/feature.js"),
+  },
+  smoke: {
+    keys: { smoke: undefined },
+    edits: ["smoke"],
+    tables: ["smoke"],
+    load: () => import("../features/smoke/feature.js"),
   },
   operators: {
     layers: ["custom"],

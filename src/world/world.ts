@@ -31,6 +31,7 @@ import type { Place } from "../features/places/queries.js";
 import type { Road } from "../features/roads/describe-roads.js";
 import type { Site } from "../features/roads/lay-works.js";
 import type { CaveSystem } from "../features/caves/layout.js";
+import type { Smoke } from "../features/smoke/smoke.js";
 import type { WaterFlow } from "../features/water/flow.js";
 import { biomeNamesOf, type Biome } from "../terrain/climate.js";
 import { Terrain } from "../terrain/terrain.js";
@@ -100,6 +101,11 @@ export function groundOf(world: World): Ground {
 /** Undefined in a world without water. */
 export function waterOf(world: World): WaterFlow | undefined {
   return editorOf(world).simulations.all.get("water") as WaterFlow | undefined;
+}
+
+/** Undefined in a world without smoke. */
+export function smokeOf(world: World): Smoke | undefined {
+  return editorOf(world).simulations.all.get("smoke") as Smoke | undefined;
 }
 
 function checkColumn(x: number, z: number, belowY: number | undefined): void {
@@ -179,7 +185,7 @@ export class World {
     return structuredClone(this.#editor.ground.terrain.volumes.caves);
   }
 
-  /** Whether the water has stopped changing. It may still flow steadily. */
+  /** Whether water and smoke have stopped changing. Water may still flow steadily. */
   get isSettled(): boolean {
     return [...this.#editor.simulations.all.values()].every(({ isSettled }) => isSettled);
   }
@@ -292,6 +298,13 @@ export class World {
     return waterOf(this)?.flowAt(this.#editor.ground, point) ?? { x: 0, y: 0, z: 0 };
   }
 
+  /** How thick the smoke is, from 0 to 1. It is 0 in rock and under water. */
+  smokeAt(point: Vec3): number {
+    checkVector("point", point);
+    const density = smokeOf(this)?.densityAt(this.#editor.ground, point);
+    return density && !this.waterDepthAt(point) ? density : 0;
+  }
+
   /** The biome that there is most of, on the generated ground. */
   biomeAt(x: number, z: number): Biome {
     checkColumn(x, z, undefined);
@@ -387,19 +400,19 @@ export class World {
 
   /**
    * Marks the present state, for client prediction and level resets. It can be restored any number of times.
-   * Streams rebuild only the net difference. With `water`, restoring it also puts the water back.
+   * Streams rebuild only the net difference. With `water`, restoring it also puts water and smoke back.
    */
   checkpoint(options: { water?: boolean } = {}): Checkpoint {
     return this.#editor.checkpoint(checkOptions(options, { water: true }).water ?? false);
   }
 
-  /** Lets water flow for up to an hour at once, in steps of 1/30 s. The world's first stream does this in each frame. */
+  /** Lets water and smoke move for up to an hour at once, in fixed steps. The world's first stream does this in each frame. */
   advance(seconds: number): void {
     checkNumber("seconds", seconds, 0, MAX_ADVANCE_SECONDS);
     for (const simulation of this.#editor.simulations.all.values()) simulation.advance(seconds);
   }
 
-  /** 16 hexadecimal digits for the edits and the water, which `checksum()` leaves out. It reads all water that is moving. */
+  /** 16 hexadecimal digits for the edits, and for the water and smoke that `checksum()` leaves out. It reads all that is moving. */
   waterChecksum(): string {
     return this.#editor.simulations.snapshot().edits.digest.toString();
   }

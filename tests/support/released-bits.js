@@ -243,6 +243,7 @@ export const FAMILIES = {
       breachStructure: {},
       water: { volume: 20 },
       spring: { rate: 2 },
+      smoke: { volume: 20 },
     },
     async hashOf(core, op, keys) {
       const world = await create(core, {
@@ -250,6 +251,7 @@ export const FAMILIES = {
         materials: [{ name: "soil" }, { name: "rock" }],
         scatter: [{ name: "rock", nodes: [{ op: "grid", spacing: 20 }] }],
         water: {},
+        smoke: op === "smoke" ? {} : undefined,
         structures: op.endsWith("Structure") ? [WALL] : undefined,
       });
       const [{ id }] = world.scatterIn({ minX: 0, minZ: 0, maxX: 20, maxZ: 20 });
@@ -257,6 +259,7 @@ export const FAMILIES = {
       const place = {
         water: { center: point(0.3, 3, 0.1) },
         spring: { center: point(0.3, 3, 0.1) },
+        smoke: { center: point(0.3, 3, 0.1) },
         stroke: {},
         addScatter: {},
         addStructure: {},
@@ -267,7 +270,7 @@ export const FAMILIES = {
       }[op] ?? { center: point(0.3, 0, 0.1), radius: 3 };
       if (!world.edit({ op, ...place, ...keys }).changed) throw new Error(`${op} changed nothing.`);
       world.advance(2);
-      return op === "water" || op === "spring" ? world.waterChecksum() : world.checksum();
+      return ["water", "spring", "smoke"].includes(op) ? world.waterChecksum() : world.checksum();
     },
   },
 };

@@ -39,7 +39,7 @@ function without(value: object, keys: readonly string[]): object {
 
 function groundPartOf(definition: ResolvedDefinition): object {
   return {
-    ...without(definition, [...ITEM_KEYS, ...EDIT_KEYS]),
+    ...without(definition, [...ITEM_KEYS, ...EDIT_KEYS, "smoke"]),
     places: definition.places?.map((rule) => without(rule, ["build"])),
     materials: definition.materials.map((material) => without(material, MATERIAL_KEYS)),
     water: without(definition.water, WATER_KEYS),
@@ -74,7 +74,8 @@ export function differenceOf(before: Makings, after: Makings): Difference {
   return {
     bakes,
     ground,
-    items: ground || differsIn((definition) => without(definition, [...EDIT_KEYS, "materials", "water"])),
+    items:
+      ground || differsIn((definition) => without(definition, [...EDIT_KEYS, "materials", "water", "smoke"])),
     friction: differsIn(({ materials }) => materials.map(({ friction }) => friction)),
     colors: differsIn(({ materials }) => materials.map(({ color }) => color)),
   };
