@@ -77,6 +77,10 @@ const VIEWS: Record<string, ViewEntry> = {
     isNeeded: (parts) => parts.pool.water.wantsMirror && seesWaterNear(parts),
     load: () => import("./water/mirror.js"),
   },
+  "drawing smoke": {
+    isNeeded: ({ world, sink }) => sink.meshes.length > 0 && Boolean(world.definition.smoke),
+    load: () => import("./smoke/smoke-view.js"),
+  },
 };
 
 export class Views {
