@@ -15,6 +15,7 @@ const INFERRED = {
   RasterMask: "Masks",
   RasterEffect: "Effects",
   WaterDefinition: "Water",
+  SmokeDefinition: "Smoke",
   ClimateDefinition: "Climate",
   MaterialDefinition: "Materials",
   UndergroundRule: "Underground rules",

@@ -81,6 +81,7 @@ function definitionPage(root) {
   const {
     terrain,
     water,
+    smoke,
     climate,
     biomes,
     materials,
@@ -136,6 +137,7 @@ function definitionPage(root) {
       () => effectSections(tables, effects, layers),
     ],
     ["Water", [water], { water: "Water and climate" }, keysOf(water)],
+    ["Smoke", [smoke], { smoke: "Smoke" }, keysOf(smoke)],
     ["Climate", [climate], { water: "Water and climate" }, keysOf(climate)],
     ["Biomes", [biomes.items], { water: "Water and climate" }, keysOf(biomes.items)],
     ["Materials", [materials.items], { materials: "Materials" }, keysOf(materials.items)],

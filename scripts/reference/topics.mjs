@@ -25,6 +25,7 @@ export const TOPICS = [
       landforms: ["features/caves/layout", "terrain/stages"],
       effects: ["terrain/mask-schema"],
       water: ["terrain/climate", "terrain/water/", "features/biomes/", "world/surface-maps"],
+      smoke: ["features/smoke/"],
       roads: ["features/roads/"],
       places: ["features/places/"],
       materials: ["terrain/materials", "generators/textures/"],
