@@ -26,7 +26,7 @@ export class Puff {
   tile: number | undefined;
   /** The greatest density in it, from 0 to 1. */
   peak = 0;
-  /** The view's time at its last picture. */
+  /** The view's time when it began to fade to its last picture. */
   paintedAt = 0;
   /** Undefined while the ground has to be read again. */
   shelter: Uint8Array | undefined;
@@ -52,7 +52,7 @@ export class Puff {
   }
 
   /** Writes four bytes for each texel: its density, the density that it fades from, its shelter, and the smoke over it. */
-  paint(grid: SmokeGrid, shelter: Uint8Array, fades: boolean, texels: Uint8Array): void {
+  paint(grid: SmokeGrid, shelter: Uint8Array, texels: Uint8Array): void {
     const around: Int32Array[] = [];
     for (let z = -1; z <= 1; z++) {
       for (let x = -1; x <= 1; x++) {
@@ -80,7 +80,7 @@ export class Puff {
           const root = wetness?.[at] ? 0 : ROOTS[column[y] >> 4];
           shade += column[y + SHADE_SAMPLES] - column[y];
           texels[4 * at] = root;
-          texels[4 * at + 1] = fades ? roots[at] : root;
+          texels[4 * at + 1] = roots[at];
           texels[4 * at + 2] = shelter[at];
           texels[4 * at + 3] = ROOTS[(shade / SHADE_SAMPLES) >> 4];
           roots[at] = root;

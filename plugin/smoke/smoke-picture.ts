@@ -50,7 +50,8 @@ export class SmokePicture {
   #waterDueAt = 0;
   /** The mesh is arranged in each frame, until one at or after this time. */
   #movesUntil: number | undefined;
-  #fades = true;
+  /** Then it shows every change, and fades none. */
+  #isCatchingUp = false;
 
   /** It is for that smoke and the world's present terrain and water. */
   constructor(parts: ViewParts, smoke: Smoke, look: ResolvedSmoke) {
@@ -83,7 +84,11 @@ export class SmokePicture {
   }
 
   onFrame(look: ResolvedSmoke, isCatchingUp: boolean): void {
-    [this.#look, this.#fades] = [look, !isCatchingUp];
+    [this.#look, this.#isCatchingUp] = [look, isCatchingUp];
+    if (isCatchingUp) {
+      for (const puff of this.#puffs.values()) puff.paintedAt = -Infinity;
+      this.#rearrange();
+    }
     this.#followGround();
     this.#followCameras();
     if (this.#stirred.size > 0 && (isCatchingUp || this.#seconds >= this.#waterDueAt)) this.#followWater();
@@ -186,7 +191,7 @@ export class SmokePicture {
       }
       const puff = known ?? new Puff(brick);
       this.#puffs.set(key, puff);
-      if (!puff.noteChange(brick, !brick.isAwake || !this.#fades) && known) continue;
+      if (!puff.noteChange(brick, !brick.isAwake || this.#isCatchingUp) && known) continue;
       this.#stale.add(puff);
       // Their tiles end in this brick.
       for (let side = 0; side < SIDES.length; side++) {
@@ -220,10 +225,10 @@ export class SmokePicture {
       puff.isWetnessKnown = true;
       puff.wetness = yield* wetnessOf(water, ground, puff);
     }
-    puff.paint(this.smoke.grid, shelter, this.#fades, texels);
+    puff.paint(this.smoke.grid, shelter, texels);
     if (puff.peak === 0) return this.#hide(puff);
     this.#atlas.write((puff.tile ??= this.#atlas.take()), texels);
-    puff.paintedAt = this.#seconds;
+    puff.paintedAt = this.#isCatchingUp ? -Infinity : this.#seconds;
     this.#rearrange(FADE_SECONDS);
   }
 }

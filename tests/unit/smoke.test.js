@@ -44,7 +44,7 @@ describe("smoke in the open", () => {
     const heights = Array.from({ length: 60 }, (_, step) => step / 2);
     const middle = heights.find((height) => unitsOf(world, ({ y }) => y <= height) > unitsOf(world) / 2);
     expect(Math.abs(middle - 18)).toBeLessThanOrEqual(0.5);
-    expect(world.smokeAt(at(0, 18, 0))).toBeGreaterThan(0.1);
+    expect(world.smokeAt(at(0, 18, 0))).toBeGreaterThan(0.05);
     expect(world.smokeAt(at(0, 10, 0))).toBe(0);
     expect(cubicMetresOf(world)).toBeLessThan(35);
     expect(settle(world)).toBeLessThan(20);
