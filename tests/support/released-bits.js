@@ -386,6 +386,7 @@ export const RELEASED = {
     paintScatter: "3b2d41ea0c3f72c9",
     eraseScatter: "80f361d194469d74",
     water: "f644e3039df3d95d",
+    smoke: "86c73a22e5dc146d",
     spring: "90fcfde71821e3eb",
     addStructure: "91ba59ac3321ccfe",
     removeStructure: "fb43454ec392e74f",
