@@ -54,10 +54,14 @@ function seesWaterNear({ scene, sink, sources }: ViewParts): boolean {
   );
 }
 
+function seesFlow({ world, sink }: ViewParts): boolean {
+  return sink.meshes.length > 0 && Boolean(waterOf(world)?.tiles.all.size);
+}
+
 /** By what an error calls them. */
 const VIEWS: Record<string, ViewEntry> = {
   "drawing flowing water": {
-    isNeeded: ({ world, sink }) => sink.meshes.length > 0 && Boolean(waterOf(world)?.tiles.all.size),
+    isNeeded: seesFlow,
     load: () => import("./water/flow-view.js"),
   },
   "floating bodies": {
@@ -68,9 +72,7 @@ const VIEWS: Record<string, ViewEntry> = {
     load: () => import("./water/buoyancy.js"),
   },
   "the fog under water": {
-    isNeeded: (parts) =>
-      parts.options.underwaterFog !== false &&
-      (seesWaterNear(parts) || Boolean(waterOf(parts.world)?.tiles.all.size && parts.sink.meshes.length)),
+    isNeeded: (parts) => parts.options.underwaterFog !== false && (seesWaterNear(parts) || seesFlow(parts)),
     load: () => import("./water/dive-fog.js"),
   },
   "the water's mirror": {

@@ -145,13 +145,13 @@ export class Streamer {
       step: () => sink.tidy(),
     };
     const simulations = (this.#simulations = editorOf(world).simulations);
-    const due = (): Task | undefined => simulations.drivenBy(this).find(({ hasStep }) => hasStep);
+    const due = (): Task[] => simulations.drivenBy(this).filter(({ hasStep }) => hasStep);
     const simulating = {
       priority: PRIORITY.water,
       get hasStep(): boolean {
-        return due() !== undefined;
+        return due().length > 0;
       },
-      step: () => due()?.step(),
+      step: () => due().forEach((simulation) => simulation.step()),
     };
     budget.addTasks(jobs, jobs.executing, tidying, simulating);
     partsByStreamer.set(this, { budget, layers, colliders, chunks, jobs, sources });

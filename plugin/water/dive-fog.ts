@@ -48,6 +48,11 @@ class DiveFog implements View {
     // After the surface, and before the game's own transparent things.
     Object.assign(mesh, { material, hasVertexAlpha: true, alphaIndex: 2, alwaysSelectAsActiveMesh: true });
     mesh.setVerticesData("position", this.#positions, true);
+    // Babylon warns of a PBR mesh without.
+    mesh.setVerticesData(
+      "normal",
+      this.#positions.map((_, at) => Number(at % 3 === 1)),
+    );
     // From far to near. Each sheet hides as much of the picture as the next, so the farthest is opaque.
     const alphaOf = (at: number): number => 1 / (1 + (at >> 4));
     mesh.setVerticesData(

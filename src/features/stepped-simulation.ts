@@ -19,6 +19,10 @@ export abstract class SteppedSimulation {
   /** Whether a step would change nothing. It is asked only between steps. */
   protected abstract get isAtRest(): boolean;
 
+  protected get isRunning(): boolean {
+    return this.#running !== undefined;
+  }
+
   get isSettled(): boolean {
     return !this.#running && this.isAtRest;
   }

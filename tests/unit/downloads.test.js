@@ -1,7 +1,8 @@
 /** All that a game downloads of the package until its stream is idle, gzipped. */
+import { resolveObjectURL } from "node:buffer";
 import { gzipSync } from "node:zlib";
-import { expect, inject, it } from "vitest";
-import { loadWorkerSource } from "../../dist/modules/src/jobs/embedded-worker.js";
+import { expect, inject, it, onTestFinished, vi } from "vitest";
+import { loadEmbeddedWorker } from "../../dist/modules/src/jobs/embedded-worker.js";
 import { ALL_FEATURES } from "../../dist/modules/src/features/features.generated.js";
 import { downloadsOf, GAMES, kilobytesOf } from "../support/downloads.js";
 import { WORKER_SOURCE } from "../support/worker-source.js";
@@ -14,5 +15,10 @@ it.each([
 });
 
 it("the built package joins the same worker as the sources do", async () => {
-  expect((await loadWorkerSource(ALL_FEATURES, false)) === WORKER_SOURCE).toBe(true);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  vi.stubGlobal("Worker", function Worker(url) {
+    this.source = resolveObjectURL(url).text();
+  });
+  const startWorker = await loadEmbeddedWorker(ALL_FEATURES, false);
+  expect((await startWorker().source) === WORKER_SOURCE).toBe(true);
 });

@@ -1,11 +1,11 @@
 /** A world's flowing water, and its clock. It changes only in whole steps, each of which first looks at the ground as it is then. */
 import type { Vec3 } from "../../base/geometry.js";
-import { finish } from "../../base/steps.js";
 import type { Table } from "../../base/table.js";
 import type { Ground } from "../../ground/ground.js";
 import type { SampleGrid } from "../../kernels/workspace.js";
 import type { Simulation } from "../../world/simulations.js";
 import { STEPS_PER_SECOND } from "./kernels.js";
+import { SteppedSimulation } from "../stepped-simulation.js";
 import { pour } from "./pour.js";
 import { depthAt, flowAt, levelAt, sampleLevels } from "./queries.js";
 import { stir } from "./reshape.js";
@@ -13,21 +13,14 @@ import type { Tile } from "./tile.js";
 import { tileOf, type Tiles } from "./tiles.js";
 import { Waterworks } from "./waterworks.js";
 
-/** Seconds that add up to a step do so whatever their rounding. */
-const WHOLE_STEP = 1 - 1e-6;
-/** A stream owes no more steps than this. Water that costs more than the budget slows down instead. */
-const MAX_DEBT = 4;
-
-export class WaterFlow implements Simulation {
+export class WaterFlow extends SteppedSimulation implements Simulation {
   /** Those who draw it. Each is told of a tile that has changed, come or gone. */
   readonly watchers = new Set<(tile: Tile) => void>();
   #works: Waterworks;
   readonly #ground: () => Ground;
-  /** In steps. */
-  #debt = 0;
-  #running: Generator<void> | undefined;
 
   constructor(ground: () => Ground) {
+    super(STEPS_PER_SECOND);
     this.#ground = ground;
     this.#take((this.#works = new Waterworks(ground())));
   }
@@ -36,38 +29,21 @@ export class WaterFlow implements Simulation {
     return this.#works.tiles;
   }
 
-  get isSettled(): boolean {
+  protected get isAtRest(): boolean {
     const { tiles, unseen } = this.#works;
-    return (
-      !this.#running && tiles.awake.size + unseen.size === 0 && tiles.ground.edits === this.#ground().edits
-    );
+    return tiles.awake.size + unseen.size === 0 && tiles.ground.edits === this.#ground().edits;
   }
 
-  get hasStep(): boolean {
-    return this.#running !== undefined || (this.#debt >= WHOLE_STEP && !this.isSettled);
-  }
-
-  /** One slice of a step. */
-  step(): void {
+  /** New edits are looked at before the step begins, so that a save need not wait for all of them. */
+  override step(): void {
     const works = this.#works;
-    if (!this.#running) {
-      works.look(this.#ground());
-      if (works.unseen.size > 0) return works.seeOne();
-      this.#debt--;
-    }
-    if ((this.#running ??= works.flow()).next().done) this.#running = undefined;
+    if (!this.isRunning) works.look(this.#ground());
+    if (works.unseen.size > 0) works.seeOne();
+    else super.step();
   }
 
-  /** Lets a stream run the steps of that much time. */
-  allow(seconds: number): void {
-    if (this.isSettled) this.#debt -= Math.floor(this.#debt + 1 - WHOLE_STEP);
-    this.#debt = Math.min(this.#debt + seconds * STEPS_PER_SECOND, MAX_DEBT);
-  }
-
-  advance(seconds: number): void {
-    this.#debt += seconds * STEPS_PER_SECOND;
-    while (this.hasStep) this.step();
-    this.#debt -= Math.floor(this.#debt + 1 - WHOLE_STEP);
+  protected slices(): Generator<void> {
+    return this.#works.flow();
   }
 
   pour(ground: Ground, center: Vec3, volume: number): number {
@@ -106,15 +82,14 @@ export class WaterFlow implements Simulation {
 
   #take(works: Waterworks): void {
     const changed = [this.#works, works].flatMap(({ tiles }) => [...tiles.all.values()]);
-    [this.#works, this.#running, this.#debt] = [works, undefined, 0];
+    this.#works = works;
+    this.resetClock();
     works.onChange = (tile) => this.watchers.forEach((watch) => watch(tile));
     changed.forEach(works.onChange);
   }
 
-  /** Ends the step that a stream has begun. */
   #between(): Waterworks {
-    if (this.#running) finish(this.#running);
-    this.#running = undefined;
+    this.finishStep();
     return this.#works;
   }
 }
