@@ -1,5 +1,5 @@
 /**
- * The land as the nearest water in view mirrors it. A second camera looks up from under that water's level. Its near plane is the surface,
+ * The land as the main water in view mirrors it. A second camera looks up from under that water's level. Its near plane is the surface,
  * as in Lengyel, "Oblique View Frustum Depth Projection and Clipping" (2005), so it uses the same shaders as the first.
  */
 import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
@@ -80,7 +80,10 @@ class Mirror implements View {
       const level = world.waterLevelAt(x + away * Math.sin(heading), z + away * Math.cos(heading), y);
       this.#levels[this.#probe] = level !== null && level < y && y - level < 150 ? level : null;
     }
-    const level = this.#levels.find((one) => typeof one === "number");
+    // The water that most of the probes have met.
+    const found = this.#levels.filter((one) => one !== null);
+    const votesFor = (one: number): number => found.filter((other) => Math.abs(other - one) < 0.5).length;
+    const level = [...found].sort((a, b) => votesFor(b) - votesFor(a)).at(0);
     // It fades out before it moves to another water.
     if (level !== undefined && (this.#fade === 0 || isCatchingUp || Math.abs(level - this.#level) < 1))
       this.#level += (level - this.#level) * (this.#fade === 0 || isCatchingUp ? 1 : 0.1);

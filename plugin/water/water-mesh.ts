@@ -61,7 +61,8 @@ export class WaterMesh extends Mesh {
   showOnly(indices: Uint16Array): void {
     this.#indices.fill(0, indices.length).set(indices);
     this.updateIndices(this.#indices);
-    this.subMeshes[0].indexCount = indices.length;
+    // WebGPU warns of a draw without triangles. This one has no area.
+    this.subMeshes[0].indexCount = indices.length || 3;
     // Outside that mode, WebGPU records the number of indices in a bundle.
     if (!this.getEngine().compatibilityMode) this.resetDrawCache();
   }
