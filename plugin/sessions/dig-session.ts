@@ -46,6 +46,10 @@ export interface DigSettings {
   work: number | undefined;
   /** As in the "dig" edit. */
   only: readonly string[] | undefined;
+  /** As in the "dig" and "fill" edits. */
+  roughness: number | undefined;
+  /** As in the "fill" edit. */
+  repose: number | undefined;
   /** "crosshair" aims through the middle of the view, as a locked pointer always does. Default "pointer". */
   aim: "pointer" | "crosshair";
   /** The pointer button that works the tool, or null to call `press` and `release` yourself. Default 0. */
@@ -71,6 +75,8 @@ const OPTION_KEYS: KeysOf<DigSessionOptions> = {
   amount: true,
   work: true,
   only: true,
+  roughness: true,
+  repose: true,
   aim: true,
   button: true,
   camera: true,
@@ -95,6 +101,8 @@ export class DigSession implements DigSettings {
   amount = 1;
   work: number | undefined = undefined;
   only: readonly string[] | undefined = undefined;
+  roughness: number | undefined = undefined;
+  repose: number | undefined = undefined;
   aim: "pointer" | "crosshair" = "pointer";
   button: number | null = 0;
   camera: Camera | undefined = undefined;
@@ -266,7 +274,7 @@ export class DigSession implements DigSettings {
 
   /** Also checks the settings that are no part of a brush. */
   #checkedBrush(): Brush {
-    const { tool: op, radius, material, amount, work, only } = this;
+    const { tool: op, radius, material, amount, work, only, roughness, repose } = this;
     const { terrain } = groundOf(this.#stream.world);
     checkNumber("rate", this.rate, 0, 1000);
     checkNumber("reach", this.reach, 0, MAX_REACH);
@@ -276,8 +284,8 @@ export class DigSession implements DigSettings {
     if (!["pointer", "crosshair"].includes(this.aim))
       throw invalidArgument("aim", '"pointer" or "crosshair"', this.aim);
     const extras: Record<DigTool, object> = {
-      dig: { work, only },
-      fill: { material },
+      dig: { work, only, roughness },
+      fill: { material, roughness, repose },
       paint: { material: material ?? terrain.recipe.materials[terrain.geology.looseMaterial].name },
       raise: { amount },
       lower: { amount },

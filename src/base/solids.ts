@@ -3,6 +3,8 @@ import { clamp, growBox, joinBoxes, lengthOf, type Box, type Vec3 } from "./geom
 
 export interface Solid {
   readonly bounds: Box;
+  /** Of a brush. The bounds hold its reach. */
+  readonly roughness?: Roughness;
   distance(x: number, y: number, z: number): number;
 }
 

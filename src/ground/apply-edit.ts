@@ -1,17 +1,26 @@
 /** The table of brushes: from a checked edit to the ground that it leaves. */
-import { growArea, joinAreas, touches, type Area, type Vec3 } from "../base/geometry.js";
+import { growArea, growBox, joinAreas, touches, type Area, type Vec3 } from "../base/geometry.js";
 import { boundsOf, distanceToSegment } from "../base/polygon.js";
 import { smoothStep } from "../base/portable.js";
 import { Capsule, NO_ROTATION, RoundedBox, type Solid } from "../base/solids.js";
+import { findHook } from "../terrain/feature.js";
 import { BRICK_SIDE } from "./brick.js";
 import { dig } from "./brushes/dig.js";
 import { fill } from "./brushes/fill.js";
 import { craterRadius, strike } from "./brushes/impact.js";
 import { paint } from "./brushes/paint.js";
+import { roughnessOf } from "./brushes/roughness.js";
 import { Sculpture, type Shaping } from "./brushes/sculpt.js";
 import { smoothing, SMOOTHING_REACH_CELLS } from "./brushes/smooth.js";
 import type { Brush, GroundEdit, HeightBrush, VolumeBrush } from "./edit.js";
-import { checkSize, falloffOf, isHeightBrush, MAX_VOLUME_RADIUS, sweptLength } from "./edit-limits.js";
+import {
+  checkSize,
+  falloffOf,
+  HEAP_RADII,
+  isHeightBrush,
+  MAX_VOLUME_RADIUS,
+  sweptLength,
+} from "./edit-limits.js";
 import type { GridRange } from "./edit-tree.js";
 import type { Ground } from "./ground.js";
 
@@ -24,19 +33,24 @@ function indexOf({ terrain }: Ground, material: string): number {
   return terrain.recipe.materials.findIndex(({ name }) => name === material);
 }
 
-function applySolid(start: Ground, ground: Ground, brush: VolumeBrush, solid: Solid): Ground {
+function applySolid(start: Ground, ground: Ground, brush: VolumeBrush, smooth: Solid): Ground {
+  const roughness = roughnessOf(start.terrain, brush);
+  const solid: Solid = roughness
+    ? { bounds: growBox(smooth.bounds, roughness.reach), distance: smooth.distance.bind(smooth), roughness }
+    : smooth;
   switch (brush.op) {
     case "dig":
       return dig(start, ground, solid, {
         only: brush.only?.map((name) => indexOf(start, name)),
         work: brush.work,
       });
-    case "fill":
-      return fill(
-        ground,
-        solid,
-        brush.material ? indexOf(start, brush.material) : start.terrain.geology.looseMaterial,
-      );
+    case "fill": {
+      const material = brush.material ? indexOf(start, brush.material) : start.terrain.geology.looseMaterial;
+      const pour = brush.repose && findHook(start.terrain.recipe.features, ({ pour }) => pour);
+      return pour
+        ? pour(start, ground, smooth as Capsule, { repose: brush.repose as number, material, roughness })
+        : fill(ground, solid, material);
+    }
     case "paint":
       return paint(ground, solid, indexOf(start, brush.material));
   }
@@ -81,7 +95,10 @@ export class Sweep {
     this.#brush = brush;
     this.#reach = READ_STACKS + (brush.op === "smooth" ? SMOOTHING_REACH_CELLS / BRICK_SIDE : 0);
     if (!isHeightBrush(brush)) {
-      this.#extent = brush.radius;
+      this.#extent =
+        "repose" in brush
+          ? HEAP_RADII * brush.radius
+          : brush.radius + (roughnessOf(start.terrain, brush)?.reach ?? 0);
       this.#pass = (from, to) =>
         applySolid(this.#start, this.ground, brush, new Capsule(from, to, brush.radius));
       return;

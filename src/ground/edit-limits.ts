@@ -7,6 +7,8 @@ import type { Brush, GroundEdit, HeightBrush } from "./edit.js";
 
 /** In cells. */
 export const MAX_VOLUME_RADIUS = 128;
+/** A heap reaches this many of its brush's radii at most. */
+export const HEAP_RADII = 12;
 const MAX_HEIGHT_RADIUS = 1024;
 const MAX_SWEEP = 16384;
 /** In samples: about four of the largest spheres. */
@@ -116,6 +118,11 @@ export function checkBrush(terrain: Terrain, path: string, brush: Brush): void {
     brush.only?.forEach((name, index) => checkMaterial(terrain, `${path}.only[${index}]`, name));
   } else {
     checkMaterial(terrain, `${path}.material`, brush.material);
+    if ("repose" in brush && !terrain.recipe.collapse)
+      throw new WorldError(
+        "invalid-edit",
+        `${path}.repose needs the key "collapse" in the world's definition.`,
+      );
   }
 }
 
@@ -143,6 +150,8 @@ export function checkEdit(terrain: Terrain, path: string, edit: GroundEdit): voi
   if (shape?.type === "capsule") {
     checkPoint(`${path}.shape.to`, shape.to, false);
     new Effort(terrain, edit, `${path}.shape`).add(edit.center, shape.to);
+  } else if (shape && "repose" in edit) {
+    throw new WorldError("invalid-edit", `${path}.repose cannot go with a box.`);
   } else if (shape?.size) {
     for (const axis of ["x", "y", "z"] as const) {
       checkSize(terrain, `${path}.shape.size.${axis}`, shape.size[axis], 2, 2 * MAX_VOLUME_RADIUS);

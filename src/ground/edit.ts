@@ -32,8 +32,9 @@ export type BrushShape =
 /** A brush that works on a volume: a sphere, unless the edit has a `shape`. A radius under one cell is refused. */
 export type VolumeBrush = { radius: number } & (
   | /** `only` names the materials that the tool can break. `work` limits it to `work / hardness` metres from open air. */
-    { op: "dig"; only?: readonly string[]; work?: number }
-  | { op: "fill"; material?: string }
+    { op: "dig"; only?: readonly string[]; work?: number; roughness?: number }
+    /** `roughness` is from 0 to 1. With `repose`, an angle, the fill is poured as a heap. */
+  | { op: "fill"; material?: string; roughness?: number; repose?: number }
   | { op: "paint"; material: string }
 );
 
@@ -75,6 +76,9 @@ export type Edit = GroundEdit | ScatterEdit | StructureEdit | WaterEdit | SmokeE
 const point = vector(finiteNumber());
 const size = positiveNumber();
 const atLeastZero = numberIn(0, Number.MAX_VALUE, "a number of 0 or more");
+
+/** How uneven the surface is that it leaves. Default 0: smooth. */
+const roughness = v.optional(numberIn(0, 1));
 
 /** What the brush is. Default: a sphere. */
 const shape = v.optional(
@@ -118,6 +122,7 @@ function brushes<const Volume extends v.ObjectEntries, const Height extends v.Ob
       only: v.optional(listOf(name(), 0, MAX_NAMED_MATERIALS)),
       /** Limits it to `work / hardness` metres from open air. Default: no limit. */
       work: v.optional(atLeastZero),
+      roughness,
     }),
     fields({
       /** Adds ground. What was solid keeps its material. */
@@ -127,6 +132,9 @@ function brushes<const Volume extends v.ObjectEntries, const Height extends v.Ob
       radius: size,
       /** What it adds. Default: that of the first plain underground rule, or else the first material. */
       material: v.optional(name()),
+      roughness,
+      /** Pours it as a heap with sides of this angle. Dry soil has about 0.6. It needs the key `collapse` in the definition. */
+      repose: v.optional(numberIn(0.1, 1.4)),
     }),
     fields({
       /** Changes the material, on the surface and under it. */

@@ -5,6 +5,7 @@
  */
 import { growArea, growBox, joinBoxes, type Box, type Vec3 } from "../base/geometry.js";
 import { finish } from "../base/steps.js";
+import type { LoosePiece } from "../features/collapse/loose-piece.js";
 import { lowestBit, WORD_CELLS, WORD_MASK } from "../kernels/lattice.js";
 import type { Block } from "./block.js";
 import { CARVE, FILL, sampleIndexInBrick } from "./brick.js";
@@ -24,6 +25,8 @@ interface Amounts {
 }
 
 export interface Measurement {
+  /** Of an edit. */
+  readonly loose?: readonly LoosePiece[];
   /** In metres. Null where no surface has moved and no material has changed. */
   readonly bounds: Box | null;
   /** This may take as long as the edit did, so it is left until somebody asks. */

@@ -3,6 +3,7 @@ import type { Area } from "../base/geometry.js";
 import type { compileBiomes } from "../features/biomes/weigh-biomes.js";
 import type { generateStack } from "../features/caves/generate-stack.js";
 import type { uneditedGround } from "../features/caves/unedited-ground.js";
+import type { pour } from "../features/collapse/heap.js";
 import type { tilesFor } from "../features/heightmaps/job-tiles.js";
 import type { packTileBatch } from "../features/heightmaps/tile-batches.js";
 import type { PlacedMap } from "../features/heightmaps/placed-map.js";
@@ -73,6 +74,8 @@ export interface TerrainFeature {
   readonly uneditedGround?: typeof uneditedGround;
   /** On the main thread. */
   readonly clearing?: Clearing;
+  /** On the main thread. */
+  readonly pour?: typeof pour;
   readonly startOperator?: typeof startOperator;
   readonly compileBiomes?: typeof compileBiomes;
 }

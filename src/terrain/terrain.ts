@@ -1,4 +1,5 @@
 import { MAX_AXIS, type Plane } from "../kernels/types.js";
+import type { CollapseDefinition } from "../features/collapse/schema.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { growArea, MAX_HEIGHT, type Area } from "../base/geometry.js";
 import type { StructureDefinition } from "../generators/structures/definition.js";
@@ -47,6 +48,7 @@ export interface TerrainRecipe extends Zones, Sources {
   readonly places?: readonly ResolvedPlaceRule[];
   readonly plan?: ScatterPlan;
   readonly structures?: readonly StructureDefinition[];
+  readonly collapse?: CollapseDefinition;
 }
 
 /** Generated heights and material weights, for whichever grid the workspace is set to. */

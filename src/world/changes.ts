@@ -3,6 +3,7 @@ import type { Edit } from "../ground/edit.js";
 import type { Ground } from "../ground/ground.js";
 import type { Measurement } from "../ground/measure.js";
 import { joinBoxes, type Box } from "../base/geometry.js";
+import type { LoosePiece } from "../features/collapse/loose-piece.js";
 import type { ScatterItem } from "../features/scatter/items.js";
 import type { Queries } from "../features/feature.js";
 
@@ -26,6 +27,8 @@ export interface EditResult {
   readonly water?: number;
   /** The same for smoke, after a "smoke" edit. */
   readonly smoke?: number;
+  /** The ground that an edit has cut loose, in a world with `collapse`. A redo lists none. */
+  readonly loose: readonly LoosePiece[];
 }
 
 /** What the listeners of `world.on("change")` hear. */
@@ -52,6 +55,7 @@ export function emptyResult(): EditResult {
     removedScatter: [],
     addedScatter: [],
     changedScatter: [],
+    loose: [],
   };
 }
 
@@ -101,6 +105,7 @@ export function resultOf(
   });
   return {
     changed,
+    loose: isEdit ? measurements().flatMap(({ loose = [] }) => loose) : [],
     get bounds() {
       return bounds();
     },

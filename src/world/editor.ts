@@ -133,7 +133,7 @@ export class Editor {
       ground = made.ground;
       if (index < MAX_UNMEASURED_EDITS) return [measurement];
       const amounts = measurement.amounts();
-      return [{ bounds: measurement.bounds, amounts: constant(amounts) }];
+      return [{ ...measurement, amounts: constant(amounts) }];
     });
     for (const pour of pours) pour();
     return this.#record(ground, measurements, edits, options, poured);
@@ -207,8 +207,10 @@ export class Editor {
   }
 
   /** Nothing where no surface has moved and no material has changed. */
-  #outcomeOf(before: Ground, after: Ground): EditOutcome | undefined {
-    const measurement = measureChange(before, after);
+  #outcomeOf(before: Ground, cut: Ground): EditOutcome | undefined {
+    const { ground: after = cut, loose } =
+      findHook(this.features, ({ dropLoose }) => dropLoose)?.(before, cut) ?? {};
+    const measurement = { ...measureChange(before, after), loose };
     if (!measurement.bounds) return undefined;
     const ground = this.features.reduce(
       (ground, feature) => feature.afterEdit?.(before, ground) ?? ground,

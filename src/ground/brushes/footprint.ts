@@ -70,7 +70,7 @@ export function changeBricks(
   const { ground, block } = draft;
   const { cellSize } = ground;
   const [xs, ys, zs] = (["x", "y", "z"] as const).map((axis) => brickSpan(solid, axis, cellSize));
-  const mass = { solid };
+  const mass = { solid, roughness: solid.roughness };
   for (let [z] = zs; z <= zs[1]; z++) {
     for (let [x] = xs; x <= xs[1]; x++) {
       const floors = floorsOf(ground, x * 8, z * 8);

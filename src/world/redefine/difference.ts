@@ -25,7 +25,7 @@ export interface Difference {
 
 const ITEM_KEYS = ["scatter", "assets", "subgraphs", "prefabs", "structures"];
 /** Only later edits read these. */
-const EDIT_KEYS = ["editable", "protected"];
+const EDIT_KEYS = ["editable", "protected", "collapse"];
 /** No chunk holds these. */
 const MATERIAL_KEYS = [
   ...["color", "farColor", "roughness", "texture", "tileSize", "strata"],
