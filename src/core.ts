@@ -103,6 +103,8 @@ export {
 export type { RedefineOptions, WorldOptions } from "./world/world-options.js";
 export { definitionFor, type HeightmapDefinitionOptions } from "./world/presets/from-heightmap.js";
 export { presets, type PresetName, type PresetOptions } from "./world/presets/index.js";
+export type { LoosePiece } from "./features/collapse/loose-piece.js";
+export type { CollapseDefinition } from "./features/collapse/schema.js";
 export type { EditResult, WorldChange } from "./world/changes.js";
 export type { Checkpoint, EditOptions } from "./world/editor.js";
 export type { WorldHit } from "./world/pick.js";

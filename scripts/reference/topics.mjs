@@ -56,6 +56,7 @@ export const TOPICS = [
     sources: {
       editing: ["ground/", "world/changes", "world/editor", "world/stroke"],
       sessions: ["sessions/"],
+      collapse: ["features/collapse/"],
     },
   },
   {

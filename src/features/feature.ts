@@ -2,6 +2,7 @@
 import type * as v from "valibot";
 import type { Area } from "../base/geometry.js";
 import type { Clusters } from "./clusters/feature.js";
+import type { dropLoose } from "./collapse/drop-loose.js";
 import type { Placement } from "./placement/feature.js";
 import type { Place } from "./places/queries.js";
 import type { Road } from "./roads/describe-roads.js";
@@ -125,6 +126,8 @@ export interface Feature extends TerrainFeature {
   readonly simulate?: (ground: () => Ground) => Simulation;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;
+  /** Runs after a brush, and before any `afterEdit`. */
+  readonly dropLoose?: typeof dropLoose;
   /** Returns the ground after a brush, with what that has done to the feature's own things. */
   afterEdit?(before: Ground, after: Ground): Ground;
 }

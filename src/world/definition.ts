@@ -6,6 +6,7 @@ import type { Vec2 } from "../base/polygon.js";
 import { fields, finiteNumber, kinds, listOf, name, numberIn, oneOf, parse } from "../base/schema.js";
 import type { BiomeDefinition, ResolvedBiome } from "../features/biomes/schema.js";
 import type { ResolvedVolume, VolumeDefinition } from "../features/caves/volumes.js";
+import type { CollapseDefinition } from "../features/collapse/schema.js";
 import type { ResolvedRoad, ResolvedSite, RoadDefinition, SiteDefinition } from "../features/roads/schema.js";
 import type { PlaceRule, ResolvedPlaceRule } from "../features/places/schema.js";
 import type { AssetDefinition } from "../features/scatter/assets.js";
@@ -76,6 +77,8 @@ export interface WorldDefinition {
   prefabs?: PrefabDefinition[];
   /** Fences, walls, hedges, bridges, ropes and chains. Even an empty list lets edits add them. */
   structures?: StructureDefinition[];
+  /** Ground that an edit cuts loose leaves the world, and is listed in the result's `loose`. It also lets fills have a `repose`. */
+  collapse?: CollapseDefinition;
   /** Edits reach only into these polygons. Default: everywhere. */
   editable?: Vec2[][];
   /** Edits never reach into these polygons. */

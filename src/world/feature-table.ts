@@ -111,6 +111,7 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     needs: ["masks"],
     load: () => import("../features/scatter/feature.js"),
   },
+  collapse: { keys: { collapse: undefined }, load: () => import("../features/collapse/feature.js") },
   structures: {
     keys: { structures: undefined },
     // An empty list turns its edits on.
