@@ -6,6 +6,7 @@ import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import { copyInto } from "../../src/base/bytes.js";
+import type { Vec3 } from "../../src/base/geometry.js";
 import type { Chunk } from "../../src/features/surface/chunk.js";
 import {
   CHUNK_VERTICES,
@@ -96,6 +97,16 @@ export class ChunkMesh extends Mesh {
   /** Whether its splat map has the weights of more than four materials. */
   get hasSecondGroup(): boolean {
     return this.#splat.length > 2 * 4 * SPLAT_SIDE * SPLAT_SIDE;
+  }
+
+  /** Where its textures have its origin. */
+  get home(): Vec3 {
+    return this.position;
+  }
+
+  /** How it has turned since its textures were laid on: the x, y and z of a quaternion whose w is not negative. */
+  get turn(): Vec3 {
+    return Vector3.ZeroReadOnly;
   }
 
   /** A chunk of another definition may have a splat map of another size. */

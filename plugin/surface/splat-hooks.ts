@@ -16,7 +16,7 @@ ${declare(isWgsl, "varying", "vec3f", ["vSplatLocal"])}
 /**
  * `splatOrigin` is the chunk's wrapped origin and its side; `splatCorner` that origin as `vPositionW` has it, and the rock's
  * layer; `splatWeather` wetness, snow cover, the detail distance, and whether the layers are in. `splatView.x` is the range
- * of an orthographic camera, or 0. `splatMorph` is the share of the parent's normals and of its weights, and which half of the
+ * of an orthographic camera, or 0, and the rest is the mesh's `turn`. `splatMorph` is the share of the parent's normals and of its weights, and which half of the
  * parent the chunk is along x and z.
  */
 function declareInputs(isWgsl: boolean): string {
@@ -60,6 +60,11 @@ const definitions = (): string => `
 var<private> splatRoughness: f32;
 ${splatFunctions()}
 
+fn splatTurned(v: vec3f, way: f32) -> vec3f {
+  let q: vec3f = way * uniforms.splatView.yzw;
+  return v + 2.0 * cross(q, cross(q, v) + sqrt(max(1.0 - dot(q, q), 0.0)) * v);
+}
+
 fn splatPlaceIn(within: vec2f, band: f32) -> vec2f {
 #ifdef SPLAT_SECOND_GROUP
   let bands: f32 = 3.0;
@@ -83,7 +88,7 @@ fn splatBand(local: vec3f, band: f32) -> vec4f {
 
 const beforeLights = (): string => `
 #ifdef PREPASS
-let splatLocal: vec3f = fragmentInputs.vPositionW - uniforms.splatCorner.xyz;
+let splatLocal: vec3f = splatTurned(fragmentInputs.vPositionW - uniforms.splatCorner.xyz, -1.0);
 #else
 let splatLocal: vec3f = fragmentInputs.vSplatLocal;
 #endif
@@ -102,8 +107,8 @@ geometricNormalW = normalize(mix(normalize(fragmentInputs.vNormalW), normalize(s
 
 let splatShelter: f32 = clamp(splatCut - 1.0, 0.0, 1.0);
 let splatRange: f32 = mix(length(scene.vEyePosition.xyz - fragmentInputs.vPositionW), uniforms.splatView.x, sign(uniforms.splatView.x));
-let splatGround: SplatGround = splatGroundAt(splatLocal, geometricNormalW, splatLow, splatHigh, splatShelter, splatRange);
-normalW = splatGround.normal;
+let splatGround: SplatGround = splatGroundAt(splatLocal, splatTurned(geometricNormalW, -1.0), splatLow, splatHigh, splatShelter, splatRange);
+normalW = splatTurned(splatGround.normal, 1.0);
 surfaceAlbedo *= min(splatGround.color, vec3f(1.0));
 splatRoughness = splatGround.roughness;
 #ifdef SPLAT_LEVELS

@@ -103,10 +103,23 @@ export class SplatPlugin extends MaterialPluginBase {
     const { mottle, albedos, surfaces, cragLayer, hasLayers } = this.#textures;
     const reach = Math.max(hasLayers ? detailDistance : 0, LEAST_DETAIL_DISTANCE);
     const { x, y, z } = mesh.position;
-    effect.setFloat4("splatOrigin", wrapToPeriod(x), wrapToPeriod(y), wrapToPeriod(z), mesh.drawn.size);
+    const { home, turn } = mesh;
+    effect.setFloat4(
+      "splatOrigin",
+      wrapToPeriod(home.x),
+      wrapToPeriod(home.y),
+      wrapToPeriod(home.z),
+      mesh.drawn.size,
+    );
     effect.setFloat4("splatWeather", wetness, snowCover, reach, Number(hasLayers));
     const camera = drawingCameraOf(scene);
-    effect.setFloat4("splatView", (camera && this.#parts.viewpointOf(camera).frame?.range) ?? 0, 0, 0, 0);
+    effect.setFloat4(
+      "splatView",
+      (camera && this.#parts.viewpointOf(camera).frame?.range) ?? 0,
+      turn.x,
+      turn.y,
+      turn.z,
+    );
     const eye = scene.floatingOriginOffset;
     effect.setFloat4("splatCorner", x - eye.x, y - eye.y, z - eye.z, cragLayer);
     const slots = this.#textures.slotsFor(mesh.palette);
