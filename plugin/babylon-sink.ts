@@ -14,7 +14,7 @@ export interface MeshEvent {
   /** It may be pooled: hold it only until it is announced as removed. */
   readonly mesh: AbstractMesh;
   /** What it shows. */
-  readonly kind: "terrain" | "foliage" | "water" | "structure";
+  readonly kind: "terrain" | "foliage" | "water" | "structure" | "rubble";
 }
 
 /** The sink that takes the cells of plants. */

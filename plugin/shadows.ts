@@ -37,7 +37,7 @@ interface ShadowParts {
 
 type Meshes = readonly AbstractMesh[];
 /** Each must be a new array whenever its content has changed. */
-type CasterLists = readonly [ground: Meshes, plants: Meshes, fixtures: Meshes];
+type CasterLists = readonly [ground: Meshes, plants: Meshes, ...others: Meshes[]];
 
 const SINGLE_MAP_DISTANCE = 64;
 /** The casters are chosen again when the camera has moved this far. */
@@ -99,10 +99,10 @@ class ShadowCasters {
     if (lists.every((list, index) => list === this.#chosenFrom?.[index]) && !(isLimited && hasMoved)) return;
     this.#chosenFrom = lists;
     this.#chosenAt = { x: eye.x, y: eye.y, z: eye.z };
-    const [meshes, plants, fixtures] = lists;
-    const ground = [...meshes, ...fixtures].filter(
-      (mesh) => !isLimited || distanceTo(mesh, eye) <= this.#distance,
-    );
+    const [meshes, plants, ...others] = lists;
+    const ground = meshes
+      .concat(...others)
+      .filter((mesh) => !isLimited || distanceTo(mesh, eye) <= this.#distance);
     this.#list([...ground, ...plants.filter((mesh) => isPlant(mesh) && this.#takes(mesh))]);
   }
 

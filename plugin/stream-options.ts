@@ -23,6 +23,8 @@ export interface WorldStreamOptions extends StreamSettings {
   underwaterFog?: boolean;
   /** Lets `scene.pick` meet the trees and props that are drawn as meshes. Default false: it passes through them. */
   pickablePlants?: boolean;
+  /** How long the stones of ground that has collapsed lie before they fade. It may be Infinity, and 0 makes no stones. Default 30. */
+  rubbleSeconds?: number;
   /** The game's own models, by the asset names of the definition. Never disposed by the stream. */
   assets?: OwnAssets;
   /** The game's own textures, by the material names of the definition. Never disposed by the stream. */
@@ -39,6 +41,7 @@ const OPTION_KEYS: KeysOf<WorldStreamOptions> = {
   buoyancy: true,
   underwaterFog: true,
   pickablePlants: true,
+  rubbleSeconds: true,
   assets: true,
   materials: true,
 };
