@@ -78,7 +78,7 @@ export async function presetOf(world: World): Promise<PresetChoice | undefined> 
     const definition = DEFINITIONS[name]({ seed });
     // Some take seconds to create.
     if (!includes(terrain, definition.terrain)) continue;
-    const preset = await World.create(definition);
+    const preset = await World.create({ ...definition, collapse: world.definition.collapse });
     if (
       preset.checksum() === world.checksum() &&
       JSON.stringify(preset.definition) === JSON.stringify(world.definition)

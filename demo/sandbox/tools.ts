@@ -3,6 +3,7 @@ import { Cannon } from "../cannon.js";
 import { Dust } from "../dust.js";
 import { element } from "../page.js";
 import type { Stage } from "../stage.js";
+import { raiseDust } from "./rubble-dust.js";
 
 /** In the order of the number keys. */
 export const TOOLS = ["dig", "fill", "paint", "raise", "lower", "flatten", "smooth", "cannon"] as const;
@@ -12,19 +13,26 @@ export const RADIUS_RANGE = { min: 0.5, max: 12 };
 const REACH = 120;
 /** How far one bite wears into soil, as a share of the radius, when hardness counts. */
 const WORK_SHARE = 1.5;
+const ROUGHNESS = 0.6;
+/** A fill of soil, sand or anything as soft is poured as a heap. Rock keeps its shape, so that it can bridge a gap. */
+const REPOSE = 0.6;
+const MAX_POURED_HARDNESS = 1;
 
 /** What the player holds, and the bar that shows it. */
 export class Tools {
   readonly settings = { tool: "dig" as ToolName, radius: 1.5, material: "soil", feelsHardness: false };
   readonly cannon: Cannon;
+  readonly #dust: Dust;
   #session: DigSession | undefined;
+  #materials: WorldStream["world"]["definition"]["materials"] = [];
   readonly #buttons: HTMLButtonElement[];
   readonly #haul = new Map<string, number>();
   readonly #mayEdit: () => boolean;
 
   constructor(stage: Stage, mayEdit: () => boolean) {
     this.#mayEdit = mayEdit;
-    this.cannon = new Cannon(stage, new Dust(stage.scene));
+    this.#dust = new Dust(stage.scene);
+    this.cannon = new Cannon(stage, this.#dust);
     this.#buttons = TOOLS.map((tool, index) => {
       const button = Object.assign(document.createElement("button"), {
         type: "button",
@@ -47,10 +55,13 @@ export class Tools {
       button: null,
       reach: REACH,
       rate: 5,
+      roughness: ROUGHNESS,
     }));
     session.onEditObservable.add(({ removed }) => this.#collect(removed));
     this.cannon.attach(stream);
-    const names = stream.world.definition.materials.map(({ name }) => name);
+    raiseDust(stream, this.#dust);
+    this.#materials = stream.world.definition.materials;
+    const names = this.#materials.map(({ name }) => name);
     if (!names.includes(this.settings.material)) this.settings.material = names[0];
     this.#haul.clear();
     this.#collect({});
@@ -70,10 +81,12 @@ export class Tools {
     if (!this.#session) return;
     this.#session.isEnabled = tool !== "cannon";
     if (tool !== "cannon") this.#session.tool = tool;
+    const { hardness = 1 } = this.#materials.find(({ name }) => name === material) ?? {};
     Object.assign(this.#session, {
       radius,
       material,
       amount: radius / 2,
+      repose: hardness <= MAX_POURED_HARDNESS ? REPOSE : undefined,
       work: feelsHardness ? WORK_SHARE * radius : undefined,
     });
   }

@@ -58,13 +58,26 @@ async function createAround(
   return createOwn(worldOfMap(read, map), { title: read.name, map }, options);
 }
 
+/** In the sandbox, loose ground falls in every world. That leaves the ground and its saves as they are. */
+async function addCollapse(world: World, options: WorldOptions): Promise<void> {
+  if (!world.definition.collapse) await world.redefine({ ...world.definition, collapse: {} }, options);
+}
+
+function show(sandbox: Sandbox, make: Parameters<Sandbox["show"]>[0]): Promise<boolean> {
+  return sandbox.show(async (options) => {
+    const chosen = await make(options);
+    if (chosen) await addCollapse(chosen.world, options);
+    return chosen;
+  });
+}
+
 export function showChoice(sandbox: Sandbox, choice: Choice | Promise<Choice>): Promise<boolean> {
-  return sandbox.show(async (options) => create(await choice, options));
+  return show(sandbox, async (options) => create(await choice, options));
 }
 
 /** Shows the dropped map of `choice` with other settings. Another encoding starts the settings afresh. */
 export function showMap(sandbox: Sandbox, choice: OwnChoice, map: MapSettings): Promise<boolean> {
-  return sandbox.show(async (options) => {
+  return show(sandbox, async (options) => {
     const read = mapIn(await keptAssets(choice.design.files), map.encoding);
     if (map.encoding !== choice.map?.encoding) return createAround(read.file, options, map.encoding);
     const definition = { ...worldOfMap(read, map).definition };
@@ -75,11 +88,12 @@ export function showMap(sandbox: Sandbox, choice: OwnChoice, map: MapSettings): 
 /** Shows the save's own world first, so that the player sees any edits that it would replace. */
 async function openSave(sandbox: Sandbox, save: File, sorted: SortedFiles): Promise<void> {
   let saved: { checksum: string | undefined } | undefined;
-  const isShown = await sandbox.show(async (options) => {
+  const isShown = await show(sandbox, async (options) => {
     const shown = sandbox.shown;
     const files = shown && "design" in shown.choice ? shown.choice.design.files : "";
     const { definition, assets, world, checksum } = await findGroundOf(save, sorted, files, options);
     saved = { checksum };
+    await addCollapse(world, options);
     if (
       shown?.groundChecksum === world.checksum() &&
       JSON.stringify(shown.world.definition) === JSON.stringify(world.definition)
@@ -120,10 +134,10 @@ export async function openFiles(sandbox: Sandbox, files: readonly File[]): Promi
   const named = sorted.definition ?? sorted.archive;
   if (sorted.save) return openSave(sandbox, sorted.save, sorted);
   if (named)
-    await sandbox.show(async (options) =>
+    await show(sandbox, async (options) =>
       createOwn(await readWorldFiles(sorted), { title: named.name }, options),
     );
-  else await sandbox.show((options) => createAround(sorted.maps[0], options));
+  else await show(sandbox, (options) => createAround(sorted.maps[0], options));
   if (!(await listEarlierEdits(sorted.maps))) return;
   sandbox.onChange();
   showNotice('Your earlier edits of this map are under "my edits"');
