@@ -18,6 +18,9 @@ import type { Choice, OwnChoice } from "./choice.js";
 import type { Chosen, Sandbox } from "./sandbox.js";
 import { listEarlierEdits } from "./unlisted.js";
 
+/** Without a strength, the last thread of an arch's leg would hold all of it up. */
+const COLLAPSE = { strength: 100 };
+
 function createOwnWorld(definition: object, assets: Assets, options: WorldOptions): Promise<World> {
   const missing = sourcesOf(definition).find((source) => !assets.heightmaps?.[source]);
   if (missing !== undefined && !assets.archiveBytes)
@@ -60,7 +63,7 @@ async function createAround(
 
 /** In the sandbox, loose ground falls in every world. That leaves the ground and its saves as they are. */
 async function addCollapse(world: World, options: WorldOptions): Promise<void> {
-  if (!world.definition.collapse) await world.redefine({ ...world.definition, collapse: {} }, options);
+  if (!world.definition.collapse) await world.redefine({ ...world.definition, collapse: COLLAPSE }, options);
 }
 
 function show(sandbox: Sandbox, make: Parameters<Sandbox["show"]>[0]): Promise<boolean> {

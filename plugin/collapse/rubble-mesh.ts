@@ -1,5 +1,6 @@
 import { BoundingInfo } from "@babylonjs/core/Culling/boundingInfo.js";
-import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { extractMinAndMax } from "@babylonjs/core/Maths/math.functions.js";
+import { Quaternion } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { along, type Vec3 } from "../../src/base/geometry.js";
 import type { StoneMesh } from "../../src/features/collapse/stone-mesh.js";
 import type { Chunk } from "../../src/features/surface/chunk.js";
@@ -11,17 +12,15 @@ const ORIGIN: Vec3 = { x: 0, y: 0, z: 0 };
 
 /** A stone as a chunk that is all cut faces, so that its splat map is never seen. Of more than eight materials, the rarest are drawn as the commonest. */
 export function chunkOf({ center, positions, normals, materials, indices }: StoneMesh): Chunk {
-  const counts = new Map<number, number>();
-  for (const material of materials) counts.set(material, (counts.get(material) ?? 0) + 1);
-  const palette = [...counts]
-    .sort((a, b) => b[1] - a[1])
-    .map(([material]) => material)
+  const counts: number[] = [];
+  for (const material of materials) counts[material] = (counts[material] ?? 0) + 1;
+  const palette = counts
+    .flatMap((_, material) => material)
+    .sort((a, b) => counts[b] - counts[a])
     .slice(0, PALETTE_SIZE);
   const weights = new Uint8Array(PALETTE_SIZE * materials.length);
-  materials.forEach((material, vertex) => {
-    weights[PALETTE_SIZE * vertex + Math.max(palette.indexOf(material), 0)] = 255;
-  });
-  const Indices = materials.length > 0xffff ? Uint32Array : Uint16Array;
+  for (let vertex = 0; vertex < materials.length; vertex++)
+    weights[PALETTE_SIZE * vertex + Math.max(palette.indexOf(materials[vertex]), 0)] = 255;
   return {
     ...{ kind: "chunk", key: "rubble", level: 0, x: 0, z: 0, size: 1, minY: 0, maxY: 0, error: 0 },
     origin: center,
@@ -29,7 +28,7 @@ export function chunkOf({ center, positions, normals, materials, indices }: Ston
     normals,
     splat: new Uint8Array(4 * SPLAT_SIDE).fill(255),
     palette,
-    volume: { indices: Indices.from(indices), skirtStart: indices.length, uvs: new Float32Array(0), weights },
+    volume: { indices, skirtStart: indices.length, uvs: new Float32Array(0), weights },
   };
 }
 
@@ -62,15 +61,10 @@ export class RubbleMesh extends ChunkMesh {
 
   override *load(chunk: Chunk): Generator<void> {
     yield* super.load(chunk);
-    const [min, max] = [Vector3.Zero(), Vector3.Zero()];
-    for (let at = 0; at < chunk.positions.length; at += 3) {
-      const [x, y, z] = [chunk.positions[at], chunk.positions[at + 1], chunk.positions[at + 2]];
-      min.minimizeInPlaceFromFloats(x, y, z);
-      max.maximizeInPlaceFromFloats(x, y, z);
-    }
+    const { minimum, maximum } = extractMinAndMax(chunk.positions, 0, chunk.positions.length / 3);
     this.metadata = null;
     this.rotationQuaternion = Quaternion.Identity();
     this.unfreezeWorldMatrix();
-    this.setBoundingInfo(new BoundingInfo(min, max, this.getWorldMatrix()));
+    this.setBoundingInfo(new BoundingInfo(minimum, maximum, this.getWorldMatrix()));
   }
 }

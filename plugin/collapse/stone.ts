@@ -5,7 +5,7 @@ import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { lengthOf } from "../../src/base/geometry.js";
 import { smoothStep } from "../../src/base/portable.js";
-import { hullPointsOf, type StoneMesh } from "../../src/features/collapse/stone-mesh.js";
+import type { StoneMesh } from "../../src/features/collapse/stone-mesh.js";
 import { createHullShape } from "../colliders/havok-internals.js";
 import { toVector3 } from "../to-vector3.js";
 import type { RubbleMesh } from "./rubble-mesh.js";
@@ -30,7 +30,7 @@ export class Stone {
   #body: PhysicsBody | undefined;
 
   constructor(scene: Scene, geometry: StoneMesh, mesh: RubbleMesh | undefined) {
-    const points = (this.#hullPoints = hullPointsOf(geometry));
+    const points = (this.#hullPoints = geometry.hull);
     this.mesh = mesh;
     this.#node = mesh ?? new TransformNode("rubble", scene);
     this.#node.doNotSerialize = true;

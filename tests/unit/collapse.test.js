@@ -133,6 +133,41 @@ describe("ground that is cut loose", () => {
   );
 });
 
+describe("a neck", () => {
+  /** A cube of 4 m on a post that is two or three samples thick, with a chip dug from its underside. */
+  async function chipCube(collapse, samples, paint = []) {
+    const world = await World.create({ ...LAYERED, collapse });
+    const [middle, side] = samples === 2 ? [0.125, 0.5] : [0, 0.6];
+    world.edit([
+      slab("fill", at(0, 4, 0), at(4, 4, 4)),
+      slab("fill", at(middle, 1, middle), at(side, 3, side)),
+      ...paint,
+    ]);
+    return { world, ...world.edit({ op: "dig", center: at(1.5, 2, 1.5), radius: 0.5 }) };
+  }
+
+  it("breaks under more than its strength, and all that it held goes", async () => {
+    // The cube has 17³ samples, which is 76 m³. The post has 2 × 2, which is 0.25 m².
+    const results = await Promise.all([undefined, 320, 290].map((strength) => chipCube({ strength }, 2)));
+    expect(results.map(({ loose }) => loose.length)).toEqual([0, 0, 1]);
+    const { world, loose } = results[2];
+    expect(Math.abs(loose[0].volume - 76.5)).toBeLessThan(0.5);
+    expect([world.heightAt(1, 1), world.heightAt(-2, -2)]).toEqual([0, 0]);
+    expect(world.heightAt(0.1, 0.1)).toBeGreaterThan(1);
+    expect(world.heightAt(0.1, 0.1)).toBeLessThan(2);
+  });
+
+  it("holds anything if it is three cells thick, and what is too large or unbreakable", async () => {
+    const pin = { op: "paint", center: at(0, 5, 0), radius: 0.3, material: "bedrock" };
+    const results = await Promise.all([
+      chipCube({ strength: 0 }, 3),
+      chipCube({ strength: 0, maxVolume: 70 }, 2),
+      chipCube({ strength: 0 }, 2, [pin]),
+    ]);
+    expect(results.map(({ world }) => world.isSolid(at(0, 4, 0)))).toEqual([true, true, true]);
+  });
+});
+
 describe("the search", () => {
   const [SIDE, FOOT, HEIGHT] = [72, -56, 112];
   const STEPS = [1, -1, HEIGHT, -HEIGHT, SIDE * HEIGHT, -SIDE * HEIGHT];
@@ -236,7 +271,7 @@ describe("the stones of a piece", () => {
         [0, 1, 2].map((by) => corner(3 * at + by)),
       );
       const edges = (shift) =>
-        indices.map((from, at) => [from, indices[at - (at % 3) + ((at + shift) % 3)]].join());
+        Array.from(indices, (from, at) => [from, indices[at - (at % 3) + ((at + shift) % 3)]].join());
       expect(edges(1).sort()).toEqual(edges(2).sort());
       const facing = triangles.filter((triangle, at) => {
         const area = areaVector(triangle);

@@ -5,15 +5,16 @@
 import { along, clamp, type Vec3 } from "../../base/geometry.js";
 import { cubeRoot } from "../../base/portable.js";
 import type { PieceShape } from "./loose-piece.js";
+import type { Run } from "./runs.js";
 
-export const MAX_STONES = 24;
+const MAX_STONES = 16;
 /** A piece gets one stone for this volume or for this length, whichever gives more. Both are in metres, or in cells where that is more. */
-const STONE_VOLUME = { metres: 5, cells: 150 };
+const STONE_VOLUME = { metres: 8, cells: 150 };
 const STONE_LENGTH = { metres: 2.5, cells: 6 };
 /** A larger piece is read at every second sample, or more sparsely still. */
 const MAX_SOLID_POINTS = 1 << 16;
 const MAX_GRID_POINTS = 1 << 20;
-const LLOYD_POINTS = 400;
+const LLOYD_POINTS = 256;
 const LLOYD_ROUNDS = 3;
 const RUNS_PER_STEP = 256;
 
@@ -26,7 +27,7 @@ export interface Fracture {
   /** For each point, the number of its stone plus one, or 0. */
   readonly labels: Uint8Array;
   /** For each stone, the middle of its cell, and its points as indices into `labels`. */
-  readonly stones: readonly { readonly site: Vec3; readonly points: readonly number[] }[];
+  readonly stones: readonly { readonly site: Vec3; readonly points: number[] }[];
 }
 
 export function squareDistance(point: Vec3, x: number, y: number, z: number): number {
@@ -82,6 +83,25 @@ function countStones({ sampleCount, cut: { cellSize } }: PieceShape, longest: nu
   return clamp(Math.round(Math.max(sampleCount / volume, longest / length)), 1, MAX_STONES);
 }
 
+/** Gives each point in some runs to the stone of the nearest site. */
+function label(
+  { origin, stride, steps, labels, stones }: Fracture,
+  sites: readonly Vec3[],
+  runs: readonly Run[],
+): void {
+  for (const run of runs) {
+    const x = (run.x - origin.x) / stride;
+    const z = (run.z - origin.z) / stride;
+    if (!Number.isInteger(x) || !Number.isInteger(z)) continue;
+    for (let y = Math.ceil((run.foot - origin.y) / stride); origin.y + y * stride < run.end; y++) {
+      const point = x * steps[0] + y + z * steps[2];
+      const stone = nearestOf(sites, x, y, z);
+      labels[point] = stone + 1;
+      stones[stone].points.push(point);
+    }
+  }
+}
+
 export function* fracture(shape: PieceShape): Generator<void, Fracture> {
   const { min, max } = shape.samples;
   const sides = [max.x - min.x + 1, max.y - min.y + 1, max.z - min.z + 1];
@@ -101,16 +121,10 @@ export function* fracture(shape: PieceShape): Generator<void, Fracture> {
     z: (z - origin.z) / stride,
   }));
   const stones = sites.map((site) => ({ site, points: [] as number[] }));
-  for (const [index, run] of shape.runs.entries()) {
-    if (index % RUNS_PER_STEP === 0) yield;
-    const [x, z] = [(run.x - origin.x) / stride, (run.z - origin.z) / stride];
-    if (!Number.isInteger(x) || !Number.isInteger(z)) continue;
-    for (let y = Math.ceil((run.foot - origin.y) / stride); origin.y + y * stride < run.end; y++) {
-      const point = (z * width + x) * height + y;
-      const stone = nearestOf(sites, x, y, z);
-      labels[point] = stone + 1;
-      stones[stone].points.push(point);
-    }
+  const result: Fracture = { origin, stride, steps: [height, 1, width * height], labels, stones };
+  for (let first = 0; first < shape.runs.length; first += RUNS_PER_STEP) {
+    yield;
+    label(result, sites, shape.runs.slice(first, first + RUNS_PER_STEP));
   }
-  return { origin, stride, steps: [height, 1, width * height], labels, stones };
+  return result;
 }

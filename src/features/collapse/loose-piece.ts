@@ -2,7 +2,7 @@
 import type { Box, Vec3 } from "../../base/geometry.js";
 import type { Ground } from "../../ground/ground.js";
 import { materialOfSample } from "../../ground/materials.js";
-import type { Run } from "./solid-columns.js";
+import type { Run } from "./runs.js";
 import { tilesOf } from "./tiles.js";
 
 /** Ground that an edit has cut loose, and that has left the world. */

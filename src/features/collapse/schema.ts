@@ -14,11 +14,20 @@ export interface CollapseDefinition {
    * is 8,192 m³ at a `cellSize` of 0.5.
    */
   maxVolume?: number;
+  /**
+   * The cubic metres that each square metre of a thin neck can hold. A neck is thin if it is under three cells thick. 100 suits rock.
+   * Default: any thread holds any piece.
+   */
+  strength?: number;
 }
+
+const atLeastZero = numberIn(0, Number.MAX_VALUE, "a number of 0 or more");
 
 export const collapseSchema = fields({
   /** The largest piece that falls, in cubic metres. With 0 nothing falls. Default: 65,536 cells. */
-  maxVolume: v.optional(numberIn(0, Number.MAX_VALUE, "a number of 0 or more")),
+  maxVolume: v.optional(atLeastZero),
+  /** The cubic metres that each square metre of a neck under three cells thick can hold. Default: no limit. */
+  strength: v.optional(atLeastZero),
 });
 
 interface Sizes {

@@ -3,14 +3,7 @@ import type { Block } from "../../ground/block.js";
 import { BRICK_SIDE, CARVE_SIGNS, columnIndex, EMPTY_BRICK, FILL_SIGNS } from "../../ground/brick.js";
 import type { Ground } from "../../ground/ground.js";
 import { lowestBit } from "../../kernels/lattice.js";
-
-/** Solid samples of one column, from `foot` up to but without `end`. The lowest run of a column has its foot at -Infinity. */
-export interface Run {
-  readonly x: number;
-  readonly z: number;
-  readonly foot: number;
-  readonly end: number;
-}
+import type { Columns, Run } from "./runs.js";
 
 /** From the lowest up. */
 function readRuns(block: Block, x: number, z: number): Run[] {
@@ -45,16 +38,15 @@ interface StackRuns {
   readonly columns: (readonly Run[] | undefined)[];
 }
 
-export class SolidColumns {
-  readonly #ground: Ground;
+export class SolidColumns implements Columns {
+  readonly ground: Ground;
   readonly #stacks = new Map<string, StackRuns>();
   #latest: StackRuns | undefined;
 
   constructor(ground: Ground) {
-    this.#ground = ground;
+    this.ground = ground;
   }
 
-  /** From the lowest up. It gives the same objects each time. */
   runsAt(x: number, z: number): readonly Run[] {
     let stack = this.#latest;
     if (stack?.x !== x >> 3 || stack.z !== z >> 3) stack = this.#latest = this.#stackAt(x >> 3, z >> 3);
@@ -66,7 +58,7 @@ export class SolidColumns {
     let stack = this.#stacks.get(key);
     if (stack) return stack;
     const [minX, minZ] = [x * BRICK_SIDE, z * BRICK_SIDE];
-    const block = this.#ground.blockOf({ minX, minZ, maxX: minX + 7, maxZ: minZ + 7 });
+    const block = this.ground.blockOf({ minX, minZ, maxX: minX + 7, maxZ: minZ + 7 });
     this.#stacks.set(key, (stack = { x, z, block, columns: new Array<undefined>(BRICK_SIDE * BRICK_SIDE) }));
     return stack;
   }

@@ -1,7 +1,7 @@
 import { areaAround, joinAreas } from "../../base/geometry.js";
 import type { Vec2 } from "../../base/polygon.js";
 import type { GridRange } from "../../ground/edit-tree.js";
-import type { Run } from "./solid-columns.js";
+import type { Run } from "./runs.js";
 
 const TILE_SHIFT = 6;
 
