@@ -7,13 +7,11 @@ import { fracture } from "../../src/features/collapse/fracture.js";
 import { shapeOf, type LoosePiece } from "../../src/features/collapse/loose-piece.js";
 import { StoneMesher } from "../../src/features/collapse/stone-mesh.js";
 import { MAX_ISLAND_SAMPLES } from "../../src/ground/brushes/islands.js";
-import type { Task } from "../../src/streaming/frame-budget.js";
 import { PRIORITY } from "../../src/streaming/job-queue.js";
 import type { WorldChange } from "../../src/world/changes.js";
 import { groundOf } from "../../src/world/world.js";
 import { hookSteps } from "../colliders/step-hooks.js";
-import type { MeshPool } from "../surface/mesh-pool.js";
-import type { StreamParts, WorldStream } from "../world-stream.js";
+import type { View, ViewParts } from "../views.js";
 import { chunkOf, RubbleMesh } from "./rubble-mesh.js";
 import { Stone } from "./stone.js";
 
@@ -26,15 +24,10 @@ const MAX_WAITING = 8;
 const RANGE = 300;
 /** Nor is one that is longer than this many cells, whose columns could not be read inside a frame. */
 const MAX_LENGTH_CELLS = 512;
+const DEFAULT_SECONDS = 30;
 /** The stones of a piece fade one after another, from the top down. */
 const SECONDS_BETWEEN_FADES = 0.15;
 const MAX_FRAME_SECONDS = 0.1;
-
-export interface RubbleParts extends StreamParts {
-  readonly stream: WorldStream;
-  readonly pool: MeshPool;
-  readonly seconds: number;
-}
 
 interface Fall {
   /** The same for a piece that a predicting client cuts loose again. */
@@ -48,12 +41,11 @@ interface Fall {
   isReleased: boolean;
 }
 
-export class Rubble implements Task {
+class Rubble implements View {
   /** Ahead of the chunks that lose a piece, or it would be missing from the picture until its stones are made. */
   readonly priority = PRIORITY.urgent + 1;
-  /** Those that are shown. The list is replaced, never changed. */
-  meshes: readonly Mesh[] = [];
-  readonly #parts: RubbleParts;
+  casters: readonly Mesh[] = [];
+  readonly #parts: ViewParts;
   /** The oldest first. */
   #falls: Fall[] = [];
   /** Whether a change may have brought a piece back. */
@@ -61,14 +53,13 @@ export class Rubble implements Task {
   #unhook: (() => void) | undefined;
   readonly #stopListening: () => void;
 
-  constructor(parts: RubbleParts) {
-    const { stream, budget, onUpdate } = (this.#parts = parts);
-    const { scene, world } = stream;
-    budget.addTasks(this);
+  constructor(parts: ViewParts) {
+    const { scene, world, onUpdate } = (this.#parts = parts);
     this.#stopListening = world.on("change", (change) => this.#hear(change));
     onUpdate.add(() => {
-      const frameMs = scene.useConstantAnimationDeltaTime ? 16 : scene.getEngine().getDeltaTime();
-      for (const stone of this.#released()) stone.advance(Math.min(frameMs / 1000, MAX_FRAME_SECONDS));
+      // With Havok, stones age by its steps.
+      if (!this.#unhook)
+        this.#age((scene.useConstantAnimationDeltaTime ? 16 : scene.getEngine().getDeltaTime()) / 1000);
     });
   }
 
@@ -81,7 +72,7 @@ export class Rubble implements Task {
     if (fall?.steps?.next().done) fall.steps = undefined;
   }
 
-  /** Call at the end of each frame of the stream, so that stones appear in the frame in which the chunks lose them. */
+  /** Stones appear in the frame in which the chunks lose them. */
   onFrameEnd(): void {
     if (this.#falls.length === 0) return;
     const { layers, chunks } = this.#parts;
@@ -109,6 +100,10 @@ export class Rubble implements Task {
 
   #released(): Stone[] {
     return this.#falls.flatMap(({ isReleased, stones }) => (isReleased ? stones : []));
+  }
+
+  #age(seconds: number): void {
+    for (const stone of this.#released()) stone.advance(Math.min(seconds, MAX_FRAME_SECONDS));
   }
 
   #hear(change: WorldChange): void {
@@ -139,14 +134,14 @@ export class Rubble implements Task {
 
   #isBack(piece: LoosePiece): boolean {
     const { runs } = shapeOf(piece);
-    const ground = groundOf(this.#parts.stream.world);
+    const ground = groundOf(this.#parts.world);
     return [runs[0], runs[runs.length >> 1], runs[runs.length - 1]].every(({ x, z, foot }) =>
       ground.blockOf({ minX: x, minZ: z, maxX: x, maxZ: z }).isSolid(x, foot, z),
     );
   }
 
   *#makeStones(fall: Fall): Generator<void> {
-    const { stream, pool } = this.#parts;
+    const { scene, sink, pool } = this.#parts;
     const shape = shapeOf(fall.piece);
     const parts = yield* fracture(shape);
     const mesher = new StoneMesher(shape, parts);
@@ -155,9 +150,9 @@ export class Rubble implements Task {
       if (points.length === 0) continue;
       const geometry = yield* mesher.mesh(index);
       yield;
-      const chunk = stream.terrainMeshes.length > 0 ? chunkOf(geometry) : undefined;
+      const chunk = sink.meshes.length > 0 ? chunkOf(geometry) : undefined;
       const mesh = chunk && new RubbleMesh(chunk, pool.look, hasSecondGroup);
-      const stone = new Stone(stream.scene, geometry, mesh);
+      const stone = new Stone(scene, geometry, mesh);
       fall.stones.push(stone);
       if (mesh) yield* mesh.load(chunk);
       yield;
@@ -167,12 +162,12 @@ export class Rubble implements Task {
 
   /** False if stones would have no solid ground to land on. */
   #joinHavok(): boolean {
-    const { stream, colliders } = this.#parts;
+    const { scene, physics } = this.#parts;
     // The method itself is missing until the game imports Babylon's physics.
-    const plugin = (stream.scene as Partial<Scene>).getPhysicsEngine?.()?.getPhysicsPlugin();
-    if (plugin?.name !== "HavokPlugin" || !colliders.isAsked) return false;
+    const plugin = (scene as Partial<Scene>).getPhysicsEngine?.()?.getPhysicsPlugin();
+    if (plugin?.name !== "HavokPlugin" || !physics) return false;
     this.#unhook ??= hookSteps(plugin as HavokPlugin, {
-      beforeStep: () => undefined,
+      beforeStep: (seconds) => this.#age(seconds),
       afterStep: () => undefined,
       beforeDispose: () => {
         this.#unhook?.();
@@ -184,14 +179,15 @@ export class Rubble implements Task {
   }
 
   #release(fall: Fall): void {
-    const { stream, seconds } = this.#parts;
+    const { sink, options } = this.#parts;
+    const { rubbleSeconds: seconds = DEFAULT_SECONDS } = options;
     fall.isReleased = true;
     fall.stones.sort((a, b) => b.height - a.height);
     fall.stones.forEach((stone, index) => stone.release(seconds + index * SECONDS_BETWEEN_FADES));
     const meshes = fall.stones.flatMap(({ mesh }) => mesh ?? []);
-    this.meshes = [...this.meshes, ...meshes];
+    this.casters = [...this.casters, ...meshes];
     for (const mesh of meshes)
-      if (!mesh.isDisposed()) stream.onMeshAddedObservable.notifyObservers({ mesh, kind: "rubble" });
+      if (!mesh.isDisposed()) sink.onMeshAdded.notifyObservers({ mesh, kind: "rubble" });
   }
 
   #remove(isDue: (fall: Fall) => boolean): void {
@@ -203,11 +199,15 @@ export class Rubble implements Task {
   #dispose(stones: readonly Stone[]): void {
     for (const stone of stones) {
       const { mesh } = stone;
-      if (mesh && this.meshes.includes(mesh)) {
-        this.meshes = this.meshes.filter((other) => other !== mesh);
-        this.#parts.stream.onMeshRemovedObservable.notifyObservers({ mesh, kind: "rubble" });
+      if (mesh && this.casters.includes(mesh)) {
+        this.casters = this.casters.filter((other) => other !== mesh);
+        this.#parts.sink.onMeshRemoved.notifyObservers({ mesh, kind: "rubble" });
       }
       stone.dispose();
     }
   }
+}
+
+export function createView(parts: ViewParts): View {
+  return new Rubble(parts);
 }

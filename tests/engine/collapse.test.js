@@ -6,7 +6,7 @@ import { expectRefusal } from "../support/refusal.js";
 import { createStage } from "../support/stage.js";
 import { at } from "../support/worlds.js";
 
-const FRAMES_PER_SECOND = 1000 / 16;
+const FRAMES_PER_SECOND = 60;
 
 /** With the arch's colliders built, so that there are stale ones to meet. */
 async function stageArch({ stream, ...settings } = {}, definition = ARCH) {
