@@ -1,4 +1,4 @@
-import { checkOptions, type KeysOf } from "../src/base/arguments.js";
+import { checkNumber, checkOptions, type KeysOf } from "../src/base/arguments.js";
 import { SETTING_KEYS, type StreamSettings } from "../src/streaming/settings.js";
 import type { OwnAssets } from "./own-assets.js";
 import type { OwnMaterials } from "./surface/mesh-pool.js";
@@ -47,7 +47,9 @@ const OPTION_KEYS: KeysOf<WorldStreamOptions> = {
 };
 
 export function checkStreamOptions(options: WorldStreamOptions): WorldStreamOptions {
-  return checkOptions(options, OPTION_KEYS);
+  const { rubbleSeconds = 0 } = checkOptions(options, OPTION_KEYS);
+  checkNumber("rubbleSeconds", rubbleSeconds, 0, Infinity);
+  return options;
 }
 
 /** The options that are the streamer's too. */

@@ -1,5 +1,6 @@
 /** The parts of a stream that only some worlds need, such as the picture of flowing water. Each is downloaded when it is first needed. */
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { WorldError } from "../src/base/errors.js";
 import { distanceToArea } from "../src/base/geometry.js";
@@ -24,14 +25,19 @@ export interface ViewParts extends StreamerParts {
   readonly pool: MeshPool;
   readonly foliage: LazyFoliage;
   readonly fixtures: { readonly meshes: readonly Mesh[] };
+  readonly onUpdate: Observable<void>;
   readonly physics: PhysicsLink | undefined;
   readonly options: WorldStreamOptions;
 }
 
 /** Its steps share the frame budget. It lives as long as its stream, through changes of definition too. */
 export interface View extends Task {
+  /** Its meshes that cast shadows with the ground. The list is replaced, never changed. */
+  readonly casters?: readonly Mesh[];
   /** At the start of each of the stream's frames, and before a wait runs all its steps. */
   onFrame?(isCatchingUp?: boolean): void;
+  /** After each frame's steps. */
+  onFrameEnd?(): void;
   dispose(): void;
 }
 
@@ -82,6 +88,9 @@ const VIEWS: Record<string, ViewEntry> = {
   "drawing smoke": {
     isNeeded: ({ world, sink }) => sink.meshes.length > 0 && Boolean(world.definition.smoke),
     load: () => import("./smoke/smoke-view.js"),
+  rubble: {
+    isNeeded: ({ world, options }) => options.rubbleSeconds !== 0 && Boolean(world.definition.collapse),
+    load: () => import("./collapse/rubble.js"),
   },
 };
 
@@ -92,6 +101,10 @@ export class Views {
 
   constructor(parts: ViewParts) {
     this.#parts = parts;
+  }
+
+  get casters(): (readonly Mesh[])[] {
+    return this.#views?.flatMap(({ casters }) => (casters ? [casters] : [])) ?? [];
   }
 
   onFrame(): void {
@@ -107,6 +120,10 @@ export class Views {
       load.catch((error: WorldError) => this.#views && this.#parts.look.report(error));
     }
     for (const view of this.#views ?? []) view.onFrame?.();
+  }
+
+  onFrameEnd(): void {
+    for (const view of this.#views ?? []) view.onFrameEnd?.();
   }
 
   /** Resolves once all that is needed now has been downloaded, and shows the world as it is. */

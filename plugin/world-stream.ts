@@ -74,7 +74,7 @@ export class WorldStream {
   readonly scene: Scene;
   /** The one that it shows. */
   readonly world: World;
-  /** A mesh of ground, water, plants or a structure has come into the scene. */
+  /** A mesh of ground, water, plants, a structure or rubble has come into the scene. */
   readonly onMeshAddedObservable: Observable<MeshEvent>;
   /** Such a mesh has left it. */
   readonly onMeshRemovedObservable: Observable<MeshEvent>;
@@ -101,6 +101,7 @@ export class WorldStream {
     this.#sink.meshes,
     this.#foliage.casters,
     partsOfStream(this).fixtures.meshes,
+    ...this.#views.casters,
   ]);
   readonly #views: Views;
   readonly #sceneObservers: IObserver[];
@@ -150,6 +151,7 @@ export class WorldStream {
       onFrameEnd: () => {
         this.#foliage.sink?.onFrame();
         this.#pool.water.onFrame();
+        this.#views.onFrameEnd();
         this.#shadows.update();
         this.#errors.release();
       },
