@@ -1,3 +1,4 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
@@ -15,6 +16,8 @@ const DENSITY = 2000;
 const SURFACE = { friction: 0.8, restitution: 0.05 };
 /** Keeps a round stone from rolling for ever. */
 const ANGULAR_DAMPING = 0.6;
+/** Havok lets a large hull rock on fine triangles for ever. So a stone that has stayed this near to one place for this long is braked. */
+const REST = { metres: 0.5, seconds: 1, angularDamping: 30 };
 const FADE_SECONDS = 1.5;
 
 /** One part of a piece that has broken off: a mesh where the ground is drawn, and a body where it is solid. */
@@ -26,6 +29,9 @@ export class Stone {
   readonly #volume: number;
   readonly #radius: number;
   readonly #hullPoints: Float32Array;
+  /** Where it has lately stayed near, and for how many seconds. */
+  readonly #restPlace = Vector3.Zero();
+  #restSeconds = 0;
   #shape: PhysicsShape | undefined;
   #body: PhysicsBody | undefined;
 
@@ -76,7 +82,7 @@ export class Stone {
   advance(seconds: number): void {
     const before = smoothStep(-this.secondsLeft / FADE_SECONDS);
     const share = smoothStep(-(this.secondsLeft -= seconds) / FADE_SECONDS);
-    if (share === 0) return;
+    if (share === 0) return this.#settle(seconds);
     this.leavePhysics();
     this.#node.position.y -= this.#radius * (share - before);
     this.#node.scaling.setAll(1 - share * share);
@@ -92,5 +98,18 @@ export class Stone {
   dispose(): void {
     this.leavePhysics();
     this.#node.dispose();
+  }
+
+  #settle(seconds: number): void {
+    const { position } = this.#node;
+    const wasResting = this.#restSeconds > REST.seconds;
+    this.#restSeconds += seconds;
+    if (Vector3.Distance(position, this.#restPlace) > REST.metres) {
+      this.#restPlace.copyFrom(position);
+      this.#restSeconds = 0;
+    }
+    const isResting = this.#restSeconds > REST.seconds;
+    if (isResting !== wasResting && !this.isGone)
+      this.#body?.setAngularDamping(isResting ? REST.angularDamping : ANGULAR_DAMPING);
   }
 }
