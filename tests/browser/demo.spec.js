@@ -325,6 +325,46 @@ test("a tree that loses its ground topples, and stands again on undo", async ({ 
   expect(await fallen()).toBeUndefined();
 });
 
+test("the arch falls when the player has dug through its legs, and stands again on undo", async ({
+  page,
+}) => {
+  await openDemo(page, VALLEY);
+  const bites = await page.evaluate(async () => {
+    const { stream, stage, player, tools } = globalThis.sandbox;
+    const { world } = stream;
+    player.spawn(world, { x: -30, z: 6, yaw: 0 });
+    await globalThis.tick(2);
+    const eye = stage.camera.position;
+    let bites = 0;
+    // The player sweeps the crosshair across both legs at head height, and bites wherever it meets one.
+    for (let yaw = 0; yaw < 1.4 && world.heightAt(-21.5, 18) > 5; yaw += 0.02) {
+      const direction = { x: Math.sin(yaw), y: 0, z: Math.cos(yaw) };
+      while (world.raycast(eye, direction, 22)?.material === "sandstone") {
+        stage.camera.rotation.set(0, yaw, 0);
+        tools.press();
+        tools.release();
+        bites++;
+      }
+    }
+    await stream.whenIdle();
+    return bites;
+  });
+  expect(bites).toBeLessThan(20);
+  const stones = () =>
+    page.evaluate(() =>
+      globalThis.sandbox.stage.scene.meshes.flatMap(({ name, position }) =>
+        name === "rubble" ? position.y : [],
+      ),
+    );
+  expect(Math.max(...(await stones()))).toBeGreaterThan(7);
+  await tick(page, 240);
+  expect(Math.max(...(await stones()))).toBeLessThan(4.5);
+  await page.keyboard.press("KeyZ");
+  await tick(page, 1);
+  expect(await stones()).toEqual([]);
+  expect(await heightAt(page, -21.5, 18)).toBeGreaterThan(7);
+});
+
 test.describe("no edit is lost", () => {
   test.use({ viewport: { width: 640, height: 720 } });
 

@@ -168,6 +168,24 @@ describe("a neck", () => {
   });
 });
 
+it("keeps the bits of a collapse, a broken neck, rough brushes and a heap", async () => {
+  const world = await World.create({ ...ARCH, collapse: { strength: 100 } });
+  const edits = [
+    { ...cutLeg(LEGS[0]), roughness: 0.7 },
+    { ...cutLeg(LEGS[1]), center: at(4.6, 1.5, -0.9) },
+    { op: "fill", center: at(9, 2, 0), radius: 2, roughness: 1 },
+    { op: "fill", center: at(0, 9, 2), radius: 2, roughness: 0.5, repose: 0.6 },
+    { op: "dig", center: at(9, 0, 0), radius: 2.5 },
+  ];
+  expect(edits.map((edit) => [world.edit(edit).loose.length, world.checksum()])).toEqual([
+    [0, "f435bc08cf6b411a"],
+    [1, "cd6001ddadfdae0e"],
+    [0, "556f91d9320e6e87"],
+    [0, "d30ea1c33b4f1851"],
+    [1, "7307572760d70375"],
+  ]);
+});
+
 describe("the search", () => {
   const [SIDE, FOOT, HEIGHT] = [72, -56, 112];
   const STEPS = [1, -1, HEIGHT, -HEIGHT, SIDE * HEIGHT, -SIDE * HEIGHT];
