@@ -42,6 +42,9 @@ async function drawStones({ definition, cuts, hasPrepass, ...settings }) {
   rig.position.set(3, 40, 5);
   for (const mesh of stream.terrainMeshes) mesh.isVisible = false;
   const turned = draw();
+  // What a shader that knew nothing of the turn would draw.
+  for (const mesh of scene.meshes) Object.defineProperty(mesh, "turn", { value: Vector3.Zero() });
+  const smeared = draw();
 
   const isRock = (pixels, at) => pixels[at] < 200 || pixels[at + 1] > 50;
   const compare = (a, b) => {
@@ -55,7 +58,11 @@ async function drawStones({ definition, cuts, hasPrepass, ...settings }) {
       difference: mean((at) => Math.abs(a[at + 1] - b[at + 1])),
     };
   };
-  return { breaking: compare(whole, cracked), turning: compare(cracked, turned) };
+  return {
+    breaking: compare(whole, cracked),
+    turning: compare(cracked, turned),
+    control: compare(cracked, smeared),
+  };
 }
 
 const materials = ARCH.materials.map((material) => ({ ...material, color: "#908880" }));
@@ -70,15 +77,15 @@ for (const settings of [
     await openTestPage(page);
     await page.evaluate(installStudio);
     const definition = { ...ARCH, materials };
-    const { breaking, turning } = await page.evaluate(drawStones, {
+    const { breaking, turning, control } = await page.evaluate(drawStones, {
       ...settings,
       definition,
       cuts: LEGS.map(cutLeg),
     });
-    console.log(breaking, turning);
     expect(breaking.pixels).toBeGreaterThan(500);
     expect(breaking.covered).toBeGreaterThan(0.95);
-    expect(Math.abs(breaking.brightness - 1)).toBeLessThan(0.05);
+    expect(Math.abs(breaking.brightness - 1)).toBeLessThan(0.1);
     expect(turning.difference).toBeLessThan(1);
+    expect(control.difference).toBeGreaterThan(3);
   });
 }

@@ -1,6 +1,6 @@
 import { DirectionalLight, PhysicsMotionType, ShadowGenerator, Vector3 } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
-import { World, WorldStream } from "../../plugin/index.ts";
+import { DigSession, World, WorldStream } from "../../plugin/index.ts";
 import { ARCH, cutLeg, LEGS } from "../support/arch.js";
 import { expectRefusal } from "../support/refusal.js";
 import { createStage } from "../support/stage.js";
@@ -206,4 +206,21 @@ it("keeps 64 stones solid and 96 in all, however much falls", async () => {
     expect(scene.transformNodes.filter(({ name }) => name === "rubble").length).toBeLessThanOrEqual(96);
   }
   expect(most).toBe(64);
+});
+
+it("gives a session's roughness and repose to its edits", async () => {
+  const { world, stream, camera } = await createStage(ARCH, { camera: true, physics: false });
+  camera.rotation.x = 0.3;
+  const session = new DigSession(stream, { aim: "crosshair", radius: 1, roughness: 0.5, repose: 0.7 });
+  const made = [];
+  world.on("change", ({ edits: [{ op, roughness, repose }] }) => made.push([op, roughness, repose]));
+  for (const tool of ["dig", "fill"]) {
+    session.tool = tool;
+    session.press();
+    session.release();
+  }
+  expect(made).toEqual([
+    ["dig", 0.5, undefined],
+    ["fill", 0.5, 0.7],
+  ]);
 });

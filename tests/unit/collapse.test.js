@@ -226,17 +226,14 @@ describe("the search", () => {
     return sizes;
   }
 
-  it.each([
-    [1, 200],
-    [2, 12],
-    [3, 60],
-  ])("agrees with a flood fill of every sample, for seed %i and %i m³", async (seed, maxVolume) => {
+  /** Makes random edits. For each it gives the samples before it, after it without `collapse`, and after it with. */
+  async function* editAtRandom(seed, collapse) {
     const definition = {
       ...CAVERNOUS,
       materials: LAYERED.materials.filter(({ unbreakable }) => !unbreakable),
     };
     const [world, plain] = await Promise.all(
-      [{ collapse: { maxVolume } }, {}].map((keys) => World.create({ ...definition, ...keys })),
+      [{ collapse }, {}].map((keys) => World.create({ ...definition, ...keys })),
     );
     const random = seededRandom(seed);
     const around = (span) => (2 * random() - 1) * span;
@@ -247,21 +244,44 @@ describe("the search", () => {
       const shape = { type: "box", size: at(12, 1, 12), rotation };
       return { op: "dig", center: at(x, world.heightAt(x, z) + around(2) - 1, z), radius: 1, shape };
     };
-    let [before, pieces] = [samplesOf(groundOf(world)), 0];
+    let after = samplesOf(groundOf(world));
     for (let turn = 0; turn < 40; turn++) {
       const edit = turn % 3 === 2 ? slice() : randomEdit(world, random, 6);
       await plain.load(await world.save());
       plain.edit(edit);
-      const expected = samplesOf(groundOf(plain));
-      const sizes = dropByFlood(before, expected, 8 * maxVolume);
-      const { loose } = world.edit(edit);
-      expect(loose.map(({ volume }) => 8 * volume).sort()).toEqual(sizes.sort());
-      before = samplesOf(groundOf(world));
-      expect(Buffer.compare(before, expected)).toBe(0);
+      const sizes = world.edit(edit).loose.map(({ volume }) => 8 * volume);
       if (sizes.length === 0) expect(world.checksum()).toBe(plain.checksum());
+      const before = after;
+      after = samplesOf(groundOf(world));
+      yield { before, cut: samplesOf(groundOf(plain)), after, sizes };
+    }
+  }
+
+  it.each([
+    [1, 200],
+    [2, 12],
+  ])("agrees with a flood fill of every sample, for seed %i and %i m³", async (seed, maxVolume) => {
+    let pieces = 0;
+    for await (const { before, cut, after, sizes } of editAtRandom(seed, { maxVolume })) {
+      expect(sizes.sort()).toEqual(dropByFlood(before, cut, 8 * maxVolume).sort());
+      expect(Buffer.compare(after, cut)).toBe(0);
       pieces += sizes.length;
     }
     expect(pieces).toBeGreaterThan(3);
+  });
+
+  it("lists each sample that breaking necks takes away, and leaves nothing hanging", async () => {
+    const count = (samples) => samples.reduce((sum, solid) => sum + solid, 0);
+    let broken = 0;
+    for await (const { before, cut, after, sizes } of editAtRandom(3, { maxVolume: 200, strength: 1 })) {
+      expect(count(cut) - count(after)).toBe(sizes.reduce((sum, size) => sum + size, 0));
+      expect([dropByFlood(before, after.slice(), 1600), dropByFlood(cut, after.slice(), 1600)]).toEqual([
+        [],
+        [],
+      ]);
+      broken += sizes.length - dropByFlood(before, cut, 1600).length;
+    }
+    expect(broken).toBeGreaterThan(1);
   });
 });
 

@@ -7,8 +7,11 @@ export class Flood {
   readonly reached = new Map<Run, Run>();
   readonly #columns: Columns;
   readonly #maxSamples: number;
+  readonly #skin: number;
 
-  constructor(columns: Columns, maxSamples: number) {
+  /** Each run counts as `skin` samples longer than it is. */
+  constructor(columns: Columns, maxSamples: number, skin = 0) {
+    this.#skin = skin;
     this.#columns = columns;
     this.#maxSamples = maxSamples;
   }
@@ -30,7 +33,7 @@ export class Flood {
     let samples = 0;
     this.reached.set(first, first);
     for (const { x, z, foot, end } of piece) {
-      if ((samples += end - foot) > this.#maxSamples) return undefined;
+      if ((samples += end - foot + this.#skin) > this.#maxSamples) return undefined;
       for (let side = 0; side < 4; side++) {
         for (const next of this.#columns.runsAt(x + SIDES_X[side], z + SIDES_Z[side])) {
           if (next.foot >= end || next.end <= foot) continue;

@@ -47,7 +47,8 @@ export function findHangingCores(
   overhangs: Iterable<Run>,
   { maxSamples, maxLoad }: Limits,
 ): Run[][] {
-  const flood = new Flood(new CoreColumns(solid), maxSamples);
+  // The piece has a sample above and below each run of its core.
+  const flood = new Flood(new CoreColumns(solid), maxSamples, 2);
   for (const { x, z, foot, end } of overhangs) if (end - foot > 2) flood.from(x, z, foot, end);
   // A piece is seldom more than four times its core, and each try takes a while.
   return flood.pieces.filter((core) => 4 * countSamples(core) > maxLoad);
@@ -63,6 +64,7 @@ export function breakOff(
   // Nothing, if it has gone with another piece.
   let body = growRuns(core, solid);
   for (let distance = 1; distance <= MAX_BREAK_DISTANCE && body.length > 0; distance++) {
+    if (countSamples(body) > maxSamples) return undefined;
     const hollowed = erase(ground, body);
     const edges = findLoose(ground, new SolidColumns(hollowed), maxSamples).pieces.flat();
     const runs = [...body, ...edges];
