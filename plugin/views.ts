@@ -88,6 +88,7 @@ const VIEWS: Record<string, ViewEntry> = {
   "drawing smoke": {
     isNeeded: ({ world, sink }) => sink.meshes.length > 0 && Boolean(world.definition.smoke),
     load: () => import("./smoke/smoke-view.js"),
+  },
   rubble: {
     isNeeded: ({ world, options }) => options.rubbleSeconds !== 0 && Boolean(world.definition.collapse),
     load: () => import("./collapse/rubble.js"),

@@ -43,7 +43,17 @@ export interface Planes {
 }
 
 /** The planes of nodes, in their order. A head is the level of a node's surface, or under a roof the level to which it would rise. */
-export const NODE_PLANES = ["heads", "volumes", "gains", "outflows", "pressures", "floors", "rooms", "naturals", "kinds"] as const;
+export const NODE_PLANES = [
+  "heads",
+  "volumes",
+  "gains",
+  "outflows",
+  "pressures",
+  "floors",
+  "rooms",
+  "naturals",
+  "kinds",
+] as const;
 /** A link passes no more than a node's volume, shifted right by its `shifts`. So no node gives more than it has. */
 export const LINK_PLANES = ["momenta", "amounts", "sills", "rooms", "froms", "tos", "shifts"] as const;
 

@@ -285,7 +285,9 @@ async function reportServer() {
 async function reportWater() {
   for (const side of BASIN_SIDES) {
     const { oursNs, peerNs, tiles } = await measureWaterSteps(side);
-    console.table({ [`a step of ${side} × ${side} m, in ${tiles} tiles, beside a pipe model`]: row(oursNs, peerNs) });
+    console.table({
+      [`a step of ${side} × ${side} m, in ${tiles} tiles, beside a pipe model`]: row(oursNs, peerNs),
+    });
     const { pace, ...frames } = await inNode((kit, rig) => measureFlood(kit, { ...rig, side }));
     const rows = Object.entries(frames).map(([name, times]) => [`${name}, ms, P50 / P99`, spread(times)]);
     console.table({ ...Object.fromEntries(rows), "share of real time that it flows at": figure(pace) });

@@ -1,4 +1,11 @@
-import { CreateBox, PhysicsAggregate, PhysicsShapeBox, PhysicsShapeType, Quaternion, Vector3 } from "@babylonjs/core";
+import {
+  CreateBox,
+  PhysicsAggregate,
+  PhysicsShapeBox,
+  PhysicsShapeType,
+  Quaternion,
+  Vector3,
+} from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
 import { WorldStream } from "../../plugin/index.ts";
 import { box, settle, tunnel } from "../support/flooding.js";
@@ -9,7 +16,12 @@ async function createSea(stream) {
   const stage = await createStage(COAST, { stream });
   await stage.stream.whenReady();
   stage.addCrate = (x, y, z, density, size = at(2, 1, 2)) => {
-    const shape = new PhysicsShapeBox(Vector3.Zero(), Quaternion.Identity(), new Vector3(size.x, size.y, size.z), stage.scene);
+    const shape = new PhysicsShapeBox(
+      Vector3.Zero(),
+      Quaternion.Identity(),
+      new Vector3(size.x, size.y, size.z),
+      stage.scene,
+    );
     shape.density = density;
     return stage.addBody(new Vector3(x, y, z), shape).transformNode;
   };
@@ -72,7 +84,10 @@ describe("a body in water", () => {
   it("drifts at the water's speed", async () => {
     const stage = await createSea();
     const { world } = stage;
-    world.edit([tunnel(at(40, 101.5, 0), at(-10, 99.5, 0), 2), { op: "spring", center: at(39, 101, 0), rate: 4 }]);
+    world.edit([
+      tunnel(at(40, 101.5, 0), at(-10, 99.5, 0), 2),
+      { op: "spring", center: at(39, 101, 0), rate: 4 },
+    ]);
     settle(world);
     const crate = stage.addCrate(33, 101, 0, 300, at(0.4, 0.4, 0.4));
     stage.run(4);

@@ -32,7 +32,11 @@ const createCoast = (stream) =>
 describe("a stream", () => {
   it("lets water flow by its frames, as advance would, unless it is second or paused", async () => {
     const { stream, scene, world } = await createCoast({ frameBudgetMs: 1e4, followActiveCamera: false });
-    const second = new WorldStream(scene, world, { workers: 0, frameBudgetMs: 1e4, followActiveCamera: false });
+    const second = new WorldStream(scene, world, {
+      workers: 0,
+      frameBudgetMs: 1e4,
+      followActiveCamera: false,
+    });
     const twin = await World.create(COAST);
     for (const one of [world, twin]) one.edit(MOAT);
     const run = (seconds) => {
@@ -58,7 +62,9 @@ describe("a stream", () => {
       let wet = 0;
       for (let count = 0; count < 80; count++) {
         const [x, z] = [110 * random() - 58, 30 * random() - 15];
-        const levels = [-0.6, 0.6].flatMap((dx) => [-0.6, 0.6].map((dz) => world.waterLevelAt(x + dx, z + dz)));
+        const levels = [-0.6, 0.6].flatMap((dx) =>
+          [-0.6, 0.6].map((dz) => world.waterLevelAt(x + dx, z + dz)),
+        );
         const surfaces = surfacesAt(scene, x, z);
         if (levels.every((level) => level === null)) expect(surfaces).toEqual([]);
         if (levels.includes(null)) continue;
@@ -88,7 +94,10 @@ describe("a stream", () => {
 
   it("draws a pool in a cave under the sea, and no surface in a cave that is full", async () => {
     const { stream, scene, world } = await createCoast();
-    world.edit([box("dig", [-25, 85, -3], [-19, 89, 3]), { op: "water", center: at(-22, 86, 0), volume: 36 }]);
+    world.edit([
+      box("dig", [-25, 85, -3], [-19, 89, 3]),
+      { op: "water", center: at(-22, 86, 0), volume: 36 },
+    ]);
     settle(world);
     await stream.whenIdle();
     const pool = world.waterLevelAt(-22.1, 0.2, 88);
@@ -103,7 +112,10 @@ describe("a stream", () => {
 describe("an autosave", () => {
   it("stores water that has moved since the last edit, and nothing while it sleeps", async () => {
     let [bytes, writes] = [null, 0];
-    const store = { read: async () => bytes, write: async (saved) => void ([bytes, writes] = [saved, writes + 1]) };
+    const store = {
+      read: async () => bytes,
+      write: async (saved) => void ([bytes, writes] = [saved, writes + 1]),
+    };
     const [world, other] = [await World.create(COAST), await World.create(COAST)];
     const autosave = await Autosave.open(world, store);
     world.edit(MOAT[0]);

@@ -15,7 +15,11 @@ async function flood(chosen, seed, between = () => {}) {
   const checksums = [];
   for (let turn = 0; turn < 8; turn++) {
     const center = at(20 * random() - 10, 30, 20 * random() - 10);
-    world.edit([randomEdit(world, random, 14), randomEdit(world, random, 14), { op: "water", center, volume: 80 }]);
+    world.edit([
+      randomEdit(world, random, 14),
+      randomEdit(world, random, 14),
+      { op: "water", center, volume: 80 },
+    ]);
     world.advance(2);
     between();
     checksums.push(world.waterChecksum());
@@ -36,7 +40,8 @@ it.each([1, 2, 3])("the SIMD kernels move water as their twins do (%i)", async (
 
 it("keeps all water when their memory is full, and has to be cleared", async () => {
   const crowd = () => {
-    for (const count of [500_000, 500_000, 1_000_000]) kernels.now.settle(nodesOf(count), false, scalesFor(1));
+    for (const count of [500_000, 500_000, 1_000_000])
+      kernels.now.settle(nodesOf(count), false, scalesFor(1));
   };
   const nodesOf = (count) => new PlaneSet(NODE_PLANES, count);
   expect((await flood(undefined, 1, crowd)).checksums).toEqual((await flood(undefined, 1)).checksums);

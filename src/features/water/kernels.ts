@@ -13,13 +13,19 @@ export const kernels: { now: FlowKernels; loading?: Promise<unknown> } = { now: 
 /** Without WebAssembly, or offline, the twins stay. */
 export function loadKernels(): Promise<unknown> {
   return (kernels.loading ??= Promise.allSettled([
-    import("../../kernels/flow-simd.js").then(async ({ createFlowKernels }) => (kernels.now = await createFlowKernels())),
+    import("../../kernels/flow-simd.js").then(
+      async ({ createFlowKernels }) => (kernels.now = await createFlowKernels()),
+    ),
   ]));
 }
 
 export function scalesFor(cellSize: number): Scales {
   const speed = cellSize * STEPS_PER_SECOND;
-  const [pull, drag, running] = Float32Array.of(GRAVITY / (UNITS * speed * speed), DRAG * cellSize * UNITS, RUNNING / speed);
+  const [pull, drag, running] = Float32Array.of(
+    GRAVITY / (UNITS * speed * speed),
+    DRAG * cellSize * UNITS,
+    RUNNING / speed,
+  );
   return { pull, drag, running };
 }
 
