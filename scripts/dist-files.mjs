@@ -15,11 +15,24 @@ const feature = (name, ...others) => ({
 
 const GROUPS = [
   feature("scatter", "src/generators/plants/"),
-  feature("water"),
+  feature("water", "src/kernels/flow.ts"),
   feature("landforms"),
   feature("masks"),
   { entry: "plugin/scatter/foliage-sink.ts", folders: ["plugin/scatter/"] },
 ];
+
+/** Small modules that several features share. A download for each would cost more than its code. */
+const HELPERS = [
+  ...["choice", "compile-curve", "ray-shapes", "window-cache"].map((name) => `base/${name}`),
+  ...["impostor-image", "impostor-views", "vector"].map((name) => `generators/${name}`),
+  ...[
+    "features/outcome",
+    "features/stepped-simulation",
+    "ground/ray-squares",
+    "streaming/square-tiles",
+    "terrain/measure",
+  ],
+].map((path) => resolve(`src/${path}.ts`));
 
 const pathOf = (id) => relative(".", id).replaceAll("\\", "/");
 
@@ -44,6 +57,7 @@ export function distFiles() {
       );
     }
     if (getModuleInfo(id).isEntry || !getModuleInfo(id).isIncluded) return undefined;
+    if (HELPERS.includes(id)) return "src/helpers";
     return (joined.get(id) ?? pathOf(id)).replace(/.*node_modules\/|\.[mt]?[jt]s$/g, "");
   };
 }

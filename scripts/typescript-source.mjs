@@ -51,11 +51,15 @@ function* templatePartsIn(node) {
   else for (const child of Object.values(node)) yield* templatePartsIn(child);
 }
 
-/** In the plugin, a template of several lines is shader code. This takes out its indents and its lines of comment, and keeps the line breaks. */
+/** In the plugin, a template of several lines is shader code. This takes out its indents, its lines of comment and the spaces around its arithmetic, and keeps the line breaks. */
 function trimShaders(source) {
   const parts = [...templatePartsIn(parseAst(source, { lang: "ts" }))].sort((a, b) => a.start - b.start);
   return parts.reduceRight((text, { start, end }) => {
-    const trimmed = text.slice(start, end).replace(/\n *(\/\/ [^\n]*(?=\n))?/g, "\n");
+    if (!text.slice(start, end).includes("\n")) return text;
+    const trimmed = text
+      .slice(start, end)
+      .replace(/\n *(\/\/ [^\n]*(?=\n))?/g, "\n")
+      .replace(/ ([*/+-]=?) (?![-+*])/g, "$1");
     return text.slice(0, start) + trimmed + text.slice(end);
   }, source);
 }
