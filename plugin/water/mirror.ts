@@ -4,6 +4,7 @@
  */
 import { Camera } from "@babylonjs/core/Cameras/camera.pure.js";
 import { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.pure.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.pure.js";
 import { Color4 } from "@babylonjs/core/Maths/math.color.pure.js";
 import { Quaternion, Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.pure.js";
@@ -49,6 +50,7 @@ class Mirror implements View {
       clearColor: new Color4(0, 0, 0, 0),
       renderParticles: false,
     });
+    texture.wrapU = texture.wrapV = Constants.TEXTURE_CLAMP_ADDRESSMODE;
     texture.getCustomRenderList = () => {
       const planes = frustumOf(camera);
       return [...sink.meshes, ...foliage.casters, ...fixtures.meshes].filter(

@@ -67,7 +67,7 @@ let waterEdge: f32 = smoothstep(0.02, 0.14, waterDepth * (1.0 + 3.0 * waterSpeed
 let waterDamp: f32 = 0.25 * smoothstep(0.0, 0.02, waterDepth) * (1.0 - smoothstep(0.1, 0.5, waterDepth)) * waterOpacity;
 ${shelterVariables("water", "(fragmentInputs.vWaterState.w - waterOpacity)")}
 let waterClip: vec4f = scene.viewProjection * vec4f(fragmentInputs.vPositionW, 1.0);
-let waterImage: vec4f = READ(waterLand, vec2f(0.5) + vec2f(0.5, -0.5) * waterClip.xy / waterClip.w + vec2f(0.1, 0.2) * waterTilt, vec2f(0.0), vec2f(0.0));
+let waterImage: vec4f = READ(waterLand, vec2f(0.5) + vec2f(0.5, -0.5) * waterClip.xy / waterClip.w + vec2f(0.1, 0.2) * waterTilt * min(0.3 * waterDepth, 1.0), vec2f(0.0), vec2f(0.0));
 let waterLandShare: f32 = uniforms.waterHaze.w * (1.0 - smoothstep(0.5, 2.0, abs(fragmentInputs.vPositionW.y - uniforms.waterShallow.w)));
 let waterOpen: f32 = 1.0 - waterLandShare * min(waterImage.w, 1.0);
 let waterTint: vec3f = mix(uniforms.waterShallow.xyz, uniforms.waterDeep.xyz, waterAbove * (1.0 - exp(-0.4 * waterPath / uniforms.waterDeep.w)));
