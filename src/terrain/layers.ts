@@ -9,6 +9,7 @@ import type { stampsSchema } from "../features/landforms/stamps/schema.js";
 import type { customSchema } from "../features/operators/custom.js";
 import type { riversSchema } from "../features/rivers/rivers.js";
 import type { shapeSchemas } from "../features/shapes/shapes.js";
+import type { endlessRiversSchema } from "../features/watersheds/schema.js";
 import type { Plane } from "../kernels/types.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { requireHook } from "./feature.js";
@@ -29,7 +30,8 @@ export type LayerSchema =
     >
   | typeof regionsSchema
   | typeof riversSchema
-  | typeof lakesSchema;
+  | typeof lakesSchema
+  | typeof endlessRiversSchema;
 
 /** One entry of a definition's `terrain`. */
 export type TerrainLayer = v.InferInput<LayerSchema>;

@@ -26,7 +26,7 @@ export function reaches(stopAfter: TerrainStage | undefined, stage: TerrainStage
 }
 
 export function isWaterLayer({ op }: Staged): boolean {
-  return op === "rivers" || op === "lakes";
+  return op === "rivers" || op === "lakes" || op === "endlessRivers";
 }
 
 /** A layer that names none belongs to the stage of the one before it. */
@@ -44,7 +44,7 @@ function checkWaterIsLast(layers: readonly Staged[]): void {
     if (!isWaterLayer(layer) || (layer.op === "rivers" && isWaterLayer(layers[index + 1]))) return;
     throw new WorldError(
       "invalid-definition",
-      `terrain[${index + 1}] comes after a ${describe(layer.op)} layer. The last layers must be any "rivers", and then one "lakes".`,
+      `terrain[${index + 1}] comes after a ${describe(layer.op)} layer. The last layers must be any "rivers", and then one "lakes"; or one "endlessRivers".`,
     );
   });
 }

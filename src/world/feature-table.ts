@@ -56,6 +56,7 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     tables: ["smoke"],
     load: () => import("../features/smoke/feature.js"),
   },
+  watersheds: { layers: ["endlessRivers"], load: () => import("../features/watersheds/feature.js") },
   operators: {
     layers: ["custom"],
     mentions: ["by:custom"],
