@@ -1,0 +1,134 @@
+/** The rivers and lakes of the lattice, with their levels. Each is made when it is first asked for. */
+import { growArea, lengthOf, touches, type Area } from "../../base/geometry.js";
+import { boundsOf } from "../../base/polygon.js";
+import { WindowCache } from "../../base/window-cache.js";
+import { nearnessOf, planCourse, type Course } from "./course.js";
+import { MOUTH_DEPTH, type Drainage } from "./drainage.js";
+import { COURSE_REACH, Lake, wayDown } from "./lake.js";
+import { isSame, type Node } from "./lattice.js";
+import { fitLevels } from "./profile.js";
+
+/** Along each side: about 10 km, in 3 MB. */
+const CACHED_NODES = 64;
+/** Waters that come this near each other have one level. */
+const MEETING_GAP = 5;
+/** Of a course, that may be level at its start. The same is left for its fall. */
+const POOL_SHARE = 0.15;
+/** No course strays further from the straight line between its nodes. */
+const STRAY = 75;
+/** Metres a second: on the level, and at most. */
+const [SLOWEST, FASTEST] = [0.45, 3];
+
+/** A river from one node to the next. Where it runs into the sea, its levels go on under the sea's, and take its banks down too. */
+export interface Reach extends Course {
+  readonly level: Float64Array;
+  readonly speed: Float64Array;
+  /** How far the land that it found lies above or below it. */
+  readonly cut: Float64Array;
+}
+
+/** What starts at a node. Its `x` and `z` are the node's column and row. */
+interface Entry {
+  readonly x: number;
+  readonly z: number;
+  course: Course | undefined;
+  reach: Reach | undefined;
+  lake: Lake | undefined;
+}
+
+function speedsOf({ x, z }: Course, level: Float64Array): Float64Array {
+  return level.map((_, at) => {
+    const [back, on] = [Math.max(at - 1, 0), Math.min(at + 1, level.length - 1)];
+    const slope = Math.max(level[back] - level[on], 0) / lengthOf(x[on] - x[back], 0, z[on] - z[back]);
+    return Math.min(SLOWEST + 5 * Math.sqrt(slope), FASTEST);
+  });
+}
+
+export class Network {
+  readonly #drainage: Drainage;
+  readonly #entries = new WindowCache<Entry>(CACHED_NODES);
+
+  constructor(drainage: Drainage) {
+    this.#drainage = drainage;
+  }
+
+  /** All whose water may lie in the area. */
+  watersIn(area: Area): { reaches: Reach[]; lakes: Lake[] } {
+    const drainage = this.#drainage;
+    const [reaches, lakes]: [Reach[], Lake[]] = [[], []];
+    for (const node of drainage.nodesIn(growArea(area, COURSE_REACH))) {
+      const below = drainage.below(node);
+      if (below && !touches(growArea(boundsOf([node, below]), STRAY), area)) continue;
+      if (drainage.lattice.isSea(node) || !drainage.isRiver(node)) continue;
+      if (below) reaches.push((this.#entryOf(node).reach ??= this.#lay(node, below)));
+      else lakes.push(this.#lakeIn(node));
+    }
+    return { reaches, lakes };
+  }
+
+  #entryOf({ column: x, row: z }: Node): Entry {
+    return (
+      this.#entries.get(x, z) ??
+      this.#entries.add({ x, z, course: undefined, reach: undefined, lake: undefined })
+    );
+  }
+
+  #courseOf(node: Node): Course {
+    const drainage = this.#drainage;
+    return (this.#entryOf(node).course ??= planCourse(node, drainage.below(node) as Node, drainage));
+  }
+
+  #lakeIn(pit: Node): Lake {
+    return (this.#entryOf(pit).lake ??= new Lake(pit, this.#drainage, (node) => this.#courseOf(node)));
+  }
+
+  /** The lake whose level a river has at a node. */
+  #lakeOver(node: Node): Lake | undefined {
+    const end = wayDown(node, this.#drainage).at(-1) as Node;
+    if (this.#drainage.below(end) || this.#drainage.lattice.isSea(end)) return undefined;
+    const lake = this.#lakeIn(end);
+    return isSame(end, node) || lake.drowns(node) ? lake : undefined;
+  }
+
+  /** The stations between which a course is clear of the other waters at its two nodes. */
+  #clearPart(from: Node, to: Node, lake: Lake | undefined): { first: number; last: number } {
+    const drainage = this.#drainage;
+    const course = this.#courseOf(from);
+    const nearnessTo = (node: Node): boolean[] => nearnessOf(course, this.#courseOf(node), MEETING_GAP);
+    const end = course.x.length - 1;
+    const inflows = drainage.inflowsOf(to);
+    const met = inflows.filter((node) => !isSame(node, from));
+    if (!isSame(inflows[0], from) && drainage.below(to)) met.push(to);
+    const touches = [...met.map((node) => nearnessTo(node).indexOf(true)), lake?.firstTouch(course) ?? -1];
+    const partings = drainage
+      .inflowsOf(from)
+      .slice(1)
+      .map((node) => nearnessTo(node).lastIndexOf(true));
+    const pool = Math.floor(POOL_SHARE * end);
+    const last = Math.max(Math.min(end, ...touches.filter((at) => at >= 0)), pool);
+    return { first: Math.min(Math.max(0, ...partings), last - pool), last };
+  }
+
+  #lay(from: Node, to: Node): Reach {
+    const drainage = this.#drainage;
+    const course = this.#courseOf(from);
+    const lake = this.#lakeOver(to);
+    const top = this.#lakeOver(from)?.level ?? drainage.levelOf(from);
+    const ground = drainage.lattice.heightsAt(course.x, course.z);
+    const depth = from.floor - drainage.levelOf(from);
+    const fall = { from: top, to: lake?.level ?? drainage.levelOf(to), ...this.#clearPart(from, to, lake) };
+    const level = fitLevels(
+      ground.map((height) => height - depth),
+      fall,
+    );
+    const end = level.findIndex((own) => own <= drainage.lattice.seaLevel - MOUTH_DEPTH);
+    const cut = ground.map((height, at) => Math.abs(height - level[at]));
+    return {
+      ...course,
+      x: end < 0 ? course.x : course.x.subarray(0, end + 1),
+      level,
+      speed: speedsOf(course, level),
+      cut,
+    };
+  }
+}
