@@ -1,14 +1,29 @@
 /** Cuts the channels of rivers and the beds of lakes, and pours their water. Both interpolate the gauge's readings between whole metres. */
-import type { Plane } from "../../kernels/types.js";
+import { clamp } from "../../base/geometry.js";
+import { MAX_AXIS, type Plane } from "../../kernels/types.js";
 import type { Workspace } from "../../kernels/workspace.js";
-import { REACH, shoreOf, type WaterPlanes } from "../../terrain/water/planes.js";
-import { BUCKET_SIZE, BUCKETS } from "./channels.js";
+import { shoreOf, type WaterPlanes } from "../../terrain/water/planes.js";
+import { BANK_REACH, BUCKET_SIZE, BUCKETS } from "./channels.js";
 import { MOUTH_DEPTH } from "./drainage.js";
-import { CREST, READING, type Gauge } from "./gauge.js";
+import {
+  CREST,
+  DEPTH,
+  FLOW_X,
+  FLOW_Z,
+  HALF_CHANNEL,
+  OUTSIDE,
+  RISE,
+  SURFACE,
+  SWAY,
+  type Gauge,
+} from "./gauge.js";
 import { FLOOR_HEIGHT } from "./valleys.js";
 
 /** Where a bank levels off, above its water. */
 export const BANK_HEIGHT = FLOOR_HEIGHT + 0.2;
+
+/** From a bucket to its square. */
+const SQUARE_SHIFT = 5;
 
 /** The samples of a grid that lie in one square metre, and where the readings at its corners start. */
 class Cell {
@@ -54,37 +69,48 @@ function readOr(gauge: Gauge, x: number, z: number, other: number): number {
   return gauge.readings[at] === Infinity ? other : at;
 }
 
+/** For each row of the grid: its row of buckets, and where the run of rows in that ends. */
+const bucketRows = /* @__PURE__ */ new Int32Array(MAX_AXIS);
+const runEnds = /* @__PURE__ */ new Int32Array(MAX_AXIS);
+
 function eachCellNearWater(workspace: Workspace, gauge: Gauge, visit: () => void): void {
   const { xs, zs, stride, rows, isScattered } = workspace;
-  // A run of columns lies in one column of buckets, and a run of rows in one row of them.
+  for (let at = (isScattered ? stride : rows) - 1, end = at + 1; at >= 0; at--) {
+    bucketRows[at] = Math.floor(zs[at] / BUCKET_SIZE);
+    if (bucketRows[at] !== bucketRows[end - 1] || isScattered) end = at + 1;
+    runEnds[at] = end;
+  }
+  // A run of columns lies in one column of buckets.
   for (let west = 0, east = 1; west < stride; west = east++) {
     const bucketX = Math.floor(xs[west] / BUCKET_SIZE) | 0;
     while (!isScattered && east < stride && Math.floor(xs[east] / BUCKET_SIZE) === bucketX) east++;
     const shift = isScattered ? west : 0;
-    let [squareZ, isNear]: [number, Uint8Array | undefined] = [NaN, undefined];
-    for (let south = 0, north = 1; south < rows; south = north++) {
-      const bucketZ = Math.floor(zs[shift + south] / BUCKET_SIZE) | 0;
-      while (north < rows && Math.floor(zs[north] / BUCKET_SIZE) === bucketZ) north++;
-      if (Math.floor(bucketZ / BUCKETS) !== squareZ) {
-        squareZ = Math.floor(bucketZ / BUCKETS) | 0;
-        isNear = gauge.channelsAt(Math.floor(bucketX / BUCKETS) | 0, squareZ)?.isNear;
-      }
-      if (!isNear?.[(bucketZ & (BUCKETS - 1)) * BUCKETS + (bucketX & (BUCKETS - 1))]) continue;
+    let waters: Uint8Array | undefined;
+    for (let south = shift, squareZ = 0; south < shift + rows; south = runEnds[south]) {
+      const bucketZ = bucketRows[south];
+      if (south === shift || bucketZ >> SQUARE_SHIFT !== squareZ)
+        waters = gauge.channelsAt(bucketX >> SQUARE_SHIFT, (squareZ = bucketZ >> SQUARE_SHIFT))?.waters;
+      if (
+        waters === undefined ||
+        waters[(bucketZ & (BUCKETS - 1)) * BUCKETS + (bucketX & (BUCKETS - 1))] === 0
+      )
+        continue;
 
+      const north = runEnds[south];
       for (let row = south, endRow = row + 1; row < north; row = endRow++) {
-        const z = Math.floor(zs[shift + row]) | 0;
-        while (endRow < north && Math.floor(zs[endRow]) === z) endRow++;
-        const isDeep = endRow > row + 1 || zs[shift + row] !== z;
+        const z = Math.floor(zs[row]) | 0;
+        while (endRow < north && zs[endRow] >= z && zs[endRow] < z + 1) endRow++;
+        const isDeep = endRow > row + 1 || zs[row] !== z;
         for (let first = west, end = first + 1; first < east; first = end++) {
           const x = Math.floor(xs[first]) | 0;
-          while (end < east && Math.floor(xs[end]) === x) end++;
+          while (end < east && xs[end] >= x && xs[end] < x + 1) end++;
           cell.x = x;
           cell.z = z;
           if (!readCorners(gauge, end > first + 1 || xs[first] !== x, isDeep)) continue;
           cell.first = first;
           cell.end = end;
-          cell.firstRow = row;
-          cell.endRow = endRow;
+          cell.firstRow = row - shift;
+          cell.endRow = endRow - shift;
           visit();
         }
       }
@@ -99,14 +125,14 @@ export function cutBeds(workspace: Workspace, heights: Plane, gauge: Gauge): voi
     const { first, end, x } = cell;
     for (let row = cell.firstRow; row < cell.endRow; row++) {
       const down = zs[isScattered ? first : row] - cell.z;
-      const sway = cell.west(readings, READING.sway, down);
-      const swayStep = cell.east(readings, READING.sway, down) - sway;
-      const level = cell.west(readings, READING.level, down);
-      const levelStep = cell.east(readings, READING.level, down) - level;
-      const rise = cell.west(readings, READING.rise, down);
-      const riseStep = cell.east(readings, READING.rise, down) - rise;
-      const depth = cell.west(readings, READING.depth, down);
-      const depthStep = cell.east(readings, READING.depth, down) - depth;
+      const sway = cell.west(readings, SWAY, down);
+      const swayStep = cell.east(readings, SWAY, down) - sway;
+      const level = cell.west(readings, SURFACE, down);
+      const levelStep = cell.east(readings, SURFACE, down) - level;
+      const rise = cell.west(readings, RISE, down);
+      const riseStep = cell.east(readings, RISE, down) - rise;
+      const depth = cell.west(readings, DEPTH, down);
+      const depthStep = cell.east(readings, DEPTH, down) - depth;
       for (let column = first, at = row * stride + first; column < end; column++, at++) {
         const t = xs[column] - x;
         const own = rise + t * riseStep;
@@ -118,47 +144,69 @@ export function cutBeds(workspace: Workspace, heights: Plane, gauge: Gauge): voi
   });
 }
 
-export function pourWater(
+/** On dry land the flow only carries the picture of a river out to a far chunk's vertices, so one reading will do for a whole cell. */
+function pourCurrent(
   workspace: Workspace,
-  heights: Plane,
   planes: WaterPlanes,
-  { gauge, seaLevel }: { gauge: Gauge; seaLevel: number },
+  { gauge: { readings }, seaLevel }: Water,
 ): void {
   const { xs, zs, stride, isScattered } = workspace;
+  const { flowX, flowZ, offRiver, halfWidth } = planes;
+  const { first, end, x, southWest } = cell;
+  const isDry = readings[southWest + OUTSIDE] > CREST;
+  // The current dies down toward the land, and in the sea.
+  const current =
+    Math.min((BANK_REACH - readings[southWest + OUTSIDE]) / (BANK_REACH - CREST), 1) *
+    clamp(1 - (seaLevel - readings[southWest + SURFACE]) / MOUTH_DEPTH, 0, 1);
+  if (current <= 0 || (readings[southWest + FLOW_X] === 0 && readings[southWest + FLOW_Z] === 0)) return;
+  const half = readings[southWest + HALF_CHANNEL];
+  for (let row = cell.firstRow; row < cell.endRow; row++) {
+    const down = zs[isScattered ? first : row] - cell.z;
+    const off = half + cell.west(readings, OUTSIDE, down);
+    const offStep = half + cell.east(readings, OUTSIDE, down) - off;
+    const alongX = isDry ? readings[southWest + FLOW_X] : cell.west(readings, FLOW_X, down);
+    const alongXStep = isDry ? 0 : cell.east(readings, FLOW_X, down) - alongX;
+    const alongZ = isDry ? readings[southWest + FLOW_Z] : cell.west(readings, FLOW_Z, down);
+    const alongZStep = isDry ? 0 : cell.east(readings, FLOW_Z, down) - alongZ;
+    for (let column = first, at = row * stride + first; column < end; column++, at++) {
+      const t = xs[column] - x;
+      flowX[at] = current * (alongX + t * alongXStep);
+      flowZ[at] = current * (alongZ + t * alongZStep);
+      offRiver[at] = off + t * offStep;
+      halfWidth[at] = half;
+    }
+  }
+}
+
+export interface Water {
+  readonly gauge: Gauge;
+  readonly seaLevel: number;
+}
+
+export function pourWater(workspace: Workspace, heights: Plane, planes: WaterPlanes, water: Water): void {
+  const { xs, zs, stride, isScattered } = workspace;
+  const { gauge, seaLevel } = water;
   const { readings } = gauge;
-  const { level: levels, shore, flowX, flowZ, offRiver, halfWidth } = planes;
+  const { level: levels, shore } = planes;
   eachCellNearWater(workspace, gauge, () => {
     const { first, end, x } = cell;
     for (let row = cell.firstRow; row < cell.endRow; row++) {
       const down = zs[isScattered ? first : row] - cell.z;
-      const outside = cell.west(readings, READING.outside, down);
-      const outsideStep = cell.east(readings, READING.outside, down) - outside;
-      const level = cell.west(readings, READING.level, down);
-      const levelStep = cell.east(readings, READING.level, down) - level;
-      const half = cell.west(readings, READING.halfWidth, down);
-      const halfStep = cell.east(readings, READING.halfWidth, down) - half;
-      const alongX = cell.west(readings, READING.flowX, down);
-      const alongXStep = cell.east(readings, READING.flowX, down) - alongX;
-      const alongZ = cell.west(readings, READING.flowZ, down);
-      const alongZStep = cell.east(readings, READING.flowZ, down) - alongZ;
+      const outside = cell.west(readings, OUTSIDE, down);
+      const outsideStep = cell.east(readings, OUTSIDE, down) - outside;
+      const level = cell.west(readings, SURFACE, down);
+      const levelStep = cell.east(readings, SURFACE, down) - level;
       for (let column = first, at = row * stride + first; column < end; column++, at++) {
         const t = xs[column] - x;
-        const gap = outside + t * outsideStep;
-        if (gap >= REACH) continue;
+        const beyond = (outside + t * outsideStep - CREST) * (1 / (BANK_REACH - CREST));
+        if (beyond >= 1) continue;
         const own = level + t * levelStep;
         const surface = own > seaLevel ? own : seaLevel;
-        const beyond = (gap - CREST) * (1 / (REACH - CREST));
         if (beyond < 0) levels[at] = surface;
         const above = shoreOf(heights[at] - surface, beyond);
         if (above < shore[at]) shore[at] = above;
-        // The current dies down toward the land, and in the sea.
-        const current = (beyond < 0 ? 1 : 1 - beyond) * (1 - (surface - own) * (1 / MOUTH_DEPTH));
-        const [towardX, towardZ] = [alongX + t * alongXStep, alongZ + t * alongZStep];
-        if (current <= 0 || (towardX === 0 && towardZ === 0)) continue;
-        flowX[at] = current * towardX;
-        flowZ[at] = current * towardZ;
-        offRiver[at] = gap + (halfWidth[at] = half + t * halfStep);
       }
     }
+    pourCurrent(workspace, planes, water);
   });
 }

@@ -37,7 +37,8 @@ export class Breacher {
       const from = open.pop();
       if (nodes[from].ground < pit.ground) return this.#cutsTo(from, start);
       for (let way = 0; way < NEIGHBOURS; way++) {
-        const [column, row] = [columnToward(nodes[from], way), rowToward(nodes[from], way)];
+        const column = columnToward(nodes[from], way);
+        const row = rowToward(nodes[from], way);
         if (Math.abs(column - pit.column) > BLOCK || Math.abs(row - pit.row) > BLOCK) continue;
         const to = start + (row - pit.row) * SIDE + column - pit.column;
         // The cost lies on the nodes, so the first way to one is the cheapest.

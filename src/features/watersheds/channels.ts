@@ -1,19 +1,33 @@
 /** The straight stretches of river in a square, sorted into buckets so that a place finds those that reach it. */
 import { lengthOf } from "../../base/geometry.js";
-import { REACH } from "../../terrain/water/planes.js";
+import type { Lake } from "./lake.js";
 import type { Reach } from "./network.js";
 import { SQUARE_SIZE, type Square } from "./squares.js";
 
-export const BUCKET_SIZE = 16;
+export const BUCKET_BITS = 3;
+export const BUCKET_SIZE = 8;
 /** Along each side of a square. */
-export const BUCKETS = SQUARE_SIZE / BUCKET_SIZE;
-/** Water is known this far from its edge. A place within `REACH` of it then has known points all around. */
-export const KNOWN_REACH = REACH + 2;
+export const BUCKETS = 32;
+/** Metres from a channel's edge to where the ground is that of its valley. */
+export const BANK_REACH = 7.5;
+/** Water is known this far from its edge. A place within `BANK_REACH` of it then has known points all around. */
+export const KNOWN_REACH = 9;
 
-/** A stretch is this many numbers. Each of the last four is followed by its change along the stretch. */
+/** A stretch is this many numbers. Each of the last four is followed by its change over a metre of the stretch. */
 export const STRETCH_SIZE = 13;
-export const [FROM_X, FROM_Z, ALONG_X, ALONG_Z, LENGTH] = [0, 1, 2, 3, 4];
-export const [HALF_WIDTH, LEVEL, BEND, SPEED] = [5, 7, 9, 11];
+export const FROM_X = 0;
+export const FROM_Z = 1;
+export const ALONG_X = 2;
+export const ALONG_Z = 3;
+export const LENGTH = 4;
+export const HALF_WIDTH = 5;
+export const LEVEL = 7;
+export const BEND = 9;
+export const SPEED = 11;
+
+/** Bits of a bucket. */
+const HAS_RIVER = 1;
+export const HAS_LAKE = 2;
 
 export interface Channels {
   /** Places count from the square's corner. */
@@ -21,28 +35,34 @@ export interface Channels {
   /** `members[starts[n]]` up to `members[starts[n + 1]]` are the stretches that reach bucket n. */
   readonly starts: Uint16Array;
   readonly members: Uint16Array;
-  /** 1 for each bucket that a river or a lake may reach. */
-  readonly isNear: Uint8Array;
+  /** For each bucket, the bits of the waters that may reach it. */
+  readonly waters: Uint8Array;
 }
 
-const HALF_DIAGONAL = 0.71 * BUCKET_SIZE;
+/** A lake is looked for in blocks of so many buckets a side. It may reach one whose middle is up to this far from its shore. */
+const LAKE_BLOCK = 2;
+const LAKE_MARGIN = KNOWN_REACH + 30;
 
+/** Adds to `numbers` the stretches that reach the square, and to `pairs` a bucket and a stretch for each that they reach. */
 function addStretches(reach: Reach, west: number, south: number, numbers: number[], pairs: number[]): void {
   const { x, z, halfWidth, level, bend, speed } = reach;
   for (let at = 0; at < x.length - 1; at++) {
-    const [middleX, middleZ] = [(x[at] + x[at + 1]) / 2 - west, (z[at] + z[at + 1]) / 2 - south];
+    // In buckets.
+    const middleX = ((x[at] + x[at + 1]) / 2 - west) / BUCKET_SIZE;
+    const middleZ = ((z[at] + z[at + 1]) / 2 - south) / BUCKET_SIZE;
     const length = lengthOf(x[at + 1] - x[at], 0, z[at + 1] - z[at]);
-    const range = length / 2 + Math.max(halfWidth[at], halfWidth[at + 1]) + KNOWN_REACH;
+    const gap = Math.max(halfWidth[at], halfWidth[at + 1]) + KNOWN_REACH;
+    const range = (gap + length / 2) / BUCKET_SIZE;
     const before = pairs.length;
-    const [left, right] = [Math.max(middleX - range, 0), Math.min(middleX + range, SQUARE_SIZE - 1)];
-    const [near, far] = [Math.max(middleZ - range, 0), Math.min(middleZ + range, SQUARE_SIZE - 1)];
-    for (let row = Math.floor(near / BUCKET_SIZE); row * BUCKET_SIZE <= far; row++) {
-      for (let column = Math.floor(left / BUCKET_SIZE); column * BUCKET_SIZE <= right; column++) {
-        const dx = Math.max(Math.abs((column + 0.5) * BUCKET_SIZE - middleX) - BUCKET_SIZE / 2, 0);
-        const dz = Math.max(Math.abs((row + 0.5) * BUCKET_SIZE - middleZ) - BUCKET_SIZE / 2, 0);
-        if (dx * dx + dz * dz < range * range)
-          pairs.push(row * BUCKETS + column, numbers.length / STRETCH_SIZE);
-      }
+    for (let row = Math.max(Math.floor(middleZ - range), 0); row < BUCKETS && row < middleZ + range; row++) {
+      const dz = Math.max(row - middleZ, middleZ - row - 1, 0);
+      const half = Math.sqrt(Math.max(range * range - dz * dz, 0));
+      for (
+        let column = Math.max(Math.floor(middleX - half), 0);
+        column < BUCKETS && column < middleX + half;
+        column++
+      )
+        pairs.push((row * BUCKETS + column) | 0, (numbers.length / STRETCH_SIZE) | 0);
     }
     if (pairs.length === before) continue;
     numbers.push(
@@ -53,30 +73,46 @@ function addStretches(reach: Reach, west: number, south: number, numbers: number
       length,
     );
     for (const values of [halfWidth, level, bend, speed])
-      numbers.push(values[at], values[at + 1] - values[at]);
+      numbers.push(values[at], (values[at + 1] - values[at]) / length);
   }
 }
 
+/** Tells whether it has marked any bucket. */
+function markLake(lake: Lake, west: number, south: number, waters: Uint8Array): boolean {
+  let isMarked = false;
+  for (let row = 0; row < BUCKETS; row += LAKE_BLOCK) {
+    for (let column = 0; column < BUCKETS; column += LAKE_BLOCK) {
+      const x = west + (column + LAKE_BLOCK / 2) * BUCKET_SIZE;
+      const z = south + (row + LAKE_BLOCK / 2) * BUCKET_SIZE;
+      if (
+        lengthOf(x - lake.x, 0, z - lake.z) > lake.radius + LAKE_MARGIN ||
+        lake.outsideAt(x, z) > LAKE_MARGIN
+      )
+        continue;
+      for (let at = 0; at < LAKE_BLOCK * LAKE_BLOCK; at++)
+        waters[(row + Math.floor(at / LAKE_BLOCK)) * BUCKETS + column + (at % LAKE_BLOCK)] |= HAS_LAKE;
+      isMarked = true;
+    }
+  }
+  return isMarked;
+}
+
 /** Null where no water is near. */
-export function channelsOf({ x, z, reaches, lakes }: Square): Channels | null {
+export function channelsOf({ x, z, lakes }: Square, reaches: readonly Reach[]): Channels | null {
   const [west, south] = [x * SQUARE_SIZE, z * SQUARE_SIZE];
   const [numbers, pairs]: number[][] = [[], []];
   for (const reach of reaches) addStretches(reach, west, south, numbers, pairs);
   if (pairs.length + lakes.length === 0) return null;
+  const waters = new Uint8Array(BUCKETS * BUCKETS);
+  if (lakes.filter((lake) => markLake(lake, west, south, waters)).length + pairs.length === 0) return null;
 
   const starts = new Uint16Array(BUCKETS * BUCKETS + 1);
-  const isNear = new Uint8Array(BUCKETS * BUCKETS);
-  for (let at = 0; at < pairs.length; at += 2) starts[pairs[at]]++;
-  for (let bucket = 0; bucket < isNear.length; bucket++) {
-    const middleX = west + ((bucket % BUCKETS) + 0.5) * BUCKET_SIZE;
-    const middleZ = south + (Math.floor(bucket / BUCKETS) + 0.5) * BUCKET_SIZE;
-    isNear[bucket] = Number(starts[bucket] > 0);
-    for (const lake of lakes)
-      if (lengthOf(middleX - lake.x, 0, middleZ - lake.z) < lake.radius + KNOWN_REACH + HALF_DIAGONAL)
-        isNear[bucket] = 1;
+  for (let at = 0; at < pairs.length; at += 2) {
+    starts[pairs[at]]++;
+    waters[pairs[at]] |= HAS_RIVER;
   }
   for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
   const members = new Uint16Array(pairs.length / 2);
   for (let at = 0; at < pairs.length; at += 2) members[--starts[pairs[at]]] = pairs[at + 1];
-  return { stretches: Float32Array.from(numbers), starts, members, isNear };
+  return { stretches: new Float32Array(numbers), starts, members, waters };
 }

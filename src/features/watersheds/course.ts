@@ -8,8 +8,8 @@ import { isSame, type Node } from "./lattice.js";
 
 /** A bend is at least this many widths long, and at least these metres. */
 const [BEND_WIDTHS, LEAST_BEND] = [4, 26];
-const STATIONS_PER_BEND = 9;
-const LEAST_STATIONS = 30;
+const STATIONS_PER_BEND = 8;
+const LEAST_STATIONS = 28;
 /** The tangent of the angle at which meanders cross the curve: on steep ground, and on the level. */
 const [LEAST_SWING, MOST_SWING] = [0.3, 1.25];
 /** On this slope, the swing is halfway between those. */
@@ -79,13 +79,12 @@ function arrivalOf(from: Node, to: Node, drainage: Drainage): Passage {
 function bendsOf({ x, z }: Pick<Course, "x" | "z">, bendLength: number): Float64Array {
   return x.map((_, at) => {
     if (at === 0 || at === x.length - 1) return 0;
-    const [backX, backZ, onX, onZ] = [
-      x[at] - x[at - 1],
-      z[at] - z[at - 1],
-      x[at + 1] - x[at],
-      z[at + 1] - z[at],
-    ];
-    const [back, on] = [lengthOf(backX, 0, backZ), lengthOf(onX, 0, onZ)];
+    const backX = x[at] - x[at - 1];
+    const backZ = z[at] - z[at - 1];
+    const onX = x[at + 1] - x[at];
+    const onZ = z[at + 1] - z[at];
+    const back = lengthOf(backX, 0, backZ);
+    const on = lengthOf(onX, 0, onZ);
     const curvature = (2 * (backX * onZ - backZ * onX)) / (back * on * (back + on));
     return clamp(0.6 * curvature * bendLength, -1, 1) * smoothStep(Math.min(at, x.length - 1 - at) / 3);
   });
@@ -122,8 +121,12 @@ export function planCourse(from: Node, to: Node, drainage: Drainage): Course {
     const along = -FULLNESS * Math.min(swing, 1) * (scale / 2) * sine(2 * phase);
 
     // A Hermite curve, and its heading.
-    const [a, b, c] = [smoothStep(t), length * t * rest * rest, -length * t * t * rest];
-    const [da, db, dc] = [6 * t * rest, length * rest * (1 - 3 * t), length * t * (3 * t - 2)];
+    const a = smoothStep(t);
+    const b = length * t * rest * rest;
+    const c = -length * t * t * rest;
+    const da = 6 * t * rest;
+    const db = length * rest * (1 - 3 * t);
+    const dc = length * t * (3 * t - 2);
     const toward = unit(
       da * chordX + db * start.toward.x + dc * end.toward.x,
       da * chordZ + db * start.toward.z + dc * end.toward.z,
@@ -141,13 +144,18 @@ export function planCourse(from: Node, to: Node, drainage: Drainage): Course {
   return { x, z, halfWidth, bend: bendsOf({ x, z }, length / bends) };
 }
 
-/** For each station of a course, whether its water comes within `gap` of another's. */
-export function nearnessOf(own: Course, other: Course, gap: number): boolean[] {
-  return Array.from(own.x, (x, at) =>
-    other.x.some(
-      (otherX, station) =>
-        lengthOf(otherX - x, 0, other.z[station] - own.z[at]) <
-        own.halfWidth[at] + other.halfWidth[station] + gap,
-    ),
-  );
+/** The stations of a course whose water comes within `gap` of another's, in order. */
+export function stationsNear(own: Course, other: Course, gap: number): number[] {
+  const near: number[] = [];
+  for (let at = 0; at < own.x.length; at++) {
+    let isNear = false;
+    for (let station = 0; station < other.x.length && !isNear; station++) {
+      const dx = other.x[station] - own.x[at];
+      const dz = other.z[station] - own.z[at];
+      const range = own.halfWidth[at] + other.halfWidth[station] + gap;
+      isNear = dx * dx + dz * dz < range * range;
+    }
+    if (isNear) near.push(at);
+  }
+  return near;
 }

@@ -1,12 +1,13 @@
 /** What the nearest water is like at each whole metre: a blend of the nearest stretches, so that no bend or fork has a step. */
 import { clamp } from "../../base/geometry.js";
 import { smoothStep } from "../../base/portable.js";
-import { REACH } from "../../terrain/water/planes.js";
 import {
   ALONG_X,
   ALONG_Z,
   BEND,
-  BUCKET_SIZE,
+  BANK_REACH,
+  BUCKET_BITS,
+  HAS_LAKE,
   BUCKETS,
   channelsOf,
   FROM_X,
@@ -20,32 +21,33 @@ import {
   type Channels,
 } from "./channels.js";
 import type { Lake } from "./lake.js";
-import { SQUARE_SIZE, type Squares } from "./squares.js";
+import { SQUARE_BITS, SQUARE_SIZE, type Square, type Squares } from "./squares.js";
 
 /** Metres from a channel's edge to the crest of its bank. Up to there the ground is the river's own, so the water cannot get out. */
 export const CREST = 1.5;
 
 /** A reading is this many numbers. */
 const READING_SIZE = 8;
-export const READING = {
-  /** Metres outside the channel, and below 0 within. It is Infinity where no water is near. */
-  outside: 0,
-  level: 1,
-  /** The ground's height over the water, if neither the bank nor the bed levelled off. */
-  rise: 2,
-  /** Where the bed levels off. */
-  depth: 3,
-  /** How much of the ground is the water's own. */
-  sway: 4,
-  halfWidth: 5,
-  flowX: 6,
-  flowZ: 7,
-} as const;
+/** Metres outside the channel, and below 0 within. It is Infinity where no water is near. */
+export const OUTSIDE = 0;
+export const SURFACE = 1;
+/** The ground's height over the water, if neither the bank nor the bed levelled off. */
+export const RISE = 2;
+/** Where the bed levels off. */
+export const DEPTH = 3;
+/** How much of the ground is the water's own. */
+export const SWAY = 4;
+export const HALF_CHANNEL = 5;
+export const FLOW_X = 6;
+export const FLOW_Z = 7;
 
-/** Along each side: 2.6 MB. */
-const CACHED_POINTS = 256;
+/** Along each side: 650 kB. */
+const CACHED_POINTS = 128;
 /** Rises in a metre: of a straight river's bed at the water's edge, of a bank, of a gravel bar, and of a lake's bed. */
-const [BED_SLOPE, BANK_SLOPE, BAR_SLOPE, LAKE_SLOPE] = [0.5, 0.45, 0.09, 0.14];
+const BED_SLOPE = 0.5;
+const BANK_SLOPE = 0.45;
+const BAR_SLOPE = 0.09;
+const LAKE_SLOPE = 0.14;
 /** No gravel bar stands higher above the water. */
 const BAR_HEIGHT = 0.2;
 /** On the inside of a full bend, the bar takes this much for each metre from the middle of the channel. */
@@ -53,23 +55,26 @@ const BAR_SHARE = 1.3;
 /** How sharply the water at a channel's edge turns toward the deepest line. It keeps floating things off the banks. */
 const STEERING = 0.55;
 
+const NO_LAKES: readonly Lake[] = [];
+
 export class Gauge {
   readonly readings = new Float32Array(READING_SIZE * CACHED_POINTS * CACHED_POINTS);
   readonly #squares: Squares;
+  readonly #hasRivers: boolean;
   /** The x and the z of each reading. */
   readonly #places = new Int32Array(2 * CACHED_POINTS * CACHED_POINTS).fill(-0x80000000);
   /** Scratch, for each member of a bucket, and after those for each lake. */
   #outsides = new Float64Array(64);
-  #shares = new Float64Array(64);
+  #alongs = new Float64Array(64);
 
-  constructor(squares: Squares) {
+  constructor(squares: Squares, { hasRivers }: { hasRivers: boolean }) {
     this.#squares = squares;
+    this.#hasRivers = hasRivers;
   }
 
   /** Null where no water comes near the square. */
   channelsAt(squareX: number, squareZ: number): Channels | null {
-    const square = this.#squares.at(squareX, squareZ);
-    return square.channels === undefined ? (square.channels = channelsOf(square)) : square.channels;
+    return this.#channelsOf(this.#squares.at(squareX, squareZ));
   }
 
   /** Returns where the reading starts. It lasts while the points that are read lie within `CACHED_POINTS` metres of it. */
@@ -83,24 +88,31 @@ export class Gauge {
     return slot * READING_SIZE;
   }
 
+  #channelsOf(square: Square): Channels | null {
+    if (this.#hasRivers && square.channels === undefined)
+      square.channels = channelsOf(square, square.reaches);
+    if (!this.#hasRivers && square.lakesAlone === undefined) square.lakesAlone = channelsOf(square, []);
+    return (this.#hasRivers ? square.channels : square.lakesAlone) ?? null;
+  }
+
   #measure(worldX: number, worldZ: number, into: number): void {
-    const squareX = Math.floor(worldX / SQUARE_SIZE) | 0;
-    const squareZ = Math.floor(worldZ / SQUARE_SIZE) | 0;
-    const channels = this.channelsAt(squareX, squareZ);
-    this.readings[into + READING.outside] = Infinity;
+    const square = this.#squares.at(worldX >> SQUARE_BITS, worldZ >> SQUARE_BITS);
+    const channels = this.#channelsOf(square);
+    this.readings[into + OUTSIDE] = Infinity;
     if (!channels) return;
-    const { lakes } = this.#squares.at(squareX, squareZ);
     const { stretches, starts, members } = channels;
     const x = worldX & (SQUARE_SIZE - 1);
     const z = worldZ & (SQUARE_SIZE - 1);
-    const bucket = Math.floor(z / BUCKET_SIZE) * BUCKETS + Math.floor(x / BUCKET_SIZE);
+    const bucket = (z >> BUCKET_BITS) * BUCKETS + (x >> BUCKET_BITS);
+    const lakes = channels.waters[bucket] & HAS_LAKE ? square.lakes : NO_LAKES;
     const first = starts[bucket];
     const count = starts[bucket + 1] - first;
-    if (count + lakes.length > this.#shares.length) {
+    if (count + lakes.length > this.#alongs.length) {
       this.#outsides = new Float64Array(count + lakes.length);
-      this.#shares = new Float64Array(count + lakes.length);
+      this.#alongs = new Float64Array(count + lakes.length);
     }
-    const [outsides, shares] = [this.#outsides, this.#shares];
+    const outsides = this.#outsides;
+    const alongs = this.#alongs;
 
     let least = KNOWN_REACH;
     for (let index = 0; index < count; index++) {
@@ -114,16 +126,24 @@ export class Gauge {
       const along = ahead < 0 ? 0 : ahead > length ? length : ahead;
       const offX = dx - along * alongX;
       const offZ = dz - along * alongZ;
-      const share = (shares[index] = along / length);
-      const outside = Math.sqrt(offX * offX + offZ * offZ) - valueOn(stretches, at + HALF_WIDTH, share);
+      alongs[index] = along;
+      const outside = Math.sqrt(offX * offX + offZ * offZ) - valueOn(stretches, at + HALF_WIDTH, along);
       if ((outsides[index] = outside) < least) least = outside;
     }
     for (let index = 0; index < lakes.length; index++)
-      least = Math.min(least, (outsides[count + index] = outsideOf(lakes[index], worldX, worldZ)));
+      least = Math.min(least, (outsides[count + index] = lakes[index].outsideAt(worldX, worldZ)));
     if (least >= KNOWN_REACH) return;
 
-    const blur = least > 0 ? 1 + least : 1 - least / 2;
-    let [total, level, halfWidth, inner, bar, slope, depth, flowX, flowZ] = [0, 0, 0, 0, 0, 0, 0, 0, 0];
+    const blur = 1 + Math.abs(least) / 2;
+    let total = 0;
+    let level = 0;
+    let halfWidth = 0;
+    let inner = 0;
+    let bar = 0;
+    let slope = 0;
+    let depth = 0;
+    let flowX = 0;
+    let flowZ = 0;
     for (let index = 0; index < count + lakes.length; index++) {
       const outside = outsides[index];
       const nearness = least + blur - outside;
@@ -140,12 +160,12 @@ export class Gauge {
         continue;
       }
       const at = members[first + index] * STRETCH_SIZE;
-      const share = shares[index];
+      const along = alongs[index];
       const alongX = stretches[at + ALONG_X];
       const alongZ = stretches[at + ALONG_Z];
-      const half = valueOn(stretches, at + HALF_WIDTH, share);
-      const bend = valueOn(stretches, at + BEND, share);
-      const speed = weight * valueOn(stretches, at + SPEED, share);
+      const half = valueOn(stretches, at + HALF_WIDTH, along);
+      const bend = valueOn(stretches, at + BEND, along);
+      const speed = weight * valueOn(stretches, at + SPEED, along);
       const side = clamp(
         (alongX * (z - stretches[at + FROM_Z]) - alongZ * (x - stretches[at + FROM_X])) / half,
         -1,
@@ -153,7 +173,7 @@ export class Gauge {
       );
       const inside = side * bend;
       const turn = -STEERING * (side + 0.4 * bend);
-      level += weight * valueOn(stretches, at + LEVEL, share);
+      level += weight * valueOn(stretches, at + LEVEL, along);
       halfWidth += weight * half;
       inner += weight * inside;
       bar += inside > 0 ? weight * BAR_SHARE * inside * half : 0;
@@ -168,23 +188,17 @@ export class Gauge {
     const onBar = (BAR_SLOPE * fromWater) / (1 + (BAR_SLOPE / BAR_HEIGHT) * fromWater);
     // The outside of a bend has a steep bank, which the river has cut.
     const bank = least > 0 ? least * BANK_SLOPE * (1 + (inner < 0 ? -2 : -0.5) * (inner / total)) : 0;
-    readings[into + READING.outside] = least;
-    readings[into + READING.level] = level / total;
-    readings[into + READING.rise] = fromWater < 0 ? (fromWater * slope) / total : onBar + bank;
-    readings[into + READING.depth] = depth / total;
-    readings[into + READING.sway] = smoothStep((REACH - least) / (REACH - 2 * CREST));
-    readings[into + READING.halfWidth] = halfWidth / total;
-    readings[into + READING.flowX] = flowX / total;
-    readings[into + READING.flowZ] = flowZ / total;
+    readings[into + OUTSIDE] = least;
+    readings[into + SURFACE] = level / total;
+    readings[into + RISE] = fromWater < 0 ? (fromWater * slope) / total : onBar + bank;
+    readings[into + DEPTH] = depth / total;
+    readings[into + SWAY] = smoothStep((BANK_REACH - least) / (BANK_REACH - CREST));
+    readings[into + HALF_CHANNEL] = halfWidth / total;
+    readings[into + FLOW_X] = flowX / total;
+    readings[into + FLOW_Z] = flowZ / total;
   }
 }
 
-function valueOn(stretches: Float32Array, at: number, share: number): number {
-  return stretches[at] + share * stretches[at + 1];
-}
-
-function outsideOf(lake: Lake, x: number, z: number): number {
-  const range = lake.radius + KNOWN_REACH;
-  const [dx, dz] = [x - lake.x, z - lake.z];
-  return dx * dx + dz * dz < range * range ? lake.outsideAt(x, z) : KNOWN_REACH;
+function valueOn(stretches: Float32Array, at: number, along: number): number {
+  return stretches[at] + along * stretches[at + 1];
 }

@@ -84,13 +84,16 @@ export class Lake implements Vec2 {
 
   /** About how many metres a place lies outside its shore. */
   outsideAt(x: number, z: number): number {
-    const [dx, dz] = [x - this.x, z - this.z];
+    const dx = x - this.x;
+    const dz = z - this.z;
     const distance = lengthOf(dx, 0, dz);
     const bearing = RAYS * (1 + angleOf(dz, dx) / (2 * Math.PI));
     const ray = Math.round(bearing);
     const t = bearing - ray;
     const radii = this.#radii;
-    const [before, own, after] = [radii[(ray - 1) % RAYS], radii[ray % RAYS], radii[(ray + 1) % RAYS]];
+    const before = radii[(ray - 1) % RAYS];
+    const own = radii[ray % RAYS];
+    const after = radii[(ray + 1) % RAYS];
     const outside =
       distance - own - (t * (after - before)) / 2 - ((t * t + 0.25) * (before + after - 2 * own)) / 2;
     const bays = Math.min(3 - Math.abs(outside) / BAY_REACH, distance / (2 * LEAST_RADIUS), 1);

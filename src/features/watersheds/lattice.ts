@@ -10,7 +10,8 @@ import type { MaskWriter } from "../masks/masks.js";
 import type { EndlessRiversLayer } from "./schema.js";
 
 /** Metres between the nodes of a row, and between rows. Odd rows lie half a step further along x. */
-export const [STEP_X, STEP_Z] = [180, 156];
+export const STEP_X = 180;
+export const STEP_Z = 156;
 export const NEIGHBOURS = 6;
 export const BLOCK_BITS = 3;
 /** Nodes along each side of a block. */
@@ -18,7 +19,7 @@ export const BLOCK = 1 << BLOCK_BITS;
 /** Along each side: about 40 km, in 8 MB. */
 const CACHED_BLOCKS = 32;
 /** A node takes the lowest of so many spots, up to `JITTER` metres from its place on the lattice. That puts rivers on valley floors. */
-const SPOTS = 3;
+const SPOTS = 2;
 const JITTER = 34;
 /** Metres of chance in a node's height, so that level ground drains too. */
 const ROUGHNESS = 0.05;

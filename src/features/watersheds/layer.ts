@@ -2,7 +2,7 @@
 import type { Workspace } from "../../kernels/workspace.js";
 import { isLeftOut } from "../../terrain/distant.js";
 import type { Layer, LayerContext } from "../../terrain/layer.js";
-import { BANK_HEIGHT, cutBeds, pourWater } from "./beds.js";
+import { BANK_HEIGHT, cutBeds, pourWater, type Water } from "./beds.js";
 import { Drainage, MOUTH_DEPTH } from "./drainage.js";
 import { Gauge } from "./gauge.js";
 import { Lattice } from "./lattice.js";
@@ -13,28 +13,39 @@ import { cutValleys } from "./valleys.js";
 
 /** No bed lies deeper under its water. */
 const DEEPEST = 12;
+/** A picture whose samples lie this far apart shows valleys and lakes, but no rivers. They are narrower than its cells. */
+const RIVERLESS_COARSENESS = 16;
 
 export function compileEndlessRivers(layer: EndlessRiversLayer, context: LayerContext): Layer {
   const { width, valleyDepth, maxCut } = layer;
   const lattice = new Lattice(layer, context);
   const squares = new Squares(new Network(new Drainage(layer, lattice)));
-  const water = { gauge: new Gauge(squares), seaLevel: lattice.seaLevel };
+  const [near, far] = [true, false].map((hasRivers) => ({
+    gauge: new Gauge(squares, { hasRivers }),
+    seaLevel: lattice.seaLevel,
+  }));
 
-  /** False for a picture from too far away to show a valley. */
-  const begin = (workspace: Workspace): boolean => {
-    lattice.probe = workspace.inner;
-    return !isLeftOut(2 * VALLEY_REACH, workspace.coarseness);
+  /** Undefined for a picture from too far away to show a valley. */
+  const waterFor = ({ inner, coarseness }: Workspace): Water | undefined => {
+    lattice.probe = inner;
+    return coarseness < RIVERLESS_COARSENESS
+      ? near
+      : isLeftOut(2 * VALLEY_REACH, coarseness)
+        ? undefined
+        : far;
   };
   const { low, high } = context.below;
   return {
     span: { low: low - valleyDepth - MOUTH_DEPTH - DEEPEST, high: high + BANK_HEIGHT },
     apply(workspace, heights) {
-      if (!begin(workspace)) return;
+      const water = waterFor(workspace);
+      if (!water) return;
       cutValleys(workspace, heights, squares);
       cutBeds(workspace, heights, water.gauge);
     },
     pour(workspace, heights, planes) {
-      if (begin(workspace)) pourWater(workspace, heights, planes, water);
+      const water = waterFor(workspace);
+      if (water) pourWater(workspace, heights, planes, water);
     },
     hiddenDetail: (_area, spacing, hidden) =>
       hidden +

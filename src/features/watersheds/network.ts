@@ -1,11 +1,10 @@
 /** The rivers and lakes of the lattice, with their levels. Each is made when it is first asked for. */
-import { growArea, lengthOf, touches, type Area } from "../../base/geometry.js";
-import { boundsOf } from "../../base/polygon.js";
+import { growArea, lengthOf, type Area } from "../../base/geometry.js";
 import { WindowCache } from "../../base/window-cache.js";
-import { nearnessOf, planCourse, type Course } from "./course.js";
+import { stationsNear, planCourse, type Course } from "./course.js";
 import { MOUTH_DEPTH, type Drainage } from "./drainage.js";
 import { COURSE_REACH, Lake, wayDown } from "./lake.js";
-import { isSame, type Node } from "./lattice.js";
+import { isSame, type Lattice, type Node } from "./lattice.js";
 import { fitLevels } from "./profile.js";
 
 /** Along each side: about 10 km, in 3 MB. */
@@ -16,6 +15,7 @@ const MEETING_GAP = 5;
 const POOL_SHARE = 0.15;
 /** No course strays further from the straight line between its nodes. */
 const STRAY = 75;
+const PROBE_STRIDE = 5;
 /** Metres a second: on the level, and at most. */
 const [SLOWEST, FASTEST] = [0.45, 3];
 
@@ -36,9 +36,35 @@ interface Entry {
   lake: Lake | undefined;
 }
 
+function mayTouch(from: Node, to: Node, { minX, minZ, maxX, maxZ }: Area): boolean {
+  return (
+    Math.min(from.x, to.x) - STRAY <= maxX &&
+    Math.max(from.x, to.x) + STRAY >= minX &&
+    Math.min(from.z, to.z) - STRAY <= maxZ &&
+    Math.max(from.z, to.z) + STRAY >= minZ
+  );
+}
+
+/** It is probed at every `PROBE_STRIDE` stations, and is straight in between. */
+function groundUnder({ x, z }: Course, lattice: Lattice): Float64Array {
+  const last = x.length - 1;
+  const steps = Math.ceil(last / PROBE_STRIDE);
+  const [xs, zs] = [new Float64Array(steps + 1), new Float64Array(steps + 1)];
+  for (let probe = 0; probe <= steps; probe++) {
+    xs[probe] = x[Math.round((probe * last) / steps)];
+    zs[probe] = z[Math.round((probe * last) / steps)];
+  }
+  const heights = lattice.heightsAt(xs, zs);
+  return x.map((_, at) => {
+    const probe = Math.min(Math.floor((at * steps) / last), steps - 1);
+    return heights[probe] + ((at * steps) / last - probe) * (heights[probe + 1] - heights[probe]);
+  });
+}
+
 function speedsOf({ x, z }: Course, level: Float64Array): Float64Array {
   return level.map((_, at) => {
-    const [back, on] = [Math.max(at - 1, 0), Math.min(at + 1, level.length - 1)];
+    const back = Math.max(at - 1, 0);
+    const on = Math.min(at + 1, level.length - 1);
     const slope = Math.max(level[back] - level[on], 0) / lengthOf(x[on] - x[back], 0, z[on] - z[back]);
     return Math.min(SLOWEST + 5 * Math.sqrt(slope), FASTEST);
   });
@@ -57,9 +83,9 @@ export class Network {
     const drainage = this.#drainage;
     const [reaches, lakes]: [Reach[], Lake[]] = [[], []];
     for (const node of drainage.nodesIn(growArea(area, COURSE_REACH))) {
-      const below = drainage.below(node);
-      if (below && !touches(growArea(boundsOf([node, below]), STRAY), area)) continue;
       if (drainage.lattice.isSea(node) || !drainage.isRiver(node)) continue;
+      const below = drainage.below(node);
+      if (below && !mayTouch(node, below, area)) continue;
       if (below) reaches.push((this.#entryOf(node).reach ??= this.#lay(node, below)));
       else lakes.push(this.#lakeIn(node));
     }
@@ -94,16 +120,16 @@ export class Network {
   #clearPart(from: Node, to: Node, lake: Lake | undefined): { first: number; last: number } {
     const drainage = this.#drainage;
     const course = this.#courseOf(from);
-    const nearnessTo = (node: Node): boolean[] => nearnessOf(course, this.#courseOf(node), MEETING_GAP);
+    const nearTo = (node: Node): number[] => stationsNear(course, this.#courseOf(node), MEETING_GAP);
     const end = course.x.length - 1;
     const inflows = drainage.inflowsOf(to);
     const met = inflows.filter((node) => !isSame(node, from));
     if (!isSame(inflows[0], from) && drainage.below(to)) met.push(to);
-    const touches = [...met.map((node) => nearnessTo(node).indexOf(true)), lake?.firstTouch(course) ?? -1];
+    const touches = [...met.map((node) => nearTo(node)[0]), lake?.firstTouch(course) ?? -1];
     const partings = drainage
       .inflowsOf(from)
       .slice(1)
-      .map((node) => nearnessTo(node).lastIndexOf(true));
+      .map((node) => Math.max(...nearTo(node)));
     const pool = Math.floor(POOL_SHARE * end);
     const last = Math.max(Math.min(end, ...touches.filter((at) => at >= 0)), pool);
     return { first: Math.min(Math.max(0, ...partings), last - pool), last };
@@ -114,7 +140,7 @@ export class Network {
     const course = this.#courseOf(from);
     const lake = this.#lakeOver(to);
     const top = this.#lakeOver(from)?.level ?? drainage.levelOf(from);
-    const ground = drainage.lattice.heightsAt(course.x, course.z);
+    const ground = groundUnder(course, drainage.lattice);
     const depth = from.floor - drainage.levelOf(from);
     const fall = { from: top, to: lake?.level ?? drainage.levelOf(to), ...this.#clearPart(from, to, lake) };
     const level = fitLevels(

@@ -5,6 +5,7 @@ import type { Channels } from "./channels.js";
 import type { Lake } from "./lake.js";
 import type { Network, Reach } from "./network.js";
 
+export const SQUARE_BITS = 8;
 export const SQUARE_SIZE = 256;
 /** No ground further than this from the middle of a river, or from a lake, is moved. */
 export const VALLEY_REACH = 130;
@@ -16,9 +17,11 @@ export interface Square {
   readonly z: number;
   readonly reaches: readonly Reach[];
   readonly lakes: readonly Lake[];
-  /** These two are made when they are first read. Null stands for none. */
+  /** These are made when they are first read. Null stands for none. */
   valleys: Float32Array | null | undefined;
   channels: Channels | null | undefined;
+  /** For a picture from afar, which leaves the rivers out. */
+  lakesAlone: Channels | null | undefined;
 }
 
 export class Squares {
@@ -37,6 +40,6 @@ export class Squares {
     const { reaches, lakes } = this.#network.watersIn(
       growArea(squareOf(x, z, SQUARE_SIZE), VALLEY_REACH + 32),
     );
-    return { x, z, reaches, lakes, valleys: undefined, channels: undefined };
+    return { x, z, reaches, lakes, valleys: undefined, channels: undefined, lakesAlone: undefined };
   }
 }
