@@ -45,7 +45,7 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
   rivers: { layers: ["rivers"], needs: ["bakes"], load: () => import("../features/rivers/feature.js") },
   lakes: { layers: ["lakes"], load: () => import("../features/lakes/feature.js") },
   water: {
-    mentions: ["water", "op:lakes", "op:rivers"],
+    mentions: ["water", "op:lakes", "op:rivers", "op:endlessRivers"],
     edits: ["water", "spring"],
     tables: ["springs", "water"],
     load: () => import("../features/water/feature.js"),
