@@ -97,7 +97,7 @@ export class Terrain {
     this.#rules = new MaterialRules(recipe.materials, recipe);
     this.earthworks = earthworksOf(recipe);
     const seaLevel = reaches(recipe.stopAfter, "water") ? recipe.seaLevel : undefined;
-    this.waters = new Waters(this.layers, seaLevel, this.earthworks);
+    this.waters = new Waters(this.layers, this.cellSize, seaLevel, this.earthworks);
     this.#climate = new Climate(recipe.climate, recipe);
     this.#weighOwnBiomes = findHook(recipe.features, ({ compileBiomes }) => compileBiomes)?.(recipe);
     this.geology = findHook(recipe.features, ({ geology }) => geology)?.(this) ?? new PlainGeology(recipe);
@@ -181,7 +181,7 @@ export class Terrain {
   measureSetting(measures: ReadonlySet<string>): void {
     const { workspace } = this;
     if (measures.has("biome")) return this.measureBiomes();
-    if (measures.has("water")) this.waters.survey(workspace, workspace.height);
+    if (measures.has("water")) this.waters.surveyUnsealed(workspace, workspace.height);
     if (measures.has("temperature")) this.#climate.measure(workspace, workspace.height);
     else if (measures.has("moisture")) this.#climate.measureMoisture(workspace);
   }
@@ -191,7 +191,7 @@ export class Terrain {
     const { workspace, waters } = this;
     const { height, count } = workspace;
     this.#climate.measure(workspace, height);
-    this.#climate.weighBiomes(count, height, waters.survey(workspace, height), waters.seaLevel);
+    this.#climate.weighBiomes(count, height, waters.surveyUnsealed(workspace, height), waters.seaLevel);
     this.#weighOwnBiomes?.(workspace);
   }
 

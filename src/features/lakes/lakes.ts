@@ -11,6 +11,7 @@ import type { Layer, LayerContext } from "../../terrain/layer.js";
 import { layerMasksSchema } from "../../terrain/mask-schema.js";
 import type { StampsLayer } from "../landforms/stamps/schema.js";
 import { BANK, Basins, FREEBOARD, rimRadius, type Basin } from "./basins.js";
+import { isHeld, spillLevelOf } from "./spill-level.js";
 import { shoreOf } from "../../terrain/water/planes.js";
 
 /** The share of the old relief that stays on a lake's floor, where it makes shoals and islands. */
@@ -138,6 +139,22 @@ export function compileLakes(layer: LakesLayer, context: LayerContext): Layer {
         if (!hasNoise) bays.writeTo(workspace, workspace.layer);
         hasNoise = true;
         heights[at] = shapeGround(basin, heights[at], reach, SPARED + workspace.layer[at]);
+      });
+    },
+    seal(workspace, { level }, cellSize) {
+      if (isHeld(endsOf(layer.radius)[0], cellSize)) return;
+      const probe = workspace.inner;
+      eachSampleInBasin(workspace, (basin, at, reach) => {
+        if (reach >= 1 || isHeld(basin.radius, cellSize)) return;
+        basin.spillLevel ??= spillLevelOf(basin, cellSize, probe, () => {
+          context.generateBelow(probe, probe.height);
+          bays.writeTo(probe, probe.layer);
+          for (let point = 0; point < probe.count; point++) {
+            const own = reachAt(basin, probe.xs[point] - basin.x, probe.zs[point] - basin.z);
+            probe.height[point] = shapeGround(basin, probe.height[point], own, SPARED + probe.layer[point]);
+          }
+        });
+        level[at] = Math.max(basin.spillLevel, context.seaLevel ?? -Infinity);
       });
     },
     pour: (workspace, heights, { level, shore }) =>

@@ -3,10 +3,10 @@ import { clamp } from "../../base/geometry.js";
 import { gapBetween, type Vec2 } from "../../base/polygon.js";
 import { smoothStep } from "../../base/portable.js";
 import { finish } from "../../base/steps.js";
-import { BRIDGE, FREEBOARD, OPEN, runsOf, type LaidRoad } from "../roads/laid.js";
+import { BRIDGE, DECK_FREEBOARD, FREEBOARD, OPEN, runsOf, type LaidRoad } from "../roads/laid.js";
 import { APRON_CELLS } from "../roads/pads.js";
 import { extended, lineThrough, smoothAlong, type Track } from "../roads/track.js";
-import { sidesOf, surveySections, type Sections } from "../roads/sides.js";
+import { isOverChannel, sidesOf, surveySections, type Sections } from "../roads/sides.js";
 import type { Link } from "./network.js";
 import { fitHeights } from "./profile.js";
 import { STATION_STEP } from "./route.js";
@@ -23,8 +23,6 @@ const LONGEST_BRIDGE = 240;
 const HIGHEST_FILL = 6;
 /** A bridge has at least so many segments, and so has the ground between two. */
 const LEAST_SPAN = 3;
-/** A deck lies this far above water, which leaves room for its beams. */
-const DECK_FREEBOARD = 1.8;
 /** Heights are rounded, and triangles cut corners, so the profile keeps under the limit by this share and this grade. */
 const [GRADE_SHARE, GRADE_MARGIN] = [0.97, 0.004];
 /** A curve of this radius, or a tighter one, leans by this rise in a metre. */
@@ -111,8 +109,11 @@ export function layLink(
   const crossfall = crossfallsOf(track, pins);
 
   const water = ground.map((_, at) => Math.max(...sections.slice(0, 3).map(({ levels }) => levels[at])));
-  const isWet = Array.from(ground, (_, at) =>
-    sections.slice(0, 3).some(({ heights, levels }) => levels[at] > heights[at]),
+  const isWet = Array.from(
+    ground,
+    (_, at) =>
+      isOverChannel(sections, at) ||
+      sections.slice(0, 3).some(({ heights, levels }) => levels[at] > heights[at]),
   );
   const least = pins.y.map((pin, at) =>
     Number.isNaN(pin) ? water[at] + (isWet[at] ? DECK_FREEBOARD : FREEBOARD) : pin,

@@ -33,6 +33,8 @@ const CROSS = [
 /** A dart that would stand has its ground probed once in so many square metres, within these limits. */
 const AREA_PER_PROBE = 120;
 const PROBES = [40, 1024] as const;
+/** Metres between the probes on a rim. The narrowest river is wider, with its banks. */
+const RIM_STEP = 4;
 const GOLDEN_ANGLE = 2.399963229728653;
 /** Metres of soft edge for each metre that the ground is moved. */
 const FALLOFF_PER_METRE = 4.5;
@@ -211,6 +213,16 @@ export class PlotFinder {
     return this.#earlier.some((finder) => finder.around(dart, finder.reach + this.reach).length > 0);
   }
 
+  /** A brook could slip between the probes of a plot, but not through its rim. */
+  #isCrossed({ x, z }: Vec2): boolean {
+    const length = Math.ceil((2 * Math.PI * this.reach) / RIM_STEP);
+    const rim = Array.from({ length }, (_, at) => {
+      const angle = (2 * Math.PI * at) / length;
+      return { x: x + this.reach * cosine(angle), z: z + this.reach * sine(angle) };
+    });
+    return this.#survey.at(rim).bridged.includes(1);
+  }
+
   /** Null where the ground is wet, too rough, or taken by the definition's own roads and sites. */
   #lay({ x, z, hash, address }: Dart): Plot | null {
     const { rule, reach } = this;
@@ -228,6 +240,7 @@ export class PlotFinder {
     const depth = inside.reduce((most, ground) => Math.max(most, Math.abs(ground - height)), 0);
     const isWet = levels.some((level, at) => level > heights[at] || level + FREEBOARD > height);
     if (isWet || depth > RELIEF_SHARE * rule.maxSlope * Math.max(rule.radius, 8) + RELIEF_METRES) return null;
+    if (this.#survey.land.waters.isBridged && this.#isCrossed({ x, z })) return null;
     const yaw = 2 * Math.PI * hashToUnit(mixHash(hash, 4));
     const falloff = Math.min(Math.max(FALLOFF_PER_METRE * depth, LEAST_FALLOFF), widestFalloff(rule));
     return {

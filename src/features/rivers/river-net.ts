@@ -108,17 +108,18 @@ export class LakeGauge {
   level = 0;
   /** 0 on the edge of that sway, and 1 among its samples. */
   share = 0;
-  readonly #lakes: PlacedMap;
+  /** Of the level on each sample. */
+  readonly map: PlacedMap;
 
   constructor({ lakes }: RiverNet, area: Area, sources: Sources) {
-    this.#lakes = new PlacedMap(lakes, area, sources);
+    this.map = new PlacedMap(lakes, area, sources);
   }
 
   read(x: number, z: number): boolean {
-    const levels = this.#lakes.samplesFor(0);
+    const levels = this.map.samplesFor(0);
     const { width, height } = levels;
-    const column = this.#lakes.columnOf(x, levels);
-    const row = this.#lakes.rowOf(z, levels);
+    const column = this.map.columnOf(x, levels);
+    const row = this.map.rowOf(z, levels);
     if (!(column >= 0 && row >= 0 && column < width - 1 && row < height - 1)) return false;
     const left = Math.floor(column);
     const top = Math.floor(row);

@@ -9,6 +9,7 @@ import { areaSchema } from "../../terrain/area-schema.js";
 import { REACH, shoreOf } from "../../terrain/water/planes.js";
 import type { RiverNet } from "./reaches.js";
 import { CREST, LakeGauge, RiverGauge, SINK } from "./river-net.js";
+import { Spills } from "./spills.js";
 
 const DEEPEST = 3;
 
@@ -50,7 +51,7 @@ function cutBed({ outside, level, halfWidth, banked }: RiverGauge, height: numbe
   return height + (change > 0 ? (1 - (1 - banked) * flooded) * change : change);
 }
 
-export function compileRivers({ area, width }: RiversLayer, context: LayerContext): Layer {
+export function compileRivers({ area, width, spacing }: RiversLayer, context: LayerContext): Layer {
   const { seaLevel = -Infinity } = context;
   const net = context.bakes.get(context.index)?.rivers as RiverNet;
   const [river, lake] = [new RiverGauge(net, area, context), new LakeGauge(net, area, context)];
@@ -66,21 +67,51 @@ export function compileRivers({ area, width }: RiversLayer, context: LayerContex
     }
   };
 
+  const apply: Layer["apply"] = (workspace, heights) =>
+    eachSampleInArea(workspace, (at, x, z) => {
+      if (!river.read(x, z)) return;
+      const inLake = river.banked < 1 && lake.read(x, z) ? 2 * lake.share : 0;
+      heights[at] = cutBed(
+        river,
+        heights[at],
+        smoothStep(Math.max(inLake, 1 + (seaLevel - heights[at]) / SINK)),
+      );
+    });
+  const spills = new Spills(lake.map, (probe) => {
+    const { height } = probe;
+    context.generateBelow(probe, height);
+    apply(probe, height);
+    eachSampleInArea(probe, (at, x, z) => {
+      height[at] = Math.max(
+        height[at],
+        seaLevel,
+        river.read(x, z) && river.outside < CREST ? river.level : -Infinity,
+      );
+    });
+  });
+
   return {
     span: {
       low: context.below.low - SINK - DEEPEST,
       high: Math.max(context.below.high, seaLevel + SINK),
     },
-    apply: (workspace, heights) =>
+    apply,
+    seal(workspace, { level }) {
+      // A picture from afar could not show it, and would have to read the ground in full.
+      if (workspace.coarseness > spacing) return;
       eachSampleInArea(workspace, (at, x, z) => {
-        if (!river.read(x, z)) return;
-        const inLake = river.banked < 1 && lake.read(x, z) ? 2 * lake.share : 0;
-        heights[at] = cutBed(
-          river,
-          heights[at],
-          smoothStep(Math.max(inLake, 1 + (seaLevel - heights[at]) / SINK)),
-        );
-      }),
+        if (!(level[at] > seaLevel && lake.read(x, z))) return;
+        const full = lake.level;
+        const drop = spills.dropAt(x, z, workspace.inner);
+        if (drop === 0) return;
+        // A river keeps its level. In a lake it has no banks, so its water falls to the lake's where those would be.
+        const held =
+          river.read(x, z) && river.outside < CREST
+            ? river.level - drop * smoothStep(river.outside / CREST)
+            : seaLevel;
+        level[at] = Math.min(level[at], Math.max(full - drop, held, seaLevel));
+      });
+    },
     pour: (workspace, heights, planes) =>
       eachSampleInArea(workspace, (at, x, z) => {
         const { level, shore } = planes;

@@ -9,6 +9,7 @@ import type { Plot } from "../places/plots.js";
 import { Gauge } from "./gauge.js";
 import { Grader, stretchesOf, type Stretch } from "./grading.js";
 import { OPEN, TUNNEL, type LaidRoad, type LaidWorks } from "./laid.js";
+import { isInChannel } from "./land.js";
 import { distanceToPad, levelGround, padsOf, type Pad } from "./pads.js";
 import { Paint } from "./paint.js";
 import type { Part, Plots } from "./plots.js";
@@ -126,6 +127,7 @@ export class Earthworks implements GroundWorks {
     });
     isCut ||= isGraded && hasSunk(heights, levelled, count);
     if (isGraded) this.#spareSites(workspace, heights, levelled);
+    if (isGraded && waters.isBridged) keepChannels(workspace, heights, levelled, waters);
     if (isCut && waters.isInland) keepRims(workspace, heights, isLevelled ? natural : levelled, waters);
   }
 
@@ -277,9 +279,16 @@ export class Earthworks implements GroundWorks {
 
 /** Dry ground that a lake or a river would cover if it were lower holds that water in, so it stays above it. */
 function keepRims(workspace: Workspace, heights: Plane, natural: Float32Array, waters: Waters): void {
-  const { level } = waters.survey(workspace, heights);
+  const { level } = waters.surveyUnsealed(workspace, heights);
   for (let at = 0; at < workspace.count; at++) {
     if (level[at] > waters.seaLevel && natural[at] >= level[at])
       heights[at] = Math.max(heights[at], Math.min(natural[at], level[at] + RIM));
   }
+}
+
+/** No slope of a road reaches into a river that is bridged. */
+function keepChannels(workspace: Workspace, heights: Plane, ungraded: Float32Array, waters: Waters): void {
+  const planes = waters.surveyUnsealed(workspace, heights);
+  for (let at = 0; at < workspace.count; at++)
+    if (isInChannel(planes, at, waters.seaLevel)) heights[at] = ungraded[at];
 }

@@ -10,6 +10,8 @@ export const TUNNEL = 2;
 export const UNDER_DECK = 0.15;
 /** Roads, and sites that state no height, keep this far above water. */
 export const FREEBOARD = 0.75;
+/** A deck lies this far above water, which leaves room for its beams. */
+export const DECK_FREEBOARD = 1.8;
 
 interface Dressing {
   /** An index into the materials. */

@@ -4,11 +4,20 @@ import { clamp } from "../../base/geometry.js";
 import { smoothStep, tangentOf } from "../../base/portable.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { Joins } from "./joins.js";
-import { BRIDGE, FREEBOARD, OPEN, runsOf, TUNNEL, type LaidRoad, type Surface } from "./laid.js";
+import {
+  BRIDGE,
+  DECK_FREEBOARD,
+  FREEBOARD,
+  OPEN,
+  runsOf,
+  TUNNEL,
+  type LaidRoad,
+  type Surface,
+} from "./laid.js";
 import { blendAnchors, type Plan } from "./plan.js";
 import { fitProfile, type Pin } from "./profile.js";
 import type { ResolvedRoad } from "./schema.js";
-import { sidesOf, surveySections, type Sections } from "./sides.js";
+import { isOverChannel, sidesOf, surveySections, type Sections } from "./sides.js";
 import { smoothAlong, sweep } from "./track.js";
 
 /** A curve of this radius, or a tighter one, leans by the road's whole `bank`. */
@@ -87,6 +96,7 @@ function kindsOf({ plan, road, sections }: Job, y: Float64Array, pins: Pins): Ui
     if (pins[at]?.crossfall !== undefined) return OPEN;
     // A tunnel needs cover over its whole width.
     if (Math.min(heights[at], left.heights[at], right.heights[at]) - y[at] > tunnelBelow) return TUNNEL;
+    if (isOverChannel(sections, at)) return BRIDGE;
     return y[at] - heights[at] > bridgeAbove || (bridgeAbove < Infinity && levels[at] > heights[at])
       ? BRIDGE
       : OPEN;
@@ -113,7 +123,8 @@ function* surfaceOf(job: Job, joined: Pins): Generator<void, Surface> {
   const floor = x.map((_, at) => {
     if (plan.kinds[at] === TUNNEL && plan.kinds[at - 1] === TUNNEL) return -Infinity;
     const water = Math.max(...sections.slice(0, 3).map(({ levels }) => levels[at]));
-    return water + FREEBOARD + Math.abs(crossfall[at]) * (halfWidth[at] + shoulder);
+    const freeboard = isOverChannel(sections, at) ? DECK_FREEBOARD : FREEBOARD;
+    return water + freeboard + Math.abs(crossfall[at]) * (halfWidth[at] + shoulder);
   });
   // A bank may hold water for less than the way between two stations.
   const floors = floor.map((own, at) => Math.max(own, floor[at - 1] ?? own, floor[at + 1] ?? own));

@@ -39,6 +39,11 @@ export function* surveySections(terrain: Terrain, track: Track): Generator<void,
   return sections;
 }
 
+/** Whether a road's surface would touch a channel that must be bridged. */
+export function isOverChannel(sections: Sections, station: number): boolean {
+  return sections[0].bridged[station] + sections[1].bridged[station] + sections[2].bridged[station] > 0;
+}
+
 /** The ground runs on for a little under each end of a bridge, so that no cell before the deck is tilted. */
 function worksOf({ distance, shoulder }: Track, kinds: Uint8Array): Uint8Array {
   const works = kinds.slice();

@@ -28,19 +28,31 @@ export class Waters {
   readonly isEmpty: boolean;
   /** Whether there are lakes or rivers. */
   readonly isInland: boolean;
-  readonly #layers: readonly Pick<Layer, "pour">[];
+  /** Whether roads always cross them on bridges. */
+  readonly isBridged: boolean;
+  readonly #layers: readonly Pick<Layer, "pour" | "seal">[];
+  readonly #cellSize: number;
 
   /** `cover` is what lies over lakes and rivers. */
-  constructor(layers: readonly Layer[], seaLevel = -Infinity, cover?: Pick<Layer, "pour">) {
+  constructor(layers: readonly Layer[], cellSize: number, seaLevel = -Infinity, cover?: Pick<Layer, "pour">) {
     this.seaLevel = Math.fround(seaLevel);
     const wet = layers.filter((layer) => layer.pour !== undefined);
     this.isInland = wet.length > 0;
+    this.isBridged = wet.some((layer) => layer.isBridged);
+    this.#cellSize = cellSize;
     this.#layers = cover && this.isInland ? [...wet, cover] : wet;
     this.isEmpty = seaLevel === -Infinity && !this.isInland;
   }
 
   /** For the workspace's grid, whose ground is at `heights`. The result lasts until the next call. */
   survey(workspace: Workspace, heights: Plane): WaterPlanes {
+    const planes = this.surveyUnsealed(workspace, heights);
+    for (const layer of this.#layers) layer.seal?.(workspace, planes, this.#cellSize);
+    return planes;
+  }
+
+  /** The same with each lake at its full level, even where it would spill. Whatever shapes or paints the ground goes by this. */
+  surveyUnsealed(workspace: Workspace, heights: Plane): WaterPlanes {
     const { seaLevel } = this;
     const { count } = workspace;
     const planes = waterPlanes();
