@@ -203,7 +203,7 @@ export function pourWater(workspace: Workspace, heights: Plane, planes: WaterPla
         const own = level + t * levelStep;
         const surface = own > seaLevel ? own : seaLevel;
         if (beyond < 0) levels[at] = surface;
-        const above = shoreOf(heights[at] - surface, beyond);
+        const above = shoreOf(heights[at] - surface, beyond * beyond * beyond);
         if (above < shore[at]) shore[at] = above;
       }
     }

@@ -20,6 +20,9 @@ const JUNCTION_SWING = 0.35;
 const FULLNESS = 0.3;
 /** The most metres by which a broad bend leaves the curve. */
 const DRIFT = 42;
+/** Chance moves each bank by about this share of the half width, counted up to `MOST_FRAYED` metres. */
+const FRAYING = 0.3;
+const MOST_FRAYED = 4;
 const SPRING_HALF_WIDTH = 0.9;
 
 /** Each array has a number for each station. */
@@ -86,7 +89,7 @@ function bendsOf({ x, z }: Pick<Course, "x" | "z">, bendLength: number): Float64
     const back = lengthOf(backX, 0, backZ);
     const on = lengthOf(onX, 0, onZ);
     const curvature = (2 * (backX * onZ - backZ * onX)) / (back * on * (back + on));
-    return clamp(0.6 * curvature * bendLength, -1, 1) * smoothStep(Math.min(at, x.length - 1 - at) / 3);
+    return clamp(0.9 * curvature * bendLength, -1, 1) * smoothStep(Math.min(at, x.length - 1 - at) / 3);
   });
 }
 
@@ -141,7 +144,14 @@ export function planCourse(from: Node, to: Node, drainage: Drainage): Course {
       (mean + (end.halfWidth - mean) * smoothStep(3 * t - 2)) *
       (1 + 0.18 * Math.min(4 * middle, 1) * sine(1.4 * phase + narrows));
   }
-  return { x, z, halfWidth, bend: bendsOf({ x, z }, length / bends) };
+  const bend = bendsOf({ x, z }, length / bends);
+  for (let at = 1; at < last; at++) {
+    const fray = FRAYING * Math.min(halfWidth[at], MOST_FRAYED);
+    x[at] += fray * (next() - 0.5);
+    z[at] += fray * (next() - 0.5);
+    halfWidth[at] += fray * (next() - 0.5);
+  }
+  return { x, z, halfWidth, bend };
 }
 
 /** The stations of a course whose water comes within `gap` of another's, in order. */

@@ -37,6 +37,7 @@ export function compileEndlessRivers(layer: EndlessRiversLayer, context: LayerCo
   const { low, high } = context.below;
   return {
     span: { low: low - valleyDepth - MOUTH_DEPTH - DEEPEST, high: high + BANK_HEIGHT },
+    isBridged: true,
     apply(workspace, heights) {
       const water = waterFor(workspace);
       if (!water) return;

@@ -2,22 +2,23 @@
 import type { ScatterLayer } from "../../features/scatter/layers.js";
 import { awayFromOrigin, byWater, patches, type Landscape } from "./parts.js";
 
-/** In clumps, from the water's edge up to `height` above it. Nothing grows by a frozen river. */
-function bankPlants(name: string, density: number, height: number): ScatterLayer {
+/** In clumps, between two heights above the water. A frozen river has none. */
+function onBanks(name: string, spacing: number, low: number, high: number): ScatterLayer {
   return {
     name,
-    density,
+    spacing,
+    underwater: low < 0,
     where: [
-      patches(name, 14, -0.1, 0.2),
-      { by: "water", from: height, to: height / 2 },
-      { by: "water", from: 0.15, to: 0.3 },
+      { by: "water", from: high, to: high / 2 },
+      { by: "water", from: low, to: low + 0.2 },
+      patches(name, 16 * spacing, -0.2, 0.2),
       { by: "temperature", from: -9, to: -5 },
     ],
-    scale: [0.65, 1.3],
+    scale: [0.5, 1.3],
   };
 }
 
-/** The rivers bring their own lakes. A preset that has lakes already has a material for shores, unless it is the tundra. */
+/** The rivers bring their own lakes. */
 export function withRivers({
   terrain,
   materials = [],
@@ -25,21 +26,29 @@ export function withRivers({
   scatter = [],
   ...rest
 }: Landscape): Landscape {
-  const hasShores = materials.some(({ where }) => where?.some(({ by }) => by === "water"));
+  const color = assets.find(({ name }) => name === "broadleaf")?.color ?? "#667c36";
   return {
     ...rest,
     terrain: [
       ...terrain.filter(({ op }) => op !== "lakes"),
       { op: "endlessRivers", where: [awayFromOrigin(220, 221)] },
     ],
-    materials: hasShores
+    materials: materials.some(({ where }) => where?.some(({ by }) => by === "water"))
       ? materials
       : [...materials, { name: "shingle", color: "#857a5e", where: [byWater(0.3)] }],
     assets: [
       ...assets,
-      { name: "reeds", recipe: "grass", height: 1.5, groundTint: 0.5 },
-      { name: "willows", recipe: "bush", height: 2.6 },
+      { name: "alders", recipe: "broadleaf", height: 10, color },
+      { name: "willows", recipe: "bush", height: 2.6, color },
+      { name: "reeds", recipe: "grass", height: 1.1 },
+      { name: "stones", recipe: "rock", height: 0.6 },
     ],
-    scatter: [...scatter, bankPlants("reeds", 2.5, 0.9), bankPlants("willows", 0.04, 1.5)],
+    scatter: [
+      ...scatter,
+      onBanks("alders", 6, 0.7, 5),
+      onBanks("willows", 2.4, 0.4, 3),
+      onBanks("reeds", 0.5, 0.15, 1),
+      onBanks("stones", 2.6, -0.6, 0.4),
+    ],
   };
 }
