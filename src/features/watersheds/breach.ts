@@ -1,16 +1,19 @@
 /**
  * Drains a hollow by the cheapest cut to lower ground, which Dijkstra's search finds. This is least-cost breaching, as in Lindsay and
  * Dhun, "Modelling surface drainage patterns in altered landscapes using LiDAR" (2015). Each search reads only the uncut ground within
- * a block's width, so none depends on another.
+ * `BREACH_REACH` nodes, so none depends on another.
  */
 import { Heap } from "../../base/heap.js";
-import { BLOCK, columnToward, NEIGHBOURS, rowToward, type Cut, type Lattice, type Node } from "./lattice.js";
+import { columnToward, NEIGHBOURS, rowToward, type Cut, type Lattice, type Node } from "./lattice.js";
 
-const SIDE = 2 * BLOCK + 1;
+export const BREACH_REACH = 7;
+const SIDE = 2 * BREACH_REACH + 1;
 /** A step costs as much as a cut of this depth. */
 const STEP_COST = 0.5;
 /** A breach falls by at most this much from node to node. More would only deepen it. */
 const FALL = 0.7;
+
+const NO_CUTS: readonly Cut[] = [];
 
 export class Breacher {
   readonly #lattice: Lattice;
@@ -27,10 +30,10 @@ export class Breacher {
   }
 
   /** Each cut is lower than the one before it. There are none if the node is no hollow, or has no way out. */
-  cutsFrom(pit: Node): Cut[] {
-    if (!this.#isPit(pit)) return [];
+  cutsFrom(pit: Node): readonly Cut[] {
+    if (!this.#isPit(pit)) return NO_CUTS;
     const [open, nodes, costs, before] = [this.#open, this.#nodes, this.#costs, this.#before];
-    const start = BLOCK * SIDE + BLOCK;
+    const start = BREACH_REACH * SIDE + BREACH_REACH;
     before.fill(-1);
     [open.size, nodes[start], costs[start], before[start]] = [0, pit, 0, start];
     for (open.push(start, 0); open.size > 0;) {
@@ -39,7 +42,7 @@ export class Breacher {
       for (let way = 0; way < NEIGHBOURS; way++) {
         const column = columnToward(nodes[from], way);
         const row = rowToward(nodes[from], way);
-        if (Math.abs(column - pit.column) > BLOCK || Math.abs(row - pit.row) > BLOCK) continue;
+        if (Math.abs(column - pit.column) > BREACH_REACH || Math.abs(row - pit.row) > BREACH_REACH) continue;
         const to = start + (row - pit.row) * SIDE + column - pit.column;
         // The cost lies on the nodes, so the first way to one is the cheapest.
         if (before[to] >= 0) continue;
@@ -48,7 +51,7 @@ export class Breacher {
         if (depth <= this.#maxCut) open.push(to, (costs[to] = costs[from] + STEP_COST + Math.max(depth, 0)));
       }
     }
-    return [];
+    return NO_CUTS;
   }
 
   #isPit(node: Node): boolean {

@@ -9,9 +9,9 @@ export const BUCKET_SIZE = 8;
 /** Along each side of a square. */
 export const BUCKETS = 32;
 /** Metres from a channel's edge to where the ground is that of its valley. */
-export const BANK_REACH = 7.5;
+export const BANK_REACH = 6.5;
 /** Water is known this far from its edge. A place within `BANK_REACH` of it then has known points all around. */
-export const KNOWN_REACH = 9;
+export const KNOWN_REACH = 8;
 
 /** A stretch is this many numbers. Each of the last four is followed by its change over a metre of the stretch. */
 export const STRETCH_SIZE = 13;
@@ -53,6 +53,10 @@ function addStretches(reach: Reach, west: number, south: number, numbers: number
     const length = lengthOf(x[at + 1] - x[at], 0, z[at + 1] - z[at]);
     const gap = Math.max(halfWidth[at], halfWidth[at + 1]) + KNOWN_REACH;
     const range = (gap + length / 2) / BUCKET_SIZE;
+    const alongX = (x[at + 1] - x[at]) / length;
+    const alongZ = (z[at + 1] - z[at]) / length;
+    // A bucket whose middle lies further from the stretch's line has no corner within the gap.
+    const aside = gap / BUCKET_SIZE + (Math.abs(alongX) + Math.abs(alongZ)) / 2;
     const before = pairs.length;
     for (let row = Math.max(Math.floor(middleZ - range), 0); row < BUCKETS && row < middleZ + range; row++) {
       const dz = Math.max(row - middleZ, middleZ - row - 1, 0);
@@ -62,16 +66,11 @@ function addStretches(reach: Reach, west: number, south: number, numbers: number
         column < BUCKETS && column < middleX + half;
         column++
       )
-        pairs.push((row * BUCKETS + column) | 0, (numbers.length / STRETCH_SIZE) | 0);
+        if (Math.abs(alongX * (row + 0.5 - middleZ) - alongZ * (column + 0.5 - middleX)) < aside)
+          pairs.push((row * BUCKETS + column) | 0, (numbers.length / STRETCH_SIZE) | 0);
     }
     if (pairs.length === before) continue;
-    numbers.push(
-      x[at] - west,
-      z[at] - south,
-      (x[at + 1] - x[at]) / length,
-      (z[at + 1] - z[at]) / length,
-      length,
-    );
+    numbers.push(x[at] - west, z[at] - south, alongX, alongZ, length);
     for (const values of [halfWidth, level, bend, speed])
       numbers.push(values[at], (values[at + 1] - values[at]) / length);
   }
@@ -98,10 +97,11 @@ function markLake(lake: Lake, west: number, south: number, waters: Uint8Array): 
 }
 
 /** Null where no water is near. */
-export function channelsOf({ x, z, lakes }: Square, reaches: readonly Reach[]): Channels | null {
+export function channelsOf({ x, z, reaches, lakes }: Square, leastWidth: number): Channels | null {
   const [west, south] = [x * SQUARE_SIZE, z * SQUARE_SIZE];
   const [numbers, pairs]: number[][] = [[], []];
-  for (const reach of reaches) addStretches(reach, west, south, numbers, pairs);
+  for (const reach of reaches)
+    if (reach.width >= leastWidth) addStretches(reach, west, south, numbers, pairs);
   if (pairs.length + lakes.length === 0) return null;
   const waters = new Uint8Array(BUCKETS * BUCKETS);
   if (lakes.filter((lake) => markLake(lake, west, south, waters)).length + pairs.length === 0) return null;

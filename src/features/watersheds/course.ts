@@ -2,7 +2,7 @@
 import { clamp, lengthOf } from "../../base/geometry.js";
 import { createSequence, hashToUnit, mixHash } from "../../base/hash.js";
 import { gapBetween, type Vec2 } from "../../base/polygon.js";
-import { sine, smoothStep } from "../../base/portable.js";
+import { smoothStep } from "../../base/portable.js";
 import type { Drainage } from "./drainage.js";
 import { isSame, type Node } from "./lattice.js";
 
@@ -40,6 +40,13 @@ interface Passage {
   /** Its sign is the side of the next bend. */
   readonly swing: number;
   readonly halfWidth: number;
+}
+
+/** Within 1% of the sine of that many half turns, and with its slope where it crosses 0. */
+function wave(halfTurns: number): number {
+  const whole = Math.floor(halfTurns);
+  const arch = (halfTurns - whole) * (1 + whole - halfTurns);
+  return (whole & 1 ? -arch : arch) * (Math.PI + 4 * (4 - Math.PI) * arch);
 }
 
 function unit(x: number, z: number): Vec2 {
@@ -80,7 +87,7 @@ function arrivalOf(from: Node, to: Node, drainage: Drainage): Passage {
 
 /** It fades out toward both ends, so that the two courses at a node agree. */
 function bendsOf({ x, z }: Pick<Course, "x" | "z">, bendLength: number): Float64Array {
-  return x.map((_, at) => {
+  const bends = x.map((_, at) => {
     if (at === 0 || at === x.length - 1) return 0;
     const backX = x[at] - x[at - 1];
     const backZ = z[at] - z[at - 1];
@@ -91,6 +98,8 @@ function bendsOf({ x, z }: Pick<Course, "x" | "z">, bendLength: number): Float64
     const curvature = (2 * (backX * onZ - backZ * onX)) / (back * on * (back + on));
     return clamp(0.9 * curvature * bendLength, -1, 1) * smoothStep(Math.min(at, x.length - 1 - at) / 3);
   });
+  // A bar that grew within a step or two would lie across the current.
+  return bends.map((own, at) => (own === 0 ? 0 : (bends[at - 1] + own + bends[at + 1]) / 3));
 }
 
 export function planCourse(from: Node, to: Node, drainage: Drainage): Course {
@@ -105,7 +114,7 @@ export function planCourse(from: Node, to: Node, drainage: Drainage): Course {
   // Each bend changes sides, and the river must leave on the side that the next course starts from.
   if (end.swing !== 0 && start.swing * end.swing < 0 !== (bends % 2 === 1)) bends++;
   const middleSwing = (0.35 + 0.85 * next()) * swingBetween(from, to);
-  const [lag, lean, narrows] = [0.16 * (next() - 0.5), 0.12 * (next() - 0.5), 2 * Math.PI * next()];
+  const [lag, lean, narrows] = [0.16 * (next() - 0.5), 0.12 * (next() - 0.5), 2 * next()];
   const scale = length / (Math.PI * bends);
   // Small bends ride on a broad one.
   const drift = DRIFT * (1 - 2 / bends) * (2 * next() - 1) * Math.min(swingBetween(from, to), 1);
@@ -119,9 +128,9 @@ export function planCourse(from: Node, to: Node, drainage: Drainage): Course {
     const middle = 16 * t * t * rest * rest;
     const atEnds = Math.abs(start.swing) + (Math.abs(end.swing) - Math.abs(start.swing)) * smoothStep(t);
     const swing = atEnds + (middleSwing - atEnds) * middle;
-    const phase = Math.PI * bends * (t + middle * (lag + lean * (4 * t - 2)));
-    const across = Math.sign(start.swing) * swing * scale * sine(phase) + drift * middle;
-    const along = -FULLNESS * Math.min(swing, 1) * (scale / 2) * sine(2 * phase);
+    const phase = bends * (t + middle * (lag + lean * (4 * t - 2)));
+    const across = Math.sign(start.swing) * swing * scale * wave(phase) + drift * middle;
+    const along = -FULLNESS * Math.min(swing, 1) * (scale / 2) * wave(2 * phase);
 
     // A Hermite curve, and its heading.
     const a = smoothStep(t);
@@ -142,7 +151,7 @@ export function planCourse(from: Node, to: Node, drainage: Drainage): Course {
     const mean = start.halfWidth + (width / 2 - start.halfWidth) * smoothStep(2 * t);
     halfWidth[at] =
       (mean + (end.halfWidth - mean) * smoothStep(3 * t - 2)) *
-      (1 + 0.18 * Math.min(4 * middle, 1) * sine(1.4 * phase + narrows));
+      (1 + 0.18 * Math.min(4 * middle, 1) * wave(1.4 * phase + narrows));
   }
   const bend = bendsOf({ x, z }, length / bends);
   for (let at = 1; at < last; at++) {

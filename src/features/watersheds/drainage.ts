@@ -4,8 +4,9 @@
  */
 import type { Area } from "../../base/geometry.js";
 import { gapBetween } from "../../base/polygon.js";
-import { Breacher } from "./breach.js";
+import { BREACH_REACH, Breacher } from "./breach.js";
 import {
+  BLOCK,
   BLOCK_BITS,
   columnToward,
   NEIGHBOURS,
@@ -72,7 +73,7 @@ export class Drainage {
 
   isRiver(node: Node): boolean {
     const least = this.#layer.minFlow / NODE_AREA;
-    return node.ground < Infinity && this.#count(node, least) >= least;
+    return (node.isRiver ??= node.ground < Infinity && this.#count(node, least) >= least);
   }
 
   /** It follows the square root of the flow: Leopold and Maddock, "The Hydraulic Geometry of Stream Channels" (1953). */
@@ -99,22 +100,32 @@ export class Drainage {
   }
 
   #above(node: Node): Node[] {
+    const inlets = (node.inlets ??= this.#inletsOf(node));
     const above: Node[] = [];
+    for (let way = 0; way < NEIGHBOURS; way++) if (inlets & (1 << way)) above.push(this.#beside(node, way));
+    return above;
+  }
+
+  #inletsOf(node: Node): number {
+    let inlets = 0;
     for (let way = 0; way < NEIGHBOURS; way++) {
       const other = this.#beside(node, way);
       if (other.floor > node.floor && this.#wayOf(other) === (way + NEIGHBOURS / 2) % NEIGHBOURS)
-        above.push(other);
+        inlets |= 1 << way;
     }
-    return above;
+    return inlets;
   }
 
   #wayOf(node: Node): number {
     if (node.way !== undefined) return node.way;
-    let [best, steepest] = [-1, 0];
+    let best = -1;
+    let steepest = 0;
     for (let way = 0; way < NEIGHBOURS && node.ground < Infinity && !this.lattice.isSea(node); way++) {
       const other = this.#beside(node, way);
       const slope = (node.floor - other.floor) / gapBetween(node, other);
-      if (slope > steepest) [best, steepest] = [way, slope];
+      if (!(slope > steepest)) continue;
+      best = way;
+      steepest = slope;
     }
     return (node.way = best);
   }
@@ -130,10 +141,13 @@ export class Drainage {
   }
 
   #breach(block: Block): void {
-    for (let around = 0; around < 9; around++) {
-      const other = this.lattice.blockAt(block.x - 1 + (around % 3), block.z - 1 + Math.floor(around / 3));
-      other.cuts ??= other.nodes.flatMap((node) => this.#breacher.cutsFrom(node));
-      for (const { column, row, floor } of other.cuts) {
+    const side = BLOCK + 2 * BREACH_REACH;
+    for (let at = 0; at < side * side; at++) {
+      const pit = this.lattice.nodeAt(
+        block.x * BLOCK - BREACH_REACH + (at % side),
+        block.z * BLOCK - BREACH_REACH + Math.floor(at / side),
+      );
+      for (const { column, row, floor } of (pit.cuts ??= this.#breacher.cutsFrom(pit))) {
         if (column >> BLOCK_BITS !== block.x || row >> BLOCK_BITS !== block.z) continue;
         const node = block.nodes[slotOf(column, row)];
         node.floor = Math.min(node.floor, floor);

@@ -21,7 +21,7 @@ import {
   type Channels,
 } from "./channels.js";
 import type { Lake } from "./lake.js";
-import { SQUARE_BITS, SQUARE_SIZE, type Square, type Squares } from "./squares.js";
+import { DETAILS, SQUARE_BITS, SQUARE_SIZE, type Square, type Squares } from "./squares.js";
 
 /** Metres from a channel's edge to the crest of its bank. Up to there the ground is the river's own, so the water cannot get out. */
 export const CREST = 1.5;
@@ -53,23 +53,24 @@ const BAR_HEIGHT = 0.2;
 /** On the inside of a full bend, the bar takes this much for each metre from the middle of the channel. */
 const BAR_SHARE = 1.3;
 /** How sharply the water at a channel's edge turns toward the deepest line. It keeps floating things off the banks. */
-const STEERING = 0.55;
+const STEERING = 0.7;
 
 const NO_LAKES: readonly Lake[] = [];
 
 export class Gauge {
   readonly readings = new Float32Array(READING_SIZE * CACHED_POINTS * CACHED_POINTS);
   readonly #squares: Squares;
-  readonly #hasRivers: boolean;
+  /** An index into `DETAILS`. */
+  readonly #detail: number;
   /** The x and the z of each reading. */
   readonly #places = new Int32Array(2 * CACHED_POINTS * CACHED_POINTS).fill(-0x80000000);
   /** Scratch, for each member of a bucket, and after those for each lake. */
   #outsides = new Float64Array(64);
   #alongs = new Float64Array(64);
 
-  constructor(squares: Squares, { hasRivers }: { hasRivers: boolean }) {
+  constructor(squares: Squares, detail: number) {
     this.#squares = squares;
-    this.#hasRivers = hasRivers;
+    this.#detail = detail;
   }
 
   /** Null where no water comes near the square. */
@@ -89,10 +90,10 @@ export class Gauge {
   }
 
   #channelsOf(square: Square): Channels | null {
-    if (this.#hasRivers && square.channels === undefined)
-      square.channels = channelsOf(square, square.reaches);
-    if (!this.#hasRivers && square.lakesAlone === undefined) square.lakesAlone = channelsOf(square, []);
-    return (this.#hasRivers ? square.channels : square.lakesAlone) ?? null;
+    const known = square.channels[this.#detail];
+    return known === undefined
+      ? (square.channels[this.#detail] = channelsOf(square, DETAILS[this.#detail].leastWidth))
+      : known;
   }
 
   #measure(worldX: number, worldZ: number, into: number): void {
@@ -172,7 +173,7 @@ export class Gauge {
         1,
       );
       const inside = side * bend;
-      const turn = -STEERING * (side + 0.4 * bend);
+      const turn = -STEERING * (side + 0.3 * bend);
       level += weight * valueOn(stretches, at + LEVEL, along);
       halfWidth += weight * half;
       inner += weight * inside;

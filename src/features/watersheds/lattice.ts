@@ -18,8 +18,7 @@ export const BLOCK_BITS = 3;
 export const BLOCK = 1 << BLOCK_BITS;
 /** Along each side: about 40 km, in 8 MB. */
 const CACHED_BLOCKS = 32;
-/** A node takes the lowest of so many spots, up to `JITTER` metres from its place on the lattice. That puts rivers on valley floors. */
-const SPOTS = 2;
+/** Along each axis, a node lies up to this far from its place on the lattice. */
 const JITTER = 34;
 /** Metres of chance in a node's height, so that level ground drains too. */
 const ROUGHNESS = 0.05;
@@ -37,10 +36,15 @@ export interface Node extends Vec2 {
   readonly ground: number;
   /** The ground, or the floor of a breach that passes here. */
   floor: number;
+  /** Of the breach that starts here. */
+  cuts: readonly Cut[] | undefined;
   /** The neighbour that it drains to, or -1 for none. */
   way: number | undefined;
   /** How many nodes drain through it. */
   flow: number | undefined;
+  /** A bit for each neighbour that drains to it. */
+  inlets: number | undefined;
+  isRiver: boolean | undefined;
 }
 
 /** A node, and the height to which a breach lowers it. */
@@ -54,8 +58,6 @@ export interface Block {
   readonly x: number;
   readonly z: number;
   readonly nodes: readonly Node[];
-  /** Of the breaches that start in it. */
-  cuts: readonly Cut[] | undefined;
   /** Whether the floors of its nodes are known. */
   isBreached: boolean;
 }
@@ -128,33 +130,32 @@ export class Lattice {
     for (let slot = 0; slot < hashes.length; slot++) {
       const [column, row] = [x * BLOCK + (slot % BLOCK), z * BLOCK + (slot >> BLOCK_BITS)];
       const hash = (hashes[slot] = mixHash(mixHash(this.#key, column), row));
-      for (let spot = 0; spot < SPOTS; spot++) {
-        const bits = mixHash(hash, -1 - spot);
-        xs[slot * SPOTS + spot] = (column + (row & 1) / 2) * STEP_X + (JITTER * (bits >> 16)) / 0x8000;
-        zs[slot * SPOTS + spot] = row * STEP_Z + (JITTER * ((bits << 16) >> 16)) / 0x8000;
-      }
+      const bits = mixHash(hash, -1);
+      xs[slot] = (column + (row & 1) / 2) * STEP_X + (JITTER * (bits >> 16)) / 0x8000;
+      zs[slot] = row * STEP_Z + (JITTER * ((bits << 16) >> 16)) / 0x8000;
     }
-    probe.usePoints(hashes.length * SPOTS);
+    probe.usePoints(hashes.length);
     this.#context.generateBelow(probe, height);
     if (this.#writeMask) this.#writeMask(probe, height);
     else probe.fill(mask, 1);
 
     const nodes = Array.from(hashes, (hash, slot): Node => {
-      let lowest = slot * SPOTS;
-      for (let at = lowest + 1; at < (slot + 1) * SPOTS; at++) if (height[at] < height[lowest]) lowest = at;
-      const ground = mask[lowest] > 0.5 ? height[lowest] - ROUGHNESS * hashToUnit(hash) : Infinity;
+      const ground = mask[slot] > 0.5 ? height[slot] - ROUGHNESS * hashToUnit(hash) : Infinity;
       return {
-        x: xs[lowest],
-        z: zs[lowest],
+        x: xs[slot],
+        z: zs[slot],
         column: x * BLOCK + (slot % BLOCK),
         row: z * BLOCK + (slot >> BLOCK_BITS),
         hash,
         ground,
         floor: ground,
+        cuts: undefined,
         way: undefined,
         flow: undefined,
+        inlets: undefined,
+        isRiver: undefined,
       };
     });
-    return { x, z, nodes, cuts: undefined, isBreached: false };
+    return { x, z, nodes, isBreached: false };
   }
 }

@@ -8,31 +8,24 @@ import { Gauge } from "./gauge.js";
 import { Lattice } from "./lattice.js";
 import { Network } from "./network.js";
 import type { EndlessRiversLayer } from "./schema.js";
-import { Squares, VALLEY_REACH } from "./squares.js";
+import { DETAILS, Squares, VALLEY_REACH } from "./squares.js";
 import { cutValleys } from "./valleys.js";
 
 /** No bed lies deeper under its water. */
 const DEEPEST = 12;
-/** A picture whose samples lie this far apart shows valleys and lakes, but no rivers. They are narrower than its cells. */
-const RIVERLESS_COARSENESS = 16;
 
 export function compileEndlessRivers(layer: EndlessRiversLayer, context: LayerContext): Layer {
   const { width, valleyDepth, maxCut } = layer;
   const lattice = new Lattice(layer, context);
   const squares = new Squares(new Network(new Drainage(layer, lattice)));
-  const [near, far] = [true, false].map((hasRivers) => ({
-    gauge: new Gauge(squares, { hasRivers }),
-    seaLevel: lattice.seaLevel,
-  }));
+  const waters: (Water | undefined)[] = [];
 
   /** Undefined for a picture from too far away to show a valley. */
   const waterFor = ({ inner, coarseness }: Workspace): Water | undefined => {
     lattice.probe = inner;
-    return coarseness < RIVERLESS_COARSENESS
-      ? near
-      : isLeftOut(2 * VALLEY_REACH, coarseness)
-        ? undefined
-        : far;
+    if (isLeftOut(2 * VALLEY_REACH, coarseness)) return undefined;
+    const detail = DETAILS.findIndex(({ below }) => coarseness < below);
+    return (waters[detail] ??= { gauge: new Gauge(squares, detail), seaLevel: lattice.seaLevel });
   };
   const { low, high } = context.below;
   return {

@@ -15,12 +15,14 @@ const MEETING_GAP = 5;
 const POOL_SHARE = 0.15;
 /** No course strays further from the straight line between its nodes. */
 const STRAY = 75;
-const PROBE_STRIDE = 5;
+const PROBE_STRIDE = 6;
 /** Metres a second: on the level, and at most. */
 const [SLOWEST, FASTEST] = [0.45, 3];
 
 /** A river from one node to the next. Where it runs into the sea, its levels go on under the sea's, and take its banks down too. */
 export interface Reach extends Course {
+  /** Its mean. */
+  readonly width: number;
   readonly level: Float64Array;
   readonly speed: Float64Array;
   /** How far the land that it found lies above or below it. */
@@ -151,6 +153,7 @@ export class Network {
     const cut = ground.map((height, at) => Math.abs(height - level[at]));
     return {
       ...course,
+      width: drainage.widthOf(from),
       x: end < 0 ? course.x : course.x.subarray(0, end + 1),
       level,
       speed: speedsOf(course, level),

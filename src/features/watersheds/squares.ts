@@ -9,8 +9,15 @@ export const SQUARE_BITS = 8;
 export const SQUARE_SIZE = 256;
 /** No ground further than this from the middle of a river, or from a lake, is moved. */
 export const VALLEY_REACH = 130;
-/** Along each side: 16 km, in up to 30 MB. */
+/** Along each side: 16 km, in up to 20 MB. */
 const CACHED_SQUARES = 64;
+
+/** A picture from afar leaves out the rivers that are much narrower than its cells, which are twice its coarseness. Their valleys stay. */
+export const DETAILS = [
+  { below: 8, leastWidth: 0 },
+  { below: 16, leastWidth: 6 },
+  { below: Infinity, leastWidth: Infinity },
+] as const;
 
 export interface Square {
   readonly x: number;
@@ -19,9 +26,8 @@ export interface Square {
   readonly lakes: readonly Lake[];
   /** These are made when they are first read. Null stands for none. */
   valleys: Float32Array | null | undefined;
-  channels: Channels | null | undefined;
-  /** For a picture from afar, which leaves the rivers out. */
-  lakesAlone: Channels | null | undefined;
+  /** For each of the `DETAILS`. */
+  readonly channels: (Channels | null | undefined)[];
 }
 
 export class Squares {
@@ -40,6 +46,6 @@ export class Squares {
     const { reaches, lakes } = this.#network.watersIn(
       growArea(squareOf(x, z, SQUARE_SIZE), VALLEY_REACH + 32),
     );
-    return { x, z, reaches, lakes, valleys: undefined, channels: undefined, lakesAlone: undefined };
+    return { x, z, reaches, lakes, valleys: undefined, channels: [] };
   }
 }

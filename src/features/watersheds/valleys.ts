@@ -11,7 +11,7 @@ import type { Reach } from "./network.js";
 import { SQUARE_SIZE, VALLEY_REACH, type Square, type Squares } from "./squares.js";
 
 /** Along each side of a square. A node lies in the middle of each, and a ring of them lies around the square. */
-const CELLS = 12;
+const CELLS = 10;
 const CELL_SIZE = SQUARE_SIZE / CELLS;
 const SIDE = CELLS + 2;
 /** How far a valley's floor lies above its water. */

@@ -3,15 +3,15 @@ import type { ScatterLayer } from "../../features/scatter/layers.js";
 import { awayFromOrigin, byWater, patches, type Landscape } from "./parts.js";
 
 /** In clumps, between two heights above the water. A frozen river has none. */
-function onBanks(name: string, spacing: number, low: number, high: number): ScatterLayer {
+function onBanks(name: string, density: number, low: number, high: number): ScatterLayer {
   return {
     name,
-    spacing,
+    density,
     underwater: low < 0,
     where: [
       { by: "water", from: high, to: high / 2 },
       { by: "water", from: low, to: low + 0.2 },
-      patches(name, 16 * spacing, -0.2, 0.2),
+      patches(name, 14 / Math.sqrt(density), -0.3, 0.1),
       { by: "temperature", from: -9, to: -5 },
     ],
     scale: [0.5, 1.3],
@@ -40,15 +40,15 @@ export function withRivers({
       ...assets,
       { name: "alders", recipe: "broadleaf", height: 10, color },
       { name: "willows", recipe: "bush", height: 2.6, color },
-      { name: "reeds", recipe: "grass", height: 1.1 },
-      { name: "stones", recipe: "rock", height: 0.6 },
+      { name: "reeds", recipe: "grass", height: 1.1, groundTint: 0, color },
+      { name: "stones", recipe: "rock", height: 0.8 },
     ],
     scatter: [
       ...scatter,
-      onBanks("alders", 6, 0.7, 5),
-      onBanks("willows", 2.4, 0.4, 3),
-      onBanks("reeds", 0.5, 0.15, 1),
-      onBanks("stones", 2.6, -0.6, 0.4),
+      onBanks("alders", 0.035, 0.6, 7),
+      onBanks("willows", 0.1, 0.4, 3),
+      onBanks("reeds", 2.5, 0.15, 1.1),
+      onBanks("stones", 0.08, -0.6, 0.4),
     ],
   };
 }
