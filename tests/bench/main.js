@@ -22,6 +22,7 @@ import { measureGeneration, PRESET_LEVELS } from "./generation.js";
 import { ITEM_COUNTS, measureItems } from "./items.js";
 import { measureLoading } from "./loading.js";
 import { measurePlaces, measureSettledLoading, SETTLED } from "./places.js";
+import { measureRivers } from "./rivers.js";
 import { measureRoads } from "./roads.js";
 import { DIG_COUNTS, measureSaves } from "./saves.js";
 import { measureDiggers, measureSleepers, measureTravellers } from "./server.js";
@@ -194,6 +195,18 @@ async function reportPlaces() {
   });
 }
 
+async function reportRivers() {
+  const rows = Object.entries(await measureRivers()).map(([name, [withMs, withoutMs]]) => [
+    name,
+    {
+      "with rivers, ms": figure(withMs),
+      "without, ms": figure(withoutMs),
+      ratio: figure(withMs / withoutMs),
+    },
+  ]);
+  console.table(Object.fromEntries(rows));
+}
+
 async function reportFiles() {
   const describe = (runs, key) =>
     `${spread(runs.map((run) => run[key]))} (${figure(runs.at(-1)[key] / runs[0][key])}×)`;
@@ -344,6 +357,7 @@ if (wants("scatter")) await reportBlueNoise();
 if (wants("baking")) await reportBaking();
 if (wants("roads")) await reportRoads();
 if (wants("places")) await reportPlaces();
+if (wants("rivers")) await reportRivers();
 if (wants("files")) await reportFiles();
 if (wants("archive")) await reportArchive();
 if (wants("loading")) {
