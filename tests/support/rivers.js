@@ -70,15 +70,19 @@ export function followFlow(world, starts, mostSteps = 40_000) {
 /** For each wet sample beside a dry one, how far the water stands above both of them. Above 0 it ends in mid-air. */
 export function wallsIn(world, grid) {
   const [levels, heights, { columns }] = [world.sampleWaterLevels(grid), world.sampleHeights(grid), grid];
+  const placeOf = (at) => ({
+    x: grid.x + (at % columns) * grid.spacing,
+    z: grid.z + Math.floor(at / columns) * grid.spacing,
+  });
   const walls = [];
   const compare = (a, b) => {
     const [wet, dry] = Number.isNaN(levels[a]) ? [b, a] : [a, b];
     if (Number.isNaN(levels[wet]) || !Number.isNaN(levels[dry])) return;
-    const [x, z] = [
-      grid.x + (wet % columns) * grid.spacing,
-      grid.z + Math.floor(wet / columns) * grid.spacing,
-    ];
-    walls.push({ x, z, height: levels[wet] - Math.max(heights[wet], heights[dry]) });
+    walls.push({
+      ...placeOf(wet),
+      dry: placeOf(dry),
+      height: levels[wet] - Math.max(heights[wet], heights[dry]),
+    });
   };
   for (let at = 0; at < levels.length; at++) {
     if ((at + 1) % columns > 0) compare(at, at + 1);
