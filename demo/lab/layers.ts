@@ -5,6 +5,7 @@ const RANKS = new Map<unknown, number>([
   ["regions", -1],
   ["rivers", 1],
   ["lakes", 2],
+  ["endlessRivers", 2],
 ]);
 
 const rankOf = (layer: unknown): number => (isKeys(layer) && RANKS.get(layer.op)) || 0;

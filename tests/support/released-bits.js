@@ -70,6 +70,7 @@ export const FAMILIES = {
       bake: { area: AREA, spacing: 8, effects: [{ op: "smooth", radius: 16 }] },
       rivers: { area: AREA, spacing: 4, minFlow: 2000 },
       lakes: { spacing: 80, radius: [20, 40] },
+      endlessRivers: { minFlow: 60_000 },
     },
     async hashOf(core, op, keys) {
       const terrain = op === "regions" ? [keys] : [HILLS, { op, ...keys }];
@@ -291,6 +292,7 @@ export const RELEASED = {
     bake: "9e4244f8",
     rivers: "99f20aa4",
     lakes: "1919cda2",
+    endlessRivers: "fe0eaa91",
   },
   effect: {
     noise: "7eda41a5",
