@@ -18,6 +18,8 @@ const STRAY = 75;
 const PROBE_STRIDE = 6;
 /** Metres a second: on the level, and at most. */
 const [SLOWEST, FASTEST] = [0.45, 3];
+/** What the root of the slope adds to that. */
+const SPEED_PER_ROOT = 3.5;
 
 /** A river from one node to the next. Where it runs into the sea, its levels go on under the sea's, and take its banks down too. */
 export interface Reach extends Course {
@@ -68,7 +70,7 @@ function speedsOf({ x, z }: Course, level: Float64Array): Float64Array {
     const back = Math.max(at - 1, 0);
     const on = Math.min(at + 1, level.length - 1);
     const slope = Math.max(level[back] - level[on], 0) / lengthOf(x[on] - x[back], 0, z[on] - z[back]);
-    return Math.min(SLOWEST + 5 * Math.sqrt(slope), FASTEST);
+    return Math.min(SLOWEST + SPEED_PER_ROOT * Math.sqrt(slope), FASTEST);
   });
 }
 
