@@ -121,7 +121,7 @@ function definitionPage(root) {
     [
       "Terrain layers",
       [layers],
-      { definitions: "Worlds", heightmaps: "Heightmaps", landforms: "Landforms", water: "Water" },
+      { definitions: "Worlds", heightmaps: "Heightmaps", landforms: "Landforms", rivers: "Rivers and lakes" },
       () => unionSections(tables, "layer", layers),
     ],
     [
