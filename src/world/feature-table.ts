@@ -10,6 +10,8 @@ export interface FeatureEntry {
   readonly nodes?: readonly string[];
   /** What else needs it, at any depth: a key, or a key with a text, as in "by:image". */
   readonly mentions?: readonly string[];
+  /** Narrows all of those. It is given the definition before that has been checked. */
+  readonly when?: (definition: { readonly cellSize?: number }) => boolean;
   /** The ops of its edits. */
   readonly edits?: readonly string[];
   /** The names of its tables of state, which are also those of their sections in a save. */
@@ -55,6 +57,10 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     edits: ["smoke"],
     tables: ["smoke"],
     load: () => import("../features/smoke/feature.js"),
+  rims: {
+    mentions: ["op:lakes"],
+    when: ({ cellSize = 0 }) => cellSize > 1,
+    load: () => import("../features/rims/feature.js"),
   },
   watersheds: { layers: ["endlessRivers"], load: () => import("../features/watersheds/feature.js") },
   operators: {

@@ -54,12 +54,12 @@ export function scanDefinition<Input>(input: Input): Scan<Input> {
 
   const copy = visit(input, 0, false) as Input;
   const uses = Object.entries(FEATURES).flatMap(
-    ([name, { keys = {}, layers = [], nodes = [], mentions = [] }]) => {
+    ([name, { keys = {}, layers = [], nodes = [], mentions = [], when }]) => {
       const ops = mentioned.has("nodes") ? [...layers, ...nodes] : layers;
       const isUsed =
         Object.keys(keys).some((key) => !isEmpty((Object(copy) as Record<string, unknown>)[key])) ||
         [...ops.map((op) => `op:${op}`), ...mentions].some((mention) => mentioned.has(mention));
-      return isUsed ? name : [];
+      return isUsed && when?.(copy as object) !== false ? name : [];
     },
   );
   return { copy, uses };
