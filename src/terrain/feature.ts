@@ -11,6 +11,7 @@ import type { compileMasks } from "../features/masks/masks.js";
 import type { startOperator } from "../features/operators/start.js";
 import type { PlaceWorks } from "../features/places/place-works.js";
 import type { PlannedRule } from "../features/places/rules.js";
+import type { sealLakes } from "../features/rims/seal-lakes.js";
 import type { coatsOf, Earthworks } from "../features/roads/earthworks.js";
 import type { fillFinestHeights } from "../features/roads/finest-heights.js";
 import type { LaidWorks } from "../features/roads/laid.js";
@@ -77,6 +78,7 @@ export interface TerrainFeature {
   /** On the main thread. */
   readonly pour?: typeof pour;
   readonly startOperator?: typeof startOperator;
+  readonly sealLakes?: typeof sealLakes;
   readonly compileBiomes?: typeof compileBiomes;
 }
 

@@ -34,7 +34,7 @@ export interface Layer {
   /** Adds its water to the planes. `heights` are those of the finished ground. */
   pour?(workspace: Workspace, heights: Plane, planes: WaterPlanes): void;
   /** After all have poured: lowers its water where that would end in mid-air. No ground depends on it. */
-  seal?(workspace: Workspace, planes: WaterPlanes, cellSize: number): void;
+  readonly seal?: (workspace: Workspace, planes: WaterPlanes, cellSize: number) => void;
   /** Whether roads always cross its water on bridges, and keep their slopes out of it. */
   readonly isBridged?: boolean;
   /** How tall a feature can hide in `area` between samples that lie `spacing` apart, given that of the layers before it. */

@@ -44,7 +44,7 @@ function checkWaterIsLast(layers: readonly Staged[]): void {
     if (!isWaterLayer(layer) || (layer.op === "rivers" && isWaterLayer(layers[index + 1]))) return;
     throw new WorldError(
       "invalid-definition",
-      `terrain[${index + 1}] comes after a ${describe(layer.op)} layer. The last layers must be any "rivers", and then one "lakes"; or one "endlessRivers".`,
+      `terrain[${index + 1}] comes after a ${describe(layer.op)} layer. The last layers must be any "rivers", and then one "lakes", or "endlessRivers".`,
     );
   });
 }

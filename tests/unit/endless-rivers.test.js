@@ -271,7 +271,7 @@ describe.each(Object.keys(presets))("the %s preset with rivers", (name) => {
 it("grows bank plants beside the water, and nowhere else", async () => {
   const world = await World.create(presets.temperate({ seed: 7, rivers: true }));
   const places = spreadOf(findRivers(world, { x: 0, z: 0, side: 2000, depth: 0.8 }), 4);
-  for (const layer of ["alders", "willows", "reeds", "stones"]) {
+  for (const layer of ["alders", "willows", "reeds"]) {
     const items = places.flatMap(({ x, z }) => world.scatterIn(square(x - 40, z - 40, 80), layer));
     expect(items.length).toBeGreaterThan(5);
     for (const { position } of spreadOf(items, 20))

@@ -32,8 +32,6 @@ export interface Basin {
   /** The weights of the cosine and the sine of two, three and five times the bearing. */
   readonly lobes: readonly number[];
   level: number;
-  /** The level that the lattice holds, once that has been asked for. */
-  spillLevel?: number;
 }
 
 /** From its middle to its rim, along a unit vector. */

@@ -6,12 +6,12 @@ import { WorldError } from "../../base/errors.js";
 import { smoothStep } from "../../base/portable.js";
 import { fields, name, numberIn } from "../../base/schema.js";
 import { isLeftOut } from "../../terrain/distant.js";
+import { findHook } from "../../terrain/feature.js";
 import { Fractal } from "../../terrain/fractal.js";
 import type { Layer, LayerContext } from "../../terrain/layer.js";
 import { layerMasksSchema } from "../../terrain/mask-schema.js";
 import type { StampsLayer } from "../landforms/stamps/schema.js";
 import { BANK, Basins, FREEBOARD, rimRadius, type Basin } from "./basins.js";
-import { isHeld, spillLevelOf } from "./spill-level.js";
 import { shoreOf } from "../../terrain/water/planes.js";
 
 /** The share of the old relief that stays on a lake's floor, where it makes shoals and islands. */
@@ -63,7 +63,7 @@ function shapeGround({ level, depth, ground }: Basin, height: number, reach: num
   return sunk + smoothStep(1 - Math.abs(reach - 1) / BANK) * Math.max(level + FREEBOARD - sunk, 0);
 }
 
-type Visit = (basin: Basin, at: number, reach: number) => void;
+export type Visit = (basin: Basin, at: number, reach: number) => void;
 
 function reachAt(basin: Basin, dx: number, dz: number): number {
   const distance = Math.sqrt(dx * dx + dz * dz);
@@ -130,33 +130,23 @@ export function compileLakes(layer: LakesLayer, context: LayerContext): Layer {
     }
   };
 
+  const apply: Layer["apply"] = (workspace, heights) => {
+    let hasNoise = false;
+    eachSampleInBasin(workspace, (basin, at, reach) => {
+      if (!hasNoise) bays.writeTo(workspace, workspace.layer);
+      hasNoise = true;
+      heights[at] = shapeGround(basin, heights[at], reach, SPARED + workspace.layer[at]);
+    });
+  };
+
   const { low, high } = context.below;
   return {
     span: { low: low - FREEBOARD - deepest - RELIEF * (high - low), high },
-    apply(workspace, heights) {
-      let hasNoise = false;
-      eachSampleInBasin(workspace, (basin, at, reach) => {
-        if (!hasNoise) bays.writeTo(workspace, workspace.layer);
-        hasNoise = true;
-        heights[at] = shapeGround(basin, heights[at], reach, SPARED + workspace.layer[at]);
-      });
-    },
-    seal(workspace, { level }, cellSize) {
-      if (isHeld(endsOf(layer.radius)[0], cellSize)) return;
-      const probe = workspace.inner;
-      eachSampleInBasin(workspace, (basin, at, reach) => {
-        if (reach >= 1 || isHeld(basin.radius, cellSize)) return;
-        basin.spillLevel ??= spillLevelOf(basin, cellSize, probe, () => {
-          context.generateBelow(probe, probe.height);
-          bays.writeTo(probe, probe.layer);
-          for (let point = 0; point < probe.count; point++) {
-            const own = reachAt(basin, probe.xs[point] - basin.x, probe.zs[point] - basin.z);
-            probe.height[point] = shapeGround(basin, probe.height[point], own, SPARED + probe.layer[point]);
-          }
-        });
-        level[at] = Math.max(basin.spillLevel, context.seaLevel ?? -Infinity);
-      });
-    },
+    apply,
+    seal: findHook(
+      context.features,
+      ({ sealLakes }) => sealLakes,
+    )?.({ context, apply, eachSampleInBasin, rimRadius }),
     pour: (workspace, heights, { level, shore }) =>
       eachSampleInBasin(workspace, (basin, at, reach) => {
         if (reach < 1) level[at] = basin.level;

@@ -16,6 +16,7 @@ import { gapBetween, type Vec2 } from "../../base/polygon.js";
 import { cosine, sine } from "../../base/portable.js";
 import { WindowCache } from "../../base/window-cache.js";
 import { FREEBOARD } from "../roads/laid.js";
+import { isBridged } from "../roads/land.js";
 import { widestFalloff, type PlannedRule } from "./rules.js";
 import type { Survey } from "./survey.js";
 
@@ -240,7 +241,7 @@ export class PlotFinder {
     const depth = inside.reduce((most, ground) => Math.max(most, Math.abs(ground - height)), 0);
     const isWet = levels.some((level, at) => level > heights[at] || level + FREEBOARD > height);
     if (isWet || depth > RELIEF_SHARE * rule.maxSlope * Math.max(rule.radius, 8) + RELIEF_METRES) return null;
-    if (this.#survey.land.waters.isBridged && this.#isCrossed({ x, z })) return null;
+    if (isBridged(this.#survey.land.waters) && this.#isCrossed({ x, z })) return null;
     const yaw = 2 * Math.PI * hashToUnit(mixHash(hash, 4));
     const falloff = Math.min(Math.max(FALLOFF_PER_METRE * depth, LEAST_FALLOFF), widestFalloff(rule));
     return {

@@ -9,7 +9,7 @@ import type { Plot } from "../places/plots.js";
 import { Gauge } from "./gauge.js";
 import { Grader, stretchesOf, type Stretch } from "./grading.js";
 import { OPEN, TUNNEL, type LaidRoad, type LaidWorks } from "./laid.js";
-import { isInChannel } from "./land.js";
+import { isBridged, isInChannel } from "./land.js";
 import { distanceToPad, levelGround, padsOf, type Pad } from "./pads.js";
 import { Paint } from "./paint.js";
 import type { Part, Plots } from "./plots.js";
@@ -127,7 +127,7 @@ export class Earthworks implements GroundWorks {
     });
     isCut ||= isGraded && hasSunk(heights, levelled, count);
     if (isGraded) this.#spareSites(workspace, heights, levelled);
-    if (isGraded && waters.isBridged) keepChannels(workspace, heights, levelled, waters);
+    if (isGraded && isBridged(waters)) keepChannels(workspace, heights, levelled, waters);
     if (isCut && waters.isInland) keepRims(workspace, heights, isLevelled ? natural : levelled, waters);
   }
 

@@ -1,6 +1,7 @@
 import type { Vec2 } from "../../base/polygon.js";
 import type { Terrain } from "../../terrain/terrain.js";
 import type { WaterPlanes } from "../../terrain/water/planes.js";
+import type { Waters } from "../../terrain/water/waters.js";
 
 /** The generated ground at some places. */
 export interface Land {
@@ -9,6 +10,11 @@ export interface Land {
   readonly levels: Float64Array;
   /** 1 for each that lies in a channel which a road must bridge, up to the crest of its bank. */
   readonly bridged: Uint8Array;
+}
+
+/** Whether roads always cross the rivers on bridges. */
+export function isBridged({ layers }: Waters): boolean {
+  return layers.some((layer) => layer.isBridged);
 }
 
 /** Metres beyond its edge that count as the channel of a river at the sea's level. */
@@ -38,7 +44,7 @@ export function* surveyLand(
     heights.set(terrain.generateHeights().subarray(0, size), first);
     const planes = waters.surveyUnsealed(workspace, workspace.height);
     levels.set(planes.level.subarray(0, size), first);
-    for (let at = 0; waters.isBridged && at < size; at++)
+    for (let at = 0; isBridged(waters) && at < size; at++)
       bridged[first + at] = Number(isInChannel(planes, at, waters.seaLevel));
     yield;
   }

@@ -28,9 +28,8 @@ export class Waters {
   readonly isEmpty: boolean;
   /** Whether there are lakes or rivers. */
   readonly isInland: boolean;
-  /** Whether roads always cross them on bridges. */
-  readonly isBridged: boolean;
-  readonly #layers: readonly Pick<Layer, "pour" | "seal">[];
+  /** Those that have water, and then what lies over it. */
+  readonly layers: readonly Pick<Layer, "pour" | "seal" | "isBridged">[];
   readonly #cellSize: number;
 
   /** `cover` is what lies over lakes and rivers. */
@@ -38,16 +37,15 @@ export class Waters {
     this.seaLevel = Math.fround(seaLevel);
     const wet = layers.filter((layer) => layer.pour !== undefined);
     this.isInland = wet.length > 0;
-    this.isBridged = wet.some((layer) => layer.isBridged);
     this.#cellSize = cellSize;
-    this.#layers = cover && this.isInland ? [...wet, cover] : wet;
+    this.layers = cover && this.isInland ? [...wet, cover] : wet;
     this.isEmpty = seaLevel === -Infinity && !this.isInland;
   }
 
   /** For the workspace's grid, whose ground is at `heights`. The result lasts until the next call. */
   survey(workspace: Workspace, heights: Plane): WaterPlanes {
     const planes = this.surveyUnsealed(workspace, heights);
-    for (const layer of this.#layers) layer.seal?.(workspace, planes, this.#cellSize);
+    for (const layer of this.layers) layer.seal?.(workspace, planes, this.#cellSize);
     return planes;
   }
 
@@ -63,7 +61,7 @@ export class Waters {
     planes.offRiver.fill(Infinity, 0, count);
     if (seaLevel === -Infinity) shore.fill(FAR_FROM_WATER, 0, count);
     else for (let at = 0; at < count; at++) shore[at] = heights[at] - seaLevel;
-    for (const layer of this.#layers) layer.pour?.(workspace, heights, planes);
+    for (const layer of this.layers) layer.pour?.(workspace, heights, planes);
     return planes;
   }
 }

@@ -7,11 +7,10 @@ function onBanks(name: string, density: number, low: number, high: number): Scat
   return {
     name,
     density,
-    underwater: low < 0,
     where: [
       { by: "water", from: high, to: high / 2 },
-      { by: "water", from: low, to: low + 0.2 },
-      patches(name, 14 / Math.sqrt(density), -0.3, 0.1),
+      { by: "water", from: low, to: 2 * low },
+      patches(name, 10 * high, -0.3, 0.1),
       { by: "temperature", from: -9, to: -5 },
     ],
     scale: [0.5, 1.3],
@@ -41,14 +40,12 @@ export function withRivers({
       { name: "alders", recipe: "broadleaf", height: 10, color },
       { name: "willows", recipe: "bush", height: 2.6, color },
       { name: "reeds", recipe: "grass", height: 1.1, groundTint: 0, color },
-      { name: "stones", recipe: "rock", height: 0.8 },
     ],
     scatter: [
       ...scatter,
-      onBanks("alders", 0.035, 0.6, 7),
-      onBanks("willows", 0.1, 0.4, 3),
+      onBanks("alders", 0.035, 0.45, 7),
+      onBanks("willows", 0.1, 0.3, 3),
       onBanks("reeds", 2.5, 0.15, 1.1),
-      onBanks("stones", 0.08, -0.6, 0.4),
     ],
   };
 }
