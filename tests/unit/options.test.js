@@ -79,7 +79,7 @@ describe("a misspelt option", () => {
     await expectRefusal(
       () => core.presets.temperate({ colour: 1 }),
       "invalid-argument",
-      /^options.colour is not a known key. Known keys: "seed", "cellSize".$/,
+      /^options.colour is not a known key. Known keys: "seed", "cellSize", "rivers".$/,
     );
     await expectRefusal(
       () => world.edit([], [{ op: "dig" }]),
