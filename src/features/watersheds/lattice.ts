@@ -16,7 +16,7 @@ export const NEIGHBOURS = 6;
 export const BLOCK_BITS = 3;
 /** Nodes along each side of a block. */
 export const BLOCK = 1 << BLOCK_BITS;
-/** Along each side: about 40 km, in 8 MB. */
+/** Along each side: about 40 km. */
 const CACHED_BLOCKS = 32;
 /** Along each axis, a node lies up to this far from its place on the lattice. */
 const JITTER = 34;

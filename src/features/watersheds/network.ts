@@ -7,7 +7,7 @@ import { COURSE_REACH, Lake, wayDown } from "./lake.js";
 import { isSame, type Lattice, type Node } from "./lattice.js";
 import { fitLevels } from "./profile.js";
 
-/** Along each side: about 10 km, in 3 MB. */
+/** Along each side: about 10 km. */
 const CACHED_NODES = 64;
 /** Waters that come this near each other have one level. */
 const MEETING_GAP = 5;

@@ -9,8 +9,8 @@ export const SQUARE_BITS = 8;
 export const SQUARE_SIZE = 256;
 /** No ground further than this from the middle of a river, or from a lake, is moved. */
 export const VALLEY_REACH = 130;
-/** Along each side: 16 km, in up to 20 MB. */
-const CACHED_SQUARES = 64;
+/** Along each side: 8 km. */
+const CACHED_SQUARES = 32;
 
 /** A picture from afar leaves out the rivers that are much narrower than its cells, which are twice its coarseness. Their valleys stay. */
 export const DETAILS = [
