@@ -38,6 +38,7 @@ function valleyOf({ seed }: { seed: number }): WorldDefinition {
 export const DEFINITIONS = {
   valley: valleyOf,
   ...presets,
+  rivers: ({ seed }: { seed: number }) => presets.temperate({ seed, rivers: true }),
   // TypeScript widens a JSON file's texts, so it cannot tell that they name operators.
   badlands: ({ seed }: { seed: number }) => ({ ...badlands, seed }) as WorldDefinition,
   highlands: ({ seed }: { seed: number }) => ({ ...highlands, seed }) as WorldDefinition,

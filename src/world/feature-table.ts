@@ -57,6 +57,7 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     edits: ["smoke"],
     tables: ["smoke"],
     load: () => import("../features/smoke/feature.js"),
+  },
   rims: {
     mentions: ["op:lakes"],
     when: ({ cellSize = 0 }) => cellSize > 1,
