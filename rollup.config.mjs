@@ -39,6 +39,7 @@ const code = {
     manualChunks: distFiles(),
     onlyExplicitManualChunks: true,
     minifyInternalExports: false,
+    freeze: false,
     chunkFileNames: "modules/[name].js",
     hoistTransitiveImports: false,
     banner: licenceFor,

@@ -38,6 +38,8 @@ import { editorOf, groundOf, type World } from "./world/world.js";
 
 /** What `progress` shows while only the shaders are missing. */
 const ALMOST_READY = 0.99;
+/** So many slices of water in each frame go before the picture, which keeps a small flood at its true pace. */
+const PROMPT_SLICES = 8;
 
 /** What the Babylon adapter's physics guards, and the benchmarks, need beyond the public members. */
 export interface StreamerParts {
@@ -85,6 +87,8 @@ export class Streamer {
   #maxScreenError = 8;
   #foliageDensity = 1;
   #foliageDistanceScale = 1;
+  /** Of simulations, in this frame. */
+  readonly #slices = { count: 0 };
   #progress = 0;
   #updatedAt = Infinity;
   #hasStarted = false;
@@ -146,12 +150,18 @@ export class Streamer {
     };
     const simulations = (this.#simulations = editorOf(world).simulations);
     const due = (): Task[] => simulations.drivenBy(this).filter(({ hasStep }) => hasStep);
+    const slices = this.#slices;
     const simulating = {
-      priority: PRIORITY.water,
+      get priority(): number {
+        return slices.count < PROMPT_SLICES ? PRIORITY.near : PRIORITY.water;
+      },
       get hasStep(): boolean {
         return due().length > 0;
       },
-      step: () => due().forEach((simulation) => simulation.step()),
+      step() {
+        slices.count++;
+        for (const simulation of due()) simulation.step();
+      },
     };
     budget.addTasks(jobs, jobs.executing, tidying, simulating);
     partsByStreamer.set(this, { budget, layers, colliders, chunks, jobs, sources });
@@ -324,6 +334,7 @@ export class Streamer {
     const now = this.#clock();
     const passed = checkNumber("seconds", seconds ?? Math.max(now - this.#updatedAt, 0) / 1000, 0, Infinity);
     this.#updatedAt = now;
+    this.#slices.count = 0;
     for (const simulation of this.#simulations.drivenBy(this)) simulation.allow(passed);
     this.#waits.noteGameFrame();
     this.#runFrame();

@@ -11,6 +11,7 @@ import type { FoliageModel } from "./scatter/foliage/foliage-cell.js";
 import type { ScatterItem } from "./scatter/items.js";
 import type { PointSet } from "./scatter/queries.js";
 import type { measureSplineNode } from "./splines/spline-node.js";
+import type { callSubgraph } from "./subgraphs/feature.js";
 import type { WorldStructure } from "./structures/placed-structure.js";
 import type { StructureDefinition } from "../generators/structures/definition.js";
 import type { Edit } from "../ground/edit.js";
@@ -98,10 +99,11 @@ export interface Feature extends TerrainFeature {
   /** Makes its last checks, and adds to `draft.recipe` or `draft.steps`. */
   prepare?(draft: Draft): void;
 
-  /** What scatter asks of the features "clusters", "splines" and "placement". */
+  /** What scatter asks of the features "clusters", "splines", "placement" and "subgraphs". */
   readonly clusters?: Clusters;
   readonly measureSplineNode?: typeof measureSplineNode;
   readonly placement?: Placement;
+  readonly callSubgraph?: typeof callSubgraph;
 
   readonly queries?: Partial<Queries>;
   /** The first of its solid things that a ray meets before `range`. */
@@ -122,7 +124,7 @@ export interface Feature extends TerrainFeature {
   ): Iterable<{ readonly id: string; readonly definition: StructureDefinition }>;
   /** Has a worker do what `structuresIn` would otherwise do on the main thread. */
   prefetch?(terrain: Terrain, area: Area, build: Pick<TileBuild<unknown>, "start">): Steps<void>;
-  /** Starts what it changes with time. Its `tables` must have one of the feature's own name, for the rows. */
+  /** Starts what it changes with time. Its rows are saved as the table of the feature's own name. */
   readonly simulate?: (ground: () => Ground) => Simulation;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;

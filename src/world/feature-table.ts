@@ -49,8 +49,12 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
   water: {
     mentions: ["water", "op:lakes", "op:rivers", "op:endlessRivers"],
     edits: ["water", "spring"],
-    tables: ["springs", "water"],
     load: () => import("../features/water/feature.js"),
+  },
+  "water-saves": {
+    tables: ["springs", "water"],
+    needs: ["water"],
+    load: () => import("../features/water-saves/feature.js"),
   },
   smoke: {
     keys: { smoke: undefined },
@@ -94,6 +98,11 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     mentions: ["op:prefab"],
     needs: ["scatter"],
     load: () => import("../features/clusters/feature.js"),
+  },
+  subgraphs: {
+    nodes: ["subgraph"],
+    needs: ["scatter"],
+    load: () => import("../features/subgraphs/feature.js"),
   },
   visitors: { nodes: ["custom"], needs: ["scatter"], load: () => import("../features/visitors/feature.js") },
   // It comes before "scatter", since its schema of that key takes the place of the plain one.

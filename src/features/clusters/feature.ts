@@ -4,11 +4,12 @@ import { checkUniqueNames } from "../../world/references.js";
 import type { Feature } from "../feature.js";
 import { builtLayersOf } from "./built-layers.js";
 import { kinOf } from "./kin.js";
-import { operatorsOf, prefabsSchema } from "./prefabs.js";
+import { prefabsSchema } from "./prefabs.js";
+import { wirePrefab } from "./wire-prefab.js";
 import { worker } from "./worker.js";
 
 export interface Clusters {
-  readonly operatorsOf: typeof operatorsOf;
+  readonly wirePrefab: typeof wirePrefab;
   readonly builtLayersOf: typeof builtLayersOf;
   readonly kinOf: typeof kinOf;
 }
@@ -18,5 +19,5 @@ export const feature: Feature = {
   loadWorkerPart,
   schemas: { prefabs: prefabsSchema },
   check: ({ prefabs = [] }) => checkUniqueNames(prefabs, "prefabs"),
-  clusters: { operatorsOf, builtLayersOf, kinOf },
+  clusters: { wirePrefab, builtLayersOf, kinOf },
 };

@@ -1,15 +1,8 @@
 /** Unfolds layers, subgraphs and shorthands into operators that name their inputs, and puts those in order. */
 import { describe, WorldError } from "../../base/errors.js";
-import { parse } from "../../base/schema.js";
 import { quoted } from "../../base/spelling.js";
 import { findHook, requireHook } from "../../terrain/feature.js";
-import {
-  nodeSchemaOf,
-  nodesOf,
-  type NodeSchema,
-  type ResolvedNode,
-  type ResolvedSubgraph,
-} from "./layers.js";
+import { nodeSchemaOf, nodesOf, type NodeSchema, type ResolvedNode } from "./layers.js";
 import { nodeError } from "./node.js";
 import type { Operator } from "./nodes/index.js";
 import type { ScatterDefinition } from "./planning.js";
@@ -38,51 +31,15 @@ export interface WiredNode {
 }
 
 /** An unnamed node is called after its operator: "filter", then "filter2". */
-function namesOf(nodes: readonly { readonly name?: string | undefined; readonly op: string }[]): string[] {
+export function namesOf(
+  nodes: readonly { readonly name?: string | undefined; readonly op: string }[],
+): string[] {
   const counts = new Map<string, number>();
   return nodes.map(({ name, op }) => {
     if (name !== undefined) return name;
     const count = (counts.get(op) ?? 0) + 1;
     counts.set(op, count);
     return count === 1 ? op : `${op}${count}`;
-  });
-}
-
-function typeOf(value: unknown): string {
-  return Array.isArray(value) ? "list" : typeof value;
-}
-
-/** A subgraph's nodes, with its parameters filled in and then checked. */
-function instantiate(
-  graph: ResolvedSubgraph,
-  given: Record<string, unknown>,
-  path: string,
-  nodeSchema: NodeSchema,
-): ResolvedNode[] {
-  const values = new Map(Object.entries(graph.parameters));
-  const known = `${describe(graph.name)} has ${values.size > 0 ? quoted([...values.keys()]) : "none"}.`;
-  for (const [name, value] of Object.entries(given)) {
-    if (!values.has(name)) throw nodeError(path, `sets the unknown parameter ${describe(name)}: ${known}`);
-    const wanted = typeOf(values.get(name));
-    if (typeOf(value) !== wanted)
-      throw nodeError(
-        path,
-        `must set ${describe(name)} to a value of the type ${wanted}, got ${describe(value)}.`,
-      );
-    values.set(name, value);
-  }
-  const fill = (_: string, value: unknown): unknown => {
-    if (typeof value !== "string" || !value.startsWith("$")) return value;
-    if (values.has(value.slice(1))) return values.get(value.slice(1));
-    throw nodeError(path, `uses the unknown parameter ${describe(value)}: ${known}`);
-  };
-  return graph.nodes.map((node, index) => {
-    const prefix = `In the node ${JSON.stringify(path)}, the subgraph's nodes[${index}]`;
-    return parse(nodeSchema, JSON.parse(JSON.stringify(node), fill), {
-      code: "invalid-definition",
-      name: prefix,
-      prefix,
-    });
   });
 }
 
@@ -156,33 +113,15 @@ class Wiring {
       const operator = { op: "difference" as const, other: node.layer, distance: node.distance };
       this.#add(path, operator, [...inputs, this.#outputOf(node.layer, path)]);
     } else if (node.op === "prefab") {
-      this.#addPrefab(path, node.prefab, inputs);
+      const { prefabs = [], features } = this.#definition;
+      const { wirePrefab } = requireHook(features, "clusters", ({ clusters }) => clusters);
+      for (const part of wirePrefab(prefabs, node.prefab, path, inputs))
+        this.#add(part.path, part.operator, [...part.inputs]);
     } else if (node.op === "layer") {
       this.#add(path, node, [this.#outputOf(node.layer, path)]);
     } else {
       this.#add(path, node, SAMPLERS.includes(node.op) ? [] : inputs);
     }
-  }
-
-  #addPrefab(path: string, name: string, inputs: string[]): void {
-    const { prefabs = [], features } = this.#definition;
-    const { operatorsOf } = requireHook(features, "clusters", ({ clusters }) => clusters);
-    const prefab = prefabs.find((other) => other.name === name);
-    const known = quoted(prefabs.map((other) => other.name)) || "it has none";
-    if (!prefab)
-      throw nodeError(path, `must name one of the world's prefabs (${known}), got ${describe(name)}.`);
-    const { parts } = prefab;
-    const names = namesOf(
-      parts.map(({ name, asset }) => ({ name, op: typeof asset === "string" ? asset : "part" })),
-    );
-    const outputs = parts.flatMap((part, index) =>
-      operatorsOf(part).reduce((before, operator) => {
-        const own = `${path}/${names[index]}${operator.op === "cluster" ? "" : `/${operator.op}`}`;
-        this.#add(own, operator, before);
-        return [own];
-      }, inputs),
-    );
-    this.#add(path, { op: "union", inputs: outputs }, outputs);
   }
 
   #call(
@@ -191,16 +130,12 @@ class Wiring {
     input: string | undefined,
     calls: readonly string[],
   ): void {
-    const graph = this.#definition.subgraphs.find(({ name }) => name === node.graph);
-    const known = quoted(this.#definition.subgraphs.map(({ name }) => name));
-    if (!graph)
-      throw nodeError(path, `calls ${describe(node.graph)}, which is none of the subgraphs (${known}).`);
-    const inside = [...calls, graph.name];
-    if (calls.includes(graph.name))
-      throw nodeError(path, `closes a cycle of subgraphs: ${inside.join(" → ")}.`);
-    const output = this.#unfold(instantiate(graph, node.with, path, this.#nodeSchema), path, input, inside);
+    const { subgraphs, features } = this.#definition;
+    const call = requireHook(features, "subgraphs", ({ callSubgraph }) => callSubgraph);
+    const nodes = call(node, path, { subgraphs, calls, nodeSchema: this.#nodeSchema });
+    const output = this.#unfold(nodes, path, input, [...calls, node.graph]);
     // The call's own name stands for the subgraph's last node.
-    this.#add(path, { op: "layer", layer: graph.name }, [output]);
+    this.#add(path, { op: "layer", layer: node.graph }, [output]);
   }
 
   #outputOf(layer: string, path: string): string {

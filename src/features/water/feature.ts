@@ -3,17 +3,16 @@ import { checkPoint } from "../../ground/edit-limits.js";
 import { nodeModule } from "../../jobs/node-threads.js";
 import type { Feature } from "../feature.js";
 import { outcomeAt } from "../outcome.js";
+import type { Spring } from "../water-saves/feature.js";
 import { WaterFlow } from "./flow.js";
 import { loadKernels } from "./kernels.js";
-import { rowSchema } from "./rows.js";
-import { SPRINGS, springSchema, type Spring } from "./springs.js";
+import { SPRINGS } from "./springs.js";
 
 export const feature: Feature = {
   name: "water",
   // Node downloads nothing, and a server may advance water in a plain loop.
   preload: () => nodeModule("node:os") && loadKernels(),
   simulate: (ground) => new WaterFlow(ground),
-  tables: { [SPRINGS]: springSchema, water: rowSchema },
   edits: {
     water(ground, { center, volume }, path) {
       checkPoint(`${path}.center`, center, false);

@@ -1,53 +1,11 @@
 /** Water as the rows of a table, for saves, checksums and checkpoints. `docs/saves.md` specifies them. */
-import * as v from "valibot";
-import { MAX_VOLUME_COORDINATE } from "../../base/geometry.js";
-import { integerIn, listOf } from "../../base/schema.js";
 import type { Table } from "../../base/table.js";
-import { COLUMNS, joinSpans, rangeOf, SKY, surveyNature } from "./spans.js";
-import { REACH, Tile } from "./tile.js";
+import type { ClockRow, TileRow } from "../water-saves/feature.js";
+import { joinSpans, rangeOf, surveyNature } from "./spans.js";
+import { Tile } from "./tile.js";
 import type { Tiles } from "./tiles.js";
 
 export const CLOCK = "clock";
-
-const whole = integerIn(-SKY, SKY);
-const place = integerIn(-MAX_VOLUME_COORDINATE, MAX_VOLUME_COORDINATE);
-const amounts = v.array(integerIn(0, SKY));
-const isRising = (heights: number[]): boolean => heights.every((y, at) => at === 0 || y >= heights[at - 1]);
-
-const tileSchema = v.strictObject({
-  x: place,
-  z: place,
-  /** For each column its floors and roofs in turn, or 0 where it is as it was generated. */
-  columns: listOf(
-    v.union([
-      v.literal(0),
-      v.pipe(
-        v.array(whole),
-        v.check((list) => list.length % 2 === 1 && isRising(list)),
-      ),
-    ]),
-    COLUMNS,
-    COLUMNS,
-  ),
-  /** Of each node, without the water that never runs dry. */
-  volumes: amounts,
-  pressures: amounts,
-  momenta: listOf(v.array(whole), 3, 3),
-  remoteness: integerIn(0, REACH),
-  /** Only if it is awake. */
-  watch: v.optional(listOf(v.pipe(v.number(), v.integer()), 4, 4)),
-});
-
-const clockSchema = v.strictObject({
-  steps: integerIn(0, SKY),
-  /** The tiles whose ground or springs have changed since the last step: x, z, and 1 for a spring. */
-  unseen: v.array(v.strictTuple([place, place, integerIn(0, 1)])),
-});
-
-export const rowSchema = v.union([tileSchema, clockSchema]);
-
-export type ClockRow = v.InferOutput<typeof clockSchema>;
-type TileRow = v.InferOutput<typeof tileSchema>;
 
 /** Zeros at the end are left out. */
 function trimmed(values: Int32Array = new Int32Array()): number[] {

@@ -1,25 +1,13 @@
 /** The edit `spring`, and what springs add in a step. Springs are state of the edit tree, so undo and checksums follow them. */
-import * as v from "valibot";
 import type { Vec3 } from "../../base/geometry.js";
-import { elevation, numberIn, volumeCoordinate } from "../../base/schema.js";
-import { MAX_SPRING_RATE } from "../../ground/water-edits.js";
 import { UNITS } from "../../kernels/flow.js";
+import type { Spring } from "../water-saves/feature.js";
 import { STEPS_PER_SECOND } from "./kernels.js";
 import { columnOf, tileOf, type Site, type Tiles } from "./tiles.js";
 
 export const SPRINGS = "springs";
 /** A spring stops once water stands this many metres above it, so that a sealed cave does not fill for ever. */
 const MAX_LIFT = 10;
-
-/** x, y, z and the rate. */
-export const springSchema = v.strictTuple([
-  volumeCoordinate(),
-  elevation(),
-  volumeCoordinate(),
-  numberIn(-MAX_SPRING_RATE, MAX_SPRING_RATE),
-]);
-
-export type Spring = v.InferOutput<typeof springSchema>;
 
 /** The air nearest to a point, if any is within a cell of it. It looks in the columns of the point's cell whose tiles are simulated. */
 export function siteNear(tiles: Tiles, point: Vec3): Site | undefined {

@@ -3,11 +3,12 @@ import { Table, type Row } from "../../base/table.js";
 import { BRICK_SIDE } from "../../ground/brick.js";
 import { EditTree } from "../../ground/edit-tree.js";
 import type { Ground } from "../../ground/ground.js";
+import type { ClockRow, Spring } from "../water-saves/feature.js";
 import { loadKernels, scalesFor } from "./kernels.js";
 import { reshape, stir } from "./reshape.js";
-import { CLOCK, readRows, rowOf, type ClockRow } from "./rows.js";
+import { CLOCK, readRows, rowOf } from "./rows.js";
 import { sleep, spread, WATCH_STEPS, WATCHES } from "./sleep.js";
-import { runSpring, SPRINGS, type Spring } from "./springs.js";
+import { runSpring, SPRINGS } from "./springs.js";
 import type { Tile } from "./tile.js";
 import { keyOf, tileOf, Tiles } from "./tiles.js";
 
