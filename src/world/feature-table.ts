@@ -100,7 +100,7 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     load: () => import("../features/clusters/feature.js"),
   },
   subgraphs: {
-    nodes: ["subgraph"],
+    mentions: ["op:subgraph"],
     needs: ["scatter"],
     load: () => import("../features/subgraphs/feature.js"),
   },

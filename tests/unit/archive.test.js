@@ -199,6 +199,7 @@ describe("an archive's file", () => {
     const world = await World.create(old.definition, { archive: old });
     const parts = [
       world.sampleHeights(GRID),
+      // Water is no part of the ground: it sinks where a lake would end in mid-air.
       world.sampleWaterLevels(GRID).map((level) => level || 0),
       world.sampleBiomes(GRID),
       world.sampleMaterials(GRID),
@@ -207,7 +208,7 @@ describe("an archive's file", () => {
       [
         1,
         "aad1e742",
-        "d22841ec",
+        "6c3bbe69",
         "7c6abcab",
         "793aead0",
       ]

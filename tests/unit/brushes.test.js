@@ -118,6 +118,7 @@ describe("dig and fill", () => {
       removedScatter: [],
       addedScatter: [],
       changedScatter: [],
+      loose: [],
     });
 
     const { added } = world.edit({ ...dig, op: "fill", radius: 3, material: "sand" });

@@ -42,6 +42,9 @@ describe("the lab", () => {
         // A second of these is refused wherever it stands.
         if (["regions", "rivers", "lakes"].includes(layer.op) && terrain.some(({ op }) => op === layer.op))
           return [];
+        // So are endless rivers beside any other water.
+        const waters = [layer, ...terrain].map(({ op }) => op).filter((op) => /rivers|lakes/i.test(op));
+        if (waters.length > 1 && waters.includes("endlessRivers")) return [];
         const longer = terrain.toSpliced(placeOfLayer(terrain, layer), 0, layer);
         return refusalOf({ seed: 1, terrain: longer }).map((message) => `${layer.op} in ${name}: ${message}`);
       });
