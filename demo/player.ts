@@ -6,7 +6,7 @@ import type { Stage } from "./stage.js";
 
 const HEIGHT = 1.8;
 const EYE_ABOVE_CENTER = 0.75;
-const SPEEDS = { walk: 5, run: 11, fly: 60, boost: 250, jump: 6, swim: 2.5 };
+const SPEEDS = { walk: 5, run: 11, fly: 60, boost: 250, jump: 6, swim: 2.5, leap: 9.5 };
 /** Of a swimmer's middle, which leaves the eyes above water. */
 const FLOATING_DEPTH = 0.35;
 /** From this near the surface, a swimmer can leap onto a bank. */
@@ -97,7 +97,7 @@ export class Player {
     velocity.x += (wanted.x - velocity.x) * grip;
     velocity.z += (wanted.z - velocity.z) * grip;
     if (isSwimming && sunk < LEAP_DEPTH && this.#input.isHeld("Space")) {
-      velocity.y = SPEEDS.jump;
+      velocity.y = SPEEDS.leap;
       this.#isJumping = true;
     } else if (isSwimming) {
       const rise = this.#input.isHeld("KeyC") ? -SPEEDS.swim : Math.min(4 * sunk, SPEEDS.swim);

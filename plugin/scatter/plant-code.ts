@@ -248,7 +248,7 @@ diffuseColor = mix(diffuseColor, vec3f(1.0), plantSnow);
 metallicRoughness.g *= 1.0 - 0.45 * uniforms.plantWeather.y;`,
 
   ...lightHooks("plantCave"),
-  ...ambientHook("plantCave"),
+  ...ambientHook("plantCave", "PLANT_SHADING == 2"),
 };
 
 export const PLANT_CODE = { vertex, fragment };

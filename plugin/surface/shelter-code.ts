@@ -13,14 +13,16 @@ let ${prefix}Sun: f32 = ${sunUnder(shelter)};
 var ${prefix}Light: f32 = 1.0;`;
 }
 
-/** Only the PBR shader has this hook. */
-export function ambientHook(prefix: string): Record<string, string> {
+/** For the PBR shader. OpenPBR's has the same hook without these variables, so `condition` must rule that out. */
+export function ambientHook(prefix: string, condition = "1 == 1"): Record<string, string> {
   return {
     CUSTOM_FRAGMENT_BEFORE_FINALCOLORCOMPOSITION: `
+#if ${condition}
 finalAmbient *= ${prefix}Sky;
 #if defined(REFLECTION) && !defined(UNLIT)
 finalIrradiance *= ${prefix}Sky;
 finalRadianceScaled *= ${prefix}Sky;
+#endif
 #endif`,
   };
 }

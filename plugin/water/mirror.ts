@@ -50,6 +50,8 @@ class Mirror implements View {
       clearColor: new Color4(0, 0, 0, 0),
       renderParticles: false,
     });
+    // A scene's prepass would draw this one too, and then offer its buffers in place of the camera's.
+    Object.defineProperty(texture, "noPrePassRenderer", { value: true });
     texture.wrapU = texture.wrapV = Constants.TEXTURE_CLAMP_ADDRESSMODE;
     texture.getCustomRenderList = () => {
       const planes = frustumOf(camera);

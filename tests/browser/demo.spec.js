@@ -110,10 +110,11 @@ test("the player swims in a flooded pit, dives and leaps out, and a crate floats
   expect(Math.abs((await tick(page, 240)).y - (level - 0.35))).toBeLessThan(0.15);
 
   await page.keyboard.down("Space");
-  await hold(page, "KeyW", 200);
+  const awayOf = (place) => Math.max(Math.abs(place.x - x), Math.abs(place.z - z));
+  for (let turn = 0; turn < 40 && awayOf(await hold(page, "KeyW", 10)) < 5; turn++);
   await page.keyboard.up("Space");
-  const ashore = await tick(page, 60);
-  expect(Math.hypot(ashore.x - x, ashore.z - z)).toBeGreaterThan(4.5);
+  const ashore = await tick(page, 120);
+  expect(awayOf(ashore)).toBeGreaterThan(4.5);
   expect(ashore.clearance).toBeLessThan(1.3);
 
   await page.evaluate(

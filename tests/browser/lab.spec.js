@@ -442,7 +442,7 @@ test("draws the ground in 3D, orbits it, and walks it in the demo with one click
     stage.scene.getEngine().stopRenderLoop();
     return { definition: stream.world.definition, place: player.character.getPosition().asArray() };
   });
-  expect(walked.definition).toEqual((await World.create(red)).definition);
+  expect(walked.definition).toEqual((await World.create({ ...red, collapse: { strength: 100 } })).definition);
   expect(walked.place[0]).toBeLessThan(-1000);
   expect(walked.place[2]).toBeGreaterThan(1000);
   const back = await demo.locator("#to-lab").evaluate(({ href }) => href);
