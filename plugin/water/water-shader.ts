@@ -43,7 +43,8 @@ if (waterSpeed > 0.0) {
 let waterChop: f32 = uniforms.waterOrigin.w * clamp(1.0 + 1.2 * waterSwell.x, 0.25, 1.6) * min(0.4 + waterDepth, 1.0) + 0.12 * waterSpeed;
 let waterTilt: vec2f = waterChop * waterWaves.yz + 0.25 * uniforms.waterOrigin.w * waterSwell.yz;
 // A fall is seen from the side. Its ripples are drawn out into streaks.
-let waterFall: f32 = 1.0 - smoothstep(0.6, 0.95, abs(normalize(cross(dpdx(fragmentInputs.vPositionW), dpdy(fragmentInputs.vPositionW))).y));
+let waterLevelness: f32 = abs(normalize(cross(dpdx(fragmentInputs.vPositionW), dpdy(fragmentInputs.vPositionW))).y);
+let waterFall: f32 = 1.0 - smoothstep(0.6, 0.95, waterLevelness);
 let waterSide: f32 = sign(viewDirectionW.y + 0.15 * waterSpeed + 2.0 * waterFall + 0.0001);
 normalW = normalize(vec3f(-waterTilt.x, 1.0, -waterTilt.y));
 geometricNormalW = vec3f(0.0, 1.0, 0.0);
@@ -54,16 +55,25 @@ let waterFacing: f32 = clamp(waterSide * dot(normalW, viewDirectionW), 0.0, 1.0)
 let waterPath: f32 = waterDepth * (1.0 + 1.0 / sqrt(0.44 + 0.56 * waterFacing * waterFacing));
 let waterMurk: f32 = mix(0.97 - 0.75 * smoothstep(0.55, 0.75, waterFacing), 1.0 - exp(-waterPath / uniforms.waterDeep.w), waterAbove);
 let waterMirror: f32 = (0.02 + 0.8 * pow(1.0 - waterFacing, 5.0)) * waterAbove * (1.0 - waterFall);
-waterWaves = mix(waterWaves, waterNoise(vec2f(2.0 * (waterPlace.x + waterPlace.y), 0.3 * fragmentInputs.vPositionW.y + uniforms.waterOrigin.z), 8.0, vec2f(0.0), waterDx, waterDy), 0.7 * waterFall);
+var waterStreaks: f32 = 0.0;
+if (waterFall > 0.0) {
+  let drop: vec2f = vec2f(waterPlace.x + waterPlace.y, fragmentInputs.vPositionW.y + 4.0 * uniforms.waterOrigin.z);
+  let ropes: f32 = waterNoise(drop * vec2f(2.0, 0.5), 8.0, vec2f(0.0), 2.0 * waterDx, 2.0 * waterDy).x;
+  let spray: f32 = waterNoise(vec2f(waterPlace.x - waterPlace.y, drop.y) * vec2f(8.0, 2.0), 8.0, vec2f(0.0), 8.0 * waterDx, 8.0 * waterDy).x;
+  waterStreaks = 0.6 * ropes + 0.6 * spray;
+}
+let waterPour: f32 = waterFall * min(2.0 * waterSpeed, 1.0);
 let waterLap: f32 = 0.5 + 0.5 * sin(6.2831853 * fract(uniforms.waterOrigin.z * 0.25 + 2.0 * waterSwell.x) + 14.0 * waterDepth);
-let waterFroth: f32 = max(max(smoothstep(1.4, 3.2, waterSpeed), 0.7 * waterFall * min(2.0 * waterSpeed, 1.0)), 0.5 * waterLap * min(5.0 * uniforms.waterOrigin.w, 1.0) * (1.0 - smoothstep(0.03, 0.3, waterDepth)));
-let waterFoam: f32 = waterFroth * smoothstep(-0.25, 0.35, waterWaves.x + 0.4 * waterFroth - 0.25);
+let waterFroth: f32 = max(smoothstep(1.4, 3.2, waterSpeed), 0.5 * waterLap * min(5.0 * uniforms.waterOrigin.w, 1.0) * (1.0 - smoothstep(0.03, 0.3, waterDepth)));
+let waterFoam: f32 = mix(waterFroth * smoothstep(-0.25, 0.35, waterWaves.x + 0.4 * waterFroth - 0.25), clamp(0.8 + waterStreaks, 0.4, 1.0), waterPour);
 let waterBody: f32 = (1.0 - waterMirror) * waterMurk * (1.0 - waterFoam);
 let waterSheen: f32 = waterMirror * (1.0 - waterFoam);
 let waterCover: f32 = waterBody + waterSheen + waterFoam;
 // Where it is too thin to be seen, it darkens its bank. Flowing water has its shelter on top of its opacity.
 let waterOpacity: f32 = min(fragmentInputs.vWaterState.w, 1.0);
-let waterEdge: f32 = smoothstep(0.02, 0.14, waterDepth * (1.0 + 3.0 * waterSpeed)) * waterOpacity;
+// A fall tears into strands, which also frays its outline.
+let waterWhole: f32 = mix(1.0, smoothstep(-0.35, 0.3, waterStreaks), waterPour * (1.0 - 0.3 * waterLevelness));
+let waterEdge: f32 = smoothstep(0.02, 0.14, waterDepth * (1.0 + 3.0 * waterSpeed)) * waterOpacity * waterWhole;
 let waterDamp: f32 = 0.25 * smoothstep(0.0, 0.02, waterDepth) * (1.0 - smoothstep(0.1, 0.5, waterDepth)) * waterOpacity;
 ${shelterVariables("water", "(fragmentInputs.vWaterState.w - waterOpacity)")}
 let waterClip: vec4f = scene.viewProjection * vec4f(fragmentInputs.vPositionW, 1.0);
@@ -71,7 +81,7 @@ let waterImage: vec4f = READ(waterLand, vec2f(0.5) + vec2f(0.5, -0.5) * waterCli
 let waterLandShare: f32 = uniforms.waterHaze.w * (1.0 - smoothstep(0.5, 2.0, abs(fragmentInputs.vPositionW.y - uniforms.waterShallow.w)));
 let waterOpen: f32 = 1.0 - waterLandShare * min(waterImage.w, 1.0);
 let waterTint: vec3f = mix(uniforms.waterShallow.xyz, uniforms.waterDeep.xyz, waterAbove * (1.0 - exp(-0.4 * waterPath / uniforms.waterDeep.w)));
-surfaceAlbedo *= waterTint * waterBody * mix(0.9 + waterWaves.x, 1.0, waterAbove) + vec3f(0.75 * waterFoam);`;
+surfaceAlbedo *= waterTint * waterBody * mix(0.9 + waterWaves.x, 1.0, waterAbove) + vec3f(0.8, 0.88, 0.92) * waterFoam;`;
 
 /** All that is lit has been weighed by its share already, and blending multiplies by the alpha again. */
 const BEFORE_FOG = `
