@@ -12,6 +12,8 @@ import type { Stage } from "../stage.js";
 
 const MAX_CRATES = 100;
 const SIZE = 0.8;
+/** A cube that is much heavier floats on a corner. */
+const MASS = 95;
 const THROW_SPEED = 13;
 
 function paintPlanks(scene: Scene): DynamicTexture {
@@ -59,7 +61,7 @@ export class Crates {
     shadows.addShadowCaster(crate);
     this.thrown.push(crate);
 
-    const { body } = new PhysicsAggregate(crate, PhysicsShapeType.BOX, { mass: 20, friction: 0.7 }, scene);
+    const { body } = new PhysicsAggregate(crate, PhysicsShapeType.BOX, { mass: MASS, friction: 0.7 }, scene);
     body.setLinearVelocity(forward.scale(THROW_SPEED).addInPlaceFromFloats(0, 2, 0));
     body.setAngularVelocity(Vector3.Random(-3, 3));
   }

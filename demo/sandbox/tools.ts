@@ -1,4 +1,5 @@
-import { DigSession, type DigTool, type WorldStream } from "babylon-worldstream";
+import { DigSession, type WorldStream } from "babylon-worldstream";
+import { Bucket } from "./bucket.js";
 import { Cannon } from "../cannon.js";
 import { Dust } from "../dust.js";
 import { element } from "../page.js";
@@ -6,8 +7,18 @@ import type { Stage } from "../stage.js";
 import { raiseDust } from "./rubble-dust.js";
 
 /** In the order of the number keys. */
-export const TOOLS = ["dig", "fill", "paint", "raise", "lower", "flatten", "smooth", "cannon"] as const;
-export type ToolName = DigTool | "cannon";
+export const TOOLS = [
+  "dig",
+  "fill",
+  "paint",
+  "raise",
+  "lower",
+  "flatten",
+  "smooth",
+  "cannon",
+  "water",
+] as const;
+export type ToolName = (typeof TOOLS)[number];
 
 export const RADIUS_RANGE = { min: 0.5, max: 12 };
 const REACH = 120;
@@ -22,6 +33,7 @@ const MAX_POURED_HARDNESS = 1;
 export class Tools {
   readonly settings = { tool: "dig" as ToolName, radius: 1.5, material: "soil", feelsHardness: false };
   readonly cannon: Cannon;
+  readonly #bucket: Bucket;
   readonly #dust: Dust;
   #session: DigSession | undefined;
   #materials: WorldStream["world"]["definition"]["materials"] = [];
@@ -33,6 +45,7 @@ export class Tools {
     this.#mayEdit = mayEdit;
     this.#dust = new Dust(stage.scene);
     this.cannon = new Cannon(stage, this.#dust);
+    this.#bucket = new Bucket(stage, REACH);
     this.#buttons = TOOLS.map((tool, index) => {
       const button = Object.assign(document.createElement("button"), {
         type: "button",
@@ -59,6 +72,7 @@ export class Tools {
     }));
     session.onEditObservable.add(({ removed }) => this.#collect(removed));
     this.cannon.attach(stream);
+    this.#bucket.world = stream.world;
     raiseDust(stream, this.#dust);
     this.#materials = stream.world.definition.materials;
     const names = this.#materials.map(({ name }) => name);
@@ -79,8 +93,9 @@ export class Tools {
     const { tool, radius, material, feelsHardness } = this.settings;
     this.#buttons.forEach((button, index) => (button.ariaPressed = String(TOOLS[index] === tool)));
     if (!this.#session) return;
-    this.#session.isEnabled = tool !== "cannon";
-    if (tool !== "cannon") this.#session.tool = tool;
+    const isBrush = tool !== "cannon" && tool !== "water";
+    this.#session.isEnabled = isBrush;
+    if (isBrush) this.#session.tool = tool;
     const { hardness = 1 } = this.#materials.find(({ name }) => name === material) ?? {};
     Object.assign(this.#session, {
       radius,
@@ -102,6 +117,7 @@ export class Tools {
   press(): void {
     if (!this.#mayEdit()) return;
     if (this.settings.tool === "cannon") this.cannon.fire();
+    else if (this.settings.tool === "water") this.#bucket.pour(this.settings.radius);
     else this.#session?.press();
   }
 
