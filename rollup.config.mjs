@@ -6,9 +6,15 @@ import { plainDeclarations } from "./scripts/plain-declarations.mjs";
 import { typescriptSource } from "./scripts/typescript-source.mjs";
 import { workerCopies } from "./scripts/worker-copies.mjs";
 
-const input = { index: "plugin/index.ts", core: "src/core.ts", worker: "src/worker.ts" };
+const input = {
+  index: "plugin/index.ts",
+  core: "src/core.ts",
+  meshes: "src/meshes.ts",
+  textures: "src/textures.ts",
+  worker: "src/worker.ts",
+};
 const external =
-  /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$|lerc$|zstddec\/)/;
+  /^(@babylonjs\/|node:|valibot$|fast-png$|fflate$|flatbush$|geotiff$|idb-keyval$|jpeg-js$|lerc$|meshoptimizer|zstddec\/)/;
 const tsconfig = "tsconfig.build.json";
 
 /**
@@ -59,7 +65,10 @@ const types = {
   input,
   external,
   output: { dir: "dist", chunkFileNames: ({ name }) => `shared/${name.replace(/\.d$/, "")}.d.ts` },
-  plugins: [dts({ tsconfig }), plainDeclarations({ entry: "src/world/definition.ts", tsconfig })],
+  plugins: [
+    dts({ tsconfig }),
+    plainDeclarations({ entries: ["src/world/definition.ts", input.meshes, input.textures], tsconfig }),
+  ],
 };
 
 export default ({ configTypes }) => (configTypes ? types : [code, command]);

@@ -9,6 +9,9 @@ export default {
   resolve: {
     alias: {
       "babylon-worldstream/definition.schema.json": source("../definition.schema.json"),
+      "babylon-worldstream/generators.schema.json": source("../generators.schema.json"),
+      "babylon-worldstream/meshes": source("../src/meshes.ts"),
+      "babylon-worldstream/textures": source("../src/textures.ts"),
       "babylon-worldstream/core": source("../src/core.ts"),
       "babylon-worldstream": source("../plugin/index.ts"),
     },

@@ -10,7 +10,7 @@ import { quoted } from "../src/base/spelling.js";
 /** The game's own models, by the asset names of the definition. */
 export type OwnAssets = Record<string, Mesh | AssetContainer>;
 
-export function meshesOf(own: Mesh | AssetContainer): AbstractMesh[] {
+export function meshesOf(own: AbstractMesh | AssetContainer): AbstractMesh[] {
   const all = own instanceof AbstractMesh ? [own, ...own.getChildMeshes()] : own.meshes;
   const solid = all.filter((mesh) => !mesh.isDisposed() && !mesh.isBlocked && mesh.getTotalVertices() > 0);
   // A game hides its whole model, or else what it hides is a collider or the like.

@@ -18,6 +18,7 @@ const PATHS = [
   "tsconfig.build.json",
   "dist",
   "definition.schema.json",
+  "generators.schema.json",
 ];
 
 function filesAt(path) {

@@ -28,7 +28,7 @@ function bundle({ input, output, ...settings }) {
 }
 
 await bundle({
-  input: ["dist/index.js", "dist/core.js", "dist/worker.js"],
+  input: ["index", "core", "meshes", "textures", "worker"].map((name) => `dist/${name}.js`),
   output: {
     format: "es",
     entryFileNames: "[name].js",

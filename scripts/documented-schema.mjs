@@ -92,6 +92,10 @@ async function load(entry, expression) {
   return (await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`)).default;
 }
 
+export function loadSchemas(list) {
+  return load(list, "SCHEMAS");
+}
+
 export function loadEditSchema() {
   return load(EDIT, "editSchema");
 }

@@ -6,6 +6,7 @@ import { CommonFlags, Node, NodeKind } from "assemblyscript";
 import asc from "assemblyscript/asc";
 import { transformWithOxc } from "vite";
 import { createDefinitionSchema } from "./definition-schema.mjs";
+import { embedGenerators } from "./embed-generators.mjs";
 import { bundleWorker, EMBEDDED } from "./embed-worker.mjs";
 
 const TABLE = "src/world/feature-table.ts";
@@ -108,7 +109,7 @@ function writeList(title, file, features) {
 }
 
 async function embedWorker(features) {
-  const modules = await bundleWorker(features);
+  const modules = [...(await bundleWorker(features)), ...(await embedGenerators(NOTICE))];
   await rm(EMBEDDED, { recursive: true, force: true });
   for (const [path, text] of modules) {
     await mkdir(dirname(path), { recursive: true });

@@ -11,17 +11,17 @@ const INDENT = "    ";
 const parse = (name, text) => ts.createSourceFile(name, text, ts.ScriptTarget.Latest, true);
 const sortKeyOf = (type) => (type === "undefined" ? "" : type.replace(/\/\*\*.*\*\/\s*/g, ""));
 
-/** Writes the types that `entry` reaches and that are inferred from a schema. */
+/** Writes the types that `entries` reach and that are inferred from a schema. */
 class TypeWriter {
   /** By name. */
   aliases = new Map();
   #checker;
   #shapes = new Map();
 
-  constructor(entry, tsconfig) {
+  constructor(entries, tsconfig) {
     const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} };
     const program = ts.createProgram(
-      [entry],
+      entries,
       ts.getParsedCommandLineOfConfigFile(tsconfig, {}, host).options,
     );
     this.#checker = program.getTypeChecker();
@@ -175,15 +175,14 @@ function withoutHeadings(code, paths) {
   return headings.reduce((text, heading) => text.replace(heading, ""), code).replace(/\n{3,}/g, "\n\n");
 }
 
-export function plainDeclarations({ entry, tsconfig }) {
+export function plainDeclarations({ entries, tsconfig }) {
   return {
     name: "plain-declarations",
     generateBundle(_, bundle) {
+      const writer = new TypeWriter(entries, tsconfig);
       for (const chunk of Object.values(bundle)) {
         const { fileName, code, moduleIds } = chunk;
-        const plain = INFERRED.test(code)
-          ? withPlainTypes(fileName, code, new TypeWriter(entry, tsconfig))
-          : code;
+        const plain = INFERRED.test(code) ? withPlainTypes(fileName, code, writer) : code;
         const sources = moduleIds.map((id) => id.replace(/\.d\.ts$/, ".ts"));
         chunk.code = prune(
           fileName,

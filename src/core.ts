@@ -1,7 +1,7 @@
 /** `babylon-worldstream/core`: no Babylon, no DOM. */
 export { WorldError, type WorldErrorCode } from "./base/errors.js";
 export type { Area, Box, Vec3 } from "./base/geometry.js";
-export type { MeshGeometry } from "./base/mesh-geometry.js";
+export type { MeshGeometry, MeshGroup, MeshMaterial } from "./base/mesh-geometry.js";
 export type { Vec2 } from "./base/polygon.js";
 export type { Rotation } from "./base/solids.js";
 export type { SplineDefinition, SplinePoint } from "./base/splines/pieces.js";

@@ -6,7 +6,7 @@ import { registerBabylonParts } from "../register.js";
 import { ShaderGate } from "../shader-gate.js";
 import { holdStill } from "../still-meshes.js";
 import { prepareStreamedMesh } from "../streamed-mesh.js";
-import { fillMesh } from "../to-mesh.js";
+import { fillMesh } from "../meshes/fill-mesh.js";
 import { disposeWith, partsOfStream, type WorldStream } from "../world-stream.js";
 import { owners } from "./babylon-structures.js";
 import { StructureMaterials } from "./materials.js";

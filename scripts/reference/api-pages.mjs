@@ -89,6 +89,7 @@ class ApiReference {
             `Every operator and key of a world's definition, and ${link("their types", TYPES_PAGE)}.`,
           ],
           [link("Edits", "edits.md"), "Every brush and other edit."],
+          [link("Generators", "generators.md"), "The options of every generator of meshes and materials."],
           [link("The command", "command.md"), "Every command and flag."],
           ...TOPICS.map((topic) => [
             link(topic.title, `api/${topic.file}`),

@@ -28,7 +28,7 @@ function only(schema, keys) {
 }
 
 /** A list of a union's kinds, the keys that they share, and a section for each. `bodyOf` may give one another body. */
-function unionSections(tables, noun, { oneOf }, bodyOf = () => undefined) {
+export function unionSections(tables, noun, { oneOf }, bodyOf = () => undefined) {
   const shared = sharedKeys(oneOf);
   const headingOf = (variant) => `${code(tagOf(variant).name)} ${noun}`;
   const sections = oneOf.map((variant) => {

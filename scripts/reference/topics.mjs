@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import ts from "typescript";
 
-const ENTRY_SOURCES = ["src/core.ts", "src/worker.ts", "plugin/index.ts"];
+const ENTRY_SOURCES = ["src/core.ts", "src/meshes.ts", "src/textures.ts", "src/worker.ts", "plugin/index.ts"];
 
 /** In the order of the index. `sources` maps a guide to its files' paths; the longest that fits a file wins. */
 export const TOPICS = [
@@ -88,9 +88,16 @@ export const TOPICS = [
     file: "splines.md",
     title: "Splines, structures and placing",
     sources: {
-      splines: ["base/splines/", "base/mesh-geometry", "generators/extrusions/", "to-mesh"],
+      splines: ["base/splines/", "generators/extrusions/"],
       structures: ["structures/", "generators/structures/", "features/structures/"],
       placing: ["world/draping/", "anchors/"],
+    },
+  },
+  {
+    file: "meshes.md",
+    title: "Meshes from code",
+    sources: {
+      meshes: ["base/mesh-geometry", "generators/meshes/", "jobs/generators/", "meshes/"],
     },
   },
   {

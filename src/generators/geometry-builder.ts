@@ -3,7 +3,7 @@ import type { Vec3 } from "../base/geometry.js";
 import type { MeshGeometry } from "../base/mesh-geometry.js";
 
 /** Floats to a vertex: its position, normal, texture coordinates and colour. */
-const STRIDE = 11;
+const STRIDE = 12;
 const VERTICES_PER_STEP = 4096;
 
 function doubled<List extends Float32Array | Uint32Array>(list: List): List {
@@ -12,6 +12,7 @@ function doubled<List extends Float32Array | Uint32Array>(list: List): List {
   return longer;
 }
 
+/** Collects vertices and triangles. */
 export class GeometryBuilder {
   readonly #origin: Vec3;
   #vertices = new Float32Array(STRIDE * 256);
@@ -24,8 +25,18 @@ export class GeometryBuilder {
     this.#origin = { x, y, z };
   }
 
+  /** So far. It is also the index of the next vertex. */
+  get vertexCount(): number {
+    return this.#vertexCount;
+  }
+
+  /** So far: three for each triangle. */
+  get indexCount(): number {
+    return this.#indexCount;
+  }
+
   /** The normal need not be of unit length. A colour has linear red, green and blue as x, y and z. Gives the vertex's index. */
-  vertex(position: Vec3, normal: Vec3, u: number, v: number, color?: Vec3): number {
+  vertex(position: Vec3, normal: Vec3, u: number, v: number, color?: Vec3, alpha = 1): number {
     let at = STRIDE * this.#vertexCount;
     if (at === this.#vertices.length) this.#vertices = doubled(this.#vertices);
     const vertices = this.#vertices;
@@ -38,12 +49,11 @@ export class GeometryBuilder {
     vertices[at++] = normal.z / length;
     vertices[at++] = u;
     vertices[at++] = v;
-    if (color) {
-      this.#hasColors = true;
-      vertices[at++] = color.x;
-      vertices[at++] = color.y;
-      vertices[at] = color.z;
-    }
+    if (color) this.#hasColors = true;
+    vertices[at++] = color ? color.x : 1;
+    vertices[at++] = color ? color.y : 1;
+    vertices[at++] = color ? color.z : 1;
+    vertices[at] = alpha;
     return this.#vertexCount++;
   }
 
@@ -72,11 +82,12 @@ export class GeometryBuilder {
     this.triangle(a, c, facing >= 0 ? d : b);
   }
 
+  /** @internal Builds the mesh in steps that fit a frame. */
   *finish(): Generator<void, MeshGeometry> {
     const count = this.#vertexCount;
     const all = this.#vertices;
     const [positions, normals, uvs] = [3, 3, 2].map((size) => new Float32Array(size * count));
-    const colors = new Float32Array(this.#hasColors ? 4 * count : 0).fill(1);
+    const colors = new Float32Array(this.#hasColors ? 4 * count : 0);
     const copy = (start: number, end: number): void => {
       for (let vertex = start, at = STRIDE * start; vertex < end; vertex++, at += STRIDE) {
         for (let axis = 0; axis < 3; axis++) {
@@ -84,6 +95,7 @@ export class GeometryBuilder {
           normals[3 * vertex + axis] = all[at + 3 + axis];
           if (this.#hasColors) colors[4 * vertex + axis] = all[at + 8 + axis];
         }
+        if (this.#hasColors) colors[4 * vertex + 3] = all[at + 11];
         uvs[2 * vertex] = all[at + 6];
         uvs[2 * vertex + 1] = all[at + 7];
       }

@@ -3,7 +3,7 @@ import { loadModule } from "../base/load-module.js";
 import type { TerrainFeature, WorkerPart } from "../terrain/feature.js";
 import { loadWorkerPart as loadCore } from "./embedded/core.generated.js";
 import { loadWorkerPart as loadTwins } from "./embedded/twins.generated.js";
-import { nodeModule } from "./node-threads.js";
+import { startWorker } from "./start-worker.js";
 import type { WorkerLike } from "./worker-link.js";
 
 /**
@@ -25,22 +25,11 @@ export async function loadWorkerSource(
   return `(($)=>{"use strict";${code}$.serve($.kit)})({kit:{features:[],operators:[]}});`;
 }
 
-/** By the parts. Each lasts as long as the page, since a worker may be replaced at any time. */
-const urls = new Map<string, string>();
-
 /** Returns the function that starts one. */
 export async function loadEmbeddedWorker(
   features: readonly TerrainFeature[],
   hasSimd: boolean,
 ): Promise<() => WorkerLike> {
-  const key = [...features.map(({ name }) => name), hasSimd].join();
   const source = await loadWorkerSource(features, hasSimd);
-  return () => {
-    const threads = typeof Worker === "undefined" && nodeModule("node:worker_threads");
-    // The host's flags, such as a loader or a debugger, are not meant for this worker.
-    if (threads) return new threads.Worker(source, { eval: true, execArgv: [] });
-    const url = urls.get(key) ?? URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    urls.set(key, url);
-    return new Worker(url, { name: "worldstream" });
-  };
+  return () => startWorker(source);
 }

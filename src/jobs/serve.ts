@@ -2,38 +2,15 @@
 import { createSimdKernels } from "../kernels/simd.js";
 import type { Kernels } from "../kernels/types.js";
 import { Workspace } from "../kernels/workspace.js";
-import { messageOf, WorldError } from "../base/errors.js";
+import { messageOf } from "../base/errors.js";
 import type { CustomOperator } from "../terrain/custom/operator.js";
 import { lackIn } from "../terrain/custom/registry.js";
 import { findHook, requireHook } from "../terrain/feature.js";
 import { MOST_POINTS_PER_STEP, Terrain } from "../terrain/terrain.js";
+import { connectToParent } from "./connect.js";
 import type { WorkerFeature } from "./feature.js";
 import { JobRunner } from "./job-runner.js";
-import { nodeModule } from "./node-threads.js";
 import { OPENING, type Reply, type Request, type Send } from "./protocol.js";
-
-interface WorkerScope {
-  readonly WorkerGlobalScope?: unknown;
-  postMessage: Send;
-  addEventListener(type: "message", listener: (event: { data: Request }) => void): void;
-}
-
-function connectToPool(receive: (request: Request) => void): Send {
-  const scope = globalThis as unknown as WorkerScope;
-  if (scope.WorkerGlobalScope) {
-    scope.addEventListener("message", (event) => receive(event.data));
-    return (reply, transfer = []) => scope.postMessage(reply, transfer);
-  }
-  const port = nodeModule("node:worker_threads")?.parentPort;
-  if (!port) {
-    throw new WorldError(
-      "invalid-argument",
-      "serveJobs() must be called in a worker, not on the main thread.",
-    );
-  }
-  port.on("message", (request) => receive(request as Request));
-  return (reply, transfer) => port.postMessage(reply, transfer);
-}
 
 /** The code that a worker has. */
 export interface WorkerKit {
@@ -62,7 +39,7 @@ export function serve({ features, operators, createTwinKernels }: WorkerKit): vo
     jobs = new JobRunner(terrain, features, inbox, send);
     return { status: "ready" };
   };
-  const send: Send = connectToPool((request) => {
+  const send: Send = connectToParent<Request, Reply>((request) => {
     const lack =
       request.type === "open" || request.type === "bake" ? lackIn(operators, request.needs) : undefined;
     if (lack) return send({ status: "lacking", reason: lack });

@@ -16,14 +16,14 @@ interface BrowserWorker {
 /** A browser's `Worker`, or Node's. */
 export type WorkerLike = BrowserWorker | NodeWorker;
 
-export interface WorkerLink {
-  send(request: Request, transfer?: ArrayBuffer[]): void;
+export interface WorkerLink<Sent = Request> {
+  send(request: Sent, transfer?: ArrayBuffer[]): void;
   close(): void;
 }
 
-interface WorkerListener {
+interface WorkerListener<Heard> {
   /** A browser decodes a message when it is first read, so reading is left to the listener's clock. */
-  onReply(read: () => Reply): void;
+  onReply(read: () => Heard): void;
   onDeath(reason: string): void;
 }
 
@@ -38,13 +38,16 @@ export function defaultWorkerCount(): number {
   return Math.max(1, Math.min(cores - 1, MAX_DEFAULT_WORKERS));
 }
 
-export function linkWorker(worker: WorkerLike, listener: WorkerListener): WorkerLink {
+export function linkWorker<Sent = Request, Heard = Reply>(
+  worker: WorkerLike,
+  listener: WorkerListener<Heard>,
+): WorkerLink<Sent> {
   const unreadable = (): void => listener.onDeath("it sent a message that could not be read");
   const terminate = (): void => void worker.terminate();
   const isInBrowser = "addEventListener" in worker;
   if (isInBrowser) {
     worker.addEventListener("message", (event) =>
-      listener.onReply(() => (event as MessageEvent<Reply>).data),
+      listener.onReply(() => (event as MessageEvent<Heard>).data),
     );
     worker.addEventListener("messageerror", unreadable);
     worker.addEventListener("error", (event) => {
@@ -53,7 +56,7 @@ export function linkWorker(worker: WorkerLike, listener: WorkerListener): Worker
       listener.onDeath(error.message || "its script was blocked or could not be loaded");
     });
   } else {
-    worker.on("message", (reply) => listener.onReply(() => reply as Reply));
+    worker.on("message", (reply) => listener.onReply(() => reply as Heard));
     worker.on("messageerror", unreadable);
     worker.on("error", (error) => listener.onDeath(messageOf(error)));
     worker.on("exit", (code) => listener.onDeath(`it exited with code ${String(code)}`));

@@ -1,8 +1,10 @@
 /**
- * `npm run bench`, or with the names of some parts, as in `npm run bench -- dig node`. The end of this file names each. Nothing is asserted.
+ * `npm run bench`, or with the names of some parts, as in `npm run bench -- dig node`. The end of this file names each, and each file of `workshop/` is one too.
+ * Nothing is asserted.
  * `--budget=0.5` sets the milliseconds that the streams of flights and digs may take, and `--seconds=10` shortens them.
  */
 import { cpus } from "node:os";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import * as BABYLON from "@babylonjs/core";
 import { chromium } from "@playwright/test";
@@ -370,6 +372,8 @@ if (wants("items")) await reportItems();
 if (wants("server")) await reportServer();
 if (wants("water")) await reportWater();
 if (wants("deform")) await reportDeforming();
+for (const [path, load] of Object.entries(import.meta.glob("./workshop/*.js")))
+  if (wants("workshop") || wants(basename(path, ".js"))) console.table(await (await load()).measure());
 
 const digs = {};
 for (const [name, brush] of Object.entries(BRUSHES)) {

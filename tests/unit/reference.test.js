@@ -25,7 +25,9 @@ describe("the reference", () => {
   });
 
   it("has the very classes, functions and constants that each entry gives at run time", () => {
-    const entries = ["babylon-worldstream", "babylon-worldstream/core", "babylon-worldstream/worker"];
+    const entries = ["", "/core", "/meshes", "/textures", "/worker"].map(
+      (path) => `babylon-worldstream${path}`,
+    );
     const values = readDeclarations().filter(({ kind }) => kind !== "type" && kind !== "interface");
     const declared = entries.map((entry) =>
       values

@@ -1,0 +1,9 @@
+/** `babylon-worldstream/meshes`: makes and changes meshes, without Babylon. */
+export { WorldError } from "./base/errors.js";
+export type { MeshGeometry, MeshGroup, MeshMaterial } from "./base/mesh-geometry.js";
+export { extractGroup } from "./generators/meshes/extract-group.js";
+export type { MatrixInput } from "./generators/meshes/matrix.js";
+export { MeshBuilder } from "./generators/meshes/mesh-builder.js";
+export type { MeshInput } from "./generators/meshes/read-mesh.js";
+export { generateMesh } from "./jobs/generators/generate-mesh.js";
+export type { GenerateOptions } from "./jobs/generators/generator-thread.js";
