@@ -8,10 +8,12 @@ import {
   NODE_PLANES,
   RIVER,
   STILL,
+  UNITS,
   type Nodes,
   type Scales,
 } from "../../kernels/flow.js";
 import { kernels, PlaneSet } from "./kernels.js";
+import type { Outlet } from "./outlets.js";
 import type { Pipes } from "./pipes.js";
 import { COLUMNS, overlap, SKY, type Nature, type Spans } from "./spans.js";
 
@@ -56,6 +58,7 @@ export class Tile extends PlaneSet implements Nodes {
   /** Its net gain, and the sum of all its nodes' changes: in the present short watch, and then in the long one. */
   watch = [0, 0, 0, 0];
   /** Worked out when they are asked for. */
+  outlets: Outlet[] | undefined;
   velocities: Float32Array | undefined;
   hasVelocities = false;
 
@@ -90,6 +93,12 @@ export class Tile extends PlaneSet implements Nodes {
     for (let node = this.starts[column]; node < this.starts[column + 1]; node++)
       if (y >= this.floors[node] && y < this.roofs[node]) return node;
     return -1;
+  }
+
+  /** Whether water covers a height in a column. */
+  isUnderWater(column: number, metres: number): boolean {
+    const node = this.nodeAt(column, metres * UNITS);
+    return node >= 0 && isWet(this, node) && this.heads[node] > metres * UNITS;
   }
 
   /** Call after writing volumes or pressures from outside. */

@@ -1,8 +1,8 @@
 /** All tiles in which water is simulated, joined to their neighbours. */
 import type { Ground } from "../../ground/ground.js";
 import { Pipes } from "./pipes.js";
-import { isOpen, isPlain, rangeOf, readSpans, SIDE, surveyNature } from "./spans.js";
-import { SIDES, Tile } from "./tile.js";
+import { DRY, isOpen, isPlain, rangeOf, readSpans, SIDE, surveyNature } from "./spans.js";
+import { REACH, SIDES, Tile } from "./tile.js";
 
 /** One node. */
 export interface Site {
@@ -53,8 +53,8 @@ export class Tiles {
     let tile = this.get(x, z);
     if (tile) return tile;
     this.put((tile = createTile(this.ground, x, z)));
-    const nearest = Math.min(...tile.neighbours.map((other) => other?.remoteness ?? Infinity));
-    this.bringNear(tile, isPlain(this.ground, rangeOf(x, z)) ? nearest + 1 : 0);
+    if (!isPlain(this.ground, rangeOf(x, z))) this.bringNear(tile, 0);
+    for (let side = 0; side < SIDES.length; side++) this.#reach(tile, side);
     this.wake(tile);
     return tile;
   }
@@ -71,6 +71,7 @@ export class Tiles {
       const other = (tile.neighbours[side] = this.get(x + dx, z + dz));
       if (!other) return;
       other.neighbours[side ^ 2] = tile;
+      other.outlets = undefined;
       const [axis, from, to] = side < 2 ? [side, tile, other] : [side - 2, other, tile];
       from.pipes[axis] = new Pipes(from, to, axis, cellSize, (side < 2 ? earlier : other)?.pipes[axis]);
     });
@@ -82,7 +83,7 @@ export class Tiles {
     this.awake.delete(tile);
     tile.neighbours.forEach((other, side) => {
       if (!other) return;
-      other.neighbours[side ^ 2] = undefined;
+      other.neighbours[side ^ 2] = other.outlets = undefined;
       if (side >= 2) other.pipes[side - 2] = undefined;
       this.#onChange(other);
     });
@@ -92,7 +93,14 @@ export class Tiles {
   bringNear(tile: Tile, remoteness: number): void {
     if (remoteness >= tile.remoteness) return;
     tile.remoteness = remoteness;
-    for (const other of tile.neighbours) if (other) this.bringNear(other, remoteness + 1);
+    tile.neighbours.forEach((other, side) => other && this.#reach(other, side ^ 2));
+  }
+
+  /** The way up a river does not count, so that a dam can back it up however far. The river's own rise bounds that. */
+  #reach(tile: Tile, side: number): void {
+    const { levels, flows } = tile.nature;
+    const isUpstream = levels.some((level, at) => level !== DRY && flows[side & 1][at] * (1.5 - side) > 0);
+    this.bringNear(tile, Math.max((tile.neighbours[side]?.remoteness ?? REACH) + (isUpstream ? 0 : 1), 1));
   }
 
   /** Tiles that touch wake and sleep together, so that no water passes into one that sleeps. */

@@ -5,6 +5,7 @@ import { EditTree } from "../../ground/edit-tree.js";
 import type { Ground } from "../../ground/ground.js";
 import type { ClockRow, Spring } from "../water-saves/feature.js";
 import { loadKernels, scalesFor } from "./kernels.js";
+import { drainOutlets } from "./outlets.js";
 import { reshape, stir } from "./reshape.js";
 import { CLOCK, readRows, rowOf } from "./rows.js";
 import { sleep, spread, WATCH_STEPS, WATCHES } from "./sleep.js";
@@ -119,6 +120,7 @@ export class Waterworks {
     }
     for (const spring of this.springs.values()) runSpring(tiles, spring);
     for (const tile of tiles.awake) {
+      drainOutlets(tile, tiles.ground.cellSize);
       tile.settle(scales);
       if (tile.hasMoved) this.onChange(tile);
       if (++count % TILES_PER_SLICE === 0) yield;
