@@ -125,7 +125,7 @@ export interface Feature extends TerrainFeature {
   /** Has a worker do what `structuresIn` would otherwise do on the main thread. */
   prefetch?(terrain: Terrain, area: Area, build: Pick<TileBuild<unknown>, "start">): Steps<void>;
   /** Starts what it changes with time. Its rows are saved as the table of the feature's own name. */
-  readonly simulate?: (ground: () => Ground) => Simulation;
+  readonly simulate?: (ground: () => Ground, simulations: Simulations) => Simulation;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;
   /** Runs after a brush, and before any `afterEdit`. */

@@ -19,6 +19,9 @@ export interface Simulation {
   read(ground: Ground, rows: Table, isSameGround: boolean): Generator<void, () => void>;
 }
 
+/** No simulation takes two steps in this time. */
+const TURN_SECONDS = 1 / 32;
+
 export class Simulations {
   /** By the name of their feature, which is also that of their section in a save. */
   readonly all = new Map<string, Simulation>();
@@ -35,7 +38,17 @@ export class Simulations {
     const earlier = new Map(this.all);
     this.all.clear();
     for (const { name, simulate } of features)
-      if (simulate) this.all.set(name, earlier.get(name) ?? simulate(this.#ground));
+      if (simulate) this.all.set(name, earlier.get(name) ?? simulate(this.#ground, this));
+  }
+
+  /** They take turns, so that one which reads another finds the same state however the time is cut. */
+  advance(seconds: number): void {
+    const all = [...this.all.values()];
+    do {
+      const part = all.every(({ isSettled }) => isSettled) ? seconds : Math.min(seconds, TURN_SECONDS);
+      for (const simulation of all) simulation.advance(part);
+      seconds -= part;
+    } while (seconds > 0);
   }
 
   /** The ground as a save holds it: with their rows among its tables. */

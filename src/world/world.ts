@@ -409,7 +409,7 @@ export class World {
   /** Lets water and smoke move for up to an hour at once, in fixed steps. The world's first stream does this in each frame. */
   advance(seconds: number): void {
     checkNumber("seconds", seconds, 0, MAX_ADVANCE_SECONDS);
-    for (const simulation of this.#editor.simulations.all.values()) simulation.advance(seconds);
+    this.#editor.simulations.advance(seconds);
   }
 
   /** 16 hexadecimal digits for the edits, and for the water and smoke that `checksum()` leaves out. It reads all that is moving. */

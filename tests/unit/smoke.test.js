@@ -167,9 +167,10 @@ describe("smoke and water", () => {
     const world = await coast({ smoke: {} });
     world.edit(release(at(-90, 97, 0), 30));
     expect(world.smokeAt(at(-90, 97, 0))).toBe(0);
+    expect(world.smokeAt(at(-90, 101, 0))).toBe(1);
     world.advance(2);
-    expect(world.smokeAt(at(-90, 99.9, 0))).toBe(0);
-    expect(world.smokeAt(at(-90, 101, 0))).toBeGreaterThan(0.2);
+    expect(unitsOf(world, ({ y }) => y < 99.9)).toBe(0);
+    expect(world.smokeAt(at(-90, 105, 0))).toBeGreaterThan(0.2);
   });
 
   it("is found only over the water that floods its tunnel", async () => {
@@ -179,6 +180,61 @@ describe("smoke and water", () => {
     const level = world.waterLevelAt(15, 0, -8);
     expect(world.smokeAt(at(15, level - 0.1, 0))).toBe(0);
     expect(world.smokeAt(at(15, level + 0.1, 0))).toBeGreaterThan(0.5);
+  });
+
+  /** Two halls, and a passage that dips between them. One hall is open to the sky. */
+  const SUMP = [
+    box("dig", [0, -10, -2], [6, -4, 2]),
+    box("dig", [0, -13, -2], [18, -10, 2]),
+    box("dig", [12, -10, -2], [18, 2, 2]),
+  ];
+  const FLOOD = { op: "water", center: at(15, -12, 0), volume: 330 };
+
+  it("is held back by a flooded sump, to the last unit, until that is drained", async () => {
+    const world = await plain({ water: {}, cellSize: 1 });
+    world.edit([...SUMP, FLOOD]);
+    settle(world);
+    expect(world.waterLevelAt(3, 0, -5)).toBeGreaterThan(-10);
+    const { smoke } = world.edit(release(at(3, -6, 0), 300));
+    // The samples of the closed hall that lie over the water.
+    expect(smoke).toBe(7 * 5 * 6);
+    settle(world);
+    expect(cubicMetresOf(world)).toBe(smoke);
+    expect(unitsOf(world, ({ x, y }) => x > 7 || y < -9.5)).toBe(0);
+    expect([world.smokeAt(at(3, -6, 0)), world.smokeAt(at(3, -11, 0))]).toEqual([1, 0]);
+    world.edit({ op: "spring", center: at(15, -13, 0), rate: -10 });
+    world.advance(40);
+    expect(cubicMetresOf(world)).toBeLessThan(smoke - 5);
+  });
+
+  it("is pushed up by water that rises while it sleeps, and loses nothing", async () => {
+    const world = await plain({ water: {}, cellSize: 1 });
+    world.edit([TUNNEL, release(at(15, -8, 0), 200)]);
+    settle(world);
+    expect(unitsOf(world, ({ y }) => y < -8.5)).toBeGreaterThan(0);
+    world.edit({ op: "water", center: at(15, -8, 0), volume: 180 });
+    settle(world);
+    expect([unitsOf(world, ({ y }) => y < -8.5), cubicMetresOf(world)]).toEqual([0, 200]);
+  });
+
+  it("is not released in a passage that is full of water", async () => {
+    const world = await plain({ water: {}, cellSize: 1 });
+    world.edit([...SUMP, FLOOD]);
+    settle(world);
+    expect(world.edit(release(at(9, -12, 0), 10)).smoke).toBeUndefined();
+  });
+
+  it("meets a flood in the same way however the time is cut, and after a save", async () => {
+    const worlds = await Promise.all([0, 1, 2].map(() => plain({ water: {}, cellSize: 1 })));
+    const [whole, cut, loaded] = worlds;
+    const spring = { op: "spring", center: at(15, -13, 0), rate: 10 };
+    for (const world of [whole, cut]) world.edit([...SUMP, release(at(3, -11, 0), 250), spring]);
+    whole.advance(24);
+    const random = seededRandom(3);
+    for (let left = 12, part; left > 0; left -= part) cut.advance((part = Math.min(left, random() / 4)));
+    await loaded.load(await cut.save());
+    for (const world of [cut, loaded]) world.advance(12);
+    expect(worlds.map((world) => world.waterChecksum())).toEqual(worlds.map(() => whole.waterChecksum()));
   });
 });
 

@@ -1,5 +1,6 @@
 /** The smoke in 8³ samples of the lattice. They are laid out as the ground's bricks are, and each holds a whole number of units. */
 import { BRICK_SAMPLES, BRICK_SIDE } from "../../ground/brick.js";
+import type { Survey } from "./survey.js";
 
 export const STEPS_PER_SECOND = 15;
 /** The units in a sample of the thickest smoke. A fill can squeeze more into one. */
@@ -48,8 +49,12 @@ export class SmokeBrick {
   readonly z: number;
   readonly key: string;
   readonly stackKey: string;
-  /** As the ground was at the last look. A change replaces the array. */
+  /** As the ground and the water were at the last look. A change replaces the array. */
   kinds: Uint8Array;
+  /** Of the ground at the last look. */
+  survey: Survey;
+  /** Whether the water around it was awake at the last look. */
+  isByFlow = false;
   readonly amounts = new Int32Array(BRICK_SAMPLES);
   /** What went from each sample to the next in the last step: to the east, and to the north. */
   readonly flows = [new Int32Array(BRICK_SAMPLES), new Int32Array(BRICK_SAMPLES)] as const;
@@ -60,13 +65,14 @@ export class SmokeBrick {
   /** It is true of every brick with smoke, and only saves work: no result depends on it. */
   mayHaveSmoke = false;
 
-  constructor(x: number, y: number, z: number, kinds: Uint8Array) {
+  constructor(x: number, y: number, z: number, kinds: Uint8Array, survey: Survey) {
     this.x = x;
     this.y = y;
     this.z = z;
     this.key = keyOf(x, y, z);
     this.stackKey = keyOf(x, z);
     this.kinds = kinds;
+    this.survey = survey;
   }
 
   hasSmokeAt(side: number): boolean {

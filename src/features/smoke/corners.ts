@@ -4,6 +4,7 @@ import { PLANE_LIFT, sampleIndexInBrick } from "../../ground/brick.js";
 import type { Ground } from "../../ground/ground.js";
 import { FULL } from "./brick.js";
 import type { SmokeGrid } from "./grid.js";
+import { ROCK } from "./survey.js";
 
 /** On the lattice. */
 export interface Corner extends Vec3 {
@@ -32,13 +33,15 @@ export function airAround(ground: Ground, point: Vec3): Corner[] {
 
 /** From 0 to 1, blended between those corners. */
 export function densityAt(grid: SmokeGrid, ground: Ground, point: Vec3): number {
-  const amountAt = ({ x, y, z }: Vec3): number =>
-    grid.get(Math.floor(x / 8), Math.floor(y / 8), Math.floor(z / 8))?.amounts[sampleIndexInBrick(x, y, z)] ??
-    0;
+  const read = (plane: "amounts" | "kinds", { x, y, z }: Vec3): number | undefined =>
+    grid.get(Math.floor(x / 8), Math.floor(y / 8), Math.floor(z / 8))?.[plane][sampleIndexInBrick(x, y, z)];
+  const amountAt = (corner: Vec3): number => read("amounts", corner) ?? 0;
   if (grid.all.size === 0 || !cornersOf(ground.cellSize, point).some(amountAt) || ground.isSolid(point))
     return 0;
   let [sum, weights] = [0, 0];
   for (const corner of airAround(ground, point)) {
+    // Smoke is as thick right over water as a little higher.
+    if (read("kinds", corner) === ROCK) continue;
     sum += corner.weight * Math.min(Math.max(amountAt(corner) / FULL, 0), 1);
     weights += corner.weight;
   }

@@ -2,6 +2,7 @@
 import { checkPoint } from "../../ground/edit-limits.js";
 import type { Feature } from "../feature.js";
 import { outcomeAt } from "../outcome.js";
+import type { WaterFlow } from "../water/flow.js";
 import { rowSchema } from "./rows.js";
 import { smokeSchema } from "./schema.js";
 import { Smoke } from "./smoke.js";
@@ -9,7 +10,7 @@ import { Smoke } from "./smoke.js";
 export const feature: Feature = {
   name: "smoke",
   schemas: { smoke: smokeSchema },
-  simulate: (ground) => new Smoke(ground),
+  simulate: (ground, { all }) => new Smoke(ground, () => (all.get("water") as WaterFlow | undefined)?.tiles),
   tables: { smoke: rowSchema },
   edits: {
     smoke(ground, { center, volume }, path) {

@@ -1,9 +1,11 @@
 /** All bricks that hold smoke or lie beside it, joined to their neighbours. */
 import type { Ground } from "../../ground/ground.js";
+import type { Tiles } from "../water/tiles.js";
 import { byPlace, keyOf, SIDES, SmokeBrick } from "./brick.js";
+import { isByFlow, kindsOf } from "./flooding.js";
 import { surveyBrick } from "./survey.js";
 
-/** About 30 MB. Beyond it, smoke spreads no further. */
+/** About 35 MB. Beyond it, smoke spreads no further. */
 export const MAX_BRICKS = 4096;
 
 export class SmokeGrid {
@@ -14,6 +16,10 @@ export class SmokeGrid {
   ground: Ground | undefined;
   /** Bricks whose kinds may differ from that ground's. */
   readonly unseen = new Set<SmokeBrick>();
+  /** Undefined in a world without water. */
+  water: () => Tiles | undefined = () => undefined;
+  /** Whether any water was awake at the last look. */
+  isByFlow = false;
   /** Steps since the last whole second. */
   steps = 0;
   /** Told of each brick that may have changed, has come, or has gone. */
@@ -27,7 +33,9 @@ export class SmokeGrid {
   ensure(x: number, y: number, z: number, most = MAX_BRICKS): SmokeBrick | undefined {
     const known = this.get(x, y, z);
     if (known || this.all.size >= most || !this.ground) return known;
-    const brick = new SmokeBrick(x, y, z, surveyBrick(this.ground, x, y, z));
+    const [place, water, survey] = [{ x, y, z }, this.water(), surveyBrick(this.ground, x, y, z)];
+    const brick = new SmokeBrick(x, y, z, kindsOf(water, place, survey), survey);
+    brick.isByFlow = isByFlow(water, place);
     this.put(brick);
     this.wake(brick);
     return brick;

@@ -5,8 +5,9 @@ import { BRICK_SIDE, sampleIndexInBrick } from "../../ground/brick.js";
 import type { Ground } from "../../ground/ground.js";
 import { FULL, isAtSide, LAST, Marks, SIDES, stepFrom, type Sample } from "./brick.js";
 import { airAround } from "./corners.js";
+import { kindsOf } from "./flooding.js";
 import { MAX_BRICKS, type SmokeGrid } from "./grid.js";
-import { ROCK } from "./survey.js";
+import { ROCK, surveyBrick } from "./survey.js";
 
 /** An edit looks at the samples that this many times its volume would fill, and at least at so many. */
 const REACH = 4;
@@ -37,9 +38,25 @@ function* airFrom(grid: SmokeGrid, { x, y, z }: Vec3, most: number): Generator<S
   }
 }
 
+/** The first air over a sample that may lie under water. There is none in a cave that is full. */
+function surfaceOver(grid: SmokeGrid, ground: Ground, { x, y, z }: Vec3): Vec3 | undefined {
+  for (; ; y = (y | LAST) + 1) {
+    const place = { x: x >> 3, y: y >> 3, z: z >> 3 };
+    const survey =
+      grid.get(place.x, place.y, place.z)?.survey ?? surveyBrick(ground, place.x, place.y, place.z);
+    const kinds = kindsOf(grid.water(), place, survey);
+    for (let above = y; above >> 3 === place.y; above++) {
+      const at = sampleIndexInBrick(x, above, z);
+      if (kinds[at] !== ROCK) return { x, y: above, z };
+      if (survey.dry[at] === ROCK) return undefined;
+    }
+  }
+}
+
 /** Fills the nearest air, or clears it. Returns the cubic metres that it has added. The grid must have looked at the ground. */
 export function release(grid: SmokeGrid, ground: Ground, center: Vec3, volume: number): number {
-  const start = airAround(ground, center).at(0);
+  const corner = airAround(ground, center).at(0);
+  const start = corner && surfaceOver(grid, ground, corner);
   if (!start) return 0;
   const { cellSize } = ground;
   const perUnit = (cellSize * cellSize * cellSize) / FULL;

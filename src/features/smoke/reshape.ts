@@ -1,4 +1,4 @@
-/** What becomes of smoke when its ground is edited. It stays where there is still air, and the rest is pushed to the air around. */
+/** What becomes of smoke when its ground is edited, or water rises. It stays where there is still air, and the rest is pushed to the air around. */
 import { BRICK_SAMPLES } from "../../ground/brick.js";
 import type { Ground } from "../../ground/ground.js";
 import {
@@ -12,19 +12,27 @@ import {
   type Sample,
   type SmokeBrick,
 } from "./brick.js";
+import { isByFlow, kindsOf } from "./flooding.js";
 import type { SmokeGrid } from "./grid.js";
 import { ROCK, surveyBrick } from "./survey.js";
 
 const SAMPLES_PER_SLICE = 256;
+/** Smoke whose pocket of air is flooded looks through so many samples for other air. */
+const BUBBLE_SAMPLES = 4096;
 
 /** The kinds that bricks are about to get. */
 type Changes = Map<SmokeBrick, Uint8Array>;
 
-/** Whether the ground has other kinds for a brick than it has now. Returns those. */
-export function resurvey(ground: Ground, { x, y, z, kinds }: SmokeBrick): Uint8Array | undefined {
-  const now = surveyBrick(ground, x, y, z);
-  for (let at = 0; at < BRICK_SAMPLES; at++) if (now[at] !== kinds[at]) return now;
+/** Whether a brick's survey and the water give it other kinds than it has now. Returns those. */
+export function newKindsOf(grid: SmokeGrid, brick: SmokeBrick): Uint8Array | undefined {
+  const now = kindsOf(grid.water(), brick, brick.survey);
+  for (let at = 0; at < BRICK_SAMPLES; at++) if (now[at] !== brick.kinds[at]) return now;
   return undefined;
+}
+
+function resurvey(grid: SmokeGrid, ground: Ground, brick: SmokeBrick): Uint8Array | undefined {
+  brick.survey = surveyBrick(ground, brick.x, brick.y, brick.z);
+  return newKindsOf(grid, brick);
 }
 
 /** In equal parts, as far as whole units allow. */
@@ -39,37 +47,79 @@ function* share(grid: SmokeGrid, takers: readonly Sample[], amount: number): Gen
   }
 }
 
+/** The sample on one side of another. A brick that is made for it joins the changes. */
+function sampleBeside(
+  grid: SmokeGrid,
+  ground: Ground,
+  changes: Changes,
+  { brick, at }: Sample,
+  side: number,
+): Sample | undefined {
+  const { size } = grid.all;
+  const other = isAtSide(at, side) ? grid.ensureBeside(brick, side) : brick;
+  if (other && grid.all.size > size) changes.set(other, resurvey(grid, ground, other) ?? other.kinds);
+  return other && { brick: other, at: stepFrom(at, side) };
+}
+
+/** The nearest air that bubbles can reach from a sample under water. */
+function* bubble(
+  grid: SmokeGrid,
+  ground: Ground,
+  changes: Changes,
+  first: Sample,
+): Generator<void, Sample[]> {
+  const [queue, marks] = [[first], new Marks()];
+  marks.add(first.brick, first.at);
+  for (let index = 0; index < Math.min(queue.length, BUBBLE_SAMPLES); index++) {
+    const [{ brick, at }, { size }] = [queue[index], grid.all];
+    if (brick.survey.dry[at] === ROCK) continue;
+    if ((changes.get(brick) ?? brick.kinds)[at] !== ROCK) return [queue[index]];
+    for (let side = 0; side < SIDES.length; side++) {
+      const next = sampleBeside(grid, ground, changes, queue[index], side);
+      if (next && marks.add(next.brick, next.at)) queue.push(next);
+    }
+    if (grid.all.size > size || (index + 1) % SAMPLES_PER_SLICE === 0) yield;
+  }
+  return [];
+}
+
 /**
  * Gathers the buried smoke that is joined to one sample, and gives it to the nearest air that is left. It follows the ways that the
- * old ground had, so no smoke crosses rock. Smoke that has no air left at all is gone.
+ * old ground had, so no smoke crosses rock. Smoke that has no air left is gone, unless it can bubble out of water.
  */
 function* displace(grid: SmokeGrid, ground: Ground, changes: Changes, first: Sample): Generator<void> {
   const [queue, takers, marks] = [[first], [] as Sample[], new Marks()];
   marks.add(first.brick, first.at);
   let amount = 0;
-  for (const [index, { brick, at }] of queue.entries()) {
+  for (const [index, sample] of queue.entries()) {
+    const [{ brick, at }, { size }] = [sample, grid.all];
     if ((index + 1) % SAMPLES_PER_SLICE === 0) yield;
     if (brick.amounts[at] === 0 && takers.length > 0) continue;
     amount += brick.amounts[at];
     brick.amounts[at] = 0;
     for (let side = 0; side < SIDES.length; side++) {
-      const { size } = grid.all;
-      const other = isAtSide(at, side) ? grid.ensureBeside(brick, side) : brick;
-      if (!other) continue;
-      if (grid.all.size > size) {
-        changes.set(other, resurvey(ground, other) ?? other.kinds);
-        yield;
-      }
-      const next = stepFrom(at, side);
-      if (other.kinds[next] === ROCK || !marks.add(other, next)) continue;
-      const isBuried = changes.get(other)?.[next] === ROCK;
-      (isBuried ? queue : takers).push({ brick: other, at: next });
+      const next = sampleBeside(grid, ground, changes, sample, side);
+      if (!next || next.brick.kinds[next.at] === ROCK || !marks.add(next.brick, next.at)) continue;
+      const isBuried = changes.get(next.brick)?.[next.at] === ROCK;
+      (isBuried ? queue : takers).push(next);
     }
+    if (grid.all.size > size) yield;
   }
-  yield* share(grid, takers, amount);
+  yield* share(grid, takers.length > 0 ? takers : yield* bubble(grid, ground, changes, first), amount);
 }
 
-/** Brings all bricks up to that ground, and wakes those that it changes. */
+/** Those whose water may have moved since the last look. */
+function bricksByFlow(grid: SmokeGrid): SmokeBrick[] {
+  const [water, wasByFlow] = [grid.water(), grid.isByFlow];
+  grid.isByFlow = Boolean(water?.awake.size);
+  if (!wasByFlow && !grid.isByFlow) return [];
+  return [...grid.all.values()].filter((brick) => {
+    const was = brick.isByFlow;
+    return (brick.isByFlow = isByFlow(water, brick)) || was;
+  });
+}
+
+/** Brings all bricks up to that ground and to the water, and wakes those that change. */
 export function* look(grid: SmokeGrid, ground: Ground): Generator<void> {
   const { unseen, ground: before } = grid;
   if (before && before.edits !== ground.edits) {
@@ -77,8 +127,8 @@ export function* look(grid: SmokeGrid, ground: Ground): Generator<void> {
     for (const brick of grid.all.values()) if (stacks.has(brick.stackKey)) unseen.add(brick);
   }
   const changes: Changes = new Map();
-  for (const brick of [...unseen].sort(byPlace)) {
-    const kinds = resurvey(ground, brick);
+  for (const brick of [...new Set([...unseen, ...bricksByFlow(grid)])].sort(byPlace)) {
+    const kinds = unseen.has(brick) ? resurvey(grid, ground, brick) : newKindsOf(grid, brick);
     if (kinds) changes.set(brick, kinds);
     yield;
   }

@@ -8,8 +8,7 @@ import type { Ground } from "../../ground/ground.js";
 import { corruptSave } from "../../world/saves/read-bytes.js";
 import { MAX_AMOUNT, SmokeBrick, STEPS_PER_SECOND } from "./brick.js";
 import { MAX_BRICKS, SmokeGrid } from "./grid.js";
-import { resurvey } from "./reshape.js";
-import { ROCK } from "./survey.js";
+import { ROCK, surveyBrick } from "./survey.js";
 
 export const CLOCK = "clock";
 
@@ -53,8 +52,12 @@ export function rowOf({ x, y, z, kinds, amounts, flows, isAwake, age }: SmokeBri
   return JSON.stringify(row);
 }
 
-function brickOf(key: string, { place: [x, y, z], kinds, amounts, flows, age = 0 }: BrickRow): SmokeBrick {
-  const brick = new SmokeBrick(x, y, z, Uint8Array.from(kinds, Number));
+function brickOf(
+  ground: Ground,
+  key: string,
+  { place: [x, y, z], kinds, amounts, flows, age = 0 }: BrickRow,
+): SmokeBrick {
+  const brick = new SmokeBrick(x, y, z, Uint8Array.from(kinds, Number), surveyBrick(ground, x, y, z));
   if (brick.key !== key) throw corruptSave("a brick of smoke is not where its key says");
   if (amounts.some((amount, at) => amount > 0 && brick.kinds[at] === ROCK))
     throw corruptSave("it has smoke inside rock");
@@ -65,7 +68,7 @@ function brickOf(key: string, { place: [x, y, z], kinds, amounts, flows, age = 0
   return brick;
 }
 
-/** It pauses after each brick. Where the ground is not as a row has it, the next step treats that as an edit. */
+/** It pauses after each brick. */
 export function* readRows(ground: Ground, table: Table): Generator<void, SmokeGrid> {
   const grid = new SmokeGrid();
   const awake: SmokeBrick[] = [];
@@ -76,10 +79,9 @@ export function* readRows(ground: Ground, table: Table): Generator<void, SmokeGr
       continue;
     }
     if (grid.all.size === MAX_BRICKS) throw corruptSave(`it has more than ${MAX_BRICKS} bricks of smoke`);
-    const brick = brickOf(key, row);
+    const brick = brickOf(ground, key, row);
     grid.put(brick);
     grid.ground = ground;
-    if (resurvey(ground, brick)) grid.unseen.add(brick);
     if (row.age !== undefined) awake.push(brick);
     yield;
   }
