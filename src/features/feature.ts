@@ -2,6 +2,7 @@
 import type * as v from "valibot";
 import type { Area } from "../base/geometry.js";
 import type { Clusters } from "./clusters/feature.js";
+import type { floodCaves } from "./caves/flood.js";
 import type { dropLoose } from "./collapse/drop-loose.js";
 import type { Placement } from "./placement/feature.js";
 import type { Place } from "./places/queries.js";
@@ -126,6 +127,8 @@ export interface Feature extends TerrainFeature {
   prefetch?(terrain: Terrain, area: Area, build: Pick<TileBuild<unknown>, "start">): Steps<void>;
   /** Starts what it changes with time. Its rows are saved as the table of the feature's own name. */
   readonly simulate?: (ground: () => Ground, simulations: Simulations) => Simulation;
+  /** Runs when water starts on new ground. */
+  readonly floodCaves?: typeof floodCaves;
   /** Adds its layers to a new stream. */
   addStreamLayers?(context: StreamContext): StreamedFeature;
   /** Runs after a brush, and before any `afterEdit`. */

@@ -27,6 +27,7 @@ export class Simulations {
   readonly all = new Map<string, Simulation>();
   /** The streams that would advance them. The first one does. */
   readonly drivers = new Set<object>();
+  features: readonly Feature[] = [];
   readonly #ground: () => Ground;
 
   constructor(ground: () => Ground) {
@@ -36,6 +37,7 @@ export class Simulations {
   /** Those that are already there keep their state. */
   use(features: readonly Feature[]): void {
     const earlier = new Map(this.all);
+    this.features = features;
     this.all.clear();
     for (const { name, simulate } of features)
       if (simulate) this.all.set(name, earlier.get(name) ?? simulate(this.#ground, this));

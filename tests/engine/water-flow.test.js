@@ -92,6 +92,17 @@ describe("a stream", () => {
     expect(scene.meshes.filter((mesh) => mesh.name.includes("patch") && mesh.isEnabled())).toEqual([]);
   });
 
+  it("draws the sea inside a generated cave that is open to it, without any edit", async () => {
+    const points = [at(-20, 98, 0), at(-12, 92, 0), at(10, 92, 0), at(40, 100, 0)];
+    const { stream, scene } = await createStage(
+      { ...COAST, cellSize: 1, volumes: [{ op: "tunnel", points, radius: 2 }] },
+      { camera: true, physics: false, stream: { frameBudgetMs: 100 } },
+    );
+    await stream.whenIdle();
+    for (const x of [-19.3, 38.3]) expect(surfacesAt(scene, x, 0.2)).toEqual([expect.closeTo(100, 2)]);
+    expect(surfacesAt(scene, 5.3, 0.2)).toEqual([]);
+  });
+
   it("draws a pool in a cave under the sea, and no surface in a cave that is full", async () => {
     const { stream, scene, world } = await createCoast();
     world.edit([

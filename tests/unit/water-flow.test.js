@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { World } from "../../src/core.ts";
+import { presets, World } from "../../src/core.ts";
 import { waterOf } from "../../src/world/world.ts";
 import { box, coast, cubicMetresOf, MOAT, plain, settle, tunnel, unitsOf } from "../support/flooding.js";
 import { expectRefusal } from "../support/refusal.js";
-import { at, FLAT, LAKES, RIVERS, seededRandom, tiltedPlane } from "../support/worlds.js";
+import { speedOf, surveyAt } from "../support/rivers.js";
+import { at, COAST, FLAT, LAKES, RIVERS, seededRandom, tiltedPlane } from "../support/worlds.js";
 
 const pour = (center, volume) => ({ op: "water", center, volume });
 
@@ -224,6 +225,108 @@ describe("a river", () => {
     world.undo();
     settle(world);
     expect(levelUpstream()).toBeCloseTo(before, 1);
+  });
+});
+
+describe("an endless river", () => {
+  /** `along` takes metres downstream, to the left, and over the river's level at (x, z). */
+  async function riverAt(seed, x, z) {
+    const world = await World.create(presets.temperate({ seed, rivers: true }));
+    const [water] = surveyAt(world, [{ x, z }]);
+    expect(water.level - water.height).toBeGreaterThan(0.3);
+    const [dx, dz] = [water.flowX / speedOf(water), water.flowZ / speedOf(water)];
+    const along = (ahead, aside, up = 0) =>
+      at(x + ahead * dx - aside * dz, water.level + up, z + ahead * dz + aside * dx);
+    const riseAt = (ahead, aside = 0, belowY) => {
+      const place = along(ahead, aside);
+      return (world.waterLevelAt(place.x, place.z, belowY) ?? NaN) - water.level;
+    };
+    /** Cubic metres a second. */
+    const dischargeAt = (ahead) => {
+      let sum = 0;
+      for (let aside = -20; aside <= 20; aside += 0.25) {
+        const place = along(ahead, aside);
+        const bed = { ...place, y: world.heightAt(place.x, place.z) + 1e-3 };
+        const flow = world.flowAt(bed);
+        sum += (flow.x * dx + flow.z * dz) * world.waterDepthAt(bed) * 0.25;
+      }
+      return sum;
+    };
+    return { world, level: water.level, along, riseAt, dischargeAt };
+  }
+
+  it.each([
+    [7, 44, -973],
+    [1, -433, -1000],
+  ])("spills over a dam, and carries its water only once below it, with seed %d", async (seed, x, z) => {
+    const { world, along, riseAt, dischargeAt } = await riverAt(seed, x, z);
+    const before = [0, 4, 8].map(dischargeAt);
+    world.edit({ ...tunnel(along(0, -15, -1.2), along(0, 15, -1.2), 2), op: "fill" });
+    settle(world);
+    expect(riseAt(-4)).toBeGreaterThan(0.8);
+    const [over, atFoot, below] = [0, 4, 8].map((ahead, index) => dischargeAt(ahead) / before[index]);
+    expect(Math.abs(over - 1)).toBeLessThan(0.15);
+    expect(Math.abs(atFoot - 1)).toBeLessThan(0.25);
+    expect(Math.abs(below - 1)).toBeLessThan(0.05);
+  });
+
+  it("backs up along a level reach, further than a flood may run", async () => {
+    const { world, along, riseAt } = await riverAt(7, 260, 197);
+    world.edit({ ...tunnel(along(0, -30, -1), along(0, 54, -1), 3), op: "fill" });
+    world.advance(600);
+    // A pond that leaks at its far end is lower by now, and never reaches the crest.
+    expect(riseAt(-4)).toBeGreaterThan(1.5);
+  });
+
+  it.each([
+    [7, 197, 296],
+    [3, 179, 359],
+  ])("fills a channel to its level, with seed %d", async (seed, x, z) => {
+    const { world, level, along, riseAt } = await riverAt(seed, x, z);
+    world.edit(tunnel(along(0, 0), along(0, 30)));
+    expect(riseAt(0, 28, level)).toBeNaN();
+    settle(world);
+    expect(Math.abs(riseAt(0, 28, level))).toBeLessThan(0.05);
+  });
+});
+
+describe("a generated cave", () => {
+  /** From the sea's bed, down under the land, and up into a pocket of air. */
+  const points = [at(-20, 98, 0), at(-12, 92, 0), at(10, 92, 0), at(40, 100, 0)];
+  const OPEN = { cellSize: 1, volumes: [{ op: "tunnel", points, radius: 2 }] };
+  const INSIDE = at(5, 92, 0);
+
+  it("starts full to the level of the sea that it is open to, and an edit changes nothing", async () => {
+    const world = await coast(OPEN);
+    expect(world.waterDepthAt(INSIDE)).toBeCloseTo(8, 3);
+    expect(world.waterLevelAt(39, 0, 100)).toBeCloseTo(100, 3);
+    const units = unitsOf(world);
+    world.edit({ op: "dig", center: at(-8, 103, 6), radius: 1 });
+    expect(settle(world)).toBeLessThanOrEqual(4);
+    expect(unitsOf(world)).toBe(units);
+    const other = await coast(OPEN);
+    await other.load(await world.save());
+    expect(other.waterChecksum()).toBe(world.waterChecksum());
+  });
+
+  it("stays dry and costs nothing if rock lies between it and the sea", async () => {
+    const world = await coast({ ...OPEN, volumes: [{ op: "tunnel", points: points.slice(1), radius: 2 }] });
+    expect([world.waterDepthAt(INSIDE), waterOf(world).tiles.all.size, world.isSettled]).toEqual([
+      0,
+      0,
+      true,
+    ]);
+  });
+
+  it("stays dry behind a plug that was there before the sea", async () => {
+    const world = await coast({ ...OPEN, water: {} });
+    world.edit({ op: "fill", center: at(-4, 92, 0), radius: 4 });
+    await world.redefine({ ...COAST, ...OPEN });
+    for (const seconds of [0, 10]) {
+      world.advance(seconds);
+      expect(world.waterDepthAt(at(-11, 92, 0))).toBeCloseTo(8, 1);
+      expect(world.waterDepthAt(INSIDE)).toBe(0);
+    }
   });
 });
 

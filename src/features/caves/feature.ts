@@ -2,6 +2,7 @@
 import { WorldError } from "../../base/errors.js";
 import { loadWorkerPart } from "../../jobs/embedded/caves.generated.js";
 import type { Feature } from "../feature.js";
+import { floodCaves } from "./flood.js";
 import { volumesSchema, type ResolvedVolume } from "./volumes.js";
 import { worker } from "./worker.js";
 
@@ -21,5 +22,6 @@ export const feature: Feature = {
   ...worker,
   loadWorkerPart,
   schemas: { volumes: volumesSchema },
+  floodCaves,
   check: ({ volumes }) => checkCaves(volumes),
 };

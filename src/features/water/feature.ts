@@ -12,7 +12,8 @@ export const feature: Feature = {
   name: "water",
   // Node downloads nothing, and a server may advance water in a plain loop.
   preload: () => nodeModule("node:os") && loadKernels(),
-  simulate: (ground) => new WaterFlow(ground),
+  simulate: (ground, simulations) =>
+    new WaterFlow(ground, (tiles) => simulations.features.forEach(({ floodCaves }) => floodCaves?.(tiles))),
   edits: {
     water(ground, { center, volume }, path) {
       checkPoint(`${path}.center`, center, false);

@@ -11,18 +11,20 @@ import { depthAt, flowAt, levelAt, sampleLevels } from "./queries.js";
 import { stir } from "./reshape.js";
 import type { Tile } from "./tile.js";
 import { tileOf, type Tiles } from "./tiles.js";
-import { Waterworks } from "./waterworks.js";
+import { Waterworks, type Fill } from "./waterworks.js";
 
 export class WaterFlow extends SteppedSimulation implements Simulation {
   /** Those who draw it. Each is told of a tile that has changed, come or gone. */
   readonly watchers = new Set<(tile: Tile) => void>();
   #works: Waterworks;
   readonly #ground: () => Ground;
+  readonly #fill: Fill;
 
-  constructor(ground: () => Ground) {
+  constructor(ground: () => Ground, fill: Fill) {
     super(STEPS_PER_SECOND);
     this.#ground = ground;
-    this.#take((this.#works = new Waterworks(ground())));
+    this.#fill = fill;
+    this.#take((this.#works = new Waterworks(ground()).start(ground(), fill)));
   }
 
   get tiles(): Tiles {
@@ -77,6 +79,7 @@ export class WaterFlow extends SteppedSimulation implements Simulation {
 
   *read(ground: Ground, rows: Table, isSameGround: boolean): Generator<void, () => void> {
     const works = yield* Waterworks.read(ground, rows, isSameGround);
+    if (!rows.root || !isSameGround) works.start(ground, this.#fill);
     return () => this.#take(works);
   }
 

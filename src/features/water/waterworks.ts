@@ -18,6 +18,9 @@ const TILES_PER_SLICE = 32;
 /** A greater gain than any tile at rest has. */
 const RESTLESS = 1e12;
 
+/** Adds the water that the ground holds from the start, beyond its seas, lakes and rivers. */
+export type Fill = (tiles: Tiles) => void;
+
 type Unseen = Map<string, ClockRow["unseen"][number]>;
 
 /** Adds the tiles in which two states differ. */
@@ -69,6 +72,15 @@ export class Waterworks {
     works.table = table;
     works.steps = clock?.steps ?? 0;
     return works;
+  }
+
+  /** It fills the ground with its edits, so a cave that was sealed stays dry. */
+  start(ground: Ground, fill: Fill): this {
+    const seen = this.tiles.ground;
+    this.tiles.ground = ground;
+    fill(this.tiles);
+    this.tiles.ground = seen;
+    return this;
   }
 
   note(tile: Tile): void {
