@@ -16,6 +16,8 @@ const LEAST_SHARED = 1200;
 const LEAST_PART = 2500;
 /** Characters. A shorter copy of a module saves less than its import costs. */
 const LEAST_COPY = 100;
+/** Parts. Code of the core that so many of them need is needed by most worlds, so its copy comes with the core. */
+const COMMON = 3;
 const sourceFile = (path) => JSON.stringify(resolve("src", path));
 
 /** The entry of each part, and the parts that are always loaded with it. It imports those, so that none of them is split. */
@@ -206,7 +208,8 @@ export async function bundleWorker(features) {
   const write = (name, text) => modules.set(resolve(EMBEDDED, `${name}.generated.ts`), text);
   const written = order.map((name, rank) => {
     const owners = partsWith(name);
-    const isLoaded = ({ file }) => owners.every((part) => comesWith(part, file));
+    const isLoaded = ({ file }) =>
+      (owners.length >= COMMON && comesWith("core", file)) || owners.every((part) => comesWith(part, file));
     const copies = joinPieces(asStatement(chunks.get(name), rankOf), isLoaded);
     const chunk = writeChunk(
       rank,

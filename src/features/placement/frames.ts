@@ -4,7 +4,7 @@ import { angleOf, cosine, sine } from "../../base/portable.js";
 import { axesOf, type Rotation } from "../../base/solids.js";
 import type { Ground } from "../../ground/ground.js";
 import type { Terrain } from "../../terrain/terrain.js";
-import { rotationOf } from "../scatter/items.js";
+import { rotationOf } from "../scatter/generated-stand.js";
 import type { Points } from "../scatter/points.js";
 import { Scatter } from "../scatter/scatter.js";
 import { withHeights } from "../scatter/survey.js";

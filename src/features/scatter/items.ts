@@ -1,6 +1,6 @@
 /** Plants as the game sees them: one object each, on the ground as it is now. */
 import type { Ground } from "../../ground/ground.js";
-import { lengthOf, type Area, type Vec3 } from "../../base/geometry.js";
+import type { Area, Vec3 } from "../../base/geometry.js";
 import type { Json } from "../../base/plain-json.js";
 import { cosine, sine } from "../../base/portable.js";
 import type { Rotation } from "../../base/solids.js";
@@ -8,13 +8,12 @@ import { finish } from "../../base/steps.js";
 import { findHook } from "../../terrain/feature.js";
 import type { Kin } from "../clusters/kin.js";
 import type { Feature } from "../feature.js";
-import type { ScatterAsset } from "./assets.js";
 import { isCleared, mayClear } from "./cleared.js";
 import { mayHaveMoved, seatOn } from "./footing.js";
+import { GeneratedStand, rotationOf } from "./generated-stand.js";
 import type { AttributeValue } from "./node.js";
 import { columnOf } from "./nodes/filters.js";
 import { SAMPLER_CELL } from "./nodes/samplers.js";
-import { chanceOf, type Points } from "./points.js";
 import { squaresUnder, type Scatter } from "./scatter.js";
 import { removalsOf } from "./state/removals.js";
 import { stateOf } from "./state/states.js";
@@ -47,43 +46,8 @@ export interface ScatterItem {
   readonly parent?: string;
 }
 
-const VARIANT_STREAM = 1;
-
-/** A turn around y, given by the sine and the cosine of half its angle, and then the shortest one from y to the lean. That must not point straight down. */
-export function rotationOf(across: number, along: number, leanX: number, leanZ: number, leanY = 1): Rotation {
-  const upright = leanY + lengthOf(leanX, leanY, leanZ);
-  const length = lengthOf(leanX, upright, leanZ);
-  const x = leanZ / length;
-  const z = -leanX / length;
-  const w = upright / length;
-  return { x: x * along - z * across + 0, y: w * across + 0, z: z * along + x * across + 0, w: w * along };
-}
-
-/** One layer's plants in some area. */
-export class Stand {
-  readonly layer: number;
-  readonly points: Points;
-  readonly #scatter: Scatter;
-  readonly #columns: Record<string, Float64Array> = {};
-
-  constructor(scatter: Scatter, layer: number, points: Points) {
-    this.#scatter = scatter;
-    this.layer = layer;
-    this.points = points;
-  }
-
-  column(name: string): Float64Array {
-    return (this.#columns[name] ??= this.points.read(name));
-  }
-
-  assetOf(at: number): ScatterAsset {
-    return this.#scatter.plan.assets[this.column("asset")[at]];
-  }
-
-  variantOf(at: number): number {
-    return Math.floor(chanceOf(this.points.columns.key[at], VARIANT_STREAM) * this.assetOf(at).shapes.length);
-  }
-
+/** One layer's plants in some area, and what edits have made of them. */
+export class Stand extends GeneratedStand {
   rotationOf(at: number): Rotation {
     const half = this.column("yaw")[at] / 2;
     const [leanX, leanZ] = [this.column("leanX")[at], this.column("leanZ")[at]];
@@ -91,7 +55,7 @@ export class Stand {
   }
 
   idOf(at: number): string {
-    return this.#scatter.idOf(this.layer, this.points, at);
+    return this.scatter.idOf(this.layer, this.points, at);
   }
 
   /** NaN where it has been removed. */
@@ -112,13 +76,13 @@ export class Stand {
   }
 
   protected kinOf(at: number): Kin {
-    const features: readonly Feature[] = this.#scatter.terrain.recipe.features;
+    const features: readonly Feature[] = this.scatter.terrain.recipe.features;
     const clusters = findHook(features, ({ clusters }) => clusters);
-    return clusters?.kinOf(this.#scatter, this.layer, this.points, at) ?? {};
+    return clusters?.kinOf(this.scatter, this.layer, this.points, at) ?? {};
   }
 
   attributesOf(at: number): Record<string, AttributeValue> {
-    const { layers, texts } = this.#scatter.plan;
+    const { layers, texts } = this.scatter.plan;
     const entries = layers[this.layer].attributes.flatMap(([name, type]): [string, AttributeValue][] => {
       const value = this.column(columnOf(name))[at];
       if (Number.isNaN(value)) return [];
@@ -136,7 +100,7 @@ export class Stand {
     const { parent, place = ground.terrain.earthworks?.plotAt?.(x[at], z[at])?.id } = this.kinOf(at);
     return {
       id,
-      layer: this.#scatter.plan.layers[this.layer].name,
+      layer: this.scatter.plan.layers[this.layer].name,
       asset: this.assetOf(at).name,
       variant: this.variantOf(at),
       position: { x: x[at], y, z: z[at] },

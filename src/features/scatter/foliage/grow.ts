@@ -1,7 +1,7 @@
 /** The instances of one square of foliage, as they were generated. */
 import type { Area } from "../../../base/geometry.js";
 import type { AssetKind } from "../../../generators/plants/shape.js";
-import { rotationOf, Stand } from "../items.js";
+import { GeneratedStand, rotationOf } from "../generated-stand.js";
 import { Scatter } from "../scatter.js";
 import { sinesOf } from "../sines.js";
 import { weighMaterials } from "../survey.js";
@@ -39,7 +39,7 @@ export interface GrownFoliage {
 }
 
 interface Planting {
-  readonly stand: Stand;
+  readonly stand: GeneratedStand;
   readonly share: number;
   /** Of all materials under each plant, if any plant needs them. */
   readonly weights: Uint8Array | undefined;
@@ -63,7 +63,7 @@ function* plant(
     (asset) => isWanted[asset] && (assets[asset].groundTint > 0 || assets[asset].kind === "cover"),
   );
   const weights = needsGround ? (yield* weighMaterials(scatter.terrain, points)).weights : undefined;
-  return { stand: new Stand(scatter, layer, points), share, weights };
+  return { stand: new GeneratedStand(scatter, layer, points), share, weights };
 }
 
 /** Where each plant comes, from keys that end in the plants' numbers. */
