@@ -6,12 +6,12 @@ import { decodeBinary } from "./binary.js";
 import { FLOW_TEXT } from "./flow.generated.js";
 import { flowTwin, type FlowKernels, type Planes } from "./flow.js";
 
-type Exports = Record<"pushGrid" | "pushList" | "settle", (...values: number[]) => number> & {
+type Exports = Record<"pushGrid" | "pushBorder" | "pushList" | "settle", (...values: number[]) => number> & {
   memory: WebAssembly.Memory;
 };
 
-/** Room for the sums and the constants. */
-const MARGIN_WORDS = 1024;
+/** Room for the sums, the constants and the terms. */
+const MARGIN_WORDS = 4096;
 
 export async function createFlowKernels(): Promise<FlowKernels> {
   const wasm = (await WebAssembly.instantiate(decodeBinary(FLOW_TEXT))).instance.exports as Exports;
@@ -50,8 +50,11 @@ export async function createFlowKernels(): Promise<FlowKernels> {
       if (!(links.address && from.address && to.address) && !moveIn(links, from, to))
         return flowTwin.push(links, from, to, scales);
       const { pull, drag } = scales;
-      if (links.isGrid) return wasm.pushGrid(links.address, from.address, pull, drag) !== 0;
-      const { address, stride } = links;
+      const hasNature = from.hasNature || to.hasNature ? 1 : 0;
+      const { address, stride, side, isGrid } = links;
+      if (isGrid && side === 2) return wasm.pushGrid(address, from.address, pull, drag, hasNature) !== 0;
+      if (isGrid)
+        return wasm.pushBorder(address, from.address, to.address, side, pull, drag, hasNature) !== 0;
       return (
         wasm.pushList(
           address,
@@ -62,12 +65,20 @@ export async function createFlowKernels(): Promise<FlowKernels> {
           4 * to.stride,
           pull,
           drag,
+          hasNature,
         ) !== 0
       );
     },
     settle(nodes, isRim, scales) {
       if (!nodes.address && !moveIn(nodes)) return flowTwin.settle(nodes, isRim, scales);
-      wasm.settle(nodes.address, 4 * nodes.stride, isRim ? -1 : 0, scales.running);
+      wasm.settle(
+        nodes.address,
+        4 * nodes.stride,
+        isRim ? -1 : 0,
+        scales.running,
+        nodes.hasNature ? 1 : 0,
+        nodes.hasRoof ? 1 : 0,
+      );
       return sums;
     },
   };

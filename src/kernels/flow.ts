@@ -6,7 +6,7 @@
 
 /** In a metre. A volume is the depth that it would have in one column. */
 export const UNITS = 65536;
-/** Water this thin does not flow, and is not seen. */
+/** Water this thin hardly flows, and is not seen. */
 export const FILM = 131;
 /** A momentum counts this many times finer than a volume, so that the gentlest slope still moves water. */
 export const FINE = 256;
@@ -24,6 +24,8 @@ export const RIVER = 3;
 const [MAX_PULL, MAX_PRESSED_PULL] = [0.203125, 0.046875];
 /** The share of its momentum that a link keeps in a step. The loss calms waves, and lets pressure come to rest. */
 const [KEPT, KEPT_PRESSED] = [0.9921875, 0.984375];
+/** A link passes no more than this share of the water above its sill. A node of a grid has four links, so it never gives more than it has. */
+const MAX_SHARE = 0.25;
 const MAX_AMOUNT = 1 << 22;
 const MAX_SQUEEZE = 1 << 26;
 const MAX_PRESSURE = 2000 * UNITS;
@@ -54,13 +56,29 @@ export const NODE_PLANES = [
   "naturals",
   "kinds",
 ] as const;
-/** A link passes no more than a node's volume, shifted right by its `shifts`. So no node gives more than it has. */
+/** In a list, a link passes no more than a node's volume, shifted right by its `shifts`. So no node gives more than it has. */
 export const LINK_PLANES = ["momenta", "amounts", "sills", "rooms", "froms", "tos", "shifts"] as const;
 
-type With<Names extends readonly string[]> = Planes & Readonly<Record<Names[number], Int32Array>>;
-export type Nodes = With<typeof NODE_PLANES>;
-/** A grid joins 16 × 16 nodes without a roof. It has 16 dead links, one eastward from each node, 16 dead ones, and one northward from each. */
-export type Links = With<typeof LINK_PLANES> & { readonly isGrid: boolean };
+type With<Name extends string> = Planes & Readonly<Record<Name, Int32Array>>;
+
+export interface Nodes extends With<(typeof NODE_PLANES)[number]> {
+  /** Whether any is of another kind than `CUT`. Without one, nothing soaks away, so outflows and amounts mean nothing. */
+  readonly hasNature: boolean;
+  /** Without one, there is no pressure. */
+  readonly hasRoof: boolean;
+}
+
+export interface Links extends With<Exclude<(typeof LINK_PLANES)[number], "momenta">> {
+  /** Whole numbers. */
+  readonly momenta: Float32Array;
+  /** 0 or 1 for the links into the next tile along x or z, and 2 for those within one tile. */
+  readonly side: number;
+  /**
+   * A grid's tiles have 16 × 16 nodes without a roof. It has a link for each place on a border, in their order. Within a tile it has one
+   * eastward from each node, and then one northward from each. Some are dead. Other links are a list.
+   */
+  readonly isGrid: boolean;
+}
 
 /** What follows from the size of a cell. Each is a float32. */
 export interface Scales {
@@ -83,37 +101,42 @@ export function headOf({ floors, volumes, rooms, pressures }: Nodes, node: numbe
   return floors[node] + volumes[node] + Math.max(pressures[node] + 3 * squeeze, 0);
 }
 
-const { fround, min, max } = Math;
+const { fround, min, max, trunc } = Math;
 const sums = /* @__PURE__ */ new Int32Array(3);
 
 export const flowTwin: FlowKernels = {
-  push({ momenta, amounts, sills, rooms, froms, tos, shifts }, from, to, scales) {
+  push({ momenta, amounts, sills, rooms, froms, tos, shifts, isGrid }, from, to, scales) {
     let moving = 0;
     for (let link = 0; link < sills.length; link++) {
       const a = froms[link];
       const b = tos[link];
-      const first = max(from.heads[a] - sills[link], 0);
-      const second = max(to.heads[b] - sills[link], 0);
+      const first = fround(max(from.heads[a] - sills[link], 0));
+      const second = fround(max(to.heads[b] - sills[link], 0));
       const high = max(first, second);
-      if (high <= FILM) {
+      const room = isGrid ? high : fround(rooms[link]);
+      const depth = min(high, room);
+      if (depth === 0) {
         momenta[link] = amounts[link] = 0;
         continue;
       }
-      const isPressed = high > rooms[link];
-      const depth = fround(min(high, rooms[link]));
+      const isPressed = high > room;
       const strength = min(fround(scales.pull * depth), isPressed ? MAX_PRESSED_PULL : MAX_PULL);
       const pull = fround(strength * fround(first - second));
-      const free = fround(fround((fround(momenta[link]) * (isPressed ? KEPT_PRESSED : KEPT)) / FINE) + pull);
+      const free = fround(fround((momenta[link] * (isPressed ? KEPT_PRESSED : KEPT)) / FINE) + pull);
       const square = fround(depth * depth);
-      const slowing = fround(square / fround(fround(square + 1) + fround(scales.drag * Math.abs(free))));
+      const slowing = fround(square / fround(square + fround(scales.drag * Math.abs(free))));
       // Faster than its own waves, water on a slope would break up into surges. And no momentum lifts it over a sill.
-      const limit = min(fround(fround(Math.sqrt(fround(scales.pull * fround(high)))) * depth), MAX_AMOUNT);
-      const most = first > FILM ? min(limit, fround(from.volumes[a] >> shifts[link])) : 0;
-      const least = second > FILM ? -min(limit, fround(to.volumes[b] >> shifts[link])) : 0;
-      const momentum = min(max(fround(free * slowing), least), most);
+      const share = min(fround(Math.sqrt(fround(scales.pull * high))), MAX_SHARE);
+      let most = min(fround(share * min(first, room)), MAX_AMOUNT);
+      let least = -min(fround(share * min(second, room)), MAX_AMOUNT);
+      if (!isGrid) {
+        most = min(most, from.volumes[a] >> shifts[link]);
+        least = max(least, -(to.volumes[b] >> shifts[link]));
+      }
+      const momentum = trunc(min(max(fround(free * slowing), least), most) * FINE);
       // Half the pull again, which is not kept, smooths the shortest waves.
-      const amount = min(max(fround(momentum + 0.5 * fround(pull * slowing)), least), most) | 0;
-      moving |= (momenta[link] = (momentum * FINE) | 0) | (amounts[link] = amount);
+      const amount = min(max(fround(fround(free + 0.5 * pull) * slowing), least), most) | 0;
+      moving |= (momenta[link] = momentum) | (amounts[link] = amount);
       from.gains[a] -= amount;
       to.gains[b] += amount;
       if (amount > 0) from.outflows[a] += amount;
@@ -123,7 +146,7 @@ export const flowTwin: FlowKernels = {
   },
 
   settle(nodes, isRim, { running }) {
-    const { heads, volumes, gains, outflows, pressures, rooms, naturals, kinds } = nodes;
+    const { heads, volumes, gains, outflows, pressures, floors, rooms, naturals, kinds } = nodes;
     sums.fill(0);
     for (let node = 0; node < volumes.length; node++) {
       const before = volumes[node];
@@ -135,15 +158,20 @@ export const flowTwin: FlowKernels = {
       }
       volumes[node] = volume = kinds[node] === STILL ? before : volume;
       gains[node] = outflows[node] = 0;
+      sums[0] += volume - before;
+      sums[1] += Math.abs(volume - before);
+      sums[2] |= volume ^ before;
+      if (!nodes.hasRoof) {
+        heads[node] = floors[node] + volume;
+        continue;
+      }
       // A little of the squeeze turns into lasting pressure. So in the end, the water is not squeezed at all.
       const pressure = pressures[node];
       const squeeze = min(max(volume - rooms[node], -MAX_SQUEEZE), MAX_SQUEEZE);
       const change = ((3 * squeeze + 64) >> 7) - (squeeze < -AIR_GAP ? pressure >> 3 : 0);
       pressures[node] = min(max(pressure + change, 0), MAX_PRESSURE);
       heads[node] = headOf(nodes, node);
-      sums[0] += volume - before;
-      sums[1] += Math.abs(volume - before);
-      sums[2] |= (volume ^ before) | (pressures[node] ^ pressure);
+      sums[2] |= pressures[node] ^ pressure;
     }
     return sums;
   },

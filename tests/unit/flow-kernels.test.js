@@ -3,6 +3,7 @@ import { World } from "../../src/core.ts";
 import { kernels, loadKernels, PlaneSet, scalesFor } from "../../src/features/water/kernels.ts";
 import { flowTwin, NODE_PLANES } from "../../src/kernels/flow.ts";
 import { waterOf } from "../../src/world/world.ts";
+import { box, coast } from "../support/flooding.js";
 import { randomEdit } from "../support/random-edit.js";
 import { at, CAVERNOUS, seededRandom } from "../support/worlds.js";
 
@@ -35,6 +36,29 @@ it.each([1, 2, 3])("the SIMD kernels move water as their twins do (%i)", async (
   expect(checksums).toEqual((await flood(flowTwin, seed)).checksums);
   expect(tiles.some(({ pipes }) => pipes[2].isGrid)).toBe(true);
   expect(tiles.some(({ pressures }) => pressures.some(Boolean))).toBe(true);
+  expect(tiles.every(({ volumes }) => volumes.every((volume) => volume >= 0))).toBe(true);
+});
+
+it.each([0.25, 8])("the same where the sea bursts into a deep pit, with cells of %f m", async (cellSize) => {
+  await loadKernels();
+  const fast = kernels.now;
+  onTestFinished(() => void (kernels.now = fast));
+  const burst = async (chosen) => {
+    const world = await coast({ cellSize });
+    kernels.now = chosen;
+    const side = 40 * cellSize;
+    const pit = box("dig", [-side, 100 - side, -side / 8], [side, 100 + side, side]);
+    world.edit({ ...pit, radius: cellSize });
+    world.advance(6 + 5 * cellSize);
+    return { checksum: world.waterChecksum(), tiles: [...waterOf(world).tiles.all.values()] };
+  };
+  const { checksum, tiles } = await burst(fast);
+  expect(checksum).toBe((await burst(flowTwin)).checksum);
+  const isFlowingGrid = (pipes) => pipes?.isGrid && pipes.momenta.some(Boolean);
+  for (const side of [0, 1, 2]) {
+    const flowing = tiles.filter(({ pipes }) => isFlowingGrid(pipes[side]));
+    expect(new Set(flowing.map(({ hasNature }) => hasNature))).toEqual(new Set([true, false]));
+  }
   expect(tiles.every(({ volumes }) => volumes.every((volume) => volume >= 0))).toBe(true);
 });
 

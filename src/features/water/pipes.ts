@@ -78,14 +78,21 @@ function findLinks(from: Tile, to: Tile, side: number, cellSize: number): [Link[
   return [links, supplies];
 }
 
+function gridIndexOf(place: number, side: number): number {
+  const column = place >> 1;
+  if (side === 2) return column + (place & 1) * COLUMNS;
+  return side === 0 ? Math.floor(column / SIDE) : column % SIDE;
+}
+
 export class Pipes extends PlaneSet implements Links {
-  declare readonly momenta: Int32Array;
+  declare momenta: Float32Array;
   declare readonly amounts: Int32Array;
   declare readonly sills: Int32Array;
   declare readonly rooms: Int32Array;
   declare readonly froms: Int32Array;
   declare readonly tos: Int32Array;
   declare readonly shifts: Int32Array;
+  readonly side: number;
   readonly isGrid: boolean;
   readonly #from: Tile;
   readonly #to: Tile;
@@ -98,16 +105,17 @@ export class Pipes extends PlaneSet implements Links {
   /** `side` is the axis along which `to` lies, or 2 where it is the same tile. Links that are as they were keep their momentum. */
   constructor(from: Tile, to: Tile, side: number, cellSize: number, earlier?: Pipes) {
     const [links, supplies] = findLinks(from, to, side, cellSize);
-    const isGrid = side === 2 && from.roofs.length === COLUMNS && links.length > COLUMNS / 2;
-    super(LINK_PLANES, isGrid ? 2 * (SIDE + COLUMNS) : links.length);
-    [this.#from, this.#to, this.isGrid, this.#supplies] = [from, to, isGrid, supplies];
+    const places = side === 2 ? 2 * COLUMNS : SIDE;
+    const isGrid = !from.hasRoof && !to.hasRoof && links.length > places / 4;
+    super(LINK_PLANES, isGrid ? places : links.length);
+    [this.#from, this.#to, this.side, this.isGrid, this.#supplies] = [from, to, side, isGrid, supplies];
     this.#places = new Uint16Array(this.stride);
     const { stride, words } = this;
     words.fill(SKY, LINK_PLANES.indexOf("sills") * stride, (LINK_PLANES.indexOf("sills") + 1) * stride);
     const known = new Map<number, number>();
     earlier?.momenta.forEach((momentum, at) => momentum && known.set(earlier.#keyOf(at), momentum));
     links.forEach(({ a, b, sill, top, place, current, rivals }, index) => {
-      const at = isGrid ? SIDE + a + (place & 1) * (SIDE + COLUMNS) : index;
+      const at = isGrid ? gridIndexOf(place, side) : index;
       this.froms[at] = a;
       this.tos[at] = b;
       this.sills[at] = sill;
@@ -118,6 +126,11 @@ export class Pipes extends PlaneSet implements Links {
       this.momenta[at] = known.get(this.#keyOf(at)) ?? 0;
       if (current) this.#currents.push(current > 0 ? at : ~at);
     });
+  }
+
+  override moveTo(words: Int32Array): void {
+    super.moveTo(words);
+    this.momenta = new Float32Array(words.buffer, this.momenta.byteOffset, this.momenta.length);
   }
 
   /** Adds what passes each link in a step to its nodes' gains. */

@@ -8,7 +8,7 @@ import type { Tiles } from "./tiles.js";
 export const CLOCK = "clock";
 
 /** Zeros at the end are left out. */
-function trimmed(values: Int32Array = new Int32Array()): number[] {
+function trimmed(values: Int32Array | Float32Array = new Int32Array()): number[] {
   let { length } = values;
   while (values[length - 1] === 0) length--;
   return Array.from(values.subarray(0, length));

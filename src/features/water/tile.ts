@@ -35,6 +35,8 @@ export class Tile extends PlaneSet implements Nodes {
   readonly nature: Nature;
   readonly starts: Int32Array;
   readonly roofs: Int32Array;
+  readonly hasRoof: boolean;
+  readonly hasNature: boolean;
   declare readonly floors: Int32Array;
   declare readonly rooms: Int32Array;
   declare readonly kinds: Int32Array;
@@ -79,6 +81,8 @@ export class Tile extends PlaneSet implements Nodes {
           this.kinds[node] = flows[0][column] || flows[1][column] ? RIVER : STILL;
       }
     }
+    this.hasRoof = floors.length > COLUMNS;
+    this.hasNature = this.kinds.some((kind) => kind !== CUT);
     this.volumes.set(this.naturals);
     this.refresh();
   }
