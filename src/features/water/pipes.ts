@@ -78,6 +78,13 @@ function findLinks(from: Tile, to: Tile, side: number, cellSize: number): [Link[
   return [links, supplies];
 }
 
+function supply(supplies: readonly Supply[]): void {
+  for (const [tile, node, amount] of supplies) {
+    tile.gains[node] += amount;
+    tile.isStirred = true;
+  }
+}
+
 function gridIndexOf(place: number, side: number): number {
   const column = place >> 1;
   if (side === 2) return column + (place & 1) * COLUMNS;
@@ -98,8 +105,9 @@ export class Pipes extends PlaneSet implements Links {
   readonly #to: Tile;
   readonly #places: Uint16Array;
   /** The links in a river. One whose river runs backward is written as its complement. */
-  readonly #currents: number[] = [];
-  readonly #supplies: Supply[];
+  #currents: number[] | undefined;
+  /** Neither is an empty list, since a look at one in every step would miss the processor's cache. */
+  readonly #supplies: Supply[] | undefined;
   #isMoving = true;
 
   /** `side` is the axis along which `to` lies, or 2 where it is the same tile. Links that are as they were keep their momentum. */
@@ -108,7 +116,8 @@ export class Pipes extends PlaneSet implements Links {
     const places = side === 2 ? 2 * COLUMNS : SIDE;
     const isGrid = !from.hasRoof && !to.hasRoof && links.length > places / 4;
     super(LINK_PLANES, isGrid ? places : links.length);
-    [this.#from, this.#to, this.side, this.isGrid, this.#supplies] = [from, to, side, isGrid, supplies];
+    [this.#from, this.#to, this.side, this.isGrid] = [from, to, side, isGrid];
+    if (supplies.length > 0) this.#supplies = supplies;
     this.#places = new Uint16Array(this.stride);
     const { stride, words } = this;
     words.fill(SKY, LINK_PLANES.indexOf("sills") * stride, (LINK_PLANES.indexOf("sills") + 1) * stride);
@@ -124,7 +133,7 @@ export class Pipes extends PlaneSet implements Links {
       this.shifts[at] = 34 - Math.clz32(rivals - 1);
       this.#places[at] = place;
       this.momenta[at] = known.get(this.#keyOf(at)) ?? 0;
-      if (current) this.#currents.push(current > 0 ? at : ~at);
+      if (current) (this.#currents ??= []).push(current > 0 ? at : ~at);
     });
   }
 
@@ -137,14 +146,18 @@ export class Pipes extends PlaneSet implements Links {
   push(scales: Scales): void {
     const from = this.#from;
     const to = this.#to;
-    for (const [tile, node, amount] of this.#supplies) {
-      tile.gains[node] += amount;
-      tile.isStirred = true;
-    }
+    if (this.#supplies) supply(this.#supplies);
     if (this.stride === 0 || (!this.#isMoving && !from.hasMoved && !to.hasMoved)) return;
     if (!(this.#isMoving = kernels.now.push(this, from, to, scales))) return;
     from.isStirred = to.isStirred = true;
-    for (const link of this.#currents) {
+    if (this.#currents) this.#join(this.#currents, scales);
+  }
+
+  /** Water that runs fast on top of a river joins it. */
+  #join(currents: readonly number[], scales: Scales): void {
+    const from = this.#from;
+    const to = this.#to;
+    for (const link of currents) {
       const at = link < 0 ? ~link : link;
       const amount = link < 0 ? -this.amounts[at] : this.amounts[at];
       const own = link < 0 ? to.ownAt(this.tos[at]) : from.ownAt(this.froms[at]);
