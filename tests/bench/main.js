@@ -15,6 +15,7 @@ import { loadHavok } from "../support/havok.js";
 import { servePage } from "../support/serve-page.js";
 import { measureBaking, SIDES } from "./baking.js";
 import { measureBlueNoise } from "./blue-noise.js";
+import { measureCollapse } from "./collapse.js";
 import { measureDeforming } from "./deforming.js";
 import { BRUSHES, measureDigging } from "./dig-session.js";
 import { measureEditing } from "./editing.js";
@@ -309,6 +310,18 @@ async function reportWater() {
   }
 }
 
+async function reportCollapse() {
+  const rows = Object.entries(await measureCollapse()).map(([name, [without, plain, strong]]) => [
+    name,
+    {
+      "without, ms": figure(without),
+      "with collapse, ms": figure(plain),
+      "with strength, ms": figure(strong),
+    },
+  ]);
+  console.table(Object.fromEntries(rows));
+}
+
 async function inNode(measure, settings) {
   const engine = new BABYLON.NullEngine({ renderWidth: 1920, renderHeight: 1080 });
   const result = await measure(
@@ -371,6 +384,7 @@ if (wants("saves")) await reportSaves();
 if (wants("items")) await reportItems();
 if (wants("server")) await reportServer();
 if (wants("water")) await reportWater();
+if (wants("collapse")) await reportCollapse();
 if (wants("deform")) await reportDeforming();
 for (const [path, load] of Object.entries(import.meta.glob("./workshop/*.js")))
   if (wants("workshop") || wants(basename(path, ".js"))) console.table(await (await load()).measure());
