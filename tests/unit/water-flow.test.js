@@ -255,6 +255,17 @@ describe("an endless river", () => {
     return { world, level: water.level, along, riseAt, dischargeAt };
   }
 
+  it("leaves a sealed room inside a dam dry", async () => {
+    const world = await World.create(presets.temperate({ seed: 7, rivers: true }));
+    const level = world.waterLevelAt(212, 212);
+    world.edit(box("fill", [206, level - 4, 206], [218, level + 4, 218]));
+    world.advance(1);
+    world.edit(box("dig", [210, level - 2, 210], [214, level + 1, 214]));
+    world.advance(10);
+    expect(world.heightAt(212, 212, level)).toBeCloseTo(level - 2, 1);
+    expect(unitsOf(world, (_, x, z) => Math.max(Math.abs(x - 212), Math.abs(z - 212)) < 3)).toBe(0);
+  });
+
   it.each([
     [7, 44, -973],
     [1, -433, -1000],

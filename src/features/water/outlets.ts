@@ -1,21 +1,12 @@
 /** Behind a fill, a river goes on as it was generated. What comes over or around the fill is that same water, so it must not add to it. */
 import { STEPS_PER_SECOND } from "./kernels.js";
+import { passageOf } from "./passage.js";
 import { COLUMNS, DRY, SIDE } from "./spans.js";
 import { SIDES, type Tile } from "./tile.js";
 import { columnOf, tileOf } from "./tiles.js";
 
 /** A node from which a river sets out again, and the units that it carries off in a step. */
 export type Outlet = [node: number, amount: number];
-
-/** The share of a river's depth that is still open in a column, and the node that has most of it. */
-function passageOf({ starts, naturals, nature }: Tile, column: number): [share: number, node: number] {
-  let [sum, best] = [0, starts[column]];
-  for (let node = best; node < starts[column + 1]; node++) {
-    sum += naturals[node];
-    if (naturals[node] > naturals[best]) best = node;
-  }
-  return [sum / (nature.levels[column] - nature.beds[column]), best];
-}
 
 function findOutlets(tile: Tile, cellSize: number): Outlet[] {
   const outlets: Outlet[] = [];

@@ -10,6 +10,7 @@ import {
   type Scales,
 } from "../../kernels/flow.js";
 import { kernels, PlaneSet, RUNNING, STEPS_PER_SECOND } from "./kernels.js";
+import { passageOf } from "./passage.js";
 import { COLUMNS, DRY, isOpen, SIDE, SKY } from "./spans.js";
 import type { Tile } from "./tile.js";
 
@@ -31,16 +32,6 @@ interface Link {
 
 /** What a river brings in each step to a node that an edit has blocked. */
 type Supply = [tile: Tile, node: number, amount: number];
-
-/** The share of a river's depth that is still open in a column, and the node that has most of it. */
-function passageOf({ starts, naturals, nature }: Tile, column: number): [share: number, node: number] {
-  let [sum, best] = [0, starts[column]];
-  for (let node = best; node < starts[column + 1]; node++) {
-    sum += naturals[node];
-    if (naturals[node] > naturals[best]) best = node;
-  }
-  return [sum / (nature.levels[column] - nature.beds[column]), best];
-}
 
 function findLinks(from: Tile, to: Tile, side: number, cellSize: number): [Link[], Supply[]] {
   const [links, supplies]: [Link[], Supply[]] = [[], []];
@@ -80,6 +71,8 @@ function findLinks(from: Tile, to: Tile, side: number, cellSize: number): [Link[
 
 function supply(supplies: readonly Supply[]): void {
   for (const [tile, node, amount] of supplies) {
+    // The river does not reach a dry hollow inside a dam.
+    if (2 * tile.volumes[node] < tile.naturals[node]) continue;
     tile.gains[node] += amount;
     tile.isStirred = true;
   }
