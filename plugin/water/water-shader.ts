@@ -72,7 +72,7 @@ let waterCover: f32 = waterBody + waterSheen + waterFoam;
 // Where it is too thin to be seen, it darkens its bank. Flowing water has its shelter on top of its opacity.
 let waterOpacity: f32 = min(fragmentInputs.vWaterState.w, 1.0);
 // A fall tears into strands, which also frays its outline.
-let waterWhole: f32 = mix(1.0, smoothstep(-0.35, 0.3, waterStreaks), waterPour * (1.0 - 0.3 * waterLevelness));
+let waterWhole: f32 = mix(1.0, 0.25 + 0.75 * smoothstep(-0.4, 0.3, waterStreaks), waterPour * (1.0 - 0.3 * waterLevelness));
 let waterEdge: f32 = smoothstep(0.02, 0.14, waterDepth * (1.0 + 3.0 * waterSpeed)) * waterOpacity * waterWhole;
 let waterDamp: f32 = 0.25 * smoothstep(0.0, 0.02, waterDepth) * (1.0 - smoothstep(0.1, 0.5, waterDepth)) * waterOpacity;
 ${shelterVariables("water", "(fragmentInputs.vWaterState.w - waterOpacity)")}
