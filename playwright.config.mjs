@@ -33,7 +33,7 @@ const args = [
 /** HTML costs far less this way, but a WebGPU canvas stays empty. */
 const htmlWithoutGpu = [...args, "--disable-gpu-compositing", "--disable-gpu-rasterization"];
 
-const DEMO_SPECS = ["playthrough", "demo", "lab", "benchmark"].map((name) => `${name}.spec.js`);
+const DEMO_SPECS = ["playthrough", "demo", "lab", "workshop", "benchmark"].map((name) => `${name}.spec.js`);
 
 export default {
   testDir: "tests/browser",

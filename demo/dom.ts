@@ -45,3 +45,10 @@ export function listFigures(list: HTMLElement, figures: Iterable<readonly [strin
     ...[...figures].map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
   );
 }
+
+/** Hands a file to the browser's downloads. */
+export function saveFile(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

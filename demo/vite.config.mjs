@@ -20,6 +20,8 @@ export default {
   build: {
     target: "es2022",
     chunkSizeWarningLimit: 4000,
-    rolldownOptions: { input: ["index.html", "sandbox.html", "lab.html", "benchmark.html"].map(source) },
+    rolldownOptions: {
+      input: ["index.html", "sandbox.html", "lab.html", "workshop.html", "benchmark.html"].map(source),
+    },
   },
 };

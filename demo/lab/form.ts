@@ -1,4 +1,4 @@
-/** The definition as a tree of controls. It knows no operator and no key: all comes from the JSON Schema. */
+/** A JSON value as a tree of controls. It knows no operator and no key: all comes from the JSON Schema. */
 import { BIOMES } from "babylon-worldstream/core";
 import { iconButton, make, menu, swatch } from "../dom.js";
 import { itemSlot, itemsOf, keySlot, type Slot } from "./draft.js";
@@ -9,7 +9,6 @@ import {
   branchesOf,
   branchIndexOf,
   branchNamesOf,
-  DEFINITION_SCHEMA,
   hasShape,
   isKeys,
   moveToBranch,
@@ -58,6 +57,7 @@ function namesIn(value: unknown, depth = 0): string[] {
 
 export class Form {
   readonly #container: HTMLElement;
+  readonly #schema: Schema;
   readonly #root: Slot;
   readonly #elsewhere: readonly string[];
   /** The paths of the open folders. A closed one has no controls yet. */
@@ -66,7 +66,8 @@ export class Form {
   #faultPath = "";
 
   /** `elsewhere` are the outermost keys that have controls of their own. */
-  constructor(container: HTMLElement, root: Slot, elsewhere: readonly string[]) {
+  constructor(container: HTMLElement, schema: Schema, root: Slot, elsewhere: readonly string[] = []) {
+    this.#schema = schema;
     this.#container = container;
     this.#root = root;
     this.#elsewhere = elsewhere;
@@ -83,7 +84,7 @@ export class Form {
           ...[...new Set([...namesIn(this.#root.get()), ...BIOMES])].map((name) => new Option(name)),
         ),
     ];
-    this.#container.replaceChildren(...this.#keys(DEFINITION_SCHEMA, this.#root, this.#elsewhere), names);
+    this.#container.replaceChildren(...this.#keys(this.#schema, this.#root, this.#elsewhere), names);
     this.refresh();
     this.#container.scrollTop = scrollTop;
     const controls = [...this.#container.querySelectorAll<HTMLElement>("[aria-label]")];
@@ -222,7 +223,7 @@ export class Form {
     );
   }
 
-  /** A key with a default is always shown. One without is offered, and one that is not known can be removed. */
+  /** A key with a default is shown, unless it is advanced. One without is offered, and one that is not known can be removed. */
   #keys(schema: Schema, parent: Slot, skipped: readonly string[] = []): HTMLElement[] {
     const properties = propertiesOf(schema);
     for (const key of Object.keys(parent.get() as Keys)) if (!properties.has(key)) properties.set(key, {});
@@ -231,7 +232,7 @@ export class Form {
     for (const [key, part] of properties) {
       if (part.const !== undefined || skipped.includes(key)) continue;
       const slot = keySlot(parent, key, part.default);
-      if (slot.get() === undefined) {
+      if (slot.get() === undefined || (part.advanced && !slot.isSet())) {
         offered.push([slot, part]);
         continue;
       }

@@ -9,6 +9,7 @@ import { formatLength, messageOf } from "./format.js";
 import { MapView } from "./map-view.js";
 import { Orbit } from "./orbit.js";
 import type { SceneView } from "./scene-view.js";
+import { DEFINITION_SCHEMA } from "./schema.js";
 import { Stepper } from "./stepper.js";
 import type { Atlas } from "./survey-worker.js";
 import type { Extent } from "./survey.js";
@@ -49,7 +50,11 @@ export class Lab {
   constructor(draft: Draft, accepted?: Design) {
     this.draft = draft;
     this.accepted = accepted;
-    this.#form = new Form(element("form", HTMLElement), draft, ["$schema", "seed", "stopAfter"]);
+    this.#form = new Form(element("form", HTMLElement), DEFINITION_SCHEMA, draft, [
+      "$schema",
+      "seed",
+      "stopAfter",
+    ]);
     this.#stepper = new Stepper(element("stages", HTMLElement), keySlot(draft, "stopAfter"));
     element("reveal", HTMLElement).onclick = () => this.#form.revealFault();
     const sizes = element("extent", HTMLSelectElement);

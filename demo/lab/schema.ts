@@ -5,6 +5,8 @@ import shipped from "babylon-worldstream/definition.schema.json";
 export interface Schema {
   readonly $ref?: string;
   readonly description?: string;
+  /** A key that few need. */
+  readonly advanced?: boolean;
   readonly default?: unknown;
   readonly type?: string;
   readonly const?: unknown;

@@ -1,6 +1,6 @@
 /** The sandbox's saves: one slot in the browser for each ground, and files. */
 import { Autosave, browserStore, type World } from "babylon-worldstream";
-import { make } from "../dom.js";
+import { make, saveFile } from "../dom.js";
 import { element, showError, showNotice } from "../page.js";
 import { ask } from "../question.js";
 import { faultOf } from "../save-faults.js";
@@ -54,9 +54,7 @@ export class Saves {
     if (!this.#open) return;
     const { world } = this.#open;
     const checksum = world.checksum();
-    const href = URL.createObjectURL(new Blob([(await world.save()) as Uint8Array<ArrayBuffer>]));
-    make("a", { href, download: "ground.wsv" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile("ground.wsv", new Blob([(await world.save()) as Uint8Array<ArrayBuffer>]));
     this.#safe = checksum;
   }
 
