@@ -1,4 +1,4 @@
-/** Every piece of the blockout kit, under a grid of metres and quarters that shows its texture coordinates. */
+/** Every piece of the blockout kit, under a checkerboard of quarter metres that shows its texture coordinates. */
 import { kitPiece } from "../../src/generators/kit/kit-piece.ts";
 import { KIT_PIECES } from "../../src/generators/kit/pieces.ts";
 import { writeContactSheet } from "./contact-sheet.mjs";
@@ -11,11 +11,11 @@ const albedo = Uint8Array.from({ length: 4 * size * size }, (_, at) => {
 });
 const materials = { body: { size, albedo, color: "#e9e2d4" }, moving: { size, albedo, color: "#f08a2c" } };
 
-const cells = KIT_PIECES.map((label) => ({
-  label,
-  ...renderMesh(
-    { ...kitPiece(label), materials },
-    { size: Number(process.env.CELL ?? 128), yaw: -0.5, pitch: 0.45 },
-  ),
-}));
-await writeContactSheet(process.env.SHEET ?? "docs/kit.jpg", cells, 10);
+/** These show their bend best from the left. */
+const FROM_LEFT = ["cornerWall", "roundCorner", "chamferCorner", "curvedRailing"];
+
+const cells = KIT_PIECES.map((label) => {
+  const view = { size: 128, yaw: FROM_LEFT.includes(label) ? 0.3 : -0.5, pitch: 0.45 };
+  return { label, ...renderMesh({ ...kitPiece(label), materials }, view) };
+});
+await writeContactSheet("docs/kit.jpg", cells, 10);

@@ -7,11 +7,11 @@ import { areaOf, type Face, type Patch, type Shell } from "./shell.js";
 /** The cosine of 50°: a cylinder of eight sides is round, and one of six is a prism. */
 const CREASE = 0.643;
 
-/** A face's plane laid onto the texture: `anchor` lies at `u` and `v`, which grow along `right` and `down`. */
+/** A face's plane laid onto the texture: `anchor` lies at `u` and `v`, which grow along `right` and `up`. */
 interface Chart {
   readonly anchor: Vec3;
   readonly right: Vec3;
-  readonly down: Vec3;
+  readonly up: Vec3;
   readonly u: number;
   readonly v: number;
 }
@@ -28,15 +28,15 @@ interface Joint {
   readonly facets: Facet[];
 }
 
-function mapPoint({ anchor, right, down, u, v }: Chart, point: Vec3): [u: number, v: number] {
+function mapPoint({ anchor, right, up, u, v }: Chart, point: Vec3): [u: number, v: number] {
   const offset = add(point, anchor, -1);
-  return [u + dot(offset, right), v + dot(offset, down)];
+  return [u + dot(offset, right), v + dot(offset, up)];
 }
 
 /** The texture stands upright on it. On a floor its top points along z. */
 function uprightChart({ normal }: Facet, anchor: Vec3, [u, v] = [0, 0]): Chart {
   const right = Math.abs(normal.y) > 1 - 1e-9 ? vector(1, 0, 0) : unit(cross(normal, UP));
-  return { anchor, right, down: cross(normal, right), u, v };
+  return { anchor, right, up: cross(right, normal), u, v };
 }
 
 /** The neighbour's chart, folded over their common edge. */
@@ -45,7 +45,7 @@ function foldedChart(facet: Facet, neighbour: Facet, chart: Chart, [start, end]:
   const [before, after] = [cross(neighbour.normal, along), cross(facet.normal, along)];
   const fold = (way: Vec3): Vec3 => add(add(ORIGIN, along, dot(way, along)), after, dot(way, before));
   const [u, v] = mapPoint(chart, start);
-  return { anchor: start, right: fold(chart.right), down: fold(chart.down), u, v };
+  return { anchor: start, right: fold(chart.right), up: fold(chart.up), u, v };
 }
 
 /**

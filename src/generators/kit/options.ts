@@ -16,7 +16,7 @@ export const kitEntries = {
   depth: length(),
   /** Multiplies every length. The texture keeps its size. */
   scale: v.optional(numberIn(0.01, 100), 1),
-  /** Of its walls or bars, in metres. Of stairs and ramps that turn, the width of the way. It is cut down to what fits. Default: the piece's. */
+  /** Of its walls or bars, in metres. Of corner stairs, curved stairs and a curved ramp, the width of the way. It is cut down to what fits. Default: the piece's. */
   thickness: v.optional(numberIn(0.005, 20)),
   /** How many sides a whole circle has. Under 8, they are shaded flat. */
   segments: v.optional(integerIn(3, 128), 24),
@@ -27,7 +27,7 @@ export const kitEntries = {
   /** Of a doorway or a window, in metres. Of a hatch, its length along z. It is cut down to what fits. Default: the piece's. */
   openingHeight: length(),
   /** How far a window lies above the floor, in metres. It is cut down to what fits. Default: the piece's. */
-  sillHeight: advanced(length()),
+  sillHeight: v.optional(advanced(numberIn(0.02, 200))),
   /** How often the texture repeats in a metre. */
   uvRepeat: v.optional(numberIn(0.01, 16), 1),
 };

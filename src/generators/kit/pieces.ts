@@ -6,14 +6,13 @@ import { SLOPES } from "./pieces/slopes.js";
 import { SOLIDS } from "./pieces/solids.js";
 import { WALLS } from "./pieces/walls.js";
 
-export const PIECES: Readonly<Record<string, Piece>> = /* @__PURE__ */ Object.assign(
-  {},
-  SOLIDS,
-  WALLS,
-  SLOPES,
-  FRAMES,
-  PROPS,
-);
+export const PIECES: Readonly<Record<string, Piece>> = {
+  ...SOLIDS,
+  ...WALLS,
+  ...SLOPES,
+  ...FRAMES,
+  ...PROPS,
+};
 
 /** The names of the blockout kit's 75 pieces. */
 export const KIT_PIECES: readonly string[] = /* @__PURE__ */ Object.freeze(

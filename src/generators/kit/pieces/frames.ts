@@ -58,7 +58,7 @@ export const FRAMES = {
     );
   }),
   railFence: piece(4, 1.2, 0.14, ({ w, h, d, steps, thickness }) => {
-    const [rails, posts] = [steps(h / 0.4), Math.max(Math.round(w / 2), 1) + 1];
+    const [rails, posts] = [steps(Math.min(h / 0.4, 12)), Math.max(Math.round(w / 2), 1) + 1];
     const t = thickness(0.14, Math.min((0.4 * w) / posts, (0.5 * h) / rails));
     return boxes([
       ...barsAlong(w, posts, t).map(([left, right]): Box => [left, right, 0, h, 0, d]),
