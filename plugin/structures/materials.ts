@@ -2,7 +2,7 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import type { SurfaceName } from "../../src/generators/structures/recipe.js";
-import { paintSurface, SURFACE_ALBEDO } from "../../src/generators/structures/surfaces.js";
+import { finishOf, paintSurface, SURFACE_ALBEDO } from "../../src/generators/structures/surfaces.js";
 import { createTexture } from "../create-texture.js";
 import { prepareStreamedMaterial } from "../streamed-mesh.js";
 
@@ -26,10 +26,10 @@ export class StructureMaterials {
     const texture = (material.albedoTexture = createTexture(material.name, image, this.#scene));
     texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
     material.albedoColor.set(1 / SURFACE_ALBEDO, 1 / SURFACE_ALBEDO, 1 / SURFACE_ALBEDO);
-    // A scene may have no environment to mirror, and pure metal would be black in it.
-    material.metallic = surface === "iron" ? 0.35 : 0;
-    material.roughness = surface === "iron" ? 0.45 : 0.9;
-    material.metallicF0Factor = surface === "iron" ? 1 : 0.25;
+    const { metallic, roughness } = finishOf(surface);
+    material.metallic = metallic;
+    material.roughness = roughness;
+    material.metallicF0Factor = metallic > 0 ? 1 : 0.25;
     prepareStreamedMaterial(material);
     if (surface === "leaves") {
       texture.hasAlpha = true;

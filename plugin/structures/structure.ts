@@ -57,7 +57,7 @@ function structuresOf(stream: WorldStream): Set<Structure> {
 }
 
 /**
- * A fence, wall, bridge, hedge, rope or chain that belongs to one stream, and not to its world. Its sections are drawn and solid
+ * A fence, a wall, a bridge or the like that belongs to one stream, and not to its world. Its sections are drawn and solid
  * where the stream needs them.
  */
 export class Structure {

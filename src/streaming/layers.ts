@@ -50,7 +50,7 @@ export class Layers implements LayerHost {
   /** The game's operators run inside some builds. A failure of theirs is reported, and does not end the render loop. */
   add<Tile extends StreamTile, Content>(
     layer: OwnLayer<Tile, Content>,
-    wrap?: (cause: unknown) => WorldError,
+    wrap?: (cause: unknown) => WorldError | undefined,
   ): LayerRunner<Tile, Content> {
     const runner = new LayerRunner(layer, this, (error) => {
       const failure = error instanceof WorldError && error.code === "operator-failed" ? error : wrap?.(error);

@@ -1,6 +1,8 @@
 /** The sections of structures as stream layers: those that are drawn, and those that are solid. */
+import { WorldError } from "../../base/errors.js";
 import { areaAround, distanceToArea, squareOf, touches, type Area } from "../../base/geometry.js";
 import type { Table } from "../../base/table.js";
+import type { Look } from "../../generators/structures/recipe.js";
 import { drawSection, solidifySection, type SectionState } from "../../generators/structures/structure.js";
 import type { Ground } from "../../ground/ground.js";
 import { PRIORITY } from "../../streaming/job-queue.js";
@@ -13,6 +15,7 @@ import type { TileBuild } from "../../streaming/tile-build.js";
 import type { Colliders } from "../colliders/colliders.js";
 import type { HeldLayer, SolidLayer } from "../colliders/held-layer.js";
 import type { Sweep } from "../colliders/sweep.js";
+import { loadLook } from "./look-loader.js";
 import type { PlacedStructure, Section } from "./placed-structure.js";
 import { BREACHES, STRUCTURES } from "./rows.js";
 import { SectionIndex } from "./section-index.js";
@@ -150,7 +153,10 @@ abstract class SectionLayer implements OwnLayer<SectionTile, Built> {
 class ShownSections extends SectionLayer {
   readonly isDrawn = true;
   readonly refreshPriority = PRIORITY.near;
-  readonly runner: LayerRunner<SectionTile, Built> = this.parts.layers.add(this);
+  readonly #looks = new Map<string, Look>();
+  readonly runner: LayerRunner<SectionTile, Built> = this.parts.layers.add(this, (cause) =>
+    cause instanceof WorldError && cause.code === "load-failed" ? cause : undefined,
+  );
 
   *tilesFor(source: SourceState): Generator<SectionTile> {
     const { x, z, viewRadius } = source;
@@ -184,7 +190,8 @@ class ShownSections extends SectionLayer {
   }
 
   protected *prepare(section: Section, state: SectionState, level: number): Steps<() => void> {
-    return yield* this.parts.sink.draw(section, yield* drawSection(state, level === NEAR_LEVEL));
+    const look = yield* loadLook(state.layout.recipe, this.#looks);
+    return yield* this.parts.sink.draw(section, yield* drawSection(state, level === NEAR_LEVEL, look));
   }
 
   protected remove(section: Section): void {

@@ -5,7 +5,15 @@ import { add, between, clamp, lerp, sideOf, UP } from "../vector.js";
 import { beam, drawBlock, drawTimber, type Block } from "./blocks.js";
 import { overlapping } from "./footing.js";
 import { stationBetween } from "./layout.js";
-import { atHeight, beside, shade, type Bay, type Station, type StructureRecipe } from "./recipe.js";
+import {
+  atHeight,
+  beside,
+  shade,
+  type Bay,
+  type Look,
+  type Station,
+  type StructureRecipe,
+} from "./recipe.js";
 import { breaksOf, drawFallenBoards, drawSnapped, drawStub } from "./rubble.js";
 
 const PLANK = { width: 0.27, depth: 0.08, gap: 0.008 };
@@ -203,14 +211,7 @@ function bentsOf(bay: Bay): Bent[] {
     .map((at) => bentAt(bay, at));
 }
 
-export const bridge: StructureRecipe = {
-  surface: "timber",
-  defaults: { height: 1.15, color: "#86694c", onGround: false, viewDistance: 800 },
-  friction: 0.8,
-  bayLength: 2.5,
-  leans: true,
-  overhang: ({ height }) => APRON.longest + height,
-
+const bridgeLook: Look = {
   *draw(bay, mesh, isNear) {
     const { random, style } = bay;
     const deck = deckOf(bay);
@@ -228,7 +229,16 @@ export const bridge: StructureRecipe = {
   },
 
   drawRubble: (bay, mesh) => drawFallenBoards(bay, mesh, 3, 1.8),
+};
 
+export const bridge: StructureRecipe = {
+  surface: "timber",
+  defaults: { height: 1.15, color: "#86694c", onGround: false, viewDistance: 800 },
+  friction: 0.8,
+  bayLength: 2.5,
+  leans: true,
+  overhang: ({ height }) => APRON.longest + height,
+  look: bridgeLook,
   solidify(bay, solid) {
     const { from, to, style } = bay;
     const deck = deckOf(bay);

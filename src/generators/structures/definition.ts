@@ -1,14 +1,24 @@
 /** A structure as plain JSON, and its schema. Edits are checked with it, so it imports no recipe. */
 import * as v from "valibot";
-import { fields, flag, hexColor, name, numberIn, oneOf } from "../../base/schema.js";
+import { fields, flag, hexColor, integerIn, name, numberIn, oneOf } from "../../base/schema.js";
 import { splineEntries } from "../../base/splines/entries.js";
 import type { SplineDefinition } from "../../base/splines/pieces.js";
 import type { Spline } from "../../base/splines/spline.js";
 
 /** What a structure can be. */
-export type StructureType = "fence" | "wall" | "bridge" | "hedge" | "rope" | "chain";
+export type StructureType =
+  | "fence"
+  | "wall"
+  | "bridge"
+  | "hedge"
+  | "rope"
+  | "chain"
+  | "rampart"
+  | "barricade"
+  | "cable"
+  | "twistedRope";
 
-/** A fence, wall, hedge, bridge, rope or chain along a spline. */
+/** A fence, a wall, a bridge, a rope or the like along a spline. */
 export interface StructureDefinition {
   /** Unique in its world, and without "@". Edits name the structure by it. Default: made from its type and path. */
   readonly id?: string;
@@ -25,10 +35,14 @@ export interface StructureDefinition {
   readonly width?: number;
   /** sRGB, such as "#8d7358". */
   readonly color?: string;
-  /** Whether the ground's height takes the place of the path's. Default: true for fences, walls and hedges. */
+  /** Whether the ground's height takes the place of the path's. Default: true, but for bridges and for what hangs. */
   readonly onGround?: boolean;
-  /** How far a rope or a chain hangs in the middle, as a share of the way between its points. Default 0.08. */
+  /** How far a rope or a chain hangs in the middle, as a share of the way between its points. Default 0.08, and 0.03 for a cable. */
   readonly sag?: number;
+  /** Of a cable or a twisted rope, from 2 to 12. Default: 6 and 3. */
+  readonly strands?: number;
+  /** How often those go round in a metre, from -20 to 20. Each span rounds it to whole twists. Default: what suits the width. */
+  readonly twists?: number;
   /** How far from a source it is drawn, and no further than the source's `viewRadius`. */
   readonly viewDistance?: number;
   /** Whether it has colliders. Default true. */
@@ -48,7 +62,18 @@ export const structureEntries = {
   /** Unique in its world, and without "@". Edits name the structure by it. Default: made from its type and path. */
   id: v.optional(name()),
   /** What it is. This also sets the defaults of its size and view distance. */
-  type: oneOf(["fence", "wall", "bridge", "hedge", "rope", "chain"]),
+  type: oneOf([
+    "fence",
+    "wall",
+    "bridge",
+    "hedge",
+    "rope",
+    "chain",
+    "rampart",
+    "barricade",
+    "cable",
+    "twistedRope",
+  ]),
   /** The spline that it runs along. */
   path,
   /** Of a bridge it is the railings', and 0 leaves them out. Of a rope or a chain, where it is fixed to its posts. */
@@ -57,10 +82,14 @@ export const structureEntries = {
   width: v.optional(numberIn(0.005, 100)),
   /** sRGB. */
   color: v.optional(hexColor()),
-  /** Whether the ground's height takes the place of the path's. Default: true for fences, walls and hedges. */
+  /** Whether the ground's height takes the place of the path's. Default: true, but for bridges and for what hangs. */
   onGround: v.optional(flag()),
-  /** How far a rope or a chain hangs in the middle, as a share of the way between its points. Default 0.08. */
+  /** How far a rope or a chain hangs in the middle, as a share of the way between its points. Default 0.08, and 0.03 for a cable. */
   sag: v.optional(numberIn(0, 1)),
+  /** Of a cable or a twisted rope. Default: 6 and 3. */
+  strands: v.optional(integerIn(2, 12)),
+  /** How often those go round in a metre. Each span rounds it to whole twists. Default: what suits the width. */
+  twists: v.optional(numberIn(-20, 20)),
   /** How far from a source it is drawn, and no further than the source's `viewRadius`. */
   viewDistance: v.optional(numberIn(0, 100_000)),
   /** Whether it has colliders. Default true. */

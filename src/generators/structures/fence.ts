@@ -3,7 +3,7 @@ import type { GeometryBuilder } from "../geometry-builder.js";
 import { add, between, unit, vector } from "../vector.js";
 import { beam, drawTimber } from "./blocks.js";
 import { slabOf } from "./footing.js";
-import { atHeight, beside, type Bay, type Station, type StructureRecipe } from "./recipe.js";
+import { atHeight, beside, type Bay, type Look, type Station, type StructureRecipe } from "./recipe.js";
 import { breaksOf, drawFallenBoards, drawSnapped, drawStub, RUBBLE_REACH } from "./rubble.js";
 
 const RAIL_SPACING = 0.38;
@@ -22,13 +22,7 @@ function drawPost(bay: Bay, mesh: GeometryBuilder, station: Station, sunk: numbe
   drawTimber(mesh, [...shaft.slice(4), ...tip], style.color, random);
 }
 
-export const fence: StructureRecipe = {
-  surface: "timber",
-  defaults: { height: 1.2, width: 0.14, color: "#8d7358", onGround: true, viewDistance: 250 },
-  friction: 0.5,
-  bayLength: 2.4,
-  overhang: () => RUBBLE_REACH,
-
+const fenceLook: Look = {
   *draw(bay, mesh, isNear) {
     const { from, to, random, style, isCut } = bay;
     const hasLastPost = !isCut[1] && (bay.isLast || bay.standing[1] === to.distance);
@@ -64,5 +58,14 @@ export const fence: StructureRecipe = {
   },
 
   drawRubble: (bay, mesh) => drawFallenBoards(bay, mesh, 2.6, 1),
+};
+
+export const fence: StructureRecipe = {
+  surface: "timber",
+  defaults: { height: 1.2, width: 0.14, color: "#8d7358", onGround: true, viewDistance: 250 },
+  friction: 0.5,
+  bayLength: 2.4,
+  overhang: () => RUBBLE_REACH,
+  look: fenceLook,
   solidify: (bay, solid) => solid.hull(slabOf(bay)),
 };

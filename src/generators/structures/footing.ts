@@ -25,7 +25,7 @@ export function footOf(bay: Bay, isNear = true): number {
 }
 
 /** A bay's two stations, a little further apart. A ray can slip between two hulls that only touch. */
-export function overlapping({ from, to }: Bay): Station[] {
+export function overlapping({ from, to }: Pick<Bay, "from" | "to">): Station[] {
   const share = OVERLAP / (to.distance - from.distance);
   return [-share, 1 + share].map((at) => stationBetween(from, to, at));
 }

@@ -4,7 +4,15 @@ import { Cubic } from "../../base/splines/cubic.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { add, between, lerp, ORIGIN, sideOf, UP, vector } from "../vector.js";
 import { beam } from "./blocks.js";
-import { atHeight, shade, type Bay, type SolidParts, type StructureRecipe, type Style } from "./recipe.js";
+import {
+  atHeight,
+  shade,
+  type Bay,
+  type Look,
+  type SolidParts,
+  type StructureRecipe,
+  type Style,
+} from "./recipe.js";
 import { LEFT_HALF, RIGHT_HALF } from "./surfaces.js";
 
 const SUNK = 0.6;
@@ -18,7 +26,7 @@ const PITCH = 1.15;
 const WIRE = 0.27;
 
 /** The part of a span that falls to one bay. */
-interface Stretch {
+export interface Stretch {
   readonly curve: Cubic;
   readonly from: number;
   readonly to: number;
@@ -26,7 +34,7 @@ interface Stretch {
   readonly posts: readonly Vec3[];
 }
 
-function stretchOf(bay: Bay): Stretch {
+export function stretchOf(bay: Bay): Stretch {
   const { distances, definition } = bay.path;
   const { posts, height, sag } = bay.style;
   const { piece } = bay;
@@ -49,7 +57,7 @@ function stretchOf(bay: Bay): Stretch {
 }
 
 /** `facing` leans the normals along the `axis`. */
-interface Ring {
+export interface Ring {
   readonly center: Vec3;
   readonly axis: Vec3;
   readonly side: Vec3;
@@ -58,7 +66,13 @@ interface Ring {
   readonly v: number;
 }
 
-function drawRings(mesh: GeometryBuilder, rings: Ring[], sides: number, color: Vec3, half = LEFT_HALF): void {
+export function drawRings(
+  mesh: GeometryBuilder,
+  rings: Ring[],
+  sides: number,
+  color: Vec3,
+  half = LEFT_HALF,
+): void {
   rings.forEach(({ center, axis, side, radius, facing = 0, v }, index) => {
     const other = cross(axis, side);
     for (let step = 0; step <= sides; step++) {
@@ -69,6 +83,12 @@ function drawRings(mesh: GeometryBuilder, rings: Ring[], sides: number, color: V
       if (index > 0 && step > 0) mesh.quad(at - sides - 2, at - sides - 1, at, at - 1);
     }
   });
+}
+
+/** Closes a ring. `way` says whether it faces along its axis or against it. */
+export function drawCap(mesh: GeometryBuilder, ring: Ring, way: number, sides: number, color: Vec3): void {
+  const rings = [1, 0].map((share) => ({ ...ring, radius: share * ring.radius, facing: 50 * way }));
+  drawRings(mesh, rings, sides, color);
 }
 
 /** An upright shape, from the radius, the height over `center` and the facing of each ring. */
@@ -86,7 +106,7 @@ function drawTurned(
   drawRings(mesh, rings, 10, color, half);
 }
 
-function drawLine(
+export function drawLine(
   mesh: GeometryBuilder,
   { curve, from, to }: Stretch,
   radius: number,
@@ -95,12 +115,17 @@ function drawLine(
 ): void {
   const side = sideOf(add(curve.pointAt(1), curve.pointAt(0), -1));
   const parts = Math.ceil(2 * sides * (to - from));
+  const length = curve.lengthBetween(0, 1);
+  // A span holds whole repeats, so that the texture runs on into the next.
+  const repeats = Math.ceil(length / (2 * radius * LAY));
   const rings = Array.from({ length: parts + 1 }, (_, part) => {
     const t = lerp(from, to, part / parts);
-    const v = curve.lengthBetween(0, t) / (2 * radius * LAY);
+    const v = (repeats * curve.lengthBetween(0, t)) / length;
     return { center: curve.pointAt(t), axis: curve.tangentAt(t), side, radius, v };
   });
   drawRings(mesh, rings, sides, color);
+  if (from === 0) drawCap(mesh, rings[0], -1, sides, color);
+  if (to === 1) drawCap(mesh, rings[parts], 1, sides, color);
 }
 
 const postRadiusOf = ({ from }: Bay): number => Math.max(0.06, 0.9 * from.width);
@@ -128,16 +153,7 @@ function lineAt(bay: Bay, share: number): Vec3 {
 
 const overhang = ({ width = 0 }: Style): number => 0.1 + 2 * width;
 
-export const rope: StructureRecipe = {
-  surface: "fibre",
-  defaults: { height: 1, width: 0.045, color: "#b59a6b", onGround: false, viewDistance: 150 },
-  friction: 0.6,
-  bayLength: 2,
-  hangs: true,
-  overhang,
-  solidify,
-  lineAt,
-
+export const ropeLook: Look = {
   *draw(bay, mesh, isNear) {
     const { style, random } = bay;
     const stretch = stretchOf(bay);
@@ -166,6 +182,18 @@ export const rope: StructureRecipe = {
   },
 };
 
+export const rope: StructureRecipe = {
+  surface: "fibre",
+  defaults: { height: 1, width: 0.045, color: "#b59a6b", onGround: false, viewDistance: 150 },
+  friction: 0.6,
+  bayLength: 2,
+  hangs: true,
+  overhang,
+  solidify,
+  lineAt,
+  look: ropeLook,
+};
+
 /** A link lies in the plane of `ahead` and `flat`. */
 function drawLink(
   mesh: GeometryBuilder,
@@ -191,16 +219,7 @@ function drawLink(
   drawRings(mesh, rings, 3, color);
 }
 
-export const chain: StructureRecipe = {
-  surface: "iron",
-  defaults: { height: 0.9, width: 0.075, color: "#57534f", onGround: false, viewDistance: 150 },
-  friction: 0.4,
-  bayLength: 2,
-  hangs: true,
-  overhang,
-  solidify,
-  lineAt,
-
+export const chainLook: Look = {
   *draw(bay, mesh, isNear) {
     const { style, random } = bay;
     const stretch = stretchOf(bay);
@@ -227,7 +246,8 @@ export const chain: StructureRecipe = {
     if (!isNear) return drawLine(mesh, stretch, 0.3 * width, style.color, 4);
 
     const length = curve.lengthBetween(0, 1);
-    const count = Math.ceil(length / (PITCH * width));
+    // With an even number, the first link of the next span lies across the last of this one.
+    const count = 2 * Math.ceil(length / (2 * PITCH * width));
     const [first, end] = [from, to].map((t) => Math.round((count * curve.lengthBetween(0, t)) / length));
     const side = sideOf(bay.from.tangent);
     for (let link = first; link < end; link++) {
@@ -239,4 +259,16 @@ export const chain: StructureRecipe = {
       drawLink(mesh, curve.pointAt(t), [ahead, flat], width, shade(style.color, random(0.75, 1.2)));
     }
   },
+};
+
+export const chain: StructureRecipe = {
+  surface: "iron",
+  defaults: { height: 0.9, width: 0.075, color: "#57534f", onGround: false, viewDistance: 150 },
+  friction: 0.4,
+  bayLength: 2,
+  hangs: true,
+  overhang,
+  solidify,
+  lineAt,
+  look: chainLook,
 };

@@ -4,7 +4,7 @@ import type { GeometryBuilder } from "../geometry-builder.js";
 import { varyColor } from "../plants/builder.js";
 import { add, anyDirection, between, clamp, lerp, swing, unit, UP } from "../vector.js";
 import { footOf, slabOf } from "./footing.js";
-import { beside, shade, type Bay, type Station, type StructureRecipe } from "./recipe.js";
+import { beside, shade, type Bay, type Look, type Station, type StructureRecipe } from "./recipe.js";
 import { LEFT_HALF, RIGHT_HALF } from "./surfaces.js";
 
 /** Metres of hedge that the texture's half of dense leaves covers, and the side of a sprig. */
@@ -113,13 +113,7 @@ function drawSprigs({ random, style }: Bay, mesh: GeometryBuilder, cell: Knot[],
   }
 }
 
-export const hedge: StructureRecipe = {
-  surface: "leaves",
-  defaults: { height: 1.5, width: 1, color: "#4a6b2a", onGround: true, viewDistance: 400 },
-  friction: 0.9,
-  bayLength: 1.8,
-  overhang: ({ height }) => SPRIG + 0.3 * height,
-
+const hedgeLook: Look = {
   *draw(bay, mesh, isNear) {
     const foot = footOf(bay, isNear);
     const columns = clamp(Math.round((0.6 * bay.from.width) / TILE), 1, MOST_ROWS);
@@ -141,6 +135,14 @@ export const hedge: StructureRecipe = {
       if (isNear) yield;
     }
   },
+};
 
+export const hedge: StructureRecipe = {
+  surface: "leaves",
+  defaults: { height: 1.5, width: 1, color: "#4a6b2a", onGround: true, viewDistance: 400 },
+  friction: 0.9,
+  bayLength: 1.8,
+  overhang: ({ height }) => SPRIG + 0.3 * height,
+  look: hedgeLook,
   solidify: (bay, solid) => solid.hull(slabOf(bay)),
 };

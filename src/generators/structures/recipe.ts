@@ -4,9 +4,21 @@ import type { Spline } from "../../base/splines/spline.js";
 import type { GeometryBuilder } from "../geometry-builder.js";
 import { add, type Random } from "../vector.js";
 
-export type SurfaceName = "timber" | "stone" | "leaves" | "fibre" | "iron";
+export type SurfaceName = "timber" | "stone" | "leaves" | "fibre" | "iron" | "steel" | "hemp";
 
-export interface Style {
+/** What only some types read. Each has its own defaults. */
+export interface Detail {
+  /** Of a parapet, a stake or a strand. */
+  readonly thickness?: number | undefined;
+  readonly strands?: number | undefined;
+  /** To a metre. */
+  readonly twists?: number | undefined;
+  /** Of a strand: to a twist, and to a circle. */
+  readonly segmentsAlong?: number | undefined;
+  readonly segmentsAround?: number | undefined;
+}
+
+export interface Style extends Detail {
   readonly height: number;
   /** Undefined where the path's own widths count. */
   readonly width: number | undefined;
@@ -77,7 +89,18 @@ export interface SolidParts {
   strip(pairs: readonly (readonly Vec3[])[]): void;
 }
 
+export type LookName = "rampart" | "barricade" | "cable" | "twistedRope";
+
+/** How a type of structure is drawn. */
+export interface Look {
+  draw(bay: Bay, mesh: GeometryBuilder, isNear: boolean): Generator<void>;
+  /** What lies on the ground in a gap. It is low, and not solid. */
+  drawRubble?(bay: Bay, mesh: GeometryBuilder): void;
+}
+
 export interface StructureRecipe {
+  /** The rarer types only name theirs, which a stream downloads when it first draws one. `lookOf` gives any. */
+  readonly look: Look | LookName;
   readonly surface: SurfaceName;
   readonly defaults: {
     height: number;
@@ -85,6 +108,7 @@ export interface StructureRecipe {
     color: string;
     onGround: boolean;
     viewDistance: number;
+    sag?: number;
   };
   readonly friction: number;
   /** Bays are at most this long. */
@@ -95,10 +119,7 @@ export interface StructureRecipe {
   readonly leans?: boolean;
   /** How far it reaches beyond half its width, seen from above. */
   overhang(style: Style): number;
-  draw(bay: Bay, mesh: GeometryBuilder, isNear: boolean): Generator<void>;
   solidify(bay: Bay, solid: SolidParts): void;
-  /** What lies on the ground in a gap. It is low, and not solid. */
-  drawRubble?(bay: Bay, mesh: GeometryBuilder): void;
   /** Of one that hangs: where it is, at a share of a bay. */
   lineAt?(bay: Bay, share: number): Vec3;
 }

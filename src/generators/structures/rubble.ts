@@ -21,7 +21,7 @@ import { atHeight, beside, type Bay, type Station } from "./recipe.js";
 export const RUBBLE_REACH = 1.6;
 const SPLINTERS = 4;
 const SPLINTER_LENGTH = 0.32;
-const FRESH_WOOD: Vec3 = { x: 0.6, y: 0.47, z: 0.29 };
+export const FRESH_WOOD: Vec3 = { x: 0.6, y: 0.47, z: 0.29 };
 
 /** Places on the ground in and beside a gap, `density` to a metre of it. Most are near the path. */
 export function strewnOver(bay: Bay, density: number, reach: number): Vec3[] {

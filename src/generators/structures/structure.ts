@@ -11,13 +11,26 @@ import { hangingCourse, levelCourse, spanningCourse } from "./course.js";
 import type { StructureDefinition, StructureType } from "./definition.js";
 import { fence } from "./fence.js";
 import { partsOfBay } from "./gaps.js";
+import { barricade, cable, rampart, twistedRope } from "./further.js";
 import { chain, rope } from "./hanging.js";
 import { hedge } from "./hedge.js";
 import { Layout, type Rise, type SectionPlan } from "./layout.js";
-import type { Floors, Gap, SolidParts, StructureRecipe } from "./recipe.js";
+import type { Floors, Gap, Look, SolidParts, StructureRecipe } from "./recipe.js";
 import { wall } from "./wall.js";
 
-const RECIPES: Record<StructureType, StructureRecipe> = { fence, wall, bridge, hedge, rope, chain };
+export const RECIPES: Record<StructureType, StructureRecipe> = {
+  fence,
+  wall,
+  bridge,
+  hedge,
+  rope,
+  chain,
+  rampart,
+  barricade,
+  cable,
+  twistedRope,
+};
+export const SAG = 0.08;
 const MAX_LENGTH = 100_000;
 const LEVEL: Floors = { floorAt: () => 0, surfaceAt: () => 0 };
 
@@ -70,9 +83,10 @@ export function resolveStructure(
   place: PlacingGround | Seating,
 ) {
   const path = checkStructure(definition, subject);
-  const { type, sag = 0.08, solid = true } = definition;
+  const { type, solid = true, strands, twists } = definition;
   const recipe = RECIPES[type];
   const { defaults } = recipe;
+  const sag = definition.sag ?? defaults.sag ?? SAG;
   const { height = defaults.height, width = defaults.width, onGround = defaults.onGround } = definition;
   const [ground, seating]: [PlacingGround | undefined, Seating] =
     "rises" in place ? [undefined, place] : [place, { heights: {}, rises: [] }];
@@ -89,7 +103,7 @@ export function resolveStructure(
     : { course: onGround ? levelCourse(given) : spanningCourse(given), posts: [] };
   const clearsGround = type === "bridge" && (onGround || course !== path);
   const color = colorVector(definition.color ?? defaults.color);
-  const style = { height, width, onGround, clearsGround, sag, posts, color };
+  const style = { height, width, onGround, clearsGround, sag, posts, color, strands, twists };
   const layout = new Layout(recipe, course, style, seating.rises);
   if (ground && (onGround || recipe.hangs))
     for (const plan of layout.sections) layout.survey(plan, ground.isPlainIn(plan.area) ? undefined : ground);
@@ -114,14 +128,15 @@ export interface SectionState {
 export function* drawSection(
   { layout, plan, floors, gaps }: SectionState,
   isNear: boolean,
+  look: Look,
 ): Generator<void, MeshGeometry> {
   const { recipe } = layout;
   const mesh = new GeometryBuilder(layout.bayAt(plan.firstBay, floors).from.position);
   for (let index = plan.firstBay; index < plan.endBay; index++) {
     yield;
     for (const bay of partsOfBay(layout, index, floors, gaps)) {
-      if (bay.isGap && !recipe.hangs) recipe.drawRubble?.(bay, mesh);
-      else yield* recipe.draw(bay, mesh, isNear);
+      if (bay.isGap && !recipe.hangs) look.drawRubble?.(bay, mesh);
+      else yield* look.draw(bay, mesh, isNear);
     }
   }
   return yield* mesh.finish();

@@ -47,6 +47,22 @@ const fibre: Pattern = (x, y, noise, grit) => {
 
 const iron: Pattern = (x, y, noise, grit) => 1 + 0.18 * noise(4 * x, 4 * y) + 0.12 * grit(2 * x, 2 * y);
 
+/** The wires or yarns of one strand on the left, with grooves this deep, and a post on the right. */
+function strandBeside(post: Pattern, groove: number): Pattern {
+  return (x, y, noise, grit) => {
+    if (x >= SIDE / 2) return post(x, y, noise, grit);
+    const wire = (9 * (x / SIDE - LEFT_HALF[0])) / (LEFT_HALF[1] - LEFT_HALF[0]) + (9 * y) / SIDE;
+    return (1 + groove * (Math.abs(Math.sin(Math.PI * wire)) - 0.64)) * (1 + 0.08 * grit(x, y));
+  };
+}
+
+/** A scene may have no environment to mirror, and pure metal would be black in it. */
+export function finishOf(name: SurfaceName): { metallic: number; roughness: number } {
+  return name === "iron" || name === "steel"
+    ? { metallic: 0.35, roughness: 0.45 }
+    : { metallic: 0, roughness: 0.9 };
+}
+
 /** The square root is near enough to the sRGB curve. */
 const encode = (light: number): number => 264 * Math.sqrt(SURFACE_ALBEDO * clamp(light, 0, 2));
 
@@ -120,5 +136,6 @@ function* paintLeaves(): Generator<void, SurfaceImage> {
 }
 
 export function paintSurface(name: SurfaceName): Generator<void, SurfaceImage> {
-  return name === "leaves" ? paintLeaves() : paint({ timber, stone, fibre, iron }[name]);
+  const [steel, hemp] = [strandBeside(iron, 0.85), strandBeside(timber, 0.45)];
+  return name === "leaves" ? paintLeaves() : paint({ timber, stone, fibre, iron, steel, hemp }[name]);
 }

@@ -11,6 +11,7 @@ import {
   beside,
   shade,
   type Bay,
+  type Look,
   type Gap,
   type Station,
   type StructureRecipe,
@@ -54,7 +55,7 @@ interface Stone {
 const courseOf = ({ height }: Style): number => clamp(height / 7, 0.19, 0.6);
 const copingOf = (style: Style): number => Math.min(0.7 * courseOf(style), style.height / 2);
 /** A broken end steps back by this much, from the ground to the top. */
-const runOf = ({ height }: Style): number => Math.min(0.6 * height, 2.5);
+export const runOf = ({ height }: Style): number => Math.min(0.6 * height, 2.5);
 
 /** A course of stones, by how far its edges lie under the wall's top edge. */
 interface Row {
@@ -150,13 +151,20 @@ function drawStone(mesh: GeometryBuilder, face: Face, stone: Stone, course: numb
     mesh.quad(rim[edge], rim[(edge + 1) % 4], front[(edge + 1) % 4], front[edge]);
 }
 
-function* drawFace(bay: Bay, mesh: GeometryBuilder, face: Face, isNear: boolean): Generator<void> {
+function* drawFace(
+  bay: Bay,
+  mesh: GeometryBuilder,
+  face: Face,
+  isNear: boolean,
+  limit: number,
+): Generator<void> {
   const { style } = bay;
   const course = courseOf(style);
   const length = STONE_LENGTH * course;
   const shortest = 0.35 * Math.min(length, face.end - face.start);
   const depth = Math.max(face.corners[0].y, face.corners[1].y) - footOf(bay, isNear);
-  for (const { index: row, top, bottom, faced } of rowsOf(bay, depth)) {
+  for (const { index: row, top, bottom: lowest, faced } of rowsOf(bay, Math.min(depth, limit))) {
+    const bottom = Math.min(lowest, limit);
     const { endsAt } = face;
     if (endsAt !== undefined && (endsAt <= faced[0] || endsAt >= faced[1])) continue;
     const [first, last] = endsAt === undefined ? faced : [-Infinity, Infinity];
@@ -184,7 +192,7 @@ function* drawFace(bay: Bay, mesh: GeometryBuilder, face: Face, isNear: boolean)
   }
 }
 
-function facesOf({ from, to, isFirst, isLast, style }: Bay): Face[] {
+function facesOf({ from, to, isFirst, isLast, style }: Bay, isNear: boolean): Face[] {
   const edge = (at: Station, side: number): Vec3 =>
     beside(at, (side * at.width) / 2, style.height - copingOf(style));
   const sides = [-1, 1].map((side) => ({
@@ -197,7 +205,7 @@ function facesOf({ from, to, isFirst, isLast, style }: Bay): Face[] {
   }));
   const endAt = (at: Station, side: number): Face => {
     // Its joints lie level with the ends of the sides' stones, so that no crack opens at the corners.
-    const relief = RELIEF * courseOf(style);
+    const relief = isNear ? RELIEF * courseOf(style) : 0;
     const corners = [-1, 1].map((across) => add(edge(at, across), at.tangent, side * relief));
     const outward = [-1, 1].map((across) => add(shade(at.tangent, side), at.right, across));
     return {
@@ -293,16 +301,21 @@ function drawCoping(bay: Bay, mesh: GeometryBuilder): void {
   mesh.quad(bed[0], bed[1], bed[3], bed[2]);
 }
 
-export const wall: StructureRecipe = {
-  surface: "stone",
-  defaults: { height: 1.4, width: 0.5, color: "#968f82", onGround: true, viewDistance: 400 },
-  friction: 0.7,
-  bayLength: 1.6,
-  overhang: () => RUBBLE_REACH,
+/** The coping and the faces. They end `depth` under the top, or else in the ground. */
+export function* drawMasonry(
+  bay: Bay,
+  mesh: GeometryBuilder,
+  isNear: boolean,
+  depth = Infinity,
+): Generator<void> {
+  drawCoping(bay, mesh);
+  for (const face of facesOf(bay, isNear))
+    yield* drawFace(bay, mesh, face, isNear, depth - copingOf(bay.style));
+}
 
+export const wallLook: Look = {
   *draw(bay, mesh, isNear) {
-    drawCoping(bay, mesh);
-    for (const face of facesOf(bay)) yield* drawFace(bay, mesh, face, isNear);
+    yield* drawMasonry(bay, mesh, isNear);
     if (bay.standing.some(Number.isFinite)) drawBrokenEnds(bay, mesh, isNear);
   },
 
@@ -314,6 +327,14 @@ export const wall: StructureRecipe = {
       drawBlock(mesh, fallenStone(place, size, random), [color, shade(color, random(0.8, 1.1))], random);
     }
   },
+};
 
+export const wall: StructureRecipe = {
+  surface: "stone",
+  defaults: { height: 1.4, width: 0.5, color: "#968f82", onGround: true, viewDistance: 400 },
+  friction: 0.7,
+  bayLength: 1.6,
+  overhang: () => RUBBLE_REACH,
+  look: wallLook,
   solidify: (bay, solid) => solid.hull(slabOf(bay, runOf(bay.style))),
 };
