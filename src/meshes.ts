@@ -7,3 +7,7 @@ export { MeshBuilder } from "./generators/meshes/mesh-builder.js";
 export type { MeshInput } from "./generators/meshes/read-mesh.js";
 export { generateMesh } from "./jobs/generators/generate-mesh.js";
 export type { GenerateOptions } from "./jobs/generators/generator-thread.js";
+export { kitPiece } from "./generators/kit/kit-piece.js";
+export type { KitPieceOptions } from "./generators/kit/options.js";
+export { KIT_PIECES } from "./generators/kit/pieces.js";
+export { structureMesh, type StructureMeshOptions } from "./generators/structures/structure-mesh.js";

@@ -98,6 +98,7 @@ export const TOPICS = [
     title: "Meshes from code",
     sources: {
       meshes: ["base/mesh-geometry", "generators/meshes/", "jobs/generators/", "meshes/"],
+      blockout: ["generators/kit/"],
     },
   },
   {
