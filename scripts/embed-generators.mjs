@@ -10,6 +10,8 @@ import { markPure } from "./typescript-source.mjs";
 const ENDING = ".generator.ts";
 const ENTRY = "\0worker";
 const LIST = "src/generators/all.generated.ts";
+/** It gets a worker as a generator does, but is in no table. */
+const SIMPLIFIER = { name: "simplifier", path: "simplifying/levels-job.ts" };
 
 /** `kit-piece.generator.ts` has the generator "kitPiece". */
 function findGenerators() {
@@ -93,7 +95,7 @@ export async function embedGenerators(notice) {
   const head = `import { GeneratorThread } from "../generators/generator-thread.js";\n`;
   const table = head + tableOf(generators, "mesh") + tableOf(generators, "material");
   const modules = new Map([[resolve(EMBEDDED, "generators.generated.ts"), table]]);
-  for (const generator of generators) {
+  for (const generator of [...generators, SIMPLIFIER]) {
     const text = `export const source: string = ${JSON.stringify(await bundleWorkerOf(generator))};\n`;
     modules.set(resolve(EMBEDDED, `generators/${generator.name}.generated.ts`), text);
   }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { fields, flag, numberIn } from "../../base/schema.js";
+import { fields, flag, listOf, name, numberIn } from "../../base/schema.js";
 
 export const simplifySettings = {
   /** How far the surface may stray to reach the ratio: 0 allows 0.1% of the mesh's size, 0.5 allows 3%, and 1 allows anything, even across UV seams. */
@@ -16,6 +16,8 @@ export const simplifySettings = {
   curvature: v.optional(numberIn(0, 4), 0.25),
   /** Open edges this near each other, in metres, are treated as one seam and closed. Each side keeps its normals, UVs and colours. */
   linkDistance: v.optional(numberIn(0, 1e6), 0),
+  /** Groups of leaf cards. Their cards become fewer and larger, so that a crown stays full. Default: those with a cut-out material, or none with `lockBorders`. */
+  cards: v.optional(listOf(name(), 0, 1024)),
 };
 
 export const simplifySchema = fields({

@@ -14,9 +14,9 @@ export interface Points {
   readonly places: Float32Array;
 }
 
-export function findPoints(positions: Float32Array): Points {
+export function findPoints(positions: Float32Array, distance?: number): Points {
   if (positions.length === 0) return { pointOf: new Uint32Array(0), places: positions };
-  const { pointOf, firsts } = findWelds(positions, SAME_POINT * diagonalOf(positions));
+  const { pointOf, firsts } = findWelds(positions, distance ?? SAME_POINT * diagonalOf(positions));
   return { pointOf, places: gather(positions, 3, firsts) };
 }
 

@@ -9,7 +9,7 @@ import { LOCKED, type Wedges } from "./wedges.js";
 export interface Reduction {
   readonly mesh: MeshGeometry;
   /** For each of its vertices, the original's vertex. Further attributes, such as bone weights, are copied by it. */
-  readonly sources: readonly number[];
+  readonly sources: Uint32Array;
 }
 
 /** As a share of the squared diagonal. */
@@ -17,7 +17,7 @@ const NO_AREA = 1e-14;
 
 export function rebuild(original: MeshGeometry, wedges: Wedges, triangles: Uint32Array): Reduction {
   const { normals, uvs, colors } = original;
-  const { vertices, owners, siblings, isFlat, locks } = wedges;
+  const { vertices, owners, siblings, isFlat, fronts, locks } = wedges;
   const leastArea = NO_AREA * diagonalOf(wedges.positions) ** 2;
   const face = new Float64Array(3);
   const known = new Int32Array(vertices.length).fill(-1);
@@ -61,7 +61,9 @@ export function rebuild(original: MeshGeometry, wedges: Wedges, triangles: Uint3
 
   for (let at = 0; at < triangles.length; at += 3) {
     if (faceOf(wedges.positions, triangles, at, face) <= leastArea) continue;
-    triangleOwners.push(owners[triangles[at]]);
+    const owner = owners[triangles[at]];
+    triangleOwners.push(owner);
+    for (let axis = 0; axis < 3; axis++) face[axis] *= fronts[owner];
     for (let corner = at; corner < at + 3; corner++) indices.push(vertexOf(bestSide(triangles[corner])));
   }
   const names = groupsOf(original).map(({ name }) => name);
@@ -75,5 +77,5 @@ export function rebuild(original: MeshGeometry, wedges: Wedges, triangles: Uint3
       ? sortIntoGroups(indices, triangleOwners, names)
       : { indices: new Uint32Array(indices) }),
   };
-  return { mesh, sources };
+  return { mesh, sources: new Uint32Array(sources) };
 }

@@ -1,111 +1,73 @@
-/** Quadric-error simplification, by meshoptimizer. */
-import { loadModule } from "../../base/load-module.js";
-import type { MeshGeometry } from "../../base/mesh-geometry.js";
-import type { SimplifySettings } from "./options.js";
-import { rebuild, type Reduction } from "./rebuild.js";
-import { faceOf } from "./triangles.js";
-import { findWedges, LOCKED, type Wedges } from "./wedges.js";
+/** Simplifies a mesh: solid parts by collapsing edges, and leaf cards by thinning. */
+import type { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { WorldError } from "../../base/errors.js";
+import { groupsOf, type MeshGeometry } from "../../base/mesh-geometry.js";
+import { sortIntoGroups } from "../meshes/groups.js";
+import { collapserOf, type CreateReducer } from "./collapse.js";
+import { findCards } from "./find-cards.js";
+import type { Reduction } from "./rebuild.js";
+import { thinCards } from "./thin-cards.js";
+import { ownersOf } from "./triangles.js";
 
-/** Simplifies one mesh to a number of triangles. Each call starts from the original. */
-export type Reducer = (triangles: number) => Reduction;
+/** A card of more triangles is simplified as well, down to about this many. */
+const LEAST_CARD_TRIANGLES = 4;
+/** How far that may change a card's outline, as a share of its side. */
+const CARD_ERROR = 0.12;
 
-export type CreateReducer = (mesh: MeshGeometry, settings: SimplifySettings) => Reducer;
-
-const COLOR_WEIGHT = 0.5;
-
-/** Normals, UVs and colours side by side, and how much each counts beside a position in a mesh of size 1. */
-function attributesOf({ normals, uvs, colors }: MeshGeometry, wedges: Wedges, curvature: number) {
-  const stride = colors ? 9 : 5;
-  const values = new Float32Array(stride * wedges.vertices.length);
-  let [least, most] = [Infinity, -Infinity];
-  wedges.vertices.forEach((vertex, wedge) => {
-    const at = stride * wedge;
-    if (!wedges.isFlat[wedges.owners[wedge]])
-      for (let part = 0; part < 3; part++) values[at + part] = normals[3 * vertex + part];
-    for (let part = 0; part < 2; part++) {
-      const value = (values[at + 3 + part] = uvs[2 * vertex + part]);
-      least = Math.min(least, value);
-      most = Math.max(most, value);
-    }
-    for (let part = 0; colors && part < 4; part++) values[at + 5 + part] = colors[4 * vertex + part];
-  });
-  const uvWeight = 1 / Math.max(most - least, 1);
-  const weights = Array.from({ length: stride }, (_, at) =>
-    at < 3 ? curvature : at < 5 ? uvWeight : COLOR_WEIGHT,
-  );
-  return { values, stride, weights };
+function joined<List extends Float32Array | Uint32Array>(a: List, b: List): List {
+  const both = new (a.constructor as new (length: number) => List)(a.length + b.length);
+  both.set(a);
+  both.set(b, a.length);
+  return both;
 }
 
-/** Locks the largest triangle and the outermost points of each group that has no triangle left. Returns whether there was one. */
-function pinLostGroups(wedges: Wedges, left: Uint32Array, locks: Uint8Array): boolean {
-  const { indices, owners, positions, siblings } = wedges;
-  const face = new Float64Array(3);
-  const isKept = new Uint8Array(wedges.isFlat.length);
-  for (let at = 0; at < left.length; at += 3)
-    if (!isKept[owners[left[at]]] && faceOf(positions, left, at, face) > 0) isKept[owners[left[at]]] = 1;
-  const lost = new Map<number, { area: number; pins: number[] }>();
-  for (let at = 0; at < indices.length; at += 3) {
-    const first = indices[at];
-    if (isKept[owners[first]]) continue;
-    const group = lost.get(owners[first]) ?? { area: 0, pins: new Array<number>(9).fill(first) };
-    lost.set(owners[first], group);
-    const [area, { pins }] = [faceOf(positions, indices, at, face), group];
-    for (let corner = 0; corner < 3; corner++) {
-      const wedge = indices[at + corner];
-      if (area > group.area) pins[6 + corner] = wedge;
-      for (let axis = 0; axis < 3; axis++) {
-        if (positions[3 * wedge + axis] < positions[3 * pins[axis] + axis]) pins[axis] = wedge;
-        if (positions[3 * wedge + axis] > positions[3 * pins[3 + axis] + axis]) pins[3 + axis] = wedge;
-      }
-    }
-    group.area = Math.max(group.area, area);
-  }
-  for (const pin of [...lost.values()].flatMap(({ pins }) => pins))
-    for (let wedge = pin; !(locks[wedge] & LOCKED); wedge = siblings[wedge]) locks[wedge] |= LOCKED;
-  return lost.size > 0;
+function join(original: MeshGeometry, first: Reduction, second: Reduction): Reduction {
+  const [a, b] = [first.mesh, second.mesh];
+  const names = groupsOf(original).map(({ name }) => name);
+  const ownersIn = (part: MeshGeometry): Uint32Array => {
+    const places = groupsOf(part).map(({ name }) => names.indexOf(name));
+    return ownersOf(part).map((owner) => places[owner]);
+  };
+  const shifted = b.indices.map((vertex) => vertex + first.sources.length);
+  const sorted = sortIntoGroups(joined(a.indices, shifted), joined(ownersIn(a), ownersIn(b)), names);
+  const mesh = {
+    ...original,
+    positions: joined(a.positions, b.positions),
+    normals: joined(a.normals, b.normals),
+    uvs: joined(a.uvs, b.uvs),
+    ...(a.colors && b.colors && { colors: joined(a.colors, b.colors) }),
+    ...(original.groups ? sorted : { indices: sorted.indices }),
+  };
+  return { mesh, sources: joined(first.sources, second.sources) };
 }
 
-/** Downloads the simplifier on first use. */
-export async function loadReducer(): Promise<CreateReducer> {
-  const { MeshoptSimplifier: simplifier } = await loadModule(
-    "simplifying meshes",
-    () => import("meshoptimizer/simplifier"),
-  );
-  if (!simplifier.supported) throw new WorldError("load-failed", "Simplifying a mesh needs WebAssembly.");
-  await loadModule("simplifying meshes", () => simplifier.ready);
-
+/** Only the groups that the settings name as `cards` are thinned. */
+export async function reducerOf(simplifier: typeof MeshoptSimplifier): Promise<CreateReducer> {
+  const isReady =
+    simplifier.supported &&
+    (await simplifier.ready.then(
+      () => true,
+      () => false,
+    ));
+  if (!isReady)
+    throw new WorldError("load-failed", "Simplifying a mesh needs WebAssembly, which is missing or blocked.");
+  const createCollapser = collapserOf(simplifier);
   return (mesh, settings) => {
-    const wedges = findWedges(mesh, settings);
-    const { indices, positions } = wedges;
-    const { aggressiveness, maxError } = settings;
-    const { values, stride, weights } = attributesOf(mesh, wedges, settings.curvature);
-    const share = aggressiveness === 1 ? 1e6 : 10 ** (3 * aggressiveness - 3);
-    const limit = maxError === undefined ? share : maxError / (simplifier.getScale(positions, 3) || 1);
-    const run = (target: number, locks: Uint8Array): Uint32Array =>
-      simplifier.simplifyWithAttributes(
-        indices,
-        positions,
-        3,
-        values,
-        stride,
-        weights,
-        locks,
-        target,
-        limit,
-        ["Permissive", "PreserveFolds"],
-      )[0];
+    const { cards, solid } = findCards(mesh, settings.cards ?? []);
+    const reduceSolid = createCollapser(solid, settings);
+    if (cards.length === 0) return reduceSolid;
+    const perCard = (mesh.indices.length - solid.indices.length) / 3 / cards.length;
+    const cardSettings = { ...settings, lockBorders: false, linkDistance: 0, curvature: 0 };
 
-    return (triangles) => {
-      const target = 3 * Math.floor(triangles);
-      if (target >= indices.length) return rebuild(mesh, wedges, indices);
-      let locks = wedges.locks.slice();
-      let left = run(target, locks);
-      if (aggressiveness === 1 && left.length > 1.05 * target)
-        left = run(target, (locks = wedges.looseLocks.slice()));
-      // Pins change the order of collapses, which can cost another group its last triangle.
-      for (let round = 0; round < 4 && pinLostGroups(wedges, left, locks); round++) left = run(target, locks);
-      return rebuild(mesh, wedges, left);
+    return (ratio, maxError) => {
+      const detail = Math.min(Math.max(Math.sqrt(ratio), LEAST_CARD_TRIANGLES / perCard), 1);
+      const thinned = thinCards(mesh, cards, ratio / detail);
+      const { mesh: crown, sources } = createCollapser(thinned.mesh, cardSettings)(
+        detail,
+        CARD_ERROR * thinned.side,
+      );
+      const leaves = { mesh: crown, sources: sources.map((vertex) => thinned.sources[vertex]) };
+      return join(mesh, reduceSolid(ratio, maxError), leaves);
     };
   };
 }

@@ -27,23 +27,27 @@ export interface Wedges {
   readonly looseLocks: Uint8Array;
   /** For each group: whether it is flat shaded. Its wedges then ignore normals. */
   readonly isFlat: readonly boolean[];
+  /** For each group: -1 if it is wound against its normals, as the arrays of a glTF file are, or else 1. */
+  readonly fronts: readonly number[];
 }
 
-function findFlatGroups(mesh: MeshGeometry): boolean[] {
+function findShading(mesh: MeshGeometry): Pick<Wedges, "isFlat" | "fronts"> {
   const { positions, normals, indices } = mesh;
   const face = new Float64Array(3);
-  return groupsOf(mesh).map(({ start, count }) => {
-    let [flat, all] = [0, 0];
+  const groups = groupsOf(mesh).map(({ start, count }) => {
+    let [all, flat, agreement, isEven] = [0, 0, 0, true];
     for (let at = start; at < start + count; at += 3) {
       const first = indices[at];
-      if (!areAlike(normals, 3, first, indices[at + 1]) || !areAlike(normals, 3, first, indices[at + 2]))
-        return false;
+      isEven &&= areAlike(normals, 3, first, indices[at + 1]) && areAlike(normals, 3, first, indices[at + 2]);
       const area = faceOf(positions, indices, at, face);
+      const cosine = facing(normals, first, face);
       all += area;
-      if (facing(normals, first, face) > 0.98) flat += area;
+      agreement += area * cosine;
+      if (Math.abs(cosine) > 0.98) flat += area * Math.sign(cosine);
     }
-    return flat > 0.99 * all;
+    return { isFlat: isEven && Math.abs(flat) > 0.99 * all, front: agreement < 0 ? -1 : 1 };
   });
+  return { isFlat: groups.map(({ isFlat }) => isFlat), fronts: groups.map(({ front }) => front) };
 }
 
 export function findWedges(mesh: MeshGeometry, settings: SimplifySettings): Wedges {
@@ -51,7 +55,7 @@ export function findWedges(mesh: MeshGeometry, settings: SimplifySettings): Wedg
   const exact = findPoints(mesh.positions);
   const points = settings.linkDistance > 0 ? linkBorders(exact, mesh.indices, settings.linkDistance) : exact;
   const { pointOf, places } = points;
-  const isFlat = findFlatGroups(mesh);
+  const { isFlat, fronts } = findShading(mesh);
   const triangleOwners = ownersOf(mesh);
   const heads = new Int32Array(places.length / 3).fill(-1);
   const known = new Int32Array(pointOf.length).fill(-1);
@@ -113,5 +117,6 @@ export function findWedges(mesh: MeshGeometry, settings: SimplifySettings): Wedg
     locks: byWedge(pointLocks),
     looseLocks: byWedge(looseLocks),
     isFlat,
+    fronts,
   };
 }

@@ -2,11 +2,10 @@ import { checkOptions } from "../../base/arguments.js";
 import { messageOf, WorldError } from "../../base/errors.js";
 import { loadModule } from "../../base/load-module.js";
 import { checkProgressOptions } from "../../base/progress-options.js";
-import type { AssetGenerator } from "../../generators/generator.js";
 import { startWorker } from "../start-worker.js";
 import { unrefTimer } from "../node-threads.js";
 import { linkWorker, type WorkerLink } from "../worker-link.js";
-import type { GeneratorReply } from "./serve-generator.js";
+import type { GeneratorReply, Runnable } from "./serve-generator.js";
 
 /** The options of a call that runs a generator in a worker. */
 export interface GenerateOptions {
@@ -16,7 +15,7 @@ export interface GenerateOptions {
 
 interface GeneratorCode {
   loadWorker(): Promise<{ source: string }>;
-  load(): Promise<{ generator: AssetGenerator }>;
+  load(): Promise<{ generator: Runnable }>;
 }
 
 type Outcome = Exclude<GeneratorReply, { status: "started" }> | { readonly status: "blocked" };

@@ -1,6 +1,5 @@
 /** The whole of a generator's worker. */
 import { messageOf, WorldError, type WorldErrorCode } from "../../base/errors.js";
-import type { AssetGenerator } from "../../generators/generator.js";
 import { buffersOf } from "../buffers.js";
 import { connectToParent } from "../connect.js";
 
@@ -9,11 +8,16 @@ export type GeneratorReply =
   | { readonly status: "done"; readonly result: unknown }
   | { readonly status: "refused"; readonly code: WorldErrorCode; readonly reason: string };
 
-export function serveGenerator(generator: AssetGenerator): void {
-  const send = connectToParent<{ options: unknown }, GeneratorReply>(({ options }) => {
+/** It may return a promise. */
+export interface Runnable {
+  run(options: unknown): unknown;
+}
+
+export function serveGenerator(generator: Runnable): void {
+  const answer = async (options: unknown): Promise<void> => {
     send({ status: "started" });
     try {
-      const result = generator.run(options);
+      const result = await generator.run(options);
       send({ status: "done", result }, [...buffersOf(result)]);
     } catch (error) {
       send({
@@ -22,5 +26,6 @@ export function serveGenerator(generator: AssetGenerator): void {
         reason: messageOf(error),
       });
     }
-  });
+  };
+  const send = connectToParent<{ options: unknown }, GeneratorReply>(({ options }) => void answer(options));
 }

@@ -1,0 +1,24 @@
+import { readMesh, type MeshInput } from "../../generators/meshes/read-mesh.js";
+import {
+  readChainOptions,
+  type LodChain,
+  type LodChainOptions,
+} from "../../generators/simplifying/lod-chain.js";
+import { cardGroupsOf } from "../../generators/simplifying/card-groups.js";
+import { diagonalOf } from "../../generators/simplifying/triangles.js";
+import { makeLevelsInWorker } from "./simplifier-thread.js";
+
+/** Makes up to four levels of detail in a worker. Each is simplified from the original. */
+export async function createLodChain(mesh: MeshInput, options: LodChainOptions = {}): Promise<LodChain> {
+  const original = readMesh(mesh);
+  const plan = readChainOptions(options);
+  const { levels, fading, settings } = plan;
+  const goals = plan.goalsFor(diagonalOf(original.positions));
+  const made = await makeLevelsInWorker({
+    mesh: original,
+    settings: { ...settings, cards: cardGroupsOf(original, settings) },
+    levels: goals.filter(({ ratio }) => ratio < 1),
+  });
+  const meshes = goals.map(({ ratio }) => (ratio < 1 ? made.splice(0, 1)[0].mesh : original));
+  return { ...fading, levels: levels.map((level, at) => ({ ...level, mesh: meshes[at] })) };
+}
