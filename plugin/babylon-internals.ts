@@ -4,6 +4,7 @@ import type { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cas
 import type { DrawWrapper } from "@babylonjs/core/Materials/drawWrapper.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.pure.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.pure.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
@@ -116,4 +117,23 @@ export function forgetCollisionPoints(subMesh: SubMesh): void {
 
 export function forgetWireframe(subMesh: SubMesh): void {
   subMesh._rebuild();
+}
+
+/** Every pass asks for a mesh's instances before it draws the mesh. While `isSkipped` says so, the answer is that there is nothing to draw. */
+export function skipDraws(mesh: Mesh, isSkipped: () => boolean): void {
+  const getBatch = mesh._getInstancesRenderList.bind(mesh);
+  const nothing = { mustReturn: true } as ReturnType<typeof getBatch>;
+  mesh._getInstancesRenderList = (...query) => (isSkipped() ? nothing : getBatch(...query));
+}
+
+/** The prepass and the geometry buffer then take the mesh's present matrix as its last one too. */
+export function forgetMotion(mesh: Mesh): void {
+  const { geometryBufferRenderer } = mesh.getScene() as Partial<Scene>;
+  geometryBufferRenderer?._previousTransformationMatrices[mesh.uniqueId]?.world.copyFrom(
+    mesh.getWorldMatrix(),
+  );
+  for (const part of mesh.subMeshes) {
+    const material = part.getMaterial() as Partial<PBRMaterial> | null;
+    material?.prePassConfiguration?.previousWorldMatrices[mesh.uniqueId]?.copyFrom(mesh.getWorldMatrix());
+  }
 }

@@ -1,11 +1,14 @@
 /** Gives a mesh a Havok body. */
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
-import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.pure.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import {
   PhysicsShapeBox,
   PhysicsShapeConvexHull,
   PhysicsShapeMesh,
+  type PhysicsShape,
 } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
 import { checkNumber, invalidArgument } from "../../src/base/arguments.js";
@@ -14,16 +17,22 @@ import type { MeshGeometry } from "../../src/base/mesh-geometry.js";
 
 /** Whether a mesh is solid. */
 export interface ColliderOptions {
-  /** Gives it a Havok body of this shape. `true` is "mesh" for a body that stands still, and "hull" for one with a mass. Default: none. */
+  /** Gives it a Havok body of this shape. `true` is "mesh" for a body that stands still, and "hull" for one with a mass. The body follows the mesh's position, rotation and scale. Default: none. */
   collider?: boolean | "mesh" | "hull" | "box";
   /** In kilograms. Default 0: the body stands still. */
   mass?: number;
 }
 
+const THINNEST_BOX = 0.002;
+
 const SHAPES = {
   mesh: (mesh: Mesh) => new PhysicsShapeMesh(mesh, mesh.getScene()),
   hull: (mesh: Mesh) => new PhysicsShapeConvexHull(mesh, mesh.getScene()),
-  box: (mesh: Mesh) => PhysicsShapeBox.FromMesh(mesh),
+  box: (mesh: Mesh) => {
+    const { center, extendSize } = mesh.getBoundingInfo().boundingBox;
+    const sides = extendSize.scale(2).maximizeInPlaceFromFloats(THINNEST_BOX, THINNEST_BOX, THINNEST_BOX);
+    return new PhysicsShapeBox(center, Quaternion.Identity(), sides, mesh.getScene());
+  },
 };
 
 export function checkCollider(
@@ -44,18 +53,86 @@ export function checkCollider(
     throw new WorldError("invalid-argument", "A collider needs a mesh with triangles.");
 }
 
-export function addCollider(mesh: Mesh, { mass = 0, collider = mass > 0 }: ColliderOptions): void {
+/** Babylon would add the mesh's children, and guess which axis a mirror has turned. So the shape is made from a scaled copy. */
+function createShape(
+  kind: keyof typeof SHAPES,
+  geometry: MeshGeometry,
+  scale: Vector3,
+  scene: Scene,
+): PhysicsShape {
+  const factors = scale.asArray();
+  const copy = new Mesh("collider", scene);
+  try {
+    copy.setVerticesData(
+      VertexBuffer.PositionKind,
+      geometry.positions.map((value, at) => value * factors[at % 3]),
+    );
+    copy.setIndices(geometry.indices);
+    return SHAPES[kind](copy);
+  } finally {
+    copy.dispose();
+  }
+}
+
+/** Calls back before each step of physics in which the game has moved, turned or scaled the mesh, and teleports the body in that step. */
+function follow(mesh: Mesh, body: PhysicsBody, onMoved: () => void): void {
+  const scene = mesh.getScene();
+  const worldOf = () => (mesh.isSynchronized() ? mesh.getWorldMatrix() : mesh.computeWorldMatrix(true));
+  const last = worldOf().clone();
+  // A game places its mesh before the first step. A server that steps Havok by hand raises no events, and so keeps this setting.
+  let isTeleporting = true;
+  body.setPrestepType(PhysicsPrestepType.TELEPORT);
+  const before = scene.onBeforePhysicsObservable.add(() => {
+    if (mesh.physicsBody !== body || worldOf().equals(last)) return;
+    last.copyFrom(worldOf());
+    onMoved();
+    if (body.getPrestepType() !== PhysicsPrestepType.DISABLED) return;
+    isTeleporting = true;
+    body.setPrestepType(PhysicsPrestepType.TELEPORT);
+  });
+  const after = scene.onAfterPhysicsObservable.add(() => {
+    if (isTeleporting && body.getPrestepType() === PhysicsPrestepType.TELEPORT)
+      body.setPrestepType(PhysicsPrestepType.DISABLED);
+    isTeleporting = false;
+    if (!body.disableSync) last.copyFrom(worldOf());
+  });
+  mesh.onDisposeObservable.addOnce(() => {
+    before.remove(true);
+    after.remove(true);
+  });
+}
+
+export function addCollider(
+  mesh: Mesh,
+  geometry: MeshGeometry,
+  { mass = 0, collider = mass > 0 }: ColliderOptions,
+): void {
   if (!collider) return;
-  const shape = SHAPES[collider === true ? (mass > 0 ? "hull" : "mesh") : collider](mesh);
+  const scene = mesh.getScene();
+  const kind = collider === true ? (mass > 0 ? "hull" : "mesh") : collider;
+  const scale = Vector3.One();
+  let shape = createShape(kind, geometry, scale, scene);
+  mesh.computeWorldMatrix(true);
   const body = new PhysicsBody(
     mesh,
     mass > 0 ? PhysicsMotionType.DYNAMIC : PhysicsMotionType.STATIC,
     false,
-    mesh.getScene(),
+    scene,
   );
   body.shape = shape;
   if (mass > 0) body.setMassProperties({ mass });
-  // A body that stands still follows its mesh, which a game places after this call.
-  body.disablePreStep = mass > 0;
+  // The body has given the mesh a quaternion, with which `mesh.rotation` would do nothing.
+  else mesh.rotationQuaternion = null;
   mesh.onDisposeObservable.addOnce(() => shape.dispose());
+
+  follow(mesh, body, () => {
+    // These are the scales that go with the rotation that Babylon gives to Havok.
+    const now = mesh.parent ? mesh.absoluteScaling : mesh.scaling;
+    if (now.equalsWithEpsilon(scale, 1e-4) || now.hasAZeroComponent || body.shape !== shape) return;
+    const old = shape;
+    shape = createShape(kind, geometry, scale.copyFrom(now), scene);
+    const { material, isTrigger, filterMembershipMask, filterCollideMask } = old;
+    body.shape = Object.assign(shape, { material, isTrigger, filterMembershipMask, filterCollideMask });
+    old.dispose();
+  });
 }

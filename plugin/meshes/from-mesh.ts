@@ -1,69 +1,87 @@
 import type { AssetContainer } from "@babylonjs/core/assetContainer.js";
-import { VertexBuffer } from "@babylonjs/core/Buffers/buffer.pure.js";
-import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Material } from "@babylonjs/core/Materials/material.pure.js";
+import type { Matrix } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
 import { invalidArgument } from "../../src/base/arguments.js";
-import { DEFAULT_GROUP, type MeshGeometry } from "../../src/base/mesh-geometry.js";
+import { WorldError } from "../../src/base/errors.js";
+import type { Vec3 } from "../../src/base/geometry.js";
+import { DEFAULT_GROUP, type MeshGeometry, type MeshMaterial } from "../../src/base/mesh-geometry.js";
+import { MAX_TRIANGLES } from "../../src/generators/deform/mesh-arrays.js";
 import { MeshBuilder } from "../../src/generators/meshes/mesh-builder.js";
-import type { MeshInput } from "../../src/generators/meshes/read-mesh.js";
 import { meshesOf } from "../own-assets.js";
+import type { Paint } from "../scatter/paint.js";
+import { localGeometryOf, materialOf, sourceOf } from "./local-geometry.js";
 
-/** Babylon takes the other side as the front where the orientation differs from that of the scene's own meshes, as a glTF file's does. */
-function isWoundBackward(mesh: AbstractMesh): boolean {
-  const source = "sourceMesh" in mesh ? (mesh.sourceMesh as Mesh) : (mesh as Mesh);
-  const isClockwise =
-    (source.material?.sideOrientation ?? source.sideOrientation) ===
-    Constants.MATERIAL_ClockWiseSideOrientation;
-  return isClockwise !== mesh.getScene().useRightHandedSystem;
+/** The meshes of a model that have vertices. It throws if there is none. */
+export function readModel(model: TransformNode | AssetContainer, name = "model"): AbstractMesh[] {
+  const isBare = model instanceof TransformNode && !(model instanceof AbstractMesh);
+  const own = (isBare ? { meshes: model.getChildMeshes() } : model) as AbstractMesh | AssetContainer;
+  const meshes = own instanceof AbstractMesh || Array.isArray(own?.meshes) ? meshesOf(own) : [];
+  if (meshes.length > 0) return meshes;
+  throw invalidArgument(name, "a Mesh, a TransformNode or an AssetContainer with triangles", model);
 }
 
-function indicesOf(mesh: AbstractMesh): Uint32Array {
-  const indices =
-    mesh.getTotalIndices() > 0
-      ? Uint32Array.from(mesh.getIndices() ?? [])
-      : Uint32Array.from({ length: mesh.getTotalVertices() }, (_, at) => at);
-  if (!isWoundBackward(mesh)) return indices;
-  for (let at = 0; at < indices.length; at += 3) indices.subarray(at + 1, at + 3).reverse();
-  return indices;
-}
-
-function colorsOf(mesh: AbstractMesh): ArrayLike<number> | null {
-  const colors = mesh.getVerticesData(VertexBuffer.ColorKind);
-  const count = mesh.getTotalVertices();
-  if (colors?.length !== 3 * count) return colors;
-  return Float32Array.from({ length: 4 * count }, (_, at) =>
-    at % 4 === 3 ? 1 : colors[3 * (at >> 2) + (at % 4)],
-  );
-}
-
-function partOf(mesh: AbstractMesh): MeshInput {
-  const indices = indicesOf(mesh);
-  const groups = (mesh.subMeshes ?? []).map((part) => ({
-    name: (mesh.material && part.getMaterial()?.name) || DEFAULT_GROUP,
-    start: part.indexStart,
-    count: mesh.getTotalIndices() > 0 ? part.indexCount : indices.length,
-  }));
+/** What can be said without the pixels of its textures. */
+function lookOf(material: Material): MeshMaterial {
+  const { albedoColor, diffuseColor, roughness, metallic } = material as Paint & {
+    roughness?: number | null;
+    metallic?: number | null;
+  };
+  const color = albedoColor?.toGammaSpace(true) ?? diffuseColor?.clone();
+  const share = (value: number): number => Math.min(Math.max(value, 0), 1);
   return {
-    positions: mesh.getVerticesData(VertexBuffer.PositionKind),
-    normals: mesh.getVerticesData(VertexBuffer.NormalKind),
-    uvs: mesh.getVerticesData(VertexBuffer.UVKind),
-    colors: colorsOf(mesh),
-    indices,
-    groups,
+    ...(color && { color: color.clampToRef(0, 1, color).toHexString().toLowerCase() }),
+    ...(albedoColor && typeof roughness === "number" && { roughness: share(roughness) }),
+    ...(typeof metallic === "number" && { metallic: share(metallic) }),
+    ...(material.needAlphaTesting() && { isCutOut: true }),
+    ...(!material.backFaceCulling && { isTwoSided: true }),
   };
 }
 
+function placesOf(mesh: AbstractMesh): Matrix[] {
+  const [world, source] = [mesh.computeWorldMatrix(true), sourceOf(mesh)];
+  if (source !== mesh || !source.hasThinInstances) return [world];
+  return source
+    .thinInstanceGetWorldMatrices()
+    .slice(0, source.thinInstanceCount)
+    .map((own) => own.multiply(world));
+}
+
+/** The meshes as they stand in the world now. */
+export function joinMeshes(meshes: readonly AbstractMesh[], origin?: Vec3): MeshGeometry {
+  const builder = new MeshBuilder(origin);
+  const names = new Map<Material | null, string>();
+  const materials = new Map<string, MeshMaterial>();
+  const nameOf = (material: Material | null): string => {
+    const wanted = material?.name || DEFAULT_GROUP;
+    let name = names.get(material) ?? wanted;
+    if (names.has(material)) return name;
+    for (let count = 2; [...names.values()].includes(name); count++) name = `${wanted} ${count}`;
+    names.set(material, name);
+    if (material) materials.set(name, lookOf(material));
+    return name;
+  };
+  for (const mesh of meshes) {
+    const [geometry, places] = [localGeometryOf(mesh, (part) => nameOf(materialOf(part))), placesOf(mesh)];
+    if (builder.indexCount + places.length * geometry.indices.length > 3 * MAX_TRIANGLES)
+      throw new WorldError(
+        "limit-exceeded",
+        `model must have at most ${MAX_TRIANGLES} triangles, with its instances.`,
+      );
+    if (geometry.indices.length > 0) for (const matrix of places) builder.append(geometry, matrix);
+  }
+  return { ...builder.build(), ...(materials.size > 0 && { materials: Object.fromEntries(materials) }) };
+}
+
 /**
- * A copy of a mesh and its children, or of a container, as they stand in the world now. Each material becomes a group with that
- * material's name. The origin is the mesh's position.
+ * A copy of a node and its children, or of a container, as they stand in the world now and in their rest pose. Each material becomes a
+ * group with that material's name and colour, but not its textures. The origin is the node's position.
  */
-export function fromMesh(model: AbstractMesh | AssetContainer): MeshGeometry {
-  const isMesh = model instanceof AbstractMesh;
-  const meshes = isMesh || Array.isArray(model?.meshes) ? meshesOf(model) : [];
-  if (meshes.length === 0)
-    throw invalidArgument("model", "a Mesh or an AssetContainer with triangles", model);
-  const builder = new MeshBuilder(isMesh ? model.computeWorldMatrix(true).getTranslation() : undefined);
-  for (const mesh of meshes) builder.append(partOf(mesh), mesh.computeWorldMatrix(true));
-  return builder.build();
+export function fromMesh(model: TransformNode | AssetContainer): MeshGeometry {
+  const meshes = readModel(model);
+  const origin = model instanceof TransformNode ? model.computeWorldMatrix(true).getTranslation() : undefined;
+  const geometry = joinMeshes(meshes, origin);
+  if (geometry.indices.length > 0) return geometry;
+  throw new WorldError("invalid-argument", "model has only lines or points, and no triangles.");
 }

@@ -1,17 +1,21 @@
 import { Material } from "@babylonjs/core/Materials/material.pure.js";
-import { MultiMaterial } from "@babylonjs/core/Materials/multiMaterial.pure.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
-import { SubMesh } from "@babylonjs/core/Meshes/subMesh.pure.js";
 import type { Scene } from "@babylonjs/core/scene.pure.js";
-import { checkObject, checkOptions } from "../../src/base/arguments.js";
+import { checkObject, checkOptions, invalidArgument } from "../../src/base/arguments.js";
 import { groupsOf, type MeshGeometry, type MeshMaterial } from "../../src/base/mesh-geometry.js";
+import { quoted } from "../../src/base/spelling.js";
 import { finish } from "../../src/base/steps.js";
 import { readMaterial } from "../../src/generators/meshes/read-material.js";
 import { readMesh, type MeshInput } from "../../src/generators/meshes/read-mesh.js";
+import { readChain, type LodChain } from "../../src/generators/simplifying/lod-chain.js";
+import { diagonalOf } from "../../src/generators/simplifying/triangles.js";
 import { registerBabylonParts } from "../register.js";
+import { toVector3 } from "../to-vector3.js";
 import { addCollider, checkCollider, type ColliderOptions } from "./collider.js";
 import { fillMesh } from "./fill-mesh.js";
-import { checkScene, toMaterial } from "./to-material.js";
+import { attachLevels, isPlain } from "./lod-levels.js";
+import { divide, paint } from "./paint.js";
+import { checkScene } from "./to-material.js";
 
 /** The options of `toMesh`. */
 export interface ToMeshOptions extends ColliderOptions {
@@ -21,37 +25,46 @@ export interface ToMeshOptions extends ColliderOptions {
   materials?: Readonly<Record<string, Material | MeshMaterial>>;
 }
 
-type Given = Material | MeshMaterial | undefined;
-
-/** Materials that are made here go with the mesh. */
-function paint(mesh: Mesh, geometry: MeshGeometry, given: readonly Given[]): void {
-  const scene = mesh.getScene();
-  const groups = groupsOf(geometry);
-  const made = new Map<Given, Material>();
-  const materials = given.map((one = geometry.groups && PLAIN, index) => {
-    if (!one || one instanceof Material) return one ?? null;
-    if (!made.has(one)) made.set(one, toMaterial(one, scene, groups[index].name));
-    return made.get(one) as Material;
-  });
-  mesh.onDisposeObservable.addOnce(() => made.forEach((material) => material.dispose(false, true)));
-  if (groups.length === 1) return void (mesh.material = materials[0]);
-
-  const all = (mesh.material = new MultiMaterial(mesh.name, scene));
-  all.subMaterials = materials;
-  mesh.onDisposeObservable.addOnce(() => all.dispose());
-  mesh.releaseSubMeshes();
-  groups.forEach(({ start, count }, index) => SubMesh.CreateFromIndices(index, start, count, mesh));
+function readMaterials(
+  levels: MeshGeometry[],
+  names: string[],
+  given: NonNullable<ToMeshOptions["materials"]>,
+) {
+  const own = Object.entries(checkObject("options.materials", given));
+  const all = new Map([
+    ...levels.flatMap(({ materials = {} }) => Object.entries(materials)).reverse(),
+    ...own,
+  ]);
+  for (const name of names) {
+    const one = all.get(name);
+    if (one !== undefined && !(one instanceof Material)) readMaterial(one, `materials.${name}`);
+  }
+  // One table may serve many meshes, so only one that fits no group at all is a mistake.
+  if (own.length > 0 && !own.some(([name]) => names.includes(name)))
+    throw invalidArgument("A key of options.materials", `one of ${quoted(names)}`, own[0][0]);
+  return all;
 }
 
-/** For a group that has no material. */
-const PLAIN: MeshMaterial = { color: "#c8c8c8" };
+/** Every level is drawn with the matrix of the first. */
+function atOriginOf({ origin }: MeshGeometry, level: MeshGeometry): MeshGeometry {
+  const shift = [level.origin.x - origin.x, level.origin.y - origin.y, level.origin.z - origin.z];
+  if (shift.every((part) => part === 0)) return level;
+  return { ...level, origin, positions: level.positions.map((value, at) => value + shift[at % 3]) };
+}
 
 /**
- * An ordinary mesh that stands at the geometry's origin and shares its arrays, with a material for each group. It is the caller's to
- * dispose. A text in place of the options is its name.
+ * An ordinary mesh that stands at the geometry's origin and shares its arrays, with a material for each group. A chain gives it levels of
+ * detail. It is the caller's to dispose. A text in place of the options is its name.
  */
-export function toMesh(geometry: MeshInput, scene: Scene, options: string | ToMeshOptions = {}): Mesh {
-  const checked = readMesh(geometry, "geometry");
+export function toMesh(
+  geometry: MeshInput | LodChain,
+  scene: Scene,
+  options: string | ToMeshOptions = {},
+): Mesh {
+  const isChain = "levels" in checkObject("geometry", geometry, "a mesh");
+  const chain = isChain ? readChain(geometry as LodChain, "geometry") : undefined;
+  const levels = chain?.meshes ?? [readMesh(geometry as MeshInput, "geometry")];
+  const [finest] = levels;
   checkScene(scene);
   const settings: ToMeshOptions = typeof options === "string" ? { name: options } : options;
   const { name = "geometry", materials = {} } = checkOptions(settings, {
@@ -60,19 +73,34 @@ export function toMesh(geometry: MeshInput, scene: Scene, options: string | ToMe
     collider: true,
     mass: true,
   });
-  const byName = new Map(
-    Object.entries({ ...checked.materials, ...checkObject("options.materials", materials) }),
-  );
-  const given = groupsOf(checked).map((group) => byName.get(group.name));
-  for (const [key, one] of byName) if (!(one instanceof Material)) readMaterial(one, `materials.${key}`);
-  checkCollider(settings, checked, scene);
+  const names = [...new Set(levels.flatMap((level) => groupsOf(level).map((group) => group.name)))];
+  const byName = readMaterials(levels, names, materials);
+  checkCollider(settings, finest, scene);
 
   registerBabylonParts(scene.getEngine());
-  // A mesh in a right-handed scene takes the other side of the screen's winding as its front, so one winding serves both.
-  const mesh = new Mesh(name, scene);
-  finish(fillMesh(mesh, checked));
-  mesh.metadata = checked.metadata ?? null;
-  paint(mesh, checked, given);
-  addCollider(mesh, settings);
+  const create = (level: MeshGeometry, title: string): Mesh => {
+    // A mesh in a right-handed scene takes the other side of the screen's winding as its front, so one winding serves both.
+    const mesh = new Mesh(title, scene);
+    toVector3(level.origin, mesh.position);
+    if (level.indices.length === 0) return mesh;
+    finish(fillMesh(mesh, level));
+    if (names.length > 1) divide(mesh, level, (group) => names.indexOf(group));
+    return mesh;
+  };
+  const mesh = create(finest, name);
+  mesh.metadata = finest.metadata ?? null;
+  paint(
+    mesh,
+    names,
+    byName,
+    levels.some((level) => level.groups),
+  );
+  addCollider(mesh, finest, settings);
+  if (!chain) return mesh;
+  const drawn = chain.levels.map((level, at) => ({
+    ...level,
+    mesh: at === 0 && isPlain(level) ? mesh : create(atOriginOf(finest, levels[at]), `${name} level ${at}`),
+  }));
+  attachLevels(mesh, drawn, chain.fading, diagonalOf(finest.positions));
   return mesh;
 }
