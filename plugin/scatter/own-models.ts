@@ -15,11 +15,19 @@ import { createModel, joinParts, type Model, type Part } from "./model.js";
 
 const MAX_LEVELS = 3;
 
+const sourceOf = (node: AbstractMesh): Mesh =>
+  node instanceof Mesh ? node : (node as InstancedMesh).sourceMesh;
+
+/** Even a level without a mesh counts: a game can say by it that it wants none made. */
+export function hasLevels(own: Mesh | AssetContainer): boolean {
+  return meshesOf(own).some((node) => sourceOf(node).hasLODLevels);
+}
+
 /** Its root is the origin of a container, and the position of a mesh. */
 export function* readOwnModel(asset: ScatterAsset, own: Mesh | AssetContainer): Generator<undefined, Model> {
   const root = own instanceof AbstractMesh ? own.computeWorldMatrix(true).getTranslation() : Vector3.Zero();
   const nodes = meshesOf(own).map((node) => {
-    const source = node instanceof Mesh ? node : (node as InstancedMesh).sourceMesh;
+    const source = sourceOf(node);
     const coarser = source.getLODLevels().flatMap(({ mesh }) => (mesh?.getTotalVertices() ? [mesh] : []));
     coarser.sort((a, b) => b.getTotalIndices() - a.getTotalIndices());
     const matrix = node.computeWorldMatrix(true).clone();
