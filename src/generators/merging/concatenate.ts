@@ -23,14 +23,15 @@ export interface MergeSource {
 }
 
 function readSources(sources: readonly (MeshInput | MergeSource)[]) {
-  if (!(sources instanceof Array) || sources.length === 0)
+  const given: unknown = sources;
+  if (!Array.isArray(given) || sources.length === 0)
     throw invalidArgument("sources", "a list of one mesh or more", sources);
   const known = new Map<MeshInput, MeshGeometry>();
   let [corners, vertices] = [0, 0];
-  return Array.from(sources, (given, index) => {
+  return Array.from(sources, (item, index) => {
     const path = `sources[${index}]`;
-    const isPlaced = "mesh" in checkObject(path, given, "a mesh");
-    const source = (isPlaced ? given : { mesh: given }) as MergeSource;
+    const isPlaced = "mesh" in checkObject(path, item, "a mesh");
+    const source = (isPlaced ? item : { mesh: item }) as MergeSource;
     checkOptions(source, { mesh: true, matrix: true, group: true, isFixed: true }, path);
     const { matrix = IDENTITY, group = DEFAULT_GROUP, isFixed = false } = source;
     if (typeof group !== "string") throw invalidArgument(`${path}.group`, "a text", group);
