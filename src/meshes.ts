@@ -11,3 +11,17 @@ export { kitPiece } from "./generators/kit/kit-piece.js";
 export type { KitPieceOptions } from "./generators/kit/options.js";
 export { KIT_PIECES } from "./generators/kit/pieces.js";
 export { structureMesh, type StructureMeshOptions } from "./generators/structures/structure-mesh.js";
+export type { BlendOptions } from "./generators/merging/blend-contacts.js";
+export type { MergeSource } from "./generators/merging/concatenate.js";
+export { mergeMeshes, type MergeOptions } from "./generators/merging/merge-meshes.js";
+export {
+  lodDistances,
+  type LodChain,
+  type LodChainOptions,
+  type LodFade,
+  type LodLevelSettings,
+} from "./generators/simplifying/lod-chain.js";
+export type { SimplifyOptions } from "./generators/simplifying/options.js";
+export { simplifyMesh } from "./generators/simplifying/simplify-mesh.js";
+export { sliceMesh, type MeshSlice, type SliceOptions } from "./generators/simplifying/slice-mesh.js";
+export { createLodChain } from "./jobs/generators/create-lod-chain.js";

@@ -99,6 +99,13 @@ export const TOPICS = [
     sources: {
       meshes: ["base/mesh-geometry", "generators/meshes/", "jobs/generators/", "meshes/"],
       blockout: ["generators/kit/"],
+      "levels-of-detail": [
+        "generators/merging/",
+        "generators/simplifying/",
+        "jobs/generators/create-lod-chain",
+        "meshes/contact-blend",
+        "meshes/install-lod-chain",
+      ],
     },
   },
   {
