@@ -39,7 +39,7 @@ export function createNoises(seed: number, octaves: number): Noises {
   };
 }
 
-/** Its mean is 0 and its deviation about 1. It repeats at whole numbers, so `sample(noise, 3 * u, 5 * v)` tiles. */
+/** Its mean is 0, and it seldom passes ±2. It repeats at whole numbers, so `sample(noise, 3 * u, 5 * v)` tiles. */
 export function sample(noise: Noise, u: number, v: number): number {
   const x = u * 256 + OFFSET;
   const y = v * 256 + OFFSET;

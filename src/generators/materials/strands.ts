@@ -1,23 +1,20 @@
 /** Strands that wind around a core, unrolled: u goes once around it, and v along it. */
-import { integerIn, numberIn } from "../../base/schema.js";
 import * as v from "valibot";
+import { integerIn, numberIn } from "../../base/schema.js";
 import type { Surface } from "./surface.js";
 import { saturate, type Texel } from "./texel.js";
 
 export interface Winding {
   readonly strands: number;
   readonly twist: number;
+  readonly threads: number;
   readonly gap: number;
 }
 
-/** Where a texel lies. `strand` and `thread` change by whole numbers from one edge of the texture to the other. */
+/** Where a texel lies. `thread` changes by a whole number from one edge of the texture to the other. */
 export interface Lie {
-  /** It counts strands across the lay. */
-  strand: number;
   /** It counts the wires or yarns that each strand is twisted from. */
   thread: number;
-  /** It runs along the strands. */
-  run: number;
   /** Each is 0 in a groove, and 1 on a crest. */
   strandRise: number;
   threadRise: number;
@@ -37,7 +34,7 @@ export function windingKeys(strands: number, twist: number, threads: number) {
 /** The shader gets the heights already set. Returns a strand's width. */
 export function paintStrands(
   surface: Surface,
-  { strands, twist, gap, threads }: Winding & { readonly threads: number },
+  { strands, twist, gap, threads }: Winding,
   shader: (texel: Texel, lie: Lie) => void,
 ): number {
   const passes = Math.round(twist * strands);
@@ -48,12 +45,11 @@ export function paintStrands(
   const threadsAlong = against * strands - passes * threads + Math.round(0.1 * passes * threads);
   const threadWidth = 1 / Math.sqrt(threadsAround * threadsAround + threadsAlong * threadsAlong);
   const sharpness = saturate(threadWidth * surface.size * 0.5 - 0.75);
-  const lie: Lie = { strand: 0.5, thread: 0.5, run: 0.5, strandRise: 0.5, threadRise: 0.5 };
+  const lie: Lie = { thread: 0.5, strandRise: 0.5, threadRise: 0.5 };
   const fullness = 1 / (1 - 0.45 * gap);
   surface.paint((texel) => {
-    lie.strand = strands * texel.u - passes * texel.v;
-    lie.run = passes * texel.u + strands * texel.v;
-    const across = 2 * (lie.strand - Math.floor(lie.strand) - 0.5) * fullness;
+    const strand = strands * texel.u - passes * texel.v;
+    const across = 2 * (strand - Math.floor(strand) - 0.5) * fullness;
     lie.strandRise = Math.sqrt(Math.max(0, 1 - across * across));
     // The curve of the strand bends each thread into an S.
     lie.thread = threadsAround * texel.u + threadsAlong * texel.v + 0.14 * threads * across * across * across;

@@ -47,7 +47,11 @@ const MAX_SQUARES = 64;
 /** A mitred frame around a diagonal weave. */
 function versailles(repeats: number, squares: number): Piece[] {
   if (repeats * squares > MAX_SQUARES)
-    throw invalidArgument("options.rows × options.columns", `at most ${MAX_SQUARES} for "versailles"`, repeats * squares);
+    throw invalidArgument(
+      "options.rows × options.columns",
+      `at most ${MAX_SQUARES} for "versailles"`,
+      repeats * squares,
+    );
   const border = 0.085;
   const half = 0.5 - border;
   const side = { outline: polygon(-0.5, -0.5, 0.5, -0.5, half, -half, -half, -half) };

@@ -77,7 +77,7 @@ export function paintIronChain(surface: Surface, options: v.InferOutput<typeof i
   const radius = Math.min(room / 6.8, pitch / 5);
   const bend = Math.min(room / 2 - radius, pitch / 2 + radius);
   const straight = pitch / 2 + radius - bend;
-  const loop = [...arc([0, straight], bend, 0, 0.5, 14), ...arc([0, -straight], bend, 0.5, 1, 14)];
+  const loop = [...arc([0, straight], bend, 0, 0.5, 22), ...arc([0, -straight], bend, 0.5, 1, 22)];
   const inside = new Float32Array(size * size);
   const random = surface.random("links");
   for (let chain = 0; chain < strands; chain++) {

@@ -115,7 +115,7 @@ export function paintMasonry(surface: Surface, options: Options): Relief {
         texel.cover = coverBeside(texel.edge, joint, surface.pixel);
         if (texel.cover <= 0) return;
         const sand = sample(grit, 6 * texel.u, 6 * texel.v) * sharpness;
-        const pit = saturate(sample(grit, 2.5 * x, 2.5 * y) + 0.4 * rough - 2.4 + wear);
+        const pit = saturate(sample(grit, 2.5 * x, 2.5 * y) + 0.4 * rough - 1.75 + wear);
         const slope = saturate(1 - (texel.edge - joint) / shoulder);
         const face = 1 - slope * slope;
         // Stone breaks along ledges.

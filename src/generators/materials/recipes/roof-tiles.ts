@@ -14,7 +14,7 @@ import { cutBoard, WOODS } from "../wood.js";
 /** `thickness` and `sag` are shares of a course, and `unevenness` of a tile's width. */
 // prettier-ignore
 const STYLES = {
-  clay:     { columns: 6, rows: 5, shape: "barrel", color: 0xb06544, casts: [0xcc9468, 0x7e4a39, 0xbb7248], thickness: 0.07,  sag: 0.05, unevenness: 0,    roughness: 0.78 },
+  clay:     { columns: 6, rows: 6, shape: "barrel", color: 0xb06544, casts: [0xcc9468, 0x7e4a39, 0xbb7248], thickness: 0.07,  sag: 0.05, unevenness: 0,    roughness: 0.78 },
   slate:    { columns: 6, rows: 8, shape: "square", color: 0x565d68, casts: [0x737a80, 0x3e434c, 0x5c5863], thickness: 0.045, sag: 0.04, unevenness: 0.06, roughness: 0.58 },
   shingles: { columns: 9, rows: 6, shape: "square", color: 0x8f7256, casts: [0x857b6e, 0x66503e, 0xa4845e], thickness: 0.06,  sag: 0.13, unevenness: 0.42, roughness: 0.85 },
 } as const;
@@ -35,7 +35,7 @@ export const roofTilesSchema = fields({
   /** Slipped tiles, broken edges and streaks of dirt. */
   wear: amount(0.35),
   /** Spots of lichen and moss. */
-  moss: amount(0.1),
+  moss: amount(0.05),
   /** The mean colour. Default: the style's. */
   color: v.optional(hexColor()),
   ...sharedKeys(),
@@ -172,7 +172,7 @@ export function paintRoofTiles(surface: Surface, options: Options): Relief {
         }
         texel.height = level + bumps - 0.35 * thickness * slope * slope;
         texel.roughness = style.roughness + 0.04 * mottle;
-        texel.light = 1 - 0.3 * sheltered * sheltered;
+        texel.light = 1 - 0.3 * sheltered * sheltered - 0.4 * saturate(2 * up - 2.2);
         texel.cover = saturate(edge * surface.size + 0.5);
       };
     },

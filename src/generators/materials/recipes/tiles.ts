@@ -105,8 +105,8 @@ export function paintTiles(surface: Surface, options: Options): Relief {
         motif > 0 &&
         motifOf(tile, frame, [colors[role === 2 ? 0 : 2], colors[role === 3 ? 1 : 3]], motif, pixel);
       return (texel) => {
-        const x = (0.16 * texel.along) / scale + startU;
-        const y = (0.16 * texel.across) / scale + startV;
+        const x = (0.22 * texel.along) / scale + startU;
+        const y = (0.22 * texel.across) / scale + startV;
         const cloud = sample(noises.cloud, x, y);
         const patch = wear > 0 || isCobble ? sample(noises.cloud, 3 * texel.u, 3 * texel.v) : 0;
         const chip = Math.min(4, Math.max(0, isCobble ? patch + 1 : 2 * patch - 2)) * ragged;
@@ -121,16 +121,25 @@ export function paintTiles(surface: Surface, options: Options): Relief {
         texel.height = tiltU * texel.along + tiltV * texel.across - drop * slope * slope + bumps * cloud;
         texel.height += 0.002 * scale * glaze * sample(noises.swell, x, y) * Math.min(1, 18 * palette.mottle);
         texel.roughness = 0.82 - 0.74 * glaze + 0.015 * cloud;
+        if (glaze < 0.5) {
+          // Bare clay and stone are rough at a finer scale too.
+          const body = (1 - 2 * glaze) * sample(noises.cloud, 4 * y + 0.5, 4 * x);
+          texel.shade(1 + 0.8 * palette.mottle * body);
+          texel.height += 0.35 * bumps * body;
+        }
         if (palette.isCleft) {
           const layers = 1.6 * sample(noises.cloud, 0.5 * x + 0.3, y + 0.4 * x);
           const step = Math.floor(layers) + saturate(5 * (layers - Math.floor(layers)));
-          texel.height += 0.003 * scale * step;
+          texel.height += 0.0045 * scale * step;
           texel.shade(1 + 0.02 * step);
         }
         if (specks > 0) {
-          const grit = sample(noises.grit, 5 * texel.u, 5 * texel.v);
-          texel.mix(grit > 0 ? 0x40342a : 0xf2ece0, saturate(Math.abs(grit) - 2.3 + speckle) * specks);
-          texel.shade(1 + 0.025 * specks * grit);
+          const grit = sample(noises.grit, 5 * texel.along + startV, 5 * texel.across + startU);
+          texel.mix(
+            grit > 0 ? 0x40342a : 0xf2ece0,
+            saturate(1.6 * Math.abs(grit) - 2.2 + speckle) * Math.sqrt(specks),
+          );
+          texel.shade(1 + 0.04 * specks * grit);
         }
         const dull = wear * saturate(0.4 - 0.4 * patch);
         texel.mix(0x958b7b, 0.22 * dull);
