@@ -106,6 +106,7 @@ export const TOPICS = [
         "meshes/contact-blend",
         "meshes/install-lod-chain",
       ],
+      "baking-materials": ["generators/materials/", "jobs/generators/bake-material", "io/exports/map-png"],
     },
   },
   {
