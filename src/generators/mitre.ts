@@ -9,6 +9,8 @@ const JUST_BEFORE = 1e-6;
 /** A mitre reaches no further along the path than this many times the distance from it. */
 export const MITRE_LIMIT = 4;
 
+export type Axes = Pick<SplineFrame, "tangent" | "right" | "up">;
+
 /** The frames on both sides of a point of the path, or undefined where it passes smoothly or ends. */
 export function cornerAt(
   path: Spline,
@@ -22,9 +24,9 @@ export function cornerAt(
 }
 
 /** What an axis of the frame comes to in a corner. It is longer than 1, so that both legs keep their thickness. */
-export function mitred([before, after]: readonly SplineFrame[], axis: "right" | "up"): Vec3 {
+export function mitred([before, after]: readonly Axes[], axis: "right" | "up"): Vec3 {
   const halfway = along(before.tangent, after.tangent, 1);
-  const slide = ({ tangent, [axis]: direction }: SplineFrame): Vec3 => {
+  const slide = ({ tangent, [axis]: direction }: Axes): Vec3 => {
     const reach = -dot(direction, halfway) / dot(tangent, halfway);
     return along(direction, tangent, Math.sign(reach) * Math.min(Math.abs(reach), MITRE_LIMIT));
   };

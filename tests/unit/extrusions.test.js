@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { extrudeProfile, extrudeRibbon, extrudeTube, Spline, toMesh } from "../../plugin/index.ts";
 import { expectRefusal } from "../support/refusal.js";
+import { openEdgesOf, placesOf, triples, volumeOf } from "../support/swept-meshes.js";
 
 const at = (x, y, z, more) => ({ x, y, z, ...more });
 const outline = (...pairs) => pairs.map(([x, y]) => ({ x, y }));
@@ -16,38 +17,6 @@ const WINDING = {
 };
 const SQUARE = outline([-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]);
 const CHANNEL = outline([-2, 2], [-1, 2], [-1, 1], [1, 1], [1, 2], [2, 2], [2, 0], [0, 0], [-2, 0]);
-
-const triples = (list) =>
-  Array.from({ length: list.length / 3 }, (_, n) => [...list.subarray(3 * n, 3 * n + 3)]);
-const placesOf = ({ positions, origin }) =>
-  triples(positions).map(([x, y, z]) => at(x + origin.x, y + origin.y, z + origin.z));
-
-/** By the divergence theorem. It is below 0 for a mesh that is inside out. */
-function volumeOf({ positions, indices }) {
-  const points = triples(positions);
-  return triples(indices).reduce((sum, corners) => {
-    const [a, c, b] = corners.map((corner) => points[corner]);
-    return (
-      sum +
-      (a[0] * (b[1] * c[2] - b[2] * c[1]) +
-        a[1] * (b[2] * c[0] - b[0] * c[2]) +
-        a[2] * (b[0] * c[1] - b[1] * c[0])) /
-        6
-    );
-  }, 0);
-}
-
-/** The edges that no other triangle runs back along. */
-function openEdgesOf({ positions, indices }) {
-  const names = triples(positions).map((point) =>
-    point.map((value) => Math.round(value * 1e4 + 0.123)).join(),
-  );
-  const edges = triples(indices).flatMap((corners) =>
-    corners.map((corner, n) => [names[corner], names[corners[(n + 1) % 3]]]),
-  );
-  const all = new Set(edges.map((edge) => edge.join(" ")));
-  return edges.filter(([from, to]) => !all.has(`${to} ${from}`));
-}
 
 describe("a tube", () => {
   it("holds the volume of its prism, its cone and its torus, without a gap", () => {

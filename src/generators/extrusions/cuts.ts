@@ -1,7 +1,7 @@
 /** Where an extrusion's profile is laid across its path: close together where the path turns or rolls, and nowhere else. */
 import { WorldError } from "../../base/errors.js";
 import { dot } from "../../base/geometry.js";
-import type { Spline, SplineFrame } from "../../base/splines/spline.js";
+import type { SplinePathFrame, Strand } from "../../base/splines/strand.js";
 import { cornerAt, mitred } from "../mitre.js";
 
 const MAX_VERTICES = 4_000_000;
@@ -12,10 +12,10 @@ const PROBE = 1e-3;
 
 export interface Cut {
   /** In a corner, its `right` and `up` are mitred. */
-  readonly placed: SplineFrame;
-  readonly frame: SplineFrame;
-  readonly behind: SplineFrame;
-  readonly ahead: SplineFrame;
+  readonly placed: SplinePathFrame;
+  readonly frame: SplinePathFrame;
+  readonly behind: SplinePathFrame;
+  readonly ahead: SplinePathFrame;
   /** False at the start, and for the second of a corner's two cuts. */
   readonly isJoined: boolean;
 }
@@ -25,27 +25,39 @@ export interface Fineness {
   readonly maxAngle: number;
 }
 
-/** `ringSize` is the vertices of one cut. */
-export function cutsOf(path: Spline, { spacing, maxAngle }: Fineness, ringSize: number): Cut[] {
+/** `ringSize` is the vertices of one cut, and `taken` those of the path's earlier parts. */
+export function cutsOf(
+  strand: Strand,
+  { spacing, maxAngle }: Fineness,
+  ringSize: number,
+  taken: number,
+): Cut[] {
+  const path = strand.spline;
   const { distances, length, definition } = path;
   const leastCosine = Math.cos(maxAngle);
   const cuts: Cut[] = [];
   const checkRoom = (count: number): void => {
-    if (count * ringSize <= MAX_VERTICES) return;
+    if (taken + count * ringSize <= MAX_VERTICES) return;
     throw new WorldError(
       "limit-exceeded",
       `This extrusion has more than the limit of ${MAX_VERTICES} vertices. Raise options.spacing or options.maxAngle, or cut the path into several.`,
     );
   };
-  const probe = (distance: number): SplineFrame => path.frameAt(distance);
-  const isAlike = (a: SplineFrame, b: SplineFrame): boolean =>
-    Math.abs(a.roll - b.roll) <= maxAngle &&
+  const probe = (distance: number): SplinePathFrame => strand.frameAt(distance);
+  // Where the width and a scale both change, their product is a curve.
+  const isStraight = (a: SplinePathFrame, b: SplinePathFrame, scale: "scaleX" | "scaleY"): boolean =>
+    Math.abs((a.width - b.width) * (a[scale] - b[scale])) <=
+    maxAngle * maxAngle * Math.max(a.width, b.width) * Math.max(a[scale], b[scale]);
+  const isAlike = (a: SplinePathFrame, b: SplinePathFrame): boolean =>
+    Math.max(Math.abs(a.roll - b.roll), Math.abs(a.pitch - b.pitch), Math.abs(a.yaw - b.yaw)) <= maxAngle &&
+    isStraight(a, b, "scaleX") &&
+    isStraight(a, b, "scaleY") &&
     Math.min(dot(a.tangent, b.tangent), dot(a.right, b.right)) >= leastCosine;
-  const add = (frame: SplineFrame, changes?: Partial<Cut>): void => {
+  const add = (frame: SplinePathFrame, changes?: Partial<Cut>): void => {
     const [behind, ahead] = [probe(frame.distance - PROBE), probe(frame.distance + PROBE)];
     checkRoom(cuts.push({ placed: frame, frame, behind, ahead, isJoined: cuts.length > 0, ...changes }));
   };
-  const fill = (from: SplineFrame, to: SplineFrame): void => {
+  const fill = (from: SplinePathFrame, to: SplinePathFrame): void => {
     const step = to.distance - from.distance;
     // The ends of an S-bend are alike.
     const [early, middle, late] = [0.25, 0.5, 0.75].map((share) => probe(from.distance + share * step));
@@ -58,7 +70,8 @@ export function cutsOf(path: Spline, { spacing, maxAngle }: Fineness, ringSize: 
   checkRoom(length / spacing);
   let last = probe(0);
   distances.forEach((distance, point) => {
-    const corner = definition.kind === "catmullRom" ? undefined : cornerAt(path, distance);
+    const sides = definition.kind === "catmullRom" ? undefined : cornerAt(path, distance);
+    const corner = sides?.map((frame) => strand.pose(frame));
     const [before, after] = corner ?? [probe(distance), probe(distance)];
     const start = last.distance;
     const steps = point === 0 ? 0 : Math.max(Math.ceil((distance - start) / spacing - 1e-9), 1);

@@ -1,7 +1,6 @@
 /** Tubes, ribbons and any other cross-section, swept along a spline. */
 import * as v from "valibot";
 import { WorldError } from "../../base/errors.js";
-import { along, between, cross, dot, type Vec3 } from "../../base/geometry.js";
 import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import { polygonOf } from "../../base/polygon.js";
 import {
@@ -14,17 +13,14 @@ import {
   oneOf,
   parseArgument,
 } from "../../base/schema.js";
-import type { SplineDefinition } from "../../base/splines/pieces.js";
-import { splineOf, type Spline, type SplineFrame } from "../../base/splines/spline.js";
-import { finish } from "../../base/steps.js";
-import { GeometryBuilder } from "../geometry-builder.js";
-import { cutsOf, type Fineness } from "./cuts.js";
-import { clockwise, isSame, triangulate, verticesOf, type ProfilePoint } from "./profile.js";
+import type { SplinePathDefinition } from "../../base/splines/path-definition.js";
+import type { SplinePath } from "../../base/splines/path.js";
+import type { Spline } from "../../base/splines/spline.js";
+import { clockwise, isSame, verticesOf, type ProfilePoint } from "./profile.js";
+import { sweep, type Section } from "./sweep.js";
 
 const MAX_PROFILE_POINTS = 1024;
 const MAX_PROFILE_REACH = 1e4;
-/** Where the width is 0, the surface faces as it would at this width. */
-const LEAST_WIDTH = 1e-6;
 
 /** The options that every extrusion takes. */
 export interface ExtrudeOptions {
@@ -39,6 +35,14 @@ export interface TubeOptions extends ExtrudeOptions {
   /** Faces round it, from 3 to 1,024. Default 12. */
   readonly sides?: number;
   /** Whether the ends are closed. Default true. */
+  readonly caps?: boolean;
+}
+
+/** The options of `extrudeRibbon`. */
+export interface RibbonOptions extends ExtrudeOptions {
+  /** How far it reaches below the path. Above 0, it is a solid with the groups "top", "side", "bottom" and "cap". Default 0. */
+  readonly thickness?: number;
+  /** Whether the ends of a thick one are closed. Default true. */
   readonly caps?: boolean;
 }
 
@@ -61,52 +65,23 @@ function finenessEntries() {
   };
 }
 
-function sweep(
-  given: Spline | SplineDefinition,
-  corners: readonly ProfilePoint[],
-  options: Required<ProfileOptions> & Fineness,
-): MeshGeometry {
-  const path = splineOf(given, { code: "invalid-argument", path: "path" });
-  const { closed, caps, scale, creaseAngle } = options;
-  const ring = verticesOf(corners, closed, creaseAngle);
-  const cuts = cutsOf(path, options, ring.length);
-  const offset = (from: Vec3, { right, up }: SplineFrame, width: number, { x, y }: ProfilePoint): Vec3 =>
-    along(along(from, right, scale === "none" ? x : x * width), up, scale === "both" ? y * width : y);
-  const place = (frame: SplineFrame, point: ProfilePoint): Vec3 =>
-    offset(frame.position, frame, frame.width, point);
-
-  const mesh = new GeometryBuilder(path.pointAt(0));
-  for (const { placed, frame, behind, ahead, isJoined } of cuts) {
-    for (const point of ring) {
-      const across = offset({ x: 0, y: 0, z: 0 }, frame, Math.max(frame.width, LEAST_WIDTH), point.heading);
-      const onward = between(place(behind, point), place(ahead, point));
-      // Inside a bend that is tighter than the profile is wide, the surface runs backward.
-      const normal = cross(dot(onward, frame.tangent) > 0 ? onward : frame.tangent, across);
-      const at = mesh.vertex(place(placed, point), normal, point.u, placed.distance);
-      if (!isJoined || !point.isJoined) continue;
-      mesh.triangle(at - ring.length - 1, at - ring.length, at);
-      mesh.triangle(at - ring.length - 1, at, at - 1);
-    }
-  }
-
-  if (!closed || !caps || path.definition.closed) return finish(mesh.finish());
-  const triangles = triangulate(corners);
-  for (const [way, { placed }] of [
-    [-1, cuts[0]],
-    [1, cuts[cuts.length - 1]],
-  ] as const) {
-    const normal = along({ x: 0, y: 0, z: 0 }, placed.tangent, way);
-    const vertices = corners.map((point) =>
-      mesh.vertex(place(placed, point), normal, point.x + 0.5, point.y + 0.5),
-    );
-    for (const [a, b, c] of triangles)
-      mesh.triangle(vertices[a], vertices[way > 0 ? b : c], vertices[way > 0 ? c : b]);
-  }
-  return finish(mesh.finish());
+/** Each face has the whole of `u`, so the top is textured as a flat ribbon is. */
+function slabOf(thickness: number): Section {
+  const corners = [
+    { x: -0.5, y: 0 },
+    { x: 0.5, y: 0 },
+    { x: 0.5, y: -thickness },
+    { x: -0.5, y: -thickness },
+  ];
+  const ring = verticesOf(corners, true, 0).map((vertex) => ({ ...vertex, u: Number(vertex.isJoined) }));
+  return { corners, ring, groups: ["top", "side", "bottom", "side"].flatMap((name) => [name, name]) };
 }
 
-/** A round tube whose diameter is the path's width. */
-export function extrudeTube(path: Spline | SplineDefinition, options: TubeOptions = {}): MeshGeometry {
+/** A tube whose diameter is the path's width. It is round, or an ellipse where the path's two scales differ. */
+export function extrudeTube(
+  path: Spline | SplinePath | SplinePathDefinition,
+  options: TubeOptions = {},
+): MeshGeometry {
   const entries = { sides: v.optional(integerIn(3, MAX_PROFILE_POINTS), 12), caps: v.optional(flag(), true) };
   const { sides, ...rest } = parseArgument("options", fields({ ...finenessEntries(), ...entries }), options);
   // The seam lies underneath.
@@ -114,14 +89,31 @@ export function extrudeTube(path: Spline | SplineDefinition, options: TubeOption
     const angle = (2 * Math.PI * side) / sides;
     return { x: -Math.sin(angle) / 2, y: -Math.cos(angle) / 2 };
   });
-  return sweep(path, circle, { ...rest, closed: true, scale: "both", creaseAngle: Math.PI });
+  return sweep(
+    path,
+    { corners: circle, ring: verticesOf(circle, true, Math.PI) },
+    { ...rest, scale: "both" },
+  );
 }
 
-/** A flat strip as wide as the path, which faces its frames' `up`. */
-export function extrudeRibbon(path: Spline | SplineDefinition, options: ExtrudeOptions = {}): MeshGeometry {
-  const fineness = parseArgument("options", fields(finenessEntries()), options);
+/** A strip as wide as the path, which faces its frames' `up`. It is flat unless it has a thickness. */
+export function extrudeRibbon(
+  path: Spline | SplinePath | SplinePathDefinition,
+  options: RibbonOptions = {},
+): MeshGeometry {
+  const entries = {
+    thickness: v.optional(numberIn(0, MAX_PROFILE_REACH), 0),
+    caps: v.optional(flag(), true),
+  };
+  const { thickness, ...rest } = parseArgument(
+    "options",
+    fields({ ...finenessEntries(), ...entries }),
+    options,
+  );
+  if (thickness > 0) return sweep(path, slabOf(thickness), { ...rest, scale: "x" });
   const edges = [-0.5, 0.5].map((x) => ({ x, y: 0 }));
-  return sweep(path, edges, { ...fineness, closed: false, caps: false, scale: "x", creaseAngle: Math.PI });
+  const ring = verticesOf(edges, false, Math.PI);
+  return sweep(path, { corners: edges, ring }, { ...rest, caps: false, scale: "x" });
 }
 
 /**
@@ -129,7 +121,7 @@ export function extrudeRibbon(path: Spline | SplineDefinition, options: ExtrudeO
  * it runs from left to right.
  */
 export function extrudeProfile(
-  path: Spline | SplineDefinition,
+  path: Spline | SplinePath | SplinePathDefinition,
   profile: readonly ProfilePoint[],
   options: ProfileOptions = {},
 ): MeshGeometry {
@@ -160,5 +152,7 @@ export function extrudeProfile(
   });
   if (corners.length < 2)
     throw new WorldError("invalid-argument", "profile must have 2 or more different points, got 1.");
-  return sweep(path, closed ? clockwise(corners) : corners, settings);
+  const ordered = closed ? clockwise(corners) : corners;
+  const ring = verticesOf(ordered, closed, settings.creaseAngle);
+  return sweep(path, { corners: ordered, ring }, { ...settings, caps: closed && settings.caps });
 }
