@@ -8,9 +8,10 @@ import {
   type KeysOf,
 } from "../../src/base/arguments.js";
 import { WorldError } from "../../src/base/errors.js";
-import { Deformer, type Deformation, type DeformerOptions } from "../../src/generators/deform/deformer.js";
+import { Deformer, type DeformerOptions } from "../../src/generators/deform/deformer.js";
 import type { Dents } from "../../src/generators/deform/dents.js";
 import type { DeformBrush, DeformImpact } from "../../src/generators/deform/tools.js";
+import type { Deformation, Workbench } from "../../src/generators/deform/workbench.js";
 import { isStepping } from "../colliders/step-hooks.js";
 import { DeformClock } from "./deform-clock.js";
 import { DeformCollider, havokOf, worldMatrixOf } from "./deform-collider.js";
@@ -132,7 +133,7 @@ export class DeformSession {
     return this.#deformer.maxDisplacement;
   }
 
-  /** Whether nothing is springing back. */
+  /** Whether nothing is springing back or wobbling. */
   get isSettled(): boolean {
     return this.#deformer.isSettled;
   }
@@ -162,7 +163,7 @@ export class DeformSession {
     return this.#show(this.#placed().brush(brush));
   }
 
-  /** Takes back the last blow, brush or restore. Returns whether there was one. */
+  /** Takes back the last blow, brush, restore or step of a sculpting tool. Returns whether there was one. */
   undo(): boolean {
     return this.#show(this.#alive().undo()) !== null;
   }
@@ -193,7 +194,7 @@ export class DeformSession {
     this.#show(this.#placed().setDents(dents));
   }
 
-  /** Lets dents spring back, and refreshes the collider if that is due. */
+  /** Lets dents spring back and a `Jelly` wobble, and refreshes the collider if that is due. */
   update(seconds: number): void {
     const change = this.#alive().update(seconds);
     this.#sinceChange += seconds;
@@ -226,6 +227,11 @@ export class DeformSession {
     this.#collider.dispose();
     this.onDeformObservable.clear();
     this.onColliderObservable.clear();
+  }
+
+  /** @internal As a `Deformer`'s, with the mesh where it stands now. */
+  work(action: (bench: Workbench) => Deformation | null): Deformation | null {
+    return this.#show(this.#placed().work(action));
   }
 
   #tick(seconds: number): void {

@@ -13,7 +13,7 @@ import {
 } from "../../src/base/arguments.js";
 import { WorldError } from "../../src/base/errors.js";
 import { along, distanceBetween, dot, isInWorld, type Vec3 } from "../../src/base/geometry.js";
-import type { Deformation } from "../../src/generators/deform/deformer.js";
+import type { Deformation } from "../../src/generators/deform/workbench.js";
 import { materialIndex } from "../../src/terrain/materials.js";
 import type { EditResult } from "../../src/world/changes.js";
 import { groundOf } from "../../src/world/world.js";

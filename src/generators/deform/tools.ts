@@ -27,7 +27,7 @@ export type DeformBrush = { readonly center: Vec3; readonly radius: number } & (
   | { readonly op: "smooth"; readonly strength?: number }
 );
 
-function direction(): v.GenericSchema<Vec3> {
+export function direction(): v.GenericSchema<Vec3> {
   return v.pipe(
     vector(finiteNumber()),
     v.check(({ x, y, z }) => x !== 0 || y !== 0 || z !== 0, "must have a length, got 0, 0, 0."),
