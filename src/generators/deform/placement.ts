@@ -79,9 +79,18 @@ export class Placement {
   }
 
   /** The length in the world of a vector in the mesh's space. */
-  metres(vector: Vec3): number {
-    const { x, y, z } = this.vectorToWorld(vector);
-    return lengthOf(x, y, z);
+  metres({ x, y, z }: Vec3): number {
+    return this.lengthOf(x, y, z);
+  }
+
+  /** The same, for loops that make no objects. */
+  lengthOf(x: number, y: number, z: number): number {
+    const m = this.matrix;
+    return lengthOf(
+      m[0] * x + m[4] * y + m[8] * z,
+      m[1] * x + m[5] * y + m[9] * z,
+      m[2] * x + m[6] * y + m[10] * z,
+    );
   }
 
   /**

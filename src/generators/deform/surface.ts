@@ -1,4 +1,4 @@
-import { along, between, cross, dot, type Vec3 } from "../../base/geometry.js";
+import { along, between, cross, dot, lengthOf, type Vec3 } from "../../base/geometry.js";
 import { bucketsOf, gather, type Buckets, type MeshArrays } from "./mesh-arrays.js";
 import { scaled, setVector, unitOrZero, vectorAt, ZERO, type Placement } from "./placement.js";
 import { PointGrid } from "./point-grid.js";
@@ -13,13 +13,33 @@ export interface NearPoint {
   readonly way: Vec3;
 }
 
-/** Turns `vector` by the shortest rotation that takes one unit vector to another. */
-function turn(vector: Vec3, from: Vec3, to: Vec3): Vec3 {
-  const cosine = dot(from, to);
-  if (cosine < -0.9999) return scaled(vector, -1);
-  const axis = cross(from, to);
-  const swing = cross(axis, vector);
-  return along(along(vector, swing, 1), cross(axis, swing), 1 / (1 + cosine));
+/** Writes `source[at]` and the two after it, turned by the shortest rotation that takes one unit vector at `side` to the other. */
+function turn(
+  source: Float32Array,
+  target: Float32Array,
+  at: number,
+  from: Float32Array,
+  to: Float32Array,
+  side: number,
+): void {
+  const x = source[at];
+  const y = source[at + 1];
+  const z = source[at + 2];
+  const cosine = from[side] * to[side] + from[side + 1] * to[side + 1] + from[side + 2] * to[side + 2];
+  if (cosine < -0.9999) {
+    for (let part = at; part < at + 3; part++) target[part] = 0 - source[part];
+    return;
+  }
+  const axisX = from[side + 1] * to[side + 2] - from[side + 2] * to[side + 1];
+  const axisY = from[side + 2] * to[side] - from[side] * to[side + 2];
+  const axisZ = from[side] * to[side + 1] - from[side + 1] * to[side];
+  const swingX = axisY * z - axisZ * y;
+  const swingY = axisZ * x - axisX * z;
+  const swingZ = axisX * y - axisY * x;
+  const share = 1 / (1 + cosine);
+  target[at] = x + swingX + (axisY * swingZ - axisZ * swingY) * share;
+  target[at + 1] = y + swingY + (axisZ * swingX - axisX * swingZ) * share;
+  target[at + 2] = z + swingZ + (axisX * swingY - axisY * swingX) * share;
 }
 
 /**
@@ -112,40 +132,68 @@ export class Surface {
     return found;
   }
 
-  /** Puts points at their offsets from their origins. Returns every vertex whose place or normal may have changed. */
-  move(points: Iterable<number>, offsetOf: (point: number) => Vec3): Uint32Array {
+  /** Puts points at their offsets from their origins. Gives every vertex whose place or normal may have changed, and the longest move. */
+  move(
+    points: readonly number[],
+    offsetOf: (point: number) => Vec3,
+    placement: Placement,
+  ): { vertices: Uint32Array; depth: number } {
+    const { positions, indices } = this.mesh;
+    const { pointOf } = this;
     const drift = this.#drift;
+    const first = this.#first.positions;
+    const isTouched = this.#isTouched;
     const { starts, items } = this.#vertices;
+    const { starts: firstCorners, items: corners } = this.#corners;
     const touched: number[] = [];
+    let [depth, count] = [0, 0];
     const touch = (point: number): void => {
-      if (this.#isTouched[point] === 0) touched.push(point);
-      this.#isTouched[point] = 1;
+      isTouched[point] = 1;
+      touched.push(point);
+      count += starts[point + 1] - starts[point];
     };
     for (const point of points) {
-      const offset = offsetOf(point);
-      drift.x = Math.max(drift.x, Math.abs(offset.x));
-      drift.y = Math.max(drift.y, Math.abs(offset.y));
-      drift.z = Math.max(drift.z, Math.abs(offset.z));
+      const { x, y, z } = offsetOf(point);
+      drift.x = Math.max(drift.x, Math.abs(x));
+      drift.y = Math.max(drift.y, Math.abs(y));
+      drift.z = Math.max(drift.z, Math.abs(z));
+      const own = 3 * items[starts[point]];
+      const wasX = positions[own];
+      const wasY = positions[own + 1];
+      const wasZ = positions[own + 2];
       for (let at = starts[point]; at < starts[point + 1]; at++) {
-        setVector(
-          this.mesh.positions,
-          items[at],
-          along(vectorAt(this.#first.positions, items[at]), offset, 1),
-        );
+        const vertex = 3 * items[at];
+        positions[vertex] = first[vertex] + x;
+        positions[vertex + 1] = first[vertex + 1] + y;
+        positions[vertex + 2] = first[vertex + 2] + z;
       }
-      touch(point);
-      this.visitNeighbours(point, touch);
+      depth = Math.max(
+        depth,
+        placement.lengthOf(positions[own] - wasX, positions[own + 1] - wasY, positions[own + 2] - wasZ),
+      );
+      if (!isTouched[point]) touch(point);
     }
-    const vertices: number[] = [];
+    for (let moved = 0, end = touched.length; moved < end && touched.length < isTouched.length; moved++) {
+      for (let at = firstCorners[touched[moved]]; at < firstCorners[touched[moved] + 1]; at++) {
+        const triangle = corners[at] - (corners[at] % 3);
+        for (let corner = triangle; corner < triangle + 3; corner++)
+          if (!isTouched[pointOf[indices[corner]]]) touch(pointOf[indices[corner]]);
+      }
+    }
+    const vertices = new Uint32Array(count);
+    const isMost = 8 * count > pointOf.length;
+    // In the mesh's own order, which for most of it is quicker than a sort.
+    for (let vertex = 0, at = 0; isMost && at < count; vertex++)
+      if (isTouched[pointOf[vertex]]) vertices[at++] = vertex;
     for (const point of touched) {
-      this.#isTouched[point] = 0;
+      isTouched[point] = 0;
       this.#measureSides(point);
       for (let at = starts[point]; at < starts[point + 1]; at++) {
         this.#shade(items[at]);
-        vertices.push(items[at]);
+        if (!isMost) vertices[--count] = items[at];
       }
     }
-    return Uint32Array.from(vertices).sort();
+    return { vertices: isMost ? vertices : vertices.sort(), depth };
   }
 
   #firstVertexOf(point: number): number {
@@ -177,30 +225,42 @@ export class Surface {
   }
 
   #measureSides(point: number): void {
+    const { positions, indices } = this.mesh;
     const facing = this.#facing;
     const { starts, items } = this.#corners;
     const { starts: firsts, items: vertices } = this.#vertices;
     for (let at = firsts[point]; at < firsts[point + 1]; at++) setVector(facing, vertices[at], ZERO);
     for (let at = starts[point]; at < starts[point + 1]; at++) {
-      const side = this.#sideOf[this.mesh.indices[items[at]]];
-      setVector(facing, side, along(vectorAt(facing, side), this.#crossAt(Math.floor(items[at] / 3)), 1));
+      const triangle = items[at] - (items[at] % 3);
+      const a = 3 * indices[triangle];
+      const b = 3 * indices[triangle + 1];
+      const c = 3 * indices[triangle + 2];
+      const ux = positions[b] - positions[a];
+      const uy = positions[b + 1] - positions[a + 1];
+      const uz = positions[b + 2] - positions[a + 2];
+      const vx = positions[c] - positions[a];
+      const vy = positions[c + 1] - positions[a + 1];
+      const vz = positions[c + 2] - positions[a + 2];
+      const side = 3 * this.#sideOf[indices[items[at]]];
+      facing[side] += uy * vz - uz * vy;
+      facing[side + 1] += uz * vx - ux * vz;
+      facing[side + 2] += ux * vy - uy * vx;
     }
     for (let at = firsts[point]; at < firsts[point + 1]; at++) {
-      setVector(facing, vertices[at], unitOrZero(vectorAt(facing, vertices[at])));
+      const side = 3 * vertices[at];
+      const scale = 1 / (lengthOf(facing[side], facing[side + 1], facing[side + 2]) || 1);
+      for (let part = side; part < side + 3; part++) facing[part] = 0 + facing[part] * scale;
     }
   }
 
   /** The artist's normal is turned as far as the triangles have turned, and so comes back exactly when they do. */
   #shade(vertex: number): void {
-    const from = vectorAt(this.#firstFacing, this.#sideOf[vertex]);
-    const to = vectorAt(this.#facing, this.#sideOf[vertex]);
+    const side = 3 * this.#sideOf[vertex];
     const { normals, tangents } = this.#first;
-    if (normals && this.mesh.normals) {
-      setVector(this.mesh.normals, vertex, turn(vectorAt(normals, vertex), from, to));
-    }
-    if (tangents && this.mesh.tangents) {
-      setVector(this.mesh.tangents, vertex, turn(vectorAt(tangents, vertex, 4), from, to), 4);
-    }
+    if (normals && this.mesh.normals)
+      turn(normals, this.mesh.normals, 3 * vertex, this.#firstFacing, this.#facing, side);
+    if (tangents && this.mesh.tangents)
+      turn(tangents, this.mesh.tangents, 4 * vertex, this.#firstFacing, this.#facing, side);
   }
 
   /** By the normals, or else by the volume enclosed. A flat sheet without normals is wound as Babylon winds. */

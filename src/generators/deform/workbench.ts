@@ -28,7 +28,10 @@ export interface Deformation {
 export interface Motion {
   /** Those that are moving. */
   readonly points: readonly number[];
-  offsetOf(point: number): Vec3;
+  /** 1 for each of those. */
+  readonly isMoving: Uint8Array;
+  /** Three numbers for each point of the mesh. */
+  readonly offsets: Float32Array;
   advance(seconds: number): void;
   stop(): void;
   /** Returns the function that brings the present state back. */
@@ -55,6 +58,7 @@ export class Workbench {
   readonly undone: Step[] = [];
   readonly done: Step[] = [];
   readonly #undoLimit: number;
+  readonly #offset = { x: 0, y: 0, z: 0 };
   motion: Motion | undefined;
   placement: Placement;
   /** The step of the last change, to which a drag may add. */
@@ -78,16 +82,28 @@ export class Workbench {
 
   /** Those that spring back or wobble. One may come twice. */
   get movingPoints(): number[] {
-    return [...this.springing.keys(), ...(this.motion?.points ?? [])];
+    return [...this.springing.keys()].concat(this.motion?.points ?? []);
   }
 
+  /** The result holds until the next call. */
   offsetOf(point: number): Vec3 {
-    const baked = vectorAt(this.baked, point);
-    const lasting = vectorAt(this.lasting, point);
-    const spring = this.springing.get(point) ?? ZERO;
-    const wobble = this.motion?.offsetOf(point) ?? ZERO;
-    if (wobble === ZERO) return along(along(baked, lasting, 1), spring, 1);
-    return along(baked, this.limit(along(along(lasting, spring, 1), wobble, 1)), 1);
+    const { baked, lasting, springing, motion } = this;
+    const at = 3 * point;
+    const spring = (springing.size > 0 && springing.get(point)) || ZERO;
+    const offset = this.#offset;
+    offset.x = baked[at] + lasting[at] + spring.x;
+    offset.y = baked[at + 1] + lasting[at + 1] + spring.y;
+    offset.z = baked[at + 2] + lasting[at + 2] + spring.z;
+    if (!motion?.isMoving[point]) return offset;
+    const x = lasting[at] + spring.x + motion.offsets[at];
+    const y = lasting[at + 1] + spring.y + motion.offsets[at + 1];
+    const z = lasting[at + 2] + spring.z + motion.offsets[at + 2];
+    const metres = this.placement.lengthOf(x, y, z);
+    const share = metres > this.maxDisplacement ? this.maxDisplacement / metres : 1;
+    offset.x = baked[at] + share * x;
+    offset.y = baked[at + 1] + share * y;
+    offset.z = baked[at + 2] + share * z;
+    return offset;
   }
 
   limit(offset: Vec3): Vec3 {
@@ -159,14 +175,7 @@ export class Workbench {
   /** Puts points where their offsets say. */
   show(cause: Deformation["cause"], points: readonly number[], radius = 0): Deformation | null {
     if (points.length === 0) return null;
-    const { surface, placement } = this;
-    const before = points.map((point) => surface.positionOf(point));
-    const vertices = surface.move(points, (point) => this.offsetOf(point));
-    const depth = points.reduce(
-      (most, point, at) => Math.max(most, placement.metres(between(before[at], surface.positionOf(point)))),
-      0,
-    );
-    return { cause, vertices, depth, radius };
+    return { cause, ...this.surface.move(points, (point) => this.offsetOf(point), this.placement), radius };
   }
 
   #stepOf(points: readonly number[]): Step {

@@ -119,6 +119,22 @@ export interface UvLayout {
   readonly cover: number;
 }
 
+/** Returns how many texels it is the first to cover. */
+function markGaps(triangle: UvTriangle, gaps: Uint8Array, size: number, isInside: boolean): number {
+  let count = 0;
+  for (let y = triangle.firstRow; y <= triangle.lastRow; y++) {
+    triangle.findRow(y);
+    const row = triangle.wrap(y) * size;
+    for (let x = triangle.first, last = triangle.last; x <= last; x++) {
+      const texel = row + triangle.wrap(x);
+      if (gaps[texel] === 0) continue;
+      gaps[texel] = isInside ? 0 : Math.min(gaps[texel], triangle.gapAt(x, y));
+      if (gaps[texel] === 0) count++;
+    }
+  }
+  return count;
+}
+
 export function layOut(uvs: Float32Array, indices: Uint32Array, size: number, gutter: number): UvLayout {
   let [least, most] = [0, 1];
   for (const vertex of indices) {
@@ -139,17 +155,10 @@ export function layOut(uvs: Float32Array, indices: Uint32Array, size: number, gu
 
   const gaps = new Uint8Array(size * size).fill(NO_TRIANGLE);
   let inside = 0;
-  for (let at = 0; at < indices.length; at += 3) {
-    if (!triangle.load(uvs, indices, at)) continue;
-    for (let y = triangle.firstRow; y <= triangle.lastRow; y++) {
-      triangle.findRow(y);
-      const row = triangle.wrap(y) * size;
-      for (let x = triangle.first; x <= triangle.last; x++) {
-        const texel = row + triangle.wrap(x);
-        if (gaps[texel] === 0) continue;
-        gaps[texel] = Math.min(gaps[texel], triangle.gapAt(x, y));
-        if (gaps[texel] === 0) inside++;
-      }
+  // The insides come first, so that the gutters need to measure only the few texels that are left.
+  for (const shape of [new UvTriangle(size, 0, repeats), triangle]) {
+    for (let at = 0; at < indices.length; at += 3) {
+      if (shape.load(uvs, indices, at)) inside += markGaps(shape, gaps, size, shape !== triangle);
     }
   }
   return {

@@ -1,4 +1,5 @@
 import {
+  checkFunction,
   checkNumber,
   checkObject,
   checkOptions,
@@ -108,7 +109,7 @@ export class VertexSelection {
 
   /** Calls the listener after each `select` and `clear`. Returns the function that stops that. */
   onChange(listener: () => void): () => void {
-    this.#listeners.add(listener);
+    this.#listeners.add(checkFunction("listener", listener));
     return () => void this.#listeners.delete(listener);
   }
 

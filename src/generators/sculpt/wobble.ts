@@ -1,4 +1,4 @@
-import { lengthOf, type Vec3 } from "../../base/geometry.js";
+import type { Vec3 } from "../../base/geometry.js";
 import { gather } from "../deform/mesh-arrays.js";
 import { setVector, vectorAt, ZERO } from "../deform/placement.js";
 import { AT_REST, type Motion, type Workbench } from "../deform/workbench.js";
@@ -38,50 +38,64 @@ export class Wobble implements Motion {
   points: readonly number[] = [];
   spring: Spring;
   readonly #bench: Workbench;
-  readonly #offsets: Float32Array;
+  readonly offsets: Float32Array;
   readonly #velocities: Float32Array;
-  readonly #isMoving: Uint8Array;
+  readonly isMoving: Uint8Array;
 
   constructor(bench: Workbench, spring: Spring) {
     this.#bench = bench;
     this.spring = spring;
-    this.#offsets = new Float32Array(bench.lasting.length);
-    this.#velocities = this.#offsets.slice();
-    this.#isMoving = new Uint8Array(bench.surface.pointCount);
-  }
-
-  offsetOf(point: number): Vec3 {
-    return this.#isMoving[point] ? vectorAt(this.#offsets, point) : ZERO;
+    this.offsets = new Float32Array(bench.lasting.length);
+    this.#velocities = this.offsets.slice();
+    this.isMoving = new Uint8Array(bench.surface.pointCount);
   }
 
   /** Adds `weight` times a velocity to each point's. */
   kick(kicks: readonly { point: number; weight: number }[], { x, y, z }: Vec3): void {
-    const woken = kicks.map(({ point }) => point).filter((point) => !this.#isMoving[point]);
+    const woken = kicks.map(({ point }) => point).filter((point) => !this.isMoving[point]);
     this.points = this.points.concat(woken);
     for (const { point, weight } of kicks) {
       const was = vectorAt(this.#velocities, point);
-      this.#isMoving[point] = 1;
-      this.#setVelocity(point, was.x + weight * x, was.y + weight * y, was.z + weight * z);
+      this.isMoving[point] = 1;
+      this.#setVelocity(3 * point, was.x + weight * x, was.y + weight * y, was.z + weight * z);
     }
   }
 
   advance(seconds: number): void {
     const { stiffness, maxSpeed } = this.spring;
     const [a, b, c, d] = stepOf(this.spring, seconds);
-    const [offsets, velocities, { placement }] = [this.#offsets, this.#velocities, this.#bench];
-    const [frequency, furthest] = [Math.sqrt(stiffness), maxSpeed * seconds];
-    this.points = this.points.filter((point) => {
-      const x = vectorAt(offsets, point);
-      const v = vectorAt(velocities, point);
-      const step = { x: (a - 1) * x.x + b * v.x, y: (a - 1) * x.y + b * v.y, z: (a - 1) * x.z + b * v.z };
-      const share = Math.min(furthest / placement.metres(step) || 1, 1);
-      const offset = { x: x.x + share * step.x, y: x.y + share * step.y, z: x.z + share * step.z };
-      setVector(offsets, point, offset);
-      const speed = this.#setVelocity(point, c * x.x + d * v.x, c * x.y + d * v.y, c * x.z + d * v.z);
-      if (lengthOf(placement.metres(offset), speed / frequency, 0) >= AT_REST) return true;
+    const { offsets } = this;
+    const velocities = this.#velocities;
+    const { placement } = this.#bench;
+    const furthest = maxSpeed * seconds;
+    let hasRested = false;
+    for (const point of this.points) {
+      const at = 3 * point;
+      const x = offsets[at];
+      const y = offsets[at + 1];
+      const z = offsets[at + 2];
+      const stepX = (a - 1) * x + b * velocities[at];
+      const stepY = (a - 1) * y + b * velocities[at + 1];
+      const stepZ = (a - 1) * z + b * velocities[at + 2];
+      const step = placement.lengthOf(stepX, stepY, stepZ);
+      const share = step > furthest ? furthest / step : 1;
+      offsets[at] = x + share * stepX;
+      offsets[at + 1] = y + share * stepY;
+      offsets[at + 2] = z + share * stepZ;
+      const speed = this.#setVelocity(
+        at,
+        c * x + d * velocities[at],
+        c * y + d * velocities[at + 1],
+        c * z + d * velocities[at + 2],
+      );
+      // How far it would swing without a damper tells whether it is at rest.
+      const left = AT_REST * AT_REST - (speed * speed) / stiffness;
+      if (left <= 0 || placement.lengthOf(offsets[at], offsets[at + 1], offsets[at + 2]) ** 2 >= left)
+        continue;
       this.#rest(point);
-      return false;
-    });
+      hasRested = true;
+    }
+    if (hasRested) this.points = this.points.filter((point) => this.isMoving[point]);
   }
 
   stop(): void {
@@ -91,28 +105,30 @@ export class Wobble implements Motion {
 
   save(): () => void {
     const { points } = this;
-    const [offsets, velocities] = [gather(this.#offsets, 3, points), gather(this.#velocities, 3, points)];
+    const [offsets, velocities] = [gather(this.offsets, 3, points), gather(this.#velocities, 3, points)];
     return () => {
       this.points = points;
       points.forEach((point, at) => {
-        this.#isMoving[point] = 1;
-        setVector(this.#offsets, point, vectorAt(offsets, at));
+        this.isMoving[point] = 1;
+        setVector(this.offsets, point, vectorAt(offsets, at));
         setVector(this.#velocities, point, vectorAt(velocities, at));
       });
     };
   }
 
   /** Returns the speed, which is at most the top speed. */
-  #setVelocity(point: number, x: number, y: number, z: number): number {
-    const speed = this.#bench.placement.metres({ x, y, z });
-    const share = Math.min(this.spring.maxSpeed / speed, 1);
-    setVector(this.#velocities, point, { x: share * x, y: share * y, z: share * z });
+  #setVelocity(at: number, x: number, y: number, z: number): number {
+    const speed = this.#bench.placement.lengthOf(x, y, z);
+    const share = speed > this.spring.maxSpeed ? this.spring.maxSpeed / speed : 1;
+    this.#velocities[at] = share * x;
+    this.#velocities[at + 1] = share * y;
+    this.#velocities[at + 2] = share * z;
     return share * speed;
   }
 
   #rest(point: number): void {
-    this.#isMoving[point] = 0;
-    setVector(this.#offsets, point, ZERO);
+    this.isMoving[point] = 0;
+    setVector(this.offsets, point, ZERO);
     setVector(this.#velocities, point, ZERO);
   }
 }

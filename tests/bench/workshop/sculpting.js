@@ -1,4 +1,4 @@
-/** The sculpting tools on spheres of two sizes, and paint on textures of two sizes. Each figure is the best of several, in milliseconds. */
+/** The sculpting tools on spheres of two sizes, and paint on textures of two sizes. Each figure is the least of several, in milliseconds of processor time. */
 import { VertexData } from "@babylonjs/core";
 import { Deformer } from "../../../src/core.ts";
 import {
@@ -15,9 +15,10 @@ const at = (x, y, z) => ({ x, y, z });
 function best(rounds, action) {
   let least = Infinity;
   for (let round = 0; round < rounds; round++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     action(round);
-    least = Math.min(least, performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    least = Math.min(least, (user + system) / 1000);
   }
   return Number(least.toFixed(2));
 }
@@ -42,7 +43,7 @@ function measureSize(segments, size, points) {
   new Jelly(deformer, { damping: 0 }).impulse({ point: at(0, 1, 0), velocity: at(2, 0, 0), radius: 3 });
   return {
     ...row,
-    "jelly, all vertices": best(30, () => deformer.update(1 / 60)),
+    "jelly, all vertices": best(100, () => deformer.update(1 / 60)),
     "Babylon's ComputeNormals alone": best(10, () => VertexData.ComputeNormals(positions, indices, normals)),
     unwrap: best(3, () => unwrapMesh(sphere, { size })),
     texture: size,
