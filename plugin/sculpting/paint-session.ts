@@ -5,7 +5,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.pure.js";
 import type { IObserver } from "@babylonjs/core/Misc/observable.pure.js";
 import { checkObject, checkOptions, invalidArgument } from "../../src/base/arguments.js";
 import { WorldError } from "../../src/base/errors.js";
-import { dot, type Vec3 } from "../../src/base/geometry.js";
+import { along, dot } from "../../src/base/geometry.js";
 import type { MeshInput } from "../../src/generators/meshes/read-mesh.js";
 import {
   MeshPainter,
@@ -134,9 +134,10 @@ export class PaintSession {
     const painter = this.#placed(pickedMesh);
     const here = { triangle: faceId, weights: [bu, bv, 1 - bu - bv] };
     const { point, normal } = painter.locate(here);
-    const from = this.#last ? painter.locate(this.#last).point : undefined;
-    const facing: Vec3 | undefined = dot(normal, normal) > 0 ? normal : undefined;
-    const isChanged = painter.paint({ ...brush, center: point, from, normal: facing });
+    const last = this.#last ? painter.locate(this.#last) : undefined;
+    // Between two faces, the brush looks at both.
+    const facing = [last && along(normal, last.normal, 1), normal].find((one) => one && dot(one, one) > 1e-6);
+    const isChanged = painter.paint({ ...brush, center: point, from: last?.point, normal: facing });
     if (this.#last !== undefined) this.#last = here;
     return isChanged;
   }

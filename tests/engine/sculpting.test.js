@@ -366,6 +366,18 @@ describe("paint", () => {
     expect(Math.min(...counts)).toBeGreaterThan(5);
   });
 
+  it("follows the surface over an edge, where a straight line would dive under it", () => {
+    const box = unwrapMesh(VertexData.CreateBox({ size: 2 }), { size: 256 });
+    const painter = new MeshPainter(box, { size: 256 });
+    painter.paint({ from: at(0.3, 1, 0), center: at(1, 0.4, 0), radius: 0.1, hardness: 1 });
+    const mesh = toMesh(box, createScene());
+    for (let angle = 0.4; angle < 1.27; angle += 0.02) {
+      const outward = new Vector3(Math.cos(angle), Math.sin(angle), 0);
+      const uv = mesh.intersects(new Ray(outward.scale(5), outward.negate())).getTextureCoordinates();
+      expect(redAt(painter, uv.x, uv.y)).toBe(0);
+    }
+  });
+
   it("gets UVs that share no texel, even on a ramp that winds over itself", () => {
     const ramp = extrudeRibbon(splinePreset({ op: "spiral", radius: 1, height: 2, turns: 2 }), {
       thickness: 0.2,

@@ -89,7 +89,7 @@ function elevate(points: readonly SplinePoint[], closed: boolean, name: string):
       `${name}.points must number ${counts} in ${closed ? "a closed" : "an open"} quadratic spline, with one handle after each anchor, got ${points.length}.`,
     );
   }
-  return points.slice(0, count).flatMap((point, at): SplinePoint | Vec3[] => {
+  return points.slice(0, count).flatMap<SplinePoint>((point, at) => {
     if (at % 2 === 0) return point;
     const anchors = [points[at - 1], points[(at + 1) % count]].map(placeOf);
     return anchors.map((anchor) => along(anchor, between(anchor, placeOf(point)), 2 / 3));

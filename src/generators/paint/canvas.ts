@@ -117,7 +117,7 @@ export class Canvas {
   #keep(tile: number, bytes: Uint8Array): void {
     if (!this.#step) {
       this.undone.length = 0;
-      this.done.push((this.#step = new Map()));
+      this.done.push((this.#step = new Map<number, Uint8Array>()));
       if (this.done.length > this.#undoLimit) this.done.shift();
     }
     if (!this.#step.has(tile)) this.#step.set(tile, bytes);

@@ -11,6 +11,8 @@ const LEAST_COSINE = 0.64;
 const TOUCH = 1e-4;
 /** A triangle that covers more cells than this is tested against all others of its chart. */
 const MOST_CELLS = 64;
+/** A chart takes no more triangles at one place than this, or a huge fan would cost the square of its count. */
+const MOST_IN_CELL = 1024;
 
 export interface Chart {
   readonly triangles: number[];
@@ -58,10 +60,12 @@ class Sheet {
         lists.push(this.#cells.get(key) as number[][]);
       }
     }
+    const homes = isLarge ? [this.#large] : lists;
+    if (homes.some(({ length }) => length >= MOST_IN_CELL)) return false;
     const hasRoom = (others: number[][]): boolean =>
       others.every((one) => isApart(flat, one) || isApart(one, flat));
     if (!lists.every(hasRoom) || !hasRoom(isLarge ? this.#all : this.#large)) return false;
-    for (const list of isLarge ? [this.#large] : lists) list.push(flat);
+    for (const list of homes) list.push(flat);
     this.#all.push(flat);
     return true;
   }

@@ -2,7 +2,7 @@
 import { along, between, dot, type Vec3 } from "../../base/geometry.js";
 import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import { smoothStep } from "../../base/portable.js";
-import { vectorAt, type Placement } from "../deform/placement.js";
+import { scaled, vectorAt, type Placement } from "../deform/placement.js";
 import type { Canvas } from "./canvas.js";
 import type { UvLayout } from "./uv-layout.js";
 
@@ -86,27 +86,43 @@ function fillTriangle(
   }
 }
 
-export function paintCapsule(easel: Easel, capsule: Capsule): void {
-  const { mesh, placement, layout } = easel;
-  const { positions, normals, indices, uvs, origin } = mesh;
-  const { from, center, normal, radius } = capsule;
+/** Gives the place in the indices of each triangle that may reach into the capsule, and that does not face away. */
+export function visitTriangles(
+  { mesh, placement }: Easel,
+  { from, center, radius, normal }: Omit<Capsule, "opacity" | "hardness">,
+  visit: (at: number) => void,
+): void {
+  const { normals, indices, origin } = mesh;
   const [start, end] = [from, center].map((point) => between(origin, placement.pointToMesh(point)));
-  const middle = along(start, between(start, end), 0.5);
-  const half = placement.vectorToWorld(between(middle, end));
   const [[minX, maxX], [minY, maxY], [minZ, maxZ]] = (["x", "y", "z"] as const).map((axis) => {
     const reach = radius * placement.unitsPerMetre[axis];
     return [Math.min(start[axis], end[axis]) - reach, Math.max(start[axis], end[axis]) + reach];
   });
-  const { weights } = layout.triangle;
-  const plane = new Float64Array(9);
   for (let at = 0; at < indices.length; at += 3) {
-    if (isBeside(mesh, at, 0, minX, maxX) || isBeside(mesh, at, 1, minY, maxY)) continue;
-    if (isBeside(mesh, at, 2, minZ, maxZ) || !layout.triangle.load(uvs, indices, at)) continue;
+    if (
+      isBeside(mesh, at, 0, minX, maxX) ||
+      isBeside(mesh, at, 1, minY, maxY) ||
+      isBeside(mesh, at, 2, minZ, maxZ)
+    )
+      continue;
     if (normal) {
       const two = along(vectorAt(normals, indices[at]), vectorAt(normals, indices[at + 1]), 1);
       const facing = placement.normalToWorld(along(two, vectorAt(normals, indices[at + 2]), 1));
       if (dot(facing, normal) < BACK_COSINE) continue;
     }
+    visit(at);
+  }
+}
+
+export function paintCapsule(easel: Easel, capsule: Capsule): void {
+  const { mesh, placement, layout } = easel;
+  const { positions, indices, uvs, origin } = mesh;
+  const half = scaled(between(capsule.from, capsule.center), 0.5);
+  const middle = between(origin, placement.pointToMesh(along(capsule.from, half, 1)));
+  const { weights } = layout.triangle;
+  const plane = new Float64Array(9);
+  visitTriangles(easel, capsule, (at) => {
+    if (!layout.triangle.load(uvs, indices, at)) return;
     plane.fill(0);
     for (let corner = 0; corner < 3; corner++) {
       const way = placement.vectorToWorld(between(middle, vectorAt(positions, indices[at + corner])));
@@ -118,5 +134,5 @@ export function paintCapsule(easel: Easel, capsule: Capsule): void {
       }
     }
     fillTriangle(easel, plane, capsule, half);
-  }
+  });
 }

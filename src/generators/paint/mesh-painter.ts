@@ -18,6 +18,7 @@ import { direction, MAX_LENGTH } from "../deform/tools.js";
 import { readMesh, type MeshInput } from "../meshes/read-mesh.js";
 import { Canvas } from "./canvas.js";
 import { paintCapsule } from "./dab.js";
+import { followSurface } from "./route.js";
 import { layOut, type UvLayout } from "./uv-layout.js";
 
 /** Rounding to texels alone makes the cover differ a little from 1. */
@@ -57,7 +58,7 @@ export interface PaintBrush {
 export interface PaintDab extends PaintBrush {
   /** The middle of the ball that is painted. */
   readonly center: Vec3;
-  /** Paints all the way from here to `center`. */
+  /** Paints all the way along the surface from here to `center`. */
   readonly from?: Vec3;
   /** Faces that turn away from this stay unpainted, such as the back of a plate. Default: all faces are painted. */
   readonly normal?: Vec3;
@@ -229,7 +230,7 @@ export class MeshPainter {
       canvas,
       size: this.size,
     };
-    paintCapsule(easel, { ...rest, from, center });
+    for (const capsule of followSurface(easel, { ...rest, from, center })) paintCapsule(easel, capsule);
     if (!this.#isInStroke) canvas.endStep();
     return canvas.version !== version;
   }
