@@ -32,3 +32,6 @@ export type { WorldStreamOptions } from "./stream-options.js";
 export { WorldStream } from "./world-stream.js";
 export type { OwnMaterial } from "./surface/own-materials.js";
 export { darkenInCaves } from "./surface/darken-in-caves.js";
+export { PaintSession, type PaintSessionOptions } from "./sculpting/paint-session.js";
+export { SelectionGizmo, type SelectionGizmoOptions } from "./sculpting/selection-gizmo.js";
+export { StrokeSession } from "./sculpting/stroke-session.js";

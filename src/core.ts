@@ -6,6 +6,11 @@ export type { Vec2 } from "./base/polygon.js";
 export type { Rotation } from "./base/solids.js";
 export type { SplineDefinition, SplinePoint } from "./base/splines/pieces.js";
 export { Spline, type SplineFrame } from "./base/splines/spline.js";
+export { SplinePath } from "./base/splines/path.js";
+export type { SplinePathDefinition, SplinePathPoint } from "./base/splines/path-definition.js";
+export { splinePreset, type SplinePreset } from "./base/splines/preset.js";
+export type { SplinePathFrame } from "./base/splines/strand.js";
+export { travelAlong } from "./base/splines/travel.js";
 export type { SampleGrid } from "./kernels/workspace.js";
 export type { Drainage, Lake } from "./raster/drainage.js";
 export type { Distribution, TerrainStatistics } from "./raster/statistics.js";
@@ -154,6 +159,7 @@ export {
   extrudeTube,
   type ExtrudeOptions,
   type ProfileOptions,
+  type RibbonOptions,
   type TubeOptions,
 } from "./generators/extrusions/extrude.js";
 export type { ProfilePoint } from "./generators/extrusions/profile.js";
@@ -161,7 +167,8 @@ export type { AssetKind, PlantRecipe, PlantShape } from "./generators/plants/sha
 export type { StructureDefinition, StructureType } from "./generators/structures/definition.js";
 export type { WorldStructure } from "./features/structures/placed-structure.js";
 export type { GroundTexture } from "./generators/textures/names.js";
-export { Deformer, type Deformation, type DeformerOptions } from "./generators/deform/deformer.js";
+export { Deformer, type DeformerOptions } from "./generators/deform/deformer.js";
+export type { Deformation } from "./generators/deform/workbench.js";
 export type { Dents } from "./generators/deform/dents.js";
 export type { MeshArrays, MeshArraysInput } from "./generators/deform/mesh-arrays.js";
 export { subdivideMesh, type SubdividedMesh, type SubdivideOptions } from "./generators/deform/subdivide.js";

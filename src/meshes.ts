@@ -25,3 +25,22 @@ export type { SimplifyOptions } from "./generators/simplifying/options.js";
 export { simplifyMesh } from "./generators/simplifying/simplify-mesh.js";
 export { sliceMesh, type MeshSlice, type SliceOptions } from "./generators/simplifying/slice-mesh.js";
 export { createLodChain } from "./jobs/generators/create-lod-chain.js";
+export {
+  MeshPainter,
+  type MeshPainterOptions,
+  type MeshPoint,
+  type PaintBrush,
+  type PaintDab,
+} from "./generators/paint/mesh-painter.js";
+export { unwrapMesh, type UnwrapOptions } from "./generators/paint/unwrap.js";
+export type { Grab } from "./generators/sculpt/grab.js";
+export { Jelly, type JellyImpulse, type JellyOptions } from "./generators/sculpt/jelly.js";
+export { SlidingContact, type Slide } from "./generators/sculpt/sliding-contact.js";
+export type { Deformable } from "./generators/sculpt/target.js";
+export {
+  VertexSelection,
+  type SelectionShape,
+  type SelectOptions,
+} from "./generators/sculpt/vertex-selection.js";
+export { DrawnStroke, type DrawnStrokeOptions } from "./generators/strokes/drawn-stroke.js";
+export type { SplineMeshOptions } from "./generators/extrusions/spline-mesh.generator.js";

@@ -112,7 +112,10 @@ export const TOPICS = [
   {
     file: "deforming.md",
     title: "Deforming meshes",
-    sources: { deforming: ["generators/deform/", "sessions/deform-"] },
+    sources: {
+      deforming: ["generators/deform/", "sessions/deform-"],
+      sculpting: ["generators/sculpt/", "generators/paint/", "generators/strokes/", "sculpting/"],
+    },
   },
   {
     file: "operators.md",
