@@ -53,10 +53,6 @@ function mayHaveTwin(vertex: number): boolean {
   return vertex >= GRID_VERTICES || column % CHUNK_CELLS === 0 || row % CHUNK_CELLS === 0;
 }
 
-/**
- * x is negated, which is how Babylon's loaders turn a right-handed file into its left-handed world. That mirror also
- * makes the chunks' clockwise triangles counter-clockwise.
- */
 export class JoinedMesh {
   readonly #cells: Cells;
   readonly #maxVertices: number;
@@ -106,7 +102,7 @@ export class JoinedMesh {
   finish(): ColoredMesh {
     const { firstX, firstZ, spacing } = this.#cells;
     return {
-      origin: [-firstX * spacing, 0, firstZ * spacing],
+      origin: { x: firstX * spacing, y: 0, z: firstZ * spacing },
       positions: this.#positions.subarray(0, 3 * this.#vertexCount),
       normals: this.#normals.subarray(0, 3 * this.#vertexCount),
       colors: this.#colors.subarray(0, 4 * this.#vertexCount),
@@ -136,7 +132,7 @@ export class JoinedMesh {
       this.#shared.set(edge, this.#vertexCount);
     }
     const number = this.#reserveVertex();
-    this.#positions[3 * number] = -x;
+    this.#positions[3 * number] = x;
     this.#positions[3 * number + 1] = y;
     this.#positions[3 * number + 2] = z;
     this.#writeNormal(chunk, vertex, number);
@@ -162,7 +158,7 @@ export class JoinedMesh {
   #writeNormal({ normals }: Chunk, vertex: number, number: number): void {
     const at = 4 * vertex;
     const length = lengthOf(normals[at], normals[at + 1], normals[at + 2]);
-    this.#normals[3 * number] = length && -normals[at] / length;
+    this.#normals[3 * number] = length && normals[at] / length;
     this.#normals[3 * number + 1] = length ? normals[at + 1] / length : 1;
     this.#normals[3 * number + 2] = length && normals[at + 2] / length;
   }

@@ -1,12 +1,12 @@
 /** An area's ground as glTF or OBJ. */
 import * as v from "valibot";
-import type { ColoredMesh } from "../formats/mesh.js";
+import { inFileAxes } from "../formats/file-axes.js";
 import type { Area } from "../../base/geometry.js";
 import { flag, oneOf } from "../../base/schema.js";
 import { asPart, type Progress } from "../../base/steps.js";
 import type { World } from "../../world/world.js";
 import { checkExportOptions, runExport, snapshotOf, spacingEntry } from "./job.js";
-import { joinChunks, mirrored, planMesh, type ExtractMeshOptions } from "./triangles.js";
+import { joinChunks, planMesh, type ExtractMeshOptions } from "./triangles.js";
 
 /** The options of `exportMesh`. */
 export interface MeshExportOptions extends ExtractMeshOptions {
@@ -28,16 +28,6 @@ export interface MeshExport {
   readonly triangles: number;
 }
 
-function rightHanded(mesh: ColoredMesh): ColoredMesh {
-  const { indices } = mesh;
-  for (let at = 0; at < indices.length; at += 3) {
-    const first = indices[at];
-    indices[at] = indices[at + 1];
-    indices[at + 1] = first;
-  }
-  return mirrored(mesh);
-}
-
 /** The very triangles that are drawn, joined, with normals and the materials' colours. By default the file's x is the world's −x. */
 export async function exportMesh(world: World, options: MeshExportOptions): Promise<MeshExport> {
   const { ground, provenance } = snapshotOf(world);
@@ -54,12 +44,17 @@ export async function exportMesh(world: World, options: MeshExportOptions): Prom
     : import("../formats/write-obj.js"));
 
   function* steps(): Progress<MeshExport> {
-    let mesh = yield* asPart(joinChunks(ground, plan), 0, "writeGlb" in writer ? 1 : 2);
-    if (options.rightHanded) mesh = rightHanded(mesh);
-    const bytes =
-      "writeGlb" in writer
-        ? writer.writeGlb(mesh, facts)
-        : yield* asPart(writer.writeObj(mesh, `babylon-worldstream ${JSON.stringify(facts)}`), 1, 2);
+    const mesh = yield* asPart(joinChunks(ground, plan), 0, "GlbWriter" in writer ? 1 : 2);
+    let bytes: Uint8Array<ArrayBuffer>;
+    if ("GlbWriter" in writer) {
+      const glb = new writer.GlbWriter(options.rightHanded);
+      const groups = [{ name: "ground", start: 0, count: mesh.indices.length }];
+      yield* glb.addObject("ground", { ...mesh, groups, materials: { ground: { roughness: 0.95 } } });
+      bytes = glb.finish(facts);
+    } else {
+      const remark = `babylon-worldstream ${JSON.stringify(facts)}`;
+      bytes = yield* asPart(writer.writeObj(inFileAxes(mesh, options.rightHanded ?? false), remark), 1, 2);
+    }
     return { bytes, area, vertices: mesh.positions.length / 3, triangles: mesh.indices.length / 3 };
   }
   return runExport(steps(), options);

@@ -75,24 +75,14 @@ export function* joinChunks({ terrain, edits }: Ground, plan: MeshPlan): Progres
   return joined.finish();
 }
 
-/** Negates x, in the mesh's own arrays. */
-export function mirrored(mesh: ColoredMesh): ColoredMesh {
-  const { origin, positions, normals } = mesh;
-  for (let at = 0; at < positions.length; at += 3) {
-    positions[at] *= -1;
-    normals[at] *= -1;
-  }
-  return { ...mesh, origin: [-origin[0], origin[1], origin[2]] };
-}
-
 /** The very triangles that are drawn, joined, as arrays. Its colours are the materials' own, and linear. Its `uvs` are x and z in metres from `origin`. */
 export async function extractMesh(world: World, options: ExtractMeshOptions): Promise<MeshGeometry> {
   const ground = groundOf(world);
   checkExportOptions(options, { spacing: spacingEntry() });
   const plan = planMesh({ ...options, format: "arrays" }, ground.cellSize);
   const joined = await runExport(joinChunks(ground, plan), options);
-  const { origin, positions, normals, indices } = mirrored(joined);
+  const { origin, positions, normals, indices } = joined;
   const colors = new Float32Array(joined.colors).map((part) => part / 65535);
   const uvs = new Float32Array((2 * positions.length) / 3).map((_, at) => positions[at + ((at + 1) >> 1)]);
-  return { origin: { x: origin[0], y: origin[1], z: origin[2] }, positions, normals, uvs, indices, colors };
+  return { origin, positions, normals, uvs, indices, colors };
 }

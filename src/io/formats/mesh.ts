@@ -1,13 +1,23 @@
 /** What the writers of mesh files take. */
+import type { MeshGeometry, MeshMaterial } from "../../base/mesh-geometry.js";
 
-/** Right-handed with y up, in metres, and wound counter-clockwise as seen from the air. */
-export interface ColoredMesh {
-  /** What the positions are measured from, so that float32 holds them however far out they lie. */
-  readonly origin: readonly [x: number, y: number, z: number];
-  readonly positions: Float32Array;
-  /** Of unit length. */
-  readonly normals: Float32Array;
-  /** Linear red, green, blue and alpha, times 65535. */
+export interface FileMaterial extends MeshMaterial {
+  /** Of maps that are not square. `size` is then their width. */
+  readonly rows?: number;
+  /** Its maps do not repeat. */
+  readonly isClamped?: boolean;
+  /** It is seen through, by the alpha of its vertices. */
+  readonly isBlended?: boolean;
+}
+
+/** In the world's own axes, and wound as a `MeshGeometry` is. */
+export interface FileMesh extends Omit<MeshGeometry, "uvs" | "colors" | "materials"> {
+  readonly uvs?: Float32Array;
+  /** Linear red, green, blue and alpha. Whole numbers go up to 65535. */
+  readonly colors?: Float32Array | Uint16Array;
+  readonly materials?: Readonly<Record<string, FileMaterial>>;
+}
+
+export interface ColoredMesh extends FileMesh {
   readonly colors: Uint16Array;
-  readonly indices: Uint32Array;
 }

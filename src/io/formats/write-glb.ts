@@ -1,10 +1,26 @@
-/** Binary glTF 2.0, with one mesh. */
-import { joinBytes } from "../../base/bytes.js";
-import type { ColoredMesh } from "./mesh.js";
+/** Binary glTF 2.0. Everything is given in the world's own axes. */
+import { clamp, type Vec3 } from "../../base/geometry.js";
+import { groupsOf } from "../../base/mesh-geometry.js";
+import type { Json } from "../../base/plain-json.js";
+import { asPart, type Progress } from "../../base/steps.js";
+import { inFileAxes } from "./file-axes.js";
+import { GlbBuffer } from "./glb-buffer.js";
+import { GlbMaterials } from "./glb-materials.js";
+import type { FileMaterial, FileMesh } from "./mesh.js";
+import { computeTangents } from "./tangents.js";
 
-const [MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
-const [UNSIGNED_SHORT, UNSIGNED_INT, FLOAT] = [5123, 5125, 5126];
-const [VERTICES, INDICES] = [34962, 34963];
+export interface GlbNode {
+  readonly name: string;
+  /** From `addMesh`. */
+  readonly mesh?: number;
+  readonly position?: Vec3;
+  /** A quaternion of unit length. */
+  readonly rotation?: readonly [x: number, y: number, z: number, w: number];
+  readonly scale?: readonly [x: number, y: number, z: number];
+  /** From `addNode`. */
+  readonly children?: readonly number[];
+  readonly metadata?: Json;
+}
 
 function boundsOf(positions: Float32Array): { min: number[]; max: number[] } {
   const [min, max] = [[...positions.subarray(0, 3)], [...positions.subarray(0, 3)]];
@@ -15,52 +31,88 @@ function boundsOf(positions: Float32Array): { min: number[]; max: number[] } {
   return { min, max };
 }
 
-function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
+/** Many importers take only an object. */
+function extrasOf(metadata?: Json): Json | undefined {
+  const isObject = typeof metadata === "object" && metadata !== null && !Array.isArray(metadata);
+  return isObject || metadata === undefined ? metadata : { value: metadata };
 }
 
-/** `extras` is kept in the file's `asset`. */
-export function writeGlb(mesh: ColoredMesh, extras: object): Uint8Array<ArrayBuffer> {
-  const { origin, positions, normals, colors, indices } = mesh;
-  const arrays = [positions, normals, colors, indices].map(bytesOf);
-  let byteLength = 0;
-  const bufferViews = arrays.map(({ length }, index) => ({
-    buffer: 0,
-    byteOffset: (byteLength += length) - length,
-    byteLength: length,
-    target: index === 3 ? INDICES : VERTICES,
-  }));
-  const count = positions.length / 3;
-  const scene = {
-    asset: { version: "2.0", generator: "babylon-worldstream", extras },
-    scene: 0,
-    scenes: [{ nodes: [0] }],
-    nodes: [{ name: "ground", mesh: 0, translation: origin }],
-    meshes: [
-      {
-        name: "ground",
-        primitives: [{ attributes: { POSITION: 0, NORMAL: 1, COLOR_0: 2 }, indices: 3, material: 0 }],
-      },
-    ],
-    materials: [{ name: "ground", pbrMetallicRoughness: { metallicFactor: 0, roughnessFactor: 0.95 } }],
-    accessors: [
-      { bufferView: 0, count, type: "VEC3", componentType: FLOAT, ...boundsOf(positions) },
-      { bufferView: 1, count, type: "VEC3", componentType: FLOAT },
-      { bufferView: 2, count, type: "VEC4", componentType: UNSIGNED_SHORT, normalized: true },
-      { bufferView: 3, count: indices.length, type: "SCALAR", componentType: UNSIGNED_INT },
-    ],
-    bufferViews,
-    buffers: [{ byteLength }],
-  };
+export class GlbWriter {
+  readonly #buffer = new GlbBuffer();
+  readonly #materials = new GlbMaterials(this.#buffer);
+  readonly #meshes: object[] = [];
+  readonly #nodes: object[] = [];
+  readonly #roots = new Set<number>();
+  readonly #rightHanded: boolean;
 
-  const text = new TextEncoder().encode(JSON.stringify(scene));
-  // Chunks end on a multiple of four bytes, and this one is padded with spaces.
-  const json = new Uint8Array((text.length + 3) & ~3).fill(0x20);
-  json.set(text);
-  return joinBytes([
-    bytesOf(Uint32Array.of(MAGIC, 2, 28 + json.length + byteLength, json.length, JSON_CHUNK)),
-    json,
-    bytesOf(Uint32Array.of(byteLength, BINARY_CHUNK)),
-    ...arrays,
-  ]);
+  constructor(rightHanded = false) {
+    this.#rightHanded = rightHanded;
+  }
+
+  /** Returns the mesh's number, or undefined if it has no triangles. Its origin and metadata are for a node to carry. */
+  *addMesh(name: string, given: FileMesh): Progress<number | undefined> {
+    if (given.indices.length === 0) return undefined;
+    const mesh = inFileAxes(given, this.#rightHanded);
+    const groups = groupsOf(mesh).filter(({ count }) => count > 0);
+    const byName = new Map(Object.entries(mesh.materials ?? {}));
+    // Without a material, glTF draws a metal.
+    const materials = groups.map((group): FileMaterial => byName.get(group.name) ?? {});
+    const hasNormalMap = materials.some(({ normal }) => normal);
+    const attributes = this.#addAttributes(mesh, hasNormalMap);
+    const primitives = [];
+    for (const [index, { name, start, count }] of groups.entries()) {
+      const indices = this.#buffer.addIndices(mesh.indices.subarray(start, start + count));
+      const material = yield* asPart(this.#materials.add(name, materials[index]), index, groups.length);
+      primitives.push({ attributes, indices, material });
+    }
+    return this.#meshes.push({ name, primitives }) - 1;
+  }
+
+  /** Returns the node's number. A node that is no other's child is a root of the scene. */
+  addNode({ name, mesh, position, rotation, scale, children = [], metadata }: GlbNode): number {
+    const sign = this.#rightHanded ? 1 : -1;
+    for (const child of children) this.#roots.delete(child);
+    this.#roots.add(this.#nodes.length);
+    const node = {
+      name,
+      mesh,
+      translation: position && [sign * position.x, position.y, position.z],
+      rotation: rotation && [rotation[0], sign * rotation[1], sign * rotation[2], rotation[3]],
+      scale,
+      children: children.length > 0 ? children : undefined,
+      extras: extrasOf(metadata),
+    };
+    return this.#nodes.push(node) - 1;
+  }
+
+  /** A mesh that is used once, with a node at its origin. Returns the node's number. */
+  *addObject(name: string, mesh: FileMesh): Progress<number> {
+    const { origin: position, metadata } = mesh;
+    return this.addNode({ name, mesh: yield* this.addMesh(name, mesh), position, metadata });
+  }
+
+  /** `extras` is kept in the file's `asset`. */
+  finish(extras?: object): Uint8Array<ArrayBuffer> {
+    return this.#buffer.finish({
+      asset: { version: "2.0", generator: "babylon-worldstream", extras },
+      scene: 0,
+      scenes: [this.#roots.size > 0 ? { nodes: [...this.#roots] } : {}],
+      nodes: this.#nodes,
+      meshes: this.#meshes,
+      ...this.#materials.lists,
+    });
+  }
+
+  #addAttributes({ positions, normals, uvs, colors, indices }: FileMesh, hasNormalMap: boolean): object {
+    const buffer = this.#buffer;
+    const inRange = colors instanceof Float32Array ? colors.map((part) => clamp(part, 0, 1)) : colors;
+    const tangents = hasNormalMap && uvs ? computeTangents(positions, normals, uvs, indices) : undefined;
+    return {
+      POSITION: buffer.addAttribute(positions, 3, boundsOf(positions)),
+      NORMAL: buffer.addAttribute(normals, 3),
+      COLOR_0: inRange && buffer.addAttribute(inRange, 4),
+      TEXCOORD_0: uvs && buffer.addAttribute(uvs, 2),
+      TANGENT: tangents && buffer.addAttribute(tangents, 4),
+    };
+  }
 }

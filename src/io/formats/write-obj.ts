@@ -13,7 +13,8 @@ function rounded(value: number, steps: number): number {
 
 /** `remark` is one line. */
 export function* writeObj(mesh: ColoredMesh, remark: string): Progress<Uint8Array<ArrayBuffer>> {
-  const { origin, positions, normals, colors, indices } = mesh;
+  const { positions, normals, colors, indices } = mesh;
+  const origin = [mesh.origin.x, mesh.origin.y, mesh.origin.z];
   const [encoder, toSrgb] = [new TextEncoder(), createSrgbEncoder()];
   const triple = (part: (axis: number) => number | string): string => `${part(0)} ${part(1)} ${part(2)}`;
   const vertexLines = (vertex: number): string =>

@@ -1,6 +1,7 @@
 /** Writes a PNG a row at a time. fast-png would hold the image twice, could not pause, and filters nothing. */
 import { Zlib } from "fflate";
 import { crc32, joinBytes } from "../../base/bytes.js";
+import type { Progress } from "../../base/steps.js";
 import { viewOf } from "./file.js";
 import { paeth } from "./png-packed.js";
 
@@ -64,4 +65,31 @@ export class PngWriter {
     this.#stream.push(new Uint8Array(0), true);
     return joinBytes([...this.#chunks, chunkOf("IEND", new Uint8Array(0))]);
   }
+}
+
+/** RGBA bytes, from the first row on. */
+export interface Pixels {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: Uint8Array;
+}
+
+/** "rgb" leaves the alpha out. */
+export function* writePng(
+  { width, height, pixels }: Pixels,
+  pixel: "rgb" | "rgba",
+): Progress<Uint8Array<ArrayBuffer>> {
+  const png = new PngWriter({ width, height, pixel });
+  const line = new Uint8Array(3 * width);
+  for (let row = 0; row < height; row++) {
+    const whole = pixels.subarray(4 * row * width, 4 * (row + 1) * width);
+    for (let from = 0, to = 0; pixel === "rgb" && to < line.length; from += 4) {
+      line[to++] = whole[from];
+      line[to++] = whole[from + 1];
+      line[to++] = whole[from + 2];
+    }
+    png.addRow(pixel === "rgb" ? line : whole);
+    yield row / height;
+  }
+  return png.finish();
 }
