@@ -4,10 +4,11 @@ import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { RawTexture2DArray } from "@babylonjs/core/Materials/Textures/rawTexture2DArray.js";
 import type { WorldError } from "../../src/base/errors.js";
 import { loadModule } from "../../src/base/load-module.js";
+import { recipeOf } from "../../src/features/surface/recipes.js";
 import type { GroundLayer } from "../../src/generators/textures/layer.js";
 import { LAYER_SIDE, MOTTLE_SIDE, type GroundTexture } from "../../src/generators/textures/names.js";
 import type { LookParts } from "../look.js";
-import { packPalette, recipeOf, type LayerUse } from "./looks.js";
+import { packPalette, type LayerUse } from "./looks.js";
 import type { OwnLayerMaker } from "./own-layer.js";
 import { OWN_SIDE, TEXTURE_KEYS, type OwnMaterial, type OwnMaterials } from "./own-materials.js";
 

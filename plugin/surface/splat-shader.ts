@@ -1,4 +1,4 @@
-/** What the ground looks like at a pixel, before it is lit. It is in the dialect of `dialect.ts`. */
+/** What the ground looks like at a pixel, before it is lit. It is in the dialect of `dialect.ts`. Exports bake it with a twin, in `src/io/exports/baking/`. */
 import { SLOT_TABLES } from "./looks.js";
 import { VARIATION_PERIOD, VARIATION_WGSL } from "./variation.js";
 

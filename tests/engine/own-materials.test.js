@@ -1,7 +1,7 @@
 import { RawCubeTexture, RawTexture } from "@babylonjs/core";
 import { describe, expect, it } from "vitest";
 import { WorldStream } from "../../plugin/index.ts";
-import { recipeOf } from "../../plugin/surface/looks.ts";
+import { recipeOf } from "../../src/features/surface/recipes.ts";
 import { expectRefusal } from "../support/refusal.js";
 import { createStage } from "../support/stage.js";
 import { FLAT } from "../support/worlds.js";
