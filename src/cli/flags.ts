@@ -74,6 +74,12 @@ export class Flags {
     throw this.refusal(name, "a number above 0");
   }
 
+  share(name: string): number | undefined {
+    const number = this.number(name);
+    if (number === undefined || (number >= 0 && number <= 1)) return number;
+    throw this.refusal(name, "a number from 0 to 1");
+  }
+
   integers(name: string, count: number, min: number, max = Infinity): number[] | undefined {
     const numbers = this.numbers(name, count);
     if (!numbers?.some((one) => !Number.isInteger(one) || one < min || one > max)) return numbers;

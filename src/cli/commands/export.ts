@@ -1,135 +1,55 @@
 import { extname } from "node:path";
-import type { Area } from "../../base/geometry.js";
-import { MATERIALS_PER_TEXEL } from "../../terrain/materials.js";
-import type { ResolvedDefinition } from "../../world/definition.js";
-import { exportHeights, type HeightExportOptions } from "../../io/exports/heights.js";
-import { planGrid, type GridExportOptions, type GridSidecar } from "../../io/exports/job.js";
-import { exportMesh } from "../../io/exports/mesh.js";
-import { planMesh } from "../../io/exports/triangles.js";
-import { exportSplatMaps } from "../../io/exports/splat.js";
-import type { World } from "../../world/world.js";
-import { AREA_FLAG, areaFor, formatArea } from "../area.js";
+import { AREA_FLAG, areaFor } from "../area.js";
 import { soleOperand, type Command } from "../command.js";
-import { checkOutputs, FORCE_FLAG, writeOutputs, type Output } from "../files.js";
+import { heightsTask, masksTask, splatTask, texturesTask } from "../exports/image-tasks.js";
+import { meshTask, sceneTask, tilesTask } from "../exports/mesh-tasks.js";
+import { checkOutputs, FORCE_FLAG, writeOutputs } from "../files.js";
 import { UsageError, type Flags } from "../flags.js";
-import { formatNumber, progressBar } from "../terminal.js";
 import { createWorld, planWorld, WORLD_FLAGS, WORLD_NOTES } from "../world-input.js";
 
-const FORMATS = new Map<string, "png" | "r16" | "r32" | "glb" | "obj">([
+/** The outputs that have a flag of their own. */
+const TASKS = {
+  splat: splatTask,
+  scene: sceneTask,
+  tiles: tilesTask,
+  textures: texturesTask,
+  masks: masksTask,
+};
+const FORMATS = new Map<string, "png" | "r16" | "r32" | "exr" | "glb" | "obj">([
   [".png", "png"],
   [".r16", "r16"],
   [".raw", "r16"],
   [".r32", "r32"],
   [".f32", "r32"],
+  [".exr", "exr"],
   [".glb", "glb"],
   [".obj", "obj"],
 ]);
-/** Along the longer side, where neither an area nor a spacing is asked for. */
-const [USUAL_IMAGE_CELLS, USUAL_MESH_CELLS] = [2048, 512];
-
-/** One export, whose limits are checked and whose files are known before the world is made. */
-interface Task {
-  readonly paths: readonly string[];
-  run(world: World): Promise<{ outputs: Output[]; facts: object }>;
-}
-
-interface Setting {
-  readonly definition: ResolvedDefinition;
-  readonly area: Area;
-  readonly flags: Flags;
-}
-
-/** A whole world is rarely wanted at full resolution, and seldom fits. */
-function spacingFor({ definition, area, flags }: Setting, usualCells: number): number | undefined {
-  if (["area", "spacing", "size"].some((name) => flags.has(name))) return flags.positive("spacing");
-  let spacing = definition.cellSize;
-  while (Math.max(area.maxX - area.minX, area.maxZ - area.minZ) > usualCells * spacing) spacing *= 2;
-  return spacing;
-}
-
-function gridFor(setting: Setting, path: string): GridExportOptions {
-  const { definition, area, flags } = setting;
-  const options: GridExportOptions = {
-    area,
-    spacing: spacingFor(setting, USUAL_IMAGE_CELLS),
-    size: flags.integers("size", 1, 2, 8193)?.[0],
-    rowDirection: flags.has("south-first") ? "south-to-north" : "north-to-south",
-    onProgress: progressBar(path),
-  };
-  planGrid(options, definition.cellSize);
-  return options;
-}
-
-function sidecarOutput(path: string, sidecar: GridSidecar): Output {
-  const bytes = new TextEncoder().encode(`${JSON.stringify(sidecar, null, 2)}\n`);
-  return { path, bytes, remark: `the sidecar, ${formatArea(sidecar.area)}` };
-}
-
-function formatGrid({ width, height, spacing }: GridSidecar): string {
-  return `${width} × ${height} at ${formatNumber(spacing.x)} m`;
-}
-
-function heightsTask(path: string, format: HeightExportOptions["format"], setting: Setting): Task {
-  const { flags } = setting;
-  const options: HeightExportOptions = {
-    ...gridFor(setting, path),
-    format,
-    heightRange: format === "r32" ? undefined : flags.range("height-range"),
-    byteOrder: flags.has("big-endian") ? "big" : undefined,
-  };
-  return {
-    paths: [path, `${path}.json`],
-    async run(world) {
-      const { bytes, sidecar } = await exportHeights(world, options);
-      const range = sidecar.heightRange
-        ? `, from ${sidecar.heightRange.map(formatNumber).join(" to ")} m`
-        : "";
-      const image = { path, bytes, remark: `heights, ${formatGrid(sidecar)}${range}` };
-      return {
-        outputs: [image, sidecarOutput(`${path}.json`, sidecar)],
-        facts: { kind: "heights", path, ...sidecar },
-      };
-    },
-  };
-}
-
-function splatTask(name: string, setting: Setting): Task {
-  const stem = name.replace(/\.png$/i, "");
-  const options = gridFor(setting, name);
-  const count = Math.ceil(setting.definition.materials.length / MATERIALS_PER_TEXEL);
-  const files = Array.from({ length: count }, (_, index) => `${stem}-${index}.png`);
-  const path = `${stem}-channels.json`;
-  return {
-    paths: [...files, path],
-    async run(world) {
-      const { images, sidecar } = await exportSplatMaps(world, options);
-      const outputs = images.map((bytes, index) => ({
-        path: files[index],
-        bytes,
-        remark: `${Object.values(sidecar.channels[index]).join(", ")}, ${formatGrid(sidecar)}`,
-      }));
-      return {
-        outputs: [...outputs, sidecarOutput(path, sidecar)],
-        facts: { kind: "splat", path, ...sidecar },
-      };
-    },
-  };
-}
-
-function meshTask(path: string, format: "glb" | "obj", setting: Setting): Task {
-  const { area, flags } = setting;
-  const rightHanded = flags.has("keep-x") || flags.has("right-handed");
-  const options = { area, format, rightHanded, spacing: spacingFor(setting, USUAL_MESH_CELLS) };
-  const { spacing } = planMesh(options, setting.definition.cellSize);
-  return {
-    paths: [path],
-    async run(world) {
-      const { bytes, ...mesh } = await exportMesh(world, { ...options, onProgress: progressBar(path) });
-      const remark = `${mesh.triangles} triangles at ${formatNumber(spacing)} m, ${formatArea(mesh.area)}`;
-      return { outputs: [{ path, bytes, remark }], facts: { kind: "mesh", path, spacing, ...mesh } };
-    },
-  };
-}
+const GRIDS = ["png", "r16", "r32", "exr", "splat", "masks"];
+const BAKED = ["scene", "tiles", "textures"];
+/** Flags, the outputs that read them, and what is said where there is none of those. */
+const USES: readonly (readonly [flags: string[], outputs: string[], why: string])[] = [
+  [["height-range"], ["png", "r16"], "is for 16-bit heights"],
+  [["big-endian"], ["r16", "r32"], "is for bare samples"],
+  [["keep-x"], ["glb", "obj", "scene", "tiles"], "is for meshes"],
+  [["spacing"], [...GRIDS, "glb", "obj", "scene", "tiles"], "is not for textures, which take --texture-size"],
+  [["size"], GRIDS, "is not for meshes, or for textures"],
+  [["south-first"], [...GRIDS, "textures"], "is not for meshes"],
+  [["mesh-preset", "share", "uvs", "mask"], ["glb", "obj"], "is for a mesh from -o"],
+  [["quads"], ["obj"], "is for an OBJ"],
+  [["items", "plant-level", "no-water", "no-structures"], ["scene"], "is for --scene"],
+  [
+    ["shares", "screen-heights", "colliders", "collider-spacing", "collider-share"],
+    ["tiles"],
+    "is for --tiles",
+  ],
+  [["cuts"], ["tiles", "masks"], "is for --tiles and --masks"],
+  [["texture-size"], [...BAKED, "impostor"], "is for baked textures"],
+  [["far", "wetness", "snow-cover"], BAKED, "is for --scene, --tiles and --textures"],
+  [["image-format"], [...BAKED, "masks"], "is for --scene, --tiles, --textures and --masks"],
+  [["flat-normals"], ["textures"], "is for --textures"],
+  [["red", "green", "blue", "alpha", "atlas"], ["masks"], "is for --masks"],
+];
 
 function targetsOf(flags: Flags) {
   const targets = flags.texts("output").map((path) => {
@@ -137,28 +57,33 @@ function targetsOf(flags: Flags) {
     if (format) return { path, format };
     throw flags.refusal("output", `a name that ends in ${[...FORMATS.keys()].join(", ")}`, path);
   });
-  if (targets.length === 0 && !flags.has("splat"))
-    throw new UsageError("Name an output, with -o or --splat.");
-  const hasAny = (...formats: string[]): boolean => targets.some(({ format }) => formats.includes(format));
+  const kinds = [
+    ...targets.map(({ format }) => format),
+    ...Object.keys(TASKS).filter((name) => flags.has(name)),
+  ];
+  if (kinds.length === 0)
+    throw new UsageError(`Name an output, with -o, --${Object.keys(TASKS).join(", --")}.`);
   if (flags.has("spacing")) flags.forbid(["size"], "cannot go with --spacing");
-  if (!hasAny("png", "r16")) flags.forbid(["height-range"], "is for 16-bit heights");
-  if (!hasAny("r16", "r32")) flags.forbid(["big-endian"], "is for bare samples");
-  if (!hasAny("glb", "obj")) flags.forbid(["keep-x"], "is for meshes");
-  if (!hasAny("png", "r16", "r32") && !flags.has("splat"))
-    flags.forbid(["size", "south-first"], "is not for meshes");
+  if (!flags.has("mask")) flags.forbid(["mask-threshold", "invert-mask"], "needs --mask");
+  if (flags.text("mesh-preset") === "impostor") kinds.push("impostor");
+  for (const [names, users, why] of USES)
+    if (!users.some((kind) => kinds.includes(kind))) flags.forbid(names, why);
   return targets;
 }
 
 export const exportCommand: Command = {
-  summary: "Write an area's heights, splat maps or mesh",
+  summary: "Write an area's heights, textures, masks, meshes or whole scene",
   usage: "<world> -o <file>... [flags]",
   notes: [
-    "Heights are .png or .r16 (16 bits) or .r32 (floats), each with a JSON sidecar. A mesh is .glb or .obj.",
+    "Heights are .png or .r16 (16 bits) or .r32 or .exr (floats), each with a JSON sidecar. A mesh is .glb or .obj.",
+    `A MASK is a material's name, or JSON as in a material's "where".`,
     ...WORLD_NOTES,
   ],
   examples: [
     "valley.json --area 2016 --size 2017 -o heights.png --splat ground",
     "slot1.wsv --area -40,-40,40,40 -o mine.glb",
+    "temperate --area 256 --scene valley.glb",
+    "alpine --area 1024 --spacing 2 --tiles out/alps --colliders",
   ],
   flags: {
     Output: {
@@ -169,6 +94,10 @@ export const exportCommand: Command = {
         help: "Heights or a mesh, by its extension. May be repeated",
       },
       splat: { value: "NAME", help: "Write NAME-0.png and on, four materials each" },
+      scene: { value: "FILE.glb", help: "Write the ground with textures, water, plants and structures" },
+      tiles: { value: "NAME", help: "Write tiles with levels of detail, and their manifest NAME.json" },
+      textures: { value: "NAME", help: "Write NAME-albedo.png and NAME-normal.png" },
+      masks: { value: "NAME", help: "Write up to four masks as NAME.png" },
       ...AREA_FLAG,
       spacing: {
         value: "METRES",
@@ -180,6 +109,50 @@ export const exportCommand: Command = {
       "big-endian": { help: "For .r16 and .r32" },
       "keep-x": { help: "Write a mesh for a right-handed scene, as --right-handed also does" },
       ...FORCE_FLAG,
+    },
+    "A mesh from -o": {
+      "mesh-preset": { value: "NAME", help: "collider, impostor or low-poly" },
+      share: { value: "SHARE", help: "Simplify it to this share of its triangles" },
+      uvs: { help: "Give it UVs that fit an image of the area" },
+      quads: { help: "Write each plain cell of an OBJ as one face" },
+      mask: { value: "MASK", help: "Keep only the cells where this reaches the threshold" },
+      "mask-threshold": { value: "SHARE", help: "Default 0.2" },
+      "invert-mask": { help: "Keep the other cells" },
+    },
+    "A scene": {
+      items: { value: "KINDS", help: "Some of tree,prop,cover, or none. Default: tree,prop" },
+      "plant-level": { value: "LEVEL", help: "The plants' level of detail. Default 0, the finest" },
+      "no-water": { help: "Leave the water out" },
+      "no-structures": { help: "Leave the structures out" },
+    },
+    Tiles: {
+      cuts: { value: "COUNT", help: "Along each axis, from 0 to 5. Default 3, or 0 for --masks alone" },
+      shares: { value: "A,B,...", help: "What each level keeps of the one before. Default 1,0.5,0.25,0.125" },
+      "screen-heights": { value: "A,B,...", help: "The least of each level. Default 0.95,0.7,0.6,0.02" },
+      colliders: { help: "Add a collider for each tile, as the next two also do" },
+      "collider-spacing": { value: "METRES", help: "Default: that of the tiles" },
+      "collider-share": { value: "SHARE", help: "Of its triangles. Default 1" },
+    },
+    "Baked textures": {
+      "texture-size": {
+        value: "PIXELS",
+        help: "Along the longer side of the area, or of a tile. 0 gives vertex colours",
+      },
+      "image-format": {
+        value: "FORMAT",
+        help: "png or jpeg, or exr for --textures and --masks. Default png",
+      },
+      far: { help: "Bake the look from afar" },
+      wetness: { value: "SHARE", help: "Default 0" },
+      "snow-cover": { value: "SHARE", help: "Default 0" },
+      "flat-normals": { help: "Put the ground's slopes into the normal map of --textures too" },
+    },
+    Masks: {
+      red: { value: "MASK", help: "A channel without a mask is 0" },
+      green: { value: "MASK", help: "The same for green" },
+      blue: { value: "MASK", help: "The same for blue" },
+      alpha: { value: "MASK", help: "The same for alpha" },
+      atlas: { help: "Lay the tiles of --cuts side by side in one image" },
     },
     ...WORLD_FLAGS,
   },
@@ -194,7 +167,9 @@ export const exportCommand: Command = {
           ? meshTask(path, format, setting)
           : heightsTask(path, format, setting),
       ),
-      ...flags.texts("splat").map((name) => splatTask(name, setting)),
+      ...Object.entries(TASKS).flatMap(([flag, taskOf]) =>
+        flags.texts(flag).map((name) => taskOf(name, setting)),
+      ),
     ];
     checkOutputs(
       tasks.flatMap(({ paths }) => paths),

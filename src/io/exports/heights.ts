@@ -1,4 +1,4 @@
-/** An area's topmost heights as a 16-bit PNG, r16 or float RAW. */
+/** An area's topmost heights as a 16-bit PNG, r16, float RAW or EXR. */
 import * as v from "valibot";
 import { SIDECAR_KEYWORD, viewOf } from "../formats/file.js";
 import type { PngWriter } from "../formats/write-png.js";
@@ -26,8 +26,8 @@ const WHITE = 65535;
 
 /** The options of `exportHeights`. */
 export interface HeightExportOptions extends GridExportOptions {
-  /** "png", the default, and "r16" hold 16-bit integers. "r32" holds float32 metres. */
-  format?: "png" | "r16" | "r32";
+  /** "png", the default, and "r16" hold 16-bit integers. "r32" and "exr" hold float32 metres. */
+  format?: "png" | "r16" | "r32" | "exr";
   /**
    * The metres that 0 and 65535 stand for. Tiles that must join need the same, and one that would clip is refused.
    * Default: the area's lowest and highest.
@@ -90,17 +90,26 @@ function packRow(heights: Float32Array, { heightRange, byteOrder }: HeightSideca
     view.setUint16(2 * at, Math.round(((heights[at] - low) / (high - low)) * WHITE), isLittle);
 }
 
+/** `line` counts the rows of the file. */
+function rowOf(
+  heights: Float32Array,
+  { width, height, rowDirection }: GridSidecar,
+  line: number,
+): Float32Array {
+  const start = width * (rowDirection === "north-to-south" ? height - 1 - line : line);
+  return heights.subarray(start, start + width);
+}
+
 function* encode(
   heights: Float32Array,
   sidecar: HeightSidecar,
   png?: PngWriter,
 ): Progress<Uint8Array<ArrayBuffer>> {
-  const { width, height, rowDirection, sampleType } = sidecar;
+  const { width, height, sampleType } = sidecar;
   const rowBytes = width * (sampleType === "uint16" ? 2 : 4);
   const bytes = new Uint8Array(png ? rowBytes : height * rowBytes);
   for (let line = 0; line < height; line++) {
-    const start = width * (rowDirection === "north-to-south" ? height - 1 - line : line);
-    packRow(heights.subarray(start, start + width), sidecar, png ? bytes : bytes.subarray(line * rowBytes));
+    packRow(rowOf(heights, sidecar, line), sidecar, png ? bytes : bytes.subarray(line * rowBytes));
     png?.addRow(bytes);
     yield line / height;
   }
@@ -110,15 +119,21 @@ function* encode(
 function checkHeightOptions(options: HeightExportOptions): void {
   checkExportOptions(options, {
     ...gridEntries(),
-    format: v.optional(oneOf(["png", "r16", "r32"])),
+    format: v.optional(oneOf(["png", "r16", "r32", "exr"])),
     heightRange: v.optional(listOf(finiteNumber(), 2, 2)),
     byteOrder: v.optional(oneOf(["little", "big"])),
   });
   const { format = "png", heightRange, byteOrder } = options;
   if (heightRange && heightRange[1] <= heightRange[0])
     throw invalidArgument("options.heightRange[1]", `above ${heightRange[0]}`, heightRange[1]);
-  if (heightRange && format === "r32")
-    throw invalidArgument("options.heightRange", 'left out for "r32", which holds metres', heightRange);
+  if (heightRange && (format === "r32" || format === "exr"))
+    throw invalidArgument("options.heightRange", `left out for "${format}", which holds metres`, heightRange);
+  if (byteOrder === "big" && format === "exr")
+    throw invalidArgument(
+      "options.byteOrder",
+      "left out for an EXR, which is always little-endian",
+      byteOrder,
+    );
   if (byteOrder === "little" && format === "png")
     throw invalidArgument("options.byteOrder", "left out for a PNG, which is always big-endian", byteOrder);
 }
@@ -131,6 +146,7 @@ export async function exportHeights(world: World, options: HeightExportOptions):
   const grid = planGrid(options, ground.cellSize);
   const placing = describeGrid(grid, provenance, options);
   const Png = format === "png" ? (await import("../formats/write-png.js")).PngWriter : undefined;
+  const exr = format === "exr" ? await import("../formats/write-exr.js") : undefined;
 
   function* steps(): Progress<HeightExport> {
     const heights = yield* asPart(sampleInBands(ground, grid), 0, 2);
@@ -138,10 +154,18 @@ export async function exportHeights(world: World, options: HeightExportOptions):
       ...placing,
       unit: "metres",
       byteOrder,
-      ...(format === "r32"
+      ...(format === "r32" || format === "exr"
         ? { sampleType: "float32" }
         : { sampleType: "uint16", heightRange: rangeOf(heights, heightRange) }),
     };
+    if (exr) {
+      const { width, height } = sidecar;
+      const rowAt = (line: number): Float32Array => rowOf(heights, sidecar, line);
+      return {
+        bytes: yield* asPart(exr.writeExr({ width, height, channels: "Y", rowAt, stride: 1 }), 1, 2),
+        sidecar,
+      };
+    }
     const note = { keyword: SIDECAR_KEYWORD, text: JSON.stringify(sidecar) };
     const png = Png && new Png({ width: grid.columns, height: grid.rows, pixel: "grey16", note });
     return { bytes: yield* asPart(encode(heights, sidecar, png), 1, 2), sidecar };

@@ -81,6 +81,15 @@ export function spacingEntry(): v.GenericSchema<number | undefined> {
   return v.optional(numberIn(1 / 1024, 1e6));
 }
 
+export function cutsEntry(): v.GenericSchema<number | undefined> {
+  return v.optional(integerIn(0, 5));
+}
+
+/** Of a mesh's triangles. */
+export function shareEntry(): v.GenericSchema<number> {
+  return numberIn(0.001, 1);
+}
+
 export function gridEntries(): v.ObjectEntries {
   return {
     spacing: spacingEntry(),
@@ -170,10 +179,30 @@ export function* bandsOf(grid: SampleGrid, direction: RowDirection, samples = BA
   }
 }
 
+/** The options with which to run part `index` of `count` equal parts of an export. */
+export function partOfRun(
+  { signal, onProgress }: ProgressOptions,
+  index: number,
+  count: number,
+): ProgressOptions {
+  return { signal, onProgress: (fraction) => onProgress?.((index + fraction) / count) };
+}
+
+/** Runs steps that cannot say how far they are. Each pause reports `done`. */
+export function* standingAt<Result>(done: number, steps: Generator<unknown, Result>): Progress<Result> {
+  let step = steps.next();
+  for (; !step.done; step = steps.next()) yield done;
+  return step.value;
+}
+
+export function longerSideOf({ minX, minZ, maxX, maxZ }: Area): number {
+  return Math.max(maxX - minX, maxZ - minZ);
+}
+
 /** In slices, so that a page keeps its frames. */
 export async function runExport<Result>(
   steps: Progress<Result>,
-  { signal, onProgress }: ExportOptions,
+  { signal, onProgress }: ProgressOptions,
 ): Promise<Result> {
   const result = await finishInSlices(steps, (fraction) => {
     signal?.throwIfAborted();

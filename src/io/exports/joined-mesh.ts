@@ -25,7 +25,15 @@ export interface Cells {
   readonly spacing: number;
 }
 
-function withRoom<Values extends Float32Array | Uint16Array | Uint32Array>(
+export interface GroundMesh extends ColoredMesh {
+  /**
+   * Only where it has caves or digs. For each vertex, a weight for each material and then its shelter, all times 255. The weights are
+   * 0 where the ground's surface is uncut.
+   */
+  readonly cuts?: Uint8Array;
+}
+
+function withRoom<Values extends Uint8Array | Float32Array | Uint16Array | Uint32Array>(
   values: Values,
   length: number,
 ): Values {
@@ -63,6 +71,7 @@ export class JoinedMesh {
   #normals: Float32Array;
   #colors: Uint16Array;
   #indices: Uint32Array;
+  #cuts: Uint8Array | undefined;
   #vertexCount = 0;
   #indexCount = 0;
 
@@ -99,7 +108,7 @@ export class JoinedMesh {
     }
   }
 
-  finish(): ColoredMesh {
+  finish(): GroundMesh {
     const { firstX, firstZ, spacing } = this.#cells;
     return {
       origin: { x: firstX * spacing, y: 0, z: firstZ * spacing },
@@ -107,6 +116,7 @@ export class JoinedMesh {
       normals: this.#normals.subarray(0, 3 * this.#vertexCount),
       colors: this.#colors.subarray(0, 4 * this.#vertexCount),
       indices: this.#indices.subarray(0, this.#indexCount),
+      cuts: this.#cuts && withRoom(this.#cuts, (this.#materialColors.length + 1) * this.#vertexCount),
     };
   }
 
@@ -173,5 +183,14 @@ export class JoinedMesh {
         this.#colors[4 * number + channel] += 257 * weight * color[channel];
     }
     this.#colors[4 * number + 3] = 65535;
+    if (own) this.#writeCut(chunk, own, vertex, number);
+  }
+
+  #writeCut({ palette, normals }: Chunk, weights: Uint8Array, vertex: number, number: number): void {
+    const stride = this.#materialColors.length + 1;
+    const cuts = (this.#cuts = withRoom(this.#cuts ?? new Uint8Array(0), stride * (number + 1)));
+    for (let slot = 0; slot < palette.length; slot++)
+      cuts[stride * number + palette[slot]] += weights[PALETTE_SIZE * vertex + slot];
+    cuts[stride * (number + 1) - 1] = 2 * normals[4 * vertex + 3];
   }
 }

@@ -1,21 +1,21 @@
 /** An area's ground, with its edits, caves and overhangs, as one mesh. */
-import type { ColoredMesh } from "../formats/mesh.js";
 import type { Ground } from "../../ground/ground.js";
 import { invalidArgument } from "../../base/arguments.js";
 import { WorldError } from "../../base/errors.js";
-import type { Area } from "../../base/geometry.js";
+import { scaleArea, type Area } from "../../base/geometry.js";
 import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import { finish, type Progress } from "../../base/steps.js";
-import { CHUNK_CELLS } from "../../features/surface/chunk-layout.js";
-import { buildChunkNow } from "../../features/surface/chunk.js";
+import { CHUNK_CELLS, chunkSize } from "../../features/surface/chunk-layout.js";
+import { buildChunkNow, type Chunk } from "../../features/surface/chunk.js";
 import { takeSnapshot } from "../../features/surface/snapshot.js";
 import { squaresUnder } from "../../features/scatter/scatter.js";
 import { groundOf, type World } from "../../world/world.js";
 import { checkExportOptions, runExport, spacingEntry, type ExportOptions } from "./job.js";
-import { JoinedMesh, type Cells } from "./joined-mesh.js";
+import { toGeometry } from "./mesh-parts.js";
+import { JoinedMesh, type Cells, type GroundMesh } from "./joined-mesh.js";
 
 /** Cells along the side of the largest square. Each result is then about 200 MB. */
-const MAX_SIDES = { glb: 2048, obj: 1024, arrays: 1536 };
+const MAX_SIDES = { glb: 2048, obj: 1024, arrays: 1536, scene: 1024 };
 const MAX_LEVEL = 10;
 
 /** The options of `extractMesh`. */
@@ -63,14 +63,48 @@ export function planMesh(
   return { firstX, firstZ, columns, rows, spacing, level, area: covered, maxVertices: 2 * side * side };
 }
 
-export function* joinChunks({ terrain, edits }: Ground, plan: MeshPlan): Progress<ColoredMesh> {
-  const { area, level } = plan;
-  const joined = new JoinedMesh(plan, terrain.recipe.materials, plan.maxVertices);
-  const squares = [...squaresUnder(area, CHUNK_CELLS * plan.spacing)];
+/** Some of a plan's cells, counted from its first. */
+export function partOfPlan(
+  plan: MeshPlan,
+  left: number,
+  near: number,
+  columns: number,
+  rows: number,
+): MeshPlan {
+  const [firstX, firstZ, { spacing }] = [plan.firstX + left, plan.firstZ + near, plan];
+  const area = scaleArea(
+    { minX: firstX, minZ: firstZ, maxX: firstX + columns, maxZ: firstZ + rows },
+    spacing,
+  );
+  return { ...plan, firstX, firstZ, columns, rows, area };
+}
+
+/** The least spacing of a level of detail that is no less than `least`, or else the greatest. */
+export function spacingFrom(least: number, cellSize: number): number {
+  let level = 0;
+  while (level < MAX_LEVEL && cellSize * (1 << level) < least) level++;
+  return cellSize * (1 << level);
+}
+
+/** The chunks of a level of detail that lie under an area, each with the fraction of them that came before it. */
+export function* chunksUnder(
+  { terrain, edits }: Ground,
+  area: Area,
+  level: number,
+): Generator<[Chunk, number]> {
+  const squares = [...squaresUnder(area, chunkSize(level, terrain.cellSize))];
   for (const [index, [x, z]] of squares.entries()) {
     const address = { level, x, z };
-    joined.add(buildChunkNow(terrain, address, { snapshot: finish(takeSnapshot(edits, address)) }));
-    yield index / squares.length;
+    const snapshot = finish(takeSnapshot(edits, address));
+    yield [buildChunkNow(terrain, address, { snapshot }), index / squares.length];
+  }
+}
+
+export function* joinChunks(ground: Ground, plan: MeshPlan): Progress<GroundMesh> {
+  const joined = new JoinedMesh(plan, ground.terrain.recipe.materials, plan.maxVertices);
+  for (const [chunk, done] of chunksUnder(ground, plan.area, plan.level)) {
+    joined.add(chunk);
+    yield done;
   }
   return joined.finish();
 }
@@ -80,9 +114,5 @@ export async function extractMesh(world: World, options: ExtractMeshOptions): Pr
   const ground = groundOf(world);
   checkExportOptions(options, { spacing: spacingEntry() });
   const plan = planMesh({ ...options, format: "arrays" }, ground.cellSize);
-  const joined = await runExport(joinChunks(ground, plan), options);
-  const { origin, positions, normals, indices } = joined;
-  const colors = new Float32Array(joined.colors).map((part) => part / 65535);
-  const uvs = new Float32Array((2 * positions.length) / 3).map((_, at) => positions[at + ((at + 1) >> 1)]);
-  return { origin, positions, normals, uvs, indices, colors };
+  return toGeometry(await runExport(joinChunks(ground, plan), options));
 }

@@ -4,6 +4,10 @@ import type { MeshGeometry, MeshMaterial } from "../../base/mesh-geometry.js";
 export interface FileMaterial extends MeshMaterial {
   /** Of maps that are not square. `size` is then their width. */
   readonly rows?: number;
+  /** Occlusion, roughness and metallic as red, green and blue, in place of those three maps. */
+  readonly surface?: Uint8Array;
+  /** Linear red, green and blue up to 1. It multiplies `color`. */
+  readonly tint?: readonly number[];
   /** Its maps do not repeat. */
   readonly isClamped?: boolean;
   /** It is seen through, by the alpha of its vertices. */

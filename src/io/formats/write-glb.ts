@@ -5,8 +5,8 @@ import type { Json } from "../../base/plain-json.js";
 import { asPart, type Progress } from "../../base/steps.js";
 import { inFileAxes } from "./file-axes.js";
 import { GlbBuffer } from "./glb-buffer.js";
-import { GlbMaterials } from "./glb-materials.js";
-import type { FileMaterial, FileMesh } from "./mesh.js";
+import { GlbMaterials, type TextureSettings } from "./glb-materials.js";
+import type { FileMesh } from "./mesh.js";
 import { computeTangents } from "./tangents.js";
 
 export interface GlbNode {
@@ -14,8 +14,8 @@ export interface GlbNode {
   /** From `addMesh`. */
   readonly mesh?: number;
   readonly position?: Vec3;
-  /** A quaternion of unit length. */
-  readonly rotation?: readonly [x: number, y: number, z: number, w: number];
+  /** The x, y, z and w of a quaternion of unit length. */
+  readonly rotation?: readonly number[];
   readonly scale?: readonly [x: number, y: number, z: number];
   /** From `addNode`. */
   readonly children?: readonly number[];
@@ -37,33 +37,45 @@ function extrasOf(metadata?: Json): Json | undefined {
   return isObject || metadata === undefined ? metadata : { value: metadata };
 }
 
+export interface GlbSettings extends TextureSettings {
+  readonly rightHanded?: boolean;
+}
+
+/** The accessors of each group. */
+type Geometry = readonly { readonly name: string; readonly attributes: object; readonly indices: number }[];
+
 export class GlbWriter {
   readonly #buffer = new GlbBuffer();
-  readonly #materials = new GlbMaterials(this.#buffer);
+  readonly #materials: GlbMaterials;
+  readonly #geometries = new WeakMap<FileMesh, Geometry>();
   readonly #meshes: object[] = [];
   readonly #nodes: object[] = [];
   readonly #roots = new Set<number>();
   readonly #rightHanded: boolean;
 
-  constructor(rightHanded = false) {
+  constructor({ rightHanded = false, ...settings }: GlbSettings = {}) {
+    this.#materials = new GlbMaterials(this.#buffer, settings);
     this.#rightHanded = rightHanded;
   }
 
-  /** Returns the mesh's number, or undefined if it has no triangles. Its origin and metadata are for a node to carry. */
-  *addMesh(name: string, given: FileMesh): Progress<number | undefined> {
-    if (given.indices.length === 0) return undefined;
-    const mesh = inFileAxes(given, this.#rightHanded);
-    const groups = groupsOf(mesh).filter(({ count }) => count > 0);
-    const byName = new Map(Object.entries(mesh.materials ?? {}));
-    // Without a material, glTF draws a metal.
-    const materials = groups.map((group): FileMaterial => byName.get(group.name) ?? {});
-    const hasNormalMap = materials.some(({ normal }) => normal);
-    const attributes = this.#addAttributes(mesh, hasNormalMap);
+  /**
+   * Returns the mesh's number, or undefined if it has no triangles. Its origin and metadata are for a node to carry. A mesh that is added
+   * again, with other materials, shares its vertices.
+   */
+  *addMesh(name: string, mesh: FileMesh, materials = mesh.materials): Progress<number | undefined> {
+    if (mesh.indices.length === 0) return undefined;
+    const geometry = this.#geometries.get(mesh) ?? this.#addGeometry(mesh);
+    this.#geometries.set(mesh, geometry);
+    const byName = new Map(Object.entries(materials ?? {}));
     const primitives = [];
-    for (const [index, { name, start, count }] of groups.entries()) {
-      const indices = this.#buffer.addIndices(mesh.indices.subarray(start, start + count));
-      const material = yield* asPart(this.#materials.add(name, materials[index]), index, groups.length);
-      primitives.push({ attributes, indices, material });
+    for (const [index, { name, ...accessors }] of geometry.entries()) {
+      // Without a material, glTF draws a metal.
+      const material = yield* asPart(
+        this.#materials.add(name, byName.get(name) ?? {}),
+        index,
+        geometry.length,
+      );
+      primitives.push({ ...accessors, material });
     }
     return this.#meshes.push({ name, primitives }) - 1;
   }
@@ -101,6 +113,21 @@ export class GlbWriter {
       meshes: this.#meshes,
       ...this.#materials.lists,
     });
+  }
+
+  #addGeometry(given: FileMesh): Geometry {
+    const mesh = inFileAxes(given, this.#rightHanded);
+    const attributes = this.#addAttributes(
+      mesh,
+      Object.values(mesh.materials ?? {}).some(({ normal }) => normal),
+    );
+    return groupsOf(mesh)
+      .filter(({ count }) => count > 0)
+      .map(({ name, start, count }) => ({
+        name,
+        attributes,
+        indices: this.#buffer.addIndices(mesh.indices.subarray(start, start + count)),
+      }));
   }
 
   #addAttributes({ positions, normals, uvs, colors, indices }: FileMesh, hasNormalMap: boolean): object {
