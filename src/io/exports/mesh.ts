@@ -166,7 +166,8 @@ async function shape(
     if (preset === "impostor") return withMaterial(simple, "ground", baked.material);
     mesh = await runExport(facet({ ...baked, mesh: simple }), partOfRun(options, 2, 4));
   } else if (plan.share < 1 || options.mask !== undefined) {
-    mesh = await simplify(dropUnusedVertices(toGeometry(joined)), plan.share);
+    const whole = toGeometry(joined);
+    mesh = await simplify(dropUnusedVertices(preset ? { ...whole, colors: undefined } : whole), plan.share);
   }
   const uvs = options.uvs ? uvsOver(plan, mesh) : undefined;
   const colors = preset === "collider" ? undefined : mesh.colors;
