@@ -25,6 +25,7 @@ export { trianglesOf } from "./scatter/triangles-of.js";
 export { ContactBlend } from "./meshes/contact-blend.js";
 export { fromMesh } from "./meshes/from-mesh.js";
 export { installLodChain, type InstalledLodChain } from "./meshes/install-lod-chain.js";
+export { loadTiles, type LoadTilesOptions } from "./meshes/load-tiles.js";
 export { toMaterial } from "./meshes/to-material.js";
 export { toMesh, type ToMeshOptions } from "./meshes/to-mesh.js";
 export { toVector3 } from "./to-vector3.js";

@@ -92,6 +92,14 @@ export type { ExportOptions, GridExportOptions, RowDirection } from "./io/export
 export { drawMap, type MapImage, type MapOptions } from "./io/exports/map.js";
 export { extractMesh, type ExtractMeshOptions } from "./io/exports/triangles.js";
 export { exportMesh, type MeshExport, type MeshExportOptions } from "./io/exports/mesh.js";
+export type { GroundLookOptions } from "./io/exports/baking/ground-shader.js";
+export type { ImageExportOptions } from "./io/exports/image-options.js";
+export type { ExportMask } from "./io/exports/mask-sampler.js";
+export { exportMasks, type MaskExport, type MaskExportOptions, type MaskTile } from "./io/exports/masks.js";
+export { exportScene, type SceneExport, type SceneExportOptions } from "./io/exports/scene/scene.js";
+export { exportTextures, type TextureExport, type TextureExportOptions } from "./io/exports/textures.js";
+export type { TileEntry, TileManifest } from "./io/exports/tile-manifest.js";
+export { exportTiles, type TileExport, type TileExportOptions } from "./io/exports/tiles.js";
 export { previewMap, type Preview, type PreviewOptions } from "./io/exports/preview.js";
 export { exportSplatMaps, type SplatExport, type SplatSidecar } from "./io/exports/splat.js";
 export { findRoute, type RouteOptions } from "./features/roads/find-route.js";

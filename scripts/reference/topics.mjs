@@ -72,7 +72,7 @@ export const TOPICS = [
       effects: ["raster/", "features/bakes/"],
     },
   },
-  { file: "export.md", title: "Export", sources: { export: ["io/exports/"] } },
+  { file: "export.md", title: "Export", sources: { export: ["io/exports/", "meshes/load-tiles"] } },
   {
     file: "scatter.md",
     title: "Scatter",
