@@ -11,7 +11,7 @@ const INDENT = "    ";
 const parse = (name, text) => ts.createSourceFile(name, text, ts.ScriptTarget.Latest, true);
 const sortKeyOf = (type) => (type === "undefined" ? "" : type.replace(/\/\*\*.*\*\/\s*/g, ""));
 
-/** Writes the types that `entries` reach and that are inferred from a schema. */
+/** Writes the exported types that `entries` reach and that are inferred from a schema. */
 class TypeWriter {
   /** By name. */
   aliases = new Map();
@@ -26,9 +26,9 @@ class TypeWriter {
     );
     this.#checker = program.getTypeChecker();
     for (const file of program.getSourceFiles().filter(({ isDeclarationFile }) => !isDeclarationFile)) {
-      for (const { name, type } of file.statements.filter(ts.isTypeAliasDeclaration)) {
+      for (const { name, type, modifiers } of file.statements.filter(ts.isTypeAliasDeclaration)) {
         const side = INFERRED.exec(type.getText())?.[1];
-        if (!side) continue;
+        if (!side || !modifiers) continue;
         if (this.aliases.has(name.text)) throw new Error(`Two inferred types are named ${name.text}.`);
         this.aliases.set(name.text, { side, type: this.#checker.getTypeAtLocation(name) });
       }

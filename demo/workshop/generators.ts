@@ -22,7 +22,9 @@ export const ENTRIES: readonly Entry[] = Object.entries(definitions).flatMap(([n
     const tag = tagOf(schema);
     const { description = "" } = (tag && propertiesOf(schema).get(tag.key)) ?? whole;
     const start = tag ? { [tag.key]: tag.value } : {};
-    return { title: tag ? String(tag.value) : name, name, output: whole.output, description, schema, start };
+    const kind = String(tag?.value);
+    const title = !tag ? name : whole.output === "material" ? kind : `${name} ${kind}`;
+    return { title, name, output: whole.output, description, schema, start };
   }),
 );
 

@@ -32,7 +32,8 @@ test("the workshop lists every generator, and gives what its line of code gives"
   await page.goto(`${process.env.DEMO_URL}workshop.html#generator=tree`);
   await settled(page);
   const titles = Object.entries(definitions).flatMap(
-    ([name, { oneOf }]) => oneOf?.map(({ properties }) => properties.op.const) ?? name,
+    ([name, { oneOf }]) =>
+      oneOf?.map(({ properties }) => `${name} ${properties.op.const}`.replace("material ", "")) ?? name,
   );
   expect((await page.locator("#generator option").allTextContents()).sort()).toEqual(titles.sort());
   expect(new Set(titles).size).toBe(titles.length);

@@ -3,9 +3,10 @@ import type { Progress } from "../../../base/steps.js";
 import { squaresUnder } from "../../../features/scatter/scatter.js";
 import { Soundings } from "../../../features/structures/soundings.js";
 import { GENERATED_SQUARE, Structures } from "../../../features/structures/structures.js";
+import { lookOf } from "../../../generators/structures/looks.js";
 import type { SurfaceName } from "../../../generators/structures/recipe.js";
 import { drawSection } from "../../../generators/structures/structure.js";
-import { paintSurface, SURFACE_ALBEDO } from "../../../generators/structures/surfaces.js";
+import { finishOf, paintSurface, SURFACE_ALBEDO } from "../../../generators/structures/surfaces.js";
 import type { Ground } from "../../../ground/ground.js";
 import type { GlbWriter } from "../../formats/write-glb.js";
 import { standingAt } from "../job.js";
@@ -14,13 +15,12 @@ import { GreyTexture, withBacks } from "./colors.js";
 
 function* textureOf(surface: SurfaceName): Generator<void, GreyTexture> {
   const { width, height, texels } = yield* paintSurface(surface);
-  const finish = surface === "iron" ? { metallic: 0.35, roughness: 0.45 } : { roughness: 0.9 };
   return new GreyTexture(surface, {
     size: width,
     rows: height,
     albedo: texels,
     isCutOut: surface === "leaves",
-    ...finish,
+    ...finishOf(surface),
   });
 }
 
@@ -44,7 +44,7 @@ export function* addStructures(glb: GlbWriter, ground: Ground, area: Area): Prog
     const { layout, id } = structure;
     const [{ surface }, done] = [layout.recipe, index / sections.length];
     const state = { layout, plan, floors: new Soundings(ground), gaps: structure.gapsOn(ground, plan) };
-    const mesh = clipTo(area, yield* standingAt(done, drawSection(state, true)));
+    const mesh = clipTo(area, yield* standingAt(done, drawSection(state, true, lookOf(layout.recipe))));
     if (mesh.indices.length === 0) continue;
     const texture = textures.get(surface) ?? (yield* standingAt(done, textureOf(surface)));
     textures.set(surface, texture);
