@@ -132,13 +132,15 @@ function prune(fileName, code) {
 
 /** The bundle has only the aliases that the source's declarations name, so the others are added. */
 function withPlainTypes(fileName, code, writer) {
-  const missing = new Set(writer.aliases.keys());
-  const texts = parse(fileName, code).statements.map((statement) => {
+  const { statements } = parse(fileName, code);
+  const declared = new Set(statements.flatMap(namesDeclaredBy));
+  const missing = [...writer.aliases.keys()].filter((name) => !declared.has(name));
+  const texts = statements.map((statement) => {
     const text = statement.getFullText();
-    if (!ts.isTypeAliasDeclaration(statement) || !missing.delete(statement.name.text)) return text;
+    if (!ts.isTypeAliasDeclaration(statement) || !writer.aliases.has(statement.name.text)) return text;
     return text.replace(statement.type.getText(), () => writer.write(statement.name.text));
   });
-  const added = [...missing].map((name) => `\n\ntype ${name} = ${writer.write(name)};`);
+  const added = missing.map((name) => `\n\ntype ${name} = ${writer.write(name)};`);
   return [...texts, ...added].join("");
 }
 
