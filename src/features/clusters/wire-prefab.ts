@@ -1,8 +1,9 @@
 /** Unfolds a `prefab` node into the operators of its parts, and their union. */
 import { describe } from "../../base/errors.js";
+import { namesOf } from "../../base/order-nodes.js";
 import { quoted } from "../../base/spelling.js";
 import { nodeError } from "../scatter/node.js";
-import { namesOf, type WiredNode } from "../scatter/wiring.js";
+import type { WiredNode } from "../scatter/wiring.js";
 import { operatorsOf, type ResolvedPrefab } from "./prefabs.js";
 
 export function wirePrefab(

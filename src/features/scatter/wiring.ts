@@ -1,5 +1,6 @@
 /** Unfolds layers, subgraphs and shorthands into operators that name their inputs, and puts those in order. */
 import { describe, WorldError } from "../../base/errors.js";
+import { namesOf, orderNodes } from "../../base/order-nodes.js";
 import { quoted } from "../../base/spelling.js";
 import { findHook, requireHook } from "../../terrain/feature.js";
 import { nodeSchemaOf, nodesOf, type NodeSchema, type ResolvedNode } from "./layers.js";
@@ -28,19 +29,6 @@ export interface WiredNode {
   readonly operator: Operator;
   /** Paths. */
   readonly inputs: readonly string[];
-}
-
-/** An unnamed node is called after its operator: "filter", then "filter2". */
-export function namesOf(
-  nodes: readonly { readonly name?: string | undefined; readonly op: string }[],
-): string[] {
-  const counts = new Map<string, number>();
-  return nodes.map(({ name, op }) => {
-    if (name !== undefined) return name;
-    const count = (counts.get(op) ?? 0) + 1;
-    counts.set(op, count);
-    return count === 1 ? op : `${op}${count}`;
-  });
 }
 
 class Wiring {
@@ -160,18 +148,5 @@ class Wiring {
 /** Every node comes after its inputs. `outputs` has a path for each layer. */
 export function wire(definition: ScatterDefinition) {
   const { nodes, outputs } = new Wiring(definition);
-  const ordered = new Set<WiredNode>();
-  const trail: string[] = [];
-  const visit = (path: string): void => {
-    const node = nodes.get(path) as WiredNode;
-    if (ordered.has(node)) return;
-    if (trail.includes(path))
-      throw nodeError(path, `reads itself: ${[...trail.slice(trail.indexOf(path)), path].join(" ← ")}.`);
-    trail.push(path);
-    node.inputs.forEach(visit);
-    trail.pop();
-    ordered.add(node);
-  };
-  for (const path of nodes.keys()) visit(path);
-  return { nodes: [...ordered], outputs: [...outputs.values()] };
+  return { nodes: orderNodes(nodes, nodeError), outputs: [...outputs.values()] };
 }
