@@ -19,9 +19,9 @@ const tsconfig = "tsconfig.build.json";
 
 /**
  * Bundled, each with its licence's file. The first builds tables on import, which a game's bundler would keep even if nothing
- * used them. Of the second, only what writes a save is bundled.
+ * used them. Of the second, only what writes a save is bundled. The third is embedded by `scripts/embed-manifold.mjs`.
  */
-const BUNDLED = { "jsonc-parser": "LICENSE.md", fflate: "LICENSE" };
+const BUNDLED = { "jsonc-parser": "LICENSE.md", fflate: "LICENSE", "manifold-3d": "LICENSE" };
 const licenceFor = ({ moduleIds }) =>
   Object.entries(BUNDLED)
     .filter(([name]) => moduleIds.some((id) => id.includes(name)))

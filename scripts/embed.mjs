@@ -1,4 +1,4 @@
-/** Compiles the SIMD kernels, lists the features and bundles the default worker, as modules that the source imports. Writes the JSON Schema. */
+/** Compiles the SIMD kernels, embeds manifold-3d, lists the features and bundles the default worker, as modules that the source imports. Writes the JSON Schema. */
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -7,6 +7,7 @@ import asc from "assemblyscript/asc";
 import { transformWithOxc } from "vite";
 import { createDefinitionSchema } from "./definition-schema.mjs";
 import { embedGenerators } from "./embed-generators.mjs";
+import { embedManifold } from "./embed-manifold.mjs";
 import { bundleWorker, EMBEDDED } from "./embed-worker.mjs";
 
 const TABLE = "src/world/feature-table.ts";
@@ -121,6 +122,8 @@ const features = await findFeatures();
 const withWorkers = features.filter(({ hasWorker }) => hasWorker);
 await writeModule("src/kernels/wasm.generated.ts", "WASM_TEXT", await compileKernels(KERNELS, MEMORY_PAGES));
 await writeModule("src/kernels/flow.generated.ts", "FLOW_TEXT", await compileKernels(["flow"], FLOW_PAGES));
+await writeModule("src/kernels/facings.generated.ts", "FACINGS_TEXT", await compileKernels(["facings"], "1"));
+await writeFile("src/generators/booleans/manifold-3d.generated.ts", NOTICE + embedManifold());
 await writeList(
   "features",
   "feature",

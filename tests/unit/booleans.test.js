@@ -1,0 +1,174 @@
+import { describe, expect, test } from "vitest";
+import { booleanMesh } from "../../src/generators/booleans/boolean-mesh.ts";
+import { loadManifold } from "../../src/generators/booleans/load-manifold.ts";
+import { extractGroup } from "../../src/generators/meshes/extract-group.ts";
+import { readMesh } from "../../src/generators/meshes/read-mesh.ts";
+import { modifyMesh } from "../../src/generators/modifiers/modify-mesh.ts";
+import { createRandom } from "../../src/generators/vector.ts";
+import {
+  areaOf,
+  countOpenEdges,
+  dot,
+  gapOf,
+  ground,
+  rowsOf,
+  shapes,
+  volumeOf,
+  worstNormalOf,
+} from "../support/solids.js";
+
+const { box, sphere, cylinder } = shapes;
+const OPERATIONS = ["union", "difference", "intersection"];
+const near = (list, digits = 5) => list.map((part) => expect.closeTo(part, digits));
+const refusal = (pattern) =>
+  expect.objectContaining({
+    name: "WorldError",
+    code: "invalid-argument",
+    message: expect.stringMatching(pattern),
+  });
+const join = (mesh, other) => modifyMesh(mesh, [{ op: "append", other }]);
+const insideOut = (mesh) => ({ ...mesh, indices: [...mesh.indices].reverse() });
+
+async function volumesOf(a, b) {
+  const results = await Promise.all(OPERATIONS.map((operation) => booleanMesh(a, b, operation)));
+  expect(results.map(countOpenEdges)).toEqual([0, 0, 0]);
+  expect(Math.min(...results.map(worstNormalOf))).toBeGreaterThan(0.5);
+  return results.map(volumeOf);
+}
+
+describe("a Boolean is closed and has the analytic volume", () => {
+  const prism = 8 * 0.25 ** 2 * Math.sin(Math.PI / 8);
+  const CORNER = [box({ at: [0.5, 0.5, 0.5] }), [1.875, 0.875, 0.125]];
+  const plain = readMesh(box());
+  const soup = { positions: [...plain.indices].flatMap((vertex) => rowsOf(plain.positions)[vertex]) };
+  const [face, rest] = [plain.indices.slice(0, 6), plain.indices.slice(6)];
+  const junctions = join(modifyMesh({ ...plain, indices: face }, [{ op: "subdivide", maxEdge: 0.3 }]), {
+    ...plain,
+    indices: rest,
+  });
+  const slivers = {
+    positions: [...plain.positions, 0.5, 0.5, 0.5, 0.5, 0, 0.5, 0.5, -0.5, 0.5],
+    indices: [...plain.indices, 0, 0, 1, 24, 25, 26],
+  };
+
+  test.each([
+    ["overlapping boxes", box(), ...CORNER],
+    [
+      "boxes far from the world's origin",
+      box({ at: [1e8, 0, 0] }),
+      box({ at: [1e8 + 0.25, 0, 0] }),
+      [1.25, 0.25, 0.75],
+    ],
+    ["a box and itself", box(), box(), [1, 0, 1]],
+    ["boxes that touch", box(), box({ at: [1, 0, 0] }), [2, 1, 0]],
+    ["boxes apart", box(), box({ at: [3, 0, 0] }), [2, 1, 0]],
+    ["a box inside another", box(), box({ size: 0.5 }), [1, 0.875, 0.125]],
+    ["a drilled box", box(), cylinder({ diameter: 0.5, height: 2 }), [1 + prism, 1 - prism, prism]],
+    ["an empty mesh", box(), { positions: [] }, [1, 1, 0]],
+    ["loose triangles", soup, ...CORNER],
+    ["T-junctions", junctions, ...CORNER],
+    ["triangles without area", slivers, ...CORNER],
+    ["the other winding", insideOut(box()), ...CORNER],
+    ["the other winding, without normals", insideOut({ ...box(), normals: null }), ...CORNER],
+    ["parts that overlap", join(box(), box({ at: [0.25, 0, 0] })), CORNER[0], [2.0625, 1.0625, 0.1875]],
+    ["parts that share a face", join(box(), box({ at: [1, 0, 0] })), CORNER[0], [2.75, 1.75, 0.25]],
+    ["parts that share an edge", join(box(), box({ at: [1, 1, 0] })), CORNER[0], [2.75, 1.75, 0.25]],
+  ])("%s", async (_, a, b, expected) => {
+    expect(await volumesOf(a, b)).toEqual(near(expected));
+  });
+
+  test.each(Object.keys(shapes))("Babylon's %s with each other shape", async (name) => {
+    const random = createRandom(3, name);
+    const a = shapes[name]();
+    for (const other of ["box", "sphere", name]) {
+      const b = shapes[other]({ at: [random(-0.4, 0.4), random(-0.3, 0.3), random(-0.4, 0.4)] });
+      const [union, difference, intersection] = await volumesOf(a, b);
+      expect(intersection).toBeGreaterThan(0.001);
+      expect([union + intersection, difference + intersection]).toEqual(
+        near([volumeOf(a) + volumeOf(b), volumeOf(a)]),
+      );
+    }
+  });
+
+  test("a result is a good input, with its cavities and what lies in them", async () => {
+    const hollow = await booleanMesh(box({ size: 3 }), box({ size: 2 }), "difference");
+    const nested = await booleanMesh(hollow, box(), "union");
+    expect(await volumesOf(nested, box({ size: 4, at: [2, 0, 0] }))).toEqual(near([74, 10, 10], 4));
+    const random = createRandom(5, "bites");
+    let cheese = box();
+    for (let bite = 0; bite < 12; bite++) {
+      const at = [random(-0.5, 0.5), 0.5, random(-0.5, 0.5)];
+      cheese = await booleanMesh(cheese, sphere({ segments: 3, diameter: 0.4, at }), "difference");
+    }
+    expect([countOpenEdges(cheese), cheese.groups.map(({ name }) => name)]).toEqual([0, ["default", "cut"]]);
+  });
+});
+
+test("normals, UVs and colours are those of the surface that each face came from", async () => {
+  const colors = rowsOf(box().positions).flatMap((point) => [...point.map((part) => part + 0.5), 1]);
+  const block = modifyMesh({ ...box(), colors }, [{ op: "projectUvs", projection: "planar" }]);
+  const result = await booleanMesh(block, sphere({ at: [0.4, 0.5, 0.3] }), "difference");
+  const [kept, bite] = ["default", "cut"].map((name) => extractGroup(result, name));
+  expect(rowsOf(kept.uvs, 2)).toEqual(rowsOf(kept.positions).map(([x, , z]) => near([x, z])));
+  expect(rowsOf(kept.colors, 4)).toEqual(
+    rowsOf(kept.positions).map((point) => near([...point.map((part) => part + 0.5), 1])),
+  );
+  expect(worstNormalOf(kept)).toBeCloseTo(1, 4);
+  const inward = rowsOf(bite.positions).map(([x, y, z]) => [0.4 - x, 0.5 - y, 0.3 - z]);
+  expect(
+    rowsOf(bite.normals).map((normal, at) => dot(normal, inward[at]) / gapOf(inward[at], [0, 0, 0])),
+  ).toEqual(near(inward.map(() => 1)));
+  expect(new Set(bite.colors)).toEqual(new Set([1]));
+});
+
+test("the cutter's faces have groups and materials of their own, and the same input gives the same bytes", async () => {
+  const dressed = (mesh, color) => ({
+    ...mesh,
+    groups: [{ name: "stone", start: 0, count: 36 }],
+    materials: { stone: { color } },
+    metadata: color,
+  });
+  const [a, b] = [dressed(box(), "#111111"), dressed(box({ at: [0.5, 0.5, 0.5] }), "#222222")];
+  const result = await booleanMesh(a, b, "difference");
+  expect(result.materials).toEqual({ stone: { color: "#111111" }, "cut:stone": { color: "#222222" } });
+  expect([areaOf(extractGroup(result, "cut:stone")), result.metadata]).toEqual([0.75, "#111111"]);
+  expect((await booleanMesh(a, b, "union", { joinGroups: true })).groups).toHaveLength(1);
+  expect(
+    (await booleanMesh(a, sphere({ at: [0.5, 0, 0] }), "union", { group: "knob" })).materials.knob,
+  ).toEqual({ color: "#111111" });
+  expect(await booleanMesh(a, b, "difference")).toEqual(result);
+});
+
+test("what is no solid is refused, and a hole is located", async () => {
+  const lidless = {
+    ...box({ at: [0, 10, 0] }),
+    indices: box().indices.filter((_, at) => at < 24 || at >= 30),
+  };
+  await expect(booleanMesh(box(), lidless, "union")).rejects.toEqual(
+    refusal(/mesh b must be closed.* 4 open edges.*, 10\.5, .* to .*, 10\.5, /),
+  );
+  await expect(booleanMesh(ground(), box(), "union")).rejects.toEqual(refusal(/mesh a must be closed/));
+  await expect(booleanMesh(box({ sideOrientation: 2 }), box(), "union")).rejects.toEqual(
+    refusal(/double-sided/),
+  );
+  await expect(booleanMesh(box(), { positions: [0, 0, NaN], indices: [] }, "union")).rejects.toEqual(
+    refusal(/b\.positions\[2\]/),
+  );
+  await expect(booleanMesh(box(), box(), "subtract")).rejects.toEqual(refusal(/operation must be one of/));
+});
+
+test("repeated Booleans leave the library's memory as it was", async () => {
+  const library = await loadManifold();
+  const [a, b] = [sphere({ segments: 24 }), sphere({ segments: 24, at: [0.3, 0.2, 0] })].map((mesh) =>
+    readMesh(mesh),
+  );
+  // Memory that was never handed out is still 0, so this sees a leak long before the memory has to grow.
+  const reached = () => new Float64Array(library.memory.buffer).findLastIndex((word) => word !== 0) * 8;
+  const marks = [];
+  for (let count = 0; count < 16; count++) {
+    await booleanMesh(a, b, "union");
+    if (count === 3 || count === 15) marks.push(reached());
+  }
+  expect(await loadManifold()).toBe(library);
+  expect(marks[1] - marks[0]).toBeLessThan(300_000);
+});
