@@ -122,7 +122,11 @@ const features = await findFeatures();
 const withWorkers = features.filter(({ hasWorker }) => hasWorker);
 await writeModule("src/kernels/wasm.generated.ts", "WASM_TEXT", await compileKernels(KERNELS, MEMORY_PAGES));
 await writeModule("src/kernels/flow.generated.ts", "FLOW_TEXT", await compileKernels(["flow"], FLOW_PAGES));
-await writeModule("src/kernels/facings.generated.ts", "FACINGS_TEXT", await compileKernels(["facings"], "1"));
+await writeModule(
+  "src/kernels/mesh.generated.ts",
+  "MESH_TEXT",
+  await compileKernels(["facings", "warps"], "1"),
+);
 await writeFile("src/generators/booleans/manifold-3d.generated.ts", NOTICE + embedManifold());
 await writeList(
   "features",

@@ -1,32 +1,19 @@
-/** Runs `facings.as.ts`, or its twin where WebAssembly is forbidden. The binary is small enough to compile without waiting. */
-import { decodeBinary } from "./binary.js";
-import { FACINGS_TEXT } from "./facings.generated.js";
+/** Runs `facings.as.ts`, or its twin where WebAssembly is forbidden. */
 import { FACING, sumFacesTwin, type Facings } from "./facings.js";
+import { PAGE_BYTES, startMeshWasm, type MeshWasm } from "./mesh-wasm.js";
 
-type Exports = { sumFaces(...addresses: number[]): void; memory: WebAssembly.Memory };
+/** A memory cannot shrink, so a larger one is held only until the engine next wants the room. */
+const KEPT_BYTES = 32 * 1024 * 1024;
 
-const PAGE = 65_536;
-/** A memory cannot shrink, so a larger one is let go after its use. */
-const KEPT_BYTES = 32 * 2 ** 20;
+let kept: Pick<WeakRef<MeshWasm>, "deref"> | undefined;
 
-let compiled: WebAssembly.Module | null | undefined;
-let kept: Exports | undefined;
-
-function instanceWith(bytes: number): Exports | undefined {
-  try {
-    if (compiled === undefined) {
-      compiled = null;
-      compiled = new WebAssembly.Module(decodeBinary(FACINGS_TEXT));
-    }
-    if (!compiled) return undefined;
-    const wasm = kept ?? (new WebAssembly.Instance(compiled).exports as Exports);
-    const missing = bytes - wasm.memory.buffer.byteLength;
-    if (missing > 0) wasm.memory.grow(Math.ceil(missing / PAGE));
-    kept = bytes <= KEPT_BYTES ? wasm : undefined;
-    return wasm;
-  } catch {
-    return undefined;
-  }
+function instanceWith(bytes: number): MeshWasm | undefined {
+  const wasm = kept?.deref() ?? startMeshWasm();
+  if (!wasm) return undefined;
+  const missing = bytes - wasm.memory.buffer.byteLength;
+  if (missing > 0) wasm.memory.grow(Math.ceil(missing / PAGE_BYTES));
+  kept = wasm.memory.buffer.byteLength <= KEPT_BYTES ? { deref: () => wasm } : new WeakRef(wasm);
+  return wasm;
 }
 
 /** The results are good until the next call. */

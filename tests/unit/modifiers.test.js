@@ -5,6 +5,10 @@ import { extractGroup } from "../../src/generators/meshes/extract-group.ts";
 import { readMesh } from "../../src/generators/meshes/read-mesh.ts";
 import { MeshGraph } from "../../src/generators/modifiers/mesh-graph.ts";
 import { modifyMesh } from "../../src/generators/modifiers/modify-mesh.ts";
+import { modifierSchema, stepOf } from "../../src/generators/modifiers/modifiers.ts";
+import { createBlock, moveVertices } from "../../src/generators/modifiers/move-vertices.ts";
+import { startMeshWasm } from "../../src/kernels/mesh-wasm.ts";
+import { parseArgument } from "../../src/base/schema.ts";
 import { createRandom } from "../../src/generators/vector.ts";
 import { sumFaces } from "../../src/kernels/facings-simd.ts";
 import { sumFacesTwin } from "../../src/kernels/facings.ts";
@@ -239,7 +243,30 @@ describe("seams and normals", () => {
     expect(Math.max(...gaps)).toBeLessThan(1e-5);
   });
 
-  test("the kernel and its twin give the same bits", () => {
+  test("the kernels that move vertices and their twins give the same bits", () => {
+    const random = createRandom(1, "twins");
+    const positions = Float32Array.from({ length: 3 * 601 }, (_, at) => (at < 3 ? 0 : random(-9, 9)));
+    const center = xyz(0.1, -0.2, 0.3);
+    const blocks = [createBlock(startMeshWasm()), createBlock()];
+    expect(blocks[0].kernels.memory).toBeInstanceOf(WebAssembly.Memory);
+    for (const modifier of [
+      { op: "twist", axis: "z", center, from: -5, to: 7 },
+      { op: "bend", axis: "x", center, from: 1, to: 8, toward: xyz(0, 1, 2) },
+      { op: "push", distance: -6 },
+      { op: "sound", center, phase: 1 },
+      { op: "noise", octaves: 3 },
+      { op: "noise", direction: center },
+    ]) {
+      const step = stepOf(parseArgument("modifier", modifierSchema, modifier), {});
+      const [kernel, twin] = blocks.map((block) => [
+        moveVertices(positions, [step], block),
+        block.points.slice(0, 88),
+      ]);
+      expect(kernel).toEqual(twin);
+    }
+  });
+
+  test("the kernel that sums faces and its twin give the same bits", () => {
     const { positions, indices } = readMesh(torus());
     const after = modifyMesh(torus(), [{ op: "noise" }]).positions;
     const used = ({ facings, tags }) => [facings.filter((_, at) => at % 4 < 3), tags.slice()];

@@ -40,7 +40,7 @@ async function start(): Promise<ManifoldLibrary> {
   const binary = (compiled ??= await compile(GZIPPED_WASM));
   let memory: unknown;
   // The glue has no way to be told of a failure.
-  const library = (await new Promise((resolve, reject) => {
+  const library = (await new Promise<unknown>((resolve, reject) => {
     const instantiateWasm = (
       imports: WebAssembly.Imports,
       use: (instance: WebAssembly.Instance) => void,

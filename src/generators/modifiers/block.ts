@@ -1,9 +1,10 @@
 /** Per-vertex modifiers work on blocks of vertices that stay in the processor's cache from the first modifier to the last. */
 import type { Vec3 } from "../../base/geometry.js";
 import type { MeshGeometry } from "../../base/mesh-geometry.js";
+import { BLOCK, type WarpKernels } from "../../kernels/warps.js";
 import type { MeshInput } from "../meshes/read-mesh.js";
 
-export const BLOCK = 512;
+export { BLOCK };
 /** Where each coordinate starts in a block's `points`. */
 export const X = 0;
 export const Y = BLOCK;
@@ -12,7 +13,8 @@ export const Z = 2 * BLOCK;
 export interface Block {
   /** All x, then all y, then all z. */
   readonly points: Float64Array;
-  /** The mask's, for a step that is `weighted`. */
+  readonly kernels: WarpKernels;
+  /** The mask's, and otherwise 1. */
   readonly weights: Float64Array;
   /** The first vertex. */
   start: number;

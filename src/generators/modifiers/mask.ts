@@ -1,4 +1,4 @@
-import { BLOCK, X, Y, Z, type Block, type Step } from "./block.js";
+import { BLOCK, X, Y, Z, type Step } from "./block.js";
 import type { Mask } from "./keys.js";
 
 /** 1 at a sphere's centre, and 0 from its surface on. `share` is the distance over the radius. */
@@ -19,20 +19,22 @@ export function weightAt({ center, radius, falloff, invert }: Mask, x: number, y
 export function withMask(step: Step, mask: Mask | undefined): Step {
   if (!mask?.radius) return step;
   const before = new Float64Array(3 * BLOCK);
-  const weights = new Float64Array(BLOCK);
   return {
-    move({ points, start, count }: Block) {
+    move(block) {
+      const { points, weights, count } = block;
       let sum = 0;
       for (let at = 0; at < count; at++)
         sum += weights[at] = weightAt(mask, points[X + at], points[Y + at], points[Z + at]);
-      if (sum === 0) return;
-      before.set(points);
-      step.move({ points, weights, start, count });
-      for (let at = 0; at < count; at++) {
-        const weight = step.isWeighted ? Math.ceil(weights[at]) : weights[at];
-        for (let part = at; part < 3 * BLOCK; part += BLOCK)
-          points[part] = before[part] + weight * (points[part] - before[part]);
+      if (sum > 0) {
+        before.set(points);
+        step.move(block);
+        for (let at = 0; at < count; at++) {
+          const weight = step.isWeighted ? Math.ceil(weights[at]) : weights[at];
+          for (let part = at; part < 3 * BLOCK; part += BLOCK)
+            points[part] = before[part] + weight * (points[part] - before[part]);
+        }
       }
+      weights.fill(1);
     },
   };
 }

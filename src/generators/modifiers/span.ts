@@ -1,5 +1,7 @@
 import { WorldError } from "../../base/errors.js";
-import type { Context } from "./block.js";
+import { clamp, type Vec3 } from "../../base/geometry.js";
+import type { Turn } from "../../kernels/warps.js";
+import { partsOf, type Context } from "./block.js";
 import { axesOf, type Axis } from "./keys.js";
 
 interface Span {
@@ -8,10 +10,7 @@ interface Span {
   readonly to?: number | undefined;
 }
 
-export function checkSpan(
-  { from = -Infinity, to = Infinity }: Partial<Span>,
-  path: string,
-): [number, number] {
+function checkSpan({ from = -Infinity, to = Infinity }: Partial<Span>, path: string): [number, number] {
   if (from < to) return [from, to];
   throw new WorldError("invalid-argument", `${path}.to must be above its "from" of ${from}, got ${to}.`);
 }
@@ -25,4 +24,16 @@ export function spanOf(span: Span, context: Context): { from: number; length: nu
     [from, to] = [span.from ?? min[along], span.to ?? min[along] + size[along]];
   }
   return { from, length: Math.max(to - from, 1e-9) };
+}
+
+/** `still` is the place along the axis whose slice stays. */
+export function turnOf(
+  options: Span & { center: Vec3; angle: number; length: number },
+  path: string,
+  still = 0,
+): Turn {
+  const axes = axesOf(options.axis);
+  const [h, u, w] = axes.map((part) => partsOf(options.center)[part]);
+  const [from, to] = checkSpan(options, path);
+  return [axes[0], h, u, w, from, to, clamp(still, from, to), options.angle / options.length];
 }

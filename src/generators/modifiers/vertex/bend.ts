@@ -1,12 +1,10 @@
 /** Bends along a circle, as in Barr, "Global and Local Deformations of Solid Primitives" (1984). */
 import * as v from "valibot";
 import { WorldError } from "../../../base/errors.js";
-import { clamp } from "../../../base/geometry.js";
 import { fields } from "../../../base/schema.js";
-import { BLOCK, partsOf, type Context, type Step } from "../block.js";
+import { partsOf, type Context, type Step } from "../block.js";
 import { axesOf, axis, center, direction, masked, metres, radians, size } from "../keys.js";
-import { ANGLES, COSINES, SINES, takeSines } from "../sines.js";
-import { checkSpan } from "../span.js";
+import { turnOf } from "../span.js";
 
 const shared = {
   /** The mesh's long direction, which gets bent. Default "y". */
@@ -46,11 +44,9 @@ export const angularBendSchema = fields({
 
 type Arc = Omit<v.InferOutput<typeof bendSchema>, "op">;
 
-/** `still` is the place along the axis whose slice stays. */
-function arc(options: Arc, path: string, [from, to]: number[], still: number): Step {
+function arc(options: Arc, path: string, still: number): Step {
   const axes = axesOf(options.axis);
-  const [H, U, W] = axes.map((part) => part * BLOCK);
-  const [centerH, centerU, centerW] = axes.map((part) => partsOf(options.center)[part]);
+  const turn = turnOf(options, path, still);
   const toward = options.toward ? partsOf(options.toward) : options.axis === "x" ? [0, 1, 0] : [1, 0, 0];
   const across = Math.hypot(toward[axes[1]], toward[axes[2]]);
   if (across < 1e-9)
@@ -59,33 +55,15 @@ function arc(options: Arc, path: string, [from, to]: number[], still: number): S
       `${path}.toward must not point along the axis "${options.axis}".`,
     );
   const [towardU, towardW] = [toward[axes[1]] / across, toward[axes[2]] / across];
-  const rate = options.angle / options.length;
-  if (Math.abs(rate) < 1e-9) return { move() {} };
-  const radius = 1 / rate;
-  return {
-    move({ points, count }) {
-      for (let at = 0; at < count; at++)
-        ANGLES[at] = rate * (clamp(points[H + at] - centerH, from, to) - still);
-      takeSines(count);
-      for (let at = 0; at < count; at++) {
-        const height = points[H + at] - centerH;
-        const beyond = height - clamp(height, from, to);
-        const arm = radius - (points[U + at] - centerU) * towardU - (points[W + at] - centerW) * towardW;
-        const shift = arm * (1 - COSINES[at]) + beyond * SINES[at];
-        points[H + at] = centerH + still + arm * SINES[at] + beyond * COSINES[at];
-        points[U + at] += shift * towardU;
-        points[W + at] += shift * towardW;
-      }
-    },
-  };
+  if (Math.abs(options.angle / options.length) < 1e-9) return { move() {} };
+  return { move: ({ kernels, count }) => kernels.arc(count, ...turn, towardU, towardW) };
 }
 
 export function bend(options: Arc, { path }: Context): Step {
-  const [from, to] = checkSpan(options, path);
-  return arc(options, path, [from, to], clamp(0, from, to));
+  return arc(options, path, 0);
 }
 
 export function angularBend(options: v.InferOutput<typeof angularBendSchema>, { path }: Context): Step {
   const half = options.length / 2;
-  return arc(options, path, [-half, half], -half);
+  return arc({ ...options, from: -half, to: half }, path, -half);
 }

@@ -1,13 +1,9 @@
 /** The modifiers that move a vertex straight away from a point or an axis. */
 import * as v from "valibot";
-import { fields, numberIn } from "../../../base/schema.js";
-import { BLOCK, partsOf, X, Y, Z, type Context, type Step } from "../block.js";
-import { axesOf, axis, axisName, center, masked, metres, size, type Axis } from "../keys.js";
 import type { Vec3 } from "../../../base/geometry.js";
-import { ANGLES, COSINES, takeSines } from "../sines.js";
-
-/** Nearer than this, rounding would decide which way is out. */
-const AT_CENTER = 1e-7;
+import { fields, numberIn } from "../../../base/schema.js";
+import type { Context, Step } from "../block.js";
+import { axesOf, axis, axisName, center, masked, metres, size, type Axis } from "../keys.js";
 
 export const pushSchema = fields({
   /** Pushes each vertex away from a point or an axis. */
@@ -53,53 +49,34 @@ export const soundSchema = fields({
   ...masked,
 });
 
-/** A vertex's distance becomes `kept` times itself, plus its number in `added`. */
-function spread(center: Vec3, axis: Axis | undefined, kept: number, added: Float64Array): Step {
-  const { x: centerX, y: centerY, z: centerZ } = center;
-  const [alongX, alongY, alongZ] = ["x", "y", "z"].map((name) => (name === axis ? 0 : 1));
+/** A vertex's distance becomes `kept` times itself, plus `added`, plus a wave along the axis. */
+function spread(
+  { x, y, z }: Vec3,
+  axis: Axis | undefined,
+  kept: number,
+  added: number,
+  [height, rate, phase] = [0, 0, 0],
+): Step {
+  const along = axis ? axesOf(axis)[0] : -1;
   return {
-    move({ points, count }) {
-      for (let at = 0; at < count; at++) {
-        const x = (points[X + at] - centerX) * alongX;
-        const y = (points[Y + at] - centerY) * alongY;
-        const z = (points[Z + at] - centerZ) * alongZ;
-        const length = Math.sqrt(x * x + y * y + z * z);
-        if (length < AT_CENTER) continue;
-        const factor = kept + added[at] / length;
-        const growth = factor > 0 ? factor - 1 : -1;
-        points[X + at] += x * growth;
-        points[Y + at] += y * growth;
-        points[Z + at] += z * growth;
-      }
-    },
+    move: ({ kernels, count }) => kernels.spread(count, along, x, y, z, kept, added, height, rate, phase),
   };
 }
 
 export function push({ center, axis, distance }: v.InferOutput<typeof pushSchema>): Step {
-  return spread(center, axis, 1, new Float64Array(BLOCK).fill(distance));
+  return spread(center, axis, 1, distance);
 }
 
 export function spherify(options: v.InferOutput<typeof spherifySchema>, context: Context): Step {
   const { center, weight, radius = Math.max(...context.extent().size) / 2 } = options;
-  return spread(center, undefined, 1 - weight, new Float64Array(BLOCK).fill(weight * radius));
+  return spread(center, undefined, 1 - weight, weight * radius);
 }
 
 export function sound(options: v.InferOutput<typeof soundSchema>): Step {
   const { level, threshold, strength, frequency, center, axis } = options;
   if (level <= threshold) return { move() {} };
   const half = (strength * (level - threshold)) / (1 - threshold) / 2;
-  const [along] = axesOf(axis);
   const rate = 2 * Math.PI * frequency;
-  const phase = (options.phase % (2 * Math.PI)) + rate * partsOf(center)[along];
-  const heights = new Float64Array(BLOCK);
-  const rings = spread(center, axis, 1, heights);
-  return {
-    move(block) {
-      const { points, count } = block;
-      for (let at = 0; at < count; at++) ANGLES[at] = rate * points[along * BLOCK + at] - phase;
-      takeSines(count);
-      for (let at = 0; at < count; at++) heights[at] = half + half * COSINES[at];
-      rings.move(block);
-    },
-  };
+  const phase = (options.phase % (2 * Math.PI)) + rate * center[axis];
+  return spread(center, axis, 1, half, [half, rate, phase]);
 }
