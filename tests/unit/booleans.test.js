@@ -66,6 +66,23 @@ describe("a Boolean is closed and has the analytic volume", () => {
     ["a drilled box", box(), cylinder({ diameter: 0.5, height: 2 }), [1 + prism, 1 - prism, prism]],
     ["an empty mesh", box(), { positions: [] }, [1, 1, 0]],
     ["loose triangles", soup, ...CORNER],
+    [
+      "a fine mesh, most of which is far from the cut",
+      modifyMesh(box(), [{ op: "subdivide", maxEdge: 0.15 }]),
+      ...CORNER,
+    ],
+    [
+      "a small box deep inside a fine mesh",
+      modifyMesh(box(), [{ op: "subdivide", maxEdge: 0.2 }]),
+      box({ size: 0.5 }),
+      [1, 0.875, 0.125],
+    ],
+    [
+      "a fine mesh apart from the other",
+      modifyMesh(box(), [{ op: "subdivide", maxEdge: 0.2 }]),
+      box({ at: [3, 0, 0] }),
+      [2, 1, 0],
+    ],
     ["T-junctions", junctions, ...CORNER],
     ["triangles without area", slivers, ...CORNER],
     ["the other winding", insideOut(box()), ...CORNER],

@@ -369,6 +369,22 @@ describe("a whole-mesh modifier", () => {
     );
   });
 
+  test("a cap is not upset by triangles without area", () => {
+    const spike = modifyMesh(shapes.cone(), [
+      { op: "subdivide", maxEdge: 0.2 },
+      { op: "twist", angle: 0.4 },
+    ]);
+    const cap = extractGroup(modifyMesh(spike, [{ op: "cut", center: xyz(0, 0.1, 0) }]), "cap");
+    expect(worstNormalOf(cap)).toBeCloseTo(1);
+    expect(areaOf(cap)).toBeCloseTo(8 * 0.2 ** 2 * Math.sin(Math.PI / 8), 2);
+  });
+
+  test("copies of a vertex stay together among points that are nearly in one place", () => {
+    const corners = [-0.9e-6, 0, 0.9e-6, 0].flatMap((x) => [x, 0, 0, 0.6, 0, 0, 0, 0.8, 0]);
+    const { positions } = modifyMesh({ positions: corners }, [{ op: "noise", wavelength: 1e-5 }]);
+    expect(rowsOf(positions)[3]).toEqual(rowsOf(positions)[9]);
+  });
+
   test("a cut without a cap, or through an open mesh, stays open", () => {
     expect(areaOf(modifyMesh(box(), [{ op: "cut", cap: false }]))).toBeCloseTo(3);
     const half = modifyMesh(ground(), [{ op: "cut", normal: xyz(1, 0, 0), center: xyz(0.1, 0, 0) }]);

@@ -32,8 +32,10 @@ export function matchVertices(
   tolerance?: number,
 ): Uint32Array {
   const points = gather(positions, 3, open);
-  const { pointOf, firsts } = findWelds(points, reachOf(points, tolerance));
-  return pointOf.map((point) => open[firsts[point]]);
+  // Exact copies are joined first. Otherwise each could be drawn to another neighbour.
+  const exact = findWelds(points, 0);
+  const near = findWelds(gather(points, 3, exact.firsts), reachOf(points, tolerance));
+  return exact.pointOf.map((point) => open[exact.firsts[near.firsts[near.pointOf[point]]]]);
 }
 
 /** `pointOf` has the first copy of each vertex, and `corners` is `indices` with those in their places. */

@@ -85,9 +85,25 @@ function fill(loop: readonly Corner[]): number[] {
     .flat();
 }
 
-/** Three points for each clockwise triangle. Outlines run clockwise, and holes the other way. */
-export function fillLoops(loops: readonly (readonly Corner[])[]): number[] {
-  const measured = loops.map((loop) => ({ loop, area: areaOf(loop) })).sort((a, b) => a.area - b.area);
+/** Edges without length would stall the search for ears. Each is closed by a triangle without area, which goes into `slivers`. */
+function dropRepeats(loop: readonly Corner[], reach: number, slivers: number[]): Corner[] {
+  const kept = [loop[0]];
+  const isAt = (a: Corner, b: Corner): boolean => Math.hypot(a.x - b.x, a.y - b.y) <= reach;
+  for (let at = 1; at < loop.length; at++) {
+    const [last, corner, next] = [kept[kept.length - 1], loop[at], after(loop, at)];
+    if (!isAt(corner, last) && !(next === loop[0] && isAt(corner, next))) kept.push(corner);
+    else if (last !== next) slivers.push(last.point, corner.point, next.point);
+  }
+  return kept;
+}
+
+/** Three points for each clockwise triangle. Outlines run clockwise, and holes the other way. Corners within `reach` are in one place. */
+export function fillLoops(loops: readonly (readonly Corner[])[], reach: number): number[] {
+  const slivers: number[] = [];
+  const measured = loops
+    .map((loop): readonly Corner[] => dropRepeats(loop, reach, slivers))
+    .map((loop) => ({ loop, area: areaOf(loop) }))
+    .sort((a, b) => a.area - b.area);
   const outlines = measured
     .filter(({ area }) => area >= 0)
     .map((one) => ({ ...one, holes: [] as Corner[][] }));
@@ -101,5 +117,5 @@ export function fillLoops(loops: readonly (readonly Corner[])[]): number[] {
   const filled = outlines.map(({ loop, holes }) =>
     fill(holes.sort((a, b) => b[0].x - a[0].x).reduce(bridge, loop)),
   );
-  return [...filled, ...strays].flat();
+  return [...filled, ...strays, slivers].flat();
 }

@@ -36,6 +36,8 @@ class Clipper {
   readonly owners: number[] = [];
   /** A vertex for each point on the plane. */
   readonly rim = new Map<number, number>();
+  /** Places that are this near each other are one. */
+  readonly reach: number;
   readonly #mesh: MeshGeometry;
   readonly #pointOf: Uint32Array;
   /** Of each vertex, above the plane. */
@@ -45,7 +47,7 @@ class Clipper {
   constructor(mesh: MeshGeometry, center: Vec3, normal: Vec3) {
     const { positions, indices } = (this.#mesh = mesh);
     const pointOf = (this.#pointOf = joinSeams(mesh).pointOf);
-    const [reach, level] = [reachOf(positions), dot(normal, center)];
+    const [reach, level] = [(this.reach = reachOf(positions)), dot(normal, center)];
     const heights = (this.#heights = Float64Array.from(pointOf, (point) => {
       const height =
         normal.x * positions[3 * point] +
@@ -132,7 +134,7 @@ function addCaps(clipper: Clipper, center: Vec3, normal: Vec3, path: string): vo
     }),
   );
   // Fronts run anticlockwise, so the rim runs clockwise round the gap, and a cap runs back along it.
-  for (const point of fillLoops(loops).reverse()) indices.push(vertices.get(point) as number);
+  for (const point of fillLoops(loops, clipper.reach).reverse()) indices.push(vertices.get(point) as number);
 }
 
 export function cut(
