@@ -34,5 +34,10 @@ export function sumFaces(before: Float32Array, after: Float32Array, indices: Uin
   floats[indicesAt / 4 - 1] = 0;
   new Uint32Array(buffer).set(indices, indicesAt / 4);
   wasm.sumFaces(beforeAt, afterAt, indicesAt, end, 0, tagsAt);
-  return { facings: floats.subarray(0, FACING * count), tags: new Int32Array(buffer, tagsAt, count) };
+  const turn = (normals: Float32Array): Float32Array => {
+    floats.set(normals, beforeAt / 4);
+    wasm.turnNormals(beforeAt, afterAt, 0);
+    return floats.slice(beforeAt / 4, afterAt / 4);
+  };
+  return { facings: floats.subarray(0, FACING * count), tags: new Int32Array(buffer, tagsAt, count), turn };
 }

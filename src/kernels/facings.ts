@@ -1,4 +1,4 @@
-/** Sums the faces round each vertex of a mesh in two shapes. The twin of `facings.as.ts`. */
+/** Sums the faces round each vertex of a mesh in two shapes, and turns its normals from the one to the other. The twin of `facings.as.ts`. */
 
 /** Numbers for each vertex: x, y and z of the first shape, a spare one, and the same for the second shape. */
 export const FACING = 8;
@@ -8,6 +8,8 @@ export interface Facings {
   readonly facings: Float32Array;
   /** As `sumTags` gives them. */
   readonly tags: Int32Array;
+  /** A copy of the normals, each turned as its facing has turned. */
+  readonly turn: (normals: Float32Array) => Float32Array;
 }
 
 /** A number for a vertex. It is not linear, so that sums over different vertices differ. */
@@ -49,9 +51,54 @@ function addFaces(facings: Float32Array, offset: number, points: Float32Array, i
   }
 }
 
+/** By the shortest rotation from the facing `a` to the facing `b`, whose quaternion is `k` and `w`. */
+function turnNormals(normals: Float32Array, facings: Float32Array): Float32Array {
+  const turned = new Float32Array(normals.length);
+  for (let at = 0, from = 0; at < normals.length; at += 3, from += FACING) {
+    const ax = facings[from];
+    const ay = facings[from + 1];
+    const az = facings[from + 2];
+    const bx = facings[from + 4];
+    const by = facings[from + 5];
+    const bz = facings[from + 6];
+    let x = normals[at];
+    let y = normals[at + 1];
+    let z = normals[at + 2];
+    const square = bx * bx + by * by + bz * bz;
+    const lengths = Math.sqrt((ax * ax + ay * ay + az * az) * square);
+    const w = lengths + (ax * bx + ay * by + az * bz);
+    if (w > 1e-9 * lengths) {
+      const kx = ay * bz - az * by;
+      const ky = az * bx - ax * bz;
+      const kz = ax * by - ay * bx;
+      const sx = ky * z - kz * y;
+      const sy = kz * x - kx * z;
+      const sz = kx * y - ky * x;
+      const scale = 1 / (lengths * w);
+      x += (w * sx + (ky * sz - kz * sy)) * scale;
+      y += (w * sy + (kz * sx - kx * sz)) * scale;
+      z += (w * sz + (kx * sy - ky * sx)) * scale;
+    } else if (square > 0 && square < Infinity) {
+      // The faces had no area, or have turned right round.
+      const length = Math.sqrt(square);
+      x = bx / length;
+      y = by / length;
+      z = bz / length;
+    }
+    turned[at] = x;
+    turned[at + 1] = y;
+    turned[at + 2] = z;
+  }
+  return turned;
+}
+
 export function sumFacesTwin(before: Float32Array, after: Float32Array, indices: Uint32Array): Facings {
   const facings = new Float32Array((FACING * before.length) / 3);
   addFaces(facings, 0, before, indices);
   addFaces(facings, FACING / 2, after, indices);
-  return { facings, tags: sumTags(indices, before.length / 3) };
+  return {
+    facings,
+    tags: sumTags(indices, before.length / 3),
+    turn: (normals) => turnNormals(normals, facings),
+  };
 }

@@ -3,7 +3,8 @@ import { decodeBinary } from "./binary.js";
 import { MESH_TEXT } from "./mesh.generated.js";
 import type { WarpKernels } from "./warps.js";
 
-export type MeshWasm = WarpKernels & { sumFaces(...addresses: number[]): void; memory: WebAssembly.Memory };
+export type MeshWasm = WarpKernels &
+  Record<"sumFaces" | "turnNormals", (...addresses: number[]) => void> & { memory: WebAssembly.Memory };
 
 export const PAGE_BYTES = 65_536;
 

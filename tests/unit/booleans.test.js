@@ -1,10 +1,15 @@
-import { describe, expect, test } from "vitest";
+import { CreateCapsule, CreateTorus, LoadAssetContainerAsync, NullEngine, Scene } from "@babylonjs/core";
+import "@babylonjs/loaders/glTF/2.0/glTFLoader.js";
+import "@babylonjs/loaders/glTF/2.0/Extensions/KHR_mesh_quantization.js";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { fromMesh } from "../../plugin/meshes/from-mesh.ts";
 import { booleanMesh } from "../../src/generators/booleans/boolean-mesh.ts";
 import { loadManifold } from "../../src/generators/booleans/load-manifold.ts";
 import { extractGroup } from "../../src/generators/meshes/extract-group.ts";
 import { readMesh } from "../../src/generators/meshes/read-mesh.ts";
 import { modifyMesh } from "../../src/generators/modifiers/modify-mesh.ts";
 import { createRandom } from "../../src/generators/vector.ts";
+import { packedGltf } from "../support/props.js";
 import {
   areaOf,
   countOpenEdges,
@@ -106,6 +111,24 @@ describe("a Boolean is closed and has the analytic volume", () => {
       );
     }
   });
+
+  test.each([false, true])(
+    "meshes of a scene and of a glTF file (right-handed: %s)",
+    async (isRightHanded) => {
+      const scene = new Scene(new NullEngine());
+      onTestFinished(() => scene.getEngine().dispose());
+      scene.useRightHandedSystem = isRightHanded;
+      const file = await LoadAssetContainerAsync(`data:${packedGltf(3)}`, scene, {
+        pluginExtension: ".gltf",
+      });
+      for (const mesh of [CreateCapsule("capsule", {}, scene), CreateTorus("torus", {}, scene)]) {
+        mesh.position.copyFrom(file.meshes[1].getAbsolutePosition());
+        mesh.scaling.x = -1;
+        const inner = volumeOf(fromMesh(mesh));
+        expect(await volumesOf(fromMesh(file), fromMesh(mesh))).toEqual(near([27, 27 - inner, inner], 4));
+      }
+    },
+  );
 
   test("a result is a good input, with its cavities and what lies in them", async () => {
     const hollow = await booleanMesh(box({ size: 3 }), box({ size: 2 }), "difference");

@@ -26,7 +26,7 @@ import {
   worstNormalOf,
 } from "../support/solids.js";
 
-const { box, sphere, cylinder, torus } = shapes;
+const { box, sphere, cylinder } = shapes;
 const xyz = (x, y, z) => ({ x, y, z });
 const ZERO = xyz(0, 0, 0);
 const near = (list, digits = 5) => list.map((part) => expect.closeTo(part, digits));
@@ -267,9 +267,13 @@ describe("seams and normals", () => {
   });
 
   test("the kernel that sums faces and its twin give the same bits", () => {
-    const { positions, indices } = readMesh(torus());
-    const after = modifyMesh(torus(), [{ op: "noise" }]).positions;
-    const used = ({ facings, tags }) => [facings.filter((_, at) => at % 4 < 3), tags.slice()];
+    const { positions, normals, indices } = readMesh(shapes.cone({ tessellation: 15 }));
+    const after = positions.map((part, at) => part + Math.sin(at) / 10);
+    const used = ({ facings, tags, turn }) => [
+      turn(normals),
+      facings.filter((_, at) => at % 4 < 3),
+      tags.slice(),
+    ];
     const kernel = sumFaces(positions, after, indices);
     expect(kernel.tags.buffer).toBe(kernel.facings.buffer);
     expect(used(kernel)).toEqual(used(sumFacesTwin(positions, after, indices)));
@@ -462,6 +466,17 @@ describe("a mesh graph", () => {
     expect(graph.stats).toEqual({ passes: 2, fused: 0, cached: 1 });
     await graph.bind("ball", box()).evaluate();
     expect(graph.stats).toEqual({ passes: 2, fused: 2, cached: 1 });
+  });
+
+  test("saves Babylon's matrices and vectors as plain JSON", async () => {
+    const modifiers = [
+      { op: "transform", matrix: Matrix.RotationX(1) },
+      { op: "followSpline", spline: { points: [new Vector3(0, 0, 0), new Vector3(1, 2, 0)] } },
+    ];
+    const saved = JSON.stringify(new MeshGraph({ nodes: [nodes[0], ...modifiers] }).definition);
+    expect(await new MeshGraph(JSON.parse(saved)).bind("ball", box()).evaluate()).toEqual(
+      modifyMesh(box(), modifiers),
+    );
   });
 
   test("does not fuse past a node that two others read", async () => {

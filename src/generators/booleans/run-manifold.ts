@@ -2,6 +2,7 @@
 import { messageOf, WorldError } from "../../base/errors.js";
 import { releaseManifold, type Manifold, type ManifoldLibrary, type ManifoldMesh } from "./load-manifold.js";
 import type { BooleanOperation } from "./operations.js";
+import { unpinch } from "./unpinch.js";
 
 /** A memory that has grown beyond this is let go after the call. */
 const KEPT_BYTES = 128 * 2 ** 20;
@@ -44,7 +45,7 @@ export function runManifold(
     const joined = (): Manifold => (added.length === 1 ? added[0] : keep(Manifold.union(added)));
     for (const { mesh, isCavity } of parts) {
       if (mesh.triVerts.length === 0) continue;
-      const part = keep(new Manifold(compact(mesh, numbers)));
+      const part = keep(new Manifold(unpinch(compact(mesh, numbers))));
       if (isCavity) added = [keep(Manifold.difference([joined(), part]))];
       else added.push(part);
     }

@@ -3,7 +3,7 @@ import { WorldError } from "../../base/errors.js";
 import { lengthOf } from "../../base/geometry.js";
 import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import { findOpenEdges, joinSeams, reachOf, type Edge } from "../modifiers/seams.js";
-import { closeCracks } from "./close-cracks.js";
+import { closeCracks } from "../modifiers/close-cracks.js";
 
 /** As shares of the mesh's size. The wider one is tried only if the first leaves it open. */
 const TOLERANCES = [1e-6, 3e-5];

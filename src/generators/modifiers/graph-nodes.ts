@@ -4,15 +4,16 @@ import { invalidArgument } from "../../base/arguments.js";
 import { WorldError } from "../../base/errors.js";
 import { linkNodes, type GraphNode } from "../../base/node-graph.js";
 import { namesOf } from "../../base/order-nodes.js";
-import { isPlainJson } from "../../base/plain-json.js";
 import { fields, kinds, listOf, name, parseArgument } from "../../base/schema.js";
 import { quoted } from "../../base/spelling.js";
+import { splineOf } from "../../base/splines/spline.js";
 import {
   booleanEntries,
   OPERATIONS,
   type BooleanOperation,
   type BooleanOptions,
 } from "../booleans/operations.js";
+import { readMatrix } from "../meshes/matrix.js";
 import { modifierSchema, type Modifier, type ParsedModifier } from "./modifiers.js";
 import { MAX_MODIFIERS } from "./modify-mesh.js";
 
@@ -49,8 +50,6 @@ export interface Wiring {
   readonly output: string;
 }
 
-const MAX_LEVELS = 8;
-
 const graphSchema = fields({
   nodes: listOf(
     v.looseObject(
@@ -73,6 +72,17 @@ export function nodeError(node: string, fault: string): WorldError {
   return new WorldError("invalid-argument", `The node ${JSON.stringify(node)} ${fault}`);
 }
 
+/** The schema has copied all but a matrix and a spline, which may hold Babylon's classes. */
+function plainCopyOf(operator: WiredNode["operator"], path: string): WiredNode["operator"] {
+  if ("matrix" in operator && operator.matrix !== undefined)
+    return { ...operator, matrix: readMatrix(`${path}.matrix`, operator.matrix) };
+  if (!("spline" in operator)) return operator;
+  return {
+    ...operator,
+    spline: splineOf(operator.spline, { code: "invalid-argument", path: `${path}.spline` }).definition,
+  };
+}
+
 export function wire(given: MeshGraphDefinition): Wiring {
   const graph = parseArgument("graph", graphSchema, given);
   const names = namesOf(graph.nodes);
@@ -89,10 +99,7 @@ export function wire(given: MeshGraphDefinition): Wiring {
       if (typeof source === "string") return source;
       throw invalidArgument(`${path}.${key}`, "the name of one node", source);
     });
-    // Babylon's vectors have been copied by now, but a matrix or a spline has not.
-    if (!isPlainJson(operator, MAX_LEVELS, false))
-      throw nodeError(own, "must be plain JSON, with a matrix as a list.");
-    return { name: own, path, operator: structuredClone(operator), inputs };
+    return { name: own, path, operator: plainCopyOf(operator, path), inputs };
   });
   const nodes = linkNodes(wired, nodeError);
   const { output = names[names.length - 1] } = graph;

@@ -39,7 +39,7 @@ const maskSchema = fields({
 
 /** Limits a modifier to a sphere. */
 export type ModifierMask = v.InferInput<typeof maskSchema>;
-export type Mask = v.InferOutput<typeof maskSchema>;
+export type ParsedMask = v.InferOutput<typeof maskSchema>;
 
 export const masked = {
   /** Limits the modifier to a sphere. */

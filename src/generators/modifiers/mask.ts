@@ -1,5 +1,5 @@
 import { BLOCK, X, Y, Z, type Step } from "./block.js";
-import type { Mask } from "./keys.js";
+import type { ParsedMask } from "./keys.js";
 
 /** 1 at a sphere's centre, and 0 from its surface on. `share` is the distance over the radius. */
 export function fallOff(share: number, power: number): number {
@@ -8,7 +8,12 @@ export function fallOff(share: number, power: number): number {
   return power === 1 ? left : power === 2 ? left * left : left ** power;
 }
 
-export function weightAt({ center, radius, falloff, invert }: Mask, x: number, y: number, z: number): number {
+export function weightAt(
+  { center, radius, falloff, invert }: ParsedMask,
+  x: number,
+  y: number,
+  z: number,
+): number {
   const dx = x - center.x;
   const dy = y - center.y;
   const dz = z - center.z;
@@ -16,7 +21,7 @@ export function weightAt({ center, radius, falloff, invert }: Mask, x: number, y
   return invert ? 1 - weight : weight;
 }
 
-export function withMask(step: Step, mask: Mask | undefined): Step {
+export function withMask(step: Step, mask: ParsedMask | undefined): Step {
   if (!mask?.radius) return step;
   const before = new Float64Array(3 * BLOCK);
   return {

@@ -38,47 +38,6 @@ function shareFacings(
   });
 }
 
-/** By the shortest rotation from the facing `a` to the facing `b`, whose quaternion is `k` and `w`. */
-function turnNormals(normals: Float32Array, facings: Float32Array): Float32Array {
-  const turned = new Float32Array(normals.length);
-  for (let at = 0, from = 0; at < normals.length; at += 3, from += FACING) {
-    const ax = facings[from];
-    const ay = facings[from + 1];
-    const az = facings[from + 2];
-    const bx = facings[from + 4];
-    const by = facings[from + 5];
-    const bz = facings[from + 6];
-    let x = normals[at];
-    let y = normals[at + 1];
-    let z = normals[at + 2];
-    const square = bx * bx + by * by + bz * bz;
-    const lengths = Math.sqrt((ax * ax + ay * ay + az * az) * square);
-    const w = lengths + ax * bx + ay * by + az * bz;
-    if (w > 1e-9 * lengths) {
-      const kx = ay * bz - az * by;
-      const ky = az * bx - ax * bz;
-      const kz = ax * by - ay * bx;
-      const sx = ky * z - kz * y;
-      const sy = kz * x - kx * z;
-      const sz = kx * y - ky * x;
-      const scale = 1 / (lengths * w);
-      x += (w * sx + ky * sz - kz * sy) * scale;
-      y += (w * sy + kz * sx - kx * sz) * scale;
-      z += (w * sz + kx * sy - ky * sx) * scale;
-    } else if (square > 0 && square < Infinity) {
-      // The faces had no area, or have turned right round.
-      const length = Math.sqrt(square);
-      x = bx / length;
-      y = by / length;
-      z = bz / length;
-    }
-    turned[at] = x;
-    turned[at + 1] = y;
-    turned[at + 2] = z;
-  }
-  return turned;
-}
-
 /** Copies of a point may differ by rounding, which a sharp modifier would widen into a crack. */
 function closeSeams(before: Float32Array, after: Float32Array, open: number[], firsts: Uint32Array): void {
   const hasMoved = (at: number): boolean =>
@@ -91,10 +50,10 @@ function closeSeams(before: Float32Array, after: Float32Array, open: number[], f
 
 /** It takes `positions` for its own. `source` has the positions by which seams are found. */
 export function reshape(mesh: MeshGeometry, positions: Float32Array, source = mesh.positions): MeshGeometry {
-  const { facings, tags } = sumFaces(mesh.positions, positions, mesh.indices);
+  const { facings, tags, turn } = sumFaces(mesh.positions, positions, mesh.indices);
   const open = openVertices(tags);
   const firsts = matchVertices(source, open);
   closeSeams(source, positions, open, firsts);
   shareFacings(facings, mesh.normals, open, firsts);
-  return { ...mesh, positions, normals: turnNormals(mesh.normals, facings) };
+  return { ...mesh, positions, normals: turn(mesh.normals) };
 }

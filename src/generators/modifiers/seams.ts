@@ -1,8 +1,9 @@
 /** Finds the vertices that are copies of one point. Only a vertex whose triangles do not close round it can be one, so few are compared. */
+import { mixHash } from "../../base/hash.js";
 import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import { sumTags } from "../../kernels/facings.js";
 import { extentOf, gather } from "../deform/mesh-arrays.js";
-import { findWelds } from "../deform/weld.js";
+import { findWelds, type Welds } from "../deform/weld.js";
 
 type Triangles = Pick<MeshGeometry, "positions" | "indices">;
 
@@ -25,6 +26,26 @@ export function reachOf(points: Float32Array, tolerance = TOLERANCE): number {
   return points.length > 0 ? tolerance * Math.hypot(...size) + ROUNDING * furthest : 0;
 }
 
+/** The points that are equal in every bit. */
+function findCopies(points: Float32Array): Welds {
+  // Adding zero turns -0 into 0.
+  const bits = new Int32Array(points.map((value) => value + 0).buffer);
+  const pointOf = new Uint32Array(points.length / 3);
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * pointOf.length + 1))).fill(-1);
+  const firsts: number[] = [];
+  for (let at = 0; at < bits.length; at += 3) {
+    let slot = mixHash(mixHash(bits[at], bits[at + 1]), bits[at + 2]);
+    for (; slots[(slot &= slots.length - 1)] >= 0; slot++) {
+      const other = 3 * firsts[slots[slot]];
+      if (bits[other] === bits[at] && bits[other + 1] === bits[at + 1] && bits[other + 2] === bits[at + 2])
+        break;
+    }
+    if (slots[slot] < 0) slots[slot] = firsts.push(at / 3) - 1;
+    pointOf[at / 3] = slots[slot];
+  }
+  return { pointOf, firsts };
+}
+
 /** For each of the `open` vertices, the first of them that lies in the same place. */
 export function matchVertices(
   positions: Float32Array,
@@ -33,7 +54,7 @@ export function matchVertices(
 ): Uint32Array {
   const points = gather(positions, 3, open);
   // Exact copies are joined first. Otherwise each could be drawn to another neighbour.
-  const exact = findWelds(points, 0);
+  const exact = findCopies(points);
   const near = findWelds(gather(points, 3, exact.firsts), reachOf(points, tolerance));
   return exact.pointOf.map((point) => open[exact.firsts[near.firsts[near.pointOf[point]]]]);
 }

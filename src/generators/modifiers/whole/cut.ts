@@ -4,12 +4,12 @@ import { dot, type Vec3 } from "../../../base/geometry.js";
 import { groupsOf, type MeshGeometry } from "../../../base/mesh-geometry.js";
 import { fields, flag, name } from "../../../base/schema.js";
 import { sortIntoGroups } from "../../meshes/groups.js";
-import { add, unit, vector } from "../../vector.js";
+import { add, ORIGIN, unit, vector } from "../../vector.js";
 import { partsOf, type Context } from "../block.js";
 import { CornerBuilder } from "../corner-builder.js";
 import { center, direction } from "../keys.js";
 import { findOpenEdges, joinSeams, reachOf } from "../seams.js";
-import { fillLoops, traceLoops } from "./contours.js";
+import { fillContours } from "./contours.js";
 import { planeAxesOf } from "./project-uvs.js";
 
 /** The time to fill an outline grows with the square of its corners. */
@@ -122,19 +122,21 @@ function addCaps(clipper: Clipper, center: Vec3, normal: Vec3, path: string): vo
       `${path} can cap at most ${MAX_CAP_EDGES} edges, got ${edges.length}. Simplify the mesh, or set "cap" to false.`,
     );
   const [right, up] = planeAxesOf(normal);
-  const vertices = new Map<number, number>();
-  const loops = traceLoops(edges).map((loop) =>
-    loop.map((point) => {
-      const [x, y, z] = [0, 1, 2].map((axis) => builder.coordinate(rim.get(point) as number, axis));
-      const way = add(vector(x, y, z), center, -1);
-      const corner = { point, x: dot(way, right), y: dot(way, up) };
-      builder.corner.set([x, y, z, ...partsOf(normal), corner.x, corner.y, 1, 1, 1, 1]);
-      vertices.set(point, builder.add(point));
-      return corner;
-    }),
-  );
+  const points = [...rim.keys()];
+  const numbers = new Map(points.map((point, at) => [point, at]));
+  const places = [...rim.values()].map((vertex) => [0, 1, 2].map((axis) => builder.coordinate(vertex, axis)));
+  const flatOf = ([x, y, z]: number[], from: Vec3): number[] =>
+    [right, up].map((axis) => dot(add(vector(x, y, z), from, -1), axis));
   // Fronts run anticlockwise, so the rim runs clockwise round the gap, and a cap runs back along it.
-  for (const point of fillLoops(loops, clipper.reach).reverse()) indices.push(vertices.get(point) as number);
+  const corners = fillContours(
+    Float32Array.from(places.flatMap((place) => [...flatOf(place, ORIGIN), 0])),
+    edges.map(({ from, to }) => [numbers.get(from) as number, numbers.get(to) as number]),
+    clipper.reach,
+  );
+  for (const at of corners.reverse()) {
+    builder.corner.set([...places[at], ...partsOf(normal), ...flatOf(places[at], center), 1, 1, 1, 1]);
+    indices.push(builder.add(points[at]));
+  }
 }
 
 export function cut(

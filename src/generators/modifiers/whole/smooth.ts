@@ -3,7 +3,7 @@ import { lengthOf } from "../../../base/geometry.js";
 import type { MeshGeometry } from "../../../base/mesh-geometry.js";
 import { fields, flag, integerIn, numberIn } from "../../../base/schema.js";
 import { gather } from "../../deform/mesh-arrays.js";
-import { masked, metres, type Mask } from "../keys.js";
+import { masked, metres, type ParsedMask } from "../keys.js";
 import { weightAt } from "../mask.js";
 import { reshape } from "../reshape.js";
 import { findOpenEdges, joinSeams } from "../seams.js";
@@ -37,7 +37,7 @@ export const inflateSchema = fields({
   ...masked,
 });
 
-function weightsOf({ positions }: MeshGeometry, mask: Mask | undefined): Float64Array {
+function weightsOf({ positions }: MeshGeometry, mask: ParsedMask | undefined): Float64Array {
   return new Float64Array(positions.length / 3).map((_, at) =>
     mask?.radius ? weightAt(mask, positions[3 * at], positions[3 * at + 1], positions[3 * at + 2]) : 1,
   );

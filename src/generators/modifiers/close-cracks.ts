@@ -2,7 +2,7 @@ import { along, between, distanceBetween, dot } from "../../base/geometry.js";
 import { gather } from "../deform/mesh-arrays.js";
 import { vectorAt } from "../deform/placement.js";
 import { PointGrid } from "../deform/point-grid.js";
-import type { Edge } from "../modifiers/seams.js";
+import type { Edge } from "./seams.js";
 import { vector } from "../vector.js";
 
 /**
