@@ -1,4 +1,5 @@
 /** Bundles `dist/` with its dependencies for pages that have no bundler. Babylon is left out: the page has its own. */
+import { appendFileSync, readFileSync } from "node:fs";
 import { build } from "vite";
 
 const BABYLON = /^@babylonjs\//;
@@ -36,6 +37,11 @@ await bundle({
   },
   license: { fileName: "LICENSES.md" },
 });
+// It is embedded, so the bundler does not list it, and the minifier drops the licence above its code.
+appendFileSync(
+  "dist/browser/LICENSES.md",
+  `\n## manifold-3d (Apache-2.0)\n\n${readFileSync("node_modules/manifold-3d/LICENSE", "utf8")}`,
+);
 await bundle({
   input: "dist/index.js",
   output: { format: "iife", name: "WORLDSTREAM", entryFileNames: "worldstream.js", globals: () => "BABYLON" },

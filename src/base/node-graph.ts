@@ -33,7 +33,7 @@ export function linkNodes<Node extends GraphNode>(
     const known = `none of its graph's nodes (${quoted(names)})`;
     throw faultOf(name, `reads ${describe(missing)}, which is ${known}.${guessAt(missing, names)}`);
   }
-  orderNodes(byName, faultOf);
+  orderNodes(byName, faultOf, names);
   return byName;
 }
 

@@ -20,8 +20,8 @@ export type NodeFault = (name: string, fault: string) => Error;
 export function orderNodes<Node extends { readonly inputs: readonly string[] }>(
   nodes: ReadonlyMap<string, Node>,
   faultOf: NodeFault,
-  wanted: Iterable<string> = nodes.keys(),
-): Node[] {
+  wanted: Iterable<string>,
+): ReadonlySet<Node> {
   const ordered = new Set<Node>();
   const trail: string[] = [];
   const visit = (name: string): void => {
@@ -35,5 +35,5 @@ export function orderNodes<Node extends { readonly inputs: readonly string[] }>(
     ordered.add(node);
   };
   for (const name of wanted) visit(name);
-  return [...ordered];
+  return ordered;
 }

@@ -130,6 +130,35 @@ describe("a Boolean is closed and has the analytic volume", () => {
     },
   );
 
+  test("a cutter that is flush with a turned wall leaves no skin over the opening", async () => {
+    for (const y of [0.3, 0.7, 1.1, 2.9]) {
+      const turned = (mesh) => modifyMesh(mesh, [{ op: "transform", rotation: { x: 0.2, y, z: 0 } }]);
+      const wall = await booleanMesh(
+        turned(box({ size: 3, depth: 0.5 })),
+        turned(box({ depth: 0.5 })),
+        "difference",
+      );
+      expect([volumeOf(wall), areaOf(wall), countOpenEdges(wall)]).toEqual(near([4, 16 + 6 + 2, 0], 3));
+    }
+  });
+
+  test("holes that touch along their edges keep their shapes, and a cut through them is capped", async () => {
+    const random = createRandom(1, "holes");
+    for (let round = 0; round < 4; round++) {
+      let plate = box({ width: 5, depth: 5 });
+      const holes = new Set();
+      for (let count = 0; count < 8; count++) {
+        const at = [Math.floor(random(-2, 3)), 0, Math.floor(random(-2, 3))];
+        plate = await booleanMesh(plate, box({ height: 2, at }), "difference");
+        holes.add(`${at}`);
+      }
+      const cap = extractGroup(modifyMesh(plate, [{ op: "cut" }]), "cap");
+      expect([volumeOf(plate), areaOf(cap), worstNormalOf(plate)]).toEqual(
+        near([25 - holes.size, 25 - holes.size, 1], 4),
+      );
+    }
+  });
+
   test("a result is a good input, with its cavities and what lies in them", async () => {
     const hollow = await booleanMesh(box({ size: 3 }), box({ size: 2 }), "difference");
     const nested = await booleanMesh(hollow, box(), "union");

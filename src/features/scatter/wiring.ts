@@ -148,5 +148,5 @@ class Wiring {
 /** Every node comes after its inputs. `outputs` has a path for each layer. */
 export function wire(definition: ScatterDefinition) {
   const { nodes, outputs } = new Wiring(definition);
-  return { nodes: orderNodes(nodes, nodeError), outputs: [...outputs.values()] };
+  return { nodes: orderNodes(nodes, nodeError, nodes.keys()), outputs: [...outputs.values()] };
 }

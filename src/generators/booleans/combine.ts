@@ -4,12 +4,18 @@ import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import { computeNormals } from "../meshes/normals.js";
 import { partsOf } from "../modifiers/block.js";
 import { reverseTriangles } from "../modifiers/place.js";
+import { reachOf } from "../modifiers/seams.js";
+import { inflate } from "../modifiers/whole/smooth.js";
 import { dress, type Operand } from "./dress.js";
 import type { ManifoldLibrary, ManifoldMesh } from "./load-manifold.js";
 import type { BooleanOperation, BooleanOptions } from "./operations.js";
 import { runManifold, type Part } from "./run-manifold.js";
+import { hasSkin } from "./skins.js";
 import { shellsOf, type Shell } from "./solid.js";
 import { trim, untrim } from "./trim.js";
+
+/** To be rid of a skin, the second mesh is grown by these multiples of the distance within which points are one. */
+const NUDGES = [3, 7, 16];
 
 /** The largest shell is solid, whichever way it is wound. */
 function partsOfSolid({ mesh, firstFace }: Operand, shells: readonly Shell[]): Part[] {
@@ -70,10 +76,20 @@ export function combine(
       isFlipped: pointsInward !== (index === 1 && op === "difference"),
     };
   });
-  const solids = operands.map((operand, index) => partsOfSolid(operand, shells[index]));
-  return dress(
-    runTrimmed(library, operands, solids, op) ?? runManifold(library, solids, op),
-    operands,
-    options,
-  );
+  const run = (both: Operand[]): ManifoldMesh => {
+    const solids = both.map((operand, index) => partsOfSolid(operand, shells[index]));
+    return runTrimmed(library, both, solids, op) ?? runManifold(library, solids, op);
+  };
+  const [first, second] = operands;
+  const exact = run(operands);
+  const reach = Math.min(reachOf(first.mesh.positions), 10 * reachOf(second.mesh.positions));
+  if (!hasSkin(exact, second.firstFace, reach)) return dress(exact, operands, options);
+  const outward = Math.sign(shells[1][0].volume) * (op === "intersection" ? -1 : 1);
+  for (const nudge of NUDGES) {
+    const { positions } = inflate(second.mesh, { op: "inflate", distance: outward * nudge * reach });
+    const nudged = [first, { ...second, mesh: { ...second.mesh, positions } }];
+    const result = run(nudged);
+    if (!hasSkin(result, second.firstFace, reach)) return dress(result, nudged, options);
+  }
+  return dress(exact, operands, options);
 }

@@ -91,7 +91,7 @@ export class MeshGraph {
 
   /** The mesh of a node, by default the output, as the graph is at the call. The graph keeps the mesh too, so do not write into it. */
   async evaluate(name = this.#wiring.output): Promise<MeshGeometry> {
-    const ordered = orderNodes(this.#wiring.nodes, nodeError, [this.#checkName(name)]);
+    const ordered = [...orderNodes(this.#wiring.nodes, nodeError, [this.#checkName(name)])];
     let library: ManifoldLibrary | undefined;
     const tasks = fuse(ordered).map((run) => this.#taskOf(run, () => library as ManifoldLibrary));
     if (ordered.some(({ operator }) => isBoolean(operator.op))) library = await loadManifold();

@@ -17,7 +17,7 @@ export interface ModifyOptions {
 
 function stageOf(given: Modifier, index: number): Stage {
   const path = `modifiers[${index}]`;
-  if (isBoolean((given as Modifier | null)?.op))
+  if (isBoolean(given?.op))
     throw new WorldError(
       "invalid-argument",
       `${path} is a Boolean, which loads code first. Use booleanMesh or a MeshGraph.`,
@@ -33,7 +33,8 @@ export function modifyMesh(
   options: ModifyOptions = {},
 ): MeshGeometry {
   const { onStats } = checkCallbacks(checkOptions(options, { onStats: true }), "onStats");
-  if (!Array.isArray(modifiers as unknown) || modifiers.length > MAX_MODIFIERS)
+  const isList: boolean = Array.isArray(modifiers);
+  if (!isList || modifiers.length > MAX_MODIFIERS)
     throw invalidArgument("modifiers", `a list of at most ${MAX_MODIFIERS} modifiers`, modifiers);
   const passes: Stage[][] = [];
   for (const stage of Array.from(modifiers, stageOf)) {
