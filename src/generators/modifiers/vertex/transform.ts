@@ -19,7 +19,7 @@ export const transformSchema = fields({
   translation: center(),
   /** What it scales and rotates about. Default: the mesh's origin. */
   center: center(),
-  /** Applied last. */
+  /** Sixteen numbers, or a Babylon `Matrix`. It is applied last. */
   matrix: v.optional(v.custom<MatrixInput>(() => true)),
   ...masked,
 });

@@ -15,7 +15,7 @@ export const appendSchema = fields({
   op: v.literal("append"),
   /** The mesh to add. */
   other: otherMesh(),
-  /** Moves `other` in the first mesh's space. */
+  /** Sixteen numbers, or a Babylon `Matrix`. It moves `other` in the first mesh's space. */
   matrix: v.optional(v.custom<MatrixInput>(() => true)),
 });
 
