@@ -45,3 +45,15 @@ export {
 } from "./generators/sculpt/vertex-selection.js";
 export { DrawnStroke, type DrawnStrokeOptions } from "./generators/strokes/drawn-stroke.js";
 export type { SplineMeshOptions } from "./generators/extrusions/spline-mesh.generator.js";
+export { booleanMesh } from "./generators/booleans/boolean-mesh.js";
+export type { BooleanOperation, BooleanOptions } from "./generators/booleans/operations.js";
+export type {
+  MeshGraphDefinition,
+  MeshGraphNode,
+  WiredModifier,
+} from "./generators/modifiers/graph-nodes.js";
+export type { ModifierMask } from "./generators/modifiers/keys.js";
+export { MeshGraph, type MeshGraphStats } from "./generators/modifiers/mesh-graph.js";
+export type { Modifier } from "./generators/modifiers/modifiers.js";
+export { modifyMesh, type ModifyOptions } from "./generators/modifiers/modify-mesh.js";
+export type { ModifierStats } from "./generators/modifiers/pass.js";

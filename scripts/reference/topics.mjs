@@ -107,6 +107,7 @@ export const TOPICS = [
         "meshes/install-lod-chain",
       ],
       "baking-materials": ["generators/materials/", "jobs/generators/bake-material", "io/exports/map-png"],
+      modifiers: ["generators/modifiers/", "generators/booleans/"],
     },
   },
   {
