@@ -2,8 +2,19 @@
 import { createRandom } from "../vector.js";
 import { ATLAS_SIDE, MARGIN, REGIONS, type Region } from "./regions.js";
 import type { PlantImage } from "./shape.js";
-import * as strokes from "./strokes.js";
-import * as surfaces from "./surfaces.js";
+import {
+  blooms,
+  fernFrond,
+  grass,
+  leafClump,
+  leafSpray,
+  needleBough,
+  needleSpray,
+  palmFrond,
+  stalks,
+  type Stroke,
+} from "./strokes.js";
+import { BARK_PERIOD, createNoise, furrowedBark, ringedBark, scalyBark, stone } from "./surfaces.js";
 
 /** `ATLAS_ALBEDO` as an sRGB byte. */
 const GREY = 178;
@@ -11,18 +22,18 @@ const ROW_BYTES = ATLAS_SIDE * 4;
 /** About a tenth of a millisecond of painting. */
 const TEXELS_PER_STEP = 2000;
 
-const SOLIDS = ["furrowedBark", "scalyBark", "ringedBark", "stone"] as const;
-const CUT_OUTS = [
-  "leafSpray",
-  "leafClump",
-  "needleSpray",
-  "needleBough",
-  "palmFrond",
-  "fernFrond",
-  "grass",
-  "stalks",
-  "blooms",
-] as const;
+const SOLIDS = { furrowedBark, scalyBark, ringedBark, stone };
+const CUT_OUTS = {
+  leafSpray,
+  leafClump,
+  needleSpray,
+  needleBough,
+  palmFrond,
+  fernFrond,
+  grass,
+  stalks,
+  blooms,
+};
 
 function paintRow(texels: Uint8ClampedArray, region: Region, y: number, toneAt: (x: number) => number) {
   const start = (region.top + y) * ROW_BYTES + region.left * 4;
@@ -35,12 +46,12 @@ function paintRow(texels: Uint8ClampedArray, region: Region, y: number, toneAt: 
     texels[index + 3] = 255;
   }
   if (region.height === ATLAS_SIDE) {
-    texels.copyWithin(start + surfaces.BARK_PERIOD * ROW_BYTES, start, start + region.width * 4);
+    texels.copyWithin(start + BARK_PERIOD * ROW_BYTES, start, start + region.width * 4);
   }
 }
 
 /** Walks along whichever axis the stroke follows more closely, and fills a span across it at each texel. */
-function paintStroke(texels: Uint8ClampedArray, region: Region, stroke: strokes.Stroke) {
+function paintStroke(texels: Uint8ClampedArray, region: Region, stroke: Stroke) {
   const { length, isLeaf, curl, tone, warmth } = stroke;
   const runX = Math.sin(stroke.angle) * length;
   const runY = Math.cos(stroke.angle) * length;
@@ -85,19 +96,20 @@ export function* paintAtlas(): Generator<void, PlantImage> {
     if (row % 32 === 0) yield;
   }
 
-  const noise = surfaces.createNoise(createRandom(0, "surfaces"));
-  for (const name of SOLIDS) {
-    const [region, surface] = [REGIONS[name], surfaces[name]];
-    for (let y = 0; y < Math.min(region.height, surfaces.BARK_PERIOD); y++) {
+  const noise = createNoise(createRandom(0, "surfaces"));
+  for (const [name, surface] of Object.entries(SOLIDS)) {
+    const region = REGIONS[name as keyof typeof SOLIDS];
+    for (let y = 0; y < Math.min(region.height, BARK_PERIOD); y++) {
       paintRow(texels, region, y, (x) => surface(noise, x, y));
       yield;
     }
   }
 
   let painted = 0;
-  for (const name of CUT_OUTS) {
-    for (const stroke of strokes[name](REGIONS[name], createRandom(0, name))) {
-      paintStroke(texels, REGIONS[name], stroke);
+  for (const [name, picture] of Object.entries(CUT_OUTS)) {
+    const region = REGIONS[name as keyof typeof CUT_OUTS];
+    for (const stroke of picture(region, createRandom(0, name))) {
+      paintStroke(texels, region, stroke);
       painted += 40 + stroke.length * (stroke.width + 2);
       if (painted < TEXELS_PER_STEP) continue;
       painted = 0;

@@ -1,5 +1,5 @@
 /** Collects a mesh. Recipes work at a height of about 1, and the mesh is scaled when it is finished. */
-import { dot, type Vec3 } from "../../base/geometry.js";
+import { lengthOf, type Vec3 } from "../../base/geometry.js";
 import { linearColor } from "../../base/portable.js";
 import { clamp, vector, type Random } from "../vector.js";
 import { ATLAS_ALBEDO, ATLAS_SIDE, MARGIN, type Region } from "./regions.js";
@@ -11,14 +11,10 @@ export interface Specimen {
   readonly random: Random;
   readonly color: Vec3;
   readonly accent: Vec3;
-  /** The trunk's radius at chest height. */
-  readonly girth: number;
-  /** The height up to which the trunk must stand on the origin. */
-  readonly upright: number;
 }
 
 /** Gives its levels of detail, the finest first. */
-export type Recipe = (specimen: Specimen) => Generator<void, MeshBuilder[]>;
+export type Recipe = (specimen: Specimen) => Generator<void, PlantBuilder[]>;
 
 /** How a vertex takes light. `light` is 1 in the open and less where the plant shades itself. */
 export interface Shading {
@@ -41,43 +37,45 @@ export function varyColor({ x, y, z }: Vec3, random: Random, amount: number): Ve
   return vector(x * gain * (1 + warmth), y * gain, z * gain * (1 - warmth));
 }
 
-/** The finest conifer has under 7,000. */
-const MOST_VERTICES = 8192;
+/** Floats to a vertex: its position, its normal of any length, its colour, u, v, and how much of a leaf it is. */
+export const STRIDE = 12;
+/** Vertices or triangles between pauses. */
+const STEP = 1024;
 
-export class MeshBuilder {
+/** It is not a `GeometryBuilder`, which the workers of a world with plants would have to download for this alone. */
+export class PlantBuilder {
   /** The greatest height of a vertex. */
   top = 0;
+  /** Code that adds vertices by the thousand calls `reserve`, and then writes this itself. */
+  vertices = new Float32Array();
   #count = 0;
-  readonly #positions = new Float32Array(3 * MOST_VERTICES);
-  readonly #normals = new Float32Array(3 * MOST_VERTICES);
-  readonly #uvs = new Float32Array(2 * MOST_VERTICES);
-  readonly #colors = new Float32Array(4 * MOST_VERTICES);
-  readonly #sway = new Float32Array(2 * MOST_VERTICES);
   readonly #indices: number[] = [];
 
   get triangleCount(): number {
     return this.#indices.length / 3;
   }
 
+  /** Adds vertices, and gives the index of the first. */
+  reserve(count: number): number {
+    const { vertices } = this;
+    const length = STRIDE * (this.#count += count);
+    if (length > vertices.length) (this.vertices = new Float32Array(2 * length + 1e5)).set(vertices);
+    return this.#count - count;
+  }
+
   /** `u` and `v` run from 0 to 1 over the region. Bark has no margin in `v`, which may go on. Gives the vertex's index. */
-  vertex({ x, y, z }: Vec3, shading: Shading, region: Region, u: number, v: number): number {
-    const { normal, color, light, leaf } = shading;
+  vertex(point: Vec3, { normal, color, light, leaf }: Shading, region: Region, u: number, v: number): number {
     const { left, top, width, height } = region;
-    const index = this.#count++;
-    const positions = this.#positions;
-    positions[3 * index] = x;
-    positions[3 * index + 1] = y;
-    positions[3 * index + 2] = z;
-    put(this.#normals, 3 * index, normal, 1 / Math.sqrt(dot(normal, normal)));
-    put(this.#colors, 4 * index, color, light / ATLAS_ALBEDO);
-    this.#colors[4 * index + 3] = 1;
-    this.#uvs[2 * index] = (left + MARGIN + u * (width - 2 * MARGIN)) / ATLAS_SIDE;
-    this.#uvs[2 * index + 1] =
-      height === ATLAS_SIDE ? v : (top + MARGIN + v * (height - 2 * MARGIN)) / ATLAS_SIDE;
-    // Bending depends on the place alone, so leaves stay on their twigs and the levels of detail move as one.
-    this.#sway[2 * index] = clamp(y * Math.sqrt(x * x + y * y + z * z));
-    this.#sway[2 * index + 1] = leaf;
-    if (y > this.top) this.top = y;
+    const index = this.reserve(1);
+    const { vertices } = this;
+    const at = STRIDE * index;
+    put(vertices, at, point, 1);
+    put(vertices, at + 3, normal, 1);
+    put(vertices, at + 6, color, light / ATLAS_ALBEDO);
+    vertices[at + 9] = (left + MARGIN + u * (width - 2 * MARGIN)) / ATLAS_SIDE;
+    vertices[at + 10] = height === ATLAS_SIDE ? v : (top + MARGIN + v * (height - 2 * MARGIN)) / ATLAS_SIDE;
+    vertices[at + 11] = leaf;
+    if (point.y > this.top) this.top = point.y;
     return index;
   }
 
@@ -91,37 +89,57 @@ export class MeshBuilder {
     this.#indices.push(a, b, c, a, c, d);
   }
 
-  /** `stretch` scales heights and `scale` the rest. `pliancy` is 0 for what wind does not bend. */
-  *finish(scale: number, stretch: number, pliancy: number): Generator<void, PlantMesh> {
+  /**
+   * `stretch` scales heights and `scale` the rest. `pliancy` is 0 for what wind does not bend. The triangles after the first `loose`
+   * keep their winding.
+   */
+  *finish(
+    scale: number,
+    stretch: number,
+    pliancy: number,
+    loose = this.triangleCount,
+  ): Generator<void, PlantMesh> {
     const count = this.#count;
-    const positions = this.#positions.slice(0, 3 * count);
-    const sway = this.#sway.slice(0, 2 * count);
-    for (let index = 0; index < count; index++) {
-      positions[3 * index] *= scale;
-      positions[3 * index + 1] *= stretch;
-      positions[3 * index + 2] *= scale;
-      sway[2 * index] *= pliancy;
-      if (index % 1024 === 0) yield;
-    }
-    const normals = this.#normals.slice(0, 3 * count);
-    const indices = new Uint16Array(this.#indices);
-    for (let first = 0; first < indices.length; first += 3) {
-      wind(indices, first, positions, normals);
-      if (first % 512 === 0) yield;
-    }
-    return {
-      positions,
-      normals,
-      uvs: this.#uvs.slice(0, 2 * count),
-      colors: this.#colors.slice(0, 4 * count),
-      sway,
-      indices,
+    const { vertices } = this;
+    const [positions, normals, colors, uvs, sway] = [3, 3, 4, 2, 2].map(
+      (size) => new Float32Array(size * count),
+    );
+    const copy = (index: number) => {
+      const at = STRIDE * index;
+      const y = vertices[at + 1];
+      const length = lengthOf(vertices[at + 3], vertices[at + 4], vertices[at + 5]);
+      for (let axis = 0; axis < 3; axis++) {
+        positions[3 * index + axis] = vertices[at + axis] * (axis === 1 ? stretch : scale);
+        normals[3 * index + axis] = vertices[at + 3 + axis] / length;
+        colors[4 * index + axis] = vertices[at + 6 + axis];
+      }
+      colors[4 * index + 3] = 1;
+      uvs[2 * index] = vertices[at + 9];
+      uvs[2 * index + 1] = vertices[at + 10];
+      // Bending depends on the place alone, so leaves stay on their twigs and the levels of detail move as one.
+      sway[2 * index] = pliancy * clamp(y * lengthOf(vertices[at], y, vertices[at + 2]));
+      sway[2 * index + 1] = vertices[at + 11];
     };
+    const indices = new (count > 0xffff ? Uint32Array : Uint16Array)(this.#indices);
+    for (let index = 0; index < count; index++) {
+      copy(index);
+      if (index % STEP === 0) yield;
+    }
+    for (let index = 0; index < loose; index++) {
+      wind(indices, 3 * index, positions, normals);
+      if (index % STEP === 0) yield;
+    }
+    return { positions, normals, uvs, colors, sway, indices };
   }
 }
 
 /** Babylon's front is the side that (c - a) × (b - a) points to. */
-function wind(indices: Uint16Array, first: number, positions: Float32Array, normals: Float32Array): void {
+function wind(
+  indices: PlantMesh["indices"],
+  first: number,
+  positions: Float32Array,
+  normals: Float32Array,
+): void {
   const a = 3 * indices[first];
   const b = 3 * indices[first + 1];
   const c = 3 * indices[first + 2];

@@ -1,7 +1,7 @@
 /** The sheets that carry the atlas's cut-out pictures. */
 import { cross, type Vec3 } from "../../base/geometry.js";
 import { add, between, toward, unit } from "../vector.js";
-import type { MeshBuilder, Shading } from "./builder.js";
+import type { PlantBuilder, Shading } from "./builder.js";
 import { KITE_WAIST, type Region } from "./regions.js";
 
 /** A picture, and how it takes light at each point. `along` is 0 at its root and 1 at its tip. */
@@ -31,13 +31,13 @@ export function directionAlong(line: readonly Vec3[], share: number): Vec3 {
   return toward(pointAlong(line, Math.max(share - 0.1, 0)), pointAlong(line, Math.min(share + 0.1, 1)));
 }
 
-function corner(mesh: MeshBuilder, { region, shade }: Foliage, point: Vec3, u: number, v: number): number {
+function corner(mesh: PlantBuilder, { region, shade }: Foliage, point: Vec3, u: number, v: number): number {
   return mesh.vertex(point, shade(point, v), region, u, v);
 }
 
 /** Two triangles from `root` to `tip`, which reach `side` to the left and the right, or `tipSide` at the tip. */
 export function addCard(
-  mesh: MeshBuilder,
+  mesh: PlantBuilder,
   foliage: Foliage,
   root: Vec3,
   tip: Vec3,
@@ -53,7 +53,7 @@ export function addCard(
 }
 
 /** The left edge, the spine and the right edge, at `share` of the frond's length. */
-function addRib(mesh: MeshBuilder, foliage: Foliage, frond: Frond, share: number): [number, number, number] {
+function addRib(mesh: PlantBuilder, foliage: Foliage, frond: Frond, share: number): [number, number, number] {
   const { spine, side, halfWidth, droop } = frond;
   const middle = pointAlong(spine, share);
   const hem = add(middle, unit(cross(side, directionAlong(spine, share))), droop * halfWidth);
@@ -65,7 +65,7 @@ function addRib(mesh: MeshBuilder, foliage: Foliage, frond: Frond, share: number
 }
 
 /** Four triangles a segment, or two if the frond does not droop. */
-export function addRibbon(mesh: MeshBuilder, foliage: Foliage, frond: Frond, segments: number): void {
+export function addRibbon(mesh: PlantBuilder, foliage: Foliage, frond: Frond, segments: number): void {
   let last = addRib(mesh, foliage, frond, 0);
   for (let segment = 1; segment <= segments; segment++) {
     const next = addRib(mesh, foliage, frond, segment / segments);
@@ -80,7 +80,7 @@ export function addRibbon(mesh: MeshBuilder, foliage: Foliage, frond: Frond, seg
 }
 
 /** For kite-shaped pictures: four triangles that meet on the spine, or two with one fold. */
-export function addKite(mesh: MeshBuilder, foliage: Foliage, frond: Frond, triangles: 2 | 4): void {
+export function addKite(mesh: PlantBuilder, foliage: Foliage, frond: Frond, triangles: 2 | 4): void {
   const root = corner(mesh, foliage, pointAlong(frond.spine, 0), 0.5, 0);
   const tip = corner(mesh, foliage, pointAlong(frond.spine, 1), 0.5, 1);
   const [left, middle, right] = addRib(mesh, foliage, frond, KITE_WAIST);

@@ -1,48 +1,55 @@
 import { createRandom } from "../vector.js";
-import { broadleaf, bush } from "./broadleaf.js";
-import { colorVector, type Recipe } from "./builder.js";
-import { conifer } from "./conifer.js";
-import { dead } from "./dead.js";
-import { fern, palm } from "./fronds.js";
+import { colorVector, type PlantBuilder, type Recipe, type Specimen } from "./builder.js";
+import { fern } from "./fern.js";
+import { needles } from "./leaves/needles.js";
+import { fronds } from "./leaves/fronds.js";
+import { sprays } from "./leaves/sprays.js";
 import { flower, grass } from "./meadow.js";
 import { rock } from "./rock.js";
-import {
-  RECIPE_DEFAULTS,
-  type PlantMesh,
-  type PlantModel,
-  type PlantRecipe,
-  type PlantShape,
-} from "./shape.js";
+import type { PlantMesh, PlantModel, PlantRecipe, PlantShape } from "./shape.js";
+import { SPECIES } from "./species.js";
+import { buildTree, type Habit, type Leaves } from "./tree.js";
+import { growWeberPenn } from "./weber-penn.js";
+
+const treeOf = (habit: Habit, leaves?: Leaves): Recipe =>
+  function* (specimen) {
+    const tree = { ...specimen, habit, limbs: yield* growWeberPenn(specimen, habit) };
+    const lods: PlantBuilder[] = [];
+    for (const triangles of habit.triangles)
+      lods.push(yield* buildTree(tree, leaves, lods.length, (used) => triangles - used));
+    return lods;
+  };
 
 const RECIPES: Record<PlantRecipe, Recipe> = {
-  broadleaf,
-  conifer,
-  palm,
-  dead,
-  bush,
+  broadleaf: treeOf(SPECIES.broadleaf, sprays),
+  conifer: treeOf(SPECIES.conifer, needles),
+  palm: treeOf(SPECIES.palm, fronds),
+  dead: treeOf(SPECIES.dead),
+  bush: treeOf(SPECIES.bush, sprays),
   fern,
   flower,
   grass,
   rock,
 };
 
-/** In metres. A little more than the two that a collider counts on, because the fit to the height may lower it. */
-const UPRIGHT = 2.3;
+export function specimenOf(shape: PlantShape): Specimen {
+  return {
+    shape,
+    random: createRandom(shape.seed, shape.recipe),
+    color: colorVector(shape.color),
+    accent: colorVector(shape.accent),
+  };
+}
+
+/** How far the wind bends it. */
+export const pliancyOf = (recipe: PlantRecipe) => (recipe === "rock" ? 0 : recipe === "dead" ? 0.25 : 1);
 
 export function* growPlant(shape: PlantShape): Generator<void, PlantModel> {
   const { recipe, height } = shape;
-  const builders = yield* RECIPES[recipe]({
-    shape,
-    random: createRandom(shape.seed, recipe),
-    color: colorVector(shape.color),
-    accent: colorVector(shape.accent),
-    girth: RECIPE_DEFAULTS[recipe].girth ?? 0,
-    upright: Math.min(UPRIGHT / height, 0.5),
-  });
+  const builders = yield* RECIPES[recipe](specimenOf(shape));
   // Only heights are fitted, so that the trunk keeps the girth of its collider.
   const stretch = height / builders[0].top;
-  const pliancy = recipe === "rock" ? 0 : recipe === "dead" ? 0.25 : 1;
   const lods: PlantMesh[] = [];
-  for (const builder of builders) lods.push(yield* builder.finish(height, stretch, pliancy));
+  for (const builder of builders) lods.push(yield* builder.finish(height, stretch, pliancyOf(recipe)));
   return { lods };
 }

@@ -1,6 +1,6 @@
 /** Grass and flowers. Their normals point nearly up, so that they take light as the ground under them does. */
 import { add, between, GOLDEN_ANGLE, lerp, ORIGIN, sideOf, swing, UP, vector } from "../vector.js";
-import { MeshBuilder, varyColor, type Recipe } from "./builder.js";
+import { PlantBuilder, varyColor, type Recipe } from "./builder.js";
 import { addCard, type Foliage } from "./cards.js";
 import { REGIONS } from "./regions.js";
 
@@ -12,7 +12,7 @@ const TUFT_WIDTH = 0.9;
 /** Cards lie apart and lean each its own way: crossed at the middle, they would look like stars from above. */
 export const grass: Recipe = function* ({ shape, random, color, accent }) {
   const radius = TUFT_WIDTH / 2 / shape.height;
-  const [near, far] = [new MeshBuilder(), new MeshBuilder()];
+  const [near, far] = [new PlantBuilder(), new PlantBuilder()];
   for (let index = 0; index < 6; index++) {
     const turn = index * GOLDEN_ANGLE;
     const lean = level(turn + random(1.6, 2.4));
@@ -40,7 +40,7 @@ export const grass: Recipe = function* ({ shape, random, color, accent }) {
 };
 
 export const flower: Recipe = function* ({ random, color, accent }) {
-  const [near, far] = [new MeshBuilder(), new MeshBuilder()];
+  const [near, far] = [new PlantBuilder(), new PlantBuilder()];
   const stalks: Foliage = {
     region: REGIONS.stalks,
     shade: (_, along) => ({ normal: UP, color, light: lerp(0.9, 1.3, along), leaf: along }),
@@ -56,7 +56,7 @@ export const flower: Recipe = function* ({ random, color, accent }) {
     const side = sideOf(outward);
     // The blooms face up and outward, so that they show both from above and from the side.
     const slope = add(vector(0, 0.7, 0), outward, -0.7);
-    const addSprig = (mesh: MeshBuilder, size: number) => {
+    const addSprig = (mesh: PlantBuilder, size: number) => {
       const half = 0.15 * Math.sqrt(size);
       addCard(mesh, stalks, root, head, add(ORIGIN, side, 0.3 * size));
       addCard(mesh, blooms, add(head, slope, -half), add(head, slope, half), add(ORIGIN, side, half));

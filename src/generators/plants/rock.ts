@@ -2,7 +2,7 @@
 import { cross, dot, type Vec3 } from "../../base/geometry.js";
 import { add, between, clamp, lerp, toward, unit, vector } from "../vector.js";
 import { BOULDER_CELLS, createBoulder, gridLine, type Boulder } from "./boulder.js";
-import { MeshBuilder, type Recipe, type Specimen } from "./builder.js";
+import { PlantBuilder, type Recipe, type Specimen } from "./builder.js";
 import { REGIONS } from "./regions.js";
 
 interface Corner {
@@ -20,7 +20,7 @@ const FACES = [
 ] as const;
 
 /** Triangles on one cut share its plane, so flat shading shows the cuts, with chipped edges between them. */
-function addFacet(mesh: MeshBuilder, { color, accent, shape }: Specimen, a: Corner, b: Corner, c: Corner) {
+function addFacet(mesh: PlantBuilder, { color, accent, shape }: Specimen, a: Corner, b: Corner, c: Corner) {
   const flat = unit(cross(toward(a.point, b.point), toward(a.point, c.point)));
   const corner = ({ point, outward, u, v }: Corner) => {
     const normal = unit(add(outward, flat, 2.5 * Math.sign(dot(flat, outward))));
@@ -39,7 +39,7 @@ function addFacet(mesh: MeshBuilder, { color, accent, shape }: Specimen, a: Corn
 }
 
 function* buildRock(specimen: Specimen, boulder: Boulder, cells: readonly number[], swell: number) {
-  const mesh = new MeshBuilder();
+  const mesh = new PlantBuilder();
   for (let face = 0; face < 6; face++) {
     const [axis, across, along] = FACES[face % 3];
     const [columns, rows] = [cells[across], cells[along]];

@@ -34,9 +34,11 @@ export interface PlantShape {
   readonly accent: string;
   /** Another seed is another specimen. */
   readonly seed: number;
+  /** The asset's `tree` or `lSystem`, if it has one. That then grows it in place of the recipe. */
+  readonly custom?: object;
 }
 
-export interface RecipeDefaults extends Omit<PlantShape, "recipe" | "seed"> {
+export interface RecipeDefaults extends Omit<PlantShape, "recipe" | "seed" | "custom"> {
   readonly kind: AssetKind;
   readonly variants: number;
   /** The radius of the trunk at chest height, over the height. Up to two metres, a trunk stands upright on the origin. */
@@ -66,7 +68,7 @@ export interface PlantMesh {
   readonly colors: Float32Array;
   /** Two per vertex, from 0 to 1: how far wind bends it, and how much of a leaf it is. Leaves flutter and let light through. */
   readonly sway: Float32Array;
-  readonly indices: Uint16Array;
+  readonly indices: Uint16Array | Uint32Array;
 }
 
 export interface PlantModel {
