@@ -53,7 +53,11 @@ export class ModelLoader {
     const grown = models.map(({ asset, variant }) =>
       Object.hasOwn(assets, asset.name) || variant >= asset.shapes.length
         ? undefined
-        : this.#order("plant", asset.shapes[variant], `The model of the asset ${describe(asset.name)}`),
+        : this.#order(
+            asset.shapes[variant].custom ? "tree" : "plant",
+            asset.shapes[variant],
+            `The model of the asset ${describe(asset.name)}`,
+          ),
     );
     let atlas: SurfaceImage | undefined;
     let material: Material | undefined;

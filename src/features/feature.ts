@@ -8,6 +8,7 @@ import type { Placement } from "./placement/feature.js";
 import type { Place } from "./places/queries.js";
 import type { Road } from "./roads/describe-roads.js";
 import type { Site } from "./roads/lay-works.js";
+import type { resolveAsset } from "./scatter/assets.js";
 import type { FoliageModel } from "./scatter/foliage/foliage-cell.js";
 import type { ScatterItem } from "./scatter/items.js";
 import type { PointSet } from "./scatter/queries.js";
@@ -100,11 +101,12 @@ export interface Feature extends TerrainFeature {
   /** Makes its last checks, and adds to `draft.recipe` or `draft.steps`. */
   prepare?(draft: Draft): void;
 
-  /** What scatter asks of the features "clusters", "splines", "placement" and "subgraphs". */
+  /** What scatter asks of the features "clusters", "splines", "placement", "subgraphs", "trees" and "asset-colliders". */
   readonly clusters?: Clusters;
   readonly measureSplineNode?: typeof measureSplineNode;
   readonly placement?: Placement;
   readonly callSubgraph?: typeof callSubgraph;
+  readonly resolveAsset?: typeof resolveAsset;
 
   readonly queries?: Partial<Queries>;
   /** The first of its solid things that a ray meets before `range`. */

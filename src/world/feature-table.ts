@@ -1,5 +1,6 @@
 /** The table of features: what in a definition needs each, and how it is loaded. */
 import type { Feature } from "../features/feature.js";
+import type { AssetDefinition } from "../features/scatter/assets.js";
 
 export interface FeatureEntry {
   /** Its keys of the definition, with their defaults. Any value but an empty list needs it. */
@@ -11,7 +12,7 @@ export interface FeatureEntry {
   /** What else needs it, at any depth: a key, or a key with a text, as in "by:image". */
   readonly mentions?: readonly string[];
   /** Narrows all of those. It is given the definition before that has been checked. */
-  readonly when?: (definition: { readonly cellSize?: number }) => boolean;
+  readonly when?: (definition: { readonly cellSize?: number; readonly assets?: unknown }) => boolean;
   /** The ops of its edits. */
   readonly edits?: readonly string[];
   /** The names of its tables of state, which are also those of their sections in a save. */
@@ -113,6 +114,20 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     ],
     needs: ["clusters"],
     load: () => import("../features/placement/feature.js"),
+  },
+  // The same holds for the schemas of `assets` of the next two.
+  trees: {
+    mentions: ["tree", "lSystem"],
+    // Elsewhere, "tree" may be the name of an asset.
+    when: ({ assets }) =>
+      Array.isArray(assets) && assets.some((asset?: AssetDefinition) => asset?.tree ?? asset?.lSystem),
+    needs: ["asset-colliders", "scatter"],
+    load: () => import("../features/trees/feature.js"),
+  },
+  "asset-colliders": {
+    mentions: ["collider"],
+    needs: ["scatter"],
+    load: () => import("../features/asset-colliders/feature.js"),
   },
   scatter: {
     keys: { scatter: [], assets: [], subgraphs: [] },

@@ -21,7 +21,7 @@ afterEach(() => void vi.restoreAllMocks());
 describe("the table of features", () => {
   it.each(ALL_FEATURES)("names the keys, layers, edits and tables that $name has", (feature) => {
     const { keys = {}, layers = [], edits = [], tables = [] } = FEATURES[feature.name];
-    const widened = feature.placement ? ["scatter"] : [];
+    const widened = feature.placement ? ["scatter"] : feature.resolveAsset ? ["assets"] : [];
     expect(Object.keys(feature.schemas ?? {})).toEqual([...Object.keys(keys), ...widened]);
     expect(Object.keys(feature.nodes ?? {})).toEqual(FEATURES[feature.name].nodes ?? []);
     expect(Object.keys(feature.layers ?? {})).toEqual(layers);

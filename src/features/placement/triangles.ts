@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { along, between, cross, lengthOf, toUnit, type Box, type Vec3 } from "../../base/geometry.js";
 import { hashToUnit, mixHash } from "../../base/hash.js";
 import { fields, integerIn, volumeCoordinate } from "../../base/schema.js";
-import { triplesOf } from "../scatter/asset-collider.js";
+import { triplesOf } from "../asset-colliders/collider.js";
 import type { Spot } from "./frames.js";
 
 const MAX_TRIANGLES = 100_000;

@@ -1,6 +1,5 @@
 /** What scatter layers place: a recipe's plants, the game's own models, or things that are not drawn at all. */
 import * as v from "valibot";
-import { describe, WorldError } from "../../base/errors.js";
 import { mixHash, streamKey } from "../../base/hash.js";
 import { fields, hexColor, integerIn, listOf, name, numberIn, oneOf } from "../../base/schema.js";
 import {
@@ -11,7 +10,7 @@ import {
   type PlantRecipe,
   type PlantShape,
 } from "../../generators/plants/shape.js";
-import { colliderSchema, resolveCollider, type AssetCollider } from "./asset-collider.js";
+import type { grownAssetSchema } from "../trees/asset-schema.js";
 import { MAX_FOOTPRINT } from "./roots.js";
 
 export const MAX_ASSETS = 64;
@@ -20,7 +19,7 @@ const MAX_VARIANTS = 4;
 const OWN_HEIGHT = 2;
 const length = numberIn(0.01, 200);
 
-const assetSchema = fields({
+export const assetSchema = fields({
   /** Unique. Layers and the stream's `assets` option name it by this. */
   name: name(),
   /**
@@ -45,8 +44,8 @@ const assetSchema = fields({
   groundTint: v.optional(numberIn(0, 1)),
   /** How far the wind bends it: 0 is not at all, and 2 is twice as far as usual. Default 1. */
   bend: v.optional(numberIn(0, 2)),
-  /** An upright capsule; a box, a hull or a mesh; or false for none. Cover has none. Default: the recipe's trunk, or a rock's hull. */
-  collider: v.optional(colliderSchema),
+  /** The feature "asset-colliders" has its schema. */
+  collider: v.optional(v.never()),
   /**
    * What a dig or a fill does to an item. "remove": it goes when its ground does. "settle": it drops into a hole, and rises on a
    * fill. "stay": no edit of the ground moves it. Default: "remove" for an asset with a recipe, or whose `kind` is given as "tree"
@@ -61,9 +60,21 @@ const assetSchema = fields({
 });
 
 /** One entry of a definition's `assets`. */
-export type AssetDefinition = v.InferInput<typeof assetSchema>;
+export type AssetDefinition = v.InferInput<typeof grownAssetSchema>;
 
 export const assetsSchema = listOf(assetSchema, 0, MAX_ASSETS);
+
+/** A solid shape at a scale of 1, from an item's root. Without `points` it is an upright capsule. */
+export interface AssetCollider {
+  /** Nothing of it lies further from the upright through the root. */
+  readonly radius: number;
+  /** Of its top. */
+  readonly height: number;
+  /** x, y and z of each point of a hull, or of each vertex of a mesh. */
+  readonly points?: readonly number[];
+  /** Of a mesh's triangles. */
+  readonly indices?: readonly number[];
+}
 
 /** An entry of `assets` with its recipe's defaults worked out. */
 export interface ScatterAsset {
@@ -95,19 +106,18 @@ export function isRecipe(text: string): text is PlantRecipe {
   return (PLANT_RECIPES as readonly string[]).includes(text);
 }
 
-export function resolveAsset(asset: AssetDefinition, seed: number): ScatterAsset {
+/** `given` stands for the asset's `collider`, where false is none. */
+export function resolveAsset(
+  asset: AssetDefinition,
+  seed: number,
+  given?: AssetCollider | false,
+): ScatterAsset {
   const { name, recipe = isRecipe(name) ? name : undefined } = asset;
   const defaults = recipe && RECIPE_DEFAULTS[recipe];
   const { kind = defaults?.kind ?? "tree", height = defaults?.height ?? OWN_HEIGHT } = asset;
   const { color = defaults?.color ?? "#ffffff", accent = defaults?.accent ?? color } = asset;
   const trunk =
     defaults?.girth === undefined ? undefined : { radius: defaults.girth * height, height: height / 2 };
-  const refuse = (fault: string): never => {
-    throw new WorldError("invalid-definition", `The asset ${describe(name)} ${fault}`);
-  };
-  if (asset.collider && kind === "cover")
-    refuse('is cover, which is too dense for colliders. Give it the kind "prop".');
-  const given = asset.collider && resolveCollider(asset.collider, refuse);
   const collider = given ?? (kind !== "cover" && (recipe === "rock" ? "hull" : trunk));
   const shapes = recipe
     ? Array.from({ length: asset.variants ?? RECIPE_DEFAULTS[recipe].variants }, (_, variant) => ({

@@ -47,7 +47,8 @@ class Planner {
   constructor(definition: ScatterDefinition, operators: readonly CustomOperator[] | undefined) {
     this.#operators = operators;
     this.#definition = definition;
-    this.assets = definition.assets.map((asset) => resolveAsset(asset, definition.seed));
+    const resolve = findHook(definition.features, (feature) => feature.resolveAsset) ?? resolveAsset;
+    this.assets = definition.assets.map((asset) => resolve(asset, definition.seed));
   }
 
   add({ path, operator: wired, inputs: paths }: WiredNode): void {

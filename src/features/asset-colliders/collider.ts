@@ -1,6 +1,7 @@
 /** The solid shape that a definition gives an asset. */
 import * as v from "valibot";
 import { fields, integerIn, kinds, listOf, numberIn, vector } from "../../base/schema.js";
+import type { AssetCollider } from "../scatter/assets.js";
 
 const MAX_HULL_POINTS = 256;
 const MAX_TRIANGLES = 20_000;
@@ -50,18 +51,6 @@ export const colliderSchema = v.lazy((input) => {
   if (input === false) return v.literal(false);
   return typeof input === "object" && input !== null && "type" in input ? shapeSchema : capsuleSchema;
 });
-
-/** A solid shape at a scale of 1, from an item's root. Without `points` it is an upright capsule. */
-export interface AssetCollider {
-  /** Nothing of it lies further from the upright through the root. */
-  readonly radius: number;
-  /** Of its top. */
-  readonly height: number;
-  /** x, y and z of each point of a hull, or of each vertex of a mesh. */
-  readonly points?: readonly number[];
-  /** Of a mesh's triangles. */
-  readonly indices?: readonly number[];
-}
 
 function around(points: readonly number[]): AssetCollider {
   let [squared, height] = [0, 0];
