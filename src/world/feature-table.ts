@@ -126,7 +126,6 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
   },
   "asset-colliders": {
     mentions: ["collider"],
-    needs: ["scatter"],
     load: () => import("../features/asset-colliders/feature.js"),
   },
   scatter: {

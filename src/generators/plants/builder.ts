@@ -42,6 +42,14 @@ export const STRIDE = 12;
 /** Vertices or triangles between pauses. */
 const STEP = 1024;
 
+/** Memory that is never written costs little, and copying costs more, so a list grows in few and large steps. */
+function withRoom<List extends Float32Array | Uint32Array>(list: List, length: number): List {
+  if (length <= list.length) return list;
+  const longer = new (list.constructor as new (length: number) => List)(4 * length + 1e5);
+  longer.set(list);
+  return longer;
+}
+
 /** It is not a `GeometryBuilder`, which the workers of a world with plants would have to download for this alone. */
 export class PlantBuilder {
   /** The greatest height of a vertex. */
@@ -49,17 +57,12 @@ export class PlantBuilder {
   /** Code that adds vertices by the thousand calls `reserve`, and then writes this itself. */
   vertices = new Float32Array();
   #count = 0;
-  readonly #indices: number[] = [];
-
-  get triangleCount(): number {
-    return this.#indices.length / 3;
-  }
+  #indices = new Uint32Array();
+  triangleCount = 0;
 
   /** Adds vertices, and gives the index of the first. */
   reserve(count: number): number {
-    const { vertices } = this;
-    const length = STRIDE * (this.#count += count);
-    if (length > vertices.length) (this.vertices = new Float32Array(2 * length + 1e5)).set(vertices);
+    this.vertices = withRoom(this.vertices, STRIDE * (this.#count += count));
     return this.#count - count;
   }
 
@@ -81,12 +84,17 @@ export class PlantBuilder {
 
   /** In any order: it is wound to face the way its normals point. */
   triangle(a: number, b: number, c: number): void {
-    this.#indices.push(a, b, c);
+    const at = 3 * this.triangleCount++;
+    const indices = (this.#indices = withRoom(this.#indices, at + 3));
+    indices[at] = a;
+    indices[at + 1] = b;
+    indices[at + 2] = c;
   }
 
   /** The corners are given in order around it. */
   quad(a: number, b: number, c: number, d: number): void {
-    this.#indices.push(a, b, c, a, c, d);
+    this.triangle(a, b, c);
+    this.triangle(a, c, d);
   }
 
   /**
@@ -120,7 +128,9 @@ export class PlantBuilder {
       sway[2 * index] = pliancy * clamp(y * lengthOf(vertices[at], y, vertices[at + 2]));
       sway[2 * index + 1] = vertices[at + 11];
     };
-    const indices = new (count > 0xffff ? Uint32Array : Uint16Array)(this.#indices);
+    const indices = new (count > 0xffff ? Uint32Array : Uint16Array)(
+      this.#indices.subarray(0, 3 * this.triangleCount),
+    );
     for (let index = 0; index < count; index++) {
       copy(index);
       if (index % STEP === 0) yield;

@@ -1,13 +1,12 @@
 import { createRandom } from "../vector.js";
 import { colorVector, type PlantBuilder, type Recipe, type Specimen } from "./builder.js";
-import { fern } from "./fern.js";
 import { needles } from "./leaves/needles.js";
 import { fronds } from "./leaves/fronds.js";
 import { sprays } from "./leaves/sprays.js";
 import { flower, grass } from "./meadow.js";
 import { rock } from "./rock.js";
 import type { PlantMesh, PlantModel, PlantRecipe, PlantShape } from "./shape.js";
-import { SPECIES } from "./species.js";
+import { broadleaf, bush, conifer, dead, fern, palm } from "./species.js";
 import { buildTree, type Habit, type Leaves } from "./tree.js";
 import { growWeberPenn } from "./weber-penn.js";
 
@@ -21,12 +20,12 @@ const treeOf = (habit: Habit, leaves?: Leaves): Recipe =>
   };
 
 const RECIPES: Record<PlantRecipe, Recipe> = {
-  broadleaf: treeOf(SPECIES.broadleaf, sprays),
-  conifer: treeOf(SPECIES.conifer, needles),
-  palm: treeOf(SPECIES.palm, fronds),
-  dead: treeOf(SPECIES.dead),
-  bush: treeOf(SPECIES.bush, sprays),
-  fern,
+  broadleaf: treeOf(broadleaf, sprays),
+  conifer: treeOf(conifer, needles),
+  palm: treeOf(palm, fronds),
+  dead: treeOf(dead),
+  bush: treeOf(bush, sprays),
+  fern: treeOf(fern, fronds),
   flower,
   grass,
   rock,

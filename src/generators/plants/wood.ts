@@ -145,7 +145,7 @@ function addTube(mesh: PlantBuilder, wood: Wood, { joints, sides }: Tube, parent
       const offset = across(add(ORIGIN, normal, radius));
       const head = dot(offset, away);
       const exit = (Math.sqrt(head * head + speed * (fork.radius ** 2 - dot(offset, offset))) - head) / speed;
-      const along = Math.min(exit, 0.6 * reach);
+      const along = Math.min(exit, 0.6 * reach, 4 * fork.radius);
       const corner = add(start, ahead, along);
       const spread = add(corner, add(normal, axis, dot(normal, axis)), (0.2 + 0.3 * rings) * radius);
       const seat = nearestOn(parent, spread, fork.index - 1, fork.index + 1);

@@ -28,6 +28,8 @@ const MAX_JOINTS = 20_000;
 const PATH_COST = 0.5;
 /** In radians. A side shoot at a smaller angle would run inside its parent. */
 const LEAST_FORK = 0.55;
+/** A side shoot may come to carry its limb on, and a sharper bend would fold the tube. */
+const MOST_FORK = 1.1;
 
 interface Shoot extends Node {
   readonly children: Shoot[];
@@ -95,7 +97,7 @@ function sprout(
   );
   heading = add(heading, UP, -0.2 * bendOf(habit, clamp(run / habit.crownRadius)));
   heading = unit(add(heading, anyDirection(random), 0.12 * habit.gnarl));
-  if (isFork) heading = limitAngle(heading, shoot.children[0].heading, LEAST_FORK, Math.PI, random);
+  if (isFork) heading = limitAngle(heading, shoot.children[0].heading, LEAST_FORK, MOST_FORK, random);
   else {
     heading = limitAngle(heading, shoot.heading, 0, settings.maxTurn, random);
     heading = limitAngle(heading, shoot.outset, 0, settings.maxTotalTurn, random);
@@ -184,5 +186,12 @@ export function* colonize(
   const limbs = traceLimbs([shoots[0]], 0.85);
   // The trunk ends in a twig too.
   limbs[0].isTwig = true;
+  for (const limb of limbs.slice(1)) {
+    const steps = limb.points.length - 1;
+    const segments = Math.min(settings.segments ?? steps, steps);
+    const thin = <Item>(list: readonly Item[]) =>
+      Array.from({ length: segments + 1 }, (_, index) => list[Math.round((index * steps) / segments)]);
+    Object.assign(limb, { points: thin(limb.points), radii: thin(limb.radii) });
+  }
   return limbs;
 }

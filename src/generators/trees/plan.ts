@@ -5,7 +5,7 @@ import { fronds } from "../plants/leaves/fronds.js";
 import { needles } from "../plants/leaves/needles.js";
 import { sprays } from "../plants/leaves/sprays.js";
 import { RECIPE_DEFAULTS, type PlantShape } from "../plants/shape.js";
-import { SPECIES } from "../plants/species.js";
+import { broadleaf, bush, conifer, dead, palm } from "../plants/species.js";
 import type { Branch, Habit, Leaves, Tree } from "../plants/tree.js";
 import { growWeberPenn } from "../plants/weber-penn.js";
 import { createRandom, lerp } from "../vector.js";
@@ -19,6 +19,7 @@ import type { LeafKind, TreeSettings } from "./schema.js";
 const MAX_SEGMENTS = 100_000;
 const MAX_LEAF_TRIANGLES = 1_000_000;
 
+export const SPECIES = { broadleaf, conifer, palm, dead, bush };
 const SPECIES_LEAVES = {
   broadleaf: "sprays",
   conifer: "needles",

@@ -44,7 +44,7 @@ export const treeSchema = fields({
   crownTaper: v.optional(share()),
   /** At 1 the trunk runs to the top. At 0 it ends at the first fork, and the upper limbs take over. Default: the species's. */
   apicalDominance: v.optional(share()),
-  /** Of each Weber–Penn branch. Straight runs are joined again. Default: the species's. */
+  /** The most in a branch. Straight runs are joined again. Default: the species's, or one for each step of space colonisation. */
   segments: v.optional(advanced(integerIn(1, 24))),
   /** How far the first half of a branch bends toward the ground, in radians. Default: the species's. */
   branchCurve: v.optional(bend()),

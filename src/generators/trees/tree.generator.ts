@@ -3,9 +3,8 @@ import type { MeshGeometry } from "../../base/mesh-geometry.js";
 import { parseArgument } from "../../base/schema.js";
 import { finish } from "../../base/steps.js";
 import { defineGenerator } from "../generator.js";
-import { SPECIES } from "../plants/species.js";
 import { buildTreeLevels } from "./build-levels.js";
-import { shapeOf } from "./plan.js";
+import { shapeOf, SPECIES } from "./plan.js";
 import { treeSchema, type TreeOptions } from "./schema.js";
 import { sharedAtlas, toGeometry } from "./to-geometry.js";
 

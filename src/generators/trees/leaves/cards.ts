@@ -10,6 +10,8 @@ export const CARDS_PER_TUFT = 13;
 /** A coarser level keeps one card in this many, and enlarges it by that much. */
 const THINNING = 3;
 const ENLARGING = 1.5;
+/** Of a usual limb. */
+const WOOD_VERTICES = 20;
 const CARDS_PER_STEP = 128;
 /** Each card takes this many random numbers. */
 const DRAWS = 10;
@@ -89,6 +91,10 @@ export const cards: Leaves = function* (mesh, tree, lod) {
   const key = streamKey(shape.seed, "cards");
   const chance = new Float64Array(DRAWS);
   const [stride, gain] = [THINNING ** lod, ENLARGING ** lod];
+  // The mesh is still empty. One array with room for the wood too spares it the copies of growing.
+  mesh.vertices = new Float32Array(
+    STRIDE * Math.ceil((4 * count) / stride + WOOD_VERTICES * tree.limbs.length),
+  );
   const addCards = (start: number, end: number) => {
     for (let index = start; index < end; index += stride) {
       // Each hash gives three numbers of ten bits.
