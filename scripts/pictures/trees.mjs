@@ -5,25 +5,37 @@ import { growTree } from "../../src/generators/trees/tree.generator.ts";
 import { writeContactSheet } from "./contact-sheet.mjs";
 import { renderMesh } from "./render.mjs";
 
-const SIZE = 290;
+const SIZE = 270;
+const REACH = 4;
 const cell = (label, mesh, pitch = 0.1) => ({ label, ...renderMesh(mesh, { size: SIZE, pitch }) });
 const tree = (label, options) => cell(label, growTree({ seed: 1, ...options }));
 
-/** The wood within `reach` of a point on the trunk. What crosses that box is squashed against it. */
-function closeUp(label, options, y, reach) {
+/** The middle third of a picture of the wood within `REACH` of the trunk at the height `y`. */
+function closeUp(label, options, y) {
   const mesh = growTree({ seed: 1, leaves: "none", ...options });
-  const limit = (value, at) => Math.min(Math.max(value - (at % 3 === 1 ? y : 0), -reach), reach);
-  const isInside = (vertex) =>
-    [0, 1, 2].every((axis) => Math.abs(limit(mesh.positions[3 * vertex + axis], axis)) < reach);
+  const isNear = (vertex) =>
+    Math.hypot(
+      mesh.positions[3 * vertex],
+      mesh.positions[3 * vertex + 1] - y,
+      mesh.positions[3 * vertex + 2],
+    ) <
+    0.9 * REACH;
   const indices = mesh.indices.filter((_, at) =>
-    mesh.indices.subarray(at - (at % 3), at - (at % 3) + 3).some(isInside),
+    mesh.indices.subarray(at - (at % 3), at - (at % 3) + 3).some(isNear),
   );
   const part = dropUnusedVertices({
     ...mesh,
     indices,
     groups: [{ name: "bark", start: 0, count: indices.length }],
   });
-  const large = renderMesh(part, { size: 3 * SIZE, pitch: 0.1 });
+  // What lies far outside the middle is pressed into the frame. Two corners that no triangle uses fix that frame.
+  const positions = Float32Array.of(...part.positions, -REACH, y - REACH, 0, REACH, y + REACH, 0).map(
+    (value, at) => {
+      const middle = at % 3 === 1 ? y : 0;
+      return Math.min(Math.max(value, middle - REACH), middle + REACH);
+    },
+  );
+  const large = renderMesh({ ...part, positions }, { size: 3 * SIZE, yaw: 0, pitch: 0 });
   const rows = Array.from({ length: SIZE }, (_, row) => 4 * ((SIZE + row) * large.size + SIZE));
   return {
     label,
@@ -38,8 +50,8 @@ const cells = [
   tree("weberPenn, no leaves", { leaves: "none", levels: 3, twigCount: 4 }),
   tree("spaceColonization, no leaves", { ...colonized, leaves: "none" }),
   tree("spaceColonization", colonized),
-  closeUp("a fork: weberPenn", {}, 3.3, 1.5),
-  closeUp("a fork: spaceColonization", colonized, 3.4, 1.5),
+  closeUp("a fork: weberPenn", {}, 3.6),
+  closeUp("a fork: spaceColonization", { ...colonized, seed: 2 }, 3.8),
   ...["cards", "blobs", "clusters"].map((leaves) => tree(leaves, { leaves })),
   tree("droop", {
     leaves: "cards",

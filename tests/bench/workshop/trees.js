@@ -1,12 +1,14 @@
 /** `growTree` beside ez-tree, on trees of about the same number of triangles. */
 import { growLSystem, growTree } from "../../../src/meshes.ts";
 
+/** Processor time, with the garbage collector's threads. On shared cores, a long run's wall time is mostly waiting. */
 function bestMs(work, runs) {
   let best = Infinity;
   for (let run = 0; run < runs; run++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     work();
-    best = Math.min(best, performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    best = Math.min(best, (user + system) / 1000);
   }
   return best;
 }
