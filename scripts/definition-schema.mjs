@@ -82,11 +82,18 @@ function shareRepeats(root) {
   return { ...mapParts(root, "", share), definitions };
 }
 
+/** Assets hold the options of generators. A strict validator would refuse their marks for pages of controls. */
+function withoutMarks(schema) {
+  const copy = mapParts(schema, "", withoutMarks);
+  delete copy.advanced;
+  return copy;
+}
+
 export async function createDefinitionSchema() {
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "WorldDefinition",
     description: "A world of babylon-worldstream. Units are metres and radians, and y is up.",
-    ...shareRepeats(convert(await loadDefinitionSchema())),
+    ...shareRepeats(withoutMarks(convert(await loadDefinitionSchema()))),
   };
 }

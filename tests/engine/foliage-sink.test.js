@@ -22,6 +22,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { checkOwnAssets } from "../../plugin/own-assets.ts";
 import { Shadows } from "../../plugin/shadows.ts";
 import { Viewpoints } from "../../plugin/viewpoints.ts";
+import { World } from "../../src/core.ts";
 import { foliageRanges } from "../../src/features/scatter/foliage/foliage-cell.ts";
 import { cellOf, cellsOf, createPlantation } from "../support/plantation.js";
 import { expectRefusal } from "../support/refusal.js";
@@ -71,6 +72,24 @@ const contentOf = (scene) =>
   [scene.meshes, scene.materials, scene.textures, scene.geometries].map(({ length }) => length);
 
 describe("the foliage sink", () => {
+  it("draws the tree that an asset's own options grow", async () => {
+    const tree = { leaves: "none", levels: 0 };
+    const { definition } = await World.create({
+      seed: 1,
+      terrain: [],
+      assets: [{ name: "pole", tree, variants: 1 }],
+    });
+    const garden = createGarden(definition.assets);
+    garden.viewpoints.push({ position: garden.camera.position });
+    garden.send(cellsOf("near", [{ x: 1, z: 8 }]));
+    await garden.settle();
+    garden.scene.render();
+    const [mesh] = drawn(garden.scene, "near");
+    // A bare trunk, where the recipe of its species has 3,450 triangles.
+    expect(mesh.getTotalIndices() / 3).toBeLessThan(400);
+    expect([nearXs(garden.scene, "pole"), garden.errors]).toEqual([[1], []]);
+  });
+
   it("makes nothing before the first cell, and is then unready until it has models", async () => {
     const garden = createGarden();
     const { sink, scene } = garden;

@@ -3,7 +3,7 @@ import { FoliageSink } from "../../plugin/scatter/foliage-sink.ts";
 import { OwnModelReader } from "../../plugin/scatter/own-model-reader.ts";
 import { startWork } from "../../src/jobs/work.ts";
 import { finish } from "../../src/base/steps.ts";
-import { resolveAsset } from "../../src/features/scatter/assets.ts";
+import { resolveGrownAsset } from "../../src/features/trees/resolve-asset.ts";
 import {
   foliageRanges,
   NEAR_CELL_SIZE,
@@ -73,7 +73,7 @@ export function drawnChunkOf(level, x, z, heightAt = () => 0, error = 0) {
 /** `definitions` are those of a world's `assets`. */
 export function createPlantation(scene, definitions, assets = {}) {
   const models = definitions
-    .map((definition) => resolveAsset(definition, 1))
+    .map((definition) => resolveGrownAsset(definition, 1))
     .flatMap((asset) =>
       Array.from({ length: asset.shapes.length || 1 }, (_, variant) => ({ asset, variant })),
     );
