@@ -27,6 +27,7 @@ const direction = () =>
   v.pipe(
     vector(numberIn(-1, 1)),
     v.check(({ x, y, z }) => Math.hypot(x, y, z) > 1e-6, "must have a length."),
+    v.metadata({ examples: [{ x: 0, y: 1, z: 0 }] }),
   );
 
 const ruleSchema = fields({
@@ -34,6 +35,7 @@ const ruleSchema = fields({
   from: v.pipe(
     name(1),
     v.check((symbol) => !"[]".includes(symbol), "must not be a bracket."),
+    v.metadata({ examples: ["A"] }),
   ),
   /** What takes its place. It may be empty. */
   to: word(),
@@ -66,7 +68,7 @@ export const lSystemSchema = fields({
   heading: v.optional(advanced(direction())),
   /** How far each step turns toward `tropismDirection`. Under 0 it turns away. Default: the preset's, or else 0. */
   tropism: v.optional(numberIn(-1, 1)),
-  /** Default: up. */
+  /** Where the steps are drawn to. Default: up. */
   tropismDirection: v.optional(advanced(direction())),
   /** Of the first limb, in metres. Default: what suits its size. */
   radius: v.optional(numberIn(0.0005, 50)),
