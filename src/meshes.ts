@@ -57,3 +57,7 @@ export { MeshGraph, type MeshGraphStats } from "./generators/modifiers/mesh-grap
 export type { Modifier } from "./generators/modifiers/modifiers.js";
 export { modifyMesh, type ModifyOptions } from "./generators/modifiers/modify-mesh.js";
 export type { ModifierStats } from "./generators/modifiers/pass.js";
+export { deriveLSystem, growLSystem, traceLSystem } from "./generators/l-systems/l-system.generator.js";
+export type { LSystemOptions } from "./generators/l-systems/schema.js";
+export type { TreeOptions } from "./generators/trees/schema.js";
+export { growTree } from "./generators/trees/tree.generator.js";

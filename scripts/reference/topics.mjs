@@ -82,6 +82,7 @@ export const TOPICS = [
       foliage: ["scatter/grass-model"],
       items: ["ground/scatter-edits"],
       plants: ["generators/plants/"],
+      trees: ["generators/trees/", "generators/l-systems/"],
     },
   },
   {
