@@ -26,6 +26,13 @@ interface Heading {
   readonly actions: HTMLElement[];
 }
 
+interface FormOptions {
+  /** The outermost keys that have controls of their own. */
+  readonly elsewhere?: readonly string[];
+  /** A key without a default gets a row too, unless it is advanced. Otherwise a menu offers it. */
+  readonly listsUnsetKeys?: boolean;
+}
+
 function isWithin(path: string, outer: string): boolean {
   return path === outer || path.startsWith(`${outer}.`) || path.startsWith(`${outer}[`);
 }
@@ -59,18 +66,17 @@ export class Form {
   readonly #container: HTMLElement;
   readonly #schema: Schema;
   readonly #root: Slot;
-  readonly #elsewhere: readonly string[];
+  readonly #options: FormOptions;
   /** The paths of the open folders. A closed one has no controls yet. */
   #open = new Set(["terrain"]);
   #refreshers: (() => void)[] = [];
   #faultPath = "";
 
-  /** `elsewhere` are the outermost keys that have controls of their own. */
-  constructor(container: HTMLElement, schema: Schema, root: Slot, elsewhere: readonly string[] = []) {
+  constructor(container: HTMLElement, schema: Schema, root: Slot, options: FormOptions) {
     this.#schema = schema;
     this.#container = container;
     this.#root = root;
-    this.#elsewhere = elsewhere;
+    this.#options = options;
   }
 
   /** Makes all controls anew. */
@@ -84,7 +90,7 @@ export class Form {
           ...[...new Set([...namesIn(this.#root.get()), ...BIOMES])].map((name) => new Option(name)),
         ),
     ];
-    this.#container.replaceChildren(...this.#keys(this.#schema, this.#root, this.#elsewhere), names);
+    this.#container.replaceChildren(...this.#keys(this.#schema, this.#root, this.#options.elsewhere), names);
     this.refresh();
     this.#container.scrollTop = scrollTop;
     const controls = [...this.#container.querySelectorAll<HTMLElement>("[aria-label]")];
@@ -232,6 +238,12 @@ export class Form {
     for (const [key, part] of properties) {
       if (part.const !== undefined || skipped.includes(key)) continue;
       const slot = keySlot(parent, key, part.default);
+      if (slot.get() === undefined && this.#options.listsUnsetKeys && !part.advanced) {
+        const onclick = (): void => this.#reshape(slot, startingValue(part, key), slot.path);
+        const button = make("button", { ariaLabel: `Set ${slot.path}`, onclick }, "automatic");
+        rows.push(this.#row(part, slot, { label: key, actions: [] }, [button]));
+        continue;
+      }
       if (slot.get() === undefined || (part.advanced && !slot.isSet())) {
         offered.push([slot, part]);
         continue;

@@ -50,11 +50,9 @@ export class Lab {
   constructor(draft: Draft, accepted?: Design) {
     this.draft = draft;
     this.accepted = accepted;
-    this.#form = new Form(element("form", HTMLElement), DEFINITION_SCHEMA, draft, [
-      "$schema",
-      "seed",
-      "stopAfter",
-    ]);
+    this.#form = new Form(element("form", HTMLElement), DEFINITION_SCHEMA, draft, {
+      elsewhere: ["$schema", "seed", "stopAfter"],
+    });
     this.#stepper = new Stepper(element("stages", HTMLElement), keySlot(draft, "stopAfter"));
     element("reveal", HTMLElement).onclick = () => this.#form.revealFault();
     const sizes = element("extent", HTMLSelectElement);

@@ -34,6 +34,6 @@ export function codeFor({ name, output }: Entry, options: Keys): string {
     .replace(/^( *)"([a-z]\w*)":/gim, "$1$2:")
     .replace(/\n */g, " ");
   return output === "mesh"
-    ? `import { generateMesh } from "babylon-worldstream/meshes";\nconst mesh = toMesh(await generateMesh("${name}", ${literal}), scene);`
-    : `import { bakeMaterial } from "babylon-worldstream/textures";\nconst material = toMaterial(await bakeMaterial(${literal}), scene);`;
+    ? `import { toMesh } from "babylon-worldstream";\nimport { generateMesh } from "babylon-worldstream/meshes";\nconst mesh = toMesh(await generateMesh("${name}", ${literal}), scene);`
+    : `import { toMaterial } from "babylon-worldstream";\nimport { bakeMaterial } from "babylon-worldstream/textures";\nconst material = toMaterial(await bakeMaterial(${literal}), scene);`;
 }

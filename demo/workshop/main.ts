@@ -5,7 +5,7 @@ import { element, showError, showNotice } from "../page.js";
 import { ENTRIES } from "./generators.js";
 import { Workshop } from "./workshop.js";
 
-const entryOf = (title: string | null) => ENTRIES.find((entry) => entry.title === title) ?? ENTRIES[0];
+const entryOf = (title: string) => ENTRIES.find((entry) => entry.title === title) ?? ENTRIES[0];
 
 function followAddress(workshop: Workshop): void {
   const address = new URLSearchParams(location.hash.slice(1));
@@ -15,7 +15,7 @@ function followAddress(workshop: Workshop): void {
   } catch {
     showError("The options in this link are cut short or damaged, so the usual ones are shown.");
   }
-  workshop.open(entryOf(address.get("generator")), isKeys(options) ? options : {});
+  workshop.open(entryOf(address.get("generator") ?? "tree"), isKeys(options) ? options : {});
 }
 
 function start(): void {

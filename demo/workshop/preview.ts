@@ -76,11 +76,16 @@ export class Preview {
     mesh.receiveShadows = true;
     this.#shadows.addShadowCaster(mesh);
     mesh.computeWorldMatrix(true);
-    const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
-    const radius = 2.3 * radiusWorld || 1;
+    const {
+      boundingSphere: { centerWorld, radiusWorld },
+      boundingBox,
+    } = mesh.getBoundingInfo();
+    const isFloor = boundingBox.extendSize.y === 0;
+    const radius = (isFloor ? 1.15 : 2.1) * radiusWorld || 1;
     this.#camera.setTarget(centerWorld.clone(), false, false, true);
     Object.assign(this.#camera, {
       radius,
+      beta: isFloor ? Math.min(this.#camera.beta, 0.7) : this.#camera.beta,
       minZ: radius / 200,
       maxZ: 20 * radius,
       lowerRadiusLimit: radius / 20,

@@ -31,7 +31,7 @@ export class Workshop {
         void this.#generate();
       },
     };
-    this.#form = new Form(element("form", HTMLElement), entry.schema, slot);
+    this.#form = new Form(element("form", HTMLElement), entry.schema, slot, { listsUnsetKeys: true });
     slot.set({ ...entry.start, ...options });
     this.#form.render();
     element("generator", HTMLSelectElement).value = entry.title;
