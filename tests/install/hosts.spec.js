@@ -144,3 +144,32 @@ test("a strict content-security policy", async ({ page, project, serveFiles }) =
     expect.stringMatching(/^terrain-worker/),
   );
 });
+
+/** It uses each kind of code that is loaded on demand. */
+const WORKSHOP = `
+  import { booleanMesh, generateMesh, kitPiece, simplifyMesh } from "babylon-worldstream/meshes";
+  import { bakeMaterial } from "babylon-worldstream/textures";
+  globalThis.made = (async () => {
+    const cube = (side) => kitPiece("cube", { width: side, height: side, depth: side });
+    const common = await booleanMesh(cube(2), cube(1), "intersection");
+    const tree = await generateMesh("tree");
+    const simpler = await simplifyMesh(tree, { ratio: 0.5 });
+    const { albedo } = await bakeMaterial({ op: "woodFloor", size: 64 });
+    return [Math.max(...common.positions), simpler.indices.length < tree.indices.length, albedo.length];
+  })();`;
+
+test("meshes and textures in webpack and in Vite", async ({ page, project, serveFiles }) => {
+  project.install("webpack@5", "webpack-cli@6", pinned("vite"));
+  project.write("workshop/src/index.js", WORKSHOP);
+  writePage(project, "workshop/dist", '<script src="./main.js"></script>');
+  const printed = project.run("npx --no -- webpack --mode production --no-performance", "workshop");
+  expect(printed).toMatch(/compiled successfully/);
+  writePage(project, "workshop", '<script type="module" src="./src/index.js"></script>', "workshop/public");
+  for (const url of [
+    await serveFiles("workshop/dist"),
+    (await project.serveWithVite("dev", "workshop")).url,
+  ]) {
+    await page.goto(url);
+    expect(await page.evaluate(() => globalThis.made)).toEqual([1, true, 4 * 64 * 64]);
+  }
+});
