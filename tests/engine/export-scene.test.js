@@ -155,6 +155,19 @@ describe("a scene", async () => {
     expect(mappedError).toBeLessThan(plainError / 2);
   });
 
+  it.each([
+    [{ tree: { leaves: "none", levels: 0 } }, 400],
+    [{ lSystem: { axiom: "FF", rules: [], height: 4 } }, 100],
+  ])("has the bare pole that the asset %j grows, and not its recipe's plant", async (asset, most) => {
+    const scatter = [{ name: "pole", nodes: [{ op: "blueNoise", spacing: 8 }] }];
+    const assets = [{ name: "pole", variants: 1, ...asset }];
+    const poles = await World.create({ seed: 1, terrain: [], assets, scatter });
+    const file = await openValidGlb((await exportScene(poles, { area, textureSize: 0 })).bytes);
+    const [{ indices }] = file.json.meshes.find(({ name }) => name === "pole 0").primitives;
+    // Each triangle has a back.
+    expect(file.json.accessors[indices].count / 6).toBeLessThan(most);
+  });
+
   it("refuses an area that is too wide to search for items", () =>
     expectRefusal(
       () => exportScene(world, { area: { ...area, maxX: 1e5, maxZ: 1e5 } }),

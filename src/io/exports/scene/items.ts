@@ -5,6 +5,7 @@ import type { Json } from "../../../base/plain-json.js";
 import type { Progress } from "../../../base/steps.js";
 import type { ScatterAsset } from "../../../features/scatter/assets.js";
 import type { ScatterItem } from "../../../features/scatter/items.js";
+import { growCustomPlant } from "../../../features/trees/grow-custom-plant.js";
 import { readMesh } from "../../../generators/meshes/read-mesh.js";
 import { paintAtlas } from "../../../generators/plants/atlas.js";
 import { growPlant } from "../../../generators/plants/grow.js";
@@ -88,7 +89,7 @@ class ItemWriter {
   }
 
   *#grow(shape: PlantShape, gain: readonly number[]): Generator<unknown, FileMesh> {
-    const { lods } = yield* growPlant(shape);
+    const { lods } = yield* shape.custom ? growCustomPlant(shape) : growPlant(shape);
     const { positions, normals, uvs, colors, indices } = lods[Math.min(this.#models.level, lods.length - 1)];
     if (!this.#atlas) {
       const { side, texels } = yield* paintAtlas();
