@@ -1,4 +1,5 @@
 import { along, between, cross, dot, lengthOf, type Vec3 } from "../../base/geometry.js";
+import { crossOf } from "../meshes/normals.js";
 import { bucketsOf, gather, type Buckets, type MeshArrays } from "./mesh-arrays.js";
 import { scaled, setVector, unitOrZero, vectorAt, ZERO, type Placement } from "./placement.js";
 import { PointGrid } from "./point-grid.js";
@@ -6,6 +7,7 @@ import { findWelds } from "./weld.js";
 
 /** Vertices at one point whose normals agree as well as this are shaded as one. */
 const SAME_NORMAL = 0.999;
+const face = new Float64Array(3);
 
 /** A point near a tool, and the way to it from the tool in the world. */
 export interface NearPoint {
@@ -231,20 +233,11 @@ export class Surface {
     const { starts: firsts, items: vertices } = this.#vertices;
     for (let at = firsts[point]; at < firsts[point + 1]; at++) setVector(facing, vertices[at], ZERO);
     for (let at = starts[point]; at < starts[point + 1]; at++) {
-      const triangle = items[at] - (items[at] % 3);
-      const a = 3 * indices[triangle];
-      const b = 3 * indices[triangle + 1];
-      const c = 3 * indices[triangle + 2];
-      const ux = positions[b] - positions[a];
-      const uy = positions[b + 1] - positions[a + 1];
-      const uz = positions[b + 2] - positions[a + 2];
-      const vx = positions[c] - positions[a];
-      const vy = positions[c + 1] - positions[a + 1];
-      const vz = positions[c + 2] - positions[a + 2];
+      crossOf(positions, indices, items[at] - (items[at] % 3), face);
       const side = 3 * this.#sideOf[indices[items[at]]];
-      facing[side] += uy * vz - uz * vy;
-      facing[side + 1] += uz * vx - ux * vz;
-      facing[side + 2] += ux * vy - uy * vx;
+      facing[side] -= face[0];
+      facing[side + 1] -= face[1];
+      facing[side + 2] -= face[2];
     }
     for (let at = firsts[point]; at < firsts[point + 1]; at++) {
       const side = 3 * vertices[at];

@@ -2,6 +2,7 @@
 import { lengthOf } from "../../base/geometry.js";
 import { groupsOf, type MeshGeometry } from "../../base/mesh-geometry.js";
 import { extentOf } from "../deform/mesh-arrays.js";
+import { crossOf } from "../meshes/normals.js";
 
 /** Writes the unit normal of the triangle that starts at `at`, and returns its area. */
 export function faceOf(
@@ -10,18 +11,10 @@ export function faceOf(
   at: number,
   normal: Float64Array,
 ): number {
-  const a = 3 * indices[at];
-  const b = 3 * indices[at + 1];
-  const c = 3 * indices[at + 2];
-  const ux = positions[c] - positions[a];
-  const uy = positions[c + 1] - positions[a + 1];
-  const uz = positions[c + 2] - positions[a + 2];
-  const vx = positions[b] - positions[a];
-  const vy = positions[b + 1] - positions[a + 1];
-  const vz = positions[b + 2] - positions[a + 2];
-  const x = uy * vz - uz * vy;
-  const y = uz * vx - ux * vz;
-  const z = ux * vy - uy * vx;
+  crossOf(positions, indices, at, normal);
+  const x = normal[0];
+  const y = normal[1];
+  const z = normal[2];
   const length = Math.sqrt(x * x + y * y + z * z);
   const scale = length > 0 ? 1 / length : 0;
   normal[0] = x * scale;
