@@ -5,7 +5,7 @@ export { extractGroup } from "./generators/meshes/extract-group.js";
 export type { MatrixInput } from "./generators/meshes/matrix.js";
 export { MeshBuilder } from "./generators/meshes/mesh-builder.js";
 export type { MeshInput } from "./generators/meshes/read-mesh.js";
-export { toGlb } from "./io/exports/to-glb.js";
+export { toGlb, type GlbOptions } from "./io/exports/to-glb.js";
 export { generateMesh } from "./jobs/generators/generate-mesh.js";
 export type { GenerateOptions } from "./jobs/generators/generator-thread.js";
 export { kitPiece } from "./generators/kit/kit-piece.js";

@@ -110,6 +110,18 @@ describe("toGlb", () => {
     }
   });
 
+  it("comes back unmirrored in a right-handed scene, and with JPEG textures, if asked", async () => {
+    const materials = { painted: { size: 2, albedo: new Uint8Array(16).fill(255) } };
+    const bytes = await toGlb({ ...box, materials }, { rightHanded: true, textureFormat: "jpeg" });
+    expect((await openValidGlb(bytes)).json.images[0].mimeType).toBe("image/jpeg");
+    const [mesh] = await loadInBabylon(bytes, true);
+    expect(mesh.getAbsolutePosition().asArray()).toEqual([10, 20, 30]);
+    await expect(toGlb(box, { rightHand: true })).rejects.toThrow("options.rightHand is not a known key");
+  });
+
+  it("says what to pass in place of a chain of levels", () =>
+    expect(toGlb({ levels: [{ mesh: box }] })).rejects.toThrow("chain.levels[0].mesh"));
+
   it("has its faces outward", async () => {
     const scene = await loadInThree(await toGlb({ positions, indices }));
     expect(castInThree(scene, at(5, 0.1, 0.2), at(-1, 0, 0)).distance).toBeCloseTo(4.5, 6);

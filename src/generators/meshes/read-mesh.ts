@@ -91,6 +91,11 @@ export function readMesh(mesh: MeshInput, name = "mesh"): MeshGeometry {
   );
   if ("getVerticesData" in mesh)
     throw new WorldError("invalid-argument", `${name} is a Babylon mesh. Pass fromMesh(mesh) instead.`);
+  if ("levels" in mesh && !positions)
+    throw new WorldError(
+      "invalid-argument",
+      `${name} is a chain of levels. Pass chain.levels[0].mesh instead.`,
+    );
   const count = Math.floor(lengthOf(`${name}.positions`, positions) / 3);
   const corners = indices ? lengthOf(`${name}.indices`, indices) : count;
   if (Math.max(corners, count) > 3 * MAX_TRIANGLES) {
