@@ -260,6 +260,13 @@ describe("sliceMesh", () => {
 });
 
 describe("createLodChain", () => {
+  it("stops at a signal", async () => {
+    const stop = new AbortController();
+    const making = createLodChain(box(), {}, { signal: stop.signal });
+    stop.abort(new Error("No longer needed"));
+    await expect(making).rejects.toThrow("No longer needed");
+  });
+
   it("simplifies each level from the original, in a worker, with the same bytes as on this thread", async () => {
     const mesh = hills();
     const chain = await createLodChain(mesh, { fade: "timed", lockBorders: true, aggressiveness: 0.8 });
