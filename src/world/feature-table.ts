@@ -120,7 +120,8 @@ export const FEATURES: Readonly<Record<string, FeatureEntry>> = {
     mentions: ["tree", "lSystem"],
     // Elsewhere, "tree" may be the name of an asset.
     when: ({ assets }) =>
-      Array.isArray(assets) && assets.some((asset?: AssetDefinition) => asset?.tree ?? asset?.lSystem),
+      Array.isArray(assets) &&
+      assets.some((asset?: AssetDefinition) => asset?.tree !== undefined || asset?.lSystem !== undefined),
     needs: ["asset-colliders", "scatter"],
     load: () => import("../features/trees/feature.js"),
   },

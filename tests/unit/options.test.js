@@ -108,3 +108,11 @@ it.each([
 ])("a misspelling in a definition names what was meant: %j", (layer, message) =>
   expectRefusal(() => core.World.create({ seed: 1, terrain: [layer] }), "invalid-definition", message),
 );
+
+it("an asset knows the keys of features that its world has not loaded", async () => {
+  const create = (asset) => core.World.create({ ...FLAT, assets: [{ name: "oak", ...asset }] });
+  const { definition } = await create({ tree: undefined, lSystem: undefined });
+  expect(definition.assets).toEqual([{ name: "oak" }]);
+  await expectRefusal(() => create({ lsystem: {} }), "invalid-definition", 'Did you mean "lSystem"?');
+  await expectRefusal(() => create({ tree: null }), "invalid-definition", "assets[0].tree must be an object");
+});

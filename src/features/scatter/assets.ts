@@ -57,6 +57,10 @@ export const assetSchema = fields({
    * Default: for "settle", the collider's radius, or else half of a `height` that is given. Otherwise 0.
    */
   footprint: v.optional(numberIn(0, MAX_FOOTPRINT)),
+  /** The feature "trees" has its schema. */
+  tree: v.optional(v.never()),
+  /** The feature "trees" has its schema. */
+  lSystem: v.optional(v.never()),
 });
 
 /** One entry of a definition's `assets`. */
