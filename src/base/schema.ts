@@ -167,7 +167,7 @@ export function kinds<const Key extends string, const Options extends v.VariantO
   options: Options,
 ): v.VariantSchema<Key, Options, v.ErrorMessage<v.VariantIssue>> {
   return v.variant(key, options, (issue) => {
-    const names = issue.expected.replace(/[()]/g, "").replaceAll(" |", ",");
+    const names = issue.expected.replace(/[()]| \| undefined/g, "").replaceAll(" |", ",");
     if (issue.expected === "Object") return mustBe("an object")(issue);
     return mustBe(`one of ${names}`, names.match(/\w[\w-]*/g) ?? [])(issue);
   });

@@ -296,7 +296,7 @@ describe("bakeMaterial", () => {
   });
 
   it.each([
-    [{ op: "tile" }, /options\.op .*"tiles"/],
+    [{ op: "tile" }, /options\.op must be one of "woodFloor", "tiles", /],
     [{ op: "tiles", pattern: "hexagons" }, /options\.pattern .*"hexagon"/],
     [{ op: "woodFloor", pattern: "square" }, /options\.pattern/],
     [{ op: "plaster", size: 100_000 }, /options\.size .*4096/],
