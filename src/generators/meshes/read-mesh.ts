@@ -55,7 +55,8 @@ function readIndices(name: string, list: ArrayLike<number>, count: number): Uint
 
 /** Groups may come in any order, repeat a name, or leave triangles out. */
 function readGroups(name: string, groups: readonly MeshGroup[], indices: Uint32Array) {
-  if (!Array.isArray(groups as unknown)) throw invalidArgument(name, "a list", groups);
+  const isList: boolean = Array.isArray(groups);
+  if (!isList) throw invalidArgument(name, "a list", groups);
   const ids = new Map<string, number>();
   let end = 0;
   let isTidy = true;
