@@ -173,6 +173,103 @@ describe("a Boolean is closed and has the analytic volume", () => {
   });
 });
 
+describe("a chain of Booleans on flush, turned faces has the volume and the area of its grid's cells", () => {
+  const SQUARE = {
+    top: 1,
+    steps: [
+      [1, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ],
+  };
+  const HEXAGON = { top: 1.5 * Math.sqrt(3), steps: [...SQUARE.steps, [1, 0, -1]] };
+  const moved = (mesh, x, y, z) => modifyMesh(mesh, [{ op: "transform", translation: { x, y, z } }]);
+  const pick = (random, count) => Math.floor(random(0, count));
+
+  function block(random, longest) {
+    const [width, height, depth] = [0, 1, 2].map(() => 1 + pick(random, longest));
+    const [x, y, z] = [width, height, depth].map((side) => pick(random, longest + 3 - side));
+    const cells = Array.from({ length: width * height * depth }, (_, at) =>
+      [x + (at % width), y + (Math.floor(at / width) % height), z + Math.floor(at / width / height)].join(),
+    );
+    return {
+      cells,
+      mesh: moved(box({ width, height, depth }), x + width / 2, y + height / 2, z + depth / 2),
+    };
+  }
+
+  function prism(random) {
+    const [x, y, z] = [0, 1, 2].map(() => pick(random, 3));
+    const mesh = cylinder({ tessellation: 6, diameter: 2, height: 1 });
+    return { cells: [[x, y, z].join()], mesh: moved(mesh, 1.5 * x, y, Math.sqrt(3) * (z + x / 2)) };
+  }
+
+  async function apply(a, b, operation, { top, steps }) {
+    const cells =
+      operation === "union"
+        ? [...new Set([...a.cells, ...b.cells])]
+        : a.cells.filter((cell) => b.cells.includes(cell) === (operation === "intersection"));
+    let area = 0;
+    for (const cell of cells.map((text) => text.split(",").map(Number)))
+      for (const step of steps)
+        if (!cells.includes(cell.map((part, axis) => part + step[axis]).join()))
+          area += 2 * (step[1] ? top : 1);
+    const mesh = await booleanMesh(a.mesh, b.mesh, operation);
+    expect([volumeOf(mesh), areaOf(mesh)]).toEqual(near([top * cells.length, area], 2));
+    return { cells, mesh };
+  }
+
+  async function chain(random, turn, length, draw, grid) {
+    let solid = { cells: [], mesh: { positions: [] } };
+    for (let count = 0; count < length; count++) {
+      const { cells, mesh } = draw(random);
+      const operation = random() < 0.6 ? "union" : "difference";
+      solid = await apply(solid, { cells, mesh: modifyMesh(mesh, [turn]) }, operation, grid);
+    }
+    expect(countOpenEdges(solid.mesh)).toBe(0);
+    // A prism's smooth normals lean by 30°.
+    expect(worstNormalOf(solid.mesh)).toBeGreaterThan(grid === HEXAGON ? 0.86 : 0.999);
+    return solid;
+  }
+
+  const turnOf = (random) => ({ op: "transform", rotation: { x: random(0, 3), y: random(0, 3), z: 0 } });
+
+  test.each([
+    ["cubes", (random) => block(random, 1), SQUARE],
+    ["boxes", (random) => block(random, 3), SQUARE],
+    ["hexagonal prisms", prism, HEXAGON],
+  ])("%s", async (name, draw, grid) => {
+    const random = createRandom(1, name);
+    await chain(random, turnOf(random), 36, draw, grid);
+  });
+
+  test("two such results, which touch themselves along edges, and copies of them", async () => {
+    const random = createRandom(2, "two");
+    const turn = turnOf(random);
+    const make = () => chain(random, turn, 16, () => block(random, 1), SQUARE);
+    const [a, b] = [await make(), await make()];
+    for (const operation of OPERATIONS) {
+      const { mesh } = await apply(a, b, operation, SQUARE);
+      expect(await booleanMesh(structuredClone(a.mesh), structuredClone(b.mesh), operation)).toEqual(mesh);
+    }
+  });
+});
+
+test("flush, turned faces keep their UVs and their fine triangles", async () => {
+  const turn = { op: "transform", rotation: { x: 0, y: 0.7, z: 0 } };
+  const project = { op: "projectUvs", projection: "planar" };
+  const slab = modifyMesh(box({ size: 2, height: 1 }), [{ op: "subdivide", maxEdge: 0.5 }, turn, project]);
+  const notch = modifyMesh(box({ size: 0.6, height: 1 }), [
+    { op: "transform", translation: { x: 0.7, y: 0, z: 0.1 } },
+    turn,
+  ]);
+  const kept = extractGroup(await booleanMesh(slab, notch, "difference"), "default");
+  const points = rowsOf(kept.positions);
+  expect(rowsOf(kept.uvs, 2)).toEqual(points.map(([x, , z]) => near([x, z], 4)));
+  const isLost = (point) => points.every((other) => gapOf(point, other) > 1e-6);
+  expect(rowsOf(slab.positions).filter((point) => point[0] < 0 && isLost(point))).toEqual([]);
+});
+
 test("normals, UVs and colours are those of the surface that each face came from", async () => {
   const colors = rowsOf(box().positions).flatMap((point) => [...point.map((part) => part + 0.5), 1]);
   const block = modifyMesh({ ...box(), colors }, [{ op: "projectUvs", projection: "planar" }]);

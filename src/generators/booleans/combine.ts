@@ -5,17 +5,18 @@ import { computeNormals } from "../meshes/normals.js";
 import { partsOf } from "../modifiers/block.js";
 import { reverseTriangles } from "../modifiers/place.js";
 import { reachOf } from "../modifiers/seams.js";
-import { inflate } from "../modifiers/whole/smooth.js";
+import { chartsOf, planesOf } from "./charts.js";
 import { dress, type Operand } from "./dress.js";
+import { areFlush } from "./flush.js";
 import type { ManifoldLibrary, ManifoldMesh } from "./load-manifold.js";
+import { nudge } from "./nudge.js";
 import type { BooleanOperation, BooleanOptions } from "./operations.js";
 import { runManifold, type Part } from "./run-manifold.js";
-import { hasSkin } from "./skins.js";
+import { settle } from "./settle.js";
 import { shellsOf, type Shell } from "./solid.js";
-import { trim, untrim } from "./trim.js";
+import { concat, trim, untrim } from "./trim.js";
 
-/** To be rid of a skin, the second mesh is grown by these multiples of the distance within which points are one. */
-const NUDGES = [3, 7, 16];
+type Solids = readonly (readonly Part[])[];
 
 /** The largest shell is solid, whichever way it is wound. */
 function partsOfSolid({ mesh, firstFace }: Operand, shells: readonly Shell[]): Part[] {
@@ -44,19 +45,51 @@ function moveTo(mesh: MeshGeometry, { origin }: MeshGeometry): MeshGeometry {
 /** Shells of one mesh may cut each other anywhere, so only a single one is trimmed. */
 function runTrimmed(
   library: ManifoldLibrary,
-  operands: Operand[],
-  solids: Part[][],
+  solids: Solids,
   op: BooleanOperation,
 ): ManifoldMesh | undefined {
-  const trims = solids.map((parts, index) =>
-    parts.length === 1 ? trim(parts[0].mesh, operands[1 - index].mesh.positions) : undefined,
-  );
+  const trims = solids.map((parts, index) => {
+    const other = solids[1 - index][0]?.mesh.vertProperties;
+    return parts.length === 1 && other ? trim(parts[0].mesh, other) : undefined;
+  });
   if (!trims.some(Boolean)) return undefined;
   const near = trims.map((one, index) => (one ? [{ mesh: one.near, isCavity: false }] : solids[index]));
   const kept = trims
     .slice(0, { union: 2, difference: 1, intersection: 0 }[op])
     .flatMap((one) => one?.far ?? []);
   return untrim(runManifold(library, near, op), kept);
+}
+
+function run(library: ManifoldLibrary, solids: Solids, op: BooleanOperation): ManifoldMesh {
+  return (solids.length === 2 && runTrimmed(library, solids, op)) || runManifold(library, solids, op);
+}
+
+function runFlush(
+  library: ManifoldLibrary,
+  operands: readonly Operand[],
+  solids: Solids,
+  op: BooleanOperation,
+  reach: number,
+): ManifoldMesh {
+  const charts = operands.map(({ mesh }) => chartsOf(mesh, reach));
+  const charted = operands.map(({ firstFace }, side) =>
+    solids[side].map((part) => {
+      const faceID = part.mesh.faceID.map((face) => firstFace + charts[side][face - firstFace]);
+      return { ...part, mesh: { ...part.mesh, faceID, tolerance: reach / 2 } };
+    }),
+  );
+  const nudged = nudge(charted, op, reach);
+  // The second mesh's points win a weld, since in a chain they have been through less rounding.
+  const pointsOf = (all: Solids): Float32Array =>
+    concat(Float32Array, [all[1][0].mesh.vertProperties, all[0][0].mesh.vertProperties]);
+  const planes = operands.map(({ mesh }, side) => planesOf(mesh, charts[side], reach));
+  return settle(
+    run(library, nudged, op),
+    pointsOf(solids),
+    pointsOf(nudged),
+    concat(Float64Array, planes),
+    reach,
+  );
 }
 
 /** `labels` start the sentences of errors about the two meshes. */
@@ -76,20 +109,11 @@ export function combine(
       isFlipped: pointsInward !== (index === 1 && op === "difference"),
     };
   });
-  const run = (both: Operand[]): ManifoldMesh => {
-    const solids = both.map((operand, index) => partsOfSolid(operand, shells[index]));
-    return runTrimmed(library, both, solids, op) ?? runManifold(library, solids, op);
-  };
-  const [first, second] = operands;
-  const exact = run(operands);
-  const reach = Math.min(reachOf(first.mesh.positions), 10 * reachOf(second.mesh.positions));
-  if (!hasSkin(exact, second.firstFace, reach)) return dress(exact, operands, options);
-  const outward = Math.sign(shells[1][0].volume) * (op === "intersection" ? -1 : 1);
-  for (const nudge of NUDGES) {
-    const { positions } = inflate(second.mesh, { op: "inflate", distance: outward * nudge * reach });
-    const nudged = [first, { ...second, mesh: { ...second.mesh, positions } }];
-    const result = run(nudged);
-    if (!hasSkin(result, second.firstFace, reach)) return dress(result, nudged, options);
-  }
-  return dress(exact, operands, options);
+  const solids = operands.map((operand, index) => partsOfSolid(operand, shells[index]));
+  const reaches = operands.map(({ mesh }) => reachOf(mesh.positions));
+  const reach = Math.min(Math.max(...reaches), 10 * Math.min(...reaches));
+  const bare = areFlush(operands[0].mesh, operands[1].mesh, reach)
+    ? runFlush(library, operands, solids, op, reach)
+    : run(library, solids, op);
+  return dress(bare, operands, options);
 }

@@ -6,6 +6,9 @@ import { CornerBuilder, NORMAL } from "../modifiers/corner-builder.js";
 import type { ManifoldMesh } from "./load-manifold.js";
 import type { BooleanOptions } from "./operations.js";
 
+/** A triangle may stand for its whole chart, up to this many times its own size. */
+const FURTHEST = 16;
+
 export interface Operand {
   /** In the result's space. */
   readonly mesh: MeshGeometry;
@@ -16,7 +19,7 @@ export interface Operand {
 }
 
 /** Fills the builder's corner with what the triangle `at` of the mesh has at a point. */
-function blendAt(
+export function blendAt(
   builder: CornerBuilder,
   mesh: MeshGeometry,
   at: number,
@@ -45,7 +48,14 @@ function blendAt(
   const isLine = area <= 1e-12 * uu * vv;
   const ofB = isLine ? (uu >= vv ? pu / uu || 0 : 0) : (pu * vv - pv * uv) / area;
   const ofC = isLine ? (uu >= vv ? 0 : pv / vv) : (pv * uu - pu * uv) / area;
-  builder.blend(mesh, indices[at], indices[at + 1], indices[at + 2], clamp(ofB, -1, 2), clamp(ofC, -1, 2));
+  builder.blend(
+    mesh,
+    indices[at],
+    indices[at + 1],
+    indices[at + 2],
+    clamp(ofB, -FURTHEST, FURTHEST),
+    clamp(ofC, -FURTHEST, FURTHEST),
+  );
 }
 
 /** The vertex of the triangle `at` that lies exactly on the point, or -1. */

@@ -9,6 +9,8 @@ export interface ManifoldMesh {
   readonly triVerts: Uint32Array;
   /** A number of ours for each triangle, which its pieces keep. */
   readonly faceID: Uint32Array;
+  /** Triangles of one `faceID` that are as flat as this are one face. */
+  readonly tolerance?: number;
 }
 
 /** It lies in the library's memory until it is deleted. */

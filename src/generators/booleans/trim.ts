@@ -15,7 +15,7 @@ const NEAR = 6;
 /** The `faceID` of the cones' triangles starts above that of any mesh's. */
 const FIRST_CONE_FACE = 2 ** 24;
 
-function concat<List extends Float32Array | Uint32Array>(
+export function concat<List extends Float32Array | Float64Array | Uint32Array>(
   Kind: new (length: number) => List,
   parts: ArrayLike<number>[],
 ): List {
@@ -88,7 +88,7 @@ export function trim(
   const coneFaces = Array.from({ length: cones.length / 3 }, (_, at) => FIRST_CONE_FACE + at);
   return {
     near: {
-      numProp: 3,
+      ...mesh,
       vertProperties: concat(Float32Array, [mesh.vertProperties, apexes]),
       triVerts: concat(Uint32Array, [kept.triVerts, cones]),
       faceID: concat(Uint32Array, [kept.faceID, coneFaces]),

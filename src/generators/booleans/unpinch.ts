@@ -98,7 +98,7 @@ export function unpinch(mesh: ManifoldMesh): ManifoldMesh {
       middles[at + 2],
     );
   return {
-    numProp: 3,
+    ...mesh,
     vertProperties: Float32Array.from(points),
     triVerts: Uint32Array.from(triVerts),
     faceID: Uint32Array.from(faceID),
