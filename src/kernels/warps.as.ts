@@ -7,6 +7,7 @@ const COSINES: usize = 5 * PLANE;
 const OFFSETS: usize = 6 * PLANE;
 const VECTORS: usize = 8 * PLANE;
 const SERIES: usize = 9 * PLANE;
+const PACKED: usize = 10 * PLANE;
 
 function clampTo(values: v128, least: v128, most: v128): v128 {
   return f64x2.pmin(f64x2.pmax(values, least), most);
@@ -216,4 +217,35 @@ export function addOffsets(count: i32, to: i32, from: i32, factor: f64): void {
     const pair = f64x2.promote_low_f32x4(v128.load32_lane(source + 16, v128.load32_zero(source), 1));
     v128.store(to * PLANE + at, addProduct(v128.load(to * PLANE + at), f64x2.splat(factor), pair));
   }
+}
+
+export function unpack(count: i32): void {
+  for (let at: usize = 0, from = PACKED; at < usize(8 * count); at += 16, from += 24) {
+    const a = v128.load(from);
+    const b = v128.load(from, 12);
+    v128.store(at, f64x2.promote_low_f32x4(f32x4.shuffle(a, b, 0, 4, 1, 5)));
+    v128.store(at, f64x2.promote_low_f32x4(f32x4.shuffle(a, b, 1, 5, 1, 5)), PLANE);
+    v128.store(at, f64x2.promote_low_f32x4(f32x4.shuffle(a, b, 2, 6, 3, 7)), 2 * PLANE);
+  }
+}
+
+export function pack(count: i32): void {
+  for (let at: usize = 0, to = PACKED; at < usize(8 * count); at += 16, to += 24) {
+    const x = f32x4.demote_f64x2_zero(v128.load(at));
+    const y = f32x4.demote_f64x2_zero(v128.load(at, PLANE));
+    const z = f32x4.demote_f64x2_zero(v128.load(at, 2 * PLANE));
+    const xy = f32x4.shuffle(x, y, 0, 4, 1, 5);
+    v128.store(to, f32x4.shuffle(xy, z, 0, 1, 4, 2));
+    v128.store64_lane(to + 16, f32x4.shuffle(xy, z, 3, 5, 3, 5), 0);
+  }
+}
+
+export function largestWord(count: i32, mask: i32): i32 {
+  const end = PACKED + usize(4 * count);
+  v128.store(end, i32x4.splat(0));
+  let most = i32x4.splat(0);
+  for (let at = PACKED; at < end; at += 16)
+    most = i32x4.max_u(most, v128.and(v128.load(at), i32x4.splat(mask)));
+  most = i32x4.max_u(most, i32x4.shuffle(most, most, 2, 3, 0, 1));
+  return i32x4.extract_lane(i32x4.max_u(most, i32x4.shuffle(most, most, 1, 0, 3, 2)), 0);
 }

@@ -9,6 +9,9 @@ const OFFSETS = 6 * BLOCK;
 /** 256 vectors of four float32 each. */
 export const VECTORS = 8 * BLOCK;
 export const SERIES = 9 * BLOCK;
+/** Up to `PACKED_WORDS` numbers of four bytes, as a mesh's arrays hold them. */
+export const PACKED = 10 * BLOCK;
+export const PACKED_WORDS = 8 * BLOCK;
 
 /** Adding it leaves a whole number in a double's lowest bits. */
 const ROUNDER = 6755399441055744;
@@ -32,6 +35,12 @@ export type Turn = [
 ];
 
 export interface WarpKernels {
+  /** Reads the points from the packed floats. */
+  unpack(count: number): void;
+  /** Writes them back. */
+  pack(count: number): void;
+  /** The largest of the packed words under the mask. They are compared without a sign, and the result has one. */
+  largestWord(count: number, mask: number): number;
   /** It applies the weights. */
   twist(count: number, ...turn: Turn): void;
   arc(count: number, ...turn: [...Turn, towardU: number, towardW: number]): void;
@@ -77,6 +86,7 @@ export function createWarpTwins(buffer: ArrayBufferLike): WarpKernels {
   const cells = new Float64Array(buffer);
   const offsets = new Float32Array(buffer, 8 * OFFSETS);
   const vectors = new Float32Array(buffer, 8 * VECTORS);
+  const [floats, words] = [new Float32Array(buffer, 8 * PACKED), new Int32Array(buffer, 8 * PACKED)];
   const planesOf = (axis: number): number[] => [0, 1, 2].map((step) => ((axis + step) % 3) * BLOCK);
   const valueOf = (corner: number, part: number): number =>
     vectors[4 * (Math.imul(corner ^ (corner >>> 15), 0x2c1b3c6d) >>> 24) + part];
@@ -86,6 +96,19 @@ export function createWarpTwins(buffer: ArrayBufferLike): WarpKernels {
     mix(rowOf(corner, part, u), rowOf((corner + STEP_Y) | 0, part, u), v);
   const shareOf = (place: number): number => Math.fround(fade(place - Math.floor(place)));
   return {
+    unpack(count) {
+      for (let part = 0; part < 3; part++)
+        for (let at = 0; at < count; at++) cells[part * BLOCK + at] = floats[3 * at + part];
+    },
+    pack(count) {
+      for (let part = 0; part < 3; part++)
+        for (let at = 0; at < count; at++) floats[3 * at + part] = cells[part * BLOCK + at];
+    },
+    largestWord(count, mask) {
+      let most = 0;
+      for (let at = 0; at < count; at++) most = Math.max(most, (words[at] & mask) >>> 0);
+      return most | 0;
+    },
     twist(count, axis, centerH, centerU, centerW, from, to, still, rate) {
       const [H, U, W] = planesOf(axis);
       for (let at = 0; at < count; at++) {

@@ -130,13 +130,18 @@ export function gather(list: Float32Array, size: number, picks: ArrayLike<number
 
 /** The least corner of the box round some points, and its sides. */
 export function extentOf(positions: Float32Array): { min: number[]; size: number[] } {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (let at = 0; at < positions.length; at++) {
-    min[at % 3] = Math.min(min[at % 3], positions[at]);
-    max[at % 3] = Math.max(max[at % 3], positions[at]);
+  const [min, size]: number[][] = [[], []];
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity;
+    let most = -Infinity;
+    for (let at = axis; at < positions.length; at += 3) {
+      if (positions[at] < least) least = positions[at];
+      if (positions[at] > most) most = positions[at];
+    }
+    min.push(least);
+    size.push(most - least);
   }
-  return { min, size: max.map((value, axis) => value - min[axis]) };
+  return { min, size };
 }
 
 /** Items sorted by a key: those of key `k` are `items[starts[k]]` up to `items[starts[k + 1]]`. */

@@ -5,6 +5,7 @@ import { DEFAULT_GROUP, type MeshGeometry, type MeshGroup } from "../../base/mes
 import { MAX_TRIANGLES } from "../deform/mesh-arrays.js";
 import { ORIGIN } from "../vector.js";
 import { computeNormals } from "./normals.js";
+import { areWithin, MAX_BITS, MAX_VALUE, WITHOUT_SIGN, type RangeCheck } from "./range.js";
 import { sortIntoGroups } from "./groups.js";
 
 /** A `MeshGeometry`, of which only the positions are needed. Any list of numbers will do, so Babylon's `VertexData` fits. */
@@ -23,20 +24,27 @@ export interface MeshInput extends Partial<
   readonly colors?: ArrayLike<number> | null;
 }
 
-/** Squares of larger numbers would overflow a float32. */
-const MAX_VALUE = 1e15;
+const wordsOf = ({ buffer, byteOffset, length }: Float32Array | Uint32Array): Int32Array =>
+  new Int32Array(buffer, byteOffset, length);
 
 function lengthOf(name: string, list: unknown): number {
   if (Array.isArray(list) || ArrayBuffer.isView(list)) return (list as ArrayLike<number>).length;
   throw invalidArgument(name, "an array or a typed array of numbers", list);
 }
 
-function readFloats(name: string, list: ArrayLike<number>, size: number, count: number): Float32Array {
+function readFloats(
+  name: string,
+  list: ArrayLike<number>,
+  size: number,
+  count: number,
+  check: RangeCheck,
+): Float32Array {
   if (lengthOf(name, list) !== size * count) {
     const expected = `${size} numbers for each of ${count} vertices`;
     throw new WorldError("invalid-argument", `${name} must hold ${expected}, got ${list.length} numbers.`);
   }
   const floats = list instanceof Float32Array ? list : new Float32Array(list);
+  if (check(wordsOf(floats), WITHOUT_SIGN, MAX_BITS)) return floats;
   for (let at = 0; at < floats.length; at++) {
     if (!(Math.abs(floats[at]) <= MAX_VALUE))
       throw invalidArgument(`${name}[${at}]`, "a finite number within 1e15", list[at]);
@@ -44,8 +52,9 @@ function readFloats(name: string, list: ArrayLike<number>, size: number, count: 
   return floats;
 }
 
-function readIndices(name: string, list: ArrayLike<number>, count: number): Uint32Array {
+function readIndices(name: string, list: ArrayLike<number>, count: number, check: RangeCheck): Uint32Array {
   const indices = list instanceof Uint32Array ? list : new Uint32Array(list);
+  if (indices === list && check(wordsOf(indices), -1, count - 1)) return indices;
   for (let at = 0; at < indices.length; at++) {
     if (indices[at] >= count || indices[at] !== list[at])
       throw invalidArgument(`${name}[${at}]`, `a whole number from 0 to ${count - 1}`, list[at]);
@@ -84,7 +93,7 @@ function readGroups(name: string, groups: readonly MeshGroup[], indices: Uint32A
 }
 
 /** The result shares every array that has the right type already, so never write into it. It may have no triangles. */
-export function readMesh(mesh: MeshInput, name = "mesh"): MeshGeometry {
+export function readMesh(mesh: MeshInput, name = "mesh", check = areWithin): MeshGeometry {
   const { positions, indices, normals, uvs, colors, groups, materials, metadata } = checkObject(
     name,
     mesh,
@@ -111,17 +120,19 @@ export function readMesh(mesh: MeshInput, name = "mesh"): MeshGeometry {
       "invalid-argument",
       `${name} must have whole triangles, got ${describe(corners)} corners.`,
     );
-  const points = readFloats(`${name}.positions`, positions ?? [], 3, count);
+  const points = readFloats(`${name}.positions`, positions ?? [], 3, count, check);
   const triangles = indices
-    ? readIndices(`${name}.indices`, indices, count)
+    ? readIndices(`${name}.indices`, indices, count, check)
     : Uint32Array.from({ length: count }, (_, at) => at);
   return {
     origin: checkVector(`${name}.origin`, mesh.origin ?? ORIGIN),
     positions: points,
-    normals: normals ? readFloats(`${name}.normals`, normals, 3, count) : computeNormals(points, triangles),
-    uvs: uvs ? readFloats(`${name}.uvs`, uvs, 2, count) : new Float32Array(2 * count),
+    normals: normals
+      ? readFloats(`${name}.normals`, normals, 3, count, check)
+      : computeNormals(points, triangles),
+    uvs: uvs ? readFloats(`${name}.uvs`, uvs, 2, count, check) : new Float32Array(2 * count),
     indices: triangles,
-    ...(colors && { colors: readFloats(`${name}.colors`, colors, 4, count) }),
+    ...(colors && { colors: readFloats(`${name}.colors`, colors, 4, count, check) }),
     ...(groups && groups.length !== 0 && readGroups(`${name}.groups`, groups, triangles)),
     ...(materials && { materials: checkObject(`${name}.materials`, materials) }),
     ...(metadata !== undefined && { metadata }),

@@ -13,6 +13,8 @@ export const Z = 2 * BLOCK;
 export interface Block {
   /** All x, then all y, then all z. */
   readonly points: Float64Array;
+  /** Where the kernels take and leave a mesh's own floats. */
+  readonly packed: Float32Array;
   readonly kernels: WarpKernels;
   /** The mask's, and otherwise 1. */
   readonly weights: Float64Array;

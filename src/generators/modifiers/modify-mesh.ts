@@ -5,6 +5,7 @@ import { parseArgument } from "../../base/schema.js";
 import { isBoolean } from "../booleans/operations.js";
 import { readMesh, type MeshInput } from "../meshes/read-mesh.js";
 import { isPerVertex, modifierSchema, type Modifier } from "./modifiers.js";
+import { areWithinByKernel } from "./move-vertices.js";
 import { runPass, statsOf, type ModifierStats, type Stage } from "./pass.js";
 
 export const MAX_MODIFIERS = 1024;
@@ -42,7 +43,7 @@ export function modifyMesh(
     if (last && isPerVertex(last[0].modifier) && isPerVertex(stage.modifier)) last.push(stage);
     else passes.push([stage]);
   }
-  const result = passes.reduce(runPass, readMesh(mesh));
+  const result = passes.reduce(runPass, readMesh(mesh, "mesh", areWithinByKernel));
   onStats?.(statsOf(passes.map(({ length }) => length)));
   return result;
 }

@@ -3,16 +3,16 @@ import { PAGE_BYTES, startMeshWasm } from "../../kernels/mesh-wasm.js";
 import {
   CONSTANTS,
   createWarpTwins,
+  PACKED,
+  PACKED_WORDS,
   SERIES,
   VECTORS,
   WEIGHTS,
   type WarpKernels,
 } from "../../kernels/warps.js";
+import { MAX_BITS, MAX_VALUE, WITHOUT_SIGN, type RangeCheck } from "../meshes/range.js";
 import { GOLDEN_ANGLE } from "../vector.js";
-import { BLOCK, X, Y, Z, type Block, type Step } from "./block.js";
-
-/** As `readMesh` allows. */
-const MAX_VALUE = 1e15;
+import { BLOCK, type Block, type Step } from "./block.js";
 
 let shared: Block | undefined;
 
@@ -31,44 +31,48 @@ export function createBlock(wasm?: WarpKernels & { memory: WebAssembly.Memory })
     );
   }
   const [points, weights] = [cells.subarray(0, WEIGHTS), cells.subarray(WEIGHTS, WEIGHTS + BLOCK).fill(1)];
-  return { points, weights, kernels: wasm ?? createWarpTwins(buffer), start: 0, count: 0 };
+  const packed = new Float32Array(buffer, 8 * PACKED, 3 * BLOCK);
+  return { points, weights, packed, kernels: wasm ?? createWarpTwins(buffer), start: 0, count: 0 };
 }
 
-function load({ points, start, count }: Block, positions: Float32Array): void {
-  for (let at = 0, from = 3 * start; at < count; at++, from += 3) {
-    points[X + at] = positions[from];
-    points[Y + at] = positions[from + 1];
-    points[Z + at] = positions[from + 2];
-  }
-}
+const sharedBlock = (): Block => (shared ??= createBlock(startMeshWasm()));
 
-function store({ points, start, count }: Block, positions: Float32Array): void {
-  let at = 0;
-  for (let to = 3 * start; at < count; at++, to += 3) {
-    const x = (positions[to] = points[X + at]);
-    const y = (positions[to + 1] = points[Y + at]);
-    const z = (positions[to + 2] = points[Z + at]);
-    if (!(x * x + y * y + z * z <= MAX_VALUE * MAX_VALUE)) break;
+/** A faster check for `readMesh`, where the kernels are loaded anyway. */
+export const areWithinByKernel: RangeCheck = (words, mask, most) => {
+  const { kernels, packed } = sharedBlock();
+  const to = new Int32Array(packed.buffer, packed.byteOffset, PACKED_WORDS);
+  for (let start = 0; start < words.length; start += PACKED_WORDS) {
+    const part = words.subarray(start, start + PACKED_WORDS);
+    to.set(part);
+    if (kernels.largestWord(part.length, mask) >>> 0 > most) return false;
   }
-  if (at < count)
-    throw new WorldError(
-      "limit-exceeded",
-      `The modifiers move vertex ${start + at} beyond 1e15. Use smaller values.`,
-    );
+  return true;
+};
+
+function tooFar({ packed, start }: Block): WorldError {
+  const vertex = start + Math.floor(packed.findIndex((value) => !(Math.abs(value) <= MAX_VALUE)) / 3);
+  return new WorldError(
+    "limit-exceeded",
+    `The modifiers move vertex ${vertex} beyond 1e15. Use smaller values.`,
+  );
 }
 
 /** The one pass over the vertices, however many steps there are. */
 export function moveVertices(
   positions: Float32Array,
   steps: readonly Step[],
-  block = (shared ??= createBlock(startMeshWasm())),
+  block = sharedBlock(),
 ): Float32Array {
   const moved = new Float32Array(positions.length);
+  const { kernels, packed } = block;
   for (block.start = 0; 3 * block.start < positions.length; block.start += BLOCK) {
     block.count = Math.min(BLOCK, (positions.length / 3 - block.start) | 0);
-    load(block, positions);
+    packed.set(positions.subarray(3 * block.start, 3 * (block.start + block.count)));
+    kernels.unpack(block.count);
     for (const step of steps) step.move(block);
-    store(block, moved);
+    kernels.pack(block.count);
+    if (kernels.largestWord(3 * block.count, WITHOUT_SIGN) > MAX_BITS) throw tooFar(block);
+    moved.set(block.count === BLOCK ? packed : packed.subarray(0, 3 * block.count), 3 * block.start);
   }
   return moved;
 }
