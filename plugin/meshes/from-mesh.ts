@@ -3,12 +3,14 @@ import type { Material } from "@babylonjs/core/Materials/material.pure.js";
 import type { Matrix } from "@babylonjs/core/Maths/math.vector.pure.js";
 import { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.pure.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.pure.js";
-import { invalidArgument } from "../../src/base/arguments.js";
+import { checkVector, invalidArgument } from "../../src/base/arguments.js";
 import { WorldError } from "../../src/base/errors.js";
 import type { Vec3 } from "../../src/base/geometry.js";
 import { DEFAULT_GROUP, type MeshGeometry, type MeshMaterial } from "../../src/base/mesh-geometry.js";
 import { MAX_TRIANGLES } from "../../src/generators/deform/mesh-arrays.js";
-import { MeshBuilder } from "../../src/generators/meshes/mesh-builder.js";
+import { joinParts, type PlacedPart } from "../../src/generators/meshes/join-parts.js";
+import { readMatrix } from "../../src/generators/meshes/matrix.js";
+import { ORIGIN } from "../../src/generators/vector.js";
 import { meshesOf } from "../own-assets.js";
 import type { Paint } from "../scatter/paint.js";
 import { localGeometryOf, materialOf, sourceOf } from "./local-geometry.js";
@@ -49,8 +51,9 @@ function placesOf(mesh: AbstractMesh): Matrix[] {
 }
 
 /** The meshes as they stand in the world now. */
-export function joinMeshes(meshes: readonly AbstractMesh[], origin?: Vec3): MeshGeometry {
-  const builder = new MeshBuilder(origin);
+export function joinMeshes(meshes: readonly AbstractMesh[], origin: Vec3 = ORIGIN): MeshGeometry {
+  const parts: PlacedPart[] = [];
+  let corners = 0;
   const names = new Map<Material | null, string>();
   const materials = new Map<string, MeshMaterial>();
   const nameOf = (material: Material | null): string => {
@@ -64,14 +67,18 @@ export function joinMeshes(meshes: readonly AbstractMesh[], origin?: Vec3): Mesh
   };
   for (const mesh of meshes) {
     const [geometry, places] = [localGeometryOf(mesh, (part) => nameOf(materialOf(part))), placesOf(mesh)];
-    if (builder.indexCount + places.length * geometry.indices.length > 3 * MAX_TRIANGLES)
+    if ((corners += places.length * geometry.indices.length) > 3 * MAX_TRIANGLES)
       throw new WorldError(
         "limit-exceeded",
         `model must have at most ${MAX_TRIANGLES} triangles, with its instances.`,
       );
-    if (geometry.indices.length > 0) for (const matrix of places) builder.append(geometry, matrix);
+    if (geometry.indices.length > 0)
+      for (const matrix of places) parts.push({ mesh: geometry, matrix: readMatrix("matrix", matrix) });
   }
-  return { ...builder.build(), ...(materials.size > 0 && { materials: Object.fromEntries(materials) }) };
+  return {
+    ...joinParts(parts, checkVector("origin", origin)),
+    ...(materials.size > 0 && { materials: Object.fromEntries(materials) }),
+  };
 }
 
 /**

@@ -37,6 +37,10 @@ function trianglesIn(part: SubMesh, all: ArrayLike<number> | null): Uint32Array 
   const [start, length] = all ? [part.indexStart, part.indexCount] : [part.verticesStart, part.verticesCount];
   const indices = new Uint32Array(3 * (isList ? Math.floor(length / 3) : Math.max(length - 2, 0)));
   const isBackward = isWoundBackward(part);
+  if (all && isList && !isBackward) {
+    for (let at = 0; at < indices.length; at++) indices[at] = all[start + at];
+    return indices;
+  }
   for (let at = 0; at < indices.length; at++) {
     const triangle = Math.floor(at / 3);
     const corner = isBackward !== (isStrip && triangle % 2 === 1) ? (3 - (at % 3)) % 3 : at % 3;

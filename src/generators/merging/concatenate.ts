@@ -1,11 +1,11 @@
 /** Puts meshes into one, with a group for each material. */
-import { checkObject, checkOptions, invalidArgument } from "../../base/arguments.js";
+import { checkObject, checkOptions, checkVector, invalidArgument } from "../../base/arguments.js";
 import { WorldError } from "../../base/errors.js";
 import type { Vec3 } from "../../base/geometry.js";
 import { DEFAULT_GROUP, groupsOf, type MeshGeometry, type MeshMaterial } from "../../base/mesh-geometry.js";
 import { MAX_TRIANGLES } from "../deform/mesh-arrays.js";
+import { joinParts } from "../meshes/join-parts.js";
 import { IDENTITY, readMatrix, type MatrixInput } from "../meshes/matrix.js";
-import { MeshBuilder } from "../meshes/mesh-builder.js";
 import { readMesh, type MeshInput } from "../meshes/read-mesh.js";
 import { ORIGIN, vector } from "../vector.js";
 import type { Sources } from "./blend-contacts.js";
@@ -71,9 +71,7 @@ export function concatenate(
   pivot: "first" | "origin",
 ): Sources & { mesh: MeshGeometry } {
   const sources = readSources(given);
-  const builder = new MeshBuilder(
-    pivot === "first" ? moved(sources[0].mesh.origin, sources[0].matrix) : ORIGIN,
-  );
+  const origin = pivot === "first" ? moved(sources[0].mesh.origin, sources[0].matrix) : ORIGIN;
   const materials = new Map<string, MeshMaterial | undefined>();
   const nameFor = (wanted: string, material: MeshMaterial | undefined): string => {
     let name = wanted;
@@ -83,19 +81,24 @@ export function concatenate(
     return name;
   };
   const sourceOf = new Uint32Array(sources.reduce((sum, { mesh }) => sum + mesh.positions.length / 3, 0));
-  sources.forEach(({ mesh, matrix, group }, index) => {
+  let first = 0;
+  const parts = sources.map(({ mesh, matrix, group }, index) => {
     const own = new Map(Object.entries(mesh.materials ?? {}));
     const groups = groupsOf(mesh).map((one) => ({
       ...one,
       name: nameFor(mesh.groups ? one.name : group, own.get(one.name)),
     }));
-    sourceOf.fill(index, builder.vertexCount, builder.vertexCount + mesh.positions.length / 3);
-    builder.append({ ...mesh, groups, materials: {} }, matrix);
+    sourceOf.fill(index, first, (first += mesh.positions.length / 3));
+    return { mesh: { ...mesh, groups }, matrix };
   });
-  const mesh = builder.build(sources.find((source) => source.mesh.metadata !== undefined)?.mesh.metadata);
+  const metadata = sources.find((source) => source.mesh.metadata !== undefined)?.mesh.metadata;
   const painted = [...materials].filter((entry): entry is [string, MeshMaterial] => entry[1] !== undefined);
   return {
-    mesh: { ...mesh, ...(painted.length > 0 && { materials: Object.fromEntries(painted) }) },
+    mesh: {
+      ...joinParts(parts, checkVector("origin", origin)),
+      ...(metadata !== undefined && { metadata }),
+      ...(painted.length > 0 && { materials: Object.fromEntries(painted) }),
+    },
     sourceOf,
     isFixed: sources.map(({ isFixed }) => isFixed),
   };

@@ -37,25 +37,28 @@ export class MeshBuilder extends GeometryBuilder {
       isMirrored,
     } = normalAxesOf(m);
     const first = this.vertexCount;
+    const [point, normal, color] = [0, 1, 2].map(() => ({ ...ORIGIN }));
     for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
       const x = positions[at] + origin.x;
       const y = positions[at + 1] + origin.y;
       const z = positions[at + 2] + origin.z;
-      const [a, b, c] = [normals[at], normals[at + 1], normals[at + 2]];
+      point.x = x * m[0] + y * m[4] + z * m[8] + m[12];
+      point.y = x * m[1] + y * m[5] + z * m[9] + m[13];
+      point.z = x * m[2] + y * m[6] + z * m[10] + m[14];
+      normal.x = normals[at] * right.x + normals[at + 1] * up.x + normals[at + 2] * ahead.x;
+      normal.y = normals[at] * right.y + normals[at + 1] * up.y + normals[at + 2] * ahead.y;
+      normal.z = normals[at] * right.z + normals[at + 1] * up.z + normals[at + 2] * ahead.z;
+      if (colors) {
+        color.x = colors[4 * vertex];
+        color.y = colors[4 * vertex + 1];
+        color.z = colors[4 * vertex + 2];
+      }
       this.vertex(
-        {
-          x: x * m[0] + y * m[4] + z * m[8] + m[12],
-          y: x * m[1] + y * m[5] + z * m[9] + m[13],
-          z: x * m[2] + y * m[6] + z * m[10] + m[14],
-        },
-        {
-          x: a * right.x + b * up.x + c * ahead.x,
-          y: a * right.y + b * up.y + c * ahead.y,
-          z: a * right.z + b * up.z + c * ahead.z,
-        },
+        point,
+        normal,
         uvs[2 * vertex],
         uvs[2 * vertex + 1],
-        colors && { x: colors[4 * vertex], y: colors[4 * vertex + 1], z: colors[4 * vertex + 2] },
+        colors && color,
         colors?.[4 * vertex + 3],
       );
     }
