@@ -39,31 +39,34 @@ export function findWelds(
   const reach = tolerance ?? TOLERANCE * diagonal;
   // Cells are wide enough that most vertices look into one alone.
   const side = Math.max(16 * reach, TOLERANCE * diagonal) || 1;
-  const cellOf = (vertex: number, axis: number, shift: number): number =>
-    Math.floor((positions[3 * vertex + axis] - min[axis] + shift) / side + 0.5);
+  const cellOf = (offset: number): number => Math.floor(offset / side + 0.5);
   const pointOf = new Uint32Array(positions.length / 3);
   const heads = new Int32Array(2 ** Math.ceil(Math.log2(2 * pointOf.length))).fill(-1);
   const slotOf = (x: number, y: number, z: number): number =>
     (Math.imul(x, 73856093) ^ Math.imul(y, 19349663) ^ Math.imul(z, 83492791)) & (heads.length - 1);
-  const next: number[] = [];
+  const next = new Int32Array(pointOf.length);
   const firsts: number[] = [];
 
   const find = (vertex: number): number => {
-    const gap = (other: number, axis: number): number =>
-      positions[3 * vertex + axis] - positions[3 * other + axis];
-    for (let x = cellOf(vertex, 0, -reach); x <= cellOf(vertex, 0, reach); x++) {
-      for (let y = cellOf(vertex, 1, -reach); y <= cellOf(vertex, 1, reach); y++) {
-        for (let z = cellOf(vertex, 2, -reach); z <= cellOf(vertex, 2, reach); z++) {
+    const px = positions[3 * vertex];
+    const py = positions[3 * vertex + 1];
+    const pz = positions[3 * vertex + 2];
+    const u = px - min[0];
+    const v = py - min[1];
+    const w = pz - min[2];
+    for (let x = cellOf(u - reach), lastX = cellOf(u + reach); x <= lastX; x++) {
+      for (let y = cellOf(v - reach), lastY = cellOf(v + reach); y <= lastY; y++) {
+        for (let z = cellOf(w - reach), lastZ = cellOf(w + reach); z <= lastZ; z++) {
           for (let point = heads[slotOf(x, y, z)]; point >= 0; point = next[point]) {
-            const other = firsts[point];
-            const isNear = lengthOf(gap(other, 0), gap(other, 1), gap(other, 2)) <= reach;
-            if (isNear && mayJoin(vertex, other)) return point;
+            const at = 3 * firsts[point];
+            const gap = lengthOf(px - positions[at], py - positions[at + 1], pz - positions[at + 2]);
+            if (gap <= reach && mayJoin(vertex, firsts[point])) return point;
           }
         }
       }
     }
-    const slot = slotOf(cellOf(vertex, 0, 0), cellOf(vertex, 1, 0), cellOf(vertex, 2, 0));
-    next.push(heads[slot]);
+    const slot = slotOf(cellOf(u), cellOf(v), cellOf(w));
+    next[firsts.length] = heads[slot];
     return (heads[slot] = firsts.push(vertex) - 1);
   };
   for (let vertex = 0; vertex < pointOf.length; vertex++) pointOf[vertex] = find(vertex);

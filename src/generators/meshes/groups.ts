@@ -1,5 +1,6 @@
 /** Rearranges a mesh's triangles and vertices. */
 import type { MeshGeometry, MeshGroup } from "../../base/mesh-geometry.js";
+import { gather } from "../deform/mesh-arrays.js";
 
 /** `owners` has an index into `names` for each triangle. Triangles keep their order within a group, and empty groups are left out. */
 export function sortIntoGroups(
@@ -22,16 +23,15 @@ export function sortIntoGroups(
 /** A copy without the vertices that no triangle uses. */
 export function dropUnusedVertices(mesh: MeshGeometry): MeshGeometry {
   const places = new Int32Array(mesh.positions.length / 3).fill(-1);
-  const kept: number[] = [];
-  const indices = mesh.indices.map((vertex) =>
-    places[vertex] < 0 ? (places[vertex] = kept.push(vertex) - 1) : places[vertex],
-  );
-  const pick = (list: Float32Array, size: number): Float32Array => {
-    const picked = new Float32Array(size * kept.length);
-    for (let vertex = 0, at = 0; vertex < kept.length; vertex++)
-      for (let part = 0; part < size; part++) picked[at++] = list[size * kept[vertex] + part];
-    return picked;
-  };
+  const [kept, indices] = [new Uint32Array(places.length), mesh.indices.slice()];
+  let count = 0;
+  for (let at = 0; at < indices.length; at++) {
+    const vertex = indices[at];
+    if (places[vertex] < 0) kept[(places[vertex] = count++)] = vertex;
+    indices[at] = places[vertex];
+  }
+  const pick = (list: Float32Array, size: number): Float32Array =>
+    gather(list, size, kept.subarray(0, count));
   return {
     ...mesh,
     indices,
