@@ -28,6 +28,7 @@ export async function measure() {
     await InitializeCSG2Async({ manifoldInstance: manifold.Manifold, manifoldMeshInstance: manifold.Mesh });
   }
   const scene = new Scene(new NullEngine());
+  const materials = { default: scene.defaultMaterial, cut: scene.defaultMaterial };
   const rows = {};
   for (const [segments, rounds, isBox] of [
     [16, 40, true],
@@ -39,13 +40,16 @@ export async function measure() {
     b.position.set(0.4, 0.3, 0.2);
     b.bakeCurrentTransformIntoVertices();
     const [first, second] = [a, b].map((mesh) => VertexData.ExtractFromMesh(mesh));
-    const [arraysMs, csgArraysMs, meshMs, csgMeshMs] = await bestOf(
+    const [arraysMs, csgArraysMs, meshMs, csgMeshMs, sharedMs] = await bestOf(
       rounds,
       () => booleanMesh(first, second, "difference"),
       () => subtract(CSG2.FromVertexData(first), CSG2.FromVertexData(second), (csg) => csg.toVertexData()),
       async () =>
         (await toMesh(await booleanMesh(fromMesh(a), fromMesh(b), "difference"), scene)).dispose(false, true),
       () => subtract(CSG2.FromMesh(a), CSG2.FromMesh(b), (csg) => csg.toMesh("result", scene).dispose()),
+      // CSG2 makes no materials, and `toMesh` makes one for each group unless it is given them.
+      async () =>
+        toMesh(await booleanMesh(fromMesh(a), fromMesh(b), "difference"), scene, { materials }).dispose(),
     );
     const [arraysTimes, meshTimes] = [csgArraysMs / arraysMs, csgMeshMs / meshMs].map(
       (times) => +times.toFixed(1),
@@ -58,6 +62,7 @@ export async function measure() {
       meshMs,
       csgMeshMs,
       meshTimes,
+      sharedMaterialTimes: +(csgMeshMs / sharedMs).toFixed(1),
     };
   }
   scene.getEngine().dispose();
