@@ -1,6 +1,5 @@
 /** Rearranges a mesh's triangles and vertices. */
 import type { MeshGeometry, MeshGroup } from "../../base/mesh-geometry.js";
-import { gather } from "../deform/mesh-arrays.js";
 
 /** `owners` has an index into `names` for each triangle. Triangles keep their order within a group, and empty groups are left out. */
 export function sortIntoGroups(
@@ -30,8 +29,12 @@ export function dropUnusedVertices(mesh: MeshGeometry): MeshGeometry {
     if (places[vertex] < 0) kept[(places[vertex] = count++)] = vertex;
     indices[at] = places[vertex];
   }
-  const pick = (list: Float32Array, size: number): Float32Array =>
-    gather(list, size, kept.subarray(0, count));
+  const pick = (list: Float32Array, size: number): Float32Array => {
+    const picked = new Float32Array(size * count);
+    for (let vertex = 0, at = 0; vertex < count; vertex++)
+      for (let part = 0; part < size; part++) picked[at++] = list[size * kept[vertex] + part];
+    return picked;
+  };
   return {
     ...mesh,
     indices,
