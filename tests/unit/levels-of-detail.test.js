@@ -410,3 +410,12 @@ it.each([
 
 it("refuses to merge more triangles than a mesh may have", () =>
   expectRefusal(() => mergeMeshes(new Array(3000).fill(ball())), "limit-exceeded", /2000000 triangles/));
+
+it("keeps every triangle of small meshes that are merged far apart", async () => {
+  const ball = readMesh(CreateIcoSphereVertexData({ radius: 0.5, subdivisions: 2 }));
+  const merged = await mergeMeshes([ball, { ...ball, origin: { x: 1e5, y: 0, z: 1e5 } }], {
+    pivot: "origin",
+  });
+  const distant = await mergeMeshes([ball, { ...ball, origin: { x: 5e5, y: 0, z: 5e5 } }]);
+  expect([merged.indices.length, distant.indices.length]).toEqual(Array(2).fill(2 * ball.indices.length));
+});

@@ -15,7 +15,7 @@ export interface MergeOptions {
   readonly blend?: BlendOptions;
   /** Whether vertices that lie together are joined. Hard edges and UV seams remain. Default true. */
   readonly weld?: boolean;
-  /** How near those vertices must be, in metres. Default: a millionth of the result's diagonal. */
+  /** How near those vertices must be, in metres. Default: a millionth of the result's diagonal, and 1 mm at most. */
   readonly weldDistance?: number;
   /** Simplifies the result. Default: all triangles remain. */
   readonly simplify?: SimplifyOptions;

@@ -14,9 +14,13 @@ export interface Points {
   readonly places: Float32Array;
 }
 
+/** In metres. Small parts that lie far apart would otherwise collapse. */
+const MAX_SAME_POINT = 0.001;
+
 export function findPoints(positions: Float32Array, distance?: number): Points {
   if (positions.length === 0) return { pointOf: new Uint32Array(0), places: positions };
-  const { pointOf, firsts } = findWelds(positions, distance ?? SAME_POINT * diagonalOf(positions));
+  const reach = distance ?? Math.min(SAME_POINT * diagonalOf(positions), MAX_SAME_POINT);
+  const { pointOf, firsts } = findWelds(positions, reach);
   return { pointOf, places: gather(positions, 3, firsts) };
 }
 
