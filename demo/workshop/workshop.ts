@@ -1,5 +1,5 @@
 import { generateMesh, toGlb, type MeshGeometry } from "babylon-worldstream/meshes";
-import { bakeMaterial, type MaterialRecipe } from "babylon-worldstream/textures";
+import { bakeMaterial } from "babylon-worldstream/textures";
 import { saveFile } from "../dom.js";
 import type { Slot } from "../lab/draft.js";
 import { Form } from "../lab/form.js";
@@ -74,7 +74,7 @@ export class Workshop {
 
   async #show({ name, title, output }: Entry, options: Keys, signal: AbortSignal): Promise<void> {
     const start = performance.now();
-    const material = output === "material" && (await bakeMaterial(options as MaterialRecipe, { signal }));
+    const material = output === "material" && (await bakeMaterial(options, { signal }));
     const geometry = material ? floorOf(material) : await generateMesh(name, options, { signal });
     signal.throwIfAborted();
     const amount = material
